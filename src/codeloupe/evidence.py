@@ -1,0 +1,85 @@
+"""The one kind of evidence: a place in a source, and the values built on it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Unit(StrEnum):
+    """How a person points into a file."""
+
+    LINES = "lines"
+    PAGE = "page"
+    SLIDE = "slide"
+    SHEET = "sheet"
+    CELL = "cell"
+    HEADING = "heading"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Place:
+    """A line range in a file. With a `page`, the lines count within that page.
+
+    `page` also numbers slides, sheets and notebook cells; `unit` says which. `page_label` is the
+    printed page number where it differs, or a sheet's name.
+    """
+
+    source: str
+    path: str
+    start_line: int
+    end_line: int
+    page: int | None = None
+    unit: Unit = Unit.LINES
+    page_label: str = ""
+    heading: str = ""
+
+    @property
+    def position(self) -> str:
+        """Where this is in its file, as a person would say it."""
+        match self.unit:
+            case Unit.PAGE:
+                printed = f" (printed {self.page_label})" if self.page_label else ""
+                return f"p. {self.page}{printed}"
+            case Unit.SLIDE:
+                return f"slide {self.page}"
+            case Unit.SHEET:
+                sheet = f"sheet {self.page_label}, " if self.page_label else ""
+                return sheet + self._range("row")
+            case Unit.CELL:
+                return f"cell {self.page}, {self._range('line')}"
+            case Unit.HEADING:
+                return self.heading or self._range("paragraph")
+            case Unit.LINES:
+                return self._range("line")
+
+    @property
+    def label(self) -> str:
+        """The citation: `a.py:1-2` or `a.pdf, p. 3`."""
+        if self.unit is Unit.LINES:
+            return f"{self.path}:{self._numbers}"
+        return f"{self.path}, {self.position}"
+
+    @property
+    def _numbers(self) -> str:
+        first, last = self.start_line, self.end_line
+        return str(first) if first == last else f"{first}-{last}"
+
+    def _range(self, noun: str) -> str:
+        return f"{noun}{'' if self.start_line == self.end_line else 's'} {self._numbers}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Excerpt(Place):
+    """A place with the text that was indexed there."""
+
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Symbol(Place):
+    """A definition in code. Its id is `path::Qualified.name`."""
+
+    id: str
+    name: str
+    kind: str
+    signature: str
+    doc: str
