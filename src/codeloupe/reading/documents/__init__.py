@@ -1,0 +1,1 @@
+"""Readers for PDF, Word, PowerPoint, Excel and CSV."""
