@@ -1,0 +1,158 @@
+"""What kind of file a path names. The name alone decides, so no file has to be opened."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from codeloupe.evidence import Unit
+
+
+class Category(StrEnum):
+    CODE = "code"
+    """Source and hand-written configuration, with or without a grammar."""
+    PROSE = "prose"
+    DOCUMENT = "document"
+    DATA = "data"
+    """Generated or repetitive text, which is searched by keyword only."""
+
+
+@dataclass(frozen=True)
+class FileType:
+    name: str
+    """The lower-case language, for the `lang:` filter and for syntax colouring."""
+    category: Category
+    unit: Unit
+    known: bool = True
+    """False when the name says nothing, so that the file may not be text at all."""
+
+
+# Each table maps a type to its patterns: `*.ext` is an extension, `stem.*` is a name with or
+# without an otherwise unknown extension, and anything else is a whole name.
+_CODE = {
+    "python": "*.py *.pyi *.pyw *.wsgi sconstruct sconscript",
+    "javascript": "*.js *.jsx *.mjs *.cjs",
+    "typescript": "*.ts *.mts *.cts",
+    "tsx": "*.tsx",
+    "go": "*.go",
+    "rust": "*.rs",
+    "java": "*.java",
+    "kotlin": "*.kt *.kts",
+    "scala": "*.scala *.sc *.sbt",
+    "c": "*.c *.h",
+    "cpp": "*.cpp *.cc *.cxx *.c++ *.hpp *.hh *.hxx *.h++ *.ipp *.tpp *.inl *.cppm *.cu *.cuh *.ino",
+    "csharp": "*.cs *.csx",
+    "ruby": "*.rb *.rake *.gemspec *.ru *.podspec gemfile rakefile vagrantfile podfile",
+    "php": "*.php *.phtml",
+    "swift": "*.swift",
+    "bash": "*.sh *.bash *.zsh *.ksh *.bats .bashrc .bash_profile .zshrc .profile pkgbuild",
+    "assembly": "*.asm *.s",
+    "astro": "*.astro",
+    "awk": "*.awk",
+    "batch": "*.bat *.cmd",
+    "clojure": "*.clj *.cljs *.cljc",
+    "cmake": "*.cmake cmakelists.txt",
+    "cobol": "*.cob *.cbl *.cpy",
+    "css": "*.css",
+    "cython": "*.pyx *.pxd *.pxi",
+    "dart": "*.dart",
+    "dockerfile": "*.dockerfile dockerfile.* containerfile.*",
+    "elixir": "*.ex *.exs",
+    "elm": "*.elm",
+    "erlang": "*.erl *.hrl",
+    "fish": "*.fish",
+    "fortran": "*.f *.for *.f90 *.f95 *.f03",
+    "fsharp": "*.fs *.fsi *.fsx",
+    "glsl": "*.glsl *.vert *.frag",
+    "graphql": "*.graphql *.gql",
+    "groovy": "*.groovy *.gradle jenkinsfile.*",
+    "haskell": "*.hs",
+    "html": "*.html *.htm *.xhtml *.erb *.ejs *.hbs *.mustache *.jsp *.cshtml *.razor *.gohtml",
+    "ini": "*.ini *.cfg *.conf *.service .editorconfig .gitmodules .flake8 .pylintrc .coveragerc",
+    "jinja": "*.jinja *.jinja2 *.j2 *.njk *.twig *.liquid *.tmpl *.tpl",
+    "julia": "*.jl",
+    "less": "*.less",
+    "lisp": "*.lisp *.el *.scm *.rkt",
+    "lua": "*.lua",
+    "makefile": "*.mk *.mak makefile.* gnumakefile justfile",
+    "nim": "*.nim",
+    "nix": "*.nix",
+    "objective-c": "*.m *.mm",
+    "ocaml": "*.ml *.mli",
+    "pascal": "*.pas",
+    "perl": "*.pl *.pm",
+    "powershell": "*.ps1 *.psm1 *.psd1",
+    "prisma": "*.prisma",
+    "properties": "*.properties",
+    "protobuf": "*.proto",
+    "r": "*.r",
+    "scss": "*.scss *.sass",
+    "solidity": "*.sol",
+    "sql": "*.sql *.ddl *.psql",
+    "starlark": "*.bzl *.bazel",
+    "svelte": "*.svelte",
+    "tcl": "*.tcl",
+    "terraform": "*.tf *.tfvars *.hcl",
+    "text": "go.mod requirements.txt procfile .gitignore .gitattributes .dockerignore",
+    "thrift": "*.thrift",
+    "toml": "*.toml pipfile",
+    "vb": "*.vb *.vbs *.bas",
+    "verilog": "*.v *.sv",
+    "vhdl": "*.vhd *.vhdl",
+    "vim": "*.vim",
+    "vue": "*.vue",
+    "yaml": "*.yaml *.yml",
+    "zig": "*.zig",
+}
+_PROSE = {
+    "markdown": "*.md *.markdown *.mdx *.mdown *.rmd *.qmd",
+    "rst": "*.rst *.rest",
+    "asciidoc": "*.adoc *.asciidoc",
+    "latex": "*.tex",
+    "org": "*.org",
+    "text": "*.txt *.text *.rdoc *.textile readme.* license.* licence.* copying.* notice.* "
+    "authors.* changelog.* changes.* contributing.* history.* news.* install todo",
+}
+_DATA = {
+    "gettext": "*.po *.pot",
+    "json": "*.json *.jsonc *.json5 *.jsonl *.ndjson *.geojson *.map *.arb *.har *.webmanifest",
+    "xml": "*.xml *.xsd *.xsl *.xslt *.wsdl *.xlf *.xliff *.resx *.plist *.kml *.gml *.gpx *.rss "
+    "*.csproj *.vbproj *.vcxproj *.props *.targets *.xaml *.storyboard *.xib",
+    "svg": "*.svg",
+    "yaml": "pnpm-lock.yaml",
+    "diff": "*.diff *.patch",
+    "log": "*.log",
+    "text": "*.lock *.lockfile *.snap *.strings *.pbxproj *.sln *.wkt go.sum go.work.sum",
+}
+
+
+def _by_pattern(table: dict[str, str], category: Category) -> dict[str, FileType]:
+    return {
+        pattern: FileType(name, category, Unit.LINES)
+        for name, patterns in table.items()
+        for pattern in patterns.split()
+    }
+
+
+_TYPES = {
+    **_by_pattern(_CODE, Category.CODE),
+    **_by_pattern(_PROSE, Category.PROSE),
+    **_by_pattern(_DATA, Category.DATA),
+    "*.ipynb": FileType("notebook", Category.CODE, Unit.CELL),
+    "*.pdf": FileType("pdf", Category.DOCUMENT, Unit.PAGE),
+    "*.docx": FileType("docx", Category.DOCUMENT, Unit.HEADING),
+    "*.pptx": FileType("pptx", Category.DOCUMENT, Unit.SLIDE),
+    "*.xlsx": FileType("xlsx", Category.DOCUMENT, Unit.SHEET),
+    "*.xlsm": FileType("xlsx", Category.DOCUMENT, Unit.SHEET),
+    "*.csv": FileType("csv", Category.DOCUMENT, Unit.SHEET),
+    "*.tsv": FileType("csv", Category.DOCUMENT, Unit.SHEET),
+}
+_UNKNOWN = FileType("text", Category.PROSE, Unit.LINES, known=False)
+
+
+def file_type(path: str) -> FileType:
+    """The type of the file at a POSIX path, whatever the case of its name."""
+    name = path.rpartition("/")[2].lower()
+    return (
+        _TYPES.get(name)
+        or ("." in name and _TYPES.get("*." + name.rpartition(".")[2]))
+        or _TYPES.get(name.partition(".")[0] + ".*", _UNKNOWN)
+    )
