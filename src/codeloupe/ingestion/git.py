@@ -1,0 +1,257 @@
+"""Clone a repository, and ask a work tree which files it tracks and ignores."""
+
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import stat
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from codeloupe.errors import CodeloupeError, LimitError, StorageError
+from codeloupe.ingestion.git_process import Git, GitMissingError
+from codeloupe.ingestion.git_remote import Remote, parse_remote
+
+__all__ = ["Remote", "clone", "ignored_paths", "parse_remote", "tracked_files"]
+
+_PROTOCOLS = "https:http:ssh:git:file"
+_LISTING_SECONDS = 120
+_SUBMODULE_MODE = "160000"
+_INVALID_REF = re.compile(r"^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
+_INVALID_ADDRESS = re.compile(r"^-|^[\w+.-]*::|://(?:[^/]*@)?-|[\x00-\x1f\x7f]")
+_SSH_BATCH_OPTIONS = {"ssh": "-o BatchMode=yes", "plink": "-batch"}
+_NO_SUCH_REF = "it has no branch or tag {ref!r}. Check the name, or leave it out."
+# The first match wins: ssh and the server state the cause before git's own vaguer summary.
+_CAUSES = (
+    (r"remote branch .* not found", _NO_SUCH_REF),
+    (
+        r"host key verification failed|host key is not cached",
+        "ssh does not trust this host. Connect once with ssh in a terminal to check its key.",
+    ),
+    (
+        r"permission denied \(|too many authentication failures",
+        "ssh authentication failed. Add your key to the ssh agent (ssh-add) and to the server.",
+    ),
+    (
+        r"authentication failed|could not read (username|password)|unable to get password"
+        r"|access denied|returned error: 40[13]",
+        "authentication failed, or the repository does not exist. Check the address. If it is "
+        "private, clone it once in a terminal so that git's credential helper keeps your login.",
+    ),
+    (
+        r"could not resolve|failed to connect|couldn't connect|unable to (connect|look up)"
+        r"|connection (refused|timed out|reset|closed)|no route to host|network is unreachable",
+        "the host cannot be reached. Check the address, your network and any proxy.",
+    ),
+    (
+        r"ssl certificate|certificate verif",
+        "the server's certificate is not trusted. Set git's http.sslCAInfo to its authority.",
+    ),
+    (
+        r"repository.* (not found|does not exist)|does not appear to be a git repo"
+        r"|is this a git repository|could not be found|not exported|returned error: 404",
+        "the repository was not found. Check the address, and that your account can read it.",
+    ),
+)
+
+
+def clone(remote: Remote, target: Path, seconds: float) -> str:
+    """Make a shallow clone in the new folder `target` and return its commit.
+
+    A failure leaves no folder behind.
+    """
+    if _INVALID_ADDRESS.search(remote.url):
+        raise CodeloupeError("That is not a git address. Use an https, ssh, git or file URL.")
+    if remote.ref and not remote.ref_may_end_in_folder and _INVALID_REF.search(remote.ref):
+        raise _failure(remote, _NO_SUCH_REF.format(ref=remote.ref))
+    try:
+        target.mkdir(parents=True)
+    except OSError as error:
+        raise StorageError(f"Cannot create {target} for the clone: {error.strerror}.") from error
+    with contextlib.ExitStack() as on_failure:
+        on_failure.callback(_delete, target)
+        try:
+            commit = _clone(remote, target.resolve(), time.monotonic() + seconds)
+        except TimeoutError:
+            raise LimitError(
+                f"Cloning {remote.display} timed out after {seconds:g} seconds. "
+                "Check your network, or raise CODELOUPE_CLONE_SECONDS."
+            ) from None
+        on_failure.pop_all()
+    return commit
+
+
+def _clone(remote: Remote, target: Path, deadline: float) -> str:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        # These attributes outrank the repository's own, so it can select no filter, such as LFS.
+        template = Path(scratch)
+        (template / "info").mkdir()
+        (template / "info" / "attributes").write_text("* -filter\n")
+
+        git = Git(template, deadline, _PROTOCOLS)
+        git = replace(git, environment=_ssh_environment(git, remote))
+        ref = _leading_ref(git, remote) if remote.ref_may_end_in_folder else remote.ref
+        options = ["--quiet", "--depth=1", "--no-local", "--no-recurse-submodules"]
+        options += [f"--template={template}", *([f"--branch={ref}"] if ref else [])]
+        _contact(git, remote, "clone", *options, "--", remote.public_url, str(target))
+    head = Git(target, deadline).run("rev-parse", "--verify", "HEAD")
+    if not head.succeeded:
+        raise _failure(remote, "its default branch is empty. Name a branch after a #.")
+    return head.output.strip()
+
+
+def _contact(git: Git, remote: Remote, *arguments: str) -> str:
+    configuration = ["core.autocrlf=false"]
+    if remote.url != remote.public_url:
+        # git logs in with the full address but records only the public one.
+        configuration.append(f"url.{remote.url}.insteadOf={remote.public_url}")
+    outcome = git.run(*arguments, configuration=configuration)
+    if not outcome.succeeded:
+        raise _failure(remote, _cause(remote, outcome.errors))
+    return outcome.output
+
+
+def _leading_ref(git: Git, remote: Remote) -> str:
+    """Find the branch or tag that starts `<ref>/<folder>`."""
+    listing = _contact(git, remote, "ls-remote", "--heads", "--tags", "--", remote.public_url)
+    names = re.findall(r"\trefs/(?:heads|tags)/(.+)", listing)
+    leading = [name for name in names if f"{remote.ref}/".startswith(f"{name}/")]
+    if not leading:
+        raise _failure(remote, _NO_SUCH_REF.format(ref=remote.ref))
+    return str(max(leading, key=len))
+
+
+def _ssh_environment(git: Git, remote: Remote) -> dict[str, str]:
+    """Put the ssh command that git would choose in batch mode, if it is one that we know."""
+    # Naming the remote lets the user's conditional includes apply, as they do in a clone.
+    origin = [f"remote.origin.url={remote.public_url}"]
+    command = (
+        os.environ.get("GIT_SSH_COMMAND")
+        or git.run("config", "--get", "core.sshCommand", configuration=origin).output.strip()
+        or shlex.quote(os.environ.get("GIT_SSH") or "ssh")
+    )
+    program = re.match(r"""\s*("[^"]*"|'[^']*'|\S*)""", command)
+    name = re.split(r"[/\\]", program[1].strip("\"'"))[-1] if program else ""
+    option = _SSH_BATCH_OPTIONS.get(name.lower().removesuffix(".exe"))
+    return {"GIT_SSH_COMMAND": f"{command} {option}"} if option else {}
+
+
+def _cause(remote: Remote, errors: str) -> str:
+    for pattern, cause in _CAUSES:
+        if re.search(pattern, errors, re.IGNORECASE):
+            return cause.format(ref=remote.ref)
+    advice = "Run git clone in a terminal to see more."
+    # Only git's own lines are quoted. A server's, marked `remote:`, could echo a password.
+    stated = re.search(r"^(?:fatal|error): (?!remote error)(.+)", errors, re.MULTILINE)
+    if not stated:
+        return f"git failed. {advice}"
+    reason = re.sub(r"://[^/\s]*@", "://", stated[1]).strip().rstrip(".")
+    return f"{reason[:200]}. {advice}"
+
+
+def _failure(remote: Remote, cause: str) -> CodeloupeError:
+    return CodeloupeError(f"Cannot clone {remote.display}: {cause}")
+
+
+def _delete(folder: Path) -> None:
+    # git's objects are read-only, and Windows refuses to delete such files.
+    for file in folder.glob(".git/objects/*/*"):
+        with contextlib.suppress(OSError):
+            file.chmod(stat.S_IRWXU)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+class _NoListingError(Exception):
+    """The folder is not in a work tree that git can read."""
+
+
+def tracked_files(folder: Path) -> frozenset[str] | None:
+    """Return the paths under `folder` that git tracks, or None if git cannot say.
+
+    Checked-out submodules are included. So is a tracked file that was deleted from the disk.
+    """
+    try:
+        return frozenset(_tracked(_work_tree(folder)))
+    except (_NoListingError, GitMissingError, OSError):
+        return None
+
+
+def ignored_paths(folder: Path) -> frozenset[str] | None:
+    """Return the untracked paths under `folder` that git ignores. A whole folder ends in `/`.
+
+    None if git cannot say, or if it ignores `folder` itself. Submodules and other nested
+    repositories follow their own rules.
+    """
+    try:
+        git = _work_tree(folder)
+        return None if _is_ignored(git) else frozenset(_ignored(git))
+    except (_NoListingError, GitMissingError, OSError):
+        return None
+
+
+def _work_tree(folder: Path) -> Git:
+    # No protocol is allowed, so a partial clone cannot fetch through a command of its choosing.
+    git = Git(folder.resolve(), time.monotonic() + _LISTING_SECONDS)
+    if git.run("rev-parse", "--is-inside-work-tree").output.strip() != "true":
+        raise _NoListingError
+    return git
+
+
+def _is_ignored(git: Git) -> bool:
+    if (git.folder / ".git").exists():
+        return False
+    parent = replace(git, folder=git.folder.parent)
+    return parent.run("check-ignore", "--quiet", "--no-index", f"./{git.folder.name}").succeeded
+
+
+def _tracked(git: Git) -> list[str]:
+    files, submodules = _index(git)
+    for path, nested in _nested_repositories(git, submodules):
+        with contextlib.suppress(_NoListingError):
+            files += [f"{path}/{file}" for file in _tracked(nested)]
+    return files
+
+
+def _ignored(git: Git) -> list[str]:
+    untracked = ("--others", "--exclude-standard")
+    # `./` is the folder itself, listed beside its entries when all of them are ignored.
+    listed = set(_list_files(git, *untracked, "--ignored", "--directory")) - {"./"}
+    paths = [path for path in listed if listed.isdisjoint(_parents(path))]
+    # Without --directory, git lists an untracked folder only if it is a repository.
+    clones = [path[:-1] for path in _list_files(git, *untracked) if path.endswith("/")]
+    for path, nested in _nested_repositories(git, _index(git)[1] + clones):
+        with contextlib.suppress(_NoListingError):
+            paths += [f"{path}/{ignored}" for ignored in _ignored(nested)]
+    return paths
+
+
+def _parents(path: str) -> Iterator[str]:
+    return (path[: slash.end()] for slash in re.finditer(r"/(?=.)", path))
+
+
+def _index(git: Git) -> tuple[list[str], list[str]]:
+    """Return the tracked files, and the submodules."""
+    files: list[str] = []
+    submodules: list[str] = []
+    for entry in _list_files(git, "--stage"):
+        (submodules if entry.startswith(_SUBMODULE_MODE) else files).append(entry.split("\t", 1)[1])
+    return files, submodules
+
+
+def _nested_repositories(git: Git, paths: Iterable[str]) -> Iterator[tuple[str, Git]]:
+    for path in paths:
+        folder = Path(os.path.realpath(git.folder / path))
+        # A link in a submodule's place could lead out of the folder, or round in a circle.
+        if git.folder in folder.parents and (folder / ".git").exists():
+            yield path, replace(git, folder=folder)
+
+
+def _list_files(git: Git, *options: str) -> list[str]:
+    outcome = git.run("ls-files", "-z", *options)
+    if not outcome.succeeded:
+        raise _NoListingError
+    return outcome.output.split("\0")[:-1]
