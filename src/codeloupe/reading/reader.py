@@ -1,8 +1,10 @@
-"""Send each file to the reader for its type. Readers are imported when first needed."""
+"""Send each file to the reader for its type. Heavy readers are imported when first needed."""
 
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.reading.model import Part, Reading, ReadOptions
-from codeloupe.reading.text import cut_data, cut_text, decode
+from codeloupe.reading.notebook import read_notebook
+from codeloupe.reading.text import cut_text, decode
+from codeloupe.reading.textfiles import read_text
 
 READER_VERSION = 1
 """Raise this whenever the same bytes would be read differently: it expires cached readings."""
@@ -16,10 +18,9 @@ def read(path: str, data: bytes, options: ReadOptions) -> Reading:
     kind = file_type(path)
     if kind.category is Category.DOCUMENT:
         return _read_document(kind.name, data, options)
-    text = decode(data)
-    if kind.category is Category.DATA:
-        return Reading((Part(text, tuple(cut_data(text))),))
-    return read_plain(data)
+    if kind.name == "notebook":
+        return read_notebook(decode(data))
+    return Reading((read_text(decode(data), kind),))
 
 
 def read_plain(data: bytes) -> Reading:

@@ -39,15 +39,25 @@ class Span(NamedTuple):
 
 def decode(data: bytes) -> str:
     """The text in `data`, with no byte order mark and with line feeds as its only line ends."""
+    sample = _without_false_alarms(data)
     encoding = chardet.detect(
-        data.translate(_TERMINAL_CONTROLS_AS_SPACES),
-        max_bytes=len(data) + 1,
+        sample,
+        max_bytes=len(sample) + 1,
         prefer_superset=True,
         include_encodings=_ENCODINGS,
     )["encoding"]
     if encoding is None:
         raise UnreadableError("binary content, not text")
     return with_line_feeds(data.decode(encoding, errors="replace").removeprefix("\ufeff"))
+
+
+def _without_false_alarms(data: bytes) -> bytes:
+    """Hide from the detector what makes some text pass for binary data."""
+    if b"\0" in data:
+        return data
+    # It takes a first word such as "BM25" or "ID3" for the signature of a file format.
+    margin = b" " if data[:2].isalnum() else b""
+    return margin + data.translate(_TERMINAL_CONTROLS_AS_SPACES)
 
 
 def with_line_feeds(text: str) -> str:

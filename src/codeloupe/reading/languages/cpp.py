@@ -1,0 +1,14 @@
+"""C++."""
+
+import tree_sitter_cpp
+
+from codeloupe.reading.languages.c_family import declared_name, without_macros
+from codeloupe.reading.syntax.grammar import Grammar
+
+GRAMMAR = Grammar(
+    load=tree_sitter_cpp.language,
+    queries=("cpp.scm", "c.scm"),
+    wrappers=frozenset({"template_declaration", "type_definition"}),
+    name_parts=declared_name,
+    simplify=without_macros,
+)

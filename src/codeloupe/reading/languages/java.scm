@@ -1,0 +1,18 @@
+[(line_comment) (block_comment)] @comment
+[(annotation) (marker_annotation)] @decorator
+
+(class_declaration name: (_) @name) @class
+(record_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @interface
+(annotation_type_declaration name: (_) @name) @interface
+(enum_declaration name: (_) @name) @enum
+
+(method_declaration name: (_) @name) @method
+(constructor_declaration name: (_) @name) @method
+(compact_constructor_declaration name: (_) @name) @method
+(annotation_type_element_declaration name: (_) @name) @method
+
+(constant_declaration declarator: (variable_declarator name: (_) @name)) @constant
+(field_declaration
+  (modifiers ["static" "final"] ["static" "final"])
+  declarator: (variable_declarator name: (_) @name)) @constant

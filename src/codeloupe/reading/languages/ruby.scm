@@ -1,0 +1,7 @@
+(comment) @comment
+
+(module name: (_) @name) @members
+(class name: (_) @name) @class
+(method name: (_) @name) @function
+(singleton_method name: (_) @name) @method
+(assignment left: (constant) @name) @constant

@@ -1,0 +1,1 @@
+"""Source code to definitions and passages, by one method for every language."""

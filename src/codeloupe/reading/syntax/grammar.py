@@ -1,0 +1,67 @@
+"""What a language module declares."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files
+
+from tree_sitter import Language, Node, Parser, Query, Tree
+
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_NAME_SEPARATOR = re.compile(r"\s*(?:::|\.)\s*")
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def plain_name(node: Node) -> list[str]:
+    return [text_of(node)]
+
+
+def split_name(name: str) -> list[str]:
+    """The parts of a name such as `a::B<T>::c` or `a.b`, without type arguments."""
+    removed = 1
+    while removed:
+        name, removed = _TYPE_ARGUMENTS.subn("", name)
+    return [part for part in _NAME_SEPARATOR.split(name.strip()) if part]
+
+
+def dotted_name(node: Node) -> list[str]:
+    return split_name(text_of(node))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grammar:
+    """A tree-sitter grammar and how to find definitions in its trees.
+
+    docs/languages.md lists the captures that a query may use.
+    """
+
+    load: Callable[[], object]
+    """The `language` function of the grammar's wheel."""
+    queries: tuple[str, ...]
+    """Files in `languages/`. When several patterns match one name, the earliest wins."""
+    wrappers: frozenset[str] = frozenset()
+    """Nodes that belong to the one definition that they hold, such as an export statement."""
+    name_parts: Callable[[Node], list[str]] = plain_name
+    """A `@name` node's qualifiers and then its bare name; nothing if it defines no name."""
+    docstring: Callable[[Node], str] | None = None
+    """The documentation inside a `@body` node."""
+    simplify: Callable[[bytes], bytes] | None = None
+    """Blanks out what the grammar cannot parse. Every offset and line must stay in place."""
+
+    @cached_property
+    def language(self) -> Language:
+        return Language(self.load())
+
+    @cached_property
+    def query(self) -> Query:
+        folder = files("codeloupe.reading.languages")
+        patterns = (folder.joinpath(name).read_text(encoding="utf-8") for name in self.queries)
+        return Query(self.language, "\n".join(patterns))
+
+    def parse(self, source: bytes) -> Tree:
+        # A parser cannot be shared between threads, and a new one costs next to nothing.
+        return Parser(self.language).parse(self.simplify(source) if self.simplify else source)
