@@ -1,0 +1,1 @@
+"""Runs a network of parcel lockers for couriers and the people they deliver to."""

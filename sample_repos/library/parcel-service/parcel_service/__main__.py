@@ -1,0 +1,3 @@
+from parcel_service.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The JSON API that couriers and locker terminals call."""

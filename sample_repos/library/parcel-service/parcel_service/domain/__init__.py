@@ -1,0 +1,1 @@
+"""Parcels, compartments and the rules that apply to them. No input or output."""

@@ -1,0 +1,1 @@
+"""Outgoing messages: notifications to recipients and webhooks to couriers."""

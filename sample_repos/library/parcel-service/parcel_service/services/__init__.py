@@ -1,0 +1,1 @@
+"""The workflows: delivering, collecting and returning parcels, and admitting couriers."""

@@ -1,0 +1,1 @@
+"""Keeps lockers, parcels, couriers and the audit log in SQLite."""
