@@ -1,0 +1,1 @@
+"""Language models: providers behind one interface, retries, prompts and their budget."""

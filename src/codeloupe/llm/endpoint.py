@@ -1,0 +1,142 @@
+"""Work out from the settings which model to call, where, and with which key."""
+
+import ipaddress
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import SplitResult, urlsplit
+
+from codeloupe.llm.chat import ModelError
+from codeloupe.settings import Provider, Settings, variable
+
+PROVIDER_NAMES: Mapping[Provider, str] = {
+    Provider.NONE: "No model",
+    Provider.GROQ: "Groq",
+    Provider.GEMINI: "Gemini",
+    Provider.OPENAI: "OpenAI or compatible",
+}
+# Compatible servers have no model in common, so `openai` has no default.
+DEFAULT_MODELS: Mapping[Provider, str] = {
+    Provider.NONE: "",
+    Provider.GROQ: "openai/gpt-oss-120b",
+    Provider.GEMINI: "gemini-3.5-flash-lite",
+    Provider.OPENAI: "",
+}
+# Always passed to the SDK, which would otherwise take an address from its own variables.
+_DEFAULT_URLS = {
+    Provider.GROQ: "https://api.groq.com",
+    Provider.GEMINI: "https://generativelanguage.googleapis.com",
+    Provider.OPENAI: "https://api.openai.com/v1",
+}
+_OPERATORS = {
+    "api.groq.com": "Groq",
+    "generativelanguage.googleapis.com": "Google",
+    "api.openai.com": "OpenAI",
+}
+# The part of a pasted address that the SDK adds by itself.
+_ADDED_BY_SDK = {
+    Provider.GROQ: r"(/openai)?/v1(/chat/completions)?$",
+    Provider.GEMINI: r"/v1(beta)?$",
+    Provider.OPENAI: r"/chat/completions$",
+}
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str = field(repr=False)
+    host: str  # With its port, and without credentials.
+    operator: str | None
+    is_local: bool
+    is_encrypted: bool
+
+    @property
+    def may_use_proxy(self) -> bool:
+        """A proxy from the environment must not carry off text meant for this computer."""
+        return not self.is_local
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    provider: Provider
+    address: Address
+    model: str
+    key: str = field(repr=False)
+    seconds: float
+
+    @property
+    def server(self) -> str:
+        return self.address.operator or self.address.host
+
+    @property
+    def key_variable(self) -> str:
+        return variable(f"{self.provider}_api_key")
+
+    @property
+    def sdk_key(self) -> str:
+        """The SDKs refuse an empty key, or look for another in the environment."""
+        return self.key or "none"
+
+    @property
+    def connect_seconds(self) -> float:
+        return min(self.seconds, _CONNECT_SECONDS)
+
+
+def resolve_address(settings: Settings) -> Address:
+    parts = _split(settings.base_url.strip() or _DEFAULT_URLS[settings.provider])
+    path = re.sub(_ADDED_BY_SDK[settings.provider], "", parts.path.rstrip("/"))
+    if settings.provider is Provider.OPENAI and not parts.path.strip("/"):
+        path = "/v1"
+    hostname = parts.hostname or ""
+    return Address(
+        url=parts._replace(path=path).geturl(),
+        host=parts.netloc.rpartition("@")[2],
+        operator=_OPERATORS.get(hostname),
+        is_local=_is_this_computer(hostname),
+        is_encrypted=parts.scheme == "https",
+    )
+
+
+def resolve_endpoint(settings: Settings) -> Endpoint:
+    """Raises ModelError, naming the setting, if one is missing or malformed."""
+    endpoint = Endpoint(
+        provider=settings.provider,
+        address=resolve_address(settings),
+        model=settings.model.strip() or DEFAULT_MODELS[settings.provider],
+        key=settings.key_for(settings.provider).strip(),
+        seconds=settings.model_seconds,
+    )
+    if not endpoint.key and not settings.base_url.strip():
+        raise ModelError(
+            f"{endpoint.server} needs a key. Set {endpoint.key_variable}, or set "
+            "CODELOUPE_BASE_URL to a server that needs none."
+        )
+    if not re.fullmatch(r"[ -~]*", endpoint.key):
+        raise ModelError(
+            f"{endpoint.key_variable} holds a character that no key has. Copy it again."
+        )
+    if not endpoint.model:
+        raise ModelError(f"No model is chosen. Set CODELOUPE_MODEL to one on {endpoint.server}.")
+    return endpoint
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        parts = urlsplit(url)
+        (parts.hostname or "").encode("idna")
+        if parts.hostname and parts.port != 0 and re.fullmatch(r"(?i)https?://[^\s?#\\]+", url):
+            return parts
+    except ValueError:
+        pass
+    # The value is not quoted, since it may hold a password.
+    raise ModelError(
+        "CODELOUPE_BASE_URL is not a usable address. Write it like http://localhost:11434/v1."
+    )
+
+
+def _is_this_computer(hostname: str) -> bool:
+    try:
+        address = ipaddress.ip_address(hostname)
+    except ValueError:
+        return hostname == "localhost"
+    return address.is_loopback or address.is_unspecified

@@ -1,0 +1,73 @@
+"""Choose the model that the settings name, and say where it sends text."""
+
+from contextlib import suppress
+
+from codeloupe.llm.chat import ChatModel, Message, ModelError, Reply
+from codeloupe.llm.endpoint import (
+    DEFAULT_MODELS,
+    PROVIDER_NAMES,
+    Endpoint,
+    resolve_address,
+    resolve_endpoint,
+)
+from codeloupe.llm.failures import NoRoomToAnswerError
+from codeloupe.llm.retries import Request, RetryingModel
+from codeloupe.settings import Provider, Settings
+
+__all__ = ["DEFAULT_MODELS", "PROVIDER_NAMES", "check_connection", "connect", "destination"]
+
+_SENT = "Your question, recent turns of the conversation and excerpts of your sources"
+
+
+def connect(settings: Settings) -> ChatModel | None:
+    """Return the chosen model, or None if there is none. This sends nothing.
+
+    Each request opens and closes its own client, so the model needs no closing.
+    """
+    if settings.provider is Provider.NONE:
+        return None
+    return RetryingModel(resolve_endpoint(settings), _send)
+
+
+def destination(settings: Settings) -> str:
+    """Say in plain words where questions and excerpts go."""
+    if settings.provider is Provider.NONE:
+        return "No model is chosen, so your questions and sources are sent nowhere."
+    try:
+        address = resolve_address(settings)
+    except ModelError:
+        return "Nothing is sent, because CODELOUPE_BASE_URL is not a usable address."
+    if address.is_local:
+        return f"{_SENT} go only to the server on this computer at {address.host}."
+    recipient = f"{address.operator} ({address.host})" if address.operator else address.host
+    warning = "" if address.is_encrypted else " That connection is not encrypted."
+    return f"{_SENT} are sent to {recipient}.{warning}"
+
+
+def check_connection(settings: Settings) -> str:
+    """Send one tiny request. Return a sentence if it works, else raise ModelError."""
+    model = connect(settings)
+    if model is None:
+        raise ModelError("No provider is chosen. Set CODELOUPE_PROVIDER to groq, gemini or openai.")
+    # A reasoning model spends these few tokens on thinking, which shows just as well that it runs.
+    with suppress(NoRoomToAnswerError):
+        model.complete([Message("user", "Reply with the word OK.")], max_tokens=16)
+    return f"Connected: {model.name} answered."
+
+
+def _send(endpoint: Endpoint, request: Request) -> Reply:
+    # An SDK takes up to a second to import, so it waits for its first request.
+    if endpoint.provider is Provider.GROQ:
+        from codeloupe.llm.groq_api import send
+    elif endpoint.provider is Provider.GEMINI:
+        from codeloupe.llm.gemini_api import send
+    else:
+        from codeloupe.llm.openai_api import send
+    try:
+        return send(endpoint, request)
+    except (ImportError, OSError, ValueError) as error:
+        # A client cannot be built with a SOCKS or malformed proxy, or a missing certificate file.
+        raise ModelError(
+            f"Cannot prepare a request to {endpoint.server} ({type(error).__name__}). "
+            "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+        ) from None
