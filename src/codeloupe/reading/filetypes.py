@@ -38,7 +38,7 @@ _CODE = {
     "kotlin": "*.kt *.kts",
     "scala": "*.scala *.sc *.sbt",
     "c": "*.c *.h",
-    "cpp": "*.cpp *.cc *.cxx *.c++ *.hpp *.hh *.hxx *.h++ *.ipp *.tpp *.inl *.cppm *.cu *.cuh *.ino",
+    "cpp": "*.cpp *.cc *.cxx *.c++ *.hpp *.hh *.hxx *.h++ *.ipp *.tpp *.inl *.cppm *.cu *.ino",
     "csharp": "*.cs *.csx",
     "ruby": "*.rb *.rake *.gemspec *.ru *.podspec gemfile rakefile vagrantfile podfile",
     "php": "*.php *.phtml",

@@ -61,7 +61,8 @@ def _language(notebook: object) -> str:
 
 def _joined(source: object) -> str:
     pieces = source if isinstance(source, list) else [source]
-    if not all(isinstance(piece, str) for piece in pieces):
+    texts = [piece for piece in pieces if isinstance(piece, str)]
+    if len(texts) < len(pieces):
         raise ValueError("a cell's source is not text")
     # JSON escapes can spell lone surrogates, which cannot be stored.
-    return with_line_feeds("".join(pieces).encode(errors="replace").decode())
+    return with_line_feeds("".join(texts).encode(errors="replace").decode())

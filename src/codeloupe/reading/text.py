@@ -91,13 +91,18 @@ def cut_data(text: str) -> list[Passage]:
     return to_passages(text, windows(text, Span(0, len(text)), DATA_PASSAGE_SIZE, max_lines=None))
 
 
+def crumb_size(size: int) -> int:
+    """A passage shorter than this says too little to stand alone."""
+    return size // 8
+
+
 def windows(
     text: str, span: Span, size: int, max_lines: int | None = MAX_PASSAGE_LINES
 ) -> Iterator[Span]:
     """Fill pieces with whole lines. Only a line that is longer than `size` is split."""
     start = span.start
     while start < span.end:
-        end = span.end if span.end - start <= size else _last_break(text, start, start + size)
+        end = _window_end(text, start, span.end, size)
         if max_lines and text.count("\n", start, end) >= max_lines:
             end = start
             for _ in range(max_lines):
@@ -123,10 +128,15 @@ def to_passages(text: str, spans: Iterable[Span]) -> list[Passage]:
     return passages
 
 
-def _last_break(text: str, start: int, limit: int) -> int:
-    line_end = text.rfind("\n", start, limit + 1)
+def _window_end(text: str, start: int, end: int, size: int) -> int:
+    if end - start <= size:
+        return end
+    line_end = text.rfind("\n", start, start + size + 1)
     if line_end >= 0:
         return line_end + 1
+    # Leave more than a crumb of the line for its last piece.
+    line_end = text.find("\n", start + size, min(end, start + 2 * size))
+    limit = min(start + size, (end if line_end < 0 else line_end) - crumb_size(size))
     for mark in _BREAKS_IN_A_LINE:
         found = text.rfind(mark, (start + limit) // 2, limit)
         if found >= 0:
@@ -141,8 +151,8 @@ def _paragraph_groups(text: str, section: Span, size: int) -> Iterator[Span]:
         return
     end = start
     for chunk in _splitter(size).split_text(text[section.start : section.end]):
-        # A title is cut off from a long paragraph below it; it belongs with what follows.
-        if end - start >= size // 8:
+        # Around a long paragraph the splitter leaves crumbs, such as the title above it.
+        if end - start >= crumb_size(size) and end - start + len(chunk) > size:
             yield from windows(text, Span(start, end, heading), size)
             start = end
         end += len(chunk)

@@ -2,7 +2,8 @@
 
 import tree_sitter_c
 
-from codeloupe.reading.languages.c_family import declared_name, without_macros
+from codeloupe.reading.languages.c_family import declared_name
+from codeloupe.reading.languages.preprocessor import preprocessed
 from codeloupe.reading.syntax.grammar import Grammar
 
 GRAMMAR = Grammar(
@@ -10,5 +11,5 @@ GRAMMAR = Grammar(
     queries=("c.scm",),
     wrappers=frozenset({"type_definition"}),
     name_parts=declared_name,
-    simplify=without_macros,
+    simplify=preprocessed,
 )

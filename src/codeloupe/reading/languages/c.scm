@@ -1,7 +1,5 @@
 (comment) @comment
 
-; An include guard is no definition.
-(preproc_ifdef name: (_) @_guard . (preproc_def name: (_) @name !value) @skip (#eq? @_guard @name))
 (preproc_def name: (_) @name) @macro
 (preproc_function_def name: (_) @name value: (_)? @body) @macro
 

@@ -1,4 +1,4 @@
-"""What C and C++ share: declarators, headers and the preprocessor."""
+"""What C and C++ share: declarators, and the extension of their headers."""
 
 import re
 
@@ -7,24 +7,15 @@ from tree_sitter import Node
 from codeloupe.reading.syntax.grammar import split_name, text_of
 
 _CPP_ONLY = re.compile(
-    r"^[ \t]*(?:template\s*<|(?:public|protected|private):|using\s+\w+\s*[\w=:]"
+    r"^[ \t]*+(?:template\s*<|(?:public|protected|private):|using\s+\w+\s*[\w=:]"
     r"|namespace(?:\s+[\w:]+)?\s*\{|(?:enum\s+)?class\s+[\w ]+\s*[{:;]"
     r"|#\s*include\s*<\w+>|[\w \t(<,]*\w::\w)",
     re.MULTILINE,
 )
 _OPERATOR = re.compile(r"\boperator\b(?:\s*\(\)|[^(]*)")
 # Misread macros make statements look like functions with these names.
-_KEYWORDS = frozenset({"catch", "else", "for", "if", "namespace", "return", "switch", "while"})
-
-_MACRO = rb"_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\b"
-_ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]*\))*\)"
-_MACRO_LINE = re.compile(
-    rb"(?<![\\,(=]\n)^[ \t]*%s(?:%s)?:?(?=[ \t]*(?://.*)?\n(?!\s*[{}),;]))" % (_MACRO, _ARGUMENTS),
-    re.MULTILINE,
-)
-_MACRO_AFTER_CLASS = re.compile(
-    rb"(?:(?<=\bclass )|(?<=\bstruct ))%s(?:%s)?(?= +(?!final\b)\w+\s*(?:final\b|[:{]))"
-    % (_MACRO, _ARGUMENTS)
+_KEYWORDS = frozenset(
+    {"catch", "else", "for", "if", "namespace", "noexcept", "return", "switch", "while"}
 )
 
 
@@ -39,11 +30,5 @@ def declared_name(node: Node) -> list[str]:
     name = text_of(node)
     if operator := _OPERATOR.search(name):
         return [*split_name(name[: operator.start()]), " ".join(operator[0].split())]
-    return [] if name in _KEYWORDS else split_name(name)
-
-
-def without_macros(source: bytes) -> bytes:
-    """Blank the macros that stand where the grammar allows none: alone, or after `class`."""
-    for pattern in (_MACRO_LINE, _MACRO_AFTER_CLASS):
-        source = pattern.sub(lambda macro: b" " * len(macro[0]), source)
-    return source
+    # After an unknown macro, the return type is parsed as the first word of the name.
+    return [] if name in _KEYWORDS else [part.split()[-1] for part in split_name(name)]

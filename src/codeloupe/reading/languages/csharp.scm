@@ -1,4 +1,4 @@
-(comment) @comment
+[(comment) (documentation_comment)] @comment
 (attribute_list) @decorator
 
 (class_declaration name: (_) @name) @class

@@ -1,7 +1,31 @@
 """Rust."""
 
+import re
+
 import tree_sitter_rust
 
-from codeloupe.reading.syntax.grammar import Grammar
+from codeloupe.reading.syntax.grammar import Grammar, blanked
 
-GRAMMAR = Grammar(load=tree_sitter_rust.language, queries=("rust.scm",))
+_MACRO_AROUND_ITEMS = re.compile(
+    rb"^([ \t]*)[\w:]+! *\{$(?=\s*(?://|#\[|(?:pub|fn|async|unsafe|impl|struct|enum|trait|mod)\b))",
+    re.MULTILINE,
+)
+# Marks of a template, or of a macro with a syntax of its own.
+_NOT_PLAIN_RUST = re.compile(rb"^[^/\n]*(?:\$\w|#[a-z(]|static ref )", re.MULTILINE)
+
+
+def _unwrapped(source: bytes) -> bytes:
+    """Blank `name! {` and its `}` around plain items, which the grammar would not look into."""
+    if b"! {\n" not in source:
+        return source
+    result = bytearray(source)
+    for opening in _MACRO_AROUND_ITEMS.finditer(source):
+        closing = b"\n" + opening[1] + b"}"
+        end = source.find(closing, opening.end())
+        if end >= 0 and not _NOT_PLAIN_RUST.search(source, opening.end(), end):
+            result[opening.start() : opening.end()] = blanked(opening[0])
+            result[end : end + len(closing)] = blanked(closing)
+    return bytes(result)
+
+
+GRAMMAR = Grammar(load=tree_sitter_rust.language, queries=("rust.scm",), simplify=_unwrapped)

@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from codeloupe.reading.syntax.definitions import Located
 from codeloupe.reading.syntax.lines import Lines
-from codeloupe.reading.text import MAX_PASSAGE_LINES
+from codeloupe.reading.text import MAX_PASSAGE_LINES, crumb_size
 
 _PASSAGE_COST = 2.0
 """Paid for every passage, so that small neighbours are merged."""
@@ -31,14 +31,9 @@ _DEEPEST_LEVEL = 12
 _SPARE_ROWS = 9
 """Left free beside a definition that is kept whole, for a class header or closing brackets."""
 
-_CLOSER = re.compile(r"\s*(?:[)\]}][\s)\]};,]*|\{|end|fi|done|esac|;;|#\s*endif\b.*)\s*")
+_CLOSER = re.compile(r'\s*(?:[)\]}][\s)\]};,]*|\{|"{3}|\*/|end|fi|done|esac|;;|#\s*endif\b.*)\s*')
 _OPENER_ENDINGS = ("{", "(", "[", ":", "=", "=>", " do", " then")
 _PREAMBLE_BEGINNINGS = ("#", "//", "/*", "*/", "@")
-
-
-def crumb_size(size: int) -> int:
-    """A passage shorter than this says too little, and a full one may run over by as much."""
-    return size // 8
 
 
 def choose_cuts(root: Node, lines: Lines, found: list[Located], size: int) -> list[int]:

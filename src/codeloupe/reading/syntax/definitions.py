@@ -50,7 +50,7 @@ class _Match:
         return self.start < other.start and inside <= other.name.start_byte < self.end
 
 
-def find_definitions(grammar: Grammar, root: Node, lines: Lines) -> list[Located]:
+def find_definitions(grammar: Grammar, root: Node, source: bytes, lines: Lines) -> list[Located]:
     """The definitions under `root` in source order, each before those that it holds."""
     comments: list[Node] = []
     decorators: list[Node] = []
@@ -65,7 +65,7 @@ def find_definitions(grammar: Grammar, root: Node, lines: Lines) -> list[Located
             decorators += captures.get("decorator", ())
     matches = [match for _, captures in by_name.values() if (match := _match(grammar, captures))]
     matches.sort(key=lambda match: (match.start, -match.end, match.name.start_byte))
-    trivia = Trivia(lines.source, comments, decorators)
+    trivia = Trivia(source, comments, decorators)
     return [_locate(match, grammar, trivia, lines) for match in _nest(matches)]
 
 
@@ -144,4 +144,4 @@ def _signature(match: _Match, trivia: Trivia, source: bytes) -> str:
     one_line = " ".join(header.split())
     if "\n" in header:
         one_line = _BRACKET_PADDING.sub("", one_line)
-    return shorten(one_line.rstrip(" {([:;\\").removesuffix(" ="), MAX_SIGNATURE_LENGTH)
+    return shorten(one_line.rstrip(" {([:;,\\").removesuffix(" ="), MAX_SIGNATURE_LENGTH)

@@ -16,6 +16,11 @@ def text_of(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
 
+def blanked(source: bytes | bytearray) -> bytes:
+    """Spaces in place of everything but the line feeds."""
+    return b"\n".join(b" " * len(line) for line in source.split(b"\n"))
+
+
 def plain_name(node: Node) -> list[str]:
     return [text_of(node)]
 
@@ -49,7 +54,7 @@ class Grammar:
     """A `@name` node's qualifiers and then its bare name; nothing if it defines no name."""
     docstring: Callable[[Node], str] | None = None
     """The documentation inside a `@body` node."""
-    simplify: Callable[[bytes], bytes] | None = None
+    simplify: Callable[[bytes], bytes] = bytes
     """Blanks out what the grammar cannot parse. Every offset and line must stay in place."""
 
     @cached_property
@@ -64,4 +69,4 @@ class Grammar:
 
     def parse(self, source: bytes) -> Tree:
         # A parser cannot be shared between threads, and a new one costs next to nothing.
-        return Parser(self.language).parse(self.simplify(source) if self.simplify else source)
+        return Parser(self.language).parse(source)

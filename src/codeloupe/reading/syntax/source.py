@@ -5,18 +5,26 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from codeloupe.reading.model import Part, Passage
-from codeloupe.reading.syntax.cuts import choose_cuts, crumb_size
+from codeloupe.reading.syntax.cuts import choose_cuts
 from codeloupe.reading.syntax.definitions import Located, find_definitions
 from codeloupe.reading.syntax.grammar import Grammar
 from codeloupe.reading.syntax.lines import Lines
-from codeloupe.reading.text import MAX_PASSAGE_LINES, PASSAGE_SIZE, Span, to_passages, windows
+from codeloupe.reading.text import (
+    MAX_PASSAGE_LINES,
+    PASSAGE_SIZE,
+    Span,
+    crumb_size,
+    to_passages,
+    windows,
+)
 
 
 def read_source(text: str, grammar: Grammar, size: int = PASSAGE_SIZE) -> Part:
     """Definitions and passages. Where the syntax is broken, the text is still covered."""
     lines = Lines(text)
-    root = grammar.parse(lines.source).root_node
-    found = find_definitions(grammar, root, lines)
+    source = grammar.simplify(lines.source)
+    root = grammar.parse(source).root_node
+    found = find_definitions(grammar, root, source, lines)
     passages = to_passages(text, _spans(lines, choose_cuts(root, lines, found, size), size))
     return Part(
         text,

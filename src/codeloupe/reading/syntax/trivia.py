@@ -13,7 +13,7 @@ MAX_DOC_LENGTH = 600
 _BLANK = re.compile(rb"\s*")
 _BLOCK_MARKS = re.compile(r"\A(?:/\*[*!]*|=begin)[ \t]*|(?:\*+/|=end)\Z")
 _BLOCK_MARGIN = re.compile(r"^[ \t]*\*+(?: |$)", re.MULTILINE)
-_LINE_MARK = re.compile(r"//[/!]*|#+:?")
+_LINE_MARK = re.compile(r"^[ \t]*(?://[/!]*|#+:?) ?", re.MULTILINE)
 _RULER = re.compile(r"^[ \t]*([-=*/#~_])\1{3,}[ \t]*$", re.MULTILINE)
 _SUMMARY_TAG = re.compile(r"</?(?:summary|remarks|para)>")
 _BLANK_LINES = re.compile(r"\n{3,}")
@@ -79,9 +79,11 @@ class Trivia:
         if not item.is_comment:
             return True
         line_start = source.rfind(b"\n", 0, item.start) + 1
+        # A blank line may follow a documentation block, unless that is the file's own header.
+        blank_lines = int(item.start > 0 and source.startswith(b"/**", item.start))
         return (
             # Some grammars count the line feed as part of the comment.
-            source.count(b"\n", item.end - 1, start) <= 1
+            source.count(b"\n", item.end - 1, start) <= 1 + blank_lines
             and _BLANK.fullmatch(source, line_start, item.start) is not None
             and not source.startswith(b"#!", item.start)
         )
@@ -105,8 +107,8 @@ def shorten(text: str, limit: int) -> str:
 
 def _unmarked(comment: str) -> str:
     comment = comment.rstrip()
-    if mark := _LINE_MARK.match(comment):
-        comment = comment[mark.end() :].removeprefix(" ")
+    if _LINE_MARK.match(comment):
+        comment = _LINE_MARK.sub("", comment)
     else:
         comment = _BLOCK_MARGIN.sub("", _BLOCK_MARKS.sub("", comment))
     return _SUMMARY_TAG.sub("", comment)
