@@ -1,6 +1,6 @@
 """The one kind of evidence: a place in a source, and the values built on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 
 
@@ -72,6 +72,18 @@ class Excerpt(Place):
     """A place with the text that was indexed there."""
 
     text: str
+
+    def lines(self, first: int, last: int) -> "Excerpt":
+        """The part of this excerpt that lies on the given lines."""
+        first, last = max(first, self.start_line), min(last, self.end_line)
+        kept = self.text.split("\n")[first - self.start_line : last - self.start_line + 1]
+        place = {field.name: getattr(self, field.name) for field in fields(Place)}
+        return Excerpt(**place | {"start_line": first, "end_line": last}, text="\n".join(kept))
+
+    def contains(self, other: "Excerpt") -> bool:
+        same_part = (self.source, self.path, self.page) == (other.source, other.path, other.page)
+        within = self.start_line <= other.start_line and other.end_line <= self.end_line
+        return same_part and within and other.text in self.text
 
 
 @dataclass(frozen=True, kw_only=True)

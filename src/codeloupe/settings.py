@@ -56,6 +56,7 @@ class Settings(BaseSettings):
     max_question_characters: PositiveInt = 100_000
     parse_seconds: PositiveFloat = 20
     document_seconds: PositiveFloat = 900
+    search_seconds: PositiveFloat = 10
     clone_seconds: PositiveFloat = 600
 
     def key_for(self, provider: Provider) -> str:

@@ -1,0 +1,89 @@
+"""What asking returns."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from codeloupe.evidence import Excerpt
+from codeloupe.grounding.sentences import Form, Sentence, Verdict
+from codeloupe.llm.chat import Usage
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    DECLINED = "declined"
+
+
+class Intent(StrEnum):
+    SEARCH = "search"
+    COMPARE = "compare"
+    PREVIOUS_SOURCES = "previous_sources"
+    AMBIGUOUS = "ambiguous"
+
+
+@dataclass(frozen=True)
+class Step:
+    node: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How the prompt was fitted. Tokens are our own, conservative count."""
+
+    limit: int
+    used: int
+    dropped: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    question: str
+    resolved: str
+    """The question with references to the conversation filled in."""
+    subject: str = ""
+    """What "it" means in the next question."""
+    status: Status
+    intent: Intent
+    text: str
+    """Markdown, holding verified statements only."""
+    lead: str = ""
+    """The program's own first line: why it declined, or that these are quotations."""
+    model: str = ""
+    """The model that wrote the statements. Empty when they are quotations."""
+    citations: tuple[Excerpt, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
+    """The statements of the answer, and those that were removed from it."""
+    nearest: tuple[Excerpt, ...] = ()
+    """For a declined question, the closest passages that were found."""
+    confidence: float = 0
+    notices: tuple[str, ...] = ()
+    trace: tuple[Step, ...] = ()
+    budget: Budget | None = None
+    usage: Usage = field(default_factory=Usage)
+
+    @property
+    def removed(self) -> tuple[Sentence, ...]:
+        return tuple(s for s in self.sentences if s.verdict is Verdict.UNSUPPORTED)
+
+
+def shown(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
+    return tuple(s for s in sentences if s.verdict is Verdict.SUPPORTED)
+
+
+def statements(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
+    return tuple(s for s in shown(sentences) if s.form is not Form.HEADING)
+
+
+class EventKind(StrEnum):
+    STATE = "state"
+    TOKEN = "token"
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Event:
+    """`state` names the step that is starting, `token` is a piece of text, `done` has the answer."""
+
+    kind: EventKind
+    text: str = ""
+    answer: Answer | None = None

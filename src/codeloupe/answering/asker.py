@@ -1,0 +1,52 @@
+"""Asking a question, as a stream of events or for its answer alone."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from codeloupe.answering import pipeline
+from codeloupe.answering.answer import Answer, Event, EventKind
+from codeloupe.answering.conversations import Conversations
+from codeloupe.answering.state import State, Toolkit
+from codeloupe.search.query import valid_text
+from codeloupe.search.searcher import check_length
+from codeloupe.storage.catalog import Catalog, Scope
+
+_TOKEN = re.compile(r"\s*\S+")
+
+
+class Asker:
+    def __init__(
+        self, catalog: Catalog, conversations: Conversations, toolkit: Callable[[], Toolkit]
+    ) -> None:
+        self._catalog = catalog
+        self._conversations = conversations
+        self._toolkit = toolkit
+
+    def ask(self, question: str, scope: Scope, conversation: str | None) -> Answer:
+        return next(e.answer for e in self.stream(question, scope, conversation) if e.answer)
+
+    def stream(self, question: str, scope: Scope, conversation: str | None) -> Iterator[Event]:
+        """Bad arguments raise here, before the first event is asked for."""
+        toolkit = self._toolkit()
+        check_length(question, toolkit.settings)
+        state = State(
+            toolkit=toolkit,
+            question=valid_text(question).strip(),
+            scope=scope,
+            records=tuple(self._catalog.in_scope(scope)),
+            history=() if conversation is None else tuple(self._conversations.turns(conversation)),
+        )
+        return self._events(state, conversation)
+
+    def _events(self, start: State, conversation: str | None) -> Iterator[Event]:
+        yield Event(EventKind.STATE, pipeline.FIRST)
+        for state in pipeline.run(start):
+            if name := pipeline.next_node(state):
+                yield Event(EventKind.STATE, name)
+        assert state.answer
+        answer = replace(state.answer, trace=state.trace)
+        if conversation is not None:
+            self._conversations.add(conversation, answer)
+        yield from (Event(EventKind.TOKEN, token) for token in _TOKEN.findall(answer.text))
+        yield Event(EventKind.DONE, answer=answer)

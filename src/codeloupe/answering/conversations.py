@@ -1,0 +1,59 @@
+"""Conversations in the catalog. A stored answer keeps the excerpts that it cites."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from pydantic import TypeAdapter
+
+from codeloupe.answering.answer import Answer
+from codeloupe.storage.database import Database
+
+_ANSWER = TypeAdapter(Answer)
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    title: str
+
+
+class Conversations:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Conversation]:
+        """The most recently used first, each titled by its first question."""
+        query = """
+            SELECT conversation, question FROM turns
+            JOIN (SELECT min(id) AS id, max(id) AS last FROM turns GROUP BY conversation) USING (id)
+            ORDER BY last DESC"""
+        with self._database.transaction() as connection:
+            return [Conversation(*row) for row in connection.execute(query)]
+
+    def turns(self, conversation: str) -> list[Answer]:
+        query = "SELECT answer FROM turns WHERE conversation = ? ORDER BY id"
+        with self._database.transaction() as connection:
+            return [
+                _ANSWER.validate_json(row[0]) for row in connection.execute(query, [conversation])
+            ]
+
+    def add(self, conversation: str, answer: Answer) -> None:
+        places = (*answer.nearest, *(p for s in answer.sentences for p in s.citations))
+        values = (conversation, answer.question, _ANSWER.dump_json(answer).decode())
+        with self._database.transaction() as connection:
+            turn = connection.execute(
+                "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?)",
+                (*values, datetime.now(UTC).isoformat()),
+            ).lastrowid
+            quoted = [(turn, source) for source in {place.source for place in places}]
+            connection.executemany("INSERT INTO quoted_sources VALUES (?, ?)", quoted)
+
+    def quoting(self, source: str) -> int:
+        """How many stored answers would be erased with a source."""
+        query = "SELECT count(*) FROM quoted_sources WHERE source = ?"
+        with self._database.transaction() as connection:
+            return int(connection.execute(query, [source]).fetchone()[0])
+
+    def delete(self, conversation: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM turns WHERE conversation = ?", [conversation])

@@ -1,0 +1,111 @@
+"""The read-only look-ups behind an answer, and the judgement of whether they found anything."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+
+import regex
+
+from codeloupe.answering.intents import Request
+from codeloupe.errors import CodeloupeError
+from codeloupe.search.hits import Hit, Results
+from codeloupe.search.query import Condition, Filter, Query, parse_query, plain_query
+from codeloupe.search.roles import Role
+from codeloupe.search.searcher import Searcher
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.terms import terms
+
+_HITS = 10
+_HITS_PER_SIDE = 5
+_MENTIONS = 30
+_JUDGED_HITS = 5
+_LEAST_RELEVANCE = 0.6
+_LEAST_COVERAGE = 0.3  # with no vectors to add to it
+
+
+@dataclass(frozen=True)
+class Lookup:
+    query: Query
+    side: str = ""
+    """The thing being compared that this is about."""
+    aspects: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    lookup: Lookup
+    results: Results
+
+    @property
+    def relevance(self) -> float:
+        """How much of the question the best passage covers, by its words and by its meaning."""
+        return max(map(self._relevance, self.results.hits[:_JUDGED_HITS]), default=0)
+
+    @property
+    def is_enough(self) -> bool:
+        hits = self.results.hits
+        if any(reason.rule == "definition" for hit in hits for reason in hit.why):
+            return True
+        if hits and self.lookup.query.conditions:
+            return True
+        has_vectors = any(hit.similarity for hit in hits)
+        return self.relevance >= (_LEAST_RELEVANCE if has_vectors else _LEAST_COVERAGE)
+
+    def _relevance(self, hit: Hit) -> float:
+        return (
+            coverage(f"{hit.path} {hit.heading} {hit.text}", self.results.rarity) + hit.similarity
+        )
+
+
+def coverage(text: str, rarity: dict[str, float]) -> float:
+    """The share of a query's terms that a text has, rare terms counting for more."""
+    present = set(terms(text))
+    return sum(idf for term, idf in rarity.items() if term in present) / (sum(rarity.values()) or 1)
+
+
+def plan_lookups(request: Request, literally: bool) -> tuple[Lookup, ...]:
+    """Quotation marks and slashes are search operators at first, and then just text."""
+    if request.sides:
+        return tuple(Lookup(plain_query(side), side, request.aspects) for side in request.sides)
+    try:
+        return (Lookup((plain_query if literally else parse_query)(request.resolved)),)
+    except CodeloupeError:  # what looked like a regular expression is not one
+        return (Lookup(plain_query(request.resolved)),)
+
+
+def look_up(lookup: Lookup, searcher: Searcher, records: Sequence[SourceRecord]) -> Finding:
+    results = searcher.run(lookup.query, records, _HITS_PER_SIDE if lookup.side else _HITS)
+    finding = Finding(lookup, results)
+    if not lookup.aspects or not finding.is_enough:
+        return finding
+    # The aspects are words that both sides share, so look for them in this side's file only.
+    best = results.hits[0]
+    narrowed = replace(
+        plain_query(
+            lookup.aspects if best.role is Role.DOCUMENT else f"{lookup.side} {lookup.aspects}"
+        ),
+        filters=(Filter("path", best.path, excludes=False),),
+    )
+    own_source = [record for record in records if record.name == best.source]
+    within = Finding(lookup, searcher.run(narrowed, own_source, _HITS_PER_SIDE))
+    return within if within.is_enough else finding
+
+
+def mention_pattern(name: str) -> regex.Pattern[str]:
+    bare = re.split(r"\.|::", name.strip(".:"))[-1]
+    return regex.compile(rf"(?<![\w$]){regex.escape(bare)}(?![\w$])")
+
+
+def find_mentions(name: str, searcher: Searcher, records: Sequence[SourceRecord]) -> Finding:
+    """Find the code that spells a name. That is a text match, not a resolved call."""
+    kinds = (Filter("kind", role, excludes=False) for role in (Role.CODE, Role.TEST, Role.EXAMPLE))
+    condition = Condition(mention_pattern(name))
+    query = replace(plain_query(name), names=(), filters=tuple(kinds), conditions=(condition,))
+    return Finding(Lookup(query), searcher.run(query, records, _MENTIONS))
+
+
+def merged_hits(findings: Sequence[Finding]) -> list[Hit]:
+    """Take the findings' hits in turn, so that each side of a comparison is represented."""
+    in_turn = chain.from_iterable(zip_longest(*(finding.results.hits for finding in findings)))
+    return list({hit.id: hit for hit in in_turn if hit}.values())

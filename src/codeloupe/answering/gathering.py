@@ -1,0 +1,101 @@
+"""The nodes that lead from a question to its evidence."""
+
+from codeloupe.answering.answer import Intent, Status
+from codeloupe.answering.findings import find_mentions, look_up, plan_lookups
+from codeloupe.answering.intents import topic, understand
+from codeloupe.answering.state import State
+from codeloupe.grounding.sentences import code_span
+from codeloupe.llm.chat import ModelError
+from codeloupe.llm.providers import connect
+
+_EMPTY_SCOPES = {
+    "sample": "The samples are not loaded. Press Load the samples in Sources, or change the scope.",
+    "upload": "You have added no sources of your own. Add one in Sources, or change the scope.",
+    "all": "Nothing is indexed yet. In Sources, load the samples or add a folder, a git URL or "
+    "some files, and press Ingest.",
+}
+
+
+def check_health(state: State) -> State:
+    uploads = state.toolkit.uploads
+    waiting = sum(len(uploads.pending(record.name)) for record in state.records)
+    files = "1 uploaded file is" if waiting == 1 else f"{waiting} uploaded files are"
+    notices = [f"{files} not indexed yet. Press Ingest in Sources."] if waiting else []
+    if not (ready := [record for record in state.records if record.passages]):
+        return state.after(
+            "Nothing in scope is indexed.", refusal=(notices or [_why_empty(state)])[0]
+        )
+    try:
+        model = connect(state.toolkit.settings)
+    except ModelError as error:
+        model = None
+        notices.append(str(error))
+    names = ", ".join(record.name for record in ready)
+    detail = f"Sources: {names}. Model: {model.name if model else 'none'}."
+    return state.after(detail, *notices, model=model)
+
+
+def _why_empty(state: State) -> str:
+    if state.records:
+        return "The chosen sources hold no readable text. Sources lists what was left out, and why."
+    if isinstance(state.scope, str):
+        return _EMPTY_SCOPES[state.scope]
+    return "No source is chosen. Pick at least one."
+
+
+def classify(state: State) -> State:
+    answered = [turn for turn in state.history if turn.status is Status.ANSWERED]
+    request = understand(state.question, answered[-1] if answered else None)
+    refusal = ""
+    if request.intent is Intent.AMBIGUOUS:
+        refusal = (
+            "What would you like to know about? Name a function, a file, a feature or a topic."
+        )
+    elif request.intent is Intent.PREVIOUS_SOURCES and not answered:
+        refusal = "This conversation has no earlier answer with sources. Ask a question first."
+    read_as = f" Read as: {request.resolved}" if request.resolved != state.question else ""
+    return state.after(f"Intent: {request.intent}.{read_as}", request=request, refusal=refusal)
+
+
+def plan_tools(state: State) -> State:
+    lookups = plan_lookups(state.request, literally=state.rounds > 0)
+    steps = [f"search for “{lookup.query.text[:80]}”" for lookup in lookups]
+    if state.request.used_name:
+        steps.append(f"find mentions of {state.request.used_name}")
+    return state.after(f"Will {', then '.join(steps)}.", lookups=lookups, rounds=state.rounds + 1)
+
+
+def retrieve(state: State) -> State:
+    searcher = state.toolkit.searcher
+    findings = tuple(look_up(lookup, searcher, state.records) for lookup in state.lookups)
+    hits = [hit for finding in findings for hit in finding.results.hits]
+    files = {(hit.source, hit.path) for hit in hits}
+    notices = [notice for finding in findings for notice in finding.results.notices]
+    return state.after(f"Passages: {len(hits)}. Files: {len(files)}.", *notices, findings=findings)
+
+
+def run_tools(state: State) -> State:
+    name = state.request.used_name
+    if not name:
+        return state.after("No further look-up is needed.")
+    finding = find_mentions(name, state.toolkit.searcher, state.records)
+    if mentions := state.toolkit.quoter.mentions(name, finding):
+        return state.after(
+            f"Found code that mentions {name}.", mentions=mentions, findings=(finding,)
+        )
+    notice = f"No code in scope mentions {name} outside its definition, imports and comments."
+    return state.after(notice, notice)
+
+
+def assess(state: State) -> State:
+    lacking = [finding.lookup for finding in state.findings if not finding.is_enough]
+    if not lacking:
+        return state.after("The evidence bears on the question.", lookups=())
+    if state.rounds == 1 and any(lookup.query.conditions for lookup in lacking):
+        return state.after("Nothing has that exact text, so its words are searched for instead.")
+    sought = " or ".join(code_span(topic(lookup.query.text) or "that") for lookup in lacking)
+    refusal = (
+        f"These sources do not seem to hold the answer: nothing came close to {sought}. "
+        "Try other words, or widen the scope."
+    )
+    return state.after("The evidence is too weak to answer from.", refusal=refusal)

@@ -1,0 +1,112 @@
+"""What a question asks for, read in the light of the conversation."""
+
+import re
+from dataclasses import dataclass
+
+from codeloupe.answering.answer import Answer, Intent
+from codeloupe.grounding.sentences import CODE_SPAN
+from codeloupe.search.query import STOP_WORDS, content_terms, plain_query
+from codeloupe.storage.terms import terms, words
+
+_PREVIOUS_SOURCES = re.compile(
+    r"(?:(?:what|which) (?:sources?|files?|documents?|pages?|evidence) "
+    r"(?:did you|(?:was|were|is) (?:that|this|it)|(?:was|were) (?:used|cited)$).*"
+    r"|where did (?:you (?:get|find|read) (?:that|this|it)|(?:that|this|it) come from)(?: from)?"
+    r"|(?:(?:what (?:are|were|is|was)|show(?: me)?|list|cite|give me) )?"
+    r"(?:your |the )?(?:previous |last )?(?:sources|citations)(?: for (?:that|this|it))?"
+    r"(?: (?:that )?you (?:used|cited))?(?: again)?)",
+    re.IGNORECASE,
+)
+_ASPECTS = r"(?:,? (?:on|in terms of|regarding|by|for) (?P<aspects>.+))?"
+_COMPARISONS = tuple(
+    re.compile(pattern + _ASPECTS, re.IGNORECASE)
+    for pattern in (
+        r"(?:please |can you )?(?:compare|contrast) (?P<a>.+?) (?:and|with|to|against|vs\.?|versus) (?P<b>.+?)",
+        r".*\bdifferences? between (?P<a>.+?) and (?P<b>.+?)",
+        r"how (?:does|do|is|are) (?P<a>.+?) (?:differ|different) from (?P<b>.+?)",
+        r"how (?:does|do) (?P<a>.+?) compare (?:to|with) (?P<b>.+?)",
+        r"how do (?P<a>.+?) and (?P<b>.+?) (?:differ|compare)",
+        r"(?P<a>(?:\S+ ){0,3}\S+) (?:vs\.?|versus) (?P<b>.+?)",
+    )
+)
+_USAGE = re.compile(
+    r"\b(?:(?:who|what) (?:else )?(?:uses|calls|references|imports)|(?:callers|usages?|uses) of)"
+    r" (?:the )?`?(?P<a>[\w.:$]+)(?:\(\))?`?(?: function| method| class)?$"
+    r"|\bwhere (?:else )?(?:is|are) (?:the )?`?(?P<b>[\w.:$]+)(?:\(\))?`?"
+    r"(?: function| method| class)? (?:used|called|referenced|imported)(?: from)?$",
+    re.IGNORECASE,
+)
+_REFERENCE = re.compile(
+    r"\b(?:(?:this|that|these|those) (?:function|method|class|file|module|one|requirement)s?"
+    r"|its?|they|them|their|(?:this|that|these|those)(?=\s*$| (?:is|are|do|does|mean|work|"
+    r"used|called|tested|defined|with|to|and)\b))\b",
+    re.IGNORECASE,
+)
+_CONTINUATION = re.compile(r"(?:and |but )?(?:what|how) about |and ", re.IGNORECASE)
+# Words that ask for something without saying about what.
+_EMPTY_TERMS = frozenset(
+    terms(
+        "again call compare define detail elaborate else example explain go happen hello help hi "
+        "mean more ok okay one please show stuff tell thank thing use work"
+    )
+)
+_MOST_OWN_WORDS = 3  # with more, "it" is the project and the question stands by itself
+
+
+@dataclass(frozen=True)
+class Request:
+    intent: Intent
+    resolved: str
+    sides: tuple[str, ...] = ()
+    aspects: str = ""
+    used_name: str = ""
+    """The name whose uses are asked for."""
+    subject: str = ""
+    """The earlier subject that this question carries on."""
+
+
+def understand(question: str, previous: Answer | None) -> Request:
+    if _PREVIOUS_SOURCES.fullmatch(_bare(question)):
+        return Request(Intent.PREVIOUS_SOURCES, question)
+    subject = previous.subject if previous else ""
+    resolved = _resolve(question, previous) if previous and subject else question
+    carried = subject if resolved != question else ""
+    if not _own_terms(resolved) and not CODE_SPAN.search(resolved):
+        return Request(Intent.AMBIGUOUS, resolved)
+    bare = _bare(resolved)
+    for pattern in _COMPARISONS:
+        if (found := pattern.fullmatch(bare)) and _own_terms(found["a"]) and _own_terms(found["b"]):
+            return Request(
+                Intent.COMPARE, resolved, (found["a"], found["b"]), found["aspects"] or ""
+            )
+    usage = _USAGE.search(bare)
+    used_name = (usage["a"] or usage["b"]) if usage else ""
+    return Request(Intent.SEARCH, resolved, used_name=used_name, subject=carried)
+
+
+def topic(question: str) -> str:
+    """The words of a question that say what it is about."""
+    kept = [w for w in words(question) if w.lower() not in STOP_WORDS and _own_terms(w)]
+    return " ".join(dict.fromkeys(kept[:8]))
+
+
+def _resolve(question: str, previous: Answer) -> str:
+    bare = _bare(question)
+    names_something = len(bare.split()) > 1 and bool(plain_query(bare).names)
+    comparing = any(pattern.fullmatch(bare) for pattern in _COMPARISONS)
+    own_words = sum(bool(_own_terms(word)) for word in words(bare))
+    stands_alone = not comparing and (names_something or own_words > _MOST_OWN_WORDS)
+    if not stands_alone and (reference := _REFERENCE.search(bare)):
+        owner = "'s" if reference[0].lower() in ("its", "their") else ""
+        return f"{bare[: reference.start()]}{previous.subject}{owner}{bare[reference.end() :]}?"
+    if not own_words or (_CONTINUATION.match(bare) and not stands_alone):
+        return f"{bare} ({topic(previous.resolved)})?"
+    return question
+
+
+def _own_terms(text: str) -> set[str]:
+    return set(content_terms(text)) - _EMPTY_TERMS
+
+
+def _bare(question: str) -> str:
+    return " ".join(question.split()).rstrip("?.! ")

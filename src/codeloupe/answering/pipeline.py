@@ -1,0 +1,121 @@
+"""The pipeline as one table, and the two runners that walk it."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict
+
+from codeloupe.answering import gathering, responding, writing
+from codeloupe.answering.answer import Intent, Step
+from codeloupe.answering.state import State
+from codeloupe.grounding.sentences import Verdict
+
+FIRST = "check_health"
+LAST = "respond"
+_MOST_STEPS = 40
+
+
+@dataclass(frozen=True)
+class Node:
+    doing: str
+    run: Callable[[State], State]
+    then: str | Callable[[State], str]
+
+
+def _after_classify(state: State) -> str:
+    return LAST if state.request.intent is Intent.PREVIOUS_SOURCES else "plan_tools"
+
+
+def _after_assess(state: State) -> str:
+    if state.lookups:
+        return "plan_tools"
+    return "fit_budget" if state.model else LAST
+
+
+def _with_model(name: str) -> Callable[[State], str]:
+    return lambda state: name if state.model else LAST
+
+
+def _after_verify(state: State) -> str:
+    return "repair" if any(s.verdict is Verdict.UNSUPPORTED for s in state.sentences) else LAST
+
+
+NODES: Mapping[str, Node] = {
+    FIRST: Node("Checking the sources", gathering.check_health, "classify"),
+    "classify": Node("Reading the question", gathering.classify, _after_classify),
+    "plan_tools": Node("Planning look-ups", gathering.plan_tools, "retrieve"),
+    "retrieve": Node("Searching", gathering.retrieve, "run_tools"),
+    "run_tools": Node("Running tools", gathering.run_tools, "assess"),
+    "assess": Node("Weighing the evidence", gathering.assess, _after_assess),
+    "fit_budget": Node("Fitting the prompt", writing.fit_budget, _with_model("write")),
+    "write": Node("The model is writing", writing.write, _with_model("verify")),
+    "verify": Node("Checking each sentence", writing.verify, _after_verify),
+    "repair": Node("The model is repairing", writing.repair, "verify_again"),
+    "verify_again": Node("Checking again", writing.verify, LAST),
+    LAST: Node("Arranging the answer", responding.respond, ""),
+}
+
+
+def next_node(state: State) -> str:
+    """The node to run next, or an empty string at the end."""
+    if not state.trace:
+        return FIRST
+    if state.refusal and state.answer is None:
+        return LAST
+    then = NODES[state.trace[-1].node].then
+    return then if isinstance(then, str) else then(state)
+
+
+def _step(name: str, state: State) -> State:
+    state = NODES[name].run(state)
+    return replace(state, trace=(*state.trace, Step(name, state.detail)))
+
+
+def run(state: State) -> Iterator[State]:
+    """Yield the state after each node."""
+    if state.toolkit.settings.runtime == "langgraph":
+        try:
+            return _run_graph(_compiled_graph(), state)
+        except ImportError:
+            pass
+    return _run_in_sequence(state)
+
+
+def _run_in_sequence(state: State) -> Iterator[State]:
+    while name := next_node(state):
+        state = _step(name, state)
+        yield state
+
+
+class _Carrier(TypedDict):
+    state: State
+
+
+@functools.cache
+def _compiled_graph() -> Any:
+    from langgraph.graph import END, StateGraph
+
+    def run_node(name: str, carrier: _Carrier) -> _Carrier:
+        return {"state": _step(name, carrier["state"])}
+
+    graph = StateGraph(_Carrier)
+    graph.set_entry_point(FIRST)
+    for name in NODES:
+        graph.add_node(name, functools.partial(run_node, name))
+        graph.add_conditional_edges(name, lambda carrier: next_node(carrier["state"]) or END)
+    return graph.compile()
+
+
+def _run_graph(graph: Any, state: State) -> Iterator[State]:
+    from langsmith import tracing_context
+
+    updates = graph.stream(
+        {"state": state}, {"recursion_limit": _MOST_STEPS}, stream_mode="updates"
+    )
+    while True:
+        # LANGSMITH_TRACING in the user's shell would otherwise upload their sources.
+        with tracing_context(enabled=False):
+            update = next(updates, None)
+        if update is None:
+            return
+        yield from (carrier["state"] for carrier in update.values())

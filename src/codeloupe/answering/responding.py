@@ -1,0 +1,129 @@
+"""The last node: deciding what is shown."""
+
+import re
+from dataclasses import replace
+
+from codeloupe.answering.answer import Answer, Intent, Status, shown, statements
+from codeloupe.answering.citations import by_file
+from codeloupe.answering.findings import merged_hits
+from codeloupe.answering.intents import topic
+from codeloupe.answering.markdown import answer_text
+from codeloupe.answering.state import State
+from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
+from codeloupe.search.query import plain_query
+
+QUOTED = "Quoted from the sources; no model wrote this."
+
+_LEAST_KEPT = 0.5
+_NEAREST = 3
+_POINT_NAME = re.compile(r"\*\*`([^`]+)`\*\*")
+
+
+def respond(state: State) -> State:
+    answer = Answer(
+        question=state.question,
+        resolved=state.request.resolved or state.question,
+        status=Status.ANSWERED,
+        intent=state.request.intent,
+        text="",
+        notices=state.notices,
+        usage=state.usage,
+        budget=state.prompt.budget(state.prompt_limit) if state.prompt else None,
+    )
+    if state.refusal:
+        answer, detail = _declined(state, answer, state.refusal), "Declined."
+    elif answer.intent is Intent.PREVIOUS_SOURCES:
+        answer, detail = _previous_sources(state, answer), "Listed the last answer's sources."
+    elif state.model and _kept_share(state.sentences) >= _LEAST_KEPT:
+        answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
+    else:
+        answer, detail = _quoted(state, answer), "Arranged quotations."
+    cited = dict.fromkeys(
+        p for sentence in statements(answer.sentences) for p in sentence.citations
+    )
+    # A code quotation lies inside the definition that introduces it, which is the citation.
+    outermost = [p for p in cited if not any(other != p and other.contains(p) for other in cited)]
+    text = answer_text(answer.lead, answer.sentences)
+    return state.after(detail, answer=replace(answer, text=text, citations=tuple(outermost)))
+
+
+def _declined(state: State, answer: Answer, why: str) -> Answer:
+    hits = merged_hits(state.findings)[:_NEAREST]
+    nearest = tuple(hit.lines(hit.start_line, hit.end_line) for hit in hits)
+    return replace(answer, status=Status.DECLINED, lead=why, nearest=nearest)
+
+
+def _previous_sources(state: State, answer: Answer) -> Answer:
+    previous = next(turn for turn in reversed(state.history) if turn.status is Status.ANSWERED)
+    sentences = tuple(
+        Sentence(
+            text=f"{code_span(file.path)} in {code_span(file.source)}",
+            form=Form.ITEM,
+            citations=file.places,
+            verdict=Verdict.SUPPORTED,
+            reason="cited by the last answer",
+        )
+        for file in by_file(previous.citations)
+    )
+    return replace(
+        answer,
+        lead="The last answer rested on:",
+        resolved=previous.resolved,
+        subject=previous.subject,
+        sentences=sentences,
+        confidence=1,
+    )
+
+
+def _written(state: State, answer: Answer, model: str) -> Answer:
+    answer = replace(answer, sentences=state.sentences, model=model)
+    if removed := len(answer.removed):
+        count = "1 sentence was" if removed == 1 else f"{removed} sentences were"
+        answer = replace(answer, notices=(*answer.notices, f"{count} removed as unsupported."))
+    confidence = _kept_share(state.sentences) * _relevance(state)
+    subject = _subject(state, state.toolkit.quoter.answer(state.findings))
+    return replace(answer, confidence=round(confidence, 2), subject=subject)
+
+
+def _quoted(state: State, answer: Answer) -> Answer:
+    quotations = state.mentions or state.toolkit.quoter.answer(state.findings)
+    if not quotations:
+        return _declined(state, answer, "The closest passages hold nothing to quote.")
+    lead = QUOTED
+    if state.mentions:
+        lead += f" These are the closest places that spell {code_span(state.request.used_name)}."
+    if state.model:
+        notice = (
+            "Too little of the model's answer passed the check, so the evidence is shown instead."
+        )
+        answer = replace(answer, notices=(*answer.notices, notice))
+    failed = tuple(s for s in state.sentences if s.verdict is Verdict.UNSUPPORTED)
+    return replace(
+        answer,
+        lead=lead,
+        sentences=quotations + failed,
+        confidence=round(_relevance(state), 2),
+        subject=_subject(state, quotations),
+    )
+
+
+def _kept_share(sentences: tuple[Sentence, ...]) -> float:
+    judged = [s for s in sentences if s.verdict is not Verdict.NOT_CHECKED]
+    return len(shown(sentences)) / len(judged) if statements(sentences) else 0
+
+
+def _relevance(state: State) -> float:
+    return min(1.0, *(finding.relevance / 1.4 for finding in state.findings))
+
+
+def _subject(state: State, quotations: tuple[Sentence, ...]) -> str:
+    """A name in the question, or else the definition that answered it, or else its topic."""
+    request = state.request
+    if (
+        named := request.used_name
+        or request.subject
+        or "".join(plain_query(request.resolved).names[:1])
+    ):
+        return named
+    leading = _POINT_NAME.match(quotations[0].text) if quotations else None
+    return leading[1] if leading else topic(request.resolved)

@@ -1,0 +1,1 @@
+"""Citations, and the check that each sentence passes before it is shown."""

@@ -1,0 +1,66 @@
+"""A statement with its evidence and its verdict."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from codeloupe.evidence import Excerpt
+
+CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
+
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:e\.g|i\.e|etc|vs|cf|approx|no|pp?|mrs?|ms|dr|st|inc|ltd|fig|sec|[a-z])|^[\d.]+)\.$",
+    re.IGNORECASE,
+)
+_BOUNDARY = re.compile(r"""[.!?]["'”)*]*(?:\s*\[[^\]]{1,60}\]\.?)*\s+(?=[^\sa-z\[])|[。！？]""")
+
+
+class Verdict(StrEnum):
+    SUPPORTED = "supported"
+    UNSUPPORTED = "unsupported"
+    NOT_CHECKED = "not checked"
+
+
+class Form(StrEnum):
+    PROSE = "prose"
+    """Text in which only backticks and double asterisks are markup."""
+    ITEM = "item"
+    HEADING = "heading"
+    QUOTATION = "quotation"
+    """A source's own words, in which nothing is markup."""
+    CODE = "code"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sentence:
+    text: str
+    form: Form = Form.PROSE
+    continues: bool = False
+    """Whether it runs on from the sentence before, in the same paragraph or item."""
+    citations: tuple[Excerpt, ...] = ()
+    verdict: Verdict = Verdict.NOT_CHECKED
+    reason: str = ""
+
+
+def mask_code(text: str) -> str:
+    """Blank out what is in backticks, keeping every offset."""
+    return CODE_SPAN.sub(lambda match: f"`{'X' * (len(match[0]) - 2)}`", text)
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """Split a paragraph. Citations that follow a full stop stay with the sentence before."""
+    spans, start, masked = [], 0, mask_code(text)
+    for boundary in _BOUNDARY.finditer(masked):
+        stop = boundary.start() + 1
+        if not _ABBREVIATION.search(masked[max(start, stop - 12) : stop]):
+            spans.append((start, boundary.end()))
+            start = boundary.end()
+    return [*spans, (start, len(text))] if text[start:].strip() else spans
+
+
+def split_sentences(text: str) -> list[str]:
+    return [text[start:end].strip() for start, end in sentence_spans(text)]
+
+
+def code_span(text: str) -> str:
+    return f"`` {text} ``" if "`" in text else f"`{text}`"

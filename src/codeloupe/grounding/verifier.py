@@ -1,0 +1,76 @@
+"""The check that every sentence of a model's reply must pass."""
+
+from collections.abc import Mapping, Sequence
+
+from codeloupe.evidence import Excerpt
+from codeloupe.grounding.drafts import Draft, WrittenPlace, parse_reply
+from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
+from codeloupe.grounding.support import missing_literals, quotes, shared_subject
+
+_LEAST_SHARED_WHEN_CITED = 0.3
+_LEAST_SHARED_WHEN_MATCHED = 0.7  # stricter, since the best of many passages matches by chance
+
+
+def verify_reply(reply: str, evidence: Mapping[int, Excerpt]) -> tuple[Sentence, ...]:
+    """Judge each sentence against the evidence that the model was shown."""
+    return tuple(_verify(draft, evidence) for draft in parse_reply(reply))
+
+
+def _verify(draft: Draft, evidence: Mapping[int, Excerpt]) -> Sentence:
+    def judged(verdict: Verdict, reason: str, cited: Sequence[Excerpt] = ()) -> Sentence:
+        return Sentence(
+            text=draft.text,
+            form=draft.form,
+            continues=draft.continues,
+            citations=tuple(dict.fromkeys(cited)),
+            verdict=verdict,
+            reason=reason,
+        )
+
+    shown = list(evidence.values())
+    if unknown := [number for number in draft.numbers if number not in evidence]:
+        return judged(Verdict.UNSUPPORTED, f"it cites [{unknown[0]}], which does not exist")
+    cited = [evidence[number] for number in draft.numbers]
+    for place in draft.places:
+        if not (holding := [excerpt for excerpt in shown if _holds(excerpt, place)]):
+            return judged(
+                Verdict.UNSUPPORTED, f"it cites a part of {place.path} outside the evidence"
+            )
+        cited += holding
+    if draft.form is Form.CODE:
+        if source := [excerpt for excerpt in cited or shown if quotes(draft.text, excerpt)][:1]:
+            return judged(Verdict.SUPPORTED, "this code is in the evidence", source)
+        return judged(Verdict.UNSUPPORTED, "this code is not in the evidence")
+    if cited:
+        if problem := _problem(draft.text, cited, _LEAST_SHARED_WHEN_CITED):
+            return judged(Verdict.UNSUPPORTED, problem, cited)
+        return judged(Verdict.SUPPORTED, "the cited text has its subject, names and numbers", cited)
+    if matched := _best_match(draft.text, shown):
+        reason = "it cited nothing, but this passage has its subject, names and numbers"
+        return judged(Verdict.SUPPORTED, reason, [matched])
+    if draft.form is Form.HEADING or draft.text.rstrip("*").endswith(":"):
+        return judged(Verdict.NOT_CHECKED, "a heading or lead-in that cites nothing")
+    return judged(
+        Verdict.UNSUPPORTED, "it cites nothing, and no passage of the evidence matches it"
+    )
+
+
+def _best_match(sentence: str, shown: Sequence[Excerpt]) -> Excerpt | None:
+    fitting = [e for e in shown if not _problem(sentence, [e], _LEAST_SHARED_WHEN_MATCHED)]
+    return max(fitting, key=lambda excerpt: shared_subject(sentence, [excerpt]), default=None)
+
+
+def _problem(sentence: str, cited: Sequence[Excerpt], least_shared: float) -> str:
+    if missing := missing_literals(sentence, cited):
+        return f"the cited text does not have {', '.join(map(code_span, missing[:3]))}"
+    if shared_subject(sentence, cited) < least_shared:
+        return "the cited text is about something else"
+    return ""
+
+
+def _holds(excerpt: Excerpt, place: WrittenPlace) -> bool:
+    if not f"/{excerpt.path}".endswith(f"/{place.path}"):
+        return False
+    if place.first is None or place.last is None:
+        return excerpt.page == place.page
+    return excerpt.start_line <= place.first <= place.last <= excerpt.end_line

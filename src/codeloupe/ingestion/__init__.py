@@ -1,0 +1,1 @@
+"""From a folder, file, git URL or upload to a published generation."""

@@ -1,0 +1,150 @@
+"""Embedding a source's passages in the background, and attaching the vectors by their own swap."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import islice
+
+import numpy as np
+
+from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.evidence import Unit
+from codeloupe.ingestion.report import OnProgress, Progress, Stage
+from codeloupe.ingestion.stopping import Stop
+from codeloupe.reading.filetypes import Category
+from codeloupe.storage import vectors
+from codeloupe.storage.cards import CARD_TOKENS, card
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.embedder import DIMENSIONS, Vectors, load_embedder
+from codeloupe.storage.generation import Generation, IndexedFile
+from codeloupe.storage.home import plain_storage_errors, unique_name
+from codeloupe.storage.store import Store
+from codeloupe.storage.vectors import Keys
+
+_CARDS_PER_STEP = 128
+_LONGEST_TABLE = 500  # passages; a longer sheet is a data set, not something that a person wrote
+
+
+def has_all_vectors(record: SourceRecord) -> bool:
+    return vectors.is_current(record.vectors) and record.vectors_for == record.generation
+
+
+class EmbeddingJob:
+    """Brings one source's vectors up to its current generation, on a thread of its own."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        self.progress = Progress(Stage.LOADING_MODEL)
+        self.problem = ""
+        self._store = store
+        self._name = name
+        self._stop = Stop()
+        self._thread = threading.Thread(target=self._run, name=f"embed {name}", daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def wait(self, progress: OnProgress) -> None:
+        while self.running:
+            self._thread.join(0.1)
+            progress(self.progress)
+
+    def stop(self) -> None:
+        self._stop.set()
+        if self.progress.stage is not Stage.LOADING_MODEL:  # a download cannot be interrupted
+            self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            load_embedder(download=True)
+            self.progress = Progress(Stage.EMBEDDING)
+            with (
+                plain_storage_errors("Search keeps working without the new vectors."),
+                self._stop.holding(self._store.folder(self._name).vector_lock(), self._on_wait),
+            ):
+                while (record := self._store.catalog.find(self._name)) and not has_all_vectors(
+                    record
+                ):
+                    self._catch_up(record)
+        except CodeloupeError as error:
+            self.problem = "" if self._stop.is_set() else str(error)
+        except Exception as error:
+            self.problem = f"Embedding failed ({error!r}), so search uses keywords only."
+            raise
+
+    def _on_wait(self) -> None:
+        self.progress = Progress(Stage.WAITING)
+
+    def _catch_up(self, record: SourceRecord) -> None:
+        generation = self._store.generation(record)
+        folder = self._store.folder(self._name)
+        previous = None
+        with suppress(StorageError):  # damaged vectors are made again
+            previous = self._store.vectors(record)
+        wanted = np.unique(generation.vector_keys[_embedded_rows(generation)])
+        missing = np.setdiff1d(wanted, vectors.stored_keys(previous.folder)) if previous else wanted
+        name = unique_name(vectors.VERSION)
+        # Embeddings are saved as they are made, so that stopped work resumes where it was.
+        with closing(sqlite3.connect(folder.unpublished_embeddings)) as saved:
+            saved.execute(f"CREATE TABLE IF NOT EXISTS {vectors.VERSION} (key PRIMARY KEY, vector)")
+            self._embed(generation, missing, saved)
+            added = self._saved_vectors(missing, saved)
+            vectors.write_vectors(
+                folder.vectors / name, previous and previous.folder, wanted, added
+            )
+        self._store.catalog.attach_vectors(self._name, name, generation.folder.name)
+        folder.unpublished_embeddings.unlink()
+        del previous
+        self._store.vectors(self._store.catalog.get(self._name))  # so that no query pays to open it
+        self._store.collect_vectors(self._name)
+
+    def _embed(self, generation: Generation, missing: Keys, saved: sqlite3.Connection) -> None:
+        done = {int(key, 16) for (key,) in saved.execute(f"SELECT key FROM {vectors.VERSION}")}
+        todo = set(missing.tolist()) - done
+        embedder = load_embedder(download=False)
+        for category, tokens in CARD_TOKENS.items():
+            cards = _cards(generation, category, todo)
+            while step := dict(islice(cards, _CARDS_PER_STEP * 64 // tokens)):
+                self._stop.check()
+                made = embedder.embed(list(step.values()), tokens)
+                with saved:
+                    saved.executemany(
+                        f"INSERT INTO {vectors.VERSION} VALUES (?, ?)",
+                        zip(map(hex, step), map(bytes, made), strict=True),
+                    )
+                self.progress = Progress(Stage.EMBEDDING, len(missing) - len(todo), len(missing))
+
+    def _saved_vectors(
+        self, keys: Keys, saved: sqlite3.Connection
+    ) -> Iterator[tuple[Keys, Vectors]]:
+        query = f"SELECT vector FROM {vectors.VERSION} WHERE key = ?"
+        for start in range(0, len(keys), vectors.WRITE_BATCH):
+            self._stop.check()
+            batch = keys[start : start + vectors.WRITE_BATCH]
+            data = b"".join(
+                saved.execute(query, (hex(key),)).fetchone()[0] for key in batch.tolist()
+            )
+            yield batch, np.frombuffer(data, dtype=np.float32).reshape(-1, DIMENSIONS)
+
+
+def _is_embedded(file: IndexedFile) -> bool:
+    data_set = file.type.unit is Unit.SHEET and file.passages > _LONGEST_TABLE
+    return file.type.category in CARD_TOKENS and not data_set
+
+
+def _embedded_rows(generation: Generation) -> Keys:
+    embedded = np.array([_is_embedded(file) for file in generation.files], dtype=np.bool_)
+    return np.flatnonzero(embedded[generation.file_of_row]).astype(np.uint64)
+
+
+def _cards(generation: Generation, category: Category, todo: set[int]) -> Iterator[tuple[int, str]]:
+    """Yield the key and card of each passage of a category in `todo`, taking it out of that set."""
+    for file, first in zip(generation.files, generation.first_rows.tolist(), strict=False):
+        keys = generation.vector_keys[first : first + file.passages].tolist()
+        if file.type.category is category and not todo.isdisjoint(keys):
+            for key, passage in zip(keys, generation.passages(file), strict=True):
+                if key in todo:
+                    todo.remove(key)
+                    yield key, card(passage, category)

@@ -1,0 +1,214 @@
+"""Ingestion from end to end: fetch, build, swap, then embed in the background."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.ingestion import git
+from codeloupe.ingestion.builder import Builder
+from codeloupe.ingestion.comparing import Comparison
+from codeloupe.ingestion.embedding import EmbeddingJob, has_all_vectors
+from codeloupe.ingestion.origins import Origin, origin_of_record
+from codeloupe.ingestion.parsing import ParserPool
+from codeloupe.ingestion.report import (
+    IngestReport,
+    OnProgress,
+    Progress,
+    Source,
+    SourceState,
+    Stage,
+    duplicates,
+)
+from codeloupe.ingestion.scan import MEGABYTE, scan
+from codeloupe.ingestion.stopping import Stop
+from codeloupe.reading.model import ReadOptions
+from codeloupe.settings import Settings
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.generation import VERSION, Generation
+from codeloupe.storage.home import erase, plain_storage_errors, unique_name
+from codeloupe.storage.store import Store
+
+
+def _ignore(_: object = None) -> None:
+    pass
+
+
+class Ingestor:
+    def __init__(self, store: Store, settings: Callable[[], Settings]) -> None:
+        self._store = store
+        self._settings = settings
+        self._stop = Stop()
+        self._embedding: dict[str, EmbeddingJob] = {}
+        self._starting = threading.Lock()
+
+    def close(self) -> None:
+        self._stop.set()
+        with self._starting:
+            for job in self._embedding.values():
+                job.stop()
+
+    def ingest(
+        self,
+        origin: Origin,
+        wait: bool = True,
+        progress: OnProgress | None = None,
+        passwords: Sequence[str] = (),
+    ) -> IngestReport:
+        name, progress = origin.record.name, progress or _ignore
+        lock = self._store.folder(name).text_lock()
+        with (
+            plain_storage_errors("The last finished index keeps serving."),
+            self._stop.holding(lock, lambda: progress(Progress(Stage.WAITING))),
+        ):
+            try:
+                report = self._publish(origin, progress, passwords)
+            finally:
+                self._store.collect_generations(name)
+        while job := self._embed(name):
+            if not wait:
+                break
+            job.wait(progress)
+            if job.problem:
+                return replace(report, notices=(job.problem,))
+            self._stop.check()
+        return report
+
+    def embedding(self, name: str) -> EmbeddingJob | None:
+        """This process's latest embedding job for a source."""
+        return self._embedding.get(name)
+
+    def sources(self) -> list[Source]:
+        return [self._describe(record) for record in self._store.catalog.all()]
+
+    def changed_files(self, name: str) -> list[str]:
+        """The paths added, edited or deleted since indexing. A git remote is not asked."""
+        record = self._store.catalog.get(name)
+        where = origin_of_record(self._store, record).where
+        if isinstance(where, git.Remote):
+            return []
+        settings = self._settings()
+        comparison = Comparison(self._previous(name), settings, record.included)
+        with scan(where, settings, self._store.home, record.included) as found:
+            return comparison.changed(comparison.look(item)[0] for item in found)
+
+    def remove(self, name: str) -> None:
+        """Erase a source's index and uploads, and the stored answers that quote it."""
+        self._store.catalog.get(name)
+        folder = self._store.folder(name)
+        with (
+            plain_storage_errors(f"{name} is no longer listed, but that file remains."),
+            self._stop.holding(folder.text_lock(), _ignore),
+        ):
+            if job := self._embedding.pop(name, None):
+                job.stop()
+            with self._stop.holding(folder.vector_lock(), _ignore):
+                self._store.catalog.delete(name)
+                self._store.release(name)
+                erase(folder.uploads)
+                erase(folder.root)
+
+    def _publish(
+        self, origin: Origin, progress: OnProgress, passwords: Sequence[str]
+    ) -> IngestReport:
+        record, settings = origin.record, self._settings()
+        previous = self._previous(record.name)
+        folder = self._store.folder(record.name).generations / unique_name(VERSION)
+        comparison = Comparison(previous, settings, record.included)
+        unzipped = int(settings.max_unzipped_mb * MEGABYTE)
+        options = ReadOptions(settings.max_pages, unzipped, settings.ocr, tuple(passwords))
+        with self._fetched(origin, progress) as (location, revision):
+            progress(Progress(Stage.SCANNING))
+            with (
+                scan(location, settings, self._store.home, record.included, passwords) as found,
+                closing(ParserPool(settings, options, self._stop)) as pool,
+            ):
+                if not found and not self._store.catalog.find(record.name):
+                    raise CodeloupeError(f"{record.origin} holds no files. Choose another folder.")
+                builder = Builder(folder, previous, comparison, progress, self._stop)
+                built = builder.build(found, pool)
+        record = replace(
+            record, generation=folder.name if built or not previous else previous.folder.name
+        )
+        current = self._store.generation(record)
+        symbols = sum(file.symbols for file in current.files)
+        self._store.catalog.publish(
+            replace(
+                record,
+                revision=revision,
+                files=len(current.files),
+                passages=current.rows,
+                symbols=symbols,
+            )
+        )
+        return _report(previous, current)
+
+    def _previous(self, name: str) -> Generation | None:
+        record = self._store.catalog.find(name)
+        if record and record.generation:
+            with suppress(StorageError):  # a damaged generation is built again from the files
+                return self._store.generation(record)
+        return None
+
+    @contextmanager
+    def _fetched(self, origin: Origin, progress: OnProgress) -> Iterator[tuple[Path, str]]:
+        if isinstance(origin.where, Path):
+            yield origin.where, ""
+            return
+        progress(Progress(Stage.CLONING))
+        clone = self._store.folder(origin.record.name).clone
+        erase(clone)
+        clone.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield clone, git.clone(origin.where, clone, self._settings().clone_seconds)
+        finally:
+            erase(clone)
+
+    def _embed(self, name: str) -> EmbeddingJob | None:
+        """Return the job that is completing a source's vectors, starting one if there is need."""
+        with self._starting:
+            job = self._embedding.get(name)
+            if job and job.running:
+                return job
+            record = self._store.catalog.find(name)
+            if not record or not self._needs_vectors(record) or self._stop.is_set():
+                return None
+            job = self._embedding[name] = EmbeddingJob(self._store, name)
+            return job
+
+    def _needs_vectors(self, record: SourceRecord) -> bool:
+        return self._settings().embeddings and record.passages > 0 and not has_all_vectors(record)
+
+    def _describe(self, record: SourceRecord) -> Source:
+        if record.generation is None:
+            state = SourceState.PENDING
+        elif not record.passages:
+            state = SourceState.EMPTY
+        else:
+            state = SourceState.READY if has_all_vectors(record) else SourceState.SEARCHABLE
+        return Source(
+            name=record.name,
+            kind=record.kind,
+            origin=record.origin,
+            revision=record.revision,
+            state=state,
+            files=record.files,
+            passages=record.passages,
+            symbols=record.symbols,
+            indexed_at=record.indexed_at,
+        )
+
+
+def _report(previous: Generation | None, current: Generation) -> IngestReport:
+    then = {file.path: file.digest for file in previous.files} if previous else {}
+    now = {file.path: file.digest for file in current.files}
+    return IngestReport(
+        source=current.source,
+        indexed=tuple(path for path, digest in now.items() if then.get(path) != digest),
+        unchanged=tuple(path for path, digest in now.items() if then.get(path) == digest),
+        removed=tuple(path for path in then if path not in now),
+        duplicates=duplicates(current),
+        skipped=current.skipped(),
+    )

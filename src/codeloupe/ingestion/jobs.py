@@ -1,0 +1,76 @@
+"""Ingests that outlive the page that started them."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from codeloupe.errors import CodeloupeError
+from codeloupe.ingestion.ingestor import Ingestor
+from codeloupe.ingestion.origins import Origin
+from codeloupe.ingestion.report import IngestReport, Progress, Stage
+
+
+@dataclass
+class Job:
+    """Ends when search works. Embedding then goes on by itself."""
+
+    source: str
+    progress: Progress
+    report: IngestReport | None = None
+    error: str = ""
+
+    @property
+    def running(self) -> bool:
+        return self.report is None and not self.error
+
+
+class Jobs:
+    def __init__(self, ingestor: Ingestor) -> None:
+        self._ingestor = ingestor
+        self._jobs: dict[str, Job] = {}
+        self._threads: dict[str, threading.Thread] = {}
+        self._lock = threading.Lock()
+
+    def start(self, origin: Origin, passwords: Sequence[str] = ()) -> Job:
+        """Start an ingest, or return the one that is running for this source."""
+        name = origin.record.name
+        with self._lock:
+            if (job := self._jobs.get(name)) and job.running:
+                return job
+            job = self._jobs[name] = Job(name, Progress(Stage.SCANNING))
+            arguments = (job, origin, passwords)
+            self._threads[name] = threading.Thread(target=self._run, args=arguments, daemon=True)
+            self._threads[name].start()
+            return job
+
+    def latest(self) -> dict[str, Job]:
+        with self._lock:
+            return dict(self._jobs)
+
+    def dismiss(self, name: str) -> None:
+        with self._lock:
+            if (job := self._jobs.get(name)) and not job.running:
+                del self._jobs[name]
+
+    def progress(self, name: str) -> Progress | None:
+        """What is being done for a source now, embedding included."""
+        for work in (self._jobs.get(name), self._ingestor.embedding(name)):
+            if work and work.running:
+                return work.progress
+        return None
+
+    def join(self, seconds: float | None = None) -> None:
+        for thread in list(self._threads.values()):
+            thread.join(seconds)
+
+    def _run(self, job: Job, origin: Origin, passwords: Sequence[str]) -> None:
+        def record(progress: Progress) -> None:
+            job.progress = progress
+
+        try:
+            job.report = self._ingestor.ingest(origin, False, record, passwords)
+        except CodeloupeError as error:
+            job.error = str(error)
+        except Exception as error:
+            job.error = f"Ingestion failed unexpectedly ({error!r}). The terminal has the details."
+            raise

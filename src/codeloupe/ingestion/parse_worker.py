@@ -1,0 +1,50 @@
+"""What runs in a worker process. Keep its imports light: every worker pays for them."""
+
+from typing import NamedTuple
+
+from codeloupe.errors import UnreadableError
+from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.model import Reading, ReadOptions
+from codeloupe.reading.reader import read, read_plain
+from codeloupe.storage.content import Content, tokenise
+
+Outcome = Content | str
+"""The content, or the reason why there is none."""
+
+
+class Task(NamedTuple):
+    key: str
+    path: str
+    data: bytes
+
+    @property
+    def is_document(self) -> bool:
+        return file_type(self.path).category is Category.DOCUMENT
+
+
+def parse_batch(tasks: list[Task], options: ReadOptions) -> list[Outcome]:
+    return [_parse(task, options) for task in tasks]
+
+
+def without_parser(task: Task, failure: str) -> Outcome:
+    if task.is_document:
+        return f"its reader {failure}; save a fresh copy of the file and ingest that"
+    try:
+        parts = read_plain(task.data).parts
+    except UnreadableError as error:
+        return str(error)
+    return tokenise(Reading(parts, (f"indexed as plain text, because its parser {failure}",)))
+
+
+def _parse(task: Task, options: ReadOptions) -> Outcome:
+    try:
+        reading = read(task.path, task.data, options)
+        if file_type(task.path).name != "pdf":
+            return tokenise(reading)
+        from codeloupe.reading.documents.pdf import unlocked
+
+        return tokenise(reading, unlocked(task.data, options.passwords))
+    except UnreadableError as error:
+        return str(error)
+    except Exception as error:  # one bad file never stops the rest
+        return without_parser(task, f"failed ({type(error).__name__})")

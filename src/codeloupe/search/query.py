@@ -1,0 +1,132 @@
+"""A typed query, split into words to rank by and conditions to filter by."""
+
+import re
+from dataclasses import dataclass
+
+import regex
+
+from codeloupe.errors import CodeloupeError
+from codeloupe.storage.terms import fold, pieces, word_terms, words
+
+STOP_WORDS = frozenset(
+    """a about am an and any anything are as at be been being but by can could did do does doing don
+    for from had has have he her here his how i if in into is it its itself just me many much must
+    my of on or our out s shall she should so some something such t than that the their them then
+    there these they this those to up us was we were what when where whether which while who whom
+    whose why will with would you your""".split()  # noqa: SIM905
+)
+
+_OPERATOR = re.compile(
+    r"""(?<!\S)(?:
+        (?P<minus>-?)(?P<field>path|lang|kind):(?:"(?P<quoted>[^"]+)"|(?P<bare>\S+))
+      | /(?P<pattern>(?:\\.|[^/\\\s])(?:\\.|[^/\\])*)(?<!\s)/(?!\S)
+      | ["“](?P<phrase>[^"“”]*[^"“”\s][^"“”]*)["”]
+    )""",
+    re.VERBOSE,
+)
+_NAME = re.compile(r"[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*")
+_OWNER_SEPARATOR = re.compile(r"\.|::|#|->")
+_ESCAPE = re.compile(r"\\.|\[[^]]*]|\{[\d,]*}")
+_WORD_EDGE = "[0-9A-Za-z]"
+
+
+@dataclass(frozen=True)
+class Filter:
+    field: str
+    value: str
+    excludes: bool
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Text that a passage must contain."""
+
+    pattern: regex.Pattern[str]
+    is_phrase: bool = False
+    terms: tuple[str, ...] = ()
+    """Terms that every match has, so that files without them need not be scanned."""
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    """What is left to rank by."""
+    terms: tuple[str, ...]
+    names: tuple[str, ...]
+    """The words that are written like code, such as `Flask.run` or `get_user`."""
+    filters: tuple[Filter, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+
+
+def parse_query(typed: str) -> Query:
+    filters: list[Filter] = []
+    conditions: list[Condition] = []
+
+    def take(match: re.Match[str]) -> str:
+        if match["field"]:
+            value = match["quoted"] or match["bare"]
+            filters.append(Filter(match["field"], value, excludes=bool(match["minus"])))
+            return ""
+        if match["phrase"]:
+            conditions.append(_phrase(match["phrase"]))
+            return match["phrase"]
+        conditions.append(_pattern(match["pattern"]))
+        return _ESCAPE.sub(" ", match["pattern"])
+
+    plain = plain_query(_OPERATOR.sub(take, valid_text(typed)))
+    return Query(plain.text, plain.terms, plain.names, tuple(filters), tuple(conditions))
+
+
+def plain_query(typed: str) -> Query:
+    """Take every character as text, with no operators."""
+    text = " ".join(valid_text(typed).split())
+    found = content_terms(text) or [term for word in words(text) for term in word_terms(word)]
+    return Query(text, tuple(dict.fromkeys(found)), _names(text))
+
+
+def content_terms(text: str) -> list[str]:
+    kept = (word for word in words(text) if word.lower() not in STOP_WORDS)
+    return [term for word in kept for term in word_terms(word)]
+
+
+def valid_text(typed: str) -> str:
+    return typed.encode(errors="replace").decode()  # a terminal can pass half a character
+
+
+def _names(text: str) -> tuple[str, ...]:
+    found = list(_NAME.finditer(text))
+    return tuple(
+        dict.fromkeys(
+            ".".join(_OWNER_SEPARATOR.split(match[0])[-2:])
+            for match in found
+            if len(found) == 1 or _is_written_like_code(match, text)
+        )
+    )
+
+
+def _is_written_like_code(match: re.Match[str], text: str) -> bool:
+    name = match[0]
+    marked = text[match.end() : match.end() + 1] in ("(", "`")
+    compound = sum(not piece.isdigit() for piece in pieces(name)) > 1
+    return marked or "_" in name or (compound and name.isascii())
+
+
+def _phrase(phrase: str) -> Condition:
+    text = fold(phrase).strip()
+    body = r"\s+".join(map(regex.escape, text.split()))
+    start = f"(?<!{_WORD_EDGE})" if re.match(_WORD_EDGE, text) else ""
+    end = f"(?!{_WORD_EDGE})" if re.match(_WORD_EDGE, text[-1:]) else ""
+    # The first and last words may be part of a longer identifier, whose terms differ.
+    inner = [word_terms(word)[-1:] for word in words(text)[1:-1] if word.isascii()]
+    terms = tuple(term for found in inner for term in found)
+    return Condition(regex.compile(start + body + end, regex.IGNORECASE), True, terms)
+
+
+def _pattern(pattern: str) -> Condition:
+    try:
+        return Condition(regex.compile(pattern, regex.MULTILINE))
+    except regex.error as error:
+        raise CodeloupeError(
+            f"/{pattern}/ is not a valid regular expression: {error}. To find that text as it "
+            "is, put it in quotation marks."
+        ) from error

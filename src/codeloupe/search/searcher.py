@@ -1,0 +1,89 @@
+"""Search, from a query and a scope to explained hits."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from codeloupe.errors import CodeloupeError, LimitError, StorageError
+from codeloupe.search.corpus import Corpus, Member
+from codeloupe.search.explaining import Explainer
+from codeloupe.search.filtering import allowed_rows
+from codeloupe.search.hits import Results
+from codeloupe.search.query import Query, parse_query
+from codeloupe.search.rules import Rules
+from codeloupe.search.selection import choose
+from codeloupe.search.signals import gather
+from codeloupe.settings import Settings
+from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
+from codeloupe.storage.content import Field
+from codeloupe.storage.embedder import EmbedderError, Vectors, load_embedder
+from codeloupe.storage.store import Store
+
+_QUERY_TOKENS = 128
+_SENTENCE_TOKENS = 64
+
+
+def check_length(text: str, settings: Settings) -> None:
+    if len(text) > settings.max_question_characters:
+        raise LimitError(
+            f"That is {len(text):,} characters, over the limit of "
+            f"{settings.max_question_characters:,} (CODELOUPE_MAX_QUESTION_CHARACTERS). "
+            "Shorten it, or ingest the text as a file."
+        )
+
+
+class Searcher:
+    def __init__(self, store: Store, settings: Callable[[], Settings]) -> None:
+        self.rules = Rules()
+        self._store = store
+        self._settings = settings
+
+    def search(self, typed: str, scope: Scope, count: int) -> Results:
+        check_length(typed, self._settings())
+        if count < 0:
+            raise CodeloupeError(f"The number of hits cannot be negative, and {count} was given.")
+        return self.run(parse_query(typed), self._store.catalog.in_scope(scope), count)
+
+    def run(self, query: Query, records: Sequence[SourceRecord], count: int) -> Results:
+        notices: list[str] = []
+        members = [self._member(record, notices) for record in records if record.passages]
+        if not members or not (query.terms or query.filters or query.conditions):
+            return Results([], {})
+        corpus = Corpus(members)
+        seconds = self._settings().search_seconds
+        allowed = corpus.joined(lambda member: allowed_rows(member, query, seconds))
+        try:
+            signals = gather(corpus, query, self._vector(query, corpus), allowed, self.rules)
+        except (EmbedderError, StorageError) as error:
+            notices.append(f"Searched by keywords only. {error}")
+            signals = gather(corpus, query, None, allowed, self.rules)
+        eligible = allowed if query.conditions or not query.terms else allowed & signals.related
+        choices = choose(corpus, signals.total(), eligible, self.rules, count)
+        explainer = Explainer(corpus, query, signals)
+        hits = [explainer.hit(choice) for choice in choices]
+        return Results(hits, corpus.rarity(Field.PASSAGE, query.terms), tuple(notices))
+
+    def similarities(self, question: str, texts: Sequence[str]) -> list[float]:
+        """The cosine of each text with a question, or zeros where there is no embedding model."""
+        if self._settings().embeddings and len(texts) > 1:
+            with suppress(EmbedderError):
+                vectors = load_embedder(download=False).embed([question, *texts], _SENTENCE_TOKENS)
+                return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+        return [0.0] * len(texts)
+
+    def _member(self, record: SourceRecord, notices: list[str]) -> Member:
+        vectors = None
+        if self._settings().embeddings:
+            try:
+                if (vectors := self._store.vectors(record)) is None:
+                    notices.append(
+                        f"{record.name} has no vectors yet: it was searched by keywords only."
+                    )
+            except StorageError as error:
+                notices.append(f"{record.name} was searched by keywords only. {error}")
+        return Member(self._store.generation(record), vectors, record.kind is SourceKind.SAMPLE)
+
+    def _vector(self, query: Query, corpus: Corpus) -> Vectors | None:
+        if not query.terms or not any(member.vectors for member in corpus.members):
+            return None
+        vector: Vectors = load_embedder(download=False).embed([query.text], _QUERY_TOKENS)[0]
+        return vector

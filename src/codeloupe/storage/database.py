@@ -1,0 +1,79 @@
+"""`catalog.sqlite`: its format, migrations and transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from codeloupe.errors import StorageError
+from codeloupe.storage.home import plain_storage_errors
+
+# Format N is what the first N entries make. Append only: users' catalogs have run the earlier ones.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE sources (
+            name TEXT PRIMARY KEY,
+            kind TEXT NOT NULL,
+            origin TEXT NOT NULL,
+            included TEXT NOT NULL DEFAULT '[]',
+            generation TEXT,
+            vectors TEXT,
+            vectors_for TEXT,
+            revision TEXT NOT NULL DEFAULT '',
+            files INTEGER NOT NULL DEFAULT 0,
+            passages INTEGER NOT NULL DEFAULT 0,
+            symbols INTEGER NOT NULL DEFAULT 0,
+            indexed_at TEXT
+        )""",
+        """CREATE TABLE turns (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            conversation TEXT NOT NULL,
+            question TEXT NOT NULL,
+            answer TEXT NOT NULL,
+            asked_at TEXT NOT NULL
+        )""",
+        "CREATE INDEX turns_by_conversation ON turns (conversation)",
+        """CREATE TABLE quoted_sources (
+            turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+            source TEXT NOT NULL,
+            PRIMARY KEY (turn, source)
+        )""",
+    ),
+)
+
+
+class Database:
+    """Each use has its own connection, so threads and processes need no further care."""
+
+    def __init__(self, home: Path) -> None:
+        self._file = home / "catalog.sqlite"
+        with plain_storage_errors("CODELOUPE_HOME chooses another home folder."):
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self.transaction() as connection:
+            if self._format(connection) < len(MIGRATIONS):
+                self._migrate(connection)
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with plain_storage_errors(""), closing(sqlite3.connect(self._file, 30)) as connection:
+            connection.row_factory = sqlite3.Row
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA secure_delete = ON")
+            with connection:
+                yield connection
+
+    def _format(self, connection: sqlite3.Connection) -> int:
+        found: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        if found > len(MIGRATIONS):
+            raise StorageError(
+                f"{self._file} has format {found}, but this Codeloupe reads up to format "
+                f"{len(MIGRATIONS)}. Upgrade Codeloupe, or set CODELOUPE_HOME to another folder."
+            )
+        return found
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        connection.execute("BEGIN IMMEDIATE")
+        for migration in MIGRATIONS[self._format(connection) :]:  # another process may have won
+            for statement in migration:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

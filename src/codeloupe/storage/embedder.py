@@ -1,0 +1,97 @@
+"""MiniLM sentence embeddings, through onnxruntime."""
+
+import functools
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codeloupe.errors import CodeloupeError
+
+Vectors = NDArray[np.float32]
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+DIMENSIONS = 384
+_BATCH_TOKENS = 1024  # larger batches leave the processor's cache and are slower
+_loading = threading.Lock()
+
+
+class EmbedderError(CodeloupeError):
+    """The embedding model is not available."""
+
+
+class Embedder:
+    def __init__(self, weights: str, tokenizer: str) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        # Threads that spin while idle take the cores from ranking and from the pages.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(tokenizer).compile()
+
+    def embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
+        """Return a unit vector for the first `max_tokens` tokens of each text."""
+        encoded = self._tokenizer.encode_batch(list(texts), padding=None, truncation=None)
+        tokens = [ids[:-1][: max_tokens - 1] + ids[-1:] for ids in (e.ids for e in encoded)]
+        by_length = sorted(range(len(tokens)), key=lambda at: len(tokens[at]))
+        vectors = np.empty((len(tokens), DIMENSIONS), dtype=np.float32)
+        size = max(1, _BATCH_TOKENS // max_tokens)
+        for start in range(0, len(tokens), size):
+            batch = by_length[start : start + size]
+            vectors[batch] = self._run([tokens[at] for at in batch])
+        return vectors
+
+    def _run(self, batch: list[list[int]]) -> Vectors:
+        ids = np.zeros((len(batch), max(map(len, batch))), dtype=np.int64)
+        mask = np.zeros_like(ids)
+        for row, tokens in enumerate(batch):
+            ids[row, : len(tokens)] = tokens
+            mask[row, : len(tokens)] = 1
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, inputs)[0]
+        pooled: Vectors = np.einsum("btd,bt->bd", states, mask.astype(np.float32))
+        pooled /= np.linalg.norm(pooled, axis=1, keepdims=True)
+        return pooled
+
+
+def load_embedder(download: bool) -> Embedder:
+    """Return this process's embedder. Only ingestion may download; a query never waits for it."""
+    if download:
+        _model_files(download=True)
+    with _loading:
+        return _cached_embedder()
+
+
+@functools.cache
+def _cached_embedder() -> Embedder:
+    files = _model_files(download=False)
+    try:
+        return Embedder(*files)
+    except Exception as error:  # onnxruntime's errors share no base class
+        raise EmbedderError(
+            f"The embedding model in {files[0]} cannot be loaded, so search uses keywords only. "
+            "Delete that file and update the source to download it again."
+        ) from error
+
+
+def _model_files(download: bool) -> tuple[str, str]:
+    return _model_file("onnx/model_quantized.onnx", download), _model_file(
+        "tokenizer.json", download
+    )
+
+
+def _model_file(name: str, download: bool) -> str:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if isinstance(cached := try_to_load_from_cache(MODEL, name), str):
+        return cached
+    try:
+        return str(hf_hub_download(MODEL, name, local_files_only=not download))
+    except Exception as error:  # the hub passes on whatever its HTTP client raises
+        raise EmbedderError(
+            f"The embedding model ({MODEL}) is not downloaded, so search uses keywords only. "
+            "Update the source when huggingface.co can be reached."
+        ) from error

@@ -1,0 +1,273 @@
+"""A published generation: one source at one moment. It never changes."""
+
+import json
+import sqlite3
+import threading
+import unicodedata
+import weakref
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codeloupe.errors import NotFoundError
+from codeloupe.evidence import Excerpt, Symbol, Unit
+from codeloupe.reading.filetypes import FileType, file_type
+from codeloupe.reading.reader import READER_VERSION
+from codeloupe.storage.content import Field
+from codeloupe.storage.keywords import KeywordIndex
+from codeloupe.storage.leases import Lease
+from codeloupe.storage.manifest import Entry, Skipped
+from codeloupe.storage.terms import TOKENISER_VERSION
+
+FORMAT = "g1"
+VERSION = f"{FORMAT}r{READER_VERSION}t{TOKENISER_VERSION}"
+DATABASE = "text.sqlite"
+KEYS = "vector-keys.npy"
+
+
+def original_file(folder: Path, content_key: str) -> Path:
+    return folder / f"{content_key.partition(':')[0]}.pdf"
+
+
+class IndexedFile(NamedTuple):
+    path: str
+    content: int
+    digest: str
+    passages: int
+    symbols: int
+
+    @property
+    def type(self) -> FileType:
+        return file_type(self.path)
+
+    def unit(self, page: int) -> Unit:
+        unit = self.type.unit
+        return Unit.LINES if unit is Unit.CELL and not page else unit  # a notebook read as text
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredPassage(Excerpt):
+    names: tuple[str, ...]
+    offset: int
+    """Where the text starts in its file or page, which tells apart the pieces of a long line."""
+
+
+class Generation:
+    """Passages are numbered by row: files in path order, then passages in reading order.
+
+    It closes when the last reference goes, so a query in flight outlives a swap.
+    """
+
+    def __init__(self, source: str, folder: Path) -> None:
+        self.source = source
+        self.folder = folder
+        weakref.finalize(self, Lease(folder).release)
+        address = f"{(folder / DATABASE).as_uri()}?mode=ro&immutable=1"
+        self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        weakref.finalize(self, self._connection.close)
+        self._lock = threading.Lock()
+        self.files = [
+            IndexedFile(*row)
+            for row in self._query(
+                "SELECT path, id, substr(key, 1, 64), passages, symbols "
+                "FROM entries JOIN contents ON key = content ORDER BY path"
+            )
+        ]
+        sizes = [file.passages for file in self.files]
+        self.first_rows: NDArray[np.int64] = np.cumsum([0, *sizes], dtype=np.int64)
+        self.rows = int(self.first_rows[-1])
+        self.file_of_row = np.repeat(np.arange(len(sizes)), np.array(sizes, dtype=np.int64))
+        self.vector_keys: NDArray[np.uint64] = np.load(folder / KEYS)
+        self.keywords = {
+            field: KeywordIndex(folder / field, len(sizes) if field.per_file else self.rows)
+            for field in Field
+        }
+
+    @property
+    def is_current(self) -> bool:
+        """Whether today's readers and tokeniser would make the same of its files."""
+        return self.folder.name.startswith(f"{VERSION}-")
+
+    def rules(self) -> str:
+        return str(self._query("SELECT fingerprint FROM rules")[0][0])
+
+    def entries(self) -> dict[str, Entry]:
+        return {row[0]: Entry(*row) for row in self._query("SELECT * FROM entries")}
+
+    def skipped(self) -> tuple[Skipped, ...]:
+        left_out = self._query("SELECT path, reason, overridable FROM entries WHERE reason != ''")
+        partly_read = self._query(
+            "SELECT path, problems FROM entries JOIN contents ON key = content "
+            "WHERE problems != '[]'"
+        )
+        found = [Skipped(path, reason, bool(overridable)) for path, reason, overridable in left_out]
+        found += [Skipped(path, "; ".join(json.loads(problems))) for path, problems in partly_read]
+        return tuple(sorted(found, key=lambda skipped: skipped.path))
+
+    def file(self, path: str) -> IndexedFile:
+        found = self._by_path.get(path) or self._by_composed_path.get(_composed(path))
+        if found is None:
+            raise NotFoundError(
+                f"{self.source} has no indexed file {path!r}. Paths are relative to the source, "
+                "with forward slashes; Sources lists the files that were left out."
+            )
+        return found
+
+    @cached_property
+    def files_by_digest(self) -> dict[str, list[int]]:
+        """The numbers of the files that have each content. Empty files are nobody's twin."""
+        grouped: dict[str, list[int]] = {}
+        for number, file in enumerate(self.files):
+            if file.passages:
+                grouped.setdefault(file.digest, []).append(number)
+        return grouped
+
+    @cached_property
+    def pages(self) -> NDArray[np.int32]:
+        """The page of each row in a document, and 0 elsewhere."""
+        pages = np.zeros(self.rows, dtype=np.int32)
+        for file, first in zip(self.files, self.first_rows.tolist(), strict=False):
+            if file.type.unit is not Unit.LINES:
+                pages[first : first + file.passages] = [page for page, _ in self.passage_ends(file)]
+        return pages
+
+    def rows_with_keys(self, keys: NDArray[np.uint64]) -> NDArray[np.intp]:
+        """The row of each vector key, or -1 where its passage is gone."""
+        order = self._rows_by_key
+        at = self.vector_keys.searchsorted(keys, sorter=order).clip(max=self.rows - 1)
+        return np.where(self.vector_keys[order[at]] == keys, order[at], -1)
+
+    def passage(self, row: int) -> StoredPassage:
+        number = int(self.file_of_row[row])
+        ordinal = row - int(self.first_rows[number])
+        return next(self._passages(self.files[number], ordinal, ordinal))
+
+    def passages(self, file: IndexedFile) -> Iterator[StoredPassage]:
+        return self._passages(file, 0, file.passages)
+
+    def passage_ends(self, file: IndexedFile) -> list[tuple[int, int]]:
+        """The page and offset at which each passage of a file ends, in order."""
+        query = "SELECT page, stop FROM passages WHERE content = ? ORDER BY ordinal"
+        return self._query(query, file.content)
+
+    def texts(self, file: IndexedFile) -> list[tuple[int, str]]:
+        """Each page of a file with its text. A file with no pages has one, numbered 0."""
+        query = "SELECT page, text FROM parts WHERE content = ? ORDER BY page"
+        return self._query(query, file.content)
+
+    def symbols(self, file: IndexedFile) -> list[Symbol]:
+        query = "SELECT * FROM definitions WHERE content = ? ORDER BY page, start_line, rowid"
+        return [
+            Symbol(
+                source=self.source,
+                path=file.path,
+                start_line=first,
+                end_line=last,
+                page=page or None,
+                unit=file.unit(page),
+                id=f"{file.path}::{qualified}",
+                name=name,
+                kind=kind,
+                signature=signature,
+                doc=doc,
+            )
+            for _, page, name, qualified, kind, first, last, signature, doc in self._query(
+                query, file.content
+            )
+        ]
+
+    def read(
+        self, path: str, start_line: int | None, end_line: int | None, page: int | None
+    ) -> Excerpt:
+        """Return a range of lines. An end past the last line is moved to it."""
+        file = self.file(path)
+        page, page_label, text = self._part(file, page)
+        lines = text.removesuffix("\n").split("\n")
+        first = 1 if start_line is None else start_line
+        last = len(lines) if end_line is None else min(end_line, len(lines))
+        if not 1 <= first <= last:
+            where = f"Page {page} of {path}" if page else path
+            asked = f"{first}-{end_line}" if end_line is not None else f"from {first}"
+            raise NotFoundError(
+                f"{where} has lines 1-{len(lines)}; choose within them, not {asked}."
+            )
+        heading = self._query(
+            "SELECT heading FROM passages WHERE content = ? AND page = ? AND end_line >= ? "
+            "ORDER BY ordinal LIMIT 1",
+            *(file.content, page, first),
+        )
+        return Excerpt(
+            source=self.source,
+            path=file.path,
+            start_line=first,
+            end_line=last,
+            page=page or None,
+            unit=file.unit(page),
+            page_label=page_label,
+            heading=heading[0][0] if heading else "",
+            text="\n".join(lines[first - 1 : last]),
+        )
+
+    def original(self, path: str) -> bytes:
+        return original_file(self.folder, self.file(path).digest).read_bytes()
+
+    def _part(self, file: IndexedFile, page: int | None) -> tuple[int, str, str]:
+        query = "SELECT page, page_label, text FROM parts WHERE content = ?"
+        if page is None:
+            found = self._query(f"{query} ORDER BY page LIMIT 1", file.content)
+            return found[0] if found else (0, "", "")
+        if page < 1 or not (found := self._query(f"{query} AND page = ?", file.content, page)):
+            last = max((number for number, _ in self.texts(file)), default=0)
+            hint = f"The last one with text is {last}." if last else "It has lines, not pages."
+            raise NotFoundError(f"{file.path} has no text on page {page}. {hint}")
+        return found[0]  # type: ignore[no-any-return]
+
+    def _passages(self, file: IndexedFile, first: int, last: int) -> Iterator[StoredPassage]:
+        rows = self._query(
+            "SELECT page, start, stop, start_line, end_line, heading, names FROM passages "
+            "WHERE content = ? AND ordinal BETWEEN ? AND ? ORDER BY ordinal",
+            *(file.content, first, last),
+        )
+        loaded, page_label, text = None, "", ""
+        for page, start, stop, start_line, end_line, heading, names in rows:
+            if page != loaded:
+                loaded, page_label, text = self._part(file, page or None)
+            yield StoredPassage(
+                source=self.source,
+                path=file.path,
+                start_line=start_line,
+                end_line=end_line,
+                page=page or None,
+                unit=file.unit(page),
+                page_label=page_label,
+                heading=heading,
+                text=text[start:stop].removesuffix("\n"),
+                names=tuple(names.split("\n")) if names else (),
+                offset=start,
+            )
+
+    @cached_property
+    def _by_path(self) -> dict[str, IndexedFile]:
+        return {file.path: file for file in self.files}
+
+    @cached_property
+    def _by_composed_path(self) -> dict[str, IndexedFile]:
+        return {_composed(file.path): file for file in self.files}
+
+    @cached_property
+    def _rows_by_key(self) -> NDArray[np.intp]:
+        return self.vector_keys.argsort(kind="stable")
+
+    def _query(self, statement: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._connection.execute(statement, values).fetchall()
+
+
+def _composed(path: str) -> str:
+    """macOS stores an accent as a separate character; people type it as one."""
+    return unicodedata.normalize("NFC", path)

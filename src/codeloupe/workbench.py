@@ -1,0 +1,94 @@
+"""The public facade. It only delegates; `docs/library.md` describes each call."""
+
+import os
+import weakref
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Self
+
+from codeloupe.answering.answer import Answer, Event
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.ingestion.origins import origin_of_location, with_included
+from codeloupe.ingestion.report import IngestReport, OnProgress, Source
+from codeloupe.search.hits import Hit
+from codeloupe.services import Services
+from codeloupe.settings import default_home
+from codeloupe.storage.catalog import Scope
+
+
+class Workbench:
+    """One home folder's sources. It is safe to share between threads."""
+
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        self._services = Services(Path(home or default_home()).expanduser().resolve())
+        self._close = weakref.finalize(self, self._services.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop background work, which the next ingest resumes, and let go of every file."""
+        self._close()
+
+    def ingest(
+        self,
+        location: str | os.PathLike[str],
+        name: str | None = None,
+        wait: bool = True,
+        progress: OnProgress | None = None,
+        *,
+        password: str | None = None,
+        include: Iterable[str] | None = None,
+    ) -> IngestReport:
+        """Index a folder, a file or a git URL, or update it.
+
+        With `wait=False` this returns once search works, and vectors follow in the background.
+        `password` opens PDFs and archives, and is not stored. `include` names skipped paths to
+        index after all, and is remembered until it is given again.
+        """
+        origin = with_included(origin_of_location(self._services.store, location, name), include)
+        return self._services.ingestor.ingest(
+            origin, wait, progress, [password] if password else []
+        )
+
+    def sources(self) -> list[Source]:
+        return self._services.ingestor.sources()
+
+    def remove(self, name: str) -> None:
+        """Erase a source's index and uploads, and every stored answer that quotes it."""
+        self._services.ingestor.remove(name)
+
+    def search(self, query: str, sources: Scope = "all", k: int = 10) -> list[Hit]:
+        return self._services.searcher.search(query, sources, k).hits
+
+    def read(
+        self,
+        source: str,
+        path: str,
+        start_line: int | None = None,
+        end_line: int | None = None,
+        page: int | None = None,
+    ) -> Excerpt:
+        """Return text as it was indexed, whatever has become of the file since."""
+        return self._services.browser.read(source, path, start_line, end_line, page)
+
+    def symbols(self, source: str, query: str = "") -> list[Symbol]:
+        return self._services.browser.symbols(source, query)
+
+    def ask(self, question: str, sources: Scope = "all", conversation: str | None = None) -> Answer:
+        """Answer with citations. Questions with the same `conversation` are stored as one."""
+        return self._services.asker.ask(question, sources, conversation)
+
+    def stream(
+        self, question: str, sources: Scope = "all", conversation: str | None = None
+    ) -> Iterator[Event]:
+        """Do as `ask` does, yielding each step, then the verified text, then the answer."""
+        return self._services.asker.stream(question, sources, conversation)
+
+
+def services_of(workbench: Workbench) -> Services:
+    """What only Codeloupe's own pages and commands need. It is not part of the public API."""
+    return workbench._services
