@@ -1,22 +1,87 @@
 """A PDF as one part per page."""
 
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+import pymupdf
+
 from codeloupe.errors import UnreadableError
-from codeloupe.reading.documents.pdf.opening import opened
-from codeloupe.reading.model import Part, Passage, Reading, ReadOptions
+from codeloupe.reading.documents.cleaning import one_line
+from codeloupe.reading.documents.limits import check_page_count
+from codeloupe.reading.documents.passages import part_of
+from codeloupe.reading.documents.pdf.layout import Layout
+from codeloupe.reading.documents.pdf.ocr import recognised, tesseract_is_installed
+from codeloupe.reading.documents.pdf.opening import PDF_ERRORS, opened
+from codeloupe.reading.documents.pdf.page import Page, load_page
+from codeloupe.reading.documents.pdf.problems import FlawedPage, page_problems
+from codeloupe.reading.documents.pdf.running import remove_running_lines
+from codeloupe.reading.model import Part, Reading, ReadOptions
+
+BATCH_PAGES = 100
+"""Pages held at once: enough to learn a document's habits, few enough to keep memory flat."""
+_UTF16_PREFIX = re.compile(r"<FEFF((?:[0-9A-F]{4})*)>", re.IGNORECASE)
 
 
 def read_pdf(data: bytes, options: ReadOptions) -> Reading:
-    parts = []
+    parts: list[Part] = []
+    flawed: list[FlawedPage] = []
     with opened(data, options.passwords) as document:
-        for number in range(document.page_count):
-            blocks = document[number].get_text("blocks")
-            lines = [line for block in blocks if (line := " ".join(block[4].split()))]
-            passages, start = [], 0
-            for row, line in enumerate(lines, 1):
-                passages.append(Passage(start, start + len(line), row, row))
-                start += len(line) + 1
-            if lines:
-                parts.append(Part("\n".join(lines) + "\n", tuple(passages), page=number + 1))
+        check_page_count(document.page_count, "pages", options)
+        layout = Layout()
+        for pages in _batches(document, options.ocr and tesseract_is_installed()):
+            for page, blocks in layout.read(pages):
+                if page.flaw:
+                    flawed.append(FlawedPage(page.number, page.flaw, partly_read=bool(blocks)))
+                if blocks:
+                    entries = [block.entry for block in blocks]
+                    parts.append(part_of(entries, page.number, _label(document, page)))
+        problems = (*_file_problems(document, data), *page_problems(flawed, options.ocr))
     if not parts:
-        raise UnreadableError("This PDF has no text. Turn on OCR in Settings (CODELOUPE_OCR).")
-    return Reading(tuple(parts))
+        reasons = [problem[0].upper() + problem[1:] for problem in problems]
+        advice = reasons or ["Its pages are blank. Check that it is the right file."]
+        raise UnreadableError(" ".join(["This PDF has no readable text.", *advice]))
+    return Reading(tuple(parts), problems)
+
+
+def _batches(document: pymupdf.Document, ocr: bool) -> Iterator[list[Page]]:
+    total = document.page_count
+    count = max(math.ceil(total / BATCH_PAGES), 1)
+    for first, last in pairwise(total * n // count + 1 for n in range(count + 1)):
+        pages = [load_page(document, number) for number in range(first, last)]
+        if ocr:
+            pages = [recognised(document, page) if page.flaw else page for page in pages]
+        remove_running_lines(pages)
+        yield pages
+
+
+def _label(document: pymupdf.Document, page: Page) -> str:
+    """The printed page number, where it differs from the position in the file."""
+    stored = ""
+    with suppress(*PDF_ERRORS, IndexError):  # Label tables are often incomplete.
+        stored = document[page.number - 1].get_label()
+    stored = _UTF16_PREFIX.sub(lambda m: bytes.fromhex(m[1]).decode("utf-16-be", "ignore"), stored)
+    labels = (one_line(stored), page.printed_number)
+    return next((label for label in labels if label and label.lstrip("0") != str(page.number)), "")
+
+
+def _file_problems(document: pymupdf.Document, data: bytes) -> Iterator[str]:
+    if document.is_repaired:
+        state = "damaged" if b"%%EOF" in data[-2048:] else "cut short"
+        yield (
+            f"the file is {state} and was repaired for reading, so text may be missing. "
+            "Download or export it again."
+        )
+    with suppress(*PDF_ERRORS):  # A damaged file may have lost its catalogue.
+        if names := document.embfile_names():
+            yield (
+                f"attached files were not read: {', '.join(names)}. "
+                "Save them from a PDF viewer and add them."
+            )
+        if document.xref_get_key(document.pdf_catalog(), "NeedsRendering")[1] == "true":
+            yield (
+                "the content of this dynamic (XFA) form was not read. "
+                "Print it to PDF from Adobe Reader and add that copy."
+            )

@@ -1,0 +1,41 @@
+"""Opening the ZIP package of a Word, PowerPoint or Excel file, or saying why that fails."""
+
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+
+from codeloupe.errors import UnreadableError
+from codeloupe.reading.documents.limits import check_unzipped_size
+from codeloupe.reading.model import ReadOptions
+
+_COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+
+
+@contextmanager
+def office_package(
+    data: bytes, options: ReadOptions, program: str, extension: str
+) -> Iterator[BytesIO]:
+    """The checked file. Any failure to parse it inside the block is reported as damage."""
+    if not data:
+        raise UnreadableError("The file is empty. Download or save it again.")
+    if data.startswith(_COMPOUND_FILE):
+        raise UnreadableError(
+            f"This file is encrypted with a password. Open it in {program} and save a copy "
+            "without the password."
+            if _ENCRYPTED_STREAM in data
+            else f"This file is in the old {program} format. Save it as {extension}."
+        )
+    try:
+        with zipfile.ZipFile(BytesIO(data)) as package:
+            # The declared sizes can be trusted: zipfile reads no further than they say.
+            check_unzipped_size(sum(member.file_size for member in package.infolist()), options)
+        yield BytesIO(data)
+    except (UnreadableError, MemoryError):
+        raise
+    except Exception as error:  # The Office libraries have no error type for a bad file.
+        raise UnreadableError(
+            f"This file is damaged, or is not a {extension} file despite its name. "
+            f"Open it in {program} and save it again as {extension}."
+        ) from error

@@ -1,0 +1,76 @@
+"""Telling headings from text, and which heading stands under which."""
+
+import re
+from typing import NamedTuple
+
+from codeloupe.reading.documents.passages import Entry
+from codeloupe.reading.documents.pdf.markers import section_number, starts_with_bullet
+from codeloupe.reading.documents.pdf.paragraphs import Paragraph
+from codeloupe.reading.model import HEADING_SEPARATOR
+
+MAX_HEADING_LENGTH = 130
+LARGER = 1.12
+"""How many times the size of the body text makes a line a heading."""
+# An unfinished sentence, a contents entry, an address, an obligation or a date.
+_NOT_A_TITLE = re.compile(
+    r"[,;=]$|… ?\w+$|://|@|\b(?:shall|must|will|should)\b|^\W|\b\d\d?(?:,| \w+) (?:19|20)\d\d\b"
+)
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
+
+
+class _Heading(NamedTuple):
+    text: str
+    number: tuple[str, ...]
+    prominence: tuple[int, bool, bool]
+    """The size, then bold type, then capitals."""
+
+    def is_above(self, other: "_Heading") -> bool:
+        if self.number and other.number:
+            if other.number[: len(self.number)] == self.number:
+                return len(other.number) > len(self.number)
+            # A list that starts again from 1 in smaller type lies within its section.
+            return len(other.number) == 1 and self.prominence > other.prominence
+        if self.prominence == other.prominence:
+            return bool(self.number)
+        return self.prominence > other.prominence
+
+
+class Headings:
+    """The path of headings, carried from page to page."""
+
+    def __init__(self) -> None:
+        self._open: list[_Heading] = []
+
+    def entry(self, text: str, paragraph: Paragraph, body_size: float) -> Entry:
+        if not _is_heading(text, paragraph, body_size):
+            return self.body(text)
+        line = paragraph[0]
+        prominence = (round(line.size), line.bold, text.isupper())
+        heading = _Heading(text.rstrip(": "), section_number(text), prominence)
+        while self._open and not self._open[-1].is_above(heading):
+            self._open.pop()
+        self._open.append(heading)
+        return self.body(text)._replace(is_heading=True)
+
+    def body(self, text: str) -> Entry:
+        return Entry(text, HEADING_SEPARATOR.join(heading.text for heading in self._open))
+
+
+def _is_heading(text: str, paragraph: Paragraph, body_size: float) -> bool:
+    size, words = paragraph[0].size, len(text.split())
+    if len(text) > MAX_HEADING_LENGTH or len(paragraph) > 3 or size < body_size * 0.88:
+        return False
+    if paragraph[0].words[0].tilt:
+        return False
+    if _NOT_A_TITLE.search(text) or starts_with_bullet(text) or not _TWO_LETTERS.search(text):
+        return False
+    if text.endswith((".", "。")) and (words > 6 or not paragraph[0].bold):
+        return False
+    if size >= body_size * LARGER:
+        return True
+    if text[0].islower() or (": " in text and not section_number(text) and not text.isupper()):
+        return paragraph[0].bold and re.match(r"\w+ [\dA-Z.]+: ", text) is not None
+    if all(line.bold or line.underlined for line in paragraph):
+        return True
+    numbered = len(section_number(text)) > (0 if text.isupper() else 1)
+    return len(paragraph) == 1 and words <= 8 and numbered and not text.endswith(":")
