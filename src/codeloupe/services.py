@@ -21,7 +21,7 @@ class Services:
         self.store = Store(home)
         self._settings = load_settings(home)
         self.ingestor = Ingestor(self.store, self.settings)
-        self.jobs = Jobs(self.ingestor)
+        self.jobs = Jobs(self.store, self.ingestor)
         self.uploads = Uploads(self.store, self.settings)
         self.searcher = Searcher(self.store, self.settings)
         self.browser = Browser(self.store)
@@ -31,7 +31,11 @@ class Services:
     def settings(self) -> Settings:
         return self._settings
 
-    def change_settings(self, values: Mapping[str, str]) -> None:
+    def trial_settings(self, changes: Mapping[str, object]) -> Settings:
+        """The settings as they would be with these changes, which are not saved."""
+        return load_settings(self.store.home, changes)
+
+    def change_settings(self, values: Mapping[str, object]) -> None:
         save_settings(self.store.home, values)
         self._settings = load_settings(self.store.home)
 

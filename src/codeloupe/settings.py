@@ -1,10 +1,11 @@
 """Settings, from the environment and the home folder's `.env`."""
 
+import io
 import os
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import dotenv
 import platformdirs
@@ -12,6 +13,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationErr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.reading.text import decode
 
 PREFIX = "CODELOUPE_"
 
@@ -29,7 +31,6 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
         env_ignore_empty=True,
-        env_file_encoding="utf-8-sig",
         extra="ignore",
         frozen=True,
     )
@@ -48,10 +49,10 @@ class Settings(BaseSettings):
     embeddings: bool = True
     ocr: bool = False
 
-    max_text_mb: PositiveFloat = 10
-    max_document_mb: PositiveFloat = 200
+    max_text_mb: PositiveFloat = 10.0
+    max_document_mb: PositiveFloat = 200.0
     max_pages: PositiveInt = 5000
-    max_unzipped_mb: PositiveFloat = 1000
+    max_unzipped_mb: PositiveFloat = 1000.0
     max_files: PositiveInt = 200_000
     max_question_characters: PositiveInt = 100_000
     parse_seconds: PositiveFloat = 20
@@ -82,10 +83,30 @@ def default_home() -> Path:
     return Path(chosen) if chosen else platformdirs.user_data_path("codeloupe", appauthor=False)
 
 
-def load_settings(home: Path) -> Settings:
+def is_fixed(field: str) -> bool:
+    """Whether the environment sets a field, which wins over anything that is saved."""
+    return bool(os.environ.get(variable(field)))
+
+
+def adopt_env_file(file: Path) -> None:
+    """Take Codeloupe's own variables from a `.env` file, unless the environment has them."""
+    known = {f"{PREFIX}HOME", *map(variable, Settings.model_fields)}
+    for name, value in _read_env_file(file).items():
+        if name in known:
+            os.environ.setdefault(name, value)
+
+
+def load_settings(home: Path, changes: Mapping[str, object] | None = None) -> Settings:
     """Read the settings. The working folder's `.env` may be a stranger's, so it is never read."""
+    texts = _read_env_file(home / ".env") | _as_variables(changes or {})
+    texts |= {name: value for name, value in os.environ.items() if value}
+    values: dict[str, Any] = {
+        info.validation_alias or field: texts[variable(field)]  # type: ignore[misc]
+        for field, info in Settings.model_fields.items()
+        if texts.get(variable(field))
+    }
     try:
-        return Settings(_env_file=home / ".env")
+        return Settings(**values)
     except ValidationError as error:
         problems = "; ".join(f"{variable(str(e['loc'][0]))}: {e['msg']}" for e in error.errors())
         raise CodeloupeError(
@@ -93,12 +114,28 @@ def load_settings(home: Path) -> Settings:
         ) from None
 
 
-def save_settings(home: Path, values: Mapping[str, str]) -> None:
+def save_settings(home: Path, changes: Mapping[str, object]) -> None:
     """Write fields to the home folder's `.env`, which only its owner can read."""
+    load_settings(home, changes)  # a value that is not valid is never saved
     file = home / ".env"
     try:
+        saved = _read_env_text(file)
         file.touch(mode=0o600)
-        for field, value in values.items():
-            dotenv.set_key(file, variable(field), value)
+        file.write_text(saved, encoding="utf-8")  # python-dotenv edits UTF-8 only
+        for name, value in _as_variables(changes).items():
+            dotenv.set_key(file, name, value)
     except OSError as error:
         raise StorageError(f"Cannot save the settings in {file}: {error.strerror}.") from error
+
+
+def _as_variables(changes: Mapping[str, object]) -> dict[str, str]:
+    return {variable(field): str(value) for field, value in changes.items() if not is_fixed(field)}
+
+
+def _read_env_file(file: Path) -> dict[str, str]:
+    values = dotenv.dotenv_values(stream=io.StringIO(_read_env_text(file)), interpolate=False)
+    return {name: value for name, value in values.items() if value}
+
+
+def _read_env_text(file: Path) -> str:
+    return decode(file.read_bytes()) if file.is_file() else ""

@@ -1,13 +1,15 @@
 """Ingests that outlive the page that started them."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.ingestor import Ingestor
-from codeloupe.ingestion.origins import Origin
+from codeloupe.ingestion.origins import Origin, origin_of_location, origin_of_record, with_included
 from codeloupe.ingestion.report import IngestReport, Progress, Stage
+from codeloupe.ingestion.samples import sample_folders
+from codeloupe.storage.store import Store
 
 
 @dataclass
@@ -25,7 +27,8 @@ class Job:
 
 
 class Jobs:
-    def __init__(self, ingestor: Ingestor) -> None:
+    def __init__(self, store: Store, ingestor: Ingestor) -> None:
+        self._store = store
         self._ingestor = ingestor
         self._jobs: dict[str, Job] = {}
         self._threads: dict[str, threading.Thread] = {}
@@ -42,6 +45,27 @@ class Jobs:
             self._threads[name] = threading.Thread(target=self._run, args=arguments, daemon=True)
             self._threads[name].start()
             return job
+
+    def start_update(self, name: str, included: Iterable[str] | None, password: str) -> Job:
+        origin = origin_of_record(self._store, self._store.catalog.get(name))
+        return self.start(with_included(origin, included), [password] if password else [])
+
+    def start_samples(self) -> None:
+        for folder in sample_folders():
+            self.start(origin_of_location(self._store, folder, None))
+
+    def is_busy(self) -> bool:
+        return any(job.running for job in self.latest().values())
+
+    def phase(self, name: str) -> str:
+        """Empty when nothing is being done for a source. It changes when a page should redraw."""
+        if (job := self._jobs.get(name)) and job.running:
+            return "building"
+        return "finishing" if self.progress(name) else ""
+
+    def problems(self, name: str) -> list[str]:
+        job, embedding = self._jobs.get(name), self._ingestor.embedding(name)
+        return list(filter(None, (job and job.error, embedding and embedding.problem)))
 
     def latest(self) -> dict[str, Job]:
         with self._lock:

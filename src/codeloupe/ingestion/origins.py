@@ -29,7 +29,10 @@ def checked_name(name: str) -> str:
     return name
 
 
-def origin_of_location(store: Store, location: str | os.PathLike[str], name: str | None) -> Origin:
+def origin_of_location(
+    store: Store, location: str | os.PathLike[str], name: str | None, new: bool = False
+) -> Origin:
+    """A name that is in use moves to this location, unless the caller means to add a `new` one."""
     typed = os.fspath(location)
     where = git.parse_remote(typed.strip()) or _existing_path(typed)
     if isinstance(where, git.Remote):
@@ -41,9 +44,9 @@ def origin_of_location(store: Store, location: str | os.PathLike[str], name: str
         kind, origin = SourceKind.FOLDER if where.is_dir() else SourceKind.FILE, str(where)
     name = checked_name(_default_name(store, where.name, origin) if name is None else name)
     known = store.catalog.find(name)
-    if known and known.kind is SourceKind.UPLOAD:
-        raise CodeloupeError(f"{name} holds uploaded files. Give this source another name.")
     same = known and known.origin == origin
+    if known and not same and (new or known.kind is SourceKind.UPLOAD):
+        raise CodeloupeError(f"{name} already holds {known.origin}. Give this source another name.")
     return Origin(known if known and same else SourceRecord(name, kind, origin), where)
 
 

@@ -4,7 +4,7 @@ import itertools
 import re
 import unicodedata
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 
 from codeloupe.errors import CodeloupeError, LimitError, NotFoundError
@@ -59,6 +59,16 @@ class Uploads:
             finally:
                 partial.unlink(missing_ok=True)
         return path.as_posix()
+
+    def add_all(self, source: str, files: Iterable[tuple[str, bytes]]) -> list[str]:
+        """Keep what can be kept, and return why the rest was refused."""
+        problems = []
+        for name, data in files:
+            try:
+                self.add(source, name, data)
+            except CodeloupeError as error:
+                problems.append(str(error))
+        return list(dict.fromkeys(problems))
 
     def files(self, source: str) -> list[str]:
         folder = self._folder(source)

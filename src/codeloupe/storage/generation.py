@@ -155,6 +155,11 @@ class Generation:
         query = "SELECT page, stop FROM passages WHERE content = ? ORDER BY ordinal"
         return self._query(query, file.content)
 
+    def passage_start(self, file: IndexedFile, place: Excerpt) -> int:
+        """The first line of the passage in which a place begins."""
+        query = "SELECT max(start_line) FROM passages WHERE content = ? AND page = ? AND start_line <= ?"
+        return self._query(query, file.content, place.page or 0, place.start_line)[0][0] or 1
+
     def texts(self, file: IndexedFile) -> list[tuple[int, str]]:
         """Each page of a file with its text. A file with no pages has one, numbered 0."""
         query = "SELECT page, text FROM parts WHERE content = ? ORDER BY page"

@@ -13,6 +13,10 @@ class Skipped:
     overridable: bool = False
     """Whether a filter chose this, so that the user can choose otherwise."""
 
+    @property
+    def needs_password(self) -> bool:
+        return not self.overridable and "password" in self.reason
+
 
 class Entry(NamedTuple):
     path: str

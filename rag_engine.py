@@ -1,0 +1,46 @@
+"""Ingest and search from a shell or a script: python rag_engine.py ingest LOCATION."""
+
+import argparse
+from pathlib import Path
+
+from codeloupe import Workbench
+from codeloupe.cli import printing
+from codeloupe.ingestion.report import IngestReport, OnProgress
+from codeloupe.search.hits import Hit
+from codeloupe.storage.catalog import Scope
+
+
+def ingest(
+    location: str | Path, name: str | None = None, progress: OnProgress | None = None
+) -> IngestReport:
+    with Workbench() as bench:
+        return bench.ingest(location, name, progress=progress)
+
+
+def search(query: str, sources: Scope = "all", k: int = 10) -> list[Hit]:
+    with Workbench() as bench:
+        return bench.search(query, sources, k)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Ingest a source, or search those ingested.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    ingesting = commands.add_parser("ingest", help="index a folder, a file or a git URL")
+    ingesting.add_argument("location")
+    ingesting.add_argument("--name")
+    searching = commands.add_parser("search", help="print the best passages")
+    searching.add_argument("query")
+    searching.add_argument("--source", action="append", help="a name, sample or upload; repeatable")
+    searching.add_argument("-k", type=int, default=10, help="how many (default: 10)")
+    given = parser.parse_args()
+    with printing.command():
+        if given.command == "search":
+            printing.print_hits(search(given.query, printing.scope_of(given.source), given.k))
+            return
+        with printing.progress_bar() as progress:
+            report = ingest(given.location, given.name, progress)
+        printing.print_report(report)
+
+
+if __name__ == "__main__":
+    main()

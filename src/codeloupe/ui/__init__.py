@@ -1,0 +1,6 @@
+"""The Streamlit pages. They show what the services return and hold no logic."""
+
+from pathlib import Path
+
+MAIN_SCRIPT = Path(__file__).with_name("main.py")
+STATIC = Path(__file__).with_name("static")

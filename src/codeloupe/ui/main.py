@@ -1,0 +1,24 @@
+"""The frame around every page."""
+
+import streamlit as st
+
+from codeloupe.ui import STATIC
+from codeloupe.ui.session import services
+from codeloupe.ui.widgets import showing_errors
+
+st.set_page_config(page_title="Codeloupe", page_icon=str(STATIC / "icon.svg"), layout="wide")
+st.logo(str(STATIC / "logo.svg"), size="large")
+st.html(STATIC / "style.css")
+
+page = st.navigation(
+    [
+        st.Page("views/ask.py", title="Ask", icon=":material/forum:", default=True),
+        st.Page("views/search.py", title="Search", icon=":material/search:"),
+        st.Page("views/sources.py", title="Sources", icon=":material/folder_open:"),
+        st.Page("views/settings.py", title="Settings", icon=":material/tune:"),
+    ],
+    position="top",
+)
+with showing_errors():
+    services()
+    page.run()

@@ -1,0 +1,36 @@
+"""Progress of the work that runs behind the pages."""
+
+import streamlit as st
+
+from codeloupe.ingestion.report import Progress
+from codeloupe.ui.session import services
+from codeloupe.ui.widgets import literal
+
+_REFRESH_SECONDS = 0.7
+
+
+def show_progress(name: str) -> None:
+    """Show a source's progress bar, and redraw the page when its work moves on."""
+    jobs = services().jobs
+    phase = jobs.phase(name)
+
+    @st.fragment(run_every=_REFRESH_SECONDS)
+    def bar() -> None:
+        if (progress := jobs.progress(name)) is None or jobs.phase(name) != phase:
+            st.rerun()
+        st.progress(progress.done / (progress.total or 1), literal(f"{name}: {_words(progress)}"))
+
+    if phase:
+        bar()
+
+
+def show_progress_of_all() -> None:
+    for name, job in services().jobs.latest().items():
+        show_progress(name)
+        if job.error:
+            st.error(literal(f"{name}: {job.error}"), icon=":material/error:")
+
+
+def _words(progress: Progress) -> str:
+    counts = f", {progress.done:,} of {progress.total:,}" if progress.total else "…"
+    return f"{progress.stage}{counts}"

@@ -1,0 +1,34 @@
+"""The picker for which sources a page works on. The choice is shared between pages."""
+
+import streamlit as st
+
+from codeloupe.storage.catalog import Scope
+from codeloupe.ui.session import services
+
+_SCOPES = {"all": "All sources", "upload": "Mine", "sample": "Samples", "chosen": "Choose…"}
+
+
+def scope_picker() -> Scope:
+    names = [record.name for record in services().store.catalog.all()]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        scope = st.segmented_control(
+            "Scope",
+            _SCOPES,
+            format_func=_SCOPES.__getitem__,
+            default="all",
+            required=True,
+            key="scope",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        if scope != "chosen":
+            return scope or "all"
+        chosen = st.multiselect(
+            "Sources in scope",
+            names,
+            key="chosen-sources",
+            placeholder="Pick one or more sources",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+    return [name for name in chosen if name in names]

@@ -1,0 +1,141 @@
+"""One source on the Sources page."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+import streamlit as st
+
+from codeloupe.errors import CodeloupeError
+from codeloupe.ingestion.jobs import Job
+from codeloupe.ingestion.report import Source, SourceState, duplicates
+from codeloupe.storage.catalog import SourceKind
+from codeloupe.ui.progress import show_progress
+from codeloupe.ui.session import services
+from codeloupe.ui.widgets import counted, literal, plain, showing_errors
+
+_STATE_BADGES = {
+    SourceState.PENDING: ":orange-badge[not ingested]",
+    SourceState.EMPTY: ":orange-badge[nothing readable]",
+    SourceState.SEARCHABLE: ":blue-badge[searchable by keywords]",
+    SourceState.READY: ":green-badge[ready]",
+}
+_CHANGES_SECONDS = 5
+_CHANGES_NAMED = 3
+
+
+def show_source(source: Source, job: Job | None) -> None:
+    name, busy = source.name, bool(job and job.running)
+    pending = services().uploads.pending(name)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        plain(name, "title")
+        st.markdown(f":violet-badge[{source.kind}] {_STATE_BADGES[source.state]}", width="stretch")
+        label, style = ("Ingest", "primary") if pending else ("Update", "secondary")
+        if st.button(label, key=f"update-{name}", type=style, disabled=busy):  # type: ignore[arg-type]
+            _update(name)
+        if st.button("Remove", key=f"remove-{name}", disabled=busy):
+            _confirm_removal(source)
+    plain(_facts(source), "muted")
+    show_progress(name)
+    for problem in services().jobs.problems(name):
+        st.error(literal(problem), icon=":material/error:")
+    if job and job.report:
+        plain(f"Last ingest: {job.report.summary}.", "muted")
+    if pending and not busy:
+        st.markdown(f"**Waiting for Ingest:** {counted(len(pending), 'file')}")
+        _uploaded_files(name, pending)
+    if source.state is not SourceState.PENDING and not busy:
+        _details(source, pending)
+        if not pending and (changes := _changes(name, source.indexed_at)):
+            st.warning(literal(changes), icon=":material/update:")
+
+
+def _facts(source: Source) -> str:
+    facts = [] if source.kind in (SourceKind.SAMPLE, SourceKind.UPLOAD) else [source.origin]
+    if source.revision:
+        facts.append(f"commit {source.revision[:8]}")
+    if source.indexed_at:
+        facts += [counted(source.files, "file"), counted(source.passages, "passage")]
+        facts += [counted(source.symbols, "symbol")] if source.symbols else []
+        facts.append(f"indexed {source.indexed_at.astimezone():%d %b %Y, %H:%M}")
+    return " · ".join(facts) or "Nothing here is searched until you press Ingest."
+
+
+@st.cache_data(ttl=_CHANGES_SECONDS, show_spinner=False)
+def _changes(name: str, indexed_at: datetime | None) -> str:
+    try:
+        changed = services().ingestor.changed_files(name)
+    except CodeloupeError as error:
+        return f"{error} The index still serves."
+    more = len(changed) - _CHANGES_NAMED
+    named = ", ".join(changed[:_CHANGES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return named and f"Changed since it was indexed: {named}. Press Update."
+
+
+def _update(name: str, included: Iterable[str] | None = None, password: str = "") -> None:
+    with showing_errors():
+        services().jobs.start_update(name, included, password)
+        st.rerun()
+
+
+def _details(source: Source, pending: list[str]) -> None:
+    record = services().store.catalog.get(source.name)
+    generation = services().store.generation(record)
+    if skipped := generation.skipped():
+        with st.expander(f"{len(skipped):,} left out or partly read", type="compact"):
+            _skipped(source.name, record.included)
+    if record.included:
+        with st.expander(f"{len(record.included):,} indexed at your request", type="compact"):
+            plain("\n".join(sorted(record.included)))
+            if st.button("Leave these out again", key=f"exclude-{source.name}"):
+                _update(source.name, included=())
+    if copies := duplicates(generation):
+        with st.expander(counted(len(copies), "duplicate"), type="compact"):
+            st.caption("Each can be read. Search shows one of them.")
+            st.dataframe([{"File": c.path, "Same as": c.same_as} for c in copies], hide_index=True)
+    if source.kind is SourceKind.UPLOAD:
+        files = [path for path in services().uploads.files(source.name) if path not in pending]
+        with st.expander(counted(len(files), "uploaded file"), type="compact"):
+            _uploaded_files(source.name, files)
+
+
+def _skipped(name: str, included: frozenset[str]) -> None:
+    skipped = services().browser.skipped(name)
+    st.dataframe([{"Path": s.path, "Reason": s.reason} for s in skipped], hide_index=True)
+    if overridable := [item.path for item in skipped if item.overridable]:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            chosen = st.multiselect("Index these anyway", overridable, key=f"choose-{name}")
+            if st.button("Include", key=f"include-{name}", disabled=not chosen):
+                _update(name, included={*included, *chosen})
+    if any(item.needs_password for item in skipped):
+        with st.form(f"unlock-{name}", clear_on_submit=True, border=False):
+            password = st.text_input(
+                "Password", type="password", help="It is used once, and not kept."
+            )
+            if st.form_submit_button("Unlock"):
+                _update(name, password=password)
+
+
+def _uploaded_files(name: str, paths: list[str]) -> None:
+    for path in paths:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            plain(path)
+            if st.button(
+                "Discard", key=f"discard-{name}-{path}", type="tertiary", icon=":material/close:"
+            ):
+                services().uploads.discard(name, path)
+                st.rerun()
+
+
+@st.dialog("Remove this source?")
+def _confirm_removal(source: Source) -> None:
+    erased = ["its index"]
+    if source.kind is SourceKind.UPLOAD:
+        erased.append("the uploaded copies")
+    if answers := services().conversations.quoting(source.name):
+        erased.append(f"{counted(answers, 'stored answer')} quoting it")
+    plain(f"Removing {source.name} erases {' and '.join(erased)}. Your own files are not touched.")
+    if st.button("Remove and erase", type="primary"):
+        with showing_errors():
+            services().ingestor.remove(source.name)
+            services().jobs.dismiss(source.name)
+            st.rerun()

@@ -1,0 +1,127 @@
+"""Ask: a conversation with the sources."""
+
+import uuid
+from collections import deque
+
+import streamlit as st
+
+from codeloupe.answering.answer import Answer, EventKind
+from codeloupe.answering.markdown import conversation_markdown
+from codeloupe.answering.pipeline import NODES
+from codeloupe.answering.suggestions import suggestions
+from codeloupe.llm.providers import destination
+from codeloupe.storage.catalog import Scope
+from codeloupe.ui import STATIC
+from codeloupe.ui.answer_view import show_answer
+from codeloupe.ui.provider_offer import offer_found_keys
+from codeloupe.ui.scope import scope_picker
+from codeloupe.ui.session import services
+from codeloupe.ui.welcome import welcome_unless_ready
+from codeloupe.ui.widgets import literal, plain, showing_errors
+
+AVATAR = str(STATIC / "icon.svg")
+CONVERSATIONS_LISTED = 50
+
+
+def open_conversation(conversation: str) -> None:
+    st.session_state.conversation = st.query_params["conversation"] = conversation
+
+
+def delete_conversation(conversation: str) -> None:
+    services().conversations.delete(conversation)
+    open_conversation(uuid.uuid4().hex)
+
+
+def sidebar(current: str, turns: list[Answer]) -> None:
+    st.button(
+        "New conversation",
+        icon=":material/add:",
+        width="stretch",
+        on_click=open_conversation,
+        args=(uuid.uuid4().hex,),
+    )
+    if turns:
+        with st.container(horizontal=True):
+            st.download_button(
+                "Export",
+                conversation_markdown(turns),
+                "conversation.md",
+                "text/markdown",
+                icon=":material/download:",
+                on_click="ignore",
+                width="stretch",
+            )
+            with st.popover("Delete", width="stretch"):
+                st.button("Delete this conversation", on_click=delete_conversation, args=(current,))
+    st.caption("Conversations")
+    with st.container(gap="xxsmall"):
+        for conversation in services().conversations.all()[:CONVERSATIONS_LISTED]:
+            st.button(
+                literal(" ".join(conversation.title.split())[:80] or "…"),
+                key=f"row-conversation-{conversation.id}",
+                type="secondary" if conversation.id == current else "tertiary",
+                width="stretch",
+                wrap=False,
+                on_click=open_conversation,
+                args=(conversation.id,),
+            )
+
+
+def opening(scope: Scope) -> None:
+    st.title("What do you want to know?")
+    st.caption(literal(destination(services().settings())))
+    offer_found_keys()
+    store = services().store
+    columns = st.columns(2)
+    for number, question in enumerate(suggestions(store, store.catalog.in_scope(scope), 6)):
+        columns[number % 2].button(
+            literal(question),
+            key=f"row-suggestion-{number}",
+            width="stretch",
+            on_click=st.session_state.update,
+            args=({"suggested": question},),
+        )
+
+
+def show_question(question: str) -> None:
+    with st.chat_message("user", avatar=":material/person:"):
+        plain(question)
+
+
+def answer_live(question: str, scope: Scope, conversation: str) -> None:
+    show_question(question)
+    with st.chat_message("assistant", avatar=AVATAR), showing_errors():
+        events = services().asker.stream(question, scope, conversation)
+        try:
+            with st.status("Starting", expanded=True, type="compact") as status:
+                for event in events:
+                    if event.kind is EventKind.STATE:
+                        status.update(label=NODES[event.text].doing, expanded=True)
+                        st.caption(NODES[event.text].doing)
+        finally:
+            deque(events, maxlen=0)  # finish and store the answer even if the user leaves the page
+        st.rerun()
+
+
+welcome_unless_ready()
+open_conversation(
+    st.query_params.get("conversation") or st.session_state.get("conversation") or uuid.uuid4().hex
+)
+current = st.session_state.conversation
+turns = services().conversations.turns(current)
+with st.sidebar:
+    sidebar(current, turns)
+with st.bottom:
+    scope = scope_picker()
+    typed = st.chat_input("Ask about the code or the documents", submit_mode="disable")
+question = typed or st.session_state.pop("suggested", None)
+
+with st.container():
+    for number, turn in enumerate(turns):
+        show_question(turn.question)
+        with st.chat_message("assistant", avatar=AVATAR):
+            show_answer(turn, f"turn-{number}")
+    if question:
+        answer_live(question, scope, current)
+    elif not turns:
+        opening(scope)

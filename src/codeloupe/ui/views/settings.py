@@ -1,0 +1,135 @@
+"""Settings: the model, where text goes, and how files are read."""
+
+import streamlit as st
+
+from codeloupe.llm.providers import DEFAULT_MODELS, PROVIDER_NAMES, check_connection, destination
+from codeloupe.settings import Provider, is_fixed, variable
+from codeloupe.ui.provider_offer import offer_found_keys
+from codeloupe.ui.session import services
+from codeloupe.ui.widgets import literal, plain, showing_errors
+
+LIMITS = {
+    "prompt_tokens": "Tokens in a prompt",
+    "answer_tokens": "Tokens in an answer",
+    "max_text_mb": "Largest text file, MB",
+    "max_document_mb": "Largest document, MB",
+    "max_pages": "Pages in a document",
+    "max_unzipped_mb": "Unzipped size, MB",
+    "max_files": "Files in a source",
+    "max_question_characters": "Characters in a question",
+}
+
+
+def fixed_help(field: str) -> str | None:
+    return (
+        f"The environment sets `{variable(field)}`, so change it there."
+        if is_fixed(field)
+        else None
+    )
+
+
+def text_field(label: str, field: str, value: str, placeholder: str, secret: bool = False) -> str:
+    return st.text_input(
+        label,
+        value,
+        placeholder=placeholder,
+        type="password" if secret else "default",
+        disabled=is_fixed(field),
+        help=fixed_help(field),
+    ).strip()
+
+
+def save(values: dict[str, object]) -> None:
+    with showing_errors():
+        services().change_settings(values)
+        st.session_state.saved = True
+        st.rerun()
+
+
+def model_settings() -> None:
+    provider = st.selectbox(
+        "Provider",
+        list(Provider),
+        list(Provider).index(settings.provider),
+        format_func=PROVIDER_NAMES.__getitem__,
+        disabled=is_fixed("provider"),
+        help=fixed_help("provider"),
+    )
+    same = provider is settings.provider
+    values: dict[str, object] = {"provider": provider}
+    key_field, has_key = f"{provider}_api_key", bool(settings.key_for(provider))
+    if provider is not Provider.NONE:
+        left, right = st.columns(2)
+        with left:
+            hint = DEFAULT_MODELS[provider] or "the model's name on that server"
+            values["model"] = text_field("Model", "model", settings.model if same else "", hint)
+        with right:
+            hint = (
+                "for Ollama: http://127.0.0.1:11434/v1"
+                if provider is Provider.OPENAI
+                else "optional"
+            )
+            values["base_url"] = text_field(
+                "Address", "base_url", settings.base_url if same else "", hint
+            )
+        hint = "a key is set; type another to replace it" if has_key else "optional with an address"
+        if key := text_field("API key", key_field, "", hint, secret=True):
+            values[key_field] = key
+    with st.container(horizontal=True):
+        if st.button("Save", type="primary"):
+            save(values)
+        test = st.button("Test the connection", disabled=provider is Provider.NONE)
+        if has_key and not is_fixed(key_field) and st.button("Forget the key"):
+            save({key_field: ""})
+    if test:
+        with showing_errors(), st.spinner("Asking the model for one word"):
+            result = check_connection(services().trial_settings(values))
+            st.success(literal(result), icon=":material/check:")
+
+
+def reading_settings() -> None:
+    switches = {
+        "embeddings": "Search by meaning as well as by keywords (downloads a 23 MB model once)",
+        "ocr": "Read scanned pages with OCR (needs Tesseract; update a source to apply it)",
+    }
+    with st.form("reading", border=False):
+        values: dict[str, object] = {
+            field: st.toggle(
+                label, getattr(settings, field), disabled=is_fixed(field), help=fixed_help(field)
+            )
+            for field, label in switches.items()
+        }
+        columns = st.columns(4)
+        for number, (field, label) in enumerate(LIMITS.items()):
+            values[field] = columns[number % 4].number_input(
+                label,
+                value=getattr(settings, field),
+                disabled=is_fixed(field),
+                help=fixed_help(field),
+            )
+        if st.form_submit_button("Save these"):
+            save(values)
+
+
+settings = services().settings()
+st.title("Settings")
+if st.session_state.pop("saved", False):
+    st.toast("Saved", icon=":material/check:")
+offer_found_keys()
+with st.container(border=True):
+    st.subheader("Where your text goes", anchor=False)
+    plain(destination(settings))
+    plain(
+        "The only other connections are the git clones that you ask for and one download of the "
+        f"embedding model. There is no telemetry. Everything is stored in {services().store.home}.",
+        "muted",
+    )
+with st.container(border=True):
+    st.subheader("Language model", anchor=False)
+    st.caption(
+        "With none, answers are quotations. A model writes prose, which is checked before you see it."
+    )
+    model_settings()
+with st.container(border=True):
+    st.subheader("Reading and limits", anchor=False)
+    reading_settings()

@@ -1,0 +1,40 @@
+"""What a page shows while nothing is indexed."""
+
+import streamlit as st
+
+from codeloupe.ui.progress import show_progress_of_all
+from codeloupe.ui.session import services
+
+
+def samples_button(primary: bool) -> None:
+    if st.button(
+        "Load the samples", type="primary" if primary else "secondary", icon=":material/science:"
+    ):
+        services().jobs.start_samples()
+        st.session_state["loading-samples"] = primary
+        st.rerun()
+
+
+def welcome_unless_ready() -> None:
+    """Stop the page at a welcome if there is nothing to work on yet."""
+    loading = st.session_state.get("loading-samples") and services().jobs.is_busy()
+    st.session_state["loading-samples"] = loading
+    if services().store.catalog.all() and not loading:
+        return
+    st.title("Understand what someone else wrote")
+    st.markdown(
+        "Point Codeloupe at repositories and documents, then ask. Every statement links to the "
+        "lines or the page that it came from. You need no API key."
+    )
+    samples, own = st.columns(2)
+    with samples.container(border=True, height="stretch"):
+        st.subheader("Look around first", anchor=False)
+        st.caption("A fictional parcel-locker service, its specification, an RFP and case studies.")
+        samples_button(primary=True)
+    with own.container(border=True, height="stretch"):
+        st.subheader("Bring your own", anchor=False)
+        st.caption("A folder, a git URL, or uploaded PDF, Word, PowerPoint, Excel and ZIP files.")
+        if st.button("Add a source", icon=":material/add:"):
+            st.switch_page("views/sources.py")
+    show_progress_of_all()
+    st.stop()
