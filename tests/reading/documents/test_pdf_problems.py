@@ -33,6 +33,13 @@ def test_a_stamp_on_a_scan_does_not_pass_for_its_text():
     assert read(document).problems[0].startswith("page 1 was read only in part")
 
 
+def test_a_small_picture_above_a_footer_is_not_taken_for_a_blank_page():
+    document = pdf_of(SENTENCE, "")
+    document[1].insert_image((72, 72, 300, 400), pixmap=document[0].get_pixmap(dpi=20))
+    write(document[1], "Page 2", y=810)
+    assert read(document).problems[0].startswith("page 2 was not read")
+
+
 def test_a_file_of_outlines_is_refused_with_the_cure():
     svg = pdf_of(SENTENCE)[0].get_svg_image(text_as_path=True).encode()
     outlines = pymupdf.open(stream=svg, filetype="svg").convert_to_pdf()

@@ -52,6 +52,16 @@ def test_columns_are_read_one_after_the_other_however_they_are_stored(stored):
     ]
 
 
+def test_a_heading_below_two_columns_is_read_after_both():
+    document = pdf_of("\n".join(LEFT))
+    write(document[0], "Disputes", y=220, font="hebo")
+    write(document[0], "\n".join(RIGHT), x=320)
+    write(
+        document[0], "Any dispute goes first to mediation and only then to a court of law.", y=236
+    )
+    assert lines(document)[1:3] == [" ".join(RIGHT), "Disputes"]
+
+
 def test_a_sentence_continues_in_the_next_column():
     document = pdf_of("\n".join(LEFT).removesuffix("."))
     write(
@@ -81,7 +91,7 @@ def test_line_end_hyphens(wrapped, elsewhere, joined):
 
 
 def test_ligatures_and_invisible_characters_are_mended():
-    assert lines(html_pdf("The o\ufb03ce \ufb01les its re\u200bport on&nbsp;time.")) == [
+    assert lines(html_pdf("The o\ufb03ce \ufb01les its\u200b report on&nbsp;time.")) == [
         "The office files its report on time."
     ]
 

@@ -11,7 +11,7 @@ from codeloupe.reading.text import Span, to_passages, windows
 DOCUMENT_PASSAGE_SIZE = 900
 """The characters in a full passage. A crumb that would otherwise stand alone comes on top."""
 _CRUMB = DOCUMENT_PASSAGE_SIZE // 8
-_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[^a-z0-9])|(?<=[。！？])| (?=[|•] )")
+_SENTENCE_END = re.compile(r"(?<=[^A-Z][.!?\]]) (?=[^a-z0-9\[^])|(?<=[。！？])| (?=[|•] )")
 
 
 class Entry(NamedTuple):

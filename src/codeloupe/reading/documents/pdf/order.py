@@ -150,6 +150,10 @@ def _stretch(
         rows[last][0].order < right_order or _is_near(*rows[last - 1 : last + 1])
     ):
         last += 1
+    if rights[-1] + 1 < last == end and end in within:
+        above, lowest, below = rows[end - 2 : end + 1]
+        if _space(lowest, below) < _space(above, lowest) * 0.7:
+            last -= 1  # A heading for the full-width text below.
     several = sum(map(len, rows[start:last])) > 2 and (last - start > 1 or _has_table(rows[start]))
     return [_Stretch(start, last, gutter)] if several else []
 
@@ -159,7 +163,11 @@ def _has_table(band: Band) -> bool:
 
 
 def _is_near(above: Band, below: Band) -> bool:
-    return below[0].y0 - max(item.y1 for item in above) < below[0].height * 0.7
+    return _space(above, below) < below[0].height * 0.7
+
+
+def _space(above: Band, below: Band) -> float:
+    return below[0].y0 - max(item.y1 for item in above)
 
 
 def _are_columns(left: Sequence[Item], right: Sequence[Item]) -> bool:

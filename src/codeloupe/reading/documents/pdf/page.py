@@ -11,6 +11,8 @@ from codeloupe.reading.documents.pdf.geometry import Box, Line, Word
 from codeloupe.reading.documents.pdf.opening import PDF_ERRORS
 from codeloupe.reading.documents.pdf.words import page_text, turned
 
+MARGIN = 0.14
+"""The share of a page's height, at the top and at the bottom, in which running lines stand."""
 SPARSE = 200
 """A page with fewer characters may be a scan with only a stamp, a caption or a footer as text."""
 OUTLINE_CURVES = 150
@@ -53,18 +55,29 @@ def _load(source: pymupdf.Page, number: int) -> Page:
     lines, upright, unknown_share = page_text(source)
     box = turned(source.rect * source.derotation_matrix, upright)
     page = Page(number, box, upright, lines, page_drawings(source, upright))
-    characters = sum(len(line.text) for line in lines)
     if unknown_share > 0.4:
         page.lines, page.flaw = [], Flaw.GARBLED
     elif _BROKEN_CONTENT.search(pymupdf.TOOLS.mupdf_warnings()):
         page.flaw = Flaw.DAMAGED
-    elif characters < SPARSE and _picture_share(source) > (0.25 if lines else 0.02):
-        page.flaw = Flaw.SCANNED
-    elif characters < SPARSE and page.drawings.curves > OUTLINE_CURVES * (10 if lines else 1):
-        page.flaw = Flaw.OUTLINES
+    elif sum(len(line.text) for line in lines) < SPARSE:
+        page.flaw = _flaw_of_sparse(page, source)
     _add_tick_boxes(page, source)
-    mark_underlined(page.lines, page.drawings.across)
+    # A link is underlined too, but is no heading.
+    links = [turned(link["from"], upright) for link in source.get_links()]
+    plain = [line for line in page.lines if not any(link.holds(line) for link in links)]
+    mark_underlined(plain, page.drawings.across)
     return page
+
+
+def _flaw_of_sparse(page: Page, source: pymupdf.Page) -> Flaw | None:
+    """Beside text, a small picture or drawing is a logo. Alone, it is the page's content."""
+    reach = page.box.height * (0.5 - MARGIN)
+    has_body = any(abs(line.mid_y - page.box.mid_y) < reach for line in page.lines)
+    if _picture_share(source) > (0.25 if has_body else 0.03):
+        return Flaw.SCANNED
+    if page.drawings.curves > OUTLINE_CURVES * (10 if page.lines else 1):
+        return Flaw.OUTLINES
+    return None
 
 
 def _picture_share(source: pymupdf.Page) -> float:

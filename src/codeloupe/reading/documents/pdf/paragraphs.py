@@ -53,7 +53,8 @@ def _continues(paragraph: Paragraph, line: Line, margin: float, spacing: float) 
         return False
     if _CONTENTS_ENTRY.search(last.text[-40:]) or _opens_item(paragraph, line, margin):
         return False
-    if _runs_on(last, line):
+    title = last.bold and not line.bold and not _is_full(last, line, margin)
+    if _runs_on(last, line) and not title:
         return _pitch(last, line) < DOUBLE_SPACING
     if _pitch(last, line) > spacing:
         return False

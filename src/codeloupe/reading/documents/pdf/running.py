@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codeloupe.reading.documents.pdf.geometry import Line, bands, body_size
-from codeloupe.reading.documents.pdf.page import Page
+from codeloupe.reading.documents.pdf.page import MARGIN, Page
 
-MARGIN = 0.14
-"""The share of a page's height, at the top and at the bottom, in which running lines stand."""
 MAX_BANDS = 4
 _NUMBER = re.compile(r"(?<![\w.,])(?:[A-Z]{1,2}-)?(\d{1,4}|[ivx]{1,6})(?![\w,]|\.\d)")
 _ALONE = re.compile(r"\W*(?:page\W*)?#(?:\s*(?:of|/)\s*\d+)?\W*(?:p ?a ?g ?e)?", re.IGNORECASE)

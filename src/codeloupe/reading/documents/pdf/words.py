@@ -96,19 +96,7 @@ def turned(corners: Sequence[float], matrix: pymupdf.Matrix) -> Box:
 
 
 def _span_text(span: _Span) -> str:
-    text = "".join([char["c"] for char in span["chars"]])
-    if "\u200b" not in text:
-        return text
-    # The tab after a list marker is stored as a zero-width space that has a width.
-    tab = span["size"] ** 2 * 0.4
-    return "".join(
-        " " if char["c"] == "\u200b" and _area(char["bbox"]) > tab else char["c"]
-        for char in span["chars"]
-    )
-
-
-def _area(corners: Corners) -> float:
-    return (corners[2] - corners[0]) * (corners[3] - corners[1])
+    return "".join([char["c"] for char in span["chars"]])
 
 
 def _angle(line: _RawLine) -> float:
