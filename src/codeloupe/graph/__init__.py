@@ -1,0 +1,1 @@
+"""The call graph: facts from each file, links between them, and queries over the links."""

@@ -1,0 +1,106 @@
+"""What depends on a set of symbols, and how far that answer can be trusted."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import networkx as nx
+
+from codeloupe.graph.model import EntryPoint, Links, bare_name, path_of
+from codeloupe.graph.walks import Certainty, Neighbours, Reached, walk
+
+
+@dataclass(frozen=True, kw_only=True)
+class Impact:
+    symbols: tuple[str, ...]
+    """What was asked about."""
+    callers: tuple[Reached, ...]
+    """By sure and possible routes, nearest first. Tests are among them."""
+    guesses: tuple[Reached, ...]
+    """Further callers, whose route needs a guess by name."""
+    tests: tuple[Reached, ...]
+    """The callers that lie in test files."""
+    subclasses: tuple[str, ...]
+    overrides: tuple[str, ...]
+    """Methods that override a changed one, and so must keep to its signature."""
+    entry_points: tuple[EntryPoint, ...]
+    incomplete: tuple[str, ...]
+    """Files that were not fully analysed and may hold further callers."""
+    unresolved: int
+    """Unresolved calls that bear the name of a changed symbol."""
+
+    @property
+    def is_lower_bound(self) -> bool:
+        return bool(self.unresolved or self.incomplete or self.guesses)
+
+
+class Dependents:
+    """The indexes that impact needs beside the call graph."""
+
+    def __init__(
+        self,
+        links: Links,
+        callers: Neighbours,
+        types: "nx.DiGraph[str]",
+        is_test: Callable[[str], bool],
+    ) -> None:
+        self._links = links
+        self._callers = callers
+        self._types = types
+        self._overrides: nx.DiGraph[str] = nx.DiGraph()
+        self._overrides.add_edges_from((base, child) for child, base in links.overrides)
+        self._symbols = sorted({*callers, *self._overrides})
+        is_test = cache(is_test)
+        self._in_tests = {symbol for symbol in callers if is_test(path_of(symbol))}
+        self._unresolved: Counter[str] = Counter()
+        for _, name, count in links.unresolved:
+            self._unresolved[name] += count
+
+    def is_in_tests(self, symbol: str) -> bool:
+        return symbol in self._in_tests
+
+    def impact(self, symbols: Iterable[str], depth: int) -> Impact:
+        asked = tuple(dict.fromkeys(symbols))
+        changed = [*asked, *(member for symbol in asked for member in self._members(symbol))]
+        subclasses = _descendants(self._types, asked)
+        reached = walk(self._callers, [*changed, *subclasses], depth, Certainty.GUESS)
+        callers = tuple(found for found in reached if found.certainty is not Certainty.GUESS)
+        affected = {*changed, *(found.id for found in callers)}
+        inner = [*changed, *(found.id for found in callers if found.depth < depth)]
+        return Impact(
+            symbols=asked,
+            callers=callers,
+            guesses=tuple(found for found in reached if found.certainty is Certainty.GUESS),
+            tests=tuple(found for found in callers if found.id in self._in_tests),
+            subclasses=subclasses,
+            overrides=_descendants(self._overrides, changed),
+            entry_points=tuple(e for e in self._links.entry_points if e.symbol in affected),
+            incomplete=self._incomplete(asked, inner),
+            unresolved=sum(self._unresolved[name] for name in set(map(bare_name, changed))),
+        )
+
+    def _members(self, symbol: str) -> list[str]:
+        # The slash follows the full stop in code point order.
+        first, last = (bisect_left(self._symbols, symbol + mark) for mark in "./")
+        return self._symbols[first:last]
+
+    def _incomplete(self, asked: Iterable[str], sought: Iterable[str]) -> tuple[str, ...]:
+        """A damaged file matters if it holds a changed symbol, or its damage names a sought one."""
+        if not self._links.incomplete:
+            return ()
+        paths = set(map(path_of, asked))
+        # The last two parts, since a constructor is called by the name of its class.
+        names = {name for at in sought for name in at.partition("::")[2].split(".")[-2:]}
+        return tuple(
+            file.path
+            for file in self._links.incomplete
+            if file.names is None or file.path in paths or not names.isdisjoint(file.names)
+        )
+
+
+def _descendants(graph: "nx.DiGraph[str]", symbols: Iterable[str]) -> tuple[str, ...]:
+    starts = [symbol for symbol in symbols if symbol in graph]
+    layers = list(nx.bfs_layers(graph, starts))[1:]
+    return tuple(symbol for layer in layers for symbol in sorted(layer))
