@@ -58,6 +58,10 @@ class Place:
             return f"{self.path}:{self._numbers}"
         return f"{self.path}, {self.position}"
 
+    def overlaps(self, other: "Place") -> bool:
+        same_part = (self.source, self.path, self.page) == (other.source, other.path, other.page)
+        return same_part and self.start_line <= other.end_line and other.start_line <= self.end_line
+
     @property
     def _numbers(self) -> str:
         first, last = self.start_line, self.end_line
@@ -78,12 +82,12 @@ class Excerpt(Place):
         first, last = max(first, self.start_line), min(last, self.end_line)
         kept = self.text.split("\n")[first - self.start_line : last - self.start_line + 1]
         place = {field.name: getattr(self, field.name) for field in fields(Place)}
-        return Excerpt(**place | {"start_line": first, "end_line": last}, text="\n".join(kept))
+        place.update(start_line=first, end_line=last)
+        return Excerpt(**place, text="\n".join(kept))
 
     def contains(self, other: "Excerpt") -> bool:
-        same_part = (self.source, self.path, self.page) == (other.source, other.path, other.page)
         within = self.start_line <= other.start_line and other.end_line <= self.end_line
-        return same_part and within and other.text in self.text
+        return self.overlaps(other) and within and other.text in self.text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,3 +99,7 @@ class Symbol(Place):
     kind: str
     signature: str
     doc: str
+
+    @property
+    def qualified(self) -> str:
+        return self.id.removeprefix(f"{self.path}::")

@@ -1,22 +1,6 @@
-import os
-
 import pytest
 
 from codeloupe.settings import Settings
-from tests.support.chat_server import ChatServer
-
-
-@pytest.fixture(autouse=True)
-def no_ambient_settings(monkeypatch):
-    for name in list(os.environ):
-        if name.startswith(("CODELOUPE_", "GROQ_", "GEMINI_", "GOOGLE_", "OPENAI_")):
-            monkeypatch.delenv(name)
-
-
-@pytest.fixture
-def server():
-    with ChatServer() as running:
-        yield running
 
 
 @pytest.fixture(params=["groq", "gemini", "openai"])

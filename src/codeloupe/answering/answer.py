@@ -82,7 +82,7 @@ class EventKind(StrEnum):
 
 @dataclass(frozen=True)
 class Event:
-    """`state` names the step that is starting, `token` is a piece of text, `done` has the answer."""
+    """`state` names the step that starts, `token` is a piece of text, `done` has the answer."""
 
     kind: EventKind
     text: str = ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, zip_longest
 
 import regex
@@ -17,11 +18,12 @@ from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.terms import terms
 
 _HITS = 10
-_HITS_PER_SIDE = 5
+_HITS_PER_ASPECT = 2
 _MENTIONS = 30
 _JUDGED_HITS = 5
-_LEAST_RELEVANCE = 0.6
-_LEAST_COVERAGE = 0.3  # with no vectors to add to it
+_LEAST_RELEVANCE = 0.45
+_SURE_RELEVANCE = 1.4
+_USUAL_SIMILARITY = 0.25  # stands in where there are no vectors
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Lookup:
     query: Query
     side: str = ""
     """The thing being compared that this is about."""
-    aspects: str = ""
+    aspects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -37,25 +39,34 @@ class Finding:
     lookup: Lookup
     results: Results
 
-    @property
+    @cached_property
     def relevance(self) -> float:
         """How much of the question the best passage covers, by its words and by its meaning."""
-        return max(map(self._relevance, self.results.hits[:_JUDGED_HITS]), default=0)
+        hits = self.results.hits
+        has_vectors = any(hit.similarity for hit in hits)
+        return max(
+            (
+                coverage(f"{hit.path} {hit.heading} {hit.text}", self.results.rarity)
+                + (hit.similarity if has_vectors else _USUAL_SIMILARITY)
+                for hit in hits[:_JUDGED_HITS]
+            ),
+            default=0,
+        )
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it found a definition or a phrase that the question spells out."""
+        hits = self.results.hits
+        defined = any(reason.rule == "definition" for hit in hits for reason in hit.why)
+        return defined or bool(hits and self.lookup.query.conditions)
 
     @property
     def is_enough(self) -> bool:
-        hits = self.results.hits
-        if any(reason.rule == "definition" for hit in hits for reason in hit.why):
-            return True
-        if hits and self.lookup.query.conditions:
-            return True
-        has_vectors = any(hit.similarity for hit in hits)
-        return self.relevance >= (_LEAST_RELEVANCE if has_vectors else _LEAST_COVERAGE)
+        return self.is_exact or self.relevance >= _LEAST_RELEVANCE
 
-    def _relevance(self, hit: Hit) -> float:
-        return (
-            coverage(f"{hit.path} {hit.heading} {hit.text}", self.results.rarity) + hit.similarity
-        )
+    @property
+    def confidence(self) -> float:
+        return min(1.0, max(self.relevance, float(self.is_exact)) / _SURE_RELEVANCE)
 
 
 def coverage(text: str, rarity: dict[str, float]) -> float:
@@ -74,22 +85,23 @@ def plan_lookups(request: Request, literally: bool) -> tuple[Lookup, ...]:
         return (Lookup(plain_query(request.resolved)),)
 
 
-def look_up(lookup: Lookup, searcher: Searcher, records: Sequence[SourceRecord]) -> Finding:
-    results = searcher.run(lookup.query, records, _HITS_PER_SIDE if lookup.side else _HITS)
-    finding = Finding(lookup, results)
+def look_up(lookup: Lookup, searcher: Searcher, records: Sequence[SourceRecord]) -> list[Finding]:
+    """Return one finding, or for a side of a comparison one for each aspect that was found."""
+    finding = Finding(lookup, searcher.run(lookup.query, records, _HITS))
     if not lookup.aspects or not finding.is_enough:
-        return finding
+        return [finding]
     # The aspects are words that both sides share, so look for them in this side's file only.
-    best = results.hits[0]
-    narrowed = replace(
-        plain_query(
-            lookup.aspects if best.role is Role.DOCUMENT else f"{lookup.side} {lookup.aspects}"
-        ),
-        filters=(Filter("path", best.path, excludes=False),),
-    )
+    best = finding.results.hits[0]
     own_source = [record for record in records if record.name == best.source]
-    within = Finding(lookup, searcher.run(narrowed, own_source, _HITS_PER_SIDE))
-    return within if within.is_enough else finding
+    own_file = (Filter("path", best.path, excludes=False),)
+    found = []
+    for aspect in lookup.aspects:
+        text = aspect if best.role is Role.DOCUMENT else f"{lookup.side} {aspect}"
+        query = replace(plain_query(text), filters=own_file)
+        found.append(
+            Finding(replace(lookup, query=query), searcher.run(query, own_source, _HITS_PER_ASPECT))
+        )
+    return [one for one in found if one.is_enough] or [finding]
 
 
 def mention_pattern(name: str) -> regex.Pattern[str]:

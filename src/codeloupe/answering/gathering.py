@@ -67,7 +67,9 @@ def plan_tools(state: State) -> State:
 
 def retrieve(state: State) -> State:
     searcher = state.toolkit.searcher
-    findings = tuple(look_up(lookup, searcher, state.records) for lookup in state.lookups)
+    findings = tuple(
+        f for lookup in state.lookups for f in look_up(lookup, searcher, state.records)
+    )
     hits = [hit for finding in findings for hit in finding.results.hits]
     files = {(hit.source, hit.path) for hit in hits}
     notices = [notice for finding in findings for notice in finding.results.notices]

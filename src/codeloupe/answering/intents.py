@@ -21,7 +21,8 @@ _ASPECTS = r"(?:,? (?:on|in terms of|regarding|by|for) (?P<aspects>.+))?"
 _COMPARISONS = tuple(
     re.compile(pattern + _ASPECTS, re.IGNORECASE)
     for pattern in (
-        r"(?:please |can you )?(?:compare|contrast) (?P<a>.+?) (?:and|with|to|against|vs\.?|versus) (?P<b>.+?)",
+        r"(?:please |can you )?(?:compare|contrast) (?P<a>.+?) "
+        r"(?:and|with|to|against|vs\.?|versus) (?P<b>.+?)",
         r".*\bdifferences? between (?P<a>.+?) and (?P<b>.+?)",
         r"how (?:does|do|is|are) (?P<a>.+?) (?:differ|different) from (?P<b>.+?)",
         r"how (?:does|do) (?P<a>.+?) compare (?:to|with) (?P<b>.+?)",
@@ -50,6 +51,7 @@ _EMPTY_TERMS = frozenset(
         "mean more ok okay one please show stuff tell thank thing use work"
     )
 )
+_MOST_ASPECTS = 5
 _MOST_OWN_WORDS = 3  # with more, "it" is the project and the question stands by itself
 
 
@@ -58,7 +60,7 @@ class Request:
     intent: Intent
     resolved: str
     sides: tuple[str, ...] = ()
-    aspects: str = ""
+    aspects: tuple[str, ...] = ()
     used_name: str = ""
     """The name whose uses are asked for."""
     subject: str = ""
@@ -76,8 +78,9 @@ def understand(question: str, previous: Answer | None) -> Request:
     bare = _bare(resolved)
     for pattern in _COMPARISONS:
         if (found := pattern.fullmatch(bare)) and _own_terms(found["a"]) and _own_terms(found["b"]):
+            aspects = tuple(filter(_own_terms, re.split(r",? and |, ", found["aspects"] or "")))
             return Request(
-                Intent.COMPARE, resolved, (found["a"], found["b"]), found["aspects"] or ""
+                Intent.COMPARE, resolved, (found["a"], found["b"]), aspects[:_MOST_ASPECTS]
             )
     usage = _USAGE.search(bare)
     used_name = (usage["a"] or usage["b"]) if usage else ""

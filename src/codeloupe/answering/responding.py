@@ -8,6 +8,7 @@ from codeloupe.answering.citations import by_file
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.intents import topic
 from codeloupe.answering.markdown import answer_text
+from codeloupe.answering.points import taken
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
 from codeloupe.search.query import plain_query
@@ -15,6 +16,7 @@ from codeloupe.search.query import plain_query
 QUOTED = "Quoted from the sources; no model wrote this."
 
 _LEAST_KEPT = 0.5
+_LOOSE_MATCH = 0.5
 _NEAREST = 3
 _POINT_NAME = re.compile(r"\*\*`([^`]+)`\*\*")
 
@@ -56,11 +58,10 @@ def _declined(state: State, answer: Answer, why: str) -> Answer:
 def _previous_sources(state: State, answer: Answer) -> Answer:
     previous = next(turn for turn in reversed(state.history) if turn.status is Status.ANSWERED)
     sentences = tuple(
-        Sentence(
-            text=f"{code_span(file.path)} in {code_span(file.source)}",
-            form=Form.ITEM,
-            citations=file.places,
-            verdict=Verdict.SUPPORTED,
+        taken(
+            f"{code_span(file.path)} in {code_span(file.source)}",
+            Form.ITEM,
+            *file.places,
             reason="cited by the last answer",
         )
         for file in by_file(previous.citations)
@@ -90,6 +91,8 @@ def _quoted(state: State, answer: Answer) -> Answer:
     if not quotations:
         return _declined(state, answer, "The closest passages hold nothing to quote.")
     lead = QUOTED
+    if _relevance(state) < _LOOSE_MATCH:
+        lead += " They match the question only loosely, so the answer may not be here."
     if state.mentions:
         lead += f" These are the closest places that spell {code_span(state.request.used_name)}."
     if state.model:
@@ -113,7 +116,7 @@ def _kept_share(sentences: tuple[Sentence, ...]) -> float:
 
 
 def _relevance(state: State) -> float:
-    return min(1.0, *(finding.relevance / 1.4 for finding in state.findings))
+    return min(finding.confidence for finding in state.findings)
 
 
 def _subject(state: State, quotations: tuple[Sentence, ...]) -> str:

@@ -18,7 +18,7 @@ _FOR_SAMPLES = {
         "How are webhooks signed?",
         "Who uses storage_fee_cents?",
     ),
-    "parcel-spec": ("What does the specification require of API keys?",),
+    "parcel-spec": ("When must an API key expire?",),
     "rfp": ("When are proposals due?", "How will proposals be evaluated?"),
     "case-studies": ("Compare Brindlemoor and Halvenna on duration, team and budget",),
 }

@@ -68,7 +68,7 @@ def repair(state: State) -> State:
 
 
 def _ask_model(state: State, prompt: Prompt) -> State:
-    """Call the model. A prompt that the provider finds too large is shrunk, since waiting won't help."""
+    """Call the model, shrinking a prompt that the provider finds too large."""
     assert state.model
     limit, most_out = state.prompt_limit, state.toolkit.settings.answer_tokens
     for shrinkings in range(_SHRINKINGS + 1):

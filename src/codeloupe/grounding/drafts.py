@@ -16,7 +16,8 @@ _RANGE = r"\d{1,6}(?:\s*[-–]\s*\d{1,6})?"
 _LABEL = r"(?:evidence|sources?)\s*:?\s*"
 # `items[1] is` is an index, but `the key[1].` is a sloppy citation.
 _NUMBERS = re.compile(
-    rf"\s*(?:(?:(?<!\w)|(?=\[[\d, ]+\](?:[.\[]|$)))\[\^?(?:{_LABEL})?({_RANGE}(?:\s*[,;]\s*{_RANGE})*)\]"
+    rf"\s*(?:(?:(?<!\w)|(?=\[[\d, ]+\](?:[.\[]|$)))"
+    rf"\[\^?(?:{_LABEL})?({_RANGE}(?:\s*[,;]\s*{_RANGE})*)\]"
     rf"|【(\d{{1,6}})[^】]*】|\({_LABEL}({_RANGE}(?:\s*,\s*{_RANGE})*)\))",
     re.IGNORECASE,
 )
@@ -89,7 +90,7 @@ def _draft(text: str, form: Form, continues: bool) -> Draft:
 
 
 def _without_position(location: re.Match[str]) -> str:
-    """A bracketed location is a citation, which the program writes. Any other is part of the text."""
+    """A bracketed location is a citation, which the program writes. Any other is just text."""
     return "" if location["open"].strip("`") else f" `{location['path']}`"
 
 

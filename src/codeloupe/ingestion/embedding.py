@@ -26,6 +26,13 @@ _CARDS_PER_STEP = 128
 _LONGEST_TABLE = 500  # passages; a longer sheet is a data set, not something that a person wrote
 
 
+def needs_vectors(store: Store, record: SourceRecord) -> bool:
+    """Whether a source's vectors are missing, behind its text, or damaged."""
+    with suppress(StorageError):
+        return not (has_all_vectors(record) and store.vectors(record))
+    return True
+
+
 def has_all_vectors(record: SourceRecord) -> bool:
     return vectors.is_current(record.vectors) and record.vectors_for == record.generation
 
@@ -64,9 +71,9 @@ class EmbeddingJob:
                 plain_storage_errors("Search keeps working without the new vectors."),
                 self._stop.holding(self._store.folder(self._name).vector_lock(), self._on_wait),
             ):
-                while (record := self._store.catalog.find(self._name)) and not has_all_vectors(
-                    record
-                ):
+                while record := self._store.catalog.find(self._name):
+                    if not needs_vectors(self._store, record):
+                        break
                     self._catch_up(record)
         except CodeloupeError as error:
             self.problem = "" if self._stop.is_set() else str(error)
@@ -92,7 +99,7 @@ class EmbeddingJob:
             self._embed(generation, missing, saved)
             added = self._saved_vectors(missing, saved)
             vectors.write_vectors(
-                folder.vectors / name, previous and previous.folder, wanted, added
+                folder.vectors / name, previous.folder if previous else None, wanted, added
             )
         self._store.catalog.attach_vectors(self._name, name, generation.folder.name)
         folder.unpublished_embeddings.unlink()

@@ -96,6 +96,8 @@ def content_reason(name: str, data: bytes, tracked: bool) -> str:
         return ""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.replace(b"\0", b"")  # the evidence below is all ASCII
+    elif not kind.known and b"\0" in data:
+        return "binary file"
     name = name.lower()
     if _PRIVATE_KEY.search(data) or data.startswith(b"PuTTY-User-Key-File"):
         return "secret: it holds a private key"

@@ -10,7 +10,7 @@ from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.ingestion import git
 from codeloupe.ingestion.builder import Builder
 from codeloupe.ingestion.comparing import Comparison
-from codeloupe.ingestion.embedding import EmbeddingJob, has_all_vectors
+from codeloupe.ingestion.embedding import EmbeddingJob, has_all_vectors, needs_vectors
 from codeloupe.ingestion.origins import Origin, origin_of_record
 from codeloupe.ingestion.parsing import ParserPool
 from codeloupe.ingestion.report import (
@@ -179,7 +179,8 @@ class Ingestor:
             return job
 
     def _needs_vectors(self, record: SourceRecord) -> bool:
-        return self._settings().embeddings and record.passages > 0 and not has_all_vectors(record)
+        wanted = self._settings().embeddings and record.passages > 0
+        return wanted and needs_vectors(self._store, record)
 
     def _describe(self, record: SourceRecord) -> Source:
         if record.generation is None:

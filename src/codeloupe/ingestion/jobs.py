@@ -65,7 +65,9 @@ class Jobs:
 
     def problems(self, name: str) -> list[str]:
         job, embedding = self._jobs.get(name), self._ingestor.embedding(name)
-        return list(filter(None, (job and job.error, embedding and embedding.problem)))
+        return list(
+            filter(None, (job.error if job else "", embedding.problem if embedding else ""))
+        )
 
     def latest(self) -> dict[str, Job]:
         with self._lock:

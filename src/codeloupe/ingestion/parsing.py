@@ -1,5 +1,6 @@
 """Parsing in worker processes, so that a crash or a stall costs one file and not the app."""
 
+import gc
 import os
 import threading
 import time
@@ -65,9 +66,13 @@ class ParserPool:
     def _start(self) -> None:
         import loky
 
+        # Automatic collection slows parsing, and loky collects between tasks anyway.
         with _safe_path_for_children():
             self._executor = loky.ProcessPoolExecutor(
-                self._workers, timeout=_IDLE_SECONDS, env=_WORKER_ENVIRONMENT
+                self._workers,
+                timeout=_IDLE_SECONDS,
+                initializer=gc.disable,
+                env=_WORKER_ENVIRONMENT,
             )
             ready = self._executor.submit(parse_batch, [], self._options)
         try:

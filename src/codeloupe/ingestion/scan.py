@@ -58,7 +58,10 @@ def _past_limit(size: int, settings: Settings, field: str) -> str:
     limit = getattr(settings, field)
     if size <= limit * MEGABYTE:
         return ""
-    return f"too large: {size / MEGABYTE:,.1f} MB is over the limit of {limit:g} MB ({variable(field)})"
+    return (
+        f"too large: {size / MEGABYTE:,.1f} MB is over the limit of {limit:g} MB "
+        f"({variable(field)})"
+    )
 
 
 class _Scanner:

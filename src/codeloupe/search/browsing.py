@@ -29,11 +29,12 @@ class Browser:
             for file in generation.files
             if file.symbols
             for symbol in generation.symbols(file)
-            if wanted in symbol.id[len(file.path) + 2 :].casefold() or query == symbol.id
+            if wanted in symbol.qualified.casefold() or query == symbol.id
         ]
         return sorted(found, key=lambda symbol: symbol.name.casefold() != wanted)
 
     def symbols_in(self, source: str, path: str) -> list[Symbol]:
+        """A file's definitions, each before those inside it."""
         generation = self._generation(source)
         return generation.symbols(generation.file(path))
 

@@ -2,7 +2,7 @@
 
 import weakref
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from codeloupe.search.roles import Role, role
+from codeloupe.search.roles import Role, roles
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
-from codeloupe.storage.keywords import Scores, idf
+from codeloupe.storage.keywords import idf
 from codeloupe.storage.vectors import VectorIndex
 
 ROLES = tuple(Role)
@@ -32,7 +32,7 @@ class Member:
         """Each file's position in `ROLES`."""
         generation = self.generation
         if generation not in _roles:
-            numbers = [ROLES.index(role(file.path)) for file in generation.files]
+            numbers = list(map(ROLES.index, roles([file.path for file in generation.files])))
             _roles[generation] = np.array(numbers, dtype=np.intp)
         return _roles[generation]
 
@@ -58,12 +58,3 @@ class Corpus:
         indexes = [member.generation.keywords[field] for member in self.members]
         rows = sum(index.rows for index in indexes)
         return {t: idf(sum(len(index.rows_with(t)) for index in indexes), rows) for t in terms}
-
-    def scores(self, field: Field, weights: Mapping[str, float]) -> Scores:
-        """BM25 for every passage. A file's score goes to each of its passages."""
-
-        def of_member(member: Member) -> Scores:
-            scores = member.generation.keywords[field].scores(weights)
-            return scores[member.generation.file_of_row] if field.per_file else scores
-
-        return self.joined(of_member)

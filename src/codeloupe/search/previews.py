@@ -4,8 +4,6 @@ from codeloupe.evidence import Excerpt
 from codeloupe.search.query import parse_query
 from codeloupe.storage.terms import fold, terms
 
-_LINES_ABOVE = 2
-
 
 def preview(hit: Excerpt, typed: str, size: int) -> tuple[Excerpt, list[int]]:
     """Return `size` lines around the best match, and the numbers of the lines that match best."""
@@ -18,6 +16,6 @@ def preview(hit: Excerpt, typed: str, size: int) -> tuple[Excerpt, list[int]]:
     ]
     best = max(strengths)
     marked = [number for number, found in enumerate(strengths, hit.start_line) if found == best > 0]
-    first = min(marked[0] - _LINES_ABOVE if marked else 0, hit.end_line - size + 1)
+    first = min(marked[0] - size // 4 if marked else 0, hit.end_line - size + 1)
     first = max(first, hit.start_line)
     return hit.lines(first, first + size - 1), marked

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import regex
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.storage.terms import fold, pieces, word_terms, words
+from codeloupe.storage.terms import fold, pieces, stem, word_terms, words
 
 STOP_WORDS = frozenset(
     """a about am an and any anything are as at be been being but by can could did do does doing don
@@ -27,6 +29,7 @@ _OPERATOR = re.compile(
 _NAME = re.compile(r"[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*")
 _OWNER_SEPARATOR = re.compile(r"\.|::|#|->")
 _ESCAPE = re.compile(r"\\.|\[[^]]*]|\{[\d,]*}")
+_WORDS_IN_A_SENTENCE = 4
 _WORD_EDGE = "[0-9A-Za-z]"
 
 
@@ -56,6 +59,26 @@ class Query:
     """The words that are written like code, such as `Flask.run` or `get_user`."""
     filters: tuple[Filter, ...] = ()
     conditions: tuple[Condition, ...] = ()
+
+    @property
+    def quotes_in_passing(self) -> bool:
+        """Whether this is a sentence that happens to quote something, not a phrase search."""
+        rest = self.text
+        for condition in self.conditions:
+            if not condition.is_phrase:
+                return False
+            rest = condition.pattern.sub("", rest)
+        return bool(self.conditions) and len(words(rest)) >= _WORDS_IN_A_SENTENCE
+
+    @cached_property
+    def pairs(self) -> dict[str, tuple[str, str]]:
+        """Neighbouring words, by the term of an identifier or file name that joins them."""
+        return {
+            stem("".join(pieces(first) + pieces(second))): (first, second)
+            for first, second in pairwise(words(self.text))
+            if not STOP_WORDS.issuperset((first.lower(), second.lower()))
+            and (first + second).isascii()
+        }
 
 
 def parse_query(typed: str) -> Query:

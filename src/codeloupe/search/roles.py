@@ -1,6 +1,7 @@
 """What a file is for, judged by its path. This only orders results; it hides nothing."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 
 from codeloupe.reading.filetypes import Category, file_type
@@ -34,11 +35,35 @@ _COPY = re.compile(
     + r"|\.d\.[cm]?ts$|_pb2\.py$|\.pb\.go$"
 )
 _PACKAGE_ROOT = re.compile(r"(?:^|/)src/(?:main|test)/(?:java|kotlin|scala)/")
+_VERSION_FOLDER = re.compile(r"(?<![^/])v(\d{1,3})/")
 _HISTORY = re.compile(
     _folders(r"releases?|release[-_]notes|changelogs?")
     + r"|(?:^|/)(?i:change(?:s|log)|history|news|licen[sc]e|copying|authors)[^/]*$"
 )
 _CONFIG_TYPES = frozenset({"toml", "yaml", "ini", "properties", "text", "dockerfile", "makefile"})
+
+
+def roles(paths: Sequence[str]) -> list[Role]:
+    """The role of each file of one source, where an older version may lie beside a newer one."""
+    older = _superseded_folders(paths)
+    found = zip(paths, map(role, paths), strict=True)
+    return [Role.COPY if r is Role.CODE and path.startswith(older) else r for path, r in found]
+
+
+def _superseded_folders(paths: Sequence[str]) -> tuple[str, ...]:
+    """Folders such as `v1/` beside a later version, or whose files mostly recur in their parent."""
+    names: dict[str, dict[int, set[str]]] = {}
+    for path in paths:
+        if found := _VERSION_FOLDER.search(path):
+            versions = names.setdefault(path[: found.start()], {})
+            versions.setdefault(int(found[1]), set()).add(path[found.end() :])
+    known, older = set(paths), []
+    for parent, versions in names.items():
+        for number, files in versions.items():
+            in_parent = sum(parent + file in known for file in files) > len(files) / 2
+            if in_parent or number < max(versions):
+                older.append(f"{parent}v{number}/")
+    return tuple(older)
 
 
 def role(path: str) -> Role:

@@ -1,7 +1,9 @@
 """Search, from a query and a scope to explained hits."""
 
+import functools
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from codeloupe.errors import CodeloupeError, LimitError, StorageError
 from codeloupe.search.corpus import Corpus, Member
@@ -41,7 +43,13 @@ class Searcher:
         check_length(typed, self._settings())
         if count < 0:
             raise CodeloupeError(f"The number of hits cannot be negative, and {count} was given.")
-        return self.run(parse_query(typed), self._store.catalog.in_scope(scope), count)
+        query, records = parse_query(typed), self._store.catalog.in_scope(scope)
+        results = self.run(query, records, count)
+        if results.hits or not query.quotes_in_passing:
+            return results
+        results = self.run(replace(query, conditions=()), records, count)
+        notice = "Nothing has that exact phrase, so these passages match its words."
+        return replace(results, notices=(notice, *results.notices))
 
     def run(self, query: Query, records: Sequence[SourceRecord], count: int) -> Results:
         notices: list[str] = []
@@ -52,7 +60,7 @@ class Searcher:
         seconds = self._settings().search_seconds
         allowed = corpus.joined(lambda member: allowed_rows(member, query, seconds))
         try:
-            signals = gather(corpus, query, self._vector(query, corpus), allowed, self.rules)
+            signals = gather(corpus, query, functools.cache(_embed_query), allowed, self.rules)
         except (EmbedderError, StorageError) as error:
             notices.append(f"Searched by keywords only. {error}")
             signals = gather(corpus, query, None, allowed, self.rules)
@@ -64,7 +72,7 @@ class Searcher:
 
     def similarities(self, question: str, texts: Sequence[str]) -> list[float]:
         """The cosine of each text with a question, or zeros where there is no embedding model."""
-        if self._settings().embeddings and len(texts) > 1:
+        if self._settings().embeddings and texts:
             with suppress(EmbedderError):
                 vectors = load_embedder(download=False).embed([question, *texts], _SENTENCE_TOKENS)
                 return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
@@ -82,8 +90,7 @@ class Searcher:
                 notices.append(f"{record.name} was searched by keywords only. {error}")
         return Member(self._store.generation(record), vectors, record.kind is SourceKind.SAMPLE)
 
-    def _vector(self, query: Query, corpus: Corpus) -> Vectors | None:
-        if not query.terms or not any(member.vectors for member in corpus.members):
-            return None
-        vector: Vectors = load_embedder(download=False).embed([query.text], _QUERY_TOKENS)[0]
-        return vector
+
+def _embed_query(text: str) -> Vectors:
+    vector: Vectors = load_embedder(download=False).embed([text], _QUERY_TOKENS)[0]
+    return vector

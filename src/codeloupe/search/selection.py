@@ -51,7 +51,7 @@ def choose(
         # A document is as wide as a repository, so it is its pages that take turns.
         is_document = ROLES[member.file_roles[number]] is Role.DOCUMENT
         group = (digest, (int(generation.pages[own_row]) or -row) if is_document else 0)
-        factor = (rules.same_page if is_document else rules.same_file) ** crowding[group]
+        factor = rules.same_file ** crowding[group]
         crowding[group] += 1
         choices[row] = Choice(row, float(scores[row]) * factor, tuple(c.label for c in others))
     return sorted(choices.values(), key=lambda choice: -choice.score)[:count]

@@ -1,19 +1,25 @@
 """Evidence for each passage, as one named array per rule."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from codeloupe.search.corpus import ROLES, Corpus, Member
 from codeloupe.search.filtering import Mask
-from codeloupe.search.query import Query
+from codeloupe.search.query import Query, content_terms
 from codeloupe.search.roles import Role
 from codeloupe.search.rules import Rules
 from codeloupe.storage.content import Field
 from codeloupe.storage.embedder import Vectors
 from codeloupe.storage.keywords import Scores
+from codeloupe.storage.terms import terms, words
 
+Embed = Callable[[str], Vectors]
+Naming = Mapping[Member, set[str]]
+
+_NEIGHBOURS = 200
 _UNRELATED_COSINE = 0.2  # MiniLM gives up to this for texts with nothing in common
 
 # What a query says when it wants something other than the implementation.
@@ -44,22 +50,57 @@ class Signals:
 
 
 def gather(
-    corpus: Corpus, query: Query, vector: Vectors | None, allowed: Mask, rules: Rules
+    corpus: Corpus, query: Query, embed: Embed | None, allowed: Mask, rules: Rules
 ) -> Signals:
+    """Each keyword signal is scaled so that its best passage gets the rule's full weight."""
     factors = _role_factors(corpus, query, rules)
+    naming = {member: _words_naming_documents(member, query) for member in corpus.members}
     weights = {Field.PASSAGE: rules.passage, Field.TITLE: rules.title}
     weights |= {Field.FILE: rules.file, Field.PATH: rules.path}
-    rarity = corpus.rarity(Field.PASSAGE, query.terms)
     added = {}
     for field, weight in weights.items():
-        scores = corpus.scores(field, corpus.rarity(field, query.terms))
+        scores = _keyword_scores(corpus, field, query, naming, rules)
         best = (scores * factors).max(initial=0, where=allowed)
         added[str(field)] = scores * np.float32(weight / (best or 1))
     added["definition"] = rules.definition * _definitions(corpus, query)
-    cosines, floor = _cosines(corpus, vector, rules.neighbours)
+    cosines, floor = _cosines(corpus, query, embed, naming, rules)
     added["meaning"] = np.float32(rules.meaning) * (cosines - floor).clip(min=0)
     related = (added[Field.PASSAGE] > 0) | (added[Field.PATH] > 0) | (cosines > _UNRELATED_COSINE)
     return Signals(added, factors, cosines, related)
+
+
+def _words_naming_documents(member: Member, query: Query) -> set[str]:
+    """The query's words that are in a document's path, unless they are all that it has."""
+    is_document = member.file_roles == ROLES.index(Role.DOCUMENT)
+    if not is_document.any():
+        return set()
+    paths = member.generation.keywords[Field.PATH]
+    own = {word: found for word in words(query.text) if (found := content_terms(word))}
+    spelled = [(found[-1], (word,)) for word, found in own.items()] + list(query.pairs.items())
+    naming = {
+        w for term, typed in spelled if is_document[paths.rows_with(term)].any() for w in typed
+    }
+    return naming if own.keys() - naming else set()
+
+
+def _keyword_scores(
+    corpus: Corpus, field: Field, query: Query, naming: Naming, rules: Rules
+) -> Scores:
+    shares = dict.fromkeys(query.pairs, rules.joined_words) | dict.fromkeys(query.terms, 1.0)
+    weights = {term: shares[term] * idf for term, idf in corpus.rarity(field, shares).items()}
+
+    def of_member(member: Member) -> Scores:
+        generation = member.generation
+        scores = generation.keywords[field].scores(weights)
+        if field.per_file:
+            return scores[generation.file_of_row]
+        for term in weights.keys() & set(terms(" ".join(naming[member]))):
+            in_documents = member.file_roles[generation.file_of_row] == ROLES.index(Role.DOCUMENT)
+            excess = {term: weights[term] * (1 - rules.document_name)}
+            scores -= in_documents * generation.keywords[field].scores(excess)
+        return scores
+
+    return corpus.joined(of_member)
 
 
 def _definitions(corpus: Corpus, query: Query) -> Scores:
@@ -77,17 +118,23 @@ def _definitions(corpus: Corpus, query: Query) -> Scores:
     return corpus.joined(of_member).clip(max=1)
 
 
-def _cosines(corpus: Corpus, vector: Vectors | None, neighbours: int) -> tuple[Scores, np.float32]:
+def _cosines(
+    corpus: Corpus, query: Query, embed: Embed | None, naming: Naming, rules: Rules
+) -> tuple[Scores, np.float32]:
     """Return the cosine of the nearest passages, zero for the rest, and the least that counts."""
     cosines = np.zeros(corpus.rows, dtype=np.float32)
     floor = np.float32(0)
     for member, first in zip(corpus.members, corpus.first_rows, strict=False):
-        if vector is None or member.vectors is None:
+        if embed is None or member.vectors is None or not query.terms:
             continue
-        keys, found = member.vectors.nearest(vector, neighbours)
+        vector = embed(query.text)
+        if naming[member]:
+            rest = " ".join(word for word in words(query.text) if word not in naming[member])
+            vector = rules.document_name * vector + (1 - rules.document_name) * embed(rest)
+        keys, found = member.vectors.nearest(vector, _NEIGHBOURS)
         rows = member.generation.rows_with_keys(keys)
         cosines[first + rows[rows >= 0]] = found[rows >= 0]
-        if len(found) == neighbours:
+        if len(found) == _NEIGHBOURS:
             floor = max(floor, found[-1])
     return cosines, floor
 

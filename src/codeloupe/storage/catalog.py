@@ -32,7 +32,7 @@ class SourceRecord:
     generation: str | None = None
     vectors: str | None = None
     vectors_for: str | None = None
-    """The generation that `vectors` is complete for. An older one still serves what is unchanged."""
+    """The generation that `vectors` is complete for. Older vectors serve what is unchanged."""
     revision: str = ""
     files: int = 0
     passages: int = 0

@@ -8,11 +8,11 @@ from enum import StrEnum
 
 from codeloupe.reading.model import Definition, Part, Passage, Reading
 from codeloupe.storage import postings
-from codeloupe.storage.terms import term_id, term_ids
+from codeloupe.storage.terms import packed_id, packed_ids
 
 
 class Field(StrEnum):
-    """What keywords are matched against. File and path have a row per file, the rest per passage."""
+    """What keywords are matched against. A field has a row per passage or per file."""
 
     PASSAGE = "passage"
     TITLE = "title"
@@ -54,9 +54,9 @@ def tokenise(reading: Reading, original: bytes | None = None) -> Content:
             defined.append({term for found in definitions for term in _exact_terms(found)})
     return Content(
         reading,
-        postings.pack(map(term_ids, bodies)).tobytes(),
-        postings.pack(map(term_ids, titles)).tobytes(),
-        postings.pack(map(term_id, sorted(names)) for names in defined).tobytes(),
+        postings.pack([packed_ids(body) for body in bodies]).tobytes(),
+        postings.pack([packed_ids(title) for title in titles]).tobytes(),
+        postings.pack([b"".join(map(packed_id, sorted(names))) for names in defined]).tobytes(),
         b"".join(map(short_digest, bodies)),
         original,
     )

@@ -157,7 +157,10 @@ class Generation:
 
     def passage_start(self, file: IndexedFile, place: Excerpt) -> int:
         """The first line of the passage in which a place begins."""
-        query = "SELECT max(start_line) FROM passages WHERE content = ? AND page = ? AND start_line <= ?"
+        query = (
+            "SELECT max(start_line) FROM passages "
+            "WHERE content = ? AND page = ? AND start_line <= ?"
+        )
         return self._query(query, file.content, place.page or 0, place.start_line)[0][0] or 1
 
     def texts(self, file: IndexedFile) -> list[tuple[int, str]]:

@@ -18,7 +18,7 @@ from codeloupe.storage.generation import DATABASE, KEYS, Generation, original_fi
 from codeloupe.storage.home import flush
 from codeloupe.storage.keywords import Counts, write_keywords
 from codeloupe.storage.manifest import Entry
-from codeloupe.storage.terms import term_ids
+from codeloupe.storage.terms import packed_ids
 
 # Rows hang on content, not on a path: a renamed or repeated file is parsed and stored once.
 _SCHEMA = """
@@ -133,7 +133,7 @@ class GenerationWriter:
             counts = Counts.of(postings.join(self._column(field), first_rows))
             write_keywords(self._folder / field, counts, rows)
         write_keywords(self._folder / Field.FILE, counts.grouped(file_of_row), len(paths))
-        path_terms = postings.pack(map(term_ids, paths))
+        path_terms = postings.pack([packed_ids(path) for path in paths])
         write_keywords(self._folder / Field.PATH, Counts.of(path_terms), len(paths))
 
         # What is embedded depends on a passage's text and path, but not on its position.

@@ -1,6 +1,6 @@
 """Occurrences of terms, each packed into one integer so that a plain sort builds an index."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +14,11 @@ ROW_MASK = np.uint64((1 << int(ROW_BITS)) - 1)
 MAX_ROWS = int(ROW_MASK)
 
 
-def pack(rows: Iterable[Iterable[int]]) -> Postings:
+def pack(rows: Sequence[bytes]) -> Postings:
     """Pack the term ids of each row with that row's number."""
-    ids: list[int] = []
-    ends = [0]
-    for row in rows:
-        ids.extend(row)
-        ends.append(len(ids))
-    numbers = np.repeat(np.arange(len(ends) - 1, dtype=np.uint64), np.diff(ends))
-    return np.array(ids, dtype=np.uint64) << ROW_BITS | numbers
+    sizes = np.array([len(row) // 8 for row in rows], dtype=np.intp)
+    numbers = np.arange(len(rows), dtype=np.uint64).repeat(sizes)
+    return np.frombuffer(b"".join(rows), dtype=np.uint64) << ROW_BITS | numbers
 
 
 def join(blocks: Sequence[bytes], first_rows: Sequence[int]) -> Postings:

@@ -2,10 +2,9 @@
 
 import hashlib
 import re
+import sys
 import threading
 import unicodedata
-from collections.abc import Iterable
-from itertools import chain
 
 import Stemmer
 
@@ -26,6 +25,7 @@ _SCRIPT_RUN = re.compile(
     f"([{_UNSPACED}]+)|([{_RIGHT_TO_LEFT}]+|[^{_UNSPACED}{_RIGHT_TO_LEFT}]+)",
 )
 _PIECE = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PUNCTUATION_TO_SPACE = bytes(b if b > 127 or _WORD.match(chr(b)) else 32 for b in range(256))
 
 _per_thread = threading.local()
 
@@ -43,6 +43,8 @@ def words(text: str) -> list[str]:
 
 def pieces(word: str) -> list[str]:
     """Split an identifier: `parseHTTPHeader_v2` gives parse, http, header, v, 2."""
+    if word.isalpha() and word.islower():
+        return [word.casefold()]
     found = _PIECE.findall(word) if word.isascii() else word.split("_")
     return [piece.casefold() for piece in found if piece]
 
@@ -72,8 +74,15 @@ def term_id(term: str) -> int:
     return int.from_bytes(hashlib.blake2s(term.encode(), digest_size=TERM_BYTES).digest())
 
 
-def term_ids(text: str) -> Iterable[int]:
-    return chain.from_iterable(map(_word_ids.__getitem__, words(text)))
+def packed_id(term: str) -> bytes:
+    return term_id(term).to_bytes(8, sys.byteorder)
+
+
+def packed_ids(text: str) -> bytes:
+    """The ids of `terms(text)` as native 64-bit integers, with no Python loop over the words."""
+    return b"".join(
+        map(_packed.__getitem__, text.encode().translate(_PUNCTUATION_TO_SPACE).split())
+    )
 
 
 def _spaced_terms(word: str) -> list[str]:
@@ -89,14 +98,17 @@ def _characters_and_pairs(run: str) -> list[str]:
     return [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
 
 
-class _WordIds(dict[str, tuple[int, ...]]):
+class _PackedIds(dict[bytes, bytes]):
     """A cache that is looked up at C speed: nearly every word has been seen before."""
 
-    def __missing__(self, word: str) -> tuple[int, ...]:
+    def __missing__(self, word: bytes) -> bytes:
+        text = word.decode()
+        ids = b"".join(map(packed_id, _spaced_terms(text) if word.isascii() else terms(text)))
         if len(self) > _CACHED_WORDS:
             self.clear()
-        ids = self[word] = tuple(map(term_id, word_terms(word)))
+        if len(word) <= _LONGEST_WORD:
+            self[word] = ids
         return ids
 
 
-_word_ids = _WordIds()
+_packed = _PackedIds()

@@ -14,7 +14,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from pydantic_settings import DotEnvSettingsSource
 
-from codeloupe.errors import StorageError
+from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.storage.cards import CARD_VERSION
 from codeloupe.storage.embedder import DIMENSIONS, Vectors
 from codeloupe.storage.home import flush
@@ -114,8 +114,11 @@ def _import_chroma() -> Any:
 
 @contextmanager
 def _plain_chroma_errors() -> Iterator[None]:
-    chroma_error = _import_chroma().errors.ChromaError
     try:
         yield
-    except chroma_error as error:
-        raise StorageError(f"The vector store failed: {error}.") from error
+    except (CodeloupeError, OSError):
+        raise
+    except Exception as error:  # on a damaged folder, Chroma raises errors of any class
+        raise StorageError(
+            f"The vector store failed ({error}). Update the source to rebuild it."
+        ) from error

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 import streamlit as st
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 
 from codeloupe.evidence import Excerpt
@@ -59,7 +59,7 @@ def _coloured(text: str, language: str) -> list[str]:
         return html.escape(text).split("\n")
     lines = [""]
     for token, value in lexer.get_tokens(text + "\n"):
-        style = next((name for parent, name in _STYLES if token in parent), "")
+        style = next((name for parent, name in _STYLES if is_token_subtype(token, parent)), "")
         for position, piece in enumerate(html.escape(value).split("\n")):
             if position:
                 lines.append("")

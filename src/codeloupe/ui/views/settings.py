@@ -126,9 +126,7 @@ with st.container(border=True):
     )
 with st.container(border=True):
     st.subheader("Language model", anchor=False)
-    st.caption(
-        "With none, answers are quotations. A model writes prose, which is checked before you see it."
-    )
+    st.caption("With none, answers are quotations. A model writes prose, which is checked first.")
     model_settings()
 with st.container(border=True):
     st.subheader("Reading and limits", anchor=False)

@@ -1,0 +1,100 @@
+"""The definition in a passage of code that bears on a question, with its docstring and lines."""
+
+import re
+import textwrap
+
+from codeloupe.answering.points import Point, Sought, one_line, taken
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.grounding.sentences import Form, Sentence, code_span, sentence_spans
+from codeloupe.search.browsing import Browser
+from codeloupe.search.hits import Hit
+
+_CODE_LINES = 14
+_LONGEST_CITATION = 120  # lines
+_NAMED_BONUS = 3
+_VALUE_PENALTY = 0.3  # a value is all name, which flatters it
+_STUB_LINES = 8
+_INLINE_ROLE = re.compile(r":[\w:]+:`[~!.]*([^`<]+?)(?:\s*<[^`]*>)?`|``([^`]+)``")
+
+
+def code_point(hit: Hit, sought: Sought, browser: Browser) -> Point:
+    symbols = browser.symbols_in(hit.source, hit.path)
+    symbol, relevance = _best_symbol(hit, sought, [s for s in symbols if s.overlaps(hit)])
+    if symbol is None:
+        window = _best_window(hit.lines(hit.start_line, hit.end_line), sought, "")
+        opening = taken(f"In {code_span(hit.path)}:", Form.PROSE, window)
+        return Point((opening, _code(window)), sought.coverage(window.text) + hit.similarity)
+    cited = found = hit.lines(symbol.start_line, symbol.end_line)
+    if symbol.end_line - symbol.start_line < _LONGEST_CITATION:
+        # Of overloads, the one with the body says the most.
+        overloads = [s for s in symbols if (s.id, s.page) == (symbol.id, symbol.page)]
+        if symbol.end_line - symbol.start_line < _STUB_LINES and not symbol.doc:
+            symbol = max(overloads, key=lambda s: s.end_line - s.start_line)
+        last = min(symbol.end_line, symbol.start_line + _LONGEST_CITATION)
+        cited = browser.read(hit.source, hit.path, symbol.start_line, last, hit.page)
+    opening = taken(_introduction(symbol, sought), Form.PROSE, cited)
+    code = _code(_best_window(cited, sought, symbol.doc, found))
+    return Point((opening, code), relevance, opening_suffices=bool(symbol.doc))
+
+
+def _best_symbol(hit: Hit, sought: Sought, symbols: list[Symbol]) -> tuple[Symbol | None, float]:
+    wanted = {name.rpartition(".")[2].casefold() for name in sought.names}
+    described = [f"{symbol.name.replace('_', ' ')}. {symbol.doc[:200]}" for symbol in symbols]
+    best: tuple[float, Symbol | None, float] = (-1, None, 0)
+    for symbol, similarity in zip(symbols, sought.similarities(described), strict=True):
+        # A class is judged by its own lines, or it would always beat the methods inside it.
+        members = [s.start_line for s in symbols if s.qualified.startswith(f"{symbol.qualified}.")]
+        is_function = symbol.kind in ("function", "method")
+        last = symbol.end_line if is_function else min(members, default=symbol.end_line + 1) - 1
+        own = hit.lines(symbol.start_line, last).text if last >= hit.start_line else ""
+        if not own.strip():
+            continue
+        relevance = sought.coverage(f"{hit.path} {symbol.qualified} {own}") + similarity
+        fitness = relevance + sought.coverage(symbol.name) / 2
+        fitness += _NAMED_BONUS * (symbol.name.casefold() in wanted)
+        fitness -= _VALUE_PENALTY * (symbol.kind in ("constant", "variable"))
+        if fitness > best[0]:
+            best = (fitness, symbol, relevance)
+    return best[1:]
+
+
+def _introduction(symbol: Symbol, sought: Sought) -> str:
+    """The first sentence of the docstring, and a later one if it is more to the point."""
+    what = f"**{code_span(symbol.qualified)}** ({symbol.kind})"
+    paragraphs = [
+        p for p in symbol.doc.split("\n\n") if p.strip() and p.lstrip()[0] not in ":@.`>#"
+    ]
+    sentences = [one_line(p[start:end]) for p in paragraphs for start, end in sentence_spans(p)]
+    if not sentences:
+        return what
+    first = sentences[0]
+    best = max(sentences, key=lambda text: sought.coverage(f"{symbol.name} {first} {text}"))
+    gap = " " if sentences.index(best) == 1 else " … "
+    summary = first if best == first else f"{first}{gap}{best}"
+    return f"{what}: " + _INLINE_ROLE.sub(lambda role: f"`{role[1] or role[2]}`", summary)
+
+
+def _best_window(whole: Excerpt, sought: Sought, doc: str, found: Excerpt | None = None) -> Excerpt:
+    """The run of lines that has most of the question's words. A docstring is quoted elsewhere."""
+    lines = whole.text.split("\n")
+    if len(lines) <= _CODE_LINES:
+        return whole
+    doc = one_line(doc)
+    is_code = [
+        bool(line.strip()) and line.strip(" \t\"'*/")[:40] not in (doc or "\0") for line in lines
+    ]
+    found = found or whole
+
+    def fitness(start: int) -> float:
+        code = [lines[at] for at in range(start, start + _CODE_LINES) if is_code[at]]
+        was_found = found.start_line - _CODE_LINES < whole.start_line + start <= found.end_line
+        dense = len(code) / _CODE_LINES
+        return sought.coverage("\n".join(code)) + dense + 0.3 * was_found + 0.2 * (start == 0)
+
+    starts = [at for at in range(len(lines) - _CODE_LINES + 1) if lines[at].strip()] or [0]
+    first = whole.start_line + max(starts, key=fitness)
+    return whole.lines(first, first + _CODE_LINES - 1)
+
+
+def _code(excerpt: Excerpt) -> Sentence:
+    return taken(textwrap.dedent(excerpt.text).strip("\n").rstrip(), Form.CODE, excerpt)

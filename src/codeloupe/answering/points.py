@@ -1,0 +1,45 @@
+"""One point of an answer with no model: what a single passage has to say to the question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from codeloupe.answering.findings import coverage
+from codeloupe.evidence import Excerpt
+from codeloupe.grounding.sentences import Form, Sentence, Verdict
+from codeloupe.search.searcher import Searcher
+
+
+@dataclass(frozen=True)
+class Point:
+    sentences: tuple[Sentence, ...]
+    relevance: float
+    opening_suffices: bool = False
+
+    def brief(self) -> "Point":
+        return Point(self.sentences[:1], self.relevance) if self.opening_suffices else self
+
+
+@dataclass(frozen=True)
+class Sought:
+    """The question, as something to measure candidate texts against."""
+
+    text: str
+    names: tuple[str, ...]
+    rarity: dict[str, float]
+    searcher: Searcher
+
+    def coverage(self, text: str) -> float:
+        return coverage(text, self.rarity)
+
+    def similarities(self, texts: Sequence[str]) -> list[float]:
+        return self.searcher.similarities(self.text, texts)
+
+
+def taken(
+    text: str, form: Form, *cited: Excerpt, reason: str = "taken from the source"
+) -> Sentence:
+    return Sentence(text=text, form=form, citations=cited, verdict=Verdict.SUPPORTED, reason=reason)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,141 @@
+import sys
+
+import pytest
+
+from codeloupe import CodeloupeError
+from codeloupe.answering import pipeline
+from codeloupe.answering.suggestions import suggestions
+from codeloupe.workbench import services_of
+from tests.support.files import write
+
+
+def test_an_answer_about_code_gives_the_definition_its_docstring_and_its_lines(open_samples):
+    bench = open_samples()
+    answer = bench.ask("How are webhooks signed?")
+
+    assert (answer.status, answer.intent, answer.model) == ("answered", "search", "")
+    assert answer.text.startswith("Quoted from the sources; no model wrote this.")
+    assert "**`sign_payload`** (function): Sign a webhook body with HMAC-SHA256" in answer.text
+    assert answer.citations[0].label == "parcel_service/messaging/webhooks.py:21-23"
+    for place in answer.citations:
+        stored = bench.read(place.source, place.path, place.start_line, place.end_line, place.page)
+        assert place.text in stored.text
+
+
+def test_an_answer_from_a_document_leads_with_the_fact(open_samples):
+    answer = open_samples().ask("When are proposals due?")
+    assert "21 March 2031" in answer.sentences[0].text
+    assert (answer.citations[0].source, answer.citations[0].page) in {("rfp", 1), ("rfp", 2)}
+
+
+def test_a_comparison_gives_each_side_on_each_aspect(open_samples):
+    answer = open_samples().ask("Compare Brindlemoor and Halvenna on duration and budget")
+    first, second = answer.text.split("**Halvenna**")
+
+    assert answer.intent == "compare"
+    assert "11 months" in first and "1,350,000" in first
+    assert "8 months" in second and "860,000" in second
+
+
+def test_follow_ups_are_resolved_after_a_restart(open_samples):
+    with open_samples() as bench:
+        bench.ask("How are webhooks signed?", conversation="c")
+    bench = open_samples()
+
+    uses = bench.ask("who uses it?", conversation="c")
+    assert uses.resolved == "who uses sign_payload?"
+    assert "WebhookPublisher.publish" in uses.text
+    sources = bench.ask("Which sources did you use?", conversation="c")
+    assert (sources.intent, sources.citations) == ("previous_sources", uses.citations)
+    assert services_of(bench).conversations.turns("c")[1:] == [uses, sources]
+
+
+@pytest.mark.parametrize("question", ["who uses it?", "explain", "", "compare these"])
+def test_a_question_with_no_subject_is_asked_back(open_samples, question):
+    answer = open_samples().ask(question)
+    assert (answer.status, answer.intent) == ("declined", "ambiguous")
+    assert answer.text.startswith("What would you like to know about?")
+
+
+def test_scope_limits_the_evidence(open_samples, project):
+    bench = open_samples()
+    assert "no sources of your own" in bench.ask("webhooks", "upload").text
+    assert "Pick at least one" in bench.ask("webhooks", []).text
+    bench.ingest(write(project, {"notes.md": "Our webhooks are signed with Ed25519."}))
+
+    def cited(scope):
+        return {place.source for place in bench.ask("How are webhooks signed?", scope).citations}
+
+    assert cited("upload") == {"project"}
+    assert cited(["project", "parcel-spec"]) == {"project", "parcel-spec"}
+    assert "project" not in cited("sample")
+    with pytest.raises(CodeloupeError, match="no source named 'nope'"):
+        bench.stream("webhooks", ["nope"])
+
+
+def test_an_empty_home_and_pending_uploads_say_what_to_do(runtime, bench, project):
+    assert "load the samples" in bench.ask("webhooks").text
+    services_of(bench).uploads.add("uploads", "a.txt", b"webhooks")
+    assert (
+        bench.ask("webhooks").text == "1 uploaded file is not indexed yet. Press Ingest in Sources."
+    )
+
+    bench.ingest(write(project, {"a.md": "Webhooks are signed."}))
+    answer = bench.ask("webhooks")
+    assert answer.status == "answered"
+    assert "Press Ingest" in answer.notices[0]
+
+
+def test_it_looks_further_when_an_exact_phrase_is_absent(open_samples):
+    answer = open_samples().ask('Where is "wrong pickup codes lock" handled?')
+    assert [step.node for step in answer.trace].count("retrieve") == 2
+    assert answer.status == "answered"
+
+
+def test_a_stream_gives_states_then_the_text_then_the_answer(open_samples):
+    events = list(open_samples().stream("How are webhooks signed?"))
+    answer = events[-1].answer
+
+    assert list(dict.fromkeys(event.kind for event in events)) == ["state", "token", "done"]
+    assert [e.text for e in events if e.kind == "state"] == [step.node for step in answer.trace]
+    assert "".join(e.text for e in events if e.kind == "token") == answer.text
+
+
+def test_both_runners_agree_and_a_missing_langgraph_falls_back(
+    with_samples, open_bench, monkeypatch
+):
+    question = "How is the storage fee calculated?"
+    by_graph = open_bench(runtime="langgraph").ask(question)
+    assert pipeline._compiled_graph.cache_info().currsize == 1
+    assert open_bench(runtime="sequential").ask(question) == by_graph
+
+    pipeline._compiled_graph.cache_clear()
+    monkeypatch.setitem(sys.modules, "langgraph.graph", None)
+    assert open_bench(runtime="langgraph").ask(question) == by_graph
+
+
+def test_langsmith_tracing_in_the_shell_is_overruled(with_samples, open_bench, server, monkeypatch):
+    from langchain_core.tracers.langchain import wait_for_all_tracers
+    from langsmith.utils import get_env_var
+
+    monkeypatch.setenv("LANGSMITH_TRACING", "true")
+    monkeypatch.setenv("LANGSMITH_ENDPOINT", server.url)
+    started = []
+    monkeypatch.setattr("langchain_core.tracers.langchain.get_client", lambda: started.append(1))
+    get_env_var.cache_clear()
+    try:
+        assert open_bench().ask("How are webhooks signed?").status == "answered"
+        wait_for_all_tracers()
+    finally:
+        get_env_var.cache_clear()
+    assert (started, server.requests) == ([], [])
+
+
+def test_every_suggested_question_is_answered(with_samples, open_bench, project):
+    bench = open_bench()
+    bench.ingest(write(project, {"a.py": 'def late_fee():\n    """Charge it."""\n'}))
+    store = services_of(bench).store
+    questions = suggestions(store, store.catalog.all(), 20)
+
+    assert questions[0] == "What does late_fee do?"
+    assert [q for q in questions if bench.ask(q).status != "answered"] == []

@@ -1,0 +1,111 @@
+import threading
+
+import pytest
+
+from codeloupe.ingestion import embedding
+from codeloupe.storage.embedder import Embedder, EmbedderError
+from codeloupe.workbench import services_of
+from tests.support.files import write
+
+FILES = {
+    "oven.py": 'def bake():\n    """Put the bread in the oven."""\n',
+    "car.py": 'def drive():\n    """Start the engine and steer the vehicle."""\n',
+    "messages.po": 'msgid "bread"\n',
+}
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """The cards that background jobs embed. Clearing `gate` holds those jobs back."""
+    cards, embed = type("Cards", (list,), {})(), Embedder.embed
+    cards.gate = threading.Event()
+    cards.gate.set()
+
+    def recording(self, texts, max_tokens):
+        if threading.current_thread() is not threading.main_thread():
+            cards.gate.wait(60)
+            cards.extend(texts)
+        return embed(self, texts, max_tokens)
+
+    monkeypatch.setattr(Embedder, "embed", recording)
+    yield cards
+    cards.gate.set()
+
+
+def test_keywords_serve_first_and_vectors_follow(open_bench, project, embedded):
+    bench = open_bench()
+    embedded.gate.clear()
+    bench.ingest(write(project, FILES), wait=False)
+
+    assert bench.sources()[0].state == "searchable"
+    assert bench.search("engine")[0].path == "car.py"
+    assert bench.search("automobile") == []
+    assert "keywords only" in bench.ask("steer the vehicle").notices[0]
+
+    embedded.gate.set()
+    bench.ingest(project)
+    assert bench.sources()[0].state == "ready"
+    assert bench.search("automobile")[0].path == "car.py"
+    assert len(embedded) == 2  # the translation catalogue needs keywords only
+
+
+def test_an_update_embeds_only_what_changed_while_old_vectors_serve(open_bench, project, embedded):
+    bench = open_bench()
+    bench.ingest(write(project, FILES))
+    embedded.clear()
+    embedded.gate.clear()
+    changes = {
+        "car.py": "\n\n" + FILES["car.py"],
+        "oven.py": 'def sail():\n    """Steer the boat."""\n',
+    }
+    bench.ingest(write(project, changes), wait=False)
+
+    hit = bench.search("automobile")[0]
+    assert (hit.path, hit.start_line) == ("car.py", 3)
+
+    embedded.gate.set()
+    bench.ingest(project)
+    assert ["boat" in card for card in embedded] == [True]
+    assert bench.search("yacht")[0].path == "oven.py"
+
+
+def test_closing_stops_the_work_and_the_next_ingest_resumes_it(
+    open_bench, project, embedded, monkeypatch
+):
+    monkeypatch.setattr(embedding, "_CARDS_PER_STEP", 1)
+    bench = open_bench()
+    embedded.gate.clear()
+    bench.ingest(write(project, FILES), wait=False)
+    job = services_of(bench).ingestor.embedding("project")
+    threading.Thread(target=lambda: (job._stop.wait(60), embedded.gate.set())).start()
+    bench.close()
+    job.wait(lambda progress: None)
+    assert len(embedded) < 2
+
+    bench = open_bench()
+    assert bench.sources()[0].state == "searchable"
+    bench.ingest(project)
+    assert len(embedded) == len(set(embedded)) == 2
+    assert bench.sources()[0].state == "ready"
+
+
+def test_without_the_model_search_runs_on_keywords_and_says_so(open_bench, project, monkeypatch):
+    def unavailable(download):
+        raise EmbedderError("The model is not downloaded, so search uses keywords only.")
+
+    monkeypatch.setattr(embedding, "load_embedder", unavailable)
+    bench = open_bench()
+
+    assert "keywords only" in bench.ingest(write(project, FILES)).notices[0]
+    assert bench.search("engine")[0].path == "car.py"
+
+
+def test_damaged_vectors_leave_keywords_working_and_are_made_again(open_bench, project, home):
+    with open_bench() as bench:
+        bench.ingest(write(project, FILES))
+    next(home.glob("sources/*/vectors/*/chroma.sqlite3")).write_bytes(b"damaged" * 1000)
+
+    bench = open_bench()
+    assert bench.search("engine")[0].path == "car.py"
+    bench.ingest(project)
+    assert bench.search("automobile")[0].path == "car.py"

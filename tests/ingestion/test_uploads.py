@@ -1,0 +1,81 @@
+import pytest
+
+from codeloupe import CodeloupeError
+from codeloupe.ingestion.origins import origin_of_location
+from codeloupe.ingestion.uploads import safe_path
+from codeloupe.workbench import services_of
+from tests.support.files import write, zipped
+
+
+@pytest.mark.parametrize(
+    ("sent", "kept"),
+    [
+        ("../../etc/passwd", "etc/passwd"),
+        ("C:\\bids\\a.pdf", "bids/a.pdf"),
+        ("/a:b*?.pdf", "a_b__.pdf"),
+        ("NUL.txt", "_NUL.txt"),
+        (".git/config", "_.git/config"),
+        ("re\u0301sume\u0301 \u202e1.pdf. ", "résumé 1.pdf"),
+        ("..", "upload"),
+        ("é" * 200 + ".pdf", "é" * 75 + ".pdf"),
+    ],
+)
+def test_names_are_made_safe(sent, kept):
+    assert str(safe_path(sent)) == kept
+
+
+def ingest(services, name):
+    job = services.jobs.start_update(name, None, "")
+    services.jobs.join()
+    return job.report
+
+
+def test_uploads_wait_for_ingest_and_survive_a_restart(bench, open_bench):
+    files = [
+        ("a.txt", b"first"),
+        ("a.txt", b"first"),
+        ("a.txt", b"second"),
+        ("b.zip", zipped({"c.txt": "c"})),
+    ]
+    assert services_of(bench).uploads.add_all("bids", files) == []
+    bench.close()
+
+    bench = open_bench()
+    services = services_of(bench)
+    assert services.uploads.pending("bids") == ["a (2).txt", "a.txt", "b.zip"]
+    assert (bench.sources()[0].state, bench.search("first")) == ("pending", [])
+    assert ingest(services, "bids").indexed == ("a (2).txt", "a.txt", "b.zip/c.txt")
+    assert services.uploads.pending("bids") == []
+
+    services.uploads.discard("bids", "a.txt")
+    assert ingest(services, "bids").removed == ("a.txt",)
+
+
+def test_a_refused_upload_does_not_stop_the_others(open_bench):
+    uploads = services_of(open_bench(max_text_mb=0.001)).uploads
+    [problem] = uploads.add_all("bids", [("big.txt", b"x" * 2000), ("small.txt", b"x")])
+
+    assert problem.startswith("big.txt is too large")
+    assert uploads.pending("bids") == ["small.txt"]
+
+
+def test_uploads_and_folders_never_take_each_others_name(bench, project):
+    bench.ingest(write(project, {"a.py": "a = 1"}))
+    uploads = services_of(bench).uploads
+    uploads.add("bids", "a.txt", b"a")
+
+    with pytest.raises(CodeloupeError, match="another name"):
+        uploads.add("project", "a.txt", b"a")
+    with pytest.raises(CodeloupeError, match="another name"):
+        bench.ingest(project, "bids")
+
+
+def test_a_running_job_is_not_started_twice(bench, project):
+    services = services_of(bench)
+    origin = origin_of_location(services.store, write(project, {"a.py": "a = 1"}), None)
+    with services.store.folder("project").text_lock():
+        first, second = services.jobs.start(origin), services.jobs.start(origin)
+    services.jobs.join()
+
+    assert first is second
+    assert first.report.indexed == ("a.py",)

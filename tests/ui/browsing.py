@@ -1,0 +1,26 @@
+"""Steps that browser tests share."""
+
+from playwright.sync_api import expect
+
+
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+
+
+def go_to(page, name, landmark):
+    page.get_by_role("link", name=name).click()
+    expect(page.get_by_text(landmark).first).to_be_visible()
+    settle(page)
+
+
+def ask(page, question):
+    """Ask, and return the answer once it is shown."""
+    settle(page)
+    details = page.get_by_text("how this was answered")
+    before = details.count()
+    page.get_by_test_id("stChatInputTextArea").fill(question)
+    page.get_by_test_id("stChatInputSubmitButton").click()
+    expect(details).to_have_count(before + 1)
+    settle(page)
+    return page.get_by_test_id("stChatMessage").last

@@ -1,0 +1,114 @@
+import tomllib
+from pathlib import Path
+
+from codeloupe.settings import load_settings
+from codeloupe.ui import MAIN_SCRIPT
+from codeloupe.ui.session import services
+from tests.support.files import pdf, write
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def field(app, label):
+    return next(box for box in app.text_input if box.label == label)
+
+
+def finish(app):
+    services().jobs.join()
+    return app.run()
+
+
+def test_both_launchers_listen_on_loopback_and_send_nothing():
+    beside_app = (Path(__file__).parents[2] / ".streamlit/config.toml").read_text()
+    assert beside_app == (MAIN_SCRIPT.parent / ".streamlit/config.toml").read_text()
+    config = tomllib.loads(beside_app)
+    assert config["server"]["address"] == "127.0.0.1"
+    assert config["browser"]["gatherUsageStats"] is False
+
+
+def test_a_bad_location_is_explained(open_page):
+    app = open_page("sources")
+    field(app, "Folder, file or git URL").set_value("nowhere")
+    press(app, "Ingest")
+    assert "no folder or file" in app.error[0].value
+
+
+def test_a_changed_folder_is_shown_and_updated(bench, project, open_page):
+    bench.ingest(write(project, {"a.py": "a = 1"}))
+    write(project, {"b.py": "b = 1"})
+    app = open_page("sources")
+    assert "Changed since it was indexed" in app.warning[0].value
+
+    press(app, "Update")
+    assert not finish(app).warning
+    assert bench.sources()[0].files == 2
+
+
+def test_skipped_files_can_be_included_and_unlocked(bench, project, open_page):
+    bench.ingest(write(project, {".env": "A=1", "bid.pdf": pdf("The price.", password="sesame")}))
+    app = open_page("sources")
+    assert list(app.dataframe[0].value["Path"]) == [".env", "bid.pdf"]
+
+    app.multiselect[0].select(".env").run()
+    press(app, "Include")
+    field(finish(app), "Password").set_value("sesame")
+    press(app, "Unlock")
+    finish(app)
+    assert bench.sources()[0].files == 2
+
+
+def test_removal_asks_first(bench, project, open_page):
+    bench.ingest(write(project, {"a.py": "a = 1"}))
+    app = open_page("sources")
+    press(app, "Remove")
+    assert len(bench.sources()) == 1
+    press(app, "Remove and erase")
+    assert bench.sources() == []
+
+
+def test_a_provider_is_tested_and_saved(open_page, server, home):
+    app = open_page("settings")
+    app.selectbox[0].select("openai").run()
+    field(app, "Model").set_value("small")
+    field(app, "Address").set_value(server.environment("openai")["CODELOUPE_BASE_URL"])
+    field(app, "API key").set_value("sk-typed")
+    server.queue("OK")
+    press(app, "Test the connection")
+    assert app.success and load_settings(home).provider == "none"
+
+    press(app, "Save")
+    saved = load_settings(home)
+    assert (saved.provider, saved.model, saved.key_for(saved.provider)) == (
+        "openai",
+        "small",
+        "sk-typed",
+    )
+
+
+def test_a_key_that_is_found_is_offered_in_one_click(open_page, home, monkeypatch):
+    monkeypatch.setenv("GROQ_API_KEY", "key")
+    press(open_page("settings"), "Use Groq")
+    assert load_settings(home).provider == "groq"
+
+
+def test_a_models_answer_shows_its_verdicts_and_budget(with_samples, model, open_page):
+    model.queue(*["`sign_payload` signs a webhook body [1]. It is hourly [42]."] * 2)
+    app = open_page("ask")
+    press(app, r"How are webhooks signed\?")
+
+    assert "1 sentence was removed" in app.warning[0].value
+    captions = " ".join(caption.value for caption in app.caption)
+    assert "which does not exist" in captions and "200 in and 40 out" in captions
+
+
+def test_a_citation_shows_what_was_cited_after_the_file_changes(bench, project, open_page):
+    bench.ingest(write(project, {"a.py": "def late_fee():\n    return 25\n"}))
+    app = open_page("ask")
+    app.chat_input[0].set_value("What does late_fee do?").run()
+    bench.ingest(write(project, {"a.py": "gone = 1\n"}))
+
+    press(app, "`a.py:1-2`")
+    assert "has changed since" in app.info[0].value
