@@ -87,7 +87,7 @@ class Dependents:
         return self._symbols[first:last]
 
     def _incomplete(self, asked: Iterable[str], sought: Iterable[str]) -> tuple[str, ...]:
-        """A damaged file matters if it holds a changed symbol, or its damage names a sought one."""
+        """A damaged file matters if it holds a changed symbol, or mentions a sought one."""
         if not self._links.incomplete:
             return ()
         paths = set(map(path_of, asked))

@@ -117,7 +117,7 @@ class Incomplete(NamedTuple):
     path: str
     reason: str
     names: tuple[str, ...] | None = None
-    """The words in the stretches that were not understood; None if nothing was read."""
+    """The names of the source's symbols that the file mentions; None if it was not read."""
 
 
 @dataclass(frozen=True, kw_only=True)

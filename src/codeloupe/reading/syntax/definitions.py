@@ -14,12 +14,12 @@ from codeloupe.reading.syntax.trivia import Trivia, shorten, tidy_doc
 
 MAX_SIGNATURE_LENGTH = 240
 
-_CALLABLES = frozenset({"function", "method"})
-_VALUES = frozenset({"constant", "variable"})
-_TYPES = frozenset({"class", "enum", "interface", "object", "struct", "trait", "union"})
+CALLABLES = frozenset({"function", "method"})
+VALUES = frozenset({"constant", "variable"})
+TYPES = frozenset({"class", "enum", "interface", "object", "struct", "trait", "union"})
 # Scopes qualify the names inside them and are not definitions themselves.
 _SCOPES = frozenset({"members", "namespace"})
-_WITH_METHODS = _TYPES | {"members"}
+_WITH_METHODS = TYPES | {"members"}
 _DETAILS = frozenset({"name", "body", "owner"})
 _MAX_WRAPPER_CHILDREN = 12
 _BRACKET_PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])| (?=,)")
@@ -35,7 +35,9 @@ class Located(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Match:
+class Match:
+    """A definition or a scope, as it lies in the tree."""
+
     kind: str
     path: list[str]
     start: int
@@ -44,14 +46,29 @@ class _Match:
     body: Node | None
     qualified: str = ""
 
-    def holds(self, other: "_Match") -> bool:
+    def holds(self, other: "Match") -> bool:
         """Names declared side by side, as in `a = b = function () {}`, do not nest."""
         inside = self.body.start_byte if self.body else self.name.end_byte
         return self.start < other.start and inside <= other.name.start_byte < self.end
 
 
+class Outline(NamedTuple):
+    matches: list[Match]
+    """Definitions and scopes in source order, each before those that it holds."""
+    comments: list[Node]
+    decorators: list[Node]
+
+
 def find_definitions(grammar: Grammar, root: Node, source: bytes, lines: Lines) -> list[Located]:
     """The definitions under `root` in source order, each before those that it holds."""
+    matches, comments, decorators = find_outline(grammar, root)
+    trivia = Trivia(source, comments, decorators)
+    return [
+        _locate(match, grammar, trivia, lines) for match in matches if match.kind not in _SCOPES
+    ]
+
+
+def find_outline(grammar: Grammar, root: Node) -> Outline:
     comments: list[Node] = []
     decorators: list[Node] = []
     by_name: dict[int, tuple[int, dict[str, list[Node]]]] = {}
@@ -65,11 +82,10 @@ def find_definitions(grammar: Grammar, root: Node, source: bytes, lines: Lines) 
             decorators += captures.get("decorator", ())
     matches = [match for _, captures in by_name.values() if (match := _match(grammar, captures))]
     matches.sort(key=lambda match: (match.start, -match.end, match.name.start_byte))
-    trivia = Trivia(source, comments, decorators)
-    return [_locate(match, grammar, trivia, lines) for match in _nest(matches)]
+    return Outline(list(_nest(matches)), comments, decorators)
 
 
-def _match(grammar: Grammar, captures: dict[str, list[Node]]) -> _Match | None:
+def _match(grammar: Grammar, captures: dict[str, list[Node]]) -> Match | None:
     kind = next(key for key in captures if key not in _DETAILS and not key.startswith("_"))
     name = captures["name"][0]
     if kind == "skip":
@@ -82,7 +98,7 @@ def _match(grammar: Grammar, captures: dict[str, list[Node]]) -> _Match | None:
     node = captures[kind][0]
     body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
     node = _with_wrappers(node, grammar.wrappers)
-    return _Match(kind, path, node.start_byte, node.end_byte, name, body)
+    return Match(kind, path, node.start_byte, node.end_byte, name, body)
 
 
 def _with_wrappers(node: Node, wrappers: frozenset[str]) -> Node:
@@ -95,16 +111,16 @@ def _with_wrappers(node: Node, wrappers: frozenset[str]) -> Node:
     return node
 
 
-def _nest(matches: list[_Match]) -> Iterator[_Match]:
-    """Qualify each match by those around it, and yield the ones that are definitions."""
-    around: list[_Match] = []
+def _nest(matches: list[Match]) -> Iterator[Match]:
+    """Qualify each match by those around it, and leave out local variables."""
+    around: list[Match] = []
     seen: set[tuple[str, int]] = set()
     for match in matches:
         while around and around[-1].end <= match.start:
             around.pop()
         parent = next((outer for outer in reversed(around) if outer.holds(match)), None)
         parent_kind = parent.kind if parent else ""
-        if match.kind in _VALUES and (parent_kind in _CALLABLES or parent_kind in _VALUES):
+        if match.kind in VALUES and (parent_kind in CALLABLES or parent_kind in VALUES):
             continue
         if match.kind == "function" and (parent_kind in _WITH_METHODS or len(match.path) > 1):
             match.kind = "method"
@@ -113,12 +129,12 @@ def _nest(matches: list[_Match]) -> Iterator[_Match]:
         match.qualified = ".".join([parent.qualified, *match.path] if parent else match.path)
         around.append(match)
         # `typedef struct a {} a;` names one thing twice.
-        if match.kind not in _SCOPES and (match.qualified, match.start) not in seen:
+        if (match.qualified, match.start) not in seen:
             seen.add((match.qualified, match.start))
             yield match
 
 
-def _locate(match: _Match, grammar: Grammar, trivia: Trivia, lines: Lines) -> Located:
+def _locate(match: Match, grammar: Grammar, trivia: Trivia, lines: Lines) -> Located:
     preamble = trivia.preamble(match.start)
     docstring = grammar.docstring(match.body) if grammar.docstring and match.body else ""
     definition = Definition(
@@ -133,12 +149,12 @@ def _locate(match: _Match, grammar: Grammar, trivia: Trivia, lines: Lines) -> Lo
     return Located(definition, lines.row_at(preamble.start), match.name.start_byte)
 
 
-def _signature(match: _Match, trivia: Trivia, source: bytes) -> str:
+def _signature(match: Match, trivia: Trivia, source: bytes) -> str:
     name_start = match.name.start_byte
     end = min(match.end, name_start + 8 * MAX_SIGNATURE_LENGTH)
     if match.body and match.body.start_byte > name_start:
         end = min(end, match.body.start_byte)
-    elif match.kind not in _CALLABLES and (line_end := source.find(b"\n", name_start, end)) >= 0:
+    elif match.kind not in CALLABLES and (line_end := source.find(b"\n", name_start, end)) >= 0:
         end = line_end
     header = trivia.header(match.start, name_start, end).strip()
     one_line = " ".join(header.split())

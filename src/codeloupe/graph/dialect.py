@@ -1,0 +1,131 @@
+"""What a language module declares. docs/call-graph.md lists the captures that a query may use."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from tree_sitter import Node
+
+if TYPE_CHECKING:
+    from codeloupe.graph.extraction.bindings import Binder
+    from codeloupe.graph.extraction.expressions import Builder
+
+Child = str | int | None
+"""A field name, or a position among the named children."""
+
+
+class Shape(Enum):
+    """What a node means, as an expression and as the target of a binding."""
+
+    NAME = auto()
+    MEMBER = auto()
+    """Of the first child, named by the second."""
+    CALL = auto()
+    """Of the first child, with the arguments in the second."""
+    METHOD_CALL = auto()
+    """On the first child if it is there, named by the third, with the arguments in the second."""
+    NEW = auto()
+    """Of the type in the first child, with the arguments in the second."""
+    KEYWORD = auto()
+    """The second child, under the name in the first if that is there."""
+    INNER = auto()
+    """The same as the first child."""
+    EITHER = auto()
+    """The first child or the second."""
+    CAST = auto()
+    """To the type in the first child; if that says nothing, the second child."""
+    TYPE = auto()
+    """A qualified name, which may have type arguments."""
+    INDEX = auto()
+    UNWRAP = auto()
+    LIST = auto()
+    TUPLE = auto()
+    RECORD = auto()
+    """An object literal, or a pattern that takes members apart."""
+    FUNCTION = auto()
+    STRING = auto()
+    LITERAL = auto()
+
+
+class Form(NamedTuple):
+    shape: Shape
+    first: Child = None
+    second: Child = None
+    third: Child = None
+    special: "Callable[[Builder, Node], int | None] | None" = None
+    """Gives the expression where the shape alone would be wrong."""
+
+
+class Sharing(Enum):
+    """Who sees a file's top-level names without importing them."""
+
+    FILE = auto()
+    FOLDER = auto()
+    PACKAGE = auto()
+    """Files that declare the same namespace, or none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    family: str
+    """Languages of one family can call each other."""
+    queries: tuple[str, ...]
+    forms: Mapping[str, Form]
+    """By node type."""
+    handlers: "Mapping[str, Callable[[Binder, Node], None]]" = field(default_factory=dict)
+    """By capture name, for what a query cannot say."""
+    sharing: Sharing = Sharing.FILE
+    self_names: frozenset[str] = frozenset({"this"})
+    own_type_names: frozenset[str] = frozenset()
+    super_names: frozenset[str] = frozenset({"super"})
+    constructors: frozenset[str] = frozenset()
+    call_method: str = ""
+    """The method that runs when an instance is called."""
+    is_public: Callable[[str, str], bool] = lambda name, header: True
+    """Given a definition's name and the text before that."""
+    is_main: Callable[[str], bool] = "main".__eq__
+    """Given a function's qualified name."""
+    implicit_self: bool = False
+    """A bare name may be a member of an enclosing type."""
+    class_scope: bool = False
+    """A bare name directly in a class body may be a member."""
+    named_constructors: bool = False
+    """A constructor bears the name of its class."""
+    assignment_declares: bool = False
+    fields_apart: bool = False
+    """A field does not hide a method of the same name."""
+    file_private: bool = False
+    """A top-level name that is not public stays within its file."""
+    open_types: bool = False
+    """Several files may each hold a part of one type."""
+    nested_packages: bool = False
+    """A package sees the names of the packages around it."""
+    structural: bool = False
+    """A type implements every interface whose methods it has."""
+    open_objects: bool = False
+    """Assigning to a member of a function or an object defines that member."""
+    open_scope: bool = False
+    """A bare name may come from somewhere that the file does not state."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def forms(form: Form | Shape, node_types: str) -> dict[str, Form]:
+    return dict.fromkeys(node_types.split(), form if isinstance(form, Form) else Form(form))
+
+
+def child(node: Node, which: Child) -> Node | None:
+    if isinstance(which, str):
+        return node.child_by_field_name(which)
+    if which is None:
+        return None
+    children = parts(node)
+    return children[which] if -len(children) <= which < len(children) else None
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [part for part in node.named_children if not part.is_extra] if node else []

@@ -1,0 +1,260 @@
+"""Give names their values: locals in their scopes, and all other names as facts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from codeloupe.graph.dialect import Shape, child, parts, words
+from codeloupe.graph.extraction.expressions import Builder
+from codeloupe.graph.extraction.outline import Captures
+from codeloupe.graph.extraction.scopes import Kind, Lazy, Local, Scope
+from codeloupe.graph.facts import (
+    EXTENSION,
+    MODULE,
+    UNKNOWN,
+    WILDCARD,
+    Binding,
+    Declaration,
+    Op,
+    Site,
+    Tie,
+)
+
+ROLES = ("receiver", "parameter", "declare", "narrow", "assign", "field")
+"""The captures that mark a target, in the order in which they are bound."""
+
+_SOURCES = {"each": Op.ELEMENT, "item": Op.INDEX, "entered": Op.ENTER}
+# Methods that hand each element of their receiver to a function.
+_ITERATORS = words(
+    "foreach map flatmap filter find findindex some every any all each select where "
+    "firstordefault orderby filtermap andthen ifpresent anymatch allmatch reject"
+)
+_MAX_TARGETS = 200
+
+
+class _Target(NamedTuple):
+    role: str
+    value: Lazy
+    is_typed: bool
+    source: Node | None
+    """The node that gives the value."""
+    within: Node | None
+
+
+class Binder:
+    """Collects bindings while the scopes fill. `finish` builds their values."""
+
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
+        self.scopes = builder.scopes
+        self.calls: list[Site] = []
+        self.imports: list[Site] = []
+        self.decorated: dict[int, list[str]] = defaultdict(list)
+        """The names of each declaration's decorators."""
+        self.defined_names: set[int] = set()
+        """The ids of the nodes that name a function or a type."""
+        self._steps: list[Callable[[], None]] = []
+        self._extensions: dict[int, int] = {}
+
+    def later(self, step: Callable[[], None]) -> None:
+        self._steps.append(step)
+
+    def finish(self) -> None:
+        self.scopes.seal()
+        for step in self._steps:
+            step()
+
+    def member(self, holder: int, name: str, value: Lazy, tie: Tie = Tie.ASSIGNED) -> None:
+        self.later(lambda: self.builder.bindings.append(Binding(holder, name, value(), tie)))
+
+    def define(self, scope: Scope, name: str, value: Lazy, position: int, tie: Tie) -> None:
+        """Bind a name that its whole block sees."""
+        if scope.frame.is_code and name != WILDCARD:
+            block = scope.frame if self.builder.dialect.assignment_declares else scope.block
+            local = Local(position, scope.block.end, value, block.start, is_hoisted=True)
+            local.outlives_block = block is not scope.block
+            scope.frame.locals.setdefault(name, []).append(local)
+        else:
+            holder = next(frame for frame in scope.frames() if not frame.is_code)
+            self.member(holder.declaration, name, value, tie)
+
+    def imported(self, node: Node, name: str, value: Lazy, holder: int | None = None) -> None:
+        """Note an import, and bind it to `name` if there is one."""
+        scope, line = self.scopes.around(node), self.builder.line(node)
+        self.later(lambda: self.imports.append(Site(scope.caller, line, name, value())))
+        if holder is not None:
+            self.member(holder, name, value)
+        elif name:
+            self.define(scope, name, value, node.end_byte, Tie.IMPORTED)
+
+    def called(self, node: Node, name: str, call: int) -> None:
+        caller = self.scopes.at(node.start_byte).caller
+        self.calls.append(Site(caller, self.builder.line(node), name, call))
+
+    def attach(self, owner: Lazy, name: str, value: Lazy, tie: Tie = Tie.ASSIGNED) -> None:
+        """Bind a member of whatever `owner` turns out to be."""
+
+        def step() -> None:
+            holder = self._holder(owner())
+            if holder is not None:
+                self.builder.bindings.append(Binding(holder, name, value(), tie))
+
+        self.later(step)
+
+    def bind(self, role: str, captures: Captures) -> None:
+        builder, node = self.builder, captures[role][0]
+        if node.id in self.defined_names and builder.shape(node) is not Shape.MEMBER:
+            return
+        declared = captures["type"][0] if "type" in captures else None
+        key = next((key for key in ("value", *_SOURCES) if key in captures), "")
+        source = captures[key][0] if key else None
+        passed = self._passed(role, node) if role in ("parameter", "receiver") else None
+
+        def value() -> int:
+            given = builder.value(source)
+            if key in _SOURCES:
+                given = builder.apply(_SOURCES[key], given)
+            elif passed:
+                given = builder.either((given, passed()))
+            if declared is None:
+                return given
+            typed = builder.instance(builder.type(declared))
+            order = (given, typed) if role == "receiver" else (typed, given)
+            return builder.either(order, Op.FIRST)
+
+        within = captures["within"][0] if "within" in captures else None
+        self.bind_target(node, role, value, declared is not None, source, within)
+
+    def bind_target(
+        self,
+        node: Node,
+        role: str,
+        value: Lazy,
+        is_typed: bool = False,
+        source: Node | None = None,
+        within: Node | None = None,
+    ) -> None:
+        pending = [(node, value)]
+        for _ in range(_MAX_TARGETS):
+            if not pending:
+                return
+            part, part_value = pending.pop()
+            target = _Target(role, part_value, is_typed, source, within)
+            shape = self.builder.shape(part)
+            if shape is Shape.NAME:
+                self._bind_name(part, target)
+            elif shape is Shape.MEMBER:
+                self._bind_member(part, target)
+            elif shape:
+                pending += ((inner, of) for inner, of in self._inside(part, part_value) if inner)
+
+    def _inside(self, pattern: Node, value: Lazy) -> Iterator[tuple[Node | None, Lazy]]:
+        builder = self.builder
+        form = builder.dialect.forms[pattern.type]
+
+        def derived(op: Op, text: str = "") -> Lazy:
+            return lambda: builder.apply(op, value(), text)
+
+        items = parts(pattern)
+        if form.shape is Shape.INNER:
+            yield child(pattern, form.first), value
+        elif form.shape is Shape.UNWRAP:
+            yield child(pattern, form.first), derived(Op.UNWRAP)
+        elif form.shape is Shape.TUPLE and len(items) == 1:
+            yield items[0], value
+        elif form.shape in (Shape.TUPLE, Shape.LIST):
+            yield from ((item, derived(Op.PART, str(at))) for at, item in enumerate(items))
+        elif form.shape is Shape.RECORD:
+            for name, inner in map(builder.record_entry, items):
+                yield inner, derived(Op.MEMBER, name)
+
+    def _bind_name(self, node: Node, target: _Target) -> None:
+        dialect, name = self.builder.dialect, self.builder.text(node)
+        scope = self.scopes.around(node)
+        frame, block = scope.frame, scope.block
+        tie = Tie.TYPED if target.is_typed else Tie.ASSIGNED
+        is_assigned = target.role == "assign"
+        if target.role == "field":
+            owner = partial(self.builder.own, Op.SELF, scope)
+            self.attach(owner, name.lstrip("$"), target.value, tie)
+            return
+        if is_assigned and not dialect.assignment_declares:
+            frames = (outer for outer in scope.frames() if name in outer.locals)
+            frame = next(frames, self.scopes.module)
+            is_local = name in frame.locals
+        else:
+            is_local = frame.is_code or bool(target.within) or not (is_assigned or block is frame)
+        if is_local:
+            frame.locals.setdefault(name, []).append(_local(node, scope, target))
+        elif target.role != "narrow":
+            self.member(frame.declaration, name, target.value, tie)
+
+    def _bind_member(self, node: Node, target: _Target) -> None:
+        builder = self.builder
+        form = builder.dialect.forms[node.type]
+        name = builder.last_name(builder.name_node(node)).lstrip("$")
+        if target.role == "assign" and name:
+            tie = Tie.TYPED if target.is_typed else Tie.ASSIGNED
+            self.attach(partial(builder.value, child(node, form.first)), name, target.value, tie)
+
+    def _holder(self, owner: int) -> int | None:
+        """The declaration that takes the members of `this`, or of a definition."""
+        builder = self.builder
+        op, _, operands = builder.expressions[owner]
+        if op == Op.SELF:
+            owner = operands[0]
+            op, _, operands = builder.expressions[owner]
+        elif not (builder.dialect.open_objects and op in (Op.NAME, Op.DECLARATION)):
+            return None
+        return operands[0] if op == Op.DECLARATION else self.extension(owner)
+
+    def extension(self, owner: int) -> int:
+        if owner not in self._extensions:
+            self._extensions[owner] = len(self.builder.declarations)
+            self.builder.declarations.append(Declaration("", "", EXTENSION, 0, MODULE, owner))
+        return self._extensions[owner]
+
+    def _passed(self, role: str, node: Node) -> Lazy:
+        """What callers put into a parameter."""
+        builder, scope = self.builder, self.scopes.around(node)
+        frame = scope.frame
+        decorators = self.decorated.get(frame.declaration, ())
+        outer = frame.outer
+        is_method = frame.kind is Kind.FUNCTION and outer is not None and outer.kind is Kind.TYPE
+        if role == "receiver" and is_method and "staticmethod" not in decorators:
+            is_class = "classmethod" in decorators or builder.text(node) == "cls"
+            return partial(builder.own, Op.SELF, scope, "type" if is_class else "")
+        position = frame.parameters
+        frame.parameters += scope.block is frame
+        if frame.kind is Kind.FUNCTION:
+            where = (frame.declaration, position)
+            return partial(builder.add, Op.PARAMETER, builder.text(node), where)
+        return partial(self._element_for, frame.node if position == 0 else None)
+
+    def _element_for(self, function: Node | None) -> int:
+        builder, call = self.builder, function
+        for _ in range(3):
+            call = call.parent if call else None
+            if call and builder.shape(call) in (Shape.CALL, Shape.METHOD_CALL):
+                name = builder.text(builder.name_node(builder.callee(call)))
+                if name.lower().replace("_", "") in _ITERATORS:
+                    return builder.apply(Op.ELEMENT, builder.value(builder.receiver(call)))
+                break
+        return UNKNOWN
+
+
+def _local(node: Node, scope: Scope, target: _Target) -> Local:
+    block, source = scope.block, target.source
+    start = max(node.end_byte, source.end_byte) if source else node.end_byte
+    local = Local(start, block.end, target.value, block.start, is_typed=target.is_typed)
+    local.outlives_block = target.role == "assign"
+    if target.within:
+        local.start = local.block_start = target.within.start_byte
+        local.end = target.within.end_byte
+        local.source = range(source.start_byte, source.end_byte) if source else range(0)
+    elif target.role in ("parameter", "receiver") and block is scope.frame:
+        local.start = max(start, block.body_start)
+    return local

@@ -1,0 +1,120 @@
+"""Bind the names of a file's definitions, and tell each one what `this` is."""
+
+import re
+from functools import partial
+
+from tree_sitter import Node
+
+from codeloupe.graph.dialect import Shape, child
+from codeloupe.graph.extraction.bindings import Binder
+from codeloupe.graph.extraction.expressions import Builder
+from codeloupe.graph.extraction.outline import Captures, Defined, Skeleton
+from codeloupe.graph.extraction.scopes import Kind, Lazy, Scope
+from codeloupe.graph.facts import CONSTRUCTOR, EXTENSION, PROPERTY, Op, Tie
+from codeloupe.reading.syntax.definitions import Match
+
+_DECORATOR_NAME = re.compile(r"[@#\[\s]*(?:\w+(?:\.|::))*(\w*)")
+_ACCESSORS = ("property", "setter", "getter", "deleter")
+
+
+def decorator_name(text: str) -> str:
+    """`route` in `@app.route("/")`."""
+    found = _DECORATOR_NAME.match(text)
+    return found[1] if found else ""
+
+
+def bind_definitions(
+    binder: Binder, skeleton: Skeleton, nodes: Captures, aliases: list[Captures]
+) -> None:
+    builder = binder.builder
+    for scope in skeleton.scopes.all[1:]:
+        _place(builder, scope)
+    for scope, match in skeleton.owners:
+        _extend(binder, scope, partial(_owner, builder, match))
+    detached = {node.id for node in nodes["detached"]}
+    aliased = {captures["alias"][0].id: captures["type"][0] for captures in aliases}
+    for defined in skeleton.defined:
+        match, scope, _ = defined
+        if builder.declarations[scope.declaration].kind == EXTENSION:
+            _extend(binder, scope, partial(builder.type, match.name))
+        elif scope.kind is not Kind.VARIABLE:
+            binder.defined_names.add(match.name.id)
+            _note_decorators(binder, defined)
+            if match.name.id in detached:
+                scope.receiver = _receiver_of_detached(builder, match.name) or scope.receiver
+            else:
+                _bind(binder, defined, aliased.get(match.name.id))
+    _bind_holders(binder, skeleton)
+
+
+def _place(builder: Builder, scope: Scope) -> None:
+    if scope.kind is Kind.TYPE:
+        scope.receiver = partial(builder.declared, scope.declaration)
+    if scope.kind not in (Kind.BLOCK, Kind.LAMBDA) and scope.parent:
+        holder = next(frame for frame in scope.parent.frames() if not frame.is_code)
+        declaration = builder.declarations[scope.declaration]
+        builder.declarations[scope.declaration] = declaration._replace(parent=holder.declaration)
+
+
+def _owner(builder: Builder, match: Match) -> int:
+    first, *rest = match.path[:-1]
+    scope = builder.scopes.at(match.start)
+    while scope.parent and scope.start == match.start and scope.kind is not Kind.NAMESPACE:
+        scope = scope.parent
+    return builder.path(builder.apply(Op.NAME, builder.context(scope, match.start), first), rest)
+
+
+def _extend(binder: Binder, scope: Scope, owner: Lazy) -> None:
+    def step() -> None:
+        declarations, value = binder.builder.declarations, owner()
+        declarations[scope.declaration] = declarations[scope.declaration]._replace(value=value)
+
+    binder.later(step)
+
+
+def _note_decorators(binder: Binder, defined: Defined) -> None:
+    builder, number = binder.builder, defined.scope.declaration
+    names = [decorator_name(builder.text(node)) for node in defined.decorators]
+    binder.decorated[number] = names
+    if defined.scope.is_code and any(name.endswith(_ACCESSORS) for name in names):
+        builder.declarations[number] = builder.declarations[number]._replace(kind=PROPERTY)
+
+
+def _bind(binder: Binder, defined: Defined, alias: Node | None) -> None:
+    builder, (match, scope, _) = binder.builder, defined
+    dialect, around = builder.dialect, scope.parent or scope
+    value = partial(builder.type, alias) if alias else partial(builder.declared, scope.declaration)
+    names = [match.path[-1]]
+    if scope.is_code and around.frame.kind is Kind.TYPE:
+        if dialect.named_constructors and match.qualified.split(".")[-2:] == names * 2:
+            names = [CONSTRUCTOR]
+        elif names[0] in dialect.constructors:
+            names.append(CONSTRUCTOR)
+    elif scope.is_code and dialect.open_objects and names[0][0].isupper():
+        # By convention, such a function is a constructor.
+        scope.receiver = value
+    for name in names:
+        binder.define(around, name, value, match.start, Tie.DEFINED)
+
+
+def _receiver_of_detached(builder: Builder, name: Node) -> Lazy | None:
+    """A function in an object literal belongs to it, and `a.b = function` belongs to `a`."""
+    if builder.shape(name) is Shape.MEMBER:
+        owner = child(name, builder.dialect.forms[name.type].first)
+        if builder.text(owner).partition(".")[0] in builder.dialect.self_names:
+            return None
+        return partial(builder.value, owner)
+    record = name.parent.parent if name.parent else None
+    return partial(builder.value, record) if builder.shape(record) is Shape.RECORD else None
+
+
+def _bind_holders(binder: Binder, skeleton: Skeleton) -> None:
+    """A variable stands for itself if its value holds code, or if members are assigned to it."""
+    builder = binder.builder
+    with_code = {scope.caller for scope in skeleton.scopes.all if scope.kind is Kind.LAMBDA}
+    with_members = {match.path[0] for match, *_ in skeleton.defined if len(match.path) > 1}
+    for match, scope, _ in skeleton.defined:
+        has_members = builder.dialect.open_objects and match.qualified in with_members
+        if scope.kind is Kind.VARIABLE and (scope.declaration in with_code or has_members):
+            itself = partial(builder.declared, scope.declaration)
+            binder.define(scope, match.path[-1], itself, match.start, Tie.DEFINED)

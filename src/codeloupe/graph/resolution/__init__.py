@@ -1,0 +1,1 @@
+"""One resolver for the facts of every language."""

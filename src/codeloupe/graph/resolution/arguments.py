@@ -1,0 +1,68 @@
+"""The type of an untyped parameter, from what its callers pass."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from codeloupe.graph.facts import UNKNOWN, Expression, Op
+from codeloupe.graph.resolution.program import Program
+from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Values, union
+
+_MAX_SITES = 30
+_MAX_TYPES = 2
+"""A parameter that takes more types than this is duck-typed, and none of them is sure."""
+
+Evaluate = Callable[[Unit, int], Values]
+
+
+class Arguments:
+    def __init__(self, program: Program, evaluate: Evaluate, targets: Evaluate) -> None:
+        self.is_ready = False
+        """Calls can be followed only once every type has all its members."""
+        self._evaluate = evaluate
+        self._targets = targets
+        self._sites: dict[tuple[str, str], list[tuple[Unit, tuple[int, ...]]]] = defaultdict(list)
+        for unit in program.units.values():
+            for site in unit.facts.calls:
+                operands = unit.facts.expressions[site.expression].operands
+                if len(operands) > 1:
+                    self._sites[_tree(unit), site.name].append((unit, operands))
+        self._open: set[tuple[Unit, Expression]] = set()
+
+    def passed_to(self, unit: Unit, parameter: Expression) -> Values:
+        if not self.is_ready or (unit, parameter) in self._open:
+            return ()
+        self._open.add((unit, parameter))
+        function, position = unit.entities[parameter.operands[0]], parameter.operands[1]
+        passed = union(
+            self._evaluate(caller, _argument(caller, arguments, parameter.text, position))
+            for caller, arguments in self._calls_of(function, unit)
+        )
+        self._open.remove((unit, parameter))
+        objects = [value for value in passed if value.form in (Is.INSTANCE, Is.CLASS)]
+        if len({value.entity for value in objects}) > _MAX_TYPES:
+            return ()
+        return union((value._replace(origin=Origin.ARGUMENT),) for value in objects)
+
+    def _calls_of(self, function: Entity, unit: Unit) -> Iterator[tuple[Unit, tuple[int, ...]]]:
+        name = function.name
+        if function.owner and name in unit.dialect.constructors:
+            name = function.owner.name
+        sites = self._sites.get((_tree(unit), name), [])
+        if len(sites) > _MAX_SITES:
+            sites = [site for site in sites if site[0] is unit][:_MAX_SITES]
+        for caller, operands in sites:
+            if any(target.entity is function for target in self._targets(caller, operands[0])):
+                yield caller, operands[1:]
+
+
+def _tree(unit: Unit) -> str:
+    """Only calls from the same top-level folder count, which keeps out the doubles of tests."""
+    return unit.path.partition("/")[0] if "/" in unit.path else ""
+
+
+def _argument(unit: Unit, arguments: tuple[int, ...], name: str, position: int) -> int:
+    for place, number in enumerate(arguments):
+        op, keyword, _ = unit.facts.expressions[number]
+        if keyword == name if op == Op.KEYWORD else place == position:
+            return number
+    return UNKNOWN

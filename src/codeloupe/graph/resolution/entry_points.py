@@ -1,0 +1,136 @@
+"""The ways into a source: what its code registers, its manifests name and its libraries offer."""
+
+from collections.abc import Iterator
+from posixpath import basename, dirname
+
+from codeloupe.graph.facts import (
+    FUNCTIONS,
+    UNKNOWN,
+    VARIABLES,
+    WILDCARD,
+    Op,
+    Registration,
+)
+from codeloupe.graph.model import EntryKind, EntryPoint
+from codeloupe.graph.resolution.evaluator import Evaluator
+from codeloupe.graph.resolution.manifests import Projects
+from codeloupe.graph.resolution.program import caller_id
+from codeloupe.graph.resolution.values import Entity, Is, Unit, Value, Values, union
+
+_NOT_LIBRARIES = frozenset(
+    {"test", "tests", "testdata", "example", "examples", "docs", "internal", "vendor", "benches"}
+)
+_MAX_WRAPPERS = 8
+
+
+def find_entry_points(evaluator: Evaluator, projects: Projects) -> tuple[EntryPoint, ...]:
+    found = [
+        entry
+        for unit in evaluator.program.units.values()
+        for registration in unit.facts.registrations
+        for entry in _registered(evaluator, unit, registration)
+    ]
+    found += _scripts(evaluator, projects)
+    mains = {dirname(entry.path) for entry in found if entry.kind is EntryKind.MAIN}
+    for module, unit in _libraries(evaluator, projects, mains):
+        if _NOT_LIBRARIES.isdisjoint(unit.path.split("/")):
+            found += _exports(evaluator, module, unit)
+    order = list(EntryKind)
+    return tuple(sorted(set(found), key=lambda e: (order.index(e.kind), e.path, e.line, e)))
+
+
+def _registered(evaluator: Evaluator, unit: Unit, entry: Registration) -> Iterator[EntryPoint]:
+    if entry.handler == UNKNOWN:
+        symbols = [caller_id(unit, entry.caller)]
+    else:
+        symbols = [handler.entity.id for handler in _handlers(evaluator, unit, entry.handler)]
+    return (EntryPoint(entry.entry_kind, at, entry.label, unit.path, entry.line) for at in symbols)
+
+
+def _handlers(evaluator: Evaluator, unit: Unit, number: int) -> list[Value]:
+    """Looks into calls such as `guarded(handler)` and `View.as_view()`."""
+    pending = [number]
+    for _ in range(_MAX_WRAPPERS):
+        op, _text, operands = unit.facts.expressions[pending[0]] if pending else (0, "", ())
+        if op == Op.CALL:
+            callee = unit.facts.expressions[operands[0]]
+            receiver = callee.operands if callee.op == Op.MEMBER else operands[:1]
+            pending = [*pending[1:], *reversed(operands[1:]), *receiver]
+        elif pending and (found := _symbols(evaluator.callees(unit, pending.pop(0)))):
+            return found
+    return []
+
+
+def _symbols(values: Values) -> list[Value]:
+    return [
+        value
+        for value in values
+        if value.entity.id
+        and (value.form in (Is.FUNCTION, Is.CLASS) or value.entity.kind in VARIABLES)
+    ]
+
+
+def _scripts(evaluator: Evaluator, projects: Projects) -> Iterator[EntryPoint]:
+    for name, target, manifest, line in projects.scripts:
+        specifier, colon, qualified = target.partition(":")
+        finder = evaluator.modules
+        module = (
+            finder.python.find(manifest, specifier) if colon else finder.node.built_from(target)
+        )
+        if module is None or module.unit is None:
+            continue
+        values: Values = (Value(Is.MODULE, module),)
+        for part in filter(None, qualified.partition(" ")[0].split(".")):
+            values = union(evaluator.names.member(value, part, module.unit) for value in values)
+        for symbol in [value.entity.id for value in _symbols(values)] or [module.id]:
+            yield EntryPoint(EntryKind.SCRIPT, symbol, name, manifest, line)
+
+
+def _libraries(
+    evaluator: Evaluator, projects: Projects, mains: set[str]
+) -> Iterator[tuple[Entity, Unit]]:
+    """The modules that users of the source import, each with one of its files."""
+    program, packages = evaluator.program, evaluator.modules.python.packages
+    for location, unit in packages.items():
+        if not location or dirname(location) not in packages:
+            yield unit.module, unit
+    by_subpath: dict[str, Entity] = {}
+    for subpath, target in projects.node_entries:
+        if module := evaluator.modules.node.built_from(target):
+            by_subpath.setdefault(subpath, module)
+    yield from ((module, module.unit) for module in by_subpath.values() if module.unit)
+    folders: dict[Entity, Unit] = {}
+    for path, unit in program.units.items():
+        if basename(path) == "lib.rs":
+            yield unit.module, unit
+        elif unit.package is program.folders.get(dirname(path), False):
+            folders.setdefault(program.folders[dirname(path)], unit)
+    yield from (
+        (folder, unit) for folder, unit in folders.items() if dirname(unit.path) not in mains
+    )
+
+
+def _exports(evaluator: Evaluator, module: Entity, unit: Unit) -> Iterator[EntryPoint]:
+    for name in _offered_names(evaluator, module):
+        for value in _symbols(evaluator.names.offered(module, name, unit)):
+            entity = value.entity
+            is_test = entity.unit is None or entity.unit.path.endswith("_test.go")
+            if entity.unit and entity.is_public and not is_test and not name.startswith("_"):
+                label = entity.name if name == "default" and entity.kind in FUNCTIONS else name
+                yield EntryPoint(EntryKind.EXPORT, entity.id, label, entity.unit.path, entity.line)
+
+
+def _offered_names(evaluator: Evaluator, start: Entity) -> list[str]:
+    """A module that lists its exports offers only those."""
+    names: dict[str, None] = {}
+    seen, pending = {start}, [start]
+    while pending:
+        holder = pending.pop()
+        if holder.unit and holder is holder.unit.module and holder.unit.exports.members:
+            holder = holder.unit.exports
+        names |= dict.fromkeys(holder.members)
+        for entry in holder.members.get(WILDCARD, ()):
+            sources = {v.entity: None for v in evaluator.evaluate(entry.unit, entry.expression)}
+            pending += (source for source in sources if source not in seen)
+            seen.update(sources)
+    return [name for name in names if name != WILDCARD]

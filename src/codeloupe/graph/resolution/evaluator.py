@@ -1,0 +1,287 @@
+"""Work out what expressions stand for, on demand and once each."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from codeloupe.graph.facts import (
+    ANONYMOUS,
+    BASE,
+    EXTENSION,
+    FUNCTIONS,
+    UNKNOWN,
+    VARIABLES,
+    Expression,
+    Op,
+)
+from codeloupe.graph.resolution import library
+from codeloupe.graph.resolution.arguments import Arguments
+from codeloupe.graph.resolution.members import Members
+from codeloupe.graph.resolution.modules import Modules
+from codeloupe.graph.resolution.names import Names, is_namespace
+from codeloupe.graph.resolution.program import FILE, Program
+from codeloupe.graph.resolution.values import (
+    OPAQUE,
+    Entity,
+    Entry,
+    Is,
+    Origin,
+    Unit,
+    Value,
+    Values,
+    bounded,
+    container,
+    union,
+)
+
+MAX_DEPTH = 48
+"""Evaluation recurses, and what lies deeper is unknown."""
+
+_ITERATION = ("__iter__", "__aiter__", "iterator", "GetEnumerator", "getIterator")
+_SUBSCRIPT = ("__getitem__", "operator[]", "offsetGet")
+
+
+class Evaluator:
+    def __init__(self, program: Program, modules: Modules) -> None:
+        self.program = program
+        self.modules = modules
+        self.members = Members(self._of_entry)
+        self.names = Names(self.members, modules)
+        self._arguments = Arguments(program, self.evaluate, self.targets)
+        self._open: set[Entry] = set()
+        self._depth = 0
+        self._cuts = 0
+        self._rules: dict[int, Callable[[Unit, Expression], Values]] = {
+            Op.UNKNOWN: lambda unit, _: (),
+            Op.NAME: lambda unit, it: self.members.read(self._unread(unit, it)),
+            Op.MEMBER: lambda unit, it: self.members.read(self._unread(unit, it)),
+            Op.DECLARATION: lambda unit, it: (value_of(unit.entities[it.operands[0]]),),
+            Op.CALL: self._call,
+            Op.NEW: self._new,
+            Op.KEYWORD: self._operand,
+            Op.IMPORT: self._import,
+            Op.FOREIGN: lambda unit, it: (Value(Is.FOREIGN, name=it.text),),
+            Op.SELF: lambda unit, it: self._own(unit, it, Is.CLASS if it.text else Is.INSTANCE),
+            Op.SUPER: lambda unit, it: self._own(unit, it, Is.SUPER),
+            Op.INSTANCE: lambda unit, it: self._instances(unit, it.operands[0]),
+            Op.EITHER: lambda unit, it: union(self._each(unit, it.operands)),
+            Op.FIRST: self._first,
+            Op.INDEX: self._index,
+            Op.ELEMENT: lambda unit, it: union(map(self._element, self._operand(unit, it))),
+            Op.PART: self._part,
+            Op.UNWRAP: lambda unit, it: union(map(library.unwrapped, self._operand(unit, it))),
+            Op.ENTER: lambda unit, it: union(map(self._entered, self._operand(unit, it))),
+            Op.LIST: self._list,
+            Op.TUPLE: lambda unit, it: container("tuple", *self._each(unit, it.operands)),
+            Op.PARAMETER: self._arguments.passed_to,
+            Op.TYPE_PARAMETER: self._type_parameter,
+        }
+
+    def evaluate(self, unit: Unit, number: int) -> Values:
+        found = unit.values.get(number)
+        if found is None:
+            if self._depth > MAX_DEPTH:
+                self._cuts += 1
+                return ()
+            expression, cuts = unit.facts.expressions[number], self._cuts
+            self._depth += 1
+            found = self._rules[expression.op](unit, expression)
+            self._depth -= 1
+            # A name that was met while its own value was being worked out may yet gain more.
+            if cuts == self._cuts or expression.op != Op.NAME:
+                unit.values[number] = found
+        return found
+
+    def unread(self, unit: Unit, number: int) -> Values:
+        """The values of an expression, in which a property is still a function."""
+        expression = unit.facts.expressions[number]
+        if expression.op in (Op.NAME, Op.MEMBER):
+            return self._unread(unit, expression)
+        return self.evaluate(unit, number)
+
+    def callees(self, unit: Unit, number: int) -> Values:
+        """What a call of an expression calls. Functions hide other things of their name."""
+        values = bounded(self.evaluate(unit, number))
+        if len(values) == 1 and values[0].form is not Is.MODULE:
+            return values
+        values = union(
+            self.names.offered(v.entity, "default", unit) if v.entity.kind == FILE else (v,)
+            for v in values
+        )
+        runnable = tuple(v for v in values if v.form in (Is.FUNCTION, Is.CLASS))
+        return runnable or values
+
+    def targets(self, unit: Unit, number: int) -> Values:
+        """The functions that run when an expression is called."""
+        return union(self.run_by(callee, unit) for callee in self.callees(unit, number))
+
+    def run_by(self, callee: Value, unit: Unit) -> Values:
+        if callee.form is Is.CLASS:
+            found = self.members.constructors(callee)
+        elif callee.form is Is.INSTANCE:
+            if callee.entity.kind in VARIABLES:
+                return (Value(Is.FUNCTION, callee.entity),)
+            found = self.members.find(callee, unit.dialect.call_method)
+        else:
+            found = (callee,)
+        return tuple(value for value in found if value.form is Is.FUNCTION)
+
+    def merge_extensions(self) -> None:
+        """Move the members of `impl` blocks, receivers and the like into their types."""
+        merged: dict[Unit, dict[int, Entity]] = defaultdict(dict)
+        for unit in self.program.units.values():
+            for number, declaration in enumerate(unit.facts.declarations):
+                if declaration.kind == EXTENSION:
+                    merged[unit][number] = self._extended(unit, number, declaration.value)
+        for unit, targets in merged.items():
+            for number, target in targets.items():
+                _move_members(unit.entities[number], target)
+                unit.entities[number] = target
+        for entity in self.program.entities:
+            if entity.owner and entity.owner.kind == EXTENSION and entity.owner.owner:
+                entity.owner = entity.owner.owner
+        for unit in self.program.units.values():
+            unit.values.clear()
+        self.members.forget()
+        self._arguments.is_ready = True
+
+    def _extended(self, unit: Unit, number: int, owner: int) -> Entity:
+        values = self.evaluate(unit, owner)
+        if any(value.is_foreign for value in values):
+            values = library.instances(values, unit.dialect.family) or values
+        # A variable that stands for itself comes before whatever it was given.
+        for value in sorted(values, key=lambda v: (v.entity.kind not in VARIABLES, v.is_foreign)):
+            if value.is_foreign and value.name and not unit.dialect.open_objects:
+                key = (unit.dialect.family, library.last_name(value))
+                return self.members.foreign_types.setdefault(key, unit.entities[number])
+            if value.entity.unit or value.form is Is.MODULE:
+                return value.entity
+        return unit.entities[number]
+
+    def _of_entry(self, entry: Entry) -> Values:
+        found = entry.unit.values.get(entry.expression)
+        if found is None:
+            if entry in self._open:
+                self._cuts += 1
+                return ()
+            self._open.add(entry)
+            found = self.evaluate(entry.unit, entry.expression)
+            self._open.remove(entry)
+            if self._depth <= MAX_DEPTH:
+                entry.unit.values[entry.expression] = found
+        return found
+
+    def _each(self, unit: Unit, numbers: tuple[int, ...]) -> list[Values]:
+        return [self.evaluate(unit, number) for number in numbers]
+
+    def _operand(self, unit: Unit, expression: Expression) -> Values:
+        return bounded(self.evaluate(unit, expression.operands[0]))
+
+    def _unread(self, unit: Unit, expression: Expression) -> Values:
+        op, name, operands = expression
+        if op == Op.NAME:
+            return self.names.look_up(unit, operands[0], name)
+        return union(self.names.member(v, name, unit) for v in self._operand(unit, expression))
+
+    def _instances(self, unit: Unit, number: int) -> Values:
+        return library.instances(self.evaluate(unit, number), unit.dialect.family)
+
+    def _call(self, unit: Unit, expression: Expression) -> Values:
+        callee, *arguments = expression.operands
+
+        def argument(position: int) -> Values:
+            return self.evaluate(
+                unit, arguments[position] if position < len(arguments) else UNKNOWN
+            )
+
+        def result(value: Value) -> Values:
+            if value.is_foreign:
+                return library.foreign_result(value, argument)
+            if value.form is Is.CLASS:
+                return (value._replace(form=Is.INSTANCE),)
+            return union(map(self.members.result, self.run_by(value, unit)))
+
+        return union(map(result, self.callees(unit, callee)))
+
+    def _new(self, unit: Unit, expression: Expression) -> Values:
+        return union(
+            container(library.last_name(value), *value.arguments)
+            if value.is_foreign
+            else (value._replace(form=Is.INSTANCE),)
+            for value in self.callees(unit, expression.operands[0])
+        )
+
+    def _import(self, unit: Unit, expression: Expression) -> Values:
+        module = self.modules.find(unit, expression.text)
+        return (Value(Is.MODULE, module) if module else Value(Is.FOREIGN, name=expression.text),)
+
+    def _own(self, unit: Unit, expression: Expression, form: Is) -> Values:
+        owners = [value for value in self._operand(unit, expression) if not value.is_foreign]
+        return tuple(Value(form, owner.entity, origin=Origin.SELF) for owner in owners)
+
+    def _first(self, unit: Unit, expression: Expression) -> Values:
+        return next(filter(None, (self.evaluate(unit, n) for n in expression.operands)), ())
+
+    def _index(self, unit: Unit, expression: Expression) -> Values:
+        def indexed(value: Value) -> Values:
+            if value.form is Is.FUNCTION:
+                return (value,)
+            if value.form in (Is.CLASS, Is.FOREIGN) and len(expression.operands) > 1:
+                arguments = tuple(self._instances(unit, n) for n in expression.operands[1:])
+                return (library.with_arguments(value, arguments),)
+            return self._contents(value, _SUBSCRIPT, library.item)
+
+        return union(map(indexed, self._operand(unit, expression)))
+
+    def _contents(
+        self, value: Value, methods: tuple[str, ...], of_foreign: Callable[[Value], Values]
+    ) -> Values:
+        if value.is_foreign:
+            return of_foreign(value)
+        if found := union(self.members.method_result(value, method) for method in methods):
+            return found
+        base = self.members.foreign_base(value)
+        return of_foreign(base) if base else ()
+
+    def _element(self, value: Value) -> Values:
+        iterators = self._contents(value, _ITERATION, lambda foreign: (foreign,))
+        return union(self._contents(it, ("__next__",), library.element) for it in iterators)
+
+    def _part(self, unit: Unit, expression: Expression) -> Values:
+        position = int(expression.text[:4]) if expression.text.isdecimal() else 0
+        return union(
+            self._contents(value, _SUBSCRIPT, lambda foreign: library.part(foreign, position))
+            for value in self._operand(unit, expression)
+        )
+
+    def _entered(self, value: Value) -> Values:
+        if value.is_foreign:
+            return library.element(value) if value.arguments else (value,)
+        methods = ("__enter__", "__aenter__")
+        return union(self.members.method_result(value, name) for name in methods) or (value,)
+
+    def _list(self, unit: Unit, expression: Expression) -> Values:
+        if not expression.operands:
+            return OPAQUE
+        return container(expression.text or "list", *self._each(unit, expression.operands))
+
+    def _type_parameter(self, unit: Unit, expression: Expression) -> Values:
+        bound = union(bounded(self._instances(unit, number)) for number in expression.operands)
+        return (Value(Is.TYPE_PARAMETER, name=expression.text, arguments=(bound,)),)
+
+
+def value_of(entity: Entity) -> Value:
+    if entity.kind in FUNCTIONS:
+        return Value(Is.FUNCTION, entity)
+    if entity.kind in VARIABLES or entity.kind in (ANONYMOUS, "object"):
+        return Value(Is.INSTANCE, entity)
+    return Value(Is.MODULE if is_namespace(entity) else Is.CLASS, entity)
+
+
+def _move_members(extension: Entity, target: Entity) -> None:
+    if target is extension:
+        return
+    extension.owner = target
+    for name, entries in extension.members.items():
+        if name != BASE or not is_namespace(target):
+            target.members.setdefault(name, []).extend(entries)
+    extension.members = {}

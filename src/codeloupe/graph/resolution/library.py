@@ -1,0 +1,172 @@
+"""What the standard libraries do to the values that pass through them.
+
+The languages name these things alike, so one table serves all. It is consulted only for types
+and functions from outside the source.
+"""
+
+from collections.abc import Callable
+
+from codeloupe.graph.dialect import words
+from codeloupe.graph.resolution.values import (
+    OPAQUE,
+    Is,
+    Origin,
+    Value,
+    Values,
+    bounded,
+    container,
+    shallow,
+    union,
+)
+
+EMPTY_BASES = words("object Object Generic Protocol ABC Send Sync Sized")
+"""Bases that add no methods worth speaking of."""
+
+# Types whose value behaves as a value of their first argument.
+_TRANSPARENT = words(
+    "Final ClassVar Annotated Required NotRequired InitVar Mapped Awaitable Promise PromiseLike "
+    "Task ValueTask Readonly Partial NonNullable Omit Pick Nullable Box Arc Rc Pin Cow Ref RefMut "
+    "MutexGuard ManuallyDrop unique_ptr shared_ptr reference_wrapper optional"
+)
+_MAPPINGS = ("dict", "map", "mapping", "dictionary", "record")
+_OPTIONALS = words("Option Optional Result Poll")
+# Functions whose result is, or holds the same as, their first argument.
+_PASSES_ON = words(
+    "copy deepcopy sorted reversed list tuple set frozenset iter partial proxy closing append "
+    "Box.new Box.pin Arc.new Rc.new Pin.new Arc.clone Rc.clone move forward requireNonNull "
+    "Object.create Object.assign Object.freeze Array.from Promise.resolve"
+)
+_WRAPS = words("Some Ok Mutex.new RwLock.new RefCell.new Optional.of listOf List.of")
+# Functions whose result is of the type in their angle brackets.
+_MAKES = words(
+    "make_unique make_shared static_cast dynamic_cast reinterpret_cast const_cast "
+    "GetService GetRequiredService"
+)
+_DYNAMIC = words("getattr import_module __import__ eval loads load min max reduce")
+_GIVES_ELEMENT = words(
+    "get pop popleft shift at front back top peek poll first last find next remove setdefault "
+    "getvalue getordefault firstordefault single dequeue take getmut popfront popback result "
+    "unwrap expect orelse orelsethrow unwrapor borrow borrowmut value"
+)
+_GIVES_ITSELF = words(
+    "copy clone cloned iter itermut intoiter iterator stream filter where slice concat sort sorted "
+    "reverse rev tolist toarray asref asmut asderef okor okorelse maperr ok drain lock read write"
+)
+_KEEPS_ANY_VALUE = words("clone unwrap expect as_ref as_mut borrow borrow_mut to_owned get")
+
+
+def last_name(value: Value) -> str:
+    return value.name.rpartition(".")[2]
+
+
+def instances(types: Values, family: str) -> Values:
+    """The values of declared types."""
+    return union(_instance(value, family) for value in types)
+
+
+def _instance(of: Value, family: str) -> Values:
+    if of.form is Is.CLASS:
+        origin = Origin.SELF if of.origin is Origin.SELF else Origin.DECLARED
+        return (Value(Is.INSTANCE, of.entity, "", of.arguments, origin),)
+    if of.form is not Is.FOREIGN:
+        return (of,) if of.form is Is.TYPE_PARAMETER else ()
+    name = last_name(of)
+    if name in ("Any", "TypeAlias") or (name in _TRANSPARENT and not of.arguments):
+        return ()
+    if name == "Union" or (name == "Optional" and family == "python"):
+        return union(of.arguments)
+    if name in _TRANSPARENT:
+        return of.arguments[0]
+    if name in ("type", "Type") and family == "python":
+        return classes(bounded(union(of.arguments)))
+    return container(name, *of.arguments)
+
+
+def classes(values: Values) -> Values:
+    return tuple(v._replace(form=Is.CLASS) if v.form is Is.INSTANCE else v for v in values)
+
+
+def with_arguments(generic: Value, arguments: tuple[Values, ...]) -> Value:
+    return generic._replace(arguments=shallow(arguments))
+
+
+def element(value: Value) -> Values:
+    """What iterating over a foreign value yields."""
+    if value.name.lower() == "tuple":
+        return union(value.arguments)
+    return value.arguments[0] if value.arguments else ()
+
+
+def item(value: Value) -> Values:
+    """What a subscript of a foreign value gives."""
+    is_mapping = value.name.lower().endswith(_MAPPINGS)
+    return value.arguments[-1] if is_mapping and value.arguments else element(value)
+
+
+def part(value: Value, position: int) -> Values:
+    if value.name.lower() == "tuple" and 1 < len(value.arguments) > position:
+        return value.arguments[position]
+    return item(value)
+
+
+def unwrapped(value: Value) -> Values:
+    return element(value) if value.name in _OPTIONALS else (value,)
+
+
+def foreign_member(value: Value, name: str) -> Values:
+    if value.form is Is.FOREIGN:
+        return (Value(Is.FOREIGN, name=f"{last_name(value)}.{name}"),)
+    if name.isdigit():
+        return part(value, int(name[:4]))
+    plain = name.lower().replace("_", "")
+    if plain in _GIVES_ELEMENT:
+        return giving(item(value))
+    if plain in _GIVES_ITSELF:
+        return giving((value,))
+    if plain in ("values", "valuesmut"):
+        return giving(container("list", item(value)))
+    if plain in ("items", "entries"):
+        return giving(container("list", container("tuple", element(value), item(value))))
+    return (Value(Is.FOREIGN, name=f".{name}"),)
+
+
+def missing_member(value: Value, name: str) -> Values:
+    """A method that the type lacks may belong to a smart pointer or an option around it."""
+    return giving((value,)) if name in _KEEPS_ANY_VALUE else ()
+
+
+def giving(result: Values) -> Values:
+    """A foreign function with a known result."""
+    return (Value(Is.FOREIGN_INSTANCE, name="Callable", arguments=(result,)),)
+
+
+def foreign_result(callee: Value, argument: Callable[[int], Values]) -> Values:
+    """`argument` evaluates the argument at a position."""
+    if callee.form is Is.FOREIGN_INSTANCE:
+        return callee.arguments[-1] if callee.arguments else ()
+    name = last_name(callee)
+    if not callee.name.startswith("."):
+        if name in _PASSES_ON or callee.name in _PASSES_ON:
+            return argument(0) or (OPAQUE if name in ("list", "tuple", "set", "sorted") else ())
+        if name in _WRAPS or callee.name in _WRAPS:
+            return container("Option", argument(0))
+        if (result := _built_in_result(name, argument)) is not None:
+            return result
+    if name in _MAKES:
+        return union(callee.arguments)
+    return container(name, *callee.arguments)
+
+
+def _built_in_result(name: str, argument: Callable[[int], Values]) -> Values | None:
+    def elements(position: int) -> Values:
+        return union(element(value) for value in argument(position) if value.is_foreign)
+
+    if name == "type":
+        return classes(argument(0))
+    if name == "next":
+        return elements(0)
+    if name == "enumerate":
+        return container("list", container("tuple", OPAQUE, elements(0)))
+    if name == "zip":
+        return container("list", container("tuple", elements(0), elements(1)))
+    return () if name in _DYNAMIC else None

@@ -1,0 +1,151 @@
+"""Turn the sites of each file into edges."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from codeloupe.graph.dialect import Sharing
+from codeloupe.graph.facts import PACKAGE, PROPERTY, VARIABLES, Op, Site
+from codeloupe.graph.model import POSSIBLE, Call, How, Import, Unresolved, path_of
+from codeloupe.graph.resolution.evaluator import Evaluator
+from codeloupe.graph.resolution.hierarchy import Hierarchy
+from codeloupe.graph.resolution.program import caller_id
+from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Value, Values, bounded
+
+MAX_GUESSES = 5
+"""A name that more functions bear than this says too little to guess from."""
+
+_Target = tuple[Entity, How]
+
+
+class Linker:
+    def __init__(self, evaluator: Evaluator, hierarchy: Hierarchy) -> None:
+        self.calls: list[Call] = []
+        self.instantiations: list[Call] = []
+        self.imports: list[Import] = []
+        self.unresolved: list[Unresolved] = []
+        self._evaluator = evaluator
+        self._hierarchy = hierarchy
+        self._functions = evaluator.program.functions
+
+    def link(self, unit: Unit) -> None:
+        edges: dict[tuple[int, str, str, str], How] = {}
+        unresolved: Counter[tuple[str, str]] = Counter()
+
+        def add(site: Site, targets: list[_Target]) -> None:
+            for entity, how in targets:
+                key = (site.line, caller_id(unit, site.caller), site.name, entity.id)
+                if entity.id and (
+                    key not in edges or (edges[key] in POSSIBLE and how not in POSSIBLE)
+                ):
+                    edges[key] = how
+
+        for site in unit.facts.calls:
+            targets, is_resolved = self._called(unit, site)
+            add(site, targets)
+            if not is_resolved:
+                unresolved[caller_id(unit, site.caller), site.name] += 1
+        for site in unit.facts.references:
+            if (unit.dialect.family, site.name) in self._functions:
+                add(site, list(self._read(unit, site)))
+        for (line, caller, name, callee), how in sorted(edges.items()):
+            kept = self.instantiations if how is How.INSTANCE else self.calls
+            kept.append(Call(caller, callee, name, line, how))
+        self.unresolved += (Unresolved(*key, count) for key, count in sorted(unresolved.items()))
+        used = {path_of(callee) for (*_, callee), how in edges.items() if how not in POSSIBLE}
+        self._link_imports(unit, used)
+
+    def _called(self, unit: Unit, site: Site) -> tuple[list[_Target], bool]:
+        """The targets of a call, and whether it is known where the call goes."""
+        written = unit.facts.expressions[site.expression].operands[0]
+        callees = self._evaluator.callees(unit, written)
+        targets = [target for callee in callees for target in self._run_by(callee, unit, written)]
+        targets += self._overrides(unit, written, callees)
+        if targets:
+            return targets, True
+        op = unit.facts.expressions[written].op
+        namesakes = self._functions.get((unit.dialect.family, site.name), [])
+        if callees:
+            is_unbound = op == Op.NAME and callees[0].origin is Origin.UNBOUND
+            if not (is_unbound and unit.dialect.open_scope):
+                return [], True
+            if not unit.dialect.implicit_self:
+                namesakes = [entity for entity in namesakes if _is_global(entity)]
+        elif op not in (Op.NAME, Op.MEMBER):
+            return [], False
+        guesses = namesakes if len(namesakes) <= MAX_GUESSES else []
+        return [(entity, How.NAME) for entity in guesses], not namesakes
+
+    def _run_by(self, callee: Value, unit: Unit, written: int) -> Iterator[_Target]:
+        if callee.form is Is.CLASS:
+            yield callee.entity, How.INSTANCE
+        for function in self._evaluator.run_by(callee, unit):
+            is_made = callee.form is Is.CLASS
+            yield function.entity, How.CONSTRUCTOR if is_made else _how(function, unit, written)
+
+    def _overrides(self, unit: Unit, written: int, found: Values) -> Iterator[_Target]:
+        op, name, operands = unit.facts.expressions[written]
+        if op == Op.MEMBER:
+            receivers = bounded(self._evaluator.evaluate(unit, operands[0]))
+        else:
+            receivers = tuple(filter(None, (value.receiver for value in found if op == Op.NAME)))
+        for receiver in receivers:
+            if receiver.form in (Is.INSTANCE, Is.CLASS) and receiver.origin is not Origin.EXACT:
+                for entity in self._hierarchy.landings(receiver.entity, name):
+                    yield entity, How.OVERRIDE
+
+    def _read(self, unit: Unit, site: Site) -> Iterator[_Target]:
+        found = self._evaluator.unread(unit, site.expression)
+        if unit.dialect.fields_apart and any(value.form is not Is.FUNCTION for value in found):
+            return
+        functions = tuple(value for value in found if value.form is Is.FUNCTION)
+        for function in functions:
+            is_property = function.entity.kind == PROPERTY
+            yield function.entity, How.PROPERTY if is_property else How.REFERENCE
+        if functions:
+            yield from self._overrides(unit, site.expression, functions)
+
+    def _link_imports(self, unit: Unit, used: set[str]) -> None:
+        lines: dict[str, int] = {}
+        for site in sorted(unit.facts.imports, key=lambda site: site.line):
+            for target in self._imported(unit, site.expression, used):
+                lines.setdefault(target, site.line)
+        lines.pop(unit.path, None)
+        self.imports += (Import(unit.path, target, line) for target, line in lines.items())
+
+    def _imported(self, unit: Unit, number: int, used: set[str]) -> list[str]:
+        """The file that an import names. Of a package's files, those that are used count."""
+        while True:
+            values = self._evaluator.evaluate(unit, number)
+            modules = [value.entity for value in values if value.form is Is.MODULE]
+            if packages := [module for module in modules if module.kind == PACKAGE]:
+                return sorted(used & self._evaluator.modules.files_of(packages[0]))
+            if modules or unit.dialect.sharing is Sharing.PACKAGE:
+                named = modules or [value.entity for value in values]
+                return [entity.unit.path for entity in named if entity.unit]
+            op, _, operands = unit.facts.expressions[number]
+            if op != Op.MEMBER:
+                return []
+            number = operands[0]
+
+
+def _how(function: Value, unit: Unit, written: int) -> How:
+    receiver = function.receiver
+    if receiver and receiver.entity.kind not in VARIABLES:
+        if receiver.form is Is.SUPER:
+            return How.SUPER
+        if receiver.origin is Origin.SELF:
+            return How.OWN_TYPE if function.entity.owner is receiver.entity else How.INHERITED
+        return How.ARGUMENT if receiver.origin is Origin.ARGUMENT else How.TYPE
+    if function.entity.unit is unit:
+        return How.SCOPE
+    op, name, _ = unit.facts.expressions[written]
+    is_shared = unit.package is not None and op == Op.NAME and name not in unit.module.members
+    return How.PACKAGE if is_shared else How.IMPORT
+
+
+def _is_global(function: Entity) -> bool:
+    """A script that neither imports nor exports shares its top-level names with other scripts."""
+    unit = function.unit
+    if unit is None or unit.facts.imports or unit.exports.members:
+        return False
+    return function.name in unit.module.members

@@ -1,0 +1,220 @@
+"""The members of types and objects, through inheritance and type arguments."""
+
+from collections.abc import Callable, Sequence
+
+from codeloupe.graph.facts import BASE, CONSTRUCTOR, PROPERTY, WILDCARD, Tie
+from codeloupe.graph.resolution import library
+from codeloupe.graph.resolution.values import (
+    Entity,
+    Entry,
+    Is,
+    Origin,
+    Value,
+    Values,
+    shallow,
+    union,
+)
+
+_MAX_ANCESTORS = 64
+_FOREIGN_METHOD: Values = (Value(Is.FOREIGN, name=".method"),)
+
+
+class Members:
+    def __init__(self, evaluate: Callable[[Entry], Values]) -> None:
+        self.foreign_types: dict[tuple[str, str], Entity] = {}
+        """What the source adds to types from outside it, by family and name."""
+        self._evaluate = evaluate
+        self._bases: dict[Entity, Values] = {}
+        self._lineages: dict[Entity, Values] = {}
+        self._found: dict[tuple[Entity, str, bool], tuple[Values, Entity]] = {}
+
+    def forget(self) -> None:
+        self._bases.clear()
+        self._lineages.clear()
+        self._found.clear()
+
+    def of_entries(self, entries: Sequence[Entry]) -> Values:
+        """A declared type outweighs what is assigned."""
+        if len(entries) == 1:
+            return self._evaluate(entries[0])
+        if any(entry.tie == Tie.TYPED for entry in entries):
+            stated = union(self._evaluate(e) for e in entries if e.tie != Tie.ASSIGNED)
+            if stated:
+                return stated
+        return union(map(self._evaluate, entries))
+
+    def bases(self, entity: Entity) -> Values:
+        if entity not in self._bases:
+            self._bases[entity] = ()
+            written = [v for entry in entity.members.get(BASE, ()) for v in self._evaluate(entry)]
+            entity.type_parameters = entity.type_parameters or _parameters_in(written)
+            self._bases[entity] = tuple(
+                base
+                for base in dict.fromkeys(written)
+                if base.entity is not entity
+                and base.form not in (Is.MODULE, Is.TYPE_PARAMETER)
+                and library.last_name(base) not in library.EMPTY_BASES
+            )
+        return self._bases[entity]
+
+    def lineage(self, entity: Entity) -> Values:
+        """A type and then its ancestors, each before its own bases."""
+        if entity not in self._lineages:
+            self._lineages[entity] = itself = (Value(Is.CLASS, entity),)
+            ancestors: dict[Entity | str, Value] = {}
+            for base in self._bases_first(entity):
+                above = () if base.is_foreign else self._lineages.get(base.entity, ())[1:]
+                for ancestor in (base, *(_substituted(value, base)[0] for value in above)):
+                    key = ancestor.name if ancestor.is_foreign else ancestor.entity
+                    ancestors.pop(key, None)
+                    ancestors[key] = ancestor
+            ancestors.pop(entity, None)
+            self._lineages[entity] = itself + tuple(ancestors.values())[:_MAX_ANCESTORS]
+        return self._lineages[entity]
+
+    def _bases_first(self, entity: Entity) -> Values:
+        """Work out the lineages above a type from the top down, so that nothing recurses far."""
+        above, pending = {entity: None}, [entity]
+        while pending:
+            for base in self.bases(pending.pop()):
+                if not (base.is_foreign or base.entity in above or base.entity in self._lineages):
+                    above[base.entity] = None
+                    pending.append(base.entity)
+        for ancestor in reversed(above):
+            self.lineage(ancestor)
+        return self.bases(entity)
+
+    def find(self, receiver: Value, name: str) -> Values:
+        """What the source defines under a name. Functions are bound, and properties not read."""
+        found, owner = self._lookup(receiver.entity, name, receiver.form is Is.SUPER)
+        if not found:
+            return ()
+        bound = ((receiver,),)
+        return self.specialised(
+            tuple(
+                Value(Is.FUNCTION, value.entity, "", bound)
+                if value.form is Is.FUNCTION and not value.arguments
+                else value
+                for value in found
+            ),
+            receiver,
+            owner,
+        )
+
+    def member(self, receiver: Value, name: str, family: str) -> Values:
+        if receiver.is_foreign:
+            added = self.foreign_types.get((family, library.last_name(receiver)))
+            found = self.find(Value(Is.INSTANCE, added), name) if added else ()
+            return found or library.foreign_member(receiver, name)
+        return self.find(receiver, name) or self._implicit(receiver, name, family)
+
+    def read(self, values: Values) -> Values:
+        """With each property replaced by what it gives."""
+        for value in values:
+            if value.entity.kind == PROPERTY:
+                return union(self.result(v) if v.entity.kind == PROPERTY else (v,) for v in values)
+        return values
+
+    def result(self, function: Value) -> Values:
+        results = union(map(self._evaluate, function.entity.results))
+        receiver, owner = function.receiver, function.entity.owner
+        if receiver is None or owner is None:
+            return results
+        results = self.specialised(results, receiver, owner)
+        return union((_as_receiver(value, receiver, owner),) for value in results)
+
+    def method_result(self, receiver: Value, name: str) -> Values:
+        return union(self.result(v) for v in self.find(receiver, name) if v.form is Is.FUNCTION)
+
+    def constructors(self, of: Value) -> Values:
+        return self.find(of, CONSTRUCTOR) or self.find(of, "__new__")
+
+    def foreign_base(self, value: Value) -> Value | None:
+        """The nearest ancestor from outside the source, as an instance."""
+        for ancestor in self.lineage(value.entity):
+            if ancestor.is_foreign:
+                name = library.last_name(ancestor)
+                return _substituted(ancestor, value)[0]._replace(
+                    form=Is.FOREIGN_INSTANCE, name=name
+                )
+        return None
+
+    def specialised(self, values: Values, receiver: Value, owner: Entity) -> Values:
+        """With the type parameters of `owner` replaced by the receiver's type arguments."""
+        if not owner.type_parameters:
+            return values
+        if owner is not receiver.entity:
+            seen_as = next((a for a in self.lineage(receiver.entity) if a.entity is owner), None)
+            receiver = _substituted(seen_as, receiver)[0] if seen_as else receiver
+        return union(_substituted(value, receiver) for value in values)
+
+    def _lookup(self, entity: Entity, name: str, above: bool) -> tuple[Values, Entity]:
+        key = (entity, name, above)
+        if (known := self._found.get(key)) is not None:
+            return known
+        found: Values = ()
+        owner = entity
+        fields_apart = entity.unit is not None and entity.unit.dialect.fields_apart
+        for ancestor in self.lineage(entity)[above:]:
+            if entries := ancestor.entity.members.get(name):
+                owner = owner if found else ancestor.entity
+                found = union((found, self.of_entries(entries)))
+                if found and (not fields_apart or any(e.tie == Tie.DEFINED for e in entries)):
+                    break
+        if found or WILDCARD not in entity.members:
+            # An empty result may only mean that the name is being evaluated further up.
+            if found or not any(name in a.entity.members for a in self.lineage(entity)):
+                self._found[key] = (found, owner)
+            return found, owner
+        self._found[key] = ((), owner)
+        spread = self.of_entries(entity.members[WILDCARD])
+        self._found[key] = (union(self._lookup(v.entity, name, False)[0] for v in spread), owner)
+        return self._found[key]
+
+    def _implicit(self, receiver: Value, name: str, family: str) -> Values:
+        """The members that a type has without defining them."""
+        if name == "prototype":
+            return (Value(Is.INSTANCE, receiver.entity),)
+        if name in ("__class__", "constructor"):
+            return library.classes((receiver,))
+        if receiver.form is Is.FUNCTION:
+            if name == "bind":
+                return library.giving((receiver,))
+            return (receiver,) if name in ("call", "apply") else ()
+        if any(name in ancestor.entity.members for ancestor in self.lineage(receiver.entity)):
+            return ()
+        if base := self.foreign_base(receiver):
+            return self.member(base, name, family)
+        if receiver.form is Is.SUPER or name == CONSTRUCTOR:
+            return _FOREIGN_METHOD
+        return library.missing_member(receiver, name) if family in ("rust", "c") else ()
+
+
+def _parameters_in(bases: list[Value]) -> tuple[str, ...]:
+    """A class may declare its type parameters by passing them to its bases."""
+    ordered = sorted(bases, key=lambda base: library.last_name(base) != "Generic")
+    passed = (value for base in ordered for values in base.arguments for value in values)
+    return tuple(dict.fromkeys(v.name for v in passed if v.form is Is.TYPE_PARAMETER))
+
+
+def _substituted(value: Value, generic: Value) -> Values:
+    names = generic.entity.type_parameters
+    if not (names and generic.arguments):
+        return (value,)
+    if value.form is Is.TYPE_PARAMETER:
+        given = dict(zip(names, generic.arguments, strict=False))
+        return given.get(value.name) or (value,)
+    if value.form is Is.FUNCTION or not value.arguments:
+        return (value,)
+    arguments = tuple(union(_substituted(v, generic) for v in values) for values in value.arguments)
+    return (value._replace(arguments=shallow(arguments)),)
+
+
+def _as_receiver(result: Value, receiver: Value, owner: Entity) -> Value:
+    """A method that returns its own receiver gives the type that it was called on."""
+    if result.origin is Origin.SELF and result.entity is owner:
+        return receiver._replace(form=result.form)
+    if result.form is Is.FOREIGN_INSTANCE and result.arguments:
+        inner = (tuple(_as_receiver(v, receiver, owner) for v in of) for of in result.arguments)
+        return result._replace(arguments=shallow(tuple(inner)))
+    return result

@@ -1,0 +1,126 @@
+"""What a name means where it is written, and what a module offers under a name."""
+
+from collections.abc import Iterator
+
+from codeloupe.graph.facts import MODULE, NAMESPACE, PACKAGE, WILDCARD
+from codeloupe.graph.resolution.members import Members
+from codeloupe.graph.resolution.modules import Modules
+from codeloupe.graph.resolution.program import FILE
+from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Value, Values, union
+
+_MAX_DETOURS = 24
+
+
+def is_namespace(entity: Entity) -> bool:
+    """A namespace that can be reopened is also mixed into classes, so it counts as one."""
+    if entity.kind == NAMESPACE:
+        return not (entity.unit and entity.unit.dialect.open_types)
+    return entity.kind in (FILE, PACKAGE)
+
+
+class Names:
+    def __init__(self, members: Members, modules: Modules) -> None:
+        self._members = members
+        self._modules = modules
+        self._searching: set[tuple[Entity, str]] = set()
+        self._searched: set[tuple[Entity, str]] = set()
+
+    def look_up(self, unit: Unit, context: int, name: str) -> Values:
+        is_bound = False
+        for holder in self._holders(unit, context):
+            if not is_namespace(holder):
+                found = self._members.find(Value(Is.INSTANCE, holder, origin=Origin.SELF), name)
+            else:
+                found = self._own(holder, name, unit)
+                if not found and holder.kind == NAMESPACE:
+                    found = self._through_wildcards(holder, name, unit)
+            if found:
+                return found
+            is_bound = is_bound or name in holder.members
+        for holder in filter(None, (unit.module, unit.package)):
+            if found := self._through_wildcards(holder, name, unit):
+                return found
+        if is_bound:
+            return ()
+        if module := self._modules.ambient(unit, name):
+            return (Value(Is.MODULE, module),)
+        return (Value(Is.FOREIGN, name=name, origin=Origin.UNBOUND),)
+
+    def offered(self, module: Entity, name: str, asker: Unit) -> Values:
+        """What other files get from a module or a package."""
+        holders = [module.unit.exports, module] if module.unit and module.kind == FILE else [module]
+        for holder in holders:
+            if found := self._own(holder, name, asker):
+                return found
+        if submodule := self._modules.submodule(module, name):
+            return (Value(Is.MODULE, submodule),)
+        for holder in holders:
+            if found := self._through_wildcards(holder, name, asker):
+                return found
+        return ()
+
+    def member(self, value: Value, name: str, asker: Unit) -> Values:
+        if value.form is not Is.MODULE:
+            return self._members.member(value, name, asker.dialect.family)
+        found = self.offered(value.entity, name, asker)
+        if found or name in value.entity.members:
+            return found
+        if value.entity.kind == PACKAGE:
+            return (Value(Is.FOREIGN, name=name),)
+        # Importing the default of a module that has none gives the module.
+        return (value,) if name == "default" else ()
+
+    def _holders(self, unit: Unit, context: int) -> Iterator[Entity]:
+        """Types and namespaces around the place, then the file, and then its packages."""
+        packages: list[Entity] = []
+        sees_members = True
+        while context != MODULE:
+            entity = unit.entities[context]
+            if entity.kind == PACKAGE:
+                packages.append(entity)
+            elif sees_members or is_namespace(entity):
+                yield entity
+            sees_members = unit.dialect.implicit_self
+            context = unit.facts.declarations[context].parent
+        yield unit.module
+        for package in packages:
+            yield package
+            while unit.dialect.nested_packages and package.owner and package.owner.owner:
+                package = package.owner
+                yield package
+        if unit.package:
+            yield unit.package
+
+    def _own(self, holder: Entity, name: str, asker: Unit) -> Values:
+        entries = holder.members.get(name)
+        if entries and holder.kind == PACKAGE and len(entries) > 1:
+            entries = self._modules.nearest(entries, asker)
+        found = self._members.of_entries(entries) if entries else ()
+        inner = holder.packages.get(name)
+        return (*found, Value(Is.MODULE, inner)) if inner else found
+
+    def _through_wildcards(self, holder: Entity, name: str, asker: Unit) -> Values:
+        """Modules may re-export each other in circles, so one search enters each only once."""
+        key = (holder, name)
+        if WILDCARD not in holder.members or key in self._searched:
+            return ()
+        if len(self._searching) > _MAX_DETOURS:
+            return ()
+        self._searching.add(key)
+        self._searched.add(key)
+        found: Values = ()
+        for entry in reversed(holder.members[WILDCARD]):
+            sources = self._members.of_entries([entry])
+            if found := union(self._within(source, name, asker) for source in sources):
+                break
+        self._searching.remove(key)
+        if found:
+            self._searched.discard(key)
+        if not self._searching:
+            self._searched.clear()
+        return found
+
+    def _within(self, source: Value, name: str, asker: Unit) -> Values:
+        if source.form is Is.MODULE:
+            return self.offered(source.entity, name, asker)
+        return () if source.is_foreign else self._members.find(source, name)

@@ -1,0 +1,132 @@
+"""The entities of a source and the names that they hold, before anything is evaluated."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from posixpath import dirname
+
+from codeloupe.graph.dialect import Sharing
+from codeloupe.graph.facts import (
+    ANONYMOUS,
+    EXPORTS,
+    EXTENSION,
+    FUNCTIONS,
+    MODULE,
+    PACKAGE,
+    PROPERTY,
+    UNKNOWN,
+    UNNAMED,
+    VARIABLES,
+    Binding,
+    Declaration,
+    FileFacts,
+    Op,
+    Tie,
+)
+from codeloupe.graph.languages import dialect_for
+from codeloupe.graph.model import symbol_id
+from codeloupe.graph.resolution.values import Entity, Entry, Unit
+
+FILE = "file"
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
+
+
+class Program:
+    def __init__(self, facts: Mapping[str, FileFacts]) -> None:
+        self.units: dict[str, Unit] = {}
+        """In order of path, which makes every result independent of the order of the input."""
+        self.entities: list[Entity] = []
+        self.functions: dict[tuple[str, str], list[Entity]] = defaultdict(list)
+        """By family and name."""
+        self.roots: dict[str, Entity] = defaultdict(lambda: Entity(PACKAGE))
+        """The outermost package of each family."""
+        self.folders: dict[str, Entity] = defaultdict(lambda: Entity(PACKAGE))
+        """The packages of the languages in which a folder is one."""
+        self._merged: dict[tuple[Entity, str, str], Entity] = {}
+        for path in sorted(facts):
+            self._add(path, facts[path])
+
+    def _add(self, path: str, facts: FileFacts) -> None:
+        dialect = dialect_for(facts.language)
+        unit = Unit(path, facts, dialect, Entity(FILE, id=symbol_id(path), line=1), Entity(FILE))
+        self.units[path] = unit.module.unit = unit.exports.unit = unit
+        if dialect.sharing is Sharing.FOLDER:
+            unit.package = self.folders[dirname(path)]
+        elif dialect.sharing is Sharing.PACKAGE:
+            unit.package = self.roots[dialect.family]
+        packages: dict[int, Entity] = {}
+        for number, declaration in enumerate(facts.declarations):
+            package = self._package(
+                unit, number if declaration.kind == PACKAGE else declaration.parent, packages
+            )
+            is_package = declaration.kind == PACKAGE
+            unit.entities.append(
+                package if is_package else self._entity(unit, declaration, package)
+            )
+        for binding in facts.bindings:
+            entries = self._holder(unit, binding).members.setdefault(binding.name, [])
+            entries.append(Entry(unit, binding.value, binding.tie))
+
+    def _package(self, unit: Unit, number: int, known: dict[int, Entity]) -> Entity:
+        """The package that a declaration is, or lies in."""
+        declarations = unit.facts.declarations
+        around = []
+        while number != MODULE and number not in known:
+            around.append(number)
+            number = declarations[number].parent
+        package = known.get(number) or unit.package or unit.module
+        for inner in reversed(around):
+            if declarations[inner].kind == PACKAGE:
+                for name in filter(None, declarations[inner].name.split(".")):
+                    child = Entity(PACKAGE, name, owner=package)
+                    package = package.packages.setdefault(name, child)
+            known[inner] = package
+        return package
+
+    def _entity(self, unit: Unit, declaration: Declaration, package: Entity) -> Entity:
+        name, qualified, kind, line, *_ = declaration
+        if kind in (ANONYMOUS, EXTENSION):
+            self.entities.append(Entity(kind, name, unit=unit, line=line))
+            return self.entities[-1]
+        sort = "function" if kind in FUNCTIONS else "variable" if kind in VARIABLES else "type"
+        is_shared = sort == "type" and unit.dialect.open_types
+        key = (package if is_shared else unit.module, qualified, sort)
+        entity = self._merged.get(key)
+        if entity is None:
+            symbol = "" if kind in UNNAMED else symbol_id(unit.path, qualified)
+            entity = Entity(kind, name, symbol, unit, line, declaration.is_public)
+            self._merged[key] = entity
+            self.entities.append(entity)
+            if sort == "function":
+                self.functions[unit.dialect.family, name].append(entity)
+        if kind == PROPERTY:
+            entity.kind = kind
+        if declaration.value != UNKNOWN:
+            entity.results.append(Entry(unit, declaration.value))
+        entity.type_parameters = entity.type_parameters or declaration.type_parameters
+        return entity
+
+    @staticmethod
+    def _holder(unit: Unit, binding: Binding) -> Entity:
+        if binding.holder == EXPORTS:
+            return unit.exports
+        is_top = binding.holder == MODULE
+        holder = (unit.package or unit.module) if is_top else unit.entities[binding.holder]
+        op, _, operands = unit.facts.expressions[binding.value]
+        defined = unit.entities[operands[0]] if op == Op.DECLARATION else None
+        if holder.kind == PACKAGE:
+            is_private = defined and unit.dialect.file_private and not defined.is_public
+            if binding.tie == Tie.IMPORTED or (is_private and not unit.path.endswith(_HEADERS)):
+                return unit.module
+        elif defined and defined.kind in FUNCTIONS and holder.kind != FILE:
+            defined.owner = defined.owner or holder
+        return holder
+
+
+def caller_id(unit: Unit, declaration: int) -> str:
+    """A type that several files share has another id in each of them."""
+    if declaration == MODULE:
+        return unit.module.id
+    entity = unit.entities[declaration]
+    if entity.unit is unit:
+        return entity.id
+    return symbol_id(unit.path, unit.facts.declarations[declaration].qualified)

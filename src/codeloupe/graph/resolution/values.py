@@ -1,0 +1,143 @@
+"""What an expression may stand for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from codeloupe.graph.dialect import Dialect
+from codeloupe.graph.facts import FileFacts
+
+MAX_VALUES = 12
+"""An expression that may be more things than this is as good as unknown."""
+_MAX_NESTING = 3
+
+
+class Entry(NamedTuple):
+    """An expression in its file."""
+
+    unit: "Unit"
+    expression: int
+    tie: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    """A module, package, type, function or object. Overloads are one entity."""
+
+    kind: str
+    name: str = ""
+    id: str = ""
+    """Empty if it is no symbol."""
+    unit: "Unit | None" = None
+    line: int = 0
+    is_public: bool = True
+    members: dict[str, list[Entry]] = field(default_factory=dict)
+    packages: dict[str, "Entity"] = field(default_factory=dict)
+    owner: "Entity | None" = None
+    """The type of a method, or the package around a package."""
+    results: list[Entry] = field(default_factory=list)
+    type_parameters: tuple[str, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    """One file."""
+
+    path: str
+    facts: FileFacts
+    dialect: Dialect
+    module: Entity
+    exports: Entity
+    package: Entity | None = None
+    """Where its top-level names are shared, if it declares no package."""
+    entities: list[Entity] = field(default_factory=list)
+    """By the number of their declaration."""
+    values: "dict[int, Values]" = field(default_factory=dict)
+    """By the number of their expression, as far as they have been evaluated."""
+
+
+class Is(IntEnum):
+    MODULE = 0
+    CLASS = 1
+    INSTANCE = 2
+    SUPER = 3
+    FUNCTION = 4
+    """A method has its receiver as its only argument."""
+    FOREIGN = 5
+    """A module, type or function from outside the source."""
+    FOREIGN_INSTANCE = 6
+    TYPE_PARAMETER = 7
+    """Its only argument is its bound."""
+
+
+class Origin(IntEnum):
+    EXACT = 0
+    """It is of this class, and of no subclass."""
+    DECLARED = 1
+    SELF = 2
+    ARGUMENT = 3
+    UNBOUND = 4
+    """It is foreign only in that nothing in sight defines its name."""
+
+
+NOBODY = Entity("foreign")
+
+
+class Value(NamedTuple):
+    form: Is
+    entity: Entity = NOBODY
+    name: str = ""
+    arguments: "tuple[Values, ...]" = ()
+    origin: Origin = Origin.EXACT
+
+    @property
+    def receiver(self) -> "Value | None":
+        return self.arguments[0][0] if self.form is Is.FUNCTION and self.arguments else None
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.form is Is.FOREIGN or self.form is Is.FOREIGN_INSTANCE
+
+
+Values = tuple[Value, ...]
+"""Any one of these. With none, nothing is known."""
+
+OPAQUE: Values = (Value(Is.FOREIGN_INSTANCE),)
+
+
+def union(groups: Iterable[Values]) -> Values:
+    found: Values = ()
+    for group in groups:
+        found = tuple(dict.fromkeys(found + group)) if found and group else found or group
+    return found if len(found) <= MAX_VALUES else ()
+
+
+def container(name: str, *arguments: Values) -> Values:
+    return (Value(Is.FOREIGN_INSTANCE, NOBODY, name, shallow(arguments)),)
+
+
+def shallow(arguments: tuple[Values, ...], depth: int = _MAX_NESTING) -> tuple[Values, ...]:
+    """Without what is nested deeply, so that no value grows without bound."""
+    if not depth:
+        return ()
+    return tuple(
+        tuple(
+            value._replace(arguments=shallow(value.arguments, depth - 1))
+            if value.arguments
+            else value
+            for value in values
+        )
+        for values in arguments
+    )
+
+
+def bounded(values: Values) -> Values:
+    """With each type parameter replaced by its bound."""
+    for value in values:
+        if value.form is Is.TYPE_PARAMETER:
+            return union(
+                v.arguments[0] if v.form is Is.TYPE_PARAMETER and v.arguments else (v,)
+                for v in values
+            )
+    return values

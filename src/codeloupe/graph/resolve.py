@@ -1,0 +1,50 @@
+"""Link the facts of all files in a source."""
+
+from collections.abc import Collection, Mapping
+
+from codeloupe.graph.facts import FileFacts
+from codeloupe.graph.model import Incomplete, Links
+from codeloupe.graph.resolution.entry_points import find_entry_points
+from codeloupe.graph.resolution.evaluator import Evaluator
+from codeloupe.graph.resolution.hierarchy import Hierarchy
+from codeloupe.graph.resolution.linker import Linker
+from codeloupe.graph.resolution.manifests import is_manifest, read_manifests
+from codeloupe.graph.resolution.modules import Modules
+from codeloupe.graph.resolution.program import Program
+
+__all__ = ["is_manifest", "resolve"]
+
+
+def resolve(
+    facts: Mapping[str, FileFacts], manifests: Mapping[str, str], failed: Collection[str]
+) -> Links:
+    """`manifests` holds the text of each file that `is_manifest`; `failed` could not be parsed."""
+    program = Program(facts)
+    projects = read_manifests(manifests)
+    evaluator = Evaluator(program, Modules(program, projects))
+    evaluator.merge_extensions()
+    hierarchy = Hierarchy(program, evaluator.members)
+    linker = Linker(evaluator, hierarchy)
+    for unit in program.units.values():
+        linker.link(unit)
+    return Links(
+        calls=tuple(linker.calls),
+        instantiations=tuple(linker.instantiations),
+        imports=tuple(linker.imports),
+        inheritance=hierarchy.inheritance(),
+        overrides=hierarchy.overrides(),
+        entry_points=find_entry_points(evaluator, projects),
+        unresolved=tuple(linker.unresolved),
+        incomplete=_incomplete(program, failed),
+    )
+
+
+def _incomplete(program: Program, failed: Collection[str]) -> tuple[Incomplete, ...]:
+    files = {path: Incomplete(path, "the parser failed on it") for path in failed}
+    names = {entity.name for entity in program.entities}
+    for path, unit in program.units.items():
+        if line := unit.facts.error_line:
+            mentioned = tuple(word for word in unit.facts.words if word in names)
+            reason = f"the syntax at line {line} was not understood"
+            files.setdefault(path, Incomplete(path, reason, mentioned))
+    return tuple(files[path] for path in sorted(files))
