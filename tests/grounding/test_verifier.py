@@ -11,7 +11,8 @@ CODE = Excerpt(
     path="shop/fees.py",
     start_line=10,
     end_line=13,
-    text='def late_fee(days):\n    """Charge for each overdue day."""\n    cap = 1_500\n    return min(25 * days[0], cap)',
+    text='def late_fee(days):\n    """Charge for each overdue day."""\n'
+    "    cap = 1_500\n    return min(25 * days[0], cap)",
 )
 PAGE = Excerpt(
     source="bid",

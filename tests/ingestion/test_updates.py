@@ -19,7 +19,8 @@ WORDS = ["parcel", "locker", "courier", "invoice", "refund", "ledger", "signal",
 def random_file(rng):
     names = [f"{rng.choice(WORDS)}_{rng.choice(WORDS)}" for _ in range(rng.randint(0, 30))]
     return "".join(
-        f'def {name}():\n    """{" ".join(rng.choices(WORDS, k=9))}"""\n    {rng.choice(names)}()\n\n'
+        f'def {name}():\n    """{" ".join(rng.choices(WORDS, k=9))}"""\n'
+        f"    {rng.choice(names)}()\n\n"
         for name in names
     )
 

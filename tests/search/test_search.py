@@ -12,7 +12,7 @@ FILES = {
         """Work out the refund for a returned order."""
         raise ValueError("order is too old")
 ''',
-    "shop/api.py": "def handle(order):\n    policy.refund_amount(order)\n    policy.refund_amount(order)\n",
+    "shop/api.py": "def handle(order):\n" + "    policy.refund_amount(order)\n" * 2,
     "tests/test_refunds.py": '''def test_refund_of_returned_order():
     """The refund for a returned order."""
 ''',

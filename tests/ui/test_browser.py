@@ -64,7 +64,7 @@ def test_a_refresh_during_ingestion_loses_nothing(page, bench, project):
     expect(page.get_by_text("Last ingest: 1 indexed, 0 unchanged")).to_be_visible()
 
 
-AWKWARD = "Ferry costs $HOME/$USER, __init__.py -> :red[x] :smile: ![a](http://127.0.0.1:9/a.png) <b>b</b>"
+AWKWARD = "Ferry $HOME/$USER __init__.py -> :red[x] :smile: ![a](http://127.0.0.1:9/a) <b>b</b>"
 
 
 @pytest.fixture

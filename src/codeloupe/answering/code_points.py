@@ -14,6 +14,7 @@ _LONGEST_CITATION = 120  # lines
 _NAMED_BONUS = 3
 _VALUE_PENALTY = 0.3  # a value is all name, which flatters it
 _STUB_LINES = 8
+_DOCSTRING = re.compile(r'^[ \t]*r?""".*?"""', re.MULTILINE | re.DOTALL)
 _INLINE_ROLE = re.compile(r":[\w:]+:`[~!.]*([^`<]+?)(?:\s*<[^`]*>)?`|``([^`]+)``")
 
 
@@ -21,7 +22,7 @@ def code_point(hit: Hit, sought: Sought, browser: Browser) -> Point:
     symbols = browser.symbols_in(hit.source, hit.path)
     symbol, relevance = _best_symbol(hit, sought, [s for s in symbols if s.overlaps(hit)])
     if symbol is None:
-        window = _best_window(hit.lines(hit.start_line, hit.end_line), sought, "")
+        window = _best_window(hit.lines(hit.start_line, hit.end_line), sought, hit)
         opening = taken(f"In {code_span(hit.path)}:", Form.PROSE, window)
         return Point((opening, _code(window)), sought.coverage(window.text) + hit.similarity)
     cited = found = hit.lines(symbol.start_line, symbol.end_line)
@@ -33,7 +34,7 @@ def code_point(hit: Hit, sought: Sought, browser: Browser) -> Point:
         last = min(symbol.end_line, symbol.start_line + _LONGEST_CITATION)
         cited = browser.read(hit.source, hit.path, symbol.start_line, last, hit.page)
     opening = taken(_introduction(symbol, sought), Form.PROSE, cited)
-    code = _code(_best_window(cited, sought, symbol.doc, found))
+    code = _code(_best_window(cited, sought, found))
     return Point((opening, code), relevance, opening_suffices=bool(symbol.doc))
 
 
@@ -74,26 +75,21 @@ def _introduction(symbol: Symbol, sought: Sought) -> str:
     return f"{what}: " + _INLINE_ROLE.sub(lambda role: f"`{role[1] or role[2]}`", summary)
 
 
-def _best_window(whole: Excerpt, sought: Sought, doc: str, found: Excerpt | None = None) -> Excerpt:
+def _best_window(whole: Excerpt, sought: Sought, found: Excerpt) -> Excerpt:
     """The run of lines that has most of the question's words. A docstring is quoted elsewhere."""
-    lines = whole.text.split("\n")
-    if len(lines) <= _CODE_LINES:
+    if whole.end_line - whole.start_line < _CODE_LINES:
         return whole
-    doc = one_line(doc)
-    is_code = [
-        bool(line.strip()) and line.strip(" \t\"'*/")[:40] not in (doc or "\0") for line in lines
-    ]
-    found = found or whole
+    lines = _DOCSTRING.sub(lambda doc: "\n" * doc[0].count("\n"), whole.text).split("\n")
 
     def fitness(start: int) -> float:
-        code = [lines[at] for at in range(start, start + _CODE_LINES) if is_code[at]]
+        code = [line for line in lines[start : start + _CODE_LINES] if line.strip()]
         was_found = found.start_line - _CODE_LINES < whole.start_line + start <= found.end_line
         dense = len(code) / _CODE_LINES
         return sought.coverage("\n".join(code)) + dense + 0.3 * was_found + 0.2 * (start == 0)
 
-    starts = [at for at in range(len(lines) - _CODE_LINES + 1) if lines[at].strip()] or [0]
-    first = whole.start_line + max(starts, key=fitness)
-    return whole.lines(first, first + _CODE_LINES - 1)
+    start = max((at for at, line in enumerate(lines) if line.strip()), key=fitness, default=0)
+    length = "\n".join(lines[start : start + _CODE_LINES]).rstrip().count("\n")
+    return whole.lines(whole.start_line + start, whole.start_line + start + length)
 
 
 def _code(excerpt: Excerpt) -> Sentence:

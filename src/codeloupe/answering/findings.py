@@ -57,7 +57,7 @@ class Finding:
     def is_exact(self) -> bool:
         """Whether it found a definition or a phrase that the question spells out."""
         hits = self.results.hits
-        defined = any(reason.rule == "definition" for hit in hits for reason in hit.why)
+        defined = any(hit.defines_name for hit in hits)
         return defined or bool(hits and self.lookup.query.conditions)
 
     @property

@@ -1,6 +1,7 @@
 """The answer with no model: the best definitions, docstrings and quotations, arranged."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from codeloupe.answering.code_points import code_point
@@ -18,8 +19,10 @@ _MOST_POINTS = 4
 _POINTS_FOR_A_NAME = 2
 _POINTS_PER_SIDE = 2
 _POINTS_IN_FULL = 2
+_HITS_CONSIDERED = 7
 _LEAST_SHARE_OF_BEST_SCORE = 0.45
 _LEAST_SHARE_OF_BEST_RELEVANCE = 0.65
+_LEAST_FROM_ANOTHER_SOURCE = 0.75  # there, a shared word is more often a coincidence
 _MOST_MENTIONS = 8
 _LONGEST_LINE = 300
 _IMPORT = re.compile(r"\s*(?:from|import|use|using|#include)\b|\s*[\w$]+,?\s*$")
@@ -69,16 +72,29 @@ class Quoter:
         most = _POINTS_FOR_A_NAME if about_a_name else _MOST_POINTS
         if finding.lookup.side:
             most = 1 if finding.lookup.aspects or query.names else _POINTS_PER_SIDE
+        hits = [hit for hit in hits if hit.score >= _LEAST_SHARE_OF_BEST_SCORE * hits[0].score]
         points: dict[str, Point] = {}
-        for hit in hits:
-            if len(points) == most or hit.score < _LEAST_SHARE_OF_BEST_SCORE * hits[0].score:
-                break
-            best = max((point.relevance for point in points.values()), default=0)
-            point = self._point(hit, sought)
-            if point and (not points or point.relevance >= _LEAST_SHARE_OF_BEST_RELEVANCE * best):
+        for point in self._in_rank_order(hits[:_HITS_CONSIDERED], sought):
+            best = max((kept.relevance for kept in points.values()), default=0)
+            same_source = point.sentences[0].citations[0].source == hits[0].source
+            share = _LEAST_SHARE_OF_BEST_RELEVANCE if same_source else _LEAST_FROM_ANOTHER_SOURCE
+            if not points or point.relevance >= share * best:
                 in_full = len(points) < _POINTS_IN_FULL
                 points.setdefault(point.sentences[0].text, point if in_full else point.brief())
-        return list(points.values())
+        return list(points.values())[:most]
+
+    def _in_rank_order(self, hits: Sequence[Hit], sought: Sought) -> list[Point]:
+        """Search orders the files and pages. Within each, the most relevant point goes first."""
+        places, by_place = [], defaultdict(list)
+        for hit in hits:
+            if point := self._point(hit, sought):
+                places.append((hit.source, hit.path, hit.page))
+                by_place[places[-1]].append(
+                    (hit.defines_name, point.relevance, -len(places), point)
+                )
+        for points in by_place.values():
+            points.sort()
+        return [by_place[place].pop()[-1] for place in places]
 
     def _point(self, hit: Hit, sought: Sought) -> Point | None:
         if file_type(hit.path).category in (Category.CODE, Category.DATA):

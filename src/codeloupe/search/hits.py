@@ -30,6 +30,11 @@ class Hit(Excerpt):
     copies: tuple[str, ...]
     """Identical files in scope that this one stands for, as `source: path`."""
 
+    @property
+    def defines_name(self) -> bool:
+        """Whether it defines something that the query names."""
+        return any(reason.rule == "definition" for reason in self.why)
+
 
 @dataclass(frozen=True)
 class Results:

@@ -88,8 +88,15 @@ def show_question(question: str) -> None:
         plain(question)
 
 
+def scroll_to_last_question(occasion: object) -> None:
+    """The script runs again only when its text changes, so once for each occasion."""
+    script = (STATIC / "scroll.js").read_text(encoding="utf-8")
+    st.html(f"<script>/* {hash(occasion)} */{script}</script>", unsafe_allow_javascript=True)
+
+
 def answer_live(question: str, scope: Scope, conversation: str) -> None:
     show_question(question)
+    scroll_to_last_question(uuid.uuid4().hex)
     with st.chat_message("assistant", avatar=AVATAR), showing_errors():
         events = services().asker.stream(question, scope, conversation)
         try:
@@ -123,5 +130,7 @@ with st.container():
             show_answer(turn, f"turn-{number}")
     if question:
         answer_live(question, scope, current)
-    elif not turns:
+    elif turns:
+        scroll_to_last_question((current, len(turns)))
+    else:
         opening(scope)
