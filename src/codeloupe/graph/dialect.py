@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
@@ -15,7 +15,7 @@ Child = str | int | None
 """A field name, or a position among the named children."""
 
 
-class Shape(Enum):
+class Shape(IntEnum):
     """What a node means, as an expression and as the target of a binding."""
 
     NAME = auto()
@@ -57,7 +57,7 @@ class Form(NamedTuple):
     """Gives the expression where the shape alone would be wrong."""
 
 
-class Sharing(Enum):
+class Sharing(IntEnum):
     """Who sees a file's top-level names without importing them."""
 
     FILE = auto()
@@ -75,6 +75,8 @@ class Dialect:
     """By node type."""
     handlers: "Mapping[str, Callable[[Binder, Node], None]]" = field(default_factory=dict)
     """By capture name, for what a query cannot say."""
+    path_roots: "Mapping[str, Callable[[Builder, int], int]]" = field(default_factory=dict)
+    """Words that begin the path of a type, and what each means at a position."""
     sharing: Sharing = Sharing.FILE
     self_names: frozenset[str] = frozenset({"this"})
     own_type_names: frozenset[str] = frozenset()
@@ -82,6 +84,8 @@ class Dialect:
     constructors: frozenset[str] = frozenset()
     call_method: str = ""
     """The method that runs when an instance is called."""
+    macro_mark: str = ""
+    """What follows a macro's name where it is used, which keeps it apart from functions."""
     is_public: Callable[[str, str], bool] = lambda name, header: True
     """Given a definition's name and the text before that."""
     is_main: Callable[[str], bool] = "main".__eq__

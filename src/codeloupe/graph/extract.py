@@ -4,7 +4,7 @@ from codeloupe.graph.extraction.reader import read_facts
 from codeloupe.graph.facts import FileFacts, decode_facts, encode_facts
 from codeloupe.graph.languages import dialect_for
 from codeloupe.reading.filetypes import file_type
-from codeloupe.reading.languages import grammar_for
+from codeloupe.reading.languages import LANGUAGES, grammar_for
 
 __all__ = ["FACTS_VERSION", "decode_facts", "encode_facts", "extract_facts", "has_facts"]
 
@@ -13,7 +13,7 @@ FACTS_VERSION = 1
 
 
 def has_facts(path: str) -> bool:
-    return file_type(path).name == "python"
+    return file_type(path).name in LANGUAGES
 
 
 def extract_facts(path: str, text: str) -> FileFacts:

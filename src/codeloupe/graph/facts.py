@@ -77,6 +77,8 @@ class Op(IntEnum):
     """The untyped parameter `text`; the operands are its function's declaration and its place."""
     TYPE_PARAMETER = 22
     """The operands are its bounds."""
+    HINTED = 23
+    """A value of the first operand, which is only a hint, that is given the second."""
 
 
 class Expression(NamedTuple):

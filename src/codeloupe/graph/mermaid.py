@@ -14,6 +14,7 @@ MAX_LABEL_LENGTH = 60
 _PLAIN_MARKS = frozenset(" .,-/+")
 _ARROWS = {
     How.OVERRIDE: "-.->",
+    How.BASE: "-.->",
     How.REFERENCE: '-.->|"passed"|',
     How.NAME: '-.->|"guess"|',
 }

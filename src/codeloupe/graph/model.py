@@ -34,7 +34,7 @@ class How(StrEnum):
 
     SCOPE = "same file"
     IMPORT = "import"
-    PACKAGE = "same package"
+    PACKAGE = "package scope"
     OWN_TYPE = "own class"
     INHERITED = "inherited"
     SUPER = "super"
@@ -44,11 +44,12 @@ class How(StrEnum):
     PROPERTY = "property"
     INSTANCE = "creates instance"
     OVERRIDE = "override"
+    BASE = "declared base type"
     REFERENCE = "passed as a value"
     NAME = "guess by name"
 
 
-POSSIBLE = frozenset({How.OVERRIDE, How.REFERENCE, How.NAME})
+POSSIBLE = frozenset({How.OVERRIDE, How.BASE, How.REFERENCE, How.NAME})
 
 
 class Call(NamedTuple):

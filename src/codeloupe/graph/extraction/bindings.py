@@ -12,6 +12,7 @@ from codeloupe.graph.extraction.expressions import Builder
 from codeloupe.graph.extraction.outline import Captures
 from codeloupe.graph.extraction.scopes import Kind, Lazy, Local, Scope
 from codeloupe.graph.facts import (
+    BASE,
     EXTENSION,
     MODULE,
     UNKNOWN,
@@ -94,6 +95,47 @@ class Binder:
         caller = self.scopes.at(node.start_byte).caller
         self.calls.append(Site(caller, self.builder.line(node), name, call))
 
+    def decorator(self, node: Node) -> None:
+        """A decorator without arguments is called all the same."""
+        builder = self.builder
+        name = builder.name_node(node) or node
+        self.later(
+            lambda: self.called(name, builder.text(name), builder.call(builder.value(node), []))
+        )
+
+    def variadic(self, node: Node) -> None:
+        """`name ...Type` or `Type... name`, which is a list."""
+        builder = self.builder
+        name = child(node, "name") or child(parts(node)[-1], "name")
+        written = builder.text(child(node, "type") or child(node, -2))
+
+        def value() -> int:
+            return builder.instance(builder.type_from(f"[]{written}", node.start_byte))
+
+        if name:
+            self.bind_target(name, "parameter", value)
+
+    def extends(self, node: Node) -> None:
+        """The function around this type is called as a method of that type."""
+        builder, frame = self.builder, self.scopes.around(node).frame
+        if frame.kind is not Kind.FUNCTION:
+            return
+        function, holder = builder.declarations[frame.declaration], len(builder.declarations)
+        builder.declarations.append(Declaration("", "", EXTENSION, 0, function.parent))
+        self.extend(holder, partial(builder.type, node))
+        self.member(holder, function.name, partial(builder.declared, frame.declaration))
+        if frame.outer and frame.outer.kind is not Kind.TYPE:
+            frame.receiver, frame.extension = partial(builder.declared, holder), holder
+
+    def extend(self, extension: int, owner: Lazy) -> None:
+        """Say which type an extension adds to."""
+
+        def step() -> None:
+            declarations, value = self.builder.declarations, owner()
+            declarations[extension] = declarations[extension]._replace(value=value)
+
+        self.later(step)
+
     def attach(self, owner: Lazy, name: str, value: Lazy, tie: Tie = Tie.ASSIGNED) -> None:
         """Bind a member of whatever `owner` turns out to be."""
 
@@ -122,7 +164,9 @@ class Binder:
             if declared is None:
                 return given
             typed = builder.instance(builder.type(declared))
-            order = (given, typed) if role == "receiver" else (typed, given)
+            if role == "assign" and typed and given:
+                return builder.add(Op.HINTED, "", (typed, given))
+            order = (given, typed) if builder.text(node) in ("self", "cls") else (typed, given)
             return builder.either(order, Op.FIRST)
 
         within = captures["within"][0] if "within" in captures else None
@@ -162,14 +206,18 @@ class Binder:
         if form.shape is Shape.INNER:
             yield child(pattern, form.first), value
         elif form.shape is Shape.UNWRAP:
-            yield child(pattern, form.first), derived(Op.UNWRAP)
+            # What other variants than these hold is not followed.
+            is_known = builder.last_name(child(pattern, "type")) in ("Some", "Ok", "Ready")
+            inside = derived(Op.UNWRAP) if is_known else lambda: UNKNOWN
+            yield from ((item, inside) for item in items if item != child(pattern, "type"))
         elif form.shape is Shape.TUPLE and len(items) == 1:
             yield items[0], value
         elif form.shape in (Shape.TUPLE, Shape.LIST):
             yield from ((item, derived(Op.PART, str(at))) for at, item in enumerate(items))
         elif form.shape is Shape.RECORD:
             for name, inner in map(builder.record_entry, items):
-                yield inner, derived(Op.MEMBER, name)
+                if inner != child(pattern, "type"):
+                    yield inner, derived(Op.MEMBER, name)
 
     def _bind_name(self, node: Node, target: _Target) -> None:
         dialect, name = self.builder.dialect, self.builder.text(node)
@@ -198,20 +246,22 @@ class Binder:
         name = builder.last_name(builder.name_node(node)).lstrip("$")
         if target.role == "assign" and name:
             tie = Tie.TYPED if target.is_typed else Tie.ASSIGNED
+            name = BASE if name == "prototype" and builder.dialect.open_objects else name
             self.attach(partial(builder.value, child(node, form.first)), name, target.value, tie)
 
     def _holder(self, owner: int) -> int | None:
         """The declaration that takes the members of `this`, or of a definition."""
         builder = self.builder
-        op, _, operands = builder.expressions[owner]
-        if op == Op.SELF:
+        op, text, operands = builder.expressions[owner]
+        is_own = op == Op.SELF
+        while op == Op.SELF or (op == Op.MEMBER and text == "prototype"):
             owner = operands[0]
-            op, _, operands = builder.expressions[owner]
-        elif not (builder.dialect.open_objects and op in (Op.NAME, Op.DECLARATION)):
+            op, text, operands = builder.expressions[owner]
+        if not (is_own or (builder.dialect.open_objects and op in (Op.NAME, Op.DECLARATION))):
             return None
-        return operands[0] if op == Op.DECLARATION else self.extension(owner)
+        return operands[0] if op == Op.DECLARATION else self._extension(owner)
 
-    def extension(self, owner: int) -> int:
+    def _extension(self, owner: int) -> int:
         if owner not in self._extensions:
             self._extensions[owner] = len(self.builder.declarations)
             self.builder.declarations.append(Declaration("", "", EXTENSION, 0, MODULE, owner))

@@ -30,13 +30,13 @@ def bind_definitions(
     for scope in skeleton.scopes.all[1:]:
         _place(builder, scope)
     for scope, match in skeleton.owners:
-        _extend(binder, scope, partial(_owner, builder, match))
+        binder.extend(scope.declaration, partial(_owner, builder, match))
     detached = {node.id for node in nodes["detached"]}
     aliased = {captures["alias"][0].id: captures["type"][0] for captures in aliases}
     for defined in skeleton.defined:
         match, scope, _ = defined
         if builder.declarations[scope.declaration].kind == EXTENSION:
-            _extend(binder, scope, partial(builder.type, match.name))
+            binder.extend(scope.declaration, partial(builder.type, match.name))
         elif scope.kind is not Kind.VARIABLE:
             binder.defined_names.add(match.name.id)
             _note_decorators(binder, defined)
@@ -64,14 +64,6 @@ def _owner(builder: Builder, match: Match) -> int:
     return builder.path(builder.apply(Op.NAME, builder.context(scope, match.start), first), rest)
 
 
-def _extend(binder: Binder, scope: Scope, owner: Lazy) -> None:
-    def step() -> None:
-        declarations, value = binder.builder.declarations, owner()
-        declarations[scope.declaration] = declarations[scope.declaration]._replace(value=value)
-
-    binder.later(step)
-
-
 def _note_decorators(binder: Binder, defined: Defined) -> None:
     builder, number = binder.builder, defined.scope.declaration
     names = [decorator_name(builder.text(node)) for node in defined.decorators]
@@ -84,7 +76,7 @@ def _bind(binder: Binder, defined: Defined, alias: Node | None) -> None:
     builder, (match, scope, _) = binder.builder, defined
     dialect, around = builder.dialect, scope.parent or scope
     value = partial(builder.type, alias) if alias else partial(builder.declared, scope.declaration)
-    names = [match.path[-1]]
+    names = [match.path[-1] + dialect.macro_mark * (match.kind == "macro")]
     if scope.is_code and around.frame.kind is Kind.TYPE:
         if dialect.named_constructors and match.qualified.split(".")[-2:] == names * 2:
             names = [CONSTRUCTOR]

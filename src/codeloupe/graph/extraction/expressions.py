@@ -161,7 +161,14 @@ class Builder:
         return self.type_from(self.text(node), node.start_byte) if node else UNKNOWN
 
     def type_from(self, text: str, position: int) -> int:
-        return TypeParser(text, lambda name: self.name(name, position), self.add).parse()
+        return TypeParser(text, lambda name: self._type_name(name, position), self.add).parse()
+
+    def _type_name(self, text: str, position: int) -> int:
+        if root := self.dialect.path_roots.get(text):
+            return root(self, position)
+        if text in self.dialect.self_names:
+            return self.own(Op.SELF, self.scopes.at(position), "type")
+        return self.name(text, position)
 
     def instance(self, of_type: int) -> int:
         return of_type and self.apply(Op.INSTANCE, of_type)
@@ -192,6 +199,8 @@ class Builder:
         """The declaration in which the search for a name begins."""
         sees_members = self.dialect.implicit_self or self.dialect.class_scope
         for frame in scope.frames():
+            if frame.extension is not None and position >= frame.body_start:
+                return frame.extension
             if frame.kind is Kind.NAMESPACE or (
                 frame.kind is Kind.TYPE and sees_members and position >= frame.body_start
             ):

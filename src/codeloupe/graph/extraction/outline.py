@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Dialect
+from codeloupe.graph.dialect import Dialect, child
 from codeloupe.graph.extraction.scopes import Kind, Scope, Scopes
 from codeloupe.graph.facts import (
     ANONYMOUS,
@@ -96,7 +96,7 @@ class Skeleton:
         end = len(self._lines.source)
         for node in sorted(nodes, key=lambda node: -node.start_byte):
             has_body = node.child_by_field_name("body") is not None
-            name = node.child_by_field_name("name") or (None if has_body else node.named_child(0))
+            name = node.child_by_field_name("name") or (None if has_body else child(node, -1))
             dotted = ".".join(split_name(text_of(name).replace("\\", "."))) if name else ""
             last = node.end_byte if has_body else end
             self._declare(Kind.NAMESPACE, PACKAGE, node.start_byte, last, dotted)
@@ -106,7 +106,9 @@ class Skeleton:
     def _add_unnamed(self, nodes: Captures) -> None:
         for node in nodes.get("anonymous", ()):
             scope = self._declare(Kind.TYPE, ANONYMOUS, node.start_byte, node.end_byte)
-            self.bodies[node.id] = scope.declaration
+            members = child(node, -1) or node
+            scope.body_start = members.start_byte
+            self.bodies[members.id] = scope.declaration
         for node in nodes.get("lambda", ()):
             body = node.child_by_field_name("body")
             if not body or body.id not in self.bodies:

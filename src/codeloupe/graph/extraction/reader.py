@@ -39,7 +39,8 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
     _bind_captures(binder, nodes, groups)
     binder.finish()
     callees = _add_calls(binder, nodes["call"])
-    references = _references(builder, [n for n in nodes["reference"] if n.id not in callees])
+    not_read = callees | binder.defined_names
+    references = _references(builder, [n for n in nodes["reference"] if n.id not in not_read])
     _add_results(builder, nodes)
     registrations = find_registrations(builder, skeleton.defined, nodes)
     return FileFacts(

@@ -118,7 +118,7 @@ def _route_call(builder: Builder, call: Node) -> Registration | None:
     arguments = [*builder.arguments(call), *filter(None, [call.child_by_field_name("block")])]
     path = builder.string(arguments[0]) if len(arguments) > 1 else None
     receiver = builder.text(builder.receiver(call))[:_MAX_TEXT]
-    if path is None or _HTTP_CLIENT.match(receiver):
+    if path is None or (verb and _HTTP_CLIENT.match(receiver)):
         return None
     verbs = [verb[1].upper()] if verb else []
     if stated := re.fullmatch(r"([A-Z]+) (/.*)", path):

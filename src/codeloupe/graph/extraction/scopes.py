@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from operator import attrgetter
 
 from tree_sitter import Node
@@ -17,7 +17,7 @@ _MAX_ASSIGNMENTS = 48
 _START = attrgetter("start")
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     NAMESPACE = auto()
     TYPE = auto()
     FUNCTION = auto()
@@ -54,6 +54,8 @@ class Scope:
     node: Node | None = None
     receiver: Lazy | None = None
     """The type of `this` in here."""
+    extension: int | None = None
+    """For a function that is called as a method: the declaration that adds it to the type."""
     parent: "Scope | None" = None
     frame: "Scope" = field(init=False)
     """The nearest scope that holds names."""

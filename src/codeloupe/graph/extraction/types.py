@@ -104,7 +104,9 @@ class TypeParser:
             if self._next in _SEPARATORS:
                 self._tokens.pop()
                 self._takes("template")
-                if _is_word(self._next):
+                if self._takes("Self"):
+                    found = self._name("Self")
+                elif _is_word(self._next):
                     found = self._add(Op.MEMBER, self._tokens.pop(), (found,))
             elif self._next == "<" or (self._next == "[" and self._tokens[-2:-1] != ["]"]):
                 arguments = self._list(_CLOSERS[self._tokens.pop()], depth)

@@ -5,10 +5,8 @@ from importlib import import_module
 
 from codeloupe.graph.dialect import Dialect
 
-_MODULES = {"tsx": "typescript"}
-
 
 @cache
 def dialect_for(language: str) -> Dialect:
-    dialect: Dialect = import_module(f"{__name__}.{_MODULES.get(language, language)}").DIALECT
+    dialect: Dialect = import_module(f"{__name__}.{language}").DIALECT
     return dialect

@@ -127,14 +127,6 @@ def _guarded(binder: Binder, statement: Node, holds: bool) -> list[tuple[int, in
     return [(body.end_byte, rest[0][1] if leaves else statement.end_byte)]
 
 
-def _decorator(binder: Binder, node: Node) -> None:
-    builder = binder.builder
-    name = builder.name_node(node) or node
-    binder.later(
-        lambda: binder.called(name, builder.text(name), builder.call(builder.value(node), []))
-    )
-
-
 DIALECT = Dialect(
     family="python",
     queries=("python.scm",),
@@ -160,8 +152,9 @@ DIALECT = Dialect(
         **forms(Shape.LITERAL, "dictionary_comprehension comparison_operator not_operator"),
         **forms(Shape.LITERAL, "list_splat_pattern dictionary_splat_pattern"),
     },
-    handlers={"import": _import, "all": _all, "isinstance": _narrow, "decorator": _decorator},
+    handlers={"import": _import, "all": _all, "isinstance": _narrow, "decorator": Binder.decorator},
     self_names=frozenset(),
+    own_type_names=frozenset({"Self"}),
     super_names=frozenset(),
     constructors=frozenset({"__init__"}),
     call_method="__call__",

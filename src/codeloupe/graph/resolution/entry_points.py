@@ -1,10 +1,10 @@
 """The ways into a source: what its code registers, its manifests name and its libraries offer."""
 
+from collections import deque
 from collections.abc import Iterator
 from posixpath import basename, dirname
 
 from codeloupe.graph.facts import (
-    FUNCTIONS,
     UNKNOWN,
     VARIABLES,
     WILDCARD,
@@ -110,14 +110,27 @@ def _libraries(
     )
 
 
-def _exports(evaluator: Evaluator, module: Entity, unit: Unit) -> Iterator[EntryPoint]:
-    for name in _offered_names(evaluator, module):
-        for value in _symbols(evaluator.names.offered(module, name, unit)):
-            entity = value.entity
-            is_test = entity.unit is None or entity.unit.path.endswith("_test.go")
-            if entity.unit and entity.is_public and not is_test and not name.startswith("_"):
-                label = entity.name if name == "default" and entity.kind in FUNCTIONS else name
-                yield EntryPoint(EntryKind.EXPORT, entity.id, label, entity.unit.path, entity.line)
+def _exports(evaluator: Evaluator, library: Entity, unit: Unit) -> Iterator[EntryPoint]:
+    """Each symbol under its shortest name. A module that is exported is looked into."""
+    seen, pending = {library}, deque([(library, "")])
+    while pending:
+        module, prefix = pending.popleft()
+        for name in _offered_names(evaluator, module):
+            values = evaluator.names.offered(module, name, unit)
+            is_listed = module.unit is not None and name in module.unit.exports.members
+            for value in values:
+                entity = value.entity
+                if entity in seen or entity.unit is None or not entity.is_public:
+                    continue
+                if value.form is Is.MODULE and is_listed:
+                    seen.add(entity)
+                    pending.append((entity, f"{prefix}{name}."))
+                elif _symbols((value,)) and not entity.unit.path.endswith("_test.go"):
+                    seen.add(entity)
+                    label = prefix + (entity.name if name == "default" else name)
+                    yield EntryPoint(
+                        EntryKind.EXPORT, entity.id, label, entity.unit.path, entity.line
+                    )
 
 
 def _offered_names(evaluator: Evaluator, start: Entity) -> list[str]:
@@ -133,4 +146,4 @@ def _offered_names(evaluator: Evaluator, start: Entity) -> list[str]:
             sources = {v.entity: None for v in evaluator.evaluate(entry.unit, entry.expression)}
             pending += (source for source in sources if source not in seen)
             seen.update(sources)
-    return [name for name in names if name != WILDCARD]
+    return [name for name in names if name != WILDCARD and not name.startswith("_")]

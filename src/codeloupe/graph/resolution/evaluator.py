@@ -65,6 +65,7 @@ class Evaluator:
             Op.INSTANCE: lambda unit, it: self._instances(unit, it.operands[0]),
             Op.EITHER: lambda unit, it: union(self._each(unit, it.operands)),
             Op.FIRST: self._first,
+            Op.HINTED: self._hinted,
             Op.INDEX: self._index,
             Op.ELEMENT: lambda unit, it: union(map(self._element, self._operand(unit, it))),
             Op.PART: self._part,
@@ -198,7 +199,9 @@ class Evaluator:
                 return library.foreign_result(value, argument)
             if value.form is Is.CLASS:
                 return (value._replace(form=Is.INSTANCE),)
-            return union(map(self.members.result, self.run_by(value, unit)))
+            found = union(map(self.members.result, self.run_by(value, unit)))
+            is_generic = any(given.form is Is.TYPE_PARAMETER for given in found)
+            return (is_generic and library.asked_for(argument(0))) or found
 
         return union(map(result, self.callees(unit, callee)))
 
@@ -220,6 +223,10 @@ class Evaluator:
 
     def _first(self, unit: Unit, expression: Expression) -> Values:
         return next(filter(None, (self.evaluate(unit, n) for n in expression.operands)), ())
+
+    def _hinted(self, unit: Unit, expression: Expression) -> Values:
+        declared, given = self._each(unit, expression.operands)
+        return self.members.narrowed(declared, given) if declared else given
 
     def _index(self, unit: Unit, expression: Expression) -> Values:
         def indexed(value: Value) -> Values:

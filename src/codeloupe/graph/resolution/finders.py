@@ -108,13 +108,18 @@ class NodeFinder:
     def __init__(self, program: Program, projects: Projects) -> None:
         self._units = {unit.path: unit for unit in _of_family(program, "javascript")}
         self._aliases = sorted(projects.aliases, key=lambda alias: -len(alias.folder))
+        self._entries = projects.node_entries
         self._found: dict[tuple[str, str], Entity | None] = {}
 
     def find(self, importer: str, specifier: str) -> Entity | None:
+        if not specifier:
+            return self._units[importer].module
         key = (dirname(importer), specifier)
         if key not in self._found:
             if specifier.startswith("."):
-                self._found[key] = self.file(within(*key))
+                path = within(*key)
+                mains = (self.built_from(file) for at, file in self._entries if at == f"{path}.")
+                self._found[key] = self.file(path) or next(filter(None, mains), None)
             else:
                 modules = map(self.built_from, self._aliased(importer, specifier))
                 self._found[key] = next(filter(None, modules), None)
@@ -158,7 +163,7 @@ class GoFinder:
 
 
 class RustFinder:
-    """Specifiers are `crate`, `super`, `self`, and `mod a/b` for the file of a declared module."""
+    """Specifiers are `crate`, `self` with any number of `::super`, and `mod a/b`."""
 
     def __init__(self, program: Program, projects: Projects) -> None:
         self._units = {unit.path: unit for unit in _of_family(program, "rust")}
@@ -176,10 +181,11 @@ class RustFinder:
             while (parent := self._parent(seen[-1])) and parent not in seen:
                 seen.append(parent)
             path = seen[-1]
-        elif specifier == "super":
-            path = self._parent(importer)
-        elif specifier != "self":
-            path = self._child(importer, specifier[4:]) if specifier.startswith("mod ") else None
+        elif specifier.startswith("mod "):
+            path = self._child(importer, specifier[4:])
+        else:
+            for _ in range(specifier.count("super")):
+                path = self._parent(path) if path else None
         return self._units[path].module if path else None
 
     def crate(self, name: str) -> Entity | None:

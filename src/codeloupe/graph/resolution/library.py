@@ -32,7 +32,7 @@ _MAPPINGS = ("dict", "map", "mapping", "dictionary", "record")
 _OPTIONALS = words("Option Optional Result Poll")
 # Functions whose result is, or holds the same as, their first argument.
 _PASSES_ON = words(
-    "copy deepcopy sorted reversed list tuple set frozenset iter partial proxy closing append "
+    "copy deepcopy deque sorted reversed list tuple set frozenset iter partial proxy closing append "
     "Box.new Box.pin Arc.new Rc.new Pin.new Arc.clone Rc.clone move forward requireNonNull "
     "Object.create Object.assign Object.freeze Array.from Promise.resolve"
 )
@@ -154,7 +154,13 @@ def foreign_result(callee: Value, argument: Callable[[int], Values]) -> Values:
             return result
     if name in _MAKES:
         return union(callee.arguments)
-    return container(name, *callee.arguments)
+    is_lookup = callee.name.startswith(".")
+    return (is_lookup and asked_for(argument(0))) or container(name, *callee.arguments)
+
+
+def asked_for(argument: Values) -> Values:
+    """A method that is given a class and says no more, as in `get(Service)`, gives one of it."""
+    return instances(tuple(value for value in argument if value.form is Is.CLASS), "")
 
 
 def _built_in_result(name: str, argument: Callable[[int], Values]) -> Values | None:
@@ -163,6 +169,8 @@ def _built_in_result(name: str, argument: Callable[[int], Values]) -> Values | N
 
     if name == "type":
         return classes(argument(0))
+    if name == "ref":
+        return giving(argument(0))
     if name == "next":
         return elements(0)
     if name == "enumerate":

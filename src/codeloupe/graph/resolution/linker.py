@@ -76,10 +76,10 @@ class Linker:
         return [(entity, How.NAME) for entity in guesses], not namesakes
 
     def _run_by(self, callee: Value, unit: Unit, written: int) -> Iterator[_Target]:
-        if callee.form is Is.CLASS:
+        if callee.form is Is.CLASS and callee.origin is not Origin.WIDER:
             yield callee.entity, How.INSTANCE
         for function in self._evaluator.run_by(callee, unit):
-            is_made = callee.form is Is.CLASS
+            is_made = callee.form is Is.CLASS and callee.origin is not Origin.WIDER
             yield function.entity, How.CONSTRUCTOR if is_made else _how(function, unit, written)
 
     def _overrides(self, unit: Unit, written: int, found: Values) -> Iterator[_Target]:
@@ -130,15 +130,26 @@ class Linker:
 
 def _how(function: Value, unit: Unit, written: int) -> How:
     receiver = function.receiver
-    if receiver and receiver.entity.kind not in VARIABLES:
+    is_named = (
+        receiver
+        and receiver.origin is Origin.EXACT
+        and (receiver.form is Is.CLASS or receiver.entity.kind in VARIABLES)
+    )
+    if receiver and not is_named:
+        if receiver.origin is Origin.WIDER:
+            return How.BASE
         if receiver.form is Is.SUPER:
             return How.SUPER
         if receiver.origin is Origin.SELF:
-            return How.OWN_TYPE if function.entity.owner is receiver.entity else How.INHERITED
+            return (
+                How.OWN_TYPE if function.entity.owner in (None, receiver.entity) else How.INHERITED
+            )
         return How.ARGUMENT if receiver.origin is Origin.ARGUMENT else How.TYPE
     if function.entity.unit is unit:
         return How.SCOPE
-    op, name, _ = unit.facts.expressions[written]
+    op, name, operands = unit.facts.expressions[written]
+    if op == Op.MEMBER:
+        op, name, _ = unit.facts.expressions[operands[0]]
     is_shared = unit.package is not None and op == Op.NAME and name not in unit.module.members
     return How.PACKAGE if is_shared else How.IMPORT
 

@@ -25,6 +25,7 @@ class Members:
         """What the source adds to types from outside it, by family and name."""
         self._evaluate = evaluate
         self._bases: dict[Entity, Values] = {}
+        self._awaiting_bases: set[Entity] = set()
         self._lineages: dict[Entity, Values] = {}
         self._found: dict[tuple[Entity, str, bool], tuple[Values, Entity]] = {}
 
@@ -39,14 +40,30 @@ class Members:
             return self._evaluate(entries[0])
         if any(entry.tie == Tie.TYPED for entry in entries):
             stated = union(self._evaluate(e) for e in entries if e.tie != Tie.ASSIGNED)
+            wider = [v._replace(origin=Origin.DECLARED) for v in stated if v.origin is Origin.WIDER]
+            if wider and any(entry.tie == Tie.ASSIGNED for entry in entries):
+                return tuple(wider)
             if stated:
                 return stated
         return union(map(self._evaluate, entries))
 
+    def narrowed(self, declared: Values, given: Values) -> Values:
+        """If all that is given is of subtypes, those are sure and the declared types possible."""
+        bases = {value.entity for value in declared if not value.is_foreign}
+        given = tuple(value for value in given if value.origin is not Origin.WIDER)
+        if not bases or not given or any(value.is_foreign for value in given):
+            return declared
+        for value in given:
+            if bases.isdisjoint(above.entity for above in self.lineage(value.entity)[1:]):
+                return declared
+        return union((given, tuple(value._replace(origin=Origin.WIDER) for value in declared)))
+
     def bases(self, entity: Entity) -> Values:
         if entity not in self._bases:
             self._bases[entity] = ()
+            self._awaiting_bases.add(entity)
             written = [v for entry in entity.members.get(BASE, ()) for v in self._evaluate(entry)]
+            self._awaiting_bases.remove(entity)
             entity.type_parameters = entity.type_parameters or _parameters_in(written)
             self._bases[entity] = tuple(
                 base
@@ -59,6 +76,8 @@ class Members:
 
     def lineage(self, entity: Entity) -> Values:
         """A type and then its ancestors, each before its own bases."""
+        if entity in self._awaiting_bases:
+            return (Value(Is.CLASS, entity),)
         if entity not in self._lineages:
             self._lineages[entity] = itself = (Value(Is.CLASS, entity),)
             ancestors: dict[Entity | str, Value] = {}

@@ -48,6 +48,11 @@ class Modules:
         """A module that every file can name without importing it."""
         return self._rust.crate(name) if unit.dialect.family == "rust" else None
 
+    def macros(self, asker: Unit, name: str) -> list[Entity]:
+        namesakes = self._program.functions.get((asker.dialect.family, name), ())
+        by_path = {e.unit.path: e for e in namesakes if e.unit and e.kind == "macro"}
+        return [by_path[path] for path in closest(list(by_path), asker.path)] if by_path else []
+
     def files_of(self, package: Entity) -> set[str]:
         if package not in self._files:
             entries = package.members.values()

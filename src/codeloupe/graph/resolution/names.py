@@ -6,7 +6,7 @@ from codeloupe.graph.facts import MODULE, NAMESPACE, PACKAGE, WILDCARD
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.modules import Modules
 from codeloupe.graph.resolution.program import FILE
-from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Value, Values, union
+from codeloupe.graph.resolution.values import OPAQUE, Entity, Is, Origin, Unit, Value, Values, union
 
 _MAX_DETOURS = 24
 
@@ -42,6 +42,10 @@ class Names:
                 return found
         if is_bound:
             return ()
+        if unit.dialect.macro_mark and name.endswith(unit.dialect.macro_mark):
+            # Macros reach other files by their order in the build, so the name has to do.
+            macros = self._modules.macros(unit, name.removesuffix(unit.dialect.macro_mark))
+            return tuple(Value(Is.FUNCTION, macro) for macro in macros) or OPAQUE
         if module := self._modules.ambient(unit, name):
             return (Value(Is.MODULE, module),)
         return (Value(Is.FOREIGN, name=name, origin=Origin.UNBOUND),)

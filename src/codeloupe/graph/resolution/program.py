@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from posixpath import dirname
+from posixpath import basename, dirname, splitext
 
 from codeloupe.graph.dialect import Sharing
 from codeloupe.graph.facts import (
@@ -98,6 +98,9 @@ class Program:
             self.entities.append(entity)
             if sort == "function":
                 self.functions[unit.dialect.family, name].append(entity)
+        elif is_shared and entity.id and splitext(basename(unit.path))[0].lower() == name.lower():
+            # Of a type's parts, the one in the file of its name stands for it.
+            entity.id, entity.unit, entity.line = symbol_id(unit.path, qualified), unit, line
         if kind == PROPERTY:
             entity.kind = kind
         if declaration.value != UNKNOWN:

@@ -77,7 +77,9 @@ class Origin(IntEnum):
     DECLARED = 1
     SELF = 2
     ARGUMENT = 3
-    UNBOUND = 4
+    WIDER = 4
+    """The declared type of something that is given a value of a known subtype."""
+    UNBOUND = 5
     """It is foreign only in that nothing in sight defines its name."""
 
 

@@ -1,0 +1,31 @@
+"""Kotlin."""
+
+from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, forms
+from codeloupe.graph.extraction.bindings import Binder
+from codeloupe.graph.languages.packages import import_names
+
+DIALECT = Dialect(
+    family="jvm",
+    queries=("kotlin.scm",),
+    forms={
+        **forms(Shape.NAME, "identifier this_expression super_expression"),
+        "navigation_expression": Form(Shape.MEMBER, 0, -1),
+        "call_expression": Form(Shape.CALL, 0, -1),
+        "constructor_invocation": Form(Shape.NEW, 0, -1),
+        "value_argument": Form(Shape.INNER, -1),
+        "callable_reference": Form(Shape.INNER, -1),
+        "as_expression": Form(Shape.CAST, -1),
+        "index_expression": Form(Shape.INDEX, 0),
+        **forms(Form(Shape.INNER, 0), "parenthesized_expression unary_expression"),
+        **forms(Shape.FUNCTION, "lambda_literal annotated_lambda"),
+        "string_literal": Form(Shape.STRING),
+        "number_literal": Form(Shape.LITERAL),
+    },
+    handlers={"import": import_names, "extends": Binder.extends},
+    sharing=Sharing.PACKAGE,
+    constructors=frozenset({"constructor"}),
+    call_method="invoke",
+    is_main=lambda name: name.rpartition(".")[2] == "main",
+    implicit_self=True,
+    open_scope=True,
+)

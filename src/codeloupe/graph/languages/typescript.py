@@ -1,0 +1,7 @@
+"""TypeScript."""
+
+from dataclasses import replace
+
+from codeloupe.graph.languages import javascript
+
+DIALECT = replace(javascript.DIALECT, queries=("typescript.scm", "ecmascript.scm"))

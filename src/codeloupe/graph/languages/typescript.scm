@@ -1,0 +1,28 @@
+[(function_type) (constructor_type) (call_signature) (construct_signature)] @block
+[(type_annotation (object_type) @block) (type_arguments (object_type) @block)]
+
+(extends_clause value: (_) @base)
+(implements_clause (_) @base)
+(extends_type_clause type: (_) @base)
+(type_parameter name: (_) @type_parameter constraint: (_)? @type)
+(type_alias_declaration
+  name: (_) @alias
+  value: [(type_identifier) (nested_type_identifier) (generic_type) (union_type) (array_type)
+          (function_type)] @type)
+(type_alias_declaration value: (intersection_type (_) @base))
+
+[(function_declaration return_type: (_) @returns)
+ (function_signature return_type: (_) @returns)
+ (function_expression return_type: (_) @returns)
+ (arrow_function return_type: (_) @returns)
+ (method_definition return_type: (_) @returns)
+ (method_signature return_type: (_) @returns)
+ (abstract_method_signature return_type: (_) @returns)]
+
+(required_parameter pattern: (_) @parameter type: (_)? @type value: (_)? @value)
+(optional_parameter pattern: (_) @parameter type: (_)? @type)
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_) @type)
+(optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_) @type)
+(public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
+(property_signature name: (_) @declare type: (_) @type)
+(variable_declarator name: (_) @declare type: (_) @type value: (_)? @value)
