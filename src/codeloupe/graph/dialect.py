@@ -84,6 +84,8 @@ class Dialect:
     constructors: frozenset[str] = frozenset()
     call_method: str = ""
     """The method that runs when an instance is called."""
+    sigil: str = ""
+    """What a variable's name begins with, and a field's does not."""
     macro_mark: str = ""
     """What follows a macro's name where it is used, which keeps it apart from functions."""
     is_public: Callable[[str, str], bool] = lambda name, header: True

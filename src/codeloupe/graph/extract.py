@@ -1,5 +1,6 @@
 """The facts of one file. They depend only on its type and its text, so they can be cached."""
 
+from codeloupe.graph.collector import collector_paused
 from codeloupe.graph.extraction.reader import read_facts
 from codeloupe.graph.facts import FileFacts, decode_facts, encode_facts
 from codeloupe.graph.languages import dialect_for
@@ -16,6 +17,7 @@ def has_facts(path: str) -> bool:
     return file_type(path).name in LANGUAGES
 
 
+@collector_paused()
 def extract_facts(path: str, text: str) -> FileFacts:
     """`has_facts(path)` must hold. Lines in `text` end in a line feed only."""
     language = file_type(path).name

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from codeloupe.graph.collector import collector_paused
 from codeloupe.graph.model import EntryKind, pack, unpack
 
 MODULE = -1
@@ -162,6 +163,7 @@ def encode_facts(facts: FileFacts) -> bytes:
     return pack(vars(facts))
 
 
+@collector_paused()
 def decode_facts(data: bytes) -> FileFacts:
     fields = unpack(data)
     return FileFacts(

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
+from codeloupe.graph.collector import collector_paused
+
 MODULE_NAME = "<module>"
 """Stands for the code of a file that is in no definition."""
 
@@ -151,6 +153,7 @@ def encode_links(links: Links) -> bytes:
     return pack([list(numbers), tables])
 
 
+@collector_paused()
 def decode_links(data: bytes) -> Links:
     cells, tables = unpack(data)
     cells = [tuple(cell) if isinstance(cell, list) else cell for cell in cells]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
+from codeloupe.graph.collector import collector_paused
 from codeloupe.graph.impact import Dependents, Impact
 from codeloupe.graph.model import Call, How, Inheritance, Links
 from codeloupe.graph.walks import Certainty, Neighbours, Reached, certainty_of, walk
@@ -80,6 +81,7 @@ class CallGraph:
     name. Instances are read-only, so threads may share one.
     """
 
+    @collector_paused()
     def __init__(self, links: Links, is_test: Callable[[str], bool]) -> None:
         """`is_test` says whether a path holds tests."""
         self.links = links

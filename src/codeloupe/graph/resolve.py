@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from codeloupe.graph.collector import collector_paused
 from codeloupe.graph.facts import FileFacts
 from codeloupe.graph.model import Incomplete, Links
 from codeloupe.graph.resolution.entry_points import find_entry_points
@@ -15,6 +16,7 @@ from codeloupe.graph.resolution.program import Program
 __all__ = ["is_manifest", "resolve"]
 
 
+@collector_paused()
 def resolve(
     facts: Mapping[str, FileFacts], manifests: Mapping[str, str], failed: Collection[str]
 ) -> Links:

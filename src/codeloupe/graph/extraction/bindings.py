@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Shape, child, parts, words
+from codeloupe.graph.dialect import Dialect, Shape, child, parts, words
 from codeloupe.graph.extraction.expressions import Builder
 from codeloupe.graph.extraction.outline import Captures
 from codeloupe.graph.extraction.scopes import Kind, Lazy, Local, Scope
@@ -227,7 +227,7 @@ class Binder:
         is_assigned = target.role == "assign"
         if target.role == "field":
             owner = partial(self.builder.own, Op.SELF, scope)
-            self.attach(owner, name.lstrip("$"), target.value, tie)
+            self.attach(owner, name.lstrip(dialect.sigil), target.value, tie)
             return
         if is_assigned and not dialect.assignment_declares:
             frames = (outer for outer in scope.frames() if name in outer.locals)
@@ -236,14 +236,14 @@ class Binder:
         else:
             is_local = frame.is_code or bool(target.within) or not (is_assigned or block is frame)
         if is_local:
-            frame.locals.setdefault(name, []).append(_local(node, scope, target))
+            frame.locals.setdefault(name, []).append(_local(node, scope, target, dialect))
         elif target.role != "narrow":
             self.member(frame.declaration, name, target.value, tie)
 
     def _bind_member(self, node: Node, target: _Target) -> None:
         builder = self.builder
         form = builder.dialect.forms[node.type]
-        name = builder.last_name(builder.name_node(node)).lstrip("$")
+        name = builder.last_name(builder.name_node(node)).lstrip(builder.dialect.sigil)
         if target.role == "assign" and name:
             tie = Tie.TYPED if target.is_typed else Tie.ASSIGNED
             name = BASE if name == "prototype" and builder.dialect.open_objects else name
@@ -296,7 +296,7 @@ class Binder:
         return UNKNOWN
 
 
-def _local(node: Node, scope: Scope, target: _Target) -> Local:
+def _local(node: Node, scope: Scope, target: _Target, dialect: Dialect) -> Local:
     block, source = scope.block, target.source
     start = max(node.end_byte, source.end_byte) if source else node.end_byte
     local = Local(start, block.end, target.value, block.start, is_typed=target.is_typed)
@@ -306,5 +306,7 @@ def _local(node: Node, scope: Scope, target: _Target) -> Local:
         local.end = target.within.end_byte
         local.source = range(source.start_byte, source.end_byte) if source else range(0)
     elif target.role in ("parameter", "receiver") and block is scope.frame:
-        local.start = max(start, block.body_start)
+        # A parameter may bear the name of a module that later types use. Only the constructors
+        # that are named after their class use parameters before the body.
+        local.start = start if dialect.named_constructors else max(start, block.body_start)
     return local

@@ -44,7 +44,7 @@ def bind_definitions(
                 scope.receiver = _receiver_of_detached(builder, match.name) or scope.receiver
             else:
                 _bind(binder, defined, aliased.get(match.name.id))
-    _bind_holders(binder, skeleton)
+    _bind_holders(binder, skeleton, nodes["call"])
 
 
 def _place(builder: Builder, scope: Scope) -> None:
@@ -100,13 +100,15 @@ def _receiver_of_detached(builder: Builder, name: Node) -> Lazy | None:
     return partial(builder.value, record) if builder.shape(record) is Shape.RECORD else None
 
 
-def _bind_holders(binder: Binder, skeleton: Skeleton) -> None:
-    """A variable stands for itself if its value holds code, or if members are assigned to it."""
+def _bind_holders(binder: Binder, skeleton: Skeleton, calls: list[Node]) -> None:
+    """A variable stands for itself if it holds code, is given members or may be a made function."""
     builder = binder.builder
     with_code = {scope.caller for scope in skeleton.scopes.all if scope.kind is Kind.LAMBDA}
     with_members = {match.path[0] for match, *_ in skeleton.defined if len(match.path) > 1}
+    call_ends = {call.end_byte for call in calls if builder.shape(call) is Shape.CALL}
     for match, scope, _ in skeleton.defined:
-        has_members = builder.dialect.open_objects and match.qualified in with_members
-        if scope.kind is Kind.VARIABLE and (scope.declaration in with_code or has_members):
+        is_made = not call_ends.isdisjoint((match.end, match.end - 1))
+        is_object = builder.dialect.open_objects and (is_made or match.qualified in with_members)
+        if scope.kind is Kind.VARIABLE and (scope.declaration in with_code or is_object):
             itself = partial(builder.declared, scope.declaration)
             binder.define(scope, match.path[-1], itself, match.start, Tie.DEFINED)

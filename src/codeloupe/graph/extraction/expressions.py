@@ -26,6 +26,9 @@ MAX_DEPTH = 40
 """Expressions are built by recursion, and what lies deeper is unknown."""
 _MAX_ITEMS = 8
 _STRING = re.compile(r"""[\w@$]*#*("{3}|'{3}|["'`])(.*)\1#*""", re.DOTALL)
+_RECEIVERS = (Op.SELF, Op.SUPER)
+_WRAPPERS = (Shape.INNER, Shape.KEYWORD)
+_CONSTANTS = (Shape.STRING, Shape.LITERAL)
 _NAMELESS = (Shape.CALL, Shape.METHOD_CALL, Shape.NEW, Shape.EITHER, Shape.INDEX, Shape.FUNCTION)
 
 
@@ -52,11 +55,15 @@ class Builder:
         self._bodies = bodies
         self._numbers = {self.expressions[0]: UNKNOWN}
         self._by_node: dict[int, int] = {}
+        self._names: dict[int, tuple[Node | None, str]] = {}
+        self._contexts: dict[tuple[Scope, bool], int] = {}
         self._depth = 0
         self.literal = self.add(Op.LIST)
 
     def text(self, node: Node | None) -> str:
-        return self.between(node.start_byte, node.end_byte) if node else ""
+        return (
+            self._source[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
+        )
 
     def between(self, start: int, end: int) -> str:
         return self._source[start:end].decode(errors="replace")
@@ -78,7 +85,7 @@ class Builder:
 
     def unwrapped(self, node: Node | None) -> Node | None:
         while node and (form := self.dialect.forms.get(node.type)):
-            if form.shape not in (Shape.INNER, Shape.KEYWORD):
+            if form.shape not in _WRAPPERS:
                 break
             node = child(node, form.first if form.shape is Shape.INNER else form.second)
         return node
@@ -91,6 +98,13 @@ class Builder:
             node = child(node, form.second)
         return node
 
+    def named(self, node: Node | None) -> tuple[Node | None, str]:
+        """The node and the text of an expression's last name."""
+        if node and (known := self._names.get(node.id)):
+            return known
+        name = self.name_node(node)
+        return name, self.last_name(name)
+
     def last_name(self, node: Node | None) -> str:
         text = self.text(node)
         if text.isidentifier():
@@ -100,12 +114,15 @@ class Builder:
 
     def arguments(self, call: Node) -> list[Node]:
         form = self.dialect.forms[call.type]
-        holder = self.unwrapped(child(call, form.second))
-        return [] if self.shape(holder) else parts(holder)
+        holder = child(call, form.second)
+        if holder and holder.type in self.dialect.forms:
+            holder = self.unwrapped(holder)
+            return [holder] if holder and self.shape(holder) else parts(holder)
+        return parts(holder)
 
     def callee(self, call: Node) -> Node | None:
         form = self.dialect.forms[call.type]
-        return child(call, form.third if form.shape is Shape.METHOD_CALL else form.first)
+        return child(call, form.third or form.first)
 
     def receiver(self, call: Node) -> Node | None:
         form = self.dialect.forms[call.type]
@@ -139,12 +156,16 @@ class Builder:
         return start
 
     def either(self, options: Iterable[int], op: Op = Op.EITHER) -> int:
-        known = tuple(option for option in dict.fromkeys(options) if option != UNKNOWN)
-        return self.add(op, "", known) if len(known) > 1 else (*known, UNKNOWN)[0]
+        known = [*filter(None, dict.fromkeys(options))]
+        if len(known) > 1:
+            return self.add(op, "", tuple(known))
+        return known[0] if known else UNKNOWN
 
     def value(self, node: Node | None) -> int:
         if node is None or (form := self.dialect.forms.get(node.type)) is None:
             return UNKNOWN
+        if form.shape in _CONSTANTS and not form.special:
+            return self.literal
         found = self._by_node.get(node.id)
         if found is None:
             if self._depth > MAX_DEPTH:
@@ -189,7 +210,9 @@ class Builder:
             return self.own(Op.SELF, scope, "type")
         if text in self.dialect.super_names:
             return self.own(Op.SUPER, scope)
-        return self.outer_name(text, position)
+        if (key := (scope.frame, position >= scope.frame.body_start)) not in self._contexts:
+            self._contexts[key] = self.context(scope, position)
+        return self.add(Op.NAME, text, (self._contexts[key],))
 
     def outer_name(self, text: str, position: int) -> int:
         """A name that no local variable hides."""
@@ -216,6 +239,8 @@ class Builder:
         return self.add(op, "", (callee, *map(self.value, arguments)))
 
     def _local(self, found: list[Local], values: list[Local], position: int) -> int:
+        if len(values) == 1:
+            return self._expression_of(values[0])
         result = self.either(map(self._expression_of, found))
         first = values[0]
         # What is assigned may be unknown, and then the declared type still holds.
@@ -233,16 +258,27 @@ class Builder:
             self._depth -= 1
         return local.expression
 
+    def _name(self, node: Node, form: Form) -> int:
+        text = self.text(node)
+        self._names[node.id] = (node, text)
+        return self.name(text, node.start_byte)
+
     def _member(self, node: Node, form: Form) -> int:
-        name = self.last_name(self.name_node(child(node, form.second)))
-        return self.apply(Op.MEMBER, self.value(child(node, form.first)), name.lstrip("$"))
+        name_node = child(node, form.second)
+        name = self.text(name_node)
+        if not name.isidentifier():
+            name_node, name = self.named(name_node)
+        self._names[node.id] = (name_node, name)
+        owner = self.value(child(node, form.first))
+        return self.add(Op.MEMBER, name.lstrip(self.dialect.sigil), (owner,))
 
     def _call(self, node: Node, form: Form) -> int:
         written = child(node, form.first)
         callee = self.value(written)
-        name = self.text(written) if self.op(callee) in (Op.SELF, Op.SUPER) else ""
-        if name in self.dialect.self_names or name in self.dialect.super_names:
-            callee = self.apply(Op.MEMBER, callee, CONSTRUCTOR)
+        if self.op(callee) in _RECEIVERS:
+            name = self.text(written)
+            if name in self.dialect.self_names or name in self.dialect.super_names:
+                callee = self.apply(Op.MEMBER, callee, CONSTRUCTOR)
         return self.call(callee, self.arguments(node))
 
     def _method_call(self, node: Node, form: Form) -> int:
@@ -309,7 +345,7 @@ def _of_first(op: Op) -> Callable[[Builder, Node, Form], int]:
 
 
 _BUILD: dict[Shape, Callable[[Builder, Node, Form], int]] = {
-    Shape.NAME: lambda builder, node, _: builder.name(builder.text(node), node.start_byte),
+    Shape.NAME: Builder._name,
     Shape.MEMBER: Builder._member,
     Shape.CALL: Builder._call,
     Shape.METHOD_CALL: Builder._method_call,

@@ -1,9 +1,11 @@
 """Run a dialect's query over a file and assemble its facts."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, partial
-from importlib.resources import files
+from operator import attrgetter
 
 from tree_sitter import Node, Query, QueryCursor
 
@@ -15,12 +17,13 @@ from codeloupe.graph.extraction.outline import Captures, Skeleton
 from codeloupe.graph.extraction.registrations import find_registrations
 from codeloupe.graph.extraction.scopes import Kind, Local
 from codeloupe.graph.facts import BASE, PROPERTY, Expression, FileFacts, Op, Site, Tie
-from codeloupe.reading.syntax.definitions import find_outline
-from codeloupe.reading.syntax.grammar import Grammar
+from codeloupe.reading.syntax.definitions import outline_of
+from codeloupe.reading.syntax.grammar import Grammar, read_patterns
 from codeloupe.reading.syntax.lines import Lines
 
 _WORD = re.compile(r"[^\W\d][\w$]*")
-_GROUPED = (*ROLES, "type_parameter", "alias")
+_GROUPED = frozenset({*ROLES, "type_parameter", "alias"})
+_CALLS = (Op.CALL, Op.NEW)
 _READS = (Op.NAME, Op.MEMBER, Op.DECLARATION)
 _MAX_RESULTS = 12
 
@@ -29,8 +32,11 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
     lines = Lines(text)
     source = grammar.simplify(lines.source)
     root = grammar.parse(source).root_node
-    nodes, groups = _captured(_query(grammar, dialect.queries), root)
-    skeleton = Skeleton(find_outline(grammar, root), nodes, lines, dialect)
+    query, own_start = _query(grammar, dialect.queries)
+    matches = QueryCursor(query).matches(root)
+    nodes, groups = _captured(match for match in matches if match[0] >= own_start)
+    outline = outline_of(grammar, (match for match in matches if match[0] < own_start))
+    skeleton = Skeleton(outline, nodes, lines, dialect)
     builder = Builder(
         lines, source, dialect, skeleton.scopes, skeleton.declarations, skeleton.bodies
     )
@@ -38,11 +44,11 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
     bind_definitions(binder, skeleton, nodes, groups["alias"])
     _bind_captures(binder, nodes, groups)
     binder.finish()
-    callees = _add_calls(binder, nodes["call"])
+    callees, named_calls = _add_calls(binder, nodes["call"])
     not_read = callees | binder.defined_names
     references = _references(builder, [n for n in nodes["reference"] if n.id not in not_read])
     _add_results(builder, nodes)
-    registrations = find_registrations(builder, skeleton.defined, nodes)
+    registrations = find_registrations(builder, skeleton.defined, nodes, named_calls)
     return FileFacts(
         language=language,
         expressions=tuple(map(Expression._make, builder.expressions)),
@@ -58,22 +64,29 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
 
 
 @cache
-def _query(grammar: Grammar, names: tuple[str, ...]) -> Query:
-    folder = files("codeloupe.graph.languages")
-    patterns = (folder.joinpath(name).read_text(encoding="utf-8") for name in names)
-    return Query(grammar.language, "\n".join(patterns))
+def _query(grammar: Grammar, names: tuple[str, ...]) -> tuple[Query, int]:
+    """The reader's patterns and then the dialect's, so that the tree is walked only once.
+
+    The number is that of the dialect's first pattern.
+    """
+    own = read_patterns("codeloupe.graph.languages", names)
+    query = Query(grammar.language, f"{grammar.patterns}\n{own}")
+    starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
+    return query, bisect_right(starts, len(grammar.patterns.encode()))
 
 
-def _captured(query: Query, root: Node) -> tuple[Captures, dict[str, list[Captures]]]:
+def _captured(
+    matches: Iterable[tuple[int, Captures]],
+) -> tuple[Captures, dict[str, list[Captures]]]:
     """Lone captures by name, and matches that bind a name by role. The earliest pattern wins."""
     nodes: dict[str, list[Node]] = defaultdict(list)
     best: dict[tuple[int, bool], tuple[int, int, str, Captures]] = {}
-    for pattern, captures in QueryCursor(query).matches(root):
-        role = next(filter(captures.__contains__, _GROUPED), None)
-        if role is None:
+    for pattern, captures in matches:
+        if _GROUPED.isdisjoint(captures):
             for name, found in captures.items():
                 nodes[name] += found
             continue
+        role = min(_GROUPED.intersection(captures))
         target = captures[role][0]
         key = (target.id, role == "field")
         if key not in best or (pattern, -len(captures)) < (best[key][1], -len(best[key][3])):
@@ -94,8 +107,10 @@ def _bind_captures(binder: Binder, nodes: Captures, groups: dict[str, list[Captu
     for name, handler in builder.dialect.handlers.items():
         for node in nodes[name]:
             handler(binder, node)
-    for node in sorted(nodes["base"], key=lambda node: node.start_byte):
-        frame = builder.scopes.around(node).frame
+    # What a body mixes in comes before what the header inherits.
+    bases = [(builder.scopes.around(node).frame, node) for node in nodes["base"]]
+    bases.sort(key=lambda base: (base[1].start_byte < base[0].body_start, base[1].start_byte))
+    for frame, node in bases:
         if frame.kind is Kind.TYPE:
             binder.member(frame.declaration, BASE, partial(builder.type, node), Tie.DEFINED)
 
@@ -115,28 +130,34 @@ def _bind_type_parameter(builder: Builder, node: Node, bounds: list[Node]) -> No
         builder.declarations[block.declaration] = declaration._replace(type_parameters=names)
 
 
-def _add_calls(binder: Binder, calls: list[Node]) -> set[int]:
-    """Returns the ids of the nodes that are called."""
+def _add_calls(binder: Binder, calls: list[Node]) -> tuple[set[int], list[tuple[str, Node]]]:
+    """Returns the ids of the nodes that are called, and each call with the name that it calls."""
     builder = binder.builder
-    callees = set()
+    callees, named = set(), []
     # Inner calls come first, so that a long chain is built link by link.
-    for node in sorted(calls, key=lambda node: (node.end_byte, -node.start_byte)):
-        call = builder.value(node)
-        if callee := builder.unwrapped(builder.callee(node)):
+    for node in sorted(calls, key=attrgetter("end_byte")):
+        call, callee = builder.value(node), builder.callee(node)
+        if builder.op(call) not in _CALLS:
+            continue
+        name_node, name = builder.named(callee)
+        if builder.dialect.open_objects and name in ("call", "apply"):
+            callee = builder.receiver(node)
+            name_node, name = builder.named(callee)
+        if callee:
             callees.add(callee.id)
-        if builder.op(call) in (Op.CALL, Op.NEW):
-            name = builder.name_node(callee)
-            binder.called(name or node, builder.last_name(name), call)
-    return callees
+        named.append((name, node))
+        binder.called(name_node or node, name, call)
+    return callees, named
 
 
 def _references(builder: Builder, nodes: list[Node]) -> tuple[Site, ...]:
     sites: dict[Site, None] = {}
     for node in nodes:
         read = builder.value(node)
-        if builder.op(read) in _READS and (name := builder.name_node(node)):
+        if builder.op(read) in _READS:
+            name_node, name = builder.named(node)
             caller = builder.scopes.around(node).caller
-            sites[Site(caller, builder.line(name), builder.last_name(name), read)] = None
+            sites[Site(caller, builder.line(name_node or node), name, read)] = None
     return tuple(sites)
 
 

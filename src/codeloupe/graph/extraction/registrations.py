@@ -34,7 +34,7 @@ _MAX_TEXT = 400
 
 
 def find_registrations(
-    builder: Builder, defined: list[Defined], nodes: Captures
+    builder: Builder, defined: list[Defined], nodes: Captures, calls: list[tuple[str, Node]]
 ) -> tuple[Registration, ...]:
     found = list(_from_definitions(builder, defined))
     for node in nodes["main"]:
@@ -43,8 +43,8 @@ def find_registrations(
         found.append(
             _registered(builder, EntryKind.COMMAND, _command_name(builder, node), node, node)
         )
-    for call in nodes["call"]:
-        if route := _route_call(builder, call):
+    for name, call in calls:
+        if route := _route_call(builder, name, call):
             found.append(route)
     return tuple(found)
 
@@ -110,8 +110,7 @@ def _route_labels(decorators: list[str], prefix: str) -> list[str]:
     ]
 
 
-def _route_call(builder: Builder, call: Node) -> Registration | None:
-    name = builder.text(builder.name_node(builder.callee(call)))
+def _route_call(builder: Builder, name: str, call: Node) -> Registration | None:
     verb = _VERB_NAME.fullmatch(name)
     if not (verb or name in _ROUTE_CALLS or name in _URL_PATTERNS):
         return None

@@ -29,7 +29,7 @@
   condition: (_ (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type))
   consequence: (_) @within)
 
-(member_expression) @reference
+(member_expression object: [(identifier) (this) (member_expression)]) @reference
 (arguments (object (shorthand_property_identifier) @reference))
 (variable_declarator value: (object (shorthand_property_identifier) @reference))
 (arguments (identifier) @reference)

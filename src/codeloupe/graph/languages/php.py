@@ -85,6 +85,7 @@ DIALECT = Dialect(
     own_type_names=frozenset({"self", "static"}),
     super_names=frozenset({"parent"}),
     constructors=frozenset({"__construct"}),
+    sigil="$",
     call_method="__invoke",
     assignment_declares=True,
     fields_apart=True,

@@ -17,7 +17,9 @@ _LEAVING = frozenset(
 
 def _call(builder: Builder, node: Node) -> int | None:
     """The built-in functions whose result depends on how their arguments are written."""
-    name = builder.text(builder.name_node(child(node, "function")))
+    function = child(node, "function")
+    end = function.end_byte if function else 0
+    name = builder.between(max(node.start_byte, end - len(".TypeVar")), end).rpartition(".")[2]
     if name == "super":
         return builder.own(Op.SUPER, builder.scopes.around(node))
     if name not in ("cast", "getattr", "TypeVar"):

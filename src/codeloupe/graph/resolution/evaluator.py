@@ -10,6 +10,7 @@ from codeloupe.graph.facts import (
     FUNCTIONS,
     UNKNOWN,
     VARIABLES,
+    WILDCARD,
     Expression,
     Op,
 )
@@ -147,7 +148,12 @@ class Evaluator:
 
     def _extended(self, unit: Unit, number: int, owner: int) -> Entity:
         values = self.evaluate(unit, owner)
-        if any(value.is_foreign for value in values):
+        for bound in (b for v in values if v.form is Is.TYPE_PARAMETER for b in bounded((v,))):
+            # A trait that is implemented for every type of some bound comes with that bound.
+            traits = unit.entities[number].members.pop(BASE, [])
+            if traits and not bound.is_foreign:
+                bound.entity.members.setdefault(WILDCARD, []).extend(traits)
+        if any(value.is_foreign for value in values) and not unit.dialect.open_objects:
             values = library.instances(values, unit.dialect.family) or values
         # A variable that stands for itself comes before whatever it was given.
         for value in sorted(values, key=lambda v: (v.entity.kind not in VARIABLES, v.is_foreign)):

@@ -32,9 +32,9 @@ _MAPPINGS = ("dict", "map", "mapping", "dictionary", "record")
 _OPTIONALS = words("Option Optional Result Poll")
 # Functions whose result is, or holds the same as, their first argument.
 _PASSES_ON = words(
-    "copy deepcopy deque sorted reversed list tuple set frozenset iter partial proxy closing append "
+    "copy deepcopy deque sorted reversed list tuple set frozenset iter partial proxy closing "
     "Box.new Box.pin Arc.new Rc.new Pin.new Arc.clone Rc.clone move forward requireNonNull "
-    "Object.create Object.assign Object.freeze Array.from Promise.resolve"
+    "append Object.create Object.assign Object.freeze Array.from Promise.resolve"
 )
 _WRAPS = words("Some Ok Mutex.new RwLock.new RefCell.new Optional.of listOf List.of")
 # Functions whose result is of the type in their angle brackets.
@@ -87,7 +87,8 @@ def classes(values: Values) -> Values:
 
 
 def with_arguments(generic: Value, arguments: tuple[Values, ...]) -> Value:
-    return generic._replace(arguments=shallow(arguments))
+    """An alias that has arguments of its own keeps them."""
+    return generic if generic.arguments else generic._replace(arguments=shallow(arguments))
 
 
 def element(value: Value) -> Values:
@@ -106,7 +107,8 @@ def item(value: Value) -> Values:
 def part(value: Value, position: int) -> Values:
     if value.name.lower() == "tuple" and 1 < len(value.arguments) > position:
         return value.arguments[position]
-    return item(value)
+    is_result = not value.arguments and value.name[:1].isupper()
+    return OPAQUE if is_result else item(value)
 
 
 def unwrapped(value: Value) -> Values:

@@ -71,9 +71,18 @@ class Linker:
             if not unit.dialect.implicit_self:
                 namesakes = [entity for entity in namesakes if _is_global(entity)]
         elif op not in (Op.NAME, Op.MEMBER):
-            return [], False
-        guesses = namesakes if len(namesakes) <= MAX_GUESSES else []
+            return [], op == Op.TYPE_PARAMETER or not site.name.replace("$", "_").isidentifier()
+        guesses = self._guesses(namesakes) if op == Op.MEMBER else namesakes
+        guesses = guesses if len(guesses) <= MAX_GUESSES else []
         return [(entity, How.NAME) for entity in guesses], not namesakes
+
+    @staticmethod
+    def _guesses(namesakes: list[Entity]) -> list[Entity]:
+        """A call on an unknown receiver is a method's if there is one, and never a closure's."""
+        if len(namesakes) > 4 * MAX_GUESSES:
+            return []
+        methods = [entity for entity in namesakes if entity.owner]
+        return methods or [e for e in namesakes if e.unit and e.name in e.unit.module.members]
 
     def _run_by(self, callee: Value, unit: Unit, written: int) -> Iterator[_Target]:
         if callee.form is Is.CLASS and callee.origin is not Origin.WIDER:
@@ -84,10 +93,12 @@ class Linker:
 
     def _overrides(self, unit: Unit, written: int, found: Values) -> Iterator[_Target]:
         op, name, operands = unit.facts.expressions[written]
-        if op == Op.MEMBER:
+        if op not in (Op.NAME, Op.MEMBER):
+            return
+        receivers = tuple(filter(None, (v.receiver for v in found if v.entity.name == name)))
+        if op == Op.MEMBER and not receivers:
+            # Only subtypes may have the method, as when a mixin calls it.
             receivers = bounded(self._evaluator.evaluate(unit, operands[0]))
-        else:
-            receivers = tuple(filter(None, (value.receiver for value in found if op == Op.NAME)))
         for receiver in receivers:
             if receiver.form in (Is.INSTANCE, Is.CLASS) and receiver.origin is not Origin.EXACT:
                 for entity in self._hierarchy.landings(receiver.entity, name):
@@ -97,7 +108,7 @@ class Linker:
         found = self._evaluator.unread(unit, site.expression)
         if unit.dialect.fields_apart and any(value.form is not Is.FUNCTION for value in found):
             return
-        functions = tuple(value for value in found if value.form is Is.FUNCTION)
+        functions = tuple(v for v in found if v.form is Is.FUNCTION and v.entity.kind != "macro")
         for function in functions:
             is_property = function.entity.kind == PROPERTY
             yield function.entity, How.PROPERTY if is_property else How.REFERENCE

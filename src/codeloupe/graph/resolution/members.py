@@ -75,7 +75,7 @@ class Members:
         return self._bases[entity]
 
     def lineage(self, entity: Entity) -> Values:
-        """A type and then its ancestors, each before its own bases."""
+        """A type and then its ancestors, each before its own bases, and interfaces last."""
         if entity in self._awaiting_bases:
             return (Value(Is.CLASS, entity),)
         if entity not in self._lineages:
@@ -88,7 +88,8 @@ class Members:
                     ancestors.pop(key, None)
                     ancestors[key] = ancestor
             ancestors.pop(entity, None)
-            self._lineages[entity] = itself + tuple(ancestors.values())[:_MAX_ANCESTORS]
+            ordered = sorted(ancestors.values(), key=lambda a: a.entity.kind == "interface")
+            self._lineages[entity] = (*itself, *ordered[:_MAX_ANCESTORS])
         return self._lineages[entity]
 
     def _bases_first(self, entity: Entity) -> Values:
@@ -174,21 +175,32 @@ class Members:
         found: Values = ()
         owner = entity
         fields_apart = entity.unit is not None and entity.unit.dialect.fields_apart
-        for ancestor in self.lineage(entity)[above:]:
+        for ancestor in self._searched(entity, above):
             if entries := ancestor.entity.members.get(name):
                 owner = owner if found else ancestor.entity
                 found = union((found, self.of_entries(entries)))
                 if found and (not fields_apart or any(e.tie == Tie.DEFINED for e in entries)):
                     break
-        if found or WILDCARD not in entity.members:
-            # An empty result may only mean that the name is being evaluated further up.
-            if found or not any(name in a.entity.members for a in self.lineage(entity)):
-                self._found[key] = (found, owner)
-            return found, owner
-        self._found[key] = ((), owner)
-        spread = self.of_entries(entity.members[WILDCARD])
-        self._found[key] = (union(self._lookup(v.entity, name, False)[0] for v in spread), owner)
+        if not found and self._is_declared(entity, name, above):
+            # The name may be in the middle of its own evaluation, so this is not kept.
+            return (), owner
+        self._found[key] = (found, owner)
+        if not found and self._is_declared(entity, WILDCARD, above):
+            entries = [e for a in self.lineage(entity) for e in a.entity.members.get(WILDCARD, ())]
+            mixed_in = (value for entry in entries for value in self._evaluate(entry))
+            self._found[key] = (union(self._own(value.entity, name) for value in mixed_in), owner)
         return self._found[key]
+
+    def _own(self, entity: Entity, name: str) -> Values:
+        return self.of_entries(entity.members.get(name, ()))
+
+    def _is_declared(self, entity: Entity, name: str, above: bool) -> bool:
+        return any(name in ancestor.entity.members for ancestor in self._searched(entity, above))
+
+    def _searched(self, entity: Entity, above: bool) -> Values:
+        """`super` never means an interface."""
+        lineage = self.lineage(entity)
+        return tuple(a for a in lineage[1:] if a.entity.kind != "interface") if above else lineage
 
     def _implicit(self, receiver: Value, name: str, family: str) -> Values:
         """The members that a type has without defining them."""
@@ -200,7 +212,7 @@ class Members:
             if name == "bind":
                 return library.giving((receiver,))
             return (receiver,) if name in ("call", "apply") else ()
-        if any(name in ancestor.entity.members for ancestor in self.lineage(receiver.entity)):
+        if self._is_declared(receiver.entity, name, receiver.form is Is.SUPER):
             return ()
         if base := self.foreign_base(receiver):
             return self.member(base, name, family)

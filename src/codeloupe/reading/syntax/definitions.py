@@ -1,7 +1,7 @@
 """Turn the matches of a language's query into named, nested definitions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -61,18 +61,19 @@ class Outline(NamedTuple):
 
 def find_definitions(grammar: Grammar, root: Node, source: bytes, lines: Lines) -> list[Located]:
     """The definitions under `root` in source order, each before those that it holds."""
-    matches, comments, decorators = find_outline(grammar, root)
+    matches, comments, decorators = outline_of(grammar, QueryCursor(grammar.query).matches(root))
     trivia = Trivia(source, comments, decorators)
     return [
         _locate(match, grammar, trivia, lines) for match in matches if match.kind not in _SCOPES
     ]
 
 
-def find_outline(grammar: Grammar, root: Node) -> Outline:
+def outline_of(grammar: Grammar, found: Iterable[tuple[int, dict[str, list[Node]]]]) -> Outline:
+    """`found` are the matches of the grammar's patterns."""
     comments: list[Node] = []
     decorators: list[Node] = []
     by_name: dict[int, tuple[int, dict[str, list[Node]]]] = {}
-    for pattern, captures in QueryCursor(grammar.query).matches(root):
+    for pattern, captures in found:
         if "name" in captures:
             position = captures["name"][0].start_byte
             if position not in by_name or pattern < by_name[position][0]:

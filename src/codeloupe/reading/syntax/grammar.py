@@ -12,6 +12,10 @@ _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _NAME_SEPARATOR = re.compile(r"\s*(?:::|\.)\s*")
 
 
+def read_patterns(package: str, names: tuple[str, ...]) -> str:
+    return "\n".join(files(package).joinpath(name).read_text(encoding="utf-8") for name in names)
+
+
 def text_of(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
@@ -62,10 +66,12 @@ class Grammar:
         return Language(self.load())
 
     @cached_property
+    def patterns(self) -> str:
+        return read_patterns("codeloupe.reading.languages", self.queries)
+
+    @cached_property
     def query(self) -> Query:
-        folder = files("codeloupe.reading.languages")
-        patterns = (folder.joinpath(name).read_text(encoding="utf-8") for name in self.queries)
-        return Query(self.language, "\n".join(patterns))
+        return Query(self.language, self.patterns)
 
     def parse(self, source: bytes) -> Tree:
         # A parser cannot be shared between threads, and a new one costs next to nothing.
