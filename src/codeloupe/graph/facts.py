@@ -5,6 +5,7 @@ Local variables do not appear: each use of one is replaced by the expressions th
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 from codeloupe.graph.collector import collector_paused
@@ -159,27 +160,29 @@ class FileFacts:
     """With a syntax error: every word in the file."""
 
 
+_TABLES: dict[str, type] = {
+    "expressions": Expression,
+    "declarations": Declaration,
+    "bindings": Binding,
+    "calls": Site,
+    "references": Site,
+    "imports": Site,
+    "registrations": Registration,
+}
+
+
 def encode_facts(facts: FileFacts) -> bytes:
-    return pack(vars(facts))
+    """Tables are stored by column, which is shorter and quicker to read."""
+    columns = {name: list(zip(*getattr(facts, name), strict=True)) for name in _TABLES}
+    return pack(vars(facts) | columns)
 
 
 @collector_paused()
 def decode_facts(data: bytes) -> FileFacts:
     fields = unpack(data)
-    return FileFacts(
-        language=fields["language"],
-        expressions=tuple(
-            Expression(op, text, tuple(of)) for op, text, of in fields["expressions"]
-        ),
-        declarations=tuple(
-            Declaration._make((*head, tuple(parameters), is_public))
-            for *head, parameters, is_public in fields["declarations"]
-        ),
-        bindings=tuple(map(Binding._make, fields["bindings"])),
-        calls=tuple(map(Site._make, fields["calls"])),
-        references=tuple(map(Site._make, fields["references"])),
-        imports=tuple(map(Site._make, fields["imports"])),
-        registrations=tuple(map(Registration._make, fields["registrations"])),
-        error_line=fields["error_line"],
-        words=tuple(fields["words"]),
-    )
+    for name, row in _TABLES.items():
+        columns = (
+            map(tuple, cells) if isinstance(cells[0], list) else cells for cells in fields[name]
+        )
+        fields[name] = tuple(map(partial(tuple.__new__, row), zip(*columns, strict=True)))
+    return FileFacts(**fields | {"words": tuple(fields["words"])})

@@ -51,7 +51,7 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
     registrations = find_registrations(builder, skeleton.defined, nodes, named_calls)
     return FileFacts(
         language=language,
-        expressions=tuple(map(Expression._make, builder.expressions)),
+        expressions=tuple(map(partial(tuple.__new__, Expression), builder.expressions)),
         declarations=tuple(builder.declarations),
         bindings=tuple(dict.fromkeys(builder.bindings)),
         calls=tuple(dict.fromkeys(binder.calls)),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache, partial
 
 from codeloupe.graph.dialect import Sharing
 from codeloupe.graph.facts import PACKAGE, PROPERTY, VARIABLES, Op, Site
@@ -39,8 +40,11 @@ class Linker:
                 ):
                     edges[key] = how
 
+        # Many sites call the same expression.
+        called = cache(partial(self._called, unit))
         for site in unit.facts.calls:
-            targets, is_resolved = self._called(unit, site)
+            written = unit.facts.expressions[site.expression].operands[0]
+            targets, is_resolved = called(written, site.name)
             add(site, targets)
             if not is_resolved:
                 unresolved[caller_id(unit, site.caller), site.name] += 1
@@ -54,16 +58,15 @@ class Linker:
         used = {path_of(callee) for (*_, callee), how in edges.items() if how not in POSSIBLE}
         self._link_imports(unit, used)
 
-    def _called(self, unit: Unit, site: Site) -> tuple[list[_Target], bool]:
+    def _called(self, unit: Unit, written: int, name: str) -> tuple[list[_Target], bool]:
         """The targets of a call, and whether it is known where the call goes."""
-        written = unit.facts.expressions[site.expression].operands[0]
         callees = self._evaluator.callees(unit, written)
         targets = [target for callee in callees for target in self._run_by(callee, unit, written)]
         targets += self._overrides(unit, written, callees)
         if targets:
             return targets, True
         op = unit.facts.expressions[written].op
-        namesakes = self._functions.get((unit.dialect.family, site.name), [])
+        namesakes = self._functions.get((unit.dialect.family, name), [])
         if callees:
             is_unbound = op == Op.NAME and callees[0].origin is Origin.UNBOUND
             if not (is_unbound and unit.dialect.open_scope):
@@ -71,7 +74,7 @@ class Linker:
             if not unit.dialect.implicit_self:
                 namesakes = [entity for entity in namesakes if _is_global(entity)]
         elif op not in (Op.NAME, Op.MEMBER):
-            return [], op == Op.TYPE_PARAMETER or not site.name.replace("$", "_").isidentifier()
+            return [], op == Op.TYPE_PARAMETER or not name.replace("$", "_").isidentifier()
         guesses = self._guesses(namesakes) if op == Op.MEMBER else namesakes
         guesses = guesses if len(guesses) <= MAX_GUESSES else []
         return [(entity, How.NAME) for entity in guesses], not namesakes
