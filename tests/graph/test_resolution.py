@@ -43,6 +43,10 @@ def speakers(code: str) -> set[str]:
         "def f(make: Callable[[Dog], Cat]): make().speak()",
         "def f(kind: type[Cat]): kind().speak()",
         "def f(x): x.speak()\ndef g(): f(x=Cat())",
+        "class A:\n def f(self, x: Cat): ...\nclass B(A):\n def f(self, pet): pet.speak()",
+        "class A:\n def f(self): self.all.append(Cat())\n def g(self): self.all[0].speak()",
+        "class A:\n def f(self, k): self.by[k] = Cat()\n def g(self, k): self.by[k].speak()",
+        "class A(Cat):\n def speak(self): ...\nclass B(A):\n def f(self): super(A, self).speak()",
         "def f():\n def g(): x.speak()\n x = Cat()",
         "class A:\n def __enter__(self) -> Cat: ...\nwith A() as x: x.speak()",
         "class A:\n def __init__(self, pet): self.pet = pet\n"
@@ -234,3 +238,20 @@ def test_links_do_not_depend_on_the_hash_seed() -> None:
         for seed in "12"
     )
     assert first == second
+
+
+def test_a_class_may_extend_a_commonjs_module() -> None:
+    links = link("""
+        === base.js
+        class Base { usage() {} }
+        module.exports = Base;
+        === child.js
+        const Base = require('./base.js');
+        class Child extends Base { run() { this.usage(); } }
+    """)
+    assert sure(links) == {"Child.run -> Base.usage"}
+
+
+def test_inferred_type_arguments_do_not_hide_a_constructor() -> None:
+    links = link_files({"A.java": "class A<T> { A() {} static void f() { new A<>(); } }"})
+    assert sure(links) == {"A.f -> A.A"}

@@ -99,6 +99,7 @@ class Dialect:
     named_constructors: bool = False
     """A constructor bears the name of its class."""
     assignment_declares: bool = False
+    optional_types: bool = False
     fields_apart: bool = False
     """A field does not hide a method of the same name."""
     file_private: bool = False

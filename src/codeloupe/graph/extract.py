@@ -9,7 +9,7 @@ from codeloupe.reading.languages import LANGUAGES, grammar_for
 
 __all__ = ["FACTS_VERSION", "decode_facts", "encode_facts", "extract_facts", "has_facts"]
 
-FACTS_VERSION = 1
+FACTS_VERSION = 2
 """Raise it whenever the same text gives other facts."""
 
 

@@ -37,6 +37,11 @@ VARIABLES = frozenset({"constant", "variable"})
 UNNAMED = frozenset({ANONYMOUS, EXTENSION, NAMESPACE, PACKAGE})
 
 
+def parameter_binding(position: int) -> str:
+    """The name under which a method holds the declared type of a parameter."""
+    return f"<parameter {position}>"
+
+
 class Op(IntEnum):
     """Operands are numbers of expressions, except where a declaration is mentioned."""
 

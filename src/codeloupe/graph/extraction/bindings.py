@@ -22,12 +22,13 @@ from codeloupe.graph.facts import (
     Op,
     Site,
     Tie,
+    parameter_binding,
 )
 
 ROLES = ("receiver", "parameter", "declare", "narrow", "assign", "field")
 """The captures that mark a target, in the order in which they are bound."""
 
-_SOURCES = {"each": Op.ELEMENT, "item": Op.INDEX, "entered": Op.ENTER}
+_SOURCES = {"each": Op.ELEMENT, "item": Op.INDEX, "entered": Op.ENTER, "appended": Op.LIST}
 # Methods that hand each element of their receiver to a function.
 _ITERATORS = words(
     "foreach map flatmap filter find findindex some every any all each select where "
@@ -151,14 +152,16 @@ class Binder:
         if node.id in self.defined_names and builder.shape(node) is not Shape.MEMBER:
             return
         declared = captures["type"][0] if "type" in captures else None
-        key = next((key for key in ("value", *_SOURCES) if key in captures), "")
+        key = next((key for key in ("value", "stored", *_SOURCES) if key in captures), "")
         source = captures[key][0] if key else None
-        passed = self._passed(role, node) if role in ("parameter", "receiver") else None
+        passed = self._passed(role, node, declared) if role in ("parameter", "receiver") else None
 
         def value() -> int:
             given = builder.value(source)
             if key in _SOURCES:
                 given = builder.apply(_SOURCES[key], given)
+            elif key == "stored":
+                given = builder.add(Op.LIST, "dict", (builder.literal, given))
             elif passed:
                 given = builder.either((given, passed()))
             if declared is None:
@@ -267,7 +270,7 @@ class Binder:
             self.builder.declarations.append(Declaration("", "", EXTENSION, 0, MODULE, owner))
         return self._extensions[owner]
 
-    def _passed(self, role: str, node: Node) -> Lazy:
+    def _passed(self, role: str, node: Node, declared: Node | None) -> Lazy:
         """What callers put into a parameter."""
         builder, scope = self.builder, self.scopes.around(node)
         frame = scope.frame
@@ -279,6 +282,10 @@ class Binder:
             return partial(builder.own, Op.SELF, scope, "type" if is_class else "")
         position = frame.parameters
         frame.parameters += scope.block is frame
+        if is_method and declared and builder.dialect.optional_types:
+            # An override that states no type for this parameter takes it from here.
+            name = parameter_binding(position)
+            self.member(frame.declaration, name, lambda: builder.instance(builder.type(declared)))
         if frame.kind is Kind.FUNCTION:
             where = (frame.declaration, position)
             return partial(builder.add, Op.PARAMETER, builder.text(node), where)

@@ -292,7 +292,7 @@ class Builder:
     def _new(self, node: Node, form: Form) -> int:
         written = child(node, form.first)
         made = self.value(written) if self.shape(written) else self.type(written)
-        return self.call(made, self.arguments(node), Op.NEW)
+        return self.call(made, self.arguments(node), Op.NEW) if made else UNKNOWN
 
     def _keyword(self, node: Node, form: Form) -> int:
         value, name = self.value(child(node, form.second)), self.text(child(node, form.first))

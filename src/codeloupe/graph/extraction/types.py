@@ -110,7 +110,7 @@ class TypeParser:
                     found = self._add(Op.MEMBER, self._tokens.pop(), (found,))
             elif self._next == "<" or (self._next == "[" and self._tokens[-2:-1] != ["]"]):
                 arguments = self._list(_CLOSERS[self._tokens.pop()], depth)
-                found = self._add(Op.INDEX, "", (found, *arguments))
+                found = self._add(Op.INDEX, "", (found, *arguments)) if arguments else found
             else:
                 return found
 

@@ -44,6 +44,7 @@ DIALECT = replace(
     forms={
         **c.DIALECT.forms,
         "this": Form(Shape.NAME),
+        "primitive_type": Form(Shape.LITERAL),
         **forms(Shape.TYPE, "qualified_identifier template_function"),
         "template_method": Form(Shape.INNER, "name"),
         **forms(Form(Shape.INNER, 0), "dependent_name reference_declarator"),

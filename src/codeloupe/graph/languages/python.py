@@ -21,6 +21,8 @@ def _call(builder: Builder, node: Node) -> int | None:
     end = function.end_byte if function else 0
     name = builder.between(max(node.start_byte, end - len(".TypeVar")), end).rpartition(".")[2]
     if name == "super":
+        if start := next(iter(builder.arguments(node)), None):
+            return builder.apply(Op.SUPER, builder.value(start))
         return builder.own(Op.SUPER, builder.scopes.around(node))
     if name not in ("cast", "getattr", "TypeVar"):
         return None
@@ -162,5 +164,6 @@ DIALECT = Dialect(
     call_method="__call__",
     is_public=lambda name, header: not name.startswith("_"),
     class_scope=True,
+    optional_types=True,
     assignment_declares=True,
 )

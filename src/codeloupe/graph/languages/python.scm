@@ -25,6 +25,11 @@
 [(list_splat_pattern (identifier) @declare) (dictionary_splat_pattern (identifier) @declare)] @value
 
 (assignment left: (_) @assign type: (_)? @type right: (_)? @value)
+(assignment left: (subscript value: (attribute) @assign) right: (_) @stored)
+(call
+  function: (attribute object: (attribute) @assign attribute: (_) @_name)
+  arguments: (argument_list . (_) @appended .)
+  (#eq? @_name "append"))
 (named_expression name: (_) @assign value: (_) @value)
 (for_statement left: (_) @assign right: (_) @each)
 (with_item (as_pattern . (_) @entered alias: (_) @assign))

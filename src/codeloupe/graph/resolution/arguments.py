@@ -1,11 +1,12 @@
-"""The type of an untyped parameter, from what its callers pass."""
+"""The type of an untyped parameter, from the method that is overridden or from the callers."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from codeloupe.graph.facts import UNKNOWN, Expression, Op
+from codeloupe.graph.facts import UNKNOWN, Expression, Op, parameter_binding
+from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.program import Program
-from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Values, union
+from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Value, Values, union
 
 _MAX_SITES = 30
 _MAX_TYPES = 2
@@ -15,9 +16,12 @@ Evaluate = Callable[[Unit, int], Values]
 
 
 class Arguments:
-    def __init__(self, program: Program, evaluate: Evaluate, targets: Evaluate) -> None:
+    def __init__(
+        self, program: Program, members: Members, evaluate: Evaluate, targets: Evaluate
+    ) -> None:
         self.is_ready = False
         """Calls can be followed only once every type has all its members."""
+        self._members = members
         self._evaluate = evaluate
         self._targets = targets
         self._sites: dict[tuple[str, str], list[tuple[Unit, tuple[int, ...]]]] = defaultdict(list)
@@ -31,11 +35,15 @@ class Arguments:
     def passed_to(self, unit: Unit, parameter: Expression) -> Values:
         if not self.is_ready or (unit, parameter) in self._open:
             return ()
-        self._open.add((unit, parameter))
         function, position = unit.entities[parameter.operands[0]], parameter.operands[1]
+        overridden = self._overridden(function, unit)
+        for method in overridden:
+            if declared := method.members.get(parameter_binding(position)):
+                return self._members.of_entries(declared)
+        self._open.add((unit, parameter))
         passed = union(
             self._evaluate(caller, _argument(caller, arguments, parameter.text, position))
-            for caller, arguments in self._calls_of(function, unit)
+            for caller, arguments in self._calls_of(function, overridden, unit)
         )
         self._open.remove((unit, parameter))
         objects = [value for value in passed if value.form in (Is.INSTANCE, Is.CLASS)]
@@ -43,7 +51,16 @@ class Arguments:
             return ()
         return union((value._replace(origin=Origin.ARGUMENT),) for value in objects)
 
-    def _calls_of(self, function: Entity, unit: Unit) -> Iterator[tuple[Unit, tuple[int, ...]]]:
+    def _overridden(self, method: Entity, unit: Unit) -> list[Entity]:
+        if method.owner is None or method.name in unit.dialect.constructors:
+            return []
+        ancestors = self._members.lineage(method.owner)[1:]
+        found = (self._members.find(Value(Is.INSTANCE, a.entity), method.name) for a in ancestors)
+        return [value.entity for value in union(found) if value.form is Is.FUNCTION]
+
+    def _calls_of(
+        self, function: Entity, overridden: list[Entity], unit: Unit
+    ) -> Iterator[tuple[Unit, tuple[int, ...]]]:
         name = function.name
         if function.owner and name in unit.dialect.constructors:
             name = function.owner.name
@@ -51,7 +68,8 @@ class Arguments:
         if len(sites) > _MAX_SITES:
             sites = [site for site in sites if site[0] is unit][:_MAX_SITES]
         for caller, operands in sites:
-            if any(target.entity is function for target in self._targets(caller, operands[0])):
+            targets = {target.entity for target in self._targets(caller, operands[0])}
+            if not targets.isdisjoint((function, *overridden)):
                 yield caller, operands[1:]
 
 

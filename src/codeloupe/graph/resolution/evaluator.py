@@ -47,7 +47,7 @@ class Evaluator:
         self.modules = modules
         self.members = Members(self._of_entry)
         self.names = Names(self.members, modules)
-        self._arguments = Arguments(program, self.evaluate, self.targets)
+        self._arguments = Arguments(program, self.members, self.evaluate, self.targets)
         self._open: set[Entry] = set()
         self._depth = 0
         self._cuts = 0

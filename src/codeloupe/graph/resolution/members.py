@@ -63,6 +63,7 @@ class Members:
             self._bases[entity] = ()
             self._awaiting_bases.add(entity)
             written = [v for entry in entity.members.get(BASE, ()) for v in self._evaluate(entry)]
+            written = [whole for value in written for whole in self._as_whole(value)]
             self._awaiting_bases.remove(entity)
             entity.type_parameters = entity.type_parameters or _parameters_in(written)
             self._bases[entity] = tuple(
@@ -73,6 +74,11 @@ class Members:
                 and library.last_name(base) not in library.EMPTY_BASES
             )
         return self._bases[entity]
+
+    def _as_whole(self, value: Value) -> Values:
+        """A module that is used as a class stands for the one thing that it exports."""
+        unit = value.entity.unit
+        return self._own(unit.exports, "default") if unit and value.form is Is.MODULE else (value,)
 
     def lineage(self, entity: Entity) -> Values:
         """A type and then its ancestors, each before its own bases, and interfaces last."""
