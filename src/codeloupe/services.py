@@ -14,6 +14,7 @@ from codeloupe.search.browsing import Browser
 from codeloupe.search.searcher import Searcher
 from codeloupe.settings import Settings, load_settings, save_settings
 from codeloupe.storage.store import Store
+from codeloupe.toolbox.graphs import Graphs
 
 
 class Services:
@@ -25,6 +26,7 @@ class Services:
         self.uploads = Uploads(self.store, self.settings)
         self.searcher = Searcher(self.store, self.settings)
         self.browser = Browser(self.store)
+        self.graphs = Graphs(self.store, self.ingestor)
         self.conversations = Conversations(self.store.database)
         self.asker = Asker(self.store.catalog, self.conversations, self._toolkit)
 
@@ -46,4 +48,4 @@ class Services:
 
     def _toolkit(self) -> Toolkit:
         quoter = Quoter(self.browser, self.searcher)
-        return Toolkit(self._settings, self.searcher, quoter, self.uploads)
+        return Toolkit(self._settings, self.searcher, quoter, self.uploads, self.store, self.graphs)

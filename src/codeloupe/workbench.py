@@ -8,6 +8,8 @@ from typing import Self
 
 from codeloupe.answering.answer import Answer, Event
 from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.graph.impact import Impact
+from codeloupe.graph.model import Call
 from codeloupe.ingestion.origins import origin_of_location, with_included
 from codeloupe.ingestion.report import IngestReport, OnProgress, Source
 from codeloupe.search.hits import Hit
@@ -77,6 +79,22 @@ class Workbench:
 
     def symbols(self, source: str, query: str = "") -> list[Symbol]:
         return self._services.browser.symbols(source, query)
+
+    def calls(self, source: str, possible: bool = False) -> list[Call]:
+        """Every resolved call. `possible` adds overrides, passed functions and guesses by name."""
+        return self._services.graphs.calls(source, possible)
+
+    def impact(self, symbol: str, source: str | None = None, depth: int = 3) -> Impact:
+        """What depends on a symbol, given by its id or by a name that only it has."""
+        return self._services.graphs.impact(symbol, source, depth)
+
+    def diff_impact(self, diff: str, source: str, depth: int = 3) -> Impact:
+        """What depends on the definitions that a unified diff changes."""
+        return self._services.graphs.diff_impact(diff, source, depth)
+
+    def diagram(self, symbol: str, source: str | None = None, depth: int = 2) -> str:
+        """A Mermaid flowchart of a symbol's callers and callees."""
+        return self._services.graphs.diagram(symbol, source, depth)
 
     def ask(self, question: str, sources: Scope = "all", conversation: str | None = None) -> Answer:
         """Answer with citations. Questions with the same `conversation` are stored as one."""

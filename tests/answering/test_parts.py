@@ -26,7 +26,7 @@ def lines(first, last, source="mine", path="a.py"):
 @pytest.mark.parametrize(
     ("question", "intent", "resolved"),
     [
-        ("who uses it?", "search", "who uses late_fee?"),
+        ("who uses it?", "callers", "who uses late_fee?"),
         ("What are its limits?", "search", "What are late_fee's limits?"),
         ("Is this function tested?", "search", "Is late_fee tested?"),
         ("and for refunds?", "search", "and for refunds (late fees charged)?"),

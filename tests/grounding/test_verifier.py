@@ -37,6 +37,7 @@ EVIDENCE = {1: CODE, 2: PAGE}
         "`late_fee` charges 25 for each overdue day (fees.py, lines 10-13).",
         "- `late_fee` charges 25 for each overdue day [shop/fees.py:11].",
         "`late_fee` charges 25 for each overdue day.\n[1]",
+        "`late_fee` charges 25 for each overdue day. The evidence supporting this is [1].",
         "`late_fee` charges 25 for each overdue day.",
     ],
 )
@@ -79,6 +80,15 @@ def test_false_statements_are_caught_with_a_reason(reply, reason):
     [sentence] = verify_reply(reply, EVIDENCE)
     assert sentence.verdict == "unsupported"
     assert reason in sentence.reason
+
+
+def test_repeats_fragments_and_copied_lines_are_not_statements():
+    reply = "The late fee is 25 [1].\nOverdue\ncap = 1_500\nThe late fee is 25 [1]."
+    assert [s.verdict for s in verify_reply(reply, EVIDENCE)] == [
+        "supported",
+        "not checked",
+        "not checked",
+    ]
 
 
 def test_sentences_split_where_a_reader_would():

@@ -76,7 +76,7 @@ def test_closing_stops_the_work_and_the_next_ingest_resumes_it(
     bench = open_bench()
     embedded.gate.clear()
     bench.ingest(write(project, FILES), wait=False)
-    job = services_of(bench).ingestor.embedding("project")
+    job = services_of(bench).ingestor.completions("project")[-1]
     threading.Thread(target=lambda: (job._stop.wait(60), embedded.gate.set())).start()
     bench.close()
     job.wait(lambda progress: None)
@@ -90,10 +90,10 @@ def test_closing_stops_the_work_and_the_next_ingest_resumes_it(
 
 
 def test_without_the_model_search_runs_on_keywords_and_says_so(open_bench, project, monkeypatch):
-    def unavailable(download):
+    def unavailable():
         raise EmbedderError("The model is not downloaded, so search uses keywords only.")
 
-    monkeypatch.setattr(embedding, "load_embedder", unavailable)
+    monkeypatch.setattr(embedding, "fetch_model", unavailable)
     bench = open_bench()
 
     assert "keywords only" in bench.ingest(write(project, FILES)).notices[0]

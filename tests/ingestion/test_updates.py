@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from codeloupe import CodeloupeError, Workbench
-from codeloupe.ingestion import trees
-from codeloupe.ingestion.parsing import ParserPool
+from codeloupe.ingestion import trees, workers
 from codeloupe.storage import generation_writer
 from codeloupe.workbench import services_of
 from tests.support.files import paths, write
@@ -52,7 +51,7 @@ def everything(bench):
     generation = services.store.generation(services.store.catalog.get("project"))
     passages = [generation.passage(row) for row in range(generation.rows)]
     hits = [bench.search(query, k=50) for query in (*WORDS, "parcel_locker", "kind:function")]
-    return passages, hits, bench.symbols("project")
+    return passages, hits, bench.symbols("project"), bench.calls("project", possible=True)
 
 
 @pytest.fixture
@@ -80,17 +79,15 @@ def test_only_new_content_is_parsed(bench, project, monkeypatch):
     bench.ingest(
         write(project, {"a.py": "a = 1", "b.py": "b = 1", "c.py": "c = 1", "d.py": "d = 1"})
     )
-    parsed, submit = [], ParserPool._submit
+    parsed, batches = [], workers._batches
     monkeypatch.setattr(
-        ParserPool,
-        "_submit",
-        lambda pool, batch: (parsed.extend(t.path for t in batch), submit(pool, batch)),
+        workers, "_batches", lambda tasks: batches(parsed.append(t.path) or t for t in tasks)
     )
     (project / "a.py").rename(project / "moved.py")
     (project / "c.py").unlink()
     report = bench.ingest(write(project, {"b.py": "b = 2"}))
 
-    assert parsed == ["b.py"]
+    assert parsed == ["b.py", "b.py"]  # once for its passages, and once for its calls
     assert (report.indexed, report.unchanged, report.removed) == (
         ("b.py", "moved.py"),
         ("d.py",),

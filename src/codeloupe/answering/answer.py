@@ -18,12 +18,24 @@ class Intent(StrEnum):
     COMPARE = "compare"
     PREVIOUS_SOURCES = "previous_sources"
     AMBIGUOUS = "ambiguous"
+    CALLERS = "callers"
+    CALLEES = "callees"
+    PATH = "path"
+    IMPACT = "impact"
 
 
 @dataclass(frozen=True)
 class Step:
     node: str
     detail: str
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One meaning of an ambiguous name, and the question that asks about it."""
+
+    label: str
+    question: str
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,9 @@ class Answer:
     """The statements of the answer, and those that were removed from it."""
     nearest: tuple[Excerpt, ...] = ()
     """For a declined question, the closest passages that were found."""
+    choices: tuple[Choice, ...] = ()
+    diagram: str = ""
+    """Mermaid text, for an answer from the call graph."""
     confidence: float = 0
     notices: tuple[str, ...] = ()
     trace: tuple[Step, ...] = ()

@@ -2,7 +2,7 @@
 
 from codeloupe.answering.answer import Intent, Status
 from codeloupe.answering.findings import find_mentions, look_up, plan_lookups
-from codeloupe.answering.intents import topic, understand
+from codeloupe.answering.intents import chosen, topic, understand
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import code_span
 from codeloupe.llm.chat import ModelError
@@ -45,7 +45,8 @@ def _why_empty(state: State) -> str:
 
 def classify(state: State) -> State:
     answered = [turn for turn in state.history if turn.status is Status.ANSWERED]
-    request = understand(state.question, answered[-1] if answered else None)
+    question = chosen(state.question, state.history[-1].choices if state.history else ())
+    request = understand(question, answered[-1] if answered else None)
     refusal = ""
     if request.intent is Intent.AMBIGUOUS:
         refusal = (

@@ -1,9 +1,10 @@
 """What a question asks for, read in the light of the conversation."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from codeloupe.answering.answer import Answer, Intent
+from codeloupe.answering.answer import Answer, Choice, Intent
 from codeloupe.grounding.sentences import CODE_SPAN
 from codeloupe.search.query import STOP_WORDS, content_terms, plain_query
 from codeloupe.storage.terms import terms, words
@@ -30,13 +31,39 @@ _COMPARISONS = tuple(
         r"(?P<a>(?:\S+ ){0,3}\S+) (?:vs\.?|versus) (?P<b>.+?)",
     )
 )
-_USAGE = re.compile(
-    r"\b(?:(?:who|what) (?:else )?(?:uses|calls|references|imports)|(?:callers|usages?|uses) of)"
-    r" (?:the )?`?(?P<a>[\w.:$]+)(?:\(\))?`?(?: function| method| class)?$"
-    r"|\bwhere (?:else )?(?:is|are) (?:the )?`?(?P<b>[\w.:$]+)(?:\(\))?`?"
-    r"(?: function| method| class)? (?:used|called|referenced|imported)(?: from)?$",
-    re.IGNORECASE,
+_SYMBOL = (
+    r"(?:the )?(?:function |method |class )?(`[^`]+`|[\w.:/$@-]+)(?:\(\))?"
+    r"(?: function| method| class)?"
 )
+_USES = (
+    r"(?:who|what) (?:else )?(?:uses|references|imports) X",
+    r"where (?:else )?(?:is|are) X (?:used|referenced|imported)",
+    r"(?:usages?|uses) of X",
+)
+_ABOUT_CALLS = {
+    Intent.CALLERS: (
+        *_USES,
+        r"(?:who|what|which \w+) (?:else )?(?:calls?|invokes?|is calling) X",
+        r"(?:from )?where (?:else )?(?:is|are|does) X (?:get )?(?:called|invoked)(?: from)?",
+        r"(?:callers|call sites) (?:of|for) X",
+    ),
+    Intent.CALLEES: (
+        r"(?:what|who|which)(?: \w+)? (?:does|do) X (?:call|invoke)",
+        r"(?:what|which \w+) (?:is|are) called (?:by|from) X",
+        r"callees of X",
+    ),
+    Intent.PATH: (
+        r"(?:how )?(?:does|do|can) X (?:reach|get to|lead to|(?:end up )?call(?:ing)?) X",
+        r"(?:call )?(?:path|chain|route)s? (?:from|between) X (?:to|and) X",
+    ),
+    Intent.IMPACT: (
+        r"what (?:\w+ ){1,3}(?:if|when) X (?:changes|changed|is changed|were changed|is removed)",
+        r"what (?:\w+ ){1,3}(?:if|when) (?:i|we|you) (?:change|modify|remove|rename|delete) X",
+        r"(?:impact|blast radius) of (?:changing |a change to |removing )?X",
+        r"(?:who|what) depends on X",
+    ),
+}
+_OPENING = r"(?:(?:and|so|please|show|list|find|me|what|who|is|are|all|the) )*"
 _REFERENCE = re.compile(
     r"\b(?:(?:this|that|these|those) (?:function|method|class|file|module|one|requirement)s?"
     r"|its?|they|them|their|(?:this|that|these|those)(?=\s*$| (?:is|are|do|does|mean|work|"
@@ -61,18 +88,35 @@ class Request:
     resolved: str
     sides: tuple[str, ...] = ()
     aspects: tuple[str, ...] = ()
+    symbols: tuple[str, ...] = ()
+    """The names that a question about calls is about."""
     used_name: str = ""
     """The name whose uses are asked for."""
     subject: str = ""
     """The earlier subject that this question carries on."""
 
 
+def chosen(reply: str, choices: Sequence[Choice]) -> str:
+    """The question that a reply picks, by its number or by words of its label, or the reply."""
+    said = set(words(reply.casefold())) - {"the", "one", "in", "i", "mean"}
+    fitting = [
+        choice
+        for number, choice in enumerate(choices, 1)
+        if said == {str(number)} or (said and said <= set(words(choice.label.casefold())))
+    ]
+    return fitting[0].question if len(fitting) == 1 else reply
+
+
 def understand(question: str, previous: Answer | None) -> Request:
     if _PREVIOUS_SOURCES.fullmatch(_bare(question)):
         return Request(Intent.PREVIOUS_SOURCES, question)
+    if request := _about_calls(question, ""):
+        return request
     subject = previous.subject if previous else ""
     resolved = _resolve(question, previous) if previous and subject else question
     carried = subject if resolved != question else ""
+    if request := _about_calls(resolved, carried):
+        return request
     if not _own_terms(resolved) and not CODE_SPAN.search(resolved):
         return Request(Intent.AMBIGUOUS, resolved)
     bare = _bare(resolved)
@@ -82,9 +126,21 @@ def understand(question: str, previous: Answer | None) -> Request:
             return Request(
                 Intent.COMPARE, resolved, (found["a"], found["b"]), aspects[:_MOST_ASPECTS]
             )
-    usage = _USAGE.search(bare)
-    used_name = (usage["a"] or usage["b"]) if usage else ""
-    return Request(Intent.SEARCH, resolved, used_name=used_name, subject=carried)
+    return Request(Intent.SEARCH, resolved, subject=carried)
+
+
+def _about_calls(question: str, subject: str) -> Request | None:
+    for intent, shapes in _ABOUT_CALLS.items():
+        for shape in shapes:
+            found = re.fullmatch(
+                _OPENING + shape.replace("X", _SYMBOL), _bare(question), re.IGNORECASE
+            )
+            if found and not any(_REFERENCE.fullmatch(name) for name in found.groups()):
+                used = found[1].strip("`") if shape in _USES else ""
+                return Request(
+                    intent, question, symbols=found.groups(), used_name=used, subject=subject
+                )
+    return None
 
 
 def topic(question: str) -> str:

@@ -75,6 +75,12 @@ def answer_text(lead: str, sentences: Sequence[Sentence], escaped: Escape = defu
     return text.strip()
 
 
+def whole_text(answer: Answer) -> str:
+    choices = "\n".join(f"{n}. {code_span(c.label)}" for n, c in enumerate(answer.choices, 1))
+    diagram = answer.diagram and f"```mermaid\n{answer.diagram}\n```"
+    return "\n\n".join(filter(None, (answer_text(answer.lead, answer.sentences), choices, diagram)))
+
+
 def conversation_markdown(answers: Iterable[Answer]) -> str:
     blocks = ["# Codeloupe conversation"]
     for answer in answers:

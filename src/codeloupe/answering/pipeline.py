@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
-from codeloupe.answering import gathering, responding, writing
+from codeloupe.answering import following, gathering, responding, writing
 from codeloupe.answering.answer import Intent, Step
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import Verdict
@@ -23,7 +23,13 @@ class Node:
 
 
 def _after_classify(state: State) -> str:
+    if state.request.symbols:
+        return "follow_calls"
     return LAST if state.request.intent is Intent.PREVIOUS_SOURCES else "plan_tools"
+
+
+def _after_following(state: State) -> str:
+    return LAST if state.graph_answer else "plan_tools"
 
 
 def _after_assess(state: State) -> str:
@@ -43,6 +49,7 @@ def _after_verify(state: State) -> str:
 NODES: Mapping[str, Node] = {
     FIRST: Node("Checking the sources", gathering.check_health, "classify"),
     "classify": Node("Reading the question", gathering.classify, _after_classify),
+    "follow_calls": Node("Following calls", following.follow_calls, _after_following),
     "plan_tools": Node("Planning look-ups", gathering.plan_tools, "retrieve"),
     "retrieve": Node("Searching", gathering.retrieve, "run_tools"),
     "run_tools": Node("Running tools", gathering.run_tools, "assess"),

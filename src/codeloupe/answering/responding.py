@@ -6,8 +6,9 @@ from dataclasses import replace
 from codeloupe.answering.answer import Answer, Intent, Status, shown, statements
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.findings import merged_hits
+from codeloupe.answering.graph_answers import GraphAnswer
 from codeloupe.answering.intents import topic
-from codeloupe.answering.markdown import answer_text
+from codeloupe.answering.markdown import whole_text
 from codeloupe.answering.points import taken
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
@@ -34,6 +35,8 @@ def respond(state: State) -> State:
     )
     if state.refusal:
         answer, detail = _declined(state, answer, state.refusal), "Declined."
+    elif state.graph_answer:
+        answer, detail = _from_graph(state, answer, state.graph_answer), "Listed the calls."
     elif answer.intent is Intent.PREVIOUS_SOURCES:
         answer, detail = _previous_sources(state, answer), "Listed the last answer's sources."
     elif state.model and _kept_share(state.sentences) >= _LEAST_KEPT:
@@ -45,14 +48,26 @@ def respond(state: State) -> State:
     )
     # A code quotation lies inside the definition that introduces it, which is the citation.
     outermost = [p for p in cited if not any(other != p and other.contains(p) for other in cited)]
-    text = answer_text(answer.lead, answer.sentences)
-    return state.after(detail, answer=replace(answer, text=text, citations=tuple(outermost)))
+    return state.after(
+        detail, answer=replace(answer, text=whole_text(answer), citations=tuple(outermost))
+    )
 
 
 def _declined(state: State, answer: Answer, why: str) -> Answer:
     hits = merged_hits(state.findings)[:_NEAREST]
     nearest = tuple(hit.lines(hit.start_line, hit.end_line) for hit in hits)
-    return replace(answer, status=Status.DECLINED, lead=why, nearest=nearest)
+    return replace(answer, status=Status.DECLINED, lead=why, nearest=nearest, choices=state.choices)
+
+
+def _from_graph(state: State, answer: Answer, found: GraphAnswer) -> Answer:
+    return replace(
+        answer,
+        lead=found.lead,
+        sentences=found.sentences,
+        diagram=found.diagram,
+        subject=state.request.subject,
+        confidence=1,
+    )
 
 
 def _previous_sources(state: State, answer: Answer) -> Answer:

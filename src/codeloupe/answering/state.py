@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from codeloupe.answering.answer import Answer, Intent, Step
+from codeloupe.answering.answer import Answer, Choice, Intent, Step
 from codeloupe.answering.findings import Finding, Lookup
+from codeloupe.answering.graph_answers import GraphAnswer
 from codeloupe.answering.intents import Request
 from codeloupe.answering.prompting import Prompt
 from codeloupe.answering.quoting import Quoter
@@ -14,6 +15,8 @@ from codeloupe.llm.chat import ChatModel, Usage
 from codeloupe.search.searcher import Searcher
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import Scope, SourceRecord
+from codeloupe.storage.store import Store
+from codeloupe.toolbox.graphs import Graphs
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Toolkit:
     searcher: Searcher
     quoter: Quoter
     uploads: Uploads
+    store: Store
+    graphs: Graphs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +44,8 @@ class State:
     rounds: int = 0
     findings: tuple[Finding, ...] = ()
     mentions: tuple[Sentence, ...] = ()
+    graph_answer: GraphAnswer | None = None
+    choices: tuple[Choice, ...] = ()
     prompt: Prompt | None = None
     prompt_limit: int = 0
     reply: str = ""

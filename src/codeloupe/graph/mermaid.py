@@ -11,7 +11,11 @@ MAX_EDGES = 450
 MAX_CHARACTERS = 45_000
 MAX_LABEL_LENGTH = 60
 
-_PLAIN_MARKS = frozenset(" .,-/+")
+# Drawn as SVG text, a label decodes these three entities and no other. The rest of what Mermaid
+# acts on inside quotation marks is replaced by a character that looks like it.
+_ESCAPES = str.maketrans(
+    {"<": "#lt;", ">": "#gt;", "&": "#amp;"} | dict(zip('"#`\\%:', "＂＃ˋ＼％∶", strict=True))
+)
 _ARROWS = {
     How.OVERRIDE: "-.->",
     How.BASE: "-.->",
@@ -33,17 +37,11 @@ def flowchart(subgraph: Subgraph) -> str:
 
 
 def escape(label: str) -> str:
-    """Write as an entity each character that Mermaid, Markdown or HTML might act on."""
+    """Make a name inert inside a quoted label."""
     if len(label) > MAX_LABEL_LENGTH:
         label = "…" + label[1 - MAX_LABEL_LENGTH :]
-    return "".join(map(_escaped, label))
-
-
-def _escaped(character: str) -> str:
-    if not character.isprintable():
-        return " "
-    is_plain = character.isalnum() or character in _PLAIN_MARKS
-    return character if is_plain else f"#{ord(character)};"
+    printable = "".join(character if character.isprintable() else " " for character in label)
+    return printable.translate(_ESCAPES).replace("$$", "$＄")  # two dollars begin a formula
 
 
 def _lines(subgraph: Subgraph, count: int) -> Iterator[str]:

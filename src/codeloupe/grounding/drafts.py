@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codeloupe.grounding.sentences import Form, mask_code, split_sentences
+from codeloupe.search.query import content_terms
 
 _FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[^\n`]*\n(.*?)(?:^[ \t]*\1[`~]*|\Z)", re.M | re.S)
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s+")
@@ -26,6 +27,7 @@ _LOCATION = re.compile(
     r"(?:(?::|#L|,?\s+lines?\s+)(?P<first>\d{1,9})(?:\s*[-–]\s*L?(?P<last>\d{1,9}))?"
     r"|,?\s+(?:p\.|page)\s*(?P<page>\d{1,9}))(?(open)[\])`]{0,2})"
 )
+_POINTING = frozenset(content_terms("evidence source see found based reference supports claim"))
 _LONGEST_RANGE = 20
 
 
@@ -101,10 +103,10 @@ def _expand(ranges: str) -> Iterator[int]:
 
 
 def _with_stray_citations_attached(drafts: list[Draft]) -> list[Draft]:
-    """A citation on a line of its own belongs to the sentence before."""
+    """A citation on its own, or after "the evidence is", belongs to the sentence before."""
     kept: list[Draft] = []
     for draft in drafts:
-        if draft.form is Form.CODE or any(map(str.isalnum, draft.text)):
+        if draft.form is Form.CODE or not _POINTING.issuperset(content_terms(draft.text)):
             kept.append(draft)
         elif kept:
             last = kept[-1]

@@ -6,14 +6,21 @@ from codeloupe.evidence import Excerpt
 from codeloupe.grounding.drafts import Draft, WrittenPlace, parse_reply
 from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
 from codeloupe.grounding.support import missing_literals, quotes, shared_subject
+from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.storage.terms import words
 
+_FEWEST_WORDS = 3
 _LEAST_SHARED_WHEN_CITED = 0.3
 _LEAST_SHARED_WHEN_MATCHED = 0.7  # stricter, since the best of many passages matches by chance
 
 
 def verify_reply(reply: str, evidence: Mapping[int, Excerpt]) -> tuple[Sentence, ...]:
     """Judge each sentence against the evidence that the model was shown."""
-    return tuple(_verify(draft, evidence) for draft in parse_reply(reply))
+    sentences: dict[str, Sentence] = {}
+    for draft in parse_reply(reply):
+        if draft.text not in sentences:  # small models repeat themselves until they are cut off
+            sentences[draft.text] = _verify(draft, evidence)
+    return tuple(sentences.values())
 
 
 def _verify(draft: Draft, evidence: Mapping[int, Excerpt]) -> Sentence:
@@ -45,6 +52,8 @@ def _verify(draft: Draft, evidence: Mapping[int, Excerpt]) -> Sentence:
         if problem := _problem(draft.text, cited, _LEAST_SHARED_WHEN_CITED):
             return judged(Verdict.UNSUPPORTED, problem, cited)
         return judged(Verdict.SUPPORTED, "the cited text has its subject, names and numbers", cited)
+    if _is_scrap(draft.text, shown):
+        return judged(Verdict.NOT_CHECKED, "a fragment, or a line copied from the code")
     if matched := _best_match(draft.text, shown):
         reason = "it cited nothing, but this passage has its subject, names and numbers"
         return judged(Verdict.SUPPORTED, reason, [matched])
@@ -53,6 +62,12 @@ def _verify(draft: Draft, evidence: Mapping[int, Excerpt]) -> Sentence:
     return judged(
         Verdict.UNSUPPORTED, "it cites nothing, and no passage of the evidence matches it"
     )
+
+
+def _is_scrap(text: str, shown: Sequence[Excerpt]) -> bool:
+    """Whether uncited text states nothing. Any passage would seem to support it."""
+    code = (e for e in shown if file_type(e.path).category is Category.CODE)
+    return len(words(text)) < _FEWEST_WORDS or any(quotes(text, excerpt) for excerpt in code)
 
 
 def _best_match(sentence: str, shown: Sequence[Excerpt]) -> Excerpt | None:

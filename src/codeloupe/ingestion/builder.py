@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from codeloupe.ingestion.comparing import Comparison
-from codeloupe.ingestion.parse_worker import Task
-from codeloupe.ingestion.parsing import ParserPool
+from codeloupe.ingestion.parsing import parse_batch, without_parser
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.ingestion.scan import Candidate
 from codeloupe.ingestion.stopping import Stop
+from codeloupe.ingestion.tasks import Task
+from codeloupe.ingestion.workers import WorkerPool
 from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.model import ReadOptions
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.generation_writer import GenerationWriter
 from codeloupe.storage.manifest import Entry, Skipped
@@ -44,10 +46,13 @@ class Builder:
         self._failures = {entry.content: entry.reason for entry in reusable if entry.reason}
         self._seen = {entry.content for entry in reusable}
 
-    def build(self, found: Sequence[Candidate | Skipped], pool: ParserPool) -> bool:
+    def build(
+        self, found: Sequence[Candidate | Skipped], pool: WorkerPool, options: ReadOptions
+    ) -> bool:
         """Write the generation, and return False in its place if nothing changed."""
         with self._cleanup:
-            for task, outcome in pool.parse(self._tasks(found)):
+            work = partial(parse_batch, options)
+            for task, outcome in pool.map(work, self._tasks(found), without_parser):
                 if isinstance(outcome, str):
                     self._failures[task.key] = outcome
                 else:

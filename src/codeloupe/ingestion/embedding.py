@@ -1,24 +1,25 @@
 """Embedding a source's passages in the background, and attaching the vectors by their own swap."""
 
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import islice
 
 import numpy as np
+from filelock import BaseFileLock
 
-from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.errors import StorageError
 from codeloupe.evidence import Unit
-from codeloupe.ingestion.report import OnProgress, Progress, Stage
-from codeloupe.ingestion.stopping import Stop
+from codeloupe.ingestion.background import Completion
+from codeloupe.ingestion.report import Progress, Stage
 from codeloupe.reading.filetypes import Category
+from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.cards import CARD_TOKENS, card
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.storage.embedder import DIMENSIONS, Vectors, load_embedder
+from codeloupe.storage.embedder import DIMENSIONS, Vectors, fetch_model, load_embedder
 from codeloupe.storage.generation import Generation, IndexedFile
-from codeloupe.storage.home import plain_storage_errors, unique_name
+from codeloupe.storage.home import unique_name
 from codeloupe.storage.store import Store
 from codeloupe.storage.vectors import Keys
 
@@ -26,63 +27,25 @@ _CARDS_PER_STEP = 128
 _LONGEST_TABLE = 500  # passages; a longer sheet is a data set, not something that a person wrote
 
 
-def needs_vectors(store: Store, record: SourceRecord) -> bool:
-    """Whether a source's vectors are missing, behind its text, or damaged."""
-    with suppress(StorageError):
-        return not (has_all_vectors(record) and store.vectors(record))
-    return True
-
-
 def has_all_vectors(record: SourceRecord) -> bool:
     return vectors.is_current(record.vectors) and record.vectors_for == record.generation
 
 
-class EmbeddingJob:
-    """Brings one source's vectors up to its current generation, on a thread of its own."""
+class Embedding(Completion):
+    @staticmethod
+    def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
+        """Whether a source's vectors are missing, behind its text, or damaged."""
+        if not settings.embeddings or not record.passages:
+            return False
+        with suppress(StorageError):
+            return not (has_all_vectors(record) and store.vectors(record))
+        return True
 
-    def __init__(self, store: Store, name: str) -> None:
+    def _prepare(self) -> BaseFileLock:
         self.progress = Progress(Stage.LOADING_MODEL)
-        self.problem = ""
-        self._store = store
-        self._name = name
-        self._stop = Stop()
-        self._thread = threading.Thread(target=self._run, name=f"embed {name}", daemon=True)
-        self._thread.start()
-
-    @property
-    def running(self) -> bool:
-        return self._thread.is_alive()
-
-    def wait(self, progress: OnProgress) -> None:
-        while self.running:
-            self._thread.join(0.1)
-            progress(self.progress)
-
-    def stop(self) -> None:
-        self._stop.set()
-        if self.progress.stage is not Stage.LOADING_MODEL:  # a download cannot be interrupted
-            self._thread.join()
-
-    def _run(self) -> None:
-        try:
-            load_embedder(download=True)
-            self.progress = Progress(Stage.EMBEDDING)
-            with (
-                plain_storage_errors("Search keeps working without the new vectors."),
-                self._stop.holding(self._store.folder(self._name).vector_lock(), self._on_wait),
-            ):
-                while record := self._store.catalog.find(self._name):
-                    if not needs_vectors(self._store, record):
-                        break
-                    self._catch_up(record)
-        except CodeloupeError as error:
-            self.problem = "" if self._stop.is_set() else str(error)
-        except Exception as error:
-            self.problem = f"Embedding failed ({error!r}), so search uses keywords only."
-            raise
-
-    def _on_wait(self) -> None:
-        self.progress = Progress(Stage.WAITING)
+        fetch_model()
+        self.progress = Progress(Stage.EMBEDDING)
+        return self._store.folder(self._name).vector_lock()
 
     def _catch_up(self, record: SourceRecord) -> None:
         generation = self._store.generation(record)
@@ -110,7 +73,7 @@ class EmbeddingJob:
     def _embed(self, generation: Generation, missing: Keys, saved: sqlite3.Connection) -> None:
         done = {int(key, 16) for (key,) in saved.execute(f"SELECT key FROM {vectors.VERSION}")}
         todo = set(missing.tolist()) - done
-        embedder = load_embedder(download=False)
+        embedder = load_embedder()
         for category, tokens in CARD_TOKENS.items():
             cards = _cards(generation, category, todo)
             while step := dict(islice(cards, _CARDS_PER_STEP * 64 // tokens)):

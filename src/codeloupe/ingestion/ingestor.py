@@ -1,4 +1,4 @@
-"""Ingestion from end to end: fetch, build, swap, then embed in the background."""
+"""Ingestion from end to end: fetch, build, swap, then complete in the background."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -8,11 +8,12 @@ from pathlib import Path
 
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.ingestion import git
+from codeloupe.ingestion.background import Completion
 from codeloupe.ingestion.builder import Builder
 from codeloupe.ingestion.comparing import Comparison
-from codeloupe.ingestion.embedding import EmbeddingJob, has_all_vectors, needs_vectors
+from codeloupe.ingestion.embedding import Embedding, has_all_vectors
+from codeloupe.ingestion.linking import Linking
 from codeloupe.ingestion.origins import Origin, origin_of_record
-from codeloupe.ingestion.parsing import ParserPool
 from codeloupe.ingestion.report import (
     IngestReport,
     OnProgress,
@@ -24,12 +25,15 @@ from codeloupe.ingestion.report import (
 )
 from codeloupe.ingestion.scan import MEGABYTE, scan
 from codeloupe.ingestion.stopping import Stop
+from codeloupe.ingestion.workers import WorkerPool
 from codeloupe.reading.model import ReadOptions
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import VERSION, Generation
 from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store
+
+_COMPLETIONS: tuple[type[Completion], ...] = (Linking, Embedding)
 
 
 def _ignore(_: object = None) -> None:
@@ -41,13 +45,13 @@ class Ingestor:
         self._store = store
         self._settings = settings
         self._stop = Stop()
-        self._embedding: dict[str, EmbeddingJob] = {}
+        self._completions: dict[tuple[str, type[Completion]], Completion] = {}
         self._starting = threading.Lock()
 
     def close(self) -> None:
         self._stop.set()
         with self._starting:
-            for job in self._embedding.values():
+            for job in self._completions.values():
                 job.stop()
 
     def ingest(
@@ -67,18 +71,22 @@ class Ingestor:
                 report = self._publish(origin, progress, passwords)
             finally:
                 self._store.collect_generations(name)
-        while job := self._embed(name):
-            if not wait:
-                break
-            job.wait(progress)
-            if job.problem:
-                return replace(report, notices=(job.problem,))
-            self._stop.check()
-        return report
+        linking = self._complete(name, Linking)
+        self._complete(name, Embedding, after=linking)  # the graph is quicker, so it goes first
+        if not wait:
+            return report
+        problems = [self._finish(name, kind, progress) for kind in _COMPLETIONS]
+        return replace(report, notices=tuple(filter(None, problems)))
 
-    def embedding(self, name: str) -> EmbeddingJob | None:
-        """This process's latest embedding job for a source."""
-        return self._embedding.get(name)
+    def linked(self, name: str) -> SourceRecord:
+        """Return a source's record once its call graph is attached."""
+        if problem := self._finish(name, Linking, _ignore):
+            raise CodeloupeError(problem)
+        return self._store.catalog.get(name)
+
+    def completions(self, name: str) -> list[Completion]:
+        """This process's latest background work on a source."""
+        return list(filter(None, (self._completions.get((name, kind)) for kind in _COMPLETIONS)))
 
     def sources(self) -> list[Source]:
         return [self._describe(record) for record in self._store.catalog.all()]
@@ -102,9 +110,13 @@ class Ingestor:
             plain_storage_errors(f"{name} is no longer listed, but that file remains."),
             self._stop.holding(folder.text_lock(), _ignore),
         ):
-            if job := self._embedding.pop(name, None):
-                job.stop()
-            with self._stop.holding(folder.vector_lock(), _ignore):
+            for kind in reversed(_COMPLETIONS):
+                if job := self._completions.pop((name, kind), None):
+                    job.stop()
+            with (
+                self._stop.holding(folder.graph_lock(), _ignore),
+                self._stop.holding(folder.vector_lock(), _ignore),
+            ):
                 self._store.catalog.delete(name)
                 self._store.release(name)
                 erase(folder.uploads)
@@ -123,12 +135,12 @@ class Ingestor:
             progress(Progress(Stage.SCANNING))
             with (
                 scan(location, settings, self._store.home, record.included, passwords) as found,
-                closing(ParserPool(settings, options, self._stop)) as pool,
+                closing(WorkerPool(settings, self._stop)) as pool,
             ):
                 if not found and not self._store.catalog.find(record.name):
                     raise CodeloupeError(f"{record.origin} holds no files. Choose another folder.")
                 builder = Builder(folder, previous, comparison, progress, self._stop)
-                built = builder.build(found, pool)
+                built = builder.build(found, pool, options)
         record = replace(
             record, generation=folder.name if built or not previous else previous.folder.name
         )
@@ -166,21 +178,29 @@ class Ingestor:
         finally:
             erase(clone)
 
-    def _embed(self, name: str) -> EmbeddingJob | None:
-        """Return the job that is completing a source's vectors, starting one if there is need."""
+    def _complete(
+        self, name: str, kind: type[Completion], after: Completion | None = None
+    ) -> Completion | None:
+        """Return the job that is completing a source, starting one if there is need."""
+        record, settings = self._store.catalog.find(name), self._settings()
+        needed = record is not None and kind.is_needed(self._store, record, settings)
         with self._starting:
-            job = self._embedding.get(name)
+            job = self._completions.get((name, kind))
             if job and job.running:
                 return job
-            record = self._store.catalog.find(name)
-            if not record or not self._needs_vectors(record) or self._stop.is_set():
+            if not needed or self._stop.is_set():
                 return None
-            job = self._embedding[name] = EmbeddingJob(self._store, name)
+            job = self._completions[name, kind] = kind(self._store, name, settings, after)
             return job
 
-    def _needs_vectors(self, record: SourceRecord) -> bool:
-        wanted = self._settings().embeddings and record.passages > 0
-        return wanted and needs_vectors(self._store, record)
+    def _finish(self, name: str, kind: type[Completion], progress: OnProgress) -> str:
+        """Wait until one kind of work is done. Return why not, if it failed."""
+        while job := self._complete(name, kind):
+            job.wait(progress)
+            if job.problem:
+                return job.problem
+        self._stop.check()
+        return ""
 
     def _describe(self, record: SourceRecord) -> Source:
         if record.generation is None:

@@ -14,7 +14,7 @@ from codeloupe.storage.store import Store
 
 @dataclass
 class Job:
-    """Ends when search works. Embedding then goes on by itself."""
+    """Ends when search works. Calls and vectors then follow by themselves."""
 
     source: str
     progress: Progress
@@ -64,10 +64,9 @@ class Jobs:
         return "finishing" if self.progress(name) else ""
 
     def problems(self, name: str) -> list[str]:
-        job, embedding = self._jobs.get(name), self._ingestor.embedding(name)
-        return list(
-            filter(None, (job.error if job else "", embedding.problem if embedding else ""))
-        )
+        job = self._jobs.get(name)
+        background = (work.problem for work in self._ingestor.completions(name))
+        return list(filter(None, (job.error if job else "", *background)))
 
     def latest(self) -> dict[str, Job]:
         with self._lock:
@@ -79,11 +78,10 @@ class Jobs:
                 del self._jobs[name]
 
     def progress(self, name: str) -> Progress | None:
-        """What is being done for a source now, embedding included."""
-        for work in (self._jobs.get(name), self._ingestor.embedding(name)):
-            if work and work.running:
-                return work.progress
-        return None
+        """What is being done for a source now, background work included."""
+        if (job := self._jobs.get(name)) and job.running:
+            return job.progress
+        return next((w.progress for w in self._ingestor.completions(name) if w.running), None)
 
     def join(self, seconds: float | None = None) -> None:
         for thread in list(self._threads.values()):

@@ -1,146 +1,39 @@
-"""Parsing in worker processes, so that a crash or a stall costs one file and not the app."""
+"""Reading a file in a worker process. Keep the imports light: every worker pays for them."""
 
-import gc
-import os
-import threading
-import time
-from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import contextmanager
-from typing import Any
+from codeloupe.errors import UnreadableError
+from codeloupe.ingestion.tasks import Task
+from codeloupe.reading.filetypes import file_type
+from codeloupe.reading.model import Reading, ReadOptions
+from codeloupe.reading.reader import read, read_plain
+from codeloupe.storage.content import Content, tokenise
 
-from codeloupe.errors import CodeloupeError
-from codeloupe.ingestion.parse_worker import Outcome, Task, parse_batch, without_parser
-from codeloupe.ingestion.stopping import Stop
-from codeloupe.reading.model import ReadOptions
-from codeloupe.settings import Settings
-
-_BATCH_BYTES = 400_000
-_MOST_WORKERS = 8
-_IDLE_SECONDS = 20  # also how long workers outlive an app that was killed
-_START_SECONDS = 120
-# PYTHONSAFEPATH keeps the working folder, which may be a stranger's, off a worker's import path.
-_WORKER_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
-_changing_environment = threading.Lock()
-
-Parsed = Iterator[tuple[Task, Outcome]]
+Outcome = Content | str
+"""The content, or the reason why there is none."""
 
 
-class ParserPool:
-    """Workers start with the first task, so an update that reads nothing starts none."""
-
-    def __init__(self, settings: Settings, options: ReadOptions, stop: Stop) -> None:
-        self._settings = settings
-        self._options = options
-        self._stop = stop
-        self._executor: Any = None
-        self._workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-        self._running: dict[Future[list[Outcome]], list[Task]] = {}
-
-    def close(self) -> None:
-        if self._executor:
-            # Idle workers leave by themselves, and nobody needs to wait for that.
-            self._executor.shutdown(wait=bool(self._running), kill_workers=bool(self._running))
-        self._executor = None
-        self._running.clear()
-
-    def parse(self, tasks: Iterable[Task]) -> Parsed:
-        """Yield each task's outcome, in any order. Only a few batches are in memory at once."""
-        for batch in _batches(tasks):
-            self._submit(batch)
-            while len(self._running) > 2 * self._workers:
-                yield from self._collect()
-        while self._running:
-            yield from self._collect()
-
-    def _submit(self, batch: list[Task]) -> None:
-        if self._executor is None:
-            self._start()
-        try:
-            future = self._executor.submit(parse_batch, batch, self._options)
-        except BrokenExecutor as error:  # an earlier batch has just crashed; _collect sorts it out
-            future = Future()
-            future.set_exception(error)
-        self._running[future] = batch
-
-    def _start(self) -> None:
-        import loky
-
-        # Automatic collection slows parsing, and loky collects between tasks anyway.
-        with _safe_path_for_children():
-            self._executor = loky.ProcessPoolExecutor(
-                self._workers,
-                timeout=_IDLE_SECONDS,
-                initializer=gc.disable,
-                env=_WORKER_ENVIRONMENT,
-            )
-            ready = self._executor.submit(parse_batch, [], self._options)
-        try:
-            ready.result(_START_SECONDS)
-        except (BrokenExecutor, TimeoutError) as error:
-            raise CodeloupeError(
-                "The worker processes that read files did not start. Check free memory, and "
-                "that Codeloupe's installation is whole."
-            ) from error
-
-    def _collect(self) -> Parsed:
-        seconds = max(map(self._time_limit, self._running.values()))
-        done = self._wait(seconds)
-        if done and not any(future.exception() for future in done):
-            for future in done:
-                yield from zip(self._running.pop(future), future.result(), strict=True)
-            return
-        suspects = [task for batch in self._running.values() for task in batch]
-        self.close()
-        if len(suspects) == 1:
-            failure = "crashed" if done else f"took more than {seconds:g} seconds"
-            yield suspects[0], without_parser(suspects[0], failure)
-            return
-        for task in suspects:  # one at a time, to find which file did it
-            self._submit([task])
-            yield from self._collect()
-
-    def _wait(self, seconds: float) -> set[Future[list[Outcome]]]:
-        deadline = time.monotonic() + seconds
-        while True:
-            self._stop.check()
-            done = wait(self._running, 0.2, FIRST_COMPLETED).done
-            if done or time.monotonic() > deadline:
-                return done
-
-    def _time_limit(self, batch: list[Task]) -> float:
-        return (
-            self._settings.document_seconds
-            if batch[0].is_document
-            else self._settings.parse_seconds
-        )
+def parse_batch(options: ReadOptions, tasks: list[Task]) -> list[Outcome]:
+    return [_parse(task, options) for task in tasks]
 
 
-def _batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
-    """Group small files. A document is slow enough to go alone."""
-    batch: list[Task] = []
-    size = 0
-    for task in tasks:
-        if task.is_document:
-            yield [task]
-            continue
-        batch.append(task)
-        size += len(task.data)
-        if size > _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def without_parser(task: Task, failure: str) -> Outcome:
+    if task.is_document:
+        return f"its reader {failure}; save a fresh copy of the file and ingest that"
+    try:
+        parts = read_plain(task.data).parts
+    except UnreadableError as error:
+        return str(error)
+    return tokenise(Reading(parts, (f"indexed as plain text, because its parser {failure}",)))
 
 
-@contextmanager
-def _safe_path_for_children() -> Iterator[None]:
-    """loky starts its resource trackers with our environment, not with the workers'."""
-    with _changing_environment:
-        unset = "PYTHONSAFEPATH" not in os.environ
-        os.environ.setdefault("PYTHONSAFEPATH", "1")
-        try:
-            yield
-        finally:
-            if unset:
-                del os.environ["PYTHONSAFEPATH"]
+def _parse(task: Task, options: ReadOptions) -> Outcome:
+    try:
+        reading = read(task.path, task.data, options)
+        if file_type(task.path).name != "pdf":
+            return tokenise(reading)
+        from codeloupe.reading.documents.pdf import unlocked
+
+        return tokenise(reading, unlocked(task.data, options.passwords))
+    except UnreadableError as error:
+        return str(error)
+    except Exception as error:  # one bad file never stops the rest
+        return without_parser(task, f"failed ({type(error).__name__})")

@@ -16,6 +16,7 @@ class Stage(StrEnum):
     SCANNING = "listing files"
     READING = "reading files"
     INDEXING = "indexing keywords"
+    LINKING = "resolving calls"
     LOADING_MODEL = "loading the embedding model"
     EMBEDDING = "embedding passages"
 

@@ -1,6 +1,5 @@
 """The sources in scope, seen as one collection with one row numbering and pooled statistics."""
 
-import weakref
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,8 +17,6 @@ from codeloupe.storage.vectors import VectorIndex
 
 ROLES = tuple(Role)
 
-_roles: weakref.WeakKeyDictionary[Generation, NDArray[np.intp]] = weakref.WeakKeyDictionary()
-
 
 @dataclass(frozen=True)
 class Member:
@@ -30,11 +27,12 @@ class Member:
     @property
     def file_roles(self) -> NDArray[np.intp]:
         """Each file's position in `ROLES`."""
-        generation = self.generation
-        if generation not in _roles:
-            numbers = list(map(ROLES.index, roles([file.path for file in generation.files])))
-            _roles[generation] = np.array(numbers, dtype=np.intp)
-        return _roles[generation]
+        derived = self.generation.derived
+        if "roles" not in derived:
+            numbers = list(map(ROLES.index, roles([file.path for file in self.generation.files])))
+            derived["roles"] = np.array(numbers, dtype=np.intp)
+        found: NDArray[np.intp] = derived["roles"]
+        return found
 
 
 class Corpus:

@@ -74,7 +74,7 @@ class Searcher:
         """The cosine of each text with a question, or zeros where there is no embedding model."""
         if self._settings().embeddings and texts:
             with suppress(EmbedderError):
-                vectors = load_embedder(download=False).embed([question, *texts], _SENTENCE_TOKENS)
+                vectors = load_embedder().embed([question, *texts], _SENTENCE_TOKENS)
                 return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
         return [0.0] * len(texts)
 
@@ -92,5 +92,5 @@ class Searcher:
 
 
 def _embed_query(text: str) -> Vectors:
-    vector: Vectors = load_embedder(download=False).embed([text], _QUERY_TOKENS)[0]
+    vector: Vectors = load_embedder().embed([text], _QUERY_TOKENS)[0]
     return vector

@@ -33,6 +33,8 @@ class SourceRecord:
     vectors: str | None = None
     vectors_for: str | None = None
     """The generation that `vectors` is complete for. Older vectors serve what is unchanged."""
+    graph: str | None = None
+    graph_for: str | None = None
     revision: str = ""
     files: int = 0
     passages: int = 0
@@ -103,6 +105,11 @@ class Catalog:
         self._write(
             "UPDATE sources SET vectors = ?, vectors_for = ? WHERE name = ?",
             (vectors, generation, name),
+        )
+
+    def attach_graph(self, name: str, graph: str, generation: str) -> None:
+        self._write(
+            "UPDATE sources SET graph = ?, graph_for = ? WHERE name = ?", (graph, generation, name)
         )
 
     def delete(self, name: str) -> None:

@@ -19,6 +19,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             generation TEXT,
             vectors TEXT,
             vectors_for TEXT,
+            graph TEXT,
+            graph_for TEXT,
             revision TEXT NOT NULL DEFAULT '',
             files INTEGER NOT NULL DEFAULT 0,
             passages INTEGER NOT NULL DEFAULT 0,

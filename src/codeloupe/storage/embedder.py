@@ -57,10 +57,12 @@ class Embedder:
         return pooled
 
 
-def load_embedder(download: bool) -> Embedder:
-    """Return this process's embedder. Only ingestion may download; a query never waits for it."""
-    if download:
-        _model_files(download=True)
+def fetch_model() -> None:
+    """Download the model unless it is cached. Only ingestion does this; a query never waits."""
+    _model_files(download=True)
+
+
+def load_embedder() -> Embedder:
     with _loading:
         return _cached_embedder()
 

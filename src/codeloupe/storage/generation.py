@@ -66,6 +66,8 @@ class Generation:
     def __init__(self, source: str, folder: Path) -> None:
         self.source = source
         self.folder = folder
+        self.derived: dict[str, Any] = {}
+        """What higher layers computed from this generation, kept as long as it is."""
         weakref.finalize(self, Lease(folder).release)
         address = f"{(folder / DATABASE).as_uri()}?mode=ro&immutable=1"
         self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)

@@ -28,12 +28,16 @@ class SourceFolder:
         self.uploads = home / "uploads" / key
         self.generations = self.root / "generations"
         self.vectors = self.root / "vectors"
+        self.graphs = self.root / "graphs"
         self.clone = self.root / "clone"
         self.unpublished_embeddings = self.root / "embeddings.sqlite"
         self._locks = home / "locks" / key
 
     def text_lock(self) -> BaseFileLock:
         return FileLock(self._locks.with_suffix(".text"))
+
+    def graph_lock(self) -> BaseFileLock:
+        return FileLock(self._locks.with_suffix(".graph"))
 
     def vector_lock(self) -> BaseFileLock:
         return FileLock(self._locks.with_suffix(".vectors"))

@@ -2,13 +2,16 @@
 
 import streamlit as st
 
-from codeloupe.answering.answer import Answer, Status, shown
+from codeloupe.answering.answer import Answer, shown
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.pipeline import NODES
-from codeloupe.grounding.sentences import Form, Sentence, Verdict
+from codeloupe.answering.responding import QUOTED
+from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
+from codeloupe.ui.diagram import show_diagram
 from codeloupe.ui.listing import listing
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import counted, literal, plain, statement
+from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.wording import counted
 
 _VERDICT_BADGES = {
     Verdict.SUPPORTED: ":green-badge[:material/check: supported]",
@@ -21,23 +24,24 @@ _VERDICT_BADGES = {
 def show_answer(answer: Answer, key: str) -> None:
     for notice in answer.notices:
         st.warning(literal(notice), icon=":material/info:")
-    if answer.status is Status.DECLINED:
-        statement(answer.lead)
+    if answer.model:
+        plain(f"Written by {answer.model}, and checked against the cited text.", "muted")
     else:
-        plain(_provenance(answer), "muted")
-    for number, sentence in enumerate(shown(answer.sentences)):
-        _sentence(sentence, answer, f"{key}-{number}")
+        statement(answer.lead, "muted" if answer.lead.startswith(QUOTED) else "")
+    if answer.diagram:
+        show_diagram(answer.diagram, key)
+    with st.container(gap="xsmall" if answer.diagram else "small"):
+        for number, sentence in enumerate(shown(answer.sentences)):
+            _sentence(sentence, answer, f"{key}-{number}")
+    for number, choice in enumerate(answer.choices):
+        if st.button(code_span(choice.label), key=f"row-choice-{key}-{number}"):
+            st.session_state.suggested = choice.question
+            st.rerun()
     if answer.nearest:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             plain("Closest passages:", "muted")
             citation_buttons(answer.nearest, f"{key}-nearest")
     _details(answer, key)
-
-
-def _provenance(answer: Answer) -> str:
-    if answer.model:
-        return f"Written by {answer.model}, and checked against the cited text."
-    return answer.lead.replace("`", "")
 
 
 def _sentence(sentence: Sentence, answer: Answer, key: str) -> None:

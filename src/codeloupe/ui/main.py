@@ -14,6 +14,7 @@ page = st.navigation(
     [
         st.Page("views/ask.py", title="Ask", icon=":material/forum:", default=True),
         st.Page("views/search.py", title="Search", icon=":material/search:"),
+        st.Page("views/explore.py", title="Explore", icon=":material/account_tree:"),
         st.Page("views/sources.py", title="Sources", icon=":material/folder_open:"),
         st.Page("views/settings.py", title="Settings", icon=":material/tune:"),
     ],

@@ -11,7 +11,8 @@ from codeloupe.ingestion.report import Source, SourceState, duplicates
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.ui.progress import show_progress
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import counted, literal, plain, showing_errors
+from codeloupe.ui.widgets import literal, plain, showing_errors
+from codeloupe.wording import counted, some_of
 
 _STATE_BADGES = {
     SourceState.PENDING: ":orange-badge[not ingested]",
@@ -66,8 +67,7 @@ def _changes(name: str, indexed_at: datetime | None) -> str:
         changed = services().ingestor.changed_files(name)
     except CodeloupeError as error:
         return f"{error} The index still serves."
-    more = len(changed) - _CHANGES_NAMED
-    named = ", ".join(changed[:_CHANGES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    named = some_of(changed, _CHANGES_NAMED)
     return named and f"Changed since it was indexed: {named}. Press Update."
 
 

@@ -30,10 +30,6 @@ def statement(text: str, style: str = "", markup: bool = True) -> None:
     st.html(f'<div class="statement {style}">{body}</div>', width="content")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 @contextmanager
 def showing_errors() -> Iterator[None]:
     try:

@@ -9,7 +9,8 @@ from codeloupe.ui.scope import scope_picker
 from codeloupe.ui.session import services
 from codeloupe.ui.viewer import citation_buttons
 from codeloupe.ui.welcome import welcome_unless_ready
-from codeloupe.ui.widgets import counted, literal, plain
+from codeloupe.ui.widgets import literal, plain
+from codeloupe.wording import counted
 
 HITS_SHOWN = 20
 LINES_SHOWN = 8

@@ -1,0 +1,195 @@
+"""Answers that come from the call graph: exact, so no model is asked."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from codeloupe.answering.answer import Intent
+from codeloupe.answering.points import taken
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.graph.impact import Impact
+from codeloupe.graph.mermaid import flowchart
+from codeloupe.graph.model import MODULE_NAME, Call, How, path_of, qualified_name
+from codeloupe.graph.queries import Direction, Subgraph
+from codeloupe.graph.walks import Reached
+from codeloupe.grounding.sentences import Form, Sentence, code_span
+from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.wording import counted, some_of
+
+_LISTED = 15
+_TESTS_LISTED = 8
+_IMPACT_DEPTH = 3
+_VERBS = {
+    How.INSTANCE: "creates",
+    How.PROPERTY: "reads",
+    How.OVERRIDE: "may call, as an override,",
+    How.REFERENCE: "passes on",
+    How.NAME: "may call, going only by its name,",
+}
+
+
+@dataclass(frozen=True)
+class GraphAnswer:
+    lead: str
+    sentences: tuple[Sentence, ...]
+    diagram: str = ""
+    notices: tuple[str, ...] = ()
+    is_empty: bool = False
+
+
+def answer_from_graph(intent: Intent, graph: SourceGraph, symbols: Sequence[Symbol]) -> GraphAnswer:
+    match intent:
+        case Intent.CALLERS:
+            return _callers(graph, symbols[0])
+        case Intent.CALLEES:
+            return _callees(graph, symbols[0])
+        case Intent.PATH:
+            return _path(graph, *symbols)
+        case _:
+            return _impact(graph, symbols[0])
+
+
+def name_of(symbol_id: str) -> str:
+    qualified = qualified_name(symbol_id)
+    return path_of(symbol_id) if qualified == MODULE_NAME else qualified
+
+
+def caveats(impact: Impact) -> tuple[str, ...]:
+    """Why there may be more callers than were found."""
+    said = []
+    if impact.unresolved:
+        said.append(
+            f"Counts are lower bounds: {counted(impact.unresolved, 'call')} with the same name "
+            "could not be resolved."
+        )
+    if impact.incomplete:
+        said.append(f"Incomplete: {some_of(impact.incomplete, 3)} could not be fully analysed.")
+    return tuple(said)
+
+
+def _callers(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
+    impact = graph.calls.impact(symbol.id, 1)
+    found = graph.calls.callers(symbol.id, guesses=True)
+    tests = {test.id for test in impact.tests}
+    found.sort(key=lambda reached: (reached.certainty, reached.id in tests))
+    below = [r.id for r in graph.calls.inheritance_tree(symbol.id).subclasses if r.depth == 1]
+    sentences = _listed(graph, found, _LISTED) + _subclasses(graph, symbol, below)
+    lead = f"{_span(symbol.id)} has {_tally(found, 'caller')} in the call graph."
+    if below:
+        lead += f" It is the base of {counted(len(below), 'type')}."
+    diagram = flowchart(graph.calls.neighbourhood(symbol.id, 1, Direction.CALLERS, guesses=True))
+    return _answer(graph, symbol, lead, sentences, diagram, caveats(impact))
+
+
+def _callees(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
+    found = sorted(graph.calls.callees(symbol.id), key=lambda r: (r.certainty, r.call.line))
+    links = graph.calls.links
+    open_names = list(map(code_span, graph.unresolved_in(symbol.id)))
+    lead = f"{_span(symbol.id)} has {_tally(found, 'callee')} in this source."
+    if open_names:
+        lead += f" That is a lower bound: its calls of {some_of(open_names, 8)} were not resolved."
+    notices = [
+        f"Incomplete: in {f.path}, {f.reason}." for f in links.incomplete if f.path == symbol.path
+    ]
+    diagram = flowchart(graph.calls.neighbourhood(symbol.id, 1, Direction.CALLEES))
+    return _answer(graph, symbol, lead, _listed(graph, found, _LISTED), diagram, tuple(notices))
+
+
+def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> GraphAnswer:
+    paths = graph.calls.paths(start.id, end.id, guesses=True) if start.source == end.source else []
+    sentences: list[Sentence] = []
+    for number, path in enumerate(paths, 1):
+        if len(paths) > 1:
+            sentences.append(taken(f"Route {number}", Form.HEADING, graph.line_of(path[0])))
+        sentences += [_call(graph, call) for call in path]
+    if paths:
+        lead = f"{_span(start.id)} reaches {_span(end.id)} in {counted(len(paths[0]), 'call')}."
+    else:
+        lead = f"The call graph has no route from {_span(start.id)} to {_span(end.id)}."
+    notices = () if paths else caveats(graph.calls.impact(end.id, _IMPACT_DEPTH))
+    return _answer(graph, start, lead, sentences, flowchart(Subgraph.of_paths(paths)), notices)
+
+
+def _impact(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
+    impact = graph.calls.impact(symbol.id, _IMPACT_DEPTH)
+    tests = set(impact.tests)
+    code = [reached for reached in impact.callers if reached not in tests]
+    sections = {
+        "Direct callers": _listed(graph, [r for r in code if r.depth == 1], _LISTED),
+        "Through them": _listed(graph, [r for r in code if r.depth > 1], _LISTED),
+        "Subclasses": _subclasses(graph, symbol, impact.subclasses),
+        "Entry points affected": [
+            taken(
+                f"{entry.kind.capitalize()} {code_span(entry.label)}",
+                Form.ITEM,
+                graph.generation.read(entry.path, entry.line, entry.line, None),
+            )
+            for entry in impact.entry_points[:_TESTS_LISTED]
+        ],
+        "Tests that reach it": _listed(graph, impact.tests, _TESTS_LISTED),
+        "Guesses by name": _listed(
+            graph, [r for r in impact.guesses if r.depth == 1], _TESTS_LISTED
+        ),
+    }
+    sentences = [
+        sentence
+        for heading, items in sections.items()
+        if items
+        for sentence in (taken(heading, Form.HEADING, *items[0].citations), *items)
+    ]
+    lead = (
+        f"A change to {_span(symbol.id)} can affect {counted(len(code), 'definition')} and "
+        f"{counted(len(tests), 'test')}, within {_IMPACT_DEPTH} calls."
+    )
+    around = graph.calls.neighbourhood(
+        symbol.id, 2, Direction.CALLERS, max_neighbours=6, max_nodes=16
+    )
+    return _answer(graph, symbol, lead, sentences, flowchart(around), caveats(impact))
+
+
+def _answer(
+    graph: SourceGraph,
+    symbol: Symbol,
+    lead: str,
+    sentences: list[Sentence],
+    diagram: str,
+    notices: tuple[str, ...],
+) -> GraphAnswer:
+    if sentences:
+        return GraphAnswer(lead, tuple(sentences), diagram, notices)
+    defined = taken(f"{_span(symbol.id)} is defined here.", Form.PROSE, _header(graph, symbol))
+    return GraphAnswer(lead, (defined,), "", notices, is_empty=True)
+
+
+def _listed(graph: SourceGraph, found: Sequence[Reached], most: int) -> list[Sentence]:
+    sentences = [_call(graph, reached.call) for reached in found[:most]]
+    if rest := found[most:]:
+        text = f"{len(rest):,} more, which Explore lists. The next is {_span(rest[0].id)}."
+        sentences.append(taken(text, Form.ITEM, graph.line_of(rest[0].call), reason="counted"))
+    return sentences
+
+
+def _call(graph: SourceGraph, call: Call) -> Sentence:
+    text = f"{_span(call.caller)} {_VERBS.get(call.how, 'calls')} {_span(call.callee)}."
+    return taken(text, Form.ITEM, graph.line_of(call), reason=f"resolved as: {call.how}")
+
+
+def _subclasses(graph: SourceGraph, base: Symbol, ids: Iterable[str]) -> list[Sentence]:
+    return [
+        taken(f"{_span(child.id)} derives from {_span(base.id)}.", Form.ITEM, _header(graph, child))
+        for child in filter(None, map(graph.symbol, list(ids)[:_LISTED]))
+    ]
+
+
+def _header(graph: SourceGraph, symbol: Symbol) -> Excerpt:
+    last = min(symbol.end_line, symbol.start_line + 2)
+    return graph.generation.read(symbol.path, symbol.start_line, last, symbol.page)
+
+
+def _tally(found: Sequence[Reached], noun: str) -> str:
+    possible = sum(reached.possible for reached in found)
+    also = f" and {counted(possible, 'possible one')}" if possible else ""
+    return counted(len(found) - possible, noun) + also if found else f"no {noun}s"
+
+
+def _span(symbol_id: str) -> str:
+    return code_span(name_of(symbol_id))

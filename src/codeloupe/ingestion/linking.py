@@ -1,0 +1,65 @@
+"""Building a source's call graph in the background, and attaching it by its own swap."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from filelock import BaseFileLock
+
+from codeloupe.graph.extract import FACTS_VERSION, has_facts
+from codeloupe.graph.resolve import is_manifest
+from codeloupe.ingestion.background import Completion
+from codeloupe.ingestion.link_worker import NO_FACTS, extract_batch, link
+from codeloupe.ingestion.report import Progress, Stage
+from codeloupe.ingestion.tasks import Task
+from codeloupe.ingestion.workers import WorkerPool
+from codeloupe.settings import Settings
+from codeloupe.storage import graphs
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.generation import Generation, IndexedFile
+from codeloupe.storage.store import Store
+
+VERSION = f"f{FACTS_VERSION}l1"
+"""Raise the last number when the same facts would be resolved differently."""
+
+
+class Linking(Completion):
+    @staticmethod
+    def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
+        current = record.graph_for == record.generation and _is_current(record.graph)
+        return record.generation is not None and not (current and graphs.is_whole(store, record))
+
+    def _prepare(self) -> BaseFileLock:
+        return self._store.folder(self._name).graph_lock()
+
+    def _catch_up(self, record: SourceRecord) -> None:
+        self.progress = Progress(Stage.LINKING)
+        generation = self._store.generation(record)
+        known = graphs.read_facts(self._store, record) if _is_current(record.graph) else {}
+        code = {file.path: file for file in generation.files if has_facts(file.path)}
+        manifests = {f.path: _text(generation, f) for f in generation.files if is_manifest(f.path)}
+        facts = {_key(file): known[_key(file)] for file in code.values() if _key(file) in known}
+        missing = {_key(file): file for file in code.values() if _key(file) not in known}
+        with closing(WorkerPool(self._settings, self._stop)) as pool:
+            found = pool.map(extract_batch, _tasks(generation, missing), lambda *_: NO_FACTS)
+            for done, (task, data) in enumerate(found, 1):
+                facts[task.key] = data
+                self.progress = Progress(Stage.LINKING, done, len(missing))
+            by_path = {path: facts[_key(file)] for path, file in code.items()}
+            links = pool.call(link, by_path, manifests) if code else link({}, {})
+        graphs.publish(self._store, generation, VERSION, facts, links)
+
+
+def _is_current(graph: str | None) -> bool:
+    return graph is not None and graph.startswith(f"{VERSION}-")
+
+
+def _key(file: IndexedFile) -> str:
+    return f"{file.digest}:{file.type.name}"
+
+
+def _text(generation: Generation, file: IndexedFile) -> str:
+    return "".join(text for _, text in generation.texts(file))
+
+
+def _tasks(generation: Generation, files: dict[str, IndexedFile]) -> Iterator[Task]:
+    return (Task(key, f.path, _text(generation, f).encode()) for key, f in files.items())

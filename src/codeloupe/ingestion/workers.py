@@ -1,0 +1,160 @@
+"""Worker processes, so that a crash or a stall costs one file and not the app."""
+
+import gc
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from codeloupe.errors import CodeloupeError, LimitError
+from codeloupe.ingestion.stopping import Stop
+from codeloupe.ingestion.tasks import Task
+from codeloupe.settings import Settings
+
+_BATCH_BYTES = 400_000
+_MOST_WORKERS = 8
+_IDLE_SECONDS = 20  # also how long workers outlive an app that was killed
+_START_SECONDS = 120
+# PYTHONSAFEPATH keeps the working folder, which may be a stranger's, off a worker's import path.
+_WORKER_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
+_changing_environment = threading.Lock()
+
+Result = TypeVar("Result")
+Work = Callable[[list[Task]], list[Result]]
+OnFailure = Callable[[Task, str], Result]
+
+
+class WorkerPool:
+    """Workers start with the first task, so an update that reads nothing starts none."""
+
+    def __init__(self, settings: Settings, stop: Stop) -> None:
+        self._settings = settings
+        self._stop = stop
+        self._executor: Any = None
+        self._workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+        self._running: dict[Future[Any], list[Task]] = {}
+
+    def close(self) -> None:
+        if self._executor:
+            # Idle workers leave by themselves, and nobody needs to wait for that.
+            self._executor.shutdown(wait=bool(self._running), kill_workers=bool(self._running))
+        self._executor = None
+        self._running.clear()
+
+    def map(
+        self, work: Work[Result], tasks: Iterable[Task], on_failure: OnFailure[Result]
+    ) -> Iterator[tuple[Task, Result]]:
+        """Yield each task's result, in any order. Only a few batches are in memory at once."""
+        for batch in _batches(tasks):
+            self._running[self._submit(work, batch)] = batch
+            while len(self._running) > 2 * self._workers:
+                yield from self._collect(work, on_failure)
+        while self._running:
+            yield from self._collect(work, on_failure)
+
+    def call(self, function: Callable[..., Result], *arguments: object) -> Result:
+        """Run one long piece of work, which has no part to fall back on."""
+        future = self._submit(function, *arguments)
+        self._running[future] = []
+        seconds = self._settings.document_seconds
+        if not self._wait(seconds):
+            raise LimitError(f"A worker ran past {seconds:g} seconds (CODELOUPE_DOCUMENT_SECONDS).")
+        if isinstance(future.exception(), BrokenExecutor):
+            raise CodeloupeError("A worker process died. Free some memory and update the source.")
+        del self._running[future]
+        result: Result = future.result()
+        return result
+
+    def _submit(self, function: Callable[..., object], *arguments: object) -> Future[Any]:
+        if self._executor is None:
+            self._start()
+        try:
+            future: Future[Any] = self._executor.submit(function, *arguments)
+        except BrokenExecutor as error:  # an earlier batch has just crashed; _collect sorts it out
+            future = Future()
+            future.set_exception(error)
+        return future
+
+    def _start(self) -> None:
+        import loky
+
+        # Automatic collection slows parsing, and loky collects between tasks anyway.
+        with _safe_path_for_children():
+            self._executor = loky.ProcessPoolExecutor(
+                self._workers,
+                timeout=_IDLE_SECONDS,
+                initializer=gc.disable,
+                env=_WORKER_ENVIRONMENT,
+            )
+            ready = self._executor.submit(os.getpid)
+        try:
+            ready.result(_START_SECONDS)
+        except (BrokenExecutor, TimeoutError) as error:
+            raise CodeloupeError(
+                "The worker processes that read files did not start. Check free memory, and "
+                "that Codeloupe's installation is whole."
+            ) from error
+
+    def _collect(
+        self, work: Work[Result], on_failure: OnFailure[Result]
+    ) -> Iterator[tuple[Task, Result]]:
+        seconds = max(map(self._time_limit, self._running.values()))
+        done = self._wait(seconds)
+        if done and not any(future.exception() for future in done):
+            for future in done:
+                yield from zip(self._running.pop(future), future.result(), strict=True)
+            return
+        suspects = [task for batch in self._running.values() for task in batch]
+        self.close()
+        if len(suspects) == 1:
+            failure = "crashed" if done else f"took more than {seconds:g} seconds"
+            yield suspects[0], on_failure(suspects[0], failure)
+            return
+        for task in suspects:  # one at a time, to find which file did it
+            self._running[self._submit(work, [task])] = [task]
+            yield from self._collect(work, on_failure)
+
+    def _wait(self, seconds: float) -> set[Future[Any]]:
+        deadline = time.monotonic() + seconds
+        while True:
+            self._stop.check()
+            done = wait(self._running, 0.2, FIRST_COMPLETED).done
+            if done or time.monotonic() > deadline:
+                return done
+
+    def _time_limit(self, batch: list[Task]) -> float:
+        settings = self._settings
+        return settings.document_seconds if batch[0].is_document else settings.parse_seconds
+
+
+def _batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    """Group small files. A document is slow enough to go alone."""
+    batch: list[Task] = []
+    size = 0
+    for task in tasks:
+        if task.is_document:
+            yield [task]
+            continue
+        batch.append(task)
+        size += len(task.data)
+        if size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+@contextmanager
+def _safe_path_for_children() -> Iterator[None]:
+    """loky starts its resource trackers with our environment, not with the workers'."""
+    with _changing_environment:
+        unset = "PYTHONSAFEPATH" not in os.environ
+        os.environ.setdefault("PYTHONSAFEPATH", "1")
+        try:
+            yield
+        finally:
+            if unset:
+                del os.environ["PYTHONSAFEPATH"]

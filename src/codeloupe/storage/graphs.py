@@ -1,0 +1,54 @@
+"""A source's call graph on disk: its links, and the facts of each file for the next update."""
+
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.generation import Generation
+from codeloupe.storage.home import collect, flush, unique_name
+from codeloupe.storage.store import Store
+
+# A ZIP file is a table of named byte strings with a checksum on each.
+_FILE = "graph.zip"
+_LINKS = "links"
+_DAMAGED = (OSError, KeyError, zipfile.BadZipFile)
+
+
+def publish(
+    store: Store, generation: Generation, version: str, facts: Mapping[str, bytes], links: bytes
+) -> None:
+    """The caller holds the graph lock."""
+    parent, name = store.folder(generation.source).graphs, unique_name(version)
+    (parent / name).mkdir(parents=True)
+    with zipfile.ZipFile(parent / name / _FILE, "w") as archive:
+        for key, data in {**facts, _LINKS: links}.items():
+            archive.writestr(key, data)
+    flush(parent / name)
+    store.catalog.attach_graph(generation.source, name, generation.folder.name)
+    collect(parent, keep=name)
+
+
+def read_links(store: Store, record: SourceRecord) -> bytes | None:
+    """None if the graph is damaged, or was replaced since the record was read."""
+    try:
+        with zipfile.ZipFile(_file(store, record)) as archive:
+            return archive.read(_LINKS)
+    except _DAMAGED:
+        return None
+
+
+def read_facts(store: Store, record: SourceRecord) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(_file(store, record)) as archive:
+            return {key: archive.read(key) for key in archive.namelist() if key != _LINKS}
+    except _DAMAGED:
+        return {}
+
+
+def is_whole(store: Store, record: SourceRecord) -> bool:
+    return read_links(store, record) is not None
+
+
+def _file(store: Store, record: SourceRecord) -> Path:
+    return store.folder(record.name).graphs / str(record.graph) / _FILE

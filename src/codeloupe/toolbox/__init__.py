@@ -1,0 +1,1 @@
+"""Read-only tools over indexed sources: finding symbols, and querying their call graph."""

@@ -1,0 +1,95 @@
+"""Each source's call graph, loaded when it is first needed."""
+
+import threading
+from dataclasses import dataclass, replace
+
+from codeloupe.errors import CodeloupeError, NotFoundError
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.graph.impact import Impact
+from codeloupe.graph.mermaid import flowchart
+from codeloupe.graph.model import MODULE_NAME, Call, decode_links, qualified_name
+from codeloupe.graph.queries import CallGraph
+from codeloupe.ingestion.ingestor import Ingestor
+from codeloupe.search.roles import Role, role
+from codeloupe.storage import graphs
+from codeloupe.storage.generation import Generation
+from codeloupe.storage.store import Store
+from codeloupe.toolbox import symbols
+from codeloupe.toolbox.changes import touched_by
+
+
+@dataclass(frozen=True)
+class SourceGraph:
+    """A graph with the very generation that it was built from, so that its lines are right."""
+
+    generation: Generation
+    calls: CallGraph
+
+    def line_of(self, call: Call) -> Excerpt:
+        return self.generation.read(call.path, call.line, call.line, None)
+
+    def has(self, symbol_id: str) -> bool:
+        try:
+            return bool(self.symbol(symbol_id)) or qualified_name(symbol_id) == MODULE_NAME
+        except NotFoundError:
+            return False
+
+    def unresolved_in(self, symbol_id: str) -> list[str]:
+        return [call.name for call in self.calls.links.unresolved if call.caller == symbol_id]
+
+    def symbol(self, symbol_id: str) -> Symbol | None:
+        return symbols.by_id(self.generation, symbol_id)
+
+
+class Graphs:
+    def __init__(self, store: Store, ingestor: Ingestor) -> None:
+        self._store = store
+        self._ingestor = ingestor
+        self._loading = threading.Lock()
+
+    def of(self, source: str) -> SourceGraph:
+        """Wait for the graph if it is still being built."""
+        while True:  # an update may overtake the graph that was waited for
+            generation = self._store.generation(self._store.catalog.get(source))
+            if "graph" in generation.derived:
+                return SourceGraph(generation, generation.derived["graph"])
+            record = self._ingestor.linked(source)
+            with self._loading:
+                wanted = (
+                    record.graph_for == generation.folder.name and "graph" not in generation.derived
+                )
+                if wanted and (data := graphs.read_links(self._store, record)):
+                    generation.derived["graph"] = CallGraph(decode_links(data), _is_test)
+
+    def find(self, name: str, source: str | None) -> tuple[SourceGraph, Symbol]:
+        records = self._store.catalog.in_scope("all" if source is None else [source])
+        generations = [self._store.generation(record) for record in records if record.generation]
+        symbol = symbols.only(generations, name)
+        return self.of(symbol.source), symbol
+
+    def calls(self, source: str, possible: bool) -> list[Call]:
+        return [call for call in self.of(source).calls.links.calls if possible or not call.possible]
+
+    def impact(self, name: str, source: str | None, depth: int) -> Impact:
+        graph, symbol = self.find(name, source)
+        return graph.calls.impact(symbol.id, _checked(depth))
+
+    def diff_impact(self, diff: str, source: str, depth: int) -> Impact:
+        graph = self.of(source)
+        touched = touched_by(diff, graph.generation)
+        impact = graph.calls.impact(touched.symbols, _checked(depth))
+        return replace(impact, incomplete=(*impact.incomplete, *touched.unmatched))
+
+    def diagram(self, name: str, source: str | None, depth: int) -> str:
+        graph, symbol = self.find(name, source)
+        return flowchart(graph.calls.neighbourhood(symbol.id, _checked(depth)))
+
+
+def _is_test(path: str) -> bool:
+    return role(path) is Role.TEST
+
+
+def _checked(depth: int) -> int:
+    if depth < 1:
+        raise CodeloupeError(f"The depth must be at least 1, and {depth} was given.")
+    return depth

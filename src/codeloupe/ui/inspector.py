@@ -1,0 +1,131 @@
+"""One symbol in Explore: its graph, source, callers, callees, impact, types and routes."""
+
+import streamlit as st
+
+from codeloupe.answering.graph_answers import name_of
+from codeloupe.graph.mermaid import flowchart
+from codeloupe.graph.model import path_of
+from codeloupe.graph.queries import Direction, Subgraph
+from codeloupe.graph.walks import certainty_of
+from codeloupe.toolbox import symbols
+from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.ui import symbol_lists as lists
+from codeloupe.ui.diagram import show_diagram
+from codeloupe.ui.graph_chart import show_graph
+from codeloupe.ui.listing import listing
+from codeloupe.ui.viewer import citation_buttons
+from codeloupe.ui.widgets import literal, plain, showing_errors
+from codeloupe.wording import some_of
+
+_SOURCE_LINES = 300
+_DEPTHS = (1, 2, 3, 4)
+
+
+def inspect(graph: SourceGraph, symbol_id: str) -> None:
+    symbol = graph.symbol(symbol_id)
+    with lists.row():
+        st.button("Overview", icon=":material/arrow_back:", on_click=lists.focus, args=(None,))
+        plain(name_of(symbol_id), "title")
+        st.badge(symbol.kind if symbol else "top-level code", color="violet")
+        plain(symbol.label if symbol else "", "muted")
+    _graph(graph, symbol_id)
+    callers = graph.calls.callers(symbol_id, guesses=True)
+    callees = graph.calls.callees(symbol_id, guesses=True)
+    tabs = st.tabs(["Source", "Callers", "Callees", "Impact", "Inheritance", "Route to…"])
+    with tabs[0]:
+        first, last = (symbol.start_line, symbol.end_line) if symbol else (1, _SOURCE_LINES)
+        shown_last = min(last, first + _SOURCE_LINES)
+        listing(graph.generation.read(path_of(symbol_id), first, shown_last, None))
+        if shown_last < last:
+            with lists.row():
+                plain("The rest:", "muted")
+                rest = graph.generation.read(path_of(symbol_id), shown_last + 1, last, None)
+                citation_buttons([rest], "rest")
+    with tabs[1]:
+        lists.show_caveats(graph.calls.impact(symbol_id, 1))
+        lists.reached_list(graph, callers, "callers")
+        if not callers:
+            st.caption("No call in this source was resolved to it.")
+    with tabs[2]:
+        lists.reached_list(graph, callees, "callees")
+        if names := graph.unresolved_in(symbol_id):
+            plain(f"Not resolved, so there may be more: {some_of(names, 20)}", "muted")
+        elif not callees:
+            st.caption("It calls nothing that this source defines.")
+    with tabs[3]:
+        depth = st.segmented_control("Calls away", _DEPTHS, default=3, required=True) or 3
+        lists.show_impact(graph, graph.calls.impact(symbol_id, depth), "impact")
+    with tabs[4]:
+        _inheritance(graph, symbol_id)
+    with tabs[5], showing_errors():
+        _routes(graph, symbol_id)
+
+
+def _graph(graph: SourceGraph, symbol_id: str) -> None:
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            direction = st.segmented_control(
+                "Direction",
+                [Direction.CALLERS, Direction.BOTH, Direction.CALLEES],
+                format_func=str.capitalize,
+                default=Direction.BOTH,
+                required=True,
+            )
+            depth = st.segmented_control("Depth", _DEPTHS, default=2, required=True) or 2
+            possible = st.toggle("Possible calls", True)
+            guesses = st.toggle("Guesses")
+            around = graph.calls.neighbourhood(
+                symbol_id,
+                depth,
+                direction or Direction.BOTH,
+                possible=possible,
+                guesses=guesses,
+                max_nodes=40,
+            )
+            st.download_button(
+                "Mermaid",
+                flowchart(around),
+                "calls.mmd",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+        show_graph(around, lists.focus, key=f"graph-{hash(around)}")
+
+
+def _inheritance(graph: SourceGraph, symbol_id: str) -> None:
+    tree = graph.calls.inheritance_tree(symbol_id)
+    for title, relatives in (("Derives from", tree.bases), ("Subclasses", tree.subclasses)):
+        if relatives:
+            st.caption(title)
+        with st.container(gap=None):
+            for number, relative in enumerate(
+                relatives[: lists.shown_count(len(relatives), title)]
+            ):
+                with lists.row():
+                    st.space(1 + 20 * (relative.depth - 1))
+                    lists.symbol_button(relative.id, f"{title}-{number}")
+                    plain(path_of(relative.id), "muted")
+        lists.more_button(len(relatives), title)
+    if not tree.bases and not tree.subclasses:
+        st.caption("It has no base or subclass in this source.")
+
+
+def _routes(graph: SourceGraph, symbol_id: str) -> None:
+    name = st.text_input(
+        literal(f"How does {name_of(symbol_id)} reach…"), placeholder="a name", key="route-end"
+    )
+    if not name.strip():
+        return
+    end = symbols.only([graph.generation], name)
+    paths = graph.calls.paths(symbol_id, end.id, guesses=True)
+    if not paths:
+        st.info(literal(f"The call graph has no route to {end.qualified}."))
+        return
+    show_diagram(flowchart(Subgraph.of_paths(paths)), "route")
+    for number, path in enumerate(paths, 1):
+        st.caption(f"Route {number}")
+        with st.container(gap=None):
+            for step, call in enumerate(path):
+                lists.call_row(
+                    graph, call.callee, call, certainty_of(call.how), f"route-{number}-{step}"
+                )

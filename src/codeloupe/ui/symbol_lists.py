@@ -1,0 +1,122 @@
+"""Lists of symbols in Explore. Clicking one moves the page to it."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from codeloupe.answering.graph_answers import caveats, name_of
+from codeloupe.graph.impact import Impact
+from codeloupe.graph.model import Call, EntryPoint
+from codeloupe.graph.walks import Certainty, Reached
+from codeloupe.grounding.sentences import code_span
+from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.ui.viewer import citation_buttons
+from codeloupe.ui.widgets import literal, plain
+from codeloupe.wording import counted
+
+_ROWS = 25
+_COLOURS = {Certainty.SURE: "violet", Certainty.POSSIBLE: "gray", Certainty.GUESS: "orange"}
+
+
+def focus(symbol_id: str | None) -> None:
+    """The symbol is in the address, so a refresh or a pasted link returns to it."""
+    if symbol_id:
+        st.query_params["symbol"] = symbol_id
+    else:
+        st.query_params.pop("symbol", None)
+
+
+def symbol_button(symbol_id: str, key: str, label: str = "") -> None:
+    st.button(
+        code_span(label or name_of(symbol_id)),
+        key=f"row-symbol-{key}",
+        type="tertiary",
+        wrap=False,
+        on_click=focus,
+        args=(symbol_id,),
+    )
+
+
+def row() -> st.delta_generator.DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def shown_count(total: int, key: str) -> int:
+    """How many rows of a long list to draw. Call `more_button` after drawing them."""
+    return min(total, int(st.session_state.get(f"rows-{key}", _ROWS)))
+
+
+def more_button(total: int, key: str) -> None:
+    if (hidden := total - shown_count(total, key)) > 0:
+        more = {f"rows-{key}": shown_count(total, key) * 3}
+        label = f"Show more ({hidden:,} hidden)"
+        st.button(label, key=f"more-{key}", on_click=st.session_state.update, args=(more,))
+
+
+def call_row(
+    graph: SourceGraph, symbol_id: str, call: Call, certainty: Certainty, key: str
+) -> None:
+    with row():
+        symbol_button(symbol_id, key)
+        citation_buttons([graph.line_of(call)], key)
+        weakened = certainty is not Certainty.SURE and not call.possible
+        st.markdown(
+            f":{_COLOURS[certainty]}-badge[{'by a possible route' if weakened else call.how}]"
+        )
+
+
+def reached_list(graph: SourceGraph, found: Sequence[Reached], key: str) -> None:
+    with st.container(gap=None):
+        for number, reached in enumerate(found[: shown_count(len(found), key)]):
+            call_row(graph, reached.id, reached.call, reached.certainty, f"{key}-{number}")
+    more_button(len(found), key)
+
+
+def entry_list(graph: SourceGraph, entries: Sequence[EntryPoint], key: str) -> None:
+    with st.container(gap=None):
+        for number, entry in enumerate(entries[: shown_count(len(entries), key)]):
+            with row():
+                symbol_button(entry.symbol, f"{key}-{number}", entry.label)
+                place = graph.generation.read(entry.path, entry.line, entry.line, None)
+                citation_buttons([place], f"{key}-{number}")
+    more_button(len(entries), key)
+
+
+def id_list(ids: Sequence[str], key: str) -> None:
+    with st.container(gap=None):
+        for number, symbol_id in enumerate(ids[: shown_count(len(ids), key)]):
+            with row():
+                symbol_button(symbol_id, f"{key}-{number}")
+                plain(symbol_id.partition("::")[0], "muted")
+    more_button(len(ids), key)
+
+
+def show_caveats(impact: Impact) -> None:
+    for caveat in caveats(impact):
+        st.warning(literal(caveat), icon=":material/info:")
+
+
+def show_impact(graph: SourceGraph, impact: Impact, key: str) -> None:
+    tests = set(impact.tests)
+    code = [reached for reached in impact.callers if reached not in tests]
+    at_least = "At least " if impact.is_lower_bound else ""
+    st.markdown(
+        f"{at_least}**{counted(len(code), 'definition')}** and "
+        f"**{counted(len(tests), 'test')}** depend on this."
+    )
+    show_caveats(impact)
+    groups = {
+        f"{counted(depth, 'call')} away": [reached for reached in code if reached.depth == depth]
+        for depth in sorted({reached.depth for reached in code})
+    }
+    groups |= {"Tests that reach it": list(impact.tests), "Guesses by name": list(impact.guesses)}
+    for number, (title, found) in enumerate(groups.items()):
+        if found:
+            with st.expander(f"{title} · {len(found):,}", expanded=number == 0, type="compact"):
+                reached_list(graph, found, f"{key}-{number}")
+    if impact.entry_points:
+        with st.expander(f"Entry points · {len(impact.entry_points):,}", type="compact"):
+            entry_list(graph, impact.entry_points, f"{key}-entries")
+    if heirs := (*impact.subclasses, *impact.overrides):
+        with st.expander(f"Subclasses and overrides · {len(heirs):,}", type="compact"):
+            id_list(heirs, f"{key}-heirs")

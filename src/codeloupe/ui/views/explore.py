@@ -1,0 +1,109 @@
+"""Explore: the call graph of one source."""
+
+import streamlit as st
+
+from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.toolbox.outline import entry_points, landmarks
+from codeloupe.ui import symbol_lists as lists
+from codeloupe.ui.file_tree import symbol_finder
+from codeloupe.ui.inspector import inspect
+from codeloupe.ui.session import services
+from codeloupe.ui.welcome import welcome_unless_ready
+from codeloupe.ui.widgets import plain, showing_errors
+from codeloupe.wording import counted
+
+LANDMARKS = 15
+
+
+def overview(graph: SourceGraph) -> None:
+    links = graph.calls.links
+    st.title("Explore")
+    possible = sum(call.possible for call in links.calls)
+    st.caption(
+        f"{counted(len(links.calls) - possible, 'resolved call')}, {possible:,} possible and "
+        f"{sum(call.calls for call in links.unresolved):,} unresolved. "
+        "Pick a symbol here or in the sidebar."
+    )
+    start, diff = st.tabs(["Where to start", "Impact of a diff"])
+    with start:
+        central, ways_in = st.columns(2)
+        with central.container(border=True, gap="xsmall"):
+            st.subheader(
+                "Most central", anchor=False, help="By PageRank over the calls, tests left out."
+            )
+            lists.id_list([symbol.id for symbol in landmarks(graph, LANDMARKS)], "landmarks")
+        with ways_in.container(border=True, gap="xsmall"):
+            st.subheader("Entry points", anchor=False)
+            grouped = entry_points(graph)
+            for kind, entries in grouped.items():
+                title = f"{kind.capitalize()}s · {len(entries):,}"
+                with st.expander(title, expanded=len(entries) <= LANDMARKS, type="compact"):
+                    lists.entry_list(graph, entries, f"entries-{kind.name}")
+            if not grouped:
+                st.caption("No main, command, route or export was found.")
+        if links.incomplete:
+            with st.expander(
+                f"{counted(len(links.incomplete), 'file')} not fully analysed", type="compact"
+            ):
+                st.dataframe(
+                    [{"File": f.path, "Reason": f.reason} for f in links.incomplete],
+                    hide_index=True,
+                )
+    with diff, showing_errors():
+        diff_impact(graph)
+
+
+def diff_impact(graph: SourceGraph) -> None:
+    with st.form("diff", border=False):
+        diff = st.text_area(
+            "The output of `git diff`",
+            height=160,
+            help="The source may have been indexed before the change or after it.",
+        )
+        st.form_submit_button("Show the impact", type="primary")
+    if diff.strip():
+        impact = services().graphs.diff_impact(diff, graph.generation.source, 3)
+        st.caption(f"The diff changes {counted(len(impact.symbols), 'definition')}")
+        lists.id_list(impact.symbols, "changed")
+        lists.show_impact(graph, impact, "diff")
+
+
+def choose_source() -> None:
+    st.query_params.from_dict({"source": st.session_state["explored-source"]})
+
+
+welcome_unless_ready()
+with_code = [source for source in services().ingestor.sources() if source.symbols]
+names = [source.name for source in sorted(with_code, key=lambda source: source.kind == "sample")]
+if not names:
+    st.title("Explore")
+    st.info("No source has code in it yet. Add a repository in Sources, or load the samples.")
+    st.stop()
+name = st.query_params.get("source", st.session_state.get("last-explored"))
+if name not in names:
+    name = names[0]
+    lists.focus(None)
+st.query_params["source"] = st.session_state["last-explored"] = st.session_state[
+    "explored-source"
+] = name
+
+with st.sidebar:
+    st.selectbox(
+        "Source",
+        names,
+        key="explored-source",
+        on_change=choose_source,
+        label_visibility="collapsed",
+    )
+with st.spinner("Resolving calls"):
+    source_graph = services().graphs.of(name)
+with st.sidebar:
+    symbol_finder(source_graph.generation)
+st.html("<style>.stMainBlockContainer { max-width: 80rem !important; }</style>")
+symbol_id = st.query_params.get("symbol")
+if symbol_id and source_graph.has(symbol_id):
+    inspect(source_graph, symbol_id)
+else:
+    if symbol_id:
+        plain(f"{symbol_id} is no longer in this source.", "muted")
+    overview(source_graph)

@@ -1,0 +1,88 @@
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from codeloupe.graph.mermaid import flowchart
+from codeloupe.graph.model import Call, How
+from codeloupe.graph.queries import Node, Subgraph
+from codeloupe.workbench import services_of
+from tests.support.files import write
+from tests.ui.browsing import ask, go_to, settle
+
+DRAWN_LABELS = """async image => {
+  const text = await (await fetch(image.src)).text();
+  const drawing = new DOMParser().parseFromString(text, "image/svg+xml");
+  return [...drawing.querySelectorAll(".node")].map(node => node.textContent);
+}"""
+AWKWARD = {
+    "__init__": "__init__",
+    "end": "end",
+    "List<T>.operator[]": "List<T>.operator[]",
+    "operator&&": "operator&&",
+    "f(x) --> {y}|z;": "f(x) --> {y}|z;",
+    'a"] --> b["c': "a＂] --> b[＂c",
+    "`go home`": "ˋgo homeˋ",
+    "#secret;": "＃secret;",
+    "%%{init: {}}%%": "％％{init∶ {}}％％",
+    "$$el$$\\n": "$＄el$＄＼n",
+    "請求_é": "請求_é",
+}
+
+
+@pytest.fixture
+def with_hub(bench, project):
+    callers = "".join(f"def caller_{number}():\n    __hub__()\n" for number in range(300))
+    bench.ingest(
+        write(project, {"pkg/a.py": f"def leaf(): ...\ndef __hub__():\n    leaf()\n{callers}"})
+    )
+
+
+def test_from_the_tree_through_the_graph_to_a_diagram_in_chat(with_hub, page):
+    go_to(page, "Explore", "Most central")
+    sidebar = page.get_by_test_id("stSidebar")
+    for name in ("pkg", "a.py", "leaf"):
+        sidebar.get_by_role("button", name=name).click()
+        settle(page)
+    page.locator("svg text", has_text="__hub__").click()
+    expect(page).to_have_url(re.compile("__hub__"))
+
+    expect(page.locator("svg text", has_text="+288 callers hidden")).to_be_visible()
+    page.reload()
+    page.get_by_role("tab", name="Impact").click()
+    expect(page.get_by_text("300 definitions")).to_be_visible()
+
+    go_to(page, "Ask", "What do you want to know?")
+    answer = ask(page, "Who calls __hub__?")
+    labels = answer.get_by_test_id("stMermaidChart").locator("img").evaluate(DRAWN_LABELS)
+    assert {"__hub__", "caller_0", "288 more callers"} <= set(labels)
+
+
+@pytest.fixture
+def with_awkward_diagram(bench, project):
+    """No one language allows all these names, so the answer is stored ready-made."""
+    bench.ingest(write(project, {"a.py": "def fee(): ...\ndef bill(): fee()\n"}))
+    ids = [f"a.py::{name}" for name in AWKWARD]
+    calls = (Call(ids[0], other, "", 1, how) for other, how in zip(ids[1:], How, strict=False))
+    diagram = flowchart(Subgraph(tuple(Node(one, 1) for one in ids), tuple(calls)))
+    services_of(bench).conversations.add("c", replace(bench.ask("who calls fee"), diagram=diagram))
+
+
+def test_awkward_names_are_drawn_as_they_are_spelled(with_awkward_diagram, page, app_url):
+    page.goto(f"{app_url}/?conversation=c")
+    labels = page.get_by_test_id("stMermaidChart").locator("img").evaluate(DRAWN_LABELS)
+    assert sorted(labels) == sorted(AWKWARD.values())
+
+
+def test_search_routes_and_a_diff_without_a_browser(with_samples, open_page):
+    app = open_page("explore")
+    app.text_area[0].set_value("not a diff")
+    next(button for button in app.button if button.label == "Show the impact").click().run()
+    assert "not a unified diff" in app.error[0].value
+
+    app.sidebar.text_input[0].set_value("collect_parcel").run()
+    app.sidebar.button[0].click().run()
+    app.text_input(key="route-end").set_value("sign_payload").run()
+    assert not app.exception
+    assert "Route 1" in [caption.value for caption in app.caption]
