@@ -65,7 +65,13 @@ def test_the_same_id_in_two_sources_can_be_told_apart(runtime, bench, project):
     assert [answer.citations[0].source for answer in answers] == ["new shop", "old"]
 
 
+def test_a_constant_affects_what_names_it_and_their_callers(open_samples):
+    answer = open_samples().ask("What breaks if MAX_FAILED_ATTEMPTS changes?").text
+    assert "`register_failed_attempt` names `MAX_FAILED_ATTEMPTS`" in answer
+    assert "`PickupService._refuse` calls `register_failed_attempt`" in answer
+
+
 def test_a_name_that_nothing_calls_or_defines_falls_back_to_search(open_samples):
     bench = open_samples()
-    assert "`register_failed_attempt` mentions it" in bench.ask("who uses MAX_FAILED_ATTEMPTS").text
+    assert "`register_failed_attempt` mentions it" in bench.ask("who uses locked_until").text
     assert bench.ask("who uses lockers?").intent == "search"

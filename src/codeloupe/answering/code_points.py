@@ -8,6 +8,7 @@ from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.sentences import Form, Sentence, code_span, sentence_spans
 from codeloupe.search.browsing import Browser
 from codeloupe.search.hits import Hit
+from codeloupe.toolbox.values import VALUE_KINDS
 
 _CODE_LINES = 14
 _LONGEST_CITATION = 120  # lines
@@ -53,7 +54,7 @@ def _best_symbol(hit: Hit, sought: Sought, symbols: list[Symbol]) -> tuple[Symbo
         relevance = sought.coverage(f"{hit.path} {symbol.qualified} {own}") + similarity
         fitness = relevance + sought.coverage(symbol.name) / 2
         fitness += _NAMED_BONUS * (symbol.name.casefold() in wanted)
-        fitness -= _VALUE_PENALTY * (symbol.kind in ("constant", "variable"))
+        fitness -= _VALUE_PENALTY * (symbol.kind in VALUE_KINDS)
         if fitness > best[0]:
             best = (fitness, symbol, relevance)
     return best[1:]

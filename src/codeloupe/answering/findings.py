@@ -104,15 +104,14 @@ def look_up(lookup: Lookup, searcher: Searcher, records: Sequence[SourceRecord])
     return [one for one in found if one.is_enough] or [finding]
 
 
-def mention_pattern(name: str) -> regex.Pattern[str]:
-    bare = re.split(r"\.|::", name.strip(".:"))[-1]
-    return regex.compile(rf"(?<![\w$]){regex.escape(bare)}(?![\w$])")
+def last_name(name: str) -> str:
+    return re.split(r"\.|::", name.strip(".:").removesuffix("()"))[-1]
 
 
 def find_mentions(name: str, searcher: Searcher, records: Sequence[SourceRecord]) -> Finding:
     """Find the code that spells a name. That is a text match, not a resolved call."""
     kinds = (Filter("kind", role, excludes=False) for role in (Role.CODE, Role.TEST, Role.EXAMPLE))
-    condition = Condition(mention_pattern(name))
+    condition = Condition(regex.compile(rf"(?<!\w){regex.escape(last_name(name))}(?!\w)"))
     query = replace(plain_query(name), names=(), filters=tuple(kinds), conditions=(condition,))
     return Finding(Lookup(query), searcher.run(query, records, _MENTIONS))
 

@@ -13,6 +13,7 @@ from codeloupe.graph.queries import Direction, Subgraph
 from codeloupe.graph.walks import Reached
 from codeloupe.grounding.sentences import Form, Sentence, code_span
 from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.toolbox.values import VALUE_KINDS
 from codeloupe.wording import counted, some_of
 
 _LISTED = 15
@@ -23,6 +24,8 @@ _VERBS = {
     How.PROPERTY: "reads",
     How.OVERRIDE: "may call, as an override,",
     How.REFERENCE: "passes on",
+    How.BASE: "may call, as its declared type,",
+    How.MENTION: "names",
     How.NAME: "may call, going only by its name,",
 }
 
@@ -67,17 +70,19 @@ def caveats(impact: Impact) -> tuple[str, ...]:
 
 
 def _callers(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
-    impact = graph.calls.impact(symbol.id, 1)
-    found = graph.calls.callers(symbol.id, guesses=True)
+    impact = graph.impact([symbol.id], 1)
+    found = graph.callers(symbol.id)
     tests = {test.id for test in impact.tests}
     found.sort(key=lambda reached: (reached.certainty, reached.id in tests))
     below = [r.id for r in graph.calls.inheritance_tree(symbol.id).subclasses if r.depth == 1]
     sentences = _listed(graph, found, _LISTED) + _subclasses(graph, symbol, below)
     lead = f"{_span(symbol.id)} has {_tally(found, 'caller')} in the call graph."
+    if symbol.kind in VALUE_KINDS:
+        lead = f"{_span(symbol.id)} is named in {counted(len(found), 'other definition')}."
     if below:
         lead += f" It is the base of {counted(len(below), 'type')}."
-    diagram = flowchart(graph.calls.neighbourhood(symbol.id, 1, Direction.CALLERS, guesses=True))
-    return _answer(graph, symbol, lead, sentences, diagram, caveats(impact))
+    around = graph.calls.neighbourhood(symbol.id, 1, Direction.CALLERS, guesses=True)
+    return _answer(graph, symbol, lead, sentences, around, caveats(impact))
 
 
 def _callees(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
@@ -90,8 +95,8 @@ def _callees(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
     notices = [
         f"Incomplete: in {f.path}, {f.reason}." for f in links.incomplete if f.path == symbol.path
     ]
-    diagram = flowchart(graph.calls.neighbourhood(symbol.id, 1, Direction.CALLEES))
-    return _answer(graph, symbol, lead, _listed(graph, found, _LISTED), diagram, tuple(notices))
+    around = graph.calls.neighbourhood(symbol.id, 1, Direction.CALLEES)
+    return _answer(graph, symbol, lead, _listed(graph, found, _LISTED), around, tuple(notices))
 
 
 def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> GraphAnswer:
@@ -106,11 +111,11 @@ def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> GraphAnswer:
     else:
         lead = f"The call graph has no route from {_span(start.id)} to {_span(end.id)}."
     notices = () if paths else caveats(graph.calls.impact(end.id, _IMPACT_DEPTH))
-    return _answer(graph, start, lead, sentences, flowchart(Subgraph.of_paths(paths)), notices)
+    return _answer(graph, start, lead, sentences, Subgraph.of_paths(paths), notices)
 
 
 def _impact(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
-    impact = graph.calls.impact(symbol.id, _IMPACT_DEPTH)
+    impact = graph.impact([symbol.id], _IMPACT_DEPTH)
     tests = set(impact.tests)
     code = [reached for reached in impact.callers if reached not in tests]
     sections = {
@@ -143,7 +148,7 @@ def _impact(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
     around = graph.calls.neighbourhood(
         symbol.id, 2, Direction.CALLERS, max_neighbours=6, max_nodes=16
     )
-    return _answer(graph, symbol, lead, sentences, flowchart(around), caveats(impact))
+    return _answer(graph, symbol, lead, sentences, around, caveats(impact))
 
 
 def _answer(
@@ -151,11 +156,11 @@ def _answer(
     symbol: Symbol,
     lead: str,
     sentences: list[Sentence],
-    diagram: str,
+    drawn: Subgraph,
     notices: tuple[str, ...],
 ) -> GraphAnswer:
     if sentences:
-        return GraphAnswer(lead, tuple(sentences), diagram, notices)
+        return GraphAnswer(lead, tuple(sentences), flowchart(drawn) if drawn.calls else "", notices)
     defined = taken(f"{_span(symbol.id)} is defined here.", Form.PROSE, _header(graph, symbol))
     return GraphAnswer(lead, (defined,), "", notices, is_empty=True)
 

@@ -1,11 +1,10 @@
 """The answer with no model: the best definitions, docstrings and quotations, arranged."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from codeloupe.answering.code_points import code_point
-from codeloupe.answering.findings import Finding, mention_pattern
+from codeloupe.answering.findings import Finding, last_name
 from codeloupe.answering.intents import topic
 from codeloupe.answering.points import Point, Sought, taken
 from codeloupe.answering.prose_points import prose_point
@@ -14,6 +13,7 @@ from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.search.browsing import Browser
 from codeloupe.search.hits import Hit
 from codeloupe.search.searcher import Searcher
+from codeloupe.toolbox.values import uses_in
 
 _MOST_POINTS = 4
 _POINTS_FOR_A_NAME = 2
@@ -25,8 +25,6 @@ _LEAST_SHARE_OF_BEST_RELEVANCE = 0.65
 _LEAST_FROM_ANOTHER_SOURCE = 0.75  # there, a shared word is more often a coincidence
 _MOST_MENTIONS = 8
 _LONGEST_LINE = 300
-_IMPORT = re.compile(r"\s*(?:from|import|use|using|#include)\b|\s*[\w$]+,?\s*$")
-_COMMENT = re.compile(r'\s*(?:#|//|/\*|\*|""")')
 
 
 class Quoter:
@@ -47,15 +45,14 @@ class Quoter:
 
     def mentions(self, name: str, finding: Finding) -> tuple[Sentence, ...]:
         """One line from each definition that spells a name, leaving out imports and comments."""
-        pattern = mention_pattern(name)
+        bare = last_name(name)
         found: dict[tuple[str, str], tuple[Sentence, ...]] = {}
         for hit in finding.results.hits:
             symbols = [s for s in self._browser.symbols_in(hit.source, hit.path) if s.overlaps(hit)]
-            for number, line in enumerate(hit.text.split("\n"), hit.start_line):
-                if not pattern.search(line) or _IMPORT.match(line) or _COMMENT.match(line):
-                    continue
+            for offset, line in uses_in(hit.text, bare):
+                number = hit.start_line + offset
                 around = [s for s in symbols if s.start_line <= number <= s.end_line]
-                if any(pattern.fullmatch(symbol.name) for symbol in around):
+                if any(symbol.name == bare for symbol in around):
                     continue
                 user = code_span(around[-1].qualified if around else hit.path)
                 cited = hit.lines(number, number)

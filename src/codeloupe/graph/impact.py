@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import networkx as nx
 
-from codeloupe.graph.model import EntryPoint, Links, bare_name, path_of
-from codeloupe.graph.walks import Certainty, Neighbours, Reached, walk
+from codeloupe.graph.model import Call, EntryPoint, Links, bare_name, path_of
+from codeloupe.graph.walks import Certainty, Neighbours, Reached, certainty_of, walk
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +53,7 @@ class Dependents:
         self._overrides: nx.DiGraph[str] = nx.DiGraph()
         self._overrides.add_edges_from((base, child) for child, base in links.overrides)
         self._symbols = sorted({*callers, *self._overrides})
-        is_test = cache(is_test)
+        self._is_test = is_test = cache(is_test)
         self._in_tests = {symbol for symbol in callers if is_test(path_of(symbol))}
         self._unresolved: Counter[str] = Counter()
         for _, name, count in links.unresolved:
@@ -61,11 +62,11 @@ class Dependents:
     def is_in_tests(self, symbol: str) -> bool:
         return symbol in self._in_tests
 
-    def impact(self, symbols: Iterable[str], depth: int) -> Impact:
+    def impact(self, symbols: Iterable[str], depth: int, uses: Iterable[Call]) -> Impact:
         asked = tuple(dict.fromkeys(symbols))
         changed = [*asked, *(member for symbol in asked for member in self._members(symbol))]
         subclasses = _descendants(self._types, asked)
-        reached = walk(self._callers, [*changed, *subclasses], depth, Certainty.GUESS)
+        reached = walk(self._with(uses), [*changed, *subclasses], depth, Certainty.GUESS)
         callers = tuple(found for found in reached if found.certainty is not Certainty.GUESS)
         affected = {*changed, *(found.id for found in callers)}
         inner = [*changed, *(found.id for found in callers if found.depth < depth)]
@@ -73,13 +74,20 @@ class Dependents:
             symbols=asked,
             callers=callers,
             guesses=tuple(found for found in reached if found.certainty is Certainty.GUESS),
-            tests=tuple(found for found in callers if found.id in self._in_tests),
+            tests=tuple(found for found in callers if self._is_test(path_of(found.id))),
             subclasses=subclasses,
             overrides=_descendants(self._overrides, changed),
             entry_points=tuple(e for e in self._links.entry_points if e.symbol in affected),
             incomplete=self._incomplete(asked, inner),
             unresolved=sum(self._unresolved[name] for name in set(map(bare_name, changed))),
         )
+
+    def _with(self, uses: Iterable[Call]) -> Neighbours:
+        added: dict[str, dict[str, Any]] = {}
+        for use in uses:
+            users = added.setdefault(use.callee, dict(self._callers.get(use.callee, {})))
+            users.setdefault(use.caller, {"calls": [use], "certainty": certainty_of(use.how)})
+        return {**self._callers, **added} if added else self._callers
 
     def _members(self, symbol: str) -> list[str]:
         # The slash follows the full stop in code point order.

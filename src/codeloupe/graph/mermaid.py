@@ -20,6 +20,7 @@ _ARROWS = {
     How.OVERRIDE: "-.->",
     How.BASE: "-.->",
     How.REFERENCE: '-.->|"passed"|',
+    How.MENTION: "-.->",
     How.NAME: '-.->|"guess"|',
 }
 

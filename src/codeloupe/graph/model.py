@@ -48,10 +48,11 @@ class How(StrEnum):
     OVERRIDE = "override"
     BASE = "declared base type"
     REFERENCE = "passed as a value"
+    MENTION = "names the value"
     NAME = "guess by name"
 
 
-POSSIBLE = frozenset({How.OVERRIDE, How.BASE, How.REFERENCE, How.NAME})
+POSSIBLE = frozenset({How.OVERRIDE, How.BASE, How.REFERENCE, How.MENTION, How.NAME})
 
 
 class Call(NamedTuple):

@@ -163,9 +163,16 @@ class CallGraph:
         reverse = self._types.reverse(copy=False)
         return InheritanceTree(symbol, _relatives(reverse, symbol), _relatives(self._types, symbol))
 
-    def impact(self, symbols: str | Iterable[str], depth: int = 3) -> Impact:
-        """What may break when the symbols change. A type stands for its members too."""
-        return self._dependents.impact([symbols] if isinstance(symbols, str) else symbols, depth)
+    def impact(
+        self, symbols: str | Iterable[str], depth: int = 3, uses: Iterable[Call] = ()
+    ) -> Impact:
+        """What may break when the symbols change. A type stands for its members too.
+
+        `uses` are further edges to follow, such as the lines that read a constant.
+        """
+        return self._dependents.impact(
+            [symbols] if isinstance(symbols, str) else symbols, depth, uses
+        )
 
     @cached_property
     def pagerank(self) -> dict[str, float]:

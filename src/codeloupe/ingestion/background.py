@@ -8,6 +8,7 @@ from filelock import BaseFileLock
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.ingestion.stopping import Stop
+from codeloupe.ingestion.workers import Workers
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.home import plain_storage_errors
@@ -18,13 +19,19 @@ class Completion(ABC):
     """Brings one part of a source up to its current generation, on a thread of its own."""
 
     def __init__(
-        self, store: Store, name: str, settings: Settings, after: "Completion | None" = None
+        self,
+        store: Store,
+        name: str,
+        settings: Settings,
+        workers: Workers,
+        after: "Completion | None" = None,
     ) -> None:
         self.progress = Progress(Stage.WAITING)
         self.problem = ""
         self._store = store
         self._name = name
         self._settings = settings
+        self._workers = workers
         self._stop = Stop()
         self._thread = threading.Thread(target=self._run, args=(after,), daemon=True)
         self._thread.start()

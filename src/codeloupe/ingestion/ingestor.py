@@ -25,7 +25,7 @@ from codeloupe.ingestion.report import (
 )
 from codeloupe.ingestion.scan import MEGABYTE, scan
 from codeloupe.ingestion.stopping import Stop
-from codeloupe.ingestion.workers import WorkerPool
+from codeloupe.ingestion.workers import WorkerPool, Workers
 from codeloupe.reading.model import ReadOptions
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceRecord
@@ -45,6 +45,7 @@ class Ingestor:
         self._store = store
         self._settings = settings
         self._stop = Stop()
+        self._workers = Workers()
         self._completions: dict[tuple[str, type[Completion]], Completion] = {}
         self._starting = threading.Lock()
 
@@ -53,6 +54,7 @@ class Ingestor:
         with self._starting:
             for job in self._completions.values():
                 job.stop()
+        self._workers.close()
 
     def ingest(
         self,
@@ -135,7 +137,7 @@ class Ingestor:
             progress(Progress(Stage.SCANNING))
             with (
                 scan(location, settings, self._store.home, record.included, passwords) as found,
-                closing(WorkerPool(settings, self._stop)) as pool,
+                closing(WorkerPool(self._workers, settings, self._stop)) as pool,
             ):
                 if not found and not self._store.catalog.find(record.name):
                     raise CodeloupeError(f"{record.origin} holds no files. Choose another folder.")
@@ -190,7 +192,9 @@ class Ingestor:
                 return job
             if not needed or self._stop.is_set():
                 return None
-            job = self._completions[name, kind] = kind(self._store, name, settings, after)
+            job = self._completions[name, kind] = kind(
+                self._store, name, settings, self._workers, after
+            )
             return job
 
     def _finish(self, name: str, kind: type[Completion], progress: OnProgress) -> str:

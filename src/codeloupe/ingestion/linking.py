@@ -36,10 +36,10 @@ class Linking(Completion):
         generation = self._store.generation(record)
         known = graphs.read_facts(self._store, record) if _is_current(record.graph) else {}
         code = {file.path: file for file in generation.files if has_facts(file.path)}
-        manifests = {f.path: _text(generation, f) for f in generation.files if is_manifest(f.path)}
+        manifests = {f.path: generation.text(f) for f in generation.files if is_manifest(f.path)}
         facts = {_key(file): known[_key(file)] for file in code.values() if _key(file) in known}
         missing = {_key(file): file for file in code.values() if _key(file) not in known}
-        with closing(WorkerPool(self._settings, self._stop)) as pool:
+        with closing(WorkerPool(self._workers, self._settings, self._stop)) as pool:
             found = pool.map(extract_batch, _tasks(generation, missing), lambda *_: NO_FACTS)
             for done, (task, data) in enumerate(found, 1):
                 facts[task.key] = data
@@ -57,9 +57,5 @@ def _key(file: IndexedFile) -> str:
     return f"{file.digest}:{file.type.name}"
 
 
-def _text(generation: Generation, file: IndexedFile) -> str:
-    return "".join(text for _, text in generation.texts(file))
-
-
 def _tasks(generation: Generation, files: dict[str, IndexedFile]) -> Iterator[Task]:
-    return (Task(key, f.path, _text(generation, f).encode()) for key, f in files.items())
+    return (Task(key, f.path, generation.text(f).encode()) for key, f in files.items())

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from codeloupe.errors import CodeloupeError, LimitError
@@ -27,20 +27,77 @@ Work = Callable[[list[Task]], list[Result]]
 OnFailure = Callable[[Task, str], Result]
 
 
-class WorkerPool:
-    """Workers start with the first task, so an update that reads nothing starts none."""
+class Workers:
+    """Keeps one idle set of processes for whoever needs it next, since starting one is slow."""
 
-    def __init__(self, settings: Settings, stop: Stop) -> None:
+    def __init__(self) -> None:
+        self.count = min(os.cpu_count() or 1, _MOST_WORKERS)
+        self._spare: Any = None
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def take(self) -> Any:
+        with self._lock:
+            spare, self._spare = self._spare, None
+        with suppress(BrokenExecutor, TimeoutError):  # it may have been killed while it was idle
+            if spare:
+                return _when_ready(spare)
+        try:
+            return self._start()
+        except (BrokenExecutor, TimeoutError) as error:
+            raise CodeloupeError(
+                "The worker processes that read files did not start. Check free memory, and "
+                "that Codeloupe's installation is whole."
+            ) from error
+
+    def give_back(self, executor: Any) -> None:
+        with self._lock:
+            if self._spare is None and not self._closed:
+                self._spare, executor = executor, None
+        if executor:
+            executor.shutdown(wait=False)
+
+    def close(self) -> None:
+        with self._lock:
+            spare, self._spare, self._closed = self._spare, None, True
+        if spare:
+            spare.shutdown(kill_workers=True)
+
+    def _start(self) -> Any:
+        import loky
+
+        # Automatic collection slows parsing, and loky collects between tasks anyway.
+        with _safe_path_for_children():
+            return _when_ready(
+                loky.ProcessPoolExecutor(
+                    self.count,
+                    timeout=_IDLE_SECONDS,
+                    initializer=gc.disable,
+                    env=_WORKER_ENVIRONMENT,
+                )
+            )
+
+
+def _when_ready(executor: Any) -> Any:
+    executor.submit(os.getpid).result(_START_SECONDS)
+    return executor
+
+
+class WorkerPool:
+    """One job's use of workers. It takes them with its first task, so it may never need any."""
+
+    def __init__(self, workers: Workers, settings: Settings, stop: Stop) -> None:
+        self._workers = workers
         self._settings = settings
         self._stop = stop
         self._executor: Any = None
-        self._workers = min(os.cpu_count() or 1, _MOST_WORKERS)
         self._running: dict[Future[Any], list[Task]] = {}
 
     def close(self) -> None:
-        if self._executor:
-            # Idle workers leave by themselves, and nobody needs to wait for that.
-            self._executor.shutdown(wait=bool(self._running), kill_workers=bool(self._running))
+        if self._executor and self._running:
+            self._executor.shutdown(kill_workers=True)
+        elif self._executor:
+            self._workers.give_back(self._executor)
         self._executor = None
         self._running.clear()
 
@@ -50,7 +107,7 @@ class WorkerPool:
         """Yield each task's result, in any order. Only a few batches are in memory at once."""
         for batch in _batches(tasks):
             self._running[self._submit(work, batch)] = batch
-            while len(self._running) > 2 * self._workers:
+            while len(self._running) > 2 * self._workers.count:
                 yield from self._collect(work, on_failure)
         while self._running:
             yield from self._collect(work, on_failure)
@@ -70,33 +127,13 @@ class WorkerPool:
 
     def _submit(self, function: Callable[..., object], *arguments: object) -> Future[Any]:
         if self._executor is None:
-            self._start()
+            self._executor = self._workers.take()
         try:
             future: Future[Any] = self._executor.submit(function, *arguments)
         except BrokenExecutor as error:  # an earlier batch has just crashed; _collect sorts it out
             future = Future()
             future.set_exception(error)
         return future
-
-    def _start(self) -> None:
-        import loky
-
-        # Automatic collection slows parsing, and loky collects between tasks anyway.
-        with _safe_path_for_children():
-            self._executor = loky.ProcessPoolExecutor(
-                self._workers,
-                timeout=_IDLE_SECONDS,
-                initializer=gc.disable,
-                env=_WORKER_ENVIRONMENT,
-            )
-            ready = self._executor.submit(os.getpid)
-        try:
-            ready.result(_START_SECONDS)
-        except (BrokenExecutor, TimeoutError) as error:
-            raise CodeloupeError(
-                "The worker processes that read files did not start. Check free memory, and "
-                "that Codeloupe's installation is whole."
-            ) from error
 
     def _collect(
         self, work: Work[Result], on_failure: OnFailure[Result]

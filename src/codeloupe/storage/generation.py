@@ -170,6 +170,9 @@ class Generation:
         query = "SELECT page, text FROM parts WHERE content = ? ORDER BY page"
         return self._query(query, file.content)
 
+    def text(self, file: IndexedFile) -> str:
+        return "\n".join(text for _, text in self.texts(file))
+
     def symbols(self, file: IndexedFile) -> list[Symbol]:
         query = "SELECT * FROM definitions WHERE content = ? ORDER BY page, start_line, rowid"
         return [

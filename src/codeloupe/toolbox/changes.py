@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from codeloupe.errors import CodeloupeError
 from codeloupe.graph.diffs import FileChange, LineRange, parse_diff
 from codeloupe.graph.extract import has_facts
-from codeloupe.graph.model import symbol_id
 from codeloupe.reading.text import with_line_feeds
 from codeloupe.storage.generation import Generation, IndexedFile
+from codeloupe.toolbox.values import innermost
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def _in_either_state(
     # A side with no changed lines fits any text, so it is tried last.
     for path, mark, ranges, gaps in (after, before) if change.new_lines else (before, after):
         if file := _indexed(generation, path):
-            lines = generation.read(file.path, None, None, None).text.split("\n")
+            lines = generation.text(file).split("\n")
             numbers = list(_numbers(ranges))
             if all(n <= len(lines) and mark + lines[n - 1] in written for n in numbers):
                 changed = [n for n in numbers if lines[n - 1].strip()] + list(gaps)
@@ -62,11 +62,7 @@ def _owners(
     symbols = generation.symbols(file)
     if renamed:
         return [symbol.id for symbol in symbols if "." not in symbol.qualified]
-    owners = []
-    for line in lines:
-        around = [s.id for s in symbols if s.start_line <= line <= s.end_line]
-        owners.append(around[-1] if around else symbol_id(file.path))
-    return owners
+    return [innermost(symbols, file.path, line) for line in lines]
 
 
 def _numbers(ranges: Sequence[LineRange]) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """Each source's call graph, loaded when it is first needed."""
 
 import threading
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from codeloupe.errors import CodeloupeError, NotFoundError
@@ -9,6 +10,7 @@ from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import MODULE_NAME, Call, decode_links, qualified_name
 from codeloupe.graph.queries import CallGraph
+from codeloupe.graph.walks import Reached
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.search.roles import Role, role
 from codeloupe.storage import graphs
@@ -16,6 +18,7 @@ from codeloupe.storage.generation import Generation
 from codeloupe.storage.store import Store
 from codeloupe.toolbox import symbols
 from codeloupe.toolbox.changes import touched_by
+from codeloupe.toolbox.values import VALUE_KINDS, mentions
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,21 @@ class SourceGraph:
 
     def line_of(self, call: Call) -> Excerpt:
         return self.generation.read(call.path, call.line, call.line, None)
+
+    def impact(self, ids: Sequence[str], depth: int) -> Impact:
+        return self.calls.impact(ids, _checked(depth), self._mentions(ids))
+
+    def callers(self, symbol_id: str) -> list[Reached]:
+        """The direct callers, guesses included. For a constant, whatever names it."""
+        if any(self._mentions([symbol_id])):
+            impact = self.impact([symbol_id], 1)
+            return [*impact.callers, *impact.guesses]
+        return self.calls.callers(symbol_id, guesses=True)
+
+    def _mentions(self, ids: Sequence[str]) -> Iterator[Call]:
+        for symbol in map(self.symbol, ids):
+            if symbol and symbol.kind in VALUE_KINDS:
+                yield from mentions(self.generation, self.calls.links, symbol)
 
     def has(self, symbol_id: str) -> bool:
         try:
@@ -72,12 +90,12 @@ class Graphs:
 
     def impact(self, name: str, source: str | None, depth: int) -> Impact:
         graph, symbol = self.find(name, source)
-        return graph.calls.impact(symbol.id, _checked(depth))
+        return graph.impact([symbol.id], depth)
 
     def diff_impact(self, diff: str, source: str, depth: int) -> Impact:
         graph = self.of(source)
         touched = touched_by(diff, graph.generation)
-        impact = graph.calls.impact(touched.symbols, _checked(depth))
+        impact = graph.impact(touched.symbols, depth)
         return replace(impact, incomplete=(*impact.incomplete, *touched.unmatched))
 
     def diagram(self, name: str, source: str | None, depth: int) -> str:

@@ -10,6 +10,7 @@ from codeloupe.evidence import Symbol
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
+from codeloupe.toolbox.values import VALUE_KINDS
 from codeloupe.wording import some_of
 
 CHOICES_LISTED = 8
@@ -39,7 +40,7 @@ def candidates(generations: Sequence[Generation], name: str) -> list[Symbol]:
         lambda s: s.path == path,
         lambda s: qualified.endswith(s.name),
         lambda s: role(s.path) is Role.CODE,
-        lambda s: s.kind not in ("constant", "variable"),
+        lambda s: s.kind not in VALUE_KINDS,
         lambda s: s.qualified == qualified and "." in qualified,
     ):
         found = list(filter(is_closer, found)) or found

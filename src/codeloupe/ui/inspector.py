@@ -29,7 +29,7 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
         st.badge(symbol.kind if symbol else "top-level code", color="violet")
         plain(symbol.label if symbol else "", "muted")
     _graph(graph, symbol_id)
-    callers = graph.calls.callers(symbol_id, guesses=True)
+    callers = graph.callers(symbol_id)
     callees = graph.calls.callees(symbol_id, guesses=True)
     tabs = st.tabs(["Source", "Callers", "Callees", "Impact", "Inheritance", "Route to…"])
     with tabs[0]:
@@ -42,7 +42,7 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
                 rest = graph.generation.read(path_of(symbol_id), shown_last + 1, last, None)
                 citation_buttons([rest], "rest")
     with tabs[1]:
-        lists.show_caveats(graph.calls.impact(symbol_id, 1))
+        lists.show_caveats(graph.impact([symbol_id], 1))
         lists.reached_list(graph, callers, "callers")
         if not callers:
             st.caption("No call in this source was resolved to it.")
@@ -54,7 +54,7 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
             st.caption("It calls nothing that this source defines.")
     with tabs[3]:
         depth = st.segmented_control("Calls away", _DEPTHS, default=3, required=True) or 3
-        lists.show_impact(graph, graph.calls.impact(symbol_id, depth), "impact")
+        lists.show_impact(graph, graph.impact([symbol_id], depth), "impact")
     with tabs[4]:
         _inheritance(graph, symbol_id)
     with tabs[5], showing_errors():
