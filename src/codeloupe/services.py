@@ -47,5 +47,5 @@ class Services:
         self.store.close()
 
     def _toolkit(self) -> Toolkit:
-        quoter = Quoter(self.browser, self.searcher)
+        quoter = Quoter(self.searcher)
         return Toolkit(self._settings, self.searcher, quoter, self.uploads, self.store, self.graphs)

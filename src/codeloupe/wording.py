@@ -1,10 +1,14 @@
-"""Counts and lists in messages."""
+"""Small helpers for the text of messages."""
 
 from collections.abc import Sequence
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def valid_text(typed: str) -> str:
+    return typed.encode(errors="replace").decode()  # a terminal can pass half a character
 
 
 def some_of(names: Sequence[str], most: int) -> str:

@@ -34,6 +34,7 @@ def lines(first, last, source="mine", path="a.py"):
         ("compare it with refund_fee", "compare", "compare late_fee with refund_fee?"),
         ("how does it pick a decoder for incoming data", "search", None),
         ("how does the login compare passwords", "search", None),
+        ("Is it possible to cancel parcels?", "search", None),
         ("Flask vs Django", "compare", None),
         ("What is the difference between a lease and a lock?", "compare", None),
         ("Where did that come from?", "previous_sources", None),

@@ -2,7 +2,9 @@ import pytest
 
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import count_messages
+from codeloupe.workbench import services_of
 from tests.support.chat_server import Failure, Truncated
+from tests.support.files import write
 
 QUESTION = "How are webhooks signed?"
 TRUE = "`sign_payload` signs a webhook body with HMAC-SHA256 [1]."
@@ -127,3 +129,24 @@ def test_a_question_too_long_for_the_budget_is_never_cut(model, open_samples):
     answer = open_samples(prompt_tokens=400).ask("How are webhooks signed? " * 100)
     assert (model.requests, answer.status) == ([], "answered")
     assert "CODELOUPE_PROMPT_TOKENS" in answer.notices[0]
+
+
+def test_a_repair_that_gives_up_leaves_the_first_draft_standing(model, open_samples):
+    model.queue(f"{TRUE} {ALSO_TRUE} {INVENTED}", "NOT_IN_SOURCES")
+    answer = open_samples().ask(QUESTION)
+    assert "HMAC" in answer.text and answer.model and len(answer.removed) == 1
+
+
+@pytest.mark.parametrize("removed", [False, True])
+def test_an_update_or_removal_while_the_model_writes(model, runtime, bench, project, removed):
+    def interfere(messages):
+        (project / "a.py").rename(project / "b.py")
+        bench.remove("project") if removed else bench.ingest(project)
+        return "`feed` feeds the quokka [1]."
+
+    bench.ingest(write(project, {"a.py": 'def feed():\n    """Feeds the quokka."""\n'}))
+    model.queue(interfere)
+    answer = bench.ask("What feeds the quokka?", conversation="c")
+
+    assert answer.text == "`feed` feeds the quokka. [a.py:1-2]"
+    assert len(services_of(bench).conversations.turns("c")) == (0 if removed else 1)

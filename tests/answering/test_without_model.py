@@ -139,3 +139,13 @@ def test_every_suggested_question_is_answered(with_samples, open_bench, project)
 
     assert questions[0] == "What does late_fee do?"
     assert [q for q in questions if bench.ask(q).status != "answered"] == []
+
+
+def test_input_that_would_make_a_pattern_backtrack_is_answered(bench, project):
+    directive = (
+        ".. function:: draw(x)\n" + "   :param int p: the value : see\n" * 30 + "   Draws it.\n"
+    )
+    bench.ingest(write(project, {"api.rst": directive}))
+    for question in ("draw value", '"' + "draw value " * 9000, "draw difference between " * 4000):
+        answer = bench.ask(question)
+        assert (answer.citations or answer.nearest)[0].path == "api.rst"

@@ -37,6 +37,12 @@ EVIDENCE = {1: CODE, 2: PAGE}
         "`late_fee` charges 25 for each overdue day (fees.py, lines 10-13).",
         "- `late_fee` charges 25 for each overdue day [shop/fees.py:11].",
         "`late_fee` charges 25 for each overdue day.\n[1]",
+        "`late_fee` charges 25 for each overdue day **[1]**.",
+        "`late_fee` charges 25 for each overdue day ([1]).",
+        "`late_fee` charges 25 for each overdue day [1] and [1].",
+        "`late_fee` charges 25 for each overdue day (lines 10-12) [1†L1-L2].",
+        "`late_fee` charges 25 for each overdue day [shop: shop/fees.py:10-13].",
+        "According to [1], `late_fee` charges 25 for each overdue day.",
         "`late_fee` charges 25 for each overdue day. The evidence supporting this is [1].",
         "`late_fee` charges 25 for each overdue day.",
     ],
@@ -51,6 +57,8 @@ def test_citations_are_read_however_they_are_written(reply):
     "reply",
     [
         "The late fee has a cap of 1,500 and uses `days[0]` [1].",
+        "**Step 1:** The late fee returns an `int` on line 13 [1].",
+        "| Function | Rate | Source |\n|---|---|---|\n| `late_fee` | 25 | [1] |",
         "Proposals are due in 3 weeks (bid.pdf, p. 3).",
         "The budget is 2400000 and the late fee is 25 [1, 2].",
         "```python\ndef late_fee(days):\n    ...\n    cap = 1_500\n```",
@@ -68,6 +76,13 @@ def test_true_statements_are_kept(reply):
         ("The late fee is 25 (shop/fees.py:10-99).", "outside the evidence"),
         ("Proposals are due in three weeks (bid.pdf, p. 4).", "outside the evidence"),
         ("The late fee is 30 for each overdue day [1].", "`30`"),
+        ("The late fee is 25 on line 99 [1].", "line 99"),
+        ("The late fee is hashed with MD5 [1].", "`MD5`"),
+        ("The late fee is kept in Redis [1].", "`Redis`"),
+        ("The late fee raises PermissionError [1].", "`PermissionError`"),
+        ("The late fee is in payments.py [1].", "`payments.py`"),
+        ("Proposals are due in seven weeks [2].", "`seven`"),
+        ("```\nreturn min(2\n```", "not in the evidence"),
         ("`late_fee` calls `round_up` [1].", "`round_up`"),
         ('The late fee raises "too late" [1].', "`too late`"),
         ("The late fee is described at https://example.test/x [1].", "example.test"),
@@ -89,6 +104,11 @@ def test_repeats_fragments_and_copied_lines_are_not_statements():
         "not checked",
         "not checked",
     ]
+
+
+def test_a_list_keeps_its_lead_in():
+    sentences = verify_reply("These are never waived:\n- the late fee [1]", EVIDENCE)
+    assert [(s.verdict, s.citations) for s in sentences] == [("supported", (CODE,))] * 2
 
 
 def test_sentences_split_where_a_reader_would():

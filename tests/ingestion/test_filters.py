@@ -143,3 +143,74 @@ def test_links_are_not_followed(bench, project, tmp_path):
 def test_the_home_folder_is_not_indexed_into_itself(bench, tmp_path):
     report = bench.ingest(write(tmp_path, {"a.py": CODE}))
     assert (report.indexed, list(reasons(report))) == (("a.py",), ["home/"])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        ".env-prod",
+        ".env~",
+        ".env (2)",
+        ".env.sh",
+        ".dev.vars",
+        ".envs/.production/.postgres",
+        ".kube/config",
+        ".docker/config.json",
+        "config/master.key",
+        "a.tfstate.backup",
+        "res/secrets.xml",
+        "db-secret.yaml",
+    ],
+)
+def test_credentials_are_found_under_their_usual_names(path):
+    assert content_reason(path, b'"token": "abc123def456"\n', tracked=True).startswith("secret")
+
+
+def test_a_table_of_credentials_stays_out():
+    assert content_reason(
+        "credentials.csv", b"Access key ID,Secret access key\nA,b\n", tracked=False
+    )
+    assert not content_reason("credentials.csv", b"Name,Degree\nA,b\n", tracked=False)
+
+
+def test_source_that_only_looks_suspicious_is_kept(bench, project):
+    files = {
+        "packages/vendor/package.json": "{}",
+        "src/vendor/templates/business_license.txt": "x",
+        "locales/en/credentials.json": '{"password": "Password"}',
+        "k8s/external-secret.yaml": "secretKey: db-password\n",
+        "page.pt": "<p>a template</p>",
+    }
+    assert set(bench.ingest(write(project, files)).indexed) == files.keys()
+
+
+def test_a_key_inside_source_is_blanked_and_the_lines_stay(bench, project):
+    bench.ingest(write(project, {"test_jwt.py": f'KEY = """{PRIVATE_KEY}"""\ndef sign(): ...\n'}))
+    assert "MIIB" not in bench.read("project", "test_jwt.py").text
+    assert bench.symbols("project", "sign")[0].start_line == 5
+
+
+def test_what_a_clone_lacks_is_listed(bench, project):
+    (project / "libs/core").mkdir(parents=True)
+    files = {
+        ".gitmodules": "[submodule]\n\tpath = libs/core\n",
+        "a.pdf": "version https://git-lfs.github.com/spec/v1",
+    }
+    refused = reasons(bench.ingest(write(project, files)))
+    assert "submodule" in refused["libs/core/"] and "Git LFS" in refused["a.pdf"]
+
+
+@pytest.mark.parametrize("in_git", [False, True])
+def test_one_file_of_an_ignored_folder_can_be_included(bench, project, in_git):
+    write(
+        project,
+        {".gitignore": "gen/\n", "gen/x/a.py": CODE, "gen/x/b.py": CODE, "gen/y/c.py": CODE},
+    )
+    if in_git:
+        git(project, "init")
+    report = bench.ingest(project, include=["gen/x/a.py"])
+    assert (report.indexed[1:], list(reasons(report))) == (
+        ("gen/x/a.py",),
+        ["gen/x/b.py", "gen/y/"],
+    )
+    assert bench.ingest(project, include=["gen"]).skipped == ()

@@ -7,7 +7,7 @@ import pytest
 from codeloupe import CodeloupeError
 from codeloupe.ingestion.report import Duplicate, Stage
 from tests.support.files import paths, pdf, reasons, write, zipped
-from tests.support.git_server import git
+from tests.support.git_server import commit, git
 
 BILLING = '''"""Billing for the café."""
 
@@ -16,11 +16,6 @@ def late_fee(days):
     """Charge for each day past the due date, at the café’s rate."""
     return 25 * days
 '''
-
-
-def commit_all(folder):
-    git(folder, "add", "-A", "-f")
-    git(folder, "commit", "-m", "Change")
 
 
 def test_a_folder_is_indexed_and_can_be_read_by_line(bench, project):
@@ -78,12 +73,10 @@ def test_a_file_as_people_save_it_gives_the_same_hit(bench, project, saved):
 
 
 def test_a_git_url_is_cloned_at_a_tag_and_follows_its_branch(bench, project):
-    git(write(project, {"a.py": "def first(): ...\n"}), "init")
-    commit_all(project)
+    commit(project, {"a.py": "def first(): ...\n"})
     git(project, "tag", "v1")
     bench.ingest(project.as_uri(), "head")
-    write(project, {"a.py": "def second(): ...\n"})
-    commit_all(project)
+    commit(project, {"a.py": "def second(): ...\n"})
 
     bench.ingest(f"{project.as_uri()}#v1", "old")
     assert bench.ingest(project.as_uri()).indexed == ("a.py",)
@@ -235,3 +228,18 @@ def test_removing_a_source_erases_its_text_and_the_answers_that_quote_it(open_be
     assert bench.sources() == []
     assert not any(b"25 * days" in f.read_bytes() for f in home.rglob("*") if f.is_file())
     assert (project / "a.py").exists()
+
+
+def test_an_unlocked_pdf_stays_when_it_is_read_again(bench, open_bench, project):
+    bench.ingest(
+        write(project, {"bid.pdf": pdf("One.", "Two.", password="sesame")}), password="sesame"
+    )
+    assert open_bench(ocr=True).ingest(project).unchanged == ("bid.pdf",)
+    assert bench.read("project", "bid.pdf").text.split() == ["One.", "Two."]
+
+
+def test_a_branch_of_a_local_work_tree(bench, project):
+    commit(project, {"a.py": "committed = 1"})
+    write(project, {"a.py": "edited = 1"})
+    bench.ingest(f"{project}#main")
+    assert bench.symbols("project")[0].name == "committed"

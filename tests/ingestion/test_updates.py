@@ -8,6 +8,7 @@ import pytest
 
 from codeloupe import CodeloupeError, Workbench
 from codeloupe.ingestion import trees, workers
+from codeloupe.ingestion.origins import origin_of_location
 from codeloupe.storage import generation_writer
 from codeloupe.workbench import services_of
 from tests.support.files import paths, write
@@ -196,3 +197,33 @@ def test_a_damaged_generation_is_named_and_rebuilt(bench, open_bench, project, h
         bench.search("needle")
     bench.ingest(project)
     assert paths(bench.search("needle")) == ["a.py"]
+
+
+def test_damage_found_by_a_query_is_mended_by_the_next_update(bench, open_bench, project, home):
+    bench.ingest(write(project, {"a.txt": "needle in a haystack\n" * 5000}))
+    bench.close()
+    database = next(home.glob("sources/*/generations/*/text.sqlite"))
+    data = database.read_bytes()
+    start = data.index(b"needle", len(data) - 60_000) // 16384 * 16384
+    database.write_bytes(data[:start] + b"\xff" * 16384 + data[start + 16384 :])
+
+    bench = open_bench()
+    with pytest.raises(CodeloupeError, match="damaged"):
+        bench.read("project", "a.txt")
+    bench.ingest(project)
+    assert bench.read("project", "a.txt").end_line == 5000
+
+
+def test_a_name_taken_meanwhile_is_not_overwritten(bench, project):
+    services = services_of(bench)
+    write(project, {"a/src/a.py": "a = 1", "b/src/b.py": "b = 1"})
+    late = origin_of_location(services.store, project / "b/src", None)
+    bench.ingest(project / "a/src")
+    with pytest.raises(CodeloupeError, match="already holds"):
+        services.ingestor.ingest(late)
+
+
+def test_what_a_killed_first_build_left_is_erased(bench, project, home):
+    write(home, {"sources/0123/generations/x/text.sqlite": "private"})
+    bench.ingest(write(project, {"a.py": "a = 1"}))
+    assert not (home / "sources/0123").exists()

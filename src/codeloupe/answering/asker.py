@@ -8,9 +8,9 @@ from codeloupe.answering import pipeline
 from codeloupe.answering.answer import Answer, Event, EventKind
 from codeloupe.answering.conversations import Conversations
 from codeloupe.answering.state import State, Toolkit
-from codeloupe.search.query import valid_text
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Catalog, Scope
+from codeloupe.wording import valid_text
 
 _TOKEN = re.compile(r"\s*\S+")
 

@@ -6,8 +6,8 @@ import textwrap
 from codeloupe.answering.points import Point, Sought, one_line, taken
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.sentences import Form, Sentence, code_span, sentence_spans
-from codeloupe.search.browsing import Browser
 from codeloupe.search.hits import Hit
+from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.values import VALUE_KINDS
 
 _CODE_LINES = 14
@@ -19,8 +19,8 @@ _DOCSTRING = re.compile(r'^[ \t]*r?""".*?"""', re.MULTILINE | re.DOTALL)
 _INLINE_ROLE = re.compile(r":[\w:]+:`[~!.]*([^`<]+?)(?:\s*<[^`]*>)?`|``([^`]+)``")
 
 
-def code_point(hit: Hit, sought: Sought, browser: Browser) -> Point:
-    symbols = browser.symbols_in(hit.source, hit.path)
+def code_point(hit: Hit, sought: Sought, generation: Generation) -> Point:
+    symbols = generation.symbols(generation.file(hit.path))
     symbol, relevance = _best_symbol(hit, sought, [s for s in symbols if s.overlaps(hit)])
     if symbol is None:
         window = _best_window(hit.lines(hit.start_line, hit.end_line), sought, hit)
@@ -33,7 +33,7 @@ def code_point(hit: Hit, sought: Sought, browser: Browser) -> Point:
         if symbol.end_line - symbol.start_line < _STUB_LINES and not symbol.doc:
             symbol = max(overloads, key=lambda s: s.end_line - s.start_line)
         last = min(symbol.end_line, symbol.start_line + _LONGEST_CITATION)
-        cited = browser.read(hit.source, hit.path, symbol.start_line, last, hit.page)
+        cited = generation.read(hit.path, symbol.start_line, last, hit.page)
     opening = taken(_introduction(symbol, sought), Form.PROSE, cited)
     code = _code(_best_window(cited, sought, found))
     return Point((opening, code), relevance, opening_suffices=bool(symbol.doc))

@@ -9,6 +9,10 @@ from codeloupe.answering.answer import Answer
 from codeloupe.storage.database import Database
 
 _ANSWER = TypeAdapter(Answer)
+_QUOTED_LAST = """
+    SELECT source FROM quoted_sources WHERE turn = (
+        SELECT max(turn) FROM quoted_sources JOIN turns ON id = turn WHERE conversation = ?
+    )"""
 
 
 @dataclass(frozen=True)
@@ -40,13 +44,19 @@ class Conversations:
     def add(self, conversation: str, answer: Answer) -> None:
         places = (*answer.nearest, *(p for s in answer.sentences for p in s.citations))
         values = (conversation, answer.question, _ANSWER.dump_json(answer).decode())
+        quoted = {place.source for place in places}
         with self._database.transaction() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if not quoted <= {name for (name,) in connection.execute("SELECT name FROM sources")}:
+                return  # a source was removed while this was being answered, and must stay erased
+            if answer.resolved != answer.question:  # it repeats a name from the turn before
+                quoted |= {name for (name,) in connection.execute(_QUOTED_LAST, [conversation])}
             turn = connection.execute(
                 "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?)",
                 (*values, datetime.now(UTC).isoformat()),
             ).lastrowid
-            quoted = [(turn, source) for source in {place.source for place in places}]
-            connection.executemany("INSERT INTO quoted_sources VALUES (?, ?)", quoted)
+            rows = [(turn, source) for source in quoted]
+            connection.executemany("INSERT INTO quoted_sources VALUES (?, ?)", rows)
 
     def quoting(self, source: str) -> int:
         """How many stored answers would be erased with a source."""

@@ -11,7 +11,7 @@ from codeloupe.storage.terms import terms, words
 
 _PREVIOUS_SOURCES = re.compile(
     r"(?:(?:what|which) (?:sources?|files?|documents?|pages?|evidence) "
-    r"(?:did you|(?:was|were|is) (?:that|this|it)|(?:was|were) (?:used|cited)$).*"
+    r"(?:did you|(?:was|were|is) (?:that|this|it)|(?:was|were) (?:used|cited)$)(?: \w+){0,4}"
     r"|where did (?:you (?:get|find|read) (?:that|this|it)|(?:that|this|it) come from)(?: from)?"
     r"|(?:(?:what (?:are|were|is|was)|show(?: me)?|list|cite|give me) )?"
     r"(?:your |the )?(?:previous |last )?(?:sources|citations)(?: for (?:that|this|it))?"
@@ -66,7 +66,8 @@ _ABOUT_CALLS = {
 _OPENING = r"(?:(?:and|so|please|show|list|find|me|what|who|is|are|all|the) )*"
 _REFERENCE = re.compile(
     r"\b(?:(?:this|that|these|those) (?:function|method|class|file|module|one|requirement)s?"
-    r"|its?|they|them|their|(?:this|that|these|those)(?=\s*$| (?:is|are|do|does|mean|work|"
+    r"|it(?! (?:is )?\w+ (?:to|that) )|its"
+    r"|they|them|their|(?:this|that|these|those)(?=\s*$| (?:is|are|do|does|mean|work|"
     r"used|called|tested|defined|with|to|and)\b))\b",
     re.IGNORECASE,
 )
@@ -78,6 +79,7 @@ _EMPTY_TERMS = frozenset(
         "mean more ok okay one please show stuff tell thank thing use work"
     )
 )
+_LONGEST_FORMULA = 600  # characters; anything longer is searched for as it is
 _MOST_ASPECTS = 5
 _MOST_OWN_WORDS = 3  # with more, "it" is the project and the question stands by itself
 
@@ -110,6 +112,8 @@ def chosen(reply: str, choices: Sequence[Choice]) -> str:
 def understand(question: str, previous: Answer | None) -> Request:
     if _PREVIOUS_SOURCES.fullmatch(_bare(question)):
         return Request(Intent.PREVIOUS_SOURCES, question)
+    if len(question) > _LONGEST_FORMULA:
+        return Request(Intent.SEARCH, question)
     if request := _about_calls(question, ""):
         return request
     subject = previous.subject if previous else ""

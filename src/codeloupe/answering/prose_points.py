@@ -21,7 +21,7 @@ _CODE_PENALTY = 0.3
 _PARAGRAPH = re.compile(r"^```.*?^```|(?:[^\n]*\S[^\n]*\n?)+", re.MULTILINE | re.DOTALL)
 _ITEM = re.compile(r"[^\n]+(?:\n(?!\s*(?:[-*+|#]|\d+\.))[^\n]+)*")
 _LIST_MARK = re.compile(r"\s*(?:[-*+•●○▪]|\(?\w{1,3}[.)])\s")
-_TITLE = re.compile(r"#+ .*\n?|(?:\W{3,}\n)?.*\n([^\w\s])\1{2,}\s*|\.\. .*\n?(?:\s+:.*\n?)*")
+_TITLE = re.compile(r"#+ .*\n?|(?:\W{3,}\n)?.*\n([^\w\s])\1{2,}\s*|\.\. .*(?:\n[ \t]+:.*)*\n?")
 
 
 class _Piece(NamedTuple):

@@ -1,7 +1,7 @@
 """The answer with no model: the best definitions, docstrings and quotations, arranged."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from codeloupe.answering.code_points import code_point
 from codeloupe.answering.findings import Finding, last_name
@@ -10,9 +10,9 @@ from codeloupe.answering.points import Point, Sought, taken
 from codeloupe.answering.prose_points import prose_point
 from codeloupe.grounding.sentences import Form, Sentence, code_span
 from codeloupe.reading.filetypes import Category, file_type
-from codeloupe.search.browsing import Browser
 from codeloupe.search.hits import Hit
 from codeloupe.search.searcher import Searcher
+from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.values import uses_in
 
 _MOST_POINTS = 4
@@ -28,8 +28,7 @@ _LONGEST_LINE = 300
 
 
 class Quoter:
-    def __init__(self, browser: Browser, searcher: Searcher) -> None:
-        self._browser = browser
+    def __init__(self, searcher: Searcher) -> None:
         self._searcher = searcher
 
     def answer(self, findings: Sequence[Finding]) -> tuple[Sentence, ...]:
@@ -48,7 +47,8 @@ class Quoter:
         bare = last_name(name)
         found: dict[tuple[str, str], tuple[Sentence, ...]] = {}
         for hit in finding.results.hits:
-            symbols = [s for s in self._browser.symbols_in(hit.source, hit.path) if s.overlaps(hit)]
+            generation = finding.results.generations[hit.source]
+            symbols = [s for s in generation.symbols(generation.file(hit.path)) if s.overlaps(hit)]
             for offset, line in uses_in(hit.text, bare):
                 number = hit.start_line + offset
                 around = [s for s in symbols if s.start_line <= number <= s.end_line]
@@ -71,7 +71,7 @@ class Quoter:
             most = 1 if finding.lookup.aspects or query.names else _POINTS_PER_SIDE
         hits = [hit for hit in hits if hit.score >= _LEAST_SHARE_OF_BEST_SCORE * hits[0].score]
         points: dict[str, Point] = {}
-        for point in self._in_rank_order(hits[:_HITS_CONSIDERED], sought):
+        for point in _in_rank_order(hits[:_HITS_CONSIDERED], sought, finding.results.generations):
             best = max((kept.relevance for kept in points.values()), default=0)
             same_source = point.sentences[0].citations[0].source == hits[0].source
             share = _LEAST_SHARE_OF_BEST_RELEVANCE if same_source else _LEAST_FROM_ANOTHER_SOURCE
@@ -80,20 +80,22 @@ class Quoter:
                 points.setdefault(point.sentences[0].text, point if in_full else point.brief())
         return list(points.values())[:most]
 
-    def _in_rank_order(self, hits: Sequence[Hit], sought: Sought) -> list[Point]:
-        """Search orders the files and pages. Within each, the most relevant point goes first."""
-        places, by_place = [], defaultdict(list)
-        for hit in hits:
-            if point := self._point(hit, sought):
-                places.append((hit.source, hit.path, hit.page))
-                by_place[places[-1]].append(
-                    (hit.defines_name, point.relevance, -len(places), point)
-                )
-        for points in by_place.values():
-            points.sort()
-        return [by_place[place].pop()[-1] for place in places]
 
-    def _point(self, hit: Hit, sought: Sought) -> Point | None:
-        if file_type(hit.path).category in (Category.CODE, Category.DATA):
-            return code_point(hit, sought, self._browser)
-        return prose_point(hit, sought)
+def _in_rank_order(
+    hits: Sequence[Hit], sought: Sought, generations: Mapping[str, Generation]
+) -> list[Point]:
+    """Search orders the files and pages. Within each, the most relevant point goes first."""
+    places, by_place = [], defaultdict(list)
+    for hit in hits:
+        is_code = file_type(hit.path).category in (Category.CODE, Category.DATA)
+        point = (
+            code_point(hit, sought, generations[hit.source])
+            if is_code
+            else prose_point(hit, sought)
+        )
+        if point:
+            places.append((hit.source, hit.path, hit.page))
+            by_place[places[-1]].append((hit.defines_name, point.relevance, -len(places), point))
+    for points in by_place.values():
+        points.sort()
+    return [by_place[place].pop()[-1] for place in places]

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from codeloupe.answering.answer import statements
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.prompting import NO_ANSWER, Prompt, fit
 from codeloupe.answering.state import State
-from codeloupe.grounding.sentences import Verdict
+from codeloupe.grounding.sentences import Sentence, Verdict
 from codeloupe.grounding.verifier import verify_reply
 from codeloupe.llm.chat import ModelError, PromptTooLargeError
 from codeloupe.storage.catalog import SourceKind
@@ -41,17 +42,23 @@ def write(state: State) -> State:
         state = _ask_model(state, state.prompt)
     except ModelError as error:
         return state.after("The model gave no answer.", str(error), model=None)
-    if state.reply.strip(" \n*`\"'").startswith(NO_ANSWER):
+    if NO_ANSWER in state.reply and not statements(_verdicts(state)):
         refusal = "The model read the closest passages and found no answer in them."
         return state.after(refusal, refusal=refusal)
     return state.after("The model wrote a draft.")
 
 
 def verify(state: State) -> State:
-    assert state.prompt
-    sentences = verify_reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
+    sentences = _verdicts(state)
+    if state.sentences and not statements(sentences):
+        return state.after("Nothing in the second draft passed, so the first one stands.")
     failed = sum(sentence.verdict is Verdict.UNSUPPORTED for sentence in sentences)
     return state.after(f"Sentences: {len(sentences)}. Failed: {failed}.", sentences=sentences)
+
+
+def _verdicts(state: State) -> tuple[Sentence, ...]:
+    assert state.prompt
+    return verify_reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
 
 
 def repair(state: State) -> State:

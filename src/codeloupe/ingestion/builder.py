@@ -14,7 +14,7 @@ from codeloupe.ingestion.tasks import Task
 from codeloupe.ingestion.workers import WorkerPool
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.reading.model import ReadOptions
-from codeloupe.storage.generation import Generation
+from codeloupe.storage.generation import Generation, original_file
 from codeloupe.storage.generation_writer import GenerationWriter
 from codeloupe.storage.manifest import Entry, Skipped
 
@@ -33,6 +33,7 @@ class Builder:
         stop: Stop,
     ) -> None:
         self._folder = folder
+        self._previous = previous
         self._base = previous if previous and previous.is_current else None
         self._comparison = comparison
         self._progress = progress
@@ -58,7 +59,7 @@ class Builder:
                 else:
                     self._writer.add(task.key, outcome)
                 self._parsing -= 1
-                if task.is_document:
+                if task.is_document or self._parsing % _FILES_PER_REPORT == 0:
                     self._report(len(found))
             pool.close()
             entries = [
@@ -90,7 +91,12 @@ class Builder:
             if data is not None and entry.content not in self._seen:
                 self._seen.add(entry.content)
                 self._parsing += 1
-                yield Task(entry.content, entry.path, data)
+                yield Task(entry.content, entry.path, self._unlocked(entry) or data)
+
+    def _unlocked(self, entry: Entry) -> bytes | None:
+        """A PDF that is read again, with OCR or by a newer reader, needs no password twice."""
+        kept = original_file(self._previous.folder, entry.content) if self._previous else None
+        return kept.read_bytes() if kept and kept.exists() else None
 
     def _report(self, total: int) -> None:
         self._progress(Progress(Stage.READING, len(self._entries) - self._parsing, total))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from codeloupe.errors import UnreadableError
 from codeloupe.ingestion import filters
 from codeloupe.ingestion.scan import Candidate
+from codeloupe.ingestion.secrets_filter import without_keys
 from codeloupe.reading.filetypes import file_type
 from codeloupe.settings import Settings
 from codeloupe.storage.generation import Generation
@@ -39,10 +40,10 @@ class Comparison:
             return Entry(found.path, "", "", f"cannot be read: {error.strerror}"), None
         except UnreadableError as error:
             return Entry(found.path, "", "", str(error)), None
-        if found.path not in self._included and (
-            reason := filters.content_reason(found.node.name, data, found.tracked)
-        ):
-            return Entry(found.path, found.stamp, "", reason, overridable=True), None
+        if found.path not in self._included:
+            data = without_keys(found.path, data)
+            if reason := filters.content_reason(found.path, data, found.tracked):
+                return Entry(found.path, found.stamp, "", reason, overridable=True), None
         return Entry(found.path, found.stamp, self._key(found.path, data)), data
 
     def changed(self, entries: Iterable[Entry]) -> list[str]:

@@ -4,14 +4,15 @@ import codecs
 import re
 from collections.abc import Mapping
 
+from codeloupe.ingestion.secrets_filter import secret_reason
 from codeloupe.ingestion.trees import Node
 from codeloupe.reading.filetypes import Category, file_type
 
 _BINARY_ENDINGS = frozenset(
-    """7z a aar apk avi avif bin bmp bz2 class db dex dll dmg dylib egg eot exe flac gif gz heic ico
-    icns iso jar jpeg jpg lib mkv mo mov mp3 mp4 npy npz o ogg onnx otf parquet pkl png psd pt pyc
-    pyd rar rlib safetensors so sqlite sqlite3 tar tgz tif tiff ttf war wasm wav webm webp whl woff
-    woff2 xz zst""".split()  # noqa: SIM905
+    """7z aar apk avi avif bmp bz2 class dex dll dmg dylib egg eot exe flac gif gz heic ico icns iso
+    jar jpeg jpg mkv mov mp3 mp4 npy npz ogg onnx otf parquet pkl png psd pyc pyd rar rlib
+    safetensors so sqlite sqlite3 tar tgz tif tiff ttf war wasm wav webm webp whl woff woff2 xz
+    zst""".split()  # noqa: SIM905
 )
 _SAVE_AS = {"doc": "docx", "odt": "docx", "rtf": "docx", "ppt": "pptx", "odp": "pptx"}
 _SAVE_AS |= {"xls": "xlsx", "xlsb": "xlsx", "ods": "xlsx"}
@@ -35,25 +36,8 @@ _VENDOR_FOLDER = re.compile(
     r"_?vendor(s|ed)?|(third|3rd)[-_]?party|node_modules|bower_components|pods", re.IGNORECASE
 )
 _VENDOR_LIST = re.compile(r"modules\.txt|autoload\.php|vendor\.txt|Manifest\.lock|.*\.dist-info")
-_OWN_PACKAGE = re.compile(r"(.*[-_.])?(licen[sc]e|copying)([-_.].*)?|package\.json", re.IGNORECASE)
-
-_ENV_FILE = re.compile(r"\.env(\..+)?|.+\.env|\.envrc")
-_TEMPLATE = re.compile(r"\b(example|sample|template|dist|defaults)\b")
-_CREDENTIAL_STORE = re.compile(r"[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|.+\.tfstate")
-_MAY_HOLD_CREDENTIALS = re.compile(
-    r"\.(npmrc|pypirc|dockercfg|s3cfg)|kubeconfig|.+\.tfvars|\.?(.*[-_.])?(secrets?|credentials?)"
-    r"([-_.][\w.-]*)?"
-)
-_CONFIGURATION = {"text", "json", "yaml", "toml", "ini", "properties", "terraform", "xml"}
-_CREDENTIAL = re.compile(
-    rb"""(?:passw(?:or)?d|secret|token|_auth|key)[\w-]{0,30}["']?[ \t]*[=:][ \t]*["']?"""
-    rb"""[^\s"'$<{\[%][^\s"']{5,}["',]*[ \t]*(?:[\r\n},#]|\Z)""",
-    re.IGNORECASE,
-)
-# The header alone also appears in code that handles keys, so the key's body must follow.
-_PRIVATE_KEY = re.compile(
-    rb"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|[\w-]+: [^\n]{0,80}\n)+[A-Za-z0-9+/]{24}"
-)
+_LICENCE = re.compile(r"(?i:licen[sc]e|copying)([-_.].*)?|.*[-_.]LICEN[SC]E(\.\w+)?")
+_LFS_POINTER = b"version https://git-lfs."
 _MINIFIABLE = {"javascript", "css"}
 _MINIFIED_LINE = 500
 
@@ -64,20 +48,19 @@ def folder_reason(name: str, children: Mapping[str, Node], tracked: bool) -> str
             return reason
     if not tracked and name in _TOOL_FOLDERS:
         return _TOOL_FOLDERS[name]
-    if _VENDOR_FOLDER.fullmatch(name) and _holds_packages(children):
+    if _VENDOR_FOLDER.fullmatch(name) and _holds_packages(name, children):
         return "vendored packages"
     return ""
 
 
-def _holds_packages(children: Mapping[str, Node]) -> bool:
-    """Whether a package manager's list is here, or a package with its own licence or manifest."""
+def _holds_packages(name: str, children: Mapping[str, Node]) -> bool:
+    """Whether a package manager's list is here, or a package with a licence of its own."""
     if any(map(_VENDOR_LIST.fullmatch, children)):
         return True
-    inner = (name for child in children.values() if child.is_folder for name in child.children())
-    return any(
-        _OWN_PACKAGE.fullmatch(name) and file_type(name).category is not Category.CODE
-        for name in (*children, *inner)
-    )
+    inner = [name for child in children.values() if child.is_folder for name in child.children()]
+    if name in _TOOL_FOLDERS and "package.json" in inner:
+        return True
+    return any(_LICENCE.fullmatch(n) and file_type(n).category is not Category.CODE for n in inner)
 
 
 def format_reason(name: str) -> str:
@@ -90,32 +73,23 @@ def format_reason(name: str) -> str:
     return "binary file" if ending in _BINARY_ENDINGS else ""
 
 
-def content_reason(name: str, data: bytes, tracked: bool) -> str:
-    kind = file_type(name)
-    if kind.category is Category.DOCUMENT:
+def content_reason(path: str, data: bytes, tracked: bool) -> str:
+    kind, name = file_type(path), path.rpartition("/")[2].lower()
+    if data.startswith(_LFS_POINTER):
+        return "a Git LFS pointer; fetch the file with `git lfs pull` and ingest that folder"
+    if kind.category is Category.DOCUMENT and kind.name != "csv":
         return ""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.replace(b"\0", b"")  # the evidence below is all ASCII
     elif not kind.known and b"\0" in data:
         return "binary file"
-    name = name.lower()
-    if _PRIVATE_KEY.search(data) or data.startswith(b"PuTTY-User-Key-File"):
-        return "secret: it holds a private key"
-    if kind.name in _CONFIGURATION and _holds_credentials(name, data):
-        return "secret: it may hold passwords or keys"
+    if reason := secret_reason(path, data):
+        return reason
     if name.endswith(".map") and b'"mappings"' in data:
         return "the source map of a minified bundle"
     if kind.name in _MINIFIABLE and (_is_minified(data) or (".min." in name and not tracked)):
         return "minified bundle"
     return ""
-
-
-def _holds_credentials(name: str, data: bytes) -> bool:
-    if _TEMPLATE.search(name):
-        return False
-    if _ENV_FILE.fullmatch(name) or _CREDENTIAL_STORE.fullmatch(name):
-        return True
-    return bool(_MAY_HOLD_CREDENTIALS.fullmatch(name) and _CREDENTIAL.search(data))
 
 
 def _is_minified(data: bytes) -> bool:

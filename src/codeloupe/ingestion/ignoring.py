@@ -13,6 +13,8 @@ from codeloupe.ingestion import git
 from codeloupe.ingestion.trees import DiskNode, Node
 from codeloupe.reading.text import decode
 
+_SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
+
 Specs = tuple[tuple[str, GitIgnoreSpec], ...]
 """Patterns with the folder that they are relative to, outermost first."""
 
@@ -26,6 +28,9 @@ class Rules:
     ignored_by_git: frozenset[str] | None = None
     ignores: Specs = ()
     vendored: Specs = ()
+    submodules: frozenset[str] = frozenset()
+    inherited: str = ""
+    """Why the folder around is left out, when it is entered only for something included."""
 
     def inside(self, folder: Node, path: str, children: Mapping[str, Node]) -> Self:
         rules = self
@@ -33,16 +38,18 @@ class Rules:
             ignored = git.ignored_paths(Path(folder.location))
             if ignored is not None:
                 tracked = git.tracked_files(Path(folder.location)) or frozenset()
-                rules = type(self)(path, _with_folders(tracked), ignored)
+                rules = type(self)(path, _with_folders(tracked), ignored, inherited=self.inherited)
         if rules.ignored_by_git is None and (lines := _lines(children.get(".gitignore"))):
             rules = replace(rules, ignores=(*rules.ignores, (path, _spec(lines))))
         if lines := _vendored_patterns(_lines(children.get(".gitattributes"))):
             rules = replace(rules, vendored=(*rules.vendored, (path, _spec(lines))))
+        if listed := _SUBMODULE_PATH.findall("\n".join(_lines(children.get(".gitmodules")))):
+            rules = replace(rules, submodules=rules.submodules | {f"{path}{p}/" for p in listed})
         return rules
 
     def lifted(self) -> Self:
         """The rules for a folder that the user included, which would else hide all its files."""
-        return replace(self, ignores=(), vendored=())
+        return replace(self, ignores=(), vendored=(), inherited="")
 
     def tracks(self, path: str) -> bool:
         return path.removeprefix(self.work_tree) in self.tracked
@@ -53,7 +60,7 @@ class Rules:
             return "ignored by .gitignore"
         if not path.endswith("/") and _matches(self.vendored, path):
             return "vendored, according to .gitattributes"
-        return ""
+        return self.inherited
 
 
 def _with_folders(files: frozenset[str]) -> frozenset[str]:

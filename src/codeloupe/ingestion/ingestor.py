@@ -73,6 +73,7 @@ class Ingestor:
                 report = self._publish(origin, progress, passwords)
             finally:
                 self._store.collect_generations(name)
+        self._store.sweep()
         linking = self._complete(name, Linking)
         self._complete(name, Embedding, after=linking)  # the graph is quicker, so it goes first
         if not wait:
@@ -91,7 +92,7 @@ class Ingestor:
         return list(filter(None, (self._completions.get((name, kind)) for kind in _COMPLETIONS)))
 
     def sources(self) -> list[Source]:
-        return [self._describe(record) for record in self._store.catalog.all()]
+        return [self._describe(record) for record in self._store.in_scope("all")]
 
     def changed_files(self, name: str) -> list[str]:
         """The paths added, edited or deleted since indexing. A git remote is not asked."""
@@ -109,7 +110,7 @@ class Ingestor:
         self._store.catalog.get(name)
         folder = self._store.folder(name)
         with (
-            plain_storage_errors(f"{name} is no longer listed, but that file remains."),
+            plain_storage_errors(f"Some files of {name} remain; a later ingest erases its index."),
             self._stop.holding(folder.text_lock(), _ignore),
         ):
             for kind in reversed(_COMPLETIONS):
@@ -119,15 +120,16 @@ class Ingestor:
                 self._stop.holding(folder.graph_lock(), _ignore),
                 self._stop.holding(folder.vector_lock(), _ignore),
             ):
+                erase(folder.uploads)
                 self._store.catalog.delete(name)
                 self._store.release(name)
-                erase(folder.uploads)
                 erase(folder.root)
 
     def _publish(
         self, origin: Origin, progress: OnProgress, passwords: Sequence[str]
     ) -> IngestReport:
         record, settings = origin.record, self._settings()
+        origin.check_against(self._store.catalog.find(record.name))  # now that nobody can race us
         previous = self._previous(record.name)
         folder = self._store.folder(record.name).generations / unique_name(VERSION)
         comparison = Comparison(previous, settings, record.included)
@@ -163,7 +165,8 @@ class Ingestor:
         record = self._store.catalog.find(name)
         if record and record.generation:
             with suppress(StorageError):  # a damaged generation is built again from the files
-                return self._store.generation(record)
+                generation = self._store.generation(record)
+                return None if generation.is_damaged else generation
         return None
 
     @contextmanager

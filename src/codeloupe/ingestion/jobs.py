@@ -9,6 +9,7 @@ from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.origins import Origin, origin_of_location, origin_of_record, with_included
 from codeloupe.ingestion.report import IngestReport, Progress, Stage
 from codeloupe.ingestion.samples import sample_folders
+from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.store import Store
 
 
@@ -16,7 +17,7 @@ from codeloupe.storage.store import Store
 class Job:
     """Ends when search works. Calls and vectors then follow by themselves."""
 
-    source: str
+    record: SourceRecord
     progress: Progress
     report: IngestReport | None = None
     error: str = ""
@@ -39,8 +40,9 @@ class Jobs:
         name = origin.record.name
         with self._lock:
             if (job := self._jobs.get(name)) and job.running:
+                origin.check_against(job.record)
                 return job
-            job = self._jobs[name] = Job(name, Progress(Stage.SCANNING))
+            job = self._jobs[name] = Job(origin.record, Progress(Stage.SCANNING))
             arguments = (job, origin, passwords)
             self._threads[name] = threading.Thread(target=self._run, args=arguments, daemon=True)
             self._threads[name].start()

@@ -10,6 +10,7 @@ from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.ingestion import git, samples
 from codeloupe.storage.catalog import SourceKind, SourceRecord
 from codeloupe.storage.store import Store
+from codeloupe.wording import valid_text
 
 _LONGEST_NAME = 100
 
@@ -20,6 +21,15 @@ class Origin:
 
     record: SourceRecord
     where: Path | git.Remote = field(repr=False)
+    may_take_name: bool = False
+
+    def check_against(self, known: SourceRecord | None) -> None:
+        """Refuse to replace another source of this name by accident."""
+        differs = known and known.origin != self.record.origin
+        if known and differs and (not self.may_take_name or known.kind is SourceKind.UPLOAD):
+            raise CodeloupeError(
+                f"{known.name} already holds {known.origin}. Give this source another name."
+            )
 
 
 def checked_name(name: str) -> str:
@@ -34,7 +44,7 @@ def origin_of_location(
 ) -> Origin:
     """A name that is in use moves to this location, unless the caller means to add a `new` one."""
     typed = os.fspath(location)
-    where = git.parse_remote(typed.strip()) or _existing_path(typed)
+    where = git.parse_remote(_as_url(typed.strip())) or _existing_path(typed)
     if isinstance(where, git.Remote):
         kind, origin = SourceKind.GIT, where.display
     elif where.is_relative_to(samples.LIBRARY):
@@ -42,12 +52,14 @@ def origin_of_location(
         origin = where.relative_to(samples.LIBRARY).as_posix()
     else:
         kind, origin = SourceKind.FOLDER if where.is_dir() else SourceKind.FILE, str(where)
-    name = checked_name(_default_name(store, where.name, origin) if name is None else name)
-    known = store.catalog.find(name)
-    same = known and known.origin == origin
-    if known and not same and (new or known.kind is SourceKind.UPLOAD):
-        raise CodeloupeError(f"{name} already holds {known.origin}. Give this source another name.")
-    return Origin(known if known and same else SourceRecord(name, kind, origin), where)
+    if valid_text(origin) != origin:
+        raise CodeloupeError(f"The path {origin!a} is not valid Unicode. Rename it and try again.")
+    chosen = checked_name(_default_name(store, where.name, origin) if name is None else name)
+    known = store.catalog.find(chosen)
+    record = known if known and known.origin == origin else SourceRecord(chosen, kind, origin)
+    found = Origin(record, where, may_take_name=name is not None and not new)
+    found.check_against(known)
+    return found
 
 
 def origin_of_record(store: Store, record: SourceRecord) -> Origin:
@@ -65,8 +77,16 @@ def origin_of_record(store: Store, record: SourceRecord) -> Origin:
 def with_included(origin: Origin, included: Iterable[str] | None) -> Origin:
     if included is None:
         return origin
-    paths = frozenset([included] if isinstance(included, str) else included)
+    paths = frozenset(map(str, [included] if isinstance(included, str) else included))
     return replace(origin, record=replace(origin.record, included=paths))
+
+
+def _as_url(typed: str) -> str:
+    """`work/tree#branch` asks for a clone, not for the files as they are."""
+    folder, _, ref = typed.rpartition("#")
+    if folder and not os.path.exists(typed) and os.path.exists(f"{folder}/.git"):  # noqa: PTH110
+        return f"{Path(folder).resolve().as_uri()}#{ref}"
+    return typed
 
 
 def _existing_path(typed: str) -> Path:

@@ -3,7 +3,8 @@
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from codeloupe.errors import CodeloupeError, LimitError
@@ -76,7 +77,10 @@ class _Scanner:
         self.found: list[Candidate | Skipped] = []
         self._settings = settings
         self._home = str(home)
-        self._included = included
+        self._included = {path.removeprefix("./").rstrip("/") for path in included}
+        self._on_the_way = {
+            f"{up}/" for path in self._included for up in PurePosixPath(path).parents
+        }
         self._passwords = passwords
         self._archives = archives
         self._files = 0
@@ -101,18 +105,26 @@ class _Scanner:
             self.found.append(Skipped(path, reason))
         elif isinstance(node, DiskNode) and node.location == self._home:
             self.found.append(Skipped(path, "Codeloupe's own home folder"))
-        elif self._leaves_out(path, rules.reason(path)):
-            return
         elif node.is_folder:
-            self._enter(node, path, rules.lifted() if path in self._included else rules)
-        else:
+            self._enter(node, path, rules)
+        elif not self._leaves_out(path, rules.reason(path)):
             self._take(node, path, rules)
 
     def _enter(self, folder: Node, path: str, rules: Rules) -> None:
-        children = folder.children()
-        reason = path and filters.folder_reason(folder.name, children, rules.tracks(path))
-        if self._leaves_out(path, reason):
+        reason = rules.reason(path) if path else ""
+        if path not in self._on_the_way and self._leaves_out(path, reason):
             return
+        children = folder.children()
+        if path and not reason:
+            reason = filters.folder_reason(folder.name, children, rules.tracks(path))
+        if path.rstrip("/") in self._included:
+            rules = rules.lifted()
+        elif path in self._on_the_way:
+            rules = replace(rules, inherited=reason)
+        elif self._leaves_out(path, reason):
+            return
+        if not children and path in rules.submodules:
+            self.found.append(Skipped(path, "a git submodule; ingest its URL as another source"))
         rules = rules.inside(folder, path, children)
         self._waiting += [
             (child, f"{path}{name}/" if child.is_folder else path + name, rules)
@@ -134,7 +146,8 @@ class _Scanner:
         if is_archive(file.name):
             self._open_archive(file, path)
         else:
-            self.found.append(Candidate(path, file, stamp, rules.tracks(path)))
+            tracked = rules.tracks(path)  # the filters ask, so it is part of what can change
+            self.found.append(Candidate(path, file, stamp and f"{stamp}:{tracked:d}", tracked))
 
     def _open_archive(self, file: Node, path: str) -> None:
         if not isinstance(file, DiskNode):
@@ -146,11 +159,13 @@ class _Scanner:
             self.found.append(Skipped(path, "not a ZIP archive, or a damaged one"))
             return
         unzipped = sum(member.file_size for member in archive.infolist())
-        if not self._leaves_out(path, _past_limit(unzipped, self._settings, "max_unzipped_mb")):
+        if not unzipped:
+            self.found.append(Skipped(path, "an empty archive"))
+        elif not self._leaves_out(path, _past_limit(unzipped, self._settings, "max_unzipped_mb")):
             self._enter(ZipNode.root(archive, self._passwords), f"{path}/", Rules())
 
     def _leaves_out(self, path: str, reason: str) -> bool:
-        if not reason or path in self._included:
+        if not reason or path.rstrip("/") in self._included:
             return False
         self.found.append(Skipped(path, reason, overridable=True))
         return True

@@ -1,11 +1,13 @@
 """Folders on disk and inside ZIP archives, behind one way of listing and reading them."""
 
+import lzma
 import os
 import stat
 import time
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
@@ -78,6 +80,14 @@ def _storable(text: str) -> str:
     return text if text.isascii() else os.fsencode(text).decode(errors="backslashreplace")
 
 
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """macOS and Linux write UTF-8 names without setting the flag that says so."""
+    with suppress(UnicodeError):
+        if not member.flag_bits & 0x800:
+            return member.filename.encode("cp437").decode()
+    return member.filename
+
+
 class ZipNode:
     """A member of an archive. Nothing is unpacked to disk, so no name can lead outside."""
 
@@ -93,7 +103,7 @@ class ZipNode:
     def root(cls, archive: zipfile.ZipFile, passwords: Sequence[str]) -> "ZipNode":
         root = cls("", archive, passwords)
         for member in archive.infolist():
-            parts = PurePosixPath(member.filename.replace("\\", "/")).parts
+            parts = PurePosixPath(_member_name(member).replace("\\", "/")).parts
             names = [part for part in parts if part.strip("/") not in ("", "..")]
             if names and not member.filename.endswith(("/", "\\")):
                 root._insert(names, member)
@@ -117,7 +127,7 @@ class ZipNode:
                     return member.read(self._member.file_size + 1)  # the size may be a lie
             except NotImplementedError:
                 failure = "packed in a way that cannot be read; unpack the archive and ingest that"
-            except (RuntimeError, zipfile.BadZipFile, zlib.error, EOFError):
+            except (RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError):
                 failure = "" if encrypted else "damaged inside its archive"
         raise UnreadableError(failure or "the archive needs its password; give it and update")
 

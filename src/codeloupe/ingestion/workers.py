@@ -1,6 +1,5 @@
 """Worker processes, so that a crash or a stall costs one file and not the app."""
 
-import gc
 import os
 import threading
 import time
@@ -12,11 +11,12 @@ from typing import Any, TypeVar
 from codeloupe.errors import CodeloupeError, LimitError
 from codeloupe.ingestion.stopping import Stop
 from codeloupe.ingestion.tasks import Task
+from codeloupe.ingestion.worker_start import prepare
 from codeloupe.settings import Settings
 
 _BATCH_BYTES = 400_000
 _MOST_WORKERS = 8
-_IDLE_SECONDS = 20  # also how long workers outlive an app that was killed
+_IDLE_SECONDS = 20
 _START_SECONDS = 120
 # PYTHONSAFEPATH keeps the working folder, which may be a stranger's, off a worker's import path.
 _WORKER_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -66,13 +66,13 @@ class Workers:
     def _start(self) -> Any:
         import loky
 
-        # Automatic collection slows parsing, and loky collects between tasks anyway.
         with _safe_path_for_children():
             return _when_ready(
                 loky.ProcessPoolExecutor(
                     self.count,
                     timeout=_IDLE_SECONDS,
-                    initializer=gc.disable,
+                    initializer=prepare,
+                    initargs=(os.getpid(),),
                     env=_WORKER_ENVIRONMENT,
                 )
             )

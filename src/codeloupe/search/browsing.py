@@ -1,5 +1,7 @@
 """Looking things up by name: files, symbols and pages. It reads the index, never the source."""
 
+from pathlib import Path
+
 from codeloupe.errors import NotFoundError
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.storage.generation import Generation
@@ -19,7 +21,7 @@ class Browser:
         end_line: int | None = None,
         page: int | None = None,
     ) -> Excerpt:
-        return self._generation(source).read(path, start_line, end_line, page)
+        return self._generation(source).read(Path(path).as_posix(), start_line, end_line, page)
 
     def symbols(self, source: str, query: str = "") -> list[Symbol]:
         """The definitions whose qualified name holds the query in any case, exact names first."""
@@ -32,11 +34,6 @@ class Browser:
             if wanted in symbol.qualified.casefold() or query == symbol.id
         ]
         return sorted(found, key=lambda symbol: symbol.name.casefold() != wanted)
-
-    def symbols_in(self, source: str, path: str) -> list[Symbol]:
-        """A file's definitions, each before those inside it."""
-        generation = self._generation(source)
-        return generation.symbols(generation.file(path))
 
     def skipped(self, source: str) -> tuple[Skipped, ...]:
         return self._generation(source).skipped()

@@ -1,11 +1,12 @@
 """What a search returns."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from codeloupe.evidence import Excerpt
 from codeloupe.search.roles import Role
-from codeloupe.storage.generation import StoredPassage
+from codeloupe.storage.generation import Generation, StoredPassage
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Results:
     rarity: dict[str, float]
     """The IDF of each term of the query, over the sources in scope."""
     notices: tuple[str, ...] = ()
+    generations: Mapping[str, Generation] = field(default_factory=dict)
+    """What the hits came from, which an update may have replaced since."""
 
 
 def passage_id(passage: StoredPassage) -> str:

@@ -9,6 +9,7 @@ import regex
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.storage.terms import fold, pieces, stem, word_terms, words
+from codeloupe.wording import valid_text
 
 STOP_WORDS = frozenset(
     """a about am an and any anything are as at be been being but by can could did do does doing don
@@ -21,8 +22,8 @@ STOP_WORDS = frozenset(
 _OPERATOR = re.compile(
     r"""(?<!\S)(?:
         (?P<minus>-?)(?P<field>path|lang|kind):(?:"(?P<quoted>[^"]+)"|(?P<bare>\S+))
-      | /(?P<pattern>(?:\\.|[^/\\\s])(?:\\.|[^/\\])*)(?<!\s)/(?!\S)
-      | ["“](?P<phrase>[^"“”]*[^"“”\s][^"“”]*)["”]
+      | /(?P<pattern>(?:\\.|[^/\\\s])(?:\\.|[^/\\])*+)(?<!\s)/(?!\S)
+      | ["“](?P<phrase>\s*+[^"“”\s][^"“”]*+)["”]
     )""",
     re.VERBOSE,
 )
@@ -112,10 +113,6 @@ def content_terms(text: str) -> list[str]:
     return [term for word in kept for term in word_terms(word)]
 
 
-def valid_text(typed: str) -> str:
-    return typed.encode(errors="replace").decode()  # a terminal can pass half a character
-
-
 def _names(text: str) -> tuple[str, ...]:
     found = list(_NAME.finditer(text))
     return tuple(
@@ -148,7 +145,7 @@ def _phrase(phrase: str) -> Condition:
 def _pattern(pattern: str) -> Condition:
     try:
         return Condition(regex.compile(pattern, regex.MULTILINE))
-    except regex.error as error:
+    except (regex.error, ValueError, OverflowError, RecursionError) as error:
         raise CodeloupeError(
             f"/{pattern}/ is not a valid regular expression: {error}. To find that text as it "
             "is, put it in quotation marks."

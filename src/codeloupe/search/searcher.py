@@ -43,7 +43,7 @@ class Searcher:
         check_length(typed, self._settings())
         if count < 0:
             raise CodeloupeError(f"The number of hits cannot be negative, and {count} was given.")
-        query, records = parse_query(typed), self._store.catalog.in_scope(scope)
+        query, records = parse_query(typed), self._store.in_scope(scope)
         results = self.run(query, records, count)
         if results.hits or not query.quotes_in_passing:
             return results
@@ -68,7 +68,8 @@ class Searcher:
         choices = choose(corpus, signals.total(), eligible, self.rules, count)
         explainer = Explainer(corpus, query, signals)
         hits = [explainer.hit(choice) for choice in choices]
-        return Results(hits, corpus.rarity(Field.PASSAGE, query.terms), tuple(notices))
+        generations = {member.generation.source: member.generation for member in members}
+        return Results(hits, corpus.rarity(Field.PASSAGE, query.terms), tuple(notices), generations)
 
     def similarities(self, question: str, texts: Sequence[str]) -> list[float]:
         """The cosine of each text with a question, or zeros where there is no embedding model."""

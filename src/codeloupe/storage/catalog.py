@@ -58,11 +58,15 @@ class Catalog:
 
     def in_scope(self, scope: Scope) -> list[SourceRecord]:
         records = {record.name: record for record in self.all()}
-        if scope == "all":
+        if scope is None or scope == "all":
             return list(records.values())
         if scope in ("sample", "upload"):
             wanted = scope == "sample"
-            return [r for r in records.values() if (r.kind is SourceKind.SAMPLE) == wanted]
+            return [
+                r
+                for r in records.values()
+                if (r.kind is SourceKind.SAMPLE) == wanted or r.name == scope
+            ]
         names = dict.fromkeys([scope] if isinstance(scope, str) else scope)
         for name in names:
             if name not in records:

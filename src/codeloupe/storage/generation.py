@@ -6,6 +6,7 @@ import threading
 import unicodedata
 import weakref
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from codeloupe.errors import NotFoundError
+from codeloupe.errors import NotFoundError, StorageError
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.reading.filetypes import FileType, file_type
 from codeloupe.reading.reader import READER_VERSION
@@ -27,6 +28,7 @@ from codeloupe.storage.terms import TOKENISER_VERSION
 FORMAT = "g1"
 VERSION = f"{FORMAT}r{READER_VERSION}t{TOKENISER_VERSION}"
 DATABASE = "text.sqlite"
+_DAMAGED = "damaged"
 KEYS = "vector-keys.npy"
 
 
@@ -47,7 +49,7 @@ class IndexedFile(NamedTuple):
 
     def unit(self, page: int) -> Unit:
         unit = self.type.unit
-        return Unit.LINES if unit is Unit.CELL and not page else unit  # a notebook read as text
+        return unit if page or unit is Unit.HEADING or self.type.name == "csv" else Unit.LINES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +96,10 @@ class Generation:
     def is_current(self) -> bool:
         """Whether today's readers and tokeniser would make the same of its files."""
         return self.folder.name.startswith(f"{VERSION}-")
+
+    @property
+    def is_damaged(self) -> bool:
+        return (self.folder / _DAMAGED).exists()
 
     def rules(self) -> str:
         return str(self._query("SELECT fingerprint FROM rules")[0][0])
@@ -232,8 +238,8 @@ class Generation:
     def _part(self, file: IndexedFile, page: int | None) -> tuple[int, str, str]:
         query = "SELECT page, page_label, text FROM parts WHERE content = ?"
         if page is None:
-            found = self._query(f"{query} ORDER BY page LIMIT 1", file.content)
-            return found[0] if found else (0, "", "")
+            found = self._query(f"{query} ORDER BY page", file.content)
+            return found[0] if len(found) == 1 else (0, "", "\n".join(text for *_, text in found))
         if page < 1 or not (found := self._query(f"{query} AND page = ?", file.content, page)):
             last = max((number for number, _ in self.texts(file)), default=0)
             hint = f"The last one with text is {last}." if last else "It has lines, not pages."
@@ -277,8 +283,15 @@ class Generation:
         return self.vector_keys.argsort(kind="stable")
 
     def _query(self, statement: str, *values: object) -> list[Any]:
-        with self._lock:
-            return self._connection.execute(statement, values).fetchall()
+        try:
+            with self._lock:
+                return self._connection.execute(statement, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            with suppress(OSError):
+                (self.folder / _DAMAGED).touch()  # so that the next update starts afresh
+            raise StorageError(
+                f"The index of {self.source} is damaged ({error}). Update it to rebuild it."
+            ) from error
 
 
 def _composed(path: str) -> str:

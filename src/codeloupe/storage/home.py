@@ -6,8 +6,8 @@ import shutil
 import sqlite3
 import stat
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
@@ -41,6 +41,14 @@ class SourceFolder:
 
     def vector_lock(self) -> BaseFileLock:
         return FileLock(self._locks.with_suffix(".vectors"))
+
+
+def sweep(home: Path, listed: Callable[[], Iterable[str]]) -> None:
+    """Erase what a killed first build or an unfinished removal left, which nothing lists."""
+    for root in (home / "sources").glob("*/"):
+        with suppress(OSError), FileLock(home / "locks" / f"{root.name}.text", timeout=0):
+            if root not in {SourceFolder(home, name).root for name in listed()}:
+                erase(root)
 
 
 def unique_name(version: str) -> str:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from codeloupe.errors import NotFoundError, StorageError
 from codeloupe.storage import vectors
-from codeloupe.storage.catalog import Catalog, SourceRecord
+from codeloupe.storage.catalog import Catalog, Scope, SourceRecord
 from codeloupe.storage.database import Database
 from codeloupe.storage.generation import Generation
-from codeloupe.storage.home import SourceFolder, collect
+from codeloupe.storage.home import SourceFolder, collect, sweep
 from codeloupe.storage.vectors import VectorIndex
 
 
@@ -70,6 +70,17 @@ class Store:
         """Delete superseded and unfinished vector folders. The caller holds the vector lock."""
         record = self.catalog.find(name)
         collect(self.folder(name).vectors, record.vectors if record else None)
+
+    def in_scope(self, scope: Scope) -> list[SourceRecord]:
+        """Look the scope up, and let go of any source that another process has removed."""
+        records = self.catalog.in_scope(scope)
+        if scope == "all":
+            for name in {*self._generations, *self._vectors} - {record.name for record in records}:
+                self.release(name)
+        return records
+
+    def sweep(self) -> None:
+        sweep(self.home, lambda: [record.name for record in self.catalog.all()])
 
     def release(self, name: str) -> None:
         """Let go of a source's open indexes. Queries in flight keep theirs."""
