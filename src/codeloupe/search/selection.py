@@ -1,5 +1,6 @@
 """From scores to the final order: identical files collapse, and no file fills the list."""
 
+import heapq
 from collections import Counter
 from dataclasses import dataclass
 
@@ -37,7 +38,10 @@ def choose(
     copies: dict[str, list[_Copy]] = {}
     crowding: Counter[tuple[str, int]] = Counter()
     choices: dict[int, Choice] = {}
+    best: list[float] = []
     for row in rows[np.argsort(-scores[rows], kind="stable")].tolist():
+        if len(best) == count and (not best or scores[row] < best[0]):
+            break  # crowding only lowers a score, so nothing further down can get in
         member, own_row = corpus.locate(row)
         generation = member.generation
         number = int(generation.file_of_row[own_row])
@@ -54,6 +58,7 @@ def choose(
         factor = rules.same_file ** crowding[group]
         crowding[group] += 1
         choices[row] = Choice(row, float(scores[row]) * factor, tuple(c.label for c in others))
+        (heapq.heappushpop if len(best) == count else heapq.heappush)(best, choices[row].score)
     return sorted(choices.values(), key=lambda choice: -choice.score)[:count]
 
 

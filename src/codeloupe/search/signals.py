@@ -19,7 +19,7 @@ from codeloupe.storage.terms import terms, words
 Embed = Callable[[str], Vectors]
 Naming = Mapping[Member, set[str]]
 
-_NEIGHBOURS = 200
+_NEIGHBOURS = 120
 _UNRELATED_COSINE = 0.2  # MiniLM gives up to this for texts with nothing in common
 
 # What a query says when it wants something other than the implementation.

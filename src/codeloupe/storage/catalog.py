@@ -47,8 +47,7 @@ class Catalog:
         self._database = database
 
     def all(self) -> list[SourceRecord]:
-        with self._database.transaction() as connection:
-            return [_record(row) for row in connection.execute("SELECT * FROM sources ORDER BY 1")]
+        return list(map(_record, self._database.rows("SELECT * FROM sources ORDER BY 1")))
 
     def find(self, name: str) -> SourceRecord | None:
         return next((record for record in self.all() if record.name == name), None)

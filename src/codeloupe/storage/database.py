@@ -1,6 +1,7 @@
 """`catalog.sqlite`: its format, migrations and transactions."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -45,10 +46,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 
 
 class Database:
-    """Each use has its own connection, so threads and processes need no further care."""
+    """Each transaction has its own connection, so threads and processes need no further care."""
 
     def __init__(self, home: Path) -> None:
         self._file = home / "catalog.sqlite"
+        self._reader: sqlite3.Connection | None = None
+        self._reading = threading.Lock()
         with plain_storage_errors("CODELOUPE_HOME chooses another home folder."):
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self.transaction() as connection:
@@ -63,6 +66,19 @@ class Database:
             connection.execute("PRAGMA secure_delete = ON")
             with connection:
                 yield connection
+
+    def rows(self, query: str) -> list[sqlite3.Row]:
+        """Read on a connection that stays open, since every search reads the pointers."""
+        with plain_storage_errors(""), self._reading:
+            self._reader = self._reader or sqlite3.connect(self._file, 30, check_same_thread=False)
+            self._reader.row_factory = sqlite3.Row
+            return self._reader.execute(query).fetchall()
+
+    def close(self) -> None:
+        with self._reading:
+            if self._reader:
+                self._reader.close()
+            self._reader = None
 
     def _format(self, connection: sqlite3.Connection) -> int:
         found: int = connection.execute("PRAGMA user_version").fetchone()[0]

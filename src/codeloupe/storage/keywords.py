@@ -2,6 +2,7 @@
 
 import functools
 import math
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,25 +74,24 @@ class KeywordIndex:
     def __init__(self, folder: Path, rows: int) -> None:
         arrays = {n: np.asarray(np.load(folder / f"{n}.npy", mmap_mode="r")) for n in _ARRAYS}
         self.rows = rows
-        self._terms = arrays.pop("terms")
+        terms = arrays.pop("terms")
         self._arrays = arrays
-        self._column = functools.lru_cache(_REMEMBERED_TERMS)(
-            functools.partial(_column, self._terms)
-        )
+        # A memoryview gives plain integers, many times faster than indexing an array does.
+        self._rows, self._starts = arrays["indices"].data, arrays["indptr"].data
+        self._column = functools.lru_cache(_REMEMBERED_TERMS)(functools.partial(_column, terms))
         self._bm25 = bm25s.BM25(k1=K1, b=B, method="lucene")
         self._bm25.scores = {**arrays, "num_docs": rows}
         self._bm25.nonoccurrence_array = None
 
     def rows_with(self, term: str) -> NDArray[np.int32]:
-        column = self._column(term)
-        start, end = (0, 0) if column is None else self._arrays["indptr"][column : column + 2]
+        start, end = self._span(term)
         rows: NDArray[np.int32] = self._arrays["indices"][start:end]
         return rows
 
     def has(self, term: str, row: int) -> bool:
-        rows = self.rows_with(term)
-        at = rows.searchsorted(np.int32(row))
-        return bool(at < len(rows) and rows[at] == row)
+        start, end = self._span(term)
+        at = bisect_left(self._rows, row, start, end)
+        return at < end and self._rows[at] == row
 
     def scores(self, weights: Mapping[str, float]) -> Scores:
         """Score every row. Each term's weight includes its IDF."""
@@ -100,6 +100,10 @@ class KeywordIndex:
             if (column := self._column(term)) is not None:
                 total += weight * self._bm25.get_scores_from_ids([column])
         return total
+
+    def _span(self, term: str) -> tuple[int, int]:
+        column = self._column(term)
+        return (0, 0) if column is None else (self._starts[column], self._starts[column + 1])
 
 
 def _column(terms: NDArray[np.uint64], term: str) -> int | None:

@@ -90,3 +90,4 @@ class Store:
     def close(self) -> None:
         self._generations.clear()
         self._vectors.clear()
+        self.database.close()
