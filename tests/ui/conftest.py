@@ -16,7 +16,7 @@ from streamlit.testing.v1 import AppTest
 from codeloupe.ui import MAIN_SCRIPT
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 90
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -52,8 +52,9 @@ def chromium():
 
 
 @pytest.fixture
-def app_url(chromium, tmp_path):
+def app_url(chromium, tmp_path, monkeypatch):
     """The real app, started the way the README starts it."""
+    monkeypatch.setenv("CODELOUPE_PROVIDER", "none")  # whatever the .env beside app.py says
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]

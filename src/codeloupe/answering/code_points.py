@@ -11,6 +11,7 @@ from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.values import VALUE_KINDS
 
 _CODE_LINES = 14
+_SHOWN_WHOLE = 20  # lines; cutting off the last few would only puzzle
 _LONGEST_CITATION = 120  # lines
 _NAMED_BONUS = 3
 _VALUE_PENALTY = 0.3  # a value is all name, which flatters it
@@ -78,7 +79,7 @@ def _introduction(symbol: Symbol, sought: Sought) -> str:
 
 def _best_window(whole: Excerpt, sought: Sought, found: Excerpt) -> Excerpt:
     """The run of lines that has most of the question's words. A docstring is quoted elsewhere."""
-    if whole.end_line - whole.start_line < _CODE_LINES:
+    if whole.end_line - whole.start_line < _SHOWN_WHOLE:
         return whole
     lines = _DOCSTRING.sub(lambda doc: "\n" * doc[0].count("\n"), whole.text).split("\n")
 
