@@ -106,6 +106,13 @@ def test_repeats_fragments_and_copied_lines_are_not_statements():
     ]
 
 
+def test_a_repeated_label_is_not_a_statement():
+    sentences = verify_reply(
+        "[1] shop: shop/fees.py:10-13\n[2] bid: bid.pdf, p. 3 (printed 2)", EVIDENCE
+    )
+    assert [sentence.verdict for sentence in sentences] == ["not checked"] * 2
+
+
 def test_a_list_keeps_its_lead_in():
     sentences = verify_reply("These are never waived:\n- the late fee [1]", EVIDENCE)
     assert [(s.verdict, s.citations) for s in sentences] == [("supported", (CODE,))] * 2

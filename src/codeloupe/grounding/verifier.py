@@ -65,9 +65,7 @@ def _verify(draft: Draft, evidence: Mapping[int, Excerpt]) -> Sentence:
             return judged(Verdict.SUPPORTED, "this code is in the evidence", source)
         return judged(Verdict.UNSUPPORTED, "this code is not in the evidence")
     if _states_nothing(draft.text, shown, bool(cited)):
-        return judged(
-            Verdict.NOT_CHECKED, "a fragment, a bare yes or no, or a line copied from code"
-        )
+        return judged(Verdict.NOT_CHECKED, "a fragment, a bare yes or no, or a copied line")
     if cited:
         if problem := _problem(draft.text, cited, _LEAST_SHARED_WHEN_CITED):
             return judged(Verdict.UNSUPPORTED, problem, cited)
@@ -84,6 +82,9 @@ def _verify(draft: Draft, evidence: Mapping[int, Excerpt]) -> Sentence:
 
 def _states_nothing(text: str, shown: Sequence[Excerpt], is_cited: bool) -> bool:
     """Whether a sentence's words can neither confirm nor refute it."""
+    said = {word for word in words(text) if not word.isdigit()} - {"printed"}
+    if any(said <= set(words(f"{e.source} {e.label} {e.heading}")) for e in shown):
+        return True  # the label of a passage, repeated
     if is_cited:
         return text.rstrip(".!").lower() in ("yes", "no")
     code = (e for e in shown if file_type(e.path).category is Category.CODE)
