@@ -5,17 +5,19 @@ import os
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import dotenv
 import platformdirs
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.reading.text import decode
 
 PREFIX = "CODELOUPE_"
+
+Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
 class Provider(StrEnum):
@@ -45,6 +47,30 @@ class Settings(BaseSettings):
     prompt_tokens: PositiveInt = 4500
     answer_tokens: PositiveInt = 1500
     model_seconds: PositiveFloat = 300
+    prompts: Path | None = None
+
+    temperature: Temperature = 0.1
+    answer_model: str = ""
+    answer_temperature: Temperature | None = None
+    map_model: str = ""
+    map_temperature: Temperature | None = None
+    plan_model: str = ""
+    plan_temperature: Temperature | None = None
+    judge_model: str = ""
+    judge_temperature: Temperature | None = None
+
+    judge: bool = False
+    least_confidence: float = Field(0.5, ge=0, le=1)
+    answer_cache: bool = True
+    tool_rounds: NonNegativeInt = 4
+    tool_tokens: PositiveInt = 20_000
+    tool_seconds: PositiveFloat = 120
+    map_tokens: PositiveInt = 40_000
+    plan_lookups: NonNegativeInt = 3
+    step_files: PositiveInt = 5
+    step_attempts: PositiveInt = 3
+    fixing_steps: NonNegativeInt = 2
+    check_seconds: PositiveFloat = 600
 
     embeddings: bool = True
     ocr: bool = False

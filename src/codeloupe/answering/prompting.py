@@ -7,9 +7,10 @@ from codeloupe.answering.answer import Answer, Budget, statements
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Message
-from codeloupe.llm.prompts import render
+from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.tokens import count_messages
 
+render = Prompts().render
 NO_ANSWER = "NOT_IN_SOURCES"
 
 _STRONG_EVIDENCE = 3  # this many of the best passages are never counted as weak

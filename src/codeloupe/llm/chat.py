@@ -20,6 +20,13 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
 
+    @property
+    def total(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return self + Usage(-other.input_tokens, -other.output_tokens)
+
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
             self.input_tokens + other.input_tokens, self.output_tokens + other.output_tokens

@@ -63,6 +63,7 @@ class Endpoint:
     model: str
     key: str = field(repr=False)
     seconds: float
+    temperature: float
 
     @property
     def server(self) -> str:
@@ -105,6 +106,7 @@ def resolve_endpoint(settings: Settings) -> Endpoint:
         model=settings.model.strip() or DEFAULT_MODELS[settings.provider],
         key=settings.key_for(settings.provider).strip(),
         seconds=settings.model_seconds,
+        temperature=settings.temperature,
     )
     if not endpoint.key and not settings.base_url.strip():
         raise ModelError(

@@ -12,7 +12,7 @@ from google.genai.client import DebugConfig
 from codeloupe.llm.chat import Reply, Usage
 from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.failures import blocked, connection_failure, not_a_reply, refusal
-from codeloupe.llm.retries import TEMPERATURE, Request
+from codeloupe.llm.retries import Request
 
 _BLOCKED = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE")
 _ONLY_IN_BETA = re.compile(r"-(latest|preview|exp)\b")
@@ -69,7 +69,7 @@ def _configuration(endpoint: Endpoint, request: Request) -> types.GenerateConten
     return types.GenerateContentConfig(
         system_instruction=system or None,
         max_output_tokens=request.max_tokens,
-        temperature=TEMPERATURE if request.tuned else None,
+        temperature=endpoint.temperature if request.tuned else None,
         thinking_config=little_thinking if thinks else None,
         automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
     )

@@ -9,7 +9,7 @@ from codeloupe.llm.chat import Reply
 from codeloupe.llm.completions import read_completion
 from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.failures import connection_failure, refusal
-from codeloupe.llm.retries import TEMPERATURE, Request
+from codeloupe.llm.retries import Request
 
 
 def send(endpoint: Endpoint, request: Request) -> Reply:
@@ -21,7 +21,7 @@ def send(endpoint: Endpoint, request: Request) -> Reply:
                 model=endpoint.model,
                 messages=cast(list[ChatCompletionMessageParam], messages),
                 max_completion_tokens=request.max_tokens,
-                temperature=TEMPERATURE if request.tuned else groq.omit,
+                temperature=endpoint.temperature if request.tuned else groq.omit,
                 reasoning_effort="low" if request.tuned and reasons else groq.omit,
             )
             return read_completion(endpoint, response.http_response.text)

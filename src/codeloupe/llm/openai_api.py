@@ -10,7 +10,7 @@ from codeloupe.llm.chat import Reply
 from codeloupe.llm.completions import read_completion
 from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.failures import connection_failure, refusal
-from codeloupe.llm.retries import TEMPERATURE, Request
+from codeloupe.llm.retries import Request
 
 # These take neither a temperature nor `max_tokens`, the only limit that every local server knows.
 _OPENAI_REASONING_MODEL = re.compile(r"(openai/)?(o\d|gpt-[5-9])")
@@ -28,7 +28,9 @@ def send(endpoint: Endpoint, request: Request) -> Reply:
                 messages=cast(list[ChatCompletionMessageParam], messages),
                 max_tokens=openai.omit if newer_limit else request.max_tokens,
                 max_completion_tokens=request.max_tokens if newer_limit else openai.omit,
-                temperature=TEMPERATURE if request.tuned and not openai_reasoning else openai.omit,
+                temperature=endpoint.temperature
+                if request.tuned and not openai_reasoning
+                else openai.omit,
                 reasoning_effort="low" if request.tuned and reasons else openai.omit,
             )
             return read_completion(endpoint, response.http_response.text)

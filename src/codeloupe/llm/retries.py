@@ -14,7 +14,6 @@ from codeloupe.llm.failures import TransientError, TuningRefusedError, empty_rep
 ATTEMPTS = 3
 # Long enough for a limit on tokens a minute to clear.
 LONGEST_WAIT_SECONDS = 60
-TEMPERATURE = 0.1
 # Some local servers leave a reasoning model's thoughts at the start of its text.
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 
@@ -23,7 +22,7 @@ _THOUGHTS = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 class Request:
     messages: tuple[Message, ...]
     max_tokens: int
-    # Whether to ask for a low temperature and little reasoning.
+    # Whether to ask for the chosen temperature and little reasoning.
     tuned: bool
 
 

@@ -8,40 +8,11 @@ from pathlib import Path
 
 from codeloupe.errors import StorageError
 from codeloupe.storage.home import plain_storage_errors
+from codeloupe.storage.tables import answers, maps, plans, sources, tracing
 
 # Format N is what the first N entries make. Append only: users' catalogs have run the earlier ones.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (
-        """CREATE TABLE sources (
-            name TEXT PRIMARY KEY,
-            kind TEXT NOT NULL,
-            origin TEXT NOT NULL,
-            included TEXT NOT NULL DEFAULT '[]',
-            generation TEXT,
-            vectors TEXT,
-            vectors_for TEXT,
-            graph TEXT,
-            graph_for TEXT,
-            revision TEXT NOT NULL DEFAULT '',
-            files INTEGER NOT NULL DEFAULT 0,
-            passages INTEGER NOT NULL DEFAULT 0,
-            symbols INTEGER NOT NULL DEFAULT 0,
-            indexed_at TEXT
-        )""",
-        """CREATE TABLE turns (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            conversation TEXT NOT NULL,
-            question TEXT NOT NULL,
-            answer TEXT NOT NULL,
-            asked_at TEXT NOT NULL
-        )""",
-        "CREATE INDEX turns_by_conversation ON turns (conversation)",
-        """CREATE TABLE quoted_sources (
-            turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
-            source TEXT NOT NULL,
-            PRIMARY KEY (turn, source)
-        )""",
-    ),
+    (*sources.TABLES, *answers.TABLES, *maps.TABLES, *tracing.TABLES, *plans.TABLES),
 )
 
 

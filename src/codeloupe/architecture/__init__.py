@@ -1,0 +1,1 @@
+"""The architecture map: components, their meaning, and the layers under them."""

@@ -1,0 +1,62 @@
+"""The model for each task, and the running total of tokens."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.chat import Usage
+from codeloupe.llm.prompts import Prompts
+from codeloupe.llm.providers import connect
+from codeloupe.settings import Settings
+from codeloupe.storage.database import Database
+
+
+class Task(StrEnum):
+    ANSWER = "answer"
+    MAP = "map"
+    PLAN = "plan"
+    JUDGE = "judge"
+
+
+@dataclass(frozen=True)
+class Spent:
+    model: str
+    task: Task
+    requests: int
+    usage: Usage
+
+
+def for_task(settings: Settings, task: Task) -> Settings:
+    """The settings with the task's own model and temperature, where it has them."""
+    own = {field: getattr(settings, f"{task}_{field}") for field in ("model", "temperature")}
+    return settings.model_copy(update={k: v for k, v in own.items() if v not in ("", None)})
+
+
+class Models:
+    def __init__(self, database: Database, settings: Callable[[], Settings]) -> None:
+        self._database = database
+        self._settings = settings
+
+    def assistant(self, task: Task) -> Assistant | None:
+        """None if no provider is chosen. Raises ModelError if its settings are unusable."""
+        settings = for_task(self._settings(), task)
+        if (model := connect(settings)) is None:
+            return None
+        count = functools.partial(self._count, model.name, task)
+        prompts = Prompts(settings.prompts)
+        return Assistant(model, prompts, settings.prompt_tokens, settings.answer_tokens, count)
+
+    def totals(self) -> list[Spent]:
+        rows = self._database.rows("SELECT * FROM token_totals ORDER BY model, task")
+        return [Spent(model, Task(task), n, Usage(*tokens)) for model, task, n, *tokens in rows]
+
+    def _count(self, model: str, task: Task, usage: Usage) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT INTO token_totals VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE SET "
+                "requests = requests + 1, input = input + excluded.input, "
+                "output = output + excluded.output",
+                (model, task, usage.input_tokens, usage.output_tokens),
+            )

@@ -1,0 +1,1 @@
+TABLES: tuple[str, ...] = ()

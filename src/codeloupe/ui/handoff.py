@@ -1,0 +1,32 @@
+"""Carrying something from one page to another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+
+@dataclass(frozen=True)
+class PlanRequest:
+    request: str
+    source: str
+
+
+def ask_about(question: str, sources: Sequence[str]) -> None:
+    """Open Ask, which answers the question from these sources."""
+    st.session_state.asked_elsewhere = (question, list(sources))
+    st.switch_page("views/ask.py")
+
+
+def take_question() -> tuple[str, list[str]] | None:
+    return st.session_state.pop("asked_elsewhere", None)  # type: ignore[no-any-return]
+
+
+def plan_this(request: str, source: str) -> None:
+    """Open Plan with its form filled in."""
+    st.session_state.planned_elsewhere = PlanRequest(request, source)
+    st.switch_page("views/plan.py")
+
+
+def take_plan_request() -> PlanRequest | None:
+    return st.session_state.pop("planned_elsewhere", None)  # type: ignore[no-any-return]
