@@ -1,9 +1,12 @@
 """A requirement, as its document words it."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
 from codeloupe.evidence import Excerpt
+
+_EMPHASIS = re.compile(r"\*\*|<br ?/?>")
 
 
 class Level(StrEnum):
@@ -44,7 +47,20 @@ class Requirement(Excerpt):
     """The words in it that nobody could test."""
     repeats: str = ""
     """The id of an earlier requirement that says the same."""
+    pieces: tuple[Excerpt, ...] = ()
+    """Its words on each page, if it runs over a page break. Its own place is where it begins."""
+
+    @property
+    def places(self) -> tuple[Excerpt, ...]:
+        """What to cite or open in the viewer: each lies on one page, which `text` may not."""
+        return self.pieces or (self,)
 
     @property
     def statement(self) -> str:
-        return f"{self.lead_in} {self.text}".strip()
+        """The whole sentence, on one line."""
+        return one_line(f"{self.lead_in} {self.text}")
+
+
+def one_line(text: str) -> str:
+    """Words as they read, without line breaks or Markdown's bold."""
+    return " ".join(_EMPHASIS.sub(lambda mark: "" if mark[0] == "**" else " ", text).split())

@@ -1,0 +1,50 @@
+"""A document as its headings, paragraphs, list items and table rows."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.requirements.extraction.markers import Marker
+from codeloupe.requirements.extraction.words import Fragment, Words
+
+
+class Line(NamedTuple):
+    fragment: Fragment
+    heading: str
+
+
+class Kind(Enum):
+    HEADING = auto()
+    PARAGRAPH = auto()
+    ITEM = auto()
+    ROW = auto()
+
+
+class Cell(NamedTuple):
+    label: str
+    words: Words
+    span: tuple[int, int]
+    """Where it lies in its row's words, with its label."""
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Kind
+    words: Words
+    heading: str
+    marker: Marker | None = None
+    cells: tuple[Cell, ...] = ()
+
+    @property
+    def body(self) -> Words:
+        """Without its bullet, number or id."""
+        return self.words.cut(self.marker.length) if self.marker else self.words
+
+    @property
+    def own_id(self) -> str:
+        return self.marker.own_id if self.marker else ""
+
+    @property
+    def title(self) -> str:
+        return self.heading.rpartition(HEADING_SEPARATOR)[2]

@@ -1,0 +1,121 @@
+"""The modal verbs of a sentence, each with its subject. This is shallow grammar, with no parser."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from codeloupe.requirements.extraction.parties import Parties, Party
+from codeloupe.requirements.patterns import either
+
+_BE = r"(?:is|are|be)(?: (?:also|\w+ly))?"
+
+
+class Modal(Enum):
+    """Longer phrases come first, since the first that matches is taken."""
+
+    EXEMPT = (
+        r"(?:is|are|will|shall) not (?:be )?(?:required|responsible|expected|liable|obliged)"
+        r"|need not|will not be able|(?:does|do) not (?:need|have|require|expect|intend|want)"
+    )
+    CALLED_FOR = r"(?:may|might) (?:also )?be (?:required|asked|requested|called (?:up)?on) to"
+    SHALL = rf"shall|(?:will )?{_BE} (?:required|obliged|obligated) to|{_BE} prohibited"
+    MUST = r"must(?![- ]haves?\b(?! \w))"
+    EXPECTED = rf"(?:will )?{_BE} (?:expected|encouraged|advised|requested|asked) to"
+    NEEDED = (
+        rf"(?:will )?{_BE} (?:required|mandatory)|(?:is|are) not (?:permitted|allowed)"
+        r"|(?:is|are) limited to (?:no more than |a maximum of )?\d+"
+    )
+    PREFERRED = rf"{_BE} (?:preferred|desired|desirable|recommended)|ought to"
+    UNDERTAKES = (
+        rf"(?:will )?{_BE} (?:responsible for|subject to|accountable for)|agrees?|warrants"
+        r"|undertakes|certifies"
+    )
+    NEEDS = r"(?:will )?(?:needs?|has|have) to|(?:is|are) to(?! be (?:determined|confirmed))"
+    FORBIDDEN = r"may not|cannot|can not"
+    SHOULD = r"should"
+    WILL = r"will"
+    MAY = rf"may(?! \d)|{_BE} (?:permitted|allowed|free) to"
+    REQUIRES = r"requires|require|needs"
+    WISHES = r"expects?|intends?|prefers?|wants?|wishes|desires|requests|encourages|would (?:like|prefer)"  # noqa: E501
+
+
+class Clause(NamedTuple):
+    modal: Modal
+    party: Party
+    predicate: str
+    """The words after the modal verb."""
+    dependent: bool
+    """Whether it is a condition or a relative clause, and so asserts nothing itself."""
+    shouted: bool
+    """In capitals, as RFC 2119 has it."""
+
+
+_MODALS = re.compile(
+    rf"(?<![\w\"“‘'/-])(?:{'|'.join(f'(?P<{m.name}>{m.value})' for m in Modal)})(?![\w\"”’'/])",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r"\([^()]{0,120}\)|[*`]|(?<!\w)_|_(?!\w)")
+_CONDITIONS = either(
+    "if when whenever where unless until while whether because since although though so once"
+)
+_OPENERS = either(
+    "in on upon at for to as after before during under with within without by from prior per "
+    "following however additionally also therefore further furthermore finally accordingly "
+    "consistent based except subject given regardless"
+)
+_OPENING = re.compile(rf"(?:{_CONDITIONS}|{_OPENERS})\b", re.IGNORECASE)
+_CONDITION = re.compile(rf"\b{_CONDITIONS}\b(?!.*\bthen\b)", re.IGNORECASE)
+_RELATIVE = re.compile(r"\b(?:that|which|who|how|what)(?: (?:the|an?|it|they)(?: \S+){0,2})?$")
+_CONJUNCTION = re.compile(r"^(?:(?:and|but|or|then)\b ?)+", re.IGNORECASE)
+_COORDINATED = re.compile(r"(?:^|\b(?:and|but|or))$")
+_ADVERB = re.compile(r"(?: (?:also|then|currently|further|always|therefore|strongly|hereby))+$")
+_AFTER_HEAD = re.compile(
+    r" (?:\w+(?:ed|ing) )?(?:of|in|on|at|for|to|by|from|with|under|that|who|which|is|are|has|have)"
+    r"\b"
+)
+_LAST_PHRASE = re.compile(r".*\b(?=(?:the|an?|all|each|any) )", re.IGNORECASE)
+_PRONOUN = re.compile(r"(?:it|they|he|she|he/she)", re.IGNORECASE)
+_REACH = 400
+"""How far a subject or an agent may lie from its verb, in characters."""
+
+
+def clauses(sentence: str, parties: Parties, before: Party) -> Iterator[Clause]:
+    """`before` is who the last sentence was about, which is who "it" or "they" means."""
+    text = " ".join(_ASIDE.sub("", sentence).split())
+    start, party = 0, None
+    for found in _MODALS.finditer(text):
+        if found[0] == "May" or (not found.start() and found[0] == "Should" and "," in text):
+            continue  # the month; "Should the system fail, ..."
+        lead = _ADVERB.sub("", text[max(start, found.start() - _REACH) : found.start()].rstrip())
+        phrase = _subject_phrase(lead)
+        if not _COORDINATED.search(phrase):
+            party = _party(phrase, parties, party or before)
+        elif party is None:  # "Drawings are the buyer's and must be returned"
+            party = _party(_first_phrase(lead), parties, before)
+        dependent = bool(_RELATIVE.search(phrase) or _CONDITION.search(phrase))
+        predicate = text[found.end() : found.end() + _REACH].lstrip()
+        yield Clause(Modal[found.lastgroup or ""], party, predicate, dependent, found[0].isupper())
+        start = found.end()
+
+
+def _subject_phrase(lead: str) -> str:
+    phrase = re.split(r"[,;:]", lead)[-1].strip()
+    return phrase or _first_phrase(lead)  # "The buyer, not the supplier, will"
+
+
+def _first_phrase(lead: str) -> str:
+    phrases = [phrase.strip() for phrase in lead.split(",")]
+    return next((phrase for phrase in phrases if phrase and not _OPENING.match(phrase)), "")
+
+
+def _party(phrase: str, parties: Parties, before: Party) -> Party:
+    phrase = _CONJUNCTION.sub("", phrase)
+    if _PRONOUN.fullmatch(phrase):
+        return before
+    last = _LAST_PHRASE.sub("", phrase)
+    if _OPENING.match(phrase):  # "After the award the buyer will", with no comma
+        return parties.of(_AFTER_HEAD.split(last)[0])
+    if phrase.removesuffix(last).endswith((" and ", " that ", " then ", " but ")):
+        return parties.of(_AFTER_HEAD.split(last)[0])
+    return parties.of(_AFTER_HEAD.split(phrase)[0])

@@ -1,0 +1,118 @@
+"""Blocks from PDF and Office files, whose readers put each paragraph or row on one line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from codeloupe.evidence import Unit
+from codeloupe.reading.documents.rows import CELL_SEPARATOR, MAX_LABEL_LENGTH
+from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.requirements.extraction.blocks import Block, Cell, Kind, Line
+from codeloupe.requirements.extraction.markers import marker_of
+from codeloupe.requirements.extraction.words import Words, joined
+
+_LABEL = re.compile(rf"(.{{1,{MAX_LABEL_LENGTH}}}?): ")
+_FINISHED = re.compile(r"""[.!?:;][)"”’\]]*(?:\^\d+)?$|; (?:and|or)$""")
+_HANGING = re.compile(
+    r"(?:,|\b(?:the|an?|of|to|and|or|for|in|on|with|by|that|be|shall|must|will|should|all))$"
+)
+_FOOTNOTE = re.compile(r"\^\d|\[\^")
+_SHORTEST_RUN_ON = 60
+"""A shorter line with no full stop, at the foot of a page, is more likely a title or a label."""
+_MOST_BREAKS = 8
+
+
+def document_blocks(lines: Sequence[Line]) -> list[Block]:
+    titles = {title for line in lines for title in line.heading.split(HEADING_SEPARATOR)}
+    blocks: list[Block] = []
+    labels: set[str] = set()
+    for line in lines:
+        if line.fragment.text.strip():
+            block = _block(line, titles, labels)
+            labels.update(cell.label for cell in block.cells if cell.label)
+            if not _mend_break(blocks, block):
+                blocks.append(block)
+    return [block for block, below in pairwise([*blocks, None]) if not _is_header(block, below)]  # type: ignore[misc]
+
+
+def _block(line: Line, titles: set[str], labels: set[str]) -> Block:
+    text = line.fragment.text
+    words = Words((line.fragment,))
+    is_row = CELL_SEPARATOR in text or text.partition(": ")[0] in labels
+    if text.rstrip(": ") in titles and not is_row:
+        return Block(Kind.HEADING, words, line.heading, marker_of(text))
+    if is_row or line.fragment.page.unit is Unit.SHEET:
+        return Block(Kind.ROW, words, line.heading, cells=tuple(_cells(words, labels)))
+    marker = marker_of(text)
+    return Block(Kind.ITEM if marker else Kind.PARAGRAPH, words, line.heading, marker)
+
+
+def _cells(row: Words, known: set[str]) -> Iterator[Cell]:
+    texts = row.text.split(CELL_SEPARATOR)
+    labels = [_LABEL.match(text) for text in texts]
+    has_header = len(texts) > 1 and 2 * sum(map(bool, labels)) > len(texts)
+    start = 0
+    for text, found in zip(texts, labels, strict=True):
+        label = found[1] if found and (has_header or found[1] in known) else ""
+        end = start + len(text)
+        if words := row.cut(start + len(label) + 2 if label else start, end):
+            yield Cell(label, words, (start, end))
+        start = end + len(CELL_SEPARATOR)
+
+
+def _is_header(block: Block | None, below: Block | None) -> bool:
+    if not (block and below and block.cells) or any(cell.label for cell in block.cells):
+        return False
+    names = {cell.words.text.rstrip(": ") for cell in block.cells}
+    return any(cell.label in names for cell in below.cells)
+
+
+def _mend_break(blocks: list[Block], block: Block) -> bool:
+    """Join a block to the one that a page or column break parted it from."""
+    if not blocks or block.words.page.unit is not Unit.PAGE or _FOOTNOTE.match(block.words.text):
+        return False
+    at = len(blocks) - 1
+    while at and _FOOTNOTE.match(blocks[at].words.text):
+        at -= 1
+    before = blocks[at]
+    if len(before.words.fragments) > _MOST_BREAKS:
+        return False
+    new_page = before.words.fragments[-1].page != block.words.page
+    words = joined([before.words, block.words])
+    if before.kind is block.kind is Kind.ROW and new_page and _row_runs_on(before, block):
+        rest = {cell.label: cell.words for cell in block.cells}
+        cells = tuple(
+            cell._replace(words=joined([cell.words, rest.get(cell.label, Words())]))
+            for cell in before.cells
+        )
+        blocks[at] = replace(before, words=words, cells=cells)
+        return True
+    is_prose = before.kind in (Kind.PARAGRAPH, Kind.ITEM) and block.kind is Kind.PARAGRAPH
+    if is_prose and _runs_on(before, block.words.text, new_page):
+        blocks[at] = replace(before, words=words)
+        return True
+    return False
+
+
+def _row_runs_on(before: Block, row: Block) -> bool:
+    """The rest of a row lacks the first cell, or begins it in mid-sentence."""
+    earlier = [cell.label for cell in before.cells]
+    if not row.cells or not all(earlier) or any(cell.label not in earlier for cell in row.cells):
+        return False
+    first = row.cells[0]
+    if first.label == earlier[0]:
+        return first.words.text[0].islower() and not before.cells[0].words.text[0].islower()
+    return True
+
+
+def _runs_on(before: Block, text: str, new_page: bool) -> bool:
+    ending = before.words.text[-40:]
+    if _FINISHED.search(ending) or (ending.endswith((", and", ", or")) and not new_page):
+        return False
+    if _HANGING.search(ending):
+        return new_page or not text[0].isupper() or len(before.words.text) >= _SHORTEST_RUN_ON
+    is_long = len(before.words.text) >= _SHORTEST_RUN_ON
+    if text[0].islower():
+        return new_page or is_long
+    return new_page and is_long and before.kind is Kind.PARAGRAPH

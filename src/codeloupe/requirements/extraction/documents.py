@@ -1,0 +1,100 @@
+"""Which files of a source may be specifications, and their blocks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from codeloupe.reading.filetypes import Category
+from codeloupe.requirements.extraction.blocks import Block, Line
+from codeloupe.requirements.extraction.document_blocks import document_blocks
+from codeloupe.requirements.extraction.markers import ID
+from codeloupe.requirements.extraction.text_blocks import text_blocks
+from codeloupe.requirements.extraction.words import Fragment, Page
+from codeloupe.requirements.patterns import either
+from codeloupe.storage.generation import Generation, IndexedFile
+
+_HOUSEKEEPING_NAMES = either(
+    r"(?:un)?licen[sc]es? copying copyright notices? patents authors contributors contributing "
+    r"change(?:s|log) history news release.?notes code.of.conduct cla dco third.party.\w+ "
+    r"agents claude pull.request.template"
+)
+_HOUSEKEEPING = re.compile(
+    rf"(?:^|/){_HOUSEKEEPING_NAMES}(?:[-_.](?:mit|apache|bsd|l?gpl|lesser)[\w.-]*|\.\w+)?$"
+    r"|(?:^|/)(?:licen[sc]es|\.github|node_modules|vendor|third.party)/",
+    re.IGNORECASE,
+)
+_TEST_DATA = re.compile(r"(?:^|/)(?:tests?|testdata|fixtures|releases?)/", re.IGNORECASE)
+_SPECIFICATION_NAME = re.compile(
+    r"(?<![a-z])(?:requirements?|reqs|specs?|specifications?|srs|prd|brd|frd|rf[pqi]|sow|pws|soo"
+    r"|stories|use.?cases?|backlog|tender|solicitation)(?![a-z])",
+    re.IGNORECASE,
+)
+_FORMAL = re.compile(
+    rf"\b(?:shall|SHALL|MUST)\b|^\W{{0,6}}{ID}\b.{{0,200}}\b(?:must|should)\b"
+    r"|\bAs an? .{1,60}, I (?:want|need)\b|\b(?:Requirement|User [Ss]tory): ",
+    re.MULTILINE,
+)
+_FORMAL_ENOUGH = 3
+_CHARACTERS_PER_FORMAL_WORD = 1500
+
+
+@dataclass(frozen=True)
+class Document:
+    path: str
+    blocks: tuple[Block, ...]
+
+
+def is_code_base(generation: Generation) -> bool:
+    """A script or two among documents does not make a folder a code base."""
+    return 4 * sum(bool(file.symbols) for file in generation.files) > sum(
+        file.type.category is Category.DOCUMENT for file in generation.files
+    )
+
+
+def is_housekeeping(path: str) -> bool:
+    return _HOUSEKEEPING.search(path) is not None
+
+
+def specifications(generation: Generation) -> Iterator[Document]:
+    """Among code, a manual says "must" too, so a text has to be named or worded as a contract."""
+    among_code = is_code_base(generation)
+    for file in generation.files:
+        if file.type.category not in (Category.DOCUMENT, Category.PROSE):
+            continue
+        if len(generation.files) > 1 and is_housekeeping(file.path):
+            continue
+        if not among_code or _is_specification(generation, file):
+            yield read_document(generation, file)
+
+
+def read_document(generation: Generation, file: IndexedFile) -> Document:
+    is_office = file.type.category is Category.DOCUMENT
+    blocks = (document_blocks if is_office else text_blocks)(list(_lines(generation, file)))
+    return Document(file.path, tuple(blocks))
+
+
+def _is_specification(generation: Generation, file: IndexedFile) -> bool:
+    if _TEST_DATA.search(file.path):
+        return False
+    if _SPECIFICATION_NAME.search(file.path):
+        return True
+    if file.type.category is Category.DOCUMENT and file.type.name != "csv":
+        return True
+    text = generation.text(file)
+    formal = len(_FORMAL.findall(text))
+    return formal >= max(_FORMAL_ENOUGH, len(text) / _CHARACTERS_PER_FORMAL_WORD)
+
+
+def _lines(generation: Generation, file: IndexedFile) -> Iterator[Line]:
+    headings: dict[tuple[int, int], str] = {}
+    labels: dict[int, str] = {}
+    for passage in generation.passages(file):
+        headings[passage.page or 0, passage.start_line] = passage.heading
+        labels[passage.page or 0] = passage.page_label
+    heading = ""
+    for number, text in generation.texts(file):
+        unit, label = file.unit(number), labels.get(number, "")
+        page = Page(generation.source, file.path, number or None, unit, label)
+        for line, words in enumerate(text.split("\n"), 1):
+            heading = headings.get((number, line), heading)
+            yield Line(Fragment(page, line, words), heading)

@@ -1,0 +1,219 @@
+"""Walk a document and pick out each obligation, in prose, lists, tables and user stories."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from codeloupe.requirements.extraction.blocks import Block, Kind
+from codeloupe.requirements.extraction.force import STORY, Force, force_of
+from codeloupe.requirements.extraction.found import Found
+from codeloupe.requirements.extraction.lists import (
+    Node,
+    announces,
+    are_duties,
+    nested,
+    starts_with_verb,
+)
+from codeloupe.requirements.extraction.markers import marker_of, trailing_id
+from codeloupe.requirements.extraction.parties import Parties, Party
+from codeloupe.requirements.extraction.rows import in_row
+from codeloupe.requirements.extraction.sections import is_background, level_named, level_under
+from codeloupe.requirements.extraction.words import Words, joined
+from codeloupe.requirements.model import Level, one_line
+from codeloupe.requirements.patterns import any_of
+
+_RUN_IN_TITLE = re.compile(
+    r"\*\*(?P<bold>[^*]{1,80}?)(?:[:.]\*\*|\*\*(?::| [–—-]))\s+"
+    r"|(?P<plain>[A-Z][\w/&()’'-]*,?(?: (?:[A-Z(][\w/&()’'-]*,?|of|and|the|for|to|in|&)){0,9})"
+    r"(?::| [–—-]|\.)\s+(?=[A-Z])"
+)
+_ASIDE = any_of(r"rationale reason example for_example background source justification")
+_MODAL_WORD = any_of("shall must should will may")
+_DESCRIBES = re.compile(r"\b(?:is|are|was|were|has|have|had)\b")
+_NUMBERED_THING = re.compile(r"(?:CLIN|TABLE|FIG|SIN|Q|V|v)[-_.]?\d")
+_FEWEST_WORDS = 3
+
+
+class Frame(NamedTuple):
+    """What a lead-in or a section says of the items under it."""
+
+    level: Level | None
+    lead_in: str = ""
+
+
+class Statement(NamedTuple):
+    words: Words
+    force: Force
+
+
+def extract(blocks: Sequence[Block]) -> Iterator[Found]:
+    walker = _Walker(Parties(block.words.text for block in blocks))
+    for node in nested(blocks):
+        yield from walker.walk(node, Frame(level_under(node.block.heading)))
+
+
+class _Walker:
+    def __init__(self, parties: Parties) -> None:
+        self._parties = parties
+        self._titled: set[str] = set()
+        """The sections titled with an id whose requirement has been found."""
+
+    def walk(self, node: Node, frame: Frame) -> Iterator[Found]:
+        block = node.block
+        if block.kind is Kind.ROW:
+            if found := in_row(block, self._parties, frame.level):
+                yield found
+            return
+        topic, body = _without_title(block)
+        statements = [] if _ASIDE.fullmatch(topic) else self._statements(body, block)
+        own_id = self._own_id(block, statements)
+        below, rest = frame, node.children
+        if block.kind is not Kind.ITEM or block.own_id:
+            below = Frame(level_under(block.heading))
+        if rest and statements and STORY.match(body.text):
+            statements, rest = [Statement(body, statements[0].force)], []
+        elif rest and statements and announces(statements[-1].words.text):
+            lead = statements[-1]
+            below = self._frame(lead, block, frame)
+            if self._are_details(lead, node, below, own_id):
+                details = [words for child in rest for words in child.all_words()]
+                force = lead.force._replace(level=below.level)
+                statements[-1], rest = Statement(joined([lead.words, *details]), force), []
+                body = joined([body, *details])
+            elif below.level or rest[0].block.kind is not Kind.ROW:
+                statements.pop()
+                body = body.cut(0, len(body.text) - len(lead.words.text))
+        for found in self._in_prose(node, body, statements, frame, own_id, bool(rest)):
+            yield found._replace(topic=topic)
+        for child in rest:
+            yield from self.walk(child, below)
+
+    def _statements(self, body: Words, block: Block) -> list[Statement]:
+        statements, party = [], Party.OTHER
+        for sentence in body.sentences():
+            force = force_of(sentence.text, self._parties, party)
+            party = force.party
+            if not _counts(force, sentence.text, block):
+                force = force._replace(level=None)
+            statements.append(Statement(sentence, force))
+        return statements
+
+    def _own_id(self, block: Block, statements: list[Statement]) -> str:
+        """Its own label, or that of a section which is titled as one requirement."""
+        if block.kind is Kind.HEADING and not any(force.level for _, force in statements):
+            return ""
+        if own_id := block.own_id or trailing_id(block.words.text):
+            return own_id
+        marker = marker_of(f"{block.title} .")
+        if not marker or marker.own_id[:1].isdigit() or marker.style.startswith("clause"):
+            return ""
+        is_first = block.heading not in self._titled and block.kind is Kind.PARAGRAPH
+        if any(force.level for _, force in statements):
+            self._titled.add(block.heading)
+            return marker.own_id
+        return (
+            marker.own_id
+            if is_first
+            and not _MODAL_WORD.search(block.words.text)
+            and block.words.text.endswith(".")
+            else ""
+        )
+
+    def _frame(self, lead: Statement, block: Block, outer: Frame) -> Frame:
+        text = one_line(lead.words.text)
+        if lead.force.level:
+            return Frame(lead.force.level, text)
+        if lead.force.party is Party.BUYER or is_background(block.heading):
+            return Frame(None)
+        if block.kind is Kind.ITEM and outer.level:
+            return Frame(outer.level, f"{outer.lead_in} {text}".strip())
+        named = level_named(text)
+        if named and (self._parties.is_deal or outer.level):
+            return Frame(named if named is not Level.MUST else outer.level or named)
+        return Frame(outer.level if len(text.split()) <= _FEWEST_WORDS else None)
+
+    def _are_details(self, lead: Statement, node: Node, below: Frame, own_id: str) -> bool:
+        items = node.children
+        if not below.level or any(item.block.kind is Kind.ROW for item in items):
+            return False
+        if not (lead.force.level or node.block.kind is Kind.ITEM):
+            return False
+        if any(item.block.own_id for item in items):
+            return False
+        if _is_label(own_id):  # the document counts it as one
+            return True
+        whole = sum(force_of(item.block.body.text, self._parties).explicit for item in items)
+        return 2 * whole <= len(items) and not are_duties(lead.words.text, items)
+
+    def _in_prose(
+        self,
+        node: Node,
+        body: Words,
+        statements: list[Statement],
+        frame: Frame,
+        own_id: str,
+        has_items: bool,
+    ) -> Iterator[Found]:
+        block = node.block
+        binding = [(words, force.level) for words, force in statements if force.level]
+        explicit = [force for _, force in statements if force.level and force.explicit]
+        is_listed = (block.kind is Kind.ITEM and frame.level) or _is_label(own_id)
+        if statements and STORY.match(body.text) and len(explicit) < 2:
+            yield Found(body, Level.SHOULD, block.heading, own_id)
+            return
+        if is_listed and statements and body:
+            first = statements[0]
+            is_fragment = not first.force.level and _is_duty(first, frame, own_id, has_items)
+            if is_fragment and (frame.lead_in or not explicit or starts_with_verb(body.text)):
+                level = frame.level or (binding[0][1] if binding else Level.MUST)
+                yield Found(body, level, block.heading, own_id, frame.lead_in)
+                return
+            if first.force.level and len(explicit) < 2:
+                is_whole = first.force.party is not Party.OTHER and not starts_with_verb(body.text)
+                lead_in = "" if is_whole or first.force.explicit else frame.lead_in
+                level = binding[0][1] if is_whole or explicit else frame.level or binding[0][1]
+                yield Found(body, level, block.heading, own_id, lead_in)
+                return
+        for words, level in binding:
+            yield Found(words, level, block.heading, own_id)
+
+
+def _without_title(block: Block) -> tuple[str, Words]:
+    body = block.body
+    found = _RUN_IN_TITLE.match(body.text)
+    if found is None or _MODAL_WORD.search(found[0]) or starts_with_verb(found[0]):
+        return "", body
+    return found["bold"] or found["plain"], body.cut(found.end())
+
+
+def _is_label(own_id: str) -> bool:
+    """`REQ-4` marks a requirement, where `3.1` or `C.2` numbers any paragraph."""
+    return bool(re.match(r"[A-Z](?!\.\d)", own_id)) and not _NUMBERED_THING.match(own_id)
+
+
+def _counts(force: Force, text: str, block: Block) -> bool:
+    if len(text.split()) < _FEWEST_WORDS and not announces(text):
+        return False
+    if block.kind is Kind.HEADING:
+        return force.explicit and (text.endswith((".", ":")) or not text.istitle())
+    if is_background(block.heading) and not _is_label(block.own_id):
+        is_firm = force.explicit and force.level is Level.MUST
+        return is_firm or force.party is Party.SUPPLIER or STORY.match(text) is not None
+    return True
+
+
+def _is_duty(first: Statement, frame: Frame, own_id: str, has_items: bool) -> bool:
+    """Whether an item with no modal verb states something, and is no title or description."""
+    text = first.words.text
+    count = len(text.split())
+    if first.force.party is Party.BUYER and not (frame.lead_in or starts_with_verb(text)):
+        return False
+    if has_items and count <= 6 and not (starts_with_verb(text) and count > _FEWEST_WORDS):
+        return False
+    if frame.lead_in:
+        return True
+    if _is_label(own_id):
+        return count >= _FEWEST_WORDS and bool(frame.level or text.endswith("."))
+    if starts_with_verb(text):
+        return count > 1
+    return count >= _FEWEST_WORDS and not own_id and not _DESCRIBES.search(text[:60])

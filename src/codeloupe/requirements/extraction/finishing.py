@@ -1,0 +1,67 @@
+"""Give each requirement its id, its category and its flags."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.requirements.categories import categorise
+from codeloupe.requirements.extraction.found import Found
+from codeloupe.requirements.model import Requirement, one_line
+from codeloupe.requirements.patterns import any_of
+from codeloupe.storage.terms import stem, words
+
+_VAGUE = any_of(
+    r"""user[-\s]friendly intuitive easy(?:_to_use)? easily seamless(?:ly)? robust flexible
+    state[-\s]of[-\s]the[-\s]art modern fast quickly rapidly promptly timely efficient(?:ly)?
+    adequate(?:ly)? sufficient(?:ly)? reasonabl[ey] appropriate(?:ly)? substantial high[-\s]quality
+    best_practices? industry[-\s]standards? best_efforts? (?:as|if|where|when)_(?:needed|necessary)
+    (?:if|where|when|whenever)_(?:possible|practical|feasible) as_(?:soon|much|far)_as_possible
+    to_the_extent_(?:practical|practicable|possible) regular(?:ly|_intervals) periodically
+    etc and_so_on not_limited_to tb[dc] to_be_(?:determined|confirmed) optimal minimal"""
+)
+_FILLER = frozenset({"a", "an", "the", "also", "all", "any", "this", "that", "its", "their"})
+_SAME_FORCE = {"shall": "must", "will": "must"}
+
+
+def finished(found: Iterable[Found]) -> Iterator[Requirement]:
+    """An id without a label of the document's comes from the words, so edits elsewhere keep it."""
+    uses: Counter[str] = Counter()
+    first_with: dict[str, str] = {}
+    on_page: set[object] = set()
+    for item in found:
+        pieces = item.words.excerpts(item.heading)
+        text = " ".join(piece.text for piece in pieces)
+        statement = one_line(f"{item.lead_in} {text}")
+        occurrence = (
+            item.words.page,
+            item.words.page.number or item.heading,
+            item.own_id,
+            statement,
+        )
+        if occurrence in on_page:
+            continue
+        on_page.add(occurrence)
+        gist = _gist(statement)
+        name = item.own_id or f"R-{hashlib.sha256(gist.encode()).hexdigest()[:6]}"
+        uses[name] += 1
+        identifier = name if uses[name] == 1 else f"{name}/{uses[name]}"
+        first = first_with.setdefault(gist, identifier)
+        section = HEADING_SEPARATOR.join(filter(None, (item.heading, item.topic)))
+        yield Requirement(
+            **{**vars(pieces[0]), "text": text},
+            id=identifier,
+            level=item.level,
+            category=categorise(statement, section),
+            own_id=item.own_id,
+            lead_in=item.lead_in,
+            vague=tuple(dict.fromkeys(map(str.lower, _VAGUE.findall(one_line(text))))),
+            repeats="" if first == identifier else first,
+            pieces=pieces if len(pieces) > 1 else (),
+        )
+
+
+def _gist(statement: str) -> str:
+    kept = (word for word in words(statement.casefold()) if word not in _FILLER)
+    signs = "".join(sign for sign in statement if sign in "<>≤≥=")
+    return " ".join(stem(_SAME_FORCE.get(word, word)) for word in kept) + signs

@@ -1,0 +1,16 @@
+"""A requirement as it is first found, before it has an id, a category or flags."""
+
+from typing import NamedTuple
+
+from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.model import Level
+
+
+class Found(NamedTuple):
+    words: Words
+    level: Level
+    heading: str
+    own_id: str = ""
+    lead_in: str = ""
+    topic: str = ""
+    """A run-in title, or a table's word for its kind: a hint at the category."""

@@ -1,0 +1,138 @@
+"""Lists: which items hang under which, and whether each is a duty or only a detail."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import median
+
+from codeloupe.requirements.extraction.blocks import Block, Kind
+from codeloupe.requirements.extraction.markers import Marker
+from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.patterns import any_of
+
+_VERBS = any_of(
+    """accept achieve add adhere administer advise alert allow analy[sz]e apply archive assess
+    assign assist attend audit authenticate automate avoid be build calculate capture carry check
+    collaborate collect communicate complete comply conduct configure continue contribute convert
+    coordinate create define delete deliver demonstrate deploy describe design detect determine
+    develop display document draft enable encrypt enforce engage enhance ensure establish evaluate
+    execute expand explain export facilitate follow generate give handle have help host identify
+    implement import improve include increase inform install integrate investigate issue keep lead
+    let leverage log maintain make manage meet migrate minimi[sz]e monitor notify obtain offer open
+    operate optimi[sz]e oversee participate perform permit plan prepare present prevent
+    prioriti[sz]e process produce propose protect provide publish recommend record reduce refactor
+    reject remove report resolve respond restore retain return review run save schedule search
+    send serve set show store submit supply support take test track train transfer troubleshoot
+    update upgrade upload use utili[sz]e validate verify view work write"""
+)
+_ANNOUNCES = re.compile(r":\W{0,2}$|\b(?:the following|as follows|listed below)\b", re.IGNORECASE)
+_UNFINISHED = re.compile(r"\b(?:shall|must|should|will|may|to|for|includes?|including|of|are)$")
+_AWAITS_VERB = re.compile(
+    r"\b(?:shall|must|should|will|may|(?<!limited )to|responsible for)(?: not| also)?"
+    r"(?:,? at (?:a )?minimum,?)?\W{0,3}$",
+    re.IGNORECASE,
+)
+_OF_DUTIES = any_of(
+    r"tasks? duties activities services capabilities features functions functionality deliverables "
+    r"requirements responsibilities objectives work_products"
+)
+_OF_DETAILS = any_of(
+    r"information fields? (?:data_)?elements attributes columns details steps conditions examples? "
+    r"such_as areas formats? values types browsers languages standards regulations laws policies "
+    r"clauses statuses states roles locations address (?:if|when|where|unless)\W*$"
+)
+_FEWEST_WORDS_IN_A_DUTY = 4
+_DEEPEST = 12
+
+
+@dataclass
+class Node:
+    block: Block
+    children: list["Node"] = field(default_factory=list)
+
+    def all_words(self) -> Iterator[Words]:
+        yield self.block.words
+        for child in self.children:
+            yield from child.all_words()
+
+
+def nested(blocks: Iterable[Block]) -> list[Node]:
+    """Indents are lost in a PDF, so a change of bullet or numbering is what opens a sub-list."""
+    roots: list[Node] = []
+    path: list[Node] = []
+    interrupted: list[Node] = []
+    for block in blocks:
+        if path and block.heading != path[0].block.heading:
+            path, interrupted = [], []
+        block = _as_unmarked_item(block, path)
+        if block.kind is Kind.ROW:
+            path = [node for node in path if node.block.kind is not Kind.ROW]
+        elif block.kind is Kind.ITEM and block.marker:
+            resumed = _resumed(block.marker, path) or _resumed(block.marker, interrupted)
+            path = resumed[:-1] if resumed else _above(block.marker, path)
+        else:
+            path, interrupted = [], path if len(path) > 1 else interrupted
+        node = Node(block)
+        (path[-1].children if path else roots).append(node)
+        path = [*path[:_DEEPEST], node]
+    return roots
+
+
+def announces(sentence: str) -> bool:
+    return bool(_ANNOUNCES.search(sentence) or _UNFINISHED.search(sentence))
+
+
+def starts_with_verb(text: str) -> bool:
+    first, _, rest = text.lstrip("*_").partition(" ")
+    if first.endswith("ly") and not _VERBS.fullmatch(first):
+        first = rest.partition(" ")[0]
+    first = first.rstrip(",*")
+    bare = first.removesuffix("ing")
+    return any(_VERBS.fullmatch(form) for form in (first, bare, f"{bare}e", bare[:-1]))
+
+
+def are_duties(lead_in: str, items: Sequence[Node]) -> bool:
+    """Whether each item is a task, capability or deliverable, not a field, step or example."""
+    texts = [item.block.body.text for item in items]
+    if any(item.block.own_id for item in items) or _AWAITS_VERB.search(lead_in):
+        return True
+    if _OF_DETAILS.search(lead_in[-70:]):
+        return False
+    if 2 * sum(map(starts_with_verb, texts)) > len(texts):
+        return True
+    is_wordy = median(len(text.split()) for text in texts) >= _FEWEST_WORDS_IN_A_DUTY
+    return is_wordy or _OF_DUTIES.search(lead_in.partition("following")[2]) is not None
+
+
+def _resumed(marker: Marker, path: list[Node]) -> list[Node]:
+    """The path down to the item that this one follows in number, if there is one."""
+    for depth in reversed(range(len(path))):
+        if (open_marker := path[depth].block.marker) and marker.follows(open_marker):
+            return path[: depth + 1]
+    return []
+
+
+def _above(marker: Marker, path: list[Node]) -> list[Node]:
+    path = [node for node in path if node.block.kind is not Kind.ROW]
+    for depth, node in enumerate(path):
+        if node.block.kind is Kind.ITEM and (above := node.block.marker):
+            is_outer_clause = marker.style.startswith("clause") and not (
+                above.style.startswith("clause") and above.style < marker.style
+            )
+            if above.style == marker.style or is_outer_clause:
+                return path[:depth]
+    if marker.style.strip() == "id" and len(path) > 1:  # numbered statements after a list
+        return []
+    return path
+
+
+def _as_unmarked_item(block: Block, path: list[Node]) -> Block:
+    """Bullets may be pictures. What follows "shall:" and is no sentence is an item all the same."""
+    if block.kind is not Kind.PARAGRAPH or not path:
+        return block
+    last, text = path[-1].block, block.words.text
+    in_list = last.words.text.endswith(":") or (last.marker and not last.marker.length)
+    is_fragment = text[0].islower() or starts_with_verb(text) or text[-1] not in ".:!?*"
+    if in_list and is_fragment and not text.endswith(":"):
+        return replace(block, kind=Kind.ITEM, marker=Marker("none", 0))
+    return block

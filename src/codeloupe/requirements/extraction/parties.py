@@ -1,0 +1,104 @@
+"""Who a clause is about. The same verb binds the supplier and only describes the buyer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from enum import Enum, auto
+
+from codeloupe.requirements.categories import SUPPLIER
+from codeloupe.requirements.patterns import any_of, either
+
+
+class Party(Enum):
+    BUYER = auto()
+    SUPPLIER = auto()
+    PRODUCT = auto()
+    """The system, or something that is delivered with it."""
+    USER = auto()
+    OTHER = auto()
+
+
+_BUYERS = either(
+    r"[Gg]overnment [Aa]gency Authority Council Department State Commonwealth City County District "
+    r"Ministry University Board Commission Court Buyer Purchaser Customer Client Owner Company "
+    r"[Cc]ontracting_[Oo]fficer CO COR COTR TPOC PMO [Pp]roduct_[Oo]wner [Cc]ommittee panel "
+    r"[Ee]valuators? [Pp]rocurement_[Oo]fficer [Ww]e"
+)
+_AGENTS = either(
+    r"staff personnel employees? representatives? officers? officials? managers? team owner leads? "
+    r"office designee"
+)
+_STAFF = any_of(
+    r"personnel key_staff (?:development|delivery|project|scrum)_team technical_lead pm "
+    r"(?:project|delivery)_manager firms? you"
+)
+_PRODUCTS = either(
+    r"systems? platforms? applications? apps? software solutions? services? apis? portals? "
+    r"(?:web)?sites? tools? products? modules? components? interfaces? databases? servers? "
+    r"library functionality features? code deliverables? documentation documents reports? work "
+    r"data architecture pages? screens? forms? dashboards? offers? training"
+)
+_USERS = either(
+    r"users? administrators? admins? operators? customers? visitors? members? residents? "
+    r"applicants? patients? students?"
+)
+_SUPPLIER = re.compile(rf"\b{SUPPLIER}\b", re.IGNORECASE)
+_SUPPLIER_AS_HEAD = re.compile(
+    rf"\b{SUPPLIER}(?:['’]s?)?(?:(?: \S+){{0,2}} {_AGENTS})?$|\b{SUPPLIER} (?:and|or)\b", re.I
+)
+_PRODUCT = re.compile(rf"\b{_PRODUCTS}$", re.IGNORECASE)
+_USER = re.compile(rf"\b{_USERS}$", re.IGNORECASE)
+_NAME = r"[A-Z][\w.&-]{1,30}(?: [A-Z][\w.&-]{1,30}){0,4}"
+_BUYING = re.compile(
+    rf"\b({_NAME})\)? (?:reserves the right|seeks|is (?:seeking|soliciting|requesting|issuing)"
+    rf"|invites|intends to (?:award|issue|procure)|(?:expects|requires) (?:that )?(?:the|an?) "
+    rf"(?i:{SUPPLIER})|will (?:evaluate|award|reimburse|furnish))\b"
+)
+_BOUND = re.compile(rf"\b({_NAME}) (?:shall|must)\b")
+_OFTEN = 3
+_MENTIONS_IN_A_DEAL = 2
+
+
+class Parties:
+    """The names that one document gives to its buyer and its product."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        text = "\n".join(texts)
+        self.is_deal = len(_SUPPLIER.findall(text)) >= _MENTIONS_IN_A_DEAL
+        """With no supplier there is no buyer, and a "Client" or "Owner" is part of the product."""
+        named = {name.removeprefix("The ") for name in _BUYING.findall(text)}
+        self.buyer_names = sorted(
+            name for name in named - {"It", "This"} if not _SUPPLIER.search(name)
+        )
+        names = "|".join([_BUYERS, *map(re.escape, self.buyer_names)])
+        self._buyer = re.compile(
+            rf"\b(?:{names})(?:(?:['’]s)?(?: \S+){{0,3}} (?i:{_AGENTS}))?$"
+            rf"|\b(?:{names}) (?:and|or|and/or)\b"
+        )
+        self._by_buyer = re.compile(rf"\bby (?:the |an? )?(?:\S+ )?(?:{names})\b")
+        bound = Counter(name.removeprefix("The ") for name in _BOUND.findall(text))
+        self._products = {name for name, count in bound.items() if count >= _OFTEN}
+
+    def of(self, head: str) -> Party:
+        """The party that the head of a subject names."""
+        if _SUPPLIER_AS_HEAD.search(head):
+            return Party.SUPPLIER
+        if self.is_deal and self._buyer.search(head):
+            return Party.BUYER
+        if self.is_deal and (_SUPPLIER.search(head) or _STAFF.search(head)):
+            return Party.SUPPLIER
+        if _USER.search(head):
+            return Party.USER
+        if (
+            _PRODUCT.search(head)
+            or head.removeprefix("The ").removeprefix("the ") in self._products
+        ):
+            return Party.PRODUCT
+        return Party.OTHER
+
+    def buyer_acts_in(self, predicate: str) -> bool:
+        return self.is_deal and self._by_buyer.search(predicate) is not None
+
+
+def names_supplier(text: str) -> bool:
+    return _SUPPLIER.search(text) is not None

@@ -1,0 +1,140 @@
+"""The requirement in a table row."""
+
+import re
+
+from codeloupe.requirements.extraction.blocks import Block, Cell
+from codeloupe.requirements.extraction.force import Force, force_of
+from codeloupe.requirements.extraction.found import Found
+from codeloupe.requirements.extraction.markers import ID, marker_of
+from codeloupe.requirements.extraction.parties import Parties, Party
+from codeloupe.requirements.extraction.sections import is_background
+from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.model import Level, one_line
+from codeloupe.requirements.patterns import any_of
+
+_ID_LABEL = re.compile(r"(?:\b|req_?)(?:id|identifier|ref|no|nr|num|number|key|item)\b|#", re.I)
+_LEVEL_LABEL = any_of(r"priority moscow level mandatory importance criticality obligation m/[od]")
+_TOPIC_LABEL = any_of("category type area section topic group theme domain")
+_ASIDE_LABEL = any_of(
+    r"rational[e]? justification reasons? why notes? comments? remarks? responses? answers? "
+    r"sources? references? heritage status owner verification method assessment surveillance "
+    r"examples? meaning definition evidence complian\w+ compl(?:y|ies) changes?"
+)
+_REQUIREMENT_LABEL = any_of(r"requirements? user[\s_]?stor(?:y|ies) story specification")
+_TEXT_LABEL = any_of(
+    "description text statement details? summary features? capabilit(?:y|ies) function(?:ality)? "
+    "tasks? needs? title name"
+)
+_STANDARD_LABEL = any_of(
+    r"(?:performance|quality|service)_(?:standards?|levels?|targets?|measures?) sla aql "
+    r"acceptance_criteria thresholds? (?:response|resolution)_times?"
+)
+_DELIVERABLE_LABEL = any_of("deliverables?")
+_LEVELS = {
+    None: any_of(r"won.?t(?:_have)? w out_of_scope deleted withdrawn"),
+    Level.MUST: any_of(r"must shall m mandatory required essential critical high(?:est)? p[01]"),
+    Level.SHOULD: any_of(r"should s d desirable desired preferred important medium p2"),
+    Level.MAY: any_of(r"could may c o optional nice low(?:est)? p[34]"),
+}
+_VERBAL_LEVEL = any_of("must shall mandatory should desirable could may optional won.?t")
+_OWN_ID = re.compile(ID)
+_NUMBER = re.compile(r"[A-Za-z]{0,12}[-_. ]?\d[\w.-]{0,20}")
+_STRICTNESS = list(Level)
+_FEWEST_WORDS = 2
+
+
+def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | None:
+    """`inherited` is the level that the table's lead-in or section gives to its rows."""
+    own_id, stated = _own_id(row.cells), _level_cell(row.cells)
+    cells = [cell for cell in row.cells if cell is not stated and _may_state(cell)]
+    if not cells:
+        return None
+    named = [cell for cell in cells if _REQUIREMENT_LABEL.search(cell.label)]
+    described = [cell for cell in cells if _TEXT_LABEL.search(cell.label)]
+    forces = {cell.span: _force(cell.words, parties) for cell in cells}
+    binding = [cell for cell in named + described + cells if forces[cell.span].level]
+    cell = binding[0] if binding else max(named or described or cells, key=_length)
+    force, words = forces[cell.span], cell.words
+    standards = [cell for cell in row.cells if _STANDARD_LABEL.search(cell.label)]
+    if standards and not named and not (described and own_id):
+        words = row.words.cut(row.cells[0].span[0], standards[-1].span[1])
+    elif not binding:
+        if force.party is Party.BUYER or is_background(row.heading):
+            return None
+        if _DELIVERABLE_LABEL.search(cell.label) or _DELIVERABLE_LABEL.search(cells[0].label):
+            words = row.words.cut(cells[0].span[0], row.cells[-1].span[1])
+        elif not _is_listed(cell, own_id, bool(stated), inherited):
+            return None
+    elif not (force.explicit or named or described or own_id or inherited):
+        return None
+    level = force.level or inherited or Level.MUST
+    if stated and (not force.explicit or _VERBAL_LEVEL.search(stated.words.text)):
+        if (given := _level(stated, level)) is None:
+            return None
+        level = given
+    if marker := marker_of(words.text):
+        own_id, words = own_id or marker.own_id, words.cut(marker.length)
+    topic = next((cell.words.text for cell in row.cells if _TOPIC_LABEL.search(cell.label)), "")
+    return Found(words, level, row.heading, own_id, topic=topic)
+
+
+def _is_listed(cell: Cell, own_id: str, has_level: bool, inherited: Level | None) -> bool:
+    """Whether the table itself says that a row with no modal verb is a requirement."""
+    if len(cell.words.text.split()) < _FEWEST_WORDS and not (own_id or has_level):
+        return False
+    if _REQUIREMENT_LABEL.search(cell.label):
+        return True
+    signs = bool(_OWN_ID.fullmatch(own_id)) + has_level + bool(inherited)
+    return signs >= (1 if _TEXT_LABEL.search(cell.label) and (has_level or inherited) else 2)
+
+
+def _length(cell: Cell) -> int:
+    return len(cell.words.text)
+
+
+def _may_state(cell: Cell) -> bool:
+    text, label = one_line(cell.words.text), cell.label
+    if _NUMBER.fullmatch(text) or _OWN_ID.fullmatch(text) or not any(map(str.isalpha, text)):
+        return False
+    is_short = len(text.split()) <= 3
+    return not (_ASIDE_LABEL.search(label) or (is_short and _TOPIC_LABEL.search(label)))
+
+
+def _force(words: Words, parties: Parties) -> Force:
+    forces = [force_of(sentence.text, parties) for sentence in words.sentences()]
+    binding = [force for force in forces if force.level]
+    return min(
+        binding,
+        key=lambda force: (not force.explicit, _STRICTNESS.index(force.level or Level.MAY)),
+        default=forces[0] if forces else Force(None, Party.OTHER),
+    )
+
+
+def _own_id(cells: tuple[Cell, ...]) -> str:
+    """Of a database's row number and a name such as `REQ-4`, people use the name."""
+    candidates = [
+        text
+        for cell in cells
+        if _ID_LABEL.search(cell.label) or cell is cells[0]
+        if _NUMBER.fullmatch(text := one_line(cell.words.text).strip("`[]"))
+        or _OWN_ID.fullmatch(text)
+    ]
+    return min(candidates, key=lambda text: text[0].isdigit(), default="").rstrip(".")
+
+
+def _level_cell(cells: tuple[Cell, ...]) -> Cell | None:
+    for cell in cells:
+        text = one_line(cell.words.text)
+        says_level = len(text.split()) <= 2 and _VERBAL_LEVEL.match(text) and not text[-1].isdigit()
+        is_labelled = _LEVEL_LABEL.search(cell.label) and not _STANDARD_LABEL.search(cell.label)
+        if says_level or (is_labelled and len(text.split()) <= 3):
+            return cell
+    return None
+
+
+def _level(cell: Cell, default: Level) -> Level | None:
+    """None for a row that its table rules out."""
+    text = one_line(cell.words.text)
+    if "mandatory" in cell.label.casefold() and text.casefold() in ("yes", "y", "no", "n"):
+        return Level.MUST if text[0] in "Yy" else Level.SHOULD
+    return next((level for level, words in _LEVELS.items() if words.match(text)), default)

@@ -1,0 +1,87 @@
+"""A run of a document's exact words, which remembers where each of its lines stands."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from codeloupe.evidence import Excerpt, Unit
+from codeloupe.grounding.sentences import sentence_spans
+
+
+class Page(NamedTuple):
+    """A page, slide or sheet; or the whole of a file that has none."""
+
+    source: str
+    path: str
+    number: int | None
+    unit: Unit
+    label: str
+
+
+class Fragment(NamedTuple):
+    """All or part of one line."""
+
+    page: Page
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Words:
+    fragments: tuple[Fragment, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        """On one line. Offsets count in this."""
+        return " ".join(fragment.text for fragment in self.fragments)
+
+    @property
+    def page(self) -> Page:
+        return self.fragments[0].page
+
+    def __bool__(self) -> bool:
+        return bool(self.fragments)
+
+    def cut(self, start: int, end: int | None = None) -> "Words":
+        end = len(self.text) if end is None else end
+        kept = []
+        for index in range(bisect_right(self._starts, start) - 1, len(self.fragments)):
+            fragment, offset = self.fragments[index], self._starts[index]
+            if offset >= end:
+                break
+            if text := fragment.text[max(start - offset, 0) : end - offset].strip():
+                kept.append(fragment._replace(text=text))
+        return Words(tuple(kept))
+
+    def sentences(self) -> list["Words"]:
+        return [words for span in sentence_spans(self.text) if (words := self.cut(*span))]
+
+    def excerpts(self, heading: str) -> tuple[Excerpt, ...]:
+        """One for each page that the words lie on."""
+        pages = groupby(self.fragments, key=lambda fragment: fragment.page)
+        return tuple(_excerpt(page, list(fragments), heading) for page, fragments in pages)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(accumulate((len(fragment.text) + 1 for fragment in self.fragments), initial=0))
+
+
+def joined(runs: Iterable[Words]) -> Words:
+    return Words(tuple(fragment for words in runs for fragment in words.fragments))
+
+
+def _excerpt(page: Page, fragments: list[Fragment], heading: str) -> Excerpt:
+    return Excerpt(
+        source=page.source,
+        path=page.path,
+        start_line=fragments[0].line,
+        end_line=fragments[-1].line,
+        page=page.number,
+        unit=page.unit,
+        page_label=page.label,
+        heading=heading,
+        text="\n".join(fragment.text for fragment in fragments),
+    )

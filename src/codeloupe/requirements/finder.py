@@ -1,0 +1,58 @@
+"""The requirements of a source."""
+
+from dataclasses import dataclass
+
+from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.requirements.extraction.documents import Document, is_code_base, specifications
+from codeloupe.requirements.extraction.extractor import extract
+from codeloupe.requirements.extraction.finishing import finished
+from codeloupe.requirements.model import Requirement
+from codeloupe.storage.generation import Generation
+from codeloupe.storage.manifest import Skipped
+from codeloupe.toolbox.kit import Kit
+
+_OTHER_DOCUMENTS = (".doc", ".xls", ".ppt", ".odt", ".ods", ".odp", ".rtf", ".pages", ".numbers")
+
+
+@dataclass(frozen=True)
+class Extraction:
+    documents: tuple[Document, ...]
+    """Every file that was searched for requirements."""
+    requirements: tuple[Requirement, ...]
+
+
+class Finder:
+    def __init__(self, kit: Kit) -> None:
+        self._store = kit.store
+
+    def requirements(self, source: str) -> list[Requirement]:
+        """From all the documents of a source, in reading order."""
+        return list(self.extraction(source).requirements)
+
+    def documents(self, source: str) -> list[str]:
+        """The paths that have requirements."""
+        return list(dict.fromkeys(found.path for found in self.extraction(source).requirements))
+
+    def unread(self, source: str) -> tuple[Skipped, ...]:
+        """The files and pages that could not be read, and so may hold further requirements."""
+        generation = self._generation(source)
+        if not is_code_base(generation):
+            return generation.skipped()
+        return tuple(
+            skipped
+            for skipped in generation.skipped()
+            if file_type(skipped.path).category is Category.DOCUMENT
+            or skipped.path.lower().endswith(_OTHER_DOCUMENTS)
+        )
+
+    def extraction(self, source: str) -> Extraction:
+        generation = self._generation(source)
+        if __name__ not in generation.derived:
+            documents = tuple(specifications(generation))
+            found = (item for document in documents for item in extract(document.blocks))
+            generation.derived[__name__] = Extraction(documents, tuple(finished(found)))
+        extraction: Extraction = generation.derived[__name__]
+        return extraction
+
+    def _generation(self, source: str) -> Generation:
+        return self._store.generation(self._store.catalog.get(source))

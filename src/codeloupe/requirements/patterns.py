@@ -1,0 +1,13 @@
+"""Word lists as regular expressions."""
+
+import re
+
+
+def either(words: str) -> str:
+    """A group that matches any of some space-separated patterns, in which `_` is a space."""
+    return f"(?:{'|'.join(word.replace('_', ' ') for word in words.split())})"
+
+
+def any_of(words: str) -> re.Pattern[str]:
+    """Find any of the words, whole and in any case."""
+    return re.compile(rf"\b{either(words)}(?!\w)", re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""A solicitation: its key facts, and how well a library of past work answers it."""
