@@ -3,17 +3,19 @@
 import numpy as np
 
 from codeloupe.errors import CodeloupeError, NotFoundError
+from codeloupe.planning.locating.codebase import Codebase
+from codeloupe.planning.locating.explaining import Explainer
 from codeloupe.planning.locating.model import Location
-from codeloupe.search.corpus import ROLES, Corpus, Member
-from codeloupe.search.query import plain_query
-from codeloupe.search.roles import Role
+from codeloupe.planning.locating.request import read_request
+from codeloupe.planning.locating.signals import gather
+from codeloupe.planning.locating.weights import Weights
 from codeloupe.search.searcher import check_length
-from codeloupe.storage.content import Field
 from codeloupe.toolbox.kit import Kit
 
 
 class Locator:
     def __init__(self, kit: Kit) -> None:
+        self.weights = Weights()
         self._kit = kit
 
     def source_for(self, source: str | None) -> str:
@@ -31,28 +33,15 @@ class Locator:
         return with_code[0]
 
     def locate(self, request: str, source: str | None, k: int) -> list[Location]:
+        """Best first. It waits for the call graph, so that the answer does not depend on when."""
         check_length(request, self._kit.settings())
         if not request.strip():
             raise CodeloupeError("The request is empty. Describe the feature or the bug.")
         if k < 0:
             raise CodeloupeError(f"The number of files cannot be negative, and {k} was given.")
-        store = self._kit.store
-        generation = store.generation(store.catalog.get(self.source_for(source)))
-        member = Member(generation, None, False)
-        weights = Corpus([member]).rarity(Field.FILE, plain_query(request).terms)
-        scores = generation.keywords[Field.FILE].scores(weights)
-        scores *= np.where(member.file_roles == ROLES.index(Role.CODE), 1, 0.3)
-        found = []
-        for number in np.argsort(-scores, kind="stable")[:k]:
-            file = generation.files[number]
-            if scores[number] > 0:
-                found.append(
-                    Location(
-                        source=generation.source,
-                        path=file.path,
-                        symbols=tuple(generation.symbols(file)[:3]),
-                        reason="Shares words with the request.",
-                        score=float(scores[number]),
-                    )
-                )
-        return found
+        code = Codebase(self._kit.graphs.of(self.source_for(source)))
+        signals = gather(read_request(request), code)
+        scores = signals.total(self.weights)
+        explainer = Explainer(code, signals, self.weights)
+        best = np.argsort(-scores, kind="stable")[:k].tolist()
+        return [explainer.location(file, float(scores[file])) for file in best if scores[file] > 0]

@@ -17,3 +17,14 @@ class Location:
     """The evidence, in plain text that may quote the request."""
     score: float
     """Orders the locations of one request. It is not a probability."""
+
+
+@dataclass(frozen=True)
+class Clue:
+    """One piece of evidence for a file, which is given by its number in the generation."""
+
+    file: int
+    strength: float
+    """From 0 to 1."""
+    reason: str
+    symbol: Symbol | None = None

@@ -1,0 +1,133 @@
+"""Score locating with each signal switched off, then with weights fitted on other repositories.
+
+    python benchmarks/locating.py BENCH [--data DIR] [--home DIR]
+
+BENCH is the folder that holds the benchmark's `score.py` and its data. `--home` keeps the indexes
+between runs. Every figure is the share of all requests whose file is in the first 1, 3 and 5.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codeloupe import Workbench
+from codeloupe.planning.locating.codebase import Codebase
+from codeloupe.planning.locating.request import read_request
+from codeloupe.planning.locating.signals import gather
+from codeloupe.planning.locating.weights import Weights
+from codeloupe.workbench import services_of
+
+Vector = NDArray[np.float64]
+
+SHIPPED = asdict(Weights())
+GROUPS = {
+    "keywords": ("passage", "file", "path", "heading"),
+    "direct evidence": ("mention", "message", "name", "frame", "pasted"),
+    "the graph": ("callee", "used"),
+}
+RIDGE = 0.3
+ROUNDS = 12
+LONGEST_STEP = 3
+
+
+@dataclass(frozen=True)
+class Case:
+    repository: str
+    signals: Vector
+    """A row for each file and a column for each signal."""
+    wanted: int
+    seconds: float
+
+
+def cases(bench: Workbench, score: Any, run: Any) -> Iterator[Case]:
+    for file in run.sets("localize"):
+        run.ingest(file.stem)
+        graph = services_of(bench).graphs.of(file.stem)
+        bench.locate("warm up", file.stem)
+        for row in score.rows(file):
+            started = time.process_time()
+            bench.locate(row["query"], file.stem)
+            seconds = time.process_time() - started
+            code = Codebase(graph)
+            found = gather(read_request(row["query"]), code)
+            signals = np.stack([found.values[name] * found.factors for name in SHIPPED], axis=1)
+            wanted = code.numbers[row["relevant"][0]["path"]]
+            yield Case(run.spec(file.stem)["package"], signals, wanted, seconds)
+
+
+def ranks(some: Sequence[Case], weights: Vector) -> list[int]:
+    """A tie counts against the wanted file."""
+    scores = ((case.signals @ weights, case.wanted) for case in some)
+    return [int((score >= score[wanted]).sum()) for score, wanted in scores]
+
+
+def fitted(some: Sequence[Case]) -> Vector:
+    """Softmax regression from zero, by Newton's method."""
+    weights = np.zeros(len(SHIPPED))
+    for _ in range(ROUNDS):
+        gradient, hessian = RIDGE * weights, RIDGE * np.eye(len(weights))
+        for case in some:
+            scores = case.signals @ weights
+            shares = np.exp(scores - scores.max())
+            shares /= shares.sum()
+            mean = shares @ case.signals
+            gradient += mean - case.signals[case.wanted]
+            hessian += (case.signals.T * shares) @ case.signals - np.outer(mean, mean)
+        step = np.linalg.solve(hessian, gradient)
+        weights -= step / max(1, np.abs(step).max() / LONGEST_STEP)
+    return weights
+
+
+def without(names: Sequence[str]) -> Vector:
+    return np.array([0 if name in names else weight for name, weight in SHIPPED.items()])
+
+
+def show(label: str, found: Sequence[int]) -> None:
+    print(f"{label:34}", *(f"{np.mean(np.array(found) <= k):.3f}" for k in (1, 3, 5)))
+
+
+def report(every: Sequence[Case]) -> None:
+    show(f"all signals, {len(every)} requests", ranks(every, without(())))
+    for label, names in ({name: (name,) for name in SHIPPED} | GROUPS).items():
+        show(f"without {label}", ranks(every, without(names)))
+    show("keywords alone", ranks(every, without([*SHIPPED.keys() - GROUPS["keywords"]])))
+    left_out: list[int] = []
+    for repository in dict.fromkeys(case.repository for case in every):
+        weights = fitted([case for case in every if case.repository != repository])
+        own = ranks([case for case in every if case.repository == repository], weights)
+        show(f"fitted without {repository}"[:34], own)
+        left_out += own
+    show("each repository left out", left_out)
+    median, slowest = np.percentile([case.seconds for case in every], (50, 100))
+    print(f"CPU seconds a request, warm: median {median:.3f}, slowest {slowest:.3f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Score locating without each signal.")
+    parser.add_argument("bench", type=Path)
+    parser.add_argument("--data", type=Path)
+    parser.add_argument("--home", type=Path)
+    options = parser.parse_args()
+    sys.path.insert(0, str(options.bench))
+    score = importlib.import_module("score")
+    os.environ["CODELOUPE_EMBEDDINGS"] = "false"
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Workbench(options.home or Path(scratch)) as bench,
+    ):
+        run = score.Run(bench, options.data or score.OPEN_DATA, [], False, Path(scratch))
+        report(list(cases(bench, score, run)))
+
+
+if __name__ == "__main__":
+    main()
