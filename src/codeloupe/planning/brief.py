@@ -1,0 +1,110 @@
+"""A plan as one Markdown file, for a colleague or a coding agent who has not seen the page."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.graph.model import path_of, qualified_name
+from codeloupe.grounding.sentences import code_span
+from codeloupe.llm.masking import masked
+from codeloupe.planning.checks.detecting import Detected
+from codeloupe.planning.markup import block, bullets, inert, section
+from codeloupe.planning.model import Caller, Plan, PlanStatus, Step, Target
+from codeloupe.reading.filetypes import file_type
+from codeloupe.wording import counted, some_of
+
+_CALLERS_LISTED = 8
+_TESTS_LISTED = 4
+_HEADING_OR_FENCE = re.compile(r"(?ms)^(`{3,}|~{3,}).*?^\1|^#(?=#{0,4} )")
+
+
+def brief(plan: Plan, checks: Sequence[Detected]) -> str:
+    likely = [target for target in plan.targets if target.likely]
+    others = [target for target in plan.targets if not target.likely]
+    is_computed = not (plan.design or plan.drafted_by)
+    waiting = plan.questions if plan.status is PlanStatus.IN_REVIEW else ()
+    commands = "\n".join(check.command for check in checks)
+    parts = (
+        f"# {inert(plan.title)}",
+        _provenance(plan),
+        bullets([inert(notice) for notice in plan.notices]),
+        section("Request", block(plan.request.strip())),
+        _demoted(plan.planning_doc, 0 if is_computed else 1, "Planning document"),
+        section("Open questions", bullets([inert(question) for question in waiting])),
+        section("Steps", "\n".join(map(_step, plan.steps))),
+        section("Where the change belongs", *map(_target, likely)),
+        section("Also worth a look", bullets([_runner_up(target) for target in others])),
+        section("Tests to run", bullets(_tests(likely)), commands and block(commands, "sh")),
+    )
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _provenance(plan: Plan) -> str:
+    written = [
+        f"{inert(model)} wrote the {what}."
+        for model, what in ((plan.drafted_by, "planning document"), (plan.steps_by, "steps"))
+        if model
+    ]
+    computed = (
+        f"A plan for {code_span(plan.source)}. The locations are ranked guesses from the request's "
+        "names and words, and the callers and tests come from static analysis: confirm them first."
+    )
+    return " ".join([computed, *written])
+
+
+def _demoted(document: str, levels: int, title: str) -> str:
+    """Under a title of its own, with its headings moved down."""
+    if not levels:
+        return document.strip()
+    moved = _HEADING_OR_FENCE.sub(lambda found: found[0] if found[1] else "##", document)
+    return section(title, moved.strip())
+
+
+def _step(step: Step) -> str:
+    files = [code_span(path) + " (new)" * (path in step.new_files) for path in step.files]
+    notes = [f"Files: {', '.join(files)}", inert(step.rationale)]
+    notes += [f"May remove: {', '.join(map(code_span, step.removes))}"] if step.removes else []
+    notes += [f"Warning: {inert(warning)}" for warning in step.warnings]
+    below = textwrap.indent(bullets(list(filter(None, notes))), " " * (len(step.id) + 2))
+    return f"{step.id}. **{inert(step.title)}**\n{below}"
+
+
+def _target(target: Target) -> str:
+    callers = [_caller(caller) for caller in target.callers[:_CALLERS_LISTED]]
+    if more := len(target.callers) - len(callers):
+        callers.append(f"and at least {more} more")
+    return section(
+        code_span(target.path),
+        inert(target.reason),
+        *map(_definition, target.symbols, target.excerpts),
+        f"Used by:\n\n{bullets(callers)}" if callers else "",
+        level=3,
+    )
+
+
+def _definition(symbol: Symbol, excerpt: Excerpt) -> str:
+    hidden = symbol.end_line - excerpt.end_line
+    rest = f", whose last {counted(hidden, 'line')} are left out" if hidden > 0 else ""
+    code = block(textwrap.dedent(masked(excerpt.text)), file_type(symbol.path).name)
+    return f"{code_span(symbol.qualified)}, {symbol.position}{rest}:\n\n{code}"
+
+
+def _caller(caller: Caller) -> str:
+    verb = "may use" if caller.possible else "calls"
+    names = code_span(qualified_name(caller.id)), code_span(qualified_name(caller.calls))
+    return f"{code_span(caller.line.label)}: {names[0]} {verb} {names[1]}"
+
+
+def _runner_up(target: Target) -> str:
+    names = ", ".join(f"{code_span(s.qualified)} ({s.position})" for s in target.symbols)
+    return f"{code_span(target.path)}{names and ': '}{names}. {inert(target.reason)}"
+
+
+def _tests(targets: Sequence[Target]) -> list[str]:
+    tests = dict.fromkeys(test for target in targets for test in target.tests)
+    lines = []
+    for path in dict.fromkeys(path for target in targets for path in target.test_files):
+        names = [code_span(qualified_name(test)) for test in tests if path_of(test) == path]
+        lines.append(code_span(path) + (f": {some_of(names, _TESTS_LISTED)}" if names else ""))
+    return lines

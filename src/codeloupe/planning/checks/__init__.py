@@ -1,0 +1,1 @@
+"""Running the commands that the user approved, and telling new failures from old."""

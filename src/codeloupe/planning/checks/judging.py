@@ -1,0 +1,76 @@
+"""What a check's output says went wrong, and whether that is new."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from codeloupe.llm.masking import MASK, masked
+from codeloupe.planning.checks.running import Finished
+from codeloupe.planning.model import CheckResult, CheckStatus
+from codeloupe.reading.text import with_line_feeds
+
+_SHOWN_HEAD, _SHOWN_TAIL = 4000, 16_000
+_LONGEST_FAILURE = 200
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+# How pytest, unittest, Go, Cargo, Jest, Vitest, TAP and Gradle name a failing test.
+_FAILING_TEST = re.compile(
+    r"^(?:(?:FAILED|ERROR) (\S+?\.py\b.*?)(?: - .*)?|(?:FAIL|ERROR): (\w+ \(.+)"
+    r"|[ \t]*--- FAIL: (\S+).*|(FAIL\t\S+ \[.+)|test (\S+) \.\.\. FAILED|[ \t]*● (.+ › .+)"
+    r"|[ \t]*FAIL +(.+ > .+)|[ \t]*not ok \d+ (.+)|(.+ > .+) FAILED)$",
+    re.MULTILINE,
+)
+_COMPLAINT = re.compile(
+    r"^[A-Z]{1,5}\d{3,4}\b|^\s*(?:--> )?\S+\.\w+[:(]\d+"
+    r"|(?i:error|\bfail|\bpanic|\bwould reformat|\bwarning\b|not found|no module|[✕✖✗])"
+)
+_VARIES = re.compile(r"0x[0-9a-f]+|\d+(?:\.\d+)?")
+_TALLY = re.compile(r"\b\d+ (?:error|fail|warning|passed|problem)", re.IGNORECASE)
+
+
+def result_of(command: str, finished: Finished, copy: Path, keys: Sequence[str]) -> CheckResult:
+    text = with_line_feeds(_COLOUR.sub("", finished.output))
+    for separator in "/\\":
+        text = text.replace(f"{copy}{separator}", "")
+    for key in keys:
+        text = text.replace(key, MASK)
+    text = masked(text).strip()
+    passed = finished.exit_code == 0
+    failures = () if passed else _failures(text)
+    if len(text) > _SHOWN_HEAD + _SHOWN_TAIL:
+        text = f"{text[:_SHOWN_HEAD]}\n[output left out]\n{text[-_SHOWN_TAIL:]}"
+    return CheckResult(
+        command=command,
+        status=CheckStatus.PASSED if passed else CheckStatus.FAILED,
+        exit_code=finished.exit_code,
+        output=text,
+        seconds=round(finished.seconds, 1),
+        failures=failures,
+    )
+
+
+def compared(now: CheckResult, earlier: Iterable[CheckResult]) -> CheckResult:
+    """Excuse a failure only if the same command ended the same way, with nothing new in it."""
+    for before in earlier:
+        same_end = (before.command, before.exit_code) == (now.command, now.exit_code)
+        if same_end and now.status is CheckStatus.FAILED and not new_failures(now, before):
+            return replace(now, status=CheckStatus.FAILED_BEFORE)
+    return now
+
+
+def new_failures(now: CheckResult, before: CheckResult) -> list[str]:
+    return list(Counter(now.failures) - Counter(before.failures))
+
+
+def failed(results: Iterable[CheckResult]) -> list[CheckResult]:
+    return [result for result in results if result.status is CheckStatus.FAILED]
+
+
+def _failures(output: str) -> tuple[str, ...]:
+    if tests := ["".join(groups) for groups in _FAILING_TEST.findall(output)]:
+        return tuple(test[:_LONGEST_FAILURE] for test in tests)
+    # Line numbers move with every edit, and times and tallies with every run.
+    lines = (line[:_LONGEST_FAILURE] for line in output.split("\n"))
+    complaints = (line for line in lines if _COMPLAINT.search(line) and not _TALLY.search(line))
+    return tuple(_VARIES.sub("N", " ".join(line.split())) for line in complaints)

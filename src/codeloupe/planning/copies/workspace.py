@@ -1,0 +1,110 @@
+"""Where one plan's files lie, and how its copy relates to the source."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from codeloupe.errors import CodeloupeError
+from codeloupe.ingestion import git
+from codeloupe.ingestion.git_process import Git, GitMissingError
+from codeloupe.ingestion.origins import origin_of_record
+from codeloupe.ingestion.scan import is_archive
+from codeloupe.planning.copies.applying import Versions, apply
+from codeloupe.planning.copies.copying import PACKED, Copier, project_root
+from codeloupe.planning.copies.repository import Repository
+from codeloupe.planning.model import Plan
+from codeloupe.settings import Settings
+from codeloupe.storage.catalog import SourceKind
+from codeloupe.storage.home import erase
+from codeloupe.storage.store import Store
+from codeloupe.wording import some_of
+
+_ASKING_SECONDS = 30
+_NO_FOLDER = {
+    SourceKind.SAMPLE: "The samples are part of Codeloupe's installation",
+    SourceKind.GIT: "This source is a git address, not a folder of yours",
+    SourceKind.UPLOAD: "This source was uploaded, so Codeloupe does not know your folder",
+    SourceKind.FILE: "This source is an archive",
+}
+
+
+def plan_folder(store: Store, plan: Plan) -> Path:
+    return store.folder(plan.source).root / "plans" / plan.id
+
+
+class Workspace:
+    def __init__(self, store: Store, plan: Plan) -> None:
+        self._store = store
+        self._source = source = store.catalog.get(plan.source)
+        self._folder = plan_folder(store, plan) / "copy"
+        is_folder = source.kind is SourceKind.FOLDER
+        # The source may itself be a package, whose name its code imports.
+        name = (Path(source.origin).name if is_folder else "") or "source"
+        self.repository = Repository(self._folder / name)
+
+    @cached_property
+    def root(self) -> str:
+        """The project's folder within the source. It is empty or ends in a slash."""
+        return project_root(self._source.kind, self._store.generation(self._source))
+
+    @property
+    def original(self) -> Path | None:
+        """The user's own folder, if the source has one."""
+        kind, origin = self._source.kind, Path(self._source.origin)
+        if kind is SourceKind.FILE and not is_archive(origin.name):
+            return origin.parent
+        return origin if kind is SourceKind.FOLDER else None
+
+    @property
+    def why_no_apply(self) -> str:
+        if self.original:
+            return ""
+        return f"{_NO_FOLDER[self._source.kind]}. Download the patch, and use git apply."
+
+    def create(self, settings: Settings, check_stop: Callable[[], None]) -> tuple[str, list[str]]:
+        """Make a fresh copy. Return its first commit, and what the user should know about it."""
+        self.erase()
+        where, notices = origin_of_record(self._store, self._source).where, []
+        clone = self._folder / ".clone"
+        if isinstance(where, git.Remote):
+            if (commit := git.clone(where, clone, settings.clone_seconds)) != self._source.revision:
+                notices.append(
+                    f"The remote has moved on since it was indexed. The patch is for {commit[:12]}."
+                )
+            where = clone
+        copier = Copier(self.repository.folder, self._store.home, settings, check_stop)
+        copier.copy(where, self._source.kind in PACKED, self._source.included)
+        erase(clone)
+        if copier.left_out:
+            notices.append(
+                "The copy lacks what cannot be read, links that lead outside, and ignored files "
+                f"that are large or secret: {some_of(sorted(copier.left_out), 8)}."
+            )
+        return self.repository.start(copier.copied, copier.dependencies), notices
+
+    def erase(self) -> None:
+        erase(self._folder)
+
+    def patch(self, base: str, head: str) -> str:
+        return self.repository.patch(base, head, self.root, self._prefix())
+
+    def apply(self, base: str, head: str) -> None:
+        if self.original is None:
+            raise CodeloupeError(self.why_no_apply)
+        origin_of_record(self._store, self._source)  # says so if the folder is gone
+        copy = self.repository
+        versions = {
+            path: Versions(copy.content(base, path), copy.content(head, path))
+            for path in copy.changed(base, head)
+        }
+        apply(self.original, versions)
+
+    def _prefix(self) -> str:
+        """In a repository's subfolder, git apply silently skips paths that are not from the top."""
+        with suppress(GitMissingError, TimeoutError):
+            if self.original:
+                asking = Git(self.original, time.monotonic() + _ASKING_SECONDS)
+                return asking.run("rev-parse", "--show-prefix").output.removesuffix("\n")
+        return ""

@@ -1,0 +1,1 @@
+"""Reading the edits in a reply, and making them without harm."""

@@ -1,0 +1,80 @@
+"""A file as lines that remember their endings, so that untouched lines keep their bytes."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from codeloupe.errors import UnreadableError
+from codeloupe.planning.editing.blocks import RefusedError
+from codeloupe.reading.text import decode, with_line_feeds
+
+_BOM = "\ufeff"
+_LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n)|([^\r\n]+)")
+_OTHER_ENCODINGS = ("utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932", "gb18030", "cp949")
+
+
+class Line(NamedTuple):
+    text: str
+    ending: str = ""
+    """Empty for a new line, and for a last line that has none."""
+
+
+@dataclass(frozen=True)
+class TextFile:
+    path: str
+    lines: tuple[Line, ...] = ()
+    encoding: str = "utf-8"
+    bom: str = ""
+    newline: str = "\n"
+    ends_open: bool = False
+
+    @classmethod
+    def of(cls, path: str, data: bytes) -> Self:
+        encoding = _encoding(path, data)
+        text = data.decode(encoding)
+        body = text.removeprefix(_BOM)
+        lines = tuple(Line(ended or last, end) for ended, end, last in _LINE.findall(body))
+        endings = Counter(line.ending for line in lines if line.ending)
+        newline = max(endings, key=endings.__getitem__, default="\n")
+        ends_open = bool(lines) and not lines[-1].ending
+        return cls(path, lines, encoding, _BOM * (body != text), newline, ends_open)
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{line.text}\n" for line in self.lines)
+
+    def with_lines(self, lines: Sequence[Line]) -> Self:
+        return replace(self, lines=tuple(lines))
+
+    def encoded(self) -> bytes:
+        pieces = [
+            piece for line in self.lines for piece in (line.text, line.ending or self.newline)
+        ]
+        try:
+            return (self.bom + "".join(pieces[:-1] if self.ends_open else pieces)).encode(
+                self.encoding
+            )
+        except UnicodeEncodeError as error:
+            raise RefusedError(
+                f"{self.path} is in {self.encoding}, which has no {error.object[error.start]!a}. "
+                "Use an escape sequence or another character."
+            ) from None
+
+
+def _encoding(path: str, data: bytes) -> str:
+    """The encoding that gives the text that is indexed, and gives the same bytes back."""
+    with suppress(UnicodeError):
+        if "\0" not in data.decode():
+            return "utf-8"
+    with suppress(UnreadableError):
+        read = decode(data)
+        for encoding in _OTHER_ENCODINGS:
+            with suppress(UnicodeError):
+                text = data.decode(encoding)
+                is_as_read = with_line_feeds(text.removeprefix(_BOM)) == read
+                if is_as_read and text.encode(encoding) == data:
+                    return encoding
+    raise RefusedError(f"{path} is not text in one encoding, so editing it could damage it.")

@@ -1,0 +1,94 @@
+"""The flow as a LangGraph graph with checkpoints.
+
+A node returns the plan's next record, which names the next node and is saved in one write. The
+graph's state is only the plan's id and the nodes visited, so no file's text is in a checkpoint.
+"""
+
+import functools
+import operator
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Annotated, Any, TypedDict
+
+from codeloupe.planning import building, preparing
+from codeloupe.planning.copies.workspace import plan_folder
+from codeloupe.planning.job import Job
+from codeloupe.planning.records import Record, Stage
+
+NODES: dict[Stage, Callable[[Job], Record]] = {
+    Stage.BOOTSTRAP: preparing.bootstrap,
+    Stage.LOCATE: preparing.locate,
+    Stage.STRATEGY: preparing.strategy,
+    Stage.STEPS: preparing.steps,
+    Stage.COPY: building.copy,
+    Stage.BASELINE: building.baseline,
+    Stage.STEP: building.step,
+    Stage.LAST_CHECKS: building.last_checks,
+}
+PAUSES = (Stage.REVIEW, Stage.GO_AHEAD)
+"""Here the run waits for the user, whose decision moves the record to another stage."""
+
+_MOST_NODES = 10_000
+
+
+class _State(TypedDict):
+    plan: str
+    visited: Annotated[list[str], operator.add]
+
+
+def run(job: Job) -> None:
+    """Go on from where the plan is, until it pauses or is finished."""
+    if job.settings.runtime == "langgraph":
+        with suppress(ImportError):
+            return _run_graph(job)
+    while job.record.stage in NODES:
+        _work(job)
+    return None
+
+
+def _work(job: Job) -> None:
+    job.check_stop()
+    job.save(NODES[job.record.stage](job))
+
+
+def _run_graph(job: Job) -> None:
+    from langgraph.checkpoint.sqlite import SqliteSaver
+    from langgraph.types import Command
+    from langsmith import tracing_context
+
+    plan = job.record.plan
+    folder = plan_folder(job.kit.store, plan)
+    folder.mkdir(parents=True, exist_ok=True)
+    config = {"configurable": {"thread_id": plan.id}, "recursion_limit": _MOST_NODES}
+    with (
+        closing(sqlite3.connect(folder / "checkpoints.sqlite", check_same_thread=False)) as file,
+        tracing_context(enabled=False),  # LANGSMITH_TRACING in the user's shell would upload runs
+    ):
+        graph = _graph(job).compile(checkpointer=SqliteSaver(file))
+        checkpoint = graph.get_state(config)
+        start: object = None if checkpoint.next else {"plan": plan.id, "visited": []}
+        graph.invoke(Command(resume=True) if checkpoint.interrupts else start, config)
+
+
+def _graph(job: Job) -> Any:
+    from langgraph.graph import END, START, StateGraph
+    from langgraph.types import interrupt
+
+    def visit(stage: Stage, _: _State) -> dict[str, list[str]]:
+        # After a crash the checkpoint may be one node behind the record, which is not redone.
+        if job.record.stage is stage and stage in PAUSES:
+            interrupt(stage.value)
+        elif job.record.stage is stage:
+            _work(job)
+        return {"visited": [stage.value]}
+
+    def route(_: _State) -> str:
+        return END if job.record.stage is Stage.FINISHED else job.record.stage.value
+
+    graph = StateGraph(_State)
+    graph.add_conditional_edges(START, route)
+    for stage in (*NODES, *PAUSES):
+        graph.add_node(stage.value, functools.partial(visit, stage))
+        graph.add_conditional_edges(stage.value, route)
+    return graph

@@ -1,0 +1,120 @@
+"""A step's files within a budget: whole where they fit, and else their relevant parts."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from codeloupe.llm.tokens import count_tokens
+from codeloupe.planning.editing.matching import as_seen
+from codeloupe.planning.editing.outline import Outline, Outliner
+from codeloupe.planning.editing.textfile import TextFile
+from codeloupe.storage.terms import terms, words
+from codeloupe.wording import some_of
+
+_GAP_TOKENS = 50
+_NAMES_IN_A_GAP = 4
+_PIECE_LINES = 30
+_LAST_LINES = 6
+_TOP_LINES = 60
+# What outranks shared words, whose score is at most 1.
+_IN_AN_ERROR, _NAMED, _LOCATED, _EDGE = 4.0, 3.0, 2.0, 1.5
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What a step is about."""
+
+    step: str
+    """Its own words. A definition that they name comes first."""
+    request: str
+    located: frozenset[str]
+    """Symbol ids."""
+    errors: Mapping[str, Sequence[int]]
+    """The lines of each file that a failed check points at."""
+
+
+def views(
+    files: Sequence[TextFile], focus: Focus, tokens: int, outliner: Outliner
+) -> dict[str, str]:
+    """Small files go first, so that the large ones share what they leave."""
+    shown = {}
+    for number, file in enumerate(sorted(files, key=lambda file: len(file.text))):
+        share, lines = tokens // (len(files) - number), as_seen(file)
+        text = "\n".join(lines)
+        if count_tokens(text) > share:
+            text = _parts(file.path, lines, outliner(file.path, file.text), focus, share)
+        shown[file.path] = text
+        tokens -= count_tokens(text)
+    return shown
+
+
+def _parts(path: str, lines: Sequence[str], outline: Outline, focus: Focus, tokens: int) -> str:
+    pieces = _pieces(len(lines), outline)
+    texts = ["\n".join(lines[piece.start : piece.stop]) for piece in pieces]
+    scores = _by_words(texts, f"{focus.step} {focus.request}")
+    marks = _marks(path, len(lines), outline, focus)
+    for number, piece in enumerate(pieces):
+        touched = (w for span, w in marks if span.start < piece.stop and piece.start < span.stop)
+        scores[number] += max(touched, default=0)
+    kept: set[int] = set()
+    tokens -= _GAP_TOKENS
+    for number in sorted(range(len(pieces)), key=lambda number: -scores[number]):
+        is_island = kept.isdisjoint((number - 1, number + 1))
+        if (cost := count_tokens(texts[number]) + 1 + _GAP_TOKENS * is_island) <= tokens:
+            kept.add(number)
+            tokens -= cost
+    shown, end = [], 0
+    for number in sorted(kept):
+        shown += [*_gap(end, pieces[number].start, outline), texts[number]]
+        end = pieces[number].stop
+    return "\n".join([*shown, *_gap(end, len(lines), outline)])
+
+
+def _pieces(length: int, outline: Outline) -> list[range]:
+    """Runs of lines, counted from 0, that cross no definition's first line."""
+    starts = {0, max(0, length - _LAST_LINES), *(p.start_line - 1 for p in outline.passages)}
+    starts |= {definition.start_line - 1 for definition in outline.definitions}
+    edges = sorted(start for start in starts if start < length)
+    return [
+        range(first, min(first + _PIECE_LINES, end))
+        for start, end in zip(edges, [*edges[1:], length], strict=True)
+        for first in range(start, end, _PIECE_LINES)
+    ]
+
+
+def _by_words(texts: Sequence[str], wanted: str) -> list[float]:
+    sought = set(terms(wanted))
+    shared = [sought.intersection(terms(text)) for text in texts]
+    spread = Counter(term for found in shared for term in found)
+    scores = [sum(math.log(1 + len(texts) / spread[term]) for term in found) for found in shared]
+    best = max(scores, default=0) or 1
+    return [score / best for score in scores]
+
+
+def _marks(path: str, length: int, outline: Outline, focus: Focus) -> list[tuple[range, float]]:
+    """The imports and the end are shown too, since that is where new code goes."""
+    top = min((d.start_line - 1 for d in outline.definitions), default=1)
+    marks = [(range(min(top, _TOP_LINES)), _EDGE), (range(length - 1, length), _EDGE)]
+    marks += [(range(line - 1, line), _IN_AN_ERROR) for line in focus.errors.get(path, ())]
+    named = set(words(focus.step))
+    containers = {d.qualified.rpartition(".")[0] for d in outline.definitions}
+    for found in outline.definitions:
+        is_class = found.qualified in containers and found.kind not in ("function", "method")
+        span = range(found.start_line - 1, found.start_line if is_class else found.end_line)
+        # A plain word such as "run" names a definition only if it is marked as code.
+        is_distinct = not found.name.isalpha() or not found.name.islower()
+        is_marked = any(mark in focus.step for mark in (f"{found.name}`", f"{found.name}("))
+        if found.name in named and (is_distinct or is_marked or f".{found.name}" in focus.step):
+            marks.append((span, _NAMED))
+        elif f"{path}::{found.qualified}" in focus.located:
+            marks.append((span, _LOCATED))
+    return marks
+
+
+def _gap(start: int, end: int, outline: Outline) -> list[str]:
+    if start == end:
+        return []
+    names = [d.name[:24] for d in outline.definitions if start < d.start_line <= end]
+    listed = f": {some_of(names, _NAMES_IN_A_GAP)}" if names else ""
+    return [f"[lines {start + 1}-{end} not shown{listed}]"]

@@ -1,0 +1,142 @@
+"""Steps by a model, which first confirms its guesses with a few look-ups."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import BaseModel, Field, model_validator
+
+from codeloupe.errors import CodeloupeError
+from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.chat import Message
+from codeloupe.planning.job import Job
+from codeloupe.planning.model import Step
+from codeloupe.planning.prompting import clipped, located_excerpts, messages, with_evidence
+from codeloupe.planning.steps import Manifest, numbered, within_budget
+from codeloupe.planning.strategy import Texts
+from codeloupe.search.query import parse_query
+from codeloupe.search.roles import Role, role
+from codeloupe.toolbox.actions import Found, Tool
+from codeloupe.toolbox.loop import Allowance, Observation, explore
+from codeloupe.toolbox.source_tools import SourceTools
+from codeloupe.wording import valid_text
+
+_MOST_STEPS = 20
+_GREP_HITS = 8
+_GREP_MARGIN = 2
+
+
+class _Step(BaseModel):
+    title: str
+    files: Texts = []
+    new_files: Texts = []
+    rationale: Texts = []
+    removes: Texts = []
+
+
+def written_steps(job: Job, assistant: Assistant) -> tuple[Step, ...]:
+    plan, graph = job.record.plan, job.graph
+
+    class Steps(BaseModel):
+        steps: list[_Step] = Field(min_length=1, max_length=_MOST_STEPS)
+
+        @model_validator(mode="before")
+        @classmethod
+        def bare_list(cls, value: object) -> object:
+            return {"steps": value} if isinstance(value, list) else value
+
+        @model_validator(mode="after")
+        def files_exist(self) -> "Steps":
+            try:
+                _admitted(self.steps, Manifest(graph.generation))
+            except CodeloupeError as error:
+                raise ValueError(str(error)) from None
+            return self
+
+    seen = _look_up(job, assistant)
+    excerpts = [excerpt for observation in seen for excerpt in observation.excerpts]
+    located = located_excerpts(plan)
+    job.check_stop()
+    job.say("Writing the steps")
+
+    def prompt(limit: int) -> list[Message] | None:
+        values = {
+            "request": clipped(plan.request, limit // 8),
+            "document": clipped(plan.planning_doc, limit // 4),
+            "targets": plan.targets,
+            "files": clipped("\n".join(_other_files(job)), limit // 8, head_share=1),
+            "most_files": job.settings.step_files,
+        }
+        return with_evidence(
+            [*located[:2], *excerpts, *located[2:]],
+            limit,
+            lambda evidence: messages(assistant, "plan_steps", evidence=evidence, **values),
+        )[0]
+
+    steps = _admitted(assistant.structured(prompt, Steps).steps, Manifest(graph.generation))
+    most = job.settings.step_files
+    return numbered(part for step in steps for part in within_budget(graph, step, most))
+
+
+def _admitted(written: Sequence[_Step], manifest: Manifest) -> list[Step]:
+    steps = []
+    for step in written:
+        new = [path.removeprefix("./") for path in step.new_files]
+        old = [manifest.resolve(path) for path in step.files if path.removeprefix("./") not in new]
+        if missing := [path for path in old if path not in manifest]:
+            raise CodeloupeError(
+                f"{missing[0]} does not exist. Correct the path, or list it under new_files."
+            )
+        title, rationale = " ".join(valid_text(step.title).split()), " ".join(step.rationale)
+        given = Step(
+            id="", title=title, files=[*old, *new], rationale=rationale, removes=(*step.removes,)
+        )
+        steps.append(manifest.admit(given))
+    return steps
+
+
+def _other_files(job: Job) -> list[str]:
+    """The manifest, nearest to the located files first, since its end may be cut."""
+    targets = job.record.plan.targets
+    near = {path for target in targets for path in target.test_files}
+    near |= {caller.line.path for target in targets for caller in target.callers}
+    folders = {target.path.rpartition("/")[0] for target in targets}
+    paths = {f.path for f in job.graph.generation.files} - {target.path for target in targets}
+    return sorted(
+        paths,
+        key=lambda p: (p not in near, p.rpartition("/")[0] not in folders, role(p) != Role.CODE, p),
+    )
+
+
+def _look_up(job: Job, assistant: Assistant) -> tuple[Observation, ...]:
+    plan, settings = job.record.plan, job.settings
+    record = replace(job.kit.store.catalog.get(plan.source), vectors=None)  # keywords only
+
+    def grep(text: str) -> Found:
+        query = parse_query('"{}"'.format(text.replace('"', " ")))
+        places = [
+            hit.lines(number - _GREP_MARGIN, number + _GREP_MARGIN)
+            for hit in job.kit.searcher.run(query, [record], _GREP_HITS).hits
+            for number, line in enumerate(hit.text.split("\n"), hit.start_line)
+            if text.casefold() in line.casefold()
+        ]
+        return Found("" if places else "No line has that text.", tuple(places[:_GREP_HITS]))
+
+    def told(tool: Tool) -> Tool:
+        def run(argument: str) -> Found:
+            job.check_stop()
+            job.say(f"Looking up {tool.name}: {valid_text(argument)}")
+            found = tool.run(argument)
+            shown = (f"{excerpt.label}\n{excerpt.text}" for excerpt in found.excerpts)
+            return replace(found, text="\n\n".join([found.text, *shown]).strip())
+
+        return replace(tool, run=run)
+
+    tools = [*SourceTools(job.kit, [record]).all(), Tool("grep", "text", "finds its lines", grep)]
+    goal = assistant.prompts.render(
+        "plan_lookup",
+        request=clipped(plan.request, assistant.prompt_tokens // 8),
+        document=clipped(plan.planning_doc, assistant.prompt_tokens // 5),
+        targets=plan.targets,
+    )
+    allowance = Allowance(settings.plan_lookups, settings.tool_tokens, settings.tool_seconds)
+    return explore(assistant, goal, list(map(told, tools)), allowance).observations

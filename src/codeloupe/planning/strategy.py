@@ -1,0 +1,162 @@
+"""The planning document: the user's own design, a model's draft, or a computed summary."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from codeloupe.errors import CodeloupeError
+from codeloupe.evidence import Excerpt
+from codeloupe.graph.model import path_of
+from codeloupe.grounding.sentences import Sentence, Verdict, code_span
+from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.chat import Message
+from codeloupe.llm.tokens import count_messages
+from codeloupe.planning.job import Job
+from codeloupe.planning.markup import block, bullets, inert, section
+from codeloupe.planning.model import Complexity, Plan, Target
+from codeloupe.planning.prompting import clipped, located_excerpts, messages, with_evidence
+from codeloupe.wording import counted, some_of, valid_text
+
+_MOST_ITEMS = 10
+_NOTHING = {"", "none", "n/a", "no", "nothing", "...", "no questions", "no decisions"}
+
+
+def _as_texts(value: object) -> list[str]:
+    """Small models give a lone string, null, or objects where a list of strings was asked for."""
+    items = value if isinstance(value, list) else [value or ""]
+    texts = (" ".join(map(str, i.values())) if isinstance(i, dict) else str(i) for i in items)
+    lines = (" ".join(valid_text(text).split()) for text in texts)
+    return list(dict.fromkeys(t for t in lines if t.lower().removesuffix(".") not in _NOTHING))
+
+
+Texts = Annotated[list[str], BeforeValidator(_as_texts)]
+
+
+class _Draft(BaseModel):
+    today: Texts = []
+    approach: Texts = Field(min_length=1)
+    assumptions: Texts = []
+    decisions: Texts = []
+    questions: Texts = []
+    complexity: object = None
+
+
+def passed_through(plan: Plan) -> Plan:
+    return replace(plan, planning_doc=plan.design, complexity_flag=Complexity.CODE_NOW)
+
+
+def is_sufficient(job: Job, assistant: Assistant) -> bool:
+    """Only a plain "insufficient" sends a design to be redrafted. One too long to judge passes."""
+    plan = job.record.plan
+    job.say("Reading the design document")
+
+    def prompt(limit: int) -> list[Message] | None:
+        request = clipped(plan.request, limit // 5)
+        built = messages(assistant, "plan_design", request=request, design=plan.design)
+        return built if count_messages(built) <= limit else None
+
+    if prompt(assistant.prompt_tokens) is None:
+        return True
+    return not assistant.complete(prompt).text.lower().lstrip("*`\"' \n").startswith("insufficient")
+
+
+def drafted(job: Job, assistant: Assistant) -> Plan:
+    plan = job.record.plan
+    shown: dict[int, Excerpt] = {}
+
+    def prompt(limit: int) -> list[Message] | None:
+        request, design = clipped(plan.request, limit // 4), clipped(plan.design, limit // 6)
+        values = {"request": request, "design": design, "targets": plan.targets}
+        built, evidence = with_evidence(
+            located_excerpts(plan),
+            limit,
+            lambda evidence: messages(assistant, "plan_draft", evidence=evidence, **values),
+        )
+        shown.clear()
+        shown.update(evidence)
+        return built
+
+    draft = assistant.structured(prompt, _Draft)
+    claims = job.checker.reply("\n\n".join(draft.today[:_MOST_ITEMS]), shown) if draft.today else ()
+    kept = [claim for claim in claims if claim.verdict is not Verdict.UNSUPPORTED]
+    notices = plan.notices
+    if dropped := len(claims) - len(kept):
+        notices += (f"Left out {counted(dropped, 'statement')} that the code does not support.",)
+    review = bool(draft.decisions or draft.questions)
+    is_simple = draft.complexity == Complexity.CODE_NOW and not review
+    return replace(
+        plan,
+        planning_doc=_document(plan, draft, kept),
+        citations=tuple(dict.fromkeys(place for claim in kept for place in claim.citations)),
+        questions=tuple(draft.questions[:_MOST_ITEMS]),
+        complexity_flag=Complexity.CODE_NOW if is_simple else Complexity.PLAN_FIRST,
+        review_flag=review,
+        drafted_by=assistant.name,
+        notices=notices,
+    )
+
+
+def _document(plan: Plan, draft: _Draft, today: list[Sentence]) -> str:
+    def listed(title: str, items: list[str]) -> str:
+        return section(title, bullets([inert(item) for item in items[:_MOST_ITEMS]]))
+
+    parts = (
+        section("The code today", bullets([_cited(claim) for claim in today])),
+        listed("Approach", draft.approach),
+        listed("Assumptions", draft.assumptions),
+        listed("Decisions to review", draft.decisions),
+        section("The design that was given", plan.design and block(plan.design.strip())),
+    )
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _cited(claim: Sentence) -> str:
+    marks = [code_span(place.label) for place in claim.citations]
+    marks += ["not checked"] if claim.verdict is Verdict.NOT_CHECKED else []
+    return inert(claim.text) + (f" ({', '.join(marks)})" if marks else "")
+
+
+def without_model(plan: Plan) -> Plan:
+    likely = [target for target in plan.targets if target.likely]
+    users = {path_of(caller.id) for target in likely for caller in target.callers}
+    is_simple = len(likely) == 1 and len(users - {likely[0].path}) <= 2
+    parts = (
+        section("Scope", bullets([_scope(target) for target in likely]) or "Nothing was located."),
+        section("Risks", bullets([risk for target in likely for risk in _risks(target)])),
+    )
+    return replace(
+        plan,
+        planning_doc="\n\n".join(filter(None, parts)) + "\n",
+        complexity_flag=Complexity.CODE_NOW if is_simple else Complexity.PLAN_FIRST,
+    )
+
+
+def _scope(target: Target) -> str:
+    names = some_of([code_span(symbol.qualified) for symbol in target.symbols], 3)
+    return code_span(target.path) + (f": {names}" if names else "")
+
+
+def _risks(target: Target) -> list[str]:
+    path, risks = code_span(target.path), []
+    if users := sorted({path_of(caller.id) for caller in target.callers} - {target.path}):
+        named = some_of(list(map(code_span, users)), 3)
+        risks.append(f"A changed signature or result in {path} also reaches {named}.")
+    if target.symbols and not target.tests:
+        risks.append(f"No test was found that calls these definitions of {path}.")
+    return risks
+
+
+def with_answers(plan: Plan, document: str, answers: Mapping[str, str]) -> str:
+    """The document with what the user said, so that everything later reads one text."""
+    if unknown := [question for question in answers if question not in plan.questions]:
+        raise CodeloupeError(
+            f"The plan does not ask {unknown[0]!r}. Use the text of a question as the key."
+        )
+    said = {question: valid_text(answers.get(question, "")).strip() for question in plan.questions}
+    lines = [
+        f"{inert(question)} **{inert(answer) or 'Not answered: take the simplest option.'}**"
+        for question, answer in said.items()
+    ]
+    return f"{document.rstrip()}\n\n{section('Answers', bullets(lines))}\n" if lines else document

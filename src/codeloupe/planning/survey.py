@@ -1,0 +1,98 @@
+"""What depends on the located definitions: their callers, and the tests that reach them."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
+
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.graph.model import bare_name, path_of
+from codeloupe.graph.walks import Reached
+from codeloupe.planning.locating.model import Location
+from codeloupe.planning.model import Caller, Target
+from codeloupe.search.roles import Role, role
+from codeloupe.storage.terms import terms
+from codeloupe.toolbox.graphs import SourceGraph
+
+_MOST_LIKELY = 3
+_LIKELY_SHARE = 0.6  # of the way from the last location's score to the first's
+_EXCERPT_LINES = 45
+_TEST_DEPTH = 4
+_MOST_CALLERS = 40
+_MOST_TESTS = 40
+_MOST_TEST_FILES = 4
+
+
+def survey(graph: SourceGraph, locations: Sequence[Location]) -> tuple[Target, ...]:
+    scores = [location.score for location in locations] or [0]
+    least = scores[-1] + _LIKELY_SHARE * (scores[0] - scores[-1])
+    return tuple(
+        _target(graph, location, not rank or (rank < _MOST_LIKELY and location.score >= least))
+        for rank, location in enumerate(locations)
+    )
+
+
+def _target(graph: SourceGraph, location: Location, likely: bool) -> Target:
+    ids = [symbol.id for symbol in location.symbols]
+    in_tests = graph.impact(ids, _TEST_DEPTH).tests
+    direct = [found for found in graph.impact(ids, 1).callers if not _is_test(found.id)]
+    callers = {
+        found.id: Caller(
+            id=found.id,
+            calls=found.call.callee,
+            line=graph.line_of(found.call),
+            possible=found.possible,
+        )
+        for found in sorted(direct, key=lambda found: (found.possible, found.id))[:_MOST_CALLERS]
+        if found.id not in ids
+    }
+    test_files = _test_files(graph, location.path, in_tests)
+    return Target(
+        path=location.path,
+        reason=location.reason,
+        likely=likely,
+        symbols=location.symbols,
+        excerpts=tuple(_excerpt(graph, symbol) for symbol in location.symbols),
+        callers=tuple(callers.values()),
+        tests=tuple(test.id for test in in_tests if _is_case(test.id))[:_MOST_TESTS],
+        test_files=test_files,
+    )
+
+
+def _excerpt(graph: SourceGraph, symbol: Symbol) -> Excerpt:
+    last = min(symbol.end_line, symbol.start_line + _EXCERPT_LINES - 1)
+    return graph.generation.read(symbol.path, symbol.start_line, last, symbol.page)
+
+
+def _is_test(symbol_id: str) -> bool:
+    return role(path_of(symbol_id)) is Role.TEST
+
+
+def _is_case(symbol_id: str) -> bool:
+    """In Python a name tells a test from a fixture. Elsewhere it is often an annotation."""
+    return not path_of(symbol_id).endswith(".py") or bare_name(symbol_id).startswith("test")
+
+
+def _test_files(graph: SourceGraph, path: str, reaching: Sequence[Reached]) -> tuple[str, ...]:
+    """Those named after the file first, then those whose tests are nearest and most numerous."""
+    weights: Counter[str] = Counter()
+    for test in reaching:
+        if _is_case(test.id):
+            weights[path_of(test.id)] += 2 ** (_TEST_DEPTH - test.depth)
+    importers = {link.path for link in graph.calls.links.imports if link.target == path}
+    own, ending = _name_terms(path), posixpath.splitext(path)[1]
+    namesakes = [
+        file.path
+        for file in graph.generation.files
+        if file.path.endswith(ending) and file.symbols and role(file.path) is Role.TEST
+        if own and _name_terms(file.path) == own
+    ]
+    related = [file for file in namesakes if file in weights or file in importers]
+    first = sorted(related or namesakes[: len(namesakes) == 1], key=lambda file: -weights[file])
+    ranked = dict.fromkeys([*first, *(file for file, _ in weights.most_common())])
+    return tuple(file for file in ranked if file != path)[:_MOST_TEST_FILES]
+
+
+def _name_terms(path: str) -> set[str]:
+    folder, name = posixpath.split(posixpath.splitext(path)[0])
+    name = posixpath.basename(folder) if name in ("__init__", "index", "mod", "tests") else name
+    return {term for term in terms(name.replace("_", " ")) if "test" not in term} - {"spec"}
