@@ -1,0 +1,113 @@
+"""Tracing: its speed beside search, and the table of how often code names a word.
+
+python benchmarks/tracing.py speed HOME SOURCE CASES.jsonl...
+python benchmarks/tracing.py naming FOLDER...
+
+`speed` traces 200 requirements against a source that is already in HOME, and runs 1,000 searches
+with the same texts. Each line of CASES has a "text". `naming` rewrites `naming.txt` from the Python
+and JavaScript packages in the folders, such as site-packages and node_modules.
+"""
+
+import functools
+import json
+import keyword
+import re
+import sys
+import textwrap
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+
+from codeloupe import Workbench
+from codeloupe.requirements.tracing.comments import without_comments
+from codeloupe.requirements.tracing.lexicon import NAMING_FILE
+from codeloupe.storage.terms import stem, word_terms, words
+
+REQUIREMENTS, SEARCHES = 200, 1000
+
+# What the trace figures are measured on must not teach the table.
+MEASURED = {"click", "requests", "flask", "_pytest", "pytest", "sphinx", "django", "pydantic"}
+NOT_PACKAGES = {"site-packages", "test", "codeloupe"}
+LEFT_OUT = re.compile(r"/(tests?|_vendor|static|driver)/")
+FILES_PER_PACKAGE = 120
+LARGEST_FILE = 150_000
+VOTES_PER_PACKAGE = 3
+FEWEST_VOTES = 4
+PRIOR, PRIOR_VOTES = 0.2, 6
+SYNTAX = "self const function new null throw require export module str int list dict len type"
+HEADER = """\
+# Of the files whose comments use a word, the share whose code has it too, and then the stems with
+# that share. `python benchmarks/tracing.py naming` counts this over installed packages.
+"""
+
+terms_of = functools.cache(word_terms)
+
+
+def speed(home: str, source: str, *cases: str) -> None:
+    lines = (line for file in cases for line in Path(file).read_text("utf-8").splitlines())
+    texts = [json.loads(line)["text"] for line in lines]
+    with Workbench(home) as bench:
+        bench.search(texts[0], [source])
+        bench.calls(source)  # both start with the indexes open
+        started = time.process_time()
+        for text in islice(cycle(texts), SEARCHES):
+            bench.search(text, [source])
+        searching = time.process_time() - started
+        print(f"{SEARCHES:,} searches: {searching:.2f} s of CPU")
+        for run in ("first", "again"):
+            started = time.process_time()
+            bench.trace(islice(cycle(texts), REQUIREMENTS), [source])
+            took = time.process_time() - started
+            print(f"{REQUIREMENTS} requirements, {run}: {took:.2f} s, ratio {took / searching:.2f}")
+
+
+def naming(*folders: str) -> None:
+    votes: dict[str, float] = defaultdict(float)
+    named: dict[str, float] = defaultdict(float)
+    for package in (one for folder in folders for one in Path(folder).iterdir()):
+        said: Counter[str] = Counter()
+        both: Counter[str] = Counter()
+        for in_comments, in_code in _files(package):
+            said.update(in_comments)
+            both.update(in_comments & in_code)
+        for term, files in said.items():
+            votes[term] += min(files, VOTES_PER_PACKAGE)
+            named[term] += min(files, VOTES_PER_PACKAGE) * both[term] / files
+    syntax = {stem(word.lower()) for word in [*keyword.kwlist, *SYNTAX.split()]}
+    by_share = defaultdict(list)
+    for term, count in votes.items():
+        if count >= FEWEST_VOTES and len(term) > 2:
+            share = (named[term] + PRIOR * PRIOR_VOTES) / (count + PRIOR_VOTES)
+            by_share[PRIOR if term in syntax else round(share, 1)].append(term)
+    lines = (
+        f"{share} {line}\n"
+        for share, stems in sorted(by_share.items())
+        for line in textwrap.wrap(" ".join(sorted(stems)), 96)
+    )
+    NAMING_FILE.write_text(HEADER + "".join(lines), encoding="utf-8")
+
+
+def _files(package: Path) -> Iterator[tuple[set[str], set[str]]]:
+    """For a sample of a package's files, the plain words in comments and the terms in code."""
+    if package.name in MEASURED | NOT_PACKAGES:
+        return
+    found = [package] if package.is_file() else sorted(package.rglob("*"))
+    files = [f for f in found if f.suffix in (".py", ".js") and not LEFT_OUT.search(f.as_posix())]
+    for file in files[:: max(1, len(files) // FILES_PER_PACKAGE)]:
+        if file.is_file() and file.stat().st_size <= LARGEST_FILE:
+            text = file.read_text("utf-8", errors="replace")
+            code = Counter(words(without_comments(text, file.name)))
+            said = [terms_of(w) for w in Counter(words(text)) - code if w.isalpha() and w.isascii()]
+            yield {t[0] for t in said if len(t) == 1}, {t for word in code for t in terms_of(word)}
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["speed", home, source, *cases] if cases:
+            speed(home, source, *cases)
+        case ["naming", *folders] if folders:
+            naming(*folders)
+        case _:
+            sys.exit(__doc__)

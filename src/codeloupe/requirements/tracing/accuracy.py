@@ -1,0 +1,26 @@
+"""How often a verdict with no model is wrong. `docs/benchmarks.md` gives the method."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ErrorRates:
+    claimed: int
+    """Of 100 requirements that are not implemented, those that get "evidence"."""
+    missed: int
+    """Of 100 that are, those that do not get "evidence" with a right file."""
+
+
+# The worse of the benchmark and of cases that the rules were not tuned on.
+_WITH_VECTORS = ErrorRates(claimed=28, missed=31)
+_KEYWORDS_ONLY = ErrorRates(claimed=31, missed=33)
+
+
+def caveat(has_vectors: bool) -> str:
+    rates = _WITH_VECTORS if has_vectors else _KEYWORDS_ONLY
+    how = "" if has_vectors else " by keywords alone, as here,"
+    return (
+        "A verdict with no model is a lead for a person to check, never a finding of compliance. "
+        f"Measured{how} on model-labelled cases, {rates.claimed}% of unbuilt requirements still got "
+        f"“evidence”, and {rates.missed}% of built ones were missed or linked to the wrong file."
+    )

@@ -1,0 +1,154 @@
+"""The passages of implementation that are nearest to a requirement, and which terms each has."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from codeloupe.requirements.tracing.code import Code, CodeFile, ids_in, term_ids
+from codeloupe.requirements.tracing.demands import Demand, Term
+from codeloupe.search.corpus import Corpus, Member
+from codeloupe.search.query import Query, plain_query
+from codeloupe.search.rules import Rules
+from codeloupe.search.signals import Embed, gather
+from codeloupe.storage.content import Field
+from codeloupe.storage.generation import StoredPassage
+from codeloupe.storage.keywords import Scores, idf
+
+# A requirement avoids the code's own names, so a word in a path is more often chance.
+_RULES = Rules(path=0.2)
+_PASSAGES_READ = 10
+_FILES_READ = 12
+_SHARE_IN_RANK = 2.0
+_SYNONYM = 0.5
+_ASIDE = 0.3
+_WHOLE_IN_RANK = 0.6
+
+
+@dataclass(frozen=True)
+class Candidate:
+    member: Member
+    file: CodeFile
+    passage: StoredPassage
+    rank: float
+    cosine: float
+    found: tuple[float, ...]
+    """For each term: 1 if it is here, a half if a synonym is, or 0."""
+    in_code: tuple[float, ...]
+    """The same, with no regard to comments."""
+
+
+def importance(term: Term) -> float:
+    return term.naming * emphasis(term)
+
+
+def emphasis(term: Term) -> float:
+    return _ASIDE if term.is_aside else 1
+
+
+def share(terms: Sequence[Term], found: Sequence[float]) -> float:
+    """How much was found of what an implementation would be expected to mention."""
+    weights = list(map(importance, terms))
+    return sum(w * f for w, f in zip(weights, found, strict=True)) / (sum(weights) or 1)
+
+
+def found_in(
+    terms: Sequence[Term], code: frozenset[int], said: frozenset[int] = frozenset()
+) -> tuple[float, ...]:
+    """A comment may put real code in other words, but cannot stand for an essential term."""
+
+    def has(term: Term, stems: frozenset[str]) -> bool:
+        ids = term_ids(stems)
+        return not (ids.isdisjoint(code) and (term.is_essential or ids.isdisjoint(said)))
+
+    return tuple(1 if has(t, t.stems) else _SYNONYM * has(t, t.synonyms) for t in terms)
+
+
+class Implementation:
+    """The code in scope, without its tests, examples and documentation."""
+
+    def __init__(self, members: Sequence[Member], embed: Embed | None) -> None:
+        self.corpus = Corpus(members)
+        self.has_vectors = embed is not None and all(member.vectors for member in members)
+        self._embed = embed if self.has_vectors else None
+        self._rows = self.corpus.joined(lambda member: Code.of(member).rows)
+        self._size = int(self._rows.sum())
+        self.rarity = functools.cache(self._rarity)
+
+    def has(self, term: Term) -> bool:
+        members = self.corpus.members
+        return any(Code.of(member).has_any(member.generation, term.forms) for member in members)
+
+    def nearest(self, demand: Demand) -> list[Candidate]:
+        scores, cosines = self._scores(demand)
+        rows = _best(scores, _PASSAGES_READ)
+        found = filter(None, (self._candidate(demand, row, scores, cosines) for row in rows))
+        ranked = (
+            replace(c, rank=c.rank + _SHARE_IN_RANK * share(demand.terms, c.found)) for c in found
+        )
+        return sorted(ranked, key=lambda candidate: -candidate.rank)
+
+    def nearest_files(self, whole: Demand, steps: Sequence[Demand]) -> list[Candidate]:
+        """The best passage of each file, ranked by the whole text and by the steps it serves."""
+        starts = self.corpus.joined(lambda m: np.diff(m.generation.file_of_row, prepend=-1) > 0)
+        firsts = np.flatnonzero(starts)
+
+        def by_file(scores: Scores) -> Scores:
+            best: Scores = np.maximum.reduceat(scores, firsts) / (scores.max() or 1)
+            return best
+
+        scores, cosines = self._scores(whole)
+        # Squared, so that being the best for one step beats being middling for several.
+        served = sum((by_file(self._scores(step)[0]) ** 2 for step in steps), 0 * by_file(scores))
+        ranks = _WHOLE_IN_RANK * by_file(scores) + (1 - _WHOLE_IN_RANK) * served / (
+            served.max() or 1
+        )
+        ends = np.append(firsts[1:], len(scores))
+        found = []
+        for file in _best(ranks, _FILES_READ):
+            row = int(firsts[file] + scores[firsts[file] : ends[file]].argmax())
+            if candidate := self._candidate(whole, row, scores, cosines):
+                found.append(replace(candidate, rank=float(ranks[file])))
+        return found
+
+    def _scores(self, demand: Demand) -> tuple[Scores, Scores]:
+        stems = [one for term in demand.terms for one in sorted(term.stems)]
+        numbers = [quantity.written.split()[0] for quantity in demand.quantities]
+        query = Query(plain_query(demand.text).text, tuple(dict.fromkeys(stems + numbers)), ())
+        signals = gather(self.corpus, query, self._embed, self._rows, _RULES)
+        return sum(signals.added.values()) * (self._rows & signals.related), signals.cosines
+
+    def _candidate(
+        self, demand: Demand, row: int, scores: Scores, cosines: Scores
+    ) -> Candidate | None:
+        """None where only comments, to-dos or stubs have the requirement's words."""
+        member, own_row = self.corpus.locate(row)
+        generation = member.generation
+        passage = generation.passage(own_row)
+        file = Code.of(member).file(generation, int(generation.file_of_row[own_row]))
+        code, said = file.terms_of(passage)
+        if not any(found_in(demand.terms, code)):
+            return None
+        code |= ids_in(f"{passage.heading} {passage.path} {file.language}")
+        found, in_code = found_in(demand.terms, code, said), found_in(demand.terms, code)
+        rank, cosine = float(scores[row]), float(cosines[row])
+        return Candidate(member, file, passage, rank, cosine, found, in_code)
+
+    def _rarity(self, stems: frozenset[str]) -> float:
+        """From near 0 for a word that is everywhere, to 1 for one that is nowhere."""
+        rows = max(
+            sum(
+                int(Code.of(m).rows[m.generation.keywords[Field.PASSAGE].rows_with(one)].sum())
+                for m in self.corpus.members
+            )
+            for one in stems
+        )
+        return idf(rows, self._size) / idf(0, self._size)
+
+
+def _best(scores: Scores, count: int) -> list[int]:
+    rows = np.flatnonzero(scores > 0)
+    if len(rows) > count:
+        rows = rows[np.argpartition(-scores[rows], count)[:count]]
+    return sorted(rows.tolist(), key=lambda row: (-scores[row], row))

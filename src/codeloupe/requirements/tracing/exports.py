@@ -1,0 +1,118 @@
+"""The matrix as a table to hand on: its columns, and the CSV and Markdown forms."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from codeloupe.graph.model import qualified_name
+from codeloupe.requirements.tracing.accuracy import caveat
+from codeloupe.requirements.tracing.matrix import Entry, Matrix, ReviewedLink
+from codeloupe.requirements.tracing.reviews import Choice, wording
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!]")
+_TESTS_LISTED = 3
+_IN_MARKDOWN = ("ID", "Requirement", "Where", "Status", "Basis", "Code", "Reason", "Note")
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    width: int
+    """In characters."""
+    value: Callable[[Entry], str]
+
+
+def _link(link: ReviewedLink) -> str:
+    where = f"{link.place.label} {qualified_name(link.symbol)}" if link.place else link.symbol
+    state = ", ".join(filter(None, (link.choice, "" if link.place else "gone")))
+    return where.removesuffix(" <module>") + (f" ({state})" if state else "")
+
+
+def _code(entry: Entry) -> str:
+    return "\n".join(_link(link) for link in entry.links if link.choice is not Choice.REJECTED)
+
+
+def _tests(entry: Entry) -> str:
+    more = ["and more"] if entry.row.tests[_TESTS_LISTED:] else []
+    return "\n".join([*entry.row.tests[:_TESTS_LISTED], *more])
+
+
+def _reason(entry: Entry) -> str:
+    cited = (f"{s.text} ({', '.join(c.label for c in s.citations)})" for s in entry.row.reasoning)
+    return " ".join([entry.row.reason, *cited])
+
+
+def _flags(entry: Entry) -> str:
+    requirement = entry.requirement
+    flags = [f"Look again: {change}" for change in entry.changes]
+    flags += [f"Vague: {', '.join(requirement.vague)}"] if requirement.vague else []
+    flags += [f"Repeats {requirement.repeats}"] if requirement.repeats else []
+    return "\n".join(flags)
+
+
+COLUMNS = (
+    Column("ID", 10, lambda entry: entry.requirement.id),
+    Column("Requirement", 60, lambda entry: wording(entry.row.text)),
+    Column("Status", 12, lambda entry: entry.status),
+    Column("Basis", 9, lambda entry: entry.basis),
+    Column("Level", 9, lambda entry: entry.requirement.level),
+    Column("Category", 13, lambda entry: entry.requirement.category),
+    Column("Where", 24, lambda entry: entry.requirement.label),
+    Column("Section", 26, lambda entry: entry.requirement.heading),
+    Column("Code", 52, _code),
+    Column("Tests", 44, _tests),
+    Column("Not in the code", 20, lambda entry: ", ".join(entry.missing)),
+    Column("Reason", 50, _reason),
+    Column("Note", 36, lambda entry: entry.note),
+    Column("Flags", 26, _flags),
+)
+
+
+def notes(matrix: Matrix, entries: Sequence[Entry]) -> list[str]:
+    """What a reader of an export must know, since the page is not there to say it."""
+    said = [
+        "Basis says whose word a status is: an analyst's, a model's, or a lead from matching words.",
+        caveat(matrix.has_vectors),
+    ]
+    if len(entries) < len(matrix.entries):
+        said.append(f"A filter kept {len(entries):,} of the {len(matrix.entries):,} requirements.")
+    return said + [f"Not read: {problem}" for problem in matrix.unread]
+
+
+def looks_like_a_formula(text: str) -> bool:
+    return _FORMULA.match(text) is not None
+
+
+def as_csv(entries: Sequence[Entry]) -> bytes:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    output = io.StringIO()
+    writer = csv.writer(output, quoting=csv.QUOTE_ALL)
+    writer.writerow(column.title for column in COLUMNS)
+    for entry in entries:
+        cells = (column.value(entry) for column in COLUMNS)
+        writer.writerow(f"'{cell}" if looks_like_a_formula(cell) else cell for cell in cells)
+    return output.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def as_markdown(matrix: Matrix, entries: Sequence[Entry]) -> str:
+    columns = [column for column in COLUMNS if column.title in _IN_MARKDOWN]
+    counts = matrix.only(entries).counts
+    blocks = [
+        f"# {_escaped(matrix.document)} traced against {_escaped(matrix.source)}",
+        *map(_escaped, notes(matrix, entries)),
+        _table(["Status", "Requirements"], [[status, str(n)] for status, n in counts.items()]),
+        _table([c.title for c in columns], [[c.value(e) for c in columns] for e in entries]),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(titles: list[str], rows: list[list[str]]) -> str:
+    lines = [titles, ["---"] * len(titles), *([*map(_escaped, row)] for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _escaped(text: str) -> str:
+    return "<br>".join(_MARKDOWN.sub(r"\\\g<0>", text).splitlines())

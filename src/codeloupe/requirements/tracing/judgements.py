@@ -1,0 +1,92 @@
+"""A model's judgement of one requirement: what is kept of it, and what it does to the lead."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pydantic import TypeAdapter
+
+from codeloupe.grounding import sentences
+from codeloupe.requirements.tracing.model import TraceRow, Verdict
+from codeloupe.storage.database import Database
+
+_SAYS = {Verdict.EVIDENCE: "met", Verdict.PARTIAL: "partly met", Verdict.NONE: "not met"}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Code is given by its position among the candidates, so that it may move in its file."""
+
+    model: str
+    verdict: Verdict | None
+    """None when the reply was unusable, or claimed what the verifier did not uphold."""
+    links: tuple[int, ...] = ()
+    reasoning: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """The verified sentences, each with the candidates that it cites."""
+    lacking: str = ""
+    """The requirement's own words for what the code does not do."""
+
+    def applied_to(self, lead: TraceRow) -> TraceRow:
+        if self.verdict is None:
+            note = f"{self.model} gave no judgement that the code bears out, so this is a lead."
+            return replace(lead, reason=f"{lead.reason} {note}")
+        verdict, reason = self.verdict, f"{self.model} judged it {_SAYS[self.verdict]}."
+        if self.lacking:
+            reason += f" It found no code for “{self.lacking}”."
+        if verdict is Verdict.EVIDENCE and lead.missing_numbers:
+            verdict = Verdict.PARTIAL
+            reason += f" But that code does not have {', '.join(lead.missing_numbers)}."
+        reasoning = tuple(
+            sentences.Sentence(
+                text=text,
+                citations=tuple(lead.candidates[at] for at in cited),
+                verdict=sentences.Verdict.SUPPORTED,
+            )
+            for text, cited in self.reasoning
+        )
+        evidence = tuple(lead.candidates[at] for at in self.links)
+        judged = replace(lead, verdict=verdict, reason=reason, evidence=evidence)
+        return replace(judged, judged_by=self.model, reasoning=reasoning)
+
+
+_JSON = TypeAdapter(Judgement)
+
+
+class Judgements:
+    """A judgement holds for as long as the requirement and its candidates say the same."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, leads: Sequence[TraceRow]) -> list[Judgement | None]:
+        keys = list(map(_key, leads))
+        query = (
+            "SELECT key, judgement FROM trace_judgements "
+            "WHERE key IN (SELECT value FROM json_each(?))"
+        )
+        with self._database.transaction() as connection:
+            stored = dict(connection.execute(query, (json.dumps(keys),)).fetchall())
+        return [_JSON.validate_json(stored[key]) if key in stored else None for key in keys]
+
+    def save(self, lead: TraceRow, judgement: Judgement) -> None:
+        """Nothing is kept if a source that it quotes was removed while the model worked."""
+        key, quoted = _key(lead), {place.source for place in lead.candidates}
+        quoted |= {lead.requirement.source} if lead.requirement else set()
+        with self._database.transaction() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if quoted <= {name for (name,) in connection.execute("SELECT name FROM sources")}:
+                connection.execute(
+                    "INSERT INTO trace_judgements VALUES (?, ?) "
+                    "ON CONFLICT DO UPDATE SET judgement = excluded.judgement",
+                    (key, _JSON.dump_json(judgement).decode()),
+                )
+                connection.executemany(
+                    "INSERT OR IGNORE INTO judged_sources VALUES (?, ?)",
+                    [(key, source) for source in quoted],
+                )
+
+
+def _key(lead: TraceRow) -> str:
+    code = [(place.source, place.symbol, place.text) for place in lead.candidates]
+    return hashlib.sha256(json.dumps([lead.text, code]).encode()).hexdigest()

@@ -1,0 +1,137 @@
+"""Tracing with no model."""
+
+import functools
+from collections.abc import Sequence, Set
+from contextlib import suppress
+from dataclasses import replace
+
+from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.graph.model import bare_name
+from codeloupe.requirements.categories import categorise
+from codeloupe.requirements.model import Requirement
+from codeloupe.requirements.tracing import reasons
+from codeloupe.requirements.tracing.candidates import Candidate, Implementation
+from codeloupe.requirements.tracing.code import Code
+from codeloupe.requirements.tracing.demands import Demand, demand
+from codeloupe.requirements.tracing.model import Link, TraceRow, Verdict
+from codeloupe.requirements.tracing.steps import boilerplate, steps
+from codeloupe.requirements.tracing.surroundings import links_in, tests_of
+from codeloupe.requirements.tracing.weighing import weigh, weigh_steps
+from codeloupe.search.corpus import Member
+from codeloupe.search.searcher import check_length
+from codeloupe.storage.catalog import Scope, SourceRecord
+from codeloupe.storage.embedder import EmbedderError, Vectors, load_embedder
+from codeloupe.toolbox.kit import Kit
+from codeloupe.wording import valid_text
+
+_QUERY_TOKENS = 128
+_CANDIDATES = 5
+# The share of the best rank that a link needs, and the most files that may be linked.
+_LINKED = (0.86, 3)
+_LINKED_TO_STEPS = (0.72, 8)
+
+
+class Leads:
+    """The code in a scope, ready to be traced against."""
+
+    def __init__(self, kit: Kit, scope: Scope) -> None:
+        self._kit = kit
+        records = [record for record in kit.store.in_scope(scope) if record.passages]
+        members = [member for member in map(self._member, records) if Code.of(member).rows.any()]
+        if not members:
+            raise CodeloupeError(
+                "There is no code in the chosen sources, only documents or tests. "
+                "Ingest a code base, and trace against that."
+            )
+        self._members = {member.generation.source: member for member in members}
+        self._graph_of = functools.cache(lambda source: kit.graphs.of(source).calls)
+        self._code = Implementation(members, functools.lru_cache(1)(_embedded))
+        self.has_vectors = self._code.has_vectors
+
+    def rows(self, requirements: Sequence[Requirement | str]) -> list[TraceRow]:
+        texts = [valid_text(r if isinstance(r, str) else r.statement) for r in requirements]
+        for text in texts:
+            check_length(text, self._kit.settings())
+        shared = boilerplate(texts)
+        return [
+            self._row(text, None if isinstance(given, str) else given, shared)
+            for text, given in zip(texts, requirements, strict=True)
+        ]
+
+    def tests(self, links: Sequence[Link], text: str) -> tuple[str, ...]:
+        def is_test(source: str, path: str) -> bool:
+            return path in Code.of(self._members[source]).test_paths
+
+        return tests_of(links, text, self._graph_of, is_test)
+
+    def _row(self, text: str, requirement: Requirement | None, shared: Set[str]) -> TraceRow:
+        parts = steps(text, shared)
+        # A use case speaks of staff, prices and training as its subject, not as terms of a deal.
+        category = requirement.category if requirement else categorise(parts[0])
+        if category.code_can_meet:
+            return replace(self._traced(text, parts), requirement=requirement)
+        reason = f"Set apart: code cannot meet a {category} requirement."
+        return TraceRow(text=text, requirement=requirement, reason=reason, set_apart=True)
+
+    def _traced(self, text: str, parts: list[str]) -> TraceRow:
+        whole = demand("\n".join(parts), is_long=len(parts) > 1)
+        if not whole.terms:
+            return TraceRow(text=text, reason="It has no words that could be looked for in code.")
+        each = (
+            [step for part in parts if (step := demand(part, is_long=True)).terms]
+            if parts[1:]
+            else []
+        )
+        if each:
+            candidates = self._code.nearest_files(whole, each)
+            linked = _leading(candidates, *_LINKED_TO_STEPS)
+            weighing = weigh_steps(whole, each, linked, self._code)
+        else:
+            candidates = self._code.nearest(whole)
+            linked = _leading(candidates, *_LINKED)
+            weighing = weigh(whole, candidates, self._code, self._graph_of)
+        links = _links(linked, whole)
+        further = _links(candidates[len(linked) : _CANDIDATES], whole)
+        others = [link for link in further if all(link.symbol != one.symbol for one in links)]
+        nearest = (*links, *others)[: max(_CANDIDATES, len(links))]
+        evidence = () if weighing.verdict is Verdict.NONE else links
+        mentions = reasons.mentions_of(weighing.missing, list(self._members.values()))
+        return TraceRow(
+            text=text,
+            verdict=weighing.verdict,
+            reason=reasons.reason(weighing, nearest[0] if nearest else None, mentions),
+            evidence=evidence,
+            candidates=nearest,
+            tests=self.tests(evidence, text),
+            missing_terms=tuple(term.written for term in weighing.missing),
+            missing_numbers=tuple(quantity.written for quantity in weighing.missing_numbers),
+            mentions=mentions,
+        )
+
+    def _member(self, record: SourceRecord) -> Member:
+        store, vectors = self._kit.store, None
+        if self._kit.settings().embeddings and record.vectors:
+            with suppress(EmbedderError, StorageError):  # `has_vectors` tells the page
+                load_embedder()
+                vectors = store.vectors(record)
+        return Member(store.generation(record), vectors, is_sample=False)
+
+
+def _embedded(text: str) -> Vectors:
+    vector: Vectors = load_embedder().embed([text], _QUERY_TOKENS)[0]
+    return vector
+
+
+def _leading(candidates: Sequence[Candidate], least: float, files: int) -> list[Candidate]:
+    close = [candidate for candidate in candidates if candidate.rank >= least * candidates[0].rank]
+    kept = list(dict.fromkeys(candidate.file for candidate in close))[:files]
+    return [candidate for candidate in close if candidate.file in kept][: files + 1]
+
+
+def _links(candidates: Sequence[Candidate], whole: Demand) -> tuple[Link, ...]:
+    """In order of rank, except that constants follow the code that does the work."""
+    links: dict[tuple[str, str], Link] = {}
+    for candidate in candidates:
+        for link in links_in(candidate, whole):
+            links.setdefault((link.source, link.symbol), link)
+    return tuple(sorted(links.values(), key=lambda link: bare_name(link.symbol).isupper()))

@@ -1,0 +1,277 @@
+"""A document traced against a code base, with the analyst's decisions laid over it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from codeloupe.errors import NotFoundError
+from codeloupe.graph.model import MODULE_NAME, path_of, qualified_name, symbol_id
+from codeloupe.requirements.model import Requirement
+from codeloupe.requirements.tracing.model import Link, TraceRow, Verdict
+from codeloupe.requirements.tracing.reviews import (
+    Choice,
+    Decision,
+    Finding,
+    Review,
+    paired,
+    wording,
+)
+from codeloupe.storage.generation import Generation
+from codeloupe.toolbox.symbols import by_id, only
+
+
+class Status(StrEnum):
+    MET = "met"
+    EVIDENCE = "evidence"
+    PARTLY_MET = "partly met"
+    PARTIAL = "partial"
+    NOT_MET = "not met"
+    NONE = "none"
+    SET_APART = "set apart"
+
+    @property
+    def is_gap(self) -> bool:
+        return self not in (self.MET, self.EVIDENCE, self.SET_APART)
+
+
+COLOURS = {
+    Status.MET: "065F46",
+    Status.EVIDENCE: "0E9F6E",
+    Status.PARTLY_MET: "92400E",
+    Status.PARTIAL: "D97F06",
+    Status.NOT_MET: "991B1B",
+    Status.NONE: "E5484D",
+    Status.SET_APART: "7C7898",
+}
+
+
+@dataclass(frozen=True)
+class ReviewedLink:
+    symbol: str
+    place: Link | None
+    """None when its code is gone."""
+    choice: Choice | None = None
+    changed: bool = False
+
+
+@dataclass(frozen=True)
+class Entry:
+    requirement: Requirement
+    row: TraceRow
+    links: tuple[ReviewedLink, ...]
+    review: Review | None = None
+    changes: tuple[str, ...] = ()
+    """Why it needs another look."""
+
+    @property
+    def standing(self) -> list[Link]:
+        return [
+            link.place for link in self.links if link.place and link.choice is not Choice.REJECTED
+        ]
+
+    @property
+    def finding(self) -> Finding | None:
+        return self.review.finding if self.review else None
+
+    @property
+    def note(self) -> str:
+        return self.review.note if self.review else ""
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        return (*self.row.missing_numbers, *self.row.missing_terms)
+
+    @property
+    def status(self) -> Status:
+        """The analyst's finding, or else the verdict as far as the links still bear it out."""
+        if self.finding:
+            return (
+                Status.SET_APART if self.finding is Finding.NOT_FOR_CODE else Status(self.finding)
+            )
+        if not self.standing:
+            return Status.SET_APART if self.row.set_apart else Status.NONE
+        if self.row.verdict is Verdict.NONE:
+            return Status.PARTIAL
+        return Status(self.row.verdict)
+
+    @property
+    def basis(self) -> str:
+        """Whose word the status is."""
+        if self.finding or self.status not in (self.row.verdict, Status.SET_APART):
+            return "analyst"
+        return "model" if self.row.judged_by else "lead"
+
+    @property
+    def change_request(self) -> str:
+        """The gap, worded for Plan."""
+        lines = [f"Implement requirement {self.requirement.id}: {wording(self.row.text)}"]
+        if self.standing:
+            lines.append(f"Related code: {', '.join(link.symbol for link in self.standing)}")
+        if self.missing:
+            lines.append(f"Not in the code yet: {', '.join(self.missing)}")
+        return "\n\n".join(filter(None, [*lines, self.note]))
+
+
+@dataclass(frozen=True)
+class Matrix:
+    document: str
+    source: str
+    entries: tuple[Entry, ...]
+    orphans: tuple[Review, ...]
+    """Decisions about requirements that the document no longer has."""
+    unread: tuple[str, ...]
+    """What could not be read of the document, and so may hold further requirements."""
+    has_vectors: bool
+
+    def entry(self, requirement_id: str) -> Entry:
+        for entry in self.entries:
+            if entry.requirement.id == requirement_id:
+                return entry
+        raise NotFoundError(f"{self.document} has no requirement {requirement_id!r} any more.")
+
+    def only(self, entries: Iterable[Entry]) -> "Matrix":
+        return replace(self, entries=tuple(entries))
+
+    @property
+    def counts(self) -> dict[Status, int]:
+        return _counted(self.entries)
+
+    @property
+    def counts_by_category(self) -> dict[str, dict[Status, int]]:
+        """The largest category first."""
+        sizes = Counter(entry.requirement.category for entry in self.entries)
+        return {
+            category: _counted(e for e in self.entries if e.requirement.category is category)
+            for category, _ in sizes.most_common()
+        }
+
+    def filtered(
+        self,
+        words: str = "",
+        statuses: Sequence[str] = (),
+        levels: Sequence[str] = (),
+        categories: Sequence[str] = (),
+    ) -> list[Entry]:
+        """An empty choice keeps everything."""
+        return [
+            entry
+            for entry in self.entries
+            if entry.status in (statuses or Status)
+            and (not levels or entry.requirement.level in levels)
+            and (not categories or entry.requirement.category in categories)
+            and all(word in _searchable(entry) for word in words.casefold().split())
+        ]
+
+
+def entries_of(
+    rows: Sequence[TraceRow], reviews: Sequence[Review], code: Generation
+) -> tuple[tuple[Entry, ...], tuple[Review, ...]]:
+    """The entries, and the reviews that belong to none."""
+    traced = [(row.requirement, row) for row in rows if row.requirement]
+    found, orphans = paired(reviews, [requirement for requirement, _ in traced])
+    return tuple(_entry(r, row, found.get(r.id), code) for r, row in traced), tuple(orphans)
+
+
+def reviewed(entry: Entry, choices: Mapping[str, Choice | None], code: Generation) -> Review:
+    """The entry's review with these choices made. What was waiting for another look still is."""
+    requirement = entry.requirement
+    review = entry.review or Review(
+        requirement_id=requirement.id,
+        own_id=requirement.own_id,
+        statement=wording(requirement.statement),
+        code_digest="",
+        decisions={},
+    )
+    decisions = dict(review.decisions)
+    for symbol, choice in choices.items():
+        if choice:
+            decisions[symbol] = Decision(choice, _digest(definition(code, symbol)))
+        else:
+            decisions.pop(symbol, None)
+    review = replace(review, decisions=decisions)
+    if entry.changes and entry.finding:
+        return review
+    return replace(review, code_digest=_digest_of_standing(entry.row, decisions, code))
+
+
+def looked_at_again(entry: Entry, code: Generation) -> Review:
+    """The entry's review as of now, less its decisions on code that is gone."""
+    choices = {link.symbol: link.choice if link.place else None for link in entry.links}
+    return replace(
+        reviewed(replace(entry, changes=()), choices, code),
+        requirement_id=entry.requirement.id,
+        own_id=entry.requirement.own_id,
+        statement=wording(entry.requirement.statement),
+    )
+
+
+def symbol_named(code: Generation, name: str) -> str:
+    """The id of a symbol that is given by its name or id, or of a file's top-level code."""
+    path = name.strip().removesuffix(f"::{MODULE_NAME}")
+    if any(file.path == path for file in code.files):
+        return symbol_id(path)
+    return only([code], name).id
+
+
+def definition(code: Generation, wanted: str) -> Link | None:
+    """A symbol's whole text now, or its file's for top-level code. None if it is gone."""
+    try:
+        if qualified_name(wanted) == MODULE_NAME:
+            place = code.read(path_of(wanted), None, None, None)
+        elif symbol := by_id(code, wanted):
+            place = code.read(symbol.path, symbol.start_line, symbol.end_line, symbol.page)
+        else:
+            return None
+    except NotFoundError:
+        return None
+    return Link(**vars(place), symbol=wanted)
+
+
+def _entry(
+    requirement: Requirement, row: TraceRow, review: Review | None, code: Generation
+) -> Entry:
+    links = {link.symbol: ReviewedLink(link.symbol, link) for link in row.evidence}
+    if review is None:
+        return Entry(requirement, row, tuple(links.values()))
+    changes = []
+    if review.statement != wording(requirement.statement):
+        changes.append(f"The requirement was reworded. It read: {review.statement}")
+    for symbol, decision in review.decisions.items():
+        now = definition(code, symbol)
+        changed = _digest(now) != decision.code_digest
+        place = links[symbol].place if symbol in links else now
+        links[symbol] = ReviewedLink(symbol, place, decision.choice, changed)
+        if changed:
+            changes.append(f"{symbol} {'has changed' if now else 'is gone'}.")
+    standing = _digest_of_standing(row, review.decisions, code)
+    if review.finding and not changes and review.code_digest != standing:
+        changes.append("The linked code has changed since the finding was made.")
+    return Entry(requirement, row, tuple(links.values()), review, tuple(changes))
+
+
+def _digest(place: Link | None) -> str:
+    """Moving code or changing its white space is no change."""
+    return _hashed(place.text.split()) if place else ""
+
+
+def _digest_of_standing(row: TraceRow, decisions: Mapping[str, Decision], code: Generation) -> str:
+    rejected = {symbol for symbol, d in decisions.items() if d.choice is Choice.REJECTED}
+    symbols = sorted({*row.symbols, *decisions} - rejected)
+    return _hashed(_digest(definition(code, symbol)) for symbol in symbols)
+
+
+def _hashed(words: Iterable[str]) -> str:
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:32]
+
+
+def _counted(entries: Iterable[Entry]) -> dict[Status, int]:
+    counts = Counter(entry.status for entry in entries)
+    return {status: counts[status] for status in Status if counts[status]}
+
+
+def _searchable(entry: Entry) -> str:
+    requirement, symbols = entry.requirement, (link.symbol for link in entry.standing)
+    said = (requirement.id, requirement.heading, entry.row.text, entry.note, *symbols)
+    return " ".join(said).casefold()

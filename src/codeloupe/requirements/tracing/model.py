@@ -1,0 +1,53 @@
+"""What a trace returns."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from codeloupe.evidence import Excerpt
+from codeloupe.grounding.sentences import Sentence
+from codeloupe.requirements.model import Requirement
+
+
+class Verdict(StrEnum):
+    EVIDENCE = "evidence"
+    PARTIAL = "partial"
+    NONE = "none"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link(Excerpt):
+    """Code that bears on a requirement."""
+
+    symbol: str
+    """The id of its definition, or `path::<module>` for code that is in none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraceRow:
+    """With no `judged_by`, the verdict is a lead for a person to check."""
+
+    text: str
+    requirement: Requirement | None = None
+    verdict: Verdict = Verdict.NONE
+    reason: str
+    evidence: tuple[Link, ...] = ()
+    """Best first. There is none when the verdict is "none"."""
+    candidates: tuple[Link, ...] = ()
+    """The nearest code, whatever the verdict. It is what a model judges."""
+    tests: tuple[str, ...] = ()
+    """The ids of tests that reach the evidence through the call graph, up to ten."""
+    missing_terms: tuple[str, ...] = ()
+    """Its telling words that no code has. Comments, documentation and tests do not count."""
+    missing_numbers: tuple[str, ...] = ()
+    """Its numbers that are neither in the nearest code nor in a constant which that code uses."""
+    mentions: tuple[Excerpt, ...] = ()
+    """Lines that speak of a missing term without implementing it."""
+    set_apart: bool = False
+    """It is not for code to meet, as with staffing or price."""
+    judged_by: str = ""
+    reasoning: tuple[Sentence, ...] = ()
+    """The model's sentences that passed the verifier."""
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(link.symbol for link in self.evidence))

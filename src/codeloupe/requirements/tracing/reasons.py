@@ -1,0 +1,81 @@
+"""A weighing in words, and where a missing term is merely spoken of."""
+
+from collections.abc import Iterator, Sequence
+
+from codeloupe.evidence import Excerpt
+from codeloupe.graph.model import MODULE_NAME, qualified_name
+from codeloupe.requirements.tracing.code import ids_in, term_ids
+from codeloupe.requirements.tracing.demands import Term
+from codeloupe.requirements.tracing.model import Link, Verdict
+from codeloupe.requirements.tracing.weighing import Weighing
+from codeloupe.search.corpus import Member
+from codeloupe.storage.content import Field
+from codeloupe.wording import some_of
+
+_TERMS_LISTED = 5
+_STEP_WORDS = 10
+_MENTIONS = 2
+
+
+def name_of(link: Link) -> str:
+    name = qualified_name(link.symbol)
+    return link.path if name == MODULE_NAME else name
+
+
+def reason(weighing: Weighing, nearest: Link | None, mentions: Sequence[Excerpt]) -> str:
+    said = [_opening(weighing, nearest)]
+    if weighing.missing:
+        said.append(f"No code has {_listed(weighing.missing)}.")
+    if mentions:
+        places = " and ".join(place.label for place in mentions)
+        said.append(f"A mention at {places} is not an implementation.")
+    if nearest and weighing.verdict is not Verdict.NONE:
+        if weighing.elsewhere:
+            said.append(f"Only unrelated code has {_listed(weighing.elsewhere)}.")
+        if numbers := [quantity.written for quantity in weighing.missing_numbers]:
+            said.append(f"The code around it does not have {some_of(numbers, _TERMS_LISTED)}.")
+        if steps := list(map(_beginning, weighing.untraced_steps)):
+            said.append(f"Not traced: {some_of(steps, 3)}.")
+    return " ".join(said)
+
+
+def mentions_of(terms: Sequence[Term], members: Sequence[Member]) -> tuple[Excerpt, ...]:
+    """One line for each essential term. No code has these terms, so any line is a mere mention."""
+    essential = [term for term in terms if term.is_essential][:_MENTIONS]
+    firsts = (next(_lines_with(term, members), None) for term in essential)
+    return tuple(dict.fromkeys(filter(None, firsts)))
+
+
+def _opening(weighing: Weighing, nearest: Link | None) -> str:
+    if nearest is None:
+        return "No code has its words."
+    if weighing.steps > 1:
+        traced = weighing.steps - len(weighing.untraced_steps)
+        return f"{traced} of its {weighing.steps} parts have their words in the nearest files."
+    if weighing.verdict is Verdict.NONE:
+        return "Too few of its words meet in any one place."
+    words = _listed(
+        sorted(weighing.found, key=lambda term: (term.is_aside, -term.naming))[:_TERMS_LISTED]
+    )
+    if weighing.verdict is Verdict.EVIDENCE:
+        return f"Its words meet in or near {name_of(nearest)}: {words}."
+    return f"Some of its words meet in or near {name_of(nearest)}: {words}."
+
+
+def _listed(terms: Sequence[Term]) -> str:
+    return some_of([f"“{term.written}”" for term in terms], _TERMS_LISTED)
+
+
+def _beginning(step: str) -> str:
+    words = step.split()
+    return f"“{' '.join(words[:_STEP_WORDS])}{'…' * (len(words) > _STEP_WORDS)}”"
+
+
+def _lines_with(term: Term, members: Sequence[Member]) -> Iterator[Excerpt]:
+    for member in members:
+        index = member.generation.keywords[Field.PASSAGE]
+        for row in sorted(int(row) for one in term.stems for row in index.rows_with(one)[:1]):
+            passage = member.generation.passage(row)
+            for number, line in enumerate(passage.text.split("\n"), passage.start_line):
+                if not term_ids(term.stems).isdisjoint(ids_in(line)):
+                    yield passage.lines(number, number)

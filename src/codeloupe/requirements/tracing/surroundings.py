@@ -1,0 +1,123 @@
+"""From a passage to its definitions, what they call and read, and the tests that reach them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from codeloupe.evidence import Symbol
+from codeloupe.graph.model import MODULE_NAME, bare_name, path_of, symbol_id
+from codeloupe.graph.queries import CallGraph
+from codeloupe.requirements.tracing.candidates import Candidate, found_in, share
+from codeloupe.requirements.tracing.code import FUNCTION_KINDS, Code, CodeFile, ids_in
+from codeloupe.requirements.tracing.demands import Demand
+from codeloupe.requirements.tracing.lexicon import FILLER
+from codeloupe.requirements.tracing.model import Link
+from codeloupe.storage.content import Field
+from codeloupe.toolbox.values import VALUE_KINDS
+
+GraphOf = Callable[[str], CallGraph]
+IsTest = Callable[[str, str], bool]
+"""Given a source and a path."""
+
+_CONSTANT = re.compile(r"\b[A-Z][A-Z\d_]{2,}\b")
+_LONGEST_LINK = 100
+_CALLEES_READ = 12
+_DEFINITIONS_OF_A_NAME = 3
+_TEST_DEPTH = 3
+_CALLERS_FOLLOWED = 30
+_TESTS_COMPARED = 60
+_MOST_TESTS = 10
+_AS_GOOD = 0.85
+
+
+def links_in(candidate: Candidate, demand: Demand) -> list[Link]:
+    """The definitions in a passage that have most of the terms: one, or two that are level."""
+    passage, file = candidate.passage, candidate.file
+    scored = []
+    for symbol in _innermost(candidate):
+        short = symbol.end_line - symbol.start_line < _LONGEST_LINK
+        first, last = symbol.start_line, symbol.end_line
+        if not short:
+            first, last = max(first, passage.start_line), min(last, passage.end_line)
+        place = file.excerpt(passage, first, last)
+        code, said = file.terms_of(place, symbol.doc)
+        if code and (score := share(demand.terms, found_in(demand.terms, code, said))):
+            scored.append((score, Link(**vars(place), symbol=symbol.id)))
+    scored.sort(key=lambda pair: -pair[0])
+    if scored:
+        return [link for score, link in scored[:2] if score >= _AS_GOOD * scored[0][0]]
+    owners = [symbol.id for symbol in file.symbols if symbol.overlaps(passage)]
+    place = file.excerpt(passage, passage.start_line, passage.end_line)
+    return [Link(**vars(place), symbol=owners[-1] if owners else symbol_id(passage.path))]
+
+
+def used_code(candidate: Candidate, graph_of: GraphOf) -> Iterator[str]:
+    """The code of a passage's definitions, of what they call, and of the constants those name."""
+    member, file = candidate.member, candidate.file
+    code, graph = Code.of(member), graph_of(candidate.passage.source)
+    own = _innermost(candidate)
+    texts = [file.code_of(place) for place in (candidate.passage, *own)]
+    callees = [found.id for symbol in own for found in graph.callees(symbol.id)]
+    for callee in list(dict.fromkeys(callees))[:_CALLEES_READ]:
+        if other := code.file_at(member.generation, path_of(callee)):
+            texts += [other.code_of(symbol) for symbol in other.symbols if symbol.id == callee]
+    yield from texts
+    named = set(re.findall(r"\w+", "\n".join(texts)))
+    yield from _values(file, named)
+    defines = member.generation.keywords[Field.DEFINES]
+    for name in set(_CONSTANT.findall("\n".join(texts))):
+        rows = defines.rows_with(name)
+        for row in rows[code.rows[rows]][:_DEFINITIONS_OF_A_NAME]:
+            number = int(member.generation.file_of_row[row])
+            yield from _values(code.file(member.generation, number), {name})
+
+
+def tests_of(
+    links: Sequence[Link], text: str, graph_of: GraphOf, is_test: IsTest
+) -> tuple[str, ...]:
+    """The tests that reach the links, those named most like the requirement first."""
+    wanted = ids_in(" ".join(word for word in text.split() if word.lower() not in FILLER))
+    reached = islice(_tests_reaching(links, graph_of, is_test), _TESTS_COMPARED)
+    ranked = sorted(reached, key=lambda test: -len(wanted & ids_in(bare_name(test))))
+    return tuple(ranked[:_MOST_TESTS])
+
+
+def _tests_reaching(links: Sequence[Link], graph_of: GraphOf, is_test: IsTest) -> Iterator[str]:
+    """Nearest first. The walk is bounded, because nearly every test reaches a hub."""
+    frontier = list(dict.fromkeys((link.source, link.symbol) for link in links))
+    seen = set(frontier)
+    for _ in range(_TEST_DEPTH):
+        following = []
+        for source, symbol in frontier[:_CALLERS_FOLLOWED]:
+            for caller in graph_of(source).callers(symbol):
+                if (source, caller.id) in seen:
+                    continue
+                seen.add((source, caller.id))
+                in_tests = is_test(source, path_of(caller.id))
+                if in_tests and not _is_helper(graph_of(source), caller.id):
+                    yield caller.id
+                else:
+                    following.append((source, caller.id))
+        frontier = following
+
+
+def _is_helper(graph: CallGraph, symbol: str) -> bool:
+    """Where tests are marked by annotation, a test is a function that nothing calls."""
+    name = bare_name(symbol).lower()
+    if name.startswith("test") or name == MODULE_NAME:
+        return False
+    is_called = symbol in graph.graph and graph.graph.in_degree(symbol) > 0
+    return is_called or path_of(symbol).endswith((".py", ".go")) or name in ("setup", "teardown")
+
+
+def _innermost(candidate: Candidate) -> list[Symbol]:
+    """The functions and values in a passage, and the types that have none of them."""
+    around = [symbol for symbol in candidate.file.symbols if symbol.overlaps(candidate.passage)]
+    owners = {symbol.id.rpartition(".")[0] for symbol in around}
+    return [s for s in around if s.kind in FUNCTION_KINDS or s.id not in owners]
+
+
+def _values(file: CodeFile, names: set[str]) -> Iterator[str]:
+    """The lines that give these names a value. Not every language's reader lists its fields."""
+    yield from (file.code_of(s) for s in file.symbols if s.kind in VALUE_KINDS and s.name in names)
+    yield from (line for name, line in file.numeric_assignments if name in names)

@@ -1,0 +1,149 @@
+"""Whether the nearest code is the real thing or a near miss, with no model."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from codeloupe.requirements.tracing.candidates import (
+    Candidate,
+    Implementation,
+    emphasis,
+    found_in,
+    share,
+)
+from codeloupe.requirements.tracing.code import ids_in, term_ids
+from codeloupe.requirements.tracing.demands import Demand, Term
+from codeloupe.requirements.tracing.model import Verdict
+from codeloupe.requirements.tracing.quantities import Quantity, literals
+from codeloupe.requirements.tracing.surroundings import GraphOf, used_code
+
+# Strength is in log-odds that the requirement is met: 0 is an even chance.
+_BASE = -5.3
+_SHARE = 5.8
+"""For having, in one passage, all that an implementation would be expected to mention."""
+_RARE_TERM = 1.0
+"""For each term that meets the others there and is rare elsewhere."""
+_MEANING = 3.0
+_USUAL_COSINE = 0.42
+_ESSENTIAL_ELSEWHERE = -1.9
+"""An essential term is in the code, but nowhere near."""
+_LACK = -1.0
+"""For each number or essential term with no trace. One is enough to rule out "evidence"."""
+_PARTIAL = -1.3
+_LEAST_IN_CODE = 0.25
+_FEWEST_TERMS = 2
+
+_WEIGHED = 5
+_NEAR = 3
+_STEP_TRACED = 0.4
+_STEPS_FOR = {Verdict.EVIDENCE: 0.6, Verdict.PARTIAL: 0.25, Verdict.NONE: 0}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weighing:
+    verdict: Verdict
+    found: tuple[Term, ...] = ()
+    missing: tuple[Term, ...]
+    """Telling terms that no code has, the essential ones first."""
+    elsewhere: tuple[Term, ...] = ()
+    """Essential terms that only unrelated code has."""
+    missing_numbers: tuple[Quantity, ...]
+    untraced_steps: tuple[str, ...] = ()
+    steps: int = 1
+
+
+def weigh(
+    demand: Demand, candidates: Sequence[Candidate], code: Implementation, graph_of: GraphOf
+) -> Weighing:
+    missing = _missing(demand, code)
+    if not candidates:
+        return Weighing(verdict=Verdict.NONE, missing=missing, missing_numbers=demand.quantities)
+    weighed, near = candidates[:_WEIGHED], candidates[:_NEAR]
+    best = max(weighed, key=lambda candidate: share(demand.terms, candidate.found))
+    strength = (
+        _BASE
+        + _SHARE * share(demand.terms, best.found)
+        + _RARE_TERM * max(_rare_terms(demand, candidate, code) for candidate in weighed)
+        + _MEANING * (candidates[0].cosine if code.has_vectors else _USUAL_COSINE)
+    )
+    essential = [t for t in demand.terms if t.is_essential and not t.is_aside]
+    elsewhere = _not_near([term for term in essential if term not in missing], near, graph_of)
+    numbers = _numbers_not_in(
+        demand.quantities, (t for c in weighed for t in used_code(c, graph_of))
+    )
+    found = tuple(term for term, value in zip(demand.terms, best.found, strict=True) if value)
+    lacks = len(numbers) + sum(term in missing for term in essential)
+    is_all_talk = max(share(demand.terms, c.in_code) for c in weighed) < _LEAST_IN_CODE
+    if strength + _LACK * lacks < _PARTIAL or len(found) < min(_FEWEST_TERMS, len(demand.terms)):
+        verdict = Verdict.NONE
+    elif lacks or is_all_talk or strength + _ESSENTIAL_ELSEWHERE * bool(elsewhere) <= 0:
+        verdict = Verdict.PARTIAL
+    else:
+        verdict = Verdict.EVIDENCE
+    if verdict is not Verdict.NONE and not is_all_talk:  # the code has these in other words
+        missing = tuple(term for term in missing if term not in found)
+    return Weighing(
+        verdict=verdict, found=found, missing=missing, elsewhere=elsewhere, missing_numbers=numbers
+    )
+
+
+def weigh_steps(
+    whole: Demand, steps: Sequence[Demand], files: Sequence[Candidate], code: Implementation
+) -> Weighing:
+    """A use case is spread over several files, so each step is looked for in all of them."""
+    in_code = frozenset().union(*(c.file.terms | ids_in(c.file.path) for c in files))
+    said = frozenset().union(*(c.file.terms_of(c.passage)[1] for c in files))
+    untraced = tuple(
+        step.text
+        for step in steps
+        if share(step.terms, found_in(step.terms, in_code, said)) < _STEP_TRACED
+    )
+    traced = 1 - len(untraced) / len(steps)
+    verdict = next(verdict for verdict, least in _STEPS_FOR.items() if traced >= least)
+    missing = _missing(whole, code)
+    numbers = tuple(
+        quantity
+        for quantity in whole.quantities
+        if term_ids(quantity.names).isdisjoint(in_code)
+        and all(quantity.values.isdisjoint(candidate.file.numbers) for candidate in files)
+    )
+    if verdict is Verdict.EVIDENCE and (numbers or any(term.is_essential for term in missing)):
+        verdict = Verdict.PARTIAL
+    return Weighing(
+        verdict=verdict,
+        missing=missing,
+        missing_numbers=numbers,
+        untraced_steps=untraced,
+        steps=len(steps),
+    )
+
+
+def _missing(demand: Demand, code: Implementation) -> tuple[Term, ...]:
+    telling = (term for term in demand.terms if term.is_telling)
+    return tuple(sorted((t for t in telling if not code.has(t)), key=lambda term: -term.naming))
+
+
+def _rare_terms(demand: Demand, candidate: Candidate, code: Implementation) -> float:
+    pairs = zip(demand.terms, candidate.found, strict=True)
+    return sum(found * emphasis(term) * code.rarity(term.stems) for term, found in pairs if found)
+
+
+def _not_near(terms: list[Term], near: Sequence[Candidate], graph_of: GraphOf) -> tuple[Term, ...]:
+    """Those that are neither in the nearest files nor in what the nearest definitions use."""
+    left = [t for t in terms if all(term_ids(t.forms).isdisjoint(c.file.terms) for c in near)]
+    if not left:
+        return ()
+    used = ids_in("\n".join(text for candidate in near for text in used_code(candidate, graph_of)))
+    return tuple(term for term in left if term_ids(term.forms).isdisjoint(used))
+
+
+def _numbers_not_in(quantities: tuple[Quantity, ...], texts: Iterable[str]) -> tuple[Quantity, ...]:
+    for text in texts if quantities else ():
+        numbers, terms = literals(text), ids_in(text)
+        quantities = tuple(
+            one
+            for one in quantities
+            if one.values.isdisjoint(numbers) and term_ids(one.names).isdisjoint(terms)
+        )
+        if not quantities:
+            break
+    return quantities
