@@ -1,0 +1,1 @@
+"""The map as text and pictures to take away."""

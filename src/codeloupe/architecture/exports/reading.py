@@ -1,0 +1,68 @@
+"""What the page and the exports say in the same way."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from codeloupe.architecture.model import History, Layer, Narration, Node, Overview, Risk
+from codeloupe.graph.model import path_of
+from codeloupe.grounding.sentences import code_span
+from codeloupe.wording import counted
+
+_MOST_FILES = 12
+
+
+@dataclass(frozen=True)
+class Reading:
+    path: str
+    why: str
+
+
+def reading_order(overview: Overview) -> list[Reading]:
+    """Along the leading workflow, and then each component's main file from the top layer down."""
+    code = {path for component in overview.components for path in component.files}
+    about = {place.path for place in overview.headline_evidence[:1]} - code
+    found = dict.fromkeys(about, "Says what the system is for.")
+    for workflow in overview.key_workflows[:1]:
+        first, *later = workflow.steps
+        found[path_of(first.id)] = f"The leading workflow starts at {code_span(first.name)}."
+        for step in later:
+            found.setdefault(path_of(step.id), f"It goes on through {code_span(step.name)}.")
+    for component in overview.components:
+        if component.landmarks and found.keys().isdisjoint(component.files):
+            lead = component.landmarks[0]
+            found[lead.path] = (
+                f"{code_span(lead.name)} is the most central part of {component.name}."
+            )
+    return [Reading(*item) for item in found.items()][:_MOST_FILES]
+
+
+def riskiest(layer: Layer) -> list[Node]:
+    levels = list(Risk)
+    return sorted(layer.nodes, key=lambda node: (levels.index(node.semantics.risk), -node.lines))[
+        :3
+    ]
+
+
+def set_aside(overview: Overview) -> str:
+    reasons = Counter(file.reason for file in overview.deprioritised).most_common()
+    return "; ".join(f"{reason}: {counted(count, 'file')}" for reason, count in reasons)
+
+
+def changes(history: History) -> str:
+    authors = ", ".join(f"{name} ({count:,})" for name, count in history.authors)
+    return (
+        f"{counted(history.commits, 'commit')}, the last on {history.last_changed}. By {authors}."
+    )
+
+
+def position(node: Node) -> str:
+    return (node.semantics.flow_position or "").replace("_", " ").lower()
+
+
+def authorship(narration: Narration | None) -> str:
+    if not narration or narration.notice:
+        return "Inferred from structure, names and the authors' comments. No model wrote any of it."
+    return (
+        f"Words marked ✦ were written by {narration.model}, and its sentences were checked against "
+        "the code. The rest is inferred from structure, names and the authors' own comments."
+    )

@@ -1,0 +1,124 @@
+"""Each source's map: computed at once, and put into better words by a model if one is chosen."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from codeloupe.architecture.atlas import Atlas, top_layer
+from codeloupe.architecture.exports.diagrams import mermaid
+from codeloupe.architecture.history import read_log
+from codeloupe.architecture.model import Layer, Narration, Overview
+from codeloupe.architecture.summary import summary
+from codeloupe.architecture.words import Key, Words, WordStore
+from codeloupe.architecture.writing import Writer
+from codeloupe.errors import CodeloupeError
+from codeloupe.evidence import Excerpt
+from codeloupe.graph.collector import collector_paused
+from codeloupe.grounding.checker import Checker
+from codeloupe.grounding.sentences import Sentence
+from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.chat import ModelError, Usage
+from codeloupe.llm.models import Task
+from codeloupe.toolbox.kit import Kit
+
+_VERSION = 1
+"""Raise it when the same code would give other nodes, so that stored words are written again."""
+
+
+class Maps:
+    """With `wait=False` no model is called, and only words that it wrote earlier are used."""
+
+    def __init__(self, kit: Kit, checker: Checker) -> None:
+        self._kit = kit
+        self._checker = checker
+        self._stored = WordStore(kit.store.database)
+        self._computing = threading.Lock()
+        self._writing = threading.Lock()
+        self._failed: dict[Key, Words] = {}
+        self._wanted: tuple[str, tuple[str, ...]] | None = None
+
+    def overview(self, source: str, wait: bool = True) -> Overview:
+        atlas = self._atlas(source)
+        words = self._words(atlas, (), wait)
+        return words.over_overview(atlas.overview) if words else atlas.overview
+
+    def drill(self, source: str, breadcrumbs: Sequence[str], wait: bool = True) -> Layer:
+        if isinstance(breadcrumbs, str) or not all(isinstance(c, str) for c in breadcrumbs):
+            raise CodeloupeError("Breadcrumbs are a list of ids, such as [component.id, node.id].")
+        if not (crumbs := tuple(breadcrumbs)):
+            return top_layer(self.overview(source, wait))
+        atlas = self._atlas(source)
+        layer = atlas.layer(crumbs)
+        above = (self._words(atlas, crumbs[:depth], False) for depth in range(len(crumbs)))
+        steps = zip(above, crumbs, layer.trail, strict=True)
+        trail = tuple(words.name(crumb, name) if words else name for words, crumb, name in steps)
+        words = self._words(atlas, crumbs, wait)
+        return replace(words.over_layer(layer) if words else layer, trail=trail)
+
+    def summary(self, source: str) -> tuple[Sentence, ...]:
+        return summary(self.overview(source, wait=False))
+
+    def flow_diagram(self, source: str) -> str:
+        """The business flow in Mermaid."""
+        return mermaid(self.drill(source, (), wait=False))
+
+    def lines(self, source: str, path: str, first: int = 1, last: int | None = None) -> Excerpt:
+        """Lines as the map saw them, to the end of the file by default."""
+        survey = self._atlas(source).survey
+        return survey.excerpt(path, first, last or len(survey.lines(path)))
+
+    def describe_later(self, source: str, breadcrumbs: Sequence[str]) -> None:
+        """Have the model write in the background. A layer that was left meanwhile is skipped."""
+        wanted = (source, tuple(breadcrumbs))
+
+        def describe() -> None:
+            with self._writing, suppress(CodeloupeError):  # the page meets the same error itself
+                if self._wanted == wanted:
+                    self.drill(*wanted)
+
+        if self._wanted != wanted or not self._writing.locked():
+            self._wanted = wanted
+            threading.Thread(target=describe, name="map-words", daemon=True).start()
+
+    def awaits_words(self, layer: Layer) -> bool:
+        return bool(layer.nodes) and not layer.narration and self._kit.settings().provider != "none"
+
+    def forget_failures(self) -> None:
+        self._failed.clear()
+
+    def _atlas(self, source: str) -> Atlas:
+        graph = self._kit.graphs.of(source)
+        derived = graph.generation.derived
+        if "atlas" not in derived:
+            with self._computing:
+                if "atlas" not in derived:
+                    log = read_log(self._kit.store.catalog.get(source))
+                    with collector_paused():
+                        derived["atlas"] = Atlas(graph, log)
+        atlas: Atlas = derived["atlas"]
+        return atlas
+
+    def _words(self, atlas: Atlas, crumbs: tuple[str, ...], wait: bool) -> Words | None:
+        try:
+            assistant = self._kit.models.assistant(Task.MAP)
+        except ModelError as error:
+            return _failure(error, None)
+        if assistant is None or not (layer := atlas.layer(crumbs)).nodes:
+            return None
+        writer = f"{_VERSION} {assistant.name} {assistant.prompts.fingerprint}"
+        key = Key(layer.source, atlas.survey.generation.folder.name, writer, crumbs)
+        if (words := self._stored.get(key)) or not wait:
+            return words or self._failed.get(key)
+        try:
+            words = Writer(self._kit, self._checker, assistant, atlas, layer).write()
+        except ModelError as error:
+            self._failed[key] = _failure(error, assistant)
+            return self._failed[key]
+        self._stored.put(key, words)
+        return words
+
+
+def _failure(error: ModelError, assistant: Assistant | None) -> Words:
+    name, usage = (assistant.name, assistant.usage) if assistant else ("", Usage())
+    return Words(Narration(model=name, usage=usage, notice=f"{error} The computed words stand."))

@@ -1,0 +1,92 @@
+"""The shape of a model's reply about a layer. Validation needs a `Known` as its context."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from codeloupe.architecture.model import Action, Node, Position, Role
+
+
+@dataclass(frozen=True)
+class Known:
+    nodes: Mapping[str, Node]
+    workflows: Collection[str]
+
+
+def _known(info: ValidationInfo) -> Known:
+    assert isinstance(info.context, Known)
+    return info.context
+
+
+def _existing(target: str, info: ValidationInfo) -> str:
+    if target not in (nodes := _known(info).nodes):
+        raise ValueError(f"{target!r} is not one of the ids: {', '.join(nodes)}")
+    return target
+
+
+def _lower(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return None if value.strip().lower() in ("", "unknown", "null") else value.strip().lower()
+
+
+def _upper(value: object) -> object:
+    return word.upper().replace(" ", "_") if isinstance(word := _lower(value), str) else word
+
+
+NodeId = Annotated[str, AfterValidator(_existing)]
+
+
+class NodeReply(BaseModel):
+    id: NodeId
+    name: str = Field(default="", max_length=40, pattern=r"^[\w &/,.+'-]*$")
+    role: Annotated[Role | None, BeforeValidator(_lower)] = None
+    flow_position: Annotated[Position | None, BeforeValidator(_upper)] = None
+    business_context: str = ""
+    business_significance: str = ""
+    impacted_workflows: list[str] = []
+
+    @field_validator("impacted_workflows")
+    @classmethod
+    def _subset(cls, names: list[str], info: ValidationInfo) -> list[str]:
+        known = _known(info).workflows
+        if unknown := [name for name in names if name not in known]:
+            raise ValueError(f"{unknown[0]!r} is not a key workflow: {', '.join(known) or 'none'}")
+        return names
+
+
+class NextReply(BaseModel):
+    action: Annotated[Action, BeforeValidator(_lower)]
+    target: NodeId
+
+    @model_validator(mode="after")
+    def _fits(self, info: ValidationInfo) -> Self:
+        node = _known(info).nodes[self.target]
+        if self.action not in node.actions:
+            raise ValueError(f"a {node.type} allows only: {', '.join(node.actions)}")
+        return self
+
+
+class LayerReply(BaseModel):
+    headline: str = ""
+    narrative: str = ""
+    nodes: list[NodeReply] = Field(min_length=1)
+    next: list[NextReply] = []
+
+    @field_validator("nodes")
+    @classmethod
+    def _distinct(cls, nodes: list[NodeReply]) -> list[NodeReply]:
+        for values in ([n.id for n in nodes], [n.name.casefold() for n in nodes if n.name]):
+            if len(set(values)) < len(values):
+                raise ValueError("each node needs its own id and its own name")
+        return nodes

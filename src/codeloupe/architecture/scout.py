@@ -1,0 +1,230 @@
+"""Recognising what shape a part has, and laying out the layer under it to suit."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from codeloupe.architecture.model import NodeType, Pattern, Workflow
+from codeloupe.architecture.naming import name_of_root
+from codeloupe.architecture.parts import (
+    Family,
+    Part,
+    Reach,
+    by_rank,
+    divide,
+    extent,
+    family_in,
+    is_front,
+    of_symbol,
+    of_symbols,
+    size_of,
+    top_level,
+)
+from codeloupe.architecture.survey import FUNCTIONS, TYPES, Survey, is_public
+from codeloupe.architecture.vocabulary import capitalised
+from codeloupe.evidence import Symbol
+from codeloupe.graph.model import EntryKind, EntryPoint, How
+from codeloupe.grounding.sentences import code_span
+from codeloupe.wording import counted
+
+MOST_NODES = 16
+STEPS = "Steps"
+_FEWEST = 3
+_REST = "The rest"
+_PREFIX = re.compile(r"api|v\d+|[{<:*].*")
+
+Bands = list[tuple[str, Part]]
+"""Each part with the band that it stands in, or none if its ties are to decide."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    pattern: Pattern
+    reason: str
+    bands: Bands
+
+
+class Scout:
+    """Every layer keeps all of its part within reach: what does not fit goes in one more node."""
+
+    def __init__(self, survey: Survey, workflows: Sequence[Workflow]) -> None:
+        self._survey = survey
+        self._workflows = workflows
+
+    def look(self, part: Part, visited: Sequence[str]) -> Finding:
+        definition = part.definition
+        if definition and part.type is NodeType.FUNCTION:
+            return self._calls(definition, visited)
+        if definition:
+            members = self._survey.members.get(definition.id, [])
+            if not members:
+                return self._subtypes(definition, visited)
+            part = of_symbols(part.id, part.name, members)
+        family = family_in(self._survey, part)
+        return (
+            self._api(part)
+            or (self._registry(part, family) if family else None)
+            or self._workflow(part)
+            or self._plain(part)
+        )
+
+    def _calls(self, function: Symbol, visited: Sequence[str]) -> Finding:
+        graph, known = self._survey.graph.calls, self._survey.symbols
+        calls = [reached.call for reached in graph.callees(function.id)]
+        calls = [c for c in calls if not c.possible or c.how is How.REFERENCE]
+        names = [call.callee for call in sorted(calls, key=lambda call: (call.line, call.callee))]
+        names += [inner.id for inner in self._survey.members.get(function.id, ())]
+        steps = [known[n] for n in dict.fromkeys(names) if n in known and n not in visited]
+        created = {step.id for step in steps if step.kind in TYPES}
+        steps = [step for step in steps if step.id.rpartition(".")[0] not in created]
+        if not steps:
+            return Finding(Pattern.NONE, "It calls nothing further in this source.", [])
+        reason = f"It uses {counted(len(steps), 'definition')}, shown in the order of its lines."
+        bands = self._capped(function.id, STEPS, steps)
+        return Finding(Pattern.WORKFLOW if len(steps) > 1 else Pattern.NONE, reason, bands)
+
+    def _subtypes(self, base: Symbol, visited: Sequence[str]) -> Finding:
+        names = [name for name in self._survey.subtypes.get(base.id, ()) if name not in visited]
+        if not names:
+            return Finding(Pattern.NONE, "It has no methods of its own.", [])
+        children = by_rank(self._survey, (self._survey.symbols[name] for name in names))
+        reason = f"{code_span(base.name)} has {counted(len(children), 'implementation')}."
+        return Finding(Pattern.REGISTRY, reason, self._capped(base.id, "Implementations", children))
+
+    def _api(self, part: Part) -> Finding | None:
+        reach = Reach(self._survey, part)
+        entries: dict[str, EntryPoint] = {}
+        for entry in reach.entries():
+            if entry.kind in (EntryKind.ROUTE, EntryKind.COMMAND):
+                entries.setdefault(entry.symbol, entry)
+        entries = {name: e for name, e in entries.items() if name in self._survey.symbols}
+        if len(entries) < _FEWEST or len(reach.symbols) > 25 * len(entries):
+            return None
+        groups: dict[str, list[Symbol]] = defaultdict(list)
+        for name, entry in entries.items():
+            groups[_resource(entry)].append(self._survey.symbols[name])
+        bands: Bands = []
+        if len(entries) > MOST_NODES and len(groups) > 1:
+            for name, held in groups.items():
+                bands.append(("Endpoints", of_symbols(f"{part.id}#{name}", name, held)))
+        else:
+            for name, held in groups.items():
+                bands += [(name, of_symbol(s, entries[s.id].label)) for s in held]
+        reason = f"{len(entries)} routes or commands are handled here."
+        shown = [symbol for held in groups.values() for symbol in held]
+        return Finding(Pattern.API, reason, bands + self._rest(part, shown))
+
+    def _registry(self, part: Part, family: Family) -> Finding:
+        members = list(family.members)
+        bands = [("Base", of_symbol(family.base))]
+        bands += self._capped(part.id, "Implementations", members, MOST_NODES - 4)
+        reason = f"{len(members)} types here extend or implement {code_span(family.base.name)}."
+        return Finding(Pattern.REGISTRY, reason, bands + self._rest(part, [family.base, *members]))
+
+    def _workflow(self, part: Part) -> Finding | None:
+        """A class, or a small part, that a key workflow runs through step by step."""
+        if not part.symbols and len(part.files) > 1:
+            return None
+        inside = {symbol.id: symbol for symbol in Reach(self._survey, part).symbols}
+        for workflow in self._workflows:
+            steps = [inside[step.id] for step in workflow.steps if step.id in inside]
+            if len(steps) >= _FEWEST and (part.symbols or len(top_level(self._survey, part)) <= 12):
+                reason = f"{code_span(workflow.name)} takes {len(steps)} of its steps here."
+                bands = [(STEPS, of_symbol(step)) for step in steps]
+                others = [s for s in top_level(self._survey, part) if s not in steps]
+                others = self._key_first(others)
+                return Finding(
+                    Pattern.WORKFLOW, reason, bands + self._capped(part.id, _REST, others, 8)
+                )
+        return None
+
+    def _plain(self, part: Part) -> Finding:
+        if part.symbols or len(part.files) == 1:
+            symbols = self._key_first(top_level(self._survey, part))
+            bands = self._capped(part.id, "", symbols)
+            bands = [(band or _kind(each), each) for band, each in bands]
+            order = ("Types", "Functions", "Internal", _REST)
+            bands.sort(key=lambda item: order.index(item[0]))
+            reason = (
+                "Its key definitions, by size and PageRank." if symbols else "It defines nothing."
+            )
+            return Finding(Pattern.NONE, reason, bands)
+        groups = divide(part.files)
+        lead = max(groups, key=lambda root: len(groups[root]))
+        if len(groups) < _FEWEST and len(groups[lead]) > 1:  # such a layer would say too little
+            groups |= divide(groups.pop(lead))
+        parts = [self._of_files(root, files) for root, files in groups.items()]
+        parts.sort(key=lambda each: (-size_of(self._survey, each), each.id))
+        if len(parts) > MOST_NODES:
+            files = tuple(sorted(path for each in parts[MOST_NODES - 1 :] for path in each.files))
+            name = counted(len(files), "smaller file")
+            parts[MOST_NODES - 1 :] = [Part(f"{part.id}#more", name, NodeType.GROUP, files)]
+        reason = "Its folders and files, with those that use the others on top."
+        return Finding(Pattern.NONE, reason, [("", each) for each in parts])
+
+    def _of_files(self, root: str, files: list[str]) -> Part:
+        if root.endswith("/"):
+            name = capitalised(name_of_root(self._survey, root))
+            return Part(root, name, NodeType.GROUP, tuple(files), roots=(root,))
+        name = "/".join(root.split("/")[-2 if is_front(root) else -1 :])
+        return Part(root, name, NodeType.FILE, (root,), roots=(root,))
+
+    def _key_first(self, symbols: Sequence[Symbol]) -> list[Symbol]:
+        survey = self._survey
+
+        def weight(symbol: Symbol) -> float:
+            central = survey.rank[symbol.id] * len(survey.symbols) + 1
+            return float(central * extent(survey, symbol) ** 0.5 * (2 if is_public(symbol) else 1))
+
+        return sorted(symbols, key=lambda symbol: (-weight(symbol), symbol.id))
+
+    def _capped(
+        self, parent: str, band: str, symbols: Sequence[Symbol], most: int = MOST_NODES
+    ) -> Bands:
+        if len(symbols) <= most:
+            return [(band, of_symbol(symbol)) for symbol in symbols]
+        more = symbols[most - 1 :]
+        group = of_symbols(f"{parent}#more", f"{len(more):,} more", more)
+        return [*((band, of_symbol(s)) for s in symbols[: most - 1]), (band or _REST, group)]
+
+    def _rest(self, part: Part, shown: Sequence[Symbol]) -> Bands:
+        ids, paths = {symbol.id for symbol in shown}, {symbol.path for symbol in shown}
+        beside = [s for s in top_level(self._survey, part) if s.id not in ids]
+        files = () if part.symbols else tuple(path for path in part.files if path not in paths)
+        beside = [symbol for symbol in beside if symbol.path not in files]
+        found = []
+        if len(beside) == 1:
+            found.append(of_symbol(beside[0]))
+        elif beside:
+            name = counted(len(beside), "other definition")
+            found.append(of_symbols(f"{part.id}#definitions", name, beside))
+        if 0 < len(files) <= _FEWEST:
+            found += [self._of_files(path, [path]) for path in files]
+        elif files:
+            name = counted(len(files), "other file")
+            found.append(
+                replace(
+                    part,
+                    id=f"{part.id}#files",
+                    name=name,
+                    type=NodeType.GROUP,
+                    files=files,
+                    roots=(),
+                )
+            )
+        return [(_REST, each) for each in found]
+
+
+def _kind(part: Part) -> str:
+    symbol = part.symbols[0]
+    if not is_public(symbol):
+        return "Internal"
+    return "Functions" if symbol.kind in FUNCTIONS else "Types"
+
+
+def _resource(entry: EntryPoint) -> str:
+    if entry.kind is EntryKind.COMMAND:
+        return "Commands"
+    segments = entry.label.rpartition(" ")[2].split("/")
+    return "/" + next((part for part in segments if part and not _PREFIX.fullmatch(part)), "")

@@ -1,0 +1,207 @@
+"""The facts about one generation that every layer of its map is drawn from."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from codeloupe.architecture.triage import EXAMPLES, TESTS, triage
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.graph.model import EntryKind, EntryPoint, path_of, symbol_id
+from codeloupe.toolbox.graphs import SourceGraph
+
+FUNCTIONS = frozenset({"function", "method", "macro", "constructor"})
+TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
+MANIFEST = re.compile(
+    r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|package\.json|composer\.json|Cargo\.toml|go\.mod"
+    r"|pom\.xml|build\.gradle(?:\.kts)?|[^/]+\.(?:csproj|gemspec))$"
+)
+_CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
+_INLINE_TEST = re.compile(r"::(?:\w+\.)*tests?\.")
+
+
+class Use(StrEnum):
+    """In the order of how much each says about a dependency."""
+
+    EXTENDS = "extends"
+    CALLS = "calls"
+    CREATES = "creates"
+    IMPORTS = "imports"
+
+
+class Tie(NamedTuple):
+    """`user` surely depends on `used`, as `line` of its file shows."""
+
+    user: str
+    used: str
+    use: Use
+    line: int
+    user_path: str
+    used_path: str
+
+
+class Survey:
+    def __init__(self, graph: SourceGraph) -> None:
+        self.graph = graph
+        self.generation = graph.generation
+        self.links = graph.calls.links
+        self.triage = triage(graph)
+        texts = self.triage.texts
+        self.size = {path: len(_CODE_LINE.findall(text)) for path, text in texts.items()}
+        self.symbols: dict[str, Symbol] = {}
+        self.members: dict[str, list[Symbol]] = defaultdict(list)
+        """What is defined directly in a definition, by its id, or in a file, by its path."""
+        self.defined_in = {path: self._define(path) for path in texts}
+        self.uses: dict[str, list[Tie]] = {path: [] for path in texts}
+        self.used_by: dict[str, list[Tie]] = {path: [] for path in texts}
+        for tie in self._ties():
+            self.uses[tie.user_path].append(tie)
+            self.used_by[tie.used_path].append(tie)
+        self.entries = [
+            entry
+            for entry in self.links.entry_points
+            if path_of(entry.symbol) in texts
+            and (entry.path in texts or entry.kind is EntryKind.SCRIPT)
+        ]
+        self.rank = self._ranks()
+        self._lines: dict[str, list[str]] = {}
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        return frozenset(file.path for file in self.generation.files)
+
+    @cached_property
+    def manifests(self) -> list[str]:
+        """Those of the projects that hold the code, outermost first."""
+        folders = {""} | {p[: cut.end()] for p in self.size for cut in re.finditer("/", p)}
+        found = [p for p in self.paths if MANIFEST.search(p) and folder_of(p) in folders]
+        return sorted(found, key=lambda path: (path.count("/"), path))
+
+    @cached_property
+    def entries_in(self) -> dict[str, list[EntryPoint]]:
+        grouped: dict[str, list[EntryPoint]] = {path: [] for path in self.size}
+        for entry in self.entries:
+            grouped[path_of(entry.symbol)].append(entry)
+        return grouped
+
+    @cached_property
+    def subtypes(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for child, base in self.links.inheritance:
+            if child in self.symbols and base in self.symbols:
+                found[base].append(child)
+        return dict(found)
+
+    @cached_property
+    def tests(self) -> frozenset[str]:
+        return frozenset(file.path for file in self.triage.left_out if file.reason == TESTS)
+
+    @cached_property
+    def exercised(self) -> Counter[str]:
+        """How many tests and examples call each definition: the best sign of what users call."""
+        shown = self.tests | {file.path for file in self.triage.left_out if file.reason == EXAMPLES}
+        calls = (*self.links.calls, *self.links.instantiations)
+        pairs = {(c.caller, c.callee) for c in calls if not c.possible and c.path in shown}
+        return Counter(callee for _, callee in pairs)
+
+    @cached_property
+    def tested(self) -> frozenset[str]:
+        """The definitions that a test may reach through calls, and the files that hold them."""
+        graph = self.graph.calls.graph
+        pending = [s for s in graph if path_of(s) in self.tests or _INLINE_TEST.search(s)]
+        seen = set(pending)
+        while pending:
+            fresh = graph[pending.pop()].keys() - seen
+            seen |= fresh
+            pending += fresh
+        imported = {link.target for link in self.links.imports if link.path in self.tests}
+        return frozenset(seen | set(map(path_of, seen)) | imported)
+
+    def text(self, path: str) -> str:
+        known = self.triage.texts.get(path)
+        return self.generation.text(self.generation.file(path)) if known is None else known
+
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = self.text(path).removesuffix("\n").split("\n")
+        return self._lines[path]
+
+    def excerpt(self, path: str, first: int, last: int | None = None) -> Excerpt:
+        lines = self.lines(path)
+        last = min(last or first, len(lines))
+        first = min(first, last)
+        return Excerpt(
+            source=self.generation.source,
+            path=path,
+            start_line=first,
+            end_line=last,
+            text="\n".join(lines[first - 1 : last]),
+        )
+
+    def naming_line(self, symbol: Symbol) -> int:
+        """A definition's place begins at its comments and decorators."""
+        lines = self.lines(symbol.path)[symbol.start_line - 1 : symbol.end_line]
+        for number, line in enumerate(lines, symbol.start_line):
+            if symbol.name in line and not line.lstrip().startswith(("//", "/*", "*", "#", "@")):
+                return number
+        return symbol.start_line
+
+    def _define(self, path: str) -> list[Symbol]:
+        found: dict[str, Symbol] = {}
+        for symbol in self.generation.symbols(self.generation.file(path)):
+            if symbol.kind in FUNCTIONS | TYPES and not _INLINE_TEST.search(symbol.id):
+                other = found.setdefault(symbol.id, symbol)
+                if span(symbol) > span(other):  # of overloads, the one with a body
+                    found[symbol.id] = symbol
+        for symbol in found.values():
+            owner = symbol.id.rpartition(".")[0]
+            self.members[owner if owner in found else path].append(symbol)
+        self.symbols |= found
+        return list(found.values())
+
+    def _ties(self) -> Iterator[Tie]:
+        code = self.size
+        for use, calls in ((Use.CALLS, self.links.calls), (Use.CREATES, self.links.instantiations)):
+            for call in calls:
+                if not call.possible and (path := call.path) in code:
+                    target = path_of(call.callee)
+                    if target in code and not _INLINE_TEST.search(call.caller):
+                        yield Tie(call.caller, call.callee, use, call.line, path, target)
+        for child, base in self.links.inheritance:
+            if (symbol := self.symbols.get(child)) and base in self.symbols:
+                yield Tie(child, base, Use.EXTENDS, symbol.start_line, symbol.path, path_of(base))
+        for path, target, line in self.links.imports:
+            if path in code and target in code and path != target:
+                yield Tie(symbol_id(path), symbol_id(target), Use.IMPORTS, line, path, target)
+
+    def _ranks(self) -> dict[str, float]:
+        """PageRank, with a type credited for its members."""
+        own = self.graph.calls.pagerank
+        ranks = {name: own.get(name, 0.0) for name in self.symbols}
+        for name, symbol in self.symbols.items():
+            if symbol.kind in TYPES:
+                ranks[name] += sum(own.get(member.id, 0.0) for member in self.members.get(name, ()))
+        return ranks
+
+
+def span(symbol: Symbol) -> int:
+    return symbol.end_line - symbol.start_line + 1
+
+
+def folder_of(path: str) -> str:
+    """With its closing slash, or empty at the top."""
+    return path[: path.rfind("/") + 1]
+
+
+def stem_of(path: str) -> str:
+    return posixpath.basename(path.rstrip("/")).partition(".")[0] or posixpath.basename(path)
+
+
+def is_public(symbol: Symbol) -> bool:
+    if symbol.path.endswith(".go"):
+        return symbol.name[:1].isupper()
+    hidden = symbol.name.startswith(("_", "#")) and symbol.name != "__call__"
+    return not hidden and not re.search(r"\b(?:private|protected)\b|\bpub\(", symbol.signature)

@@ -1,0 +1,226 @@
+"""The main chains of calls from the ways into the code."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from codeloupe.architecture import prose
+from codeloupe.architecture.model import Step, Workflow
+from codeloupe.architecture.parts import Part
+from codeloupe.architecture.starts import Start, is_application, starts
+from codeloupe.architecture.survey import Survey, is_public, span, stem_of
+from codeloupe.architecture.vocabulary import (
+    ERRORS,
+    TESTING,
+    UTILITIES,
+    concept_of,
+    concept_of_function,
+    is_constructor,
+    is_driving,
+)
+from codeloupe.graph.model import Call, How, bare_name, path_of, qualified_name
+
+MOST = 6
+_DEPTH = 7
+_WEIGHED = 120
+_MOST_OVERRIDES = 3  # with more, no one of them is the way that work goes
+_ASIDE = 0.1
+_LEAST_GAIN = 0.1  # of the first workflow's
+
+
+@dataclass(frozen=True)
+class Traced:
+    workflow: Workflow
+    reached: frozenset[str]
+    """The definitions that it may run, and their files."""
+
+
+def key_workflows(survey: Survey, components: Sequence[Part]) -> list[Traced]:
+    return _Tracer(survey, components).best()
+
+
+class _Tracer:
+    def __init__(self, survey: Survey, components: Sequence[Part]) -> None:
+        self._survey = survey
+        self._owner = {path: part.id for part in components for path in part.files}
+        self._aside = {
+            path
+            for path, owner in self._owner.items()
+            if {concept_of(stem_of(path)), concept_of(stem_of(owner))}
+            & {UTILITIES, ERRORS, TESTING}
+        }
+        self._callees = _callees(survey, self._owner)
+        self._callers = Counter(c.callee for calls in self._callees.values() for c in calls)
+        self._worth = {name: self._worth_of(name) for name in survey.symbols}
+
+    def best(self) -> list[Traced]:
+        """Each next one is that which adds most to what the earlier ones show."""
+        likely = (s for s in starts(self._survey) if s.symbol in self._callees)
+        likely = (s for s in likely if s.entry or path_of(s.symbol) not in self._aside)
+        likely = (s for s in likely if s.entry or not self._is_wrapper(s.symbol))
+        trees = {start: self._tree(start.symbol) for start in islice(likely, _WEIGHED)}
+        paths = {start: self._path(start.symbol, tree) for start, tree in trees.items()}
+        same_home = 0.9 if is_application(self._survey) else 0.7
+        seen: Counter[str] = Counter()
+        walked: set[str] = set()
+        chosen: dict[Start, float] = {}
+
+        def gain(start: Start) -> float:
+            tree, path = trees[start], paths[start]
+            repeated = sum(call.callee in walked for call in path) / len(path)
+            if start.symbol in walked or (repeated >= 0.5 and not start.entry):
+                return 0
+            fresh = sum(self._worth[name] * 0.4 ** seen[name] for name in tree)
+            crossed = len({self._home(start.symbol), *(self._home(c.callee) for c in path)})
+            neighbours = sum(self._home(o.symbol) == self._home(start.symbol) for o in chosen)
+            variety = same_home**neighbours * (1 - repeated / 2)
+            variety *= 0.5 if len(path) == 1 and not start.entry else 1
+            return float(start.weight * math.log1p(fresh) ** 0.7 * (1 + crossed / 8) * variety)
+
+        waiting = [start for start in trees if paths[start]]
+        while waiting and len(chosen) < MOST:
+            best = max(waiting, key=gain)
+            if gain(best) <= _LEAST_GAIN * max(chosen.values(), default=0):
+                break
+            chosen[best] = gain(best)
+            waiting = [start for start in waiting if start.name != best.name]
+            seen.update(trees[best].keys())
+            walked |= {best.symbol, *(call.callee for call in paths[best])}
+        return [self._traced(start, paths[start], trees[start]) for start in chosen]
+
+    def _is_wrapper(self, name: str) -> bool:
+        """It hands over to a method of the same name, which users call at least as much."""
+        used = self._survey.exercised
+        return any(
+            qualified_name(call.callee).endswith(f".{bare_name(name)}")
+            and (used[call.callee] >= used[name] or bare_name(name) == "__call__")
+            and is_public(self._survey.symbols[call.callee])
+            and len(self._callees[name]) <= 3
+            and not call.possible
+            for call in self._callees[name]
+        )
+
+    def _home(self, symbol: str) -> str:
+        return self._owner[path_of(symbol)]
+
+    def _worth_of(self, name: str) -> float:
+        """Helpers, error paths and what everything calls are not what a workflow is about."""
+        symbol = self._survey.symbols[name]
+        if symbol.path in self._aside or concept_of_function(symbol.name) is ERRORS:
+            return _ASIDE
+        return max(2 * _ASIDE, 1 / (1 + self._callers[name] / 12))
+
+    def _tree(self, start: str) -> dict[str, Call]:
+        """The call by which each definition is first reached."""
+        reached: dict[str, Call] = {}
+        frontier = [start]
+        for _ in range(_DEPTH):
+            calls = [call for name in frontier for call in self._callees.get(name, ())]
+            frontier = []
+            for call in calls:
+                if call.callee != start and call.callee not in reached:
+                    reached[call.callee] = call
+                    frontier.append(call.callee)
+        return reached
+
+    def _path(self, start: str, tree: Mapping[str, Call]) -> list[Call]:
+        """At each fork, the branch under which most of the work lies and that is most often run."""
+        below: dict[str, float] = defaultdict(float)
+        branches: dict[str, list[Call]] = defaultdict(list)
+        for name, call in reversed(list(tree.items())):
+            symbol = self._survey.symbols[name]
+            own = min(8, max(1, span(symbol) - 2 * symbol.doc.count("\n")) / 12)
+            below[name] = (below[name] + own) * self._worth[name]
+            below[call.caller] += below[name]
+            branches[call.caller].append(call)
+        path: list[Call] = []
+        while branches[start]:
+            call = max(branches[start], key=lambda c: below[c.callee] ** 0.5 * self._likelihood(c))
+            if path and self._worth[call.callee] <= _ASIDE:
+                break
+            path.append(call)
+            start = call.callee
+        while len(path) > 1 and self._is_detail(path[-1], below[path[-1].callee], len(path)):
+            path.pop()
+        while len(path) > 1 and all(is_constructor(call.callee) for call in path[-2:]):
+            path.pop()
+        return path
+
+    def _likelihood(self, call: Call) -> float:
+        """A deeply nested call is a special case, and one that is returned is the point."""
+        survey = self._survey
+        lines, caller = survey.lines(call.path), survey.symbols.get(call.caller)
+        line = lines[min(call.line, len(lines)) - 1]
+        nesting = 0.0
+        if caller:
+            margin = _indent(lines[survey.naming_line(caller) - 1])
+            depths = [_indent(text) - margin for text in lines[caller.start_line : call.line]]
+            step = min((depth for depth in depths if depth > 1), default=4)
+            nesting = max(0, (_indent(line) - margin) / step - 1)
+        is_result = line.lstrip().startswith("return ")
+        return float(
+            0.6**nesting
+            * (0.7 if call.possible or call.how is How.CONSTRUCTOR else 1)
+            * (1.4 if is_result else 1)
+            * (1 if self._home(call.caller) == self._home(call.callee) else 1.3)
+            * (2 if is_driving(survey.symbols[call.callee].name) else 1)
+        )
+
+    def _is_detail(self, call: Call, work: float, depth: int) -> bool:
+        """A last step that does little, above all in the same file, adds nothing to the story."""
+        name = self._survey.symbols[call.callee].name
+        is_slight = work < (4 if depth > 2 else 0.6) or call.callee.startswith(f"{call.caller}.")
+        is_local = path_of(call.callee) == call.path
+        return (is_slight if is_local else work < 0.3) and not is_driving(name)
+
+    def _traced(self, start: Start, path: list[Call], tree: Mapping[str, Call]) -> Traced:
+        survey = self._survey
+        symbol = survey.symbols.get(start.symbol)
+        if start.entry:
+            place = survey.excerpt(start.entry.path, start.entry.line)
+        else:
+            first = survey.symbols[start.symbol]
+            place = survey.excerpt(first.path, survey.naming_line(first))
+        steps = [Step(start.symbol, symbol.qualified if symbol else path_of(start.symbol), place)]
+        for call in path:
+            name = survey.symbols[call.callee].qualified
+            if any(step.name == name for step in steps):
+                name += f" in {path_of(call.callee).rpartition('/')[2]}"
+            place = survey.excerpt(call.path, call.line)
+            steps.append(Step(call.callee, name, place, call.possible))
+        names = {start.symbol, *tree}
+        description = prose.first_sentence(symbol.doc) if symbol else ""
+        workflow = Workflow(start.name, description, tuple(steps))
+        return Traced(workflow, frozenset(names | set(map(path_of, names))))
+
+
+def _indent(line: str) -> int:
+    line = line.expandtabs(4)
+    return len(line) - len(line.lstrip())
+
+
+def _callees(survey: Survey, owner: Mapping[str, str]) -> dict[str, list[Call]]:
+    """What each definition surely calls, with the few possible calls that carry work on."""
+    sites: dict[tuple[str, int, str], list[Call]] = defaultdict(list)
+    for call in survey.links.calls:
+        if call.callee in survey.symbols and call.path in owner and call.how is not How.PROPERTY:
+            sites[call.caller, call.line, call.name].append(call)
+    busy = {caller for caller, _, _ in sites}
+    found: dict[str, dict[str, Call]] = defaultdict(dict)
+    for site in sorted(sites):
+        calls = [call for call in sites[site] if not call.possible or _is_inner(call)]
+        if calls and calls[0].callee not in busy:  # it may only stand for its overrides
+            overrides = [call for call in sites[site] if call.how is How.OVERRIDE]
+            home = owner[path_of(calls[0].callee)]
+            near = [call for call in overrides if owner[path_of(call.callee)] == home]
+            calls = near if near and len(overrides) <= _MOST_OVERRIDES else calls
+        for call in calls:
+            found[call.caller].setdefault(call.callee, call)
+    return {caller: list(first.values()) for caller, first in found.items()}
+
+
+def _is_inner(call: Call) -> bool:
+    """A function that is defined and handed on, as by a decorator."""
+    return call.how is How.REFERENCE and call.callee.startswith(f"{call.caller}.")

@@ -1,0 +1,146 @@
+"""A model explores a layer within a budget, then writes its names and its narrative."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from codeloupe.architecture.atlas import Atlas
+from codeloupe.architecture.model import (
+    Layer,
+    Narration,
+    Node,
+    NodeType,
+    Position,
+    Role,
+    Suggestion,
+)
+from codeloupe.architecture.replies import Known, LayerReply, NodeReply
+from codeloupe.architecture.tools import map_tools
+from codeloupe.architecture.words import NodeWords, Words
+from codeloupe.evidence import Excerpt
+from codeloupe.grounding.checker import Checker
+from codeloupe.grounding.sentences import Sentence, Verdict
+from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.chat import Message, ModelError
+from codeloupe.llm.tokens import count_messages
+from codeloupe.toolbox.kit import Kit
+from codeloupe.toolbox.loop import Allowance, Observation, explore
+
+_MOST_NODES = 12
+# Ever smaller prompts: the lines of each excerpt, the excerpts of each node, the look-ups shown.
+_SIZES = ((24, 2, 8), (12, 2, 4), (8, 1, 2), (4, 1, 0))
+_LONGEST_LINE = 200
+
+
+@dataclass(frozen=True)
+class _Shown:
+    node: Node
+    numbers: list[int]
+
+
+class Writer:
+    """One layer's job: as the orchestration agent at the top, and as the scout below it."""
+
+    def __init__(
+        self, kit: Kit, checker: Checker, assistant: Assistant, atlas: Atlas, layer: Layer
+    ) -> None:
+        self._kit = kit
+        self._checker = checker
+        self._assistant = assistant
+        self._atlas = atlas
+        self._layer = layer
+        self._nodes = layer.nodes[:_MOST_NODES]
+        self._evidence: dict[int, Excerpt] = {}
+        self._removed: list[Sentence] = []
+
+    def write(self) -> Words:
+        """Raises ModelError, after which the computed layer stands."""
+        observations = self._explore()
+        workflows = [workflow.name for workflow in self._atlas.overview.key_workflows]
+        reply = self._assistant.structured(
+            lambda limit: self._prompt(observations, limit),
+            LayerReply,
+            Known({node.id: node for node in self._nodes}, workflows),
+        )
+        headline = () if self._layer.breadcrumbs else self._checked(reply.headline)[:1]
+        narrative = self._checked(reply.narrative)
+        nodes = {each.id: self._node_words(each) for each in reply.nodes}
+        narration = Narration(
+            model=self._assistant.name,
+            sentences=narrative,
+            removed=tuple(self._removed),
+            suggestions=tuple(dict.fromkeys(Suggestion(n.action, n.target) for n in reply.next))[
+                :3
+            ],
+            looked_at=tuple(str(observation.action) for observation in observations),
+            usage=self._assistant.usage,
+        )
+        return Words(narration, headline, nodes)
+
+    def _explore(self) -> tuple[Observation, ...]:
+        """Looking gets what is left of the budget after one reply, its retry and a last look."""
+        assistant, settings = self._assistant, self._kit.settings()
+        request = assistant.prompt_tokens + assistant.answer_tokens
+        if settings.map_tokens < request:
+            raise ModelError(
+                f"One request may take {request:,} tokens, over the limit of "
+                f"{settings.map_tokens:,} for a layer. Raise CODELOUPE_MAP_TOKENS."
+            )
+        spare = settings.map_tokens - 3 * request
+        goal = assistant.prompts.render("map_goal", layer=self._layer, nodes=self._nodes)
+        tools = map_tools(self._atlas.survey, self._kit.searcher)
+        allowance = Allowance(settings.tool_rounds, spare, settings.tool_seconds)
+        return explore(assistant, goal, tools, allowance).observations
+
+    def _prompt(self, observations: Sequence[Observation], limit: int) -> list[Message] | None:
+        render, overview = self._assistant.prompts.render, self._atlas.overview
+        system = render("map_system", roles=list(Role), positions=list(Position))
+        for lines, each, looks in _SIZES:
+            self._evidence = {}
+            about = [self._layer.code] if self._layer.code else overview.headline_evidence
+            self._cite(about[:1], 3 * lines)
+            shown = [_Shown(n, self._cite(self._places(n)[:each], lines)) for n in self._nodes]
+            seen = observations[:looks]
+            self._cite([place for one in seen for place in one.excerpts[:each]], lines)
+            request = render(
+                "map_layer",
+                layer=self._layer,
+                shown=shown,
+                workflows=overview.key_workflows,
+                notes=[observation for observation in seen if not observation.excerpts],
+                evidence=self._evidence,
+                longest=_LONGEST_LINE,
+            )
+            messages = [Message("system", system), Message("user", request)]
+            if count_messages(messages) <= limit:
+                return messages
+        return None
+
+    def _cite(self, places: Sequence[Excerpt], lines: int) -> list[int]:
+        numbers = {place: number for number, place in self._evidence.items()}
+        short = (place.lines(place.start_line, place.start_line + lines) for place in places)
+        cited = [numbers.setdefault(place, len(numbers) + 1) for place in short]
+        self._evidence = {number: place for place, number in numbers.items()}
+        return cited
+
+    def _places(self, node: Node) -> list[Excerpt]:
+        symbols = [node.definition] if node.definition else node.landmarks[:1]
+        code = [self._atlas.survey.excerpt(s.path, s.start_line, s.end_line) for s in symbols]
+        return code if node.definition else [*node.semantics.evidence[:1], *code]
+
+    def _node_words(self, reply: NodeReply) -> NodeWords:
+        node = next(node for node in self._nodes if node.id == reply.id)
+        # A file or a definition keeps the name by which it can be found.
+        may_rename = node.type in (NodeType.COMPONENT, NodeType.GROUP)
+        return NodeWords(
+            name=reply.name.strip() if may_rename and reply.name.strip() != node.name else "",
+            role=reply.role,
+            flow_position=reply.flow_position,
+            context=self._checked(reply.business_context)[:2],
+            significance=self._checked(reply.business_significance)[:2],
+            workflows=tuple(reply.impacted_workflows),
+        )
+
+    def _checked(self, text: str) -> tuple[Sentence, ...]:
+        sentences = self._checker.reply(text, self._evidence) if text.strip() else ()
+        self._removed += [s for s in sentences if s.verdict is not Verdict.SUPPORTED]
+        return tuple(s for s in sentences if s.verdict is Verdict.SUPPORTED)

@@ -1,0 +1,121 @@
+"""What stands around the map: workflows, commands, arrows, exports and the model's account."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from codeloupe.architecture.exports import diagrams, documents, reading
+from codeloupe.architecture.model import Layer, Overview
+from codeloupe.grounding.sentences import code_span
+from codeloupe.ui.map_panel import citations
+from codeloupe.ui.session import services
+from codeloupe.ui.viewer import citation_buttons, open_viewer
+from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.wording import counted
+
+
+def show_details(overview: Overview, layer: Layer) -> None:
+    titles = ["Key workflows", "Business flow", "Build, run and test", "Reading order", "Left out"]
+    workflows, flow, commands, order, left_out = st.tabs(titles)
+    with workflows:
+        _workflows(overview)
+    with flow, st.container(gap="xsmall"):
+        show_flow(layer)
+    with commands:
+        _commands(overview)
+    with order, st.container(gap="xsmall"):
+        for number, each in enumerate(reading.reading_order(overview), 1):
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                plain(f"{number}.")
+                if st.button(code_span(each.path), key=f"cite-reading-{number}"):
+                    open_viewer(services().maps.lines(overview.source, each.path))
+                statement(each.why)
+    with left_out:
+        plain(reading.set_aside(overview).capitalize() or "Every file is in a component.")
+        if files := overview.deprioritised:
+            table = {"File": [f.path for f in files], "Reason": [f.reason for f in files]}
+            st.dataframe(table, hide_index=True)
+
+
+def show_flow(layer: Layer) -> None:
+    names = {node.id: node.name for node in layer.nodes}
+    for number, arrow in enumerate(layer.flow):
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            statement(f"**{names[arrow.source]} → {names[arrow.target]}** {arrow.label}")
+            plain(f"on {counted(arrow.count, 'line')}", "muted")
+            citation_buttons(arrow.evidence, f"flow-{number}")
+    if not layer.flow:
+        st.caption("No call or import was found between these parts.")
+
+
+def export_menu(overview: Overview, layer: Layer) -> None:
+    maps, source = services().maps, overview.source
+
+    def whole_page() -> str:
+        layers = [maps.drill(source, [each.id], wait=False) for each in overview.components]
+        return documents.page(overview, layers)
+
+    exports: dict[str, tuple[str, Callable[[], str]]] = {
+        "Onboarding guide (Markdown)": ("onboarding.md", lambda: documents.guide(overview)),
+        "One file for teammates (HTML)": ("map.html", whole_page),
+        "This diagram (Mermaid)": ("map.mmd", lambda: diagrams.mermaid(layer)),
+        "C4 components (PlantUML)": ("components.puml", lambda: diagrams.plantuml(overview)),
+    }
+    with st.popover("Export", icon=":material/download:"):
+        for label, (name, make) in exports.items():
+            st.download_button(label, make, f"{source}-{name}", type="tertiary", on_click="ignore")
+
+
+def model_account(layer: Layer) -> None:
+    narration = layer.narration
+    if narration and narration.notice:
+        st.warning(literal(narration.notice), icon=":material/warning:")
+        st.button("Try the model again", on_click=services().maps.forget_failures)
+    tokens = f" {counted(narration.usage.total, 'token')}." if narration else ""
+    plain(reading.authorship(narration) + tokens, "muted")
+    if narration and (narration.looked_at or narration.removed):
+        looks, removed = len(narration.looked_at), len(narration.removed)
+        title = f"{counted(looks, 'look-up')}, {counted(removed, 'sentence')} removed"
+        with st.expander(title, type="compact"):
+            for action in narration.looked_at:
+                plain(action, "muted")
+            for sentence in narration.removed:
+                statement(sentence.text, "removed")
+                statement(sentence.reason, "muted")
+
+
+@st.fragment(run_every=1)
+def await_words(layer: Layer) -> None:
+    """The picture is already on the page. It is drawn again when the model's words arrive."""
+    maps = services().maps
+    if not maps.awaits_words(maps.drill(layer.source, layer.breadcrumbs, wait=False)):
+        st.rerun()
+    maps.describe_later(layer.source, layer.breadcrumbs)
+    st.caption(":material/edit: The model is writing its words. The map is ready to use.")
+
+
+def _workflows(overview: Overview) -> None:
+    for number, workflow in enumerate(overview.key_workflows):
+        with st.container(gap="xxsmall"):
+            with st.container(horizontal=True, gap="small", vertical_alignment="bottom"):
+                plain(workflow.name, "title")
+                statement(workflow.description, "muted")
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                for place, step in enumerate(workflow.steps):
+                    if place:
+                        plain("→ possibly" if step.possible else "→", "muted")
+                    if st.button(code_span(step.name), key=f"cite-step-{number}-{place}"):
+                        open_viewer(step.evidence)
+    if not overview.key_workflows:
+        st.caption("No chain of calls was found from a route, a command or a public function.")
+
+
+def _commands(overview: Overview) -> None:
+    for number, each in enumerate(overview.commands):
+        purpose, command, source = st.columns([1, 8, 3], vertical_alignment="center")
+        purpose.markdown(f"**{each.purpose.capitalize()}**" + " (usual)" * each.implied)
+        command.code(each.command, language=None)
+        with source:
+            citations([each.evidence], f"command-{number}")
+    if not overview.commands:
+        st.caption("No README, manifest or CI file says how to build, run or test this source.")

@@ -1,0 +1,160 @@
+"""The side panel of the map: one node's card, or the layer at a glance."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from codeloupe.architecture.exports import reading
+from codeloupe.architecture.exports.drawing import COLOURS
+from codeloupe.architecture.model import Action, Component, Layer, Node, NodeType
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.grounding.sentences import code_span
+from codeloupe.ui.handoff import ask_about
+from codeloupe.ui.map_chart import go_to
+from codeloupe.ui.session import services
+from codeloupe.ui.viewer import citation_buttons, open_viewer
+from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.wording import counted
+
+MARK = " ✦"
+_DEPENDENCIES = 4
+
+
+def citations(places: Iterable[Excerpt], key: str) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        citation_buttons(places, key)
+
+
+def show_node(layer: Layer, node: Node, opened: bool = False) -> None:
+    said = node.semantics
+    plain(node.name + _mark(node, "name"), "title")
+    size = counted(node.lines, "line") if node.definition else counted(len(node.files), "file")
+    plain(" · ".join(filter(None, (node.location, size))), "muted")
+    _badges(node)
+    with st.container(horizontal=True, gap="xsmall"):
+        crumbs = [*layer.breadcrumbs, node.id]
+        if not opened:
+            st.button(
+                "Open", type="primary", icon=":material/zoom_in:", on_click=go_to, args=[crumbs]
+            )
+        if Action.READ in node.actions and st.button("Source", icon=":material/code:"):
+            open_viewer(_lines(layer, node))
+        if st.button("Ask about this", icon=":material/forum:"):
+            ask_about(question_about(node), [layer.source])
+    _field("What it is", said.business_context, _mark(node, "business_context"))
+    citations(said.evidence[:3], "context")
+    _field("Why it matters", said.business_significance, _mark(node, "business_significance"))
+    statement(f"Risk: {said.risk}", "field")
+    for fact in said.risk_facts:
+        statement(fact, "item")
+    names = ", ".join(code_span(workflow.name) for workflow in said.impacted_workflows)
+    _field("Workflows that reach it", names, otherwise="None of the key workflows.")
+    if node.history:
+        statement("Changes", "field")
+        plain(reading.changes(node.history))
+    _landmarks(node)
+    _dependencies(node)
+    if isinstance(node, Component):
+        _field(f"Confidence: {node.confidence}", node.confidence_reason)
+    if len(node.files) > 1:
+        with st.expander(counted(len(node.files), "file"), type="compact"):
+            st.dataframe({"File": node.files}, hide_index=True)
+
+
+def show_story(layer: Layer) -> None:
+    narration = layer.narration
+    if narration and narration.sentences:
+        statement(f"In short{MARK}", "field")
+        for number, sentence in enumerate(narration.sentences):
+            statement(sentence.text)
+            citations(sentence.citations[:2], f"narrative-{number}")
+    nodes = {node.id: node for node in layer.nodes}
+    if narration and narration.suggestions:
+        statement(f"Look next{MARK}", "field")
+        for each in narration.suggestions:
+            label = f"{'Open' if each.action is Action.DRILL else 'Read'} {nodes[each.target].name}"
+            if st.button(literal(label), key=f"row-next-{each}", type="tertiary"):
+                if each.action is Action.DRILL:
+                    go_to([*layer.breadcrumbs, each.target])
+                    st.rerun()
+                open_viewer(_lines(layer, nodes[each.target]))
+
+
+def show_riskiest(layer: Layer) -> None:
+    statement("Most at risk", "field")
+    for number, node in enumerate(reading.riskiest(layer)):
+        st.button(
+            f"**{literal(node.name)}** · {node.semantics.risk.lower()} risk",
+            key=f"row-risky-{number}",
+            type="tertiary",
+            on_click=go_to,
+            args=[layer.breadcrumbs, node.id],
+        )
+        statement(node.objective)
+        statement(" ".join(node.semantics.risk_facts[:2]), "muted")
+    st.caption("Click a card to read about it. Double-click to open it.")
+
+
+def question_about(node: Node) -> str:
+    if node.definition:
+        return f"What does {code_span(node.definition.qualified)} in {node.files[0]} do?"
+    names = " and ".join(code_span(symbol.name) for symbol in node.landmarks[:2])
+    subject = node.location if node.type is NodeType.FILE else node.name
+    return f"How does {subject} work{f', above all {names}' if names else ''}?"
+
+
+def _mark(node: Node, field: str) -> str:
+    return MARK if field in node.written else ""
+
+
+def _field(title: str, text: str, mark: str = "", otherwise: str = "Unknown.") -> None:
+    statement(title + mark, "field")
+    statement(text or otherwise, "" if text else "muted")
+
+
+def _badges(node: Node) -> None:
+    said = node.semantics
+    badges = (
+        (COLOURS[said.role], (said.role or "role unknown") + _mark(node, "role")),
+        (
+            COLOURS[None],
+            (reading.position(node) or "position unknown") + _mark(node, "flow_position"),
+        ),
+        (COLOURS[said.risk], f"{said.risk.lower()} risk"),
+        (COLOURS[None], "inferred" if said.inferred else "✦ by a model"),
+    )
+    spans = "".join(f'<span style="--colour:{colour}">{text}</span>' for colour, text in badges)
+    st.html(f'<div class="map-badges">{spans}</div>')
+
+
+def _landmarks(node: Node) -> None:
+    if node.landmarks:
+        statement("Landmarks", "field")
+        with st.container(horizontal=True, gap="xsmall"):
+            for number, symbol in enumerate(node.landmarks):
+                if st.button(code_span(symbol.name), key=f"cite-landmark-{number}"):
+                    open_viewer(_definition(symbol))
+
+
+def _dependencies(node: Node) -> None:
+    arrows = node.semantics.dependencies
+    statement("Depends on", "field")
+    if not arrows:
+        statement("Nothing else in this source.", "muted")
+    more = len(arrows) - _DEPENDENCIES
+    first = st.container(gap="xsmall")
+    rest = st.expander(f"{more} more", type="compact") if more > 0 else first
+    for number, arrow in enumerate(arrows[:40]):
+        with first if number < _DEPENDENCIES else rest:
+            statement(f"**{arrow.target_name}**: this {arrow.label}")
+            citations(arrow.evidence[:2], f"uses-{number}")
+
+
+def _definition(symbol: Symbol) -> Excerpt:
+    return services().maps.lines(symbol.source, symbol.path, symbol.start_line, symbol.end_line)
+
+
+def _lines(layer: Layer, node: Node) -> Excerpt:
+    if node.definition:
+        return _definition(node.definition)
+    return services().maps.lines(layer.source, node.files[0])

@@ -1,0 +1,113 @@
+"""Map: what a system does, from its components down to its lines."""
+
+import streamlit as st
+
+from codeloupe.architecture.exports.drawing import Colouring
+from codeloupe.architecture.model import Layer
+from codeloupe.errors import NotFoundError
+from codeloupe.ui import STATIC
+from codeloupe.ui import map_details as details
+from codeloupe.ui.listing import listing
+from codeloupe.ui.map_chart import go_to, show_map
+from codeloupe.ui.map_panel import MARK, show_node, show_riskiest, show_story
+from codeloupe.ui.session import services
+from codeloupe.ui.viewer import citation_buttons
+from codeloupe.ui.welcome import welcome_unless_ready
+from codeloupe.ui.widgets import literal, plain, statement
+
+LINES_SHOWN = 400
+
+
+def choose_source() -> None:
+    st.query_params.from_dict({"source": st.session_state["mapped-source"]})
+
+
+def deepest_layer(source: str, breadcrumbs: list[str]) -> Layer:
+    """A link may be older than the index."""
+    try:
+        return services().maps.drill(source, breadcrumbs, wait=False)
+    except NotFoundError:
+        if not breadcrumbs:
+            raise
+        st.toast(literal(f"{breadcrumbs[-1]} is no longer on this map."))
+        go_to(breadcrumbs[:-1])
+        return deepest_layer(source, breadcrumbs[:-1])
+
+
+def trail(layer: Layer) -> None:
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="map-trail"):
+        for depth, name in enumerate(("Overview", *layer.trail[:-1])):
+            back = [layer.breadcrumbs[:depth], layer.breadcrumbs[depth]]
+            st.button(literal(name), f"crumb-{depth}", type="tertiary", on_click=go_to, args=back)
+            plain("›", "muted")
+        plain(layer.trail[-1], "title")
+
+
+welcome_unless_ready()
+sources = sorted(services().ingestor.sources(), key=lambda source: source.kind == "sample")
+names = [source.name for source in sources if source.symbols]
+names += [s.name for s in sources if not s.symbols and s.files and s.kind in ("folder", "git")]
+if not names:
+    st.title("Map")
+    st.info("No source has code in it yet. Add a repository in Sources, or load the samples.")
+    st.stop()
+name = st.query_params.get("source", st.session_state.get("last-mapped"))
+if name not in names:
+    name = names[0]
+    st.query_params.clear()
+st.query_params["source"] = st.session_state["last-mapped"] = name
+st.session_state["mapped-source"] = name
+
+st.html(STATIC / "map.css")
+heading, controls = st.columns([3, 2], vertical_alignment="center")
+tools = controls.container(horizontal=True, horizontal_alignment="right")
+tools.selectbox(
+    "Source", names, key="mapped-source", on_change=choose_source, label_visibility="collapsed"
+)
+with heading, st.spinner("Drawing the map"):
+    overview = services().maps.overview(name, wait=False)
+    layer = deepest_layer(name, st.query_params.get_all("at"))
+with tools:
+    colouring = st.segmented_control(
+        "Colour by",
+        list(Colouring),
+        default=Colouring.ROLE,
+        required=True,
+        label_visibility="collapsed",
+    )
+    details.export_menu(overview, layer)
+with heading, st.container(gap="xxsmall"):
+    if layer.breadcrumbs:
+        trail(layer)
+        statement(layer.reason, "muted")
+    else:
+        statement(overview.headline + MARK * bool(overview.written), "headline")
+        with st.container(horizontal=True, gap="xsmall"):
+            citation_buttons(overview.headline_evidence[:2], "headline")
+
+picture, side = st.columns([5, 2], gap="medium")
+selected = next((node for node in layer.nodes if node.id == st.query_params.get("node")), None)
+with picture:
+    if layer.nodes:
+        show_map(layer, colouring or Colouring.ROLE, selected.id if selected else "")
+    if code := layer.code:
+        shown = code.lines(code.start_line, code.start_line + LINES_SHOWN)
+        plain(code.label + ("" if shown == code else f", up to line {shown.end_line}"), "muted")
+        listing(shown)
+    if services().maps.awaits_words(layer):
+        details.await_words(layer)
+    else:
+        details.model_account(layer)
+    if not layer.breadcrumbs:
+        statement(overview.history_note, "muted")
+        details.show_details(overview, layer)
+with side, st.container(border=True, gap="xsmall", key="map-panel"):
+    if selected:
+        show_node(layer, selected)
+    elif layer.breadcrumbs and (layer.code or not layer.nodes):
+        above = services().maps.drill(name, layer.breadcrumbs[:-1], wait=False)
+        show_node(above, next(n for n in above.nodes if n.id == layer.breadcrumbs[-1]), opened=True)
+        show_story(layer)
+    else:
+        show_story(layer)
+        show_riskiest(layer)
