@@ -54,11 +54,11 @@ class Explainer:
         said = list(best_of_kind.values())[:_MOST_CLUES]
         if len(said) < _MOST_CLUES:
             said += self._shared_words(file)
-        if len(said) < _MOST_CLUES and self._code.is_code[file]:
+        if 0 < len(said) < _MOST_CLUES and self._code.is_code[file]:
             test = self._keywords.test_named_like(file)
-            said += [f"its tests in {test} match too"] if test else []
+            said += [f"{test}, which is named like it, matches too"] if test else []
         text = "; ".join(said or [clue.reason for *_, clue in clues[:1]])
-        text = text or "it has an identifier that joins words of the request"
+        text = text or "it shares words with the request"
         return f"{text[0].upper()}{text[1:]}."
 
     def _shared_words(self, file: int) -> list[str]:

@@ -1,6 +1,6 @@
 """How well the words of each file, and of its path, match a request's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from codeloupe.search.query import STOP_WORDS, content_terms, plain_query
 from codeloupe.search.roles import Role
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import Scores
-from codeloupe.storage.terms import word_terms, words
+from codeloupe.storage.terms import pieces, stem, terms, word_terms, words
 
 # A reproduction is full of names that have nothing to do with the fault.
 _WORTH = {Part.TITLE: 1.0, Part.PROSE: 1.0, Part.CODE: 0.5, Part.TRACE: 0.2}
@@ -21,26 +21,34 @@ _SATURATION = 2
 _MOST_TERMS = 400
 _TESTS_HEARD = 5
 _WORDS_SHOWN = 4
+_COMMON_IN_PATHS = 0.5  # a word in more of the paths is the package's name or the files' ending
+_FEW_FILES = 3
+
+# In a sentence these are plain English. In a body of code they are syntax, or filler in comments.
+_WEAK = frozenset(
+    terms("case catch class const default export extends final function import interface let new")
+    + terms("package private protected public return static switch throw try use while")
+    + terms("able after also before each every per")
+)
+_WEAK_WORTH = 0.2
 
 
 class Keywords:
-    def __init__(self, request: Request, code: Codebase) -> None:
+    def __init__(self, request: Request, code: Codebase, addresses: Iterable[str]) -> None:
+        """`addresses` point at files. In a body of code, they would only match the importers."""
         self._code = code
-        known = code.generation.keywords
-        worth = {
-            term: value * code.rarity(term)
-            for term, value in _worth(request).items()
-            if len(known[Field.FILE].rows_with(term)) or len(known[Field.PATH].rows_with(term))
+        self._in_names = self._weighed(request)
+        self.weights = {
+            term: weight * (_WEAK_WORTH if term in _WEAK else 1)
+            for term, weight in self._weighed(request.without(addresses)).items()
         }
-        self.weights = dict(sorted(worth.items(), key=lambda item: -item[1])[:_MOST_TERMS])
-        """What each of the request's terms is worth, its rarity included."""
-        typed = words(request.text(*Part))
-        self._typed = {term: word for word in reversed(typed) for term in word_terms(word)}
-        self.passages = self._by_passage(Field.PASSAGE)
+        """What each of the request's terms is worth in a body of code, its rarity included."""
+        self._typed = _as_typed(request)
+        self.passages = self._by_passage(Field.PASSAGE, self.weights)
         self.best_passage = self._best_in_each_file(self.passages)
-        self.best_heading = self._best_in_each_file(self._by_passage(Field.TITLE))
-        self.files = known[Field.FILE].scores(self.weights)
-        self.paths = self._by_path(self.weights)
+        self.best_heading = self._best_in_each_file(self._by_passage(Field.TITLE, self._in_names))
+        self.files = code.generation.keywords[Field.FILE].scores(self.weights)
+        self.paths = self._by_path(self._in_names)
         self.tests = self._matching_tests()
 
     def named_like_tests(self) -> Scores:
@@ -56,19 +64,42 @@ class Keywords:
         return next((self._code.files[test].path for test in found), None)
 
     def shared_words(self, field: Field, row: int) -> list[str]:
-        """The request's most telling words in a passage, a file or a path, as they were typed."""
+        """The request's most telling words in a passage or a path, as they were typed."""
         index = self._code.generation.keywords[field]
-        found = (self._typed[t] for t in self.weights if t in self._typed and index.has(t, row))
-        return list(dict.fromkeys(found))[:_WORDS_SHOWN]
+        shown: list[str] = []
+        weights = self._in_names if field is Field.PATH else self.weights
+        for term in sorted(weights, key=lambda term: -weights[term]):
+            is_telling = field is not Field.PATH or self._tells_paths_apart(term)
+            if term in self._typed and is_telling and index.has(term, row):
+                shown.append(self._typed[term])
+        within = {piece for word in shown if pieces(word)[1:] for piece in pieces(word)}
+        return [word for word in shown if word.casefold() not in within][:_WORDS_SHOWN]
 
-    def _by_passage(self, field: Field) -> Scores:
+    def _weighed(self, request: Request) -> dict[str, float]:
+        indexes = [self._code.generation.keywords[field] for field in (Field.FILE, Field.PATH)]
+        worth = {
+            term: value * self._code.rarity(term)
+            for term, value in _worth(request).items()
+            if any(len(index.rows_with(term)) for index in indexes)
+        }
+        return dict(sorted(worth.items(), key=lambda item: -item[1])[:_MOST_TERMS])
+
+    def _by_passage(self, field: Field, weights: Mapping[str, float]) -> Scores:
         rarity = self._code.rarity
-        weights = {t: weight / rarity(t) * rarity(t, field) for t, weight in self.weights.items()}
-        return self._code.generation.keywords[field].scores(weights)
+        own = {
+            term: weight / rarity(term) * rarity(term, field) for term, weight in weights.items()
+        }
+        return self._code.generation.keywords[field].scores(own)
 
     def _by_path(self, weights: Mapping[str, float]) -> Scores:
-        rare = {t: weight * self._code.rarity(t, Field.PATH) for t, weight in weights.items()}
+        telling = filter(self._tells_paths_apart, weights)
+        rare = {term: weights[term] * self._code.rarity(term, Field.PATH) for term in telling}
         return self._code.generation.keywords[Field.PATH].scores(rare)
+
+    def _tells_paths_apart(self, term: str) -> bool:
+        is_code = self._code.is_code
+        having = is_code[self._code.generation.keywords[Field.PATH].rows_with(term)].sum()
+        return bool(having <= max(_FEW_FILES, _COMMON_IN_PATHS * is_code.sum()))
 
     def _best_in_each_file(self, passages: Scores) -> Scores:
         best = np.zeros(len(self._code.files), dtype=np.float32)
@@ -93,6 +124,17 @@ def scaled(
     return scores.astype(np.float64) / ((scores * factors).max(initial=0) or 1)
 
 
+def _as_typed(request: Request) -> dict[str, str]:
+    """The word behind each term. A piece of an identifier stands for itself alone."""
+    typed = words(request.text(*Part))[::-1]
+    found = {stem(piece): piece for word in typed for piece in pieces(word)}
+    found |= {
+        term: " ".join(pair)
+        for term, pair in plain_query(request.text(Part.TITLE, Part.PROSE)).pairs.items()
+    }
+    return found | {term: word for word in typed for term in word_terms(word)[-1:]}
+
+
 def _worth(request: Request) -> dict[str, float]:
     """Repeats count for less and less, and the title counts most."""
     total: dict[str, float] = {}
@@ -111,6 +153,6 @@ def _worth(request: Request) -> dict[str, float]:
 def _shares(line: str, is_prose: bool) -> list[tuple[str, float]]:
     shares = [(term, _PIECE) for term in plain_query(line).pairs] if is_prose else []
     for word in words(line):
-        if word.lower() not in STOP_WORDS and (terms := word_terms(word)):
-            shares += [*((piece, _PIECE) for piece in terms[:-1]), (terms[-1], 1)]
+        if word.lower() not in STOP_WORDS and (found := word_terms(word)):
+            shares += [*((piece, _PIECE) for piece in found[:-1]), (found[-1], 1)]
     return shares

@@ -25,7 +25,9 @@ class Locator:
             return catalog.get(source).name
         with_code = [record.name for record in catalog.all() if record.symbols]
         if not with_code:
-            raise NotFoundError("No source has code. Ingest a repository first.")
+            raise NotFoundError(
+                "No source has code with definitions. Ingest a repository, or name the source."
+            )
         if len(with_code) > 1:
             raise CodeloupeError(
                 f"Several sources have code: {', '.join(with_code)}. Name the one to change."

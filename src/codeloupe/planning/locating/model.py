@@ -28,3 +28,5 @@ class Clue:
     """From 0 to 1."""
     reason: str
     symbol: Symbol | None = None
+    address: str = ""
+    """The path or module name by which the request points at the file."""

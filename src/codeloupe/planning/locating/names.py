@@ -52,8 +52,9 @@ def _names(request: Request) -> dict[tuple[str, ...], float]:
 def _module_clues(parts: Sequence[str], worth: float, paths: Paths) -> list[Clue]:
     for end in range(len(parts), 1, -1):
         if files := paths.of_module(parts[:end]):
-            reason = f"the request names its module, {'.'.join(parts[:end])}"
-            return [Clue(file, worth * _MODULE / len(files), reason) for file in files]
+            module = ".".join(parts[:end])
+            reason = f"the request names its module, {module}"
+            return [Clue(f, worth * _MODULE / len(files), reason, address=module) for f in files]
     return []
 
 
@@ -75,7 +76,8 @@ def _members(owner: str, member: str, code: Codebase) -> list[Symbol]:
         return []
     if own := _owned(owner, member, code):
         return own
-    for type_ in _named(owner, code.implementation_among(code.files_defining(owner)), code):
+    # In any case, since a variable is often named after its type.
+    for type_ in _named_like(owner, code.implementation_among(code.files_defining(owner)), code):
         for base in sorted(code.graph.inheritance_tree(type_.id).bases, key=lambda b: b.depth):
             if inherited := code.symbol(f"{base.id}.{member}"):
                 return [inherited]
@@ -89,7 +91,11 @@ def _owned(owner: str, member: str, code: Codebase) -> list[Symbol]:
 
 
 def _named(name: str, files: Sequence[int], code: Codebase) -> list[Symbol]:
+    found = _named_like(name, files, code)
+    return [symbol for symbol in found if symbol.name == name] or found
+
+
+def _named_like(name: str, files: Sequence[int], code: Codebase) -> list[Symbol]:
     if len(files) > _MOST_NAMESAKES:
         return []
-    found = [s for file in files for s in code.symbols(file) if s.name.lower() == name.lower()]
-    return [symbol for symbol in found if symbol.name == name] or found
+    return [s for file in files for s in code.symbols(file) if s.name.casefold() == name.casefold()]

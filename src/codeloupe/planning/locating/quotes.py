@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from math import fsum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +20,7 @@ from codeloupe.storage.terms import words
 
 _QUOTED = re.compile(r"""["“]([^"“”]{8,})["”]|(?<!\w)['‘]([^'‘’]{8,})['’](?!\w)|`([^`]{8,})`""")
 _REPORTED = re.compile(
-    r"(?i:error|exception|warning|panic(?:ked)?|fatal|failed|message)\w*\W{0,3}:"
+    r"(?i:error|exception|warning|panic(?:ked)?|fatal|failed|message)\w{0,3}\W{0,3}:"
 )
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`)"""
 _TRIPLE = r'''""".*?"""|\'\'\'.*?\'\'\''''
@@ -36,6 +38,7 @@ _QUOTES_WITH_BACKTICKS = ("javascript", "typescript", "tsx", "vue", "svelte", "g
 _FEWEST_WORDS = 3
 _WORDS_IN_A_RUN = 5  # so many in a row are no accident, even if the message was reworded since
 _MOST_WORDS = 60
+_LONGEST_OUTPUT = 160  # a longer line of prose is a paragraph
 _MOST_MESSAGES = 40
 _PASSAGES_TRIED = 5
 _SURE_RARITY = 1.5
@@ -44,20 +47,30 @@ _MOST_LINES = 150
 _SHOWN = 90
 
 
+class _Literal(NamedTuple):
+    line: int
+    text: str
+    words: list[str]
+    """Those that are always printed."""
+    gaps: int
+    """The number of placeholders."""
+
+
 def message_clues(request: Request, code: Codebase) -> Iterator[Clue]:
     """Strings whose fixed words are all in a message, in order, whatever fills their gaps."""
     for message in _messages(request):
         said = words(message.casefold())[:_MOST_WORDS]
         found: dict[int, Clue] = {}
         for file, passage in _likely_passages(message, code):
-            for line, fixed in _literals(passage):
-                if not (shared := _shared_words(fixed, said)):
-                    continue
-                rarity = sum(map(code.rarity, set(content_terms(" ".join(shared)))))
+            for literal in _literals(passage):
+                shared = _shared_words(literal, said)
+                rarity = fsum(map(code.rarity, set(content_terms(" ".join(shared)))))
                 strength = min(1, rarity / _SURE_RARITY) * min(1, len(shared) / _WORDS_IN_A_RUN)
-                if file not in found or strength > found[file].strength:
-                    reason = f'line {line} has the message "{_shortened(message)}"'
-                    found[file] = Clue(file, strength, reason, code.symbol_at(file, line))
+                if strength > (found[file].strength if file in found else 0):
+                    reason = (
+                        f"line {literal.line} has the quoted message {_shortened(literal.text)}"
+                    )
+                    found[file] = Clue(file, strength, reason, code.symbol_at(file, literal.line))
         for clue in found.values():
             yield replace(clue, strength=clue.strength / len(found))
 
@@ -86,39 +99,38 @@ def _messages(request: Request) -> list[str]:
             reported.append(line)
         elif part is not Part.TRACE:
             quoted += ["".join(groups) for groups in _QUOTED.findall(line)]
-            other += [line] if part is not Part.PROSE or len(line) < 160 else []
+            other += [line] if part is not Part.PROSE or len(line) < _LONGEST_OUTPUT else []
     found = dict.fromkeys(text.strip() for text in (*reported, *quoted, *other))
     return [text for text in found if len(words(text)) >= _FEWEST_WORDS][:_MOST_MESSAGES]
 
 
-def _literals(passage: StoredPassage) -> Iterator[tuple[int, list[str]]]:
-    """The line and the fixed words of each string that is no docstring."""
+def _literals(passage: StoredPassage) -> Iterator[_Literal]:
     has_templates = file_type(passage.path).name in _QUOTES_WITH_BACKTICKS
-    for literal in _LITERAL.finditer(passage.text):
-        if not literal["doc"] and (has_templates or not literal[0].startswith("`")):
-            line = passage.start_line + passage.text.count("\n", 0, literal.start())
-            yield line, words(_NOT_PRINTED.sub(" ", literal[0]).casefold())[: 2 * _MOST_WORDS]
+    for match in _LITERAL.finditer(passage.text):
+        if not match["doc"] and (has_templates or not match[0].startswith("`")):
+            line = passage.start_line + passage.text.count("\n", 0, match.start())
+            fixed, gaps = _NOT_PRINTED.subn(" ", match[0])
+            yield _Literal(line, match[0], words(fixed.casefold())[: 2 * _MOST_WORDS], gaps)
 
 
-def _shared_words(fixed: Sequence[str], said: Sequence[str]) -> list[str]:
+def _shared_words(literal: _Literal, said: Sequence[str]) -> list[str]:
+    fixed = literal.words
     if len(set(fixed) & set(said)) < _FEWEST_WORDS:
         return []
-    runs = SequenceMatcher(None, fixed, said, autojunk=False).get_matching_blocks()
+    runs = SequenceMatcher(None, fixed, said, autojunk=False).get_matching_blocks()[:-1]
     shared = [word for run in runs for word in fixed[run.a : run.a + run.size]]
     longest = max(run.size for run in runs)
-    is_whole = len(shared) == len(fixed) and longest > 1
+    is_whole = len(shared) == len(fixed) and longest > 1 and len(runs) <= literal.gaps + 1
     return shared if is_whole or longest >= min(_WORDS_IN_A_RUN, len(said)) else []
 
 
 def _likely_passages(message: str, code: Codebase) -> Iterator[tuple[int, StoredPassage]]:
     generation = code.generation
-    terms = content_terms(message)[:_MOST_WORDS]
-    weights = {term: code.rarity(term, Field.PASSAGE) for term in terms}
     index = generation.keywords[Field.PASSAGE]
     # Each term counts once: a passage that repeats one of the values is not where they are printed.
     scores = np.zeros(generation.rows, dtype=np.float32)
-    for term, weight in weights.items():
-        scores[index.rows_with(term)] += weight**0.5
+    for term in dict.fromkeys(content_terms(message)[:_MOST_WORDS]):
+        scores[index.rows_with(term)] += code.rarity(term, Field.PASSAGE) ** 0.5
     rows = np.flatnonzero((scores > 0) & code.is_code[generation.file_of_row])
     for row in rows[np.argsort(-scores[rows], kind="stable")[:_PASSAGES_TRIED]].tolist():
         yield int(generation.file_of_row[row]), generation.passage(row)

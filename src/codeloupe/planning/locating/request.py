@@ -1,9 +1,10 @@
 """A request, taken apart into its title, its sentences, pasted code and stack traces."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import Self
 
 from codeloupe.planning.locating.boilerplate import without_boilerplate
 from codeloupe.planning.locating.traces import Trace, traces_in
@@ -15,6 +16,11 @@ _CODE = re.compile(
     r"|\s*(?:class|def|from|import|func|fn|const|let|var|return) .*[(=:.]"
     r"|\s*[\w.\[\], ]{1,60} [-+:]?= |.*[{};(]\s*$|\s*[\w.]+\(.*\)\s*$"
 )
+_LABEL = re.compile(
+    r"^[\s*#]*(?:(?!UTF|SHA|ISO|RFC)[A-Z]{1,8}-\d+\b[*:.]*"
+    r"|(?i:\[?(?:bug|feature(?: request)?|enhancement|proposal)[]:]+))"
+)
+_LONGEST_CODE = 400
 _LONGEST_TITLE = 300
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
@@ -35,6 +41,11 @@ class Request:
     def text(self, *parts: Part) -> str:
         return "\n".join(line for part, line in self.lines if part in parts)
 
+    def without(self, texts: Iterable[str]) -> Self:
+        longest_first = sorted(set(texts) - {""}, key=lambda text: (-len(text), text))
+        unwanted = re.compile("|".join(map(re.escape, longest_first)))
+        return replace(self, lines=tuple((p, unwanted.sub("", line)) for p, line in self.lines))
+
 
 def read_request(typed: str) -> Request:
     text = valid_text(typed).replace("\u200b", "")
@@ -54,7 +65,7 @@ def _parts(lines: Sequence[str], traces: Sequence[Trace]) -> Iterator[tuple[Part
         elif number in in_traces:
             yield Part.TRACE, line
         elif line.strip():
-            is_code = fenced or (not is_first and _CODE.match(line))
+            is_code = fenced or (not is_first and _CODE.match(line[:_LONGEST_CODE]))
             yield Part.CODE if is_code else Part.PROSE, line
             is_first = False
 
@@ -63,6 +74,6 @@ def _with_title(lines: list[tuple[Part, str]]) -> list[tuple[Part, str]]:
     """The first line is the title. Of a long paragraph, only the first sentence is."""
     if not lines or lines[0][0] is not Part.PROSE:
         return lines
-    first = lines[0][1]
+    first = _LABEL.sub("", lines[0][1]) or lines[0][1]
     title, *rest = _SENTENCE_END.split(first, 1) if len(first) > _LONGEST_TITLE else [first]
     return [(Part.TITLE, title), *((Part.PROSE, line) for line in rest), *lines[1:]]

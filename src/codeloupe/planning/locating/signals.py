@@ -42,18 +42,22 @@ class Signals:
 
 
 def gather(request: Request, code: Codebase) -> Signals:
-    paths, keywords = Paths(code), Keywords(request, code)
+    paths = Paths(code)
     named = list(name_clues(request, code, paths))
     clues = {
-        "mention": list(path_clues(request, code, paths)),
+        "mention": list(path_clues(request.text(Part.TITLE, Part.PROSE, Part.CODE), code, paths)),
         "message": list(message_clues(request, code)),
         "name": named,
         "frame": list(frame_clues(request, code, paths)),
         "pasted": list(line_clues(request, code)),
         "callee": list(callee_clues(named, code)),
     }
-    factors = role_factors(request.text(Part.TITLE), code.roles)
-    relative = {
+    keywords = Keywords(request, code, [clue.address for clue in (*clues["mention"], *named)])
+    title = request.text(Part.TITLE)
+    factors = role_factors(title, code.roles)
+    # A title that names one file is about that file, whatever its role.
+    factors[[clue.file for clue in path_clues(title, code, paths) if clue.strength == 1]] = 1
+    relative: dict[str, NDArray[np.floating]] = {
         "passage": keywords.best_passage,
         "file": keywords.files,
         "path": keywords.paths,
