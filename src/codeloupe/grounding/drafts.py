@@ -1,21 +1,32 @@
-"""Reading a model's reply as sentences, each with what it claims to cite."""
+"""Reading Markdown as sentences and code blocks, each with what it claims to cite."""
 
 import re
 import textwrap
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 
-from codeloupe.grounding.markers import WrittenPlace, take_citations
-from codeloupe.grounding.sentences import Form, split_sentences
+from codeloupe.grounding.markers import Cites, Marked
+from codeloupe.grounding.places import spelled_places
+from codeloupe.grounding.sentences import CODE_SPAN, Form, leads_in, split_sentences
 from codeloupe.search.query import content_terms
 
-_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[^\n`]*\n(.*?)(?:^[ \t]*\1[`~]*|\Z)", re.M | re.S)
-_ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) ")
-_HEADING = re.compile(r"#{1,6} ")
-_TABLE_HEAD = re.compile(r"^ ?\|.*\n ?\|[-:| ]+$", re.MULTILINE)
-_IMAGE = re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?|<img\b[^>]*>", re.IGNORECASE)
-_LINK = re.compile(r"\[([^\]]*)\]\([^)\s]*\)")
+_FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)([^\n`]*+)\n(.*?)(?:^[ \t]*+\1[`~]*|\Z)", re.M | re.S)
+_OPENINGS = (
+    (re.compile(r"(?:[-*+•]|\d{1,2}[.)]) (?:\[[ xX]\] )?"), Form.ITEM),
+    (re.compile(r"#{1,6} "), Form.HEADING),
+    (re.compile(r"(?=\*\*[^*]{1,100}\*\*$)(?!.*[.:\]]\*\*$)"), Form.HEADING),
+)
+_RULE = re.compile(r"[-=*_:| ]{3,}")
+_IMAGE = re.compile(
+    r"!\[[^\[\]]{0,300}\](?:\([^()]{0,2000}\)|\[[^\[\]]{0,99}\])?|<img\b[^<>]{0,2000}>", re.I
+)
+_LINK = re.compile(r"\[([^\[\]]{0,300})\]\(([^()\s]{0,2000})\)")
+_PERMALINK = re.compile(r"https?://[\w.-]{1,99}/[\w./-]{1,200}?/blob/[\w.-]{1,99}/")
+_ESCAPED = re.compile(rf"{CODE_SPAN.pattern}|\\([!-/:-@\[-_{{-~])")
+_CELL_EDGE = re.compile(r"(?<!\\)\||(?<=\]); (?![\[\s])")
+_COMMENT = re.compile(r"\s*(?:#|//|--) ?")
 _POINTING = frozenset(content_terms("evidence source see found based reference supports claim"))
+_WRAPPED_FROM = 40  # characters; a shorter line was ended on purpose
 
 
 @dataclass(frozen=True)
@@ -23,59 +34,121 @@ class Draft:
     text: str
     form: Form
     continues: bool = False
-    numbers: tuple[int, ...] = ()
-    places: tuple[WrittenPlace, ...] = ()
+    cites: Cites = field(default_factory=Cites)
 
     @property
     def leads_in(self) -> bool:
-        return self.form is not Form.CODE and self.text.rstrip("*").endswith(":")
+        return leads_in(self.text, self.form)
 
 
-def parse_reply(reply: str) -> list[Draft]:
+def parse_reply(reply: str, odd_paths: Collection[str] = ()) -> list[Draft]:
+    reply = reply.replace("\r\n", "\n")
     drafts: list[Draft] = []
     at = 0
     for fence in _FENCE.finditer(reply):
-        drafts += _prose(reply[at : fence.start()])
-        if code := textwrap.dedent(fence[2]).strip("\n").rstrip():
-            drafts.append(Draft(code, Form.CODE))
+        drafts += _prose(reply[at : fence.start()], odd_paths)
+        drafts += _code(fence[2], fence[3], odd_paths)
         at = fence.end()
-    return _with_stray_citations_attached([*drafts, *_prose(reply[at:])])
+    return _with_stray_citations_attached([*drafts, *_prose(reply[at:], odd_paths)])
 
 
-def _prose(text: str) -> Iterator[Draft]:
-    for line in _TABLE_HEAD.sub("", re.sub(r"[^\S\n]+", " ", text)).split("\n"):
-        line = _LINK.sub(_link_text, _IMAGE.sub("", line)).strip().lstrip("> ")
-        if line.startswith("|"):  # a table's row is one statement
-            yield _draft(
-                " – ".join(filter(None, map(str.strip, line.split("|")))), Form.ITEM, False
-            )
-            continue
-        form = Form.PROSE
-        for marker, marked in ((_ITEM, Form.ITEM), (_HEADING, Form.HEADING)):
-            if found := marker.match(line):
-                line, form = line[found.end() :], marked
-        for position, sentence in enumerate(split_sentences(line)):
-            yield _draft(sentence, form, continues=position > 0)
+def _code(title: str, body: str, odd_paths: Collection[str]) -> Iterator[Draft]:
+    """A block may say where it is from after its fence, or in a comment on its first line."""
+    first, _, rest = body.partition("\n")
+    if comment := _COMMENT.match(first):
+        marked = Marked(f"[{first[comment.end() :].strip()}]", odd_paths)
+        left, cites = marked.take(marked.text)
+        if cites.places and not left and any(place.first for place in cites.places):
+            title, body = first, rest
+    places = tuple(place for found in spelled_places(title, odd_paths) for place in found.places)
+    if code := textwrap.dedent(body).strip("\n").rstrip():
+        yield Draft(code, Form.CODE, cites=Cites(places=places))
+
+
+def _prose(text: str, odd_paths: Collection[str]) -> Iterator[Draft]:
+    for line, form in _paragraphs(text):
+        line = _PERMALINK.sub("", _LINK.sub(_link_text, _IMAGE.sub("", line)))
+        if line.startswith("|"):
+            yield from _row(line, odd_paths)
+        else:
+            yield from _sentences(Marked(_unescaped(line.strip()), odd_paths), form)
+
+
+def _paragraphs(text: str) -> list[tuple[str, Form]]:
+    """Each line without its marker, joined to the one before where that was only wrapped."""
+    found: list[tuple[list[str], Form]] = []
+    before = ""
+    for raw in text.split("\n"):
+        line = " ".join(raw.split())
+        form = Form.QUOTATION if line.startswith(">") else Form.PROSE
+        line = opened = line.lstrip("> ")
+        for marker, marked in _OPENINGS if form is Form.PROSE else ():
+            if opening := marker.match(line):
+                line, form = line[opening.end() :], marked
+                break
+        runs_on = len(before) >= _WRAPPED_FROM and before[-1] not in ".!?:]|"
+        if _RULE.fullmatch(opened):
+            if before.startswith("|"):
+                found.pop()  # a table's head
+            elif before and opened[0] in "-=" and found[-1][1] is Form.PROSE and before[-1] != ".":
+                found[-1] = (found[-1][0], Form.HEADING)
+            line = ""
+        elif line and runs_on and form in (Form.PROSE, Form.QUOTATION) and line[0] != "|":
+            found[-1][0].append(line)
+        elif line:
+            found.append(([line], form))
+        before = "" if form is Form.HEADING or raw.endswith("  ") else line
+    return [(" ".join(lines), form) for lines, form in found]
+
+
+def _sentences(marked: Marked, form: Form) -> Iterator[Draft]:
+    for position, sentence in enumerate(split_sentences(marked.text)):
+        text, cites = marked.take(sentence)
+        yield Draft(text, form, position > 0, cites)
+
+
+def _row(line: str, odd_paths: Collection[str]) -> Iterator[Draft]:
+    """A row is one statement, unless a cell cites for itself beside another statement."""
+    texts = [_unescaped(cell.strip()) for cell in _CELL_EDGE.split(line) if cell.strip()]
+    cells = [Marked(text, odd_paths) for text in texts]
+    citing = [cell for cell in cells if all(cell.take(cell.text))]
+    if len(citing) > 1 or (citing and cells[-1] is not citing[0]):
+        for cell in cells:
+            is_label = cell is cells[0] and cell not in citing
+            yield from _sentences(cell, Form.HEADING if is_label else Form.ITEM)
+    else:
+        whole = Marked(" – ".join(texts), odd_paths)
+        text, cites = whole.take(whole.text)
+        yield Draft(text, Form.ITEM, cites=cites)
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPED.sub(lambda found: found[3] or found[0], text)
 
 
 def _link_text(link: re.Match[str]) -> str:
-    return f"[{link[1]}]" if link[1].isdigit() else link[1]
-
-
-def _draft(text: str, form: Form, continues: bool) -> Draft:
-    text, numbers, places = take_citations(text)
-    return Draft(text, form, continues, numbers, places)
+    label, target = link[1], _PERMALINK.sub("", link[2])
+    if label.isdigit():
+        return f"[{label}]"
+    if any(spelled_places(label, ())):
+        return f"[{label}]"
+    if any(spelled_places(target, ())):
+        return f"[{target}]" if label.strip("`") in target else f"{label} [{target}]"
+    return label
 
 
 def _with_stray_citations_attached(drafts: list[Draft]) -> list[Draft]:
     """A citation on its own, or after "the evidence is", belongs to the sentence before."""
     kept: list[Draft] = []
     for draft in drafts:
-        if draft.form is Form.CODE or not _POINTING.issuperset(content_terms(draft.text)):
+        said = draft.text
+        for place in () if draft.leads_in else draft.cites.places:
+            said = said.replace(f"`{place.path}`", "")
+        terms = content_terms(said)
+        if draft.form is Form.CODE or not _POINTING.issuperset(terms):
             kept.append(draft)
-        elif kept:
-            last = kept[-1]
-            kept[-1] = replace(
-                last, numbers=last.numbers + draft.numbers, places=last.places + draft.places
-            )
+        elif kept and draft.cites:
+            kept[-1] = replace(kept[-1], cites=kept[-1].cites + draft.cites)
+        elif terms or draft.cites:
+            kept.append(draft)
     return kept

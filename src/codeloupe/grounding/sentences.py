@@ -1,6 +1,7 @@
 """A statement with its evidence and its verdict."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,10 +10,14 @@ from codeloupe.evidence import Excerpt
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
 
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.g|i\.e|etc|vs|cf|approx|no|pp?|mrs?|ms|dr|st|inc|ltd|fig|sec|[a-z])|^[\d.]+)\.$",
+    r"(?:\b(?:e\.g|i\.e|etc|vs|cf|approx|no|pp?|mrs?|ms|dr|st|inc|ltd|fig|sec|[a-z]"
+    r"|jan|feb|apr|aug|sept?|oct|nov|dec)|^[\d.]+)\.$",
     re.IGNORECASE,
 )
-_BOUNDARY = re.compile(r"""[.!?]["'”)*]*(?:\s*\[[^\]]{1,60}\]\.?)*\s+(?=[^\sa-z\[])|[。！？]""")
+_BOUNDARY = re.compile(
+    r"""[.!?]["'”)*]{0,5}(?:\s{0,3}\[[^\]]{1,60}\]\.?){0,12}\s++"""
+    r"(?=[^\sa-z\[]|[a-z]{1,30}[_A-Z])|[。！？]"
+)
 
 
 class Verdict(StrEnum):
@@ -40,6 +45,22 @@ class Sentence:
     citations: tuple[Excerpt, ...] = ()
     verdict: Verdict = Verdict.NOT_CHECKED
     reason: str = ""
+
+
+def confidence(sentences: Iterable[Sentence]) -> float:
+    """The share of statements that are supported. One that was not checked weighs half."""
+    verdicts = [
+        sentence.verdict
+        for sentence in sentences
+        if sentence.verdict is Verdict.UNSUPPORTED
+        or not (sentence.form is Form.HEADING or leads_in(sentence.text, sentence.form))
+    ]
+    weight = len(verdicts) - verdicts.count(Verdict.NOT_CHECKED) / 2
+    return round(verdicts.count(Verdict.SUPPORTED) / weight, 2) if verdicts else 0.0
+
+
+def leads_in(text: str, form: Form) -> bool:
+    return form in (Form.PROSE, Form.ITEM) and text.rstrip("*").endswith(":")
 
 
 def mask_code(text: str) -> str:

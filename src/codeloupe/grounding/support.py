@@ -1,110 +1,51 @@
-"""Whether some evidence has what a sentence names, and is about the same thing."""
+"""Every check of one sentence against its evidence, in the order of the most useful reason."""
 
 import re
-from collections.abc import Sequence
 
-from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import CODE_SPAN
-from codeloupe.reading.filetypes import file_type
-from codeloupe.search.query import content_terms
-from codeloupe.storage.terms import fold, terms
+from codeloupe.grounding.behaviour import wrong_branch, wrong_omission, wrong_order, wrong_outcome
+from codeloupe.grounding.claims import Claim
+from codeloupe.grounding.grounds import Grounds, Problem
+from codeloupe.grounding.polarity import says_otherwise
+from codeloupe.grounding.presence import absent, running
+from codeloupe.grounding.relations import wrong_call, wrong_inheritance
+from codeloupe.grounding.sentences import split_sentences
+from codeloupe.grounding.subject import other_subject
+from codeloupe.grounding.values import misplaced_quantity, wrong_value
 
-_QUOTED = re.compile(r"""["“]([^"“”]{2,200})["”]""")
-_WEB_ADDRESS = re.compile(r"https?://[^\s`)>\"']*[\w/]")
-_IDENTIFIER = re.compile(r"\b(?:\w+_\w*|_\w+|[a-z]{2,}[A-Z]\w+|\w+(?=\(\)))")
-# SHA256, PermissionError, RSA, and a capitalised word in mid-sentence, such as Redis or April.
-_PROPER_NAME = re.compile(
-    r"\b(?:[A-Za-z]+\d\w*|(?:[A-Z][a-z]+){2,}|[A-Z]{3,}(?=s?\b)|(?<=[a-z,\d] )[A-Z][a-z]{2,})"
+_CHECKS = (
+    wrong_inheritance,
+    wrong_call,
+    wrong_value,
+    misplaced_quantity,
+    absent,
+    other_subject,
+    wrong_branch,
+    wrong_outcome,
+    wrong_omission,
+    wrong_order,
+    says_otherwise,
 )
-_FILE_NAME = re.compile(r"(?<![\w./:-])[\w/-]+(?:\.\w+)+")
-_LABEL = re.compile(r"^\*\*[^*`]{1,60}(?::\*\*|\*\*:)|^(?:step|phase) \d+:", re.IGNORECASE)
-_EVERYDAY_NAMES = frozenset(
-    """api bool cli dict false float html http https int javascript json list none null pdf python
-    rfp rfq sql str true tuple typescript uri url""".split()  # noqa: SIM905
-)
-_NUMBER = re.compile(r"(?<![\w.])\d+(?:[,_]\d{3})*(?:\.\d+)?")
-_ANY_NUMBER = re.compile(r"\d+(?:[,_]\d{3})*(?:\.\d+)?")
-_WORD = re.compile(r"\w+")
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-# Words that any sentence about code or a document may use, whatever the evidence says.
-_FRAMING = frozenset(
-    terms(
-        "according also argument call class code define document evidence file function method "
-        "object parameter provide return section use value via"
-    )
-)
+_INTRODUCTION = re.compile(r"\*\*`([^`]+)`\*\* \(\w+\): ")
+_SHORTEST_QUOTATION = 3  # words
 
 
-def searchable_text(evidence: Sequence[Excerpt]) -> str:
-    return fold(
-        "\n".join(f"{e.source} {e.path} {e.heading}\n{e.text}" for e in evidence)
-    ).casefold()
+def problem(claim: Claim, grounds: Grounds) -> Problem | None:
+    return next(filter(None, (check(claim, grounds) for check in _CHECKS)), None)
 
 
-def missing_literals(sentence: str, evidence: Sequence[Excerpt]) -> list[str]:
-    """The names, numbers, addresses and quotations in a sentence that the evidence lacks."""
-    sentence, text = _LABEL.sub("", sentence), searchable_text(evidence)
-    known = set(_WORD.findall(text))
-    missing = _missing_names(sentence, text, known) + _missing_numbers(sentence, text, known)
-    running = _running(text)
-    wordings = (*_QUOTED.findall(sentence), *_WEB_ADDRESS.findall(sentence))
-    missing += [quoted for quoted in wordings if _running(fold(quoted).casefold()) not in running]
-    return list(dict.fromkeys(missing))
+def is_verbatim(sentence: str, grounds: Grounds) -> bool:
+    """Whether it begins a sentence of the evidence. A later part may have lost a "not"."""
+    if named := _INTRODUCTION.match(sentence):
+        if not any(symbol.qualified == named[1] for symbol in grounds.symbols):
+            return False
+        sentence = sentence[named.end() :]
+    pieces = [_spelling(piece) for piece in sentence.split("…") if running(piece).strip()]
+    if len(running(sentence).split()) < _SHORTEST_QUOTATION:
+        return False
+    docs = [s for symbol in grounds.symbols for s in split_sentences(" ".join(symbol.doc.split()))]
+    own = [_spelling(text) for text in (*grounds.prose, *docs)]
+    return all(any(text.startswith(piece) for text in own) for piece in pieces)
 
 
-def _missing_names(sentence: str, text: str, known: set[str]) -> list[str]:
-    spans = " ".join(match[2] for match in CODE_SPAN.finditer(sentence))
-    exact = [
-        n for n in (*_WORD.findall(spans), *_IDENTIFIER.findall(sentence)) if not n[0].isdigit()
-    ]
-    files = [name for name in _FILE_NAME.findall(sentence) if file_type(name).known]
-    missing = [name for name in exact if fold(name).casefold() not in known]
-    squeezed = re.sub(r"[-_ ]", "", text)  # so that SHA-256 has SHA256
-    missing += [
-        n for n in _PROPER_NAME.findall(sentence) if n.casefold().rstrip("s") not in squeezed
-    ]
-    missing += [name for name in files if name.casefold() not in text]
-    return [name for name in missing if name.casefold() not in _EVERYDAY_NAMES]
-
-
-def _missing_numbers(sentence: str, text: str, known: set[str]) -> list[str]:
-    values = {_value(number) for number in (*_ANY_NUMBER.findall(text), *re.findall(r"\d+", text))}
-    spelled = {word: value for value, word in enumerate(_NUMBER_WORDS.split())}
-    values |= {value for word, value in spelled.items() if word in known}
-    missing = [number for number in _NUMBER.findall(sentence) if _value(number) not in values]
-    # "One" and "two" mostly count things that the evidence lists but does not number.
-    said = [word for word in _WORD.findall(sentence.lower()) if spelled.get(word, 0) > 2]
-    return missing + [word for word in said if spelled[word] not in values]
-
-
-def _running(text: str) -> str:
-    return " ".join(["", *_WORD.findall(text), ""])
-
-
-def shared_subject(sentence: str, evidence: Sequence[Excerpt]) -> float:
-    """The share of a sentence's own words that the evidence has."""
-    claimed = set(content_terms(_LABEL.sub("", sentence)))
-    claimed = claimed - _FRAMING or claimed
-    present = {
-        term for e in evidence for term in terms(f"{e.source} {e.path} {e.heading} {e.text}")
-    }
-    return len(claimed & present) / len(claimed) if claimed else 0
-
-
-def quotes(code: str, excerpt: Excerpt) -> bool:
-    """Whether each line of a code block is in the excerpt, in order. `...` may stand for a gap."""
-    text, at = _tokens(excerpt.text), 0
-    for line in code.split("\n"):
-        if line.strip(" \t#/") not in ("...", "…"):
-            if (at := text.find(tokens := _tokens(line), at)) < 0:
-                return False
-            at += len(tokens) - 1
-    return at > 0
-
-
-def _tokens(code: str) -> str:
-    return " ".join(["", *re.findall(r"\w+|\S", code), ""])
-
-
-def _value(number: str) -> float:
-    return float(number.replace(",", "").replace("_", ""))
+def _spelling(text: str) -> str:
+    return " ".join([*re.findall(r"\w+|[<>=%$€£]|-(?=\d)", text.casefold()), ""])

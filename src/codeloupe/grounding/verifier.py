@@ -1,112 +1,184 @@
-"""The check that every sentence of a model's reply must pass."""
+"""A verdict for each sentence and code block of a text."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.drafts import Draft, parse_reply
-from codeloupe.grounding.markers import WrittenPlace
-from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
-from codeloupe.grounding.support import missing_literals, quotes, shared_subject
+from codeloupe.grounding.claims import Claim
+from codeloupe.grounding.drafts import Draft
+from codeloupe.grounding.finders import Finder
+from codeloupe.grounding.grounds import Ground, Grounds
+from codeloupe.grounding.matching import closest
+from codeloupe.grounding.presence import absent
+from codeloupe.grounding.quotations import misquotation, quotes, share_copied
+from codeloupe.grounding.sentences import Form, Sentence, Verdict
+from codeloupe.grounding.sources import BadPlaceError, Sources, UnreadPlaceError
+from codeloupe.grounding.support import is_verbatim, problem
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.storage.terms import words
 
 _FEWEST_WORDS = 3
-_LEAST_SHARED_WHEN_CITED = 0.3
-_LEAST_SHARED_WHEN_MATCHED = 0.7  # stricter, since the best of many passages matches by chance
+_LONGEST_SENTENCE = 2000
+_MOSTLY_COPIED = 0.5
+_NEIGHBOURS = 10
+_OWN_WORDS = "these are the source's own words"
+_PROPOSES = re.compile(
+    r"\b(?:could|would|should|might|propos\w+|suggest\w*|recommend\w*|consider|example|instead"
+    r"|usage|todo|let's|you can|we will|we'll)\b|^(?:add|change|replace|try|run|use|to)\b",
+    re.IGNORECASE,
+)
+_PRESENTS = re.compile(
+    r"\b(?:here is|here's|defined|implemented|reads|looks like|source|excerpt|the code)\b", re.I
+)
+_CHAT = re.compile(r"\b(?:I|me|[Hh]ope|[Ss]ure|[Tt]hanks)\b(?![./])")
+# What Codeloupe's own answers say about themselves, and counts that come from the call graph.
+_ABOUT_THE_ANSWER = re.compile(
+    r"\b(?:from the sources|(?:the|this) (?:question|last answer)|call graph|lower bound"
+    r"|closest places|\d+ (?:other )?(?:callers?|callees?|definitions?)"
+    r"|(?:in|base of) \d+ (?:call|type)s?)\b"
+)
 
 
-def verify_reply(reply: str, evidence: Mapping[int, Excerpt]) -> tuple[Sentence, ...]:
-    """Judge each sentence against the evidence that the model was shown."""
-    # Small models repeat themselves until they are cut off.
-    drafts = list({(d.text, d.numbers, d.places): d for d in parse_reply(reply)}.values())
-    sentences = [_verify(draft, evidence) for draft in drafts]
-    for at, draft in enumerate(drafts):
-        if draft.leads_in and not draft.numbers and not draft.places:
-            items = takewhile(lambda s: s.form in (Form.ITEM, Form.CODE), sentences[at + 1 :])
-            sentences[at] = _introducing(sentences[at], list(items))
-    return tuple(sentences)
+class Verifier:
+    def __init__(self, sources: Sources, finder: Finder) -> None:
+        self._sources = sources
+        self._finder = finder
+        self._prepared: dict[Excerpt, Ground] = {}
 
+    def sentences(self, drafts: Sequence[Draft]) -> tuple[Sentence, ...]:
+        found: list[Sentence] = []
+        for at, draft in enumerate(drafts):
+            try:
+                found.append(self._judge(drafts, at, found[-1] if found else None))
+            except BadPlaceError as error:
+                found.append(_marked(draft, Verdict.UNSUPPORTED, str(error)))
+            except UnreadPlaceError as error:
+                found.append(_marked(draft, Verdict.NOT_CHECKED, str(error)))
+        for at, draft in enumerate(drafts):
+            if draft.leads_in and found[at].verdict is Verdict.NOT_CHECKED:
+                after = (found[later] for later in range(at + 1, min(len(found), at + 50)))
+                items = takewhile(lambda s: s.form in (Form.ITEM, Form.CODE), after)
+                found[at] = self._introducing(found[at], list(items))
+        return tuple(found)
 
-def _introducing(lead_in: Sentence, items: list[Sentence]) -> Sentence:
-    """A list may mean something else without its lead-in, which rests on the items' evidence."""
-    kept = [item for item in items if item.verdict is Verdict.SUPPORTED]
-    cited = tuple(dict.fromkeys(place for item in kept for place in item.citations))
-    if not cited or missing_literals(lead_in.text, cited):
-        return lead_in
-    reason = "it introduces statements that are supported"
-    return replace(lead_in, verdict=Verdict.SUPPORTED, citations=cited[:1], reason=reason)
+    def _judge(self, drafts: Sequence[Draft], at: int, before: Sentence | None) -> Sentence:
+        draft = drafts[at]
+        cited = self._finder.cited(draft.cites, draft.text)
+        if draft.form is Form.CODE:
+            return self._code(
+                draft, cited, before if before and before.form is not Form.CODE else None
+            )
+        if len(draft.text) > _LONGEST_SENTENCE:
+            return _marked(draft, Verdict.NOT_CHECKED, "too long to be one sentence", cited)
+        if self._is_a_label(draft, cited) or draft.text.rstrip(".!").lower() in ("yes", "no"):
+            return _marked(
+                draft, Verdict.NOT_CHECKED, "a bare label, yes or no, which states nothing", cited
+            )
+        if not cited:
+            return self._uncited(draft, self._cited_nearby(drafts, at, before))
+        grounds = self._grounds(cited)
+        if is_verbatim(draft.text, grounds):
+            return _marked(draft, Verdict.SUPPORTED, _OWN_WORDS, cited)
+        if found := problem(Claim(draft.text), grounds):
+            return _marked(draft, Verdict.UNSUPPORTED, found.reason, cited)
+        reason = "the cited text has its subject, names and values, and no check contradicts it"
+        return _marked(draft, Verdict.SUPPORTED, reason, cited)
 
+    def _is_a_label(self, draft: Draft, cited: Sequence[Excerpt]) -> bool:
+        """Whether it only repeats where some evidence is, as small models do."""
+        said = {word for word in words(draft.text) if not word.isdigit()} - {"printed"}
+        labels = (f"{e.source} {e.label} {e.heading}" for e in (*cited, *self._finder.shown))
+        return any(said <= set(words(label)) for label in labels)
 
-def _verify(draft: Draft, evidence: Mapping[int, Excerpt]) -> Sentence:
-    def judged(verdict: Verdict, reason: str, cited: Sequence[Excerpt] = ()) -> Sentence:
-        return Sentence(
-            text=draft.text,
-            form=draft.form,
-            continues=draft.continues,
-            citations=tuple(dict.fromkeys(cited)),
-            verdict=verdict,
-            reason=reason,
+    def _cited_nearby(
+        self, drafts: Sequence[Draft], at: int, before: Sentence | None
+    ) -> list[Excerpt]:
+        """A paragraph, a quotation or a list is often cited once, at its start or its end."""
+        nearby = list(before.citations) if before else []
+        for later in drafts[at + 1 : at + 1 + _NEIGHBOURS]:
+            if not later.continues and not (later.form is drafts[at].form is Form.QUOTATION):
+                break
+            if later.cites:
+                try:
+                    return [*self._finder.cited(later.cites, drafts[at].text), *nearby]
+                except (BadPlaceError, UnreadPlaceError):
+                    break  # that sentence gets the reason
+        return nearby
+
+    def _uncited(self, draft: Draft, nearby: Sequence[Excerpt]) -> Sentence:
+        for excerpt in nearby:
+            if is_verbatim(draft.text, self._grounds([excerpt])):
+                return _marked(draft, Verdict.SUPPORTED, _OWN_WORDS, [excerpt])
+        claim = Claim(draft.text)
+        if what := self._states_nothing(draft, claim):
+            return _marked(draft, Verdict.NOT_CHECKED, what)
+        match = closest(claim, [*nearby, *self._finder.candidates(claim)], self._grounds)
+        evidence, found = match or ((), None)
+        if match and not found:
+            reason = "it cites nothing, but this passage has its subject, names and values"
+            return _marked(draft, Verdict.SUPPORTED, reason, evidence)
+        is_aside = draft.leads_in or _CHAT.search(draft.text)
+        if _PROPOSES.search(draft.text) or (is_aside and not (found and found.contradicts)):
+            reason = "a proposal, a remark or a lead-in, which no passage matches"
+            return _marked(draft, Verdict.NOT_CHECKED, reason)
+        why = (
+            found.reason.replace("the cited ", "the closest ") if found else "no passage matches it"
         )
+        return _marked(draft, Verdict.UNSUPPORTED, f"it cites nothing, and {why}", evidence)
 
-    shown = list(evidence.values())
-    if unknown := [number for number in draft.numbers if number not in evidence]:
-        return judged(Verdict.UNSUPPORTED, f"it cites [{unknown[0]}], which does not exist")
-    cited = [evidence[number] for number in draft.numbers]
-    for place in draft.places:
-        among = shown if place.path else cited or shown
-        if not (holding := [excerpt for excerpt in among if _holds(excerpt, place)]):
-            where = f"a part of {place.path}" if place.path else f"line {place.first}"
-            return judged(Verdict.UNSUPPORTED, f"it cites {where}, outside the evidence")
-        cited += holding
-    if draft.form is Form.CODE:
-        if source := [excerpt for excerpt in cited or shown if quotes(draft.text, excerpt)][:1]:
-            return judged(Verdict.SUPPORTED, "this code is in the evidence", source)
-        return judged(Verdict.UNSUPPORTED, "this code is not in the evidence")
-    if _states_nothing(draft.text, shown, bool(cited)):
-        return judged(Verdict.NOT_CHECKED, "a fragment, a bare yes or no, or a copied line")
-    if cited:
-        if problem := _problem(draft.text, cited, _LEAST_SHARED_WHEN_CITED):
-            return judged(Verdict.UNSUPPORTED, problem, cited)
-        return judged(Verdict.SUPPORTED, "the cited text has its subject, names and numbers", cited)
-    if matched := _best_match(draft.text, shown):
-        reason = "it cited nothing, but this passage has its subject, names and numbers"
-        return judged(Verdict.SUPPORTED, reason, [matched])
-    if draft.form is Form.HEADING or draft.leads_in:
-        return judged(Verdict.NOT_CHECKED, "a heading or lead-in that cites nothing")
-    return judged(
-        Verdict.UNSUPPORTED, "it cites nothing, and no passage of the evidence matches it"
+    def _states_nothing(self, draft: Draft, claim: Claim) -> str:
+        """Why an uncited sentence can be neither confirmed nor refuted, if that is so."""
+        if draft.form is Form.HEADING or draft.text.endswith("?"):
+            return "a heading or a question, which states nothing"
+        code = (e for e in self._finder.shown if file_type(e.path).category is Category.CODE)
+        is_short = len(words(draft.text)) < _FEWEST_WORDS and len(claim.mentions) < 2
+        if is_short or any(quotes(draft.text, excerpt) for excerpt in code):
+            return "a fragment or a copied line, which states nothing"
+        if _ABOUT_THE_ANSWER.search(draft.text):
+            return "a remark on the answer, or a count, which no passage could confirm"
+        return ""
+
+    def _code(self, draft: Draft, cited: Sequence[Excerpt], before: Sentence | None) -> Sentence:
+        lead = before.text if before else ""
+        nearby = before.citations if before else ()
+        candidates = cited or [*nearby, *self._finder.holding(draft.text)]
+        if source := [excerpt for excerpt in candidates if quotes(draft.text, excerpt)][:1]:
+            return _marked(draft, Verdict.SUPPORTED, "this code is in the evidence", source)
+        nearest = max(candidates, key=lambda e: share_copied(draft.text, e), default=None)
+        is_near_copy = nearest and share_copied(draft.text, nearest) >= _MOSTLY_COPIED
+        is_presented = lead.endswith(":") and (nearby or _PRESENTS.search(lead))
+        if not cited and (_PROPOSES.search(lead) or not (is_near_copy or is_presented)):
+            return _marked(draft, Verdict.NOT_CHECKED, "code that does not claim to be a quotation")
+        if nearest is None or not (cited or nearby or is_near_copy):
+            return _marked(draft, Verdict.UNSUPPORTED, "this code is not in the evidence")
+        return _marked(draft, Verdict.UNSUPPORTED, misquotation(draft.text, nearest), [nearest])
+
+    def _introducing(self, lead_in: Sentence, items: list[Sentence]) -> Sentence:
+        """A list may mean something else without its lead-in, which rests on the items."""
+        kept = [item for item in items if item.verdict is Verdict.SUPPORTED]
+        cited = tuple(dict.fromkeys(place for item in kept for place in item.citations))
+        if (
+            not cited
+            or len(lead_in.text) > _LONGEST_SENTENCE
+            or absent(Claim(lead_in.text), self._grounds(cited))
+        ):
+            return lead_in
+        reason = "it introduces statements that are supported"
+        return replace(lead_in, verdict=Verdict.SUPPORTED, citations=cited[:1], reason=reason)
+
+    def _grounds(self, excerpts: Sequence[Excerpt]) -> Grounds:
+        parts = [self._prepared.setdefault(e, Ground(e, self._sources)) for e in excerpts]
+        return Grounds(parts, self._sources)
+
+
+def _marked(draft: Draft, verdict: Verdict, reason: str, cited: Sequence[Excerpt] = ()) -> Sentence:
+    return Sentence(
+        text=draft.text,
+        form=draft.form,
+        continues=draft.continues,
+        citations=tuple(dict.fromkeys(cited)),
+        verdict=verdict,
+        reason=reason,
     )
-
-
-def _states_nothing(text: str, shown: Sequence[Excerpt], is_cited: bool) -> bool:
-    """Whether a sentence's words can neither confirm nor refute it."""
-    said = {word for word in words(text) if not word.isdigit()} - {"printed"}
-    if any(said <= set(words(f"{e.source} {e.label} {e.heading}")) for e in shown):
-        return True  # the label of a passage, repeated
-    if is_cited:
-        return text.rstrip(".!").lower() in ("yes", "no")
-    code = (e for e in shown if file_type(e.path).category is Category.CODE)
-    return len(words(text)) < _FEWEST_WORDS or any(quotes(text, excerpt) for excerpt in code)
-
-
-def _best_match(sentence: str, shown: Sequence[Excerpt]) -> Excerpt | None:
-    fitting = [e for e in shown if not _problem(sentence, [e], _LEAST_SHARED_WHEN_MATCHED)]
-    return max(fitting, key=lambda excerpt: shared_subject(sentence, [excerpt]), default=None)
-
-
-def _problem(sentence: str, cited: Sequence[Excerpt], least_shared: float) -> str:
-    if missing := missing_literals(sentence, cited):
-        return f"the cited text does not have {', '.join(map(code_span, missing[:3]))}"
-    if shared_subject(sentence, cited) < least_shared:
-        return "the cited text is about something else"
-    return ""
-
-
-def _holds(excerpt: Excerpt, place: WrittenPlace) -> bool:
-    if place.path and not f"/{excerpt.path}".endswith(f"/{place.path}"):
-        return False
-    if place.first is None or place.last is None:
-        return excerpt.page == place.page
-    return excerpt.start_line <= place.first <= place.last <= excerpt.end_line

@@ -1,0 +1,66 @@
+"""Check: any pasted text, sentence by sentence, against the sources."""
+
+import streamlit as st
+
+from codeloupe.ui.check_results import show_verification
+from codeloupe.ui.scope import scope_picker
+from codeloupe.ui.session import services
+from codeloupe.ui.verdicts import verdict_styles
+from codeloupe.ui.welcome import welcome_unless_ready
+
+EXAMPLE = """\
+`sign_payload` signs a webhook's body with HMAC and SHA-256 (webhooks.py:21-23).
+`sign_payload` calls `publish` to send it (webhooks.py:21-57).
+Signatures are cached in Redis for 24 hours.
+We should rotate the signing secret every quarter.
+"""
+HELP = """
+| A sentence that | is checked against |
+|---|---|
+| cites `a.py:10-20`, `(a.py, lines 10-20)`, `a.py#L10-L20` or `(a.pdf, p. 3)` | that place |
+| cites nothing | the closest passages in scope |
+| is a code block that claims to quote | the source's own lines |
+"""
+LIMITS = (
+    "The checks cover places, names, values, calls, inheritance and plain contradictions. "
+    "A subtle error of meaning can pass them, so open the evidence that matters."
+)
+
+
+def fill_in_example() -> None:
+    st.session_state["check-text"] = EXAMPLE
+
+
+welcome_unless_ready()
+verdict_styles()
+st.title("Check")
+scope = scope_picker()
+with st.form("check", border=False):
+    text = st.text_area(
+        "Text to check",
+        key="check-text",
+        height=170,
+        placeholder="Paste another assistant's answer, a design document or any Markdown.",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    with st.container(horizontal=True):
+        submitted = st.form_submit_button("Check", type="primary", icon=":material/fact_check:")
+        if services().store.catalog.find("parcel-service"):
+            submitted |= st.form_submit_button("Try an example", on_click=fill_in_example)
+
+# A result holds only for the very indexes that gave it, and goes when one is updated or removed.
+indexes = [(record.name, record.generation) for record in services().store.in_scope(scope)]
+if submitted or st.session_state.get("check-indexes") != indexes:
+    st.session_state.pop("check-result", None)
+if submitted and text.strip():
+    with st.spinner("Checking each sentence…"):
+        st.session_state["check-result"] = services().checker.verify(text, scope)
+    st.session_state["check-indexes"] = indexes
+    st.session_state["check-runs"] = st.session_state.get("check-runs", 0) + 1
+
+if "check-result" in st.session_state:
+    show_verification(st.session_state["check-result"], str(st.session_state["check-runs"]))
+else:
+    st.markdown(HELP)
+st.caption(LIMITS)
