@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
-from codeloupe.architecture.model import Arrow, Node
-from codeloupe.architecture.parts import FRONT_STEMS
+from codeloupe.architecture.model import Arrow, Node, Pattern, Role
+from codeloupe.architecture.parts import FRONT_STEMS, STEPS, is_overflow
 from codeloupe.architecture.survey import Survey, Tie, Use, is_public, stem_of
 from codeloupe.architecture.vocabulary import is_constructor, listed
 from codeloupe.graph.model import qualified_name
 
 _EVIDENCE = 3
+_MOST_INTO_ONE = 3
 
 
 def arrow(survey: Survey, source: str, target: str, name: str, ties: Sequence[Tie]) -> Arrow:
@@ -45,33 +47,46 @@ def arrow(survey: Survey, source: str, target: str, name: str, ties: Sequence[Ti
 def main_flow(nodes: Sequence[Node], layer_order: Sequence[str]) -> tuple[Arrow, ...]:
     """Few enough to read: each node's strongest arrow in, and its strongest out."""
     depth = {node.id: layer_order.index(node.layer) for node in nodes}
-    arrows = {
-        (a.source, a.target): a
-        for node in nodes
-        for a in node.semantics.dependencies
-        if a.target in depth
-    }
+    directing = {node.id for node in nodes if node.semantics.role is Role.ORCHESTRATOR}
+    arrows = [a for node in nodes for a in node.semantics.dependencies if a.target in depth]
 
     def strength(a: Arrow) -> float:
         drop = depth[a.target] - depth[a.source]
-        nearness = 0.15 if drop < 0 else 1 if drop <= 1 else 0.5 / drop
-        return a.count * nearness * (0.3 if a.label.startswith(Use.IMPORTS) else 1)
+        nearness = 0.1 if drop < 0 else 0.6 if drop == 0 else 1 / drop**1.5
+        proof = 0.3 if a.label.startswith(Use.IMPORTS) else 1
+        return float(a.count * nearness * proof * (3 if a.source in directing else 1))
 
-    ranked = sorted(arrows.values(), key=lambda a: (-strength(a), a.source, a.target))
     one_way: dict[frozenset[str], Arrow] = {}
-    for each in ranked:
+    for each in sorted(arrows, key=lambda a: (-strength(a), a.source, a.target)):
         one_way.setdefault(frozenset((each.source, each.target)), each)
     ranked = list(one_way.values())
     downward = [a for a in ranked if depth[a.target] >= depth[a.source]]
-    kept = {a.target: a for a in reversed(downward)}.values()
-    chosen = {*kept, *{a.source: a for a in reversed(downward)}.values()}
-    for each in ranked:
-        joined = {end for a in chosen for end in (a.source, a.target)}
-        if not {each.source, each.target} <= joined or (
-            len(chosen) < len(nodes) + 2 and each in downward
-        ):
-            chosen.add(each)
+    chosen = list({a.target: a for a in reversed(downward) if depth[a.target]}.values())
+    for each in downward:
+        is_crowded = sum(a.target == each.target for a in chosen) >= _MOST_INTO_ONE
+        is_first_out = all(a.source != each.source for a in chosen)
+        has_room = len(chosen) < len(nodes) + 2 and each.count >= ranked[0].count / 8
+        is_slight = depth[each.source] == depth[each.target] and each.count < _EVIDENCE
+        if not is_crowded and not is_slight and (is_first_out or has_room):
+            chosen += [each] * (each not in chosen)
+    for each in ranked:  # nothing that has a tie is left floating
+        if not {each.source, each.target} <= {end for a in chosen for end in (a.source, a.target)}:
+            chosen.append(each)
     return tuple(sorted(chosen, key=lambda a: (depth[a.source], -a.count, a.source, a.target)))
+
+
+def layer_flow(nodes: Sequence[Node], order: Sequence[str], pattern: Pattern) -> tuple[Arrow, ...]:
+    """Where the bands already tell the story, arrows only add the steps or the few bases."""
+    nodes = [node for node in nodes if not is_overflow(node)]
+    arrows = [arrow for node in nodes for arrow in node.semantics.dependencies]
+    if STEPS in order:
+        steps = set(pairwise(node.id for node in nodes if node.layer == STEPS))
+        return tuple(a for a in arrows if (a.source, a.target) in steps)
+    if pattern is Pattern.REGISTRY:
+        ids = {node.id for node in nodes}
+        found = [a for a in arrows if a.target in ids and a.label.startswith(Use.EXTENDS)]
+        return tuple(found) if len(found) <= 2 * _MOST_INTO_ONE else ()
+    return main_flow(nodes, order)
 
 
 def _name(tie: Tie, use: Use) -> str:

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from codeloupe.architecture import grouping
-from codeloupe.architecture.arrows import main_flow
+from codeloupe.architecture.arrows import layer_flow, main_flow
 from codeloupe.architecture.commands import commands
 from codeloupe.architecture.describing import Described, Describer
 from codeloupe.architecture.history import Log
@@ -22,7 +21,7 @@ from codeloupe.architecture.model import (
 )
 from codeloupe.architecture.parts import OTHER, Part
 from codeloupe.architecture.purposes import headline, own_description
-from codeloupe.architecture.scout import STEPS, Finding, Scout
+from codeloupe.architecture.scout import Finding, Scout
 from codeloupe.architecture.survey import Survey, folder_of, span
 from codeloupe.architecture.workflows import key_workflows
 from codeloupe.errors import NotFoundError
@@ -88,11 +87,6 @@ class Atlas:
             order = computed_order
         nodes = [replace(node, layer=band) for node, band in zip(nodes, bands, strict=True)]
         nodes.sort(key=lambda node: order.index(node.layer))
-        flow = main_flow(nodes, order)
-        if STEPS in order:
-            steps = set(pairwise(node.id for node in nodes if node.layer == STEPS))
-            arrows = (a for node in nodes for a in node.semantics.dependencies)
-            flow = tuple(a for a in arrows if (a.source, a.target) in steps)
         return Layer(
             source=self.overview.source,
             breadcrumbs=crumbs,
@@ -101,7 +95,7 @@ class Atlas:
             reason=finding.reason,
             layer_order=order,
             nodes=tuple(nodes),
-            flow=flow,
+            flow=layer_flow(nodes, order, finding.pattern),
             code=self._code(part, bool(nodes)) if part else None,
         )
 

@@ -41,6 +41,8 @@ class Describer:
         self._component_of = {path: part for part in components for path in part.files}
         self._traced = traced
         self._log = log
+        # A test or two cannot tell what is tested from what is not.
+        self._has_tests = len(survey.tested & survey.size.keys()) >= 0.2 * len(survey.size)
         self._total = max(1, sum(survey.size.values()))
 
     def describe(self, parts: Sequence[Part]) -> list[Described]:
@@ -70,6 +72,7 @@ class Describer:
             symbols=reach.symbols,
             lead=leading(survey, part),
             family=None if part.definition else family_in(survey, part),
+            is_alternative=part.id in survey.alternatives,
             entries=reach.entries(),
             users=Counter(other_end(tie.user, tie.user_path)[1] for tie in incoming),
             used=Counter({name: len(ties) for (_, name), ties in outgoing.items()}),
@@ -79,7 +82,7 @@ class Describer:
             all_workflows=len(self._traced),
             main_workflow=self._traced[0].workflow if self._traced else None,
             share_of_code=size_of(survey, part) / self._total,
-            is_tested=not survey.tested.isdisjoint(reach.keys) if survey.tests else None,
+            is_tested=not survey.tested.isdisjoint(reach.keys) if self._has_tests else None,
             history=None if part.symbols else self._log.of(part.files),
             all_commits=self._log.total,
         )

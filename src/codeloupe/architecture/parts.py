@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from codeloupe.architecture.model import NodeType
+from codeloupe.architecture.model import Node, NodeType
 from codeloupe.architecture.survey import (
     FUNCTIONS,
     TYPES,
@@ -20,6 +20,7 @@ from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryPoint
 
 PUBLIC_API, OTHER = "Public API", "Other parts"
+STEPS = "Steps"
 FRONT_STEMS = frozenset({"__init__", "index", "mod", "lib", "doc", "package-info"})
 _FEWEST_IN_A_FAMILY = 3
 
@@ -169,6 +170,11 @@ def _descendants(survey: Survey, base: str) -> list[str]:
         found |= dict.fromkeys(fresh)
         pending += fresh
     return list(found)[1:]
+
+
+def is_overflow(node: Node) -> bool:
+    """It gathers what a layer had no room for, so it means nothing as a whole."""
+    return node.type is NodeType.GROUP and node.id.endswith(("#more", "#files", "#definitions"))
 
 
 def is_front(path: str) -> bool:

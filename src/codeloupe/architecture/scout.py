@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from codeloupe.architecture.model import NodeType, Pattern, Workflow
 from codeloupe.architecture.naming import name_of_root
 from codeloupe.architecture.parts import (
+    STEPS,
     Family,
     Part,
     Reach,
@@ -29,7 +30,6 @@ from codeloupe.grounding.sentences import code_span
 from codeloupe.wording import counted
 
 MOST_NODES = 16
-STEPS = "Steps"
 _FEWEST = 3
 _REST = "The rest"
 _PREFIX = re.compile(r"api|v\d+|[{<:*].*")
@@ -118,7 +118,10 @@ class Scout:
     def _registry(self, part: Part, family: Family) -> Finding:
         members = list(family.members)
         bands = [("Base", of_symbol(family.base))]
-        bands += self._capped(part.id, "Implementations", members, MOST_NODES - 4)
+        between = [m for m in members if len(self._survey.subtypes.get(m.id, ())) >= _FEWEST][:4]
+        bands += [("Shared bases", of_symbol(member)) for member in between]
+        others = [member for member in members if member not in between]
+        bands += self._capped(part.id, "Implementations", others, MOST_NODES - 4)
         reason = f"{len(members)} types here extend or implement {code_span(family.base.name)}."
         return Finding(Pattern.REGISTRY, reason, bands + self._rest(part, [family.base, *members]))
 

@@ -34,6 +34,8 @@ class Facts:
     symbols: Sequence[Symbol]
     lead: Symbol | None
     family: Family | None
+    is_alternative: bool
+    """It is one of several types with the same base."""
     entries: Sequence[EntryPoint]
     users: Counter[str]
     """The number of ties from each part that uses it, by name."""
@@ -102,12 +104,14 @@ def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
         return Role.ORCHESTRATOR if directs else None, Position.PROCESSING
     if concept:
         return concept.role, concept.position
+    if facts.is_alternative:
+        return Role.STRATEGY, None
     if facts.family:
         named = concept_of(facts.family.base.name)
         return Role.STRATEGY, named.position if named else None
     if facts.part.definition and facts.started:
         return Role.ORCHESTRATOR if directs else Role.GATEWAY, Position.ENTRY_POINT
-    if facts.part.definition and directs and len(facts.used) >= 5:
+    if facts.part.type is NodeType.FUNCTION and directs and len(facts.used) >= 5:
         return Role.ORCHESTRATOR, Position.PROCESSING
     named = concept_of(facts.lead.name) if facts.lead and facts.lead.kind in TYPES else None
     if named and named.role:

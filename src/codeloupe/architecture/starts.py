@@ -82,10 +82,7 @@ def _offered(survey: Survey) -> Iterator[Start]:
     )
     bases = Counter(base for _, base in survey.links.overrides)
     plugged_in = {child for child, base in survey.links.overrides if bases[base] > 3}
-    kin = {
-        child for children in survey.subtypes.values() if len(children) > 4 for child in children
-    }
-    plugged_in |= {member.id for child in kin for member in survey.members.get(child, ())}
+    plugged_in |= {m.id for name in survey.alternatives for m in survey.members.get(name, ())}
     top = common_folder(survey.size)
     for symbol in candidates:
         name, owner = symbol.id, _owner(survey, symbol)
@@ -101,7 +98,8 @@ def _offered(survey: Survey) -> Iterator[Start]:
             + 14 * bool(owner and _SERVES.search(symbol.signature))
         )
         label = max(symbol.qualified, exported.get(name, ""), key=len)
-        yield Start(weight / 2 if name in plugged_in else weight, name, label, None)
+        is_minor = name in plugged_in and folder_of(symbol.path) != top
+        yield Start(weight / 2 if is_minor else weight, name, label, None)
 
 
 def _mentions(survey: Survey) -> Counter[str]:

@@ -96,6 +96,15 @@ class Survey:
         return dict(found)
 
     @cached_property
+    def alternatives(self) -> frozenset[str]:
+        """The types that stand in one folder with several others of the same base."""
+        found: set[str] = set()
+        for children in self.subtypes.values():
+            folders = Counter(folder_of(path_of(child)) for child in children)
+            found.update(child for child in children if folders[folder_of(path_of(child))] >= 4)
+        return frozenset(found)
+
+    @cached_property
     def tests(self) -> frozenset[str]:
         return frozenset(file.path for file in self.triage.left_out if file.reason == TESTS)
 

@@ -27,7 +27,7 @@ _DEPTH = 7
 _WEIGHED = 120
 _MOST_OVERRIDES = 3  # with more, no one of them is the way that work goes
 _ASIDE = 0.1
-_LEAST_GAIN = 0.1  # of the first workflow's
+_FEWEST, _WEAK = 3, 3  # beyond the fewest, a start needs some sign that people use it
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class _Tracer:
         same_home = 0.9 if is_application(self._survey) else 0.7
         seen: Counter[str] = Counter()
         walked: set[str] = set()
-        chosen: dict[Start, float] = {}
+        chosen: list[Start] = []
 
         def gain(start: Start) -> float:
             tree, path = trees[start], paths[start]
@@ -77,15 +77,17 @@ class _Tracer:
             neighbours = sum(self._home(o.symbol) == self._home(start.symbol) for o in chosen)
             variety = same_home**neighbours * (1 - repeated / 2)
             variety *= 0.5 if len(path) == 1 and not start.entry else 1
-            return float(start.weight * math.log1p(fresh) ** 0.7 * (1 + crossed / 8) * variety)
+            return float(start.weight**1.5 * math.log1p(fresh) ** 0.7 * (1 + crossed / 8) * variety)
 
         waiting = [start for start in trees if paths[start]]
         while waiting and len(chosen) < MOST:
             best = max(waiting, key=gain)
-            if gain(best) <= _LEAST_GAIN * max(chosen.values(), default=0):
+            if gain(best) <= 0:
                 break
-            chosen[best] = gain(best)
+            chosen.append(best)
             waiting = [start for start in waiting if start.name != best.name]
+            if len(chosen) >= _FEWEST:
+                waiting = [start for start in waiting if start.weight > _WEAK]
             seen.update(trees[best].keys())
             walked |= {best.symbol, *(call.callee for call in paths[best])}
         return [self._traced(start, paths[start], trees[start]) for start in chosen]

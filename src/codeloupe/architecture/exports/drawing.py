@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codeloupe.architecture.exports.layout import CARD_HEIGHT, CARD_WIDTH, WIDTH, Layout
 from codeloupe.architecture.model import Layer, Node, Pattern, Risk, Role
-from codeloupe.architecture.scout import STEPS
+from codeloupe.architecture.parts import STEPS
 from codeloupe.wording import counted
 
 STYLE = Path(__file__).with_name("drawing.css")

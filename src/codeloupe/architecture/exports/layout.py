@@ -12,7 +12,7 @@ CARD_WIDTH, CARD_HEIGHT = 186, 72
 _COLUMNS = 4
 _GAP = 26
 _LEFT = 40  # for the names of the bands
-_BAND_PADDING, _BAND_GAP, _ROW_GAP = 18, 14, 36
+_BAND_PADDING, _BAND_GAP, _ROW_GAP = 18, 20, 42
 
 Point = tuple[float, float]
 
@@ -44,6 +44,8 @@ class Layout:
             self.bands.append(Band(name, top, height))
             top += height + _BAND_GAP
         self.height = top + 8
+        columns = max(map(len, self._rows), default=1)
+        self._pitch = CARD_WIDTH + (_GAP if columns == _COLUMNS else 3 * _GAP)
         self._untangle(layer.flow, movable)
         self._slots = self._placed()
 
@@ -70,7 +72,7 @@ class Layout:
 
     def _are_neighbours(self, one: str, other: str) -> bool:
         (row, x), (other_row, other_x) = self._slots[one], self._slots[other]
-        return row == other_row and abs(x - other_x) < 1.5 * (CARD_WIDTH + _GAP)
+        return row == other_row and abs(x - other_x) < 1.5 * self._pitch
 
     def _path(self, arrow: Arrow, number: int, ports: dict[tuple[str, int], float]) -> str:
         (row, x), (last, end) = self._slots[arrow.source], self._slots[arrow.target]
@@ -100,7 +102,7 @@ class Layout:
     def _lane(self, row: int, wanted: float, number: int) -> float:
         """The nearest place at which a line can pass a row."""
         centres = [self._slots[node][1] for node in self._rows[row]]
-        half = (CARD_WIDTH + _GAP) / 2
+        half = self._pitch / 2
         if all(abs(wanted - centre) >= half for centre in centres):
             return wanted
         gaps = [centre + side * half for centre in centres for side in (-1, 1)]
@@ -110,7 +112,7 @@ class Layout:
         """Each node's row, and the middle of its card."""
         middle = (WIDTH + _LEFT - 14) / 2
         return {
-            node: (number, middle + (place - (len(row) - 1) / 2) * (CARD_WIDTH + _GAP))
+            node: (number, middle + (place - (len(row) - 1) / 2) * self._pitch)
             for number, row in enumerate(self._rows)
             for place, node in enumerate(row)
         }

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from codeloupe.architecture.model import History, Layer, Narration, Node, Overview, Risk
+from codeloupe.architecture.parts import is_overflow
 from codeloupe.graph.model import path_of
 from codeloupe.grounding.sentences import code_span
 from codeloupe.wording import counted
@@ -38,9 +39,8 @@ def reading_order(overview: Overview) -> list[Reading]:
 
 def riskiest(layer: Layer) -> list[Node]:
     levels = list(Risk)
-    return sorted(layer.nodes, key=lambda node: (levels.index(node.semantics.risk), -node.lines))[
-        :3
-    ]
+    nodes = [node for node in layer.nodes if not is_overflow(node)]
+    return sorted(nodes, key=lambda node: (levels.index(node.semantics.risk), -node.lines))[:3]
 
 
 def set_aside(overview: Overview) -> str:
