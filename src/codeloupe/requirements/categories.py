@@ -17,7 +17,8 @@ _QUALITIES = {
     r"unauthori[sz]ed authori[sz]ation passwords? credentials? single_sign-on multi-?factor mfa "
     r"tls vulnerabilit\w+ penetration owasp malware firewalls? access_controls? role-based "
     r"audit_(?:logs?|trails?) hashe[sd] api_keys? tamper\S* privacy confidential\w* csrf xss "
-    r"(?:personal|sensitive)_(?:data|information) breach(?:es)? rate[-\s]limit\w* least_privilege",
+    r"(?:personal|sensitive)_(?:data|information) breach(?:es)? rate[-\s]limit\w* least_privilege "
+    r"protect(?:ing)?_(?:\w+_){0,2}(?:data|information)",
     Category.ACCESSIBILITY: r"accessibility wcag section_508 screen_readers? assistive "
     r"disabilit\w+ plain_language colou?r_contrast en_301_549",
     Category.PERFORMANCE: r"latency throughput response_times? milliseconds? \d+_?ms percentile "
@@ -34,7 +35,8 @@ _QUALITIES = {
 # where the sentence is not about what the product or its user does.
 _DEALINGS = {
     Category.SUBMISSION: r"proposals? quot(?:es?|ations?) bids? tenders? submissions? offers "
-    r"cover_(?:letter|page) page_limit past_performance staffing_plan inquiries",
+    r"cover_(?:letter|page) page_limit past_performance staffing_plan inquiries technical_volume "
+    r"considered_for_award",
     Category.STAFFING: r"personnel staffing employ(?:s|ees?)? apprentices? r[ée]sum[ée]s "
     r"(?:project|delivery|program|account)_managers? technical_lead years_of_experience ftes? "
     r"clearances? background_(?:checks?|investigations?) badges? team_members? development_team "
@@ -43,14 +45,15 @@ _DEALINGS = {
     r"insurance indemni\w+ liabilit\w+ liable warrant(?:y|ies|s) intellectual_property copyright "
     r"licen[sc]es? terminat\w+ period_of_performance contract_term option_(?:years?|periods?) "
     r"non-?disclosure conflicts?_of_interest subcontract\w* reimburs\w+ expenses property_of "
-    r"end_of_the_contract public_domain certificates? penalt\w+",
+    r"end_of_the_contract public_domain certificates? penalt\w+ ownership advertising "
+    r"(?:duration|term)_of_(?:this|the)_contract written_(?:permission|consent|approval)",
     Category.DELIVERY: r"train(?:s|ing)? workshops? meetings? sprints? agile scrum kick-?off "
     r"milestones? deliverables? (?:status|progress)_reports? project_(?:plan|management) "
     r"hand(?:s|ed)?_?over transition knowledge_transfer documentation user_research help_?desk "
     r"usability_testing round-the-clock_support technical_support backlog user_stories commission",
 }
 _SECTIONS = {
-    Category.SUBMISSION: r"submissions? submittals? instructions_to quotations? how_to_respond "
+    Category.SUBMISSION: r"submissions? submittals? (?:instructions|notices)_to quotations? how_to_respond "
     r"(?:proposal|response|bid|tender)_(?:format|contents?|requirements|instructions) "
     r"evaluation_(?:criteria|factors) basis_(?:of|for)_award",
     Category.STAFFING: r"staffing personnel qualifications",
@@ -66,17 +69,22 @@ _SECTIONS = {
 _WORDS = {category: any_of(words) for category, words in (_DEALINGS | _QUALITIES).items()}
 _TITLES = {category: any_of(words) for category, words in _SECTIONS.items()}
 
-_MODAL = r"(?:shall|must|should|will|may|can|is|are|agrees?|needs?)\b"
+_MODAL = r"(?:shall|must|should|will|may|is|are|agrees?|needs?)\b"
 _BY_SUPPLIER = re.compile(rf"\b{SUPPLIER}\b[^.;]{{0,80}}?\b{_MODAL}", re.I)
-_BIDDER = any_of("offerors? bidders? tenderers? proposers? quoters? proponents?")
 _BY_PRODUCT = re.compile(
     r"\b(?:system|platform|application|app|software|solution|service|api|portal|website|tool"
-    rf"|library|server|module|users?|admin\w*)s? {_MODAL}|\bbe able to\b|^as .{{1,80}}\bI\b",
+    rf"|library|server|module|users?|admin\w*)s? (?:{_MODAL}|can\b)",
     re.I,
+)
+_CAPABILITY = re.compile(r"\b(?<!not )be able to\b|^as .{1,80}\bI\b", re.I)
+_ABOUT_PRODUCT = any_of(
+    "systems? platforms? applications? apps? software solutions? apis? portals? (?:web)?sites? "
+    "databases? interfaces? features? functionality modules? integrat\\w+ implement\\w* build "
+    "develop migrat\\w+ users? tools? capabilit\\w+"
 )
 _OF_THE_DEAL = re.compile(
     rf"\b(?:{SUPPLIER}|contract|task order|key personnel|years of experience|rf[pq]|government"
-    r"|period of performance)\b"
+    r"|period of performance|technical volume|quotation)\b"
     rf"|^(?:\w+ ){{0,2}}(?:proposals?|quot(?:es?|ations?)|submissions?|personnel) {_MODAL}",
     re.I,
 )
@@ -94,19 +102,28 @@ def categorise(text: str, heading: str = "") -> Category:
         scores[section] += _SECTION_WEIGHT
     if section is Category.SUBMISSION and not _BY_PRODUCT.search(text):
         return section
-    if _BIDDER.search(text):
-        scores[Category.SUBMISSION] += 1
-    by_supplier = _BY_SUPPLIER.search(text) is not None
+    by_supplier = _BY_SUPPLIER.search(text) and not _CAPABILITY.search(text)
     in_deal = _OF_THE_DEAL.search(text) or (section and not section.code_can_meet)
-    if not by_supplier and (_BY_PRODUCT.search(text) or not in_deal):
+    by_product = _BY_PRODUCT.search(text) or _CAPABILITY.search(text)
+    if not by_supplier and (by_product or not in_deal):
         scores = {category: score for category, score in scores.items() if category.code_can_meet}
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else Category.FUNCTIONAL
+    if scores[best]:
+        return best
+    is_service = by_supplier and not _ABOUT_PRODUCT.search(text)
+    return Category.DELIVERY if is_service else Category.FUNCTIONAL
 
 
 def _section_category(heading: str) -> Category | None:
     """Instructions to bidders cover all that is under them. Otherwise the nearest title counts."""
     titles = heading.split(HEADING_SEPARATOR)
-    if any(_TITLES[Category.SUBMISSION].search(title) for title in titles[1:] or titles):
+    titles = titles[1:] or titles  # the first is the document's name
+    if any(map(_TITLES[Category.SUBMISSION].search, titles)):
         return Category.SUBMISSION
-    return next((category for category, words in _TITLES.items() if words.search(titles[-1])), None)
+    named = (
+        category
+        for title in reversed(titles[-2:])
+        for category, words in _TITLES.items()
+        if words.search(title)
+    )
+    return next(named, None)

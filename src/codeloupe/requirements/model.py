@@ -53,7 +53,7 @@ class Requirement(Excerpt):
     @property
     def places(self) -> tuple[Excerpt, ...]:
         """What to cite or open in the viewer: each lies on one page, which `text` may not."""
-        return self.pieces or (self,)
+        return self.pieces or (self.lines(self.start_line, self.end_line),)
 
     @property
     def statement(self) -> str:

@@ -45,6 +45,10 @@ class Block:
     def own_id(self) -> str:
         return self.marker.own_id if self.marker else ""
 
+    def statements(self) -> list[Words]:
+        """Its sentences. A table row makes sense only as a whole."""
+        return [self.words] if self.kind is Kind.ROW else self.body.sentences()
+
     @property
     def title(self) -> str:
         return self.heading.rpartition(HEADING_SEPARATOR)[2]

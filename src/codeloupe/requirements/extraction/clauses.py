@@ -16,9 +16,12 @@ class Modal(Enum):
 
     EXEMPT = (
         r"(?:is|are|will|shall) not (?:be )?(?:required|responsible|expected|liable|obliged)"
-        r"|need not|will not be able|(?:does|do) not (?:need|have|require|expect|intend|want)"
+        r"|need not|will not (?:be able|need)"
+        r"|(?:does|do) not (?:need|have|require|expect|intend|want)"
     )
-    CALLED_FOR = r"(?:may|might) (?:also )?be (?:required|asked|requested|called (?:up)?on) to"
+    GUESSES = r"estimates|anticipates|believes|assumes"
+    CALLED_FOR = r"(?:may|might) (?:also )?be (?:required|asked|requested|called)"
+    MAY_REQUIRE = r"may (?:also )?(?:require|request|ask)"
     SHALL = rf"shall|(?:will )?{_BE} (?:required|obliged|obligated) to|{_BE} prohibited"
     MUST = r"must(?![- ]haves?\b(?! \w))"
     EXPECTED = rf"(?:will )?{_BE} (?:expected|encouraged|advised|requested|asked) to"
@@ -29,7 +32,7 @@ class Modal(Enum):
     PREFERRED = rf"{_BE} (?:preferred|desired|desirable|recommended)|ought to"
     UNDERTAKES = (
         rf"(?:will )?{_BE} (?:responsible for|subject to|accountable for)|agrees?|warrants"
-        r"|undertakes|certifies"
+        r"|undertakes|certifies|attests|confirms|ensures"
     )
     NEEDS = r"(?:will )?(?:needs?|has|have) to|(?:is|are) to(?! be (?:determined|confirmed))"
     FORBIDDEN = r"may not|cannot|can not"
@@ -37,7 +40,10 @@ class Modal(Enum):
     WILL = r"will"
     MAY = rf"may(?! \d)|{_BE} (?:permitted|allowed|free) to"
     REQUIRES = r"requires|require|needs"
-    WISHES = r"expects?|intends?|prefers?|wants?|wishes|desires|requests|encourages|would (?:like|prefer)"  # noqa: E501
+    WISHES = (
+        r"expects?|intends?|prefers?|wants?|wishes|desires|requests|encourages"
+        r"|would (?:like|prefer)"
+    )
 
 
 class Clause(NamedTuple):
@@ -45,10 +51,18 @@ class Clause(NamedTuple):
     party: Party
     predicate: str
     """The words after the modal verb."""
-    dependent: bool
-    """Whether it is a condition or a relative clause, and so asserts nothing itself."""
-    shouted: bool
-    """In capitals, as RFC 2119 has it."""
+    verb: str
+    relative: bool
+    conditional: bool
+
+    @property
+    def dependent(self) -> bool:
+        return self.relative or self.conditional
+
+    @property
+    def shouted(self) -> bool:
+        """In capitals, as RFC 2119 has it."""
+        return self.verb.isupper()
 
 
 _MODALS = re.compile(
@@ -66,7 +80,12 @@ _OPENERS = either(
 )
 _OPENING = re.compile(rf"(?:{_CONDITIONS}|{_OPENERS})\b", re.IGNORECASE)
 _CONDITION = re.compile(rf"\b{_CONDITIONS}\b(?!.*\bthen\b)", re.IGNORECASE)
-_RELATIVE = re.compile(r"\b(?:that|which|who|how|what)(?: (?:the|an?|it|they)(?: \S+){0,2})?$")
+_RELATIVE = re.compile(
+    r"\b(?:that|who)(?: (?:the|an?|it|they)(?: \S+){0,2})?$|\b(?:how|what)(?: \S+){0,3}$"
+    r"|\bwhich(?: (?!shall|must|will|may|is|are|has|have)\S+){0,8}$"
+)
+_ONLY_OF_THE_BUYER = (Modal.GUESSES, Modal.REQUIRES, Modal.WISHES)
+"""With another subject these are ordinary verbs, or nouns: "user requests", "business needs"."""
 _CONJUNCTION = re.compile(r"^(?:(?:and|but|or|then)\b ?)+", re.IGNORECASE)
 _COORDINATED = re.compile(r"(?:^|\b(?:and|but|or))$")
 _ADVERB = re.compile(r"(?: (?:also|then|currently|further|always|therefore|strongly|hereby))+$")
@@ -89,14 +108,19 @@ def clauses(sentence: str, parties: Parties, before: Party) -> Iterator[Clause]:
             continue  # the month; "Should the system fail, ..."
         lead = _ADVERB.sub("", text[max(start, found.start() - _REACH) : found.start()].rstrip())
         phrase = _subject_phrase(lead)
+        subject = party
         if not _COORDINATED.search(phrase):
-            party = _party(phrase, parties, party or before)
-        elif party is None:  # "Drawings are the buyer's and must be returned"
-            party = _party(_first_phrase(lead), parties, before)
-        dependent = bool(_RELATIVE.search(phrase) or _CONDITION.search(phrase))
+            subject = _party(phrase, parties, party or before)
+        # "Drawings are the buyer's and must be returned"
+        subject = subject or _party(_first_phrase(lead), parties, before)
+        modal = Modal[found.lastgroup or ""]
+        if modal in _ONLY_OF_THE_BUYER and subject is not Party.BUYER:
+            continue
         predicate = text[found.end() : found.end() + _REACH].lstrip()
-        yield Clause(Modal[found.lastgroup or ""], party, predicate, dependent, found[0].isupper())
-        start = found.end()
+        relative, conditional = bool(_RELATIVE.search(phrase)), bool(_CONDITION.search(phrase))
+        yield Clause(modal, subject, predicate, found[0], relative, conditional)
+        if not relative:  # after "staff who may enter", the subject is still "staff"
+            start, party = found.end(), subject
 
 
 def _subject_phrase(lead: str) -> str:

@@ -33,7 +33,8 @@ def document_blocks(lines: Sequence[Line]) -> list[Block]:
             labels.update(cell.label for cell in block.cells if cell.label)
             if not _mend_break(blocks, block):
                 blocks.append(block)
-    return [block for block, below in pairwise([*blocks, None]) if not _is_header(block, below)]  # type: ignore[misc]
+    headers = {at for at, pair in enumerate(pairwise(blocks)) if _is_header(*pair)}
+    return [block for at, block in enumerate(blocks) if at not in headers]
 
 
 def _block(line: Line, titles: set[str], labels: set[str]) -> Block:
@@ -61,8 +62,8 @@ def _cells(row: Words, known: set[str]) -> Iterator[Cell]:
         start = end + len(CELL_SEPARATOR)
 
 
-def _is_header(block: Block | None, below: Block | None) -> bool:
-    if not (block and below and block.cells) or any(cell.label for cell in block.cells):
+def _is_header(block: Block, below: Block) -> bool:
+    if any(cell.label for cell in block.cells):
         return False
     names = {cell.words.text.rstrip(": ") for cell in block.cells}
     return any(cell.label in names for cell in below.cells)

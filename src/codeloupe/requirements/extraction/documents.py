@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codeloupe.reading.filetypes import Category
-from codeloupe.requirements.extraction.blocks import Block, Line
+from codeloupe.evidence import Excerpt
+from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.requirements.extraction.blocks import Block, Kind, Line
 from codeloupe.requirements.extraction.document_blocks import document_blocks
 from codeloupe.requirements.extraction.markers import ID
 from codeloupe.requirements.extraction.text_blocks import text_blocks
 from codeloupe.requirements.extraction.words import Fragment, Page
+from codeloupe.requirements.model import one_line
 from codeloupe.requirements.patterns import either
 from codeloupe.storage.generation import Generation, IndexedFile
 
@@ -34,6 +36,7 @@ _FORMAL = re.compile(
     r"|\bAs an? .{1,60}, I (?:want|need)\b|\b(?:Requirement|User [Ss]tory): ",
     re.MULTILINE,
 )
+_LONGEST_TITLE = 120
 _FORMAL_ENOUGH = 3
 _CHARACTERS_PER_FORMAL_WORD = 1500
 
@@ -42,6 +45,14 @@ _CHARACTERS_PER_FORMAL_WORD = 1500
 class Document:
     path: str
     blocks: tuple[Block, ...]
+
+    @property
+    def title(self) -> str:
+        """Its first line if that is short enough to be a title, or else its file's name."""
+        first = self.blocks[0] if self.blocks else None
+        if first and first.kind is Kind.HEADING and len(first.words.text) <= _LONGEST_TITLE:
+            return one_line(first.words.text)
+        return self.path.rpartition("/")[2]
 
 
 def is_code_base(generation: Generation) -> bool:
@@ -68,9 +79,19 @@ def specifications(generation: Generation) -> Iterator[Document]:
 
 
 def read_document(generation: Generation, file: IndexedFile) -> Document:
-    is_office = file.type.category is Category.DOCUMENT
-    blocks = (document_blocks if is_office else text_blocks)(list(_lines(generation, file)))
-    return Document(file.path, tuple(blocks))
+    return Document(file.path, _blocks(file.path, list(_lines(generation, file))))
+
+
+def read_passage(passage: Excerpt) -> tuple[Block, ...]:
+    page = Page(passage.source, passage.path, passage.page, passage.unit, passage.page_label)
+    numbered = enumerate(passage.text.split("\n"), passage.start_line)
+    lines = [Line(Fragment(page, number, text), passage.heading) for number, text in numbered]
+    return _blocks(passage.path, lines)
+
+
+def _blocks(path: str, lines: list[Line]) -> tuple[Block, ...]:
+    is_office = file_type(path).category is Category.DOCUMENT
+    return tuple(document_blocks(lines) if is_office else text_blocks(lines))
 
 
 def _is_specification(generation: Generation, file: IndexedFile) -> bool:

@@ -11,13 +11,19 @@ from codeloupe.requirements.extraction.lists import (
     Node,
     announces,
     are_duties,
+    awaits_verb,
     nested,
     starts_with_verb,
 )
 from codeloupe.requirements.extraction.markers import marker_of, trailing_id
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.rows import in_row
-from codeloupe.requirements.extraction.sections import is_background, level_named, level_under
+from codeloupe.requirements.extraction.sections import (
+    is_background,
+    level_named,
+    level_under,
+    specifies,
+)
 from codeloupe.requirements.extraction.words import Words, joined
 from codeloupe.requirements.model import Level, one_line
 from codeloupe.requirements.patterns import any_of
@@ -29,9 +35,15 @@ _RUN_IN_TITLE = re.compile(
 )
 _ASIDE = any_of(r"rationale reason example for_example background source justification")
 _MODAL_WORD = any_of("shall must should will may")
-_DESCRIBES = re.compile(r"\b(?:is|are|was|were|has|have|had)\b")
+_SOFTER = {"should": Level.SHOULD, "may": Level.MAY}
+_DESCRIBES = re.compile(r"\b(?:is|are|was|were|has|have|had|will)\b")
+_NOT_ASKED = re.compile(r"\b(?:will (?:not )?be provided|(?:is|are) not required|currently)\b")
 _NUMBERED_THING = re.compile(r"(?:CLIN|TABLE|FIG|SIN|Q|V|v)[-_.]?\d")
+_OF_BEHAVIOUR = re.compile(
+    r"(?:The |An? )?(?:[Ss]ystem|[Aa]pplication|[Ss]oftware|[Uu]sers?) [a-z]"
+)
 _FEWEST_WORDS = 3
+_LONGEST_TITLE = 6
 
 
 class Frame(NamedTuple):
@@ -47,9 +59,11 @@ class Statement(NamedTuple):
 
 
 def extract(blocks: Sequence[Block]) -> Iterator[Found]:
-    walker = _Walker(Parties(block.words.text for block in blocks))
+    parties = Parties(block.words.text for block in blocks)
+    walker = _Walker(parties)
     for node in nested(blocks):
-        yield from walker.walk(node, Frame(level_under(node.block.heading)))
+        for found in walker.walk(node, Frame(level_under(node.block.heading))):
+            yield found._replace(in_deal=parties.is_deal)
 
 
 class _Walker:
@@ -70,8 +84,8 @@ class _Walker:
         below, rest = frame, node.children
         if block.kind is not Kind.ITEM or block.own_id:
             below = Frame(level_under(block.heading))
-        if rest and statements and STORY.match(body.text):
-            statements, rest = [Statement(body, statements[0].force)], []
+        if STORY.match(body.text):
+            below = Frame(None)  # its acceptance criteria are part of it
         elif rest and statements and announces(statements[-1].words.text):
             lead = statements[-1]
             below = self._frame(lead, block, frame)
@@ -83,7 +97,9 @@ class _Walker:
             elif below.level or rest[0].block.kind is not Kind.ROW:
                 statements.pop()
                 body = body.cut(0, len(body.text) - len(lead.words.text))
-        for found in self._in_prose(node, body, statements, frame, own_id, bool(rest)):
+        elif statements and not own_id and _is_bare(statements[-1]):
+            statements.pop()
+        for found in _in_prose(block, body, statements, frame, own_id, bool(rest)):
             yield found._replace(topic=topic)
         for child in rest:
             yield from self.walk(child, below)
@@ -93,6 +109,8 @@ class _Walker:
         for sentence in body.sentences():
             force = force_of(sentence.text, self._parties, party)
             party = force.party
+            if force.foretold and level_under(block.heading) is Level.MUST:
+                force = force._replace(level=Level.MUST)
             if not _counts(force, sentence.text, block):
                 force = force._replace(level=None)
             statements.append(Statement(sentence, force))
@@ -105,19 +123,13 @@ class _Walker:
         if own_id := block.own_id or trailing_id(block.words.text):
             return own_id
         marker = marker_of(f"{block.title} .")
-        if not marker or marker.own_id[:1].isdigit() or marker.style.startswith("clause"):
+        if marker is None or not _is_label(marker.own_id):
             return ""
-        is_first = block.heading not in self._titled and block.kind is Kind.PARAGRAPH
-        if any(force.level for _, force in statements):
+        opens = block.heading not in self._titled and block.kind is Kind.PARAGRAPH
+        if any(force.level for _, force in statements) or (opens and block.words.text[-1] == "."):
             self._titled.add(block.heading)
             return marker.own_id
-        return (
-            marker.own_id
-            if is_first
-            and not _MODAL_WORD.search(block.words.text)
-            and block.words.text.endswith(".")
-            else ""
-        )
+        return ""
 
     def _frame(self, lead: Statement, block: Block, outer: Frame) -> Frame:
         text = one_line(lead.words.text)
@@ -145,37 +157,45 @@ class _Walker:
         whole = sum(force_of(item.block.body.text, self._parties).explicit for item in items)
         return 2 * whole <= len(items) and not are_duties(lead.words.text, items)
 
-    def _in_prose(
-        self,
-        node: Node,
-        body: Words,
-        statements: list[Statement],
-        frame: Frame,
-        own_id: str,
-        has_items: bool,
-    ) -> Iterator[Found]:
-        block = node.block
-        binding = [(words, force.level) for words, force in statements if force.level]
-        explicit = [force for _, force in statements if force.level and force.explicit]
-        is_listed = (block.kind is Kind.ITEM and frame.level) or _is_label(own_id)
-        if statements and STORY.match(body.text) and len(explicit) < 2:
-            yield Found(body, Level.SHOULD, block.heading, own_id)
+
+def _in_prose(
+    block: Block,
+    body: Words,
+    statements: list[Statement],
+    frame: Frame,
+    own_id: str,
+    has_items: bool,
+) -> Iterator[Found]:
+    """A story or a listed item is one requirement. Other prose has one for each sentence."""
+    if not statements:
+        return
+    first = statements[0]
+    levels = [force.level for _, force in statements if force.level]
+    explicit = sum(force.explicit for _, force in statements if force.level)
+    is_listed = bool(block.kind is Kind.ITEM and frame.level) or _is_label(own_id)
+    is_task = starts_with_verb(body.text)
+    if is_listed and not first.force.level and (frame.lead_in or not explicit or is_task):
+        if _is_duty(block, first, frame, own_id, has_items):
+            said = None if is_task else _MODAL_WORD.search(first.words.text)
+            level = _SOFTER.get(said[0]) if said and not frame.lead_in else None
+            yield Found(
+                body, level or frame.level or Level.MUST, block.heading, own_id, frame.lead_in
+            )
             return
-        if is_listed and statements and body:
-            first = statements[0]
-            is_fragment = not first.force.level and _is_duty(first, frame, own_id, has_items)
-            if is_fragment and (frame.lead_in or not explicit or starts_with_verb(body.text)):
-                level = frame.level or (binding[0][1] if binding else Level.MUST)
-                yield Found(body, level, block.heading, own_id, frame.lead_in)
-                return
-            if first.force.level and len(explicit) < 2:
-                is_whole = first.force.party is not Party.OTHER and not starts_with_verb(body.text)
-                lead_in = "" if is_whole or first.force.explicit else frame.lead_in
-                level = binding[0][1] if is_whole or explicit else frame.level or binding[0][1]
-                yield Found(body, level, block.heading, own_id, lead_in)
-                return
-        for words, level in binding:
-            yield Found(words, level, block.heading, own_id)
+    elif (is_listed or STORY.match(body.text)) and first.force.level and explicit < 2:
+        is_whole = first.force.explicit or not is_task
+        level = levels[0] if is_whole else frame.level or levels[0]
+        yield Found(body, level, block.heading, own_id, "" if is_whole else frame.lead_in)
+        return
+    for words, force in statements:
+        if force.level:
+            yield Found(words, force.level, block.heading, own_id)
+
+
+def _is_bare(last: Statement) -> bool:
+    """Whether it only announces a list that is not there."""
+    text = last.words.text
+    return text.endswith(":") and (awaits_verb(text) or last.force.party is Party.OTHER)
 
 
 def _without_title(block: Block) -> tuple[str, Words]:
@@ -202,18 +222,18 @@ def _counts(force: Force, text: str, block: Block) -> bool:
     return True
 
 
-def _is_duty(first: Statement, frame: Frame, own_id: str, has_items: bool) -> bool:
+def _is_duty(block: Block, first: Statement, frame: Frame, own_id: str, has_items: bool) -> bool:
     """Whether an item with no modal verb states something, and is no title or description."""
     text = first.words.text
-    count = len(text.split())
-    if first.force.party is Party.BUYER and not (frame.lead_in or starts_with_verb(text)):
+    count, is_task = len(text.split()), starts_with_verb(text)
+    if has_items and count <= _LONGEST_TITLE and not (is_task and count > _FEWEST_WORDS):
         return False
-    if has_items and count <= 6 and not (starts_with_verb(text) and count > _FEWEST_WORDS):
+    if frame.lead_in or is_task:
+        return bool(frame.lead_in) or count > 1
+    if first.force.party is Party.BUYER or count < _FEWEST_WORDS or _NOT_ASKED.search(text):
         return False
-    if frame.lead_in:
-        return True
     if _is_label(own_id):
-        return count >= _FEWEST_WORDS and bool(frame.level or text.endswith("."))
-    if starts_with_verb(text):
-        return count > 1
-    return count >= _FEWEST_WORDS and not own_id and not _DESCRIBES.search(text[:60])
+        return bool(frame.level or text.endswith("."))
+    if own_id:  # a numbered paragraph
+        return specifies(block.heading) and _OF_BEHAVIOUR.match(text) is not None
+    return specifies(block.heading) or not _DESCRIBES.search(text[:60])

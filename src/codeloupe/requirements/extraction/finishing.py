@@ -48,11 +48,14 @@ def finished(found: Iterable[Found]) -> Iterator[Requirement]:
         identifier = name if uses[name] == 1 else f"{name}/{uses[name]}"
         first = first_with.setdefault(gist, identifier)
         section = HEADING_SEPARATOR.join(filter(None, (item.heading, item.topic)))
+        category = categorise(statement, section)
+        if not (category.code_can_meet or item.in_deal):
+            category = categorise(statement)
         yield Requirement(
             **{**vars(pieces[0]), "text": text},
             id=identifier,
             level=item.level,
-            category=categorise(statement, section),
+            category=category,
             own_id=item.own_id,
             lead_in=item.lead_in,
             vague=tuple(dict.fromkeys(map(str.lower, _VAGUE.findall(one_line(text))))),

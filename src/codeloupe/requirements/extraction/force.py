@@ -14,6 +14,8 @@ class Force(NamedTuple):
     party: Party
     explicit: bool = False
     """Said with shall, must or should, and not merely implied."""
+    foretold: bool = False
+    """A passive with "will" and no doer, which binds only in a section of duties."""
 
 
 STORY = re.compile(
@@ -31,11 +33,13 @@ _TALK_OF_WORDS = re.compile(
 _POINTER = re.compile(
     r"(?:the following|this|the) (?:table|chart|section|appendix|document|figure|list|attachment)"
     r"s?(?: \w+)? (?:sets?|lists?|describes?|shows?|defines?|specifies|outlines?|contains?"
-    r"|summari[sz]es|provides?|identifies)\b",
+    r"|summari[sz]es|provides?|identifies)\b"
+    r"|the following (?:\w+ ){0,2}(?:tasks|requirements|services) (?:are|may be) required to\b",
     re.IGNORECASE,
 )
 _DUTY_OF = re.compile(
-    r"\b(?:responsibility|duty|obligation) of (?:the|each) (\w+)|(\w+)['’]s (?:sole )?responsibility\b"
+    r"\b(?:responsibility|duty|obligation) of (?:the|each) (\w+)"
+    r"|\b(\w{1,20})['’]s (?:sole )?responsibility\b"
 )
 _INSTRUCTION = re.compile(
     r"(?:Please )?(?i:provide|describe|submit|include|explain|identify|attach|demonstrate|ensure"
@@ -43,89 +47,89 @@ _INSTRUCTION = re.compile(
 )
 _JUDGED = either(
     "evaluated scored rated ranked considered rejected disqualified awarded deemed invited "
-    "notified reimbursed paid compensated inspected assessed selected answered contacted given_access"
+    "reimbursed paid compensated inspected assessed selected answered contacted"
 )
 _BY_THE_BUYER = re.compile(rf"(?:\w+ ){{0,2}}be (?:\w+ly )?{_JUDGED}\b")
 _PASSIVE = re.compile(
     r"(?:\w+ ){0,2}be (?:\w+ly )?(\w+(?:ed|en|de|ne|wn|ld|id))\b((?:,? \S+){0,7})"
 )
-_CONSENT = re.compile(
-    either("approved authori[sz]ed received agreed accepted signed cleared owned")
-)
+_CONSENT = re.compile(either("approved authori[sz]ed received agreed accepted signed cleared"))
 _CHANCE = re.compile(
     either("result vary differ indicate lead cause occur contain need require want find affect ")
     + r"\b|(?:or may not|have been|be (?!able|submitted|withdrawn|used|offered|proposed))"
 )
-_FORECAST = re.compile(r"(?:likely|probably|receive|benefit|have (?:access|the opportunity))\b")
+_FORECAST = re.compile(
+    r"(?:likely|probably|receive|benefit|have (?:access|the opportunity)"
+    r"|(?:not )?be (?:feasible|possible|difficult|notified|given access)|not be provided)\b"
+)
+_SUPPLIED = re.compile(r"(?:not )?be (?:provided|furnished|given|made|revised)\b")
 _WITH_CONSENT = re.compile(
     r"\b(?:with|upon|subject to) (?:\S+ ){0,4}(?:approval|consent|permission)"
 )
-_CAPABILITY = re.compile(
-    r"(?:not )?(?:be able to|have the (?:ability|option)|be (?:allowed|notified))"
-)
+_CAPABILITY = re.compile(r"(?:not )?(?:be able to|have the (?:ability|option)|be allowed)")
 _OWN_ACTION = re.compile(r"to\b")
 _MAKERS = (Party.SUPPLIER, Party.PRODUCT)
 _EXPLICIT = (Modal.SHALL, Modal.MUST, Modal.SHOULD)
+_WHOEVER = {
+    **dict.fromkeys((Modal.SHALL, Modal.MUST, Modal.NEEDED), Level.MUST),
+    **dict.fromkeys((Modal.SHOULD, Modal.PREFERRED), Level.SHOULD),
+    Modal.CALLED_FOR: Level.MAY,
+}
+_ASKED = {Modal.REQUIRES: Level.MUST, Modal.WISHES: Level.SHOULD, Modal.MAY_REQUIRE: Level.MAY}
 
 
 def force_of(sentence: str, parties: Parties, before: Party = Party.OTHER) -> Force:
     if STORY.match(sentence):
         return Force(Level.SHOULD, Party.USER, explicit=True)
-    if sentence.endswith("?") or _TALK_OF_WORDS.search(sentence):
+    if sentence.endswith("?") or _TALK_OF_WORDS.search(sentence) or _POINTER.match(sentence):
         return Force(None, Party.OTHER)
     found = list(clauses(sentence, parties, before))
     main = [clause for clause in found if not clause.dependent]
-    if not _POINTER.match(sentence):
-        for clause in found:
-            if _asserts(clause, main) and (level := _level(clause, parties)):
-                return Force(level, clause.party, clause.modal in _EXPLICIT or clause.shouted)
-            if (
-                clause.party is Party.BUYER
-                and not clause.dependent
-                and clause.modal is Modal.WISHES
-            ):
-                break  # what follows is the content of a wish that binds nobody
+    for clause in found:
+        if _asserts(clause, main) and (level := _level(clause, parties)):
+            return Force(level, clause.party, clause.modal in _EXPLICIT or clause.shouted)
+        if clause.modal in (Modal.WISHES, Modal.GUESSES) and not clause.dependent:
+            break  # what follows is the content of a thought that binds nobody
     if parties.is_deal:
         duty = _DUTY_OF.search(sentence)
         if _INSTRUCTION.match(sentence) or (duty and names_supplier(duty[1] or duty[2])):
             return Force(Level.MUST, Party.SUPPLIER)
-    return Force(None, main[0].party if main else Party.OTHER)
+    if not main:
+        return Force(None, Party.OTHER)
+    return Force(None, main[0].party, foretold=_is_foretold(main[0], parties))
 
 
 def _asserts(clause: Clause, main: list[Clause]) -> bool:
-    """In "if it fails the system shall retry", the only modal verb is the main one."""
-    if not clause.dependent or clause.shouted:
+    """In "if it fails the system must retry", the only modal verb is the main one."""
+    if not clause.dependent or clause.shouted or clause.verb == "shall":
         return True
-    return not main and (
-        clause.modal is Modal.SHALL or (clause.modal in _EXPLICIT and clause.party in _MAKERS)
-    )
+    return not main and not clause.relative and clause.modal in _EXPLICIT
 
 
 def _level(clause: Clause, parties: Parties) -> Level | None:
-    modal, party, predicate = clause.modal, clause.party, clause.predicate
-    if party is Party.BUYER and not _CAPABILITY.match(predicate):
-        return _wish(clause)
-    if modal is not Modal.MUST and _falls_to_buyer(clause, parties):
+    if clause.party is Party.BUYER and not _CAPABILITY.match(clause.predicate):
+        # What the buyer asks of others is a requirement. What it will do itself is not.
+        return None if _OWN_ACTION.match(clause.predicate) else _ASKED.get(clause.modal)
+    if clause.modal is not Modal.MUST and _falls_to_buyer(clause, parties):
         return None
-    match modal:
-        case Modal.SHALL | Modal.MUST | Modal.NEEDED:
-            return Level.MUST
-        case Modal.SHOULD | Modal.PREFERRED:
+    return _WHOEVER.get(clause.modal) or _by_subject(clause)
+
+
+def _by_subject(clause: Clause) -> Level | None:
+    """These verbs also describe and foretell, so they bind only some subjects."""
+    party, predicate = clause.party, clause.predicate
+    is_made = party in _MAKERS or _CAPABILITY.match(predicate)
+    match clause.modal:
+        case Modal.EXPECTED if is_made:
             return Level.SHOULD
-        case Modal.EXPECTED if party in _MAKERS:
-            return Level.SHOULD
-        case Modal.CALLED_FOR:
-            return Level.MAY
         case Modal.UNDERTAKES if party is Party.SUPPLIER:
             return Level.MUST
-        case Modal.NEEDS if party in _MAKERS or _CAPABILITY.match(predicate):
+        case Modal.NEEDS | Modal.WILL if is_made and not _FORECAST.match(predicate):
             return Level.MUST
         case Modal.FORBIDDEN if (
             party is Party.SUPPLIER or names_supplier(predicate) or predicate.startswith("exceed")
         ):
             return Level.MUST
-        case Modal.WILL if party in _MAKERS or _CAPABILITY.match(predicate):
-            return None if _FORECAST.match(predicate) else Level.MUST
         case Modal.MAY if clause.shouted or _WITH_CONSENT.search(predicate):
             return Level.MAY
         case Modal.MAY if party is not Party.OTHER and not _CHANCE.match(predicate):
@@ -133,11 +137,11 @@ def _level(clause: Clause, parties: Parties) -> Level | None:
     return None
 
 
-def _wish(clause: Clause) -> Level | None:
-    """What the buyer asks of others is a requirement. What it will do itself is not."""
-    if _OWN_ACTION.match(clause.predicate):
-        return None
-    return {Modal.REQUIRES: Level.MUST, Modal.WISHES: Level.SHOULD}.get(clause.modal)
+def _is_foretold(clause: Clause, parties: Parties) -> bool:
+    if clause.modal is not Modal.WILL or clause.party is Party.BUYER:
+        return False
+    is_passive = _PASSIVE.match(clause.predicate) and not _SUPPLIED.match(clause.predicate)
+    return bool(is_passive) and not _falls_to_buyer(clause, parties)
 
 
 def _falls_to_buyer(clause: Clause, parties: Parties) -> bool:

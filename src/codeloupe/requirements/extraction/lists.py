@@ -82,6 +82,10 @@ def announces(sentence: str) -> bool:
     return bool(_ANNOUNCES.search(sentence) or _UNFINISHED.search(sentence))
 
 
+def awaits_verb(lead_in: str) -> bool:
+    return _AWAITS_VERB.search(lead_in[-60:]) is not None
+
+
 def starts_with_verb(text: str) -> bool:
     first, _, rest = text.lstrip("*_").partition(" ")
     if first.endswith("ly") and not _VERBS.fullmatch(first):
@@ -94,7 +98,7 @@ def starts_with_verb(text: str) -> bool:
 def are_duties(lead_in: str, items: Sequence[Node]) -> bool:
     """Whether each item is a task, capability or deliverable, not a field, step or example."""
     texts = [item.block.body.text for item in items]
-    if any(item.block.own_id for item in items) or _AWAITS_VERB.search(lead_in):
+    if any(item.block.own_id for item in items) or awaits_verb(lead_in):
         return True
     if _OF_DETAILS.search(lead_in[-70:]):
         return False
@@ -116,13 +120,12 @@ def _above(marker: Marker, path: list[Node]) -> list[Node]:
     path = [node for node in path if node.block.kind is not Kind.ROW]
     for depth, node in enumerate(path):
         if node.block.kind is Kind.ITEM and (above := node.block.marker):
-            is_outer_clause = marker.style.startswith("clause") and not (
-                above.style.startswith("clause") and above.style < marker.style
-            )
-            if above.style == marker.style or is_outer_clause:
+            if above.style == marker.style:
                 return path[:depth]
-    if marker.style.strip() == "id" and len(path) > 1:  # numbered statements after a list
-        return []
+            is_inner = above.style.startswith("clause") and above.style < marker.style
+            if marker.style.startswith(("clause", "id")) and not is_inner:
+                # It ends the list, and with it what a paragraph above announced.
+                return [node for node in path[:depth] if node.block.marker]
     return path
 
 

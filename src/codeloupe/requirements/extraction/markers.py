@@ -13,7 +13,10 @@ _MARKER = re.compile(
     re.VERBOSE,
 )
 _STANDARD = either("ISO IEC IEEE NIST FIPS SP RFC SHA AES UTF TLS HSPD COVID WCAG IPV SF EC2 S3 FY")
-ID = rf"(?!{_STANDARD}(?![A-Z]))[A-Z]{{1,8}}(?:[-_.][A-Z]{{1,10}}){{0,3}}[-_.]?\d{{1,6}}(?:[.-]\d{{1,4}}){{0,5}}[a-z]?"  # noqa: E501
+ID = (
+    rf"(?!{_STANDARD}(?![A-Z]))[A-Z]{{1,8}}(?:[-_.][A-Z]{{1,10}}){{0,3}}"
+    r"[-_.]?\d{1,6}(?:[.-]\d{1,4}){0,5}[a-z]?"
+)
 _LEADING_ID = re.compile(
     rf"(?:\*\*|`)?[\[(]?(?P<id>{ID})[\])]?[:.]?(?:\*\*|`)?(?:\s?[:–—]|\s-)?\s+(?=\S)"
 )
@@ -50,7 +53,8 @@ def marker_of(text: str) -> Marker | None:
     if found["bullet"]:
         return Marker(found["bullet"].strip(), length, own_id=own_id)
     if clause := found["clause"]:
-        return Marker(f"clause {clause.count('.')}", length, own_id=own_id or clause)
+        depth = clause.removesuffix(".0").count(".")
+        return Marker(f"clause {depth}", length, own_id=own_id or clause)
     shape = f"{_series(found['ordinal'])}{found['open'] or ''}{found['close']}"
     return Marker(shape, length, found["ordinal"], own_id)
 

@@ -55,37 +55,45 @@ def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | Non
     binding = [cell for cell in named + described + cells if forces[cell.span].level]
     cell = binding[0] if binding else max(named or described or cells, key=_length)
     force, words = forces[cell.span], cell.words
-    standards = [cell for cell in row.cells if _STANDARD_LABEL.search(cell.label)]
-    if standards and not named and not (described and own_id):
-        words = row.words.cut(row.cells[0].span[0], standards[-1].span[1])
-    elif not binding:
-        if force.party is Party.BUYER or is_background(row.heading):
-            return None
-        if _DELIVERABLE_LABEL.search(cell.label) or _DELIVERABLE_LABEL.search(cells[0].label):
-            words = row.words.cut(cells[0].span[0], row.cells[-1].span[1])
-        elif not _is_listed(cell, own_id, bool(stated), inherited):
-            return None
-    elif not (force.explicit or named or described or own_id or inherited):
+    if not binding and (force.party is Party.BUYER or is_background(row.heading)):
         return None
-    level = force.level or inherited or Level.MUST
-    if stated and (not force.explicit or _VERBAL_LEVEL.search(stated.words.text)):
-        if (given := _level(stated, level)) is None:
-            return None
-        level = given
+    if not (named or (described and own_id)) and (whole := _as_a_whole(row, cells)):
+        words = whole
+    elif not _is_listed(cell, force, own_id, bool(stated), inherited):
+        return None
+    level: Level | None = force.level or inherited or Level.MUST
+    if level and stated and (not force.explicit or _VERBAL_LEVEL.search(stated.words.text)):
+        level = _level(stated, level)
     if marker := marker_of(words.text):
         own_id, words = own_id or marker.own_id, words.cut(marker.length)
     topic = next((cell.words.text for cell in row.cells if _TOPIC_LABEL.search(cell.label)), "")
-    return Found(words, level, row.heading, own_id, topic=topic)
+    return Found(words, level, row.heading, own_id, topic=topic) if level else None
 
 
-def _is_listed(cell: Cell, own_id: str, has_level: bool, inherited: Level | None) -> bool:
-    """Whether the table itself says that a row with no modal verb is a requirement."""
+def _as_a_whole(row: Block, cells: list[Cell]) -> Words | None:
+    """A standard or a deliverable is stated by several cells together."""
+    if standards := [cell for cell in row.cells if _STANDARD_LABEL.search(cell.label)]:
+        return row.words.cut(row.cells[0].span[0], standards[-1].span[1])
+    is_header = all(cell.words.text.istitle() or cell.words.text.isupper() for cell in cells)
+    name = cells[0].label or ("" if is_header else row.title)
+    if len(row.cells) > 1 and _DELIVERABLE_LABEL.search(name):
+        return row.words.cut(cells[0].span[0], row.cells[-1].span[1])
+    return None
+
+
+def _is_listed(
+    cell: Cell, force: Force, own_id: str, has_level: bool, inherited: Level | None
+) -> bool:
+    """Whether the row's words, or else its table, say that it is a requirement."""
+    is_text = _TEXT_LABEL.search(cell.label) is not None
     if len(cell.words.text.split()) < _FEWEST_WORDS and not (own_id or has_level):
         return False
-    if _REQUIREMENT_LABEL.search(cell.label):
+    if force.explicit or _REQUIREMENT_LABEL.search(cell.label):
         return True
+    if force.level:
+        return bool(is_text or own_id or inherited or not cell.label)
     signs = bool(_OWN_ID.fullmatch(own_id)) + has_level + bool(inherited)
-    return signs >= (1 if _TEXT_LABEL.search(cell.label) and (has_level or inherited) else 2)
+    return signs >= (1 if is_text and (has_level or inherited) else 2)
 
 
 def _length(cell: Cell) -> int:

@@ -22,6 +22,7 @@ _DUTIES = {
         r"work_to_be_performed service_levels? checklist qualifications definition_of_done"
     ),
 }
+_OF_THE_PRODUCT = any_of("requirements? acceptance_criteria constraints features capabilities")
 _ONLY_DESCRIBES = any_of("evaluation contents")
 
 
@@ -43,6 +44,12 @@ def level_under(heading: str) -> Level | None:
         if level := level_named(title):
             return level
     return None
+
+
+def specifies(heading: str) -> bool:
+    """Whether even a plain description, listed here, is of what has to be built."""
+    titles = heading.split(HEADING_SEPARATOR)
+    return any(map(_OF_THE_PRODUCT.search, titles[1:][-2:] or titles))
 
 
 def level_named(text: str) -> Level | None:

@@ -1,14 +1,21 @@
 """A run of a document's exact words, which remembers where each of its lines stands."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from codeloupe.evidence import Excerpt, Unit
 from codeloupe.grounding.sentences import sentence_spans
+
+# An abbreviation can end a sentence too: "... in Washington, D.C. The supplier ...".
+_AFTER_ABBREVIATION = re.compile(
+    r"(?<=[A-Za-z]\.)(?<!e\.g\.)(?<!i\.e\.)(?<!U\.S\.) "
+    r"(?=(?:The|All|Each|Any|This|It) |[A-Z][a-z]+ (?:[a-z]+ )?(?:shall|must|should) )"
+)
 
 
 class Page(NamedTuple):
@@ -57,7 +64,10 @@ class Words:
         return Words(tuple(kept))
 
     def sentences(self) -> list["Words"]:
-        return [words for span in sentence_spans(self.text) if (words := self.cut(*span))]
+        starts = {start for start, _ in sentence_spans(self.text)}
+        starts.update(found.end() for found in _AFTER_ABBREVIATION.finditer(self.text))
+        spans = pairwise([*sorted(starts), len(self.text)])
+        return [words for span in spans if (words := self.cut(*span))]
 
     def excerpts(self, heading: str) -> tuple[Excerpt, ...]:
         """One for each page that the words lie on."""

@@ -21,6 +21,6 @@ def caveat(has_vectors: bool) -> str:
     how = "" if has_vectors else " by keywords alone, as here,"
     return (
         "A verdict with no model is a lead for a person to check, never a finding of compliance. "
-        f"Measured{how} on model-labelled cases, {rates.claimed}% of unbuilt requirements still got "
-        f"“evidence”, and {rates.missed}% of built ones were missed or linked to the wrong file."
+        f"Measured{how} on model-labelled cases, {rates.claimed}% of unbuilt requirements still "
+        f"got “evidence”, and {rates.missed}% of built ones were missed or linked to a wrong file."
     )

@@ -74,7 +74,7 @@ COLUMNS = (
 def notes(matrix: Matrix, entries: Sequence[Entry]) -> list[str]:
     """What a reader of an export must know, since the page is not there to say it."""
     said = [
-        "Basis says whose word a status is: an analyst's, a model's, or a lead from matching words.",
+        "Basis is whose word a status is: an analyst's, a model's, or a lead from matching words.",
         caveat(matrix.has_vectors),
     ]
     if len(entries) < len(matrix.entries):

@@ -123,7 +123,7 @@ previous prev
 regex regexp pattern
 mime mimetype contenttype
 """
-# Mechanisms, which nobody builds without naming them. After a colon come code's other words for one.
+# Mechanisms, which nobody builds without naming them. After a colon come other words for one.
 _MECHANISMS = """
 encrypt encryption decrypt: cipher aes fernet rsa kms
 signature: sign signer hmac

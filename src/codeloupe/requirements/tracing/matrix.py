@@ -72,6 +72,11 @@ class Entry:
         ]
 
     @property
+    def unlinked(self) -> list[Link]:
+        linked = {link.symbol for link in self.links}
+        return [place for place in self.row.candidates if place.symbol not in linked]
+
+    @property
     def finding(self) -> Finding | None:
         return self.review.finding if self.review else None
 
@@ -133,6 +138,12 @@ class Matrix:
 
     def only(self, entries: Iterable[Entry]) -> "Matrix":
         return replace(self, entries=tuple(entries))
+
+    @property
+    def judged(self) -> tuple[int, int]:
+        """How many rows a model has judged, and how many it could."""
+        rows = [entry.row for entry in self.entries if entry.row.candidates]
+        return sum(bool(row.judged_by) for row in rows), len(rows)
 
     @property
     def counts(self) -> dict[Status, int]:

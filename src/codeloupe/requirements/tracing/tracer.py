@@ -1,7 +1,7 @@
 """Tracing as the facade and the Requirements page use it."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from codeloupe.errors import CodeloupeError
@@ -38,13 +38,14 @@ class Tracer:
         self._judgements = Judgements(kit.store.database)
         self._runs: dict[tuple[str, str], Run] = {}
         self._starting = threading.Lock()
+        self._changing = threading.Lock()
 
     def trace(self, requirements: Iterable[Requirement | str], scope: Scope) -> list[TraceRow]:
         """A row that the model did not get to stays a lead, and a later call resumes there."""
         given = [requirements] if isinstance(requirements, str) else list(requirements)
-        if wrong := [one for one in given if not isinstance(one, Requirement | str)]:
+        if wrong := [type(one) for one in given if not isinstance(one, Requirement | str)]:
             raise CodeloupeError(
-                f"A requirement is text or a result of requirements(), not {type(wrong[0]).__name__}."
+                f"A requirement is text or a result of requirements(), not {wrong[0].__name__}."
             )
         if not given:
             return []
@@ -66,7 +67,7 @@ class Tracer:
 
     def decide(self, traced: Matrix, entry: Entry, symbol: str, choice: Choice | None) -> None:
         """With no choice, the link is the trace's own again."""
-        self._save(traced, matrix.reviewed(entry, {symbol: choice}, self._code(traced.source)))
+        self._change(traced, entry, lambda now, code: matrix.reviewed(now, {symbol: choice}, code))
 
     def add_link(self, traced: Matrix, entry: Entry, name: str) -> None:
         """Link a symbol, given by its name or id, or a file by its path."""
@@ -75,11 +76,13 @@ class Tracer:
         self.decide(traced, entry, symbol, Choice.CONFIRMED if is_traced else Choice.ADDED)
 
     def conclude(self, traced: Matrix, entry: Entry, finding: Finding | None, note: str) -> None:
-        review = matrix.reviewed(entry, {}, self._code(traced.source))
-        self._save(traced, replace(review, finding=finding, note=note.strip()))
+        def concluded(now: Entry, code: Generation) -> Review:
+            return replace(matrix.reviewed(now, {}, code), finding=finding, note=note.strip())
+
+        self._change(traced, entry, concluded)
 
     def accept_changes(self, traced: Matrix, entry: Entry) -> None:
-        self._save(traced, matrix.looked_at_again(entry, self._code(traced.source)))
+        self._change(traced, entry, matrix.looked_at_again)
 
     def forget(self, review: Review) -> None:
         self._reviews.forget(review)
@@ -138,9 +141,14 @@ class Tracer:
     def _code(self, source: str) -> Generation:
         return self._kit.store.generation(self._kit.store.catalog.get(source))
 
-    def _save(self, traced: Matrix, review: Review) -> None:
-        self._kit.store.catalog.in_scope([traced.document, traced.source])  # neither is removed
-        self._reviews.save(traced.document, traced.source, review)
+    def _change(
+        self, traced: Matrix, entry: Entry, change: Callable[[Entry, Generation], Review]
+    ) -> None:
+        """Start from the stored review, since another tab or callback may have changed it."""
+        with self._changing:
+            now = self.matrix(traced.document, traced.source).entry(entry.requirement.id)
+            review = change(now, self._code(traced.source))
+            self._reviews.save(traced.document, traced.source, review)
 
 
 def _with_own_tests(entry: Entry, leads: Leads) -> Entry:

@@ -1,0 +1,118 @@
+"""A solicitation, set against a library of past work."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from codeloupe.errors import CodeloupeError
+from codeloupe.grounding.checker import Checker
+from codeloupe.llm.chat import ModelError
+from codeloupe.llm.models import Task
+from codeloupe.requirements.extraction.documents import Document
+from codeloupe.requirements.extraction.parties import Parties
+from codeloupe.requirements.finder import Finder
+from codeloupe.requirements.rfp import gaps, ranking
+from codeloupe.requirements.rfp.checklist import checklist
+from codeloupe.requirements.rfp.facts import key_facts
+from codeloupe.requirements.rfp.library import Shelf
+from codeloupe.requirements.rfp.model import Checklist, Fact, RfpAnalysis
+from codeloupe.requirements.rfp.needs import need_of
+from codeloupe.requirements.rfp.outline import outline
+from codeloupe.requirements.rfp.targets import candidates
+from codeloupe.requirements.rfp.writing import with_prose
+from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
+from codeloupe.storage.terms import words
+from codeloupe.toolbox.kit import Kit
+
+
+class Analyst:
+    def __init__(self, kit: Kit, checker: Checker, finder: Finder) -> None:
+        self._kit = kit
+        self._checker = checker
+        self._finder = finder
+
+    def analyse(self, target: str, sources: Scope = "sample") -> RfpAnalysis:
+        return self.write(self.assess(target, sources))
+
+    def assess(self, target: str, sources: Scope = "sample") -> RfpAnalysis:
+        """The whole analysis, with a computed outline. Nothing is sent to a model."""
+        extraction, unread = self._finder.extraction(target), self._finder.unread(target)
+        requirements, facts = extraction.requirements, self.facts(target)
+        if not requirements:
+            reasons = "".join(f" {skipped.path}: {skipped.reason}" for skipped in unread[:3])
+            raise CodeloupeError(
+                f"No requirements were found in {target}. Choose a source that holds an RFP or a "
+                f"specification.{reasons}"
+            )
+        asked, library = ranking.on_the_work(requirements), self.library(target, sources)
+        digests = {file.digest for file in self._kit.store.generation(self._record(target)).files}
+        shelves = [Shelf(self._kit, self._finder, record, digests) for record in library]
+        buyers = _buyer_words(extraction.documents)
+        for need in (need_of(requirement, buyers) for requirement in asked):
+            for shelf in shelves:
+                shelf.match(need)
+        studies = ranking.ranked((e for shelf in shelves for e in shelf.entries.values()), asked)
+        has_requirements = self._finder.documents(target)
+        titles = [d.title for d in extraction.documents if d.path in has_requirements]
+        analysis = RfpAnalysis(
+            target=target,
+            title=titles[0] if len(titles) == 1 else target,
+            requirements=requirements,
+            facts=facts,
+            checklist=checklist(requirements),
+            case_studies=studies,
+            fit=ranking.fit(studies, asked),
+            gaps=(
+                *gaps.in_experience(asked, studies),
+                *gaps.in_target(requirements, facts, unread),
+            ),
+            left_out=tuple(skipped for shelf in shelves for skipped in shelf.left_out()),
+            notices=tuple(_notices(library, {study.source for study in studies})),
+        )
+        return replace(analysis, outline=outline(analysis))
+
+    def write(self, analysis: RfpAnalysis) -> RfpAnalysis:
+        """Have the model, if one is chosen, open the outline's sections with prose."""
+        try:
+            assistant = self._kit.models.assistant(Task.ANSWER)
+        except ModelError as error:
+            return replace(analysis, notices=(*analysis.notices, f"No model was used. {error}"))
+        return with_prose(analysis, assistant, self._checker) if assistant else analysis
+
+    def facts(self, target: str) -> tuple[Fact, ...]:
+        return key_facts(self._finder.extraction(target).documents)
+
+    def checklist(self, target: str) -> Checklist:
+        return checklist(self._finder.requirements(target))
+
+    def library(self, target: str, sources: Scope) -> list[SourceRecord]:
+        """The sample code is nobody's past work, so it counts only when it is named."""
+        is_named = not isinstance(sources, str) or sources not in ("all", "sample", "upload")
+        return [
+            record
+            for record in self._kit.store.in_scope(sources)
+            if record.name != target and record.generation
+            if is_named or not (record.kind is SourceKind.SAMPLE and record.symbols)
+        ]
+
+    def pick_target(self, question: str, records: Sequence[SourceRecord]) -> tuple[str, ...]:
+        """The sources that a question may mean: one if that is clear, and none if there is none."""
+        return candidates(question, records, self._finder)
+
+    def _record(self, name: str) -> SourceRecord:
+        return self._kit.store.catalog.get(name)
+
+
+def _buyer_words(documents: Sequence[Document]) -> frozenset[str]:
+    """No past project for another client will mention these."""
+    parties = Parties(block.words.text for document in documents for block in document.blocks)
+    return frozenset(word for name in parties.buyer_names for word in words(name))
+
+
+def _notices(library: Sequence[SourceRecord], used: set[str]) -> Iterator[str]:
+    if not used:
+        yield (
+            "The library has no case studies, so nothing is covered. Add documents or "
+            "repositories of past work in Sources, or load the samples."
+        )
+    if any(record.kind is SourceKind.SAMPLE and record.name in used for record in library):
+        yield "The library includes the fictional samples. Use your own past work for a real bid."

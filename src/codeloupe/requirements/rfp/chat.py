@@ -1,0 +1,39 @@
+"""An analysis at the size of an answer in a conversation."""
+
+from codeloupe.grounding.sentences import Form, Sentence
+from codeloupe.requirements.rfp.model import RfpAnalysis
+from codeloupe.requirements.rfp.outline import gap_items, relevant_studies, said, standing, summary
+
+_GAPS = 6
+_PER_SECTION = 4
+
+
+def analysis_sentences(analysis: RfpAnalysis) -> tuple[Sentence, ...]:
+    """The key facts, the ranked case studies and the gaps."""
+    lacking = [gap for gap in analysis.gaps if gap.kind.in_experience]
+    open_points = [gap for gap in analysis.gaps if not gap.kind.in_experience]
+    groups = {
+        "Case studies, best fit first": [
+            standing(s, Form.ITEM) for s in relevant_studies(analysis)
+        ],
+        "Not covered": list(gap_items(lacking, _GAPS)),
+        "Left open by the document": list(gap_items(open_points, _GAPS)),
+    }
+    sentences = list(summary(analysis))
+    for title, items in groups.items():
+        if items:
+            sentences += [said(title, form=Form.HEADING), *items]
+    return tuple(sentences)
+
+
+def proposal_sentences(analysis: RfpAnalysis) -> tuple[Sentence, ...]:
+    """The six sections, each cut to its first points."""
+    sentences: list[Sentence] = []
+    for section in analysis.outline:
+        points = [sentence for sentence in section.sentences if sentence.form is not Form.HEADING]
+        kept = points if len(points) <= _PER_SECTION + 2 else points[:_PER_SECTION]
+        sentences += [said(section.title, form=Form.HEADING), *(section.prose or kept)]
+        if not section.prose and len(points) > len(kept):
+            more = len(points) - len(kept)
+            sentences.append(said(f"The Requirements page has {more:,} more points."))
+    return tuple(sentences)

@@ -1,0 +1,85 @@
+"""How a solicitation says that responses will be judged."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.requirements.extraction.blocks import Block, Kind
+from codeloupe.requirements.extraction.lists import announces, nested
+from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.model import one_line
+from codeloupe.requirements.patterns import any_of
+from codeloupe.requirements.rfp.model import Fact, FactKind
+
+IMPORTANCE = "Relative importance"
+
+_SECTION = any_of(r"evaluation scoring (?:award|selection)_criteria basis_(?:of|for)_award")
+_CRITERIA = any_of("criteri(?:a|on) factors?")
+_WEIGHT = re.compile(r"\b\d{1,4}(?:[.,]\d)? ?(?:%|percent\b|points\b|pts\b|marks\b)", re.I)
+_WEIGHT_LABEL = any_of(r"weight(?:ing)? points score marks")
+_ENUMERATED = re.compile(r"\((?:\d|[a-h])\) ([^(),;.]{3,60})")
+_RANKED = any_of(r"(?:more|less|equally|most)_important (?:descending_)?order_of_importance")
+_JUDGES = re.compile(r"(?:This (?:factor|criterion)|In evaluating)\b")
+_NAME_END = re.compile(r"[:(.]| [–—-] ")
+_LONGEST_NAME = 80
+
+
+def criteria(blocks: Sequence[Block]) -> list[Fact]:
+    """From the most explicit form that the document has: weights, a list, or subsections."""
+    under = [block for block in blocks if _SECTION.search(block.heading)]
+    forms = (_weighted(under), _listed(blocks), _subsections(under))
+    found = next(filter(None, map(list, forms)), [])
+    for block in under:
+        ranking = (words for words in block.statements() if _RANKED.search(words.text))
+        found += [_fact(IMPORTANCE, one_line(words.text), words, block) for words in ranking]
+    return found
+
+
+def _weighted(blocks: Sequence[Block]) -> Iterator[Fact]:
+    for block in blocks:
+        text = one_line(block.body.text)
+        labelled = [cell.words.text for cell in block.cells if _WEIGHT_LABEL.search(cell.label)]
+        written = _WEIGHT.search(text)
+        weight = written[0] if written else next(filter(str.isdecimal, labelled), "")
+        if block.kind is Kind.ROW:
+            names = (one_line(cell.words.text) for cell in block.cells)
+            name = next((name for name in names if sum(map(str.isalpha, name)) > 2), "")
+        else:
+            is_entry = block.kind is not Kind.PARAGRAPH or len(text) <= _LONGEST_NAME
+            name = _name(text[: written.start()]) if written and is_entry else ""
+        if weight and name and not name.lower().startswith("total"):
+            yield _fact(name, weight, block.words, block)
+
+
+def _listed(blocks: Sequence[Block]) -> Iterator[Fact]:
+    for node in nested(blocks):
+        block = node.block
+        if not (_SECTION.search(block.heading) or "evaluat" in block.words.text):
+            continue
+        statements = block.statements()
+        for words in statements:
+            if _CRITERIA.search(words.text.partition("(")[0]):
+                names = _ENUMERATED.findall(words.text)
+                yield from (_fact(name, "", words, block) for name in names if len(names) > 1)
+        last = statements[-1].text if statements else ""
+        if _CRITERIA.search(last) and (announces(last) or block.kind is Kind.HEADING):
+            for item in (child.block for child in node.children):
+                text = item.cells[0].words.text if item.cells else item.body.text
+                yield _fact(_name(one_line(text)), "", item.words, item)
+
+
+def _subsections(blocks: Sequence[Block]) -> Iterator[Fact]:
+    for block in blocks:
+        if _JUDGES.match(block.words.text) and HEADING_SEPARATOR in block.heading:
+            yield _fact(block.title, "", block.words.sentences()[0], block)
+
+
+def _name(text: str) -> str:
+    numbered = re.sub(r"^(?:Factor|Criteri(?:on|a)) \w{1,3}\W+", "", text)
+    return _NAME_END.split(numbered)[0][:_LONGEST_NAME].strip(" ,;–—-")
+
+
+def _fact(name: str, value: str, words: Words, block: Block) -> Fact:
+    label = name[:1].upper() + name[1:].strip()
+    place = words.excerpts(block.heading)[0]
+    return Fact(kind=FactKind.CRITERION, label=label, value=value, place=place)

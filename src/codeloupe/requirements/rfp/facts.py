@@ -1,0 +1,162 @@
+"""The dates, budget and term of a solicitation. Values are quoted, never parsed or converted."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from codeloupe.requirements.extraction.blocks import Block, Kind
+from codeloupe.requirements.extraction.documents import Document
+from codeloupe.requirements.extraction.sections import is_background
+from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.model import one_line
+from codeloupe.requirements.patterns import any_of, either
+from codeloupe.requirements.rfp.criteria import criteria
+from codeloupe.requirements.rfp.figures import DURATION, MONEY
+from codeloupe.requirements.rfp.model import Fact, FactKind
+
+DUE, QUESTIONS, BUDGET, TERM = "Proposals due", "Questions due", "Budget", "Term"
+
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\.?"
+)
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_DAYS = rf"{_DAY}(?: ?(?:to|[-–]) ?{_DAY})?"
+_TIME = (
+    r"(?:\d{1,2}(?:[:.]\d\d)? ?(?:[ap]\.?m\b\.?|noon)|\d{1,2}:\d\d|noon)"
+    r"(?:,? \(?(?:(?-i:[A-Z]{1,3}T|UTC)\b|(?:\w+ ){1,2}time\b)\)?)?"
+)
+_DATE = re.compile(
+    rf"\b(?:{_TIME},? (?:on )?)?(?:[a-z]{{3,6}}day,? )?"
+    rf"(?P<date>{_MONTH} {_DAYS},? \d{{4}}|{_DAYS}(?: of)? {_MONTH},? \d{{4}}|\d{{4}}-\d\d-\d\d"
+    rf"|\d{{1,2}}/\d{{1,2}}/(?:\d{{4}}|\d\d)|\d{{1,2}}\.\d{{1,2}}\.\d{{4}})\b"
+    rf"(?:,? (?:at |by )?{_TIME})?",
+    re.IGNORECASE,
+)
+_OFFER = either("proposals? quot(?:es?|ations?) submissions? responses? offers? bids? tenders?")
+_BY = either("due deadline received submitted later_than closing closes? last_day until")
+_EVENTS = {
+    "Answers published": any_of(r"answers responses_to_questions"),
+    QUESTIONS: any_of(r"questions? [ie]nquir(?:y|ies) clarifications?"),
+    DUE: any_of(rf"{_OFFER}\b.{{0,120}}\b{_BY} {_BY}\b.{{0,40}}\b{_OFFER} closing_date ^due_date"),
+    "Briefing": any_of(r"briefing conference site_visit industry_day"),
+    "Contract start": any_of(r"start_date (?:contract|work|project)_(?:\w+_)?(?:starts?|begins?)"),
+    "Award": any_of(r"(?:notice|date|notification)_of_award award_date contract_award"),
+    "Issued": any_of(r"issued:?$ (?:release|issue|publication)_date date_(?:of_)?issued? ^dated"),
+    "Milestone": any_of(r"(?:deploy|launch|deliver|complet|live|operational)\w*\b.{0,60}\bby$"),
+}
+_TIMETABLE = any_of("timetable timeline schedule key_dates milestones? events? calendar")
+_OF_BUDGET = any_of(
+    r"budget(?:ed)? ceiling not[-\s](?:to[-\s])?exceed (?:pay|spend|award)_up_to funding "
+    r"(?:contract|estimated|maximum|total)_(?:contract_)?(?:value|amount)"
+)
+_NOT_THE_BUDGET = any_of(r"insurance indemnity liability turnover revenue penalt\w+ damages")
+_AMOUNT = re.compile(
+    rf"(?:(?:up to|not (?:to )?exceed|between) )?{MONEY}(?: (?:to|and|[-–]) {MONEY})?"
+    r"(?: (?:per|a|each) (?:year|annum|month))?",
+    re.IGNORECASE,
+)
+_OF_TERM = any_of(
+    r"period_of_performance (?:contract|initial|base)_(?:term|period|duration|length) "
+    r"(?:term|duration|length)_of_(?:the|this)_(?:contract|agreement|order) ^term ^duration "
+    r"(?:contract|agreement)_(?:will|shall)_(?:run|last|be_for)"
+)
+_DURATION = re.compile(rf"{DURATION}(?! (?:prior|before|after|notice))", re.IGNORECASE)
+_CORES = {FactKind.DATE: _DATE, FactKind.TERM: _DURATION, FactKind.BUDGET: re.compile(MONEY)}
+_OF_THIS = any_of("this")
+_AMENDMENT = re.compile(r"amend|addend|corrigend", re.IGNORECASE)
+_ONE_VALUE = frozenset({*_EVENTS, BUDGET, TERM}) - {"Milestone", "Issued", "Briefing"}
+_LONGEST_NAME, _LONGEST_VALUE, _REACH = 80, 200, 300
+
+
+def key_facts(documents: Sequence[Document]) -> tuple[Fact, ...]:
+    """Amendments are read last, so that their values supersede the others."""
+    facts: dict[tuple[str, str], Fact] = {}
+    for document in sorted(documents, key=lambda d: (_is_amendment(d), _natural(d.path))):
+        found = [fact for block in document.blocks for fact in _in_block(block)]
+        if _is_amendment(document):
+            amended = {fact.label for fact in found} & _ONE_VALUE
+            restated = set(map(_key, found))
+            facts = {
+                key: replace(fact, superseded=key not in restated) if key[0] in amended else fact
+                for key, fact in facts.items()
+            }
+        for fact in (*found, *criteria(document.blocks)):
+            known = facts.setdefault(_key(fact), fact)
+            if fact.kind is FactKind.DATE and len(fact.value) > len(known.value):
+                facts[_key(fact)] = fact  # it gives the time of day too
+    return tuple(sorted(facts.values(), key=lambda fact: list(FactKind).index(fact.kind)))
+
+
+def current(facts: Sequence[Fact], label: str) -> list[Fact]:
+    return [fact for fact in facts if fact.label == label and not fact.superseded]
+
+
+def _is_amendment(document: Document) -> bool:
+    opening = " ".join(block.words.text[:80] for block in document.blocks[:3])
+    return _AMENDMENT.search(f"{document.path} {opening}") is not None
+
+
+def _natural(path: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(8), path)
+
+
+def _key(fact: Fact) -> tuple[str, str]:
+    """The same for a fact that is stated twice."""
+    core = _CORES.get(fact.kind)
+    found = core.search(fact.value) if core else None
+    value = found[found.lastgroup or 0] if found else fact.value
+    parts = (part[:3] if part.isalpha() else part for part in re.findall(r"\w+", value.lower()))
+    return fact.label, " ".join(sorted(parts))
+
+
+def _in_block(block: Block) -> Iterator[Fact]:
+    for words in block.statements():
+        cells = [one_line(cell.words.text) for cell in block.cells]
+        text = " ".join(cells) or one_line(words.text)
+        name = cells[0] if len(cells) > 1 else ""
+        yield from _dates(block, words, text, name)
+        if is_background(block.heading) and not _OF_THIS.search(text):
+            continue  # the budget or term of some earlier contract
+        if (amounts := _AMOUNT.findall(text)) and _is_budget(text, name):
+            label = "Travel budget" if "travel" in text.lower()[:50] else BUDGET
+            value = cells[1] if len(cells) == 2 and amounts[0] in cells[1] else amounts[0]
+            yield _fact(FactKind.BUDGET, label, value, words, block)
+        if (span := _DURATION.search(text)) and _OF_TERM.search(text[: span.start()]):
+            value = cells[1] if len(cells) == 2 else text[span.start() :].rstrip(".")
+            yield _fact(FactKind.TERM, TERM, value, words, block)
+
+
+def _is_budget(text: str, name: str) -> bool:
+    """In a table it is the row's name that counts: the rest may be a form for the bidder."""
+    if _NOT_THE_BUDGET.search(text) or (name and _AMOUNT.search(name)):
+        return False
+    return _OF_BUDGET.search(name or text) is not None
+
+
+def _dates(block: Block, words: Words, text: str, name: str) -> Iterator[Fact]:
+    dates = list(_DATE.finditer(text))
+    is_entry = block.kind in (Kind.ROW, Kind.ITEM) and len(dates) == 1
+    labels = " ".join(cell.label for cell in block.cells)
+    start, label = 0, ""
+    for date, later in zip(dates, [*dates[1:], None], strict=False):
+        before = text[max(start, date.start() - _REACH) : date.start()].strip(" :–—-")
+        start = date.end()
+        subject = before or text[date.end() :].strip(" :–—-")
+        label = _event(subject) or (label if before == "to" else "")
+        if later and before.endswith("from") and text[start : later.start()].strip() == "to":
+            continue  # "is moved from 1 May to 8 May"
+        own = name if name and not _DATE.search(name) else subject
+        if is_entry and len(own) <= _LONGEST_NAME and _TIMETABLE.search(f"{block.title} {labels}"):
+            yield _fact(FactKind.DATE, label if label in _ONE_VALUE else own, date[0], words, block)
+        elif label:
+            yield _fact(FactKind.DATE, label, date[0], words, block)
+
+
+def _event(subject: str) -> str:
+    return next((label for label, cue in _EVENTS.items() if cue.search(subject)), "")
+
+
+def _fact(kind: FactKind, label: str, value: str, words: Words, block: Block) -> Fact:
+    value = value if len(value) <= _LONGEST_VALUE else f"{value[:_LONGEST_VALUE]}…"
+    return Fact(kind=kind, label=label, value=value, place=words.excerpts(block.heading)[0])

@@ -1,0 +1,115 @@
+"""The library: what in the other sources may count as experience, and what each part covers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from codeloupe.requirements.extraction.documents import Document, is_code_base, is_housekeeping
+from codeloupe.requirements.finder import Extraction, Finder
+from codeloupe.requirements.rfp.matching import Claim, best_match, claims_in_code, claims_in_prose
+from codeloupe.requirements.rfp.model import Match
+from codeloupe.requirements.rfp.needs import Need
+from codeloupe.search.hits import Hit
+from codeloupe.search.query import plain_query
+from codeloupe.search.roles import Role
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.manifest import Skipped
+from codeloupe.toolbox.kit import Kit
+
+SOLICITATION = re.compile(
+    r"(?<![a-z])(?:rf[pqi]|itt|sow|pws|soo|solicitation|request.for.\w+|invitation.to.\w+"
+    r"|(?:statement|scope).of.(?:work|objectives)|work.statement)(?![a-z])",
+    re.IGNORECASE,
+)
+_SPECIFICATION = re.compile(r"(?<![a-z])(?:requirements|spec(?:ification)?|srs)(?![a-z])", re.I)
+_EXPERIENCE = re.compile(r"case.stud|past.performance|success.stor|capabilit\w+.statement", re.I)
+_FEWEST_REQUIREMENTS = 3
+_REQUIREMENTS_PER_BLOCK = 0.2
+_HITS_PER_STUDY, _MOST_HITS = 4, 80
+_PROSE = (Role.DOCS, Role.DOCUMENT)
+
+
+@dataclass
+class Entry:
+    source: str
+    path: str
+    title: str
+    matches: list[Match] = field(default_factory=list)
+
+
+def asking_documents(extraction: Extraction) -> list[Document]:
+    """Those that ask for work, where a case study tells of it."""
+    counts = Counter(requirement.path for requirement in extraction.requirements)
+    return [document for document in extraction.documents if _asks(document, counts[document.path])]
+
+
+def opening(document: Document) -> str:
+    return " ".join([document.path, *(block.words.text[:120] for block in document.blocks[:8])])
+
+
+def _asks(document: Document, requirements: int) -> bool:
+    name = f"{document.path} {document.title}"
+    if requirements and (SOLICITATION.search(name) or _SPECIFICATION.search(name)):
+        return True
+    is_dense = requirements >= _REQUIREMENTS_PER_BLOCK * len(document.blocks)
+    if requirements < _FEWEST_REQUIREMENTS or _EXPERIENCE.search(name):
+        return False
+    return is_dense or SOLICITATION.search(opening(document)) is not None
+
+
+class Shelf:
+    """One source of the library. Each document is a case study, and a code base is one in all."""
+
+    def __init__(self, kit: Kit, finder: Finder, record: SourceRecord, target: set[str]) -> None:
+        """`target` holds the digests of the target's files."""
+        self._searcher, self._record = kit.searcher, record
+        generation, extraction = kit.store.generation(record), finder.extraction(record.name)
+        self._barred = {
+            document.path: "It asks for work, so it is no evidence of experience."
+            for document in asking_documents(extraction)
+        }
+        copies = (file.path for file in generation.files if file.digest in target and file.passages)
+        self._barred |= dict.fromkeys(copies, "It is a copy of a file of the target.")
+        self._unread = finder.unread(record.name)
+        self._is_code = is_code_base(generation)
+        titles = {document.path: document.title for document in extraction.documents}
+        distinct = (generation.files[twins[0]] for twins in generation.files_by_digest.values())
+        self.entries = {
+            file.path: Entry(record.name, file.path, titles[file.path])
+            for file in distinct
+            if file.path in titles and file.path not in self._barred
+        }
+        if self._is_code:
+            self.entries = {"": Entry(record.name, "", record.name)}
+        self._claims: dict[str, list[Claim]] = {}
+
+    def left_out(self) -> Iterator[Skipped]:
+        reasons = [*self._barred.items(), *((item.path, item.reason) for item in self._unread)]
+        return (Skipped(f"{self._record.name}: {path}", reason) for path, reason in reasons)
+
+    def match(self, need: Need) -> None:
+        if not (self.entries and need.terms):
+            return
+        query = plain_query(" ".join(need.terms.values()).lower())
+        count = min(_MOST_HITS, _HITS_PER_STUDY * (len(self.entries) + len(self._barred) + 2))
+        passages: dict[str, list[Sequence[Claim]]] = defaultdict(list)
+        for hit in self._searcher.run(query, [self._record], count).hits:
+            if self._may_show(hit, need):
+                passages["" if self._is_code else hit.path].append(self._claims_in(hit))
+        for path, claims in passages.items():
+            if match := best_match(need, claims, self._searcher.similarities):
+                self.entries[path].matches.append(match)
+
+    def _may_show(self, hit: Hit, need: Need) -> bool:
+        if not self._is_code:
+            return hit.path in self.entries
+        if hit.path in self._barred or is_housekeeping(hit.path):
+            return False
+        return hit.role in (*_PROSE, Role.CODE) and need.requirement.category.code_can_meet
+
+    def _claims_in(self, hit: Hit) -> list[Claim]:
+        if hit.id not in self._claims:
+            is_code = self._is_code and hit.role is Role.CODE
+            self._claims[hit.id] = (claims_in_code if is_code else claims_in_prose)(hit)
+        return self._claims[hit.id]

@@ -1,0 +1,141 @@
+"""The result of analysing a solicitation."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from codeloupe.evidence import Excerpt
+from codeloupe.grounding.sentences import Sentence
+from codeloupe.requirements.model import Category, Requirement
+from codeloupe.storage.manifest import Skipped
+
+
+class FactKind(StrEnum):
+    DATE = "date"
+    BUDGET = "budget"
+    TERM = "term"
+    CRITERION = "criterion"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    kind: FactKind
+    label: str
+    value: str
+    """As the document writes it. A criterion's is its weight, if it has one."""
+    place: Excerpt
+    superseded: bool = False
+    """Whether an amendment gives another value."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.label}: {self.value}" if self.value else self.label
+
+
+@dataclass(frozen=True)
+class Checklist:
+    contents: tuple[Requirement, ...]
+    """What the response has to contain."""
+    rules: tuple[Requirement, ...]
+    """How, when and in what form it has to be sent."""
+
+
+class Cover(StrEnum):
+    FULL = "full"
+    PARTIAL = "partial"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    """What one case study shows of one requirement."""
+
+    requirement: Requirement
+    cover: Cover
+    evidence: tuple[Excerpt, ...]
+    shortfall: str = ""
+    """Why it is only partial."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseStudy:
+    """A document of the library, or a whole code base, whose `path` is empty."""
+
+    source: str
+    path: str
+    title: str
+    score: float
+    """The share of the requirements that it covers, from 0 to 1, weighted by their levels."""
+    matches: tuple[Match, ...]
+
+    def covering(self, cover: Cover) -> tuple[Match, ...]:
+        return tuple(match for match in self.matches if match.cover is cover)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fit:
+    """How the library answers one category of requirements."""
+
+    category: Category
+    requirements: int
+    covered: int
+    partly: int
+    scores: tuple[float, ...]
+    """Each case study's score in this category, in the order of `case_studies`."""
+
+
+class GapKind(StrEnum):
+    UNCOVERED = "uncovered"
+    PARTIAL = "partial"
+    UNSTATED = "unstated"
+    CONFLICT = "conflict"
+    VAGUE = "vague"
+    UNREAD = "unread"
+
+    @property
+    def in_experience(self) -> bool:
+        """The others are gaps in the target itself, and so questions for the buyer."""
+        return self in (self.UNCOVERED, self.PARTIAL)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gap:
+    kind: GapKind
+    text: str
+    places: tuple[Excerpt, ...] = ()
+    """Always in the target."""
+    requirement: Requirement | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    sentences: tuple[Sentence, ...]
+    prose: tuple[Sentence, ...] = ()
+    """What a model wrote to open the section. Only sentences that passed the check are here."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RfpAnalysis:
+    target: str
+    title: str
+    requirements: tuple[Requirement, ...]
+    facts: tuple[Fact, ...]
+    checklist: Checklist
+    case_studies: tuple[CaseStudy, ...]
+    """Best first."""
+    fit: tuple[Fit, ...]
+    gaps: tuple[Gap, ...]
+    left_out: tuple[Skipped, ...]
+    """What was in the library's scope but is no evidence of experience, as `source: path`."""
+    outline: tuple[Section, ...] = ()
+    model: str = ""
+    """The model that wrote the outline's prose, if any did."""
+    notices: tuple[str, ...] = ()
+
+    @property
+    def coverage(self) -> str:
+        total = sum(fit.requirements for fit in self.fit)
+        covered, partly = sum(fit.covered for fit in self.fit), sum(fit.partly for fit in self.fit)
+        return (
+            f"Of the {total:,} requirements on the work, the library covers {covered:,} in full "
+            f"and {partly:,} in part, and has nothing for {total - covered - partly:,}."
+        )

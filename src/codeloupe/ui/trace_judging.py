@@ -1,0 +1,58 @@
+"""Starting, watching and stopping the model's run over a matrix."""
+
+import math
+import time
+
+import streamlit as st
+
+from codeloupe.requirements.tracing.matrix import Matrix
+from codeloupe.requirements.tracing.runs import RunState
+from codeloupe.ui.session import services
+from codeloupe.ui.widgets import literal, showing_errors
+
+_REFRESH_SECONDS = 0.7
+
+
+def show_judging(matrix: Matrix) -> None:
+    tracer, pair = services().tracer, (matrix.document, matrix.source)
+    state = tracer.judging(*pair)
+    if state and state.is_running:
+        _progress(*pair)
+        return
+    judged, total = matrix.judged
+    if judged:
+        st.caption(
+            f"A model has judged {judged:,} of {total:,}. The rest are leads."
+            if judged < total
+            else f"A model has judged all {total:,} that have candidate code."
+        )
+    if state and state.error:
+        st.warning(literal(f"The run stopped, and what it judged is kept. {state.error}"))
+    if services().settings().provider == "none":
+        st.caption("With a model, chosen in Settings, each lead is judged against its code.")
+    elif total and st.button(
+        "Resume judging" if 0 < judged < total else "Judge with the model",
+        icon=":material/gavel:",
+        help="Sends each requirement that this model has not judged, with its nearest code.",
+    ):
+        with showing_errors():
+            tracer.start_judging(*pair)
+            st.rerun()
+
+
+@st.fragment(run_every=_REFRESH_SECONDS)
+def _progress(document: str, source: str) -> None:
+    state = services().tracer.judging(document, source)
+    if state is None or not state.is_running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(state.done / (state.total or 1), _words(state))
+        st.button("Stop", on_click=services().tracer.stop_judging, args=(document, source))
+
+
+def _words(state: RunState) -> str:
+    words = f"Judged {state.done:,} of {state.total:,}"
+    if (seconds := math.ceil(state.resumes_at - time.time())) > 0:
+        wait = f"{seconds} s" if seconds < 120 else f"{seconds // 60:,} min"
+        return f"{words}. The provider asked for a pause; going on in {wait}."
+    return words

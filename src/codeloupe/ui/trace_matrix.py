@@ -1,0 +1,161 @@
+"""The matrix: coverage, filters, a row for each requirement, and the exports."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from codeloupe.requirements.model import Category, Level, Requirement
+from codeloupe.requirements.tracing.accuracy import caveat
+from codeloupe.requirements.tracing.exports import as_csv, as_markdown
+from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
+from codeloupe.requirements.tracing.reasons import name_of
+from codeloupe.requirements.tracing.reviews import wording
+from codeloupe.requirements.tracing.workbook import as_excel
+from codeloupe.ui.session import services
+from codeloupe.ui.trace_coverage import show_coverage
+from codeloupe.ui.trace_judging import show_judging
+from codeloupe.ui.trace_row import open_row
+from codeloupe.ui.widgets import plain
+from codeloupe.wording import counted
+
+_ROW_PIXELS = 54
+_ROWS_IN_VIEW = 11
+_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def show(matrix: Matrix) -> None:
+    chart, about = st.columns([3, 2], gap="large")
+    with chart:
+        show_coverage(matrix)
+    with about:
+        st.info(caveat(matrix.has_vectors), icon=":material/info:")
+        show_judging(matrix)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        entries = _filtered(matrix)
+        _exports(matrix, entries)
+    st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]
+    if entries:
+        total = counted(len(matrix.entries), "requirement")
+        st.caption(f"{len(entries):,} of {total}. Click a row to see it beside its code.")
+        table(entries, "traced-table")
+    else:
+        st.info("No requirement passes these filters.")
+    _orphans(matrix)
+
+
+def shown_ids() -> list[str]:
+    """The rows that passed the filters, which an open row steps through."""
+    return list(st.session_state.get("traced-shown", ()))
+
+
+def show_untraced(requirements: Sequence[Requirement]) -> None:
+    rows = [
+        {"ID": r.id, "Requirement": wording(r.statement), "Level": r.level}
+        | {"Category": r.category, "Where": r.label}
+        for r in requirements
+    ]
+    wide = {"Requirement": st.column_config.TextColumn(width=760)}
+    st.dataframe(rows, hide_index=True, column_config=wide, row_height=_ROW_PIXELS)
+
+
+def table(entries: Sequence[Entry], key: str, why: Sequence[str] = ()) -> None:
+    """With `why`, that is shown in place of each row's code."""
+
+    def clicked() -> None:
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            open_row(entries[row].requirement.id)
+
+    rows = [_cells(entry) for entry in entries]
+    for row, said in zip(rows, why, strict=False):
+        row["Code"] = said
+    config = st.column_config
+    colours = [f"#{colour}" for colour in COLOURS.values()]
+    st.dataframe(
+        rows,
+        key=key,
+        hide_index=True,
+        on_select=clicked,
+        selection_mode="single-cell",
+        row_height=_ROW_PIXELS,
+        height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
+        column_config={
+            "ID": config.TextColumn(width=66),
+            "Status": config.MultiselectColumn(
+                options=list(map(str, COLOURS)), color=colours, width=96
+            ),
+            "Requirement": config.TextColumn(width=470),
+            "Code": config.TextColumn(width=230),
+            "Not in the code": config.TextColumn(width=120),
+            "Level": config.TextColumn(width=58),
+            "Where": config.TextColumn(width=70),
+            "Basis": config.TextColumn(width=90, help="An analyst's word, a model's, or a lead."),
+        },
+    )
+
+
+def _cells(entry: Entry) -> dict[str, Any]:
+    return {
+        "ID": entry.requirement.id,
+        "Status": [str(entry.status)],
+        "Requirement": wording(entry.row.text),
+        "Code": ", ".join(map(name_of, entry.standing)),
+        "Not in the code": ", ".join(entry.missing),
+        "Level": str(entry.requirement.level),
+        "Where": entry.requirement.position,
+        "Basis": "⚠ look again" if entry.changes else entry.basis,
+    }
+
+
+def _filtered(matrix: Matrix) -> list[Entry]:
+    def several(label: str, options: Sequence[str]) -> list[str]:
+        return st.multiselect(
+            label,
+            list(map(str, options)),
+            key=f"traced-{label.lower()}",
+            placeholder=label,
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+
+    words = st.text_input(
+        "Filter",
+        key="traced-words",
+        placeholder="Words, an id or a symbol",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    kinds = {"Status": list(Status), "Level": list(Level), "Category": list(Category)}
+    entries = matrix.filtered(words, *(several(*kind) for kind in kinds.items()))  # type: ignore[arg-type]
+    changed = sum(bool(entry.changes) for entry in matrix.entries)
+    if changed and st.toggle(f"{changed:,} for another look", key="traced-changed"):
+        return [entry for entry in entries if entry.changes]
+    return entries
+
+
+def _exports(matrix: Matrix, entries: Sequence[Entry]) -> None:
+    forms = (
+        ("Excel", "xlsx", _EXCEL, lambda: as_excel(matrix, entries)),
+        ("CSV", "csv", "text/csv", lambda: as_csv(entries)),
+        ("Markdown", "md", "text/markdown", lambda: as_markdown(matrix, entries)),
+    )
+    with st.popover("Export", icon=":material/download:", disabled=not entries):
+        st.caption(f"The {counted(len(entries), 'row')} shown")
+        for label, ending, mime, make in forms:
+            name = f"{matrix.document}-trace.{ending}"
+            st.download_button(label, make, name, mime, on_click="ignore", width="stretch")
+
+
+def _orphans(matrix: Matrix) -> None:
+    if not matrix.orphans:
+        return
+    title = f"{counted(len(matrix.orphans), 'review')} of requirements that are no longer there"
+    with st.expander(title, icon=":material/history:"):
+        for review in matrix.orphans:
+            with st.container(border=True, gap="xsmall"):
+                plain(f"{review.requirement_id}: {review.statement}")
+                links = (f"{symbol} ({d.choice})" for symbol, d in review.decisions.items())
+                plain("\n".join(filter(None, (review.finding, review.note, *links))), "muted")
+                forget = services().tracer.forget
+                st.button("Discard", key=f"orphan-{review.id}", on_click=forget, args=(review,))

@@ -1,0 +1,135 @@
+"""One requirement: its marked page beside its marked code, and the analyst's decisions."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from codeloupe.evidence import Unit
+from codeloupe.requirements.model import Requirement
+from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
+from codeloupe.requirements.tracing.reviews import Finding, wording
+from codeloupe.ui import handoff
+from codeloupe.ui.listing import listing
+from codeloupe.ui.session import services
+from codeloupe.ui.trace_links import show_links
+from codeloupe.ui.viewer import citation_buttons
+from codeloupe.ui.widgets import literal, plain, showing_errors, statement
+
+_PARAMETER = "requirement"
+_LINES_AROUND = 6
+_BASES = {
+    "lead": "A lead from matching words, for you to check",
+    "model": "A model's judgement, for you to check",
+    "analyst": "By your decision",
+}
+
+
+def open_row(requirement_id: str) -> None:
+    st.query_params[_PARAMETER] = requirement_id
+
+
+def close_row() -> None:
+    st.query_params.pop(_PARAMETER, None)
+
+
+def open_row_id(matrix: Matrix) -> str | None:
+    wanted = st.query_params.get(_PARAMETER)
+    return wanted if any(entry.requirement.id == wanted for entry in matrix.entries) else None
+
+
+def show_row(matrix: Matrix, requirement_id: str, shown: Sequence[str]) -> None:
+    entry = matrix.entry(requirement_id)
+    key = f"{matrix.document}/{matrix.source}/{requirement_id}"
+    everything = [one.requirement.id for one in matrix.entries]
+    _toolbar(matrix, entry, shown if requirement_id in shown else everything)
+    plain(wording(entry.row.text), "requirement")
+    if entry.changes:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.badge("Look again", color="orange", icon=":material/warning:")
+            plain("\n".join(entry.changes))
+            st.space("stretch")
+            accept = services().tracer.accept_changes
+            st.button("My decisions still hold", on_click=accept, args=(matrix, entry))
+    page, code = st.columns([5, 6], gap="medium")
+    with page, showing_errors():
+        _finding(matrix, entry, key)
+        _page(entry.requirement)
+    with code:
+        _reason(entry)
+        show_links(matrix, entry, key)
+
+
+def _toolbar(matrix: Matrix, entry: Entry, ids: Sequence[str]) -> None:
+    requirement, at = entry.requirement, ids.index(entry.requirement.id)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Back", icon=":material/arrow_back:", on_click=close_row)
+        plain(requirement.id, "title")
+        _status(entry.status)
+        st.badge(requirement.level, color="gray")
+        st.badge(requirement.category, color="gray")
+        if requirement.vague:
+            st.badge(literal(f"vague: {', '.join(requirement.vague)}"), color="yellow")
+        if requirement.repeats:
+            st.badge(literal(f"repeats {requirement.repeats}"), color="yellow")
+        st.space("stretch")
+        if entry.status.is_gap and st.button("Plan this", type="primary", icon=":material/route:"):
+            handoff.plan_this(entry.change_request, matrix.source)
+        for label, to in (("Previous", at - 1), ("Next", at + 1)):
+            exists = 0 <= to < len(ids)
+            st.button(label, disabled=not exists, on_click=open_row, args=(ids[to % len(ids)],))
+
+
+def _status(status: Status) -> None:
+    pill = f'<span class="trace-status" style="background:#{COLOURS[status]}">{status}</span>'
+    st.html(pill, width="content")
+
+
+def _page(requirement: Requirement) -> None:
+    browser = services().browser
+    plain(" · ".join(filter(None, (requirement.label, requirement.heading))), "muted")
+    if requirement.unit is Unit.PAGE and requirement.page:
+        where = (requirement.source, requirement.path, requirement.page)
+        with st.container(key="traced-page"):
+            image = browser.page_image(*where, requirement.text)
+            st.image(image, width="stretch", alt=literal(requirement.label))
+    else:
+        marked = range(requirement.start_line, requirement.end_line + 1)
+        listing(browser.surroundings(requirement, _LINES_AROUND), marked)
+
+
+def _reason(entry: Entry) -> None:
+    with st.container(border=True, gap="xsmall"):
+        st.caption(_BASES[entry.basis])
+        plain(entry.row.reason)
+        for number, sentence in enumerate(entry.row.reasoning):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                statement(sentence.text)
+                citation_buttons(sentence.citations, f"reasoning-{number}")
+        if entry.row.mentions:
+            with st.container(horizontal=True, gap="xsmall"):
+                citation_buttons(entry.row.mentions, "mention")
+
+
+def _finding(matrix: Matrix, entry: Entry, key: str) -> None:
+    def save() -> None:
+        finding, note = st.session_state[f"finding-{key}"], st.session_state[f"note-{key}"]
+        with showing_errors():
+            services().tracer.conclude(matrix, entry, Finding(finding) if finding else None, note)
+            st.toast("Saved", icon=":material/check:", duration="short")
+
+    st.segmented_control(
+        "Your finding",
+        list(map(str, Finding)),
+        default=entry.finding and str(entry.finding),
+        key=f"finding-{key}",
+        on_change=save,
+    )
+    st.text_area(
+        "Your note",
+        entry.note,
+        key=f"note-{key}",
+        on_change=save,
+        height="content",
+        placeholder="Your note, saved when you leave the box",
+        label_visibility="collapsed",
+    )

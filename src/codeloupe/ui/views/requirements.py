@@ -1,0 +1,81 @@
+"""Requirements: a document's obligations, traced to the code that meets them."""
+
+import streamlit as st
+
+from codeloupe.requirements.tracing import choices
+from codeloupe.ui import (
+    STATIC,
+    rfp_analysis,
+    rfp_facts,
+    rfp_versions,
+    trace_backwards,
+    trace_matrix,
+)
+from codeloupe.ui.session import services
+from codeloupe.ui.trace_row import close_row, open_row_id, show_row
+from codeloupe.ui.welcome import welcome_unless_ready
+from codeloupe.ui.widgets import literal
+
+MATRIX, FROM_CODE = "Matrix", "From the code"
+PANELS = {"Key facts": rfp_facts, "RFP analysis": rfp_analysis, "Versions": rfp_versions}
+
+
+def picker(label: str, names: list[str], key: str) -> str | None:
+    return st.selectbox(
+        label,
+        names,
+        key=key,
+        on_change=close_row,
+        width=250,
+        persist_state="session",
+        placeholder="None yet",
+    )
+
+
+def show_trace(document: str, source: str | None, view: str | None) -> None:
+    finder = services().finder
+    with st.spinner("Reading the document"):
+        requirements = finder.requirements(document)
+    if unread := finder.unread(document):
+        title = "Some of it could not be read, and may hold further requirements"
+        with st.expander(title, expanded=len(unread) <= 3, icon=":material/warning:"):
+            st.markdown("\n".join(f"- {literal(f'{u.path}: {u.reason}')}" for u in unread))
+    if not requirements:
+        st.info(literal(f"No requirements were found in {document}. Choose another document."))
+    elif source is None:
+        st.info("Add a code base in Sources to trace these requirements against it.")
+        trace_matrix.show_untraced(requirements)
+    else:
+        with st.spinner("Tracing"):
+            matrix = services().tracer.matrix(document, source)
+        if opened := open_row_id(matrix):
+            show_row(matrix, opened, trace_matrix.shown_ids())
+        elif view == FROM_CODE:
+            trace_backwards.show(matrix)
+        else:
+            trace_matrix.show(matrix)
+
+
+welcome_unless_ready()
+st.html(STATIC / "requirements.css")
+code_bases = choices.code_bases(services().store)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Requirements", anchor=False)
+    target = picker("Document", choices.documents(services().store, code_bases), "traced-document")
+    code = picker("Traced against", code_bases, "traced-source")
+chosen = st.segmented_control(
+    "View",
+    [MATRIX, FROM_CODE, *PANELS],
+    default=MATRIX,
+    required=True,
+    key="requirements-view",
+    on_change=close_row,
+    label_visibility="collapsed",
+    persist_state="session",
+)
+if target is None:
+    st.info("Nothing is indexed yet. Press Ingest in Sources.")
+elif chosen in PANELS:
+    PANELS[chosen].show(target)
+else:
+    show_trace(target, code, chosen)
