@@ -35,6 +35,7 @@ def brief(plan: Plan, checks: Sequence[Detected]) -> str:
         section("Steps", "\n".join(map(_step, plan.steps))),
         section("Where the change belongs", *map(_target, likely)),
         section("Also worth a look", bullets([_runner_up(target) for target in others])),
+        section("Tests and documentation on the subject", bullets(_related(plan))),
         section("Tests to run", bullets(_tests(likely)), commands and block(commands, "sh")),
     )
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -85,7 +86,7 @@ def _target(target: Target) -> str:
 
 def _definition(symbol: Symbol, excerpt: Excerpt) -> str:
     hidden = symbol.end_line - excerpt.end_line
-    rest = f", whose last {counted(hidden, 'line')} are left out" if hidden > 0 else ""
+    rest = f" ({counted(hidden, 'line')} left out at the end)" if hidden > 0 else ""
     code = block(textwrap.dedent(masked(excerpt.text)), file_type(symbol.path).name)
     return f"{code_span(symbol.qualified)}, {symbol.position}{rest}:\n\n{code}"
 
@@ -99,6 +100,13 @@ def _caller(caller: Caller) -> str:
 def _runner_up(target: Target) -> str:
     names = ", ".join(f"{code_span(s.qualified)} ({s.position})" for s in target.symbols)
     return f"{code_span(target.path)}{names and ': '}{names}. {inert(target.reason)}"
+
+
+def _related(plan: Plan) -> list[str]:
+    return [
+        code_span(place.label) + (f", in {code_span(place.heading)}" if place.heading else "")
+        for place in plan.related
+    ]
 
 
 def _tests(targets: Sequence[Target]) -> list[str]:

@@ -1,6 +1,7 @@
 """Markdown in which a source's or a model's text stays text."""
 
 import re
+from collections.abc import Iterable
 
 from codeloupe.grounding.sentences import CODE_SPAN
 
@@ -25,5 +26,5 @@ def section(title: str, *parts: str, level: int = 2) -> str:
     return "\n\n".join([f"{'#' * level} {title}", *filter(None, parts)]) if any(parts) else ""
 
 
-def bullets(items: "list[str] | tuple[str, ...]") -> str:
+def bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)

@@ -63,6 +63,8 @@ class Target:
     tests: tuple[str, ...] = ()
     """The ids of the tests that reach the symbols, nearest first."""
     test_files: tuple[str, ...] = ()
+    entry_points: tuple[str, ...] = ()
+    """The routes and commands that lead to the symbols."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +75,8 @@ class Plan:
     design: str = ""
     status: PlanStatus = PlanStatus.PLANNING
     targets: tuple[Target, ...] = ()
+    related: tuple[Excerpt, ...] = ()
+    """Tests and documentation on the request's subject."""
     planning_doc: str = ""
     citations: tuple[Excerpt, ...] = ()
     """The evidence for what the planning document says about today's code."""

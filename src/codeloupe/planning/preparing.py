@@ -9,7 +9,7 @@ from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record, Stage
 from codeloupe.planning.steps import computed_steps
 from codeloupe.planning.strategy import drafted, is_sufficient, passed_through, without_model
-from codeloupe.planning.survey import survey
+from codeloupe.planning.survey import on_the_subject, survey
 from codeloupe.wording import counted, some_of
 
 _FILES_LOCATED = 6
@@ -28,7 +28,8 @@ def locate(job: Job) -> Record:
     job.say("Locating the change")
     wanted = f"{plan.request}\n\n{plan.design}"[: job.settings.max_question_characters].rstrip()
     locations = job.locator.locate(wanted, plan.source, _FILES_LOCATED)
-    plan = replace(plan, targets=survey(job.graph, locations))
+    related = on_the_subject(job.kit, plan.source, wanted)
+    plan = replace(plan, targets=survey(job.graph, locations, related), related=related)
     if plan.targets:
         job.say(f"Located {some_of([target.path for target in plan.targets], 3)}")
     else:

@@ -10,6 +10,7 @@ from codeloupe.planning.editing.matching import as_seen
 from codeloupe.planning.editing.outline import Outline, Outliner
 from codeloupe.planning.editing.textfile import TextFile
 from codeloupe.storage.terms import terms, words
+from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.wording import some_of
 
 _GAP_TOKENS = 50
@@ -17,6 +18,8 @@ _NAMES_IN_A_GAP = 4
 _PIECE_LINES = 30
 _LAST_LINES = 6
 _TOP_LINES = 60
+_SIGNATURES = 60
+_FIXTURE = 0.5
 # What outranks shared words, whose score is at most 1.
 _IN_AN_ERROR, _NAMED, _LOCATED, _EDGE = 4.0, 3.0, 2.0, 1.5
 
@@ -47,6 +50,30 @@ def views(
         shown[file.path] = text
         tokens -= count_tokens(text)
     return shown
+
+
+def signatures_around(graph: SourceGraph, paths: Sequence[str], focus: Focus) -> str:
+    """What the step may call: what its files import and its tests' fixtures, best first."""
+    near = {link.target for link in graph.calls.links.imports if link.path in paths}
+    symbols = [
+        symbol
+        for file in graph.generation.files
+        if file.path not in paths and (file.path in near or _serves_tests(file.path, paths))
+        for symbol in graph.generation.symbols(file)
+        if not symbol.name.startswith("_")
+    ]
+    lines = [f"{symbol.id}: {' '.join(symbol.signature.split())}" for symbol in symbols]
+    scores = _by_words([f"{s.qualified} {s.doc}" for s in symbols], focus.step)
+    is_fixture = [
+        _serves_tests(symbol.path, paths) and "." not in symbol.qualified for symbol in symbols
+    ]
+    order = sorted(range(len(lines)), key=lambda at: -scores[at] - _FIXTURE * is_fixture[at])
+    return "\n".join(lines[at] for at in order[:_SIGNATURES])
+
+
+def _serves_tests(path: str, paths: Sequence[str]) -> bool:
+    folder, _, name = path.rpartition("/")
+    return name == "conftest.py" and any(p.startswith(folder) and "test" in p for p in paths)
 
 
 def _parts(path: str, lines: Sequence[str], outline: Outline, focus: Focus, tokens: int) -> str:

@@ -99,6 +99,7 @@ def _other_files(job: Job) -> list[str]:
     targets = job.record.plan.targets
     near = {path for target in targets for path in target.test_files}
     near |= {caller.line.path for target in targets for caller in target.callers}
+    near |= {place.path for place in job.record.plan.related}
     folders = {target.path.rpartition("/")[0] for target in targets}
     paths = {f.path for f in job.graph.generation.files} - {target.path for target in targets}
     return sorted(

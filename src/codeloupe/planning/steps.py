@@ -1,5 +1,6 @@
 """Steps by algorithm: their order, their files, and splitting one that is too large."""
 
+import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -79,8 +80,9 @@ def computed_steps(graph: SourceGraph, plan: Plan) -> tuple[Step, ...]:
 
 
 def _step(target: Target, used: Sequence[str]) -> Step:
-    names = some_of([code_span(symbol.qualified) for symbol in target.symbols], _NAMED)
-    notes = [target.reason]
+    name = code_span(posixpath.basename(target.path))
+    first, *others = [code_span(symbol.qualified) for symbol in target.symbols] or [""]
+    notes = [f"Also read {some_of(others, _NAMED)}."] if others else []
     if used:
         notes.append(f"It builds on {some_of(list(map(code_span, used)), _NAMED)}.")
     if elsewhere := {path_of(c.id) for c in target.callers} - {target.path}:
@@ -92,9 +94,9 @@ def _step(target: Target, used: Sequence[str]) -> Step:
         notes.append("No test was found that reaches it, so add one.")
     return Step(
         id="",
-        title=f"Change {names or code_span(target.path)}",
+        title=f"Change {name}, starting at {first}" if first else f"Change {name}",
         files=[target.path, *target.test_files[:1]],
-        rationale=" ".join(notes),
+        rationale=" ".join(notes) or target.reason,
     )
 
 

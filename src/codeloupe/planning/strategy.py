@@ -143,6 +143,9 @@ def _risks(target: Target) -> list[str]:
     if users := sorted({path_of(caller.id) for caller in target.callers} - {target.path}):
         named = some_of(list(map(code_span, users)), 3)
         risks.append(f"A changed signature or result in {path} also reaches {named}.")
+    if target.entry_points:
+        ways_in = some_of(list(map(code_span, target.entry_points)), 4)
+        risks.append(f"Users reach this part of {path} through {ways_in}.")
     if target.symbols and not target.tests:
         risks.append(f"No test was found that calls these definitions of {path}.")
     return risks

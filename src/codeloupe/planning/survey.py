@@ -3,15 +3,18 @@
 import posixpath
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from codeloupe.evidence import Excerpt, Symbol
-from codeloupe.graph.model import bare_name, path_of
+from codeloupe.graph.model import EntryKind, bare_name, path_of
 from codeloupe.graph.walks import Reached
 from codeloupe.planning.locating.model import Location
 from codeloupe.planning.model import Caller, Target
+from codeloupe.search.query import Filter, plain_query
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.terms import terms
 from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.toolbox.kit import Kit
 
 _MOST_LIKELY = 3
 _LIKELY_SHARE = 0.6  # of the way from the last location's score to the first's
@@ -20,20 +23,41 @@ _TEST_DEPTH = 4
 _MOST_CALLERS = 40
 _MOST_TESTS = 40
 _MOST_TEST_FILES = 4
+_RELATED = 2
+_WAYS_IN = (EntryKind.ROUTE, EntryKind.COMMAND)
 
 
-def survey(graph: SourceGraph, locations: Sequence[Location]) -> tuple[Target, ...]:
+def on_the_subject(kit: Kit, source: str, request: str) -> tuple[Excerpt, ...]:
+    """Found by keywords, since no call leads to a manual, nor to a test of a setting."""
+    record, query = replace(kit.store.catalog.get(source), vectors=None), plain_query(request)
+    found: list[Excerpt] = []
+    for kind in (Role.TEST, Role.DOCS):
+        of_kind = replace(query, filters=(Filter("kind", kind, excludes=False),))
+        hits = kit.searcher.run(of_kind, [record], _RELATED).hits
+        found += [hit.lines(hit.start_line, hit.end_line) for hit in hits]
+    return tuple(found)
+
+
+def survey(
+    graph: SourceGraph, locations: Sequence[Location], related: Sequence[Excerpt]
+) -> tuple[Target, ...]:
     scores = [location.score for location in locations] or [0]
     least = scores[-1] + _LIKELY_SHARE * (scores[0] - scores[-1])
+    hints = [place.path for place in related if _is_test(place.path)][:1]
     return tuple(
-        _target(graph, location, not rank or (rank < _MOST_LIKELY and location.score >= least))
+        replace(
+            _target(graph, location, [] if rank else hints),
+            likely=rank < _MOST_LIKELY and (not rank or location.score >= least),
+        )
         for rank, location in enumerate(locations)
     )
 
 
-def _target(graph: SourceGraph, location: Location, likely: bool) -> Target:
+def _target(graph: SourceGraph, location: Location, hints: Sequence[str]) -> Target:
     ids = [symbol.id for symbol in location.symbols]
-    in_tests = graph.impact(ids, _TEST_DEPTH).tests
+    impact = graph.impact(ids, _TEST_DEPTH)
+    in_tests = [test for test in impact.tests if _is_case(test.id)]
+    ways_in = [e for e in impact.entry_points if e.kind in _WAYS_IN and not _is_test(e.path)]
     direct = [found for found in graph.impact(ids, 1).callers if not _is_test(found.id)]
     callers = {
         found.id: Caller(
@@ -45,16 +69,15 @@ def _target(graph: SourceGraph, location: Location, likely: bool) -> Target:
         for found in sorted(direct, key=lambda found: (found.possible, found.id))[:_MOST_CALLERS]
         if found.id not in ids
     }
-    test_files = _test_files(graph, location.path, in_tests)
     return Target(
         path=location.path,
         reason=location.reason,
-        likely=likely,
         symbols=location.symbols,
         excerpts=tuple(_excerpt(graph, symbol) for symbol in location.symbols),
         callers=tuple(callers.values()),
-        tests=tuple(test.id for test in in_tests if _is_case(test.id))[:_MOST_TESTS],
-        test_files=test_files,
+        tests=tuple(test.id for test in in_tests)[:_MOST_TESTS],
+        test_files=_test_files(graph, location.path, in_tests, hints),
+        entry_points=tuple(dict.fromkeys(entry.label for entry in ways_in))[:_MOST_CALLERS],
     )
 
 
@@ -72,14 +95,16 @@ def _is_case(symbol_id: str) -> bool:
     return not path_of(symbol_id).endswith(".py") or bare_name(symbol_id).startswith("test")
 
 
-def _test_files(graph: SourceGraph, path: str, reaching: Sequence[Reached]) -> tuple[str, ...]:
+def _test_files(
+    graph: SourceGraph, path: str, reaching: Sequence[Reached], hints: Sequence[str]
+) -> tuple[str, ...]:
     """Those named after the file first, then those whose tests are nearest and most numerous."""
-    weights: Counter[str] = Counter()
-    for test in reaching:
-        if _is_case(test.id):
-            weights[path_of(test.id)] += 2 ** (_TEST_DEPTH - test.depth)
-    importers = {link.path for link in graph.calls.links.imports if link.target == path}
     own, ending = _name_terms(path), posixpath.splitext(path)[1]
+    usable = (hint for hint in hints if hint.endswith(ending) and "conftest" not in hint)
+    weights = Counter(dict.fromkeys(usable, 2**_TEST_DEPTH))
+    for test in reaching:
+        weights[path_of(test.id)] += 2 ** (_TEST_DEPTH - test.depth)
+    importers = {link.path for link in graph.calls.links.imports if link.target == path}
     namesakes = [
         file.path
         for file in graph.generation.files

@@ -16,7 +16,7 @@ from codeloupe.planning.editing.textfile import TextFile
 from codeloupe.planning.job import Job
 from codeloupe.planning.model import Attempt, CheckResult, Step
 from codeloupe.planning.prompting import clipped, messages
-from codeloupe.planning.showing import Focus, views
+from codeloupe.planning.showing import Focus, signatures_around, views
 from codeloupe.wording import valid_text
 
 _LEAST_FILE_TOKENS = 120
@@ -54,6 +54,7 @@ def ask(job: Job, step: Step, files: Files, last: Attempt | None) -> Reply:
         errors={path: _lines_named(path, errors) for path in step.files},
     )
     existing = [file for file in files.values() if file]
+    nearby = signatures_around(job.graph, step.files, focus)
 
     def prompt(limit: int) -> list[Message] | None:
         values = {
@@ -62,6 +63,7 @@ def ask(job: Job, step: Step, files: Files, last: Attempt | None) -> Reply:
             "step": replace(step, rationale=clipped(step.rationale, limit // 12)),
             "later": clipped("; ".join(s.title for s in record.open_steps[1:]), limit // 40),
             "earlier": clipped(_added([r.diff for r in results if r.done]), limit // 10),
+            "nearby": clipped(nearby, limit // (20 if last else 10), head_share=1),
             "last_reply": clipped(last.reply, limit // 8) if last else "",
             "problem": clipped(last.problem, limit // 20) if last else "",
             "errors": clipped(errors, limit // 7, head_share=0.25),

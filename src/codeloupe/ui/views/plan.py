@@ -1,1 +1,117 @@
-"""Placeholder."""
+"""Plan: from a request to reviewed steps and a tested change."""
+
+import streamlit as st
+
+from codeloupe.planning.model import PlanStatus
+from codeloupe.planning.records import Record
+from codeloupe.ui import STATIC
+from codeloupe.ui.handoff import take_plan_request
+from codeloupe.ui.plan_change import show_change
+from codeloupe.ui.plan_document import show_document, show_review, show_targets
+from codeloupe.ui.plan_form import fill_form, request_form
+from codeloupe.ui.plan_parts import STATUSES, act, open_plan, show_live_log, show_log
+from codeloupe.ui.plan_steps import show_steps
+from codeloupe.ui.session import services
+from codeloupe.ui.welcome import welcome_unless_ready
+from codeloupe.ui.widgets import literal, plain
+
+PLANS_LISTED = 50
+
+
+def sidebar(current: str) -> None:
+    st.button("New plan", icon=":material/add:", width="stretch", on_click=open_plan, args=("",))
+    st.caption("Plans")
+    with st.container(gap="xxsmall"):
+        for listed in services().planner.all()[:PLANS_LISTED]:
+            st.button(
+                literal(listed.title),
+                icon=STATUSES[listed.status].icon,
+                key=f"row-plan-{listed.id}",
+                type="secondary" if listed.id == current else "tertiary",
+                width="stretch",
+                wrap=False,
+                on_click=open_plan,
+                args=(listed.id,),
+            )
+
+
+def heading(record: Record, running: bool) -> None:
+    plan, planner = record.plan, services().planner
+    plain(plan.title, "plan-title")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_cut_short = plan.status in (PlanStatus.PLANNING, PlanStatus.IMPLEMENTING) and not running
+        look = STATUSES[PlanStatus.STOPPED if is_cut_short else plan.status]
+        st.badge(look.label, icon=look.icon, color=look.colour)
+        if plan.planning_doc:
+            st.badge(plan.complexity_flag.replace("_", " ").capitalize(), color="gray")
+        plain(plan.source, "muted")
+        st.space("stretch")
+        if running:
+            if st.button("Stop", icon=":material/stop_circle:"):
+                planner.stop(plan.id)
+                st.toast("Stopping. A reply that the model has begun is waited for.")
+            return
+        st.download_button(
+            "Export the brief",
+            planner.brief(plan),
+            f"plan-{plan.id}.md",
+            "text/markdown",
+            icon=":material/download:",
+            on_click="ignore",
+            disabled=not plan.planning_doc,
+        )
+        with st.popover("More"):
+            again = (plan.request, plan.source, plan.design)
+            st.button("Plan it again", width="stretch", on_click=fill_form, args=again)
+            if st.button("Delete this plan and its working copy", width="stretch"):
+                act(lambda: planner.delete(plan.id))
+
+
+def show_plan(plan_id: str) -> None:
+    planner = services().planner
+    running = planner.is_running(plan_id)  # asked first, so a run that ends now is not missed
+    record = planner.record(plan_id)
+    plan = record.plan
+    heading(record, running)
+    if running:
+        show_live_log(record)
+    elif plan.status is PlanStatus.PLANNING:
+        st.warning(literal(record.problem or "Planning was interrupted."), icon=":material/pause:")
+        if st.button("Resume", type="primary"):
+            act(lambda: planner.approve(plan.id, wait=False))
+    for notice in plan.notices:
+        st.info(literal(notice), icon=":material/info:")
+    if plan.request.strip() != plan.title:
+        with st.expander("The whole request", type="compact"):
+            plain(plan.request)
+    if plan.status is PlanStatus.IN_REVIEW and not running:
+        show_review(plan)
+    elif plan.planning_doc:
+        with st.expander("Planning document", expanded=record.change is None):
+            show_document(plan)
+    if plan.targets:
+        with st.expander(
+            "Where the change belongs", expanded=not plan.drafted_by and not record.change
+        ):
+            show_targets(plan)
+    if plan.status not in (PlanStatus.PLANNING, PlanStatus.IN_REVIEW, PlanStatus.REJECTED):
+        show_steps(record, running)
+        show_change(record, running)
+    if not running:
+        with st.expander("Log", type="compact"):
+            show_log(record.log)
+
+
+welcome_unless_ready()
+st.html(STATIC / "plan.css")
+if handed := take_plan_request():
+    fill_form(handed.request, handed.source)
+wanted = st.query_params.get("plan") or st.session_state.get("open-plan", "")
+current = wanted if any(listed.id == wanted for listed in services().planner.all()) else ""
+open_plan(current)
+with st.sidebar:
+    sidebar(current)
+if current:
+    show_plan(current)
+else:
+    request_form()

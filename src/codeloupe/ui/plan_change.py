@@ -1,0 +1,118 @@
+"""Approving checks, starting the work, and taking its result."""
+
+import streamlit as st
+
+from codeloupe.grounding.sentences import code_span
+from codeloupe.planning.job import NEEDS_A_MODEL
+from codeloupe.planning.model import Change, CheckStatus, PlanStatus
+from codeloupe.planning.planner import INTERRUPTED
+from codeloupe.planning.records import Record
+from codeloupe.settings import Provider
+from codeloupe.ui.plan_parts import act
+from codeloupe.ui.plan_steps import show_checks
+from codeloupe.ui.session import services
+from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.wording import counted
+
+
+def show_change(record: Record, running: bool) -> None:
+    if record.change:
+        _show_result(record, record.change, running)
+    if not running and record.plan.status not in (PlanStatus.DONE, PlanStatus.APPLIED):
+        _offer_to_implement(record)
+
+
+def _offer_to_implement(record: Record) -> None:
+    plan, planner, settings = record.plan, services().planner, services().settings()
+    detected = planner.detected_checks(plan)
+    if settings.provider is Provider.NONE:
+        if detected:
+            st.subheader("Checks to run", anchor=False)
+            st.code("\n".join(check.command for check in detected), language="bash")
+        st.info(NEEDS_A_MODEL, icon=":material/info:")
+        return
+    st.subheader("Checks", anchor=False)
+    st.caption(
+        "Checks run the repository's code, and code that the model wrote, on this computer with "
+        f"your rights. Only what you tick or type is run, for {settings.check_seconds:g} seconds "
+        "at most, in the copy and without your API keys."
+    )
+    approved = record.work.commands
+    with st.form(f"checks-{plan.id}", border=False, enter_to_submit=False):
+        ticked = [
+            check.command
+            for check in detected
+            if st.checkbox(
+                f"{code_span(check.command)} :gray[{literal(check.reason)}]",
+                check.command in approved,
+            )
+        ]
+        own = [c for c in approved if all(check.command != c for check in detected)]
+        typed = st.text_area("Other commands, one a line", "\n".join(own), height=68)
+        label = "Resume" if record.change else "Write the code"
+        if st.form_submit_button(label, type="primary", icon=":material/play_arrow:"):
+            act(lambda: planner.implement(plan.id, [*ticked, *typed.splitlines()], wait=False))
+
+
+def _show_result(record: Record, change: Change, running: bool) -> None:
+    st.subheader("The change", anchor=False)
+    if not running:
+        _show_outcome(change)
+    for notice in change.notices:
+        plain(notice, "muted")
+    for title, checks in (("Before any edit", change.baseline), ("Last run", change.checks)):
+        if checks:
+            with st.container(gap="xxsmall"):
+                st.caption(title)
+                show_checks(checks)
+    if not running:
+        _show_actions(record, change)
+
+
+def _show_outcome(change: Change) -> None:
+    if change.status is PlanStatus.APPLIED:
+        st.success("Applied to your files. Update the source in Sources to index them.")
+    elif change.status is not PlanStatus.DONE:
+        statement(change.problem or INTERRUPTED, "plan-problem")
+    elif not change.diff:
+        st.warning("The model changed nothing.")
+    elif not change.checks:
+        st.warning("No check was run, so this change is untested.")
+    elif any(check.status is not CheckStatus.PASSED for check in change.checks):
+        st.warning("Nothing new fails, but some checks still fail as they did before any edit.")
+    else:
+        st.success("Every step is written, and every check passes.")
+    if flagged := sum(bool(result.warnings) for result in change.steps if result.done):
+        st.warning(f"Read the warnings on {counted(flagged, 'step')} above.")
+
+
+def _show_actions(record: Record, change: Change) -> None:
+    plan, planner = record.plan, services().planner
+    workspace = planner.workspace(plan)
+    can_apply = plan.status is PlanStatus.DONE and bool(change.diff) and not workspace.why_no_apply
+    with st.container(horizontal=True):
+        applied = can_apply and st.button("Apply to my files", type="primary")
+        if change.diff:
+            st.download_button(
+                "Download the patch",
+                change.diff.encode(),
+                f"plan-{plan.id}.patch",
+                "text/x-diff",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+        again = False
+        if plan.status is not PlanStatus.APPLIED:
+            with st.popover("Start again"):
+                again = st.button("Throw this change away, and keep the steps")
+    if applied:
+        act(lambda: planner.apply(plan.id))
+    if again:
+        act(lambda: planner.start_again(plan.id))
+    if change.diff:
+        where = f" Its paths are relative to {workspace.root}." if workspace.root else ""
+        notes = (
+            f"Written by {change.written_by}. {workspace.why_no_apply}{where}".strip(),
+            f"The working copy has one commit a step: {workspace.repository.folder}",
+        )
+        plain("\n".join(notes), "muted")

@@ -1,0 +1,112 @@
+"""A plan's document, its review, and the places that it found."""
+
+import re
+
+import streamlit as st
+
+from codeloupe.graph.model import path_of, qualified_name
+from codeloupe.grounding.sentences import code_span
+from codeloupe.planning.model import Plan, Target
+from codeloupe.ui.plan_parts import act
+from codeloupe.ui.session import services
+from codeloupe.ui.viewer import citation_buttons
+from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.wording import some_of
+
+_BLOCK = re.compile(
+    r"^(?P<fence>`{3,}|~{3,}).*\n(?P<code>(?s:.*?))\n?(?:^(?P=fence)[`~]*[ \t]*$|\Z)"
+    r"|^(?P<table>(?:\|.*\n?)+)|^#{1,6} +(?P<heading>.+)"
+    r"|^(?P<bullet> *[-*+] +)?(?P<text>.*\S.*(?:\n(?! *(?:[-*+#]+|\d+[.)]) |```|~~~|\|).*\S.*)*)",
+    re.MULTILINE,
+)
+_ESCAPED = re.compile(r"(`+).+?\1|\\([\[(:<\\_])")
+_CALLERS_SHOWN = 8
+
+
+def show_document(plan: Plan) -> None:
+    """It is never given to a Markdown renderer, which would fetch the images that it names."""
+    if plan.drafted_by:
+        st.caption(
+            f"Drafted by {literal(plan.drafted_by)}. What it says of today's code is checked; the "
+            "rest is a proposal."
+        )
+    else:
+        st.caption("Your design, unchanged." if plan.design else "Computed, with no model.")
+    with st.container(gap="xsmall"):
+        for block in _BLOCK.finditer(plan.planning_doc.replace("\r\n", "\n")):
+            if block["fence"] or block["table"]:
+                st.code(block["code"] or block["table"] or "", language=None, wrap_lines=True)
+            elif block["heading"]:
+                statement(block["heading"], "heading")
+            else:
+                text = _ESCAPED.sub(lambda found: found[2] or found[0], block["text"])
+                statement(text, "item" if block["bullet"] else "")
+    if plan.citations:
+        with st.container(horizontal=True, gap="xsmall"):
+            citation_buttons(plan.citations, "plan-document")
+
+
+def show_review(plan: Plan) -> None:
+    planner = services().planner
+    with st.container(border=True):
+        st.subheader("Review the draft", anchor=False)
+        draft, editing = st.tabs(["Planning document", "Edit"])
+        with draft:
+            show_document(plan)
+        document = editing.text_area(
+            "The document, in Markdown", plan.planning_doc, height=360, key=f"document-{plan.id}"
+        )
+        answers = {
+            question: st.text_input(
+                literal(question),
+                key=f"answer-{plan.id}-{number}",
+                placeholder="Leave it empty for the simplest option",
+            )
+            for number, question in enumerate(plan.questions)
+        }
+        with st.container(horizontal=True):
+            approved = st.button("Approve", type="primary", icon=":material/check:")
+            rejected = st.button("Reject")
+        if approved:
+            act(lambda: planner.approve(plan.id, document, answers, wait=False))
+        if rejected:
+            act(lambda: planner.reject(plan.id))
+
+
+def show_targets(plan: Plan) -> None:
+    numbered = list(enumerate(plan.targets))
+    for number, target in numbered:
+        if target.likely:
+            _show_target(target, f"target-{number}")
+    if plan.related:
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            plain("Tests and documentation on the subject", "muted")
+            citation_buttons(plan.related, "plan-related")
+    if others := [(number, target) for number, target in numbered if not target.likely]:
+        with st.expander(f"Also worth a look · {len(others)}", type="compact"):
+            for number, target in others:
+                _show_target(target, f"target-{number}")
+
+
+def _show_target(target: Target, key: str) -> None:
+    with st.container(border=True, gap="xsmall"):
+        plain(target.path, "plan-path")
+        plain(target.reason, "muted")
+        for number, (symbol, excerpt) in enumerate(
+            zip(target.symbols, target.excerpts, strict=True)
+        ):
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                statement(code_span(symbol.qualified))
+                citation_buttons([excerpt], f"{key}-{number}", with_name=False)
+        if target.callers:
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                plain("Used at", "muted")
+                citation_buttons(
+                    [c.line for c in target.callers[:_CALLERS_SHOWN]], f"{key}-callers"
+                )
+                if len(target.callers) > _CALLERS_SHOWN:
+                    plain("and more, which Explore lists", "muted")
+        for path in target.test_files:
+            names = [code_span(qualified_name(t)) for t in target.tests if path_of(t) == path]
+            listed = f": {some_of(names, 2)}" if names else ""
+            statement(f"Tests in {code_span(path)}{listed}", "muted")

@@ -1,0 +1,179 @@
+"""Each kind of source is copied without a trace in the original, and its patch applies."""
+
+import errno
+import sys
+from pathlib import Path
+
+import pytest
+
+from codeloupe import CodeloupeError
+from codeloupe.ingestion.samples import LIBRARY
+from codeloupe.planning.copies.applying import Versions, apply
+from codeloupe.planning.copies.copying import Copier
+from codeloupe.settings import Settings
+from codeloupe.workbench import services_of
+from tests.planning.support import (
+    FILE,
+    PRICES,
+    SHOP,
+    block,
+    planned,
+    planner,
+    python,
+    snapshot,
+    tax,
+)
+from tests.support.files import write, zipped
+from tests.support.git_server import commit, git
+
+RAISED = PRICES.replace("= 20", "= 21")
+IMPORTS = python("import shop.prices")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and links")
+
+
+@pytest.fixture
+def changed(model, open_bench):
+    bench = open_bench(embeddings=False)
+
+    def change_tax(source, path=FILE, checks=(IMPORTS,)):
+        plan = planned(bench, model, {"files": [path]}, source=source)
+        model.queue(tax(21, path=path))
+        change = bench.implement(plan.id, checks)
+        assert (change.status, change.problem) == ("done", "")
+        assert all(check.status == "passed" for check in change.checks)
+        return change
+
+    return bench, change_tax
+
+
+def git_apply(folder, change, tmp_path):
+    (tmp_path / "change.patch").write_bytes(change.diff.encode())
+    git(folder, "apply", str(tmp_path / "change.patch"))
+
+
+@posix
+def test_a_subfolder_is_copied_with_no_hook_or_filter_run(changed, project, tmp_path, monkeypatch):
+    bench, change_tax = changed
+    files = {f"apps/shop/{path}": text for path, text in SHOP.items()}
+    commit(project, files | {"apps/shop/.gitattributes": "* filter=mark diff=mark eol=crlf\n"})
+    ran, folder = tmp_path / "ran", project / "apps" / "shop"
+    marker = write(tmp_path / "hooks", {"post-commit": f"#!/bin/sh\ntouch {ran}\ncat\n"})
+    (program := marker / "post-commit").chmod(0o755)
+    settings = (
+        f'[filter "mark"]\nclean = {program}\nsmudge = {program}\n[diff "mark"]\n'
+        f"textconv = {program}\n[diff]\nexternal = {program}\nnoprefix = true\n"
+        f"[core]\nhooksPath = {marker}\nfsmonitor = {program}\n"
+    )
+    plain = (project / ".git/config").read_text()
+    write(tmp_path, {"global": settings, "project/.git/config": plain + settings})
+    before = snapshot(project)
+    with monkeypatch.context() as user:
+        user.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "global"))
+        bench.ingest(folder, "shop")
+        change = change_tax("shop")
+    assert not ran.exists()
+    assert snapshot(project) == before
+
+    write(project, {".git/config": plain})
+    git_apply(folder, change, tmp_path)
+    assert (folder / FILE).read_text() == RAISED
+
+
+def test_apply_refuses_if_a_file_changed_meanwhile(changed, project, model):
+    bench, change_tax = changed
+    bench.ingest(write(project, SHOP), "shop")
+    plan_id = change_tax("shop", checks=()).plan_id
+    before = snapshot(write(project, {FILE: f"{PRICES}# mine\n"}))
+    with pytest.raises(CodeloupeError, match=f"changed after the copy was made: {FILE}"):
+        planner(bench).apply(plan_id)
+    assert snapshot(project) == before
+
+    planner(bench).start_again(plan_id)
+    model.queue(tax(21))
+    bench.implement(plan_id)
+    write(project, {"unrelated.txt": "fine"})
+    planner(bench).apply(plan_id)
+    assert (project / FILE).read_text() == f"{RAISED}# mine\n"
+
+
+def test_sources_with_no_folder_of_the_user_give_a_patch(changed, project, tmp_path):
+    bench, change_tax = changed
+    commit(project, SHOP)
+    bench.ingest(project.as_uri(), "cloned")
+    archive = zipped({f"shop-main/{path}": text for path, text in SHOP.items()})
+    bench.ingest(write(tmp_path, {"shop.zip": archive}) / "shop.zip", "zipped")
+    services_of(bench).uploads.add_all(
+        "sent", ((p, text.encode() or b"\n") for p, text in SHOP.items())
+    )
+    services_of(bench).jobs.start_update("sent", None, "")
+    services_of(bench).jobs.join()
+    for source, path in (
+        ("cloned", FILE),
+        ("zipped", f"shop.zip/shop-main/{FILE}"),
+        ("sent", FILE),
+    ):
+        change = change_tax(source, path)
+        with pytest.raises(CodeloupeError, match="Download the patch"):
+            planner(bench).apply(change.plan_id)
+        git_apply(write(project, SHOP), change, tmp_path)
+        assert (project / FILE).read_text() == RAISED
+
+
+def test_a_sample_is_never_written_to(changed, model):
+    bench, _ = changed
+    before = snapshot(LIBRARY / "parcel-service")
+    bench.ingest(LIBRARY / "parcel-service")
+    plan = planned(bench, model, {"files": ["README.md"]})
+    model.queue(block("README.md", "", "More."))
+    assert bench.implement(plan.id).diff.startswith("diff --git a/README.md b/README.md")
+    with pytest.raises(CodeloupeError, match="part of Codeloupe's installation"):
+        planner(bench).apply(plan.id)
+    assert snapshot(LIBRARY / "parcel-service") == before
+
+
+@posix
+def test_the_copy_holds_what_checks_need_and_no_way_back(project, tmp_path):
+    wanted = {".gitignore": "build/\nnode_modules/\n.env\n_version.py\n", "_version.py": "V = 1\n"}
+    unwanted = {"build/a": "", ".env": "KEY=abc123456\n", "env/pyvenv.cfg": "", "sub/.git/HEAD": ""}
+    write(project, wanted | unwanted | {"node_modules/dep/build/a.js": ""})
+    (project / "inside").symlink_to(project / "_version.py")
+    (project / "outside").symlink_to(tmp_path)
+    copier = Copier(copy := tmp_path / "copy", tmp_path / "home", Settings(), lambda: None)
+    copier.copy(project, False, frozenset())
+    assert set(snapshot(copy)) == {*wanted, "inside", "node_modules/dep/build/a.js"}
+    assert (copy / "inside").resolve() == copy / "_version.py"
+    assert (set(copier.copied), set(copier.left_out)) == ({*wanted, "inside"}, {".env", "outside"})
+
+
+CHANGES = {
+    "a.sh": Versions(b"old", b"new"),
+    "made/deep/b.txt": Versions(None, b"made"),
+    "gone.txt": Versions(b"gone", None),
+    "z.txt": Versions(b"old", b"new"),
+}
+
+
+@pytest.mark.parametrize("failing", ["a.sh", "b.txt", "z.txt"])
+def test_apply_is_all_or_nothing(project, monkeypatch, failing):
+    write(project, {path: old for path, (old, _) in CHANGES.items() if old})
+    (project / "a.sh").chmod(0o750)
+    before, replace = snapshot(project), Path.replace
+
+    def held_by_an_editor(self, target):
+        if target.name == failing:
+            raise PermissionError(errno.EACCES, "Permission denied", str(target))
+        return replace(self, target)
+
+    with monkeypatch.context() as disk:
+        disk.setattr(Path, "replace", held_by_an_editor)
+        with pytest.raises(CodeloupeError, match=f"Nothing was applied.*{failing}"):
+            apply(project, CHANGES)
+    assert snapshot(project) == before
+    assert not (project / "made").exists()
+
+    apply(project, CHANGES)
+    after = snapshot(project)
+    assert {path: data for path, (data, _) in after.items()} == {
+        path: new for path, (_, new) in CHANGES.items() if new
+    }
+    assert after["a.sh"][1] == before["a.sh"][1]

@@ -1,0 +1,34 @@
+import pytest
+
+from codeloupe.ui.handoff import PlanRequest
+from tests.planning.support import REQUEST, SHOP, planner
+from tests.planning.test_changes import wait_until
+from tests.support.files import write
+
+
+@pytest.fixture
+def with_shop(bench, project):
+    bench.ingest(write(project, SHOP), "shop")
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def test_a_handed_request_is_planned_and_edited_with_no_model(with_shop, bench, open_page):
+    app = open_page("plan")
+    assert "empty" in press(app, "Plan").error[0].value
+    app.session_state["planned_elsewhere"] = PlanRequest(REQUEST, "shop")
+    assert app.run().text_area("plan-request").value == REQUEST
+    press(app, "Plan")
+    [listed] = planner(bench).all()
+    wait_until(lambda: not planner(bench).is_running(listed.id))
+    assert not app.run().exception
+    assert "Writing code needs a model" in app.info[0].value
+
+    press(app, "Edit").text_input("step-title-0").set_value("Raise the tax")
+    assert not press(app, "Save").exception
+    press(app, "New plan").button(f"row-plan-{listed.id}").click().run()
+    assert any("1. Raise the tax" in html.proto.body for html in app.get("html"))
+    press(app, "Delete this plan and its working copy")
+    assert (app.title[0].value, planner(bench).all()) == ("Plan a change", [])
