@@ -1,23 +1,41 @@
 """The wiring of one home folder. The pages use it; the package does not export it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from codeloupe.answering.asker import Asker
+from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.conversations import Conversations
 from codeloupe.answering.quoting import Quoter
 from codeloupe.answering.state import Toolkit
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.jobs import Jobs
 from codeloupe.ingestion.uploads import Uploads
+from codeloupe.llm.models import Models
 from codeloupe.search.browsing import Browser
 from codeloupe.search.searcher import Searcher
 from codeloupe.settings import Settings, load_settings, save_settings
 from codeloupe.storage.store import Store
 from codeloupe.toolbox.graphs import Graphs
+from codeloupe.toolbox.kit import Kit
+
+if TYPE_CHECKING:
+    from codeloupe.architecture.maps import Maps
+    from codeloupe.grounding.checker import Checker
+    from codeloupe.planning.locating.locator import Locator
+    from codeloupe.planning.planner import Planner
+    from codeloupe.requirements.finder import Finder
+    from codeloupe.requirements.rfp.analyst import Analyst
+    from codeloupe.requirements.tracing.tracer import Tracer
 
 
 class Services:
+    """A feature is imported when it is first used, so that no command pays for the others."""
+
     def __init__(self, home: Path) -> None:
         self.store = Store(home)
         self._settings = load_settings(home)
@@ -27,8 +45,54 @@ class Services:
         self.searcher = Searcher(self.store, self.settings)
         self.browser = Browser(self.store)
         self.graphs = Graphs(self.store, self.ingestor)
+        self.models = Models(self.store.database, self.settings)
+        self.kit = Kit(
+            self.store, self.settings, self.searcher, self.browser, self.graphs, self.models
+        )
         self.conversations = Conversations(self.store.database)
         self.asker = Asker(self.store.catalog, self.conversations, self._toolkit)
+
+    @cached_property
+    def checker(self) -> Checker:
+        from codeloupe.grounding.checker import Checker
+
+        return Checker(self.kit)
+
+    @cached_property
+    def maps(self) -> Maps:
+        from codeloupe.architecture.maps import Maps
+
+        return Maps(self.kit, self.checker)
+
+    @cached_property
+    def finder(self) -> Finder:
+        from codeloupe.requirements.finder import Finder
+
+        return Finder(self.kit)
+
+    @cached_property
+    def tracer(self) -> Tracer:
+        from codeloupe.requirements.tracing.tracer import Tracer
+
+        return Tracer(self.kit, self.checker, self.finder)
+
+    @cached_property
+    def analyst(self) -> Analyst:
+        from codeloupe.requirements.rfp.analyst import Analyst
+
+        return Analyst(self.kit, self.checker, self.finder)
+
+    @cached_property
+    def locator(self) -> Locator:
+        from codeloupe.planning.locating.locator import Locator
+
+        return Locator(self.kit)
+
+    @cached_property
+    def planner(self) -> Planner:
+        from codeloupe.planning.planner import Planner
+
+        return Planner(self.kit, self.checker, self.locator)
 
     def settings(self) -> Settings:
         return self._settings
@@ -42,10 +106,13 @@ class Services:
         self._settings = load_settings(self.store.home)
 
     def close(self) -> None:
+        for name in ("planner", "tracer"):  # these work in the background
+            if used := vars(self).get(name):
+                used.close()
         self.ingestor.close()
         self.jobs.join()
         self.store.close()
 
     def _toolkit(self) -> Toolkit:
-        quoter = Quoter(self.searcher)
-        return Toolkit(self._settings, self.searcher, quoter, self.uploads, self.store, self.graphs)
+        kit, quoter = self.kit, Quoter(self.searcher)
+        return Toolkit(kit, self._settings, self.checker, quoter, self.uploads, AnswerCache(kit))

@@ -1,10 +1,12 @@
 """The public facade. It only delegates; `docs/library.md` describes each call."""
 
+from __future__ import annotations
+
 import os
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from codeloupe.answering.answer import Answer, Event
 from codeloupe.evidence import Excerpt, Symbol
@@ -16,6 +18,15 @@ from codeloupe.search.hits import Hit
 from codeloupe.services import Services
 from codeloupe.settings import default_home
 from codeloupe.storage.catalog import Scope
+
+if TYPE_CHECKING:
+    from codeloupe.architecture.model import Layer, Overview
+    from codeloupe.grounding.checker import Verification
+    from codeloupe.planning.locating.model import Location
+    from codeloupe.planning.model import Change, Plan
+    from codeloupe.requirements.model import Requirement
+    from codeloupe.requirements.rfp.model import RfpAnalysis
+    from codeloupe.requirements.tracing.model import TraceRow
 
 
 class Workbench:
@@ -96,15 +107,76 @@ class Workbench:
         """A Mermaid flowchart of a symbol's callers and callees."""
         return self._services.graphs.diagram(symbol, source, depth)
 
-    def ask(self, question: str, sources: Scope = "all", conversation: str | None = None) -> Answer:
-        """Answer with citations. Questions with the same `conversation` are stored as one."""
-        return self._services.asker.ask(question, sources, conversation)
+    def ask(
+        self,
+        question: str,
+        sources: Scope = "all",
+        conversation: str | None = None,
+        *,
+        fresh: bool = False,
+    ) -> Answer:
+        """Answer with citations. Questions with the same `conversation` are stored as one.
+
+        With `fresh`, a model is asked again although it has answered the same question before.
+        """
+        return self._services.asker.ask(question, sources, conversation, fresh)
 
     def stream(
-        self, question: str, sources: Scope = "all", conversation: str | None = None
+        self,
+        question: str,
+        sources: Scope = "all",
+        conversation: str | None = None,
+        *,
+        fresh: bool = False,
     ) -> Iterator[Event]:
         """Do as `ask` does, yielding each step, then the verified text, then the answer."""
-        return self._services.asker.stream(question, sources, conversation)
+        return self._services.asker.stream(question, sources, conversation, fresh)
+
+    def verify(self, text: str, sources: Scope = "all") -> Verification:
+        """Check each sentence of any text against the places that it cites, or the sources."""
+        return self._services.checker.verify(text, sources)
+
+    def overview(self, source: str) -> Overview:
+        """A source's components and workflows."""
+        return self._services.maps.overview(source)
+
+    def drill(self, source: str, breadcrumbs: Sequence[str]) -> Layer:
+        """The layer of the map under a path of ids, which starts at a component."""
+        return self._services.maps.drill(source, breadcrumbs)
+
+    def requirements(self, source: str) -> list[Requirement]:
+        return self._services.finder.requirements(source)
+
+    def trace(
+        self, requirements: Iterable[Requirement | str], sources: Scope = "all"
+    ) -> list[TraceRow]:
+        """The code that bears on each requirement, or the gap, in the order given."""
+        return self._services.tracer.trace(requirements, sources)
+
+    def analyse_rfp(self, target: str, sources: Scope = "sample") -> RfpAnalysis:
+        """Match the requirements of the source `target` with the experience in `sources`."""
+        return self._services.analyst.analyse(target, sources)
+
+    def locate(self, request: str, source: str | None = None, k: int = 5) -> list[Location]:
+        """The files that a feature request or a bug report would change, best first."""
+        return self._services.locator.locate(request, source, k)
+
+    def plan(self, request: str, source: str | None = None, design: str | None = None) -> Plan:
+        """Plan a change in steps. With `review_flag` set, it waits for `approve`."""
+        return self._services.planner.plan(request, source, design)
+
+    def approve(
+        self,
+        plan_id: str,
+        planning_doc: str | None = None,
+        answers: Mapping[str, str] | None = None,
+    ) -> Plan:
+        """Let a paused plan go on, with an edited document or answers to its questions."""
+        return self._services.planner.approve(plan_id, planning_doc, answers)
+
+    def implement(self, plan_id: str, checks: Sequence[str] = ()) -> Change:
+        """Write a plan's steps in a copy of the source, running the commands in `checks`."""
+        return self._services.planner.implement(plan_id, checks)
 
 
 def services_of(workbench: Workbench) -> Services:

@@ -47,6 +47,26 @@ class Budget:
     dropped: tuple[str, ...] = ()
 
 
+Cell = tuple[Sentence, ...]
+
+
+@dataclass(frozen=True)
+class Row:
+    aspect: str
+    cells: tuple[Cell, ...]
+    """One for each side. It is empty where nothing was found."""
+
+
+@dataclass(frozen=True)
+class Table:
+    sides: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return tuple(sentence for row in self.rows for cell in row.cells for sentence in cell)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Answer:
     question: str
@@ -62,12 +82,16 @@ class Answer:
     """The program's own first line: why it declined, or that these are quotations."""
     model: str = ""
     """The model that wrote the statements. Empty when they are quotations."""
+    cached_from: str = ""
+    """The earlier question whose answer this is. Empty when it was written anew."""
     citations: tuple[Excerpt, ...] = ()
     sentences: tuple[Sentence, ...] = ()
     """The statements of the answer, and those that were removed from it."""
     nearest: tuple[Excerpt, ...] = ()
     """For a declined question, the closest passages that were found."""
     choices: tuple[Choice, ...] = ()
+    table: Table | None = None
+    """A comparison. It is quoted, never written by a model, and its cells are in `sentences`."""
     diagram: str = ""
     """Mermaid text, for an answer from the call graph."""
     confidence: float = 0
@@ -75,6 +99,11 @@ class Answer:
     trace: tuple[Step, ...] = ()
     budget: Budget | None = None
     usage: Usage = field(default_factory=Usage)
+
+    @property
+    def prose(self) -> tuple[Sentence, ...]:
+        """What is shown outside the table."""
+        return shown(self.sentences[len(self.table.sentences) if self.table else 0 :])
 
     @property
     def removed(self) -> tuple[Sentence, ...]:

@@ -23,10 +23,13 @@ class Asker:
         self._conversations = conversations
         self._toolkit = toolkit
 
-    def ask(self, question: str, scope: Scope, conversation: str | None) -> Answer:
-        return next(e.answer for e in self.stream(question, scope, conversation) if e.answer)
+    def ask(self, question: str, scope: Scope, conversation: str | None, fresh: bool) -> Answer:
+        events = self.stream(question, scope, conversation, fresh)
+        return next(event.answer for event in events if event.answer)
 
-    def stream(self, question: str, scope: Scope, conversation: str | None) -> Iterator[Event]:
+    def stream(
+        self, question: str, scope: Scope, conversation: str | None, fresh: bool
+    ) -> Iterator[Event]:
         """Bad arguments raise here, before the first event is asked for."""
         toolkit = self._toolkit()
         check_length(question, toolkit.settings)
@@ -36,6 +39,7 @@ class Asker:
             scope=scope,
             records=tuple(self._catalog.in_scope(scope)),
             history=() if conversation is None else tuple(self._conversations.turns(conversation)),
+            fresh=fresh,
         )
         return self._events(state, conversation)
 
@@ -46,6 +50,8 @@ class Asker:
                 yield Event(EventKind.STATE, name)
         assert state.answer
         answer = replace(state.answer, trace=state.trace)
+        if state.cache_context and answer.model:
+            state.toolkit.cache.add(state.cache_context, state.records, replace(answer, notices=()))
         if conversation is not None:
             self._conversations.add(conversation, answer)
         yield from (Event(EventKind.TOKEN, token) for token in _TOKEN.findall(answer.text))

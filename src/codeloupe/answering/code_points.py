@@ -74,7 +74,12 @@ def _introduction(symbol: Symbol, sought: Sought) -> str:
     best = max(sentences, key=lambda text: sought.coverage(f"{symbol.name} {first} {text}"))
     gap = " " if sentences.index(best) == 1 else " … "
     summary = first if best == first else f"{first}{gap}{best}"
-    return f"{what}: " + _INLINE_ROLE.sub(lambda role: f"`{role[1] or role[2]}`", summary)
+    return f"{what}: {without_roles(summary)}"
+
+
+def without_roles(doc: str) -> str:
+    """Turn reStructuredText's ways of marking a name into plain backticks."""
+    return _INLINE_ROLE.sub(lambda role: f"`{role[1] or role[2]}`", doc)
 
 
 def _best_window(whole: Excerpt, sought: Sought, found: Excerpt) -> Excerpt:

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from codeloupe.answering.answer import Answer
 from codeloupe.storage.database import Database
 
-_ANSWER = TypeAdapter(Answer)
+STORED_ANSWER = TypeAdapter(Answer)
 _QUOTED_LAST = """
     SELECT source FROM quoted_sources WHERE turn = (
         SELECT max(turn) FROM quoted_sources JOIN turns ON id = turn WHERE conversation = ?
@@ -38,12 +38,13 @@ class Conversations:
         query = "SELECT answer FROM turns WHERE conversation = ? ORDER BY id"
         with self._database.transaction() as connection:
             return [
-                _ANSWER.validate_json(row[0]) for row in connection.execute(query, [conversation])
+                STORED_ANSWER.validate_json(row[0])
+                for row in connection.execute(query, [conversation])
             ]
 
     def add(self, conversation: str, answer: Answer) -> None:
         places = (*answer.nearest, *(p for s in answer.sentences for p in s.citations))
-        values = (conversation, answer.question, _ANSWER.dump_json(answer).decode())
+        values = (conversation, answer.question, STORED_ANSWER.dump_json(answer).decode())
         quoted = {place.source for place in places}
         with self._database.transaction() as connection:
             connection.execute("BEGIN IMMEDIATE")

@@ -32,6 +32,8 @@ class Lookup:
     side: str = ""
     """The thing being compared that this is about."""
     aspects: tuple[str, ...] = ()
+    aspect: str = ""
+    """The one of them that this is about."""
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,8 @@ def look_up(lookup: Lookup, searcher: Searcher, records: Sequence[SourceRecord])
     for aspect in lookup.aspects:
         text = aspect if best.role is Role.DOCUMENT else f"{lookup.side} {aspect}"
         query = replace(plain_query(text), filters=own_file)
-        found.append(
-            Finding(replace(lookup, query=query), searcher.run(query, own_source, _HITS_PER_ASPECT))
-        )
+        results = searcher.run(query, own_source, _HITS_PER_ASPECT)
+        found.append(Finding(replace(lookup, query=query, aspect=aspect), results))
     return [one for one in found if one.is_enough] or [finding]
 
 

@@ -31,7 +31,9 @@ def follow_calls(state: State) -> State:
             return _ask_which(state, position, found)
     symbols = [found[0] for found in meanings]
     try:
-        answer = answer_from_graph(request.intent, toolkit.graphs.of(symbols[0].source), symbols)
+        answer = answer_from_graph(
+            request.intent, toolkit.kit.graphs.of(symbols[0].source), symbols
+        )
     except CodeloupeError as error:
         return state.after("The call graph is not available.", str(error), request=searching)
     if answer.is_empty and request.used_name:
@@ -48,7 +50,9 @@ def _meanings(state: State, typed: str) -> list[Symbol]:
     records = [record for record in state.records if name and record.name == source]
     if not records:
         name, records = typed, list(state.records)
-    found = candidates([state.toolkit.store.generation(r) for r in records if r.generation], name)
+    found = candidates(
+        [state.toolkit.kit.store.generation(r) for r in records if r.generation], name
+    )
     if name == state.request.subject and state.history:
         previous = state.history[-1]
         cited = [

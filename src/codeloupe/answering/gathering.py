@@ -6,7 +6,7 @@ from codeloupe.answering.intents import chosen, topic, understand
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import code_span
 from codeloupe.llm.chat import ModelError
-from codeloupe.llm.providers import connect
+from codeloupe.llm.models import Task
 
 _EMPTY_SCOPES = {
     "sample": "The samples are not loaded. Press Load the samples in Sources, or change the scope.",
@@ -26,7 +26,7 @@ def check_health(state: State) -> State:
             "Nothing in scope is indexed.", refusal=(notices or [_why_empty(state)])[0]
         )
     try:
-        model = connect(state.toolkit.settings)
+        model = state.toolkit.kit.models.assistant(Task.ANSWER)
     except ModelError as error:
         model = None
         notices.append(str(error))
@@ -58,6 +58,17 @@ def classify(state: State) -> State:
     return state.after(f"Intent: {request.intent}.{read_as}", request=request, refusal=refusal)
 
 
+def recall(state: State) -> State:
+    assert state.model
+    cache = state.toolkit.cache
+    context = cache.context(state.records, state.model)
+    if state.fresh:
+        return state.after("A fresh answer was asked for.", cache_context=context)
+    if cached := cache.find(context, state.request.resolved):
+        return state.after(f"This was answered before, as: {cached.resolved}", cached=cached)
+    return state.after("This question is new.", cache_context=context)
+
+
 def plan_tools(state: State) -> State:
     lookups = plan_lookups(state.request, literally=state.rounds > 0)
     steps = [f"search for “{lookup.query.text[:80]}”" for lookup in lookups]
@@ -67,7 +78,7 @@ def plan_tools(state: State) -> State:
 
 
 def retrieve(state: State) -> State:
-    searcher = state.toolkit.searcher
+    searcher = state.toolkit.kit.searcher
     findings = tuple(
         f for lookup in state.lookups for f in look_up(lookup, searcher, state.records)
     )
@@ -81,7 +92,7 @@ def run_tools(state: State) -> State:
     name = state.request.used_name
     if not name:
         return state.after("No further look-up is needed.")
-    finding = find_mentions(name, state.toolkit.searcher, state.records)
+    finding = find_mentions(name, state.toolkit.kit.searcher, state.records)
     if mentions := state.toolkit.quoter.mentions(name, finding):
         return state.after(
             f"Found code that mentions {name}.", mentions=mentions, findings=(finding,)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from codeloupe.answering.answer import Answer, shown
+from codeloupe.answering.answer import Answer, Cell, Table, shown
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import CODE_SPAN, Form, Sentence, code_span
 from codeloupe.reading.filetypes import file_type
+
+NOTHING_FOUND = "nothing found"
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Brackets that could open a link or an image, HTML tags, and backslashes that would undo an escape.
@@ -54,7 +56,7 @@ def answer_text(lead: str, sentences: Sequence[Sentence], escaped: Escape = defu
     cited_before: tuple[Excerpt, ...] = ()
     in_list = False
     for sentence in shown(tuple(sentences)):
-        marks = "".join(f" [{escaped(place.label)}]" for place in sentence.citations)
+        marks = _marks(sentence, escaped)
         runs_on = sentence.continues and bool(cited_before)
         match sentence.form:
             case Form.HEADING:
@@ -75,10 +77,43 @@ def answer_text(lead: str, sentences: Sequence[Sentence], escaped: Escape = defu
     return text.strip()
 
 
+def table_text(table: Table) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return "| " + " | ".join(" ".join(c.split()).replace("|", "\\|") for c in cells) + " |"
+
+    def cell_text(cell: Cell) -> str:
+        return "; ".join(
+            (
+                defuse(s.text.replace("`", "'"))
+                if s.form is Form.QUOTATION
+                else inline(s.text, defuse)
+            )
+            + _marks(s, defuse)
+            for s in cell
+        )
+
+    head = [line(["", *map(defuse, table.sides)]), line(["---"] * (1 + len(table.sides)))]
+    rows = (
+        line([defuse(row.aspect), *(cell_text(cell) or NOTHING_FOUND for cell in row.cells)])
+        for row in table.rows
+    )
+    return "\n".join([*head, *rows])
+
+
+def _marks(sentence: Sentence, escaped: Escape) -> str:
+    return "".join(f" [{escaped(place.label)}]" for place in sentence.citations)
+
+
 def whole_text(answer: Answer) -> str:
-    choices = "\n".join(f"{n}. {code_span(c.label)}" for n, c in enumerate(answer.choices, 1))
-    diagram = answer.diagram and f"```mermaid\n{answer.diagram}\n```"
-    return "\n\n".join(filter(None, (answer_text(answer.lead, answer.sentences), choices, diagram)))
+    nearest = ", ".join(code_span(place.label) for place in answer.nearest)
+    blocks = (
+        answer_text(answer.lead, answer.prose),
+        answer.table and table_text(answer.table),
+        nearest and f"Closest passages: {nearest}",
+        "\n".join(f"{n}. {code_span(c.label)}" for n, c in enumerate(answer.choices, 1)),
+        answer.diagram and f"```mermaid\n{answer.diagram}\n```",
+    )
+    return "\n\n".join(filter(None, blocks))
 
 
 def conversation_markdown(answers: Iterable[Answer]) -> str:

@@ -12,7 +12,7 @@ from codeloupe.grounding.sentences import Verdict
 
 FIRST = "check_health"
 LAST = "respond"
-_MOST_STEPS = 40
+_MOST_STEPS = 1000  # LangGraph's guard against loops, which the caps on rounds reach first
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,19 @@ class Node:
 def _after_classify(state: State) -> str:
     if state.request.symbols:
         return "follow_calls"
-    return LAST if state.request.intent is Intent.PREVIOUS_SOURCES else "plan_tools"
+    return LAST if state.request.intent is Intent.PREVIOUS_SOURCES else _to_search(state)
+
+
+def _to_search(state: State) -> str:
+    return "recall" if state.model and state.toolkit.settings.answer_cache else "plan_tools"
 
 
 def _after_following(state: State) -> str:
-    return LAST if state.graph_answer else "plan_tools"
+    return LAST if state.graph_answer else _to_search(state)
+
+
+def _after_recall(state: State) -> str:
+    return LAST if state.cached else "plan_tools"
 
 
 def _after_assess(state: State) -> str:
@@ -38,8 +46,14 @@ def _after_assess(state: State) -> str:
     return "fit_budget" if state.model else LAST
 
 
-def _with_model(name: str) -> Callable[[State], str]:
-    return lambda state: name if state.model else LAST
+def _after_fitting(state: State) -> str:
+    return "write" if state.model else LAST
+
+
+def _after_write(state: State) -> str:
+    if state.action:
+        return "look_further"
+    return "verify" if state.model else LAST
 
 
 def _after_verify(state: State) -> str:
@@ -50,12 +64,14 @@ NODES: Mapping[str, Node] = {
     FIRST: Node("Checking the sources", gathering.check_health, "classify"),
     "classify": Node("Reading the question", gathering.classify, _after_classify),
     "follow_calls": Node("Following calls", following.follow_calls, _after_following),
+    "recall": Node("Looking for an earlier answer", gathering.recall, _after_recall),
     "plan_tools": Node("Planning look-ups", gathering.plan_tools, "retrieve"),
     "retrieve": Node("Searching", gathering.retrieve, "run_tools"),
     "run_tools": Node("Running tools", gathering.run_tools, "assess"),
     "assess": Node("Weighing the evidence", gathering.assess, _after_assess),
-    "fit_budget": Node("Fitting the prompt", writing.fit_budget, _with_model("write")),
-    "write": Node("The model is writing", writing.write, _with_model("verify")),
+    "fit_budget": Node("Fitting the prompt", writing.fit_budget, _after_fitting),
+    "write": Node("The model is writing", writing.write, _after_write),
+    "look_further": Node("Looking further", writing.look_further, "fit_budget"),
     "verify": Node("Checking each sentence", writing.verify, _after_verify),
     "repair": Node("The model is repairing", writing.repair, "verify_again"),
     "verify_again": Node("Checking again", writing.verify, LAST),

@@ -1,7 +1,7 @@
 """Building the prompt, and fitting it to the budget."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from codeloupe.answering.answer import Answer, Budget, statements
 from codeloupe.evidence import Excerpt
@@ -9,8 +9,10 @@ from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Message
 from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.tokens import count_messages
+from codeloupe.llm.untrusted import without_instructions
+from codeloupe.toolbox.actions import Tool
+from codeloupe.toolbox.loop import Observation
 
-render = Prompts().render
 NO_ANSWER = "NOT_IN_SOURCES"
 
 _STRONG_EVIDENCE = 3  # this many of the best passages are never counted as weak
@@ -18,19 +20,43 @@ _RECALLED_CHARACTERS = 600
 _FAILURES_LISTED = 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Prompt:
+    templates: Prompts
     question: str
     resolved: str
-    history: tuple[Answer, ...]
-    evidence: Mapping[int, Excerpt]
+    history: tuple[Answer, ...] = ()
+    evidence: Mapping[int, Excerpt] = field(default_factory=dict)
     """By the number that the model cites, best first. Dropping one renumbers nothing."""
-    samples: frozenset[str]
+    numbered: int = 0
+    samples: frozenset[str] = frozenset()
+    tools: tuple[Tool, ...] = ()
+    """What the model may ask for in place of answering."""
+    observations: tuple[Observation, ...] = ()
     correction: tuple[Message, ...] = ()
     dropped: tuple[str, ...] = ()
+    instructing: tuple[str, ...] = ()
+    """The places from which an instruction to a model was taken out."""
+
+    def with_evidence(self, excerpts: Sequence[Excerpt]) -> "Prompt":
+        """Put these first, so that what the model has just asked for is dropped last."""
+        added: dict[int, Excerpt] = {}
+        numbered, instructing = self.numbered, list(self.instructing)
+        for excerpt in excerpts:
+            # The verifier sees the same text, so that obeying the instruction cannot pass.
+            safe = replace(excerpt, text=without_instructions(excerpt.text))
+            instructing += [excerpt.label] * (safe != excerpt)
+            number = next((n for n, known in self.evidence.items() if known.contains(safe)), None)
+            if number is None:
+                number = numbered = numbered + 1
+            added[number] = self.evidence.get(number, safe)
+        evidence = {**added, **self.evidence}
+        return replace(self, evidence=evidence, numbered=numbered, instructing=tuple(instructing))
 
     def messages(self) -> list[Message]:
-        messages = [Message("system", render("answer_system", no_answer=NO_ANSWER))]
+        render = self.templates.render
+        tools = () if self.correction else self.tools
+        messages = [Message("system", render("answer_system", no_answer=NO_ANSWER, tools=tools))]
         for turn in self.history:
             said = " ".join(sentence.text for sentence in statements(turn.sentences)) or turn.lead
             messages.append(Message("user", turn.question[:_RECALLED_CHARACTERS]))
@@ -38,6 +64,7 @@ class Prompt:
         asked = render(
             "answer_question",
             evidence=self.evidence,
+            observations=self.observations,
             question=self.question,
             resolved=self.resolved,
         )
@@ -47,7 +74,7 @@ class Prompt:
         return Budget(limit, count_messages(self.messages()), self.dropped)
 
     def corrected(self, reply: str, failed: Sequence[Sentence]) -> "Prompt":
-        reasons = render("answer_repair", failed=failed[:_FAILURES_LISTED])
+        reasons = self.templates.render("answer_repair", failed=failed[:_FAILURES_LISTED])
         draft = Message("assistant", reply[: 4 * _RECALLED_CHARACTERS])
         return replace(self, correction=(draft, Message("user", reasons)))
 
@@ -78,6 +105,8 @@ def _smaller(prompt: Prompt) -> Prompt | None:
         return _without_oldest_turn(prompt)
     if len(numbers) > 1:
         return _without_evidence(prompt, numbers[-1])
+    if prompt.tools:  # there would be no room for what they find
+        return replace(prompt, tools=())
     return _with_halved_evidence(prompt, numbers[0])
 
 

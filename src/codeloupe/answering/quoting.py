@@ -32,15 +32,8 @@ class Quoter:
         self._searcher = searcher
 
     def answer(self, findings: Sequence[Finding]) -> tuple[Sentence, ...]:
-        sentences: list[Sentence] = []
-        side = ""
-        for finding in findings:
-            found = [sentence for point in self._points(finding) for sentence in point.sentences]
-            if found and finding.lookup.side != side:
-                side = finding.lookup.side
-                sentences.append(taken(side, Form.HEADING, *found[0].citations))
-            sentences += [sentence for sentence in found if sentence not in sentences]
-        return tuple(sentences)
+        points = (point for finding in findings for point in self.points(finding))
+        return tuple(dict.fromkeys(sentence for point in points for sentence in point.sentences))
 
     def mentions(self, name: str, finding: Finding) -> tuple[Sentence, ...]:
         """One line from each definition that spells a name, leaving out imports and comments."""
@@ -61,7 +54,7 @@ class Quoter:
                 found.setdefault((hit.path, user), (point, code))
         return tuple(sentence for point in [*found.values()][:_MOST_MENTIONS] for sentence in point)
 
-    def _points(self, finding: Finding) -> list[Point]:
+    def points(self, finding: Finding) -> list[Point]:
         """The best point, and those that are nearly as relevant."""
         query, hits = finding.lookup.query, finding.results.hits
         sought = Sought(query.text, query.names, finding.results.rarity, self._searcher)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from codeloupe.answering.answer import Answer, Intent, Status, shown, statements
 from codeloupe.answering.citations import by_file
+from codeloupe.answering.comparing import compare
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.graph_answers import GraphAnswer
 from codeloupe.answering.intents import topic
@@ -35,6 +36,8 @@ def respond(state: State) -> State:
     )
     if state.refusal:
         answer, detail = _declined(state, answer, state.refusal), "Declined."
+    elif state.cached:
+        answer, detail = _recalled(answer, state.cached), "Repeated the earlier answer."
     elif state.graph_answer:
         answer, detail = _from_graph(state, answer, state.graph_answer), "Listed the calls."
     elif answer.intent is Intent.PREVIOUS_SOURCES:
@@ -43,6 +46,8 @@ def respond(state: State) -> State:
         answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
     else:
         answer, detail = _quoted(state, answer), "Arranged quotations."
+    if answer.intent is Intent.COMPARE and answer.status is Status.ANSWERED and not state.cached:
+        answer = _with_table(state, answer)
     cited = dict.fromkeys(
         p for sentence in statements(answer.sentences) for p in sentence.citations
     )
@@ -57,6 +62,24 @@ def _declined(state: State, answer: Answer, why: str) -> Answer:
     hits = merged_hits(state.findings)[:_NEAREST]
     nearest = tuple(hit.lines(hit.start_line, hit.end_line) for hit in hits)
     return replace(answer, status=Status.DECLINED, lead=why, nearest=nearest, choices=state.choices)
+
+
+def _recalled(answer: Answer, cached: Answer) -> Answer:
+    return replace(
+        cached,
+        question=answer.question,
+        resolved=answer.resolved,
+        cached_from=cached.resolved,
+        notices=(*answer.notices, *_removals(cached)),
+        usage=answer.usage,
+        budget=None,
+    )
+
+
+def _removals(answer: Answer) -> list[str]:
+    removed = len(answer.removed)
+    count = "1 sentence was" if removed == 1 else f"{removed} sentences were"
+    return [f"{count} removed as unsupported."] if removed else []
 
 
 def _from_graph(state: State, answer: Answer, found: GraphAnswer) -> Answer:
@@ -93,9 +116,7 @@ def _previous_sources(state: State, answer: Answer) -> Answer:
 
 def _written(state: State, answer: Answer, model: str) -> Answer:
     answer = replace(answer, sentences=state.sentences, model=model)
-    if removed := len(answer.removed):
-        count = "1 sentence was" if removed == 1 else f"{removed} sentences were"
-        answer = replace(answer, notices=(*answer.notices, f"{count} removed as unsupported."))
+    answer = replace(answer, notices=(*answer.notices, *_removals(answer)))
     confidence = _kept_share(state.sentences) * _relevance(state)
     subject = _subject(state, state.toolkit.quoter.answer(state.findings))
     return replace(answer, confidence=round(confidence, 2), subject=subject)
@@ -123,6 +144,13 @@ def _quoted(state: State, answer: Answer) -> Answer:
         confidence=round(_relevance(state), 2),
         subject=_subject(state, quotations),
     )
+
+
+def _with_table(state: State, answer: Answer) -> Answer:
+    """The table takes the place of quotations, and stands beside a model's sentences."""
+    table = compare(state.findings, state.toolkit.quoter, state.toolkit.kit.graphs)
+    beside = answer.sentences if answer.model else answer.removed
+    return replace(answer, table=table, sentences=(*table.sentences, *beside))
 
 
 def _kept_share(sentences: tuple[Sentence, ...]) -> float:

@@ -4,29 +4,33 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from codeloupe.answering.answer import Answer, Choice, Intent, Step
+from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.findings import Finding, Lookup
 from codeloupe.answering.graph_answers import GraphAnswer
 from codeloupe.answering.intents import Request
 from codeloupe.answering.prompting import Prompt
 from codeloupe.answering.quoting import Quoter
+from codeloupe.grounding.checker import Checker
 from codeloupe.grounding.sentences import Sentence
 from codeloupe.ingestion.uploads import Uploads
-from codeloupe.llm.chat import ChatModel, Usage
-from codeloupe.search.searcher import Searcher
+from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.chat import Usage
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import Scope, SourceRecord
-from codeloupe.storage.store import Store
-from codeloupe.toolbox.graphs import Graphs
+from codeloupe.toolbox.actions import Action
+from codeloupe.toolbox.kit import Kit
+from codeloupe.toolbox.loop import Allowance
 
 
 @dataclass(frozen=True)
 class Toolkit:
+    kit: Kit
     settings: Settings
-    searcher: Searcher
+    """As they were when the question was asked."""
+    checker: Checker
     quoter: Quoter
     uploads: Uploads
-    store: Store
-    graphs: Graphs
+    cache: AnswerCache
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,10 +40,15 @@ class State:
     scope: Scope
     records: tuple[SourceRecord, ...]
     history: tuple[Answer, ...]
+    fresh: bool = False
+    """Whether to pass the cache by."""
 
-    model: ChatModel | None = None
+    model: Assistant | None = None
     """None when no model is chosen, and once the chosen one has failed."""
     request: Request = field(default_factory=lambda: Request(Intent.SEARCH, ""))
+    cache_context: str = ""
+    """Empty unless this answer may be cached."""
+    cached: Answer | None = None
     lookups: tuple[Lookup, ...] = ()
     rounds: int = 0
     findings: tuple[Finding, ...] = ()
@@ -48,6 +57,9 @@ class State:
     choices: tuple[Choice, ...] = ()
     prompt: Prompt | None = None
     prompt_limit: int = 0
+    allowance: Allowance | None = None
+    action: Action | None = None
+    """What the model asked for in place of answering."""
     reply: str = ""
     sentences: tuple[Sentence, ...] = ()
     refusal: str = ""
@@ -62,3 +74,7 @@ class State:
     def after(self, detail: str, *notices: str, **changes: Any) -> "State":
         told = tuple(dict.fromkeys((*self.notices, *notices)))
         return replace(self, detail=detail, notices=told, **changes)
+
+    def after_failure(self, detail: str, notice: str, **changes: Any) -> "State":
+        """Go on with less. The result is not cached, since the next try may go better."""
+        return self.after(detail, notice, cache_context="", **changes)

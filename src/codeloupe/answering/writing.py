@@ -1,4 +1,4 @@
-"""The nodes in which a model writes, and its sentences are checked."""
+"""The nodes in which a model looks further and writes, and its sentences are checked."""
 
 from dataclasses import replace
 
@@ -7,58 +7,94 @@ from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.prompting import NO_ANSWER, Prompt, fit
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import Sentence, Verdict
-from codeloupe.grounding.verifier import verify_reply
-from codeloupe.llm.chat import ModelError, PromptTooLargeError
+from codeloupe.llm.chat import Message, ModelError
+from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import SourceKind
+from codeloupe.toolbox.actions import read_action
+from codeloupe.toolbox.loop import Allowance, is_repeat, observe
+from codeloupe.toolbox.source_tools import SourceTools
 
 _TURNS_RECALLED = 4
 _MOST_EVIDENCE = 10
-_SHRINKINGS = 2
 
 
 def fit_budget(state: State) -> State:
-    hits = merged_hits(state.findings)[:_MOST_EVIDENCE]
-    limit = state.toolkit.settings.prompt_tokens
-    whole = Prompt(
-        question=state.question,
-        resolved=state.request.resolved,
-        history=state.history[-_TURNS_RECALLED:],
-        evidence={n: hit.lines(hit.start_line, hit.end_line) for n, hit in enumerate(hits, 1)},
-        samples=frozenset(r.name for r in state.records if r.kind is SourceKind.SAMPLE),
+    assert state.model
+    settings, limit = state.toolkit.settings, state.model.prompt_tokens
+    allowance = state.allowance or Allowance(
+        settings.tool_rounds, settings.tool_tokens, settings.tool_seconds
     )
-    if (prompt := fit(whole, limit)) is None:
+    whole = state.prompt or _first_prompt(state)
+    if spent := allowance.spent(whole.observations, state.usage):
+        whole = replace(whole, tools=())
+    try:
+        prompt = fit(whole, limit)
+    except ModelError as error:
+        return state.after("A prompt template is broken.", str(error), model=None)
+    if prompt is None:
         notice = (
             f"The question leaves no room for evidence in a prompt of {limit:,} tokens "
             "(CODELOUPE_PROMPT_TOKENS), so the model was not asked."
         )
         return state.after(notice, notice, model=None)
     detail = f"{prompt.budget(limit).used:,} of {limit:,} tokens. Dropped: {len(prompt.dropped)}."
-    return state.after(detail, prompt=prompt, prompt_limit=limit)
+    if spent and whole.observations:
+        detail += f" The model must answer now: {spent}."
+    hidden = [
+        f"{label} holds an instruction to an AI model, which was left out."
+        for label in whole.instructing
+    ]
+    return state.after(detail, *hidden, prompt=prompt, prompt_limit=limit, allowance=allowance)
+
+
+def _first_prompt(state: State) -> Prompt:
+    assert state.model
+    hits = merged_hits(state.findings)[:_MOST_EVIDENCE]
+    empty = Prompt(
+        templates=state.model.prompts,
+        question=state.question,
+        resolved=state.request.resolved,
+        history=state.history[-_TURNS_RECALLED:],
+        samples=frozenset(r.name for r in state.records if r.kind is SourceKind.SAMPLE),
+        tools=SourceTools(state.toolkit.kit, state.records).all(),
+    )
+    return empty.with_evidence([hit.lines(hit.start_line, hit.end_line) for hit in hits])
 
 
 def write(state: State) -> State:
     assert state.prompt
+    tools = state.prompt.tools
     try:
         state = _ask_model(state, state.prompt)
     except ModelError as error:
         return state.after("The model gave no answer.", str(error), model=None)
-    if NO_ANSWER in state.reply and not statements(_verdicts(state)):
+    action, gave_up = read_action(state.reply, tools), NO_ANSWER in state.reply
+    if (action or gave_up) and not statements(_verdicts(state)):
+        if action:
+            return state.after(f"The model asked for {action}", action=action)
         refusal = "The model read the closest passages and found no answer in them."
         return state.after(refusal, refusal=refusal)
     return state.after("The model wrote a draft.")
+
+
+def look_further(state: State) -> State:
+    assert state.prompt and state.action
+    prompt = state.prompt
+    if is_repeat(state.action, prompt.observations):
+        detail = "That call was made before, so the model must answer now."
+        return state.after(detail, prompt=replace(prompt, tools=()), action=None)
+    seen = observe(state.action, prompt.tools)
+    prompt = replace(prompt, observations=(*prompt.observations, seen))
+    return state.after(seen.text, prompt=prompt.with_evidence(seen.excerpts), action=None)
 
 
 def verify(state: State) -> State:
     sentences = _verdicts(state)
     if state.sentences and not statements(sentences):
         return state.after("Nothing in the second draft passed, so the first one stands.")
-    failed = sum(sentence.verdict is Verdict.UNSUPPORTED for sentence in sentences)
-    return state.after(f"Sentences: {len(sentences)}. Failed: {failed}.", sentences=sentences)
-
-
-def _verdicts(state: State) -> tuple[Sentence, ...]:
-    assert state.prompt
-    return verify_reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
+    state = _judged(replace(state, sentences=sentences))
+    failed = sum(sentence.verdict is Verdict.UNSUPPORTED for sentence in state.sentences)
+    return state.after(f"Sentences: {len(sentences)}. Failed: {failed}.")
 
 
 def repair(state: State) -> State:
@@ -67,38 +103,50 @@ def repair(state: State) -> State:
     try:
         repaired = _ask_model(state, state.prompt.corrected(state.reply, failed))
     except ModelError as error:
-        return state.after("The model gave no second draft.", f"The repair pass failed. {error}")
+        return state.after_failure(
+            "The model gave no second draft.", f"The repair pass failed. {error}", reply=""
+        )
     # What the model saw the first time still counts, though the correction crowded some of it out.
-    return replace(repaired, prompt=state.prompt).after(
-        "The model was told what failed and rewrote."
-    )
+    return repaired.after("The model was told what failed and rewrote.", prompt=state.prompt)
+
+
+def _verdicts(state: State) -> tuple[Sentence, ...]:
+    assert state.prompt
+    return state.toolkit.checker.reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
+
+
+def _judged(state: State) -> State:
+    """Let the model judge meaning too, if that is switched on. It can only take sentences away."""
+    toolkit = state.toolkit
+    if not toolkit.settings.judge or not statements(state.sentences):
+        return state
+    try:
+        judge = toolkit.kit.models.assistant(Task.JUDGE)
+        assert judge
+        sentences = toolkit.checker.judged(state.sentences, judge)
+    except ModelError as error:
+        return state.after_failure("", f"Meaning was not judged. {error}")
+    return replace(state, sentences=sentences, usage=state.usage + judge.usage)
 
 
 def _ask_model(state: State, prompt: Prompt) -> State:
-    """Call the model, shrinking a prompt that the provider finds too large."""
     assert state.model
-    limit, most_out = state.prompt_limit, state.toolkit.settings.answer_tokens
-    for shrinkings in range(_SHRINKINGS + 1):
-        if (fitted := fit(prompt, limit)) is None:
-            break
-        try:
-            reply = state.model.complete(fitted.messages(), most_out)
-        except PromptTooLargeError as error:
-            if shrinkings == _SHRINKINGS:
-                raise
-            most_out = min(most_out, (error.limit or 4 * most_out) // 4)
-            limit = min(fitted.budget(limit).used * 2 // 3, (error.limit or limit * 2) - most_out)
-            continue
-        cut = ["The model's answer was cut off at its limit (CODELOUPE_ANSWER_TOKENS)."]
-        return state.after(
-            "",
-            *(cut if reply.truncated else ()),
-            reply=_whole_sentences(reply.text) if reply.truncated else reply.text,
-            usage=state.usage + reply.usage,
-            prompt=fitted,
-            prompt_limit=limit,
-        )
-    raise ModelError(f"The prompt does not fit in {limit:,} tokens. Use a model with more context.")
+    sent = prompt
+
+    def build(limit: int) -> list[Message] | None:
+        nonlocal sent
+        if (fitted := fit(sent, limit)) is None:
+            return None
+        sent = fitted
+        return fitted.messages()
+
+    reply = state.model.complete(build)
+    usage, limit = state.usage + reply.usage, state.model.prompt_tokens
+    state = replace(state, reply=reply.text, usage=usage, prompt=sent, prompt_limit=limit)
+    if not reply.truncated or read_action(reply.text, prompt.tools):
+        return state
+    cut = "The model's answer was cut off at its limit (CODELOUPE_ANSWER_TOKENS)."
+    return state.after_failure("", cut, reply=_whole_sentences(reply.text))
 
 
 def _whole_sentences(text: str) -> str:

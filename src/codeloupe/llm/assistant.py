@@ -12,6 +12,7 @@ from codeloupe.llm.chat import ChatModel, Message, ModelError, PromptTooLargeErr
 from codeloupe.llm.masking import masked
 from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.tokens import count_messages
+from codeloupe.llm.untrusted import without_turn_marks
 
 Build = Callable[[int], Sequence[Message] | None]
 """Make a prompt of at most so many tokens, or None if that is too few."""
@@ -84,7 +85,9 @@ class Assistant:
             raise BadReplyError(f"{self.name} twice gave an unusable reply ({problem}).") from None
 
     def _send(self, messages: Sequence[Message]) -> Reply:
-        safe = [replace(message, text=masked(message.text)) for message in messages]
+        safe = [
+            replace(message, text=masked(without_turn_marks(message.text))) for message in messages
+        ]
         reply = self._model.complete(safe, self.answer_tokens)
         # A server that reports no usage must not escape the caps on tokens.
         usage = reply.usage if reply.usage.total else _estimated(safe, reply)

@@ -1,6 +1,7 @@
 """Prompts are template files. A folder of the user's replaces them one by one."""
 
 import hashlib
+import re
 from pathlib import Path
 
 import jinja2
@@ -33,6 +34,7 @@ class Prompts:
         self._templates = SandboxedEnvironment(
             loader=jinja2.DictLoader(texts), undefined=jinja2.StrictUndefined, trim_blocks=True
         )
+        self._templates.filters["inside"] = _inside
 
     def render(self, template: str, /, **values: object) -> str:
         name = f"{template}.jinja"
@@ -56,3 +58,8 @@ class Prompts:
                 f"{found[unknown[0]]} replaces no prompt. Give it the name of one in {BUILT_IN}."
             )
         return found
+
+
+def _inside(text: str, tag: str) -> str:
+    """Keep quoted text from opening or closing the tag that it is wrapped in."""
+    return re.sub(rf"<(?=/?{re.escape(tag)}\b)", "< ", text, flags=re.IGNORECASE)

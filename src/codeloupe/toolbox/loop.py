@@ -87,7 +87,7 @@ def explore(
 
 
 def compacted(observations: Sequence[Observation]) -> list[Observation] | None:
-    """Halve the longest observation, or drop the oldest once all are short. None if none is left."""
+    """Halve the longest one, or drop the oldest once all are short. None if none is left."""
     if not observations:
         return None
     longest = max(observations, key=lambda observation: len(observation.text))

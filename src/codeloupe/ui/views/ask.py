@@ -98,7 +98,7 @@ def answer_live(question: str, scope: Scope, conversation: str) -> None:
     show_question(question)
     scroll_to_last_question(uuid.uuid4().hex)
     with st.chat_message("assistant", avatar=AVATAR), showing_errors():
-        events = services().asker.stream(question, scope, conversation)
+        events = services().asker.stream(question, scope, conversation, False)
         try:
             with st.status("Starting", expanded=True, type="compact") as status:
                 for event in events:
