@@ -25,6 +25,7 @@ from codeloupe.toolbox.kit import Kit
 
 if TYPE_CHECKING:
     from codeloupe.architecture.maps import Maps
+    from codeloupe.evaluation.evaluator import Evaluator
     from codeloupe.grounding.checker import Checker
     from codeloupe.planning.locating.locator import Locator
     from codeloupe.planning.planner import Planner
@@ -94,6 +95,12 @@ class Services:
 
         return Planner(self.kit, self.checker, self.locator)
 
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        from codeloupe.evaluation.evaluator import Evaluator
+
+        return Evaluator(self.kit, self.checker, self.asker)
+
     def settings(self) -> Settings:
         return self._settings
 
@@ -106,7 +113,7 @@ class Services:
         self._settings = load_settings(self.store.home)
 
     def close(self) -> None:
-        for name in ("planner", "tracer"):  # these work in the background
+        for name in ("evaluator", "planner", "tracer"):  # these work in the background
             if used := vars(self).get(name):
                 used.close()
         self.ingestor.close()

@@ -72,6 +72,13 @@ class Settings(BaseSettings):
     fixing_steps: NonNegativeInt = 2
     check_seconds: PositiveFloat = 600
 
+    api_key: SecretStr | None = None
+    api_folders: str = ""
+    api_hosts: str = ""
+    api_rate: PositiveInt = 600
+    api_body_mb: PositiveFloat = 2
+    otlp_endpoint: str = ""
+
     embeddings: bool = True
     ocr: bool = False
 

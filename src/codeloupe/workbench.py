@@ -21,6 +21,7 @@ from codeloupe.storage.catalog import Scope
 
 if TYPE_CHECKING:
     from codeloupe.architecture.model import Layer, Overview
+    from codeloupe.evaluation.model import Run
     from codeloupe.grounding.checker import Verification
     from codeloupe.planning.locating.model import Location
     from codeloupe.planning.model import Change, Plan
@@ -177,6 +178,15 @@ class Workbench:
     def implement(self, plan_id: str, checks: Sequence[str] = ()) -> Change:
         """Write a plan's steps in a copy of the source, running the commands in `checks`."""
         return self._services.planner.implement(plan_id, checks)
+
+    def evaluate(
+        self, golden: str | os.PathLike[str], sources: Scope = "all", *, judge: bool = False
+    ) -> Run:
+        """Put a golden set's questions to the sources, and store the run with its metrics.
+
+        `golden` is a JSON Lines or CSV file, or the name of a saved or shipped set.
+        """
+        return self._services.evaluator.evaluate(golden, sources, judge=judge)
 
 
 def services_of(workbench: Workbench) -> Services:

@@ -8,11 +8,18 @@ from pathlib import Path
 
 from codeloupe.errors import StorageError
 from codeloupe.storage.home import plain_storage_errors
-from codeloupe.storage.tables import answers, maps, plans, sources, tracing
+from codeloupe.storage.tables import answers, evaluation, maps, plans, sources, tracing
 
 # Format N is what the first N entries make. Append only: users' catalogs have run the earlier ones.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (*sources.TABLES, *answers.TABLES, *maps.TABLES, *tracing.TABLES, *plans.TABLES),
+    (
+        *sources.TABLES,
+        *answers.TABLES,
+        *maps.TABLES,
+        *tracing.TABLES,
+        *plans.TABLES,
+        *evaluation.TABLES,
+    ),
 )
 
 

@@ -19,6 +19,7 @@ page = st.navigation(
         st.Page("views/requirements.py", title="Requirements", icon=":material/checklist:"),
         st.Page("views/plan.py", title="Plan", icon=":material/route:"),
         st.Page("views/check.py", title="Check", icon=":material/fact_check:"),
+        st.Page("views/evaluate.py", title="Evaluate", icon=":material/monitoring:"),
         st.Page("views/sources.py", title="Sources", icon=":material/folder_open:"),
         st.Page("views/settings.py", title="Settings", icon=":material/tune:"),
     ],

@@ -1,0 +1,3 @@
+"""Golden sets and evaluation runs."""
+
+TABLES: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Evaluate: measure answers on a golden set."""
