@@ -121,5 +121,13 @@ class Services:
         self.store.close()
 
     def _toolkit(self) -> Toolkit:
-        kit, quoter = self.kit, Quoter(self.searcher)
-        return Toolkit(kit, self._settings, self.checker, quoter, self.uploads, AnswerCache(kit))
+        return Toolkit(
+            kit=self.kit,
+            settings=self._settings,
+            checker=self.checker,
+            quoter=Quoter(self.searcher),
+            uploads=self.uploads,
+            cache=AnswerCache(self.kit),
+            maps=lambda: self.maps,
+            analyst=lambda: self.analyst,
+        )

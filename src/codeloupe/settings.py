@@ -80,6 +80,7 @@ class Settings(BaseSettings):
     otlp_endpoint: str = ""
 
     embeddings: bool = True
+    pointer: bool = True
     ocr: bool = False
 
     max_text_mb: PositiveFloat = 10.0

@@ -22,6 +22,9 @@ class Intent(StrEnum):
     CALLEES = "callees"
     PATH = "path"
     IMPACT = "impact"
+    OVERVIEW = "overview"
+    RFP_ANALYSIS = "rfp_analysis"
+    PROPOSAL = "proposal"
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,17 @@ class Budget:
     limit: int
     used: int
     dropped: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Computed:
+    """An answer that is worked out, not searched for: from calls, the map or an RFP's analysis."""
+
+    lead: str
+    sentences: tuple[Sentence, ...]
+    diagram: str = ""
+    notices: tuple[str, ...] = ()
+    is_empty: bool = False
 
 
 Cell = tuple[Sentence, ...]

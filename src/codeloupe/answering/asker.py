@@ -7,6 +7,7 @@ from dataclasses import replace
 from codeloupe.answering import pipeline
 from codeloupe.answering.answer import Answer, Event, EventKind
 from codeloupe.answering.conversations import Conversations
+from codeloupe.answering.spans import Spans
 from codeloupe.answering.state import State, Toolkit
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Catalog, Scope
@@ -35,6 +36,7 @@ class Asker:
         check_length(question, toolkit.settings)
         state = State(
             toolkit=toolkit,
+            spans=Spans(toolkit.settings.otlp_endpoint),
             question=valid_text(question).strip(),
             scope=scope,
             records=tuple(self._catalog.in_scope(scope)),
@@ -45,10 +47,12 @@ class Asker:
 
     def _events(self, start: State, conversation: str | None) -> Iterator[Event]:
         yield Event(EventKind.STATE, pipeline.FIRST)
-        for state in pipeline.run(start):
-            if name := pipeline.next_node(state):
-                yield Event(EventKind.STATE, name)
-        assert state.answer
+        with start.spans.answering():
+            for state in pipeline.run(start):
+                if name := pipeline.next_node(state):
+                    yield Event(EventKind.STATE, name)
+            assert state.answer
+            start.spans.describe(state.answer)
         answer = replace(state.answer, trace=state.trace)
         if state.cache_context and answer.model:
             state.toolkit.cache.add(state.cache_context, state.records, replace(answer, notices=()))

@@ -74,7 +74,7 @@ def _of_definition(finding: Finding, graphs: Graphs) -> Column:
     generation = finding.results.generations[symbol.source]
     place = generation.read(symbol.path, symbol.start_line, last, symbol.page)
     purpose = " ".join(split_sentences(one_line(symbol.doc.split("\n\n")[0]))[:2])
-    column = {
+    column: Column = {
         "Purpose": (taken(without_roles(purpose), Form.PROSE, place),) if purpose else (),
         "Signature": (taken(code_span(one_line(symbol.signature)), Form.PROSE, place),),
     }

@@ -40,7 +40,7 @@ def follow_calls(state: State) -> State:
         return state.after("Nothing calls it, so other uses are searched for.", request=searching)
     request = replace(request, subject=symbols[0].qualified)
     return state.after(
-        answer.lead.replace("`", ""), *answer.notices, graph_answer=answer, request=request
+        answer.lead.replace("`", ""), *answer.notices, computed=answer, request=request
     )
 
 

@@ -46,7 +46,8 @@ def _why_empty(state: State) -> str:
 def classify(state: State) -> State:
     answered = [turn for turn in state.history if turn.status is Status.ANSWERED]
     question = chosen(state.question, state.history[-1].choices if state.history else ())
-    request = understand(question, answered[-1] if answered else None)
+    names = [record.name for record in state.records]
+    request = understand(question, answered[-1] if answered else None, names)
     refusal = ""
     if request.intent is Intent.AMBIGUOUS:
         refusal = (

@@ -1,9 +1,8 @@
 """Answers that come from the call graph: exact, so no model is asked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-from codeloupe.answering.answer import Intent
+from codeloupe.answering.answer import Computed, Intent
 from codeloupe.answering.points import taken
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.impact import Impact
@@ -30,16 +29,7 @@ _VERBS = {
 }
 
 
-@dataclass(frozen=True)
-class GraphAnswer:
-    lead: str
-    sentences: tuple[Sentence, ...]
-    diagram: str = ""
-    notices: tuple[str, ...] = ()
-    is_empty: bool = False
-
-
-def answer_from_graph(intent: Intent, graph: SourceGraph, symbols: Sequence[Symbol]) -> GraphAnswer:
+def answer_from_graph(intent: Intent, graph: SourceGraph, symbols: Sequence[Symbol]) -> Computed:
     match intent:
         case Intent.CALLERS:
             return _callers(graph, symbols[0])
@@ -69,7 +59,7 @@ def caveats(impact: Impact) -> tuple[str, ...]:
     return tuple(said)
 
 
-def _callers(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
+def _callers(graph: SourceGraph, symbol: Symbol) -> Computed:
     impact = graph.impact([symbol.id], 1)
     found = graph.callers(symbol.id)
     tests = {test.id for test in impact.tests}
@@ -85,7 +75,7 @@ def _callers(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
     return _answer(graph, symbol, lead, sentences, around, caveats(impact))
 
 
-def _callees(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
+def _callees(graph: SourceGraph, symbol: Symbol) -> Computed:
     found = sorted(graph.calls.callees(symbol.id), key=lambda r: (r.certainty, r.call.line))
     links = graph.calls.links
     open_names = list(map(code_span, graph.unresolved_in(symbol.id)))
@@ -99,7 +89,7 @@ def _callees(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
     return _answer(graph, symbol, lead, _listed(graph, found, _LISTED), around, tuple(notices))
 
 
-def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> GraphAnswer:
+def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> Computed:
     paths = graph.calls.paths(start.id, end.id, guesses=True) if start.source == end.source else []
     sentences: list[Sentence] = []
     for number, path in enumerate(paths, 1):
@@ -114,7 +104,7 @@ def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> GraphAnswer:
     return _answer(graph, start, lead, sentences, Subgraph.of_paths(paths), notices)
 
 
-def _impact(graph: SourceGraph, symbol: Symbol) -> GraphAnswer:
+def _impact(graph: SourceGraph, symbol: Symbol) -> Computed:
     impact = graph.impact([symbol.id], _IMPACT_DEPTH)
     tests = set(impact.tests)
     code = [reached for reached in impact.callers if reached not in tests]
@@ -158,11 +148,11 @@ def _answer(
     sentences: list[Sentence],
     drawn: Subgraph,
     notices: tuple[str, ...],
-) -> GraphAnswer:
+) -> Computed:
     if sentences:
-        return GraphAnswer(lead, tuple(sentences), flowchart(drawn) if drawn.calls else "", notices)
+        return Computed(lead, tuple(sentences), flowchart(drawn) if drawn.calls else "", notices)
     defined = taken(f"{_span(symbol.id)} is defined here.", Form.PROSE, _header(graph, symbol))
-    return GraphAnswer(lead, (defined,), "", notices, is_empty=True)
+    return Computed(lead, (defined,), "", notices, is_empty=True)
 
 
 def _listed(graph: SourceGraph, found: Sequence[Reached], most: int) -> list[Sentence]:

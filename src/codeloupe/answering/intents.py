@@ -63,6 +63,42 @@ _ABOUT_CALLS = {
         r"(?:who|what) depends on X",
     ),
 }
+_POLITELY = r"(?:(?:please|can you|could you|now|and) )*"
+_WHOLE = r"(?:the )?(?:overall |high-level |main |general )?"
+_OVERVIEWS = tuple(
+    re.compile(_POLITELY + pattern + r"(?: please)?", re.IGNORECASE)
+    for pattern in (
+        r"(?:(?:give|show|get)(?: me| us)? |i (?:want|need) )?(?:an? |the )?"
+        r"(?:(?:quick|short|brief|high-level|general|architecture|architectural|project) )*"
+        r"(?:overview|big picture|tour)(?: (?:of|for) (?P<about>.+))?",
+        rf"(?:explain|describe|summari[sz]e|show(?: me)?|what is|what are|what's) {_WHOLE}"
+        r"(?:architecture|structure|components|parts|modules)(?: (?:of|in) (?P<about>.+))?",
+        r"how is (?P<about>.+) (?:structured|organi[sz]ed|architected|laid out)",
+        r"what (?:does|is) (?P<about>.+?)(?: do| for| about)?",
+        r"(?:explain|describe|summari[sz]e|tell me about) (?P<about>.+)",
+    )
+)
+_SOLICITATION = r"\b(?:rf[pqi]|tender|solicitation|request for (?:proposal|quot)\w*)s?\b"
+_BIDDING = {
+    Intent.PROPOSAL: re.compile(
+        _POLITELY + r"(?:help (?:me|us) )?(?:draft|write|outline|prepare|create|generate|give me)"
+        r" (?:\w+ ){0,3}?(?:(?:proposal|bid)(?: outline| draft)?(?: (?:for|to|on|in) .*)?"
+        rf"|(?:response|reply|outline) .*{_SOLICITATION}.*)|proposal outline\b.*",
+        re.IGNORECASE,
+    ),
+    Intent.RFP_ANALYSIS: re.compile(
+        _POLITELY + rf"(?:analy[sz]e|assess|review|evaluate) .*{_SOLICITATION}.*"
+        rf"|(?=.*{_SOLICITATION}).*\b(?:gaps?|analysis|(?:we|us|our \w+) (?:fit|match|cover))\b.*"
+        r"|(?:which|what|rank|match|find) .*\bcase stud(?:y|ies)\b"
+        rf".*(?:{_SOLICITATION}|\b(?:fits?|match(?:es)?) best\b|\bbest (?:fit|match)$).*",
+        re.IGNORECASE,
+    ),
+}
+_THE_SYSTEM = re.compile(
+    r"(?:this|the|my|our) (?:whole |entire )?"
+    r"(?:project|repo|repository|code ?base|code|system|app|application|library|architecture)",
+    re.IGNORECASE,
+)
 _OPENING = r"(?:(?:and|so|please|show|list|find|me|what|who|is|are|all|the) )*"
 _REFERENCE = re.compile(
     r"\b(?:(?:this|that|these|those) (?:function|method|class|file|module|one|requirement)s?"
@@ -92,6 +128,8 @@ class Request:
     aspects: tuple[str, ...] = ()
     symbols: tuple[str, ...] = ()
     """The names that a question about calls is about."""
+    source: str = ""
+    """The source that an overview is asked of, if one is named."""
     used_name: str = ""
     """The name whose uses are asked for."""
     subject: str = ""
@@ -109,12 +147,12 @@ def chosen(reply: str, choices: Sequence[Choice]) -> str:
     return fitting[0].question if len(fitting) == 1 else reply
 
 
-def understand(question: str, previous: Answer | None) -> Request:
+def understand(question: str, previous: Answer | None, sources: Sequence[str] = ()) -> Request:
     if _PREVIOUS_SOURCES.fullmatch(_bare(question)):
         return Request(Intent.PREVIOUS_SOURCES, question)
     if len(question) > _LONGEST_FORMULA:
         return Request(Intent.SEARCH, question)
-    if request := _about_calls(question, ""):
+    if request := _about_calls(question, "") or _about_the_whole(question, sources):
         return request
     subject = previous.subject if previous else ""
     resolved = _resolve(question, previous) if previous and subject else question
@@ -144,6 +182,22 @@ def _about_calls(question: str, subject: str) -> Request | None:
                 return Request(
                     intent, question, symbols=found.groups(), used_name=used, subject=subject
                 )
+    return None
+
+
+def _about_the_whole(question: str, sources: Sequence[str]) -> Request | None:
+    bare = _bare(question)
+    for intent, pattern in _BIDDING.items():
+        if pattern.fullmatch(bare):
+            return Request(intent, question)
+    named = {tuple(words(name.casefold())): name for name in sources}
+    for found in filter(None, (pattern.fullmatch(bare) for pattern in _OVERVIEWS)):
+        about = found["about"] or ""
+        if not about or _THE_SYSTEM.fullmatch(about):
+            return Request(Intent.OVERVIEW, question)
+        source = named.get(tuple(words(about.casefold().removeprefix("the "))))
+        if source and "`" not in about:  # in backticks, it is a symbol of the same name
+            return Request(Intent.OVERVIEW, question, source=source)
     return None
 
 

@@ -108,7 +108,7 @@ def whole_text(answer: Answer) -> str:
     nearest = ", ".join(code_span(place.label) for place in answer.nearest)
     blocks = (
         answer_text(answer.lead, answer.prose),
-        answer.table and table_text(answer.table),
+        table_text(answer.table) if answer.table else "",
         nearest and f"Closest passages: {nearest}",
         "\n".join(f"{n}. {code_span(c.label)}" for n, c in enumerate(answer.choices, 1)),
         answer.diagram and f"```mermaid\n{answer.diagram}\n```",

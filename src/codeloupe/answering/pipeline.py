@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
-from codeloupe.answering import following, gathering, responding, writing
+from codeloupe.answering import consulting, following, gathering, responding, writing
 from codeloupe.answering.answer import Intent, Step
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import Verdict
@@ -25,6 +25,10 @@ class Node:
 def _after_classify(state: State) -> str:
     if state.request.symbols:
         return "follow_calls"
+    if state.request.intent is Intent.OVERVIEW:
+        return "read_map"
+    if state.request.intent in (Intent.RFP_ANALYSIS, Intent.PROPOSAL):
+        return "analyse_rfp"
     return LAST if state.request.intent is Intent.PREVIOUS_SOURCES else _to_search(state)
 
 
@@ -32,8 +36,8 @@ def _to_search(state: State) -> str:
     return "recall" if state.model and state.toolkit.settings.answer_cache else "plan_tools"
 
 
-def _after_following(state: State) -> str:
-    return LAST if state.graph_answer else _to_search(state)
+def _unless_computed(state: State) -> str:
+    return LAST if state.computed else _to_search(state)
 
 
 def _after_recall(state: State) -> str:
@@ -63,7 +67,9 @@ def _after_verify(state: State) -> str:
 NODES: Mapping[str, Node] = {
     FIRST: Node("Checking the sources", gathering.check_health, "classify"),
     "classify": Node("Reading the question", gathering.classify, _after_classify),
-    "follow_calls": Node("Following calls", following.follow_calls, _after_following),
+    "follow_calls": Node("Following calls", following.follow_calls, _unless_computed),
+    "read_map": Node("Reading the map", consulting.read_map, _unless_computed),
+    "analyse_rfp": Node("Analysing the RFP", consulting.analyse_rfp, _unless_computed),
     "recall": Node("Looking for an earlier answer", gathering.recall, _after_recall),
     "plan_tools": Node("Planning look-ups", gathering.plan_tools, "retrieve"),
     "retrieve": Node("Searching", gathering.retrieve, "run_tools"),
@@ -90,7 +96,8 @@ def next_node(state: State) -> str:
 
 
 def _step(name: str, state: State) -> State:
-    state = NODES[name].run(state)
+    with state.spans.step(name):
+        state = NODES[name].run(state)
     return replace(state, trace=(*state.trace, Step(name, state.detail)))
 
 

@@ -3,21 +3,19 @@
 import re
 from dataclasses import replace
 
-from codeloupe.answering.answer import Answer, Intent, Status, shown, statements
+from codeloupe.answering.answer import Answer, Computed, Intent, Status, statements
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.comparing import compare
 from codeloupe.answering.findings import merged_hits
-from codeloupe.answering.graph_answers import GraphAnswer
 from codeloupe.answering.intents import topic
 from codeloupe.answering.markdown import whole_text
 from codeloupe.answering.points import taken
 from codeloupe.answering.state import State
-from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
+from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span, confidence
 from codeloupe.search.query import plain_query
 
 QUOTED = "Quoted from the sources; no model wrote this."
 
-_LEAST_KEPT = 0.5
 _LOOSE_MATCH = 0.5
 _NEAREST = 3
 _POINT_NAME = re.compile(r"\*\*`([^`]+)`\*\*")
@@ -38,11 +36,11 @@ def respond(state: State) -> State:
         answer, detail = _declined(state, answer, state.refusal), "Declined."
     elif state.cached:
         answer, detail = _recalled(answer, state.cached), "Repeated the earlier answer."
-    elif state.graph_answer:
-        answer, detail = _from_graph(state, answer, state.graph_answer), "Listed the calls."
+    elif state.computed:
+        answer, detail = _computed(state, answer, state.computed), "Showed the result."
     elif answer.intent is Intent.PREVIOUS_SOURCES:
         answer, detail = _previous_sources(state, answer), "Listed the last answer's sources."
-    elif state.model and _kept_share(state.sentences) >= _LEAST_KEPT:
+    elif state.model and _passes(state):
         answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
     else:
         answer, detail = _quoted(state, answer), "Arranged quotations."
@@ -82,7 +80,7 @@ def _removals(answer: Answer) -> list[str]:
     return [f"{count} removed as unsupported."] if removed else []
 
 
-def _from_graph(state: State, answer: Answer, found: GraphAnswer) -> Answer:
+def _computed(state: State, answer: Answer, found: Computed) -> Answer:
     return replace(
         answer,
         lead=found.lead,
@@ -117,9 +115,8 @@ def _previous_sources(state: State, answer: Answer) -> Answer:
 def _written(state: State, answer: Answer, model: str) -> Answer:
     answer = replace(answer, sentences=state.sentences, model=model)
     answer = replace(answer, notices=(*answer.notices, *_removals(answer)))
-    confidence = _kept_share(state.sentences) * _relevance(state)
     subject = _subject(state, state.toolkit.quoter.answer(state.findings))
-    return replace(answer, confidence=round(confidence, 2), subject=subject)
+    return replace(answer, confidence=confidence(state.sentences), subject=subject)
 
 
 def _quoted(state: State, answer: Answer) -> Answer:
@@ -153,9 +150,9 @@ def _with_table(state: State, answer: Answer) -> Answer:
     return replace(answer, table=table, sentences=(*table.sentences, *beside))
 
 
-def _kept_share(sentences: tuple[Sentence, ...]) -> float:
-    judged = [s for s in sentences if s.verdict is not Verdict.NOT_CHECKED]
-    return len(shown(sentences)) / len(judged) if statements(sentences) else 0
+def _passes(state: State) -> bool:
+    least = state.toolkit.settings.least_confidence
+    return bool(statements(state.sentences)) and confidence(state.sentences) >= least
 
 
 def _relevance(state: State) -> float:

@@ -19,10 +19,10 @@ _ASKS_FOR = re.compile(r"\b(?:how (?:many|much|long|often)|how|why|when|where|wh
 # Small words that turn a question round, and the commonest pairs of opposites.
 _DECISIVE = frozenset(
     terms(
-        """to from into out in up down on off before after above below over under than and or all any
-        only must may should can first last next previous min max minimum maximum most least more
-        less fewer start end begin finish open close read write add remove create delete send
-        receive input output import export upload download push pull set request response
+        """to from into out in up down on off before after above below over under than and or all
+        any only must may should can first last next previous min max minimum maximum most least
+        more less fewer start end begin finish open close read write add remove create delete
+        send receive input output import export upload download push pull set request response
         client server public private old new success failure true false sync async lower upper
         earliest latest smallest largest shortest longest lowest highest increase decrease allow
         deny accept reject enable disable encode decode encrypt decrypt include exclude zero one
@@ -36,7 +36,7 @@ _OPPOSING_PREFIXES = ("un", "de", "dis", "non", "in", "re")
 
 
 def asks_the_same(new: str, old: str, evidence: str, cosine: Callable[[], float]) -> bool:
-    """`evidence` is what the old answer cited. A word that means something there must be in both."""
+    """A word that means something in `evidence`, which the old answer cited, must be in both."""
     if _fixed_parts(new) != _fixed_parts(old):
         return False
     ours, theirs = _sequence(new), _sequence(old)

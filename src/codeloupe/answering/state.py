@@ -1,15 +1,16 @@
 """The one state that travels through the pipeline, and what its nodes may use."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from codeloupe.answering.answer import Answer, Choice, Intent, Step
+from codeloupe.answering.answer import Answer, Choice, Computed, Intent, Step
 from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.findings import Finding, Lookup
-from codeloupe.answering.graph_answers import GraphAnswer
 from codeloupe.answering.intents import Request
 from codeloupe.answering.prompting import Prompt
 from codeloupe.answering.quoting import Quoter
+from codeloupe.answering.spans import Spans
 from codeloupe.grounding.checker import Checker
 from codeloupe.grounding.sentences import Sentence
 from codeloupe.ingestion.uploads import Uploads
@@ -21,6 +22,10 @@ from codeloupe.toolbox.actions import Action
 from codeloupe.toolbox.kit import Kit
 from codeloupe.toolbox.loop import Allowance
 
+if TYPE_CHECKING:
+    from codeloupe.architecture.maps import Maps
+    from codeloupe.requirements.rfp.analyst import Analyst
+
 
 @dataclass(frozen=True)
 class Toolkit:
@@ -31,11 +36,14 @@ class Toolkit:
     quoter: Quoter
     uploads: Uploads
     cache: AnswerCache
+    maps: Callable[[], "Maps"]
+    analyst: Callable[[], "Analyst"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class State:
     toolkit: Toolkit
+    spans: Spans
     question: str
     scope: Scope
     records: tuple[SourceRecord, ...]
@@ -53,7 +61,7 @@ class State:
     rounds: int = 0
     findings: tuple[Finding, ...] = ()
     mentions: tuple[Sentence, ...] = ()
-    graph_answer: GraphAnswer | None = None
+    computed: Computed | None = None
     choices: tuple[Choice, ...] = ()
     prompt: Prompt | None = None
     prompt_limit: int = 0

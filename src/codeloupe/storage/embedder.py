@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codeloupe.errors import CodeloupeError
+from codeloupe.storage.hub import ModelFileError, model_file
 
 Vectors = NDArray[np.float32]
 
@@ -79,21 +80,9 @@ def _cached_embedder() -> Embedder:
         ) from error
 
 
-def _model_files(download: bool) -> tuple[str, str]:
-    return _model_file("onnx/model_quantized.onnx", download), _model_file(
-        "tokenizer.json", download
-    )
-
-
-def _model_file(name: str, download: bool) -> str:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if isinstance(cached := try_to_load_from_cache(MODEL, name), str):
-        return cached
+def _model_files(download: bool) -> list[str]:
+    names = ("onnx/model_quantized.onnx", "tokenizer.json")
     try:
-        return str(hf_hub_download(MODEL, name, local_files_only=not download))
-    except Exception as error:  # the hub passes on whatever its HTTP client raises
-        raise EmbedderError(
-            f"The embedding model ({MODEL}) is not downloaded, so search uses keywords only. "
-            "Update the source when huggingface.co can be reached."
-        ) from error
+        return [model_file(MODEL, name, download, "search uses keywords only") for name in names]
+    except ModelFileError as error:
+        raise EmbedderError(str(error)) from error

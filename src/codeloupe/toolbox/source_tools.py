@@ -1,4 +1,4 @@
-"""The tools with which a model reads the sources in scope. They read the index, and nothing else."""
+"""The tools with which a model reads the sources in scope. They read only the index."""
 
 import re
 from collections.abc import Sequence

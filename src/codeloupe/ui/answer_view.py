@@ -2,13 +2,15 @@
 
 import streamlit as st
 
-from codeloupe.answering.answer import Answer, shown
+from codeloupe.answering.answer import Answer, Table
 from codeloupe.answering.citations import by_file
+from codeloupe.answering.markdown import NOTHING_FOUND
 from codeloupe.answering.pipeline import NODES
 from codeloupe.answering.responding import QUOTED
 from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
 from codeloupe.ui.diagram import show_diagram
 from codeloupe.ui.listing import listing
+from codeloupe.ui.verdicts import verdict_mark
 from codeloupe.ui.viewer import citation_buttons
 from codeloupe.ui.widgets import literal, plain, statement
 from codeloupe.wording import counted
@@ -25,14 +27,16 @@ def show_answer(answer: Answer, key: str) -> None:
     for notice in answer.notices:
         st.warning(literal(notice), icon=":material/info:")
     if answer.model:
-        plain(f"Written by {answer.model}, and checked against the cited text.", "muted")
+        _byline(answer, key)
     else:
         statement(answer.lead, "muted" if answer.lead.startswith(QUOTED) else "")
     if answer.diagram:
         show_diagram(answer.diagram, key)
     with st.container(gap="xsmall" if answer.diagram else "small"):
-        for number, sentence in enumerate(shown(answer.sentences)):
+        for number, sentence in enumerate(answer.prose):
             _sentence(sentence, answer, f"{key}-{number}")
+    if answer.table:
+        _table(answer.table, key)
     for number, choice in enumerate(answer.choices):
         if st.button(code_span(choice.label), key=f"row-choice-{key}-{number}"):
             st.session_state.suggested = choice.question
@@ -42,6 +46,39 @@ def show_answer(answer: Answer, key: str) -> None:
             plain("Closest passages:", "muted")
             citation_buttons(answer.nearest, f"{key}-nearest")
     _details(answer, key)
+
+
+def _byline(answer: Answer, key: str) -> None:
+    cost = f" {counted(answer.usage.total, 'token')}." if answer.usage.total else ""
+    line = f"Written by {answer.model} and checked: confidence {answer.confidence:.0%}.{cost}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        plain(line, "muted")
+        if answer.cached_from:
+            st.badge("From the cache", icon=":material/history:", color="violet")
+            if answer.cached_from != answer.resolved:
+                plain(f"First asked as: {answer.cached_from}", "muted")
+            if st.button("Ask afresh", key=f"afresh-{key}", type="tertiary"):
+                st.session_state.update(suggested=answer.resolved, fresh=True)
+                st.rerun()
+
+
+def _table(table: Table, key: str) -> None:
+    widths = [1, *[3] * len(table.sides)]
+    with st.container(border=True, gap="xsmall", key=f"comparison-{key}"):
+        for column, side in zip(st.columns(widths)[1:], table.sides, strict=True):
+            with column:
+                statement(side, "heading")
+        for at, row in enumerate(table.rows):
+            label, *columns = st.columns(widths, gap="small")
+            with label:
+                plain(row.aspect, "muted")
+            for side_at, (column, cell) in enumerate(zip(columns, row.cells, strict=True)):
+                with column.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    for number, sentence in enumerate(cell):
+                        statement(sentence.text, markup=sentence.form is not Form.QUOTATION)
+                        citation_buttons(sentence.citations, f"{key}-{at}-{side_at}-{number}")
+                    if not cell:
+                        plain(NOTHING_FOUND, "muted")
 
 
 def _sentence(sentence: Sentence, answer: Answer, key: str) -> None:
@@ -55,6 +92,8 @@ def _sentence(sentence: Sentence, answer: Answer, key: str) -> None:
             statement(sentence.text, sentence.form, markup=sentence.form is not Form.QUOTATION)
         if sentence.form is not Form.HEADING:
             citation_buttons(sentence.citations, key)
+            if answer.model:
+                verdict_mark(sentence, key)
 
 
 def _details(answer: Answer, key: str) -> None:
@@ -82,8 +121,8 @@ def _details(answer: Answer, key: str) -> None:
 
 def _verdicts(answer: Answer) -> None:
     st.caption(
-        "The check looks for a sentence's names, numbers and subject in the text that it cites. "
-        "It cannot judge meaning, so open the citations that matter."
+        "The check compares a sentence's names, values, calls and negations with the text that it "
+        "cites. A subtler error can pass, so open the citations that matter."
     )
     for sentence in answer.sentences:
         with st.container(gap=None):

@@ -8,6 +8,11 @@ from codeloupe.ui.session import services
 _SCOPES = {"all": "All sources", "upload": "Mine", "sample": "Samples", "chosen": "Choose…"}
 
 
+def choose_sources(names: list[str]) -> None:
+    """Call this before the picker is shown."""
+    st.session_state.update({"scope": "chosen", "chosen-sources": names})
+
+
 def scope_picker() -> Scope:
     names = [record.name for record in services().store.catalog.all()]
     with st.container(horizontal=True, vertical_alignment="center"):

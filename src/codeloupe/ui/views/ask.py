@@ -13,9 +13,11 @@ from codeloupe.llm.providers import destination
 from codeloupe.storage.catalog import Scope
 from codeloupe.ui import STATIC
 from codeloupe.ui.answer_view import show_answer
+from codeloupe.ui.handoff import take_question
 from codeloupe.ui.provider_offer import offer_found_keys
-from codeloupe.ui.scope import scope_picker
+from codeloupe.ui.scope import choose_sources, scope_picker
 from codeloupe.ui.session import services
+from codeloupe.ui.verdicts import verdict_styles
 from codeloupe.ui.welcome import welcome_unless_ready
 from codeloupe.ui.widgets import literal, plain, showing_errors
 
@@ -98,7 +100,8 @@ def answer_live(question: str, scope: Scope, conversation: str) -> None:
     show_question(question)
     scroll_to_last_question(uuid.uuid4().hex)
     with st.chat_message("assistant", avatar=AVATAR), showing_errors():
-        events = services().asker.stream(question, scope, conversation, False)
+        fresh = st.session_state.pop("fresh", False)
+        events = services().asker.stream(question, scope, conversation, fresh)
         try:
             with st.status("Starting", expanded=True, type="compact") as status:
                 for event in events:
@@ -111,6 +114,10 @@ def answer_live(question: str, scope: Scope, conversation: str) -> None:
 
 
 welcome_unless_ready()
+verdict_styles()
+if carried := take_question():
+    st.session_state.suggested, sources = carried
+    choose_sources(sources)
 open_conversation(
     st.query_params.get("conversation") or st.session_state.get("conversation") or uuid.uuid4().hex
 )

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from codeloupe.llm.models import Task
 from codeloupe.llm.providers import DEFAULT_MODELS, PROVIDER_NAMES, check_connection, destination
 from codeloupe.settings import Provider, is_fixed, variable
 from codeloupe.ui.provider_offer import offer_found_keys
@@ -87,17 +88,65 @@ def model_settings() -> None:
             st.success(literal(result), icon=":material/check:")
 
 
+def switch(label: str, field: str) -> bool:
+    return st.toggle(
+        label, getattr(settings, field), disabled=is_fixed(field), help=fixed_help(field)
+    )
+
+
+def task_settings() -> None:
+    with st.form("tasks", border=False):
+        values: dict[str, object] = {}
+        for column, task in zip(st.columns(len(Task)), Task, strict=True):
+            model, temperature = f"{task}_model", f"{task}_temperature"
+            with column:
+                label = task.capitalize()
+                values[model] = text_field(
+                    f"{label} model", model, getattr(settings, model), "as above"
+                )
+                own = st.number_input(
+                    f"{label} temperature",
+                    0.0,
+                    2.0,
+                    getattr(settings, temperature),
+                    0.1,
+                    placeholder=str(settings.temperature),
+                    disabled=is_fixed(temperature),
+                    help=fixed_help(temperature),
+                )
+                values[temperature] = "" if own is None else own
+        values["judge"] = switch("The model also judges the meaning of checked sentences", "judge")
+        values["answer_cache"] = switch("Reuse its answer to the same question", "answer_cache")
+        if st.form_submit_button("Save the tasks"):
+            save(values)
+
+
+def token_totals() -> None:
+    rows = [
+        {
+            "Model": spent.model,
+            "Task": spent.task.value,
+            "Requests": spent.requests,
+            "Tokens in": spent.usage.input_tokens,
+            "Tokens out": spent.usage.output_tokens,
+        }
+        for spent in services().models.totals()
+    ]
+    if rows:
+        with st.container(border=True):
+            st.subheader("Tokens used", anchor=False)
+            st.dataframe(rows, hide_index=True)
+
+
 def reading_settings() -> None:
     switches = {
         "embeddings": "Search by meaning as well as by keywords (downloads a 23 MB model once)",
+        "pointer": "Find the sentence of a document that answers (downloads a 326 MB model once)",
         "ocr": "Read scanned pages with OCR (needs Tesseract; update a source to apply it)",
     }
     with st.form("reading", border=False):
         values: dict[str, object] = {
-            field: st.toggle(
-                label, getattr(settings, field), disabled=is_fixed(field), help=fixed_help(field)
-            )
-            for field, label in switches.items()
+            field: switch(label, field) for field, label in switches.items()
         }
         columns = st.columns(4)
         for number, (field, label) in enumerate(LIMITS.items()):
@@ -120,14 +169,18 @@ with st.container(border=True):
     st.subheader("Where your text goes", anchor=False)
     plain(destination(settings))
     plain(
-        "The only other connections are the git clones that you ask for and one download of the "
-        f"embedding model. There is no telemetry. Everything is stored in {services().store.home}.",
+        "The only other connections are the git clones that you ask for and one download of each "
+        f"model below. There is no telemetry. Everything is stored in {services().store.home}.",
         "muted",
     )
 with st.container(border=True):
     st.subheader("Language model", anchor=False)
     st.caption("With none, answers are quotations. A model writes prose, which is checked first.")
     model_settings()
+    if settings.provider is not Provider.NONE:
+        with st.expander("A model for each task", type="compact"):
+            task_settings()
+token_totals()
 with st.container(border=True):
     st.subheader("Reading and limits", anchor=False)
     reading_settings()
