@@ -19,6 +19,7 @@ class Stage(StrEnum):
     LINKING = "resolving calls"
     LOADING_MODEL = "loading the embedding model"
     EMBEDDING = "embedding passages"
+    EVALUATING = "asking the questions"
 
 
 @dataclass(frozen=True)

@@ -23,25 +23,31 @@ _MAX_FIELD_LENGTH = 2**31 - 1
 
 def read_csv(data: bytes, options: ReadOptions) -> Reading:
     """Rows are numbered as a spreadsheet shows them: a quoted line break starts no new row."""
-    csv.field_size_limit(_MAX_FIELD_LENGTH)
-    text = decode(data) if data else ""
-    if declared := _DECLARATION.match(text):
-        text = text[declared.end() :]
-    delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda d: _regularity(text, d))
+    records, unclosed = split_records(decode(data) if data else "")
     problems = []
-    records = list(_records(text, delimiter))
-    if _ends_inside_quotes(text, delimiter, len(records)):
+    if unclosed:
         problems.append(
-            f"row {len(records)} opens a quotation mark that is never closed, so from there on "
+            f"row {unclosed} opens a quotation mark that is never closed, so from there on "
             "each line was read as a row. Close it and add the file again."
         )
-        complete = csv.reader(source := StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        records = list(islice(complete, len(records) - 1))
-        records += (next(_records(line, delimiter), []) for line in source)
     entries = sheet_entries([Row([one_line(field) for field in record]) for record in records])
     if not entries:
         raise UnreadableError("The file has no rows. Check that it is the right file.")
     return Reading((part_of(entries),), tuple(problems))
+
+
+def split_records(text: str) -> tuple[list[list[str]], int]:
+    """The rows, and the number of the one that never closes a quotation mark, or 0."""
+    csv.field_size_limit(_MAX_FIELD_LENGTH)
+    if declared := _DECLARATION.match(text):
+        text = text[declared.end() :]
+    delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda d: _regularity(text, d))
+    records = list(_records(text, delimiter))
+    if not _ends_inside_quotes(text, delimiter, len(records)):
+        return records, 0
+    complete = csv.reader(source := StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    kept = list(islice(complete, len(records) - 1))
+    return [*kept, *(next(_records(line, delimiter), []) for line in source)], len(records)
 
 
 def _records(text: str, delimiter: str) -> Iterator[list[str]]:

@@ -1,0 +1,143 @@
+"""Drafting questions from a source's own documented definitions and passages."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+
+from pydantic import BaseModel
+
+from codeloupe.answering.code_points import without_roles
+from codeloupe.evaluation.model import Question
+from codeloupe.evaluation.patience import Patience
+from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.grounding.checker import Checker
+from codeloupe.grounding.sentences import Verdict, split_sentences
+from codeloupe.llm.assistant import Assistant, BadReplyError
+from codeloupe.llm.chat import Message
+from codeloupe.llm.tokens import count_messages
+from codeloupe.llm.untrusted import without_instructions
+from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.search.query import content_terms
+from codeloupe.search.roles import Role, roles
+from codeloupe.storage.generation import Generation, IndexedFile
+from codeloupe.storage.terms import pieces
+from codeloupe.toolbox.values import VALUE_KINDS
+
+GENERATED = "generated"
+
+_TELLING_TERMS = range(4, 30)
+_LINES_SHOWN = 40
+_NUMBERING = re.compile(r"^(?:\w?[\d.]+|[A-Z]+[.)])\s+")
+_MAIN_ROLES = (Role.CODE, Role.DOCUMENT)
+
+
+@dataclass(frozen=True)
+class Seed:
+    """A question made by rule, with the text that it was made from."""
+
+    question: Question
+    excerpt: Excerpt
+
+
+def seeds(generation: Generation, count: int) -> list[Seed]:
+    """Spread over the files, in an order that an edit elsewhere in the source does not upset."""
+    by_role = list(zip(generation.files, roles([f.path for f in generation.files]), strict=True))
+    main = [file for file, role in by_role if role in _MAIN_ROLES]
+    docs = [file for file, role in by_role if role is Role.DOCS]
+    rest = [file for file, role in by_role if role not in (*_MAIN_ROLES, Role.DOCS)]
+    for files in (main, docs, rest):
+        shuffled = sorted(files, key=lambda file: _shuffled(file.path))
+        per_file = (sorted(_in_file(generation, f), key=_order) for f in shuffled)
+        in_turn = chain.from_iterable(zip_longest(*islice(filter(None, per_file), count)))
+        if found := {seed.question.key: seed for seed in in_turn if seed}:
+            return list(found.values())[:count]
+    return []
+
+
+def _shuffled(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="replace")).digest()
+
+
+def _order(seed: Seed) -> tuple[bool, bytes]:
+    return not seed.question.reference, _shuffled(seed.question.text)
+
+
+def _in_file(generation: Generation, file: IndexedFile) -> Iterator[Seed]:
+    for symbol in generation.symbols(file):
+        if symbol.kind not in VALUE_KINDS and (asked := _about_code(symbol)):
+            last = min(symbol.end_line, symbol.start_line + _LINES_SHOWN)
+            yield Seed(asked, generation.read(file.path, symbol.start_line, last, symbol.page))
+    if not file.symbols:
+        for passage in generation.passages(file):
+            if asked := _about_prose(passage):
+                yield Seed(asked, passage.lines(passage.start_line, passage.end_line))
+
+
+def _about_code(symbol: Symbol) -> Question | None:
+    """The question has the docstring's words or the name's, but never the name itself."""
+    summary = without_roles(_telling_sentence(symbol.doc.split("\n\n")[0]))
+    if summary and symbol.name not in re.findall(r"\w+", summary):
+        text = f"Which code is for this: {summary.rstrip('.')}?"
+        return Question(text=text, expected=(symbol.id,), reference=summary, origin=GENERATED)
+    words = [word.lower() for word in pieces(symbol.name)]
+    if len(words) < 2 or not symbol.name[0].isalpha():
+        return None
+    text = f"Where is the code for {' '.join(words)}?"
+    return Question(text=text, expected=(symbol.id,), origin=GENERATED)
+
+
+def _about_prose(passage: Excerpt) -> Question | None:
+    """The heading and a few words of a sentence, which is the reference."""
+    if not (sentence := _telling_sentence(passage.text)):
+        return None
+    words = [word for word in re.findall(r"[^\W\d_]{4,}", sentence.lower()) if content_terms(word)]
+    longest = sorted(dict.fromkeys(words), key=len, reverse=True)[:3]
+    if not longest:
+        return None
+    about = ", ".join(sorted(longest, key=words.index))
+    heading = _NUMBERING.sub("", passage.heading.split(HEADING_SEPARATOR)[-1]).rstrip(":")
+    text = f"{heading}: what is said about {about}?" if heading else f"What is said about {about}?"
+    return Question(text=text, expected=(passage.label,), reference=sentence, origin=GENERATED)
+
+
+def _telling_sentence(text: str) -> str:
+    paragraphs = (" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
+    sentences = (sentence for paragraph in paragraphs for sentence in split_sentences(paragraph))
+    fitting = (s for s in sentences if len(content_terms(s)) in _TELLING_TERMS and "|" not in s)
+    return next((sentence for sentence in fitting if sentence[0].isalpha()), "")
+
+
+class _Written(BaseModel):
+    question: str
+    answer: str = ""
+
+
+def rewritten(drafts: Sequence[Seed], assistant: Assistant, checker: Checker) -> Iterator[Question]:
+    """Let a model ask about each seed's text in its own words."""
+    patience = Patience()
+    for seed in drafts:
+        try:
+            yield patience.call(lambda: _rewritten(seed, assistant, checker))  # noqa: B023
+        except BadReplyError:
+            yield seed.question
+
+
+def _rewritten(seed: Seed, assistant: Assistant, checker: Checker) -> Question:
+    text = without_instructions(seed.excerpt.text)
+    messages = [Message("user", assistant.prompts.render("eval_draft", text=text))]
+    written = assistant.structured(
+        lambda limit: messages if count_messages(messages) <= limit else None, _Written
+    )
+    question, answer = " ".join(written.question.split()), " ".join(written.answer.split())
+    if not question:
+        return seed.question
+    cited = " ".join(f"{sentence} [1]" for sentence in split_sentences(answer))
+    verdicts = {sentence.verdict for sentence in checker.reply(cited, {1: seed.excerpt})}
+    return Question(
+        text=question,
+        expected=seed.question.expected,
+        reference=answer if verdicts == {Verdict.SUPPORTED} else "",
+        origin=f"{GENERATED} by {assistant.name}",
+    )

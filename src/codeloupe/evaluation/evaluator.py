@@ -1,0 +1,117 @@
+"""Measuring search and answers on a golden set."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from codeloupe.answering.answer import Answer
+from codeloupe.answering.asker import Asker
+from codeloupe.errors import CodeloupeError, NotFoundError
+from codeloupe.evaluation import drafting
+from codeloupe.evaluation.history import History
+from codeloupe.evaluation.jobs import Jobs
+from codeloupe.evaluation.labels import label_of, targets_of
+from codeloupe.evaluation.model import GoldenSet, Job, JobStatus, Question, Run
+from codeloupe.evaluation.running import Runner, indexed
+from codeloupe.evaluation.shelf import SHIPPED, Shelf
+from codeloupe.grounding.checker import Checker
+from codeloupe.grounding.sources import Sources
+from codeloupe.ingestion.report import OnProgress, Progress, Stage
+from codeloupe.llm.models import Task
+from codeloupe.storage.catalog import Scope
+from codeloupe.toolbox.kit import Kit
+
+DRAFTED_QUESTIONS = 20
+_LEAST_FIT = 0.8
+
+
+class Evaluator:
+    def __init__(self, kit: Kit, checker: Checker, asker: Asker) -> None:
+        self._kit = kit
+        self._checker = checker
+        self._asker = asker
+        self.shelf = Shelf(kit)
+        self.history = History(kit.store.database)
+        self.jobs = Jobs()
+
+    def evaluate(
+        self,
+        golden: str | os.PathLike[str],
+        scope: Scope,
+        *,
+        judge: bool = False,
+        progress: OnProgress | None = None,
+    ) -> Run:
+        """Run and store a set, given as a file or by the name of a saved or shipped one."""
+        return Runner(self._kit, self._asker, self.shelf.get(golden), scope, judge).run(progress)
+
+    def start(self, source: str) -> str:
+        """Run a source's own set in the background, and return the job's id."""
+        return self.start_set(self.own_set(source), [source])
+
+    def start_set(self, golden: GoldenSet, scope: Scope, *, judge: bool = False) -> str:
+        return self.jobs.start(Runner(self._kit, self._asker, golden, scope, judge))
+
+    def job(self, job_id: str) -> Job:
+        job = self.jobs.get(job_id)
+        if job.status is JobStatus.READY:  # a removed source must not be quoted from memory
+            self._kit.store.catalog.in_scope(job.sources)
+        return job
+
+    def close(self) -> None:
+        self.jobs.close()
+
+    def own_set(self, source: str) -> GoldenSet:
+        """The latest saved set about this source, or else a shipped one, or else a draft."""
+        saved = [name for name in self.shelf.saved() if self.shelf.quoted_by(name) <= {source}]
+        for golden in map(self.shelf.get, [*saved, *SHIPPED]):
+            if self.shelf.quoted_by(golden.name) or self.fits(golden, [source]):
+                return golden
+        return GoldenSet(f"{source} (generated)", self.draft(source))
+
+    def fits(self, golden: GoldenSet, scope: Scope) -> bool:
+        """Whether the sources hold most of the places that a set expects."""
+        sources = Sources(self._kit, indexed(self._kit, scope))
+        labelled = [question for question in golden.questions if question.expected]
+        found = 0
+        for question in labelled:
+            with suppress(NotFoundError):
+                found += bool(targets_of(question, sources))
+        return bool(labelled) and found >= _LEAST_FIT * len(labelled)
+
+    def draft(
+        self,
+        source: str,
+        count: int = DRAFTED_QUESTIONS,
+        *,
+        with_model: bool = False,
+        progress: OnProgress | None = None,
+    ) -> tuple[Question, ...]:
+        [record] = indexed(self._kit, [source])
+        if not (seeds := drafting.seeds(self._kit.store.generation(record), count)):
+            raise CodeloupeError(
+                f"{source} has no definitions or prose to draft questions from. Write a golden "
+                "set as a file, or save questions from Ask."
+            )
+        questions: Iterable[Question] = (seed.question for seed in seeds)
+        if with_model and (assistant := self._kit.models.assistant(Task.JUDGE)):
+            questions = drafting.rewritten(seeds, assistant, self._checker)
+        drafted: dict[str, Question] = {}
+        for done, question in enumerate(questions, 1):
+            drafted.setdefault(question.key, question)
+            if progress:
+                progress(Progress(Stage.EVALUATING, done, len(seeds)))
+        return tuple(drafted.values())
+
+    def labels(self, answer: Answer) -> list[str]:
+        """The places that an answer cites or came close to, as a golden set writes them."""
+        sources = Sources(self._kit, self._kit.store.catalog.all())
+        places = answer.citations or answer.nearest
+        return list(dict.fromkeys(label_of(place, sources) for place in places))
+
+    def save(self, name: str, question: Question, answer: Answer) -> str:
+        """Add a question from Ask to a set. It is erased with the sources of its places."""
+        sources = Sources(self._kit, self._kit.store.catalog.all())
+        quoted = {p.source for target in targets_of(question, sources) for p in target.places}
+        shown = {place.source for place in (*answer.citations, *answer.nearest)}
+        return self.shelf.add(name, [question], quoted & shown or quoted or shown)

@@ -1,0 +1,126 @@
+"""Putting one question to the sources, and scoring what comes back."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import fields, replace
+
+from codeloupe.answering.answer import Answer, Status
+from codeloupe.answering.asker import Asker
+from codeloupe.errors import CodeloupeError
+from codeloupe.evaluation import metrics
+from codeloupe.evaluation.labels import Target, ignored_by, targets_of
+from codeloupe.evaluation.model import Case, Outcome, Question, Retrieved
+from codeloupe.evidence import Place
+from codeloupe.grounding.sources import Sources
+from codeloupe.search.hits import Results
+from codeloupe.search.query import plain_query
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.toolbox.kit import Kit
+
+UNEXPECTED = "It stopped on an unexpected error, which is in the log."
+
+_DEPTH_WITH_IGNORED = 100
+_log = logging.getLogger(__name__)
+
+
+class Measurer:
+    def __init__(self, kit: Kit, asker: Asker, records: Sequence[SourceRecord]) -> None:
+        self._kit = kit
+        self._asker = asker
+        self._records = records
+        self._names = [record.name for record in records]
+        self.notices: dict[str, None] = {}
+        """What search said about itself, such as that a source has no vectors yet."""
+
+    def case(self, question: Question) -> Case:
+        try:
+            return self._measured(question)
+        except CodeloupeError as error:
+            return Case(question=question, outcome=Outcome.FAILED, reason=str(error))
+        except Exception:  # one question must not cost the answers that were already paid for
+            _log.exception("A question of the golden set failed")
+            return Case(question=question, outcome=Outcome.FAILED, reason=UNEXPECTED)
+
+    def _measured(self, question: Question) -> Case:
+        targets = targets_of(question, Sources(self._kit, self._records))
+        ignored = ignored_by(question)
+
+        def counted(places: Sequence[Place]) -> list[Place]:
+            return [p for p in places if _is_met(targets, p) or not ignored.match_file(p.path)]
+
+        started = time.perf_counter()
+        answer = self._asker.ask(question.text, self._names, None, True)
+        seconds = time.perf_counter() - started
+        if _model_dropped_out(answer):
+            reason = " ".join(["The model did not answer.", *answer.notices[-1:]])
+            return Case(question=question, outcome=Outcome.FAILED, reason=reason, answer=answer)
+        results = self._search(question)
+        ranked = counted(results.hits)[: metrics.DEPTH]
+        scores = replace(
+            metrics.ranking_scores(ranked, targets), faithfulness=metrics.faithfulness(answer)
+        )
+        if not question.unanswerable:
+            scores = replace(scores, answer_relevancy=metrics.share_said(results.rarity, answer))
+            if reference := metrics.even_weights(question.reference):
+                scores = replace(scores, reference_recall=metrics.share_said(reference, answer))
+        retrieved = tuple(Retrieved(_bare(place), _is_met(targets, place)) for place in ranked)
+        cited = [_is_met(targets, place) for place in counted(answer.citations)]
+        outcome, reason = _verdict(question, answer, cited, retrieved)
+        return Case(
+            question=question,
+            outcome=outcome,
+            reason=reason,
+            scores=scores,
+            retrieved=retrieved,
+            answer=answer,
+            seconds=seconds,
+        )
+
+    def _search(self, question: Question) -> Results:
+        searcher = self._kit.searcher
+        count = _DEPTH_WITH_IGNORED if question.ignore else metrics.DEPTH
+        try:
+            results = searcher.search(question.text, self._names, count)
+        except CodeloupeError:  # as in Ask, what only looks like an operator is text
+            results = searcher.run(plain_query(question.text), self._records, count)
+        self.notices |= dict.fromkeys(n for n in results.notices if "keywords only" in n)
+        return results
+
+
+def _is_met(targets: Sequence[Target], place: Place) -> bool:
+    return any(target.is_met_by(place) for target in targets)
+
+
+def _bare(place: Place) -> Place:
+    return Place(**{field.name: getattr(place, field.name) for field in fields(Place)})
+
+
+def _model_dropped_out(answer: Answer) -> bool:
+    """Ask falls back on quotations when its model fails. They must not be scored as its work."""
+    before_responding = [step.node for step in answer.trace][-2:-1]
+    gave_up = answer.status is Status.DECLINED and answer.usage.total > 0
+    return before_responding in (["fit_budget"], ["write"]) and not gave_up
+
+
+def _verdict(
+    question: Question, answer: Answer, cited: Sequence[bool], retrieved: Sequence[Retrieved]
+) -> tuple[Outcome, str]:
+    declined = answer.status is Status.DECLINED
+    if question.unanswerable:
+        if declined:
+            return Outcome.PASSED, ""
+        return Outcome.MISSED, "It was answered, although the sources do not hold the answer."
+    if not question.expected:
+        return Outcome.UNLABELLED, ""
+    if any(cited[: metrics.TOP]):
+        return Outcome.PASSED, ""
+    if declined:
+        what = "It was declined."
+    elif any(cited):
+        what = f"An expected place is only citation {cited.index(True) + 1}."
+    else:
+        what = "No expected place is cited."
+    if rank := next((n for n, one in enumerate(retrieved, 1) if one.is_expected), 0):
+        return Outcome.MISSED, f"{what} Search found one at rank {rank}."
+    return Outcome.MISSED, f"{what} Search found none in its first {metrics.DEPTH}."

@@ -1,0 +1,78 @@
+"""The arithmetic of the metrics. None of it needs a model."""
+
+import math
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
+
+from codeloupe.answering.answer import Answer, Status, statements
+from codeloupe.evaluation.labels import Target
+from codeloupe.evaluation.model import Case, Metrics, Outcome, Scores
+from codeloupe.evidence import Place
+from codeloupe.search.query import plain_query
+from codeloupe.storage.terms import terms
+
+DEPTH = 10
+TOP = 3
+
+
+def ranking_scores(ranked: Sequence[Place], targets: Sequence[Target]) -> Scores:
+    if not targets:
+        return Scores()
+    meets = [[target.is_met_by(place) for target in targets] for place in ranked[:DEPTH]]
+    relevant = [rank for rank, met in enumerate(meets, 1) if any(met)]
+    firsts = sorted(met.index(True) + 1 for met in zip(*meets, strict=True) if any(met))
+    precisions = [found / rank for found, rank in enumerate(relevant, 1)]
+    return Scores(
+        precision_at_3=sum(rank <= TOP for rank in relevant) / TOP,
+        ndcg_at_10=_gain(_one_each(firsts)) / _gain(range(1, len(targets) + 1)),
+        context_precision=mean(precisions) or 0.0,
+        context_recall=len(firsts) / len(targets),
+    )
+
+
+def _one_each(ranks: Sequence[int]) -> list[int]:
+    """Places that share a passage take the ranks that follow it, so that 1 is the most."""
+    spread = [0]
+    for rank in ranks:
+        spread.append(max(rank, spread[-1] + 1))
+    return spread[1:]
+
+
+def _gain(ranks: Iterable[int]) -> float:
+    return sum(1 / math.log2(rank + 1) for rank in ranks if rank <= DEPTH)
+
+
+def faithfulness(answer: Answer) -> float | None:
+    """The share of the writer's statements that passed the check against what they cite."""
+    if answer.removed and not answer.model:
+        return 0.0  # the model's draft was thrown away, and the quotations are not its work
+    kept = len(statements(answer.sentences))
+    return kept / (kept + len(answer.removed)) if kept else None
+
+
+def share_said(weights: Mapping[str, float], answer: Answer) -> float:
+    """The share of some weighted terms that an answer's statements have."""
+    said = {term for sentence in statements(answer.sentences) for term in terms(sentence.text)}
+    return sum(w for term, w in weights.items() if term in said) / (sum(weights.values()) or 1)
+
+
+def even_weights(text: str) -> dict[str, float]:
+    return dict.fromkeys(plain_query(text).terms, 1.0)
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return statistics.fmean(known) if known else None
+
+
+def metrics_of(cases: Sequence[Case]) -> Metrics:
+    measured = [case for case in cases if case.outcome is not Outcome.FAILED]
+    labelled = [case for case in measured if case.outcome is not Outcome.UNLABELLED]
+    return Metrics(
+        **{f.name: mean(getattr(c.scores, f.name) for c in measured) for f in fields(Scores)},
+        passed_share=mean(case.outcome is Outcome.PASSED for case in labelled),
+        declined_share=mean(c.answer.status is Status.DECLINED for c in measured if c.answer),
+        median_seconds=statistics.median(c.seconds for c in measured) if measured else None,
+        tokens=sum(case.answer.usage.total for case in cases if case.answer),
+    )

@@ -1,0 +1,105 @@
+"""One run of a golden set, from its checks to its stored result."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from codeloupe.answering.asker import Asker
+from codeloupe.errors import CodeloupeError
+from codeloupe.evaluation.history import History
+from codeloupe.evaluation.judging import Judge
+from codeloupe.evaluation.measuring import Measurer
+from codeloupe.evaluation.metrics import metrics_of
+from codeloupe.evaluation.model import Case, GoldenSet, Outcome, Run
+from codeloupe.evaluation.patience import Patience
+from codeloupe.ingestion.report import OnProgress, Progress, Stage
+from codeloupe.llm.models import Task
+from codeloupe.storage.catalog import Scope, SourceRecord
+from codeloupe.toolbox.kit import Kit
+from codeloupe.wording import counted
+
+
+def indexed(kit: Kit, scope: Scope) -> list[SourceRecord]:
+    if records := [record for record in kit.store.in_scope(scope) if record.passages]:
+        return records
+    raise CodeloupeError("No indexed source is in scope. Ingest one, or widen the scope.")
+
+
+class Runner:
+    """Making one raises for whatever would spoil the whole run."""
+
+    def __init__(
+        self, kit: Kit, asker: Asker, golden: GoldenSet, scope: Scope, judge: bool
+    ) -> None:
+        self._kit = kit
+        self._records = indexed(kit, scope)
+        self.golden = golden
+        self.sources = tuple(sorted(record.name for record in self._records))
+        self.patience = Patience()
+        self._measurer = Measurer(kit, asker, self._records)
+        self._writer = kit.models.assistant(Task.ANSWER)
+        self._judge = None
+        if judge:
+            if (assistant := kit.models.assistant(Task.JUDGE)) is None:
+                raise CodeloupeError(
+                    "A judge needs a model. Set CODELOUPE_PROVIDER, or evaluate with no judge."
+                )
+            self._judge = Judge(assistant, self.patience)
+
+    def run(self, progress: OnProgress | None) -> Run:
+        started_at, setup, total = datetime.now(UTC), self._setup(), len(self.golden.questions)
+        report = progress or (lambda _: None)
+        report(Progress(Stage.EVALUATING, 0, total))
+        cases = []
+        for case in self._cases():
+            cases.append(case)
+            report(Progress(Stage.EVALUATING, len(cases), total))
+        judge = self._judge.assistant if self._judge else None
+        run = Run(
+            id=uuid.uuid4().hex[:12],
+            golden=self.golden.name,
+            origins=self.golden.origins,
+            sources=self.sources,
+            started_at=started_at,
+            model=self._writer.name if self._writer else "",
+            judge=judge.name if judge else "",
+            judge_tokens=judge.usage.total if judge else 0,
+            setup=setup,
+            metrics=metrics_of(cases),
+            questions=total,
+            failed=sum(case.outcome is Outcome.FAILED for case in cases),
+            notices=tuple(self._notices(cases, setup)),
+            cases=tuple(cases),
+        )
+        History(self._kit.store.database).add(run)
+        return run
+
+    def _cases(self) -> Iterator[Case]:
+        for question in self.golden.questions:
+            if self.patience.stopping.is_set():
+                reason = "The run was stopped before it was asked."
+                yield Case(question=question, outcome=Outcome.FAILED, reason=reason)
+            else:
+                case = self._measurer.case(question)
+                yield self._judge.judged(case) if self._judge else case
+
+    def _setup(self) -> tuple[str, ...]:
+        settings = self._kit.settings()
+        facts = [f"answers by {self._writer.name}" if self._writer else "quoted answers"]
+        if self._writer:
+            facts.append(f"prompts {self._writer.prompts.fingerprint[:8]}")
+            facts.append(f"prompts of up to {settings.prompt_tokens:,} tokens")
+            facts += ["each sentence judged"] if settings.judge else []
+        for record in self._kit.store.catalog.in_scope(self.sources):
+            complete = settings.embeddings and record.vectors_for == record.generation
+            facts.append(f"{record.name} {'with' if complete else 'without'} all its vectors")
+            facts.append(f"{record.name} at index {(record.generation or '')[-8:]}")
+        return tuple(facts)
+
+    def _notices(self, cases: Sequence[Case], setup: tuple[str, ...]) -> Iterator[str]:
+        yield from self._measurer.notices
+        if self._setup() != setup:
+            yield "An index or a setting changed during the run. Run it again for steady figures."
+        if unjudged := [case for case in cases if case.unjudged]:
+            why = unjudged[-1].judgement.removeprefix("Not judged. ")
+            yield f"The judge left {counted(len(unjudged), 'answer')} unjudged. {why}"
