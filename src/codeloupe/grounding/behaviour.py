@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from codeloupe.grounding.branches import RAISES, needed_for, statements
+from codeloupe.grounding.branches import RAISES, SAYS_RAISES, needed_for, statements
 from codeloupe.grounding.claims import CONSTANTS, NAME, VALUE, Claim, Kind, Mention
 from codeloupe.grounding.conditions import Conditional, conditionals
-from codeloupe.grounding.grounds import Ground, Grounds, Problem
+from codeloupe.grounding.grounds import Ground, Grounds, Problem, shown
 from codeloupe.grounding.lexing import Line
 from codeloupe.grounding.sentences import code_span
 from codeloupe.grounding.vocabulary import CONDITION, NEGATION
 from codeloupe.storage.terms import stem
 
-_SAYS_RAISES = re.compile(r"\b(?:re-?)?(?:rais(?:es?|ed)|throw[sn]?|panics)\b")
 _SAYS_RETURNS = re.compile(
     rf"\breturns (?:an? |the )?(?P<what>{VALUE}|{NAME}|true\b|false\b|null\b)"
 )
@@ -47,7 +46,7 @@ def wrong_branch(claim: Claim, grounds: Grounds) -> Problem | None:
 def wrong_outcome(claim: Claim, grounds: Grounds) -> Problem | None:
     """A function that is said to return nothing where all that it does is raise."""
     said = _SAYS_RETURNS.search(claim.shape)
-    if not said or NEGATION.search(claim.shape[: said.start()]) or _SAYS_RAISES.search(claim.shape):
+    if not said or NEGATION.search(claim.shape[: said.start()]) or SAYS_RAISES.search(claim.shape):
         return None
     value = claim.spelled(said["what"])
     if CONSTANTS.get(value.casefold()) != "null" or "null" in map(CONSTANTS.get, grounds.words):
@@ -72,7 +71,7 @@ def wrong_omission(claim: Claim, grounds: Grounds) -> Problem | None:
         if line.indent > lines[1].indent or re.match(r"\s*(?:if|unless)\b", line.code):
             break
         if stem(said[1]) in map(stem, re.findall(r"(?<!\w)(\w++)\(", line.code)):
-            return Problem(f"the cited code always does that: {_shown(line)}")
+            return Problem(f"the cited code always does that: {shown(line)}")
     return None
 
 
@@ -121,7 +120,7 @@ def _on_opposite_condition(conditional: Conditional, grounds: Grounds) -> str:
             if outcome.search(lines[at].code):
                 tests = {conditional.agrees_with(fact): fact.test for fact in needed_for(lines, at)}
                 test = None if True in tests else tests.get(False)
-                reasons.append(f"{_shown(test)} rules out {_shown(lines[at])}" if test else "")
+                reasons.append(f"{shown(test)} rules out {shown(lines[at])}" if test else "")
         if reasons and all(reasons):
             return f"the condition is the other way round: in that case {reasons[0]}"
     return ""
@@ -131,7 +130,7 @@ def _outcomes(conditional: Conditional, grounds: Grounds) -> Iterator[re.Pattern
     """Patterns for the lines that do what is said to happen."""
     claim, then = conditional.claim, conditional.then
     own = {symbol.name for symbol in grounds.symbols if symbol.start_line < symbol.end_line}
-    if _SAYS_RAISES.search(then):
+    if SAYS_RAISES.search(then):
         yield RAISES
     if said := _SAYS_RETURNS.search(then):
         value = re.escape(claim.spelled(said["what"]))
@@ -154,12 +153,12 @@ def _with_other_outcome(conditional: Conditional, grounds: Grounds) -> str:
         if any(map(conditional.agrees_with, needed_for(lines, at, enclosing_only=True)))
     ]
     if ends and all(_ends_otherwise(end.code.strip(), conditional) for end in ends):
-        return f"on that condition the cited code has {_shown(ends[0])}"
+        return f"on that condition the cited code has {shown(ends[0])}"
     return ""
 
 
 def _ends_otherwise(statement: str, conditional: Conditional) -> bool:
-    raises, returns = _SAYS_RAISES.search(conditional.then), _SAYS_RETURNS.search(conditional.then)
+    raises, returns = SAYS_RAISES.search(conditional.then), _SAYS_RETURNS.search(conditional.then)
     if not (returned := _RETURN.match(statement)):
         return not raises and bool(returns or _SAYS_SILENTLY.search(conditional.then))
     if not returns:
@@ -169,7 +168,3 @@ def _ends_otherwise(statement: str, conditional: Conditional) -> bool:
         return CONSTANTS.get(given, CONSTANTS[wanted]) != CONSTANTS[wanted]
     name = re.split(r"\W+", wanted.rstrip(")"))[-1]
     return bool(_VARIANT.search(returned[1])) and name not in given and name not in _WRAPPERS
-
-
-def _shown(line: Line) -> str:
-    return f"{code_span(line.code.strip().rstrip(' {')[:100])} (line {line.number})"

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from codeloupe.grounding.lexing import Line
 
 RAISES = re.compile(r"\b(?:raise|throw|panic)\b")
+SAYS_RAISES = re.compile(r"\b(?:re-?)?(?:rais(?:es?|ed)|throw[sn]?|panics)\b")
+TEST = re.compile(r"(?:\} ?)?(?P<chained>else ?|els?)?(?P<word>if|unless)\b(?P<test>.*)")
 
-_TEST = re.compile(r"(?:\} ?)?(?P<chained>else ?|els?)?(?P<word>if|unless)\b(?P<test>.*)")
 _ELSE = re.compile(r"(?:\} ?)?else\b")
 _LEAVES = re.compile(r"(?:return|raise|throw|panic|continue|break)\b")
 _BEGINS = re.compile(r"(?:async )?(?:def|fn|func|function)\b|.{0,80}\bfunction\b")
@@ -47,7 +48,7 @@ def statements(lines: Sequence[Line]) -> list[Line]:
             joined.append(line)
         whole = joined[-1].code
         is_open = (
-            bool(_TEST.match(whole.strip()))
+            bool(TEST.match(whole.strip()))
             and len(whole) < 1000
             and (whole.count("(") > whole.count(")") or whole.endswith(("&&", "||")))
         )
@@ -57,14 +58,14 @@ def statements(lines: Sequence[Line]) -> list[Line]:
 def needed_for(lines: Sequence[Line], at: int, enclosing_only: bool = False) -> Iterator[Fact]:
     """From the branches that a statement is in, and from earlier ones that leave."""
     indent, in_else = lines[at].indent, False
-    if (own := _TEST.match(lines[at].code.strip())) and re.search(r"\) \{? ?\w", own["test"]):
+    if (own := TEST.match(lines[at].code.strip())) and re.search(r"\) \{? ?\w", own["test"]):
         return  # a branch on one line, whose end cannot be told from its test
     for above in range(at - 1, -1, -1):
         line = lines[above]
         code = line.code.strip()
         if line.indent > indent or _CONTINUES.match(code):
             continue
-        test, encloses = _TEST.match(code), line.indent < indent
+        test, encloses = TEST.match(code), line.indent < indent
         if test and (encloses or in_else):
             yield from _facts(test, line, holds=encloses)
         elif test and not enclosing_only and not test["chained"] and _leaves(lines, above):

@@ -69,7 +69,9 @@ class Mention:
 class Claim:
     """`shape` is the sentence in lower case, with `@n` for each name and `#n` for each value."""
 
-    def __init__(self, sentence: str) -> None:
+    def __init__(self, sentence: str, earlier: tuple[Mention, ...] = ()) -> None:
+        self.earlier = earlier
+        """The names in the sentence before, one of which an opening "it" may stand for."""
         self.text = fold(_LABEL.sub("", sentence)).replace("’", "'").strip()
         self.mentions: list[Mention] = []
         self.plain = ""

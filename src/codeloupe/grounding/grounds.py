@@ -8,12 +8,10 @@ from itertools import groupby
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.lexing import Line, split_comments
-from codeloupe.grounding.sentences import split_sentences
-from codeloupe.grounding.sources import Sources
+from codeloupe.grounding.sentences import code_span, split_sentences
+from codeloupe.grounding.sources import FUNCTION_KINDS, Sources
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.storage.terms import fold, terms
-
-FUNCTION_KINDS = ("function", "method", "constructor", "macro")
 
 _MOST_LINES_BEFORE = 300
 _LINES_AFTER = 60  # so that a comment or string that the excerpt cuts is seen to end
@@ -137,6 +135,10 @@ class Grounds:
     @cached_property
     def symbols(self) -> list[Symbol]:
         return [symbol for part in self.parts for symbol in part.symbols]
+
+
+def shown(line: Line) -> str:
+    return f"{code_span(line.code.strip().rstrip(' {')[:100])} (line {line.number})"
 
 
 def quoted(text: str, around: str = "") -> str:

@@ -22,6 +22,12 @@ class Match(NamedTuple):
     problem: Problem | None
 
 
+def rests_on(claim: Claim, grounds: Grounds) -> bool:
+    """Whether what a neighbouring sentence cites supports this one too."""
+    is_about = claim.names or shared_subject(claim, grounds) >= _LEAST_SHARED_WITH_NAMES
+    return bool(is_about) and not problem(claim, grounds)
+
+
 def closest(claim: Claim, candidates: Sequence[Excerpt], prepare: Prepare) -> Match | None:
     """The closest passage that supports or contradicts a claim, or else what the best one lacks."""
     shares = {excerpt: shared_subject(claim, prepare([excerpt])) for excerpt in candidates}

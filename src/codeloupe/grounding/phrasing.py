@@ -29,7 +29,7 @@ _CALLED = re.compile(
 )
 _INHERITS = re.compile(
     r"\b(?:inherits?(?: \w+ly)? from|inherits?|extends?|subclasses|derive[sd]? from"
-    rf"|(?:subclass|subtype|child class) of|(?P<plainly>implements)) {_OBJECTS}"
+    rf"|(?:subclass|subtype|child class) of|(?P<plainly>implements|kinds? of)) {_OBJECTS}"
 )
 _INHERITED = re.compile(
     r"\b(?:(?:base|parent|super) ?(?:class|type) (?:of|for)"
@@ -50,6 +50,26 @@ _VERBS = "calls|invokes|delegates to|extends|inherits from|derives from|subclass
 _BARE_NAME = re.compile(
     rf"(?:^|(?<=, ))(\w++)(?= (?:is a |is )?(?:{_VERBS}) )|\b(?:{_VERBS}) (\w++)(?![.`(-]\w)"
 )
+_CALLED_NOW = r"(?:is|are|gets) (?:\w+ )?(?:called|invoked)\b(?! (?:by|from|in|inside|within) )"
+# Other ways to state a call, each put into one that the patterns above read.
+_REWORDINGS = tuple(
+    (re.compile(pattern), plainly)
+    for pattern, plainly in (
+        (r"\bmakes (?:\w+ ){0,2}calls? (?:in)?to\b|\bis (?:\w+ ){1,2}caller of\b", "calls"),
+        (r"\bis (?:\w+ ){1,2}callee of\b", "is called by"),
+        (r" is (?:an?|the) (?:\w+ )?(?:function|method|helper|one) (?:that|which)\b", ""),
+        (rf"^(?:the )?(?:\w+ )?callers? of ({_OBJECT}) (?:is|are|include)\b", r"\1 is called by"),
+        (rf"^(?:inside|within|in) ({_OBJECT}), ({_OBJECT}) {_CALLED_NOW}", r"\1 calls \2"),
+        (rf"^({_OBJECT}),? (?:defined )?(?:in|of|from) {_OBJECT},?(?= \w+s\b)", r"\1"),
+        (
+            rf"^({_OBJECT}) and ({_OBJECT}) (?:both |each )?(?:call|invoke) ({_OBJECT})",
+            r"\1 calls \3; \2 calls \3",
+        ),
+    )
+)
+_CHAIN = re.compile(r"\bcall (?:chain|path|hierarchy)\b")
+_ARROW = re.compile(rf" ?(?:-+>|=>|→) ?({NAME})")
+_IT = re.compile(rf"(?:(?:then|next|\w+ly),? )?(?:it|this{_NOUN})(?: (?:then|also|first|\w+ly))? ")
 
 
 @dataclass(frozen=True)
@@ -78,7 +98,13 @@ def _with_names_marked(claim: Claim, names: Collection[str]) -> Claim:
         name = found[1] or found[2]
         return f"{found[0].removesuffix(name)}`{name}`" if name in names else found[0]
 
-    return Claim(_BARE_NAME.sub(marked, claim.text))
+    return Claim(_BARE_NAME.sub(marked, claim.text), claim.earlier)
+
+
+def _reworded(shape: str) -> str:
+    for pattern, plainly in _REWORDINGS:
+        shape = pattern.sub(plainly, shape)
+    return _ARROW.sub(r" uses \1; \1", shape) if _CHAIN.search(shape) else shape
 
 
 def _stated(
@@ -91,9 +117,12 @@ def _stated(
         found = (m for m in claim.within(fragment) if m.kind in (Kind.NAME, Kind.FILE))
         return tuple(m for m in found if m.kind is Kind.NAME or m.last in names)
 
-    for found in (*active.finditer(claim.shape), *passive.finditer(claim.shape)):
-        said, is_denied = _subjects(claim.shape, found)
+    shape = _reworded(claim.shape)
+    for found in (*active.finditer(shape), *passive.finditer(shape)):
+        said, is_denied = _subjects(shape, found)
         subjects = named(said)
+        if not said and found.re is _CALLS and _IT.fullmatch(shape, 0, found.start()):
+            subjects = claim.earlier
         for other in named(found["objects"]) if subjects else ():
             doers, target = (subjects, other) if found.re is active else ((other,), subjects[0])
             yield Stated(doers, target, bool(found["plainly"]), is_denied)

@@ -25,7 +25,8 @@ _NO_DENIAL = re.compile(
 # These deny or restrict in ways that counting "not" cannot follow.
 _HEDGED = re.compile(
     r"\b(?:preclud|prohibit|forbid|prevent|exclu|fail|refus|reject|skip|ignor|omit|avoid|disabl"
-    r"|lack|exempt|den[iy]|optional|waive|bar(?:red|s)|free\b|non-?\w|un\w*(?:ed|able)\b|miss|empty)"
+    r"|lack|exempt|den[iy]|optional|waive|bar(?:red|s)|free\b|non-?\w|un\w*(?:ed|able)\b|miss|empty"
+    r"|zero\b|0 )"
 )
 _RESTRICTED = re.compile(r"\b(?:only|unless|until|without|except|apart from|other than)\b", re.I)
 _MUST = re.compile(r"\b(?:must|shall|ha(?:s|ve) to|mandatory|(?:is|are) (?:required|obliged))\b")

@@ -21,6 +21,10 @@ _EVERYDAY_NAMES = frozenset(
 ) | frozenset(CONSTANTS)
 _LITERAL = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\\n]){0,500}+\1""")
 _PARTLY = re.compile(r"contain|includ|mention|start|begin|end|prefix|suffix|word")
+_HTTP_STATUS = re.compile(r"(?:HTTP )?([1-5]\d\d)(?: [A-Z][A-Za-z]+){0,4}")
+_TIME_ZONES = {
+    zone: rf"\b{zone[0]}[SD]?T\b" for zone in ("Eastern", "Central", "Mountain", "Pacific")
+}
 _ERROR = re.compile(r"(?:Error|Exception)$")
 _NEVER_LISTED = frozenset(map(stem, ("times", "attempts", "retries")))
 _THROUGHOUT = 0.25  # a name on this share of the pages is what the whole document is about
@@ -53,7 +57,7 @@ def _has(grounds: Grounds, mention: Mention, claim: Claim) -> bool:
         case Kind.FILE:
             return _has_file(grounds, mention)
         case Kind.EXPRESSION:
-            return _has_expression(grounds, mention)
+            return _has_expression(grounds, mention, claim)
         case Kind.STRING if all(part.is_code for part in grounds.parts):
             return _has_literal(grounds, mention.text, claim)
         case Kind.STRING | Kind.WORDING:
@@ -115,13 +119,15 @@ def _links_of(part: Ground, grounds: Grounds) -> Iterator[str]:
                     yield bare_name(reached.id)
 
 
-def _has_expression(grounds: Grounds, expression: Mention) -> bool:
+def _has_expression(grounds: Grounds, expression: Mention, claim: Claim) -> bool:
     if re.fullmatch(r"[\w./+-]+", expression.text):  # a header, a flag or a media type
         spelled = running(expression.text)
         joined = spelled.replace(" ", "")
         return spelled in running(grounds.text.replace("_", " ")) or (
             spelled in running(grounds.text) or joined in grounds.words
         )
+    if status := _HTTP_STATUS.fullmatch(expression.text):
+        return has_quantity(grounds, quantities(status[1])[0], claim)
     placeholders = re.sub(r"<\w+>|\{\w+\}", "", expression.text)
     said = {word.casefold() for word in re.findall(r"\w\w+|\d", placeholders)}
     return said <= grounds.words | _EVERYDAY_NAMES
@@ -168,6 +174,8 @@ def _knows(grounds: Grounds, name: str) -> bool:
     """A product or a party may be named anywhere in a file of code, or throughout a document."""
     wanted = _squeezed(name).removesuffix("s")
     if name.casefold() in _EVERYDAY_NAMES or wanted in _squeezed(grounds.text):
+        return True
+    if name in _TIME_ZONES and re.search(_TIME_ZONES[name], grounds.text):
         return True
     initials = "".join(re.findall(r"\b[A-Z]", grounds.text))
     if name in initials or stem(name.casefold()) in grounds.terms:

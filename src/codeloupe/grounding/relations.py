@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import bare_name
 from codeloupe.grounding.claims import Claim, Mention
-from codeloupe.grounding.grounds import FUNCTION_KINDS, Grounds, Problem
+from codeloupe.grounding.grounds import Grounds, Problem
 from codeloupe.grounding.lexing import split_comments
 from codeloupe.grounding.phrasing import Stated, stated_calls, stated_inheritance
 from codeloupe.grounding.sentences import code_span
+from codeloupe.grounding.sources import FUNCTION_KINDS
 from codeloupe.grounding.vocabulary import CONDITION
 from codeloupe.reading.filetypes import file_type
 from codeloupe.toolbox.values import VALUE_KINDS
@@ -19,6 +20,7 @@ _BY_SHAPE = ("go", "python", "ruby", "javascript", "typescript", "tsx")
 _ROOTS = ("Exception", "BaseException", "Object", "object", "Error", "Throwable")
 # A string of several words or a path names no function, unless code is interpolated in it.
 _MESSAGE = re.compile(r"""(["'])(?:\\.|(?!\1)[^\\\n]){0,500}+\1""")
+_INDIRECTLY = re.compile(r"indirect|eventual|ultimate|in turn|through|via|under the hood")
 _LONGEST_DETOUR = 3
 _MOST_MEANINGS = 8
 
@@ -70,9 +72,11 @@ def _against_call(stated: Stated, callers: Sequence[Symbol], claim: Claim, groun
     steps = _steps(callers, callee.last, grounds)
     if steps != 1 and (reason := _reversed(stated, grounds)):
         return reason
-    is_direct = stated.plainly and not re.search("indirect|eventual|ultimate", claim.shape)
-    if steps and (steps < _LONGEST_DETOUR or not is_direct):
-        return ""
+    # A third name in the sentence may be the function in between.
+    is_direct = stated.plainly and not _INDIRECTLY.search(claim.shape)
+    allowed = _LONGEST_DETOUR if not is_direct else 2 if len(claim.names) > 2 else 1
+    if steps:
+        return "" if steps <= allowed else f"{caller} reaches {callee} only through other calls"
     reached = grounds.sources.graph(callers[0].source).callees(callers[0].id, possible=False)
     known = some_of(list(dict.fromkeys(code_span(r.call.name) for r in reached)), 5)
     return f"the body of {caller} does not call {callee}" + (f"; it calls {known}" if known else "")

@@ -17,6 +17,8 @@ from codeloupe.toolbox import symbols
 from codeloupe.toolbox.kit import Kit
 from codeloupe.wording import some_of
 
+FUNCTION_KINDS = ("function", "method", "constructor", "macro")
+
 _HITS = 8
 
 
@@ -162,7 +164,19 @@ def _read(generation: Generation, path: str, place: WrittenPlace) -> Iterator[Ex
     whole = generation.read(path, None, None, page)
     if place.first is None or place.last is None:
         yield replace(whole, heading="")
-    elif 1 <= place.first <= place.last <= whole.end_line:
-        yield generation.read(path, place.first, place.last, page)
+    elif place.first > place.last:
+        raise NotFoundError("that range runs backwards")
+    elif place.first >= 1 and place.last <= whole.end_line:
+        yield generation.read(path, place.first, _last_meant(generation, path, place), page)
     else:
         raise NotFoundError(f"it has only lines 1-{whole.end_line}")
+
+
+def _last_meant(generation: Generation, path: str, place: WrittenPlace) -> int | None:
+    """One line that opens a function stands for the function."""
+    if place.first == place.last:
+        for symbol in generation.symbols(generation.file(path)):
+            is_here = (symbol.page, symbol.start_line) == (place.page, place.first)
+            if is_here and symbol.kind in FUNCTION_KINDS:
+                return symbol.end_line
+    return place.last

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Set
 
 from codeloupe.grounding.claims import Claim, Kind
-from codeloupe.grounding.grounds import FUNCTION_KINDS, Ground, Grounds, Problem
+from codeloupe.grounding.grounds import Ground, Grounds, Problem
+from codeloupe.grounding.sources import FUNCTION_KINDS
 from codeloupe.grounding.vocabulary import presence, topic_terms
 from codeloupe.search.query import content_terms
 from codeloupe.storage.terms import terms

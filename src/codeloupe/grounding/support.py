@@ -5,6 +5,8 @@ import re
 from codeloupe.grounding.behaviour import wrong_branch, wrong_omission, wrong_order, wrong_outcome
 from codeloupe.grounding.claims import Claim
 from codeloupe.grounding.grounds import Grounds, Problem
+from codeloupe.grounding.operations import denied_failure, unseen_operation
+from codeloupe.grounding.parties import other_party
 from codeloupe.grounding.polarity import says_otherwise
 from codeloupe.grounding.presence import absent, running
 from codeloupe.grounding.relations import wrong_call, wrong_inheritance
@@ -23,7 +25,10 @@ _CHECKS = (
     wrong_outcome,
     wrong_omission,
     wrong_order,
+    denied_failure,
+    unseen_operation,
     says_otherwise,
+    other_party,
 )
 _INTRODUCTION = re.compile(r"\*\*`([^`]+)`\*\* \(\w+\): ")
 _SHORTEST_QUOTATION = 3  # words

@@ -41,6 +41,7 @@ _PURE = re.compile(rf"{_STRING}|-?\d[\w.]*|(?i:{'|'.join(CONSTANTS)})")
 _AMOUNT = re.compile(
     r"(?:[\w.:]{1,40}\((?:\w{1,20}=)?)?\d[\d_ *<]*\)?"
 )  # `seconds(30)`, `8 * 1024`
+_FALLS_BACK = re.compile(r"(?:\|\||\?\?|\?:| or| else| :) -?\d[\w.]*$")  # `limit || 10`
 _KEYWORDS = frozenset({"const", "let", "var", "val", "static", "final", "mut", "if", "else"})
 _BY_DEFAULT = re.compile(
     r"default|unless (?:another|a different|told|overrid|you|one)|out of the box"
@@ -74,7 +75,9 @@ class Binding:
             is_switch = CONSTANTS[claimed.text.casefold()] != "null"
             return self.is_literal or (is_switch and bool(self._constants - {"null"}))
         if claimed.quantity:
-            return self.is_literal or bool(_AMOUNT.fullmatch(self.value))
+            return self.is_literal or bool(
+                _AMOUNT.fullmatch(self.value) or _FALLS_BACK.search(self.value)
+            )
         if claimed.kind is Kind.EXPRESSION:
             return bool(_STRINGS.fullmatch(self.value))
         return self.is_literal

@@ -10,12 +10,13 @@ from codeloupe.grounding.claims import Claim
 from codeloupe.grounding.drafts import Draft
 from codeloupe.grounding.finders import Finder
 from codeloupe.grounding.grounds import Ground, Grounds
-from codeloupe.grounding.matching import closest
+from codeloupe.grounding.matching import closest, rests_on
 from codeloupe.grounding.presence import absent
 from codeloupe.grounding.quotations import misquotation, quotes, share_copied
 from codeloupe.grounding.sentences import Form, Sentence, Verdict
 from codeloupe.grounding.sources import BadPlaceError, Sources, UnreadPlaceError
 from codeloupe.grounding.support import is_verbatim, problem
+from codeloupe.grounding.vocabulary import topic_terms
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.storage.terms import words
 
@@ -25,13 +26,15 @@ _MOSTLY_COPIED = 0.5
 _NEIGHBOURS = 10
 _OWN_WORDS = "these are the source's own words"
 _PROPOSES = re.compile(
-    r"\b(?:could|would|should|might|propos\w+|suggest\w*|recommend\w*|consider|example|instead"
-    r"|usage|todo|let's|you can|we will|we'll)\b|^(?:add|change|replace|try|run|use|to)\b",
+    r"\b(?:could|would|should|might|propos\w+|suggest\w*|recommend\w*|consider|instead(?! of)"
+    r"|example(?!\.\w)|usage|todo|let's|you can|we will|we'll)\b"
+    r"|^(?:to [^,]{1,80}, )?(?:add|change|replace|try|run|use|set|call)\b|^to [^,]*:$",
     re.IGNORECASE,
 )
 _PRESENTS = re.compile(
     r"\b(?:here is|here's|defined|implemented|reads|looks like|source|excerpt|the code)\b", re.I
 )
+_ANNOUNCES = re.compile(r"(?:here(?:'s| is| are)|below (?:is|are)|let me|let's)\b", re.IGNORECASE)
 _CHAT = re.compile(r"\b(?:I|me|[Hh]ope|[Ss]ure|[Tt]hanks)\b(?![./])")
 # What Codeloupe's own answers say about themselves, and counts that come from the call graph.
 _ABOUT_THE_ANSWER = re.compile(
@@ -59,8 +62,7 @@ class Verifier:
         for at, draft in enumerate(drafts):
             if draft.leads_in and found[at].verdict is Verdict.NOT_CHECKED:
                 after = (found[later] for later in range(at + 1, min(len(found), at + 50)))
-                items = takewhile(lambda s: s.form in (Form.ITEM, Form.CODE), after)
-                found[at] = self._introducing(found[at], list(items))
+                found[at] = self._introducing(found[at], _introduced(list(after)))
         return tuple(found)
 
     def _judge(self, drafts: Sequence[Draft], at: int, before: Sentence | None) -> Sentence:
@@ -76,12 +78,14 @@ class Verifier:
             return _marked(
                 draft, Verdict.NOT_CHECKED, "a bare label, yes or no, which states nothing", cited
             )
+        follows = before and draft.continues and len(before.text) <= _LONGEST_SENTENCE
+        claim = Claim(draft.text, tuple(Claim(before.text).names) if before and follows else ())
         if not cited:
-            return self._uncited(draft, self._cited_nearby(drafts, at, before))
+            return self._uncited(draft, claim, self._cited_nearby(drafts, at, before))
         grounds = self._grounds(cited)
         if is_verbatim(draft.text, grounds):
             return _marked(draft, Verdict.SUPPORTED, _OWN_WORDS, cited)
-        if found := problem(Claim(draft.text), grounds):
+        if found := problem(claim, grounds):
             return _marked(draft, Verdict.UNSUPPORTED, found.reason, cited)
         reason = "the cited text has its subject, names and values, and no check contradicts it"
         return _marked(draft, Verdict.SUPPORTED, reason, cited)
@@ -107,13 +111,15 @@ class Verifier:
                     break  # that sentence gets the reason
         return nearby
 
-    def _uncited(self, draft: Draft, nearby: Sequence[Excerpt]) -> Sentence:
+    def _uncited(self, draft: Draft, claim: Claim, nearby: Sequence[Excerpt]) -> Sentence:
         for excerpt in nearby:
             if is_verbatim(draft.text, self._grounds([excerpt])):
                 return _marked(draft, Verdict.SUPPORTED, _OWN_WORDS, [excerpt])
-        claim = Claim(draft.text)
         if what := self._states_nothing(draft, claim):
             return _marked(draft, Verdict.NOT_CHECKED, what)
+        if draft.continues and nearby and rests_on(claim, self._grounds(nearby)):
+            reason = "it cites nothing, but its paragraph's citation has its subject and names"
+            return _marked(draft, Verdict.SUPPORTED, reason, nearby)
         match = closest(claim, [*nearby, *self._finder.candidates(claim)], self._grounds)
         evidence, found = match or ((), None)
         if match and not found:
@@ -132,6 +138,9 @@ class Verifier:
         """Why an uncited sentence can be neither confirmed nor refuted, if that is so."""
         if draft.form is Form.HEADING or draft.text.endswith("?"):
             return "a heading or a question, which states nothing"
+        is_bare = draft.leads_in and len(topic_terms(claim.text)) < _FEWEST_WORDS
+        if not claim.mentions and (is_bare or _ANNOUNCES.match(claim.text)):
+            return "a lead-in, which states nothing by itself"
         code = (e for e in self._finder.shown if file_type(e.path).category is Category.CODE)
         is_short = len(words(draft.text)) < _FEWEST_WORDS and len(claim.mentions) < 2
         if is_short or any(quotes(draft.text, excerpt) for excerpt in code):
@@ -171,6 +180,13 @@ class Verifier:
     def _grounds(self, excerpts: Sequence[Excerpt]) -> Grounds:
         parts = [self._prepared.setdefault(e, Ground(e, self._sources)) for e in excerpts]
         return Grounds(parts, self._sources)
+
+
+def _introduced(after: list[Sentence]) -> list[Sentence]:
+    """One code block, or a list with the blocks in it."""
+    if after and after[0].form is Form.CODE:
+        return after[:1]
+    return list(takewhile(lambda sentence: sentence.form in (Form.ITEM, Form.CODE), after))
 
 
 def _marked(draft: Draft, verdict: Verdict, reason: str, cited: Sequence[Excerpt] = ()) -> Sentence:

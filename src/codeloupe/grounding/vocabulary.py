@@ -92,6 +92,10 @@ def topic_terms(text: str) -> frozenset[str]:
     return frozenset(term for term in content_terms(text) if not term.isdigit()) - _FRAMING
 
 
+def are_alike(one: Set[str], other: Set[str]) -> bool:
+    return any(one & group and other & group for group in _ALIKE)
+
+
 def presence(term: str, present: Set[str]) -> float:
     """1 for the term or an abbreviation of it, such as `config`; less for a word like it."""
     if term in present:

@@ -1,0 +1,51 @@
+"""Whether a document says it of the party or product that the sentence names, or of another."""
+
+import re
+
+from codeloupe.grounding.claims import Claim
+from codeloupe.grounding.grounds import Grounds, Problem, quoted
+from codeloupe.grounding.vocabulary import are_alike, topic_terms
+from codeloupe.search.query import STOP_WORDS
+
+_WORD = r"[A-Z][A-Za-z]++(?!['’.]\w)"
+_PROPER_NAME = re.compile(rf"(?<=[a-z,] ){_WORD}(?: {_WORD}){{0,3}}")
+_AUXILIARIES = dict.fromkeys(("shall", "will", "must", "should"), "must") | {
+    word: word for word in ("is", "are", "may", "can", "has", "have")
+}
+_LEAST_SHARED = 0.75
+_FEWEST_TERMS = 2
+
+
+def other_party(claim: Claim, grounds: Grounds) -> Problem | None:
+    """The closest sentence has another name in that spot, and none with this name is as close."""
+    sentences = [s for part in grounds.parts if not part.is_code for s in part.prose]
+    for name in _PROPER_NAME.finditer(claim.text) if sentences else ():
+        own = topic_terms(name[0])
+        rest = topic_terms(claim.text) - own
+        shared = {sentence: len(rest & topic_terms(sentence)) for sentence in sentences}
+        naming = [sentence for sentence in sentences if own <= topic_terms(sentence)]
+        best = max(sentences, key=shared.__getitem__)
+        if not naming or shared[best] <= max(map(shared.__getitem__, naming)):
+            continue
+        if shared[best] < max(_FEWEST_TERMS, _LEAST_SHARED * len(rest)):
+            continue
+        for other in _PROPER_NAME.finditer(best):
+            theirs = topic_terms(other[0])
+            is_another = theirs.isdisjoint(own | rest) and not are_alike(own, theirs)
+            if theirs and is_another and _spots(name) & _spots(other):
+                said = quoted(best, other[0])
+                return Problem(f"the cited text says that of {other[0]}, not {name[0]}: {said}")
+    return None
+
+
+def _spots(name: re.Match[str]) -> set[tuple[str, ...]]:
+    """What gives a name its role: the verb after it, or the two words before it."""
+    before = re.findall(r"\w+", name.string[: name.start()].casefold())
+    before = [word for word in before if word != "the"][-2:]
+    after = "".join(name.string[name.end() :].casefold().split()[:1])
+    spots: set[tuple[str, ...]] = set()
+    if after in _AUXILIARIES:
+        spots.add((_AUXILIARIES[after],))
+    if len(before) == 2 and not STOP_WORDS.issuperset(before):
+        spots.add(tuple(before))
+    return spots
