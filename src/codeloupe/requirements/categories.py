@@ -8,7 +8,8 @@ from codeloupe.requirements.patterns import any_of, either
 
 SUPPLIER = either(
     r"(?:sub-?)?contractors? suppliers? vendors? offerors? bidders? tenderers? proposers? quoters? "
-    r"consultants? service_providers? awardees? proponents? respondents?"
+    r"consultants? service_providers? awardees? proponents? respondents? (?-i:(?<=[Tt]he\s)Provider) "
+    r"(?:successful|selected|chosen|winning|awarded|appointed)_(?:firm|company|agency|partner|provider)"
 )
 
 # Words for what the product is like. They count whoever the sentence is about.
@@ -54,7 +55,8 @@ _DEALINGS = {
 }
 _SECTIONS = {
     Category.SUBMISSION: r"submissions? submittals? (?:instructions|notices)_to quotations? how_to_respond "
-    r"(?:proposal|response|bid|tender)_(?:format|contents?|requirements|instructions) "
+    r"(?:proposal|response|bid|tender)_(?:format|contents?|requirements|instructions|preparation) "
+    r"(?:format|contents?|preparation)_of_(?:the_)?(?:proposal|response|bid|tender)s? "
     r"evaluation_(?:criteria|factors) basis_(?:of|for)_award",
     Category.STAFFING: r"staffing personnel qualifications",
     Category.COMMERCIAL: r"commercial pricing price invoices? insurance data_rights "
@@ -93,7 +95,7 @@ _SECTION_WEIGHT = 1.5
 
 def categorise(text: str, heading: str = "") -> Category:
     """When in doubt it is functional, so that it is traced and not set apart."""
-    section = _section_category(heading)
+    section = section_category(heading)
     scores = {
         category: float(len({word.casefold() for word in words.findall(text)}))
         for category, words in _WORDS.items()
@@ -114,10 +116,9 @@ def categorise(text: str, heading: str = "") -> Category:
     return Category.DELIVERY if is_service else Category.FUNCTIONAL
 
 
-def _section_category(heading: str) -> Category | None:
+def section_category(heading: str) -> Category | None:
     """Instructions to bidders cover all that is under them. Otherwise the nearest title counts."""
     titles = heading.split(HEADING_SEPARATOR)
-    titles = titles[1:] or titles  # the first is the document's name
     if any(map(_TITLES[Category.SUBMISSION].search, titles)):
         return Category.SUBMISSION
     named = (

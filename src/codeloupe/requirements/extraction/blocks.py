@@ -35,6 +35,8 @@ class Block:
     heading: str
     marker: Marker | None = None
     cells: tuple[Cell, ...] = ()
+    section: str = ""
+    """Its heading without the document's name."""
 
     @property
     def body(self) -> Words:

@@ -23,22 +23,32 @@ class Modal(Enum):
     CALLED_FOR = r"(?:may|might) (?:also )?be (?:required|asked|requested|called)"
     MAY_REQUIRE = r"may (?:also )?(?:require|request|ask)"
     SHALL = rf"shall|(?:will )?{_BE} (?:required|obliged|obligated) to|{_BE} prohibited"
+    ESSENTIAL = r"it is (?:\w+ly )?(?:essential|imperative|vital|critical|necessary) (?:that|for)"
     MUST = r"must(?![- ]haves?\b(?! \w))"
     EXPECTED = rf"(?:will )?{_BE} (?:expected|encouraged|advised|requested|asked) to"
     NEEDED = (
         rf"(?:will )?{_BE} (?:required|mandatory)|(?:is|are) not (?:permitted|allowed)"
         r"|(?:is|are) limited to (?:no more than |a maximum of )?\d+"
     )
-    PREFERRED = rf"{_BE} (?:preferred|desired|desirable|recommended)|ought to"
+    PREFERRED = (
+        rf"(?:would )?{_BE} (?:preferred|preferable|desired|desirable|recommended|advantageous"
+        r"|an advantage|a plus|a bonus|nice to have)|ought to|it is (?:very )?important that"
+        r"|preference (?:will|may|shall) be given"
+    )
+    OWNED = r"(?:is|are|becomes?|remains?) (?:the )?(?:\w+ ){0,3}property of"
     UNDERTAKES = (
         rf"(?:will )?{_BE} (?:responsible for|subject to|accountable for)|agrees?|warrants"
         r"|undertakes|certifies|attests|confirms|ensures"
     )
-    NEEDS = r"(?:will )?(?:needs?|has|have) to|(?:is|are) to(?! be (?:determined|confirmed))"
-    FORBIDDEN = r"may not|cannot|can not"
+    NEEDS = (
+        r"(?:will )?(?:needs?|has|have) to|(?:is|are) (?:not )?to(?! be (?:determined|confirmed))"
+    )
+    FORBIDDEN = r"may not|cannot|can not|can['’]t"
+    NEVER = r"(?:under no circumstances|in no (?:event|case)|at no time) (?:may|will|can)"
+    CAN = r"can|(?:is|are) able to"
     SHOULD = r"should"
     WILL = r"will"
-    MAY = rf"may(?! \d)|{_BE} (?:permitted|allowed|free) to"
+    MAY = rf"may(?! \d)|{_BE} (?:permitted|allowed|free)(?: to|(?= with))"
     REQUIRES = r"requires|require|needs"
     WISHES = (
         r"expects?|intends?|prefers?|wants?|wishes|desires|requests|encourages"
@@ -54,6 +64,7 @@ class Clause(NamedTuple):
     verb: str
     relative: bool
     conditional: bool
+    subject: str
 
     @property
     def dependent(self) -> bool:
@@ -108,6 +119,10 @@ def clauses(sentence: str, parties: Parties, before: Party) -> Iterator[Clause]:
             continue  # the month; "Should the system fail, ..."
         lead = _ADVERB.sub("", text[max(start, found.start() - _REACH) : found.start()].rstrip())
         phrase = _subject_phrase(lead)
+        if (
+            found.lastgroup == Modal.NEVER.name
+        ):  # "In no case may the supplier": the subject follows
+            phrase = " ".join(text[found.end() :].split()[:2])
         subject = party
         if not _COORDINATED.search(phrase):
             subject = _party(phrase, parties, party or before)
@@ -118,7 +133,7 @@ def clauses(sentence: str, parties: Parties, before: Party) -> Iterator[Clause]:
             continue
         predicate = text[found.end() : found.end() + _REACH].lstrip()
         relative, conditional = bool(_RELATIVE.search(phrase)), bool(_CONDITION.search(phrase))
-        yield Clause(modal, subject, predicate, found[0], relative, conditional)
+        yield Clause(modal, subject, predicate, found[0], relative, conditional, phrase)
         if not relative:  # after "staff who may enter", the subject is still "staff"
             start, party = found.end(), subject
 

@@ -9,6 +9,7 @@ from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.requirements.extraction.blocks import Block, Kind, Line
 from codeloupe.requirements.extraction.document_blocks import document_blocks
 from codeloupe.requirements.extraction.markers import ID
+from codeloupe.requirements.extraction.sections import with_sections
 from codeloupe.requirements.extraction.text_blocks import text_blocks
 from codeloupe.requirements.extraction.words import Fragment, Page
 from codeloupe.requirements.model import one_line
@@ -79,7 +80,8 @@ def specifications(generation: Generation) -> Iterator[Document]:
 
 
 def read_document(generation: Generation, file: IndexedFile) -> Document:
-    return Document(file.path, _blocks(file.path, list(_lines(generation, file))))
+    blocks = _blocks(file.path, list(_lines(generation, file)))
+    return Document(file.path, tuple(with_sections(blocks)))
 
 
 def read_passage(passage: Excerpt) -> tuple[Block, ...]:

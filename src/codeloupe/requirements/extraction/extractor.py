@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from codeloupe.requirements.categories import section_category
 from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.force import STORY, Force, force_of
 from codeloupe.requirements.extraction.found import Found
@@ -12,6 +13,7 @@ from codeloupe.requirements.extraction.lists import (
     announces,
     are_duties,
     awaits_verb,
+    is_command,
     nested,
     starts_with_verb,
 )
@@ -20,12 +22,13 @@ from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.rows import in_row
 from codeloupe.requirements.extraction.sections import (
     is_background,
+    is_unwanted,
     level_named,
     level_under,
     specifies,
 )
 from codeloupe.requirements.extraction.words import Words, joined
-from codeloupe.requirements.model import Level, one_line
+from codeloupe.requirements.model import Category, Level, one_line
 from codeloupe.requirements.patterns import any_of
 
 _RUN_IN_TITLE = re.compile(
@@ -33,7 +36,12 @@ _RUN_IN_TITLE = re.compile(
     r"|(?P<plain>[A-Z][\w/&()’'-]*,?(?: (?:[A-Z(][\w/&()’'-]*,?|of|and|the|for|to|in|&)){0,9})"
     r"(?::| [–—-]|\.)\s+(?=[A-Z])"
 )
-_ASIDE = any_of(r"rationale reason example for_example background source justification")
+_ASIDE = re.compile(
+    r"[*_(]{0,3}(?:rationale|reason|why|(?:for )?examples?|background|source|justification)"
+    r"[*_]{0,2}(?::| [–—-] )",
+    re.IGNORECASE,
+)
+_OF_TODAY = any_of("today now currently presently at_present")
 _MODAL_WORD = any_of("shall must should will may")
 _SOFTER = {"should": Level.SHOULD, "may": Level.MAY}
 _DESCRIBES = re.compile(r"\b(?:is|are|was|were|has|have|had|will)\b")
@@ -62,8 +70,8 @@ def extract(blocks: Sequence[Block]) -> Iterator[Found]:
     parties = Parties(block.words.text for block in blocks)
     walker = _Walker(parties)
     for node in nested(blocks):
-        for found in walker.walk(node, Frame(level_under(node.block.heading))):
-            yield found._replace(in_deal=parties.is_deal)
+        for found in walker.walk(node, Frame(level_under(node.block.section))):
+            yield found._replace(section=node.block.section, in_deal=parties.is_deal)
 
 
 class _Walker:
@@ -74,16 +82,18 @@ class _Walker:
 
     def walk(self, node: Node, frame: Frame) -> Iterator[Found]:
         block = node.block
+        if is_unwanted(block.section):
+            return
         if block.kind is Kind.ROW:
             if found := in_row(block, self._parties, frame.level):
                 yield found
             return
         topic, body = _without_title(block)
-        statements = [] if _ASIDE.fullmatch(topic) else self._statements(body, block)
+        statements = [] if _ASIDE.match(block.body.text) else self._statements(body, block)
         own_id = self._own_id(block, statements)
         below, rest = frame, node.children
         if block.kind is not Kind.ITEM or block.own_id:
-            below = Frame(level_under(block.heading))
+            below = Frame(level_under(block.section))
         if STORY.match(body.text):
             below = Frame(None)  # its acceptance criteria are part of it
         elif rest and statements and announces(statements[-1].words.text):
@@ -109,12 +119,22 @@ class _Walker:
         for sentence in body.sentences():
             force = force_of(sentence.text, self._parties, party)
             party = force.party
-            if force.foretold and level_under(block.heading) is Level.MUST:
-                force = force._replace(level=Level.MUST)
+            force = force._replace(level=force.level or self._implied(force, sentence.text, block))
             if not _counts(force, sentence.text, block):
                 force = force._replace(level=None)
             statements.append(Statement(sentence, force))
         return statements
+
+    def _implied(self, force: Force, text: str, block: Block) -> Level | None:
+        """What binds only because of the section that it stands in."""
+        if _OF_TODAY.search(text) or block.kind is Kind.HEADING:
+            return None
+        is_instruction = section_category(block.section) is Category.SUBMISSION
+        if is_instruction and block.kind is Kind.PARAGRAPH and is_command(text):
+            return Level.MUST
+        if force.foretold:
+            return level_under(block.section)
+        return level_under(block.section) if force.describes and specifies(block.section) else None
 
     def _own_id(self, block: Block, statements: list[Statement]) -> str:
         """Its own label, or that of a section which is titled as one requirement."""
@@ -135,7 +155,7 @@ class _Walker:
         text = one_line(lead.words.text)
         if lead.force.level:
             return Frame(lead.force.level, text)
-        if lead.force.party is Party.BUYER or is_background(block.heading):
+        if lead.force.party is Party.BUYER or is_background(block.section):
             return Frame(None)
         if block.kind is Kind.ITEM and outer.level:
             return Frame(outer.level, f"{outer.lead_in} {text}".strip())
@@ -216,8 +236,9 @@ def _counts(force: Force, text: str, block: Block) -> bool:
         return False
     if block.kind is Kind.HEADING:
         return force.explicit and (text.endswith((".", ":")) or not text.istitle())
-    if is_background(block.heading) and not _is_label(block.own_id):
-        is_firm = force.explicit and force.level is Level.MUST
+    if is_background(block.section) and not _is_label(block.own_id):
+        is_firm = force.explicit and (force.level is Level.MUST or force.party is Party.PRODUCT)
+        is_firm = is_firm and not _OF_TODAY.search(text)
         return is_firm or force.party is Party.SUPPLIER or STORY.match(text) is not None
     return True
 
@@ -233,7 +254,7 @@ def _is_duty(block: Block, first: Statement, frame: Frame, own_id: str, has_item
     if first.force.party is Party.BUYER or count < _FEWEST_WORDS or _NOT_ASKED.search(text):
         return False
     if _is_label(own_id):
-        return bool(frame.level or text.endswith("."))
+        return bool(frame.level) or (text.endswith(".") and not is_background(block.section))
     if own_id:  # a numbered paragraph
-        return specifies(block.heading) and _OF_BEHAVIOUR.match(text) is not None
-    return specifies(block.heading) or not _DESCRIBES.search(text[:60])
+        return specifies(block.section) and _OF_BEHAVIOUR.match(text) is not None
+    return specifies(block.section) or not _DESCRIBES.search(text[:60])

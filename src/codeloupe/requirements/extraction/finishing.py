@@ -47,7 +47,7 @@ def finished(found: Iterable[Found]) -> Iterator[Requirement]:
         uses[name] += 1
         identifier = name if uses[name] == 1 else f"{name}/{uses[name]}"
         first = first_with.setdefault(gist, identifier)
-        section = HEADING_SEPARATOR.join(filter(None, (item.heading, item.topic)))
+        section = HEADING_SEPARATOR.join(filter(None, (item.section, item.topic)))
         category = categorise(statement, section)
         if not (category.code_can_meet or item.in_deal):
             category = categorise(statement)

@@ -16,6 +16,8 @@ class Force(NamedTuple):
     """Said with shall, must or should, and not merely implied."""
     foretold: bool = False
     """A passive with "will" and no doer, which binds only in a section of duties."""
+    describes: bool = False
+    """What somebody can, cannot or will do, which binds only where the product is specified."""
 
 
 STORY = re.compile(
@@ -43,7 +45,7 @@ _DUTY_OF = re.compile(
 )
 _INSTRUCTION = re.compile(
     r"(?:Please )?(?i:provide|describe|submit|include|explain|identify|attach|demonstrate|ensure"
-    r"|list|indicate|do not) (?!of\b)(?=[a-z])"
+    r"|list|indicate|discuss|do not) (?!of\b)(?=[a-z])"
 )
 _JUDGED = either(
     "evaluated scored rated ranked considered rejected disqualified awarded deemed invited "
@@ -66,12 +68,19 @@ _SUPPLIED = re.compile(r"(?:not )?be (?:provided|furnished|given|made|revised)\b
 _WITH_CONSENT = re.compile(
     r"\b(?:with|upon|subject to) (?:\S+ ){0,4}(?:approval|consent|permission)"
 )
+_OF_THE_TERM = re.compile(
+    r"\b(?:contract|agreement|term|period of performance) will (?:run|last|be for|be \w+ (?:\(\d+\) )?(?:year|month))",
+    re.IGNORECASE,
+)
+_NEW_DUTY = re.compile(r"[,;] (?:and|but) (?:\w+ ){1,4}(?:shall|must)\b")
 _CAPABILITY = re.compile(r"(?:not )?(?:be able to|have the (?:ability|option)|be allowed)")
 _OWN_ACTION = re.compile(r"to\b")
 _MAKERS = (Party.SUPPLIER, Party.PRODUCT)
 _EXPLICIT = (Modal.SHALL, Modal.MUST, Modal.SHOULD)
 _WHOEVER = {
-    **dict.fromkeys((Modal.SHALL, Modal.MUST, Modal.NEEDED), Level.MUST),
+    **dict.fromkeys(
+        (Modal.SHALL, Modal.MUST, Modal.NEEDED, Modal.ESSENTIAL, Modal.NEVER), Level.MUST
+    ),
     **dict.fromkeys((Modal.SHOULD, Modal.PREFERRED), Level.SHOULD),
     Modal.CALLED_FOR: Level.MAY,
 }
@@ -88,7 +97,8 @@ def force_of(sentence: str, parties: Parties, before: Party = Party.OTHER) -> Fo
     for clause in found:
         if _asserts(clause, main) and (level := _level(clause, parties)):
             return Force(level, clause.party, clause.modal in _EXPLICIT or clause.shouted)
-        if clause.modal in (Modal.WISHES, Modal.GUESSES) and not clause.dependent:
+        is_thought = clause.modal in (Modal.WISHES, Modal.GUESSES) and not clause.dependent
+        if is_thought and not _NEW_DUTY.search(clause.predicate):
             break  # what follows is the content of a thought that binds nobody
     if parties.is_deal:
         duty = _DUTY_OF.search(sentence)
@@ -96,7 +106,8 @@ def force_of(sentence: str, parties: Parties, before: Party = Party.OTHER) -> Fo
             return Force(Level.MUST, Party.SUPPLIER)
     if not main:
         return Force(None, Party.OTHER)
-    return Force(None, main[0].party, foretold=_is_foretold(main[0], parties))
+    first = main[0]
+    return Force(None, first.party, False, _is_foretold(first, parties), _describes(first, parties))
 
 
 def _asserts(clause: Clause, main: list[Clause]) -> bool:
@@ -110,7 +121,7 @@ def _level(clause: Clause, parties: Parties) -> Level | None:
     if clause.party is Party.BUYER and not _CAPABILITY.match(clause.predicate):
         # What the buyer asks of others is a requirement. What it will do itself is not.
         return None if _OWN_ACTION.match(clause.predicate) else _ASKED.get(clause.modal)
-    if clause.modal is not Modal.MUST and _falls_to_buyer(clause, parties):
+    if clause.modal not in (Modal.MUST, Modal.SHOULD) and _falls_to_buyer(clause, parties):
         return None
     return _WHOEVER.get(clause.modal) or _by_subject(clause)
 
@@ -125,6 +136,14 @@ def _by_subject(clause: Clause) -> Level | None:
         case Modal.UNDERTAKES if party is Party.SUPPLIER:
             return Level.MUST
         case Modal.NEEDS | Modal.WILL if is_made and not _FORECAST.match(predicate):
+            return Level.MUST
+        case Modal.NEEDS if party is Party.USER or predicate.startswith(("be ", "exceed ")):
+            return Level.MUST
+        case Modal.WILL if _OF_THE_TERM.search(f"{clause.subject} will {predicate[:30]}"):
+            return Level.MUST
+        case Modal.OWNED if not names_supplier(predicate[:40]):
+            return Level.MUST
+        case Modal.MAY | Modal.CAN if clause.subject.startswith(("Only ", "No ")):
             return Level.MUST
         case Modal.FORBIDDEN if (
             party is Party.SUPPLIER or names_supplier(predicate) or predicate.startswith("exceed")
@@ -142,6 +161,14 @@ def _is_foretold(clause: Clause, parties: Parties) -> bool:
         return False
     is_passive = _PASSIVE.match(clause.predicate) and not _SUPPLIED.match(clause.predicate)
     return bool(is_passive) and not _falls_to_buyer(clause, parties)
+
+
+def _describes(clause: Clause, parties: Parties) -> bool:
+    if clause.party is Party.BUYER or _falls_to_buyer(clause, parties):
+        return False
+    if clause.modal is Modal.WILL:  # in a deal, an unknown doer may well be the buyer
+        return not (parties.is_deal or _FORECAST.match(clause.predicate))
+    return clause.modal in (Modal.CAN, Modal.FORBIDDEN, Modal.NEEDS)
 
 
 def _falls_to_buyer(clause: Clause, parties: Parties) -> bool:

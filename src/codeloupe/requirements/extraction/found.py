@@ -14,5 +14,6 @@ class Found(NamedTuple):
     lead_in: str = ""
     topic: str = ""
     """A run-in title, or a table's word for its kind: a hint at the category."""
+    section: str = ""
     in_deal: bool = False
     """Whether its document has a supplier. If not, a section on prices is about a feature."""

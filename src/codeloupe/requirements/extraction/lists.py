@@ -12,6 +12,7 @@ from codeloupe.requirements.patterns import any_of
 
 _VERBS = any_of(
     """accept achieve add adhere administer advise alert allow analy[sz]e apply archive assess
+    cleanse discuss edit furnish load move outline print redesign replace specify summari[sz]e
     assign assist attend audit authenticate automate avoid be build calculate capture carry check
     collaborate collect communicate complete comply conduct configure continue contribute convert
     coordinate create define delete deliver demonstrate deploy describe design detect determine
@@ -39,8 +40,10 @@ _OF_DUTIES = any_of(
 _OF_DETAILS = any_of(
     r"information fields? (?:data_)?elements attributes columns details steps conditions examples? "
     r"such_as areas formats? values types browsers languages standards regulations laws policies "
-    r"clauses statuses states roles locations address (?:if|when|where|unless)\W*$"
+    r"clauses statuses states roles locations address "
+    r"(?:if|when|where|unless|giving|showing|stating|specifying|containing|indicating)\W*$"
 )
+_AFTER_A_NOUN = re.compile(r"^of\b|^(?:\w+ ){0,2}(?:is|are|was|will|may|can|has|have)\b")
 _FEWEST_WORDS_IN_A_DUTY = 4
 _DEEPEST = 12
 
@@ -93,6 +96,14 @@ def starts_with_verb(text: str) -> bool:
     first = first.rstrip(",*")
     bare = first.removesuffix("ing")
     return any(_VERBS.fullmatch(form) for form in (first, bare, f"{bare}e", bare[:-1]))
+
+
+def is_command(sentence: str) -> bool:
+    """ "Send one copy", where "Review of the offers" and "Sending is free" are not."""
+    first, _, rest = sentence.removeprefix("Please ").partition(" ")
+    if sentence.startswith("Please "):
+        return first not in ("note", "see", "refer")
+    return bool(_VERBS.fullmatch(first)) and not _AFTER_A_NOUN.search(rest[:40])
 
 
 def are_duties(lead_in: str, items: Sequence[Node]) -> bool:

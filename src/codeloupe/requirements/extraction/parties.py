@@ -40,7 +40,7 @@ _PRODUCTS = either(
 )
 _USERS = either(
     r"users? administrators? admins? operators? customers? visitors? members? residents? "
-    r"applicants? patients? students?"
+    r"applicants? patients? students? tenants? citizens? guests? subscribers?"
 )
 _SUPPLIER = re.compile(rf"\b{SUPPLIER}\b", re.IGNORECASE)
 _SUPPLIER_AS_HEAD = re.compile(
@@ -51,9 +51,13 @@ _USER = re.compile(rf"\b{_USERS}$", re.IGNORECASE)
 _NAME = r"[A-Z][\w.&-]{1,30}(?: [A-Z][\w.&-]{1,30}){0,4}"
 _BUYING = re.compile(
     rf"\b({_NAME})\)? (?:reserves the right|seeks|is (?:seeking|soliciting|requesting|issuing)"
+    rf"|is (?:accepting|inviting|looking for)|may reject|requests (?:proposals|bids|quotes)"
     rf"|invites|intends to (?:award|issue|procure)|(?:expects|requires) (?:that )?(?:the|an?) "
-    rf"(?i:{SUPPLIER})|will (?:evaluate|award|reimburse|furnish))\b"
+    rf"(?i:{SUPPLIER})|will (?:evaluate|award|reimburse|furnish|negotiate))\b"
 )
+_ABOUT = re.compile(rf"^[\d. ]*About (?:the )?({_NAME})$", re.MULTILINE)
+_ALIAS = re.compile(rf"\b({_NAME}) \((?:hereinafter |the )*[\"“]?(?:the )?({_NAME})[\"”]?\)")
+_TENDER = any_of(r"request_for_(?:proposals?|quot\w+|tenders?) invitation_to_(?:tender|bid) rf[pq]")
 _BOUND = re.compile(rf"\b({_NAME}) (?:shall|must)\b")
 _OFTEN = 3
 _MENTIONS_IN_A_DEAL = 2
@@ -64,16 +68,14 @@ class Parties:
 
     def __init__(self, texts: Iterable[str]) -> None:
         text = "\n".join(texts)
-        self.is_deal = len(_SUPPLIER.findall(text)) >= _MENTIONS_IN_A_DEAL
+        mentions = len(_SUPPLIER.findall(text)) + len(_TENDER.findall(text))
+        self.is_deal = mentions >= _MENTIONS_IN_A_DEAL
         """With no supplier there is no buyer, and a "Client" or "Owner" is part of the product."""
-        named = {name.removeprefix("The ") for name in _BUYING.findall(text)}
-        self.buyer_names = sorted(
-            name for name in named - {"It", "This"} if not _SUPPLIER.search(name)
-        )
+        self.buyer_names = _buyer_names(text)
         names = "|".join([_BUYERS, *map(re.escape, self.buyer_names)])
         self._buyer = re.compile(
             rf"\b(?:{names})(?:(?:['’]s)?(?: \S+){{0,3}} (?i:{_AGENTS}))?$"
-            rf"|\b(?:{names}) (?:and|or|and/or)\b"
+            rf"|\b(?:{names}) (?:and|or|and/or|IT)\b|^[Oo]ur (?:\S+ )?{_AGENTS}$"
         )
         self._by_buyer = re.compile(rf"\bby (?:the |an? )?(?:\S+ )?(?:{names})\b")
         bound = Counter(name.removeprefix("The ") for name in _BOUND.findall(text))
@@ -98,6 +100,17 @@ class Parties:
 
     def buyer_acts_in(self, predicate: str) -> bool:
         return self.is_deal and self._by_buyer.search(predicate) is not None
+
+
+def _buyer_names(text: str) -> list[str]:
+    """Whoever invites or awards, and the short names that the document gives to them."""
+    named = {name.removeprefix("The ") for name in _BUYING.findall(text) + _ABOUT.findall(text)}
+    for long, short in _ALIAS.findall(text):
+        if named & (pair := {long.removeprefix("The "), short}):
+            named |= pair
+    named = {name for name in named - {"It", "This", "Us"} if not _PRODUCT.fullmatch(name)}
+    named |= {last for name in named if f"The {(last := name.split()[-1])} " in text}
+    return sorted(name for name in named if not _SUPPLIER.search(name))
 
 
 def names_supplier(text: str) -> bool:

@@ -27,7 +27,7 @@ _TEXT_LABEL = any_of(
 )
 _STANDARD_LABEL = any_of(
     r"(?:performance|quality|service)_(?:standards?|levels?|targets?|measures?) sla aql "
-    r"acceptance_criteria thresholds? (?:response|resolution)_times?"
+    r"acceptance_criteria thresholds? (?:response|resolution|fix|repair|recovery)_times?"
 )
 _DELIVERABLE_LABEL = any_of("deliverables?")
 _LEVELS = {
@@ -55,7 +55,7 @@ def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | Non
     binding = [cell for cell in named + described + cells if forces[cell.span].level]
     cell = binding[0] if binding else max(named or described or cells, key=_length)
     force, words = forces[cell.span], cell.words
-    if not binding and (force.party is Party.BUYER or is_background(row.heading)):
+    if not binding and (force.party is Party.BUYER or is_background(row.section)):
         return None
     if not (named or (described and own_id)) and (whole := _as_a_whole(row, cells)):
         words = whole
@@ -64,7 +64,7 @@ def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | Non
     level: Level | None = force.level or inherited or Level.MUST
     if level and stated and (not force.explicit or _VERBAL_LEVEL.search(stated.words.text)):
         level = _level(stated, level)
-    if marker := marker_of(words.text):
+    if words is cell.words and (marker := marker_of(words.text)):
         own_id, words = own_id or marker.own_id, words.cut(marker.length)
     topic = next((cell.words.text for cell in row.cells if _TOPIC_LABEL.search(cell.label)), "")
     return Found(words, level, row.heading, own_id, topic=topic) if level else None

@@ -1,55 +1,89 @@
 """What the title of a section says about the text under it."""
 
 import functools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.requirements.extraction.blocks import Block
 from codeloupe.requirements.model import Level
 from codeloupe.requirements.patterns import any_of
 
+_NOT_WANTED = any_of(
+    r"out[-\s]of[-\s]scope not_in_scope non-?goals won.t_have future_(?:work|ideas|enhancements) "
+    r"open_(?:questions|issues) alternatives_considered (?:revision|version|change)_(?:history|log)"
+)
 _BACKGROUND = any_of(
-    r"background introduction purpose about_(?:us|the|this) history definitions? glossary acronyms "
+    r"background introduction purpose (?<!\w\s)about history definitions? glossary acronyms "
     r"abbreviations references (?:applicable|related|reference)_documents rationale assumptions "
-    r"current_(?:state|system|environment|situation) table_of_contents lessons what_we_\w+ "
-    r"out_of_scope non-?goals exclusions won.t_have "
-    r"(?:government|buyer|client|customer|agency|authority)(?:.s)?[-\s](?:furnished|responsibilities)"
+    r"current_(?:state|system|environment|situation) table_of_contents lessons what_we_(?!need|want)\w+ "
+    r"exclusions motivation ^\W*(?:[\d.]+_)?(?:the_)?(?:problem(?:_statement)?|risks)$ audience "
+    r"user_(?:classes|characteristics) personas conventions "
+    r"(?:government|buyer|client|customer|agency|authority|city|county|council|state)(?:.s)?"
+    r"[-\s](?:furnished|responsibilities|obligations)"
 )
 _DUTIES = {
     Level.MAY: any_of(r"optional could[-\s]haves? nice[-\s]to[-\s]haves?"),
-    Level.SHOULD: any_of(r"objectives? goals should[-\s]haves? desirable desired user_stories"),
+    Level.SHOULD: any_of(
+        r"objectives? goals should[-\s]haves? desirable desired preferred user_stories wish_?list"
+    ),
     Level.MUST: any_of(
         r"requirements? tasks? scope deliverables responsibilities duties capabilities features "
         r"constraints acceptance_criteria must[-\s]haves? mandatory services_required "
-        r"work_to_be_performed service_levels? checklist qualifications definition_of_done"
+        r"work_to_be_performed service_levels? checklist qualifications definition_of_done "
+        r"specifications? functionality business_rules what_we_(?:need|want)"
     ),
 }
-_OF_THE_PRODUCT = any_of("requirements? acceptance_criteria constraints features capabilities")
-_ONLY_DESCRIBES = any_of("evaluation contents")
+_OF_THE_PRODUCT = any_of(
+    "requirements? acceptance_criteria constraints features capabilities functionality "
+    "business_rules"
+)
+_ONLY_DESCRIBES = any_of("evaluation contents stimulus")
+_NEAREST = 2
+
+
+def with_sections(blocks: Sequence[Block]) -> list[Block]:
+    """A heading over nearly all of a document is its name, which says nothing of one section."""
+    tops = Counter(block.heading.partition(HEADING_SEPARATOR)[0] for block in blocks)
+    tops.pop("", None)
+    names = [top for top, count in tops.items() if count > 0.9 * tops.total()]
+    prefix = f"{names[0]}{HEADING_SEPARATOR}" if names else ""
+    return [replace(block, section=block.heading.removeprefix(prefix)) for block in blocks]
 
 
 @functools.lru_cache(maxsize=256)
-def is_background(heading: str) -> bool:
-    title = heading.rpartition(HEADING_SEPARATOR)[2]
-    return _BACKGROUND.search(title) is not None and not _DUTIES[Level.MUST].search(
+def is_unwanted(section: str) -> bool:
+    """Whether even a "must" here is not asked for."""
+    return _NOT_WANTED.search(section) is not None and not level_named(
+        _NOT_WANTED.sub("", section.rpartition(HEADING_SEPARATOR)[2])
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def is_background(section: str) -> bool:
+    title = section.rpartition(HEADING_SEPARATOR)[2]
+    if is_unwanted(section):
+        return True
+    return bool(_BACKGROUND.search(title)) and not _DUTIES[Level.MUST].search(
         _BACKGROUND.sub("", title)
     )
 
 
 @functools.lru_cache(maxsize=256)
-def level_under(heading: str) -> Level | None:
-    """The level of a bare list in this section. The document's own title says nothing of that."""
-    titles = heading.split(HEADING_SEPARATOR)
-    for title in reversed(titles[1:][-2:] or titles):
+def level_under(section: str) -> Level | None:
+    """The level of a bare list in this section."""
+    for distance, title in enumerate(reversed(section.split(HEADING_SEPARATOR))):
         if is_background(title) or _ONLY_DESCRIBES.search(title):
             return None
-        if level := level_named(title):
+        if (distance < _NEAREST or _OF_THE_PRODUCT.search(title)) and (level := level_named(title)):
             return level
     return None
 
 
-def specifies(heading: str) -> bool:
+def specifies(section: str) -> bool:
     """Whether even a plain description, listed here, is of what has to be built."""
-    titles = heading.split(HEADING_SEPARATOR)
-    return any(map(_OF_THE_PRODUCT.search, titles[1:][-2:] or titles))
+    return _OF_THE_PRODUCT.search(section) is not None and level_under(section) is not None
 
 
 def level_named(text: str) -> Level | None:

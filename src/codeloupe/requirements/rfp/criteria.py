@@ -16,6 +16,9 @@ IMPORTANCE = "Relative importance"
 _SECTION = any_of(r"evaluation scoring (?:award|selection)_criteria basis_(?:of|for)_award")
 _CRITERIA = any_of("criteri(?:a|on) factors?")
 _WEIGHT = re.compile(r"\b\d{1,4}(?:[.,]\d)? ?(?:%|percent\b|points\b|pts\b|marks\b)", re.I)
+_NAME_WITH_WEIGHT = re.compile(
+    rf"((?:(?!(?:on|and|of|by|are|is) )\b[\w/-]+ ){{1,4}})\(({_WEIGHT.pattern})\)", re.IGNORECASE
+)
 _WEIGHT_LABEL = any_of(r"weight(?:ing)? points score marks")
 _ENUMERATED = re.compile(r"\((?:\d|[a-h])\) ([^(),;.]{3,60})")
 _RANKED = any_of(r"(?:more|less|equally|most)_important (?:descending_)?order_of_importance")
@@ -41,6 +44,9 @@ def _weighted(blocks: Sequence[Block]) -> Iterator[Fact]:
         labelled = [cell.words.text for cell in block.cells if _WEIGHT_LABEL.search(cell.label)]
         written = _WEIGHT.search(text)
         weight = written[0] if written else next(filter(str.isdecimal, labelled), "")
+        if block.kind is not Kind.ROW and len(inline := _NAME_WITH_WEIGHT.findall(text)) > 1:
+            yield from (_fact(name, share, block.words, block) for name, share in inline)
+            continue
         if block.kind is Kind.ROW:
             names = (one_line(cell.words.text) for cell in block.cells)
             name = next((name for name in names if sum(map(str.isalpha, name)) > 2), "")

@@ -38,7 +38,10 @@ _BY = either("due deadline received submitted later_than closing closes? last_da
 _EVENTS = {
     "Answers published": any_of(r"answers responses_to_questions"),
     QUESTIONS: any_of(r"questions? [ie]nquir(?:y|ies) clarifications?"),
-    DUE: any_of(rf"{_OFFER}\b.{{0,120}}\b{_BY} {_BY}\b.{{0,40}}\b{_OFFER} closing_date ^due_date"),
+    DUE: any_of(
+        rf"{_OFFER}\b.{{0,120}}\b{_BY} {_BY}\b.{{0,40}}\b{_OFFER} closing_date ^due_date "
+        r"(?:proposal|bid|tender)_opening"
+    ),
     "Briefing": any_of(r"briefing conference site_visit industry_day"),
     "Contract start": any_of(r"start_date (?:contract|work|project)_(?:\w+_)?(?:starts?|begins?)"),
     "Award": any_of(r"(?:notice|date|notification)_of_award award_date contract_award"),
@@ -47,7 +50,8 @@ _EVENTS = {
 }
 _TIMETABLE = any_of("timetable timeline schedule key_dates milestones? events? calendar")
 _OF_BUDGET = any_of(
-    r"budget(?:ed)? ceiling not[-\s](?:to[-\s])?exceed (?:pay|spend|award)_up_to funding "
+    r"budget(?:ed)? ceiling not[-\s](?:to[-\s])?exceed (?:pay|spend|award)_up_to funding set_aside "
+    r"allocated earmarked "
     r"(?:contract|estimated|maximum|total)_(?:contract_)?(?:value|amount)"
 )
 _NOT_THE_BUDGET = any_of(r"insurance indemnity liability turnover revenue penalt\w+ damages")
@@ -116,7 +120,7 @@ def _in_block(block: Block) -> Iterator[Fact]:
         text = " ".join(cells) or one_line(words.text)
         name = cells[0] if len(cells) > 1 else ""
         yield from _dates(block, words, text, name)
-        if is_background(block.heading) and not _OF_THIS.search(text):
+        if is_background(block.section) and not _OF_THIS.search(text):
             continue  # the budget or term of some earlier contract
         if (amounts := _AMOUNT.findall(text)) and _is_budget(text, name):
             label = "Travel budget" if "travel" in text.lower()[:50] else BUDGET
