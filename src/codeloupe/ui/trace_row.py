@@ -87,14 +87,14 @@ def _status(status: Status) -> None:
 def _page(requirement: Requirement) -> None:
     browser = services().browser
     plain(" · ".join(filter(None, (requirement.label, requirement.heading))), "muted")
-    if requirement.unit is Unit.PAGE and requirement.page:
-        where = (requirement.source, requirement.path, requirement.page)
-        with st.container(key="traced-page"):
-            image = browser.page_image(*where, requirement.text)
-            st.image(image, width="stretch", alt=literal(requirement.label))
-    else:
-        marked = range(requirement.start_line, requirement.end_line + 1)
-        listing(browser.surroundings(requirement, _LINES_AROUND), marked)
+    with st.container(key="traced-page"):
+        for place in requirement.places:
+            if place.unit is Unit.PAGE and place.page:
+                image = browser.page_image(place.source, place.path, place.page, place.text)
+                st.image(image, width="stretch", alt=literal(place.label))
+            else:
+                marked = range(place.start_line, place.end_line + 1)
+                listing(browser.surroundings(place, _LINES_AROUND), marked)
 
 
 def _reason(entry: Entry) -> None:

@@ -18,7 +18,7 @@ from codeloupe.requirements.tracing.judgements import Judgement
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.requirements.tracing.reviews import wording
 
-BATCH = 5
+_BATCH = 5
 _ANSWER_TOKENS_EACH = 150
 _LINES_SHOWN = (80, 40, 20, 10)
 _LONGEST_LINE = 240
@@ -61,10 +61,11 @@ class Judge:
         self.name = assistant.name
         self._assistant = assistant
         self._checker = checker
+        self._batch = _BATCH
 
     def next_batch(self, waiting: Sequence[TraceRow]) -> Sequence[TraceRow]:
         """As many as fit in one request with their code uncut, and at least one."""
-        most = min(BATCH, len(waiting), self._assistant.answer_tokens // _ANSWER_TOKENS_EACH)
+        most = min(self._batch, len(waiting), self._assistant.answer_tokens // _ANSWER_TOKENS_EACH)
         for size in range(most, 1, -1):
             messages = self._messages(_cases(waiting[:size], _LINES_SHOWN[0]))
             if count_messages(messages) <= self._assistant.prompt_tokens:
@@ -72,6 +73,7 @@ class Judge:
         return waiting[:1]
 
     def judge(self, batch: Sequence[TraceRow]) -> list[Judgement]:
+        """One judgement for each, or none at all if they must be asked again one at a time."""
         shown: list[_Case] = []
 
         def build(limit: int) -> list[Message] | None:
@@ -81,10 +83,15 @@ class Judge:
                     return messages
             return None
 
+        if build(self._assistant.prompt_tokens) is None:
+            return [Judgement(self.name, None)] * len(batch)
         try:
             reply = self._assistant.structured(build, _Reply, list(ascii_uppercase[: len(batch)]))
         except BadReplyError:
-            return [Judgement(self.name, None)] * len(batch)
+            if len(batch) == 1:
+                return [Judgement(self.name, None)]
+            self._batch = 1  # a small model loses track of several
+            return []
         return list(map(self._verified, reply.judgements, shown))
 
     def _messages(self, cases: Sequence[_Case]) -> list[Message]:

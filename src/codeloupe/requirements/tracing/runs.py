@@ -71,11 +71,11 @@ class Run:
             self.state = replace(self.state, is_running=False, error=error)
 
     def _judge_a_batch(self) -> None:
-        batch = self._judge.next_batch(self._waiting)
-        for lead, judgement in zip(batch, self._judge.judge(batch), strict=True):
+        judged = self._judge.judge(self._judge.next_batch(self._waiting))
+        for lead, judgement in zip(self._waiting, judged, strict=False):
             self._judgements.save(lead, judgement)
-        del self._waiting[: len(batch)]
-        self.state = replace(self.state, done=self.state.done + len(batch))
+        del self._waiting[: len(judged)]
+        self.state = replace(self.state, done=self.state.done + len(judged))
 
     def _wait(self, seconds: float) -> None:
         self.state = replace(self.state, resumes_at=time.time() + seconds)

@@ -1,0 +1,71 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+
+from codeloupe.requirements.tracing.exports import as_csv, as_markdown
+from codeloupe.requirements.tracing.reviews import Finding
+from codeloupe.requirements.tracing.workbook import as_excel
+from tests.requirements.tracing.support import RENEW, matrix, tracer
+
+FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "#N/A"]
+
+
+@pytest.fixture
+def noted(library):
+    def with_notes(*notes):
+        traced = matrix(library)
+        for entry, note in zip(traced.entries, notes, strict=False):
+            tracer(library).conclude(traced, entry, None, note)
+        return matrix(library)
+
+    return with_notes
+
+
+def workbook(traced, entries):
+    return openpyxl.load_workbook(io.BytesIO(as_excel(traced, entries)))
+
+
+def csv_rows(entries):
+    return list(csv.DictReader(io.StringIO(as_csv(entries).decode("utf-8-sig"))))
+
+
+def test_excel_has_a_summary_and_the_same_rows_as_the_csv(library):
+    traced = matrix(library)
+    tracer(library).conclude(traced, traced.entry("L-2"), Finding.MET, "Déjà vu")
+    traced = matrix(library)
+    summary, sheet = workbook(traced, traced.entries)
+    titles, *rows = ([cell or "" for cell in row] for row in sheet.values)
+    assert [dict(zip(titles, row, strict=True)) for row in rows] == csv_rows(traced.entries)
+    first, second, *_ = csv_rows(traced.entries)
+    assert (first["Requirement"], first["Status"], first["Basis"]) == (RENEW, "evidence", "lead")
+    assert first["Code"].startswith("library/loans.py:4-8 renew_loan")
+    assert (second["Status"], second["Basis"], second["Note"]) == ("met", "analyst", "Déjà vu")
+
+    lines = {row[0]: row[1:] for row in summary.values}
+    totals = {name: n for name, n in zip(lines["Category"], lines["All"], strict=True) if n}
+    assert totals == {"met": 1, "evidence": 2, "none": 1, "set apart": 1, "Total": 5}
+    assert any("never a finding of compliance" in (line or "") for line in lines)
+
+
+def test_what_looks_like_a_formula_stays_text(noted):
+    traced = noted(*FORMULAS)
+    columns = workbook(traced, traced.entries)["Requirements"].columns
+    notes = next(column[1:] for column in columns if column[0].value == "Note")
+    assert [(cell.value, cell.data_type) for cell in notes] == [(f, "s") for f in FORMULAS]
+    in_csv = [row["Note"] for row in csv_rows(traced.entries)]
+    assert in_csv == ["'=1+1", "'+1+1", "'-1+1", "'@SUM(A1)", "#N/A"]
+
+
+def test_excel_takes_control_characters_and_very_long_notes(noted):
+    traced = noted("a\x07b", "x" * 40_000)
+    titles, first, second, *_ = workbook(traced, traced.entries)["Requirements"].values
+    assert (first[titles.index("Note")], len(second[titles.index("Note")])) == ("a b", 32_767)
+
+
+def test_markdown_keeps_its_table_and_says_that_it_is_filtered(noted):
+    traced = noted("a | b\n![x](y) <img>")
+    text = as_markdown(traced, traced.entries[:1])
+    assert text.endswith(r"| a \| b<br>\!\[x\](y) \<img\> |" + "\n")
+    assert "A filter kept 1 of the 5 requirements." in text

@@ -1,0 +1,135 @@
+import pytest
+
+from codeloupe import CodeloupeError
+from codeloupe.llm.retries import ATTEMPTS
+from tests.requirements.tracing.support import (
+    BARCODE,
+    FINE,
+    PASSWORD,
+    REASONS,
+    RENEW,
+    STAFF,
+    asked,
+    judging,
+    matrix,
+    tracer,
+    wait_until,
+)
+from tests.support.chat_server import MODEL, Failure
+
+BUILT = [RENEW, FINE, PASSWORD]
+RATE_LIMIT = [Failure(429)] * ATTEMPTS
+
+
+@pytest.fixture
+def judged(with_library, model, open_bench):
+    return lambda **settings: open_bench(embeddings=False, **settings)
+
+
+def by_model(rows):
+    return [row.judged_by.partition(" on ")[0] for row in rows]
+
+
+def texts_asked(model):
+    return [[text for _, text, _ in asked(request.messages)] for request in model.requests]
+
+
+def finished(bench):
+    wait_until(lambda: not tracer(bench).judging("spec", "code").is_running)
+    return tracer(bench).judging("spec", "code")
+
+
+def test_one_request_judges_a_batch_and_is_not_repeated(judged, model):
+    model.queue(judging())
+    rows = judged().trace([*BUILT, BARCODE, STAFF])
+    assert texts_asked(model) == [BUILT]
+    assert by_model(rows) == [MODEL] * 3 + [""] * 2
+    [sentence] = rows[0].reasoning
+    assert REASONS[RENEW] in sentence.text
+    assert sentence.citations == rows[0].evidence
+    assert (rows[0].symbols, len(rows[0].tests)) == (("library/loans.py::renew_loan",), 1)
+    assert judged().trace(BUILT) == rows[:3]
+    assert len(model.requests) == 1
+
+
+def test_the_model_can_overrule_a_lead(judged, model):
+    model.queue(judging("not met", lacking="refuse to renew"), judging("partly", lacking="magic"))
+    bench = judged()
+    [denied], [partly] = bench.trace([RENEW]), bench.trace([FINE])
+    assert (denied.verdict, denied.evidence, denied.tests) == ("none", (), ())
+    assert "no code for “refuse to renew”" in denied.reason
+    assert partly.verdict == "partial"
+    assert "magic" not in partly.reason
+
+
+def test_a_claim_that_fails_the_verifier_leaves_a_lead(judged, model):
+    model.queue(judging(reason="`encrypt_password` encrypts it with AES-256"))
+    [row] = judged().trace(["The system shall store the password of a member encrypted."])
+    assert (row.judged_by, row.reasoning) == ("", ())
+    assert row.verdict != "evidence"
+    assert "this is a lead" in row.reason
+
+
+def test_the_model_cannot_wave_a_wrong_number_through(judged, model):
+    model.queue(judging(reason=REASONS[FINE]))
+    [row] = judged().trace([FINE.replace("25", "40")])
+    assert (row.verdict, by_model([row])) == ("partial", [MODEL])
+    assert "does not have 40" in row.reason
+
+
+def test_a_model_that_muddles_a_batch_is_asked_one_at_a_time(judged, model):
+    model.queue("No idea.", '{"judgements": []}', judging(), "No.", "Still no.", judging())
+    assert by_model(judged().trace(BUILT)) == [MODEL, "", MODEL]
+
+
+def test_a_requirement_too_long_for_the_prompt_does_not_stop_the_rest(judged, model):
+    model.default = judging()
+    rows = judged(prompt_tokens=1500).trace([f"{RENEW} " * 200, FINE])
+    assert by_model(rows) == ["", MODEL]
+
+
+def test_a_later_call_resumes_after_a_rate_limit(judged, model):
+    model.queue(judging(), *RATE_LIMIT)
+    rows = judged(answer_tokens=256).trace(BUILT)
+    assert by_model(rows) == [MODEL, "", ""]
+    assert "rate limit" in rows[1].reason
+    assert rows[1].verdict == "evidence"
+
+    model.requests.clear()
+    model.default = judging()
+    assert all(row.judged_by for row in judged().trace(BUILT))
+    assert texts_asked(model) == [[FINE], [PASSWORD]]
+
+
+def test_a_background_run_sits_out_a_rate_limit(judged, model):
+    model.queue(judging(), *RATE_LIMIT, judging(), judging())
+    bench = judged(answer_tokens=256)
+    tracer(bench).start_judging("spec", "code")
+    state = finished(bench)
+    assert (state.done, state.total, state.error) == (3, 3, "")
+    assert [entry.basis for entry in matrix(bench).entries[:4]] == ["model"] * 3 + ["lead"]
+
+
+def test_a_long_pause_is_shown_and_can_be_stopped_and_resumed(judged, model):
+    model.queue(judging(), Failure(429, retry_after="3600"))
+    bench = judged(answer_tokens=256)
+    tracer(bench).start_judging("spec", "code")
+    wait_until(lambda: tracer(bench).judging("spec", "code").resumes_at)
+    tracer(bench).stop_judging("spec", "code")
+    assert (finished(bench).done, matrix(bench).judged) == (1, (1, 3))
+
+    model.default = judging()
+    tracer(bench).start_judging("spec", "code")
+    assert (finished(bench).done, len(model.requests)) == (3, 4)
+
+
+def test_a_rejected_key_stops_the_run_with_its_cause(judged, model):
+    model.queue(Failure(401))
+    bench = judged()
+    tracer(bench).start_judging("spec", "code")
+    assert "key" in finished(bench).error
+
+
+def test_judging_needs_a_model(library):
+    with pytest.raises(CodeloupeError, match="Choose a provider"):
+        tracer(library).start_judging("spec", "code")
