@@ -28,6 +28,7 @@ from codeloupe.toolbox.values import VALUE_KINDS
 GENERATED = "generated"
 
 _TELLING_TERMS = range(4, 30)
+_BY_NAME = "Where is the code for"
 _LINES_SHOWN = 40
 _NUMBERING = re.compile(r"^(?:\w?[\d.]+|[A-Z]+[.)])\s+")
 _MAIN_ROLES = (Role.CODE, Role.DOCUMENT)
@@ -61,7 +62,7 @@ def _shuffled(text: str) -> bytes:
 
 
 def _order(seed: Seed) -> tuple[bool, bytes]:
-    return not seed.question.reference, _shuffled(seed.question.text)
+    return seed.question.text.startswith(_BY_NAME), _shuffled(seed.question.text)
 
 
 def _in_file(generation: Generation, file: IndexedFile) -> Iterator[Seed]:
@@ -80,24 +81,26 @@ def _about_code(symbol: Symbol) -> Question | None:
     summary = without_roles(_telling_sentence(symbol.doc.split("\n\n")[0]))
     if summary and symbol.name not in re.findall(r"\w+", summary):
         text = f"Which code is for this: {summary.rstrip('.')}?"
-        return Question(text=text, expected=(symbol.id,), reference=summary, origin=GENERATED)
+        return Question(text=text, expected=(symbol.id,), origin=GENERATED)
     words = [word.lower() for word in pieces(symbol.name)]
     if len(words) < 2 or not symbol.name[0].isalpha():
         return None
-    text = f"Where is the code for {' '.join(words)}?"
+    text = f"{_BY_NAME} {' '.join(words)}?"
     return Question(text=text, expected=(symbol.id,), origin=GENERATED)
 
 
 def _about_prose(passage: Excerpt) -> Question | None:
     """The heading and a few words of a sentence, which is the reference."""
-    if not (sentence := _telling_sentence(passage.text)):
+    headings = passage.heading.split(HEADING_SEPARATOR)
+    lines = ("" if line.strip("# ") in headings else line for line in passage.text.split("\n"))
+    if not (sentence := _telling_sentence("\n".join(lines))):
         return None
     words = [word for word in re.findall(r"[^\W\d_]{4,}", sentence.lower()) if content_terms(word)]
     longest = sorted(dict.fromkeys(words), key=len, reverse=True)[:3]
     if not longest:
         return None
     about = ", ".join(sorted(longest, key=words.index))
-    heading = _NUMBERING.sub("", passage.heading.split(HEADING_SEPARATOR)[-1]).rstrip(":")
+    heading = _NUMBERING.sub("", headings[-1]).rstrip(":")
     text = f"{heading}: what is said about {about}?" if heading else f"What is said about {about}?"
     return Question(text=text, expected=(passage.label,), reference=sentence, origin=GENERATED)
 

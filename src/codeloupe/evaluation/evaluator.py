@@ -63,21 +63,22 @@ class Evaluator:
 
     def own_set(self, source: str) -> GoldenSet:
         """The latest saved set about this source, or else a shipped one, or else a draft."""
-        saved = [name for name in self.shelf.saved() if self.shelf.quoted_by(name) <= {source}]
-        for golden in map(self.shelf.get, [*saved, *SHIPPED]):
-            if self.shelf.quoted_by(golden.name) or self.fits(golden, [source]):
+        indexed(self._kit, [source])
+        for name in (*self.shelf.saved(), *SHIPPED):
+            golden, quoted = self.shelf.get(name), self.shelf.quoted_by(name)
+            if quoted == {source} or (not quoted and self.sources_of(golden, [source])):
                 return golden
         return GoldenSet(f"{source} (generated)", self.draft(source))
 
-    def fits(self, golden: GoldenSet, scope: Scope) -> bool:
-        """Whether the sources hold most of the places that a set expects."""
-        sources = Sources(self._kit, indexed(self._kit, scope))
+    def sources_of(self, golden: GoldenSet, scope: Scope = "all") -> list[str]:
+        """The sources that hold a set's expected places, or none if many places are missing."""
+        sources = Sources(self._kit, self._kit.store.in_scope(scope))
         labelled = [question for question in golden.questions if question.expected]
-        found = 0
+        found = []
         for question in labelled:
             with suppress(NotFoundError):
-                found += bool(targets_of(question, sources))
-        return bool(labelled) and found >= _LEAST_FIT * len(labelled)
+                found.append({p.source for t in targets_of(question, sources) for p in t.places})
+        return sorted(set().union(*found)) if len(found) >= _LEAST_FIT * len(labelled) else []
 
     def draft(
         self,

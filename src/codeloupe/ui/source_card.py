@@ -6,6 +6,7 @@ from datetime import datetime
 import streamlit as st
 
 from codeloupe.errors import CodeloupeError
+from codeloupe.evaluation.reports import snapshot
 from codeloupe.ingestion.jobs import Job
 from codeloupe.ingestion.report import Source, SourceState, duplicates
 from codeloupe.storage.catalog import SourceKind
@@ -36,6 +37,9 @@ def show_source(source: Source, job: Job | None) -> None:
         if st.button("Remove", key=f"remove-{name}", disabled=busy):
             _confirm_removal(source)
     plain(_facts(source), "muted")
+    for latest in services().evaluator.history.all(name)[:1]:
+        older = source.indexed_at and latest.started_at < source.indexed_at
+        plain(snapshot(latest) + (". It was indexed again since." if older else ""), "muted")
     show_progress(name)
     for problem in services().jobs.problems(name):
         st.error(literal(problem), icon=":material/error:")
@@ -133,6 +137,10 @@ def _confirm_removal(source: Source) -> None:
         erased.append("the uploaded copies")
     if answers := services().conversations.quoting(source.name):
         erased.append(f"{counted(answers, 'stored answer')} quoting it")
+    if runs := services().evaluator.history.all(source.name):
+        erased.append(counted(len(runs), "evaluation run"))
+    if questions := services().evaluator.shelf.quoting(source.name):
+        erased.append(f"{counted(questions, 'golden question')} about it")
     plain(f"Removing {source.name} erases {' and '.join(erased)}. Your own files are not touched.")
     if st.button("Remove and erase", type="primary"):
         with showing_errors():

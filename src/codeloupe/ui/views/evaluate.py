@@ -1,1 +1,74 @@
 """Evaluate: measure answers on a golden set."""
+
+import streamlit as st
+
+from codeloupe.evaluation.shelf import SHIPPED
+from codeloupe.ui import STATIC, eval_results, eval_running, eval_sets
+from codeloupe.ui.session import services
+from codeloupe.ui.welcome import welcome_unless_ready
+
+RESULTS, COMPARE, QUESTIONS = "Results", "Compare", "Questions"
+INTRODUCTION = (
+    "A golden set is a list of questions, each with the place where its answer is. Running it "
+    "shows how well search and answers work on your sources, and what a change made worse."
+)
+
+
+@st.cache_data(show_spinner=False, max_entries=50)
+def sources_of(name: str, changed_with: object) -> list[str]:
+    return services().evaluator.sources_of(services().evaluator.shelf.get(name))
+
+
+welcome_unless_ready()
+st.html(STATIC / "evaluate.css")
+evaluator = services().evaluator
+records = [record for record in services().store.catalog.all() if record.passages]
+records.sort(key=lambda record: record.kind == "sample")
+sources, indexes = [r.name for r in records], [r.generation for r in records]
+runnable = [*evaluator.shelf.saved(), *(name for name in SHIPPED if sources_of(name, indexes))]
+every_run = evaluator.history.all()
+names = list(dict.fromkeys([*runnable, *(run.golden for run in every_run)]))
+if made := st.session_state.pop("made-golden", None):
+    st.session_state.update({"golden": made, "evaluate-view": QUESTIONS})
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Evaluate", anchor=False)
+    name = st.selectbox(
+        "Golden set",
+        names,
+        key="golden",
+        width=260,
+        placeholder="None yet",
+        persist_state="session",
+    )
+    if st.button("Draft", icon=":material/edit_note:", disabled=not sources):
+        eval_sets.draft(sources)
+    if st.button("Import", icon=":material/upload:"):
+        eval_sets.import_file()
+golden = evaluator.shelf.get(name) if name in runnable else None
+if golden:
+    eval_running.show_start(golden, sources, sources_of(name, (indexes, hash(golden))))
+eval_running.show_progress()
+if name is None:
+    st.markdown(f"{INTRODUCTION} Draft one, import a file, or save questions from Ask.")
+    st.stop()
+
+st.session_state.setdefault("evaluate-view", RESULTS)
+view = st.segmented_control(
+    "View",
+    [RESULTS, COMPARE, QUESTIONS],
+    required=True,
+    key="evaluate-view",
+    label_visibility="collapsed",
+)
+runs = [run for run in evaluator.history.all() if run.golden == name]
+if view == COMPARE:
+    eval_results.show_comparison(runs)
+elif view == RESULTS and runs:
+    eval_results.show_results(runs)
+elif golden is None:
+    st.info("This set is not saved here: it was a file, a passing draft, or it was deleted.")
+else:
+    if view == RESULTS:
+        st.markdown(f"{INTRODUCTION} This one has not been run yet.")
+    eval_sets.show_questions(golden)

@@ -1,0 +1,93 @@
+"""Two runs, question by question."""
+
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+
+from codeloupe.evaluation.metrics import metrics_of
+from codeloupe.evaluation.model import Case, Metrics, Outcome, Run, Scores
+from codeloupe.evaluation.reports import TITLES
+
+NOTABLE = 0.1
+_RANKS = {Outcome.FAILED: 0, Outcome.MISSED: 1, Outcome.UNLABELLED: 2, Outcome.PASSED: 2}
+
+
+class Change(StrEnum):
+    """The most pressing first."""
+
+    REGRESSED = "regressed"
+    IMPROVED = "improved"
+    RELABELLED = "relabelled"
+    ADDED = "added"
+    REMOVED = "removed"
+    SAME = "same"
+
+
+@dataclass(frozen=True)
+class Pair:
+    question: str
+    before: Case | None
+    after: Case | None
+    change: Change
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pairs: tuple[Pair, ...]
+    shared: int
+    """The questions that both runs measured, against the same labels."""
+    before: Metrics
+    after: Metrics
+    """Both are over the shared questions only, so that a new question moves neither."""
+    setup_before: tuple[str, ...]
+    setup_after: tuple[str, ...]
+    """What each run had that the other had not."""
+
+    def count(self, change: Change) -> int:
+        return sum(pair.change is change for pair in self.pairs)
+
+
+def compare(before: Run, after: Run) -> Comparison:
+    old, new = ({case.question.key: case for case in run.cases} for run in (before, after))
+    pairs = [
+        _pair(case.question.text, old.get(key), new.get(key)) for key, case in (old | new).items()
+    ]
+    shared = [
+        (p.before, p.after)
+        for p in pairs
+        if p.before and p.after and p.change is not Change.RELABELLED
+        if Outcome.FAILED not in (p.before.outcome, p.after.outcome)
+    ]
+    return Comparison(
+        pairs=tuple(sorted(pairs, key=lambda pair: list(Change).index(pair.change))),
+        shared=len(shared),
+        before=metrics_of([case for case, _ in shared]),
+        after=metrics_of([case for _, case in shared]),
+        setup_before=tuple(fact for fact in before.setup if fact not in after.setup),
+        setup_after=tuple(fact for fact in after.setup if fact not in before.setup),
+    )
+
+
+def _pair(question: str, before: Case | None, after: Case | None) -> Pair:
+    if before is None or after is None:
+        return Pair(question, before, after, Change.ADDED if after else Change.REMOVED)
+    if replace(before.question, text="", origin="") != replace(after.question, text="", origin=""):
+        why = "Its expected places or its reference changed."
+        return Pair(question, before, after, Change.RELABELLED, why)
+    if step := _RANKS[after.outcome] - _RANKS[before.outcome]:
+        why = f"It {before.outcome} before, and now it {after.outcome}."
+        why = why.replace(Outcome.UNLABELLED, "ran")
+        return Pair(question, before, after, Change.IMPROVED if step > 0 else Change.REGRESSED, why)
+    for change, sign in ((Change.REGRESSED, -1), (Change.IMPROVED, 1)):
+        if moved := _moved(before.scores, after.scores, sign):
+            return Pair(question, before, after, change, "; ".join(moved))
+    return Pair(question, before, after, Change.SAME)
+
+
+def _moved(before: Scores, after: Scores, sign: int) -> list[str]:
+    both = ((f.name, getattr(before, f.name), getattr(after, f.name)) for f in fields(Scores))
+    return [
+        f"{TITLES[name]} {old:.2f} → {new:.2f}"
+        for name, old, new in both
+        if old is not None and new is not None and round(sign * (new - old), 6) >= NOTABLE
+    ]

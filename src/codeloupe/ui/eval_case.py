@@ -1,0 +1,62 @@
+"""One question of a run: what was expected, what search found, and how it was answered."""
+
+import streamlit as st
+
+from codeloupe.answering.pipeline import NODES
+from codeloupe.evaluation.model import Case, Outcome
+from codeloupe.grounding.sentences import code_span
+from codeloupe.ui.answer_view import show_answer
+from codeloupe.ui.session import services
+from codeloupe.ui.viewer import open_viewer
+from codeloupe.ui.widgets import literal, plain, showing_errors
+
+BADGES = {
+    Outcome.PASSED: ":green-badge[passed]",
+    Outcome.MISSED: ":orange-badge[missed]",
+    Outcome.UNLABELLED: ":gray-badge[unlabelled]",
+    Outcome.FAILED: ":red-badge[failed]",
+}
+
+
+def show_case(case: Case, key: str) -> None:
+    question = case.question
+    with st.container(gap="xsmall"):
+        plain(question.text, "title")
+        st.markdown(f"{BADGES[case.outcome]} {literal(case.reason)}")
+        expected = "to be declined" if question.unanswerable else "; ".join(question.expected)
+        for title, text in (
+            ("Expected", expected),
+            ("Reference", question.reference),
+            ("Judge", case.judgement),
+        ):
+            if text:
+                plain(f"{title}: {text}", "muted")
+    if case.answer is None:
+        return
+    trace, answer = st.tabs(["Trace", "Answer"])
+    with trace:
+        found, steps = st.columns(2, gap="medium")
+        with found.container(gap="xxsmall"):
+            _retrieved(case, key)
+        with steps.container(gap="xxsmall"):
+            st.caption("The steps")
+            for step in case.answer.trace:
+                doing = NODES[step.node].doing if step.node in NODES else step.node
+                plain(f"{doing}. {step.detail}", "muted")
+    with answer:
+        show_answer(case.answer, f"case-{key}")
+
+
+def _retrieved(case: Case, key: str) -> None:
+    st.caption("What search found" if case.retrieved else "No passages were scored.")
+    cited = case.answer.citations if case.answer else ()
+    for rank, found in enumerate(case.retrieved, 1):
+        place = found.place
+        marks = " :green-badge[expected]" if found.is_expected else ""
+        marks += " :violet-badge[cited]" if any(map(place.overlaps, cited)) else ""
+        where = place.path.rpartition("/")[2] + place.label.removeprefix(place.path)
+        label = f"{rank}\\. {code_span(' '.join(where.split()))}{marks}"
+        if st.button(label, key=f"row-symbol-found-{key}-{rank}", type="tertiary"):
+            with showing_errors():
+                lines = (place.start_line, place.end_line)
+                open_viewer(services().browser.read(place.source, place.path, *lines, place.page))

@@ -1,0 +1,140 @@
+"""One run, and two runs compared."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from codeloupe.evaluation import reports
+from codeloupe.evaluation.comparing import NOTABLE, Change, compare
+from codeloupe.evaluation.model import Case, Outcome, Run, Summary
+from codeloupe.ui.eval_case import show_case
+from codeloupe.ui.eval_figures import show_history, show_metrics
+from codeloupe.ui.session import services
+from codeloupe.ui.widgets import literal, plain
+from codeloupe.wording import counted
+
+_RED, _AMBER, _GREY, _GREEN = "#dc2626", "#d97706", "#64748b", "#059669"
+_OUTCOMES = {
+    Outcome.FAILED: _RED,
+    Outcome.MISSED: _AMBER,
+    Outcome.UNLABELLED: _GREY,
+    Outcome.PASSED: _GREEN,
+}
+_CHANGES = dict.fromkeys(Change, _GREY) | {Change.REGRESSED: _RED, Change.IMPROVED: _GREEN}
+_COLUMNS = ("ndcg_at_10", "faithfulness", "answer_relevancy")
+_ROW_PIXELS, _ROWS_IN_VIEW = 35, 8
+
+
+def show_results(runs: Sequence[Summary]) -> None:
+    history = services().evaluator.history
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        run = _pick("Run", runs, 0)
+        data, name = (lambda: reports.as_csv(run)), f"evaluation-{run.id}.csv"
+        st.download_button("CSV", data, name, icon=":material/download:", on_click="ignore")
+        with st.popover("Delete", icon=":material/delete:"):
+            st.button("Delete this run", on_click=history.delete, args=(run.id,))
+    _about(run)
+    alike = [other for other in runs if other.sources == run.sources]
+    if earlier := next((other for other in alike if other.started_at < run.started_at), None):
+        _flag_regressions(history.get(earlier.id), run)
+    show_metrics(run.metrics)
+    st.caption(f"{counted(len(alike), 'run')} on these sources")
+    if len(alike) > 1:
+        show_history(alike)
+    cases = sorted(run.cases, key=lambda case: list(_OUTCOMES).index(case.outcome))
+    score = st.column_config.NumberColumn(format="%.2f")
+    config = {"Outcome": _tags(_OUTCOMES), **{reports.TITLES[name]: score for name in _COLUMNS}}
+    at = _table([_cells(case) for case in cases], config, f"cases-{run.id}")
+    with st.container(border=True):
+        show_case(cases[at], f"{run.id}-{at}")
+
+
+def show_comparison(runs: Sequence[Summary]) -> None:
+    if len(runs) < 2:
+        st.info("Run this set again, after a change of model, settings or source, to compare.")
+        return
+    with st.container(horizontal=True):
+        before, after = _pick("Before", runs, 1), _pick("After", runs, 0)
+    found = compare(before, after)
+    st.markdown(
+        f":red-badge[{found.count(Change.REGRESSED):,} regressed] "
+        f":green-badge[{found.count(Change.IMPROVED):,} improved] "
+        f":gray-badge[{found.count(Change.SAME):,} the same]",
+        help=f"A question is flagged when its outcome changes, or a score moves by {NOTABLE}.",
+    )
+    about = [f"Figures are for the {counted(found.shared, 'question')} that both runs measured."]
+    for title, facts in (("Before", found.setup_before), ("After", found.setup_after)):
+        about += [f"{title}: {', '.join(facts)}."] if facts else []
+    plain("\n".join(about), "muted")
+    show_metrics(found.after, found.before)
+    rows = [{"Change": [p.change], "Question": p.question, "Why": p.why} for p in found.pairs]
+    at = _table(rows, {"Change": _tags(_CHANGES)}, f"pairs-{before.id}-{after.id}")
+    pair = found.pairs[at]
+    for title, run, case in (("After", after, pair.after), ("Before", before, pair.before)):
+        if case:
+            with st.container(border=True):
+                st.caption(title)
+                show_case(case, f"{title}-{run.id}-{at}")
+
+
+def _pick(label: str, runs: Sequence[Summary], default: int) -> Run:
+    """The key has the newest run in it, so that a run that has just ended is the one shown."""
+    names = {
+        run.id: f"#{len(runs) - at} · {reports.when(run)} · {run.model or 'no model'}"
+        for at, run in enumerate(runs)
+    }
+    key = f"run-{label}-{runs[0].id}-{len(runs)}"
+    chosen = st.selectbox(label, names, default, format_func=names.__getitem__, key=key)
+    return services().evaluator.history.get(chosen)
+
+
+def _about(run: Run) -> None:
+    facts = [", ".join([counted(run.questions, "question"), *run.origins]), ", ".join(run.sources)]
+    facts.append(f"answered by {run.model}" if run.model else "quoted answers")
+    if run.judge:
+        facts.append(f"judged by {run.judge} for {counted(run.judge_tokens, 'token')}")
+    plain(" · ".join(facts), "muted")
+    if run.failed:
+        st.error(
+            f"{run.failed:,} of {run.questions:,} could not be measured. The figures are for the "
+            f"other {run.questions - run.failed:,}.",
+            icon=":material/error:",
+        )
+    for notice in run.notices:
+        st.warning(literal(notice), icon=":material/info:")
+
+
+def _flag_regressions(before: Run, after: Run) -> None:
+    if regressed := compare(before, after).count(Change.REGRESSED):
+        st.warning(
+            f"{counted(regressed, 'question')} regressed since the run before. See Compare.",
+            icon=":material/trending_down:",
+        )
+
+
+def _cells(case: Case) -> dict[str, object]:
+    scores = {reports.TITLES[name]: getattr(case.scores, name) for name in _COLUMNS}
+    return {"Outcome": [case.outcome], "Question": case.question.text, **scores}
+
+
+def _tags(colours: Mapping[Any, str]) -> Any:
+    options = list(map(str, colours))
+    return st.column_config.MultiselectColumn(options=options, color=[*colours.values()], width=100)
+
+
+def _table(rows: Sequence[Mapping[str, object]], config: dict[str, Any], key: str) -> int:
+    """Return the row that was clicked, or the first."""
+    chosen = st.dataframe(
+        rows,
+        key=key,
+        hide_index=True,
+        placeholder="–",
+        on_select="rerun",
+        selection_mode="single-cell",
+        row_height=_ROW_PIXELS,
+        height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
+        column_config={"Question": st.column_config.TextColumn(width=440), **config},
+    )
+    st.caption("Click a question to see its trace.")
+    return next((row for row, _ in chosen["selection"]["cells"]), 0)

@@ -1,0 +1,120 @@
+import csv
+import io
+
+import pytest
+
+from codeloupe import CodeloupeError
+from codeloupe.evaluation import reports
+from codeloupe.evaluation.comparing import compare
+from tests.evaluation.support import ABSENT, STOCK, TAX, ended, evaluator, golden_file
+from tests.support.files import write
+
+
+def test_a_run_is_scored_stored_and_exported(shop, run):
+    wrong = {"question": "=How is money rounded to cents?", "expected": "notes.md"}
+    done = run(TAX, ABSENT, wrong, {"question": STOCK["question"]})
+    assert [case.outcome for case in done.cases] == ["passed", "passed", "missed", "unlabelled"]
+    assert done.cases[2].reason == "No expected place is cited. Search found none in its first 10."
+    metrics = done.metrics
+    assert (metrics.ndcg_at_10, metrics.context_recall, metrics.context_precision) == (0.5,) * 3
+    assert (metrics.passed_share, metrics.declined_share) == (2 / 3, 1 / 4)
+    assert (metrics.faithfulness, metrics.tokens, metrics.judged_relevancy) == (1, 0, None)
+    assert done.cases[0].scores.answer_relevancy == 1
+    assert evaluator(shop).history.get(done.id) == done
+    rows = list(csv.DictReader(io.StringIO(reports.as_csv(done).decode("utf-8-sig"))))
+    assert [row["ndcg_at_10"] for row in rows] == ["1.0", "", "0.0", ""]
+    assert rows[2]["question"].startswith("'=How")
+
+
+def test_each_way_of_writing_a_place_is_understood(shop, project, run):
+    shop.ingest(write(project, {"odd [x]/My notes.md": "Plums.\n", "LICENSE": "Pears.\n"}), "shop")
+    right = [
+        *("shop/tax.py", "tax.py", "shop\\tax.py:4-6", "./shop/tax.py#L5", "shop: shop/tax.py:4"),
+        *("tax.py, lines 4-6", "tax.py::add_tax()", "`tax.py:4`", str(project / "shop/tax.py")),
+    ]
+    wrong = ["odd [x]/My notes.md", "odd [x]/My notes.md:1", "LICENSE", "stock.py::take_stock"]
+    asked = [
+        {"question": "What does add_tax do" + "?" * number, "expected": [place]}
+        for number, place in enumerate(right + wrong)
+    ]
+    outcomes = [case.outcome for case in run(*asked).cases]
+    assert outcomes == ["passed"] * len(right) + ["missed"] * len(wrong)
+
+
+def test_a_case_that_cannot_be_measured_is_failed_and_in_no_mean(run):
+    stale = ["gone.py", "tax.py:900", "tax.py::gone"]
+    done = run(TAX, *({"question": f"Where is {place}?", "expected": place} for place in stale))
+    assert (done.failed, done.questions) == (3, 4)
+    assert (done.metrics.ndcg_at_10, done.metrics.passed_share) == (1, 1)
+    causes = ["gone.py, which is in none", "only lines 1-11", "does not define"]
+    for case, cause in zip(done.cases[1:], causes, strict=True):
+        assert (case.outcome, case.scores.ndcg_at_10) == ("failed", None)
+        assert cause in case.reason
+    assert run({"question": "Why?", "expected": "gone.py"}).metrics.ndcg_at_10 is None
+
+
+def test_ignored_files_neither_gain_nor_lose(run):
+    asked = {"question": "counter opens on weekday mornings, shelf", "expected": "stock.py"}
+    assert run(asked).metrics.ndcg_at_10 < run({**asked, "ignore": "*.md"}).metrics.ndcg_at_10 == 1
+
+
+def test_a_question_that_looks_like_a_broken_pattern_is_still_scored(run):
+    assert run({**TAX, "question": "tax on a price /(net/"}).metrics.context_recall == 1
+
+
+def test_what_would_spoil_the_whole_run_is_refused_at_once(shop, tmp_path):
+    file = golden_file(tmp_path, TAX)
+    for golden, options, message in [
+        ("nowhere.csv", {}, r"no golden set or file.*samples"),
+        (tmp_path, {}, "Cannot read"),
+        (file, {"sources": ["other"]}, "no source named"),
+        (file, {"sources": []}, "No indexed source"),
+        (file, {"judge": True}, "A judge needs a model"),
+    ]:
+        with pytest.raises(CodeloupeError, match=message):
+            shop.evaluate(golden, **options)
+    assert evaluator(shop).history.all() == []
+
+
+def test_comparing_flags_regressions_and_keeps_new_questions_out_of_the_means(shop, project, run):
+    hours = {"question": "When does the counter open?", "expected": "notes.md"}
+    before = run(TAX, STOCK, hours, ABSENT)
+    shop.ingest(write(project, {"notes.md": "Nothing.\n"}), "shop")
+    new = {"question": "How is money rounded?", "expected": "notes.md"}
+    after = run(TAX, {**STOCK, "expected": "tax.py"}, hours, new)
+    found = compare(before, after)
+    assert [(pair.change, pair.question) for pair in found.pairs] == [
+        ("regressed", hours["question"]),
+        ("relabelled", STOCK["question"]),
+        ("added", new["question"]),
+        ("removed", ABSENT["question"]),
+        ("same", TAX["question"]),
+    ]
+    assert (found.shared, found.before.passed_share, found.after.passed_share) == (2, 1, 0.5)
+    assert found.setup_after[0].startswith("shop at index")
+    assert compare(after, before).pairs[0].change == "improved"
+
+
+def test_progress_counts_and_a_source_removed_meanwhile_stays_erased(shop, tmp_path):
+    seen = []
+
+    def progress(step):
+        seen.append((step.done, step.total))
+        if step.done == 2:
+            shop.remove("shop")
+
+    with pytest.raises(CodeloupeError, match=r"shop|removed"):
+        evaluator(shop).evaluate(golden_file(tmp_path, TAX, STOCK), "all", progress=progress)
+    assert (seen, evaluator(shop).history.all()) == ([(0, 2), (1, 2), (2, 2)], [])
+
+
+def test_a_job_drafts_a_set_for_a_source_that_has_none(shop):
+    job = ended(shop, evaluator(shop).start("shop"))
+    assert (job.status, job.done, job.total, job.error) == ("ready", 3, 3, "")
+    assert (job.run.origins, job.run.metrics.passed_share) == (("generated",), 1)
+    for call in (evaluator(shop).start, evaluator(shop).job):
+        with pytest.raises(CodeloupeError, match="There is no"):
+            call("other")
+    shop.remove("shop")
+    with pytest.raises(CodeloupeError, match="no source named"):
+        evaluator(shop).job(job.id)

@@ -1,0 +1,79 @@
+import pytest
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+from tests.evaluation.support import SHOP, TAX, evaluator, golden_file
+from tests.support.files import write
+from tests.ui.browsing import go_to, settle
+from tests.ui.conftest import PATIENCE_SECONDS
+
+HOURS = {"question": "When does the ![counter](/x.png) open?", "expected": "notes.md"}
+
+
+@pytest.fixture
+def with_shop(bench, project):
+    bench.ingest(write(project, SHOP), "shop")
+
+
+def press(app, label):
+    return [button for button in app.button if button.label == label][-1].click().run()
+
+
+def shown(app):
+    assert not app.exception
+    return "\n".join(html.proto.body for html in app.get("html"))
+
+
+def test_a_regression_is_flagged_traced_and_summed_up_in_sources(
+    with_shop, bench, project, tmp_path, open_page
+):
+    file = golden_file(tmp_path, TAX, HOURS)
+    bench.evaluate(file)
+    bench.ingest(write(project, {"notes.md": "Nothing.\n"}), "shop")
+    bench.evaluate(file)
+    app = open_page("evaluate")
+    assert "1 question regressed" in app.warning[0].value
+    assert (app.metric[0].label, app.metric[0].value) == ("Passed", "50%")
+    assert HOURS["question"] in shown(app) and "Searching. Passages:" in shown(app)
+    app.session_state["evaluate-view"] = "Compare"
+    assert app.run().metric[0].delta == "-50%"
+    assert app.dataframe[0].value["Why"][0] == "It passed before, and now it missed."
+    app.switch_page("views/sources.py").run()
+    assert "on golden.jsonl (2 questions): Passed 50%" in shown(app)
+    assert "2 evaluation runs" in shown(press(app, "Remove"))
+
+
+def test_a_question_is_saved_from_an_answer(with_shop, bench, open_page):
+    def script(question):
+        from codeloupe.ui import eval_saving
+        from codeloupe.ui.session import services
+
+        answer = services().asker.ask(question, "all", None, False)
+        eval_saving.show(answer, "first")
+
+    app = AppTest.from_function(script, args=(TAX["question"],), default_timeout=PATIENCE_SECONDS)
+    press(app.run(), "Save to a golden set")
+    app.button("golden-first").click()  # AppTest reruns the whole script, which closes a dialog
+    assert press(app, "Save").success[0].value == "Saved in my questions."
+    [question] = evaluator(bench).shelf.get("my questions").questions
+    assert (question.text, list(question.expected)) == (TAX["question"], TAX["expected"])
+
+
+def test_sets_are_drafted_imported_and_run_in_a_browser(with_shop, tmp_path, page):
+    go_to(page, "Evaluate", "Draft one, import a file")
+    page.get_by_role("button", name="Draft").click()
+    page.get_by_role("dialog").get_by_role("button", name="Draft").click()
+    expect(page.get_by_role("button", name="Save changes")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Import").click()
+    file = golden_file(tmp_path, TAX, {**HOURS, "expected": "gone.md"})
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Import 2").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    for number in (1, 2):
+        settle(page)
+        page.get_by_role("button", name="play_arrow Run").click()
+        expect(page.get_by_text(f"{number} run{'s' * (number - 1)} on")).to_be_visible()
+    expect(page.get_by_text("1 of 2 could not be measured")).to_be_visible()
+    expect(page.get_by_text(HOURS["question"]).last).to_be_visible()
+    expect(page.locator("svg text", has_text="NDCG@10")).to_be_visible()
