@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Iterator
 
 from codeloupe.architecture.model import Command, Purpose
-from codeloupe.architecture.prose import readme_of
 from codeloupe.architecture.survey import Survey, folder_of
 from codeloupe.graph.model import EntryKind
 
@@ -17,7 +16,8 @@ _TOOL = re.compile(
     r"|docker-compose|composer|php|bundle|rake|rails|mix|swift|uvicorn|gunicorn|streamlit)(?: |$)"
 )
 _PURPOSES = (
-    (None, re.compile(r"install (?:-\S+ )*(?:pytest|tox|nox|pip|uv)\b")),
+    # Installing a package by its name fetches a tool or a release, and builds nothing here.
+    (None, re.compile(r"\binstall (?:-[gUq] |--(?:user|upgrade|global|save\S*) )*[\w@]")),
     (Purpose.BUILD, re.compile(r"\b(?:install|sync|npm ci)\b")),
     (
         Purpose.TEST,
@@ -27,7 +27,9 @@ _PURPOSES = (
     (None, re.compile(r"\b(?:lint|fmt|format|mypy|ruff|clippy|publish|release|docs?|venv)\b| -c ")),
     (Purpose.RUN, re.compile(r"\b(?:run|serve|start|dev|up|uvicorn|gunicorn|node|python[\d.]*)\b")),
 )
+_GUIDES = ("CONTRIBUTING.md", "CONTRIBUTING.rst", "tests/README.md", "tests/README.rst")
 _CI = re.compile(r"\.github/workflows/.+\.ya?ml|\.(?:gitlab-ci|travis)\.yml|\.circleci/.+|\.ci/.+")
+_SCRIPT = re.compile(r"^(?:python[\d.]*|node) (?:\./)?([\w/-]+\.(?:py|[cm]?js))\b")
 _PROMPT = re.compile(r"\s*(?:[$>] |- )?(?:run: |script: )?")
 # A manifest's name, the line that shows the tool is in use, and the tool's usual command.
 _IMPLIED = (
@@ -61,8 +63,9 @@ _TASKS = {"build": Purpose.BUILD, "all": Purpose.BUILD, "test": Purpose.TEST} | 
 def commands(survey: Survey) -> tuple[Command, ...]:
     found: dict[str, Command] = {}
     for command in (*_documented(survey), *_declared(survey), *_in_ci(survey)):
-        if not any(known.endswith(command.command) for known in found):
-            found[command.command] = command
+        text = command.command.replace("npm run ", "npm ")
+        if not any(known.endswith(text) for known in found):
+            found[text] = command
     return tuple(
         command
         for purpose in Purpose
@@ -71,7 +74,7 @@ def commands(survey: Survey) -> tuple[Command, ...]:
 
 
 def _documented(survey: Survey) -> Iterator[Command]:
-    guides = (readme_of(survey, ""), "CONTRIBUTING.md", "CONTRIBUTING.rst", "tests/README.rst")
+    guides = (survey.readmes.get(survey.root), *(survey.root + name for name in _GUIDES))
     for path in (path for path in guides if path and path in survey.paths):
         fenced = False
         for number, line in enumerate(survey.lines(path), 1):
@@ -81,7 +84,7 @@ def _documented(survey: Survey) -> Iterator[Command]:
 
 
 def _in_ci(survey: Survey) -> Iterator[Command]:
-    for path in sorted(filter(_CI.fullmatch, survey.paths)):
+    for path in sorted(p for p in survey.paths if _CI.fullmatch(p.removeprefix(survey.root))):
         for number in range(1, len(survey.lines(path)) + 1):
             yield from (c for c in _written(survey, path, number) if c.purpose is not Purpose.RUN)
 
@@ -90,8 +93,9 @@ def _written(survey: Survey, path: str, number: int) -> Iterator[Command]:
     text = _PROMPT.sub("", survey.lines(path)[number - 1], count=1).partition(" #")[0].strip()
     if _TOOL.match(text) and len(text) <= _LONGEST and "${{" not in text and text[-1] not in "\\{":
         purpose = next((purpose for purpose, words in _PURPOSES if words.search(text)), None)
-        if purpose:
-            within = "cd tests && " if path.startswith("tests/") else ""
+        script = _SCRIPT.search(text)  # it may be one that a tutorial has the reader write
+        if purpose and (not script or any(p.endswith(script[1]) for p in survey.paths)):
+            within = "cd tests && " if path.startswith(f"{survey.root}tests/") else ""
             yield Command(purpose, within + text, survey.excerpt(path, number))
 
 
@@ -99,8 +103,9 @@ def _declared(survey: Survey) -> Iterator[Command]:
     for entry in survey.entries:
         if entry.kind is EntryKind.SCRIPT:
             yield Command(Purpose.RUN, entry.label, survey.excerpt(entry.path, entry.line))
-    for folder in dict.fromkeys(["", *map(folder_of, survey.manifests)]):
-        within = f"cd {shlex.quote(folder.rstrip('/'))} && " if folder else ""
+    for folder in dict.fromkeys([survey.root, *map(folder_of, survey.manifests)]):
+        inner = folder.removeprefix(survey.root).rstrip("/")
+        within = f"cd {shlex.quote(inner)} && " if inner else ""
         for name, pattern, purpose, command in _IMPLIED:
             if number := _line_with(survey, folder + name, pattern):
                 yield Command(

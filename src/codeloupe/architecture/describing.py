@@ -21,6 +21,7 @@ from codeloupe.architecture.purposes import leading, purpose
 from codeloupe.architecture.semantics import Facts
 from codeloupe.architecture.survey import Survey, Tie
 from codeloupe.architecture.workflows import Traced
+from codeloupe.evidence import Symbol
 from codeloupe.graph.model import qualified_name
 from codeloupe.grounding.sentences import code_span
 
@@ -108,7 +109,7 @@ class Describer:
             files=list(part.files),
             lines=size_of(survey, part),
             objective=said[0].text if said else "",
-            landmarks=tuple(by_rank(survey, inner)[:_LANDMARKS]),
+            landmarks=_landmarks(by_rank(survey, inner)),
             semantics=Semantics(
                 role=role,
                 business_context=" ".join(each.text for each in said),
@@ -123,6 +124,14 @@ class Describer:
             history=facts.history,
             definition=part.definition,
         )
+
+
+def _landmarks(ranked: Sequence[Symbol]) -> tuple[Symbol, ...]:
+    """One of each name: a type may be defined again for another platform."""
+    found: dict[str, Symbol] = {}
+    for symbol in ranked:
+        found.setdefault(symbol.name, symbol)
+    return tuple(found.values())[:_LANDMARKS]
 
 
 def _location(part: Part) -> str:

@@ -8,7 +8,7 @@ from codeloupe.architecture.model import NodeType
 from codeloupe.architecture.naming import name_of_root, project_names
 from codeloupe.architecture.parts import OTHER, PUBLIC_API, Part, divide, family_in, is_front
 from codeloupe.architecture.survey import Survey, folder_of, is_public, stem_of
-from codeloupe.architecture.vocabulary import UTILITIES, capitalised, name_words
+from codeloupe.architecture.vocabulary import UTILITIES, capitalised, in_words, name_words
 from codeloupe.graph.model import EntryKind
 
 FEWEST, MOST = 5, 12
@@ -21,6 +21,7 @@ _SMALLEST_FOLDER, _SMALLEST_FILE = 0.005, 0.02
 # Small, these hold odds and ends. Large, they are where the work is done.
 _MODEST = frozenset({"types", "internal"})
 _MOST_WEIGHED = 60
+_FEWEST_NAMESAKES = 3
 _LEAST_AFFINITY = 0.12
 _CALLS_ITSELF = re.compile(
     r"\b\w+s an? (?:\w+ ){0,3}(middleware|plugin|interceptor)\b", re.IGNORECASE
@@ -33,6 +34,11 @@ def components(survey: Survey) -> list[Part]:
 
 def _largest_first(units: list[Unit]) -> list[Unit]:
     return sorted(units, key=lambda unit: (-unit.size, unit.lead))
+
+
+def _surrounding(unit: Unit) -> str:
+    outer = [name for name in unit.parent.split("/") if name and name not in _CONTAINERS]
+    return outer[-1] if outer else unit.parent.rstrip("/")
 
 
 class _Grouping:
@@ -49,12 +55,13 @@ class _Grouping:
             self._units.remove(unit)
             self._units += self._divided(unit.files)
         self._gather_kinds()
+        self._gather_namesakes()
         self._merge_small()
         for unit in self._units:
             if unit.label == OTHER and len(unit.roots) == 1:
                 unit.label = ""
-        names = Counter(map(self._name, self._units))
-        return [self._part(unit, names) for unit in _largest_first(self._units)]
+        units = _largest_first(self._units)
+        return [self._part(*named) for named in zip(units, self._names(units), strict=True)]
 
     def _divided(self, files: list[str]) -> list[Unit]:
         size = self._survey.size
@@ -104,6 +111,17 @@ class _Grouping:
                 self._join(units).label = kind
             elif len(units) > 1 and len(self._units) - len(units) + 1 >= FEWEST:
                 self._join(units).label = kind if kind[0].isupper() else ""
+
+    def _gather_namesakes(self) -> None:
+        """In a flat package, `zsh_completions` and `fish_completions` stand for a folder."""
+        endings: dict[tuple[str, str], list[Unit]] = defaultdict(list)
+        for unit in self._units:
+            said = [word for word in name_words(stem_of(unit.lead)) if len(word) > 2]
+            if said and not unit.is_folder and not unit.label:
+                endings[unit.parent, said[-1]].append(unit)
+        for (_, word), units in endings.items():
+            if len(units) >= _FEWEST_NAMESAKES and len(self._units) - len(units) + 1 >= FEWEST:
+                self._join(units).label = capitalised(in_words(word))
 
     def _kind(self, unit: Unit) -> tuple[str, str]:
         stems = {stem_of(path).lower() for path in unit.files if not is_front(path)}
@@ -187,11 +205,18 @@ class _Grouping:
             name = f"{name} and {rest}" if len(others) == 1 and rest else f"{said[0]} family"
         return capitalised(name)
 
-    def _part(self, unit: Unit, names: Counter[str]) -> Part:
-        name = self._name(unit)
-        if names[name] > 1 and unit.parent:
-            outer = [name for name in unit.parent.split("/") if name and name not in _CONTAINERS]
-            name += f" ({(outer or [unit.parent.rstrip('/')])[-1]})"
+    def _names(self, units: list[Unit]) -> list[str]:
+        """Namesakes are told apart by the folder around them, or else by their whole path."""
+        plain = [self._name(unit) for unit in units]
+        names = list(plain)
+        for hint in (_surrounding, lambda unit: unit.lead.rstrip("/")):
+            taken = Counter(names)
+            for number, unit in enumerate(units):
+                if taken[names[number]] > 1 and (where := hint(unit)):
+                    names[number] = f"{plain[number]} ({where})"
+        return names
+
+    def _part(self, unit: Unit, name: str) -> Part:
         files, roots = tuple(sorted(unit.files)), tuple(unit.ordered)
         return Part(
             unit.lead.rstrip("/"), name, NodeType.COMPONENT, files, roots=roots, kind=unit.label

@@ -74,7 +74,7 @@ class Maps:
 
         def describe() -> None:
             with self._writing, suppress(CodeloupeError):  # the page meets the same error itself
-                if self._wanted == wanted:
+                if self._wanted == wanted and self.awaits_words(self.drill(*wanted, wait=False)):
                     self.drill(*wanted)
 
         if self._wanted != wanted or not self._writing.locked():
@@ -112,13 +112,14 @@ class Maps:
             return words or self._failed.get(key)
         try:
             words = Writer(self._kit, self._checker, assistant, atlas, layer).write()
-        except ModelError as error:
-            self._failed[key] = _failure(error, assistant)
-            return self._failed[key]
-        self._stored.put(key, words)
+            self._stored.put(key, words)
+        except Exception as error:  # whatever went wrong, the page must not pay for it in a loop
+            words = self._failed[key] = _failure(error, assistant)
+            if not isinstance(error, CodeloupeError):
+                raise
         return words
 
 
-def _failure(error: ModelError, assistant: Assistant | None) -> Words:
+def _failure(error: Exception, assistant: Assistant | None) -> Words:
     name, usage = (assistant.name, assistant.usage) if assistant else ("", Usage())
     return Words(Narration(model=name, usage=usage, notice=f"{error} The computed words stand."))

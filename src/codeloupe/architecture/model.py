@@ -82,6 +82,9 @@ class Step:
     name: str
     evidence: Excerpt
     possible: bool = False
+    description: str = ""
+    calls: tuple[str, ...] = ()
+    """The names of the main things that it calls, in the order of its lines."""
 
 
 @dataclass(frozen=True)

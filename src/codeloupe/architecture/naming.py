@@ -14,7 +14,7 @@ _DECLARED_NAME = re.compile(
 
 def project_names(survey: Survey) -> set[str]:
     """In lower case, from the outermost manifests and the folder that holds the code."""
-    outermost = [path for path in survey.manifests if "/" not in path]
+    outermost = [path for path in survey.manifests if folder_of(path) == survey.root]
     found = [match[1] for path in outermost if (match := _DECLARED_NAME.search(survey.text(path)))]
     found.append(stem_of(common_folder(survey.size)))
     return {name.lower() for name in found} - {"", "src", "lib"}

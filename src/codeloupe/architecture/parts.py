@@ -13,6 +13,7 @@ from codeloupe.architecture.survey import (
     Tie,
     folder_of,
     is_public,
+    shown_name,
     span,
     stem_of,
 )
@@ -45,7 +46,7 @@ class Part:
 
 def of_symbol(symbol: Symbol, name: str = "") -> Part:
     kind = NodeType.FUNCTION if symbol.kind in FUNCTIONS else NodeType.TYPE
-    return Part(symbol.id, name or symbol.qualified, kind, (symbol.path,), (symbol,))
+    return Part(symbol.id, name or shown_name(symbol), kind, (symbol.path,), (symbol,))
 
 
 def of_symbols(identifier: str, name: str, symbols: Sequence[Symbol]) -> Part:

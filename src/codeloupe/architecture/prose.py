@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codeloupe.architecture.survey import Survey, folder_of
+from codeloupe.architecture.vocabulary import name_words
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.sentences import split_sentences
 from codeloupe.reading.syntax.trivia import shorten
@@ -15,8 +16,8 @@ _HEAD_LINES = 80
 _MARKUP = (
     (re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|</?(?:p|b|i|em|strong|a|br)\b[^>]*>"), ""),
     (re.compile(r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])?"), r"\1"),
-    (re.compile(r"`([^`<]+?)\s*<[^>]+>`_*"), r"\1"),
-    (re.compile(r":[\w:]+:`(?:~[\w.]*\.|[~.!])?([^`]+)`"), r"`\1`"),
+    (re.compile(r":[\w:]+:`(?:~[\w.]*\.|[~.!])?([^`]+?)(?: <[^>`]+>)?`"), r"`\1`"),
+    (re.compile(r"`([^`<]+?)\s*<[^>]+>`_+"), r"\1"),
     (re.compile(r"\{@\w+ ([^}]+)\}|``([^`]+)``"), r"`\1\2`"),
     (re.compile(r"(?<![\w`])\*{1,2}([^*]+)\*{1,2}(?![\w`])"), r"\1"),
     (re.compile(r"(?<=`)_\b|:(?=:$)"), ""),
@@ -28,6 +29,10 @@ _BOILERPLATE = re.compile(
     r"copyright|licen[sc]e|\(c\)|spdx|all rights|this file is part|eslint|@ts-|pylint|noqa|-\*-"
     r"|go:build|\+build|^todo|^fixme|^note\b|^see\b|^deprecated|^use strict",
     re.IGNORECASE,
+)
+# With only these and its name, a comment says nothing: "Create a new instance of Client."
+_FILLER = frozenset(
+    "a an the of for is new create creates instance class constructor object returns".split()  # noqa: SIM905
 )
 _GOES_ON = re.compile(r"(?:It|They|The|This|An?|[A-Z][a-z]+s) .*\.")
 _DOCSTRING = re.compile(r"""\A(?:\s*#.*\n)*\s*[ru]?("{3}|'{3})(.*?)\1""", re.DOTALL)
@@ -82,7 +87,8 @@ def _said(paragraph: str, evidence: Excerpt) -> Said | None:
 
 
 def about_symbol(survey: Survey, symbol: Symbol) -> Said | None:
-    if not (paragraph := _first_paragraph(symbol.doc)):
+    paragraph = _first_paragraph(symbol.doc)
+    if set(name_words(paragraph)) <= _FILLER | set(name_words(symbol.qualified)):
         return None
     opening = paragraph.partition("\n")[0].strip()
     near = survey.lines(symbol.path)[symbol.start_line - 1 : symbol.end_line]
@@ -113,11 +119,6 @@ def about_project(survey: Survey, folder: str) -> Said | None:
             if said := _said(found[group], survey.excerpt(path, first, last)):
                 return said
     return None
-
-
-def readme_of(survey: Survey, folder: str) -> str | None:
-    names = ("README.md", "README.rst", "README.txt", "README", "Readme.md", "readme.md")
-    return next((folder + name for name in names if folder + name in survey.paths), None)
 
 
 def opening_of(survey: Survey, path: str, most: int = 3) -> list[Said]:

@@ -22,7 +22,15 @@ from codeloupe.architecture.parts import (
     top_level,
 )
 from codeloupe.architecture.prose import Said
-from codeloupe.architecture.survey import TYPES, Survey, Use, folder_of, is_public, stem_of
+from codeloupe.architecture.survey import (
+    TYPES,
+    Survey,
+    Use,
+    exported_name,
+    folder_of,
+    is_public,
+    stem_of,
+)
 from codeloupe.architecture.triage import DOCUMENTATION
 from codeloupe.architecture.vocabulary import (
     ERRORS,
@@ -39,14 +47,14 @@ from codeloupe.storage.terms import stem
 
 
 def headline(survey: Survey, parts: Sequence[Part]) -> Said:
-    readme = prose.readme_of(survey, "")
+    readme = survey.readmes.get(survey.root)
     opening = prose.opening_of(survey, readme) if readme else []
     names = [re.sub(r"[\W_]+", ".?", name) for name in sorted(project_names(survey))]
     defining = re.compile(rf"\W*(?:{'|'.join([*names, 'an?'])})\b|(?:\S+ ){{1,3}}is an? ", re.I)
     top = common_folder(survey.size)
     candidates = (
         *(said for said in opening[:2] if defining.match(said.text)),
-        prose.about_project(survey, ""),
+        prose.about_project(survey, survey.root),
         *opening[:1],
         _about_folder(survey, top, list(survey.size)),
         *(_about_folder(survey, f"{top}{name}/", list(survey.size)) for name in names),
@@ -137,10 +145,14 @@ def _sentences(survey: Survey, part: Part, family: Family | None) -> Iterator[Sa
 
 def leading(survey: Survey, part: Part) -> Symbol | None:
     """The lead, if it can speak for the whole part."""
-    if part.kind or not part.roots or concept_of(stem_of(part.roots[0])) is UTILITIES:
+    if part.kind or _is_odds_and_ends(part):
         return None
     lead = lead_of(survey, part)
     return lead if lead and _speaks_for(survey, lead, part) else None
+
+
+def _is_odds_and_ends(part: Part) -> bool:
+    return not part.roots or concept_of(stem_of(part.roots[0])) is UTILITIES
 
 
 def _speaks_for(survey: Survey, lead: Symbol, part: Part) -> bool:
@@ -164,14 +176,14 @@ def _about_folder(survey: Survey, folder: str, files: Sequence[str]) -> Said | N
         is_about_all = is_front(path) or stem_of(path) == name or path.endswith(".go")
         if is_about_all and (said := prose.about_file(survey, path)):
             return said
-    readme = prose.readme_of(survey, folder)
+    readme = survey.readmes.get(folder)
     opening = prose.opening_of(survey, readme, 1) if readme else []
     return opening[0] if opening else _in_readme(survey, folder)
 
 
 def _in_readme(survey: Survey, folder: str) -> Said | None:
     """A row of the README's table or list of folders."""
-    if not folder or not (readme := prose.readme_of(survey, "")):
+    if not folder or not (readme := survey.readmes.get(survey.root)):
         return None
     name = re.escape(folder.rstrip("/").rpartition("/")[2])
     row = re.compile(rf"\s*[-*|]\s*[\[*]*`(?:[\w./-]+/)?{name}/?`[\]*]*(?:\(\S+\))?\s*[-:|—–](.+)")
@@ -249,6 +261,10 @@ def _provided(survey: Survey, part: Part) -> Said | None:
     symbols.sort(key=lambda symbol: (-users[symbol.id] * extent(survey, symbol) ** 0.5, symbol.id))
     if not (names := list(dict.fromkeys(code_span(s.qualified) for s in symbols))[:3]):
         return None
+    if not part.kind and not _is_odds_and_ends(part) and part.roots[0] in survey.size:
+        introduced = (_introduced(survey, s) for s in symbols[:2] if _speaks_for(survey, s, part))
+        if said := next(filter(None, introduced), None):
+            return said
     text = f"The rest of the code uses its {listed(names, 3)}."
     return Said(text, tuple(_place(survey, symbol) for symbol in symbols[:3]))
 
@@ -265,7 +281,7 @@ def _exports(survey: Survey, part: Part) -> Said | None:
     near = imported | set(part.files)
     exports = [e for e in survey.entries if e.kind is EntryKind.EXPORT and e.path in near]
     exports.sort(key=lambda entry: (-survey.rank.get(entry.symbol, 0), entry.label))
-    if not (names := list(dict.fromkeys(code_span(entry.label) for entry in exports))):
+    if not (names := list(dict.fromkeys(code_span(exported_name(entry)) for entry in exports))):
         return None
     places = tuple(survey.excerpt(entry.path, entry.line) for entry in exports[:4])
     return Said(f"What users import: {listed(names, 3)}.", places)

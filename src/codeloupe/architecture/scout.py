@@ -1,7 +1,7 @@
 """Recognising what shape a part has, and laying out the layer under it to suit."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -31,6 +31,7 @@ from codeloupe.wording import counted
 
 MOST_NODES = 16
 _FEWEST = 3
+_SMALL = 12
 _REST = "The rest"
 _PREFIX = re.compile(r"api|v\d+|[{<:*].*")
 
@@ -111,7 +112,8 @@ class Scout:
         else:
             for name, held in groups.items():
                 bands += [(name, of_symbol(s, entries[s.id].label)) for s in held]
-        reason = f"{len(entries)} routes or commands are handled here."
+        kinds = Counter(entry.kind for entry in entries.values())
+        reason = f"It handles {' and '.join(counted(n, kind) for kind, n in kinds.items())}."
         shown = [symbol for held in groups.values() for symbol in held]
         return Finding(Pattern.API, reason, bands + self._rest(part, shown))
 
@@ -127,51 +129,71 @@ class Scout:
 
     def _workflow(self, part: Part) -> Finding | None:
         """A class, or a small part, that a key workflow runs through step by step."""
-        if not part.symbols and len(part.files) > 1:
+        if len(part.files) > _SMALL:
             return None
         inside = {symbol.id: symbol for symbol in Reach(self._survey, part).symbols}
         for workflow in self._workflows:
             steps = [inside[step.id] for step in workflow.steps if step.id in inside]
-            if len(steps) >= _FEWEST and (part.symbols or len(top_level(self._survey, part)) <= 12):
+            is_whole = len({step.path for step in steps}) > 1 or self._opened(part)[0]
+            if len(steps) >= _FEWEST and is_whole:
                 reason = f"{code_span(workflow.name)} takes {len(steps)} of its steps here."
                 bands = [(STEPS, of_symbol(step)) for step in steps]
-                others = [s for s in top_level(self._survey, part) if s not in steps]
-                others = self._key_first(others)
-                return Finding(
-                    Pattern.WORKFLOW, reason, bands + self._capped(part.id, _REST, others, 8)
-                )
+                return Finding(Pattern.WORKFLOW, reason, bands + self._beside(part, steps))
         return None
 
+    def _beside(self, part: Part, steps: Sequence[Symbol]) -> Bands:
+        defined, others = self._opened(part)
+        key = self._key_first([symbol for symbol in defined if symbol not in steps])
+        return self._capped(part.id, _REST, key, _SMALL - 4) + [(_REST, each) for each in others]
+
     def _plain(self, part: Part) -> Finding:
+        defined, others = self._opened(part)
+        if others and not defined:
+            reason = "Its folders and files, with those that use the others on top."
+            return Finding(Pattern.NONE, reason, [("", each) for each in others])
+        bands = self._capped(part.id, "", self._key_first(defined), MOST_NODES - len(others))
+        bands = [(band or _kind(each), each) for band, each in bands]
+        bands.sort(key=lambda item: ("Types", "Functions", "Internal", _REST).index(item[0]))
+        reason = "Its key definitions, by size and PageRank." if defined else "It defines nothing."
+        return Finding(Pattern.NONE, reason, bands + [(_REST, each) for each in others])
+
+    def _opened(self, part: Part) -> tuple[list[Symbol], list[Part]]:
+        """The definitions of a file that is nearly all of a part, and its other files."""
+        survey = self._survey
         if part.symbols or len(part.files) == 1:
-            symbols = self._key_first(top_level(self._survey, part))
-            bands = self._capped(part.id, "", symbols)
-            bands = [(band or _kind(each), each) for band, each in bands]
-            order = ("Types", "Functions", "Internal", _REST)
-            bands.sort(key=lambda item: order.index(item[0]))
-            reason = (
-                "Its key definitions, by size and PageRank." if symbols else "It defines nothing."
-            )
-            return Finding(Pattern.NONE, reason, bands)
-        groups = divide(part.files)
+            return top_level(survey, part), []
+        files = self._telling(part.files) or list(part.files)
+        main = max(files, key=lambda path: survey.size[path])
+        is_most = survey.size[main] >= 0.75 * sum(survey.size[path] for path in files)
+        if is_most and len(files) <= _FEWEST + 1 and (defined := survey.members.get(main)):
+            return defined, [self._of_files(path, [path]) for path in files if path != main]
+        return [], self._folders(part.id, files)
+
+    def _telling(self, files: Sequence[str]) -> list[str]:
+        """Without the files that only mark a folder as a package."""
+        survey = self._survey
+        return [p for p in files if not is_front(p) or survey.defined_in[p] or survey.uses[p]]
+
+    def _folders(self, parent: str, files: list[str]) -> list[Part]:
+        groups = divide(files)
         lead = max(groups, key=lambda root: len(groups[root]))
         if len(groups) < _FEWEST and len(groups[lead]) > 1:  # such a layer would say too little
             groups |= divide(groups.pop(lead))
-        parts = [self._of_files(root, files) for root, files in groups.items()]
+        parts = [self._of_files(root, held) for root, held in groups.items()]
         parts.sort(key=lambda each: (-size_of(self._survey, each), each.id))
         if len(parts) > MOST_NODES:
-            files = tuple(sorted(path for each in parts[MOST_NODES - 1 :] for path in each.files))
-            name = counted(len(files), "smaller file")
-            parts[MOST_NODES - 1 :] = [Part(f"{part.id}#more", name, NodeType.GROUP, files)]
-        reason = "Its folders and files, with those that use the others on top."
-        return Finding(Pattern.NONE, reason, [("", each) for each in parts])
+            rest = tuple(sorted(path for each in parts[MOST_NODES - 1 :] for path in each.files))
+            name = counted(len(rest), "smaller file")
+            parts[MOST_NODES - 1 :] = [Part(f"{parent}#more", name, NodeType.GROUP, rest)]
+        return parts
 
     def _of_files(self, root: str, files: list[str]) -> Part:
-        if root.endswith("/"):
+        if len(files) > 1:
             name = capitalised(name_of_root(self._survey, root))
             return Part(root, name, NodeType.GROUP, tuple(files), roots=(root,))
-        name = "/".join(root.split("/")[-2 if is_front(root) else -1 :])
-        return Part(root, name, NodeType.FILE, (root,), roots=(root,))
+        [path] = files
+        name = "/".join(path.split("/")[-2 if is_front(path) or path != root else -1 :])
+        return Part(path, name, NodeType.FILE, (path,), roots=(path,))
 
     def _key_first(self, symbols: Sequence[Symbol]) -> list[Symbol]:
         survey = self._survey
@@ -196,6 +218,7 @@ class Scout:
         beside = [s for s in top_level(self._survey, part) if s.id not in ids]
         files = () if part.symbols else tuple(path for path in part.files if path not in paths)
         beside = [symbol for symbol in beside if symbol.path not in files]
+        files = tuple(self._telling(files))
         found = []
         if len(beside) == 1:
             found.append(of_symbol(beside[0]))

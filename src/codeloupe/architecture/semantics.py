@@ -86,6 +86,17 @@ class Facts:
         return self.main_workflow in self.started
 
     @property
+    def main_steps(self) -> list[bool]:
+        """Whether each step of the leading workflow is in it."""
+        steps = self.main_workflow.steps if self.main_workflow else ()
+        return [step.id in self.symbol_ids for step in steps]
+
+    @property
+    def carries_main_workflow(self) -> bool:
+        """It takes several steps of it, and then hands it on."""
+        return sum(self.main_steps) > 1 and not self.main_steps[-1] and not self.part.definition
+
+    @property
     def outwardness(self) -> float:
         """1 if it only uses others, and 0 if it is only used."""
         out, into = (sum(n**0.5 for n in ties.values()) for ties in (self.used, self.users))
@@ -101,7 +112,12 @@ def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
     directs = len(facts.used) >= 3 and facts.outwardness > 0.4
     leads = facts.leads_main_workflow and not facts.part.definition and not facts.family
     if concept is HEART or (leads and directs):
-        return Role.ORCHESTRATOR if directs else None, Position.PROCESSING
+        position = Position.PROCESSING if concept is HEART else Position.ENTRY_POINT
+        return Role.ORCHESTRATOR if directs else None, position
+    if directs and facts.carries_main_workflow and (not concept or concept.role is Role.REPOSITORY):
+        return Role.ORCHESTRATOR, Position.PROCESSING
+    if concept and concept.role is Role.GATEWAY and not facts.part.symbols and not facts.used:
+        concept = None if facts.users else concept  # only its neighbours use it, so it is no door
     if concept:
         return concept.role, concept.position
     if facts.is_alternative:
@@ -152,14 +168,18 @@ def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
     if count := facts.dependent_files:
         share = count / facts.other_files
         is_wide = count >= 50 or (count >= 5 and share >= 0.25)
-        points = 2 if is_wide else 1 if count >= 3 and share >= 0.08 else 0.5
+        is_notable = count >= 20 or (count >= 3 and share >= 0.08)
+        points = 2 if is_wide else 1 if is_notable else 0.5
         verb = "depends" if count == 1 else "depend"
         yield points, f"{count:,} of {counted(facts.other_files, 'other file')} {verb} on it."
     if count := len(facts.workflows):
         points = 1.5 if count >= 3 and count > facts.all_workflows * 0.6 else 0.5
         yield points, f"{count} of {counted(facts.all_workflows, 'key workflow')} can reach it."
-    if (main := facts.main_workflow) and not facts.symbol_ids.isdisjoint(s.id for s in main.steps):
-        yield 1, f"The leading workflow, {code_span(main.name)}, runs through it."
+    if (count := len({entry.symbol for entry in facts.entries})) >= 3:
+        yield 0.5, f"Code and people outside this source can reach it in {count:,} ways."
+    if (main := facts.main_workflow) and (count := sum(facts.main_steps)):
+        points = 1.5 if count > 1 else 0.5 if len(main.steps) > 3 else 1
+        yield points, f"The leading workflow, {code_span(main.name)}, runs through it."
     if facts.share_of_code >= 0.15 and facts.concept is not UTILITIES:
         yield 1 + (facts.share_of_code >= 0.3), f"It is {facts.share_of_code:.0%} of the code."
 

@@ -3,16 +3,23 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codeloupe.architecture.parts import common_folder
-from codeloupe.architecture.prose import readme_of
-from codeloupe.architecture.survey import FUNCTIONS, TYPES, Survey, folder_of, is_public
+from codeloupe.architecture.survey import (
+    FUNCTIONS,
+    TYPES,
+    Survey,
+    exported_name,
+    folder_of,
+    is_public,
+    shown_name,
+)
 from codeloupe.architecture.triage import DOCUMENTATION
 from codeloupe.architecture.vocabulary import is_driving
 from codeloupe.evidence import Symbol
-from codeloupe.graph.model import EntryKind, EntryPoint, bare_name
+from codeloupe.graph.model import EntryKind, EntryPoint, How, bare_name
 
 _WEIGHTS = {EntryKind.ROUTE: 16, EntryKind.COMMAND: 14, EntryKind.SCRIPT: 10, EntryKind.MAIN: 6}
 _CALLED = re.compile(r"\b(\w+)\(")
@@ -39,8 +46,15 @@ def starts(survey: Survey) -> list[Start]:
 
 def is_application(survey: Survey) -> bool:
     """A framework has a few routes and commands of its own, but they are not what it is for."""
-    handlers = {e.symbol for e in survey.entries if e.kind in (EntryKind.ROUTE, EntryKind.COMMAND)}
+    kinds = {EntryKind.ROUTE, EntryKind.COMMAND} if _is_program(survey) else {EntryKind.ROUTE}
+    handlers = {entry.symbol for entry in survey.entries if entry.kind in kinds}
     return len(handlers) >= 0.015 * len(survey.symbols)
+
+
+def _is_program(survey: Survey) -> bool:
+    """A library that nothing starts may still define commands, for the programs that use it."""
+    kinds = {entry.kind for entry in survey.entries}
+    return EntryKind.EXPORT not in kinds or not kinds.isdisjoint((EntryKind.MAIN, EntryKind.SCRIPT))
 
 
 def _order(start: Start) -> tuple[float, str, str]:
@@ -48,13 +62,13 @@ def _order(start: Start) -> tuple[float, str, str]:
 
 
 def _registered(survey: Survey) -> Iterator[Start]:
-    is_product = is_application(survey)
+    is_product, is_program = is_application(survey), _is_program(survey)
     for entry in survey.entries:
         if entry.kind is EntryKind.EXPORT:
             continue
         weight: float = _WEIGHTS[entry.kind]
         if not is_product and entry.kind is not EntryKind.SCRIPT:
-            weight /= 2 if entry.kind is EntryKind.COMMAND else 8
+            weight /= 2 if entry.kind is EntryKind.COMMAND and is_program else 8
         if entry.label.startswith("GET "):  # reading tells less about a system than changing
             weight *= 0.8
         name = {EntryKind.ROUTE: entry.label, EntryKind.MAIN: f"Run {entry.path}"}.get(
@@ -67,16 +81,16 @@ def _registered(survey: Survey) -> Iterator[Start]:
 
 def _offered(survey: Survey) -> Iterator[Start]:
     """Public functions, by how much the README, the manual, the tests and examples use them."""
-    exported = {e.symbol: e.label for e in survey.entries if e.kind is EntryKind.EXPORT}
-    readme = readme_of(survey, "")
-    shown = set(_CALLED.findall(survey.text(readme))) if readme else set()
-    namesakes = Counter(symbol.name for symbol in survey.symbols.values())
-    mentions = _mentions(survey)
+    exported = {e.symbol: exported_name(e) for e in survey.entries if e.kind is EntryKind.EXPORT}
     candidates = [s for s in survey.symbols.values() if _is_offered(s, _owner(survey, s))]
+    readme = survey.readmes.get(survey.root)
+    in_readme = Counter(_CALLED.findall(survey.text(readme)) if readme else ())
+    share, mentions = _shares(survey, candidates), _mentions(survey)
     tried = _scaled({s.id: survey.exercised[s.id] for s in candidates})
+    shown = _scaled({s.id: in_readme[s.name] * share[s.id] for s in candidates}, least=1)
     taught = _scaled(
         {
-            s.id: mentions[s.qualified] / (1 if "." in s.qualified else namesakes[s.name])
+            s.id: mentions[s.qualified] * (1 if "." in s.qualified else share[s.id])
             for s in candidates
         }
     )
@@ -84,22 +98,45 @@ def _offered(survey: Survey) -> Iterator[Start]:
     plugged_in = {child for child, base in survey.links.overrides if bases[base] > 3}
     plugged_in |= {m.id for name in survey.alternatives for m in survey.members.get(name, ())}
     top = common_folder(survey.size)
+    serving = {s.id for s in candidates if _owner(survey, s) and _SERVES.search(s.signature)}
+    yield from _behind_middleware(survey, serving)
     for symbol in candidates:
         name, owner = symbol.id, _owner(survey, symbol)
         weight = (
             1
             + (name in exported or bool(owner and owner.id in exported))
             + 2 * is_driving(symbol.name)
-            + 2 * (symbol.name in shown) / namesakes[symbol.name] ** 0.5
+            + 3 * shown[name]
             + 4 * tried[name]
             + 4 * taught[name]
             + 0.5 * bool(symbol.doc)
             + 1.5 * (folder_of(symbol.path) == top and owner is not None)
-            + 14 * bool(owner and _SERVES.search(symbol.signature))
+            + (13 if "async " in symbol.signature else 14) * (name in serving)
         )
-        label = max(symbol.qualified, exported.get(name, ""), key=len)
+        label = max(shown_name(symbol), exported.get(name, ""), key=len)
         is_minor = name in plugged_in and folder_of(symbol.path) != top
         yield Start(weight / 2 if is_minor else weight, name, label, None)
+
+
+def _behind_middleware(survey: Survey, serving: set[str]) -> Iterator[Start]:
+    """A server hands its innermost handler to a chain of middleware, so no call leads to it."""
+    graph = survey.graph.calls
+    reached = (callee.id for name in sorted(serving) for callee in graph.callees(name))
+    for owner in dict.fromkeys(name.rpartition(".")[0] for name in reached):
+        for method in survey.members.get(owner, ()):
+            if is_driving(method.name) and not is_public(method):
+                uses = {c.call.how for c in graph.callers(method.id) if c.call.path in survey.size}
+                if uses == {How.REFERENCE}:
+                    weight = 11 if "async " in method.signature else 12
+                    yield Start(weight, method.id, method.qualified, None)
+
+
+def _shares(survey: Survey, symbols: Sequence[Symbol]) -> dict[str, float]:
+    """How likely each is to be the one meant by its bare name: as likely as it is to be called."""
+    totals: Counter[str] = Counter()
+    for symbol in survey.symbols.values():
+        totals[symbol.name] += 1 + survey.exercised[symbol.id]
+    return {s.id: (1 + survey.exercised[s.id]) / totals[s.name] for s in symbols}
 
 
 def _mentions(survey: Survey) -> Counter[str]:
@@ -113,9 +150,9 @@ def _mentions(survey: Survey) -> Counter[str]:
     return found
 
 
-def _scaled(counts: Mapping[str, float]) -> dict[str, float]:
+def _scaled(counts: Mapping[str, float], least: int = 10) -> dict[str, float]:
     """From 0 to 1, so that only those near the top get much."""
-    most = math.log1p(max([10, *counts.values()]))
+    most = math.log1p(max([least, *counts.values()]))
     return {name: (math.log1p(count) / most) ** 2 for name, count in counts.items()}
 
 

@@ -8,17 +8,13 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from codeloupe.architecture.triage import EXAMPLES, TESTS, triage
+from codeloupe.architecture.triage import EXAMPLES, MANIFEST, README, TESTS, triage
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint, path_of, symbol_id
 from codeloupe.toolbox.graphs import SourceGraph
 
 FUNCTIONS = frozenset({"function", "method", "macro", "constructor"})
 TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
-MANIFEST = re.compile(
-    r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|package\.json|composer\.json|Cargo\.toml|go\.mod"
-    r"|pom\.xml|build\.gradle(?:\.kts)?|[^/]+\.(?:csproj|gemspec))$"
-)
 _CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
 _INLINE_TEST = re.compile(r"::(?:\w+\.)*tests?\.")
 
@@ -49,7 +45,7 @@ class Survey:
         self.generation = graph.generation
         self.links = graph.calls.links
         self.triage = triage(graph)
-        texts = self.triage.texts
+        self.root, texts = self.triage.root, self.triage.texts
         self.size = {path: len(_CODE_LINE.findall(text)) for path, text in texts.items()}
         self.symbols: dict[str, Symbol] = {}
         self.members: dict[str, list[Symbol]] = defaultdict(list)
@@ -79,6 +75,11 @@ class Survey:
         folders = {""} | {p[: cut.end()] for p in self.size for cut in re.finditer("/", p)}
         found = [p for p in self.paths if MANIFEST.search(p) and folder_of(p) in folders]
         return sorted(found, key=lambda path: (path.count("/"), path))
+
+    @cached_property
+    def readmes(self) -> dict[str, str]:
+        """By folder."""
+        return {folder_of(path): path for path in sorted(self.paths) if README.search(path)}
 
     @cached_property
     def entries_in(self) -> dict[str, list[EntryPoint]]:
@@ -167,6 +168,8 @@ class Survey:
                     found[symbol.id] = symbol
         for symbol in found.values():
             owner = symbol.id.rpartition(".")[0]
+            while "::" in owner and owner not in found:  # as through a variable that holds it
+                owner = owner.rpartition(".")[0]
             self.members[owner if owner in found else path].append(symbol)
         self.symbols |= found
         return list(found.values())
@@ -207,6 +210,15 @@ def folder_of(path: str) -> str:
 
 def stem_of(path: str) -> str:
     return posixpath.basename(path.rstrip("/")).partition(".")[0] or posixpath.basename(path)
+
+
+def shown_name(symbol: Symbol) -> str:
+    """A module's default export is known by the name of its file."""
+    return stem_of(symbol.path) if symbol.qualified == "default" else symbol.qualified
+
+
+def exported_name(entry: EntryPoint) -> str:
+    return entry.label.removeprefix("default.")
 
 
 def is_public(symbol: Symbol) -> bool:

@@ -1,5 +1,6 @@
 """Which files are the system, and why each of the others is not."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +14,11 @@ from codeloupe.toolbox.graphs import SourceGraph
 
 TESTS, EXAMPLES, _TOOLING, _ASSET = "tests", "examples", "build tooling", "templates and styles"
 DOCUMENTATION = "documentation"
+MANIFEST = re.compile(
+    r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|package\.json|composer\.json|Cargo\.toml|go\.mod"
+    r"|pom\.xml|build\.gradle(?:\.kts)?|[^/]+\.(?:csproj|gemspec))$"
+)
+README = re.compile(r"(?:^|/)readme(?:\.(?:md|markdown|rst|txt|adoc))?$", re.IGNORECASE)
 _REASONS = {
     Role.TEST: TESTS,
     Role.EXAMPLE: EXAMPLES,
@@ -41,6 +47,8 @@ _USERS_OF_TEST_TOOLS = 10
 
 @dataclass(frozen=True)
 class Triage:
+    root: str
+    """The project's own folder: empty, unless it is wrapped in another as a download is."""
     texts: dict[str, str]
     """The code that the map is drawn from, by path."""
     assets: tuple[str, ...]
@@ -51,7 +59,10 @@ class Triage:
 def triage(graph: SourceGraph) -> Triage:
     generation = graph.generation
     paths = [file.path for file in generation.files]
-    reasons = dict(zip(paths, map(_reason, paths, roles(paths)), strict=True))
+    root = _root(paths)
+    inner = [path.removeprefix(root) for path in paths]
+    reasons = dict(zip(paths, map(_reason, inner, roles(inner)), strict=True))
+    reasons |= dict.fromkeys(_compiled(paths, root), "generated")
     reasons |= dict.fromkeys(_shipped_test_tools(graph, reasons), "")
     # A folder of scripts, of examples or of tests is a system too, if it is all there is.
     for wanted in ("", _TOOLING, EXAMPLES, _REASONS[Role.COPY], TESTS, _ASSET):
@@ -69,11 +80,26 @@ def triage(graph: SourceGraph) -> Triage:
         reasons[path] = "generated"
         del texts[path]
     others = [path for path in paths if path not in texts]
+    unread = (
+        Deprioritised(file.path, f"not indexed: {file.reason}")
+        for file in generation.skipped()
+        if file.path not in reasons and _is_code(file.path)
+    )
+    left_out = (Deprioritised(p, reasons[p] or "empty") for p in others if reasons[p] != _ASSET)
     return Triage(
+        root,
         texts,
         tuple(path for path in others if reasons[path] == _ASSET),
-        tuple(Deprioritised(p, reasons[p] or "empty") for p in others if reasons[p] != _ASSET),
+        (*left_out, *unread),
     )
+
+
+def _root(paths: list[str]) -> str:
+    """The outermost folder that holds all the code and has a README or a manifest."""
+    shared = posixpath.commonprefix([path for path in paths if _is_code(path)])
+    marks = (path for path in paths if MANIFEST.search(path) or README.search(path))
+    folders = (path[: path.rfind("/") + 1] for path in marks)
+    return min((folder for folder in folders if shared.startswith(folder)), key=len, default="")
 
 
 def _is_code(path: str) -> bool:
@@ -88,6 +114,16 @@ def _reason(path: str, role: Role) -> str:
     if _TOOLS.search(path):
         return _TOOLING
     return _ASSET if file_type(path).name in _ASSET_TYPES or _STATIC.search(path) else ""
+
+
+def _compiled(paths: list[str], root: str) -> Iterator[str]:
+    """JavaScript whose TypeScript lies beside it, or at the same place under `src`."""
+    typed = {path.rpartition(".")[0] for path in paths if path.endswith((".ts", ".tsx"))}
+    for path in paths:
+        name, _, ending = path.rpartition(".")
+        twins = (name, f"{root}src/{name.removeprefix(root)}")
+        if ending in ("js", "cjs", "mjs") and not typed.isdisjoint(twins):
+            yield path
 
 
 def _shipped_test_tools(graph: SourceGraph, reasons: dict[str, str]) -> Iterator[str]:

@@ -30,8 +30,8 @@ _NOUNS = {
     TESTING: "test testing mock",
     COMMANDS: "cli cmd command main",
     MODEL: "domain entity",
-    Concept("api", Role.GATEWAY, Position.ENTRY_POINT): "controller endpoint gateway server view "
-    "resource rest web frontend ui page screen",
+    Concept("api", Role.GATEWAY, Position.ENTRY_POINT): "api controller endpoint gateway server "
+    "view resource rest web frontend ui page screen",
     Concept("routing", Role.DISPATCHER, Position.PROCESSING): "route router routing url "
     "dispatcher scheduler executor runtime",
     Concept("events", Role.MEDIATOR, None): "event bus broker queue channel hook",
@@ -149,6 +149,15 @@ def concept_of_function(name: str) -> Concept | None:
 
 def is_constructor(name: str) -> bool:
     return name.endswith((".__init__", ".__construct", ".constructor", ".new", ".default"))
+
+
+def is_predicate(name: str) -> bool:
+    found = name_words(name)
+    return len(found) > 1 and found[0] in ("is", "has", "can")
+
+
+def is_accessor(name: str) -> bool:
+    return name_words(name)[:1] in (["get"], ["set"], ["reset"], ["next"])
 
 
 def is_driving(name: str) -> bool:

@@ -3,23 +3,27 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from codeloupe.architecture import prose
 from codeloupe.architecture.model import Step, Workflow
 from codeloupe.architecture.parts import Part
 from codeloupe.architecture.starts import Start, is_application, starts
-from codeloupe.architecture.survey import Survey, is_public, span, stem_of
+from codeloupe.architecture.survey import Survey, is_public, shown_name, span, stem_of
 from codeloupe.architecture.vocabulary import (
     ERRORS,
     TESTING,
     UTILITIES,
     concept_of,
     concept_of_function,
+    is_accessor,
     is_constructor,
     is_driving,
+    is_predicate,
+    name_words,
 )
+from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import Call, How, bare_name, path_of, qualified_name
 
 MOST = 6
@@ -27,6 +31,8 @@ _DEPTH = 7
 _WEIGHED = 120
 _MOST_OVERRIDES = 3  # with more, no one of them is the way that work goes
 _ASIDE = 0.1
+_MOST_CALLS = 4
+_LONG = 40
 _FEWEST, _WEAK = 3, 3  # beyond the fewest, a start needs some sign that people use it
 
 
@@ -61,7 +67,7 @@ class _Tracer:
         likely = (s for s in likely if s.entry or path_of(s.symbol) not in self._aside)
         likely = (s for s in likely if s.entry or not self._is_wrapper(s.symbol))
         trees = {start: self._tree(start.symbol) for start in islice(likely, _WEIGHED)}
-        paths = {start: self._path(start.symbol, tree) for start, tree in trees.items()}
+        paths = {start: self._path(start, tree) for start, tree in trees.items()}
         same_home = 0.9 if is_application(self._survey) else 0.7
         seen: Counter[str] = Counter()
         walked: set[str] = set()
@@ -85,7 +91,7 @@ class _Tracer:
             if gain(best) <= 0:
                 break
             chosen.append(best)
-            waiting = [start for start in waiting if start.name != best.name]
+            waiting = [start for start in waiting if not _are_twins(start, best)]
             if len(chosen) >= _FEWEST:
                 waiting = [start for start in waiting if start.weight > _WEAK]
             seen.update(trees[best].keys())
@@ -108,8 +114,10 @@ class _Tracer:
         return self._owner[path_of(symbol)]
 
     def _worth_of(self, name: str) -> float:
-        """Helpers, error paths and what everything calls are not what a workflow is about."""
+        """Helpers, conditions, error paths and what everything calls are not its story."""
         symbol = self._survey.symbols[name]
+        if is_predicate(symbol.name):
+            return _ASIDE
         if symbol.path in self._aside or concept_of_function(symbol.name) is ERRORS:
             return _ASIDE
         return max(2 * _ASIDE, 1 / (1 + self._callers[name] / 12))
@@ -127,7 +135,7 @@ class _Tracer:
                     frontier.append(call.callee)
         return reached
 
-    def _path(self, start: str, tree: Mapping[str, Call]) -> list[Call]:
+    def _path(self, origin: Start, tree: Mapping[str, Call]) -> list[Call]:
         """At each fork, the branch under which most of the work lies and that is most often run."""
         below: dict[str, float] = defaultdict(float)
         branches: dict[str, list[Call]] = defaultdict(list)
@@ -138,9 +146,10 @@ class _Tracer:
             below[call.caller] += below[name]
             branches[call.caller].append(call)
         path: list[Call] = []
+        start, is_registered = origin.symbol, origin.entry is not None
         while branches[start]:
             call = max(branches[start], key=lambda c: below[c.callee] ** 0.5 * self._likelihood(c))
-            if path and self._worth[call.callee] <= _ASIDE:
+            if self._worth[call.callee] <= _ASIDE and (path or not is_registered):
                 break
             path.append(call)
             start = call.callee
@@ -175,27 +184,56 @@ class _Tracer:
         name = self._survey.symbols[call.callee].name
         is_slight = work < (4 if depth > 2 else 0.6) or call.callee.startswith(f"{call.caller}.")
         is_local = path_of(call.callee) == call.path
-        return (is_slight if is_local else work < 0.3) and not is_driving(name)
+        least = 2 if is_accessor(name) else 0.3
+        return (is_slight if is_local else work < least) and not is_driving(name)
 
     def _traced(self, start: Start, path: list[Call], tree: Mapping[str, Call]) -> Traced:
         survey = self._survey
-        symbol = survey.symbols.get(start.symbol)
         if start.entry:
             place = survey.excerpt(start.entry.path, start.entry.line)
         else:
             first = survey.symbols[start.symbol]
             place = survey.excerpt(first.path, survey.naming_line(first))
-        steps = [Step(start.symbol, symbol.qualified if symbol else path_of(start.symbol), place)]
-        for call in path:
-            name = survey.symbols[call.callee].qualified
-            if any(step.name == name for step in steps):
-                name += f" in {path_of(call.callee).rpartition('/')[2]}"
-            place = survey.excerpt(call.path, call.line)
-            steps.append(Step(call.callee, name, place, call.possible))
+        following = [*(call.callee for call in path), ""]
+        steps = [self._step(start.symbol, place, following[0])]
+        for call, onward in zip(path, following[1:], strict=True):
+            step = self._step(call.callee, survey.excerpt(call.path, call.line), onward)
+            if any(earlier.name == step.name for earlier in steps):
+                file = path_of(call.callee).rpartition("/")[2]
+                step = replace(step, name=f"{step.name} in {file}")
+            steps.append(replace(step, possible=call.possible))
         names = {start.symbol, *tree}
-        description = prose.first_sentence(symbol.doc) if symbol else ""
-        workflow = Workflow(start.name, description, tuple(steps))
+        workflow = Workflow(start.name, steps[0].description, tuple(steps))
         return Traced(workflow, frozenset(names | set(map(path_of, names))))
+
+    def _step(self, name: str, place: Excerpt, onward: str) -> Step:
+        """A chain follows one branch, so each step also names the others that matter."""
+        known = self._survey.symbols
+        calls = [c for c in self._callees.get(name, ()) if self._worth[c.callee] > _ASIDE]
+        calls = [call for call in calls if call.callee != name]
+        calls.sort(key=lambda call: (call.callee != onward, -self._weight(call), call.line))
+        main = sorted(calls[:_MOST_CALLS], key=lambda call: call.line)
+        symbol = known.get(name)
+        said = prose.about_symbol(self._survey, symbol) if symbol else None
+        return Step(
+            name,
+            shown_name(symbol) if symbol else path_of(name),
+            place,
+            description=said.text if said else "",
+            calls=tuple(dict.fromkeys(shown_name(known[call.callee]) for call in main)),
+        )
+
+    def _weight(self, call: Call) -> float:
+        size = min(_LONG, span(self._survey.symbols[call.callee]))
+        return float(size**0.5 * self._worth[call.callee] * self._likelihood(call))
+
+
+def _are_twins(one: Start, other: Start) -> bool:
+    """The same job done twice, as by a synchronous and an asynchronous handler."""
+    if one.entry or other.entry:
+        return one.name == other.name
+    first, second = (set(name_words(bare_name(s.symbol))) - {"async"} for s in (one, other))
+    return first == second
 
 
 def _indent(line: str) -> int:
