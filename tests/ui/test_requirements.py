@@ -1,0 +1,90 @@
+import io
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+from tests.requirements.tracing.support import BARCODE, CODE, SPEC, judging, matrix, wait_until
+from tests.support.files import pdf, write
+
+
+@pytest.fixture
+def with_library(bench, tmp_path):
+    bench.ingest(write(tmp_path / "code", CODE), "code")
+    bench.ingest(write(tmp_path / "spec", {"spec.md": SPEC}), "spec")
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def ids(app):
+    return list(app.dataframe[0].value["ID"])
+
+
+def opened(app, requirement_id):
+    app.query_params["requirement"] = requirement_id
+    return app.run()
+
+
+def test_the_matrix_is_filtered_reviewed_and_run_backwards(with_library, bench, open_page):
+    app = open_page("requirements")
+    assert ids(app) == ["L-1", "L-2", "L-3", "L-4", "L-5"]
+    assert "never a finding of compliance" in app.info[0].value
+    assert ids(app.multiselect("traced-status").select("none").run()) == ["L-4"]
+
+    assert "Plan this" not in [button.label for button in opened(app, "L-1").button]
+    press(app, "Confirm")
+    app.text_area[0].set_value("Seen.").run()
+    app.text_input[0].set_value("nonesuch")
+    assert "nonesuch" in press(app, "Add").error[0].value
+    entry = matrix(bench).entry("L-1")
+    assert (entry.links[0].choice, entry.note) == ("confirmed", "Seen.")
+
+    press(app, "Back")
+    app.session_state["requirements-view"] = "From the code"
+    app.run().text_area("traced-change").set_value("overdue_fine")
+    assert ids(press(app, "Show the requirements")) == ["L-2"]
+
+
+def test_a_gap_is_carried_to_plan(with_library, open_page):
+    app = press(opened(open_page("requirements"), "L-4"), "Plan this")
+    assert BARCODE in app.text_area("plan-request").value
+
+
+def test_a_model_judges_the_matrix(with_library, model, bench, open_page):
+    model.queue(judging())
+    app = press(open_page("requirements"), "Judge with the model")
+    wait_until(lambda: matrix(bench).judged == (3, 3))
+    assert list(app.run().dataframe[0].value["Basis"])[:3] == ["model"] * 3
+    assert any("loan.renewals" in html.proto.body for html in opened(app, "L-1").get("html"))
+
+
+def test_a_document_with_no_code_is_still_listed(bench, project, open_page):
+    bench.ingest(write(project, {"spec.md": SPEC}), "spec")
+    app = open_page("requirements")
+    assert "Add a code base" in app.info[0].value
+    assert len(ids(app)) == 5
+
+
+@pytest.fixture
+def with_pdf(bench, tmp_path):
+    bench.ingest(write(tmp_path / "code", CODE), "code")
+    text = "The system shall refuse to renew a loan after 2 renewals."
+    bench.ingest(write(tmp_path / "spec", {"spec.pdf": pdf(text, BARCODE)}), "spec")
+
+
+def test_a_row_opens_its_page_beside_its_code_and_is_exported(with_pdf, page):
+    page.get_by_role("link", name="Requirements").click()
+    page.get_by_test_id("stDataFrame").click(position={"x": 300, "y": 62})
+    expect(page.locator(".st-key-traced-page img")).to_be_visible()
+    expect(page.locator(".st-key-traced-link-0 .listing")).to_contain_text("def renew_loan")
+    page.get_by_role("button", name="Confirm").first.click()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+
+    page.get_by_role("button", name="Back").click()
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Excel").click()
+    sheet = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()))["Requirements"]
+    assert any("renew_loan (confirmed)" in (cell.value or "") for cell in sheet[2])
