@@ -22,7 +22,7 @@ def take_stock(shelf, count):
     """Remove sold items from the warehouse shelf."""
     shelf.items -= count
 ''',
-    "notes.md": "# Opening hours\n\nThe counter opens on weekday mornings and closes before dinner.\n",
+    "notes.md": "# Opening hours\n\nThe counter opens on weekday mornings and shuts at noon.\n",
 }
 TAX = {
     "question": "How is value added tax added to a price?",

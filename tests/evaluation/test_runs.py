@@ -6,7 +6,7 @@ import pytest
 from codeloupe import CodeloupeError
 from codeloupe.evaluation import reports
 from codeloupe.evaluation.comparing import compare
-from tests.evaluation.support import ABSENT, STOCK, TAX, ended, evaluator, golden_file
+from tests.evaluation.support import ABSENT, SHOP, STOCK, TAX, ended, evaluator, golden_file
 from tests.support.files import write
 
 
@@ -27,7 +27,8 @@ def test_a_run_is_scored_stored_and_exported(shop, run):
 
 
 def test_each_way_of_writing_a_place_is_understood(shop, project, run):
-    shop.ingest(write(project, {"odd [x]/My notes.md": "Plums.\n", "LICENSE": "Pears.\n"}), "shop")
+    odd = {"odd [x]/My notes.md": "Plums.\n", "LICENSE": "Pears.\n"}
+    shop.ingest(write(project, SHOP | odd), "shop")
     right = [
         *("shop/tax.py", "tax.py", "shop\\tax.py:4-6", "./shop/tax.py#L5", "shop: shop/tax.py:4"),
         *("tax.py, lines 4-6", "tax.py::add_tax()", "`tax.py:4`", str(project / "shop/tax.py")),
@@ -79,7 +80,7 @@ def test_what_would_spoil_the_whole_run_is_refused_at_once(shop, tmp_path):
 def test_comparing_flags_regressions_and_keeps_new_questions_out_of_the_means(shop, project, run):
     hours = {"question": "When does the counter open?", "expected": "notes.md"}
     before = run(TAX, STOCK, hours, ABSENT)
-    shop.ingest(write(project, {"notes.md": "Nothing.\n"}), "shop")
+    shop.ingest(write(project, SHOP | {"notes.md": "Nothing.\n"}), "shop")
     new = {"question": "How is money rounded?", "expected": "notes.md"}
     after = run(TAX, {**STOCK, "expected": "tax.py"}, hours, new)
     found = compare(before, after)

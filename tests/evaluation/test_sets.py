@@ -5,7 +5,7 @@ import pytest
 from codeloupe import CodeloupeError
 from codeloupe.evaluation.model import Question
 from codeloupe.evaluation.shelf import SHIPPED
-from tests.evaluation.support import TAX, evaluator
+from tests.evaluation.support import SHOP, TAX, evaluator
 from tests.support.files import write
 
 
@@ -19,9 +19,7 @@ def test_a_saved_question_follows_its_definition_when_lines_move(shop, project):
     assert save(shop, " mine ", TAX["question"]) == save(shop, "mine", TAX["question"]) == "mine"
     [question] = evaluator(shop).own_set("shop").questions
     assert question.expected == ("shop/tax.py::add_tax",)
-    tax = project / "shop/tax.py"
-    tax.write_text("\n" * 200 + tax.read_text())
-    shop.ingest(project, "shop")
+    shop.ingest(write(project, {"shop/tax.py": "\n" * 200 + SHOP["shop/tax.py"]}), "shop")
     assert shop.evaluate("mine").metrics.passed_share == 1
 
 
@@ -57,10 +55,10 @@ def test_a_draft_is_spread_over_files_and_does_not_name_what_it_seeks(shop):
 
 
 def test_a_draft_from_prose_has_a_sentence_for_its_reference(shop, project):
-    shop.ingest(project / "notes.md", "notes")
+    shop.ingest(write(project, SHOP) / "notes.md", "notes")
     [question] = evaluator(shop).draft("notes")
     assert question.text == "Opening hours: what is said about counter, weekday, mornings?"
-    assert question.reference == "The counter opens on weekday mornings and closes before dinner."
+    assert question.reference == "The counter opens on weekday mornings and shuts at noon."
 
 
 def test_a_source_with_nothing_to_ask_about_says_so(shop, tmp_path):

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from codeloupe.answering.prompting import NO_ANSWER
 from codeloupe.evaluation.model import GoldenSet, Question
 from tests.evaluation.support import ABSENT, STOCK, TAX, ended, evaluator, wait_until
 from tests.support.chat_server import Failure
@@ -38,13 +39,14 @@ def test_the_cache_is_passed_by_and_removed_sentences_count(model, shop, run):
     assert done.model.startswith("test-model") and not done.judge
 
 
-def test_a_discarded_draft_gets_no_credit_for_the_quotations(model, run):
-    model.default = FALSE
+@pytest.mark.parametrize("draft", [FALSE, "Good question!"])
+def test_a_discarded_draft_gets_no_credit_for_the_quotations(model, run, draft):
+    model.default = draft
     assert run(TAX).metrics.faithfulness == 0
 
 
 def test_a_model_that_fails_is_a_failed_case_and_one_that_declines_is_a_miss(model, run):
-    model.queue(Failure(401), "NO_ANSWER")
+    model.queue(Failure(401), NO_ANSWER)
     failed, declined = run(TAX, STOCK).cases
     assert (failed.outcome, failed.scores.faithfulness) == ("failed", None)
     assert "needs a key" in failed.reason

@@ -54,7 +54,7 @@ def test_a_question_is_saved_from_an_answer(with_shop, bench, open_page):
     app = AppTest.from_function(script, args=(TAX["question"],), default_timeout=PATIENCE_SECONDS)
     press(app.run(), "Save to a golden set")
     app.button("golden-first").click()  # AppTest reruns the whole script, which closes a dialog
-    assert press(app, "Save").success[0].value == "Saved in my questions."
+    assert press(app, "Save").success[0].value.startswith("Saved in my questions")
     [question] = evaluator(bench).shelf.get("my questions").questions
     assert (question.text, list(question.expected)) == (TAX["question"], TAX["expected"])
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 
 from codeloupe.answering.answer import Answer
 from codeloupe.answering.asker import Asker
@@ -22,7 +21,7 @@ from codeloupe.storage.catalog import Scope
 from codeloupe.toolbox.kit import Kit
 
 DRAFTED_QUESTIONS = 20
-_LEAST_FIT = 0.8
+_MOST_MISSING = 0.2
 
 
 class Evaluator:
@@ -74,11 +73,15 @@ class Evaluator:
         """The sources that hold a set's expected places, or none if many places are missing."""
         sources = Sources(self._kit, self._kit.store.in_scope(scope))
         labelled = [question for question in golden.questions if question.expected]
-        found = []
+        found: set[str] = set()
+        missing = 0
         for question in labelled:
-            with suppress(NotFoundError):
-                found.append({p.source for t in targets_of(question, sources) for p in t.places})
-        return sorted(set().union(*found)) if len(found) >= _LEAST_FIT * len(labelled) else []
+            try:
+                found |= {p.source for t in targets_of(question, sources) for p in t.places}
+            except NotFoundError:
+                if (missing := missing + 1) > _MOST_MISSING * len(labelled):
+                    return []
+        return sorted(found)
 
     def draft(
         self,

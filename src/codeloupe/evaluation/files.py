@@ -47,7 +47,7 @@ def read_bytes(name: str, data: bytes, settings: Settings) -> GoldenSet:
             "Split it into smaller sets."
         )
     try:
-        text = decode(data) if data else ""
+        text = decode(data) if data.strip() else ""
     except UnreadableError:
         raise UnreadableError(f"{name} is not text. Save it as CSV or JSON Lines.") from None
     is_json = "json" in PurePath(name).suffix.lower() or text.lstrip().startswith("{")
@@ -116,6 +116,8 @@ def _rows(text: str) -> Iterator[tuple[str, Cells]]:
     if unclosed:
         raise CodeloupeError(f"row {unclosed} opens a quotation mark that is never closed.")
     headers = [n for n, record in enumerate(records) if "question" in map(_column, record)]
+    if not records:
+        return
     if not headers:
         raise CodeloupeError("no column is named “question”. Add a header row that names it.")
     # A title above the table may be the single word "Questions".
