@@ -9,7 +9,8 @@ from codeloupe.requirements.patterns import any_of, either
 SUPPLIER = either(
     r"(?:sub-?)?contractors? suppliers? vendors? offerors? bidders? tenderers? proposers? quoters? "
     r"consultants? service_providers? awardees? proponents? respondents? (?-i:(?<=[Tt]he\s)Provider) "
-    r"(?:successful|selected|chosen|winning|awarded|appointed)_(?:firm|company|agency|partner|provider)"
+    r"(?:successful|selected|chosen|winning|awarded|appointed)"
+    r"_(?:firm|company|agency|partner|provider)"
 )
 
 # Words for what the product is like. They count whoever the sentence is about.
@@ -54,7 +55,8 @@ _DEALINGS = {
     r"usability_testing round-the-clock_support technical_support backlog user_stories commission",
 }
 _SECTIONS = {
-    Category.SUBMISSION: r"submissions? submittals? (?:instructions|notices)_to quotations? how_to_respond "
+    Category.SUBMISSION: r"submissions? submittals? (?:instructions|notices)_to quotations? "
+    r"how_to_(?:respond|apply|submit) "
     r"(?:proposal|response|bid|tender)_(?:format|contents?|requirements|instructions|preparation) "
     r"(?:format|contents?|preparation)_of_(?:the_)?(?:proposal|response|bid|tender)s? "
     r"evaluation_(?:criteria|factors) basis_(?:of|for)_award",

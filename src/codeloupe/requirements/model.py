@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from codeloupe.evidence import Excerpt
 
+_BEFORE_A_VERB = re.compile(r"\b(?:shall|must|should|will|may|to|not):$")
 _EMPHASIS = re.compile(r"\*\*|<br ?/?>")
 
 
@@ -58,7 +59,8 @@ class Requirement(Excerpt):
     @property
     def statement(self) -> str:
         """The whole sentence, on one line."""
-        return one_line(f"{self.lead_in} {self.text}")
+        runs_on = self.text[:1].islower() and _BEFORE_A_VERB.search(self.lead_in)
+        return one_line(f"{self.lead_in[:-1] if runs_on else self.lead_in} {self.text}")
 
 
 def one_line(text: str) -> str:

@@ -1,10 +1,83 @@
-"""A panel of the Requirements page."""
+"""Key facts of a solicitation: dates, budget, term, criteria and what to submit."""
+
+from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from codeloupe.requirements.model import Requirement, one_line
+from codeloupe.requirements.rfp.facts import BUDGET, DUE, TERM, current
+from codeloupe.requirements.rfp.model import Fact, FactKind
+from codeloupe.ui.rfp_parts import cited, paged, places_of, styles, warn_of_unread
 from codeloupe.ui.session import services
-from codeloupe.wording import counted
+from codeloupe.ui.widgets import literal, plain
 
 
 def show(target: str) -> None:
-    st.caption(counted(len(services().finder.requirements(target)), "requirement"))
+    styles()
+    analyst = services().analyst
+    with st.spinner("Reading the document"):
+        facts, checklist = analyst.facts(target), analyst.checklist(target)
+    warn_of_unread(target)
+    if not (facts or checklist.contents or checklist.rules):
+        st.info(
+            literal(
+                f"No dates, budget, term, criteria or submission rules were found in {target}. "
+                "Choose a document that is a solicitation, such as an RFP."
+            )
+        )
+        return
+    cards = zip(st.columns(3, border=True), (DUE, BUDGET, TERM), strict=True)
+    headline = [_card(column, label, facts) for column, label in cards]
+    rest = [fact for fact in facts if fact not in headline]
+    left, right = st.columns(2, gap="large")
+    with left:
+        _facts("Dates", [fact for fact in facts if fact.kind is FactKind.DATE])
+        if others := [fact for fact in rest if fact.kind in (FactKind.BUDGET, FactKind.TERM)]:
+            _facts("More on budget and term", others)
+    with right:
+        _facts("Evaluation criteria", [fact for fact in facts if fact.kind is FactKind.CRITERION])
+    left, right = st.columns(2, gap="large")
+    with left:
+        _checklist("What to submit", checklist.contents, target)
+    with right:
+        _checklist("How to submit it", checklist.rules, target)
+
+
+def _card(column: DeltaGenerator, label: str, facts: Sequence[Fact]) -> Fact | None:
+    stated = current(facts, label)
+    with column, st.container(gap="xsmall"):
+        plain(label, "muted")
+        if not stated:
+            plain("Not found", "title")
+            return None
+        plain(stated[0].value, "title")
+        also = f"It is stated {len(stated)} ways. See below." if len(stated) > 1 else ""
+        cited(also, [stated[0].place], f"card-{label}", "muted")
+    return stated[0]
+
+
+def _facts(title: str, facts: Sequence[Fact]) -> None:
+    st.subheader(title, anchor=False)
+    with st.container(gap="xsmall"):
+        for key, fact in paged(facts, title):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                plain(fact.text, "superseded" if fact.superseded else "")
+                if fact.superseded:
+                    st.badge("amended", color="orange")
+                places_of([fact.place], key)
+        if not facts:
+            st.caption("None found.")
+
+
+def _checklist(title: str, items: Sequence[Requirement], target: str) -> None:
+    st.subheader(title, anchor=False)
+    with st.container(gap="xsmall"):
+        for key, item in paged(items, title):
+            with st.container(horizontal=True, gap="xsmall", wrap=False):
+                tick = f"rfp-done-{target}-{item.id}"
+                label = literal(one_line(item.text))
+                st.checkbox(label, key=tick, width="stretch", persist_state="session")
+                places_of(item.places[:1], key)
+        if not items:
+            st.caption("None found.")

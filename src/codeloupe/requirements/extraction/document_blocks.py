@@ -17,6 +17,8 @@ _FINISHED = re.compile(r"""[.!?:;][)"”’\]]*(?:\^\d+)?$|; (?:and|or)$""")
 _HANGING = re.compile(
     r"(?:,|\b(?:the|an?|of|to|and|or|for|in|on|with|by|that|be|shall|must|will|should|all))$"
 )
+_MID_PHRASE = re.compile(r"\b(?:the|an?|of|in|on|with|by|over|under|via|[Ss]ection|version)$")
+_INNER_MARKER = re.compile(r"(?<!\S)\(?(?:\d{1,3}|[a-z])[.)](?= )")
 _FOOTNOTE = re.compile(r"\^\d|\[\^")
 _SHORTEST_RUN_ON = 60
 """A shorter line with no full stop, at the foot of a page, is more likely a title or a label."""
@@ -77,6 +79,9 @@ def _mend_break(blocks: list[Block], block: Block) -> bool:
     while at and _FOOTNOTE.match(blocks[at].words.text):
         at -= 1
     before = blocks[at]
+    if before.kind is Kind.ROW and (longer := _with_next_item(before, block)):
+        blocks[at] = longer
+        return True
     if len(before.words.fragments) > _MOST_BREAKS:
         return False
     new_page = before.words.fragments[-1].page != block.words.page
@@ -89,11 +94,30 @@ def _mend_break(blocks: list[Block], block: Block) -> bool:
         )
         blocks[at] = replace(before, words=words, cells=cells)
         return True
-    is_prose = before.kind in (Kind.PARAGRAPH, Kind.ITEM) and block.kind is Kind.PARAGRAPH
-    if is_prose and _runs_on(before, block.words.text, new_page):
+    if before.kind in (Kind.PARAGRAPH, Kind.ITEM) and _continues(before, block, new_page):
         blocks[at] = replace(before, words=words)
         return True
     return False
+
+
+def _with_next_item(row: Block, item: Block) -> Block | None:
+    """On a page that holds only the end of one cell, the cell's list looks like any other."""
+    if not (item.marker and item.marker.ordinal) or item.words.page == row.words.page:
+        return None
+    for at, cell in enumerate(row.cells):
+        inner = [marker_of(f"{found} .") for found in _INNER_MARKER.findall(cell.words.text)]
+        if inner and inner[-1] and item.marker.follows(inner[-1]):
+            cells = list(row.cells)
+            cells[at] = cell._replace(words=joined([cell.words, item.words]))
+            return replace(row, words=joined([row.words, item.words]), cells=tuple(cells))
+    return None
+
+
+def _continues(before: Block, block: Block, new_page: bool) -> bool:
+    """A line that begins "SIP2 protocol" or "2.2 at level AA" may only look like a new item."""
+    if block.kind is Kind.ITEM and block.own_id and block.words.text[0].isalnum():
+        return block.body.text[0].islower() and bool(_MID_PHRASE.search(before.words.text[-20:]))
+    return block.kind is Kind.PARAGRAPH and _runs_on(before, block.words.text, new_page)
 
 
 def _row_runs_on(before: Block, row: Block) -> bool:

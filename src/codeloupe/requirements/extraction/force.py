@@ -69,7 +69,8 @@ _WITH_CONSENT = re.compile(
     r"\b(?:with|upon|subject to) (?:\S+ ){0,4}(?:approval|consent|permission)"
 )
 _OF_THE_TERM = re.compile(
-    r"\b(?:contract|agreement|term|period of performance) will (?:run|last|be for|be \w+ (?:\(\d+\) )?(?:year|month))",
+    r"\b(?:contract|agreement|term|period of performance) will "
+    r"(?:run|last|be for|be \w+ (?:\(\d+\) )?(?:year|month))",
     re.IGNORECASE,
 )
 _NEW_DUTY = re.compile(r"[,;] (?:and|but) (?:\w+ ){1,4}(?:shall|must)\b")

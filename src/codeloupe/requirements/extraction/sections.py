@@ -1,6 +1,7 @@
 """What the title of a section says about the text under it."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +18,8 @@ _NOT_WANTED = any_of(
 _BACKGROUND = any_of(
     r"background introduction purpose (?<!\w\s)about history definitions? glossary acronyms "
     r"abbreviations references (?:applicable|related|reference)_documents rationale assumptions "
-    r"current_(?:state|system|environment|situation) table_of_contents lessons what_we_(?!need|want)\w+ "
+    r"current_(?:state|system|environment|situation) table_of_contents lessons "
+    r"what_we_(?!need|want)\w+ "
     r"exclusions motivation ^\W*(?:[\d.]+_)?(?:the_)?(?:problem(?:_statement)?|risks)$ audience "
     r"user_(?:classes|characteristics) personas conventions "
     r"(?:government|buyer|client|customer|agency|authority|city|county|council|state)(?:.s)?"
@@ -40,6 +42,10 @@ _OF_THE_PRODUCT = any_of(
     "business_rules"
 )
 _ONLY_DESCRIBES = any_of("evaluation contents stimulus")
+_ABOVE_AN_APPENDIX = re.compile(
+    rf"^.*{HEADING_SEPARATOR}(?=(?:appendix|annex|attachment|exhibit)\b)", re.IGNORECASE
+)
+"""In a smaller type than the chapter before it, an appendix looks like a part of that chapter."""
 _NEAREST = 2
 
 
@@ -49,7 +55,10 @@ def with_sections(blocks: Sequence[Block]) -> list[Block]:
     tops.pop("", None)
     names = [top for top, count in tops.items() if count > 0.9 * tops.total()]
     prefix = f"{names[0]}{HEADING_SEPARATOR}" if names else ""
-    return [replace(block, section=block.heading.removeprefix(prefix)) for block in blocks]
+    return [
+        replace(block, section=_ABOVE_AN_APPENDIX.sub("", block.heading.removeprefix(prefix)))
+        for block in blocks
+    ]
 
 
 @functools.lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ from codeloupe.requirements.finder import Finder
 from codeloupe.requirements.rfp import gaps, ranking
 from codeloupe.requirements.rfp.checklist import checklist
 from codeloupe.requirements.rfp.facts import key_facts
-from codeloupe.requirements.rfp.library import Shelf
+from codeloupe.requirements.rfp.library import Shelf, asking_documents
 from codeloupe.requirements.rfp.model import Checklist, Fact, RfpAnalysis
 from codeloupe.requirements.rfp.needs import need_of
 from codeloupe.requirements.rfp.outline import outline
@@ -93,6 +93,11 @@ class Analyst:
             if record.name != target and record.generation
             if is_named or not (record.kind is SourceKind.SAMPLE and record.symbols)
         ]
+
+    def default_library(self, target: str) -> list[str]:
+        """The samples that tell of past work."""
+        samples = {r.name: self._finder.extraction(r.name) for r in self.library(target, "sample")}
+        return [name for name, found in samples.items() if not asking_documents(found)]
 
     def pick_target(self, question: str, records: Sequence[SourceRecord]) -> tuple[str, ...]:
         """The sources that a question may mean: one if that is clear, and none if there is none."""

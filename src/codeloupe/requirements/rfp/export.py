@@ -7,15 +7,22 @@ from typing import NamedTuple
 
 import docx
 from docx.document import Document
+from docx.oxml import OxmlElement
 from docx.shared import Inches, Pt, RGBColor
 
+from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import Form, Sentence
-from codeloupe.requirements.rfp.model import RfpAnalysis
+from codeloupe.requirements.rfp.model import Cover, RfpAnalysis
 from codeloupe.requirements.rfp.outline import EXPERIENCE
+from codeloupe.requirements.rfp.ranking import best_matches, on_the_work
 
+CAVEAT = "Coverage is judged by words and figures, so read the cited evidence."
+
+_APPENDIX = "Appendix: the requirements on the work"
+_APPENDIX_INCHES = (0.85, 3.65, 0.75, 1.25)
 _ACTIVE_IN_MARKDOWN = re.compile(r"[\\`*_\[\]<>|#$~&]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_STUDIES_COMPARED = 4
+_STUDIES_COMPARED, _SHORT_TABLE, _TEXT_INCHES = 4, 12, 6.5
 _GREY = RGBColor(0x59, 0x59, 0x59)
 
 
@@ -33,14 +40,16 @@ class _Citations:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
 
+    def marks(self, places: Sequence[Excerpt]) -> str:
+        labels = dict.fromkeys(f"{place.source}: {place.label}" for place in places)
+        return "".join(f"[{self.numbers.setdefault(k, len(self.numbers) + 1)}]" for k in labels)
+
     def paragraphs(self, sentences: Sequence[Sentence]) -> list[_Paragraph]:
         paragraphs: list[_Paragraph] = []
         for sentence in sentences:
-            labels = dict.fromkeys(f"{p.source}: {p.label}" for p in sentence.citations)
-            numbers = (self.numbers.setdefault(label, len(self.numbers) + 1) for label in labels)
             if not (sentence.continues and paragraphs):
                 paragraphs.append(_Paragraph(sentence.form, []))
-            paragraphs[-1].runs.append(_Run(sentence.text, "".join(f"[{n}]" for n in numbers)))
+            paragraphs[-1].runs.append(_Run(sentence.text, self.marks(sentence.citations)))
         return paragraphs
 
 
@@ -56,8 +65,8 @@ def as_markdown(analysis: RfpAnalysis) -> str:
             else:
                 blocks.append({Form.HEADING: "### ", Form.ITEM: "- "}.get(form, "") + text)
         if section.title == EXPERIENCE and (rows := _fit_rows(analysis)):
-            lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
-            blocks.append("\n".join(f"| {' | '.join(map(_escaped, row))} |" for row in lines))
+            blocks.append(_markdown_table(rows))
+    blocks += [f"## {_APPENDIX}", _markdown_table(_requirement_rows(analysis, citations))]
     listed = (f"{number}. {_escaped(label)}" for label, number in citations.numbers.items())
     return "\n\n".join([*blocks, "## Sources", "\n".join(listed)]) + "\n"
 
@@ -70,11 +79,9 @@ def as_word(analysis: RfpAnalysis) -> bytes:
             _add(document, paragraph)
         if section.title == EXPERIENCE and (rows := _fit_rows(analysis)):
             document.add_heading("Fit by category", 2)
-            table = document.add_table(len(rows), len(rows[0]), "Light List Accent 1")
-            for row, values in zip(table.rows, rows, strict=True):
-                for cell, value in zip(row.cells, values, strict=True):
-                    cell.text = _valid(value)
-                    cell.paragraphs[0].paragraph_format.keep_with_next = values is not rows[-1]
+            _add_table(document, rows, [_TEXT_INCHES / len(rows[0])] * len(rows[0]))
+    document.add_heading(_APPENDIX, 1).paragraph_format.page_break_before = True
+    _add_table(document, _requirement_rows(analysis, citations), _APPENDIX_INCHES)
     document.add_heading("Sources", 1)
     for label, number in citations.numbers.items():
         document.add_paragraph(_valid(f"[{number}] {label}"), "No Spacing")
@@ -108,12 +115,45 @@ def _add(document: Document, paragraph: _Paragraph) -> None:
             added.add_run(f"\u00a0{run.marks}").font.superscript = True
 
 
+def _add_table(document: Document, rows: Sequence[Sequence[str]], inches: Sequence[float]) -> None:
+    table = document.add_table(0, len(inches), "Light List Accent 1")
+    table.autofit = False
+    for column, width in zip(table.columns, inches, strict=True):
+        column.width = Inches(width)
+    for values in rows:
+        row = table.add_row()
+        marks = ("w:cantSplit", "w:tblHeader") if values is rows[0] else ("w:cantSplit",)
+        row._tr.get_or_add_trPr().extend(map(OxmlElement, marks))  # python-docx has no call for it
+        for cell, value in zip(row.cells, values, strict=True):
+            cell.paragraphs[0].add_run(_valid(value)).font.size = Pt(9)
+            cell.paragraphs[0].paragraph_format.keep_with_next = len(rows) <= _SHORT_TABLE
+
+
+def _markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "\n".join(f"| {' | '.join(map(_escaped, row))} |" for row in lines)
+
+
+def _requirement_rows(analysis: RfpAnalysis, citations: _Citations) -> list[list[str]]:
+    """The outline names requirements by id, and its reader may not have the program at hand."""
+    best, rows = best_matches(analysis.case_studies), [["ID", "Requirement", "Level", "Covered"]]
+    for asked in on_the_work(analysis.requirements):
+        covered = "No"
+        if asked.id in best:
+            match = best[asked.id][1]
+            extent = "In full" if match.cover is Cover.FULL else "In part"
+            covered = f"{extent} {citations.marks(match.evidence)}"
+        wording = f"{asked.statement} {citations.marks(asked.places)}"
+        rows.append([asked.id, wording, asked.level, covered])
+    return rows
+
+
 def _title(analysis: RfpAnalysis) -> str:
     return f"Proposal outline: {analysis.title}"
 
 
 def _notes(analysis: RfpAnalysis) -> Iterator[str]:
-    yield "A draft. Coverage is judged by words and figures, so read the cited evidence."
+    yield f"A draft. {CAVEAT}"
     if written := [section.title for section in analysis.outline if section.prose]:
         yield f"{analysis.model} wrote the opening prose of: {', '.join(written)}."
     yield from analysis.notices

@@ -29,7 +29,9 @@ _FIGURE = re.compile(
     r"(?:[ -]?(?:business |working |calendar )?(?P<unit>%|[a-z]+))?",
     re.IGNORECASE,
 )
-_AFTER_A_NAME = re.compile(r"\b(?:[A-Z]{2,}\w*|(?i:section|version|level|phase|appendix)) $")
+_AFTER_A_NAME = re.compile(
+    r"\b(?:[A-Z]{2,}\w*|(?i:section|version|level|phase|appendix|standard|guidelines))\)? $"
+)
 
 
 class Figure(NamedTuple):

@@ -30,7 +30,7 @@ _CLOSE, _FAR = 0.6, 0.3
 """Cosines: a close sentence needs fewer of the same words, and a far one is a coincidence."""
 _FEWEST_TERMS = 2
 _CODE_LINES = 6
-_WORDS_NAMED = 4
+_WORDS_NAMED, _FIGURES_NAMED = 4, 2
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def best_match(
         requirement=need.requirement,
         cover=Cover.PARTIAL if shortfalls else Cover.FULL,
         evidence=tuple(claim.place for claim in chosen),
-        shortfall=f"The evidence {' and '.join(shortfalls)}." if shortfalls else "",
+        shortfall=f"The evidence {', and '.join(shortfalls)}." if shortfalls else "",
     )
 
 
@@ -136,7 +136,7 @@ def _shortfalls(need: Need, shown: set[str], text: str) -> list[str]:
         if len(absent := set(pair) - shown) == 1:
             lacking.append(need.terms[absent.pop()])
     named = [_lacks(list(dict.fromkeys(lacking)))] if lacking else []
-    return [*named, *unmet_figures(need.text, text)]
+    return [*named, *list(dict.fromkeys(unmet_figures(need.text, text)))[:_FIGURES_NAMED]]
 
 
 def _lacks(missing: Sequence[str]) -> str:

@@ -18,7 +18,8 @@ _EMPTY = any_of(
     systems? platforms? solutions? services? authority government agency council buyer residents?
     users? customers? citizens? patients? people items? current currently multiple various
     appropriate necessary following other least most one two three achieve hold present presents
-    incorporate offer perform conduct carry assign must-have upon \d[\d.,]*"""
+    incorporate offer perform conduct carry assign must-have upon deliver phase
+    (?:milli)?seconds? minutes? hours? days? weeks? \d[\d.,]*"""
 )
 _ALIKE = (
     "respond response answer reply",
