@@ -1,18 +1,15 @@
-"""The command line. `codeloupe` opens the app; the two root scripts print through this package."""
+"""The command line. The two root scripts also print through this package."""
 
-import os
 import sys
-from pathlib import Path
+
+_OWN_OPTIONS = ("--help", "-h", "--version")
 
 
 def main() -> None:
-    """Start the app. Arguments go to Streamlit, such as `--server.port 8600`."""
-    from streamlit.web.cli import main as streamlit
+    """With no subcommand, this opens the app."""
+    from codeloupe.cli.commands import commands
 
-    from codeloupe.ui import MAIN_SCRIPT
-
-    if home := os.environ.get("CODELOUPE_HOME"):
-        os.environ["CODELOUPE_HOME"] = str(Path(home).expanduser().resolve())
-    # Streamlit reads configuration from the working folder, which may be a stranger's repository.
-    os.chdir(Path.home())
-    streamlit(["run", str(MAIN_SCRIPT.with_name("launcher.py")), *sys.argv[1:]])
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
+        arguments = ["app", *arguments]
+    commands(arguments, prog_name="codeloupe", windows_expand_args=False)

@@ -101,6 +101,12 @@ class Generation:
     def is_damaged(self) -> bool:
         return (self.folder / _DAMAGED).exists()
 
+    def is_sound(self) -> bool:
+        """Read the whole database. Damage is marked, so that the next update starts afresh."""
+        if self._query("PRAGMA quick_check(1)") != [("ok",)]:
+            (self.folder / _DAMAGED).touch()
+        return not self.is_damaged
+
     def rules(self) -> str:
         return str(self._query("SELECT fingerprint FROM rules")[0][0])
 

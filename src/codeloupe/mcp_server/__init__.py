@@ -1,0 +1,1 @@
+"""The MCP server: read-only tools for coding agents, over stdio."""
