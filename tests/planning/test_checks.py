@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import suppress
 
 import psutil
@@ -6,6 +7,7 @@ import pytest
 
 from codeloupe.planning.checks.detecting import detect
 from codeloupe.planning.checks.judging import compared, result_of
+from codeloupe.planning.checks.judging import tested_nothing as is_idle
 from codeloupe.planning.checks.running import Finished, run
 from codeloupe.workbench import services_of
 from tests.planning.support import python
@@ -71,6 +73,16 @@ LINT = "a.py:3:1: F401 `os` imported but unused\nFound 1 error."
 def test_only_new_failures_are_blamed_on_a_step(project, before, now, status):
     before, now = (result_of("test", Finished(*ran, 1), project, []) for ran in (before, now))
     assert compared(now, [before]).status == status
+
+
+def test_a_check_that_cannot_start_is_told_from_one_that_fails(project):
+    def idle(command):
+        finished = run(command, project, os.environ, 60, lambda: None)
+        return is_idle(result_of(command, finished, project, []))
+
+    assert idle("no-such-program")
+    assert idle(f'"{sys.executable}" -m no_such_module')
+    assert not idle(python("assert False"))
 
 
 def test_the_usual_commands_are_detected_for_the_projects_that_change(bench, project):

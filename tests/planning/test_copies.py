@@ -1,6 +1,7 @@
 """Each kind of source is copied without a trace in the original, and its patch applies."""
 
 import errno
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from codeloupe import CodeloupeError
 from codeloupe.ingestion.samples import LIBRARY
 from codeloupe.planning.copies.applying import Versions, apply
 from codeloupe.planning.copies.copying import Copier
+from codeloupe.planning.model import Step
 from codeloupe.settings import Settings
 from codeloupe.workbench import services_of
 from tests.planning.support import (
@@ -77,6 +79,60 @@ def test_a_subfolder_is_copied_with_no_hook_or_filter_run(changed, project, tmp_
     write(project, {".git/config": plain})
     git_apply(folder, change, tmp_path)
     assert (folder / FILE).read_text() == RAISED
+
+
+FRENCH = "Voilà un café très réputé, où l'on déjeune à côté de l'école."
+SAVED_AS = {
+    "crlf.txt": lambda text: text.replace("\n", "\r\n").encode(),
+    "bom.txt": lambda text: text.encode("utf-8-sig"),
+    "wide.txt": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "latin.txt": lambda text: text.encode("latin-1"),
+    "run.sh": lambda text: text.removesuffix("\n").encode(),
+}
+
+
+@posix
+@pytest.mark.parametrize("is_repository", [False, True])
+def test_files_keep_their_encoding_line_ends_and_mode(
+    changed, model, project, tmp_path, is_repository
+):
+    bench, _ = changed
+    text = f"# {FRENCH}\nrate=20\n# Fin, déjà.\n"
+    write(project, SHOP | {path: saved(text) for path, saved in SAVED_AS.items()})
+    (project / "run.sh").chmod(0o755)
+    (project / "link.txt").symlink_to("bom.txt")
+    if is_repository:
+        git(project, "init")
+        git(project, "config", "core.autocrlf", "input")
+        commit(project, {".gitattributes": "crlf.txt text eol=crlf\n"})
+        git(project, "add", "--", *SAVED_AS)
+    bench.ingest(project, "shop")
+    before = snapshot(project)
+    plan = planned(bench, model, {"files": list(SAVED_AS), "rationale": "\0" + "long " * 40_000})
+    with pytest.raises(CodeloupeError, match=r"link\.txt"):
+        planner(bench).edit_steps(plan.id, [Step(id="", title="Edit", files=["link.txt"])])
+    model.queue("".join(block(path, "rate=20", "rate=21 # é") for path in SAVED_AS))
+    change = bench.implement(plan.id, ["test -x run.sh && test -L link.txt"])
+    assert (change.status, change.checks[0].status) == ("done", "passed")
+    assert snapshot(project) == before
+
+    patched = shutil.copytree(project, tmp_path / "patched", symlinks=True)
+    git_apply(patched, change, tmp_path)
+    planner(bench).apply(plan.id)
+    edited = text.replace("rate=20", "rate=21 # é")
+    wanted = {path: (saved(edited), before[path][1]) for path, saved in SAVED_AS.items()}
+    assert (
+        snapshot(project) == snapshot(patched) == before | wanted | {"link.txt": wanted["bom.txt"]}
+    )
+    assert (project / "link.txt").is_symlink()
+
+
+def test_a_check_that_looks_for_a_dotenv_file_does_not_find_ours(changed, project, home):
+    bench, change_tax = changed
+    bench.ingest(write(project, SHOP), "shop")
+    write(home, {".env": "GROQ_API_KEY=our-own-key\n"})
+    loads = "import dotenv, os; dotenv.load_dotenv(); assert 'GROQ_API_KEY' not in os.environ"
+    change_tax("shop", checks=[python(loads)])
 
 
 def test_apply_refuses_if_a_file_changed_meanwhile(changed, project, model):

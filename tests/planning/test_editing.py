@@ -6,7 +6,7 @@ import pytest
 
 from codeloupe.llm.tokens import count_tokens
 from codeloupe.planning.copies.repository import Repository
-from codeloupe.planning.editing.blocks import RefusedError
+from codeloupe.planning.editing.blocks import RefusedError, read_edits
 from codeloupe.planning.editing.editor import propose
 from codeloupe.planning.editing.outline import outline
 from codeloupe.planning.editing.paths import file_in
@@ -125,8 +125,56 @@ def test_fences_and_rows_of_equals_signs_survive():
     assert result(reply, f"{old}\n", "a.md") == f"{new}\n"
 
 
+def test_a_search_that_fails_below_an_underline_is_not_cut_off_there():
+    text = "Changes\n=======\n\nFirst.\n"
+    reply = block("a.rst", "Changes\n=======\n\nFrist.", "Changes\n=======\n\nSecond.")
+    with pytest.raises(RefusedError, match="has no line: Frist"):
+        result(reply, text, "a.rst")
+    assert result(block("a.rst", "Changes\n=======", "News\n======="), text, "a.rst") == (
+        text.replace("Changes", "News")
+    )
+
+
+def test_any_blocks_are_read_back_as_they_were_written():
+    rng = random.Random(8)
+    paths = ["a.py", "docs/with space.md", "é/b.txt"]
+    lines = ["", "  x = 1", "```", "```py", "FILE: c.py", "DELETE: a.py", "=======", "a.py", "\fy"]
+    chatter = ["", "Here you go:\n", "```\n", "```python\n", "\n\n", "Next, the other one.\n"]
+    for _ in range(300):
+        wanted = [
+            (rng.choice(paths), *(tuple(rng.choices(lines, k=rng.randrange(4))) for _ in "ab"))
+            for _ in range(rng.randint(1, 4))
+        ]
+        reply = "".join(
+            rng.choice(chatter)
+            + "\n".join([f"FILE: {path}", "<<<<<<< SEARCH", *old, "=======", *new])
+            + "\n>>>>>>> REPLACE\n"
+            for path, old, new in wanted
+        )
+        edits = read_edits(reply.replace("\n", rng.choice(["\n", "\r\n"])), paths)
+        assert edits.deletions == ()
+        for found, (path, *halves) in zip(edits.blocks, wanted, strict=True):
+            assert found.path == path
+            assert tuple(halves) in found.readings()
+
+
+def test_any_search_is_made_only_if_it_matches_one_place():
+    rng = random.Random(8)
+    for _ in range(300):
+        lines, old = (rng.choices(["aa", "bb", "cc"], k=k) for k in (10, rng.randint(1, 3)))
+        starts = [at for at in range(10) if lines[at : at + len(old)] == old]
+        reply, text = block("a.txt", "\n".join(old), "new"), "\n".join(lines)
+        if len(starts) == 1:
+            lines[starts[0] : starts[0] + len(old)] = ["new"]
+            assert result(reply, text, "a.txt") == "\n".join(lines)
+        else:
+            with pytest.raises(RefusedError, match="places" if starts else "Copy whole lines"):
+                result(reply, text, "a.txt")
+
+
 def test_the_mask_never_replaces_a_secret():
-    text = f'def connect():\n    password = "hunter2-real"\n    return 1\n\n\nK = """{PRIVATE_KEY}"""\n'
+    text = 'def connect():\n    password = "hunter2-real"\n    return 1\n'
+    text += f'\n\nK = """{PRIVATE_KEY}"""\n'
     seen = '    password = "[masked]"'
     assert result(block("a.py", f"{seen}\n    return 1", f"{seen}\n    return 2"), text) == (
         text.replace("return 1", "return 2")
@@ -181,6 +229,25 @@ def test_bytes_that_would_not_survive_are_refused():
         proposed(block("a.txt", "", "→"), {"a.txt": french})
     with pytest.raises(RefusedError, match="not text"):
         TextFile.of("a.bin", bytes(range(256)))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "encoding", "added"),
+    [
+        ("a.py", "# -*- coding: latin-1 -*-\nA = 1\n", "latin-1", "B = 'é'"),
+        ("a.py", "#!/bin/python\n# coding=iso-8859-2\nA = 'ł'\n", "iso-8859-2", "B = 'ż'"),
+        ("a.xml", '<?xml version="1.0" encoding="ISO-8859-1"?>\n<a/>\n', "latin-1", "<!-- é -->"),
+        ("a.html", '<meta charset="koi8-r">\n<p>да</p>\n', "koi8-r", "<p>нет</p>"),
+        ("a.txt", "Voilà un café très réputé, où l'on déjeune.\n", "latin-1", "Noël"),
+        ("a.py", "# coding: latin-1\nA = 'é'\n", "utf-8", "B = 'ü'"),
+        ("a.py", "# coding: utf-16\nA = 1 \n", "utf-8", "B = 'ü'"),
+        ("a.py", "PAGE = '<meta charset=latin-1>'\n", "utf-8", "B = 'ü'"),
+    ],
+)
+def test_a_new_character_is_written_in_the_files_encoding(path, text, encoding, added):
+    proposal = proposed(block(path, "", added), {path: text.encode(encoding)})
+    assert proposal.contents[path] == f"{text}{added}\n".encode(encoding)
+    assert len(proposal.warnings) == (encoding != "utf-8")
 
 
 WORDS = {
@@ -264,9 +331,8 @@ def test_any_reply_is_made_or_refused():
             contents = proposed("\n".join(lines)).contents
         except RefusedError:
             continue
-        names = {}
-        exec(contents["a.py"], names)
-        assert {"with_tax", "label", "TAX_PERCENT"} <= names.keys()
+        names = compile(contents["a.py"], "a.py", "exec").co_names
+        assert {"with_tax", "label", "TAX_PERCENT"} <= set(names)
         made += 1
     assert made > 20
 

@@ -123,7 +123,9 @@ def _attempt(job: Job, current: Step, last: Attempt | None) -> tuple[Attempt, st
         return Attempt(problem=str(refusal), reply=reply.text), ""
     commit = repository.commit(proposal.contents, f"{current.title}\n\n{current.rationale}")
     results = _checked(job, work.commands, commit, f"after step {current.id}")
-    checks = tuple(compared(result, work.at_head) for result in results)
+    # What a fixing step is there to fix is no excuse for it.
+    excused = _change(job.record).baseline if current.fixes_checks else work.at_head
+    checks = tuple(compared(result, excused) for result in results)
     attempt = Attempt(
         problem=_failure(job, broken) if (broken := failed(checks)) else "",
         reply=reply.text,

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from codeloupe.grounding.sentences import code_span
+from codeloupe.planning.checks.judging import tested_nothing
 from codeloupe.planning.job import NEEDS_A_MODEL
 from codeloupe.planning.model import Change, CheckStatus, PlanStatus
 from codeloupe.planning.planner import INTERRUPTED
@@ -14,12 +15,19 @@ from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal, plain, statement
 from codeloupe.wording import counted
 
+_START_LABELS = {PlanStatus.READY: "Write the code", PlanStatus.DONE: "Run the checks"}
+
 
 def show_change(record: Record, running: bool) -> None:
     if record.change:
         _show_result(record, record.change, running)
-    if not running and record.plan.status not in (PlanStatus.DONE, PlanStatus.APPLIED):
+    if running or record.plan.status is PlanStatus.APPLIED:
+        return
+    if record.plan.status is not PlanStatus.DONE:
         _offer_to_implement(record)
+    elif services().settings().provider is not Provider.NONE:
+        with st.expander("Run other checks on this change", type="compact"):
+            _offer_to_implement(record)
 
 
 def _offer_to_implement(record: Record) -> None:
@@ -49,7 +57,7 @@ def _offer_to_implement(record: Record) -> None:
         ]
         own = [c for c in approved if all(check.command != c for check in detected)]
         typed = st.text_area("Other commands, one a line", "\n".join(own), height=68)
-        label = "Resume" if record.change else "Write the code"
+        label = _START_LABELS.get(plan.status, "Resume")
         if st.form_submit_button(label, type="primary", icon=":material/play_arrow:"):
             act(lambda: planner.implement(plan.id, [*ticked, *typed.splitlines()], wait=False))
 
@@ -78,6 +86,11 @@ def _show_outcome(change: Change) -> None:
         st.warning("The model changed nothing.")
     elif not change.checks:
         st.warning("No check was run, so this change is untested.")
+    elif idle := [check.command for check in change.checks if tested_nothing(check)]:
+        st.warning(
+            f"{', '.join(map(code_span, idle))} did not run to its end, even before any edit, so "
+            "it has not tested this change. Its output below says why."
+        )
     elif any(check.status is not CheckStatus.PASSED for check in change.checks):
         st.warning("Nothing new fails, but some checks still fail as they did before any edit.")
     else:

@@ -26,6 +26,11 @@ _COMPLAINT = re.compile(
     r"|(?i:error|\bfail|\bpanic|\bwould reformat|\bwarning\b|not found|no module|[✕✖✗])"
 )
 _VARIES = re.compile(r"0x[0-9a-f]+|\d+(?:\.\d+)?")
+_NO_SUCH_PROGRAM = (126, 127, 9009)  # as sh and cmd say it
+_NOT_STARTED = re.compile(
+    r"\A.*No module named.*\Z|errors? during collection|ImportError while loading conftest"
+    r"|is not recognized as an internal"
+)
 _TALLY = re.compile(r"\b\d+ (?:error|fail|warning|passed|problem)", re.IGNORECASE)
 
 
@@ -65,6 +70,13 @@ def new_failures(now: CheckResult, before: CheckResult) -> list[str]:
 
 def failed(results: Iterable[CheckResult]) -> list[CheckResult]:
     return [result for result in results if result.status is CheckStatus.FAILED]
+
+
+def tested_nothing(result: CheckResult) -> bool:
+    """Whether it timed out, or lacked a program or a package to start with."""
+    if result.status is CheckStatus.PASSED:
+        return False
+    return result.exit_code in (None, *_NO_SUCH_PROGRAM) or bool(_NOT_STARTED.search(result.output))
 
 
 def _failures(output: str) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from codeloupe.wording import valid_text
 
 _SECONDS = 900
 # These outrank the source's own attributes, so bytes go in and out unchanged, through no filter.
-_ATTRIBUTES = "* -text -filter -ident !eol !diff !merge !working-tree-encoding\n"
+_ATTRIBUTES = "* -text -filter -ident !eol diff=copy !merge !working-tree-encoding\n"
 _ISOLATED = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -86,7 +86,7 @@ class Repository:
         for path in self.changed(base, head):
             part = self._git(*command, path)
             if valid_text(part) != part:  # in another encoding, so it travels as a binary patch
-                part = self._git(*command, path, configuration=["core.bigFileThreshold=1"])
+                part = self._git(*command, path, configuration=["diff.copy.binary=true"])
             parts.append(part)
         return "".join(parts)
 
@@ -95,7 +95,9 @@ class Repository:
             listing = self.folder / ".git" / "added"
             listing.write_bytes(b"\0".join(map(os.fsencode, files)))
             self._git("add", "--force", f"--pathspec-from-file={listing}", "--pathspec-file-nul")
-        self._git("commit", "--quiet", "--allow-empty", "--no-verify", f"--message={message}")
+        note = self.folder / ".git" / "message"  # a model's text may be too long for an argument
+        note.write_bytes(valid_text(message).replace("\0", "").encode())
+        self._git("commit", "--quiet", "--allow-empty", "--no-verify", f"--file={note}")
         return self._git("rev-parse", "HEAD").strip()
 
     def _git(self, *arguments: str, configuration: Sequence[str] = ()) -> str:

@@ -41,7 +41,7 @@ class Workspace:
         self._folder = plan_folder(store, plan) / "copy"
         is_folder = source.kind is SourceKind.FOLDER
         # The source may itself be a package, whose name its code imports.
-        name = (Path(source.origin).name if is_folder else "") or "source"
+        name = (Path(source.origin).name.lstrip(".") if is_folder else "") or "source"
         self.repository = Repository(self._folder / name)
 
     @cached_property
@@ -77,6 +77,8 @@ class Workspace:
         copier = Copier(self.repository.folder, self._store.home, settings, check_stop)
         copier.copy(where, self._source.kind in PACKED, self._source.included)
         erase(clone)
+        # dotenv libraries search upwards, and would else load our keys from the home folder.
+        (self._folder / ".env").touch()
         if copier.left_out:
             notices.append(
                 "The copy lacks what cannot be read, links that lead outside, and ignored files "

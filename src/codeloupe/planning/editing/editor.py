@@ -47,6 +47,7 @@ def propose(reply: str, step: Step, before: Files, outliner: Outliner) -> Propos
         _check_duplicates(path, old[path], new[path])
         kept = after[path]
         warnings += weakenings(path, _text(before[path]), kept.text if kept else None, removed)
+        warnings += _uncertain_characters(before[path], kept)
     contents = {path: file.encoded() if (file := after[path]) else None for path in changed}
     diff = "".join(_diff(path, before[path], after[path]) for path in changed)
     return Proposal(contents, diff, tuple(warnings))
@@ -84,6 +85,16 @@ def _check_syntax(path: str, old: Outline, new: Outline, text: str) -> None:
         number = min(set(new.broken_lines) - set(old.broken_lines), default=new.broken_lines[0])
         line = "".join(text.split("\n")[number - 1 : number]).strip()[:200]
         raise RefusedError(f"{path} would no longer parse, near line {number}: {line}")
+
+
+def _uncertain_characters(before: TextFile | None, after: TextFile | None) -> list[str]:
+    """Older encodings are told apart by guessing, which only matters for a new character."""
+    if not (before and after) or after.encoding.startswith("utf"):
+        return []
+    if not (new := sorted(c for c in set(after.text) - set(before.text) if not c.isascii())):
+        return []
+    listed = some_of(new, _LISTED)
+    return [f"{after.path}: it was taken for {after.encoding}. Check that {listed} came out right."]
 
 
 def _names(outline: Outline) -> Counter[str]:

@@ -69,6 +69,7 @@ def _only_place(seen: Sequence[str], block: Block) -> _Place:
             return _Place(len(seen), len(seen), new)
         for finder in finders:
             if len(places := finder(seen, old, new)) == 1:
+                _refuse_half_a_search(seen, block, len(old), places[0])
                 return places[0]
             if places:
                 numbers = some_of([str(place.start + 1) for place in places], _LISTED)
@@ -77,6 +78,15 @@ def _only_place(seen: Sequence[str], block: Block) -> _Place:
                     f"{numbers}). Add neighbouring lines until it matches one."
                 )
     raise RefusedError(_not_found(block.path, seen, readings[-1][0]))
+
+
+def _refuse_half_a_search(seen: Sequence[str], block: Block, divider: int, place: _Place) -> None:
+    """A row of equals signs that the file has too underlines a heading, and divides nothing."""
+    is_underline = [line.strip() for line in seen[place.end : place.end + 1]] == [
+        block.lines[divider].strip()
+    ]
+    if is_underline and (later := [at for at in block.dividers if at > divider]):
+        raise RefusedError(_not_found(block.path, seen, block.lines[: later[0]]))
 
 
 def _exact(seen: Sequence[str], old: Sequence[str], new: Sequence[str]) -> list[_Place]:

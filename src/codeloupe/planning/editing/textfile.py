@@ -1,5 +1,6 @@
 """A file as lines that remember their endings, so that untouched lines keep their bytes."""
 
+import codecs
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +15,13 @@ from codeloupe.reading.text import decode, with_line_feeds
 _BOM = "\ufeff"
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n)|([^\r\n]+)")
 _OTHER_ENCODINGS = ("utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932", "gb18030", "cp949")
+# As Python, Ruby, editors, XML, HTML and CSS declare it.
+_DECLARED = re.compile(
+    rb"\A(?:.*\n)?[ \t]*(?:#|//|/\*|--|;).*?coding[:=][ \t]*([\w.-]+)"
+    rb"|\A<\?xml[^>]*encoding=[\"']([\w.-]+)"
+    rb"|<meta[^>]*charset=[\"']?([\w.-]+)|\A@charset \"([\w.-]+)"
+)
+_DECLARED_WITHIN = 1024
 
 
 class Line(NamedTuple):
@@ -65,10 +73,14 @@ class TextFile:
 
 
 def _encoding(path: str, data: bytes) -> str:
-    """The encoding that gives the text that is indexed, and gives the same bytes back."""
+    """The declared encoding, or else the one that is indexed. It must give the same bytes back."""
     with suppress(UnicodeError):
-        if "\0" not in data.decode():
+        if "\0" not in data.decode() and not data.isascii():
             return "utf-8"
+    if declared := _declared(path, data):
+        return declared
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"
     with suppress(UnreadableError):
         read = decode(data)
         for encoding in _OTHER_ENCODINGS:
@@ -78,3 +90,14 @@ def _encoding(path: str, data: bytes) -> str:
                 if is_as_read and text.encode(encoding) == data:
                     return encoding
     raise RefusedError(f"{path} is not text in one encoding, so editing it could damage it.")
+
+
+def _declared(path: str, data: bytes) -> str:
+    found = _DECLARED.search(data[:_DECLARED_WITHIN])
+    if found and (not found[3] or path.lower().endswith((".htm", ".html"))):
+        name = b"".join(found.groups(b""))
+        with suppress(LookupError, UnicodeError):
+            text = data.decode(name.decode())
+            if name.decode() in text and text.encode(name.decode()) == data:
+                return codecs.lookup(name.decode()).name
+    return ""
