@@ -19,13 +19,14 @@ from codeloupe.architecture.model import (
     Overview,
     Pattern,
 )
-from codeloupe.architecture.parts import OTHER, Part
+from codeloupe.architecture.parts import OTHER, Part, size_of
 from codeloupe.architecture.purposes import headline, own_description
 from codeloupe.architecture.scout import Finding, Scout
 from codeloupe.architecture.survey import Survey, folder_of, span
 from codeloupe.architecture.workflows import key_workflows
 from codeloupe.errors import NotFoundError
 from codeloupe.evidence import Excerpt
+from codeloupe.graph.collector import collector_paused
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.wording import counted, some_of
 
@@ -63,7 +64,8 @@ class Atlas:
     def layer(self, breadcrumbs: Sequence[str]) -> Layer:
         crumbs = tuple(breadcrumbs)
         if crumbs not in self._layers:
-            self._layers[crumbs] = self._under(crumbs) if crumbs else top_layer(self.overview)
+            with collector_paused():
+                self._layers[crumbs] = self._under(crumbs) if crumbs else top_layer(self.overview)
         return self._layers[crumbs]
 
     def _under(self, crumbs: tuple[str, ...]) -> Layer:
@@ -135,14 +137,15 @@ class Atlas:
     def _component(self, described: Described, layer: str, assets: list[str]) -> Component:
         node, part = described.node, described.facts.part
         lead = sum(self.survey.size[path] for path in part.files if path.startswith(part.roots[0]))
+        whole = size_of(self.survey, part)
         what = "folder" if part.roots[0].endswith("/") else "file"
         others = counted(len(part.roots) - 1, "smaller part")
         if part.kind == OTHER:
             confidence, reason = Confidence.LOW, "These are small parts with little in common."
         elif part.kind:
             confidence, reason = Confidence.MEDIUM, "These were grouped as being of one kind."
-        elif lead < 0.9 * node.lines:
-            confidence = Confidence.MEDIUM if lead >= 0.5 * node.lines else Confidence.LOW
+        elif lead < 0.9 * whole:
+            confidence = Confidence.MEDIUM if lead >= 0.5 * whole else Confidence.LOW
             reason = f"One {what} was grouped with {others} by names and ties."
         elif own_description(self.survey, part):
             confidence, reason = Confidence.HIGH, f"It is one {what}, which its authors describe."

@@ -64,7 +64,8 @@ def commands(survey: Survey) -> tuple[Command, ...]:
     found: dict[str, Command] = {}
     for command in (*_documented(survey), *_declared(survey), *_in_ci(survey)):
         text = command.command.replace("npm run ", "npm ")
-        if not any(known.endswith(text) for known in found):
+        is_covered = command.implied and text.partition(" && ")[2] in found  # by the workspace
+        if not is_covered and not any(known.endswith(text) for known in found):
             found[text] = command
     return tuple(
         command

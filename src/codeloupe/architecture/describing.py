@@ -91,7 +91,7 @@ class Describer:
 
     def _node(self, facts: Facts, outgoing: dict[tuple[str, str], list[Tie]]) -> Node:
         survey, part = self._survey, facts.part
-        said = purpose(survey, part, facts.family)
+        said = purpose(survey, part, facts.family, facts.lead)
         role, position = semantics.role_and_position(facts)
         risk, risk_facts = semantics.risk(facts)
         arrows = [
@@ -107,7 +107,7 @@ class Describer:
             layer="",
             location=_location(part),
             files=list(part.files),
-            lines=size_of(survey, part),
+            lines=size_of(survey, part) if part.symbols else sum(map(survey.length, part.files)),
             objective=said[0].text if said else "",
             landmarks=_landmarks(by_rank(survey, inner)),
             semantics=Semantics(

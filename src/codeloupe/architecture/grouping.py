@@ -218,6 +218,7 @@ class _Grouping:
 
     def _part(self, unit: Unit, name: str) -> Part:
         files, roots = tuple(sorted(unit.files)), tuple(unit.ordered)
-        return Part(
-            unit.lead.rstrip("/"), name, NodeType.COMPONENT, files, roots=roots, kind=unit.label
-        )
+        # The leading file is a node of its own one layer down, so its path is taken.
+        is_more = len(files) > 1 and not unit.is_folder
+        identifier = f"{unit.lead}#component" if is_more else unit.lead.rstrip("/")
+        return Part(identifier, name, NodeType.COMPONENT, files, roots=roots, kind=unit.label)

@@ -73,5 +73,6 @@ def read_log(record: SourceRecord) -> Log:
         date, _, author = heading.partition(" ")
         for path in paths:
             commits[path.lstrip("\n")].append(Commit(number, date, author))
-    note = f"History is from the latest {counted(len(entries), 'commit')}."
+    note = f"History is from {counted(len(entries), 'commit')}"
+    note += ", the latest ones." if shallow or len(entries) == MOST_COMMITS else "."
     return Log(note, len(entries), dict(commits))

@@ -140,10 +140,9 @@ def family_in(survey: Survey, part: Part) -> Family | None:
     if len(inside) < _FEWEST_IN_A_FAMILY:
         return None
     families = [
-        Family(survey.symbols[base], tuple(by_rank(survey, members)))
-        for base, children in survey.subtypes.items()
-        if any(child in inside for child in children)
-        and (members := [inside[name] for name in _descendants(survey, base) if name in inside])
+        Family(survey.symbols[base], tuple(members))
+        for base in {base for name in inside for base in survey.bases.get(name, ())}
+        if (members := [inside[name] for name in _descendants(survey, base) if name in inside])
     ]
     public = sum(map(is_public, inside.values()))
     size = size_of(survey, part)
@@ -161,7 +160,8 @@ def family_in(survey: Survey, part: Part) -> Family | None:
         """A base that is defined here says more than a general one from elsewhere."""
         return len(family.members) * (1.5 if family.base.id in inside else 1), family.base.id
 
-    return max(filter(is_most_of_it, families), key=merit, default=None)
+    best = max(filter(is_most_of_it, families), key=merit, default=None)
+    return best and Family(best.base, tuple(by_rank(survey, best.members)))
 
 
 def _descendants(survey: Survey, base: str) -> list[str]:

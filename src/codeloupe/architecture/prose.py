@@ -23,7 +23,7 @@ _MARKUP = (
     (re.compile(r"(?<=`)_\b|:(?=:$)"), ""),
 )
 _NOT_PROSE = re.compile(
-    r"\s*(?:[#<|>=~@:+]|\.\. |[-*] |\d+\. |\[!|!\[|\[[^\]]+\]:|---|!!!|\?\?\?|```)| {4}|\t"
+    r"\s*(?:[#<|>=~@+]|:(?![\w:]+`)|\.\. |[-*] |\d+\. |\[!|!\[|\[[^\]]+\]:|---|!!!|\?\?\?|```)| {4}|\t"
 )
 _BOILERPLATE = re.compile(
     r"copyright|licen[sc]e|\(c\)|spdx|all rights|this file is part|eslint|@ts-|pylint|noqa|-\*-"
@@ -35,7 +35,7 @@ _FILLER = frozenset(
     "a an the of for is new create creates instance class constructor object returns".split()  # noqa: SIM905
 )
 _GOES_ON = re.compile(r"(?:It|They|The|This|An?|[A-Z][a-z]+s) .*\.")
-_DOCSTRING = re.compile(r"""\A(?:\s*#.*\n)*\s*[ru]?("{3}|'{3})(.*?)\1""", re.DOTALL)
+_DOCSTRING = re.compile(r"""\A(?:\s*+#[^\n]*+)*+\s*+[ru]?("{3}|'{3})(.*?)\1""", re.DOTALL)
 _INNER_DOC = re.compile(r"(?:^//!.*\n)+", re.MULTILINE)
 _PACKAGE_DOC = re.compile(r"^(?://|/\*)\s*(Package \w+ (?s:.*?))^package ", re.MULTILINE)
 _FILE_COMMENT = re.compile(r"\A\s*/\*\*((?:(?!\*/).)*)\*/\n(?=\n|import|package)", re.DOTALL)
@@ -61,7 +61,7 @@ def first_sentence(text: str) -> str:
 
 def _first_paragraph(text: str) -> str:
     prose = (part for part in re.split(r"\n\s*\n", text.strip()) if not _NOT_PROSE.match(part))
-    return re.split(r"\n\s*(?:[@:]\w|[-*] )", next(prose, ""))[0]
+    return re.split(r"\n\s*(?:@\w|:\w[^:`\n]*:(?![`\w])|[-*] )", next(prose, ""))[0]
 
 
 def _sentences(paragraph: str) -> list[str]:
@@ -111,10 +111,13 @@ def about_file(survey: Survey, path: str) -> Said | None:
 
 
 def about_project(survey: Survey, folder: str) -> Said | None:
-    """The description in the manifest of the project in a folder."""
+    """The description in a folder's manifest, unless it is a whole workspace's, copied down."""
     for path in survey.manifests:
         if folder_of(path) == folder and (found := _DESCRIPTION.search(text := survey.text(path))):
             group = found.lastindex or 0
+            others = (other for other in survey.manifests if folder_of(other) != folder)
+            if folder != survey.root and any(found[0] in survey.text(other) for other in others):
+                continue
             first, last = (text.count("\n", 0, at) + 1 for at in found.span(group))
             if said := _said(found[group], survey.excerpt(path, first, last)):
                 return said

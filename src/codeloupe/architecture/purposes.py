@@ -70,10 +70,10 @@ def headline(survey: Survey, parts: Sequence[Part]) -> Said:
     )
 
 
-def purpose(survey: Survey, part: Part, family: Family | None) -> list[Said]:
+def purpose(survey: Survey, part: Part, family: Family | None, lead: Symbol | None) -> list[Said]:
     """Up to two sentences, the more telling first."""
     found: list[Said] = []
-    for said in filter(None, _sentences(survey, part, family)):
+    for said in filter(None, _sentences(survey, part, family, lead)):
         if not any(earlier.text in said.text for earlier in found):
             found.append(said)
         if len(found) == 2:
@@ -120,13 +120,14 @@ def lead_of(survey: Survey, part: Part) -> Symbol | None:
     return max(symbols, key=lambda symbol: (weight(symbol), symbol.id), default=None)
 
 
-def _sentences(survey: Survey, part: Part, family: Family | None) -> Iterator[Said | None]:
+def _sentences(
+    survey: Survey, part: Part, family: Family | None, lead: Symbol | None
+) -> Iterator[Said | None]:
     if part.definition:
         yield prose.about_symbol(survey, part.definition)
         return
     if part.kind == PUBLIC_API:
-        lead = lead_of(survey, part)
-        yield _exports(survey, part) or _introduced(survey, lead)
+        yield _exports(survey, part) or _introduced(survey, lead_of(survey, part))
         yield _passed_on(survey, part)
         return
     yield (own := own_description(survey, part))
@@ -135,7 +136,6 @@ def _sentences(survey: Survey, part: Part, family: Family | None) -> Iterator[Sa
     if family:
         yield _family(survey, family)
         yield _introduced(survey, family.base)
-    lead = leading(survey, part)
     yield (introduced := _introduced(survey, lead))
     is_folder = bool(part.roots) and part.roots[0].endswith("/")
     yield (contents := _contents(survey, part) if is_folder or not introduced else None)
@@ -161,7 +161,8 @@ def _speaks_for(survey: Survey, lead: Symbol, part: Part) -> bool:
     size = sum(survey.size[path] for path in part.files if path.startswith(root))
     wanted = stem(stem_of(root).lower())
     is_named = wanted in map(stem, name_words(lead.name)) and (size < 5000 or root[-1] != "/")
-    return extent(survey, lead) >= 0.15 * size or is_named or stem(lead.name.lower()) == wanted
+    least = size * (0.15 if lead.kind in TYPES else 0.3)
+    return extent(survey, lead) >= least or is_named or stem(lead.name.lower()) == wanted
 
 
 def _about_folder(survey: Survey, folder: str, files: Sequence[str]) -> Said | None:

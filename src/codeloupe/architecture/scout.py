@@ -59,6 +59,7 @@ class Scout:
             return self._calls(definition, visited)
         if definition:
             members = self._survey.members.get(definition.id, [])
+            members = [member for member in members if member.id not in visited]
             if not members:
                 return self._subtypes(definition, visited)
             part = of_symbols(part.id, part.name, members)
@@ -88,7 +89,7 @@ class Scout:
     def _subtypes(self, base: Symbol, visited: Sequence[str]) -> Finding:
         names = [name for name in self._survey.subtypes.get(base.id, ()) if name not in visited]
         if not names:
-            return Finding(Pattern.NONE, "It has no methods of its own.", [])
+            return Finding(Pattern.NONE, "It has nothing further to open.", [])
         children = by_rank(self._survey, (self._survey.symbols[name] for name in names))
         reason = f"{code_span(base.name)} has {counted(len(children), 'implementation')}."
         return Finding(Pattern.REGISTRY, reason, self._capped(base.id, "Implementations", children))
@@ -179,6 +180,10 @@ class Scout:
         lead = max(groups, key=lambda root: len(groups[root]))
         if len(groups) < _FEWEST and len(groups[lead]) > 1:  # such a layer would say too little
             groups |= divide(groups.pop(lead))
+        for root in list(groups):  # `lock.rs` goes with `lock/`
+            folder = f"{root.rpartition('.')[0]}/"
+            if not root.endswith("/") and folder in groups and len(groups) > 2:
+                groups[folder] = groups.pop(root) + groups[folder]
         parts = [self._of_files(root, held) for root, held in groups.items()]
         parts.sort(key=lambda each: (-size_of(self._survey, each), each.id))
         if len(parts) > MOST_NODES:

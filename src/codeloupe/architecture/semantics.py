@@ -9,6 +9,7 @@ from codeloupe.architecture.model import History, NodeType, Position, Risk, Role
 from codeloupe.architecture.parts import OTHER, PUBLIC_API, Family, Part
 from codeloupe.architecture.survey import TYPES, stem_of
 from codeloupe.architecture.vocabulary import (
+    COMMANDS,
     ERRORS,
     HEART,
     MODEL,
@@ -110,7 +111,8 @@ def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
     if concept in (UTILITIES, TESTING, MODEL, ERRORS) and concept:
         return None, concept.position
     directs = len(facts.used) >= 3 and facts.outwardness > 0.4
-    leads = facts.leads_main_workflow and not facts.part.definition and not facts.family
+    leads = facts.leads_main_workflow and concept is not COMMANDS
+    leads = leads and not facts.part.definition and not facts.family
     if concept is HEART or (leads and directs):
         position = Position.PROCESSING if concept is HEART else Position.ENTRY_POINT
         return Role.ORCHESTRATOR if directs else None, position

@@ -24,7 +24,7 @@ from codeloupe.graph.model import EntryKind, EntryPoint, How, bare_name
 _WEIGHTS = {EntryKind.ROUTE: 16, EntryKind.COMMAND: 14, EntryKind.SCRIPT: 10, EntryKind.MAIN: 6}
 _CALLED = re.compile(r"\b(\w+)\(")
 _CALLED_ALONE = re.compile(r"[ `]([a-z_]\w+)\(")
-_QUALIFIED = re.compile(r"[A-Z]\w+(?:\.|::)[a-z_]\w+")
+_QUALIFIED = re.compile(r"\b[A-Z]\w+(?:\.|::)[a-z_]\w+")
 # The signatures that WSGI, ASGI, Rack and Go's net/http call for each request.
 _SERVES = re.compile(r"__call__.*(?:start_response|receive)|\bcall\(env\)|\bServeHTTP\(", re.DOTALL)
 _PLUMBING = frozenset({"constructor", "new", "default", "fmt", "from", "into", "drop", "clone"})

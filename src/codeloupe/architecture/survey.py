@@ -16,6 +16,7 @@ from codeloupe.toolbox.graphs import SourceGraph
 FUNCTIONS = frozenset({"function", "method", "macro", "constructor"})
 TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
 _CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
+_RESTRICTED = re.compile(r"\b(?:private|protected)\b|\bpub\(")
 _INLINE_TEST = re.compile(r"::(?:\w+\.)*tests?\.")
 
 
@@ -97,6 +98,14 @@ class Survey:
         return dict(found)
 
     @cached_property
+    def bases(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for base, children in self.subtypes.items():
+            for child in children:
+                found[child].append(base)
+        return dict(found)
+
+    @cached_property
     def alternatives(self) -> frozenset[str]:
         """The types that stand in one folder with several others of the same base."""
         found: set[str] = set()
@@ -138,6 +147,11 @@ class Survey:
         if path not in self._lines:
             self._lines[path] = self.text(path).removesuffix("\n").split("\n")
         return self._lines[path]
+
+    def length(self, path: str) -> int:
+        """All its lines. `size` counts only those of code."""
+        text = self.text(path)
+        return text.count("\n") + (text[-1:] not in ("", "\n"))
 
     def excerpt(self, path: str, first: int, last: int | None = None) -> Excerpt:
         lines = self.lines(path)
@@ -225,4 +239,4 @@ def is_public(symbol: Symbol) -> bool:
     if symbol.path.endswith(".go"):
         return symbol.name[:1].isupper()
     hidden = symbol.name.startswith(("_", "#")) and symbol.name != "__call__"
-    return not hidden and not re.search(r"\b(?:private|protected)\b|\bpub\(", symbol.signature)
+    return not hidden and not _RESTRICTED.search(symbol.signature.partition(symbol.name)[0])

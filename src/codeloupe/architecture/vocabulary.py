@@ -23,6 +23,7 @@ MIDDLEWARE = Concept("middleware", Role.MEDIATOR, Position.PROCESSING)
 LANGUAGES = Concept("languages", Role.TRANSFORMER, Position.OUTPUT)
 MODEL = Concept("model", None, None)
 
+_NAMES_KEPT = 65536
 _NOUNS = {
     UTILITIES: "util utility helper common shared misc compat typing constant const "
     "version macro debug deprecated support tool polyfill shim detail",
@@ -110,13 +111,14 @@ _SPELLED_OUT = {
     "utils": "utilities",
 }
 _INITIALS = frozenset(
-    """api asgi css csv dns gis grpc html http id jwt json llm mcp orm os pdf rpc sdk sql ssl tcp
+    """api asgi css csv dns gis grpc html http id jwt json llm lsp mcp orm os pdf rpc sdk sql ssl tcp
     tls udp ui url wsgi xml yaml""".split()  # noqa: SIM905
 )
 
 
-def name_words(name: str) -> list[str]:
-    return [piece for word in words(name) for piece in pieces(word)]
+@lru_cache(maxsize=_NAMES_KEPT)
+def name_words(name: str) -> tuple[str, ...]:
+    return tuple(piece for word in words(name) for piece in pieces(word))
 
 
 def singular(word: str) -> str:
@@ -125,7 +127,7 @@ def singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_NAMES_KEPT)
 def concept_of(name: str) -> Concept | None:
     """By the head of the name: a `SessionError` is an error, and `routergroup` a router."""
     found = [singular(word) for word in name_words(name)]
@@ -136,8 +138,8 @@ def concept_of(name: str) -> Concept | None:
     head = found[-1]
     if head == "handler" and len(found) > 1 and _BY_NOUN.get(found[-2]) is ERRORS:
         return ERRORS
-    joined = (w for w in _BY_NOUN if len(w) > 5 and (head.startswith(w) or head.endswith(w)))
-    return _BY_NOUN.get(head) or _BY_NOUN.get(next(joined, ""))
+    ends = (end for size in range(len(head), 5, -1) for end in (head[-size:], head[:size]))
+    return _BY_NOUN.get(head) or next(filter(None, map(_BY_NOUN.get, ends)), None)
 
 
 def concept_of_function(name: str) -> Concept | None:
@@ -157,7 +159,7 @@ def is_predicate(name: str) -> bool:
 
 
 def is_accessor(name: str) -> bool:
-    return name_words(name)[:1] in (["get"], ["set"], ["reset"], ["next"])
+    return not {"get", "set", "reset", "next"}.isdisjoint(name_words(name)[:1])
 
 
 def is_driving(name: str) -> bool:
@@ -167,7 +169,7 @@ def is_driving(name: str) -> bool:
     return bool(found) and _DRIVING.issuperset(found)
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=_NAMES_KEPT)
 def is_sensitive(name: str) -> bool:
     found = name_words(name)
     return any(singular(word) in _SENSITIVE for word in found) and found[-1] != "error"

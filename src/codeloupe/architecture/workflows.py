@@ -203,7 +203,9 @@ class _Tracer:
                 step = replace(step, name=f"{step.name} in {file}")
             steps.append(replace(step, possible=call.possible))
         names = {start.symbol, *tree}
-        workflow = Workflow(start.name, steps[0].description, tuple(steps))
+        onward = steps[1].description if start.entry else ""  # a handler often only hands on
+        description = steps[0].description or onward
+        workflow = Workflow(start.name, description, tuple(steps))
         return Traced(workflow, frozenset(names | set(map(path_of, names))))
 
     def _step(self, name: str, place: Excerpt, onward: str) -> Step:

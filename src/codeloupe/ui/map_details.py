@@ -5,22 +5,32 @@ from collections.abc import Callable
 import streamlit as st
 
 from codeloupe.architecture.exports import diagrams, documents, reading
-from codeloupe.architecture.model import Layer, Overview
+from codeloupe.architecture.model import Layer, Overview, Step
 from codeloupe.grounding.sentences import code_span
-from codeloupe.ui.map_panel import citations
+from codeloupe.ui.map_panel import citations, mark
 from codeloupe.ui.session import services
 from codeloupe.ui.viewer import citation_buttons, open_viewer
 from codeloupe.ui.widgets import literal, plain, statement
 from codeloupe.wording import counted
 
+_TABS = (
+    "Components",
+    "Key workflows",
+    "Business flow",
+    "Build, run and test",
+    "Reading order",
+    "Left out",
+)
+
 
 def show_details(overview: Overview, layer: Layer) -> None:
-    titles = ["Key workflows", "Business flow", "Build, run and test", "Reading order", "Left out"]
-    workflows, flow, commands, order, left_out = st.tabs(titles)
+    parts, workflows, flow, commands, order, left_out = st.tabs(_TABS)
+    with parts:
+        _components(overview)
     with workflows:
         _workflows(overview)
     with flow, st.container(gap="xsmall"):
-        show_flow(layer)
+        _flow(layer)
     with commands:
         _commands(overview)
     with order, st.container(gap="xsmall"):
@@ -37,7 +47,7 @@ def show_details(overview: Overview, layer: Layer) -> None:
             st.dataframe(table, hide_index=True)
 
 
-def show_flow(layer: Layer) -> None:
+def _flow(layer: Layer) -> None:
     names = {node.id: node.name for node in layer.nodes}
     for number, arrow in enumerate(layer.flow):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
@@ -94,20 +104,38 @@ def await_words(layer: Layer) -> None:
     st.caption(":material/edit: The model is writing its words. The map is ready to use.")
 
 
+def _components(overview: Overview) -> None:
+    for each in overview.components:
+        name, said = st.columns([1, 3])
+        with name.container(gap=None):
+            plain(each.name + mark(each, "name"), "title")
+            plain(f"{each.layer} · {each.confidence} confidence", "muted")
+        with said.container(gap=None):
+            statement(each.objective + mark(each, "objective"))
+            names = ", ".join(code_span(symbol.name) for symbol in each.landmarks[:3])
+            changes = reading.changes(each.history) if each.history else ""
+            statement(f"Landmarks: {names}. " * bool(names) + changes, "muted")
+
+
 def _workflows(overview: Overview) -> None:
     for number, workflow in enumerate(overview.key_workflows):
-        with st.container(gap="xxsmall"):
-            with st.container(horizontal=True, gap="small", vertical_alignment="bottom"):
-                plain(workflow.name, "title")
-                statement(workflow.description, "muted")
-            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-                for place, step in enumerate(workflow.steps):
-                    if place:
-                        plain("→ possibly" if step.possible else "→", "muted")
-                    if st.button(code_span(step.name), key=f"cite-step-{number}-{place}"):
-                        open_viewer(step.evidence)
+        title = f"**{literal(workflow.name)}** {literal(workflow.description.replace('`', ''))}"
+        with st.expander(title, expanded=not number):
+            for place, step in enumerate(workflow.steps):
+                _step(step, place, f"cite-step-{number}-{place}")
     if not overview.key_workflows:
         st.caption("No chain of calls was found from a route, a command or a public function.")
+
+
+def _step(step: Step, place: int, key: str) -> None:
+    name, said = st.columns([2, 3])
+    with name.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="center"):
+        plain(f"{place + 1}." + " possibly" * step.possible, "muted")
+        if st.button(code_span(step.name), key=key):
+            open_viewer(step.evidence)
+    with said.container(gap=None):
+        statement(step.description)
+        statement(reading.calls(step), "muted")
 
 
 def _commands(overview: Overview) -> None:

@@ -27,7 +27,7 @@ def citations(places: Iterable[Excerpt], key: str) -> None:
 
 def show_node(layer: Layer, node: Node, opened: bool = False) -> None:
     said = node.semantics
-    plain(node.name + _mark(node, "name"), "title")
+    plain(node.name + mark(node, "name"), "title")
     size = counted(node.lines, "line") if node.definition else counted(len(node.files), "file")
     plain(" · ".join(filter(None, (node.location, size))), "muted")
     _badges(node)
@@ -41,14 +41,17 @@ def show_node(layer: Layer, node: Node, opened: bool = False) -> None:
             open_viewer(_lines(layer, node))
         if st.button("Ask about this", icon=":material/forum:"):
             ask_about(question_about(node), [layer.source])
-    _field("What it is", said.business_context, _mark(node, "business_context"))
+    _field("What it is", said.business_context, mark(node, "business_context"))
     citations(said.evidence[:3], "context")
-    _field("Why it matters", said.business_significance, _mark(node, "business_significance"))
+    _field("Why it matters", said.business_significance, mark(node, "business_significance"))
     statement(f"Risk: {said.risk}", "field")
     for fact in said.risk_facts:
         statement(fact, "item")
-    names = ", ".join(code_span(workflow.name) for workflow in said.impacted_workflows)
-    _field("Workflows that reach it", names, otherwise="None of the key workflows.")
+    statement("Workflows that reach it", "field")
+    for workflow in said.impacted_workflows:
+        statement(workflow.name, "item", markup=False)
+    if not said.impacted_workflows:
+        statement("None of the key workflows.", "muted")
     if node.history:
         statement("Changes", "field")
         plain(reading.changes(node.history))
@@ -103,22 +106,22 @@ def question_about(node: Node) -> str:
     return f"How does {subject} work{f', above all {names}' if names else ''}?"
 
 
-def _mark(node: Node, field: str) -> str:
+def mark(node: Node, field: str) -> str:
     return MARK if field in node.written else ""
 
 
-def _field(title: str, text: str, mark: str = "", otherwise: str = "Unknown.") -> None:
-    statement(title + mark, "field")
-    statement(text or otherwise, "" if text else "muted")
+def _field(title: str, text: str, written: str = "") -> None:
+    statement(title + written, "field")
+    statement(text or "Unknown.", "" if text else "muted")
 
 
 def _badges(node: Node) -> None:
     said = node.semantics
     badges = (
-        (COLOURS[said.role], (said.role or "role unknown") + _mark(node, "role")),
+        (COLOURS[said.role], (said.role or "role unknown") + mark(node, "role")),
         (
             COLOURS[None],
-            (reading.position(node) or "position unknown") + _mark(node, "flow_position"),
+            (reading.position(node) or "position unknown") + mark(node, "flow_position"),
         ),
         (COLOURS[said.risk], f"{said.risk.lower()} risk"),
         (COLOURS[None], "inferred" if said.inferred else "✦ by a model"),

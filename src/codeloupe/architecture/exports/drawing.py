@@ -118,8 +118,7 @@ def _card(node: Node, layout: Layout, colouring: Colouring, step: int) -> str:
         for number, line in enumerate(lines)
     ]
     if len(lines) == 1:
-        short = detail if len(detail) <= _DETAIL_LENGTH else "…" + detail[1 - _DETAIL_LENGTH :]
-        texts.append(f'<text class="detail" x="16" y="43">{escape(short)}</text>')
+        texts.append(f'<text class="detail" x="16" y="43">{escape(_ending(detail))}</text>')
     texts.append(f'<text class="kind" x="16" y="61">{str(kind or "").lower()}</text>')
     texts.append(f'<text class="size" x="{CARD_WIDTH - 10}" y="61">{_size(node.lines)}</text>')
     if step:
@@ -141,6 +140,14 @@ def _wrapped(name: str) -> list[str]:
             lines.append("")
         lines[-1] += word
     return [_cut(line, _SMALL_NAME_LENGTH) for line in (lines[0], "".join(lines[1:])) if line]
+
+
+def _ending(path: str) -> str:
+    """As many whole folders as fit."""
+    if len(path) <= _DETAIL_LENGTH:
+        return path
+    end = path[1 - _DETAIL_LENGTH :]
+    return "…" + (end[end.index("/") :] if re.search(r"/\w", end) else end)
 
 
 def _cut(text: str, length: int) -> str:

@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from codeloupe.architecture.model import History, Layer, Narration, Node, Overview, Risk
+from codeloupe.architecture.model import History, Layer, Narration, Node, Overview, Risk, Step
 from codeloupe.architecture.parts import is_overflow
+from codeloupe.architecture.vocabulary import listed
 from codeloupe.graph.model import path_of
 from codeloupe.grounding.sentences import code_span
 from codeloupe.wording import counted
@@ -53,6 +54,12 @@ def changes(history: History) -> str:
     return (
         f"{counted(history.commits, 'commit')}, the last on {history.last_changed}. By {authors}."
     )
+
+
+def calls(step: Step) -> str:
+    """Only where it says more than the next step does."""
+    names = [code_span(name) for name in step.calls]
+    return f"Calls {listed(names, len(names))}." if len(names) > 1 else ""
 
 
 def position(node: Node) -> str:
