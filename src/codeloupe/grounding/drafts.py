@@ -42,7 +42,7 @@ class Draft:
 
 
 def parse_reply(reply: str, odd_paths: Collection[str] = ()) -> list[Draft]:
-    reply = reply.replace("\r\n", "\n")
+    reply = reply.removeprefix("\ufeff").replace("\r\n", "\n")
     drafts: list[Draft] = []
     at = 0
     for fence in _FENCE.finditer(reply):

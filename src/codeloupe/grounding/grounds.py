@@ -15,6 +15,7 @@ from codeloupe.storage.terms import fold, terms
 
 _MOST_LINES_BEFORE = 300
 _LINES_AFTER = 60  # so that a comment or string that the excerpt cuts is seen to end
+_STRETCH_LINES = 15
 _LONGEST_QUOTATION = 200
 _PARAGRAPH_EDGE = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*+•|#@:]|\d{1,2}[.)] ))")
 
@@ -53,12 +54,26 @@ class Ground:
         return [s.doc for s in self.symbols if s.start_line >= self.excerpt.start_line]
 
     @cached_property
-    def text(self) -> str:
-        """The excerpt, and what names the place that it is in."""
+    def surroundings(self) -> str:
+        """What names the place that the excerpt is in."""
         excerpt = self.excerpt
         around = (f"{symbol.qualified} {symbol.kind} {symbol.signature}" for symbol in self.symbols)
         place = f"{excerpt.source} {excerpt.path} {excerpt.page_label} {excerpt.heading}"
-        return fold("\n".join([place, *around, *self.docs, excerpt.text]))
+        return fold("\n".join([place, *around, *self.docs]))
+
+    @cached_property
+    def text(self) -> str:
+        return f"{self.surroundings}\n{fold(self.excerpt.text)}"
+
+    @cached_property
+    def stretches(self) -> list[set[str]]:
+        """The terms of each few lines of code, or of each two sentences."""
+        around = set(terms(self.surroundings))
+        pieces = self.excerpt.text.split("\n") if self.is_code else self.prose
+        found = [set(terms(piece)) for piece in pieces]
+        size, step = (_STRETCH_LINES, _STRETCH_LINES // 5) if self.is_code else (2, 1)
+        starts = range(0, max(1, len(found) - size + step), step)
+        return [around.union(*found[at : at + size]) for at in starts]
 
     @cached_property
     def lines_from_above(self) -> tuple[Line, ...]:

@@ -22,6 +22,7 @@ _BARE_LINES = re.compile(rf"\(lines? ({_LINES})\)|\b(?:on|at|in) lines? ({_LINES
 # Private characters stand for citations while the text around them is split and tidied.
 _MARK, _PLACE = "\ue000", "\ue001"
 _MARKED = re.compile(rf"\[{_MARK}(\d+)\]")
+_WRAPPED = re.compile(rf"\((?:see )?((?:\[{_MARK}\d+\][,; ]{{0,2}}){{1,12}})\)")
 _SPELLED = re.compile(rf"{_PLACE}(\d+){_PLACE}")
 _BRACKETED = re.compile(rf"[\[(]([^\[\]()]{{0,30}}?{_PLACE}[^\[\]()]{{1,300}})[\])]")
 _FILLER = re.compile(r"\b(?:see|also|and|in|at|from|cf|sources?|per|defined)\b|\W", re.IGNORECASE)
@@ -69,7 +70,8 @@ class Marked:
             cites = Cites(numbers=_expanded(marker[marker.lastindex or 0]))
             pieces += [text[at : marker.start()], self._mark(cites)]
             at = marker.end()
-        self.text = _BARE_LINES.sub(self._mark_lines, "".join([*pieces, text[at:]]))
+        text = _BARE_LINES.sub(self._mark_lines, "".join([*pieces, text[at:]]))
+        self.text = _WRAPPED.sub(r"\1", text)
 
     def take(self, piece: str) -> tuple[str, Cites]:
         """A piece of `text` without its marks, and what they cite."""

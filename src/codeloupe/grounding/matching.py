@@ -7,10 +7,10 @@ from codeloupe.evidence import Excerpt
 from codeloupe.grounding.claims import Claim
 from codeloupe.grounding.grounds import Grounds, Problem
 from codeloupe.grounding.presence import absent
-from codeloupe.grounding.subject import shared_subject
+from codeloupe.grounding.subject import shared_closely, shared_subject
 from codeloupe.grounding.support import problem
 
-_LEAST_SHARED = 0.7  # strict, since the best of many passages matches by chance
+_LEAST_SHARED = 0.68  # strict, since the best of many passages matches by chance
 _LEAST_SHARED_WITH_NAMES = 0.55
 _NEARLY_AS_GOOD = 0.15
 
@@ -30,7 +30,7 @@ def rests_on(claim: Claim, grounds: Grounds) -> bool:
 
 def closest(claim: Claim, candidates: Sequence[Excerpt], prepare: Prepare) -> Match | None:
     """The closest passage that supports or contradicts a claim, or else what the best one lacks."""
-    shares = {excerpt: shared_subject(claim, prepare([excerpt])) for excerpt in candidates}
+    shares = {e: shared_closely(claim, prepare([e]).parts[0]) for e in candidates}
     if not (ranked := sorted(shares, key=lambda excerpt: -round(shares[excerpt], 1))):
         return None
     least = _LEAST_SHARED_WITH_NAMES if len(claim.mentions) > 1 else _LEAST_SHARED

@@ -1,6 +1,7 @@
 """Whether a document says it of the party or product that the sentence names, or of another."""
 
 import re
+from collections.abc import Set
 
 from codeloupe.grounding.claims import Claim
 from codeloupe.grounding.grounds import Grounds, Problem, quoted
@@ -9,6 +10,7 @@ from codeloupe.search.query import STOP_WORDS
 
 _WORD = r"[A-Z][A-Za-z]++(?!['’.]\w)"
 _PROPER_NAME = re.compile(rf"(?<=[a-z,] ){_WORD}(?: {_WORD}){{0,3}}")
+_SUBJECT = re.compile(r"(?<=^The )[a-z]+(?: [a-z]+)?(?= (?:shall|will|must|should) )")
 _AUXILIARIES = dict.fromkeys(("shall", "will", "must", "should"), "must") | {
     word: word for word in ("is", "are", "may", "can", "has", "have")
 }
@@ -19,7 +21,7 @@ _FEWEST_TERMS = 2
 def other_party(claim: Claim, grounds: Grounds) -> Problem | None:
     """The closest sentence has another name in that spot, and none with this name is as close."""
     sentences = [s for part in grounds.parts if not part.is_code for s in part.prose]
-    for name in _PROPER_NAME.finditer(claim.text) if sentences else ():
+    for name in _parties(claim.text) if sentences else ():
         own = topic_terms(name[0])
         rest = topic_terms(claim.text) - own
         shared = {sentence: len(rest & topic_terms(sentence)) for sentence in sentences}
@@ -29,13 +31,25 @@ def other_party(claim: Claim, grounds: Grounds) -> Problem | None:
             continue
         if shared[best] < max(_FEWEST_TERMS, _LEAST_SHARED * len(rest)):
             continue
-        for other in _PROPER_NAME.finditer(best):
-            theirs = topic_terms(other[0])
-            is_another = theirs.isdisjoint(own | rest) and not are_alike(own, theirs)
-            if theirs and is_another and _spots(name) & _spots(other):
+        for other in _parties(best):
+            if _is_another(name[0], other[0], rest) and _spots(name) & _spots(other):
                 said = quoted(best, other[0])
                 return Problem(f"the cited text says that of {other[0]}, not {name[0]}: {said}")
     return None
+
+
+def _parties(sentence: str) -> list[re.Match[str]]:
+    return [*_PROPER_NAME.finditer(sentence), *_SUBJECT.finditer(sentence)]
+
+
+def _is_another(name: str, other: str, rest: Set[str]) -> bool:
+    """A common noun may be a loose word for the same, unless only its qualifier differs."""
+    own, theirs = topic_terms(name), topic_terms(other)
+    if not theirs or theirs & rest or are_alike(own - theirs, theirs - own):
+        return False
+    if name.islower():
+        return bool(own & theirs and own - theirs and theirs - own)
+    return theirs.isdisjoint(own)
 
 
 def _spots(name: re.Match[str]) -> set[tuple[str, ...]]:

@@ -16,7 +16,7 @@ from codeloupe.storage.terms import stem, terms
 _CLAUSE_EDGE = re.compile(
     r"[;:()|] ?|, (?:and|or|so|which|only|while)\b|(?=\b(?:if|when|unless|until|without)\b)"
     r"|,? (?:but|whereas|because|although|however|except|apart from|rather than|instead of"
-    r"|so that|otherwise|and(?= (?:it|they|is|are|does|do|will|must|shall|may)\b))\b"
+    r"|so that|(?<! or )otherwise|and(?= (?:it|they|is|are|does|do|will|must|shall|may)\b))\b"
 )
 _CONTRAST = re.compile(r"([^,]{1,60}), (?:and )?not ([^,]{1,60}),(.+)")
 _NO_DENIAL = re.compile(
@@ -91,6 +91,8 @@ def _clauses(sentence: str) -> Iterator[Clause]:
     if contrast := _CONTRAST.fullmatch(text):  # "A, not B, does it" says two things
         readings = [contrast[1] + contrast[3], f"not {contrast[2]}{contrast[3]}"]
     for reading in readings:
+        if NEGATION.search(reading.partition(", which")[0]):  # the denial may reach into it
+            reading = reading.replace(", which", " which", 1)
         for part in _CLAUSE_EDGE.split(reading):
             pieces = part.split(", ", 1) if CONDITION.match(part) else re.split(", (?=not )", part)
             yield from (Clause(piece, sentence) for piece in pieces if piece.strip())

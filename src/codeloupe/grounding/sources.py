@@ -120,7 +120,8 @@ class Sources:
             return [(generation, path) for fit, generation, path in fitting if fit == best]
         for generation in generations:
             for skipped in generation.skipped():
-                if closeness(place.path, generation.source, skipped.path):
+                is_inside = f"/{place.path}".startswith(f"/{skipped.path.rstrip('/')}/")
+                if is_inside or closeness(place.path, generation.source, skipped.path):
                     raise UnreadPlaceError(f"{skipped.path} was not indexed: {skipped.reason}")
         hint = f"; there is {some_of([path for _, path in alike], 2)}" if alike else ""
         raise BadPlaceError(f"it cites {place.path}, which is in none of the sources{hint}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Set
 
-from codeloupe.grounding.claims import Claim, Kind
+from codeloupe.grounding.claims import Claim, Kind, Mention
 from codeloupe.grounding.grounds import Ground, Grounds, Problem
 from codeloupe.grounding.sources import FUNCTION_KINDS
 from codeloupe.grounding.vocabulary import presence, topic_terms
@@ -11,6 +11,8 @@ from codeloupe.search.query import content_terms
 from codeloupe.storage.terms import terms
 
 _LEAST_SHARED = 0.3
+_LEAST_SHARED_IF_LONG = 0.44
+_LONG_PASSAGE = 15  # lines
 _BEYOND_DOUBT = 0.65
 _CLEARLY_BETTER = 0.3
 _SHORTEST_WINDOW = 8
@@ -19,7 +21,13 @@ _MOST_LINES = 20_000
 
 def shared_subject(claim: Claim, grounds: Grounds) -> float:
     """The share of a sentence's own words that the evidence has."""
-    return _share(topic_terms(claim.text) or frozenset(content_terms(claim.text)), grounds.terms)
+    return _share(_own_words(claim), grounds.terms)
+
+
+def shared_closely(claim: Claim, part: Ground) -> float:
+    """The share that stands close together: a long passage has many words by chance."""
+    wanted = _own_words(claim)
+    return max(_share(wanted, stretch) for stretch in part.stretches)
 
 
 def other_subject(claim: Claim, grounds: Grounds) -> Problem | None:
@@ -37,11 +45,41 @@ def other_subject(claim: Claim, grounds: Grounds) -> Problem | None:
     if lacking:
         reason += f": it has nothing on {', '.join(w.strip('.,;:()') for w in lacking[:4])}"
     # Its numbers and strings are known to be here, which says more than its words could.
-    has_value = any(m.kind is Kind.STRING or re.search(r"\d\d", m.text) for m in claim.mentions)
+    has_value = any(map(_is_telling, claim.mentions))
     if not has_value and best >= max(_BEYOND_DOUBT, shared + _CLEARLY_BETTER) and len(lacking) > 1:
         return Problem(f"{reason}; {where} fits better", contradicts=False)
+    # So does any name but that of the definition which is cited.
+    own = {symbol.name for symbol in grounds.symbols}
+    is_anchored = len(claim.names) > 1 or any(
+        m.last not in own and m.kind is not Kind.QUANTITY for m in claim.mentions
+    )
+    if not (has_value or is_anchored) and _is_too_little(wanted, grounds):
+        return Problem(reason, contradicts=False)
     loosely = _share(frozenset(content_terms(claim.text)), grounds.terms)
     return Problem(reason, contradicts=False) if max(whole, loosely) < _LEAST_SHARED else None
+
+
+def _is_telling(mention: Mention) -> bool:
+    has_unit = mention.quantity and mention.quantity.unit and not mention.quantity.is_spelled
+    return bool(mention.kind is Kind.STRING or has_unit or re.search(r"\d\d", mention.text))
+
+
+def _is_too_little(wanted: Set[str], grounds: Grounds) -> bool:
+    """A page or a long passage has some of any sentence's words, so it must have more of them."""
+    if grounds.is_code:
+        lines = sum(part.excerpt.text.count("\n") + 1 for part in grounds.parts)
+        if lines < _LONG_PASSAGE:
+            return False
+        shared = _share(wanted, grounds.terms)
+    else:
+        closest = (max(p.stretches, key=lambda s: _share(wanted, s)) for p in grounds.parts)
+        shared = _share(wanted, set().union(*closest))
+    lacking = sum(not presence(term, grounds.terms) for term in wanted)
+    return lacking > 1 and shared < (_LEAST_SHARED_IF_LONG if lacking > 2 else _LEAST_SHARED)
+
+
+def _own_words(claim: Claim) -> frozenset[str]:
+    return topic_terms(claim.text) or frozenset(content_terms(claim.text))
 
 
 def _share(wanted: Set[str], present: Set[str]) -> float:

@@ -26,6 +26,11 @@ _GIVEN = re.compile(
 _SWITCHED = re.compile(
     rf"\b(?P<value>enables|disables|turns on|turns off) (?:the )?(?P<names>{_NAMES})"
 )
+_SWITCHED_BY_DEFAULT = re.compile(
+    rf"(?:^|, | and | but )(?P<what>(?:[a-z]+ ){{1,4}}?)(?:is|are) (?:turned |switched )?"
+    rf"(?P<value>{_SWITCH}) by default"
+)
+_SWITCH_WORDS = topic_terms("enable allow")
 _OFF = ("false", "off", "disabled", "disables", "turns off")
 _CLAUSE_EDGE = re.compile(r"[,;] | (?:and|but|while|whereas|or|with) ")
 # `name = v`, `name: Type = v`, `name Type = v`, `"name": v`, `d["name"] = v` and `set("name", v)`
@@ -107,6 +112,23 @@ def wrong_value(claim: Claim, grounds: Grounds) -> Problem | None:
     for clause, value in _valued_clauses(claim):
         if rival := _described(clause, value, bindings, bool(_BY_DEFAULT.search(claim.shape))):
             return Problem(f"in the cited code {rival}, not {value}")
+    return _wrong_switch(claim, bindings)
+
+
+def _wrong_switch(claim: Claim, bindings: list[Binding]) -> Problem | None:
+    """A setting in words, as in "strict routing is on by default", against its constant."""
+    for found in _SWITCHED_BY_DEFAULT.finditer(claim.shape):
+        said = topic_terms(found["what"])
+        named = [
+            binding
+            for binding in bindings
+            if said and topic_terms(" ".join(pieces(binding.name))) - _SWITCH_WORDS == said
+        ]
+        wrong = "true" if found["value"] in _OFF else "false"
+        values = {binding.value.casefold() for binding in named} & {"true", "false"}
+        if values == {wrong} and not CONDITION.search(claim.shape):
+            rival = next(binding for binding in named if binding.value.casefold() == wrong)
+            return Problem(f"in the cited code {rival}")
     return None
 
 
@@ -124,7 +146,10 @@ def misplaced_quantity(claim: Claim, grounds: Grounds) -> Problem | None:
         for sentence, own, found in stating:
             shared = about & own
             alike = [q for q in found if _dimension(q) == _dimension(claimed)]
-            is_closer = all(held < shared and len(shared - held) > 1 for held in holders)
+            is_closer = all(
+                held < shared and (len(shared - held) > 1 or (held and shared == about))
+                for held in holders
+            )
             if alike and is_closer and len(shared) >= max(2, len(about) / 2):
                 said = quoted(sentence, alike[0].text)
                 return Problem(f"the cited text says {said}, not {value}")

@@ -7,7 +7,7 @@ from codeloupe.search.query import content_terms
 from codeloupe.storage.terms import stem, terms
 
 CONDITION = re.compile(r"\b(?:when|whenever|if|unless|once|provided|as long as|in case)\b")
-NEGATION = re.compile(r"\b(?:not|no|never|cannot|without|neither|nor|nothing)\b|n't\b")
+NEGATION = re.compile(r"\b(?:not|no(?!-)|never|cannot|without|neither|nor|nothing)\b|n't\b")
 
 # Words that any sentence about code or a document may use, whatever the evidence says.
 _FRAMING = frozenset(

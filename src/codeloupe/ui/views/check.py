@@ -58,6 +58,8 @@ if submitted and text.strip():
         st.session_state["check-result"] = services().checker.verify(text, scope)
     st.session_state["check-indexes"] = indexes
     st.session_state["check-runs"] = st.session_state.get("check-runs", 0) + 1
+elif submitted:
+    st.info("Paste some text to check.", icon=":material/info:")
 
 if "check-result" in st.session_state:
     show_verification(st.session_state["check-result"], str(st.session_state["check-runs"]))

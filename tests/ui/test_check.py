@@ -1,0 +1,77 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.grounding.support import SHOP
+from tests.support.files import write
+
+TEXT = """\
+`late_fee` charges 25 for each overdue day (fees.py:10-13).
+`late_fee` calls `invoice_total` (fees.py:10-21).
+We should add <b>more</b> :red[fees] ![x](http://example.test/x.png).
+"""
+
+
+@pytest.fixture
+def with_shop(bench, project):
+    bench.ingest(write(project, SHOP), "shop")
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def check(app, text):
+    app.text_area("check-text").set_value(text)
+    return press(app, "Check")
+
+
+def shown(app):
+    return "\n".join(html.proto.body for html in app.get("html"))
+
+
+def test_a_result_can_be_filtered_and_goes_when_the_index_changes(
+    with_shop, bench, project, open_page
+):
+    app = check(open_page("check"), TEXT)
+    assert "do not support 1 of 3 sentences" in app.error[0].value
+    app.session_state["check-filter-1"] = "unsupported"
+    assert "other way round" in shown(app.run())
+    assert "overdue" not in shown(app)
+
+    bench.ingest(write(project, {"new.py": "x = 1\n"}), "shop")
+    assert "other way round" not in shown(app.run())
+
+
+def test_what_was_not_checked_is_never_shown_as_passed(with_shop, open_page):
+    app = check(open_page("check"), "We should add more fees.")
+    assert "Nothing here could be checked" in app.warning[0].value
+    assert not app.success
+
+
+def test_empty_and_overlong_texts_get_a_message(with_shop, open_page):
+    app = check(open_page("check"), " ")
+    assert "Paste" in app.info[0].value
+    assert "100,000" in check(app, "word " * 30_000).error[0].value
+    assert not app.exception
+
+
+def test_the_example_shows_each_verdict(with_samples, open_page):
+    app = press(open_page("check"), "Try an example")
+    assert [s.verdict for s in app.session_state["check-result"].sentences] == [
+        "supported",
+        "unsupported",
+        "unsupported",
+        "not checked",
+    ]
+
+
+def test_in_a_browser_a_mark_gives_its_reason_and_a_citation_its_lines(with_shop, page):
+    page.get_by_role("link", name="Check").click()
+    page.get_by_label("Text to check").fill(TEXT)
+    page.get_by_role("button", name="Check", exact=False).last.click()
+    expect(page.get_by_text("We should add <b>more</b> :red[fees]").last).to_be_visible()
+    page.locator('[class*="st-key-verdict-"] button').first.click()
+    expect(page.get_by_text("no check contradicts it")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="fees.py:10-13").click()
+    expect(page.get_by_role("dialog").get_by_text("Charge for each overdue day")).to_be_visible()
