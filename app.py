@@ -1,4 +1,4 @@
-"""`streamlit run app.py` starts Codeloupe."""
+"""`streamlit run app.py` starts Codeloupe: the pages and the HTTP API, on one port."""
 
 from pathlib import Path
 
@@ -6,8 +6,9 @@ import streamlit as st
 
 from codeloupe.settings import adopt_env_file
 from codeloupe.ui import MAIN_SCRIPT
+from codeloupe.ui.serving import guarded_api
 
 adopt_env_file(Path(__file__).with_name(".env"))
 
 # Streamlit finds this assignment by parsing the file, so it cannot be imported from elsewhere.
-app = st.App(MAIN_SCRIPT)
+app = st.App(MAIN_SCRIPT, **guarded_api())

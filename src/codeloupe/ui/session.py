@@ -1,4 +1,4 @@
-"""The one workbench that every browser tab shares."""
+"""The one workbench that every browser tab and the HTTP API share."""
 
 from pathlib import Path
 
@@ -14,5 +14,9 @@ def _workbench(home: Path) -> Workbench:
     return Workbench(home)
 
 
+def workbench() -> Workbench:
+    return _workbench(default_home())
+
+
 def services() -> Services:
-    return services_of(_workbench(default_home()))
+    return services_of(workbench())

@@ -1,0 +1,29 @@
+"""The HTTP API and its guard, as parts of the Streamlit app."""
+
+import sys
+from typing import TypedDict
+
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute
+from streamlit import config
+
+from codeloupe.api.endpoints import mounted
+from codeloupe.api.guards import Guard
+from codeloupe.errors import CodeloupeError
+from codeloupe.ui import key_gate
+from codeloupe.ui.session import workbench
+
+
+class Parts(TypedDict):
+    routes: list[BaseRoute]
+    middleware: list[Middleware]
+
+
+def guarded_api() -> Parts:
+    """Arguments for `st.App`. It ends the process rather than serve other machines with no key."""
+    try:
+        access = key_gate.access()
+    except CodeloupeError as error:
+        sys.exit(f"Error: {error}")
+    config.set_option("server.allowedHosts", list(access.hosts))
+    return {"routes": [mounted(workbench, access)], "middleware": [Middleware(Guard, access)]}

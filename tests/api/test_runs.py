@@ -1,0 +1,54 @@
+"""What happens to a run when its client, or something under it, goes away."""
+
+import http.client
+import json
+import threading
+
+import pytest
+
+from codeloupe.errors import StorageError
+from tests.support.processes import events, until
+from tests.support.shop import FALSE, QUESTION
+
+ASKED = {
+    "/chat": {"message": QUESTION, "conversation": "c"},
+    "/plans": {"request": "Cap late_fee at 500"},
+}
+
+
+@pytest.mark.parametrize("route", ASKED)
+def test_hanging_up_stops_the_run(model, own_api, route):
+    api, reply_now = own_api(answer_cache=False), threading.Event()
+    model.default = "`DAILY_FEE` is 99 [1]."
+    api.post(route, json=ASKED[route])
+    assert len(model.requests) > 1  # what it takes when the client waits
+    api.close()
+
+    model.requests.clear()
+    model.queue(lambda _: reply_now.wait() and model.default)
+    client = http.client.HTTPConnection(api.url.removeprefix("http://"))
+    try:
+        client.request("POST", f"/api{route}", json.dumps(ASKED[route]))
+        until(lambda: model.requests)
+        client.close()
+        until(lambda: not api.connections and (route == "/chat" or not api.in_flight))
+    finally:
+        reply_now.set()
+    until(lambda: not api.in_flight and all(t.name != "plan" for t in threading.enumerate()))
+    assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("failure", "status", "said"),
+    [(StorageError("It is damaged."), 503, "damaged"), (KeyError("secret"), 500, "unexpectedly")],
+)
+def test_a_failure_is_json_even_within_a_stream(own_api, monkeypatch, failure, status, said):
+    def fail(*_):
+        raise failure
+
+    api = own_api()
+    monkeypatch.setattr("codeloupe.search.searcher.Searcher.run", fail)
+    reply = api.post("/search", json={"query": FALSE})
+    assert (reply.status_code, said in reply.json()["error"]) == (status, True)
+    sent = list(events(api.post("/chat", json={"message": QUESTION}).iter_lines()))
+    assert (sent[0][0], sent[-1]) == ("state", ("error", reply.json()))
