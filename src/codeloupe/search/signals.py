@@ -19,7 +19,7 @@ from codeloupe.storage.terms import terms, words
 Embed = Callable[[str], Vectors]
 Naming = Mapping[Member, set[str]]
 
-_NEIGHBOURS = 120
+NEIGHBOURS = 120
 _UNRELATED_COSINE = 0.2  # MiniLM gives up to this for texts with nothing in common
 
 # What a query says when it wants something other than the implementation.
@@ -50,7 +50,12 @@ class Signals:
 
 
 def gather(
-    corpus: Corpus, query: Query, embed: Embed | None, allowed: Mask, rules: Rules
+    corpus: Corpus,
+    query: Query,
+    embed: Embed | None,
+    allowed: Mask,
+    rules: Rules,
+    neighbours: int = NEIGHBOURS,
 ) -> Signals:
     """Each keyword signal is scaled so that its best passage gets the rule's full weight."""
     factors = _role_factors(corpus, query, rules)
@@ -63,7 +68,7 @@ def gather(
         best = (scores * factors).max(initial=0, where=allowed)
         added[str(field)] = scores * np.float32(weight / (best or 1))
     added["definition"] = rules.definition * _definitions(corpus, query)
-    cosines, floor = _cosines(corpus, query, embed, naming, rules)
+    cosines, floor = _cosines(corpus, query, embed, naming, rules, neighbours)
     added["meaning"] = np.float32(rules.meaning) * (cosines - floor).clip(min=0)
     related = (added[Field.PASSAGE] > 0) | (added[Field.PATH] > 0) | (cosines > _UNRELATED_COSINE)
     return Signals(added, factors, cosines, related)
@@ -119,7 +124,7 @@ def _definitions(corpus: Corpus, query: Query) -> Scores:
 
 
 def _cosines(
-    corpus: Corpus, query: Query, embed: Embed | None, naming: Naming, rules: Rules
+    corpus: Corpus, query: Query, embed: Embed | None, naming: Naming, rules: Rules, count: int
 ) -> tuple[Scores, np.float32]:
     """Return the cosine of the nearest passages, zero for the rest, and the least that counts."""
     cosines = np.zeros(corpus.rows, dtype=np.float32)
@@ -131,10 +136,10 @@ def _cosines(
         if naming[member]:
             rest = " ".join(word for word in words(query.text) if word not in naming[member])
             vector = rules.document_name * vector + (1 - rules.document_name) * embed(rest)
-        keys, found = member.vectors.nearest(vector, _NEIGHBOURS)
+        keys, found = member.vectors.nearest(vector, count)
         rows = member.generation.rows_with_keys(keys)
         cosines[first + rows[rows >= 0]] = found[rows >= 0]
-        if len(found) == _NEIGHBOURS:
+        if len(found) == count:
             floor = max(floor, found[-1])
     return cosines, floor
 

@@ -19,8 +19,8 @@ from codeloupe.ui.trace_row import open_row
 from codeloupe.ui.widgets import plain
 from codeloupe.wording import counted
 
-_ROW_PIXELS = 54
-_ROWS_IN_VIEW = 11
+_ROW_PIXELS = 68  # Streamlit wraps the text only in rows over 4 rem
+_ROWS_IN_VIEW = 9
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 

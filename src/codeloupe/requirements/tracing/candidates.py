@@ -6,21 +6,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from codeloupe.requirements.tracing.code import Code, CodeFile, ids_in, term_ids
+from codeloupe.requirements.tracing.code import FUNCTION_KINDS, Code, CodeFile, ids_in, term_ids
 from codeloupe.requirements.tracing.demands import Demand, Term
 from codeloupe.search.corpus import Corpus, Member
 from codeloupe.search.query import Query, plain_query
 from codeloupe.search.rules import Rules
-from codeloupe.search.signals import Embed, gather
+from codeloupe.search.signals import NEIGHBOURS, Embed, gather
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import StoredPassage
 from codeloupe.storage.keywords import Scores, idf
 
 # A requirement avoids the code's own names, so a word in a path is more often chance.
-_RULES = Rules(path=0.2)
+_RULES = Rules(path=0.2, file=0.8)
 _PASSAGES_READ = 10
 _FILES_READ = 12
+_MOST_NEIGHBOURS = 400
 _SHARE_IN_RANK = 2.0
+_NAME_IN_RANK = 0.5
+_FUNCTION_IN_RANK = 0.5
 _SYNONYM = 0.5
 _ASIDE = 0.3
 _WHOLE_IN_RANK = 0.6
@@ -37,6 +40,8 @@ class Candidate:
     """For each term: 1 if it is here, a half if a synonym is, or 0."""
     in_code: tuple[float, ...]
     """The same, with no regard to comments."""
+    in_name: tuple[float, ...]
+    """The same, in the names of its definitions and its file."""
 
 
 def importance(term: Term) -> float:
@@ -74,6 +79,8 @@ class Implementation:
         self._embed = embed if self.has_vectors else None
         self._rows = self.corpus.joined(lambda member: Code.of(member).rows)
         self._size = int(self._rows.sum())
+        # Documentation is nearer to a requirement's wording than code is, and would crowd it out.
+        self._neighbours = min(_MOST_NEIGHBOURS, NEIGHBOURS * len(self._rows) // self._size)
         self.rarity = functools.cache(self._rarity)
 
     def has(self, term: Term) -> bool:
@@ -84,9 +91,7 @@ class Implementation:
         scores, cosines = self._scores(demand)
         rows = _best(scores, _PASSAGES_READ)
         found = filter(None, (self._candidate(demand, row, scores, cosines) for row in rows))
-        ranked = (
-            replace(c, rank=c.rank + _SHARE_IN_RANK * share(demand.terms, c.found)) for c in found
-        )
+        ranked = (replace(c, rank=c.rank + _merit(c, demand.terms)) for c in found)
         return sorted(ranked, key=lambda candidate: -candidate.rank)
 
     def nearest_files(self, whole: Demand, steps: Sequence[Demand]) -> list[Candidate]:
@@ -116,7 +121,7 @@ class Implementation:
         stems = [one for term in demand.terms for one in sorted(term.stems)]
         numbers = [quantity.written.split()[0] for quantity in demand.quantities]
         query = Query(plain_query(demand.text).text, tuple(dict.fromkeys(stems + numbers)), ())
-        signals = gather(self.corpus, query, self._embed, self._rows, _RULES)
+        signals = gather(self.corpus, query, self._embed, self._rows, _RULES, self._neighbours)
         return sum(signals.added.values()) * (self._rows & signals.related), signals.cosines
 
     def _candidate(
@@ -132,8 +137,13 @@ class Implementation:
             return None
         code |= ids_in(f"{passage.heading} {passage.path} {file.language}")
         found, in_code = found_in(demand.terms, code, said), found_in(demand.terms, code)
-        rank, cosine = float(scores[row]), float(cosines[row])
-        return Candidate(member, file, passage, rank, cosine, found, in_code)
+        name = ids_in(f"{passage.heading} {passage.path.rpartition('/')[2]}")
+        rank, cosine, in_name = (
+            float(scores[row]),
+            float(cosines[row]),
+            found_in(demand.terms, name),
+        )
+        return Candidate(member, file, passage, rank, cosine, found, in_code, in_name)
 
     def _rarity(self, stems: frozenset[str]) -> float:
         """From near 0 for a word that is everywhere, to 1 for one that is nowhere."""
@@ -145,6 +155,16 @@ class Implementation:
             for one in stems
         )
         return idf(rows, self._size) / idf(0, self._size)
+
+
+def _merit(candidate: Candidate, terms: Sequence[Term]) -> float:
+    """What reading a passage adds to its rank. Lists of constants have many words and do nothing."""
+    functions = (symbol for symbol in candidate.file.symbols if symbol.kind in FUNCTION_KINDS)
+    return (
+        _SHARE_IN_RANK * share(terms, candidate.found)
+        + _NAME_IN_RANK * share(terms, candidate.in_name)
+        + _FUNCTION_IN_RANK * any(map(candidate.passage.overlaps, functions))
+    )
 
 
 def _best(scores: Scores, count: int) -> list[int]:

@@ -17,7 +17,7 @@ _ASIDE = re.compile(
 _SUBJECT = re.compile(r"^(?:The|An?) \w+ (?=(?:shall|must|should|will|may)\b)")
 _ID = r"[A-Z]{1,5}[-_.]?\d+(?:\.\d+)*"
 _REFERENCE = re.compile(rf"\[{_ID}(?:, ?{_ID})*]|\({_ID}, ?{_ID}\)|\bUC-?\d+|^\W*{_ID}\b")
-_TITLE = re.compile(r"[A-Z]?[a-z]{3,}(?:_?[A-Z][a-z]+|_[a-z]+)+")
+_TITLE = re.compile(r"[A-Z]?[a-z]{2,}(?:_?[A-Z][a-z]+|_[a-z]+)+")
 _TELLING = 0.4
 _SHOUTING = 0.6  # past this share of capitalised words, a capital marks no name
 

@@ -26,9 +26,10 @@ from codeloupe.wording import valid_text
 
 _QUERY_TOKENS = 128
 _CANDIDATES = 5
-# The share of the best rank that a link needs, and the most files that may be linked.
-_LINKED = (0.86, 3)
-_LINKED_TO_STEPS = (0.72, 8)
+# How far behind the best rank a link may be, and the most files that may be linked.
+_LINKED = (0.65, 3)
+_LINKED_BY_KEYWORDS = (0.45, 3)
+_LINKED_TO_STEPS = (0.35, 8)
 
 
 class Leads:
@@ -88,7 +89,7 @@ class Leads:
             weighing = weigh_steps(whole, each, linked, self._code)
         else:
             candidates = self._code.nearest(whole)
-            linked = _leading(candidates, *_LINKED)
+            linked = _leading(candidates, *(_LINKED if self.has_vectors else _LINKED_BY_KEYWORDS))
             weighing = weigh(whole, candidates, self._code, self._graph_of)
         links = _links(linked, whole)
         further = _links(candidates[len(linked) : _CANDIDATES], whole)
@@ -122,8 +123,8 @@ def _embedded(text: str) -> Vectors:
     return vector
 
 
-def _leading(candidates: Sequence[Candidate], least: float, files: int) -> list[Candidate]:
-    close = [candidate for candidate in candidates if candidate.rank >= least * candidates[0].rank]
+def _leading(candidates: Sequence[Candidate], behind: float, files: int) -> list[Candidate]:
+    close = [one for one in candidates if one.rank >= candidates[0].rank - behind]
     kept = list(dict.fromkeys(candidate.file for candidate in close))[:files]
     return [candidate for candidate in close if candidate.file in kept][: files + 1]
 

@@ -191,9 +191,6 @@ _PHRASES = {
     "time limit": "timeout",
     "time out": "timeout",
     "time zone": "timezone",
-    "user name": "username",
-    "host name": "hostname",
-    "file name": "filename",
     "media type": "mime",
     "character set": "charset",
     "regular expression": "regex",
@@ -208,12 +205,20 @@ _BRITISH = (
     (re.compile(r"(?<=\w{3})ogue(?=s?$)"), "og"),
     (re.compile(r"(?<=\w{3})ence(?=s?$)"), "ense"),
 )
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """shown:show sent:send kept:keep found:find written:write chosen:choose built:build
+    held:hold hidden:hide taken:take made:make drawn:draw thrown:throw paid:pay sold:sell bought:buy
+    lost:lose begun:begin frozen:freeze forgotten:forget withdrawn:withdraw overridden:override
+    overwritten:overwrite bound:bind caught:catch children:child indices:index""".split()  # noqa: SIM905
+)
 _ABLE = re.compile(r"(?<=\w{3})[ai]ble$")
 
 
 def spellings(word: str) -> frozenset[str]:
-    """The stems of a lower-case word: as it is, in American spelling, and without -able."""
-    forms = {word, *(pattern.sub(american, word) for pattern, american in _BRITISH)}
+    """The stems of a lower-case word: as it is, in its plain form and in American spelling."""
+    forms = {word, _IRREGULAR.get(word, word)}
+    forms |= {pattern.sub(american, word) for pattern, american in _BRITISH}
     if (verb := _ABLE.sub("", word)) != word:
         forms |= {verb, f"{verb}e", f"{verb}ed"}
     return frozenset(map(stem, forms))

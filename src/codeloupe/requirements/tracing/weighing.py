@@ -17,24 +17,28 @@ from codeloupe.requirements.tracing.quantities import Quantity, literals
 from codeloupe.requirements.tracing.surroundings import GraphOf, used_code
 
 # Strength is in log-odds that the requirement is met: 0 is an even chance.
-_BASE = -5.3
-_SHARE = 5.8
-"""For having, in one passage, all that an implementation would be expected to mention."""
-_RARE_TERM = 1.0
-"""For each term that meets the others there and is rare elsewhere."""
-_MEANING = 3.0
-_USUAL_COSINE = 0.42
-_ESSENTIAL_ELSEWHERE = -1.9
+_BASE = -6.5
+_SHARE = 4.1
+"""For having, in the best passage, all that an implementation would be expected to mention."""
+_RARE_TERM = 1.6
+"""For each term that meets the others and is rare elsewhere, and as much again if it is in a name."""
+_MEANING = 4.8
+_USUAL_COSINE = 0.38
+_LEAST_COSINE = 0.2
+_ESSENTIAL_ELSEWHERE = -1.6
 """An essential term is in the code, but nowhere near."""
 _LACK = -1.0
 """For each number or essential term with no trace. One is enough to rule out "evidence"."""
-_PARTIAL = -1.3
+_PARTIAL = -1.5
 _LEAST_IN_CODE = 0.25
 _FEWEST_TERMS = 2
+_LEAST_NAMING = 0.2
 
 _WEIGHED = 5
 _NEAR = 3
 _STEP_TRACED = 0.4
+_LEAST_KNOWN = 0.8
+"""A use case whose subject the code has never heard of can still match step by step, by chance."""
 _STEPS_FOR = {Verdict.EVIDENCE: 0.6, Verdict.PARTIAL: 0.25, Verdict.NONE: 0}
 
 
@@ -58,12 +62,13 @@ def weigh(
     if not candidates:
         return Weighing(verdict=Verdict.NONE, missing=missing, missing_numbers=demand.quantities)
     weighed, near = candidates[:_WEIGHED], candidates[:_NEAR]
-    best = max(weighed, key=lambda candidate: share(demand.terms, candidate.found))
+    best = candidates[0]
     strength = (
         _BASE
         + _SHARE * share(demand.terms, best.found)
-        + _RARE_TERM * max(_rare_terms(demand, candidate, code) for candidate in weighed)
-        + _MEANING * (candidates[0].cosine if code.has_vectors else _USUAL_COSINE)
+        + _RARE_TERM * max(_rare_terms(demand, c.found, code) for c in weighed)
+        + _RARE_TERM * max(_rare_terms(demand, c.in_name, code) for c in weighed)
+        + _MEANING * (max(best.cosine, _LEAST_COSINE) if code.has_vectors else _USUAL_COSINE)
     )
     essential = [t for t in demand.terms if t.is_essential and not t.is_aside]
     elsewhere = _not_near([term for term in essential if term not in missing], near, graph_of)
@@ -81,6 +86,8 @@ def weigh(
         verdict = Verdict.EVIDENCE
     if verdict is not Verdict.NONE and not is_all_talk:  # the code has these in other words
         missing = tuple(term for term in missing if term not in found)
+    found = tuple(term for term in found if term not in missing)
+    missing += _unheard_of(demand, code, verdict)
     return Weighing(
         verdict=verdict, found=found, missing=missing, elsewhere=elsewhere, missing_numbers=numbers
     )
@@ -106,11 +113,14 @@ def weigh_steps(
         if term_ids(quantity.names).isdisjoint(in_code)
         and all(quantity.values.isdisjoint(candidate.file.numbers) for candidate in files)
     )
-    if verdict is Verdict.EVIDENCE and (numbers or any(term.is_essential for term in missing)):
+    said_in_steps = [term for step in steps for term in step.terms]
+    known = share(said_in_steps, [code.rarity(term.forms) < 1 for term in said_in_steps])
+    lacks = numbers or any(term.is_essential for term in missing) or known < _LEAST_KNOWN
+    if verdict is Verdict.EVIDENCE and lacks:
         verdict = Verdict.PARTIAL
     return Weighing(
         verdict=verdict,
-        missing=missing,
+        missing=missing + _unheard_of(whole, code, verdict),
         missing_numbers=numbers,
         untraced_steps=untraced,
         steps=len(steps),
@@ -122,9 +132,17 @@ def _missing(demand: Demand, code: Implementation) -> tuple[Term, ...]:
     return tuple(sorted((t for t in telling if not code.has(t)), key=lambda term: -term.naming))
 
 
-def _rare_terms(demand: Demand, candidate: Candidate, code: Implementation) -> float:
-    pairs = zip(demand.terms, candidate.found, strict=True)
-    return sum(found * emphasis(term) * code.rarity(term.stems) for term, found in pairs if found)
+def _unheard_of(demand: Demand, code: Implementation, verdict: Verdict) -> tuple[Term, ...]:
+    """Plainer words that not even a comment has. They help to explain a gap, but do not make one."""
+    if verdict is Verdict.EVIDENCE:
+        return ()
+    plain = (term for term in demand.terms if not (term.is_telling or term.is_aside))
+    return tuple(t for t in plain if t.naming >= _LEAST_NAMING and code.rarity(t.forms) == 1)
+
+
+def _rare_terms(demand: Demand, found: Sequence[float], code: Implementation) -> float:
+    pairs = zip(demand.terms, found, strict=True)
+    return sum(value * emphasis(term) * code.rarity(term.stems) for term, value in pairs if value)
 
 
 def _not_near(terms: list[Term], near: Sequence[Candidate], graph_of: GraphOf) -> tuple[Term, ...]:
