@@ -44,7 +44,9 @@ class Maps:
         return words.over_overview(atlas.overview) if words else atlas.overview
 
     def drill(self, source: str, breadcrumbs: Sequence[str], wait: bool = True) -> Layer:
-        if isinstance(breadcrumbs, str) or not all(isinstance(c, str) for c in breadcrumbs):
+        if not isinstance(breadcrumbs, list | tuple) or not all(
+            isinstance(c, str) for c in breadcrumbs
+        ):
             raise CodeloupeError("Breadcrumbs are a list of ids, such as [component.id, node.id].")
         if not (crumbs := tuple(breadcrumbs)):
             return top_layer(self.overview(source, wait))

@@ -7,6 +7,9 @@ from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Usage
 
+MARK = " ✦"
+"""It follows whatever a model wrote."""
+
 
 class Role(StrEnum):
     GATEWAY = "gateway"

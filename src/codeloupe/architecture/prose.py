@@ -23,7 +23,8 @@ _MARKUP = (
     (re.compile(r"(?<=`)_\b|:(?=:$)"), ""),
 )
 _NOT_PROSE = re.compile(
-    r"\s*(?:[#<|>=~@+]|:(?![\w:]+`)|\.\. |[-*] |\d+\. |\[!|!\[|\[[^\]]+\]:|---|!!!|\?\?\?|```)| {4}|\t"
+    r"\s*(?:[#<|>=~@+]|:(?![\w:]+`)|\.\. |[-*] |\d+\. "
+    r"|\[!|!\[|\[[^\]]+\]:|---|!!!|\?\?\?|```)| {4}|\t"
 )
 _BOILERPLATE = re.compile(
     r"copyright|licen[sc]e|\(c\)|spdx|all rights|this file is part|eslint|@ts-|pylint|noqa|-\*-"

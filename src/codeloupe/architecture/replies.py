@@ -1,5 +1,6 @@
 """The shape of a model's reply about a layer. Validation needs a `Known` as its context."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Self
@@ -14,7 +15,10 @@ from pydantic import (
     model_validator,
 )
 
-from codeloupe.architecture.model import Action, Node, Position, Role
+from codeloupe.architecture.model import Action, Node, NodeType, Position, Role
+
+_NAME = re.compile(r"[\w &/,.+'()-]{0,40}")
+_RENAMED = (NodeType.COMPONENT, NodeType.GROUP)
 
 
 @dataclass(frozen=True)
@@ -47,14 +51,36 @@ def _upper(value: object) -> object:
 NodeId = Annotated[str, AfterValidator(_existing)]
 
 
-class NodeReply(BaseModel):
+class _Reply(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, value: object) -> object:
+        """A model may write null for a field that it leaves empty."""
+        if not isinstance(value, dict):
+            return value
+        return {name: given for name, given in value.items() if given is not None}
+
+
+class NodeReply(_Reply):
     id: NodeId
-    name: str = Field(default="", max_length=40, pattern=r"^[\w &/,.+'-]*$")
+    name: str = ""
+    """Empty unless it is a new one."""
     role: Annotated[Role | None, BeforeValidator(_lower)] = None
     flow_position: Annotated[Position | None, BeforeValidator(_upper)] = None
     business_context: str = ""
     business_significance: str = ""
     impacted_workflows: list[str] = []
+
+    @field_validator("name")
+    @classmethod
+    def _new_name(cls, name: str, info: ValidationInfo) -> str:
+        """A file or a definition keeps the name by which it can be found."""
+        node = _known(info).nodes.get(info.data.get("id", ""))
+        if not node or node.type not in _RENAMED or (name := name.strip()) == node.name:
+            return ""
+        if not _NAME.fullmatch(name):
+            raise ValueError("a name is a few plain words, of 40 characters at most")
+        return name
 
     @field_validator("impacted_workflows")
     @classmethod
@@ -77,7 +103,7 @@ class NextReply(BaseModel):
         return self
 
 
-class LayerReply(BaseModel):
+class LayerReply(_Reply):
     headline: str = ""
     narrative: str = ""
     nodes: list[NodeReply] = Field(min_length=1)
@@ -85,8 +111,9 @@ class LayerReply(BaseModel):
 
     @field_validator("nodes")
     @classmethod
-    def _distinct(cls, nodes: list[NodeReply]) -> list[NodeReply]:
-        for values in ([n.id for n in nodes], [n.name.casefold() for n in nodes if n.name]):
-            if len(set(values)) < len(values):
-                raise ValueError("each node needs its own id and its own name")
+    def _distinct(cls, nodes: list[NodeReply], info: ValidationInfo) -> list[NodeReply]:
+        given = {node.id: node.name for node in nodes}
+        names = [(given.get(n.id) or n.name).casefold() for n in _known(info).nodes.values()]
+        if len(given) < len(nodes) or any(names.count(n.name.casefold()) > 1 for n in nodes):
+            raise ValueError("each node needs its own id and its own name")
         return nodes

@@ -1,6 +1,8 @@
 """The map as a short, cited answer."""
 
-from codeloupe.architecture.model import Overview
+from dataclasses import replace
+
+from codeloupe.architecture.model import MARK, Overview
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
 
@@ -9,12 +11,15 @@ _WORKFLOWS = 3
 
 def summary(overview: Overview) -> tuple[Sentence, ...]:
     """Whatever has no lines to cite is left out."""
-    said = [_sentence(overview.headline, overview.headline_evidence[:2], Form.PROSE)]
-    if overview.narration:
-        said += overview.narration.sentences
-    for component in overview.components:
-        text = f"**{component.name}** ({code_span(component.location)}): {component.objective}"
-        said.append(_sentence(text, component.semantics.evidence[:1], Form.ITEM))
+    headline = overview.headline + MARK * bool(overview.written)
+    said = [_sentence(headline, overview.headline_evidence[:2], Form.PROSE)]
+    narration = overview.narration
+    if narration:
+        said += [replace(each, text=each.text + MARK) for each in narration.sentences]
+    for each in overview.components:
+        text = f"**{each.name}** ({code_span(each.location)}): {each.objective}"
+        text += MARK * ("objective" in each.written)
+        said.append(_sentence(text, each.semantics.evidence[:1], Form.ITEM))
     for workflow in overview.key_workflows[:_WORKFLOWS]:
         steps = [step for step in workflow.steps if step.name != workflow.name]
         chain = ", then ".join(
@@ -22,7 +27,10 @@ def summary(overview: Overview) -> tuple[Sentence, ...]:
         )
         places = tuple(dict.fromkeys(step.evidence for step in steps))
         said.append(_sentence(f"{code_span(workflow.name)} runs {chain}.", places, Form.PROSE))
-    return tuple(sentence for sentence in said if sentence.citations)
+    said = [sentence for sentence in said if sentence.citations]
+    if narration and any(sentence.text.endswith(MARK) for sentence in said):
+        said.insert(0, Sentence(text=f"{code_span(narration.model)} wrote what is marked{MARK}:"))
+    return tuple(said)
 
 
 def _sentence(text: str, places: tuple[Excerpt, ...], form: Form) -> Sentence:

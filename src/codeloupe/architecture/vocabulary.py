@@ -111,8 +111,8 @@ _SPELLED_OUT = {
     "utils": "utilities",
 }
 _INITIALS = frozenset(
-    """api asgi css csv dns gis grpc html http id jwt json llm lsp mcp orm os pdf rpc sdk sql ssl tcp
-    tls udp ui url wsgi xml yaml""".split()  # noqa: SIM905
+    """api asgi css csv dns gis grpc html http id jwt json llm lsp mcp orm os pdf rpc sdk sql ssl
+    tcp tls udp ui url wsgi xml yaml""".split()  # noqa: SIM905
 )
 
 

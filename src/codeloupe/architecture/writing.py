@@ -8,7 +8,6 @@ from codeloupe.architecture.model import (
     Layer,
     Narration,
     Node,
-    NodeType,
     Position,
     Role,
     Suggestion,
@@ -26,6 +25,7 @@ from codeloupe.toolbox.kit import Kit
 from codeloupe.toolbox.loop import Allowance, Observation, explore
 
 _MOST_NODES = 12
+_MOST_SUGGESTED = 3
 # Ever smaller prompts: the lines of each excerpt, the excerpts of each node, the look-ups shown.
 _SIZES = ((24, 2, 8), (12, 2, 4), (8, 1, 2), (4, 1, 0))
 _LONGEST_LINE = 200
@@ -64,13 +64,12 @@ class Writer:
         headline = () if self._layer.breadcrumbs else self._checked(reply.headline)[:1]
         narrative = self._checked(reply.narrative)
         nodes = {each.id: self._node_words(each) for each in reply.nodes}
+        suggestions = dict.fromkeys(Suggestion(each.action, each.target) for each in reply.next)
         narration = Narration(
             model=self._assistant.name,
             sentences=narrative,
             removed=tuple(self._removed),
-            suggestions=tuple(dict.fromkeys(Suggestion(n.action, n.target) for n in reply.next))[
-                :3
-            ],
+            suggestions=tuple(suggestions)[:_MOST_SUGGESTED],
             looked_at=tuple(str(observation.action) for observation in observations),
             usage=self._assistant.usage,
         )
@@ -128,11 +127,8 @@ class Writer:
         return code if node.definition else [*node.semantics.evidence[:1], *code]
 
     def _node_words(self, reply: NodeReply) -> NodeWords:
-        node = next(node for node in self._nodes if node.id == reply.id)
-        # A file or a definition keeps the name by which it can be found.
-        may_rename = node.type in (NodeType.COMPONENT, NodeType.GROUP)
         return NodeWords(
-            name=reply.name.strip() if may_rename and reply.name.strip() != node.name else "",
+            name=reply.name,
             role=reply.role,
             flow_position=reply.flow_position,
             context=self._checked(reply.business_context)[:2],

@@ -6,7 +6,7 @@ import streamlit as st
 
 from codeloupe.architecture.exports import reading
 from codeloupe.architecture.exports.drawing import COLOURS
-from codeloupe.architecture.model import Action, Component, Layer, Node, NodeType
+from codeloupe.architecture.model import MARK, Action, Component, Layer, Node, NodeType
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.sentences import code_span
 from codeloupe.ui.handoff import ask_about
@@ -16,7 +16,6 @@ from codeloupe.ui.viewer import citation_buttons, open_viewer
 from codeloupe.ui.widgets import literal, plain, statement
 from codeloupe.wording import counted
 
-MARK = " ✦"
 _DEPENDENCIES = 4
 
 

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from codeloupe.architecture.exports.drawing import Colouring
-from codeloupe.architecture.model import Layer
+from codeloupe.architecture.model import MARK, Layer
 from codeloupe.errors import NotFoundError
 from codeloupe.ui import STATIC
 from codeloupe.ui import map_details as details
 from codeloupe.ui.listing import listing
 from codeloupe.ui.map_chart import go_to, show_map
-from codeloupe.ui.map_panel import MARK, show_node, show_riskiest, show_story
+from codeloupe.ui.map_panel import show_node, show_riskiest, show_story
 from codeloupe.ui.session import services
 from codeloupe.ui.viewer import citation_buttons
 from codeloupe.ui.welcome import welcome_unless_ready

@@ -1,0 +1,79 @@
+import shutil
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.architecture.support import PARCELS, SERVICES, reply
+from tests.planning.test_changes import wait_until
+from tests.support.chat_server import Failure
+from tests.ui.browsing import go_to, settle
+
+
+@pytest.fixture
+def with_parcels(bench, tmp_path):
+    bench.ingest(shutil.copytree(PARCELS, tmp_path / "parcels"))
+
+
+def shown(app):
+    assert not app.exception
+    return " ".join(html.proto.body for html in app.get("html"))
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def test_a_link_returns_to_its_layer_or_to_the_nearest_one_left(with_parcels, open_page):
+    app = open_page("map")
+    assert "runs the parcel lockers of Tarnwick Lockers" in shown(app)
+    assert "No model wrote any of it" in shown(app)
+    app.query_params.update(at=[SERVICES, "gone.py"])
+    assert "DeliveryService" in shown(app.run())
+    assert "is no longer on this map" in app.toast[0].value
+    press(app, "Overview")
+    for field in ("What it is", "Why it matters", "Risk: CRITICAL", "Depends on", "Confidence"):
+        assert field in shown(app)
+
+
+def test_the_map_is_there_before_the_model_writes_and_a_failure_can_be_retried(
+    with_parcels, model, open_page, monkeypatch
+):
+    monkeypatch.setenv("CODELOUPE_TOOL_ROUNDS", "0")
+    model.queue(Failure(401), reply())
+    app = open_page("map")
+    assert "Keeps lockers, parcels" in shown(app)
+    wait_until(lambda: app.run().warning)
+    assert len(model.requests) == 1
+    press(app, "Try the model again")
+    wait_until(lambda: "Parcel handling ✦" in shown(app.run()))
+    assert "120 tokens" in shown(app)
+    assert len(model.requests) == 2
+
+
+def test_from_a_component_to_its_lines_an_export_and_a_question(with_parcels, page):
+    def card(name):
+        return page.locator(".map").get_by_role("button", name=name, exact=True)
+
+    go_to(page, "Map", "Most at risk")
+    page.get_by_role("radio", name="Risk").click()
+    expect(page.locator(".map .legend")).to_contain_text("critical")
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="One file for teammates").click()
+    assert "ParcelRepository" in download.value.path().read_text(encoding="utf-8")
+    page.keyboard.press("Escape")
+
+    card("API").click()
+    expect(page.locator(".st-key-map-panel")).to_contain_text("Work enters here through")
+    page.get_by_role("button", name="Open").click()
+    expect(page.get_by_text("It handles 6 routes.")).to_be_visible()
+    settle(page)
+    card("POST /parcels").dblclick()
+    expect(page.get_by_text("def reserve_compartment(")).to_be_visible()
+    assert parse_qs(urlsplit(page.url).query)["at"][0] == "parcel_service/api"
+    page.reload()
+    expect(page.get_by_text("def reserve_compartment(")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Ask about this").click()
+    expect(page.get_by_test_id("stChatMessage").first).to_contain_text("reserve_compartment")
