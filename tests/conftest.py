@@ -13,6 +13,7 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(("CODELOUPE_", "GROQ_", "GEMINI_", "GOOGLE_", "OPENAI_")):
             del os.environ[name]
+    os.environ["CODELOUPE_POINTER"] = "false"  # its own tests switch it on
 
 
 @pytest.fixture(autouse=True)

@@ -3,14 +3,15 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from codeloupe.answering.answer import Answer
+from codeloupe.answering.answer import Answer, Row, Table
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.intents import understand
-from codeloupe.answering.markdown import answer_text, conversation_markdown
+from codeloupe.answering.markdown import answer_text, conversation_markdown, table_text
 from codeloupe.answering.points import taken
 from codeloupe.answering.prompting import Prompt, fit
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import Form
+from codeloupe.llm.prompts import Prompts
 
 
 def turn(question, subject="", **fields):
@@ -50,7 +51,14 @@ def test_questions_are_read_in_the_light_of_the_last_answer(question, intent, re
 def test_the_budget_drops_old_history_then_weak_samples_and_never_the_question():
     sources = ["sample", "mine", "mine", "sample", "mine"]
     evidence = {n: lines(1, 40, source, f"{n}.py") for n, source in enumerate(sources, 1)}
-    prompt = Prompt("Why?", "Why?", (turn("old"), turn("recent")), evidence, frozenset({"sample"}))
+    prompt = Prompt(
+        templates=Prompts(),
+        question="Why?",
+        resolved="Why?",
+        history=(turn("old"), turn("recent")),
+        evidence=evidence,
+        samples=frozenset({"sample"}),
+    )
 
     assert fit(prompt, 10_000) == prompt
     fitted = fit(prompt, 350)
@@ -85,6 +93,7 @@ def test_no_text_becomes_an_image_a_link_or_a_tag_in_an_export():
         "\\",
         "**",
         "!",
+        "|",
         " ",
         "a",
     ]
@@ -92,7 +101,9 @@ def test_no_text_becomes_an_image_a_link_or_a_tag_in_an_export():
         first, second = ("".join(rng.choices(bits, k=5)) for _ in range(2))
         cited = lines(1, 1, path=rng.choice(bits) + ".md")
         sentences = [taken(text, rng.choice(list(Form)), cited) for text in (first, second)]
-        answer = turn(second, text=answer_text("", sentences), citations=(cited,))
+        table = Table((first, second), (Row(first, ((sentences[0],), tuple(sentences))),))
+        text = f"{answer_text('', sentences)}\n\n{table_text(table)}"
+        answer = turn(second, text=text, citations=(cited,))
         markdown = conversation_markdown([answer])
-        rendered = MarkdownIt().render(markdown)
+        rendered = MarkdownIt().enable("table").render(markdown)
         assert "<img" not in rendered and "<a " not in rendered, markdown

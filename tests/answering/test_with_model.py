@@ -13,7 +13,8 @@ INVENTED = "Webhooks rotate hourly [42]."
 
 
 def nodes(answer):
-    return [step.node for step in answer.trace][6:]
+    names = [step.node for step in answer.trace]
+    return names[names.index("assess") + 1 :]
 
 
 @pytest.mark.parametrize("provider", ["groq", "gemini", "openai"])

@@ -30,11 +30,14 @@ def test_an_answer_from_a_document_leads_with_the_fact(open_samples):
 
 def test_a_comparison_gives_each_side_on_each_aspect(open_samples):
     answer = open_samples().ask("Compare Brindlemoor and Halvenna on duration and budget")
-    first, second = answer.text.split("**Halvenna**")
+    cells = [[cell[0] for cell in row.cells] for row in answer.table.rows]
 
-    assert answer.intent == "compare"
-    assert "11 months" in first and "1,350,000" in first
-    assert "8 months" in second and "860,000" in second
+    assert (answer.intent, answer.table.sides) == ("compare", ("Brindlemoor", "Halvenna"))
+    assert [[cell.text.split(", ")[0] for cell in row] for row in cells] == [
+        ["11 months", "8 months"],
+        ["EUR 1,350,000", "EUR 860,000"],
+    ]
+    assert all(f"[{cell.citations[0].label}]" in answer.text for row in cells for cell in row)
 
 
 def test_follow_ups_are_resolved_after_a_restart(open_samples):

@@ -101,7 +101,8 @@ def table_text(table: Table) -> str:
 
 
 def _marks(sentence: Sentence, escaped: Escape) -> str:
-    return "".join(f" [{escaped(place.label)}]" for place in sentence.citations)
+    labels = (_literal_backticks(escaped(place.label), escaped) for place in sentence.citations)
+    return "".join(f" [{label}]" for label in labels)
 
 
 def whole_text(answer: Answer) -> str:

@@ -11,6 +11,7 @@ _LONGEST_ARGUMENT = 300
 _LONGEST_PREAMBLE = 400  # a model may say what it is about to do
 _NAME_KEYS = ("tool", "name", "action", "function", "tool_name")
 _NOT_ARGUMENTS = (*_NAME_KEYS, "thought", "reason", "reasoning", "type", "id")
+_INPUT_BELOW = re.compile(r"\s*(?:action )?(?:input|arguments?|query)\W*:(.*)", re.IGNORECASE)
 _KEYWORD = re.compile(r"\b\w+\s*=\s*")
 
 
@@ -60,7 +61,8 @@ def read_action(reply: str, tools: Sequence[Tool]) -> Action | None:
     )
     if not line or line.start() > _LONGEST_PREAMBLE:
         return None
-    text = line[2].strip()
+    below = _INPUT_BELOW.match(reply, line.end())
+    text = line[2].strip() or (below[1] if below else "")
     if line[0][: line.start(2) - line.start()].endswith("("):
         text = re.sub(r"""["']|,(?= )""", "", _KEYWORD.sub("", text.rstrip("`.").removesuffix(")")))
     return _action(line[1].lower(), text)
