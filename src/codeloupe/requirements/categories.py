@@ -8,8 +8,8 @@ from codeloupe.requirements.patterns import any_of, either
 
 SUPPLIER = either(
     r"(?:sub-?)?contractors? suppliers? vendors? offerors? bidders? tenderers? proposers? quoters? "
-    r"consultants? service_providers? awardees? proponents? respondents? (?-i:(?<=[Tt]he\s)Provider) "
-    r"(?:successful|selected|chosen|winning|awarded|appointed)"
+    r"consultants? service_providers? awardees? proponents? respondents? "
+    r"(?-i:(?<=[Tt]he\s)Provider) (?:successful|selected|chosen|winning|awarded|appointed)"
     r"_(?:firm|company|agency|partner|provider)"
 )
 

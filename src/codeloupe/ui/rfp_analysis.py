@@ -11,8 +11,9 @@ from codeloupe.requirements.model import one_line
 from codeloupe.requirements.rfp.export import CAVEAT, as_markdown, as_word
 from codeloupe.requirements.rfp.model import CaseStudy, Cover, Gap, GapKind, Match, RfpAnalysis
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.ui.rfp_parts import cited, named, paged, places_of, styles
+from codeloupe.ui.rfp_parts import cited, line, named, paged, places_of, styles
 from codeloupe.ui.session import services
+from codeloupe.ui.viewer import citation_buttons
 from codeloupe.ui.widgets import literal, plain, showing_errors, statement
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
@@ -81,7 +82,7 @@ def _studies(analysis: RfpAnalysis) -> None:
                 with st.expander("The evidence", type="compact", expanded=rank == 1):
                     matches = [match for cover in Cover for match in study.covering(cover)]
                     for match_key, match in paged(matches, key):
-                        _match(match, match_key)
+                        _match(match, match_key, is_code_base=not study.path)
     if analysis.left_out:
         with st.expander(f"Left out of the library ({len(analysis.left_out):,})", type="compact"):
             plain("\n".join(f"{item.path}: {item.reason}" for item in analysis.left_out), "muted")
@@ -96,13 +97,15 @@ def _standing(rank: int, study: CaseStudy) -> None:
     score.progress(study.score, f"**Fit {study.score:.0%}** · {full} in full, {part} in part")
 
 
-def _match(match: Match, key: str) -> None:
+def _match(match: Match, key: str, is_code_base: bool) -> None:
     asked, shown = st.columns(2, gap="medium")
     with asked:
         cited(named(match.requirement), match.requirement.places, f"{key}-asked")
     with shown, st.container(gap="xxsmall"):
         words = " ".join(one_line(place.text) for place in match.evidence)
-        cited(words, match.evidence, f"{key}-shown", f"quotation {match.cover}")
+        with line():
+            statement(words, f"quotation {match.cover}", markup=False)
+            citation_buttons(match.evidence[:1], f"rfp-{key}-shown", with_name=is_code_base)
         if match.shortfall:
             plain(f"In part. {match.shortfall}", "muted")
 
@@ -165,6 +168,6 @@ def _outline(analysis: RfpAnalysis) -> None:
 def _sentences(sentences: Sequence[Sentence], key: str) -> None:
     with st.container(gap="xsmall"):
         for number, sentence in enumerate(sentences):
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with line():
                 statement(sentence.text, sentence.form)
                 places_of(sentence.citations, f"{key}-{number}")

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from codeloupe.requirements.model import Requirement, one_line
 from codeloupe.requirements.rfp.facts import BUDGET, DUE, TERM, current
 from codeloupe.requirements.rfp.model import Fact, FactKind
-from codeloupe.ui.rfp_parts import cited, paged, places_of, styles, warn_of_unread
+from codeloupe.ui.rfp_parts import line, paged, places_of, styles, warn_of_unread
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal, plain
 
@@ -52,8 +52,10 @@ def _card(column: DeltaGenerator, label: str, facts: Sequence[Fact]) -> Fact | N
             plain("Not found", "title")
             return None
         plain(stated[0].value, "title")
-        also = f"It is stated {len(stated)} ways. See below." if len(stated) > 1 else ""
-        cited(also, [stated[0].place], f"card-{label}", "muted")
+        with line():
+            places_of([stated[0].place], f"card-{label}")
+            if len(stated) > 1:
+                plain(f"{len(stated) - 1:,} more below", "muted")
     return stated[0]
 
 
@@ -61,7 +63,7 @@ def _facts(title: str, facts: Sequence[Fact]) -> None:
     st.subheader(title, anchor=False)
     with st.container(gap="xsmall"):
         for key, fact in paged(facts, title):
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with line():
                 plain(fact.text, "superseded" if fact.superseded else "")
                 if fact.superseded:
                     st.badge("amended", color="orange")
@@ -74,10 +76,11 @@ def _checklist(title: str, items: Sequence[Requirement], target: str) -> None:
     st.subheader(title, anchor=False)
     with st.container(gap="xsmall"):
         for key, item in paged(items, title):
-            with st.container(horizontal=True, gap="xsmall", wrap=False):
+            with line():
                 tick = f"rfp-done-{target}-{item.id}"
-                label = literal(one_line(item.text))
-                st.checkbox(label, key=tick, width="stretch", persist_state="session")
+                label = literal(f"{item.id} is done")
+                st.checkbox(label, key=tick, label_visibility="collapsed", persist_state="session")
+                plain(one_line(item.text))
                 places_of(item.places[:1], key)
         if not items:
             st.caption("None found.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from codeloupe.evidence import Excerpt
 from codeloupe.requirements.model import Requirement
@@ -29,16 +30,24 @@ def warn_of_unread(source: str) -> None:
 
 
 def cited(text: str, places: Iterable[Excerpt], key: str, style: str = "") -> None:
-    """A source's words, then their places. The file is named only where it may be in doubt."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    """A source's words, with their places beside them."""
+    with line():
         statement(text, style, markup=False)
         places_of(places, key)
 
 
+def line() -> DeltaGenerator:
+    """Long text wraps within itself, so that its citations stay at its side."""
+    return st.container(horizontal=True, gap="xsmall", wrap=False)
+
+
 def places_of(places: Iterable[Excerpt], key: str) -> None:
-    places = tuple(places)
-    several = any(services().store.catalog.get(place.source).files > 1 for place in places)
-    citation_buttons(places, f"rfp-{key}", with_name=several)
+    """The file is named only where it may be in doubt."""
+    distinct: dict[tuple[str, str], Excerpt] = {}
+    for place in places:
+        distinct.setdefault((place.source, place.label), place)
+    several = any(services().store.catalog.get(source).files > 1 for source, _ in distinct)
+    citation_buttons(distinct.values(), f"rfp-{key}", with_name=several)
 
 
 def named(requirement: Requirement) -> str:

@@ -94,7 +94,8 @@ def _blank(analysis: RfpAnalysis) -> Document:
     document = docx.Document()
     document.core_properties.title = _valid(_title(analysis))[:255]
     document.core_properties.author = document.core_properties.comments = ""
-    document.styles["Normal"].font.name = "Calibri"
+    for style in ("Normal", "No Spacing"):
+        document.styles[style].font.name = "Calibri"
     document.styles["Title"].font.size = Pt(22)
     for page in document.sections:
         page.left_margin = page.right_margin = Inches(1)

@@ -16,6 +16,8 @@ from codeloupe.requirements.rfp.model import Fact, FactKind
 
 DUE, QUESTIONS, BUDGET, TERM = "Proposals due", "Questions due", "Budget", "Term"
 
+_MILESTONE, _WORDS_OF_A_MILESTONE = "Milestone", 14
+
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\.?"
@@ -46,7 +48,7 @@ _EVENTS = {
     "Contract start": any_of(r"start_date (?:contract|work|project)_(?:\w+_)?(?:starts?|begins?)"),
     "Award": any_of(r"(?:notice|date|notification)_of_award award_date contract_award"),
     "Issued": any_of(r"issued:?$ (?:release|issue|publication)_date date_(?:of_)?issued? ^dated"),
-    "Milestone": any_of(r"(?:deploy|launch|deliver|complet|live|operational)\w*\b.{0,60}\bby$"),
+    _MILESTONE: any_of(r"(?:deploy|launch|deliver|complet|live|operational)\w*\b.{0,60}\bby$"),
 }
 _TIMETABLE = any_of("timetable timeline schedule key_dates milestones? events? calendar")
 _OF_BUDGET = any_of(
@@ -60,6 +62,7 @@ _AMOUNT = re.compile(
     r"(?: (?:per|a|each) (?:year|annum|month))?",
     re.IGNORECASE,
 )
+_QUALIFIER = re.compile(r",? (?:for|over|during|in|(?:ex|in)clu\w+|plus) [^,.;|]{1,110}(?=[,.;]|$)")
 _OF_TERM = any_of(
     r"period_of_performance (?:contract|initial|base)_(?:term|period|duration|length) "
     r"(?:term|duration|length)_of_(?:the|this)_(?:contract|agreement|order) ^term ^duration "
@@ -69,7 +72,7 @@ _DURATION = re.compile(rf"{DURATION}(?! (?:prior|before|after|notice))", re.IGNO
 _CORES = {FactKind.DATE: _DATE, FactKind.TERM: _DURATION, FactKind.BUDGET: re.compile(MONEY)}
 _OF_THIS = any_of("this")
 _AMENDMENT = re.compile(r"amend|addend|corrigend", re.IGNORECASE)
-_ONE_VALUE = frozenset({*_EVENTS, BUDGET, TERM}) - {"Milestone", "Issued", "Briefing"}
+_ONE_VALUE = frozenset({*_EVENTS, BUDGET, TERM}) - {_MILESTONE, "Issued", "Briefing"}
 _LONGEST_NAME, _LONGEST_VALUE, _REACH = 80, 200, 300
 
 
@@ -124,7 +127,9 @@ def _in_block(block: Block) -> Iterator[Fact]:
             continue  # the budget or term of some earlier contract
         if (amounts := _AMOUNT.findall(text)) and _is_budget(text, name):
             label = "Travel budget" if "travel" in text.lower()[:50] else BUDGET
-            value = cells[1] if len(cells) == 2 and amounts[0] in cells[1] else amounts[0]
+            qualifier = _QUALIFIER.match(text.partition(amounts[0])[2])
+            value = amounts[0] + (qualifier[0] if qualifier else "")
+            value = cells[1] if len(cells) == 2 and amounts[0] in cells[1] else value
             yield _fact(FactKind.BUDGET, label, value, words, block)
         if (span := _DURATION.search(text)) and _OF_TERM.search(text[: span.start()]):
             value = cells[1] if len(cells) == 2 else text[span.start() :].rstrip(".")
@@ -153,6 +158,9 @@ def _dates(block: Block, words: Words, text: str, name: str) -> Iterator[Fact]:
         own = name if name and not _DATE.search(name) else subject
         if is_entry and len(own) <= _LONGEST_NAME and _TIMETABLE.search(f"{block.title} {labels}"):
             yield _fact(FactKind.DATE, label if label in _ONE_VALUE else own, date[0], words, block)
+        elif label == _MILESTONE:  # the date alone does not say what is due
+            value = f"… {' '.join(before.split()[-_WORDS_OF_A_MILESTONE:])} {date[0]}"
+            yield _fact(FactKind.DATE, label, value, words, block)
         elif label:
             yield _fact(FactKind.DATE, label, date[0], words, block)
 

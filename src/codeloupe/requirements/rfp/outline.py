@@ -56,7 +56,7 @@ def said(text: str, places: Iterable[Excerpt] = (), form: Form = Form.PROSE) -> 
 def summary(analysis: RfpAnalysis) -> Iterator[Sentence]:
     levels = [requirement.level for requirement in analysis.requirements]
     split = ", ".join(f"{levels.count(level):,} {level}" for level in Level if level in levels)
-    yield said(f"{analysis.title} has {counted(len(levels), 'requirement')}: {split}.")
+    yield said(f"“{analysis.title}” has {counted(len(levels), 'requirement')}: {split}.")
     for label in (DUE, BUDGET, TERM):
         yield from (_fact(fact) for fact in current(analysis.facts, label)[:1])
     yield said(analysis.coverage)

@@ -1,0 +1,259 @@
+import random
+import re
+
+import pymupdf
+import pytest
+
+from codeloupe.ingestion.samples import sample_folders
+from codeloupe.requirements.categories import categorise
+from codeloupe.requirements.extraction.force import force_of
+from codeloupe.requirements.extraction.parties import Parties
+from tests.requirements.documents import DEAL, excel, extracted, ingested, word
+from tests.support.files import pdf
+
+BINDING = {
+    "The system shall log every export.": "must",
+    "If the link fails, the gateway must retry twice.": "must",
+    "The Contractor will deliver a monthly report.": "must",
+    "The Provider is to supply a hosted service.": "must",
+    "The selected firm agrees to keep all records.": "must",
+    "The Contractor may not name the Council in advertising.": "must",
+    "Under no circumstances may the Supplier contact tenants.": "must",
+    "It is essential that inspectors can work offline.": "must",
+    "Only managers may approve a refund.": "must",
+    "Attachments need to be scanned.": "must",
+    "Bids are not to exceed 20 pages.": "must",
+    "The contract will run for four years.": "must",
+    "The Council intends to award one order, and all quotes must be priced.": "must",
+    "Reports should open in a browser.": "should",
+    "The Supplier is expected to attend reviews.": "should",
+    "The Council prefers open standards.": "should",
+    "A mobile app would be an advantage.": "should",
+    "As a clerk, I want to merge cases so that work is not repeated.": "should",
+    "The Supplier may work from any place.": "may",
+    "The Contractor may be asked to train staff.": "may",
+}
+NOT_BINDING = [
+    "The Council shall pay invoices within 30 days.",
+    "The Contracting Officer may extend the deadline.",
+    "Proposals will be evaluated by a panel.",
+    "The old system was bought in May 2012.",
+    "Results may vary between sites.",
+    "The word “shall” marks a binding clause.",
+    "Should visitors be allowed to order?",
+    "The Contractor is not required to supply hardware.",
+    "Our staff will test each release.",
+]
+ROWS = [
+    ["Ref", "Requirement", "MoSCoW", "Notes"],
+    ["UR-1", "Search by case number", "Must", "The court must supply the index"],
+    ["UR-2", "Dark mode", "Could", ""],
+    ["UR-3", "Video hearings", "Won't", ""],
+]
+
+
+def texts(requirements):
+    return [requirement.statement for requirement in requirements]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "level"), [*BINDING.items(), *((s, None) for s in NOT_BINDING)]
+)
+def test_the_level_of_a_sentence(sentence, level):
+    assert force_of(sentence, Parties([DEAL])).level == level
+
+
+@pytest.mark.parametrize(
+    ("introduction", "duty"),
+    [
+        ('About Northmere Homes\nNorthmere Homes ("NH") lets flats.', "NH shall pay on time."),
+        ("Elm Public Library is accepting proposals.", "The Library will supply photographs."),
+    ],
+)
+def test_the_buyer_is_known_by_the_names_that_the_document_gives_it(introduction, duty):
+    assert force_of(duty, Parties([DEAL])).level == "must"
+    assert force_of(duty, Parties([DEAL, introduction])).level is None
+
+
+def test_tasks_in_a_list_count_singly_and_fields_belong_to_their_sentence(bench, project):
+    text = """\
+        ## Work
+
+        The Supplier should:
+
+        (a) load six years of history; and
+
+        (b) run two rehearsals.
+
+        Tenants must be able to report a fault, giving:
+
+        - the address of the home in question
+        - a description of the fault
+        """
+    found = extracted(bench, project, {"tender.md": text})
+    assert [(r.level, r.start_line, r.end_line) for r in found] == [
+        ("should", 5, 5),
+        ("should", 7, 7),
+        ("must", 9, 12),
+    ]
+    assert found[1].text == "run two rehearsals."
+    assert found[1].statement == "The Supplier should run two rehearsals."
+
+
+def test_background_rationale_and_what_is_ruled_out_are_left_out(bench, project):
+    text = """\
+        # Ordering
+
+        ## Background
+        Students must queue today. The menu will be reprinted in spring.
+
+        ## Assumptions
+        - AS-1: The kitchen is open on weekdays.
+
+        ## Requirements
+        The app shall show prices.
+
+        *Rationale: students must know what they pay.*
+
+        ```
+        The parser must skip this.
+        ```
+
+        ## Out of scope
+        - The app must not be expected to deliver meals.
+
+        ## Open questions
+        - We must choose a bank.
+        """
+    assert texts(extracted(bench, project, {"spec.md": text})) == ["The app shall show prices."]
+
+
+def test_in_word_a_chapter_on_features_makes_its_plain_statements_requirements(bench, project):
+    document = word(
+        ("Heading 1", "Overview"),
+        ("Normal", "Managers can be reached by phone."),
+        ("Heading 1", "System features"),
+        ("Heading 2", "Menus"),
+        ("List Bullet", "Specials are shown first."),
+        ("Normal", "Managers can edit a menu."),
+    )
+    found = extracted(bench, project, {"srs.docx": document})
+    assert texts(found) == ["Specials are shown first.", "Managers can edit a menu."]
+    assert found[0].heading == "System features > Menus"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "\n".join(map(",".join, ROWS))),
+        ("a.csv", "\ufeffAnnex C;;;\r\n;;;\r\n" + "\r\n".join(map(";".join, ROWS))),
+        ("a.md", "\n".join(f"| {' | '.join(row)} |" for row in [ROWS[0], ["---"] * 4, *ROWS[1:]])),
+        ("a.xlsx", excel(ROWS)),
+        ("a.docx", word(ROWS)),
+    ],
+    ids=["csv", "csv from a spreadsheet", "markdown", "excel", "word"],
+)
+def test_a_table_gives_the_same_rows_in_every_format(bench, project, name, content):
+    assert [(r.id, r.text, r.level) for r in extracted(bench, project, {name: content})] == [
+        ("UR-1", "Search by case number", "must"),
+        ("UR-2", "Dark mode", "may"),
+    ]
+
+
+def test_a_sentence_over_a_page_break_is_one_requirement_with_a_piece_on_each_page(bench, project):
+    document = pdf("The system shall keep every record of a payment for", "seven years in full.")
+    [found] = extracted(bench, project, {"spec.pdf": document})
+    assert found.text == "The system shall keep every record of a payment for seven years in full."
+    assert (found.page, [piece.page for piece in found.places]) == (1, [1, 2])
+
+
+def test_vague_words_and_repeats_are_flagged_and_ids_survive_an_insertion(bench, project):
+    text = "The site must be user-friendly.\n\nLogs shall be kept.\n\nAll logs must be kept.\n"
+    vague, first, again = extracted(bench, project, {"spec.md": text})
+    assert (vague.vague, first.vague) == (("user-friendly",), ())
+    assert (first.repeats, again.repeats) == ("", first.id)
+    later = extracted(bench, project, {"spec.md": f"Mail must be signed.\n\n{text}"})
+    assert [r.id for r in later[1:]] == [vague.id, first.id, again.id]
+
+
+def test_a_page_that_is_a_picture_is_named(bench, project):
+    document = pymupdf.open(stream=pdf("The system shall print receipts."))
+    picture = document[0].get_pixmap()
+    document.new_page().insert_image(document[0].rect, pixmap=picture)
+    finder = ingested(bench, project, {"spec.pdf": document.tobytes(deflate=True)}).finder
+    [unread] = finder.unread("project")
+    assert (unread.path, "page 2" in unread.reason) == ("spec.pdf", True)
+    assert len(finder.requirements("project")) == 1
+
+
+def test_among_code_only_a_specification_is_read(bench, project):
+    files = {
+        "app.py": "def run():\n    '''The caller must close it.'''\n",
+        "README.md": "You must install Python first.",
+        "LICENSE.md": "Copies shall keep this notice.",
+        "docs/requirements.md": "The app must start offline.",
+    }
+    assert ingested(bench, project, files).finder.documents("project") == ["docs/requirements.md"]
+
+
+def test_every_numbered_requirement_of_the_samples_is_found_whole(bench):
+    for folder in sample_folders():
+        if folder.name in ("rfp", "parcel-spec", "case-studies"):
+            bench.ingest(folder)
+    assert [r.id for r in bench.requirements("parcel-spec")] == [f"PS-{n:02}" for n in range(1, 25)]
+    numbered = {r.own_id: r for r in bench.requirements("rfp") if r.own_id}
+    assert len(numbered) == 25
+    assert numbered["F-9"].statement.endswith("over the SIP2 protocol.")
+    assert [i for i, r in numbered.items() if r.level == "should"] == ["F-7", "F-9", "T-4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("The system shall send invoices to staff.", "functional"),
+        ("Passwords must be hashed.", "security"),
+        ("The API must answer within 200 ms.", "performance"),
+        ("The Supplier must assign a project manager.", "staffing"),
+        ("The Supplier must carry insurance.", "commercial"),
+        ("Proposals must not exceed the page limit.", "submission"),
+    ],
+)
+def test_categories(text, category):
+    assert categorise(text) == category
+
+
+def planted(rng, number):
+    """A document of duties among other sentences, wrapped at random, and its duties."""
+    duties, blocks = [], [DEAL, "## Terms"]
+    for _ in range(rng.randint(1, 8)):
+        sentences = rng.sample(NOT_BINDING, rng.randint(0, 2))
+        for sentence in rng.sample([s for s in BINDING if not s.startswith("As a")], 2):
+            sentences.append(f"{sentence[:-1]} in lot {number}x{len(duties)}.")
+            duties.append((sentences[-1], BINDING[sentence]))
+        blocks.append(re.sub(" ", lambda _: rng.choice("    \n"), " ".join(sentences)))
+    return "\n\n".join(blocks).replace("\n", rng.choice(["\n", "\r\n"])), duties
+
+
+def test_planted_duties_are_found_in_order_whatever_the_wrapping(bench, project):
+    rng = random.Random(7)
+    documents = {f"{number:02}.md": planted(rng, number) for number in range(25)}
+    files = {path: text.encode() for path, (text, _) in documents.items()}
+    found = extracted(bench, project, files)
+    for path, (_, duties) in documents.items():
+        assert [(r.statement, r.level) for r in found if r.path == path] == duties
+
+
+def test_any_jumble_gives_unique_ids_and_words_that_stand_at_their_place(bench, project):
+    rng = random.Random(11)
+    pieces = [*BINDING, *NOT_BINDING, "The Supplier must:", "| ID | Text |", "|---|---|", "| R-1 |"]
+    pieces += ["\n", "\n\n", "\n- ", "\n1. ", "\n(a) ", "\n# ", "\n## Requirements\n", "\nFR-2: "]
+    pieces += ["**", "|", ":", ",", "```", "\n> ", "\n---\n", "é中", "shall", "[X-9]", "\t", "()"]
+    files = {
+        f"{number}.{rng.choice(['md', 'txt', 'csv'])}": " ".join(rng.choices(pieces, k=40)).encode()
+        for number in range(150)
+    }
+    found = extracted(bench, project, files)
+    assert len({r.id for r in found}) == len(found) > 300
+    for place in (place for requirement in found for place in requirement.places):
+        lines = bench.read("project", place.path, place.start_line, place.end_line, place.page).text
+        assert all(line in lines for line in place.text.split("\n")), place

@@ -1,0 +1,63 @@
+from codeloupe.requirements.rfp.facts import current
+from tests.requirements.documents import DEAL, ingested
+
+RFP = f"""{DEAL}## Background
+The last contract had a budget of $90,000.
+
+## Terms
+Bids are due by 4:00 PM CST on March 14th, 2025. Questions are due on 24/02/2025.
+We have set aside $45,000 for the first year. The Supplier must carry insurance of $1,000,000.
+The contract will run for three (3) years.
+
+## Evaluation
+Bids are judged on quality (60%), price (30%) and social value (10%).
+
+## Format of proposals
+Each bid must include:
+
+1. a signed cover letter with a contact;
+2. a price list for all the work.
+
+Send one PDF copy.
+"""
+
+
+def test_the_key_facts_are_quoted_and_cited(bench, project):
+    facts = ingested(bench, project, {"rfp.md": RFP}).analyst.facts("project")
+    assert [(fact.label, fact.value) for fact in facts] == [
+        ("Proposals due", "4:00 PM CST on March 14th, 2025"),
+        ("Questions due", "24/02/2025"),
+        ("Budget", "$45,000 for the first year"),
+        ("Term", "three (3) years"),
+        ("Quality", "60%"),
+        ("Price", "30%"),
+        ("Social value", "10%"),
+    ]
+    for fact in facts:
+        assert fact.value in RFP.split("\n")[fact.place.start_line - 1]
+
+
+def test_the_checklist_parts_what_to_send_from_how(bench, project):
+    checklist = ingested(bench, project, {"rfp.md": RFP}).analyst.checklist("project")
+    assert [item.text[:8] for item in checklist.contents] == ["a signed", "a price "]
+    assert [item.text for item in checklist.rules] == ["Send one PDF copy."]
+
+
+def test_the_latest_amendment_supersedes_a_date(bench, project):
+    files = {
+        "rfp.md": RFP,
+        "amendment-2.md": "The due date for bids is moved from March 14, 2025 to March 21, 2025.",
+        "amendment-10.md": "Bids are now due on March 28, 2025. The Supplier must add a demo.",
+    }
+    services = ingested(bench, project, files)
+    facts = services.analyst.facts("project")
+    [due] = current(facts, "Proposals due")
+    assert (due.value, due.place.path) == ("March 28, 2025", "amendment-10.md")
+    assert sum(fact.superseded for fact in facts) == 2
+    assert set(services.finder.documents("project")) == {"rfp.md", "amendment-10.md"}
+
+
+def test_two_deadlines_with_no_amendment_are_a_conflict(bench, project):
+    ingested(bench, project, {"rfp.md": RFP, "notice.md": "Bids are due on March 12, 2025."})
+    [conflict] = [gap for gap in bench.analyse_rfp("project").gaps if gap.kind == "conflict"]
+    assert {place.path for place in conflict.places} == {"rfp.md", "notice.md"}
