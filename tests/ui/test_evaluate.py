@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
@@ -72,7 +74,7 @@ def test_sets_are_drafted_imported_and_run_in_a_browser(with_shop, tmp_path, pag
     expect(page.get_by_role("dialog")).to_have_count(0)
     for number in (1, 2):
         settle(page)
-        page.get_by_role("button", name="play_arrow Run").click()
+        page.get_by_role("button", name=re.compile("Run$")).click()
         expect(page.get_by_text(f"{number} run{'s' * (number - 1)} on")).to_be_visible()
     expect(page.get_by_text("1 of 2 could not be measured")).to_be_visible()
     expect(page.get_by_text(HOURS["question"]).last).to_be_visible()

@@ -59,13 +59,18 @@ def compare(before: Run, after: Run) -> Comparison:
         if Outcome.FAILED not in (p.before.outcome, p.after.outcome)
     ]
     return Comparison(
-        pairs=tuple(sorted(pairs, key=lambda pair: list(Change).index(pair.change))),
+        pairs=tuple(sorted(pairs, key=_urgency)),
         shared=len(shared),
         before=metrics_of([case for case, _ in shared]),
         after=metrics_of([case for _, case in shared]),
         setup_before=tuple(fact for fact in before.setup if fact not in after.setup),
         setup_after=tuple(fact for fact in after.setup if fact not in before.setup),
     )
+
+
+def _urgency(pair: Pair) -> tuple[int, bool]:
+    outcomes = {case.outcome for case in (pair.before, pair.after) if case}
+    return list(Change).index(pair.change), len(outcomes) == 1
 
 
 def _pair(question: str, before: Case | None, after: Case | None) -> Pair:

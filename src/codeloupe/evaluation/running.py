@@ -92,7 +92,7 @@ class Runner:
             facts += ["each sentence judged"] if settings.judge else []
         for record in self._kit.store.catalog.in_scope(self.sources):
             complete = settings.embeddings and record.vectors_for == record.generation
-            facts.append(f"{record.name} {'with' if complete else 'without'} all its vectors")
+            facts.append(f"{record.name} {'with' if complete else 'lacking'} vectors")
             facts.append(f"{record.name} at index {(record.generation or '')[-8:]}")
         return tuple(facts)
 

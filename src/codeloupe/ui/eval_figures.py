@@ -79,6 +79,7 @@ def show_history(newest_first: Sequence[Summary]) -> None:
     ]
     hidden = {TITLES[name]: False for name in list(_CHARTED)[_SHOWN_AT_FIRST:]}
     chart = {
+        "animation": False,
         "tooltip": {"trigger": "axis"},
         "legend": {"top": 0, "selected": hidden, "itemWidth": 14},
         "grid": {"top": 40, "bottom": 10, "left": 0, "right": 0},

@@ -71,6 +71,8 @@ def show_comparison(runs: Sequence[Summary]) -> None:
     rows = [{"Change": [p.change], "Question": p.question, "Why": p.why} for p in found.pairs]
     at = _table(rows, {"Change": _tags(_CHANGES)}, f"pairs-{before.id}-{after.id}")
     pair = found.pairs[at]
+    if pair.why:
+        plain(f"{pair.change.capitalize()}: {pair.why}")
     for title, run, case in (("After", after, pair.after), ("Before", before, pair.before)):
         if case:
             with st.container(border=True):
@@ -134,7 +136,7 @@ def _table(rows: Sequence[Mapping[str, object]], config: dict[str, Any], key: st
         selection_mode="single-cell",
         row_height=_ROW_PIXELS,
         height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
-        column_config={"Question": st.column_config.TextColumn(width=440), **config},
+        column_config={"Question": st.column_config.TextColumn(width=370), **config},
     )
     st.caption("Click a question to see its trace.")
     return next((row for row, _ in chosen["selection"]["cells"]), 0)
