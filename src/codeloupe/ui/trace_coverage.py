@@ -1,4 +1,4 @@
-"""The coverage chart: a bar for the whole document, and one for each category."""
+"""The coverage chart: a bar for the whole document, and one for each category that is traced."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,11 @@ def show_coverage(matrix: Matrix) -> None:
     )
     bars = [_bar("all", matrix.counts, len(matrix.entries))]
     if len(by_category := matrix.counts_by_category) > 1:
-        bars += [_bar(name, counts, len(matrix.entries)) for name, counts in by_category.items()]
+        bars += [
+            _bar(name, counts, len(matrix.entries))
+            for name, counts in by_category.items()
+            if list(counts) != [Status.SET_APART]
+        ]
     st.html(
         f'<div class="coverage-legend">{legend}</div><div class="coverage">{"".join(bars)}</div>'
     )
@@ -28,4 +32,5 @@ def _bar(name: str, counts: Mapping[Status, int], total: int) -> str:
         for status, count in counts.items()
     )
     width = 100 * sum(counts.values()) / total
-    return f'<div class="name">{name}</div><div class="bar {name}" style="width:{width:.1f}%">{pieces}</div>'
+    bar = f'<div class="bar {name}" style="width:{width:.1f}%">{pieces}</div>'
+    return f'<div class="name">{name}</div>{bar}'

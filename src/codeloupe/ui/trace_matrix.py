@@ -80,15 +80,15 @@ def table(entries: Sequence[Entry], key: str, why: Sequence[str] = ()) -> None:
         row_height=_ROW_PIXELS,
         height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
         column_config={
-            "ID": config.TextColumn(width=66),
+            "ID": config.TextColumn(width=78),
             "Status": config.MultiselectColumn(
                 options=list(map(str, COLOURS)), color=colours, width=96
             ),
-            "Requirement": config.TextColumn(width=470),
-            "Code": config.TextColumn(width=230),
+            "Requirement": config.TextColumn(width=440),
+            "Code": config.TextColumn(width=250),
             "Not in the code": config.TextColumn(width=120),
             "Level": config.TextColumn(width=58),
-            "Where": config.TextColumn(width=70),
+            "Where": config.TextColumn(width=80),
             "Basis": config.TextColumn(width=90, help="An analyst's word, a model's, or a lead."),
         },
     )
@@ -99,7 +99,7 @@ def _cells(entry: Entry) -> dict[str, Any]:
         "ID": entry.requirement.id,
         "Status": [str(entry.status)],
         "Requirement": wording(entry.row.text),
-        "Code": ", ".join(map(name_of, entry.standing)),
+        "Code": ", ".join(dict.fromkeys(map(name_of, entry.standing))),
         "Not in the code": ", ".join(entry.missing),
         "Level": str(entry.requirement.level),
         "Where": entry.requirement.position,

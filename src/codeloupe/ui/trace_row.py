@@ -17,11 +17,7 @@ from codeloupe.ui.widgets import literal, plain, showing_errors, statement
 
 _PARAMETER = "requirement"
 _LINES_AROUND = 6
-_BASES = {
-    "lead": "A lead from matching words, for you to check",
-    "model": "A model's judgement, for you to check",
-    "analyst": "By your decision",
-}
+_COLUMNS = (5, 6)
 
 
 def open_row(requirement_id: str) -> None:
@@ -30,6 +26,10 @@ def open_row(requirement_id: str) -> None:
 
 def close_row() -> None:
     st.query_params.pop(_PARAMETER, None)
+
+
+def is_row_open() -> bool:
+    return _PARAMETER in st.query_params
 
 
 def open_row_id(matrix: Matrix) -> str | None:
@@ -50,9 +50,9 @@ def show_row(matrix: Matrix, requirement_id: str, shown: Sequence[str]) -> None:
             st.space("stretch")
             accept = services().tracer.accept_changes
             st.button("My decisions still hold", on_click=accept, args=(matrix, entry))
-    page, code = st.columns([5, 6], gap="medium")
+    _finding(matrix, entry, key)
+    page, code = st.columns(_COLUMNS, gap="medium")
     with page, showing_errors():
-        _finding(matrix, entry, key)
         _page(entry.requirement)
     with code:
         _reason(entry)
@@ -99,7 +99,9 @@ def _page(requirement: Requirement) -> None:
 
 def _reason(entry: Entry) -> None:
     with st.container(border=True, gap="xsmall"):
-        st.caption(_BASES[entry.basis])
+        basis = "A model's judgement" if entry.row.judged_by else "A lead from matching words"
+        overruled = entry.basis == "analyst"
+        st.caption(f"{basis}, {'before your decision' if overruled else 'for you to check'}")
         plain(entry.row.reason)
         for number, sentence in enumerate(entry.row.reasoning):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -117,14 +119,15 @@ def _finding(matrix: Matrix, entry: Entry, key: str) -> None:
             services().tracer.conclude(matrix, entry, Finding(finding) if finding else None, note)
             st.toast("Saved", icon=":material/check:", duration="short")
 
-    st.segmented_control(
+    left, right = st.columns(_COLUMNS, gap="medium", vertical_alignment="bottom")
+    left.segmented_control(
         "Your finding",
         list(map(str, Finding)),
         default=entry.finding and str(entry.finding),
         key=f"finding-{key}",
         on_change=save,
     )
-    st.text_area(
+    right.text_area(
         "Your note",
         entry.note,
         key=f"note-{key}",

@@ -89,9 +89,10 @@ JAVA = {
     "src/VisitForm.java": "class VisitForm {\n  void submit(Visit visit) {\n"
     "    if (visit.date == null) showError(INVALID_DATE);\n"
     "    new VisitStore().insertVisit(visit, selectedPatient);\n  }\n}\n",
-    "src/VisitStore.java": "class VisitStore {\n  void insertVisit(Visit visit, Patient patient) {\n"
+    "src/VisitStore.java": "class VisitStore {\n"
+    "  void insertVisit(Visit visit, Patient patient) {\n"
     '    database.execute("INSERT INTO visits (patient, doctor, date)", visit);\n  }\n}\n',
-    "src/Invoices.java": "class Invoices {\n  int total(Bill bill) {\n    return bill.sum;\n  }\n}\n",
+    "src/Invoices.java": "class Invoices {\n  int total(Bill b) {\n    return b.sum;\n  }\n}\n",
 }
 BOOKING = """Use case name: InsertVisit
 Description: A doctor books a visit for a patient of the clinic.
@@ -126,6 +127,7 @@ def test_nothing_unbuilt_in_the_samples_gets_evidence(with_samples, open_bench, 
     claimed = {id for id, row in rows.items() if row.verdict == "evidence"}
     assert claimed.isdisjoint(UNBUILT | HALF_BUILT)
     assert len(claimed) >= 13
+    assert rows["PS-01"].tests[0].endswith("::test_the_smallest_free_compartment_is_reserved")
     assert "push" in rows["PS-13"].missing_terms
     assert rows["PS-12"].missing_numbers == ("500",)
 

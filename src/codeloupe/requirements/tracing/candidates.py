@@ -18,7 +18,7 @@ from codeloupe.storage.keywords import Scores, idf
 
 # A requirement avoids the code's own names, so a word in a path is more often chance.
 _RULES = Rules(path=0.2, file=0.8)
-_PASSAGES_READ = 10
+_PASSAGES_READ = 16
 _FILES_READ = 12
 _MOST_NEIGHBOURS = 400
 _SHARE_IN_RANK = 2.0
@@ -158,7 +158,7 @@ class Implementation:
 
 
 def _merit(candidate: Candidate, terms: Sequence[Term]) -> float:
-    """What reading a passage adds to its rank. Lists of constants have many words and do nothing."""
+    """What reading a passage adds to its rank. A list of constants has words but does nothing."""
     functions = (symbol for symbol in candidate.file.symbols if symbol.kind in FUNCTION_KINDS)
     return (
         _SHARE_IN_RANK * share(terms, candidate.found)

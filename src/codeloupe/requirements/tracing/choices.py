@@ -19,7 +19,7 @@ def code_bases(store: Store) -> list[str]:
 
 
 def documents(store: Store, code: Sequence[str]) -> list[str]:
-    """A code base may hold its own specification. One named like a code base likely describes it."""
+    """A code base may hold its own specification. A document named like one describes it."""
     named = set(terms(" ".join(code)))
 
     def order(record: SourceRecord) -> tuple[bool, ...]:

@@ -14,8 +14,9 @@ from codeloupe.requirements.tracing.candidates import Candidate, Implementation
 from codeloupe.requirements.tracing.code import Code
 from codeloupe.requirements.tracing.demands import Demand, demand
 from codeloupe.requirements.tracing.model import Link, TraceRow, Verdict
+from codeloupe.requirements.tracing.reaching import tests_of
 from codeloupe.requirements.tracing.steps import boilerplate, steps
-from codeloupe.requirements.tracing.surroundings import links_in, tests_of
+from codeloupe.requirements.tracing.surroundings import links_in
 from codeloupe.requirements.tracing.weighing import weigh, weigh_steps
 from codeloupe.search.corpus import Member
 from codeloupe.search.searcher import check_length
@@ -27,7 +28,7 @@ from codeloupe.wording import valid_text
 _QUERY_TOKENS = 128
 _CANDIDATES = 5
 # How far behind the best rank a link may be, and the most files that may be linked.
-_LINKED = (0.65, 3)
+_LINKED = (0.7, 3)
 _LINKED_BY_KEYWORDS = (0.45, 3)
 _LINKED_TO_STEPS = (0.35, 8)
 
@@ -60,10 +61,7 @@ class Leads:
         ]
 
     def tests(self, links: Sequence[Link], text: str) -> tuple[str, ...]:
-        def is_test(source: str, path: str) -> bool:
-            return path in Code.of(self._members[source]).test_paths
-
-        return tests_of(links, text, self._graph_of, is_test)
+        return tests_of(links, text, self._graph_of, self._members)
 
     def _row(self, text: str, requirement: Requirement | None, shared: Set[str]) -> TraceRow:
         parts = steps(text, shared)

@@ -52,7 +52,7 @@ def _opening(weighing: Weighing, nearest: Link | None) -> str:
     if weighing.steps > 1:
         traced = weighing.steps - len(weighing.untraced_steps)
         return f"{traced} of its {weighing.steps} parts have their words in the nearest files."
-    if weighing.verdict is Verdict.NONE:
+    if weighing.verdict is Verdict.NONE or not weighing.found:
         return "Too few of its words meet in any one place."
     words = _listed(
         sorted(weighing.found, key=lambda term: (term.is_aside, -term.naming))[:_TERMS_LISTED]

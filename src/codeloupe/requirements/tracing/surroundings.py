@@ -1,32 +1,24 @@
-"""From a passage to its definitions, what they call and read, and the tests that reach them."""
+"""From a passage to its definitions, and what they call and read."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator
 
 from codeloupe.evidence import Symbol
-from codeloupe.graph.model import MODULE_NAME, bare_name, path_of, symbol_id
+from codeloupe.graph.model import path_of, symbol_id
 from codeloupe.graph.queries import CallGraph
 from codeloupe.requirements.tracing.candidates import Candidate, found_in, share
-from codeloupe.requirements.tracing.code import FUNCTION_KINDS, Code, CodeFile, ids_in
+from codeloupe.requirements.tracing.code import FUNCTION_KINDS, Code, CodeFile
 from codeloupe.requirements.tracing.demands import Demand
-from codeloupe.requirements.tracing.lexicon import FILLER
 from codeloupe.requirements.tracing.model import Link
 from codeloupe.storage.content import Field
 from codeloupe.toolbox.values import VALUE_KINDS
 
 GraphOf = Callable[[str], CallGraph]
-IsTest = Callable[[str, str], bool]
-"""Given a source and a path."""
 
 _CONSTANT = re.compile(r"\b[A-Z][A-Z\d_]{2,}\b")
 _LONGEST_LINK = 100
 _CALLEES_READ = 12
 _DEFINITIONS_OF_A_NAME = 3
-_TEST_DEPTH = 3
-_CALLERS_FOLLOWED = 30
-_TESTS_COMPARED = 60
-_MOST_TESTS = 10
 _AS_GOOD = 0.85
 
 
@@ -70,44 +62,6 @@ def used_code(candidate: Candidate, graph_of: GraphOf) -> Iterator[str]:
         for row in rows[code.rows[rows]][:_DEFINITIONS_OF_A_NAME]:
             number = int(member.generation.file_of_row[row])
             yield from _values(code.file(member.generation, number), {name})
-
-
-def tests_of(
-    links: Sequence[Link], text: str, graph_of: GraphOf, is_test: IsTest
-) -> tuple[str, ...]:
-    """The tests that reach the links, those named most like the requirement first."""
-    wanted = ids_in(" ".join(word for word in text.split() if word.lower() not in FILLER))
-    reached = islice(_tests_reaching(links, graph_of, is_test), _TESTS_COMPARED)
-    ranked = sorted(reached, key=lambda test: -len(wanted & ids_in(bare_name(test))))
-    return tuple(ranked[:_MOST_TESTS])
-
-
-def _tests_reaching(links: Sequence[Link], graph_of: GraphOf, is_test: IsTest) -> Iterator[str]:
-    """Nearest first. The walk is bounded, because nearly every test reaches a hub."""
-    frontier = list(dict.fromkeys((link.source, link.symbol) for link in links))
-    seen = set(frontier)
-    for _ in range(_TEST_DEPTH):
-        following = []
-        for source, symbol in frontier[:_CALLERS_FOLLOWED]:
-            for caller in graph_of(source).callers(symbol):
-                if (source, caller.id) in seen:
-                    continue
-                seen.add((source, caller.id))
-                in_tests = is_test(source, path_of(caller.id))
-                if in_tests and not _is_helper(graph_of(source), caller.id):
-                    yield caller.id
-                else:
-                    following.append((source, caller.id))
-        frontier = following
-
-
-def _is_helper(graph: CallGraph, symbol: str) -> bool:
-    """Where tests are marked by annotation, a test is a function that nothing calls."""
-    name = bare_name(symbol).lower()
-    if name.startswith("test") or name == MODULE_NAME:
-        return False
-    is_called = symbol in graph.graph and graph.graph.in_degree(symbol) > 0
-    return is_called or path_of(symbol).endswith((".py", ".go")) or name in ("setup", "teardown")
 
 
 def _innermost(candidate: Candidate) -> list[Symbol]:

@@ -21,7 +21,7 @@ _BASE = -6.5
 _SHARE = 4.1
 """For having, in the best passage, all that an implementation would be expected to mention."""
 _RARE_TERM = 1.6
-"""For each term that meets the others and is rare elsewhere, and as much again if it is in a name."""
+"""For each term that meets the others and is rare elsewhere, and again if it is in a name."""
 _MEANING = 4.8
 _USUAL_COSINE = 0.38
 _LEAST_COSINE = 0.2
@@ -133,7 +133,7 @@ def _missing(demand: Demand, code: Implementation) -> tuple[Term, ...]:
 
 
 def _unheard_of(demand: Demand, code: Implementation, verdict: Verdict) -> tuple[Term, ...]:
-    """Plainer words that not even a comment has. They help to explain a gap, but do not make one."""
+    """Plainer words that not even a comment has. They explain a gap, but do not make one."""
     if verdict is Verdict.EVIDENCE:
         return ()
     plain = (term for term in demand.terms if not (term.is_telling or term.is_aside))

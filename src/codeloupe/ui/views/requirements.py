@@ -12,7 +12,7 @@ from codeloupe.ui import (
     trace_matrix,
 )
 from codeloupe.ui.session import services
-from codeloupe.ui.trace_row import close_row, open_row_id, show_row
+from codeloupe.ui.trace_row import close_row, is_row_open, open_row_id, show_row
 from codeloupe.ui.welcome import welcome_unless_ready
 from codeloupe.ui.widgets import literal
 
@@ -36,7 +36,7 @@ def show_trace(document: str, source: str | None, view: str | None) -> None:
     finder = services().finder
     with st.spinner("Reading the document"):
         requirements = finder.requirements(document)
-    if unread := finder.unread(document):
+    if not is_row_open() and (unread := finder.unread(document)):
         title = "Some of it could not be read, and may hold further requirements"
         with st.expander(title, expanded=len(unread) <= 3, icon=":material/warning:"):
             st.markdown("\n".join(f"- {literal(f'{u.path}: {u.reason}')}" for u in unread))
