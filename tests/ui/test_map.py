@@ -29,7 +29,7 @@ def test_a_link_returns_to_its_layer_or_to_the_nearest_one_left(with_parcels, op
     assert "runs the parcel lockers of Tarnwick Lockers" in shown(app)
     assert "No model wrote any of it" in shown(app)
     app.query_params.update(at=[SERVICES, "gone.py"])
-    assert "DeliveryService" in shown(app.run())
+    assert 'title">Services<' in shown(app.run())
     assert "is no longer on this map" in app.toast[0].value
     press(app, "Overview")
     for field in ("What it is", "Why it matters", "Risk: CRITICAL", "Depends on", "Confidence"):
@@ -66,7 +66,7 @@ def test_from_a_component_to_its_lines_an_export_and_a_question(with_parcels, pa
 
     card("API").click()
     expect(page.locator(".st-key-map-panel")).to_contain_text("Work enters here through")
-    page.get_by_role("button", name="Open").click()
+    page.locator(".st-key-map-panel").get_by_role("button", name="Open").click()
     expect(page.get_by_text("It handles 6 routes.")).to_be_visible()
     settle(page)
     card("POST /parcels").dblclick()

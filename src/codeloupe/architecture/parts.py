@@ -140,9 +140,9 @@ def family_in(survey: Survey, part: Part) -> Family | None:
     if len(inside) < _FEWEST_IN_A_FAMILY:
         return None
     families = [
-        Family(survey.symbols[base], tuple(members))
+        Family(survey.symbols[base], tuple(inside[name] for name in found))
         for base in {base for name in inside for base in survey.bases.get(name, ())}
-        if (members := [inside[name] for name in _descendants(survey, base) if name in inside])
+        if len(found := survey.descendants(base) & inside.keys()) >= _FEWEST_IN_A_FAMILY
     ]
     public = sum(map(is_public, inside.values()))
     size = size_of(survey, part)
@@ -153,8 +153,8 @@ def family_in(survey: Survey, part: Part) -> Family | None:
             return False
         if count >= 8 and len(files) >= max(4, 0.5 * len(part.files)):
             return True
-        lines = sum(extent(survey, member) for member in family.members)
-        return count >= 0.35 * public and lines >= 0.4 * size
+        lines = (extent(survey, member) for member in family.members)
+        return count >= 0.35 * public and sum(lines) >= 0.4 * size
 
     def merit(family: Family) -> tuple[float, str]:
         """A base that is defined here says more than a general one from elsewhere."""
@@ -162,15 +162,6 @@ def family_in(survey: Survey, part: Part) -> Family | None:
 
     best = max(filter(is_most_of_it, families), key=merit, default=None)
     return best and Family(best.base, tuple(by_rank(survey, best.members)))
-
-
-def _descendants(survey: Survey, base: str) -> list[str]:
-    found = dict.fromkeys([base])
-    for name in (pending := [base]):
-        fresh = [child for child in survey.subtypes.get(name, ()) if child not in found]
-        found |= dict.fromkeys(fresh)
-        pending += fresh
-    return list(found)[1:]
 
 
 def is_overflow(node: Node) -> bool:

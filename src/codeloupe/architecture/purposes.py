@@ -1,5 +1,6 @@
 """What the system and each of its parts is for, in the authors' words where they have any."""
 
+import heapq
 import math
 import re
 from collections import Counter
@@ -44,6 +45,8 @@ from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind
 from codeloupe.grounding.sentences import code_span
 from codeloupe.storage.terms import stem
+
+_MOST_WEIGHED = 50
 
 
 def headline(survey: Survey, parts: Sequence[Part]) -> Said:
@@ -117,7 +120,9 @@ def lead_of(survey: Survey, part: Part) -> Symbol | None:
             - symbol.path.removeprefix(root).count("/") / 2
         )
 
-    return max(symbols, key=lambda symbol: (weight(symbol), symbol.id), default=None)
+    central = heapq.nlargest(_MOST_WEIGHED, symbols, key=lambda symbol: survey.rank[symbol.id])
+    named = [symbol for symbol in symbols if any(word in symbol.name.lower() for word in wanted)]
+    return max(central + named, key=lambda symbol: (weight(symbol), symbol.id), default=None)
 
 
 def _sentences(

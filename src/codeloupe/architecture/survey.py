@@ -65,6 +65,7 @@ class Survey:
         ]
         self.rank = self._ranks()
         self._lines: dict[str, list[str]] = {}
+        self._descendants: dict[str, set[str]] = {}
 
     @cached_property
     def paths(self) -> frozenset[str]:
@@ -138,6 +139,16 @@ class Survey:
             pending += fresh
         imported = {link.target for link in self.links.imports if link.path in self.tests}
         return frozenset(seen | set(map(path_of, seen)) | imported)
+
+    def descendants(self, base: str) -> set[str]:
+        if base not in self._descendants:
+            found = {base}
+            for name in (pending := [base]):
+                fresh = [child for child in self.subtypes.get(name, ()) if child not in found]
+                found.update(fresh)
+                pending += fresh
+            self._descendants[base] = found - {base}
+        return self._descendants[base]
 
     def text(self, path: str) -> str:
         known = self.triage.texts.get(path)
