@@ -3,7 +3,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import httpx2
 import pytest
 import uvicorn
 from starlette.applications import Starlette
@@ -13,26 +12,8 @@ from codeloupe.api.endpoints import mounted
 from codeloupe.api.guards import Guard
 from codeloupe.workbench import services_of
 from tests.support.files import write
-from tests.support.processes import COMMAND, PATIENCE_SECONDS, serving, until
+from tests.support.processes import Api, serving, until
 from tests.support.shop import CODE, SPEC
-
-KEY = "correct horse"
-
-
-class Api(httpx2.Client):
-    def __init__(self, url, key=KEY):
-        headers = {"X-API-Key": key} if key else {}
-        super().__init__(
-            base_url=f"{url}/api", headers=headers, timeout=PATIENCE_SECONDS, trust_env=False
-        )
-        self.url = url
-
-    def finished(self, route, started):
-        status = f"{route}/status/{started.raise_for_status().json()['job_id']}"
-        return until(lambda: (now := self.get(status).json())["status"] != "processing" and now)
-
-    def ingest(self, url, **more):
-        return self.finished("/ingest", self.post("/ingest", json={"url": str(url), **more}))
 
 
 class App(NamedTuple):
@@ -46,20 +27,10 @@ class App(NamedTuple):
 def app(tmp_path_factory):
     """The real server with the shop in it, set up as if behind a proxy. Tests only add to it."""
     folder = tmp_path_factory.mktemp("app")
-    home, allowed, log = folder / "home", folder / "allowed", folder / "app.log"
-    settings = {
-        "CODELOUPE_HOME": home,
-        "CODELOUPE_PROVIDER": "none",
-        "CODELOUPE_EMBEDDINGS": "false",
-        "CODELOUPE_API_KEY": KEY,
-        "CODELOUPE_API_HOSTS": "code.example",
-        "CODELOUPE_API_FOLDERS": allowed,
-        "CODELOUPE_API_RATE": 1_000_000,
-    }
-    with serving([COMMAND], log, **settings) as url, Api(url) as api:
-        api.ingest(write(allowed / "shop", CODE))
-        api.ingest(write(allowed / "spec", SPEC))
-        yield App(url, home, allowed, log)
+    with serving(folder, api_hosts="code.example") as api:
+        api.ingest(write(folder / "allowed/shop", CODE))
+        api.ingest(write(folder / "allowed/spec", SPEC))
+        yield App(api.url, folder / "home", folder / "allowed", folder / "app.log")
 
 
 @pytest.fixture

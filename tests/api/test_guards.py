@@ -13,7 +13,7 @@ from codeloupe.api.access import Access
 from codeloupe.api.guards import Guard
 from codeloupe.api.rates import RateLimit
 from codeloupe.settings import Settings
-from tests.api.conftest import KEY, Api
+from tests.support.processes import KEY, Api
 
 
 @pytest.mark.parametrize("key", [None, "wrong", KEY[:-1], "clé".encode()])

@@ -7,19 +7,33 @@ import threading
 import pytest
 
 from codeloupe.errors import StorageError
+from tests.planning.support import draft, steps
 from tests.support.processes import events, until
 from tests.support.shop import FALSE, QUESTION
 
 ASKED = {
-    "/chat": {"message": QUESTION, "conversation": "c"},
+    "/chat": {"message": QUESTION},
     "/plans": {"request": "Cap late_fee at 500"},
 }
+REPLIES = {"/chat": "`DAILY_FEE` is 99 [1].", "/plans": draft()}
+
+
+def test_a_plan_in_review_goes_on_once_it_is_approved(model, own_api):
+    api = own_api()
+    model.queue(draft(questions=["Per loan?"]))
+    paused = api.post("/plans", json=ASKED["/plans"]).json()
+    assert (paused["status"], paused["questions"]) == ("in_review", ["Per loan?"])
+    model.queue("DONE", steps({"files": ["billing/fees.py"]}))
+    approval = {"answers": {"Per loan?": "Per member."}}
+    ready = api.post(f"/plans/{paused['id']}/approve", json=approval).json()
+    assert (ready["status"], ready["steps"][0]["title"]) == ("ready", "Edit")
+    assert "Per member." in ready["planning_doc"]
 
 
 @pytest.mark.parametrize("route", ASKED)
 def test_hanging_up_stops_the_run(model, own_api, route):
     api, reply_now = own_api(answer_cache=False), threading.Event()
-    model.default = "`DAILY_FEE` is 99 [1]."
+    model.default = REPLIES[route]
     api.post(route, json=ASKED[route])
     assert len(model.requests) > 1  # what it takes when the client waits
     api.close()

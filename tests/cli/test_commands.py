@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tests.planning.support import draft, steps
 from tests.support.chat_server import Failure
 from tests.support.files import pdf, write
 from tests.support.shop import CODE, FALSE, MET, QUESTION, TRUE, UNMET, ingest_shop
@@ -127,6 +128,13 @@ def test_plan_prints_a_brief(run, shop):
     assert run("plan", "Cap late_fee at 500").out.startswith("# Cap late_fee at 500")
     made = run("plan", "-", "--json", stdin=b"Cap late_fee at 500").json
     assert "billing/fees.py" in made["steps"][0]["files"]
+
+
+def test_a_plan_in_review_says_how_to_go_on(model, run, shop):
+    model.queue(draft(questions=["Per loan?"]), "DONE", steps({"files": ["billing/fees.py"]}))
+    paused = run("plan", "Cap late_fee at 500")
+    assert "Per loan?" in paused.out
+    assert run(*paused.err.split("codeloupe ")[1].split(), "--json").json["status"] == "ready"
 
 
 def test_eval_gates_on_its_metrics(run, shop, tmp_path):

@@ -1,57 +1,89 @@
-"""Codeloupe's own programs, as real processes."""
+"""Codeloupe's own programs as real processes. `benchmarks/doors.py` uses these too."""
 
 import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import httpx2
 
-COMMAND = shutil.which("codeloupe", path=Path(sys.executable).parent)
-PATIENCE_SECONDS = 120
+COMMAND = Path(sys.executable).with_name("codeloupe")
+PATIENCE_SECONDS = 180
+KEY = "correct horse"
 
 
-def until(condition):
+class Api(httpx2.Client):
+    def __init__(self, url: str, key: str | None = KEY) -> None:
+        headers = {"X-API-Key": key} if key else {}
+        super().__init__(
+            base_url=f"{url}/api",
+            headers=headers,
+            timeout=PATIENCE_SECONDS,
+            trust_env=False,
+            verify=False,  # plain HTTP, so loading certificates would only cost time
+        )
+        self.url = url
+
+    def finished(self, route: str, started: httpx2.Response) -> Any:
+        status = f"{route}/status/{started.raise_for_status().json()['job_id']}"
+        return until(lambda: (now := self.get(status).json())["status"] != "processing" and now)
+
+    def ingest(self, url: object, **more: str) -> Any:
+        return self.finished("/ingest", self.post("/ingest", json={"url": str(url), **more}))
+
+
+def until(condition: Callable[[], Any]) -> Any:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, "It never happened"
-        time.sleep(0.05)
+        time.sleep(0.1)
     return result
 
 
 @contextmanager
-def serving(command, log, cwd=None, **environment):
-    """Start the app on a free loopback port, and yield its address."""
+def serving(folder: Path, **settings: str) -> Iterator[Api]:
+    """Start the app on a free loopback port, with `home`, `allowed` and `app.log` in a folder."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    url = f"http://127.0.0.1:{port}"
-    command = [*command, f"--server.port={port}", "--server.headless=true"]
-    environment = os.environ | {name: str(value) for name, value in environment.items()}
+    settings = {
+        "home": str(folder / "home"),
+        "provider": "none",
+        "embeddings": "false",
+        "api_key": KEY,
+        "api_folders": str(folder / "allowed"),
+        "api_rate": "1000000",
+    } | settings
+    environment = os.environ | {f"CODELOUPE_{k.upper()}": v for k, v in settings.items()}
+    command, log = [str(COMMAND), f"--port={port}", "--server.headless=true"], folder / "app.log"
 
-    def is_up():
+    def is_up() -> bool:
         assert app.poll() is None, log.read_text()
-        with suppress(httpx2.TransportError):
-            return httpx2.get(f"{url}/api/health", trust_env=False).is_success
+        try:
+            return api.get("/health").is_success
+        except httpx2.TransportError:
+            return False
 
     with (
         log.open("w") as output,
-        subprocess.Popen(command, cwd=cwd, env=environment, stdout=output, stderr=output) as app,
+        subprocess.Popen(command, env=environment, stdout=output, stderr=output) as app,
     ):
         try:
-            until(is_up)
-            yield url
+            with Api(f"http://127.0.0.1:{port}") as api:
+                until(is_up)
+                yield api
         finally:
             app.terminate()
     assert "Traceback" not in log.read_text(), log.read_text()
 
 
-def events(lines):
+def events(lines: Iterable[str]) -> Iterator[tuple[str, Any]]:
     """The name and data of each server-sent event."""
     for line in lines:
         if line.startswith("event: "):

@@ -1,0 +1,28 @@
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.processes import KEY, PATIENCE_SECONDS
+from tests.ui.conftest import QUIET, chromium, open_page  # noqa: F401
+
+
+def test_the_pages_ask_for_the_key_and_then_show_what_the_api_ingested(app, chromium):  # noqa: F811
+    """The browser is told that the listed name is loopback, and that no other name exists."""
+    names = "--host-resolver-rules=MAP code.example 127.0.0.1, MAP * ~NOTFOUND"
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        options = [*QUIET, names, "--no-proxy-server"]
+        page = playwright.chromium.launch(executable_path=chromium, args=options).new_page()
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.goto(f"{app.url.replace('127.0.0.1', 'code.example')}/sources")
+        field = page.get_by_label("Key", exact=True)
+        field.fill("wrong")
+        field.press("Enter")
+        expect(page.get_by_text("That is not the key.")).to_be_visible()
+        expect(page.get_by_text("shop")).to_have_count(0)
+        field.fill(KEY)
+        field.press("Enter")
+        expect(page.get_by_text("shop").first).to_be_visible()
+
+
+def test_on_loopback_the_pages_need_no_key(open_page, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("CODELOUPE_API_KEY", KEY)
+    assert open_page("settings").title[0].value == "Settings"
