@@ -89,7 +89,8 @@ BID = (
     "The Council will not consider quotes that include licence fees. "
     "Offerors may attach design samples. "
     "Staff sign the agreement before they receive customer data. "
-    "The price proposal must be encrypted. The technical proposal is limited to 4 pages.",
+    "The price proposal must be sealed with a password. "
+    "The technical proposal is limited to 4 pages.",
     "Quotes must be received by 5:00 p.m. EDT on August 24, 2031. "
     "Questions must be received by August 17, 2031. "
     "The build has 0 linting errors. "

@@ -29,7 +29,7 @@ def test_paraphrases_are_kept(check, text, page):
         ("The budget is EUR 2.5 million", 1, "2.5 million"),
         ("The budget is EUR 2,400,000", 2, "2,400,000"),
         ("The Supplier will maintain the production servers", 2, "of Council, not Supplier"),
-        ("The technical proposal must be encrypted", 2, "of price proposal"),
+        ("The technical proposal must be sealed with a password", 2, "of price proposal"),
         ("Staff changes are reported within 90 days", 2, "15 calendar days"),
         ("Staff changes are reported within 15 business days", 2, "15 calendar days"),
         ("Audit records are kept for at most 90 days", 2, "the opposite"),

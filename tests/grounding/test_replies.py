@@ -61,13 +61,13 @@ def test_true_statements_are_kept(reply, text):
         ("The late fee raises PermissionError [1].", "`PermissionError`"),
         ("The late fee is in payments.py [1].", "`payments.py`"),
         ("Proposals are due in seven weeks [2].", "not `seven weeks`"),
-        ("```\nreturn min(2\n```", "not in the evidence"),
+        ("``` fees.py:13\nreturn min(2\n```", "not in the evidence"),
         ("`late_fee` calls `round_up` [1].", "`round_up`"),
         ('The late fee raises "too late" [1].', "`too late`"),
         ("The late fee is described at https://example.test/x [1].", "example.test"),
         ("Customers adore punctual couriers [1].", "something else"),
         ("Customers adore punctual couriers.", "cites nothing"),
-        ("```python\ncap = 2_000\n```", "not in the evidence"),
+        ("```python\n# fees.py:12\ncap = 2_000\n```", "not in the evidence"),
     ],
 )
 def test_false_statements_are_caught_with_a_reason(reply, text, reason):

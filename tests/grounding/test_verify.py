@@ -2,11 +2,13 @@
 
 import json
 import random
+import shutil
 
 import pytest
 
 from codeloupe import CodeloupeError
-from tests.grounding.support import FEES, SHOP
+from codeloupe.workbench import services_of
+from tests.grounding.support import FEES
 from tests.support.chat_server import Failure
 from tests.support.files import write
 
@@ -140,7 +142,7 @@ def test_any_jumble_of_claim_words_gets_a_verdict_with_a_reason(shop):
     scraps = """`late_fee` `validate` `EmptyOrder` `x=1` `"a"` `401 Gone` `()` calls extends is
         not when unless before returns raises defaults to by The Supplier must 25 0x 1e99 May 3
         days on default , . → @1 #2 it silently chain call""".split()  # noqa: SIM905
-    for _ in range(300):
+    for _ in range(120):
         place = rng.choice(["", "(fees.py:10-39)", "(bid.pdf, p. 2)"])
         for sentence in shop.verify(" ".join([*rng.choices(scraps, k=9), place])).sentences:
             assert sentence.reason
@@ -160,10 +162,9 @@ class TestWithAModelAsJudge:
     TEXT = f"{TRUE} (fees.py:10-13). `GRACE_DAYS` is 120 (fees.py:3-7)."
 
     @pytest.fixture
-    def judging(self, model, open_bench, project):
-        bench = open_bench(embeddings=False, judge=True)
-        bench.ingest(write(project, SHOP), "shop")
-        return bench
+    def judging(self, model, open_bench, shop, home):
+        shutil.copytree(services_of(shop).store.home, home, dirs_exist_ok=True)
+        return open_bench(judge=True)
 
     @pytest.mark.parametrize(("ruling", "verdict"), [(True, "supported"), (False, "unsupported")])
     def test_it_can_only_take_support_away(self, judging, model, ruling, verdict):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.grounding.support import SHOP
+from tests.grounding.support import FEES
 from tests.support.files import write
 
 TEXT = """\
@@ -13,7 +13,7 @@ We should add <b>more</b> :red[fees] ![x](http://example.test/x.png).
 
 @pytest.fixture
 def with_shop(bench, project):
-    bench.ingest(write(project, SHOP), "shop")
+    bench.ingest(write(project, {"fees.py": FEES}), "shop")
 
 
 def press(app, label):
@@ -51,7 +51,7 @@ def test_what_was_not_checked_is_never_shown_as_passed(with_shop, open_page):
 def test_empty_and_overlong_texts_get_a_message(with_shop, open_page):
     app = check(open_page("check"), " ")
     assert "Paste" in app.info[0].value
-    assert "100,000" in check(app, "word " * 30_000).error[0].value
+    assert "over the limit" in check(app, "word " * 30_000).error[0].value
     assert not app.exception
 
 

@@ -38,7 +38,7 @@ _LESS = r"(?:less|fewer|shorter|earlier|lower|smaller) than|under|below|before"
 _LIMIT = re.compile(
     rf"\b(?:(?P<denied>no|not|never|cannot) (?:\w+ ){{0,3}}?)?"
     rf"(?:(?P<floor>{_MORE}|at least|minimum(?: of| is)?)"
-    rf"|{_LESS}|at most|up to|within|maximum(?: of| is)?) (?:[a-z]{{3}} |\W)?$"
+    rf"|{_LESS}|at most|up to|within|maximum(?: of| is)?) (?:[a-z]{{3}} |[a-z -]{{3,20}} \(|\W)?$"
 )
 _LEAST_ALIGNED = 0.6
 _NEARLY_AS_CLOSE = 0.8
