@@ -95,6 +95,11 @@ def test_a_hub_is_folded_and_shows_tests_last() -> None:
     assert len(graph.neighbourhood("hub", max_neighbours=99, max_nodes=10).nodes) <= 10
 
 
+def test_any_depth_ends_where_the_graph_does() -> None:
+    graph = graph_with(("a", "b", How.SCOPE))
+    assert graph.neighbourhood("a", 10**30) == graph.neighbourhood("a", 1)
+
+
 def test_the_inheritance_tree_goes_both_ways(graph: CallGraph) -> None:
     tree = graph.inheritance_tree("store.py::Disk")
     assert tree.bases == (Relative("store.py::Store", 1, "store.py::Disk"),)

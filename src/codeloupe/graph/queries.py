@@ -145,7 +145,8 @@ class CallGraph:
                 for other in islice(fresh, max(0, min(max_neighbours, room))):
                     depths[other] = step
                     following.append((other, side))
-            frontier = following
+            if not (frontier := following):
+                break
 
         def hidden(current: str, side: Direction) -> int:
             return sum(other not in depths for other in opened.get((current, side), ()))
