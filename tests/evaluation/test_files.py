@@ -41,7 +41,7 @@ JSON_LINES = """\
 """
 ARRAY = """[
   {"query": "Where is the café’s menu?", "ground_truth": "12",
-   "relevant": [{"path": "a.py", "start_line": 1, "end_line": 2}, {"path": "b.pdf", "page": 3}]},
+   "relevant": [{"path": "a.py", "start_line": 1.0, "end_line": 2}, {"path": "b.pdf", "page": 3}]},
   {"query": "Is there a bar?", "relevant": []}, {"query": "Who knows?"}
 ]"""
 
@@ -60,6 +60,8 @@ def read(name, data, **settings):
         ("a.jsonl", JSON_LINES),
         ("a.jsonl.txt", JSON_LINES),
         ("a.json", ARRAY),
+        ("a.csv", f"```csv\n{CSV}```\n"),
+        ("a.jsonl", JSON_LINES.replace("café’s ", "cafe\\u0301’s\\u00a0")),
     ],
     ids=lambda value: value[:12],
 )
@@ -82,6 +84,7 @@ def test_a_set_reads_the_same_however_it_was_saved(name, text, encoding):
         ("a.jsonl", b'{"question": ["Why?"]}', "line 1 has a list"),
         ("a.jsonl", b'{"question": "Why?", "query": "How?"}', "twice"),
         ("a.jsonl", b'{"question": "Why?", "expected": [{"page": 1}]}', "no “path”"),
+        ("a.jsonl", b'{"question": "Why?", "expected": [{"page": NaN}]}', "a whole number"),
         ("a.jsonl", b"[" * 100_000, "not valid JSON"),
         ("a.xlsx", b"PK\3\4" + bytes(range(256)), "Save it as CSV"),
     ],

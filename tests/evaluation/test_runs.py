@@ -54,6 +54,11 @@ def test_a_case_that_cannot_be_measured_is_failed_and_in_no_mean(run):
     assert run({"question": "Why?", "expected": "gone.py"}).metrics.ndcg_at_10 is None
 
 
+def test_a_misnamed_column_of_places_does_not_pass_in_silence(run):
+    done = run({"question": TAX["question"], "where": "tax.py"})
+    assert (done.metrics.ndcg_at_10, "search was not scored" in done.notices[0]) == (None, True)
+
+
 def test_ignored_files_neither_gain_nor_lose(run):
     asked = {"question": "counter opens on weekday mornings, shelf", "expected": "stock.py"}
     assert run(asked).metrics.ndcg_at_10 < run({**asked, "ignore": "*.md"}).metrics.ndcg_at_10 == 1

@@ -79,6 +79,7 @@ def _in_file(generation: Generation, file: IndexedFile) -> Iterator[Seed]:
 def _about_code(symbol: Symbol) -> Question | None:
     """The question has the docstring's words or the name's, but never the name itself."""
     summary = without_roles(_telling_sentence(symbol.doc.split("\n\n")[0]))
+    summary = summary.removeprefix(f"{symbol.name} ")  # as Go's comments begin
     if summary and symbol.name not in re.findall(r"\w+", summary):
         text = f"Which code is for this: {summary.rstrip('.')}?"
         return Question(text=text, expected=(symbol.id,), origin=GENERATED)

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -26,6 +27,7 @@ _OTHER_NAMES = {
     "reference": ("referenceanswer", "expectedanswer", "groundtruth", "answer"),
 }
 _COLUMN_OF = {name: c for c in COLUMNS for name in (c, *_OTHER_NAMES.get(c, ()))}
+_FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 Cells = Mapping[str, object]
@@ -50,6 +52,8 @@ def read_bytes(name: str, data: bytes, settings: Settings) -> GoldenSet:
         text = decode(data) if data.strip() else ""
     except UnreadableError:
         raise UnreadableError(f"{name} is not text. Save it as CSV or JSON Lines.") from None
+    if fenced := _FENCED.fullmatch(text):  # as a chat assistant gives it
+        text = fenced[1]
     is_json = "json" in PurePath(name).suffix.lower() or text.lstrip().startswith("{")
     try:
         questions = questions_of(_objects(text) if is_json else _rows(text))
@@ -194,7 +198,15 @@ def _joined(earlier: Question, later: Question) -> Question:
 def _text(value: object) -> str:
     if isinstance(value, list | dict):
         raise ValueError("has a list or an object where text belongs. Correct it")
-    return "" if value is None else valid_text(str(value)).strip()
+    text = "" if value is None else valid_text(str(value))
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip()
+
+
+def _number(value: object) -> str:
+    text = _text(value).removesuffix(".0")
+    if text and not text.isdecimal():
+        raise ValueError(f"has “{text}” for a line or a page. Write a whole number")
+    return text
 
 
 def _items(value: object) -> tuple[str, ...]:
@@ -207,10 +219,8 @@ def _written(place: object) -> str:
     """A place may also be an object, as the library and the API give it."""
     if not isinstance(place, dict):
         return _text(place)
-    path, page, first, last = (
-        _text(place.get(name)) for name in ("path", "page", "start_line", "end_line")
-    )
-    if not path:
+    page, first, last = (_number(place.get(name)) for name in ("page", "start_line", "end_line"))
+    if not (path := _text(place.get("path"))):
         raise ValueError("has a place with no “path”. Correct it")
     source = f"{name}: " if (name := _text(place.get("source"))) else ""
     position = f", p. {page}" if page else f":{first}-{last or first}" if first else ""

@@ -98,6 +98,8 @@ class Runner:
 
     def _notices(self, cases: Sequence[Case], setup: tuple[str, ...]) -> Iterator[str]:
         yield from self._measurer.notices
+        if not any(case.question.expected for case in cases):
+            yield "No question has places under “expected”, so search was not scored."
         if self._setup() != setup:
             yield "An index or a setting changed during the run. Run it again for steady figures."
         if unjudged := [case for case in cases if case.unjudged]:
