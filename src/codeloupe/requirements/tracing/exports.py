@@ -61,12 +61,12 @@ COLUMNS = (
     Column("Level", 9, lambda entry: entry.requirement.level),
     Column("Category", 13, lambda entry: entry.requirement.category),
     Column("Where", 24, lambda entry: entry.requirement.label),
-    Column("Section", 26, lambda entry: entry.requirement.heading),
-    Column("Code", 52, _code),
-    Column("Tests", 44, _tests),
+    Column("Code", 60, _code),
     Column("Not in the code", 20, lambda entry: ", ".join(entry.missing)),
     Column("Reason", 50, _reason),
     Column("Note", 36, lambda entry: entry.note),
+    Column("Tests", 72, _tests),
+    Column("Section", 36, lambda entry: entry.requirement.heading),
     Column("Flags", 26, _flags),
 )
 

@@ -16,7 +16,8 @@ from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_CELL = 32_767
-_LINE_POINTS, _TALLEST_ROW = 15, 409
+_LINE_POINTS = 15
+_FONT = "Calibri"
 _HEADER = "3B2F6B"
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _RULED = Border(bottom=Side("thin", color="DDD8EC"))
@@ -44,57 +45,55 @@ def _summary(sheet: Worksheet, matrix: Matrix, entries: Sequence[Entry]) -> None
         sheet.column_dimensions[get_column_letter(number)].width = width
 
     def across(row: int, text: str) -> None:
-        _write(sheet, row, [text], [sum(widths)], ruled=False)
+        _write(sheet, row, [text], ruled=False)
+        # Spreadsheets fit a row's height to its text, except where cells are merged.
+        sheet.row_dimensions[row].height = math.ceil(len(text) / sum(widths)) * _LINE_POINTS + 6
         sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=last)
 
     across(1, f"{matrix.document} traced against {matrix.source}")
-    sheet["A1"].font, sheet.row_dimensions[1].height = Font(bold=True, size=15), 26
+    sheet["A1"].font, sheet.row_dimensions[1].height = Font(_FONT, 15, bold=True), 26
     across(2, f"Exported from Codeloupe on {date.today().isoformat()}")
-    _write(sheet, 4, ["Category", *Status, "Total"], widths)
+    _write(sheet, 4, ["Category", *Status, "Total"])
     for number, colour in enumerate([_HEADER, *COLOURS.values(), _HEADER], 1):
         _paint(sheet, 4, number, colour)
         sheet.cell(4, number).alignment = Alignment(horizontal="right" if number > 1 else "left")
     rows = {**kept.counts_by_category, "All": kept.counts}
     for row, (category, counts) in enumerate(rows.items(), 5):
         numbers = [counts.get(status, 0) for status in Status]
-        _write(sheet, row, [category, *numbers, sum(numbers)], widths)
+        _write(sheet, row, [category, *numbers, sum(numbers)])
     for cell in sheet[4 + len(rows)]:
-        cell.font = Font(bold=True)
+        cell.font = Font(_FONT, 11, bold=True)
     for row, note in enumerate(notes(matrix, entries), 6 + len(rows)):
         across(row, note)
 
 
 def _requirements(sheet: Worksheet, entries: Sequence[Entry]) -> None:
     titles, widths = [c.title for c in COLUMNS], [c.width for c in COLUMNS]
-    _write(sheet, 1, titles, widths)
+    _write(sheet, 1, titles)
     for number, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(number)].width = width
         _paint(sheet, 1, number, _HEADER)
     for row, entry in enumerate(entries, 2):
-        _write(sheet, row, [column.value(entry) for column in COLUMNS], widths)
+        _write(sheet, row, [column.value(entry) for column in COLUMNS])
         _paint(sheet, row, titles.index("Status") + 1, COLOURS[entry.status])
     sheet.freeze_panes, sheet.auto_filter.ref = "C2", sheet.dimensions
     sheet.print_title_rows = "1:1"
 
 
-def _write(
-    sheet: Worksheet, row: int, values: Sequence[str | int], widths: list[int], ruled: bool = True
-) -> None:
+def _write(sheet: Worksheet, row: int, values: Sequence[str | int], ruled: bool = True) -> None:
     """Text stays text: openpyxl would take "=A1" for a formula, and "#N/A" for an error."""
-    lines = 1
-    for number, (value, width) in enumerate(zip(values, widths, strict=True), 1):
+    for number, value in enumerate(values, 1):
         cell = sheet.cell(row, number)
         if isinstance(value, str):
             text = _NOT_XML.sub(" ", value)
             cell.value = text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
             cell.data_type, cell.quotePrefix = "s", looks_like_a_formula(text)
-            lines = max(lines, sum(math.ceil(len(p) * 1.1 / width) for p in text.split("\n")))
         else:
             cell.value = value
         cell.alignment, cell.border = _WRAPPED, _RULED if ruled else Border()
-    sheet.row_dimensions[row].height = min(_TALLEST_ROW, lines * _LINE_POINTS + 4)
 
 
 def _paint(sheet: Worksheet, row: int, column: int, colour: str) -> None:
     cell = sheet.cell(row, column)
-    cell.fill, cell.font = PatternFill("solid", fgColor=colour), Font(bold=True, color="FFFFFF")
+    cell.fill = PatternFill("solid", fgColor=colour)
+    cell.font = Font(_FONT, 11, bold=True, color="FFFFFF")
