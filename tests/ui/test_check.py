@@ -63,6 +63,7 @@ def test_the_example_shows_each_verdict(with_samples, open_page):
         "unsupported",
         "not checked",
     ]
+    assert "<code>publish</code> calls <code>sign_payload</code>" in shown(app)
 
 
 def test_in_a_browser_a_mark_gives_its_reason_and_a_citation_its_lines(with_shop, page):

@@ -11,7 +11,8 @@ from codeloupe.search.query import content_terms
 from codeloupe.storage.terms import terms
 
 _LEAST_SHARED = 0.3
-_LEAST_SHARED_IF_LONG = 0.44
+_LEAST_IN_PROSE = 0.44
+_LEAST_IN_LONG_CODE = 0.35
 _LONG_PASSAGE = 15  # lines
 _BEYOND_DOUBT = 0.65
 _CLEARLY_BETTER = 0.3
@@ -70,12 +71,12 @@ def _is_too_little(wanted: Set[str], grounds: Grounds) -> bool:
         lines = sum(part.excerpt.text.count("\n") + 1 for part in grounds.parts)
         if lines < _LONG_PASSAGE:
             return False
-        shared = _share(wanted, grounds.terms)
+        shared, least = _share(wanted, grounds.terms), _LEAST_IN_LONG_CODE
     else:
         closest = (max(p.stretches, key=lambda s: _share(wanted, s)) for p in grounds.parts)
-        shared = _share(wanted, set().union(*closest))
+        shared, least = _share(wanted, set().union(*closest)), _LEAST_IN_PROSE
     lacking = sum(not presence(term, grounds.terms) for term in wanted)
-    return lacking > 1 and shared < (_LEAST_SHARED_IF_LONG if lacking > 2 else _LEAST_SHARED)
+    return lacking > 1 and shared < (least if lacking > 2 else _LEAST_SHARED)
 
 
 def _own_words(claim: Claim) -> frozenset[str]:
