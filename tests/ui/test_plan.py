@@ -1,7 +1,7 @@
 import pytest
 
 from codeloupe.ui.handoff import PlanRequest
-from tests.planning.support import REQUEST, SHOP, planner
+from tests.planning.support import FILE, REQUEST, SHOP, draft, planner, steps, tax
 from tests.planning.test_changes import wait_until
 from tests.support.files import write
 
@@ -32,3 +32,29 @@ def test_a_handed_request_is_planned_and_edited_with_no_model(with_shop, bench, 
     assert any("1. Raise the tax" in html.proto.body for html in app.get("html"))
     press(app, "Delete this plan and its working copy")
     assert (app.title[0].value, planner(bench).all()) == ("Plan a change", [])
+
+
+def test_a_draft_is_reviewed_written_and_applied(model, with_shop, bench, open_page, project):
+    def settled():
+        wait_until(lambda: not planner(bench).is_running(plan.id))
+        assert not app.run().exception
+        return app
+
+    model.queue(draft(questions=["Also for food?"]), "DONE", steps({"files": [FILE]}), tax(21))
+    plan = bench.plan(REQUEST)
+    app = open_page("plan").button(f"row-plan-{plan.id}").click().run()
+    app.text_input(f"answer-{plan.id}-0").set_value("Yes.")
+    press(app, "Approve")
+    assert [box.value for box in settled().checkbox] == [False]
+    assert "**Yes.**" in model.requests[-1].prompt
+
+    press(app, "Write the code")
+    assert "untested" in settled().warning[0].value
+    assert any("+TAX_PERCENT = 21" in html.proto.body for html in app.get("html"))
+    app.text_area[0].set_value("no-such-program")
+    press(app, "Run the checks")
+    assert "has not tested this change" in settled().warning[0].value
+
+    assert "= 20" in (project / FILE).read_text()
+    assert "Applied" in press(app, "Apply to my files").success[0].value
+    assert "= 21" in (project / FILE).read_text()

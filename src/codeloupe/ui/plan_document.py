@@ -56,14 +56,15 @@ def show_review(plan: Plan) -> None:
         document = editing.text_area(
             "The document, in Markdown", plan.planning_doc, height=360, key=f"document-{plan.id}"
         )
-        answers = {
-            question: st.text_input(
-                literal(question),
+        answers = {}
+        for number, question in enumerate(plan.questions):
+            statement(question, "plan-step")
+            answers[question] = st.text_input(
+                f"Your answer to question {number + 1}",
                 key=f"answer-{plan.id}-{number}",
-                placeholder="Leave it empty for the simplest option",
+                placeholder="Your answer. Leave it empty for the simplest option",
+                label_visibility="collapsed",
             )
-            for number, question in enumerate(plan.questions)
-        }
         with st.container(horizontal=True):
             approved = st.button("Approve", type="primary", icon=":material/check:")
             rejected = st.button("Reject")

@@ -11,7 +11,7 @@ from codeloupe.planning.records import Record
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import showing_errors
 
-_REFRESH_SECONDS = 0.7
+_REFRESH_SECONDS = 1
 _LIVE_LINES = 6
 
 

@@ -40,7 +40,7 @@ class Workspace:
         self._source = source = store.catalog.get(plan.source)
         self._folder = plan_folder(store, plan) / "copy"
         is_folder = source.kind is SourceKind.FOLDER
-        # The source may itself be a package, whose name its code imports.
+        # The source may itself be a package, whose name its code imports. Dotted names are ours.
         name = (Path(source.origin).name.lstrip(".") if is_folder else "") or "source"
         self.repository = Repository(self._folder / name)
 
