@@ -79,6 +79,13 @@ def test_a_function_shows_its_lines_and_what_it_calls(mapped):
     assert band(layer, "Steps") == ["check_balance", "Engine.process"]
 
 
+def test_a_call_inside_another_comes_first(mapped):
+    api = "parcel_service/api"
+    layer = mapped.drill("parcels", [api, f"{api}/routes.py::deposit_parcel"])
+    names = ["CourierService.authenticate", "DeliveryService.deposit", "describe"]
+    assert band(layer, "Steps") == names
+
+
 def test_what_does_not_fit_is_one_click_further(bench, project):
     bench.ingest(write(project, {"many.py": steps("step", 40)}))
     layers = list(walk(bench, "project"))

@@ -123,6 +123,8 @@ def test_a_workflow_starts_at_an_entry_point_and_names_the_branches_it_passes(ma
         "main", "Engine.run", "Engine.dispatch", "Engine.process", "save_entry",
     ]  # fmt: skip
     assert workflow.description == run.description == "Post one entry, and give back its `Receipt`."
+    flow = [arrow.label for arrow in mapped.overview("flat").business_flow]
+    assert {"calls Engine.run", "calls save_entry"} <= set(flow)
     assert run.calls == ("Engine.dispatch",)
     assert dispatch.calls == ("check_balance", "Engine.process")
 

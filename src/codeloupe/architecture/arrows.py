@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from codeloupe.architecture.model import Arrow, Node, Pattern, Role
+from codeloupe.architecture.model import Arrow, Node, Pattern, Role, Workflow
 from codeloupe.architecture.parts import FRONT_STEMS, STEPS, is_overflow
 from codeloupe.architecture.survey import Survey, Tie, Use, is_public, stem_of
 from codeloupe.architecture.vocabulary import is_constructor, listed
-from codeloupe.graph.model import qualified_name
+from codeloupe.graph.model import path_of, qualified_name
 
 _EVIDENCE = 3
 _MOST_INTO_ONE = 3
@@ -44,8 +44,13 @@ def arrow(survey: Survey, source: str, target: str, name: str, ties: Sequence[Ti
     )
 
 
-def main_flow(nodes: Sequence[Node], layer_order: Sequence[str]) -> tuple[Arrow, ...]:
-    """Few enough to read: each node's strongest arrow in, and its strongest out."""
+def main_flow(
+    nodes: Sequence[Node], layer_order: Sequence[str], workflows: Sequence[Workflow] = ()
+) -> tuple[Arrow, ...]:
+    """Few enough to read: the workflows' way, and each node's strongest arrow in and out."""
+    owner = {path: node.id for node in nodes for path in node.files}
+    ways = ([owner[path_of(step.id)] for step in workflow.steps] for workflow in workflows)
+    walked = {pair for way in ways for pair in pairwise(way)}
     depth = {node.id: layer_order.index(node.layer) for node in nodes}
     directing = {node.id for node in nodes if node.semantics.role is Role.ORCHESTRATOR}
     arrows = [a for node in nodes for a in node.semantics.dependencies if a.target in depth]
@@ -57,11 +62,13 @@ def main_flow(nodes: Sequence[Node], layer_order: Sequence[str]) -> tuple[Arrow,
         return float(a.count * nearness * proof * (3 if a.source in directing else 1))
 
     one_way: dict[frozenset[str], Arrow] = {}
-    for each in sorted(arrows, key=lambda a: (-strength(a), a.source, a.target)):
+    taken = [a for a in arrows if (a.source, a.target) in walked]
+    for each in sorted(arrows, key=lambda a: (a not in taken, -strength(a), a.source, a.target)):
         one_way.setdefault(frozenset((each.source, each.target)), each)
     ranked = list(one_way.values())
     downward = [a for a in ranked if depth[a.target] >= depth[a.source]]
     chosen = list({a.target: a for a in reversed(downward) if depth[a.target]}.values())
+    chosen += [a for a in ranked if a in taken and a not in chosen]
     for each in downward:
         is_crowded = sum(a.target == each.target for a in chosen) >= _MOST_INTO_ONE
         is_first_out = all(a.source != each.source for a in chosen)

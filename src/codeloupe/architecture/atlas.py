@@ -30,6 +30,8 @@ from codeloupe.graph.collector import collector_paused
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.wording import counted, some_of
 
+_WORKFLOWS_DRAWN = 2
+
 
 class Atlas:
     def __init__(self, graph: SourceGraph, log: Log) -> None:
@@ -55,7 +57,7 @@ class Atlas:
             key_workflows=workflows,
             layer_order=order,
             components=tuple(found),
-            business_flow=main_flow(found, order),
+            business_flow=main_flow(found, order, workflows[:_WORKFLOWS_DRAWN]),
             deprioritised=tuple(sorted((*survey.triage.left_out, *strays), key=lambda d: d.path)),
             commands=commands(survey),
             history_note=log.note,

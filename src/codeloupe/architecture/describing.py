@@ -14,6 +14,7 @@ from codeloupe.architecture.parts import (
     by_rank,
     common_folder,
     family_in,
+    is_overflow,
     size_of,
     top_level,
 )
@@ -49,7 +50,8 @@ class Describer:
     def describe(self, parts: Sequence[Part]) -> list[Described]:
         """A tie leads to another of these parts where it can, and otherwise to a component."""
         reaches = [Reach(self._survey, part) for part in parts]
-        owner = {key: reach.part for reach in reversed(reaches) for key in reach.keys}
+        named = [reach for reach in reversed(reaches) if not is_overflow(reach.part)]
+        owner = {key: reach.part for reach in named for key in reach.keys}
         return [self._described(reach, owner) for reach in reaches]
 
     def _described(self, reach: Reach, owner: dict[str, Part]) -> Described:

@@ -164,7 +164,7 @@ def family_in(survey: Survey, part: Part) -> Family | None:
     return best and Family(best.base, tuple(by_rank(survey, best.members)))
 
 
-def is_overflow(node: Node) -> bool:
+def is_overflow(node: Node | Part) -> bool:
     """It gathers what a layer had no room for, so it means nothing as a whole."""
     return node.type is NodeType.GROUP and node.id.endswith(("#more", "#files", "#definitions"))
 

@@ -25,7 +25,7 @@ from codeloupe.architecture.parts import (
 from codeloupe.architecture.survey import FUNCTIONS, TYPES, Survey, is_public
 from codeloupe.architecture.vocabulary import capitalised
 from codeloupe.evidence import Symbol
-from codeloupe.graph.model import EntryKind, EntryPoint, How
+from codeloupe.graph.model import Call, EntryKind, EntryPoint, How
 from codeloupe.grounding.sentences import code_span
 from codeloupe.wording import counted
 
@@ -33,6 +33,7 @@ MOST_NODES = 16
 _FEWEST = 3
 _SMALL = 12
 _REST = "The rest"
+_BRACKET = re.compile(r"[()]")
 _PREFIX = re.compile(r"api|v\d+|[{<:*].*")
 
 Bands = list[tuple[str, Part]]
@@ -75,7 +76,7 @@ class Scout:
         graph, known = self._survey.graph.calls, self._survey.symbols
         calls = [reached.call for reached in graph.callees(function.id)]
         calls = [c for c in calls if not c.possible or c.how is How.REFERENCE]
-        names = [call.callee for call in sorted(calls, key=lambda call: (call.line, call.callee))]
+        names = [call.callee for call in sorted(calls, key=self._moment)]
         names += [inner.id for inner in self._survey.members.get(function.id, ())]
         steps = [known[n] for n in dict.fromkeys(names) if n in known and n not in visited]
         created = {step.id for step in steps if step.kind in TYPES}
@@ -85,6 +86,15 @@ class Scout:
         reason = f"It uses {counted(len(steps), 'definition')}, shown in the order of its lines."
         bands = self._capped(function.id, STEPS, steps)
         return Finding(Pattern.WORKFLOW if len(steps) > 1 else Pattern.NONE, reason, bands)
+
+    def _moment(self, call: Call) -> tuple[int, int, str]:
+        """On one line, the call whose bracket closes first is made first."""
+        text = self._survey.excerpt(call.path, call.line).text
+        depth, start = 0, text.find(f"{call.name.rpartition('.')[2]}(")
+        for bracket in _BRACKET.finditer(text, max(start, 0)):
+            if not (depth := depth + (1 if bracket[0] == "(" else -1)):
+                return call.line, bracket.end(), call.callee
+        return call.line, len(text) + 1, call.callee
 
     def _subtypes(self, base: Symbol, visited: Sequence[str]) -> Finding:
         names = [name for name in self._survey.subtypes.get(base.id, ()) if name not in visited]

@@ -178,7 +178,7 @@ def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
         points = 1.5 if count >= 3 and count > facts.all_workflows * 0.6 else 0.5
         yield points, f"{count} of {counted(facts.all_workflows, 'key workflow')} can reach it."
     if (count := len({entry.symbol for entry in facts.entries})) >= 3:
-        yield 0.5, f"Code and people outside this source can reach it in {count:,} ways."
+        yield 0.5, f"It has {count:,} entry points or public names."
     if (main := facts.main_workflow) and (count := sum(facts.main_steps)):
         points = 1.5 if count > 1 else 0.5 if len(main.steps) > 3 else 1
         yield points, f"The leading workflow, {code_span(main.name)}, runs through it."

@@ -11,6 +11,7 @@ from codeloupe.grounding.sentences import code_span
 from codeloupe.wording import counted
 
 _MOST_FILES = 12
+_SMALLEST_SHARE = 0.04
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Reading:
 
 
 def reading_order(overview: Overview) -> list[Reading]:
-    """Along the leading workflow, and then each component's main file from the top layer down."""
+    """Along the leading workflow, and then the larger components' main files, top down."""
     code = {path for component in overview.components for path in component.files}
     about = {place.path for place in overview.headline_evidence[:1]} - code
     found = dict.fromkeys(about, "Says what the system is for.")
@@ -29,7 +30,8 @@ def reading_order(overview: Overview) -> list[Reading]:
         found[path_of(first.id)] = f"The leading workflow starts at {code_span(first.name)}."
         for step in later:
             found.setdefault(path_of(step.id), f"It goes on through {code_span(step.name)}.")
-    for component in overview.components:
+    least = _SMALLEST_SHARE * sum(component.lines for component in overview.components)
+    for component in (each for each in overview.components if each.lines >= least):
         if component.landmarks and found.keys().isdisjoint(component.files):
             lead = component.landmarks[0]
             found[lead.path] = (
