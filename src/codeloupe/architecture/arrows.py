@@ -62,13 +62,11 @@ def main_flow(
         return float(a.count * nearness * proof * (3 if a.source in directing else 1))
 
     one_way: dict[frozenset[str], Arrow] = {}
-    taken = [a for a in arrows if (a.source, a.target) in walked]
-    for each in sorted(arrows, key=lambda a: (a not in taken, -strength(a), a.source, a.target)):
+    for each in sorted(arrows, key=lambda a: (-strength(a), a.source, a.target)):
         one_way.setdefault(frozenset((each.source, each.target)), each)
     ranked = list(one_way.values())
     downward = [a for a in ranked if depth[a.target] >= depth[a.source]]
     chosen = list({a.target: a for a in reversed(downward) if depth[a.target]}.values())
-    chosen += [a for a in ranked if a in taken and a not in chosen]
     for each in downward:
         is_crowded = sum(a.target == each.target for a in chosen) >= _MOST_INTO_ONE
         is_first_out = all(a.source != each.source for a in chosen)
@@ -76,6 +74,7 @@ def main_flow(
         is_slight = depth[each.source] == depth[each.target] and each.count < _EVIDENCE
         if not is_crowded and not is_slight and (is_first_out or has_room):
             chosen += [each] * (each not in chosen)
+    chosen += [a for a in ranked if (a.source, a.target) in walked and a not in chosen]
     for each in ranked:  # nothing that has a tie is left floating
         if not {each.source, each.target} <= {end for a in chosen for end in (a.source, a.target)}:
             chosen.append(each)
