@@ -19,7 +19,7 @@ _START_LABELS = {PlanStatus.READY: "Write the code", PlanStatus.DONE: "Run the c
 
 
 def show_change(record: Record, running: bool) -> None:
-    if record.change:
+    if record.change and (record.change.baseline or not running):
         _show_result(record, record.change, running)
     if running or record.plan.status is PlanStatus.APPLIED:
         return
