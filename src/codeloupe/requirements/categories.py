@@ -56,7 +56,7 @@ _DEALINGS = {
 }
 _SECTIONS = {
     Category.SUBMISSION: r"submissions? submittals? (?:instructions|notices)_to quotations? "
-    r"how_to_(?:respond|apply|submit) "
+    r"how_to_(?:respond|apply|submit) your_(?:proposal|response|bid|quote) "
     r"(?:proposal|response|bid|tender)_(?:format|contents?|requirements|instructions|preparation) "
     r"(?:format|contents?|preparation)_of_(?:the_)?(?:proposal|response|bid|tender)s? "
     r"evaluation_(?:criteria|factors) basis_(?:of|for)_award",

@@ -28,12 +28,14 @@ class Modal(Enum):
     EXPECTED = rf"(?:will )?{_BE} (?:expected|encouraged|advised|requested|asked) to"
     NEEDED = (
         rf"(?:will )?{_BE} (?:required|mandatory)|(?:is|are) not (?:permitted|allowed)"
+        r"|requires? (?:the )?(?:prior|advance|written)(?: \w+)? (?:approval|consent|permission)"
+        r"|(?:is|are) due (?!to\b)\w+|(?:has|have) \w+(?: \(\d+\))?(?: \w+)? days to"
         r"|(?:is|are) limited to (?:no more than |a maximum of )?\d+"
     )
     PREFERRED = (
         rf"(?:would )?{_BE} (?:preferred|preferable|desired|desirable|recommended|advantageous"
         r"|an advantage|a plus|a bonus|nice to have)|ought to|it is (?:very )?important that"
-        r"|preference (?:will|may|shall) be given"
+        r"|preference (?:will|may|shall) be given|^ideally"
     )
     OWNED = r"(?:is|are|becomes?|remains?) (?:the )?(?:\w+ ){0,3}property of"
     UNDERTAKES = (
@@ -49,7 +51,7 @@ class Modal(Enum):
     SHOULD = r"should"
     WILL = r"will"
     MAY = rf"may(?! \d)|{_BE} (?:permitted|allowed|free)(?: to|(?= with))"
-    REQUIRES = r"requires|require|needs"
+    REQUIRES = r"requires|require|needs|need"
     WISHES = (
         r"expects?|intends?|prefers?|wants?|wishes|desires|requests|encourages"
         r"|would (?:like|prefer)"

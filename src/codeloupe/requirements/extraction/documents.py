@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
-from codeloupe.evidence import Excerpt
+from codeloupe.evidence import Excerpt, Unit
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.requirements.extraction.blocks import Block, Kind, Line
 from codeloupe.requirements.extraction.document_blocks import document_blocks
@@ -81,6 +82,10 @@ def specifications(generation: Generation) -> Iterator[Document]:
 
 def read_document(generation: Generation, file: IndexedFile) -> Document:
     blocks = _blocks(file.path, list(_lines(generation, file)))
+    if all(block.words.page.unit is Unit.SHEET for block in blocks):
+        name = re.sub(r"[\W_]+", " ", PurePosixPath(file.path).stem)
+        named = (replace(block, section=f"{name} {block.heading}") for block in blocks)
+        return Document(file.path, tuple(named))  # a sheet's only title may be its file's name
     return Document(file.path, tuple(with_sections(blocks)))
 
 

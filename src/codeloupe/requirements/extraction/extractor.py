@@ -19,6 +19,7 @@ from codeloupe.requirements.extraction.lists import (
 )
 from codeloupe.requirements.extraction.markers import marker_of, trailing_id
 from codeloupe.requirements.extraction.parties import Parties, Party
+from codeloupe.requirements.extraction.records import with_records
 from codeloupe.requirements.extraction.rows import in_row
 from codeloupe.requirements.extraction.sections import (
     is_background,
@@ -41,6 +42,8 @@ _ASIDE = re.compile(
     r"[*_]{0,2}(?::| [–—-] )",
     re.IGNORECASE,
 )
+_FIRM = re.compile(r"\b(?:shall|MUST|must (?:not )?be|(?:[Pp]roposal|[Qq]uote|[Bb]id)s? must)\b")
+"""In a background, "Grantees must file reports" tells of the world as it is."""
 _OF_TODAY = any_of("today now currently presently at_present")
 _MODAL_WORD = any_of("shall must should will may")
 _SOFTER = {"should": Level.SHOULD, "may": Level.MAY}
@@ -48,7 +51,7 @@ _DESCRIBES = re.compile(r"\b(?:is|are|was|were|has|have|had|will)\b")
 _NOT_ASKED = re.compile(r"\b(?:will (?:not )?be provided|(?:is|are) not required|currently)\b")
 _NUMBERED_THING = re.compile(r"(?:CLIN|TABLE|FIG|SIN|Q|V|v)[-_.]?\d")
 _OF_BEHAVIOUR = re.compile(
-    r"(?:The |An? )?(?:[Ss]ystem|[Aa]pplication|[Ss]oftware|[Uu]sers?) [a-z]"
+    r"(?:The |An? )?(?:[Ss]ystem|[Aa]pp(?:lication)?|[Ss]oftware|[Uu]sers?|service|product) [a-z]"
 )
 _FEWEST_WORDS = 3
 _LONGEST_TITLE = 6
@@ -69,7 +72,7 @@ class Statement(NamedTuple):
 def extract(blocks: Sequence[Block]) -> Iterator[Found]:
     parties = Parties(block.words.text for block in blocks)
     walker = _Walker(parties)
-    for node in nested(blocks):
+    for node in nested(with_records(blocks)):
         for found in walker.walk(node, Frame(level_under(node.block.section))):
             yield found._replace(section=node.block.section, in_deal=parties.is_deal)
 
@@ -134,7 +137,9 @@ class _Walker:
             return Level.MUST
         if force.foretold:
             return level_under(block.section)
-        return level_under(block.section) if force.describes and specifies(block.section) else None
+        # In a deal, "The system holds 9,000 cases" is as likely about the one to be replaced.
+        describes = force.describes or (not self._parties.is_deal and _OF_BEHAVIOUR.match(text))
+        return level_under(block.section) if describes and specifies(block.section) else None
 
     def _own_id(self, block: Block, statements: list[Statement]) -> str:
         """Its own label, or that of a section which is titled as one requirement."""
@@ -237,7 +242,7 @@ def _counts(force: Force, text: str, block: Block) -> bool:
     if block.kind is Kind.HEADING:
         return force.explicit and (text.endswith((".", ":")) or not text.istitle())
     if is_background(block.section) and not _is_label(block.own_id):
-        is_firm = force.explicit and (force.level is Level.MUST or force.party is Party.PRODUCT)
+        is_firm = force.explicit and (force.party is Party.PRODUCT or bool(_FIRM.search(text)))
         is_firm = is_firm and not _OF_TODAY.search(text)
         return is_firm or force.party is Party.SUPPLIER or STORY.match(text) is not None
     return True

@@ -45,7 +45,7 @@ _DUTY_OF = re.compile(
 )
 _INSTRUCTION = re.compile(
     r"(?:Please )?(?i:provide|describe|submit|include|explain|identify|attach|demonstrate|ensure"
-    r"|list|indicate|discuss|do not) (?!of\b)(?=[a-z])"
+    r"|list|indicate|discuss|tell|do not) (?!of\b)(?=[a-z])"
 )
 _JUDGED = either(
     "evaluated scored rated ranked considered rejected disqualified awarded deemed invited "

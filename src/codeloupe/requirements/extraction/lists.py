@@ -12,7 +12,7 @@ from codeloupe.requirements.patterns import any_of
 
 _VERBS = any_of(
     """accept achieve add adhere administer advise alert allow analy[sz]e apply archive assess
-    cleanse discuss edit furnish load move outline print redesign replace specify summari[sz]e
+    cleanse discuss edit furnish load move outline print redesign replace specify summari[sz]e tell
     assign assist attend audit authenticate automate avoid be build calculate capture carry check
     collaborate collect communicate complete comply conduct configure continue contribute convert
     coordinate create define delete deliver demonstrate deploy describe design detect determine

@@ -57,7 +57,10 @@ _BUYING = re.compile(
 )
 _ABOUT = re.compile(rf"^[\d. ]*About (?:the )?({_NAME})$", re.MULTILINE)
 _ALIAS = re.compile(rf"\b({_NAME}) \((?:hereinafter |the )*[\"“]?(?:the )?({_NAME})[\"”]?\)")
-_TENDER = any_of(r"request_for_(?:proposals?|quot\w+|tenders?) invitation_to_(?:tender|bid) rf[pq]")
+_TENDER = any_of(
+    r"request_for_(?:proposals?|quot\w+|tenders?) invitation_to_(?:tender|bid) rf[pq] "
+    r"your_(?:proposal|bid|quote|tender)"
+)
 _BOUND = re.compile(rf"\b({_NAME}) (?:shall|must)\b")
 _OFTEN = 3
 _MENTIONS_IN_A_DEAL = 2

@@ -13,7 +13,9 @@ from codeloupe.requirements.model import Level, one_line
 from codeloupe.requirements.patterns import any_of
 
 _ID_LABEL = re.compile(r"(?:\b|req_?)(?:id|identifier|ref|no|nr|num|number|key|item)\b|#", re.I)
-_LEVEL_LABEL = any_of(r"priority moscow level mandatory importance criticality obligation m/[od]")
+_LEVEL_LABEL = any_of(
+    r"prio(?:rity)? moscow level mandatory importance criticality obligation m/[od]"
+)
 _TOPIC_LABEL = any_of("category type area section topic group theme domain")
 _ASIDE_LABEL = any_of(
     r"rational[e]? justification reasons? why notes? comments? remarks? responses? answers? "

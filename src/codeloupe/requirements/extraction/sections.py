@@ -19,7 +19,7 @@ _BACKGROUND = any_of(
     r"background introduction purpose (?<!\w\s)about history definitions? glossary acronyms "
     r"abbreviations references (?:applicable|related|reference)_documents rationale assumptions "
     r"current_(?:state|system|environment|situation) table_of_contents lessons "
-    r"what_we_(?!need|want)\w+ "
+    r"what_we_(?!need|want|are\slooking)\w+ who_we_are stakeholders "
     r"exclusions motivation ^\W*(?:[\d.]+_)?(?:the_)?(?:problem(?:_statement)?|risks)$ audience "
     r"user_(?:classes|characteristics) personas conventions "
     r"(?:government|buyer|client|customer|agency|authority|city|county|council|state)(?:.s)?"
@@ -28,18 +28,20 @@ _BACKGROUND = any_of(
 _DUTIES = {
     Level.MAY: any_of(r"optional could[-\s]haves? nice[-\s]to[-\s]haves?"),
     Level.SHOULD: any_of(
-        r"objectives? goals should[-\s]haves? desirable desired preferred user_stories wish_?list"
+        r"objectives? goals should[-\s]haves? desirable desired preferred user_stories wish_?list "
+        r"should\W*$ should_do"
     ),
     Level.MUST: any_of(
         r"requirements? tasks? scope deliverables responsibilities duties capabilities features "
         r"constraints acceptance_criteria must[-\s]haves? mandatory services_required "
         r"work_to_be_performed service_levels? checklist qualifications definition_of_done "
-        r"specifications? functionality business_rules what_we_(?:need|want)"
+        r"specifications? functionality business_rules what_we_(?:need|want) reqs "
+        r"(?:must|shall|has_to|needs_to)(?:_do|\W*$) looking_for"
     ),
 }
 _OF_THE_PRODUCT = any_of(
     "requirements? acceptance_criteria constraints features capabilities functionality "
-    "business_rules"
+    r"business_rules reqs (?:must|should|has_to|needs_to)_do"
 )
 _ONLY_DESCRIBES = any_of("evaluation contents stimulus")
 _ABOVE_AN_APPENDIX = re.compile(
