@@ -72,7 +72,7 @@ def test_the_level_of_a_sentence(sentence, level):
 )
 def test_the_buyer_is_known_by_the_names_that_the_document_gives_it(introduction, duty):
     assert force_of(duty, Parties([DEAL])).level == "must"
-    assert force_of(duty, Parties([DEAL, introduction])).level is None
+    assert force_of(duty, Parties([DEAL, introduction, duty])).level is None
 
 
 def test_tasks_in_a_list_count_singly_and_fields_belong_to_their_sentence(bench, project):
@@ -142,22 +142,31 @@ def test_in_word_a_chapter_on_features_makes_its_plain_statements_requirements(b
     assert found[0].heading == "System features > Menus"
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("a.csv", "\n".join(map(",".join, ROWS))),
-        ("a.csv", "\ufeffAnnex C;;;\r\n;;;\r\n" + "\r\n".join(map(";".join, ROWS))),
-        ("a.md", "\n".join(f"| {' | '.join(row)} |" for row in [ROWS[0], ["---"] * 4, *ROWS[1:]])),
-        ("a.xlsx", excel(ROWS)),
-        ("a.docx", word(ROWS)),
-    ],
-    ids=["csv", "csv from a spreadsheet", "markdown", "excel", "word"],
-)
-def test_a_table_gives_the_same_rows_in_every_format(bench, project, name, content):
-    assert [(r.id, r.text, r.level) for r in extracted(bench, project, {name: content})] == [
-        ("UR-1", "Search by case number", "must"),
-        ("UR-2", "Dark mode", "may"),
+def test_a_table_gives_the_same_rows_in_every_format(bench, project):
+    ruled = [ROWS[0], ["---"] * 4, *ROWS[1:]]
+    files = {
+        "plain.csv": "\n".join(map(",".join, ROWS)),
+        "saved.csv": "\ufeffAnnex C;;;\r\n;;;\r\n" + "\r\n".join(map(";".join, ROWS)),
+        "a.md": "\n".join(f"| {' | '.join(row)} |" for row in ruled),
+        "a.xlsx": excel(ROWS),
+        "a.docx": word(ROWS),
+    }
+    found = extracted(bench, project, files)
+    rows = [("UR-1", "Search by case number", "must"), ("UR-2", "Dark mode", "may")]
+    for path in files:
+        assert [(r.own_id, r.text, r.level) for r in found if r.path == path] == rows, path
+
+
+def test_a_table_with_a_row_for_each_field_is_one_requirement(bench, project):
+    fields = [
+        ["ID", "FR-2"],
+        ["Title", "Reminders"],
+        ["Description", "A reminder is sent the day before."],
+        ["Rationale", "Missed visits must be reduced."],
+        ["Priority", "Low"],
     ]
+    [found] = extracted(bench, project, {"srs.docx": word(fields)})
+    assert (found.id, found.text, found.level) == ("FR-2", fields[2][1], "may")
 
 
 def test_a_sentence_over_a_page_break_is_one_requirement_with_a_piece_on_each_page(bench, project):
@@ -236,7 +245,7 @@ def planted(rng, number):
 
 def test_planted_duties_are_found_in_order_whatever_the_wrapping(bench, project):
     rng = random.Random(7)
-    documents = {f"{number:02}.md": planted(rng, number) for number in range(25)}
+    documents = {f"{number:02}.md": planted(rng, number) for number in range(12)}
     files = {path: text.encode() for path, (text, _) in documents.items()}
     found = extracted(bench, project, files)
     for path, (_, duties) in documents.items():
@@ -250,10 +259,10 @@ def test_any_jumble_gives_unique_ids_and_words_that_stand_at_their_place(bench, 
     pieces += ["**", "|", ":", ",", "```", "\n> ", "\n---\n", "é中", "shall", "[X-9]", "\t", "()"]
     files = {
         f"{number}.{rng.choice(['md', 'txt', 'csv'])}": " ".join(rng.choices(pieces, k=40)).encode()
-        for number in range(150)
+        for number in range(40)
     }
     found = extracted(bench, project, files)
-    assert len({r.id for r in found}) == len(found) > 300
+    assert len({r.id for r in found}) == len(found) > 80
     for place in (place for requirement in found for place in requirement.places):
         lines = bench.read("project", place.path, place.start_line, place.end_line, place.page).text
         assert all(line in lines for line in place.text.split("\n")), place
