@@ -149,6 +149,9 @@ def test_roles():
         "CHANGELOG.md": "history",
         "src/history.py": "code",
         "docs/a.rst": "docs",
+        "doc/conf.py": "example",
+        "doc/index.md": "docs",
+        "pkg/doc/man_pages.go": "code",
         "tox.ini": "config",
         "locale/de.po": "data",
     }

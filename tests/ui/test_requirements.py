@@ -76,8 +76,11 @@ def with_pdf(bench, tmp_path):
 
 def test_a_row_opens_its_page_beside_its_code_and_is_exported(with_pdf, page):
     page.get_by_role("link", name="Requirements").click()
-    page.get_by_test_id("stDataFrame").click(position={"x": 300, "y": 62})
-    expect(page.locator(".st-key-traced-page img")).to_be_visible()
+    grid, marked_page = page.locator(".dvn-scroller"), page.locator(".st-key-traced-page img")
+    grid.hover(position={"x": 290, "y": 70})  # the grid selects only the cell that it saw hovered
+    page.wait_for_timeout(1000)
+    grid.click(position={"x": 300, "y": 70}, delay=150)
+    expect(marked_page).to_be_visible()
     expect(page.locator(".st-key-traced-link-0 .listing")).to_contain_text("def renew_loan")
     page.get_by_role("button", name="Confirm").first.click()
     expect(page.get_by_role("button", name="Undo")).to_be_visible()

@@ -35,6 +35,7 @@ _COPY = re.compile(
     + r"|\.d\.[cm]?ts$|_pb2\.py$|\.pb\.go$"
 )
 _PACKAGE_ROOT = re.compile(r"(?:^|/)src/(?:main|test)/(?:java|kotlin|scala)/")
+_DOC_FOLDER = re.compile(r"(?<![^/])doc/")
 _VERSION_FOLDER = re.compile(r"(?<![^/])v(\d{1,3})/")
 _HISTORY = re.compile(
     _folders(r"releases?|release[-_]notes|changelogs?")
@@ -46,7 +47,20 @@ _CONFIG_TYPES = frozenset({"toml", "yaml", "ini", "properties", "text", "dockerf
 def roles(paths: Sequence[str]) -> list[Role]:
     """The role of each file of one source, where an older version may lie beside a newer one."""
     older = _superseded_folders(paths)
-    found = zip(paths, map(role, paths), strict=True)
+    documented = {
+        path[: folder.end()]
+        for path in paths
+        if (folder := _DOC_FOLDER.search(path)) and file_type(path).category is not Category.CODE
+    }
+
+    def own_role(path: str) -> Role:
+        """A `doc` folder with nothing but code in it is a package."""
+        found = _DOC_FOLDER.search(path)
+        if found and path[: found.end()] not in documented:
+            return role(path[: found.start()] + path[found.end() :])
+        return role(path)
+
+    found = zip(paths, map(own_role, paths), strict=True)
     return [Role.COPY if r is Role.CODE and path.startswith(older) else r for path, r in found]
 
 

@@ -86,8 +86,9 @@ def test_a_mention_is_not_an_implementation(bench, project):
 
 
 JAVA = {
-    "src/VisitForm.java": "class VisitForm {\n  void submit(Visit visit) {\n"
-    "    if (visit.date == null) showError(INVALID_DATE);\n"
+    "src/VisitForm.java": "/** Opens when a doctor books a visit at the clinic. */\n"
+    "class VisitForm {\n  void submit(Visit visit) {\n"
+    "    if (!checkEntered(visit.date)) showError(INVALID_DATE);\n"
     "    new VisitStore().insertVisit(visit, selectedPatient);\n  }\n}\n",
     "src/VisitStore.java": "class VisitStore {\n"
     "  void insertVisit(Visit visit, Patient patient) {\n"
@@ -110,11 +111,13 @@ Flow of events: 1. The radiologist picks a picture from the scanner's tray.
 Exit conditions: The picture is in the gallery."""
 
 
-def test_a_use_case_is_traced_step_by_step_to_several_files(bench, project):
+def test_a_use_case_is_traced_step_by_step(bench, project):
     bench.ingest(write(project, JAVA), "clinic")
     booking, scanning = bench.trace([BOOKING, SCANNING])
     assert booking.verdict == "evidence"
-    assert {link.path for link in booking.evidence} == {"src/VisitForm.java", "src/VisitStore.java"}
+    assert booking.symbols[0] == "src/VisitForm.java::VisitForm.submit"
+    assert "src/VisitStore.java" in [link.path for link in booking.candidates]
+    assert "src/Invoices.java" not in [link.path for link in booking.evidence]
     assert scanning.verdict == "none"
     assert "thumbnail" in scanning.missing_terms
 

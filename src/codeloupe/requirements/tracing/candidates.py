@@ -21,7 +21,8 @@ _RULES = Rules(path=0.2, file=0.8)
 _PASSAGES_READ = 16
 _FILES_READ = 12
 _MOST_NEIGHBOURS = 400
-_SHARE_IN_RANK = 2.0
+_SYNONYMS_IN_RANK = 0.3
+_SHARE_IN_RANK = 1.0
 _NAME_IN_RANK = 0.5
 _FUNCTION_IN_RANK = 0.5
 _SYNONYM = 0.5
@@ -122,7 +123,15 @@ class Implementation:
         numbers = [quantity.written.split()[0] for quantity in demand.quantities]
         query = Query(plain_query(demand.text).text, tuple(dict.fromkeys(stems + numbers)), ())
         signals = gather(self.corpus, query, self._embed, self._rows, _RULES, self._neighbours)
-        return sum(signals.added.values()) * (self._rows & signals.related), signals.cosines
+        scores = sum(signals.added.values()) + _SYNONYMS_IN_RANK * self._by_synonyms(demand)
+        return scores * (self._rows & signals.related), signals.cosines
+
+    def _by_synonyms(self, demand: Demand) -> Scores:
+        synonyms = sorted({one for term in demand.terms for one in term.synonyms})
+        weights = self.corpus.rarity(Field.PASSAGE, synonyms)
+        scores = self.corpus.joined(lambda m: m.generation.keywords[Field.PASSAGE].scores(weights))
+        scaled: Scores = scores / (scores.max(initial=0, where=self._rows) or 1)
+        return scaled
 
     def _candidate(
         self, demand: Demand, row: int, scores: Scores, cosines: Scores

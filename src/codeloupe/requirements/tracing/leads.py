@@ -29,7 +29,7 @@ _QUERY_TOKENS = 128
 _CANDIDATES = 5
 # How far behind the best rank a link may be, and the most files that may be linked.
 _LINKED = (0.7, 3)
-_LINKED_BY_KEYWORDS = (0.45, 3)
+_LINKED_BY_KEYWORDS = (0.5, 3)
 _LINKED_TO_STEPS = (0.35, 8)
 
 

@@ -67,7 +67,11 @@ reuse cache
 expire expiry expiration ttl lifetime
 error failure fail exception fault crash panic
 folder directory dir
+customise customize custom
 setting configuration configure configurable config option preference
+option flag switch
+duplicate identical
+ancestor parent
 environment env environ
 address url uri addr
 caller client

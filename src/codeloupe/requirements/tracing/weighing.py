@@ -17,15 +17,18 @@ from codeloupe.requirements.tracing.quantities import Quantity, literals
 from codeloupe.requirements.tracing.surroundings import GraphOf, used_code
 
 # Strength is in log-odds that the requirement is met: 0 is an even chance.
-_BASE = -6.5
-_SHARE = 4.1
+_BASE = -7.3
+_SHARE = 5.7
 """For having, in the best passage, all that an implementation would be expected to mention."""
-_RARE_TERM = 1.6
-"""For each term that meets the others and is rare elsewhere, and again if it is in a name."""
-_MEANING = 4.8
-_USUAL_COSINE = 0.38
+_TERM, _MOST_TERMS = 0.23, 12
+"""The same share of more terms is less likely to be chance."""
+_RARE_TERM = 0.7
+"""For each term that meets the others and is rare elsewhere."""
+_RARE_TERM_IN_NAME = 1.05
+_MEANING = 4.3
+_USUAL_COSINE = 0.35
 _LEAST_COSINE = 0.2
-_ESSENTIAL_ELSEWHERE = -1.6
+_ESSENTIAL_ELSEWHERE = -1.0
 """An essential term is in the code, but nowhere near."""
 _LACK = -1.0
 """For each number or essential term with no trace. One is enough to rule out "evidence"."""
@@ -67,7 +70,8 @@ def weigh(
         _BASE
         + _SHARE * share(demand.terms, best.found)
         + _RARE_TERM * max(_rare_terms(demand, c.found, code) for c in weighed)
-        + _RARE_TERM * max(_rare_terms(demand, c.in_name, code) for c in weighed)
+        + _TERM * min(sum(map(emphasis, demand.terms)), _MOST_TERMS)
+        + _RARE_TERM_IN_NAME * max(_rare_terms(demand, c.in_name, code) for c in weighed)
         + _MEANING * (max(best.cosine, _LEAST_COSINE) if code.has_vectors else _USUAL_COSINE)
     )
     essential = [t for t in demand.terms if t.is_essential and not t.is_aside]
