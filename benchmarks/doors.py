@@ -51,7 +51,7 @@ def fuzz(
     (folder / "openapi.json").write_text(json.dumps(document))
     command = [sys.executable, "-m", "schemathesis.cli", "run", "openapi.json", "--url", api.url]
     command += ["--header", f"X-API-Key: {KEY}", "--checks", CHECKS, "--max-redirects", "0"]
-    command += ["--seed", "1", "--request-timeout", "120", "--suppress-health-check", "all"]
+    command += ["--seed", "1", "--request-timeout", "60", "--suppress-health-check", "all"]
     return subprocess.run([*command, *options], cwd=folder, capture_output=True, text=True)
 
 
