@@ -108,6 +108,7 @@ def test_an_evaluation_runs_in_the_background(api, place):
         ("GET /file-snippet/shop?path=README.md", None, 422, "takes file_path"),
         ("GET /ingest/status/nope", None, 404, "no ingest job"),
         ("GET /eval/status/nope", None, 404, "no evaluation job"),
+        ("GET /overview/a%0Ab", None, 404, "line break"),
         ("GET /nope", None, 404, "no route"),
         ("GET /chat", None, 405, "no route GET"),
         ("POST /eval/run?repo_id=nope", None, 404, "no source"),

@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 
 import pytest
 
@@ -187,6 +188,11 @@ def test_a_mistake_is_exit_code_2_and_names_its_cause(run, shop, arguments, caus
     failed = run(*arguments)
     assert (failed.code, failed.out) == (2, "")
     assert cause in failed.err
+
+
+def test_an_interruption_is_exit_code_130(run, monkeypatch):
+    monkeypatch.setattr("codeloupe.Workbench.sources", lambda _: signal.raise_signal(signal.SIGINT))
+    assert run("sources")[:2] == (130, "")
 
 
 @pytest.mark.parametrize("option", ["--host", "--server.address"])

@@ -40,6 +40,8 @@ class Guard:
             self._check_site(headers)
             self._check_rate(scope)  # first, so that it also slows the guessing of keys
             self._check_key(headers)
+            if "\n" in path:  # no route's pattern matches one, so the pages would answer
+                raise RefusalError(HTTPStatus.NOT_FOUND, "No route or name has a line break.")
 
     def _check_address(self, scope: Scope, headers: Headers) -> None:
         # Another ASGI server can listen where Streamlit's configuration does not say.
