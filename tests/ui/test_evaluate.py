@@ -13,6 +13,12 @@ HOURS = {"question": "When does the ![counter](/x.png) open?", "expected": "note
 
 
 @pytest.fixture
+def bench(open_bench):
+    """The app inherits these settings. Importing LangGraph would be most of each test's time."""
+    return open_bench(embeddings=False, runtime="sequential")
+
+
+@pytest.fixture
 def with_shop(bench, project):
     bench.ingest(write(project, SHOP), "shop")
 

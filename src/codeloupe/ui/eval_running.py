@@ -10,7 +10,7 @@ from codeloupe.evaluation.model import GoldenSet, JobStatus
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal, showing_errors
 
-_REFRESH_SECONDS = 0.7
+_REFRESH_SECONDS = 1.5
 
 
 def show_start(golden: GoldenSet, sources: list[str], usual: list[str]) -> None:
