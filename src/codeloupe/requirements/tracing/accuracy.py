@@ -11,9 +11,9 @@ class ErrorRates:
     """Of 100 that are, those that do not get "evidence" with a right file."""
 
 
-# The worse of the benchmark and of cases that the rules were not tuned on.
-_WITH_VECTORS = ErrorRates(claimed=28, missed=31)
-_KEYWORDS_ONLY = ErrorRates(claimed=31, missed=33)
+# On code that the weights were not fitted to. The benchmark gives better figures.
+_WITH_VECTORS = ErrorRates(claimed=39, missed=29)
+_KEYWORDS_ONLY = ErrorRates(claimed=50, missed=33)
 
 
 def caveat(has_vectors: bool) -> str:
@@ -21,6 +21,7 @@ def caveat(has_vectors: bool) -> str:
     how = "" if has_vectors else " by keywords alone, as here,"
     return (
         "A verdict with no model is a lead for a person to check, never a finding of compliance. "
-        f"Measured{how} on model-labelled cases, {rates.claimed}% of unbuilt requirements still "
-        f"got “evidence”, and {rates.missed}% of built ones were missed or linked to a wrong file."
+        f"Measured{how} on model-labelled cases with many near misses, {rates.claimed}% of unbuilt "
+        f"requirements still got “evidence”, and {rates.missed}% of built ones were missed or "
+        "linked to a wrong file."
     )

@@ -115,4 +115,6 @@ def _is_name(word: str, starts_sentence: bool) -> bool:
         return False
     if not (word.istitle() and word.isalpha()):
         return True
-    return not starts_sentence and not lexicon.is_common(lexicon.spellings(word.lower()))
+    stems = lexicon.spellings(word.lower())
+    is_technical = not lexicon.is_common(stems) or lexicon.is_a_mechanisms_name(stems)
+    return is_technical and not starts_sentence

@@ -237,6 +237,11 @@ def mechanism(stems: frozenset[str]) -> frozenset[str]:
     return frozenset().union(*(_mechanisms().get(one, ()) for one in stems))
 
 
+def is_a_mechanisms_name(stems: frozenset[str]) -> bool:
+    """Whether it is one way to build a mechanism, as Brotli is to compress."""
+    return any(not stems.isdisjoint(forms) for forms in _mechanisms().values())
+
+
 def is_common(stems: frozenset[str]) -> bool:
     return not stems.isdisjoint(_naming())
 
