@@ -18,9 +18,9 @@ from codeloupe.requirements.patterns import either
 from codeloupe.storage.generation import Generation, IndexedFile
 
 _HOUSEKEEPING_NAMES = either(
-    r"(?:un)?licen[sc]es? copying copyright (?-i:NOTICES?) patents authors contributors contributing "
+    r"(?:un)?licen[sc]es? copying copyright (?-i:NOTICES?) patents authors contributors "
     r"changelog (?-i:CHANGES|HISTORY|NEWS) release.?notes code.of.conduct cla dco "
-    r"third.party.\w+ agents claude pull.request.template"
+    r"contributing third.party.\w+ agents claude pull.request.template"
 )
 _HOUSEKEEPING = re.compile(
     rf"(?:^|/){_HOUSEKEEPING_NAMES}(?:[-_.](?:mit|apache|bsd|l?gpl|lesser)[\w.-]*|\.\w+)?$"
