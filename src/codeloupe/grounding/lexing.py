@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Token
+from pygments.token import Comment, String, is_token_subtype
 from pygments.util import ClassNotFound
 
 _LEXERS = {"notebook": "python", "tsx": "typescript"}
@@ -36,12 +36,14 @@ def split_comments(text: str, language: str, first: int) -> tuple[Line, ...]:
         return tuple(Line(number, line, "") for number, line in enumerate(lines, first))
     code, comments = [""], [""]
     for token, value in lexer.get_tokens("\n".join(lines) + "\n"):
-        is_comment = token in Token.String.Doc or token in Token.Comment
+        is_comment = is_token_subtype(token, String.Doc) or (
+            is_token_subtype(token, Comment) and token is not Comment.Preproc
+        )
         for position, piece in enumerate(value.split("\n")):
             if position:
                 code.append("")
                 comments.append("")
-            (comments if is_comment and token not in Token.Comment.Preproc else code)[-1] += piece
+            (comments if is_comment else code)[-1] += piece
     return tuple(
         Line(number, source.rstrip(), _COMMENT_MARK.sub("", comment).strip())
         for number, source, comment in zip(
