@@ -61,6 +61,8 @@ def _show_step(step: Step, result: StepResult | None) -> None:
         for number, attempt in enumerate(result.attempts[:-1], 1):
             with st.expander(f"Attempt {number} was thrown away", type="compact"):
                 _show_attempt(attempt)
+        if len(result.attempts) > 1:
+            st.caption(f"Attempt {len(result.attempts)} {'was kept' if result.done else 'failed'}")
         _show_attempt(result.attempts[-1])
 
 
