@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from codeloupe.architecture import grouping
 from codeloupe.architecture.arrows import layer_flow, main_flow
@@ -31,6 +32,7 @@ from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.wording import counted, some_of
 
 _WORKFLOWS_DRAWN = 2
+_LARGE, _MOST_PREPARED = 5000, 24
 
 
 class Atlas:
@@ -62,6 +64,14 @@ class Atlas:
             commands=commands(survey),
             history_note=log.note,
         )
+        self._prepare_large_layers()
+
+    def _prepare_large_layers(self) -> None:
+        """They take longest to open, so they are computed before anyone clicks."""
+        pending: list[tuple[str, ...]] = [()]
+        for crumbs in islice(pending, 1 + _MOST_PREPARED):
+            large = (node for node in self.layer(crumbs).nodes if node.lines >= _LARGE)
+            pending += [(*crumbs, node.id) for node in large]
 
     def layer(self, breadcrumbs: Sequence[str]) -> Layer:
         crumbs = tuple(breadcrumbs)
