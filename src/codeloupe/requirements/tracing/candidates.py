@@ -130,8 +130,7 @@ class Implementation:
         synonyms = sorted({one for term in demand.terms for one in term.synonyms})
         weights = self.corpus.rarity(Field.PASSAGE, synonyms)
         scores = self.corpus.joined(lambda m: m.generation.keywords[Field.PASSAGE].scores(weights))
-        scaled: Scores = scores / (scores.max(initial=0, where=self._rows) or 1)
-        return scaled
+        return scores * np.float32(1 / (scores.max(initial=0, where=self._rows) or 1))
 
     def _candidate(
         self, demand: Demand, row: int, scores: Scores, cosines: Scores

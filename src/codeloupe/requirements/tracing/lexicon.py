@@ -269,7 +269,7 @@ def _groups() -> dict[str, set[str]]:
 
 @functools.cache
 def _mechanisms() -> dict[str, frozenset[str]]:
-    found = {}
+    found: dict[str, frozenset[str]] = {}
     for group in re.split(r"[;\n]", _MECHANISMS):
         forms = frozenset().union(*map(spellings, group.replace(":", "").split()))
         found |= {one: forms for word in group.partition(":")[0].split() for one in spellings(word)}

@@ -9,6 +9,7 @@ from datetime import date
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from codeloupe.requirements.tracing.exports import COLUMNS, looks_like_a_formula, notes
@@ -32,7 +33,7 @@ def as_excel(matrix: Matrix, entries: Sequence[Entry]) -> bytes:
     for sheet in book.worksheets:
         sheet.sheet_view.showGridLines = False
         sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
-        sheet.sheet_properties.pageSetUpPr.fitToPage = True
+        sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()
