@@ -101,8 +101,7 @@ class Implementation:
         firsts = np.flatnonzero(starts)
 
         def by_file(scores: Scores) -> Scores:
-            best: Scores = np.maximum.reduceat(scores, firsts) / (scores.max() or 1)
-            return best
+            return (np.maximum.reduceat(scores, firsts) / (scores.max() or 1)).astype(np.float32)
 
         scores, cosines = self._scores(whole)
         # Squared, so that being the best for one step beats being middling for several.
@@ -130,7 +129,8 @@ class Implementation:
         synonyms = sorted({one for term in demand.terms for one in term.synonyms})
         weights = self.corpus.rarity(Field.PASSAGE, synonyms)
         scores = self.corpus.joined(lambda m: m.generation.keywords[Field.PASSAGE].scores(weights))
-        return scores * np.float32(1 / (scores.max(initial=0, where=self._rows) or 1))
+        scaled: Scores = scores / (scores.max(initial=0, where=self._rows) or 1)
+        return scaled
 
     def _candidate(
         self, demand: Demand, row: int, scores: Scores, cosines: Scores
