@@ -39,6 +39,8 @@ _LEAST_NAMING = 0.2
 
 _WEIGHED = 5
 _NEAR = 3
+_NUMBERS_BEHIND = 1.0
+"""In code that ranks further behind the best than this, the same number is chance."""
 _STEP_TRACED = 0.4
 _LEAST_KNOWN = 0.8
 """A use case whose subject the code has never heard of can still match step by step, by chance."""
@@ -76,9 +78,8 @@ def weigh(
     )
     essential = [t for t in demand.terms if t.is_essential and not t.is_aside]
     elsewhere = _not_near([term for term in essential if term not in missing], near, graph_of)
-    numbers = _numbers_not_in(
-        demand.quantities, (t for c in weighed for t in used_code(c, graph_of))
-    )
+    close = [candidate for candidate in weighed if candidate.rank >= best.rank - _NUMBERS_BEHIND]
+    numbers = _numbers_not_in(demand.quantities, (t for c in close for t in used_code(c, graph_of)))
     found = tuple(term for term, value in zip(demand.terms, best.found, strict=True) if value)
     lacks = len(numbers) + sum(term in missing for term in essential)
     is_all_talk = max(share(demand.terms, c.in_code) for c in weighed) < _LEAST_IN_CODE
