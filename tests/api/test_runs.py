@@ -9,13 +9,14 @@ import pytest
 from codeloupe.errors import StorageError
 from tests.planning.support import draft, steps
 from tests.support.processes import events, until
-from tests.support.shop import FALSE, QUESTION
+from tests.support.shop import FALSE, MET, QUESTION
 
 ASKED = {
     "/chat": {"message": QUESTION},
     "/plans": {"request": "Cap late_fee at 500"},
+    "/trace": {"requirements": [MET]},
 }
-REPLIES = {"/chat": "`DAILY_FEE` is 99 [1].", "/plans": draft()}
+REPLIES = {"/chat": "`DAILY_FEE` is 99 [1].", "/plans": draft(), "/trace": "Not JSON."}
 
 
 def test_a_plan_in_review_goes_on_once_it_is_approved(model, own_api):
@@ -45,7 +46,7 @@ def test_hanging_up_stops_the_run(model, own_api, route):
         client.request("POST", f"/api{route}", json.dumps(ASKED[route]))
         until(lambda: model.requests)
         client.close()
-        until(lambda: not api.connections and (route == "/chat" or not api.in_flight))
+        until(lambda: not api.connections and (route != "/plans" or not api.in_flight))
     finally:
         reply_now.set()
     until(lambda: not api.in_flight and all(t.name != "plan" for t in threading.enumerate()))

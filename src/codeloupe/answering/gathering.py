@@ -1,9 +1,12 @@
 """The nodes that lead from a question to its evidence."""
 
+from dataclasses import replace
+
 from codeloupe.answering.answer import Intent, Status
 from codeloupe.answering.findings import find_mentions, look_up, plan_lookups
 from codeloupe.answering.intents import chosen, topic, understand
 from codeloupe.answering.state import State
+from codeloupe.answering.weighing import searched, weigh
 from codeloupe.grounding.sentences import code_span
 from codeloupe.llm.chat import ModelError
 from codeloupe.llm.models import Task
@@ -105,12 +108,11 @@ def run_tools(state: State) -> State:
 def assess(state: State) -> State:
     lacking = [finding.lookup for finding in state.findings if not finding.is_enough]
     if not lacking:
-        return state.after("The evidence bears on the question.", lookups=())
+        return weigh(replace(state, lookups=()))
     if state.rounds == 1 and any(lookup.query.conditions for lookup in lacking):
         return state.after("Nothing has that exact text, so its words are searched for instead.")
     sought = " or ".join(code_span(topic(lookup.query.text) or "that") for lookup in lacking)
     refusal = (
-        f"These sources do not seem to hold the answer: nothing came close to {sought}. "
-        "Try other words, or widen the scope."
+        f"{searched(state)} Nothing came close to {sought}. Try other words, or widen the scope."
     )
     return state.after("The evidence is too weak to answer from.", refusal=refusal)

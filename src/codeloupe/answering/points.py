@@ -15,6 +15,10 @@ class Point:
     relevance: float
     opening_suffices: bool = False
 
+    @property
+    def cited(self) -> Excerpt:
+        return self.sentences[0].citations[0]
+
     def brief(self) -> "Point":
         return Point(self.sentences[:1], self.relevance) if self.opening_suffices else self
 

@@ -24,7 +24,7 @@ _LIST_MARK = re.compile(r"\s*(?:[-*+•●○▪]|\(?\w{1,3}[.)])\s")
 _TITLE = re.compile(r"#+ .*\n?|(?:\W{3,}\n)?.*\n([^\w\s])\1{2,}\s*|\.\. .*(?:\n[ \t]+:.*)*\n?")
 
 
-class _Piece(NamedTuple):
+class Piece(NamedTuple):
     """A sentence, a table row or a block of example code."""
 
     start: int
@@ -34,8 +34,9 @@ class _Piece(NamedTuple):
     is_code: bool
 
 
-def prose_point(hit: Hit, sought: Sought) -> Point | None:
-    pieces = list(_pieces(hit))
+def prose_point(hit: Hit, sought: Sought, stating: int | None = None) -> Point | None:
+    """`stating` is the piece to start at, where it is known to state the answer."""
+    pieces = list(pieces_of(hit))
     if not pieces:
         return None
     heading = hit.heading.split(HEADING_SEPARATOR)[-1]
@@ -46,7 +47,7 @@ def prose_point(hit: Hit, sought: Sought) -> Point | None:
     ]
     relevance = max(scores)
     scores[0] += _OPENING_BONUS * sought.coverage(heading)  # a section on the subject opens with it
-    first = scores.index(max(scores))
+    first = scores.index(max(scores)) if stating is None else stating
     chosen = [pieces[first]]
     for piece, score in zip(pieces[first + 1 :], scores[first + 1 :], strict=True):
         if not _belongs(piece, chosen, as_good=score > _NEARLY_AS_GOOD * relevance):
@@ -63,7 +64,7 @@ def prose_point(hit: Hit, sought: Sought) -> Point | None:
     return Point((taken(text, Form.QUOTATION, cited),), relevance)
 
 
-def _belongs(piece: _Piece, chosen: list[_Piece], as_good: bool) -> bool:
+def _belongs(piece: Piece, chosen: list[Piece], as_good: bool) -> bool:
     """Whether the next piece finishes the thought of those chosen so far."""
     last = chosen[-1]
     if piece.end - chosen[0].start > _LONG:
@@ -75,16 +76,16 @@ def _belongs(piece: _Piece, chosen: list[_Piece], as_good: bool) -> bool:
     return any(p.text.endswith(":") for p in chosen) and bool(_LIST_MARK.match(piece.text))
 
 
-def _pieces(hit: Hit) -> Iterator[_Piece]:
+def pieces_of(hit: Hit) -> Iterator[Piece]:
     blocks = list(_blocks(hit))
     body = [block for block in blocks if block[1].strip() not in hit.heading] or blocks
     for at, text, is_code in body:
         if is_code:
-            yield _Piece(at, at + len(text), at, textwrap.dedent(text).rstrip(), True)
+            yield Piece(at, at + len(text), at, textwrap.dedent(text).rstrip(), True)
             continue
         is_table_row = " | " in text and len(text) < _LONG
         for start, end in [(0, len(text))] if is_table_row else sentence_spans(text):
-            yield _Piece(at + start, at + end, at, one_line(text[start:end]), False)
+            yield Piece(at + start, at + end, at, one_line(text[start:end]), False)
 
 
 def _blocks(hit: Hit) -> Iterator[tuple[int, str, bool]]:

@@ -1,9 +1,10 @@
 """The answer with no model: the best definitions, docstrings and quotations, arranged."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from codeloupe.answering.code_points import code_point
+from codeloupe.answering.facts import Fact
 from codeloupe.answering.findings import Finding, last_name
 from codeloupe.answering.intents import topic
 from codeloupe.answering.points import Point, Sought, taken
@@ -15,11 +16,12 @@ from codeloupe.search.searcher import Searcher
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.values import uses_in
 
-_MOST_POINTS = 4
+_MOST_POINTS = 5
 _POINTS_FOR_A_NAME = 2
 _POINTS_PER_SIDE = 2
 _POINTS_IN_FULL = 2
-_HITS_CONSIDERED = 7
+_CLOSE_POINTS = 3
+_PLACES_OFFERED = 3
 _LEAST_SHARE_OF_BEST_SCORE = 0.45
 _LEAST_SHARE_OF_BEST_RELEVANCE = 0.65
 _LEAST_FROM_ANOTHER_SOURCE = 0.75  # there, a shared word is more often a coincidence
@@ -31,8 +33,10 @@ class Quoter:
     def __init__(self, searcher: Searcher) -> None:
         self._searcher = searcher
 
-    def answer(self, findings: Sequence[Finding]) -> tuple[Sentence, ...]:
-        points = (point for finding in findings for point in self.points(finding))
+    def answer(
+        self, findings: Sequence[Finding], facts: Sequence[Fact] = ()
+    ) -> tuple[Sentence, ...]:
+        points = (point for finding in findings for point in self.points(finding, facts))
         return tuple(dict.fromkeys(sentence for point in points for sentence in point.sentences))
 
     def mentions(self, name: str, finding: Finding) -> tuple[Sentence, ...]:
@@ -54,24 +58,53 @@ class Quoter:
                 found.setdefault((hit.path, user), (point, code))
         return tuple(sentence for point in [*found.values()][:_MOST_MENTIONS] for sentence in point)
 
-    def points(self, finding: Finding) -> list[Point]:
-        """The best point, and those that are nearly as relevant."""
+    def points(self, finding: Finding, facts: Sequence[Fact] = ()) -> list[Point]:
+        """The best point, those that are nearly as relevant, and the next best places in brief."""
         query, hits = finding.lookup.query, finding.results.hits
         sought = Sought(query.text, query.names, finding.results.rarity, self._searcher)
         about_a_name = query.names and len(topic(query.text).split()) <= len(query.names) + 1
         most = _POINTS_FOR_A_NAME if about_a_name else _MOST_POINTS
         if finding.lookup.side:
             most = 1 if finding.lookup.aspects or query.names else _POINTS_PER_SIDE
-        hits = [hit for hit in hits if hit.score >= _LEAST_SHARE_OF_BEST_SCORE * hits[0].score]
+        if facts:
+            candidates = _of_facts(facts, sought)
+        else:
+            hits = [hit for hit in hits if hit.score >= _LEAST_SHARE_OF_BEST_SCORE * hits[0].score]
+            candidates = _in_rank_order(hits, sought, finding.results.generations)
+        is_settled = most < _MOST_POINTS or (bool(facts) and facts[0].is_certain)
         points: dict[str, Point] = {}
-        for point in _in_rank_order(hits[:_HITS_CONSIDERED], sought, finding.results.generations):
-            best = max((kept.relevance for kept in points.values()), default=0)
-            same_source = point.sentences[0].citations[0].source == hits[0].source
-            share = _LEAST_SHARE_OF_BEST_RELEVANCE if same_source else _LEAST_FROM_ANOTHER_SOURCE
-            if not points or point.relevance >= share * best:
-                in_full = len(points) < _POINTS_IN_FULL
-                points.setdefault(point.sentences[0].text, point if in_full else point.brief())
+        for point in _worth_showing(candidates, places=0 if is_settled else _PLACES_OFFERED):
+            in_full = len(points) < _POINTS_IN_FULL
+            points.setdefault(point.sentences[0].text, point if in_full else point.brief())
         return list(points.values())[:most]
+
+
+def _worth_showing(candidates: Sequence[Point], places: int) -> Iterator[Point]:
+    """Unless one place settles it, the reader gets a few, and a guide does not count as one."""
+    kept: list[Point] = []
+    offered: set[tuple[str, str, int | None]] = set()
+    for point in candidates:
+        cited = point.cited
+        same_source = cited.source == candidates[0].cited.source
+        share = _LEAST_SHARE_OF_BEST_RELEVANCE if same_source else _LEAST_FROM_ANOTHER_SOURCE
+        is_close = point.relevance >= share * max((other.relevance for other in kept), default=0)
+        place = (cited.source, cited.path, cited.page)
+        is_new = place not in offered and file_type(cited.path).category is not Category.PROSE
+        is_offered = is_new and same_source and len(offered) < places
+        if not kept or is_offered or (is_close and len(kept) < _CLOSE_POINTS):
+            kept.append(point)
+            offered |= {place} if is_new else set()
+            yield point
+
+
+def _of_facts(facts: Sequence[Fact], sought: Sought) -> list[Point]:
+    first_of_hit = {fact.hit.id: fact for fact in reversed(facts)}
+    points = (
+        prose_point(fact.hit, sought, fact.piece if fact.is_stated else None)
+        for fact in facts
+        if first_of_hit[fact.hit.id] is fact
+    )
+    return list(filter(None, points))
 
 
 def _in_rank_order(

@@ -16,6 +16,7 @@ from codeloupe.search.query import plain_query
 
 QUOTED = "Quoted from the sources; no model wrote this."
 
+_DOUBTED = "The search suggests that the sources lack this, so the answer may be beside the point."
 _LOOSE_MATCH = 0.5
 _NEAREST = 3
 _POINT_NAME = re.compile(r"\*\*`([^`]+)`\*\*")
@@ -42,6 +43,8 @@ def respond(state: State) -> State:
         answer, detail = _previous_sources(state, answer), "Listed the last answer's sources."
     elif state.model and _passes(state):
         answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
+    elif state.doubt:
+        answer, detail = _declined(state, answer, state.doubt), "Declined."
     else:
         answer, detail = _quoted(state, answer), "Arranged quotations."
     if answer.intent is Intent.COMPARE and answer.status is Status.ANSWERED and not state.cached:
@@ -59,7 +62,18 @@ def respond(state: State) -> State:
 def _declined(state: State, answer: Answer, why: str) -> Answer:
     hits = merged_hits(state.findings)[:_NEAREST]
     nearest = tuple(hit.lines(hit.start_line, hit.end_line) for hit in hits)
-    return replace(answer, status=Status.DECLINED, lead=why, nearest=nearest, choices=state.choices)
+    return replace(
+        answer,
+        status=Status.DECLINED,
+        lead=why,
+        nearest=nearest,
+        choices=state.choices,
+        sentences=_failed(state),
+    )
+
+
+def _failed(state: State) -> tuple[Sentence, ...]:
+    return tuple(s for s in state.sentences if s.verdict is Verdict.UNSUPPORTED)
 
 
 def _recalled(answer: Answer, cached: Answer) -> Answer:
@@ -114,13 +128,14 @@ def _previous_sources(state: State, answer: Answer) -> Answer:
 
 def _written(state: State, answer: Answer, model: str) -> Answer:
     answer = replace(answer, sentences=state.sentences, model=model)
-    answer = replace(answer, notices=(*answer.notices, *_removals(answer)))
-    subject = _subject(state, state.toolkit.quoter.answer(state.findings))
+    doubted = [_DOUBTED] if state.doubt else []
+    answer = replace(answer, notices=(*answer.notices, *_removals(answer), *doubted))
+    subject = _subject(state, state.toolkit.quoter.answer(state.findings, state.facts))
     return replace(answer, confidence=confidence(state.sentences), subject=subject)
 
 
 def _quoted(state: State, answer: Answer) -> Answer:
-    quotations = state.mentions or state.toolkit.quoter.answer(state.findings)
+    quotations = state.mentions or state.toolkit.quoter.answer(state.findings, state.facts)
     if not quotations:
         return _declined(state, answer, "The closest passages hold nothing to quote.")
     lead = QUOTED
@@ -133,11 +148,10 @@ def _quoted(state: State, answer: Answer) -> Answer:
             "Too little of the model's answer passed the check, so the evidence is shown instead."
         )
         answer = replace(answer, notices=(*answer.notices, notice))
-    failed = tuple(s for s in state.sentences if s.verdict is Verdict.UNSUPPORTED)
     return replace(
         answer,
         lead=lead,
-        sentences=quotations + failed,
+        sentences=quotations + _failed(state),
         confidence=round(_relevance(state), 2),
         subject=_subject(state, quotations),
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from codeloupe.answering.answer import Answer, Choice, Computed, Intent, Step
 from codeloupe.answering.cache import AnswerCache
+from codeloupe.answering.facts import Fact
 from codeloupe.answering.findings import Finding, Lookup
 from codeloupe.answering.intents import Request
 from codeloupe.answering.prompting import Prompt
@@ -60,6 +61,9 @@ class State:
     lookups: tuple[Lookup, ...] = ()
     rounds: int = 0
     findings: tuple[Finding, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    doubt: str = ""
+    """Why the evidence probably lacks the answer. A model may still look further."""
     mentions: tuple[Sentence, ...] = ()
     computed: Computed | None = None
     choices: tuple[Choice, ...] = ()

@@ -23,6 +23,7 @@ from codeloupe.api.parsing import given_in
 from codeloupe.api.problems import RefusalError, refusal_for
 from codeloupe.api.routes import OPERATIONS, health
 from codeloupe.api.shapes import as_json
+from codeloupe.llm.assistant import CALLER_LEFT
 from codeloupe.workbench import Workbench
 
 _THREADS = 32
@@ -69,6 +70,7 @@ class _Endpoints:
                 return await self._stream(operation.gives, operation.handler(call, given))
 
             def work() -> str:
+                CALLER_LEFT.set(call.hung_up)
                 return as_json(operation.gives, operation.handler(call, given))
 
             is_instant = operation.handler is health  # it answers even when every thread is busy

@@ -14,6 +14,7 @@ from codeloupe.ingestion.comparing import Comparison
 from codeloupe.ingestion.embedding import Embedding, has_all_vectors
 from codeloupe.ingestion.linking import Linking
 from codeloupe.ingestion.origins import Origin, origin_of_record
+from codeloupe.ingestion.pointing import PointerDownload
 from codeloupe.ingestion.report import (
     IngestReport,
     OnProgress,
@@ -33,7 +34,7 @@ from codeloupe.storage.generation import VERSION, Generation
 from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store
 
-_COMPLETIONS: tuple[type[Completion], ...] = (Linking, Embedding)
+_COMPLETIONS: tuple[type[Completion], ...] = (Linking, Embedding, PointerDownload)
 
 
 def _ignore(_: object = None) -> None:
@@ -75,7 +76,8 @@ class Ingestor:
                 self._store.collect_generations(name)
         self._store.sweep()
         linking = self._complete(name, Linking)
-        self._complete(name, Embedding, after=linking)  # the graph is quicker, so it goes first
+        embedding = self._complete(name, Embedding, after=linking)  # the graph is quicker
+        self._complete(name, PointerDownload, after=embedding)
         if not wait:
             return report
         problems = [self._finish(name, kind, progress) for kind in _COMPLETIONS]

@@ -17,7 +17,7 @@ class Stage(StrEnum):
     READING = "reading files"
     INDEXING = "indexing keywords"
     LINKING = "resolving calls"
-    LOADING_MODEL = "loading the embedding model"
+    LOADING_MODEL = "loading a model"
     EMBEDDING = "embedding passages"
     EVALUATING = "asking the questions"
 

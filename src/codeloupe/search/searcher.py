@@ -5,12 +5,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from codeloupe.errors import CodeloupeError, LimitError, StorageError
-from codeloupe.search.corpus import Corpus, Member
+from codeloupe.search.corpus import ROLES, Corpus, Member
 from codeloupe.search.explaining import Explainer
 from codeloupe.search.filtering import allowed_rows
 from codeloupe.search.hits import Results
 from codeloupe.search.query import Query, parse_query
+from codeloupe.search.roles import Role
 from codeloupe.search.rules import Rules
 from codeloupe.search.selection import choose
 from codeloupe.search.signals import gather
@@ -22,6 +25,7 @@ from codeloupe.storage.store import Store
 
 _QUERY_TOKENS = 128
 _SENTENCE_TOKENS = 64
+_IMPLEMENTING = [ROLES.index(role) for role in (Role.CODE, Role.CONFIG)]
 
 
 def check_length(text: str, settings: Settings) -> None:
@@ -78,6 +82,15 @@ class Searcher:
                 vectors = load_embedder().embed([question, *texts], _SENTENCE_TOKENS)
                 return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
         return [0.0] * len(texts)
+
+    def is_implemented(self, term: str, records: Sequence[SourceRecord]) -> bool:
+        """Whether any file of code or configuration has a term in its text or its path."""
+        members = [Member(self._store.generation(r), None, False) for r in records if r.passages]
+        return any(
+            np.isin(m.file_roles[m.generation.keywords[field].rows_with(term)], _IMPLEMENTING).any()
+            for m in members
+            for field in (Field.FILE, Field.PATH)
+        )
 
     def _member(self, record: SourceRecord, notices: list[str]) -> Member:
         vectors = None

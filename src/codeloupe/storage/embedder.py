@@ -1,6 +1,7 @@
 """MiniLM sentence embeddings, through onnxruntime."""
 
 import functools
+import math
 import threading
 from collections.abc import Sequence
 
@@ -15,6 +16,9 @@ Vectors = NDArray[np.float32]
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 _BATCH_TOKENS = 1024  # larger batches leave the processor's cache and are slower
+_FIRST_WORD = 1996  # before it come marks and single characters
+_COMMON_RANK = 300
+_UNLISTED_RANK = 40_000
 _loading = threading.Lock()
 
 
@@ -44,6 +48,13 @@ class Embedder:
             batch = by_length[start : start + size]
             vectors[batch] = self._run([tokens[at] for at in batch])
         return vectors
+
+    def rarity(self, word: str) -> float:
+        """From 0 for the commonest English words to 1. The vocabulary is ordered by frequency."""
+        (encoded,) = self._tokenizer.encode_batch([word], padding=None, truncation=None)
+        ids = encoded.ids[1:-1]
+        rank = max(ids[0] - _FIRST_WORD, 1) if len(ids) == 1 else _UNLISTED_RANK
+        return max(0.0, math.log(rank / _COMMON_RANK) / math.log(_UNLISTED_RANK / _COMMON_RANK))
 
     def _run(self, batch: list[list[int]]) -> Vectors:
         ids = np.zeros((len(batch), max(map(len, batch))), dtype=np.int64)

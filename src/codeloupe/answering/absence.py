@@ -1,0 +1,109 @@
+"""Whether a question asks about something that the code does not have.
+
+Search always finds something. What gives an absent feature away is that the words which carry the
+question's meaning are nowhere in the implementation, and are not everyday words either.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from codeloupe.answering.findings import Finding
+from codeloupe.search.hits import Hit
+from codeloupe.search.query import STOP_WORDS
+from codeloupe.search.roles import Role
+from codeloupe.search.searcher import Searcher
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.content import Field
+from codeloupe.storage.embedder import load_embedder
+from codeloupe.storage.terms import pieces, stem, terms, words
+
+_MOST_WORDS = 40
+_QUESTION_TOKENS = 64
+_FILES_JUDGED = 5
+# The weights say nothing beyond the range that they were fitted on.
+_FEWEST_WORDS = 3
+_PASSAGES = (100, 10_000)
+# Such a question describes a symptom, in the user's words and not the code's.
+_SYMPTOM = re.compile(r"\b(?:why|what happens|what becomes)\b", re.IGNORECASE)
+
+
+class Signs(NamedTuple):
+    missing: float
+    """For the most telling missing word: its share of the meaning, times its rarity in English."""
+    name: float
+    """1 if a missing word has a capital, as a product or a protocol does."""
+    symptom: float
+    covered: float
+    """The share of the meaning whose words are in one of the best files."""
+    similarity: float
+    """The cosine of the nearest code."""
+    length: float
+    size: float
+    """A word that a large code base lacks says more."""
+
+
+WEIGHTS = Signs(
+    missing=4.91, name=1.96, symptom=-2.37, covered=-3.6, similarity=-6.34, length=-1.92, size=0.43
+)
+"""A logistic regression, which `benchmarks/declining.py` fits and cross-validates."""
+BIAS = 3.59
+
+
+@dataclass(frozen=True)
+class Absence:
+    signs: Signs
+    words: tuple[str, ...]
+    """Those that the implementation lacks, the most telling first."""
+
+    @property
+    def is_likely(self) -> bool:
+        return sum(w * sign for w, sign in zip(WEIGHTS, self.signs, strict=True)) + BIAS > 0
+
+
+def absence(
+    finding: Finding, searcher: Searcher, records: Sequence[SourceRecord]
+) -> Absence | None:
+    """None where it cannot be told: with no vectors, or for a long text."""
+    question, results = finding.lookup.query.text, finding.results
+    hits, said = results.hits, words(question)
+    if len(said) > _MOST_WORDS or not any(hit.similarity for hit in hits):
+        return None
+    if not (shares := _shares_of_meaning(said)):
+        return None
+    term = {word: stem("".join(pieces(word))) for word in shares}
+    in_best_hit = set(terms(f"{hits[0].path} {hits[0].heading} {hits[0].text}"))  # a guide, maybe
+    missing = {
+        word: share * load_embedder().rarity(word)
+        for word, share in shares.items()
+        if term[word] not in in_best_hit and not searcher.is_implemented(term[word], records)
+    }
+
+    def covered(hit: Hit) -> float:
+        generation = results.generations[hit.source]
+        file = generation.files.index(generation.file(hit.path))
+        index = generation.keywords[Field.FILE]
+        return sum(share for word, share in shares.items() if index.has(term[word], file))
+
+    passages = sum(record.passages for record in records)
+    signs = Signs(
+        missing=max(missing.values(), default=0),
+        name=any(word != word.lower() and word != said[0] for word in missing),
+        symptom=bool(_SYMPTOM.search(question)),
+        covered=max(map(covered, hits[:_FILES_JUDGED])),
+        similarity=max((hit.similarity for hit in hits if hit.role is Role.CODE), default=0),
+        length=math.log(max(len(shares), _FEWEST_WORDS)),
+        size=math.log(min(max(passages, _PASSAGES[0]), _PASSAGES[1])),
+    )
+    return Absence(signs, tuple(sorted(missing, key=missing.__getitem__, reverse=True)))
+
+
+def _shares_of_meaning(said: list[str]) -> dict[str, float]:
+    """How far the question's vector moves when each word is left out."""
+    telling = list(dict.fromkeys(word for word in said if word.lower() not in STOP_WORDS))
+    variants = [" ".join(word for word in said if word != gone) for gone in ("", *telling)]
+    whole, *without = load_embedder().embed(variants, _QUESTION_TOKENS)
+    moves = [1 - float(whole @ vector) for vector in without]
+    return {word: move / (math.fsum(moves) or 1) for word, move in zip(telling, moves, strict=True)}

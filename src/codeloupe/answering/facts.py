@@ -1,0 +1,122 @@
+"""The sentences of documents that are likeliest to state the answer to a question."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from codeloupe.answering.findings import coverage
+from codeloupe.answering.prose_points import pieces_of
+from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.search.hits import Hit
+from codeloupe.search.query import content_terms
+from codeloupe.search.searcher import Searcher
+from codeloupe.storage.pointer import load_pointer
+from codeloupe.storage.terms import terms, words
+
+_HITS_READ = 8
+_WINDOWS_READ = 6
+_COVERAGE_WEIGHT = 0.4
+_SCORE_WEIGHT = 0.4
+_MARGIN_WEIGHT = 0.02
+# Margins of the pointer's best span over "no answer", in logits.
+_CERTAIN = 4.0
+_STATED = -3.0
+_UNSTATED_FACT = -8.0
+_UNSTATED_OTHER = -15.0  # it learnt to find short facts, not reasons or a yes
+_NEARLY_THE_QUESTION = 0.7
+
+_ASKS_FOR_A_FACT = re.compile(
+    r"\b(?:who|whom|whose|when|where|which|what(?! happens)"
+    r"|how (?!(?:do|does|did|is|are|was|were|will|would|can|could|should|must)\b))\b",
+    re.IGNORECASE,
+)
+_ASKS_OTHERWISE = re.compile(
+    r"\W*(?:why|how (?:do|does|did|is|are|was|were|will|would|can|could|should|must)|what happens"
+    r"|do|does|did|is|are|was|were|will|would|can|could|should|must|may|might|has|have)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Fact:
+    hit: Hit
+    piece: int
+    similarity: float
+    fitness: float
+    margin: float
+
+    @property
+    def is_stated(self) -> bool:
+        return self.margin > _STATED
+
+    @property
+    def is_certain(self) -> bool:
+        return self.margin > _CERTAIN
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    hit: Hit
+    sentences: list[str]
+    at: int
+    similarity: float
+    fitness: float
+
+
+def is_english_question(text: str) -> bool:
+    return bool(_ASKS_OTHERWISE.match(text) or _ASKS_FOR_A_FACT.search(text))
+
+
+def find_facts(
+    question: str, hits: Sequence[Hit], rarity: dict[str, float], searcher: Searcher
+) -> tuple[Fact, ...]:
+    """Best first. Raises ModelFileError where the pointer model is not at hand."""
+    pointer = load_pointer()
+    facts: list[Fact] = []
+    read: set[tuple[str, int]] = set()
+    for found in _candidates(question, hits[:_HITS_READ], rarity, searcher):
+        hit = found.hit
+        if (hit.id, found.at) in read:
+            continue
+        first = max(0, found.at - 1)  # a sentence often leans on its neighbours
+        read |= {(hit.id, at) for at in range(first, found.at + 2)}
+        title = f"{_title(hit)}: {hit.heading.split(HEADING_SEPARATOR)[-1]}."
+        offset, margin = pointer.point(question, title, found.sentences[first : found.at + 2])
+        fitness = found.fitness + _MARGIN_WEIGHT * margin
+        facts.append(Fact(hit, first + offset, found.similarity, fitness, margin))
+        if len(facts) == _WINDOWS_READ:
+            break
+    return tuple(sorted(facts, key=lambda fact: -fact.fitness))
+
+
+def hold_no_answer(question: str, facts: Sequence[Fact]) -> bool:
+    least = _UNSTATED_OTHER if _ASKS_OTHERWISE.match(question) else _UNSTATED_FACT
+    return all(f.margin < least and f.similarity < _NEARLY_THE_QUESTION for f in facts)
+
+
+def _candidates(
+    question: str, hits: Sequence[Hit], rarity: dict[str, float], searcher: Searcher
+) -> list[_Candidate]:
+    # Words that name a document pick the file. They say nothing about which sentence it is.
+    naming = {term for hit in hits for term in terms(_title(hit))}
+    rest = " ".join(
+        word
+        for word in question.split()
+        if not (own := content_terms(word)) or not naming.issuperset(own)
+    )
+    sought = {term: rarity[term] for term in content_terms(rest) if term in rarity}
+    if not sought:
+        rest, sought = question, rarity
+    found = []
+    for hit in hits:
+        sentences = [piece.text for piece in pieces_of(hit)]
+        for at, similarity in enumerate(searcher.similarities(rest, sentences)):
+            fitness = similarity + _SCORE_WEIGHT * hit.score / (hits[0].score or 1)
+            fitness += _COVERAGE_WEIGHT * coverage(f"{hit.heading} {sentences[at]}", sought)
+            found.append(_Candidate(hit, sentences, at, similarity, fitness))
+    return sorted(found, key=lambda candidate: -candidate.fitness)
+
+
+def _title(hit: Hit) -> str:
+    return " ".join(words(PurePosixPath(hit.path).stem))
