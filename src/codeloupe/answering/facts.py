@@ -12,12 +12,13 @@ from codeloupe.search.hits import Hit
 from codeloupe.search.query import content_terms
 from codeloupe.search.searcher import Searcher
 from codeloupe.storage.pointer import load_pointer
-from codeloupe.storage.terms import terms, words
+from codeloupe.storage.terms import stem, terms, words
 
 _HITS_READ = 8
 _WINDOWS_READ = 6
 _COVERAGE_WEIGHT = 0.4
 _SCORE_WEIGHT = 0.4
+_NAMED_WEIGHT = 0.2
 _MARGIN_WEIGHT = 0.02
 # Margins of the pointer's best span over "no answer", in logits.
 _CERTAIN = 4.0
@@ -99,23 +100,29 @@ def _candidates(
     question: str, hits: Sequence[Hit], rarity: dict[str, float], searcher: Searcher
 ) -> list[_Candidate]:
     # Words that name a document pick the file. They say nothing about which sentence it is.
-    naming = {term for hit in hits for term in terms(_title(hit))}
-    rest = " ".join(
-        word
-        for word in question.split()
-        if not (own := content_terms(word)) or not naming.issuperset(own)
-    )
+    titles = {hit.id: set(terms(_title(hit))) for hit in hits}
+    naming = [word for word in question.split() if any(_names(word, t) for t in titles.values())]
+    rest = " ".join(word for word in question.split() if word not in naming)
     sought = {term: rarity[term] for term in content_terms(rest) if term in rarity}
     if not sought:
         rest, sought = question, rarity
     found = []
     for hit in hits:
         sentences = [piece.text for piece in pieces_of(hit)]
+        named = sum(_names(word, titles[hit.id]) for word in naming) / (len(naming) or 1)
+        of_hit = _SCORE_WEIGHT * hit.score / (hits[0].score or 1) + _NAMED_WEIGHT * named
         for at, similarity in enumerate(searcher.similarities(rest, sentences)):
-            fitness = similarity + _SCORE_WEIGHT * hit.score / (hits[0].score or 1)
-            fitness += _COVERAGE_WEIGHT * coverage(f"{hit.heading} {sentences[at]}", sought)
+            covered = coverage(f"{hit.heading} {sentences[at]}", sought)
+            fitness = of_hit + similarity + _COVERAGE_WEIGHT * covered
             found.append(_Candidate(hit, sentences, at, similarity, fitness))
     return sorted(found, key=lambda candidate: -candidate.fitness)
+
+
+def _names(word: str, title: set[str]) -> bool:
+    """`Data.gov's` names a file called datagov."""
+    parts = words(re.sub(r"['’]s\b", "", word))
+    own = content_terms(" ".join(parts))
+    return bool(own) and (title.issuperset(own) or stem("".join(parts).lower()) in title)
 
 
 def _title(hit: Hit) -> str:

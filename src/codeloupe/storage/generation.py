@@ -120,7 +120,10 @@ class Generation:
             "WHERE problems != '[]'"
         )
         found = [Skipped(path, reason, bool(overridable)) for path, reason, overridable in left_out]
-        found += [Skipped(path, "; ".join(json.loads(problems))) for path, problems in partly_read]
+        found += [
+            Skipped(path, "; ".join(json.loads(problems)).replace(".; ", "; "))
+            for path, problems in partly_read
+        ]
         return tuple(sorted(found, key=lambda skipped: skipped.path))
 
     def file(self, path: str) -> IndexedFile:

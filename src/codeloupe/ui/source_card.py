@@ -137,11 +137,13 @@ def _confirm_removal(source: Source) -> None:
         erased.append("the uploaded copies")
     if answers := services().conversations.quoting(source.name):
         erased.append(f"{counted(answers, 'stored answer')} quoting it")
+    if plans := services().planner.count(source.name):
+        erased.append(counted(plans, "plan"))
     if runs := services().evaluator.history.all(source.name):
         erased.append(counted(len(runs), "evaluation run"))
     if questions := services().evaluator.shelf.quoting(source.name):
         erased.append(f"{counted(questions, 'golden question')} about it")
-    plain(f"Removing {source.name} erases {' and '.join(erased)}. Your own files are not touched.")
+    plain(f"Removing {source.name} erases {', '.join(erased)}. Your own files are not touched.")
     if st.button("Remove and erase", type="primary"):
         with showing_errors():
             services().ingestor.remove(source.name)

@@ -11,7 +11,7 @@ from codeloupe.answering.pipeline import NODES
 from codeloupe.answering.suggestions import suggestions
 from codeloupe.llm.providers import destination
 from codeloupe.storage.catalog import Scope
-from codeloupe.ui import STATIC
+from codeloupe.ui import STATIC, eval_saving
 from codeloupe.ui.answer_view import show_answer
 from codeloupe.ui.handoff import take_question
 from codeloupe.ui.provider_offer import offer_found_keys
@@ -135,6 +135,7 @@ with st.container():
         show_question(turn.question)
         with st.chat_message("assistant", avatar=AVATAR):
             show_answer(turn, f"turn-{number}")
+            eval_saving.show(turn, f"turn-{number}")
     if question:
         answer_live(question, scope, current)
     elif turns:

@@ -1,0 +1,68 @@
+import pytest
+
+from codeloupe import Workbench
+from codeloupe.ingestion import pointing
+from codeloupe.ingestion.samples import LIBRARY
+from codeloupe.storage.hub import ModelFileError
+from codeloupe.storage.pointer import load_pointer, pointer_files
+from tests.support.files import pdf, write
+
+
+@pytest.fixture
+def with_pointer(with_samples, open_bench):
+    try:
+        pointer_files(download=True)
+    except ModelFileError:
+        pytest.skip("the pointer model cannot be downloaded")
+    return open_bench(pointer=True)
+
+
+def test_an_absent_feature_is_declined_with_what_was_sought(with_samples, open_bench):
+    bench = open_bench()
+    answer = bench.ask("Where are card payments sent to Stripe?", ["parcel-service"])
+
+    assert (answer.status, answer.citations, len(answer.nearest)) == ("declined", (), 3)
+    assert "`parcel-service`" in answer.text and "No code mentions `Stripe`" in answer.text
+    present = bench.ask("What becomes of a parcel that nobody collects?", ["parcel-service"])
+    assert len({place.path for place in present.citations if place.path.endswith(".py")}) >= 3
+
+
+def test_a_model_may_try_a_doubtful_question_but_quotations_do_not(model, with_samples, open_bench):
+    model.default = "Payments go to `stripe_charge` [1]."
+    answer = open_bench().ask("Where are card payments sent to Stripe?", ["parcel-service"])
+    assert (answer.status, len(model.requests), len(answer.removed)) == ("declined", 2, 1)
+
+
+def test_the_pointer_picks_the_stating_sentence_or_none(with_pointer):
+    sentences = ["The ferry is green.", "It leaves at 7:15 each day.", "Dogs may come."]
+    stated = load_pointer().point("When does the ferry leave?", "Terms.", sentences)
+    unstated = load_pointer().point("Who is the captain?", "Terms.", sentences)
+    assert stated.sentence == 1 and stated.margin > 0 > unstated.margin
+
+
+def test_a_fact_leads_and_an_unstated_one_is_declined(with_pointer):
+    answer = with_pointer.ask("How many lockers has the Authority bought?")
+    assert answer.sentences[0].text.startswith("The Authority has bought 220 lockers")
+
+    answer = with_pointer.ask("How many days does the Authority take to pay an invoice?", ["rfp"])
+    assert answer.status == "declined" and "no sentence" in answer.text
+
+
+def test_code_still_answers_beside_documents(with_pointer):
+    answer = with_pointer.ask("How are webhooks signed?")
+    assert answer.citations[0].path == "parcel_service/messaging/webhooks.py"
+
+
+def test_only_documents_start_the_download_and_a_failure_is_told(
+    home, project, monkeypatch, tmp_path
+):
+    def unavailable(download):
+        raise ModelFileError("The model is not downloaded.")
+
+    monkeypatch.setattr(pointing, "pointer_files", unavailable)
+    monkeypatch.setenv("CODELOUPE_POINTER", "true")
+    with Workbench(home) as bench:
+        assert bench.ingest(LIBRARY / "parcel-service" / "client").notices == ()
+        report = bench.ingest(write(project, {"terms.pdf": pdf("The ferry leaves at noon.")}))
+        assert report.notices == ("The model is not downloaded.",)
+        assert bench.search("ferry")[0].path == "terms.pdf"
