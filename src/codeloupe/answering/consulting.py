@@ -59,6 +59,7 @@ def analyse_rfp(state: State) -> State:
         f"Set the {len(analysis.requirements):,} requirements of {target} against the library.",
         *analysis.notices,
         computed=Computed(lead, sentences),
+        usage=analysis.usage,
     )
 
 

@@ -1,10 +1,11 @@
 """The result of analysing a solicitation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import Sentence
+from codeloupe.llm.chat import Usage
 from codeloupe.requirements.model import Category, Requirement
 from codeloupe.storage.manifest import Skipped
 
@@ -129,6 +130,7 @@ class RfpAnalysis:
     outline: tuple[Section, ...] = ()
     model: str = ""
     """The model that wrote the outline's prose, if any did."""
+    usage: Usage = field(default_factory=Usage)
     notices: tuple[str, ...] = ()
 
     @property

@@ -67,6 +67,7 @@ def with_prose(analysis: RfpAnalysis, assistant: Assistant, checker: Checker) ->
         analysis,
         outline=tuple(sections.values()),
         model=assistant.name if wrote else "",
+        usage=assistant.usage,
         notices=tuple(notices),
     )
 
