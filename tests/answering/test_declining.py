@@ -33,6 +33,19 @@ def test_a_model_may_try_a_doubtful_question_but_quotations_do_not(model, with_s
     assert (answer.status, len(model.requests), len(answer.removed)) == ("declined", 2, 1)
 
 
+@pytest.mark.parametrize(
+    ("question", "path"),
+    [("如何计算订单折扣", "orders.py"), ("how are backups rotated", "docs/operations.md")],
+)
+def test_what_a_comment_or_a_guide_answers_is_not_declined(open_bench, project, question, path):
+    files = {f"part{n}.py": f"def step_{n}(): ...\n" for n in range(160)}
+    files["orders.py"] = "def price():\n    # 如何计算订单折扣\n    return 1\n"
+    files["docs/operations.md"] = "# Operations\n\nBackups are rotated every week.\n"
+    bench = open_bench()
+    bench.ingest(write(project, files))
+    assert bench.ask(question).citations[0].path == path
+
+
 def test_the_pointer_picks_the_stating_sentence_or_none(with_pointer):
     sentences = ["The ferry is green.", "It leaves at 7:15 each day.", "Dogs may come."]
     stated = load_pointer().point("When does the ferry leave?", "Terms.", sentences)
@@ -60,6 +73,7 @@ def test_only_documents_start_the_download_and_a_failure_is_told(
         raise ModelFileError("The model is not downloaded.")
 
     monkeypatch.setattr(pointing, "pointer_files", unavailable)
+    monkeypatch.setattr(pointing, "is_downloaded", lambda: False)
     monkeypatch.setenv("CODELOUPE_POINTER", "true")
     with Workbench(home) as bench:
         assert bench.ingest(LIBRARY / "parcel-service" / "client").notices == ()

@@ -243,3 +243,10 @@ def test_a_branch_of_a_local_work_tree(bench, project):
     write(project, {"a.py": "edited = 1"})
     bench.ingest(f"{project}#main")
     assert bench.symbols("project")[0].name == "committed"
+
+
+@pytest.mark.parametrize("typed", ["git+https://me:hush@host.test/a.git", "me:hush@host.test/a"])
+def test_a_mistyped_address_does_not_show_its_token(bench, typed):
+    with pytest.raises(CodeloupeError) as refusal:
+        bench.ingest(typed)
+    assert "hush" not in str(refusal.value)

@@ -23,6 +23,7 @@ from codeloupe.storage.terms import pieces, stem, terms, words
 _MOST_WORDS = 40
 _QUESTION_TOKENS = 64
 _FILES_JUDGED = 5
+_ALL_THERE = 0.95
 # The weights say nothing beyond the range that they were fitted on.
 _FEWEST_WORDS = 3
 _PASSAGES = (100, 10_000)
@@ -39,7 +40,7 @@ class Signs(NamedTuple):
     covered: float
     """The share of the meaning whose words are in one of the best files."""
     similarity: float
-    """The cosine of the nearest code."""
+    """The cosine of the nearest code, or of any passage where no code is near."""
     length: float
     size: float
     """A word that a large code base lacks says more."""
@@ -60,16 +61,19 @@ class Absence:
 
     @property
     def is_likely(self) -> bool:
-        return sum(w * sign for w, sign in zip(WEIGHTS, self.signs, strict=True)) + BIAS > 0
+        odds = sum(w * sign for w, sign in zip(WEIGHTS, self.signs, strict=True)) + BIAS
+        return odds > 0 and self.signs.covered < _ALL_THERE
 
 
 def absence(
     finding: Finding, searcher: Searcher, records: Sequence[SourceRecord]
 ) -> Absence | None:
-    """None where it cannot be told: with no vectors, or for a long text."""
+    """None where it cannot be told: with no vectors, for a long text, or in another script."""
     question, results = finding.lookup.query.text, finding.results
     hits, said = results.hits, words(question)
-    if len(said) > _MOST_WORDS or not any(hit.similarity for hit in hits):
+    if len(said) > _MOST_WORDS or not "".join(said).isascii():
+        return None
+    if not any(hit.similarity for hit in hits):
         return None
     if not (shares := _shares_of_meaning(said)):
         return None
@@ -87,13 +91,14 @@ def absence(
         index = generation.keywords[Field.FILE]
         return sum(share for word, share in shares.items() if index.has(term[word], file))
 
+    nearest_code = max((hit.similarity for hit in hits if hit.role is Role.CODE), default=0)
     passages = sum(record.passages for record in records)
     signs = Signs(
         missing=max(missing.values(), default=0),
         name=any(word != word.lower() and word != said[0] for word in missing),
         symptom=bool(_SYMPTOM.search(question)),
         covered=max(map(covered, hits[:_FILES_JUDGED])),
-        similarity=max((hit.similarity for hit in hits if hit.role is Role.CODE), default=0),
+        similarity=nearest_code or max(hit.similarity for hit in hits),
         length=math.log(max(len(shares), _FEWEST_WORDS)),
         size=math.log(min(max(passages, _PASSAGES[0]), _PASSAGES[1])),
     )

@@ -59,6 +59,7 @@ class Computed:
     diagram: str = ""
     notices: tuple[str, ...] = ()
     is_empty: bool = False
+    model: str = ""
 
 
 Cell = tuple[Sentence, ...]

@@ -47,7 +47,6 @@ def analyse_rfp(state: State) -> State:
         if state.request.intent is Intent.PROPOSAL:
             analysis = analyst.analyse(target, library)
             lead = f"An outline of a proposal for {code_span(target)}."
-            lead += f" {analysis.model} wrote its prose." if analysis.model else ""
             sentences = proposal_sentences(analysis)
         else:
             analysis = analyst.assess(target, library)
@@ -58,7 +57,7 @@ def analyse_rfp(state: State) -> State:
     return state.after(
         f"Set the {len(analysis.requirements):,} requirements of {target} against the library.",
         *analysis.notices,
-        computed=Computed(lead, sentences),
+        computed=Computed(lead, sentences, model=analysis.model),
         usage=analysis.usage,
     )
 

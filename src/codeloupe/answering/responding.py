@@ -100,6 +100,7 @@ def _computed(state: State, answer: Answer, found: Computed) -> Answer:
         lead=found.lead,
         sentences=found.sentences,
         diagram=found.diagram,
+        model=found.model,
         subject=state.request.subject,
         confidence=1,
     )

@@ -38,7 +38,7 @@ def weigh(state: State) -> State:
         sought = code_span(topic(finding.lookup.query.text) or "that")
         doubt = f"Some passages are near to {sought}, but no sentence in them states the answer."
     else:
-        doubt = "" if leading[0] and not facts else code_doubt
+        doubt = "" if any(leading) and not facts else code_doubt
     if not doubt:
         return state.after("The evidence bears on the question.")
     return state.after(doubt.replace("`", ""), doubt=f"{searched(state)} {doubt}")

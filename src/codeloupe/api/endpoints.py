@@ -67,7 +67,9 @@ class _Endpoints:
         try:
             given = await given_in(request, operation, self._access.body_mb)
             if isinstance(operation.gives, Events):
-                return await self._stream(operation.gives, operation.handler(call, given))
+                return await self._stream(
+                    operation.gives, operation.handler(call, given), request, call.hung_up
+                )
 
             def work() -> str:
                 CALLER_LEFT.set(call.hung_up)
@@ -82,8 +84,8 @@ class _Endpoints:
             return refusal_for(error).response()
 
     async def _watched(
-        self, work: Callable[[], str], request: Request, hung_up: threading.Event
-    ) -> str:
+        self, work: Callable[[], _Result], request: Request, hung_up: threading.Event
+    ) -> _Result:
         async def watch() -> None:
             while (await request.receive())["type"] != "http.disconnect":
                 pass
@@ -95,13 +97,19 @@ class _Endpoints:
         finally:
             watching.cancel()
 
-    async def _stream(self, events: Events, stream: _Stream) -> Response:
+    async def _stream(
+        self, events: Events, stream: _Stream, request: Request, hung_up: threading.Event
+    ) -> Response:
         """A step runs only when its event is asked for, so a hang-up leaves the rest undone."""
 
         def frame(kind: str, data: object) -> str:
             return f"event: {kind}\ndata: {as_json(events.shapes[kind], data)}\n\n"
 
-        first = await self._in_thread(partial(next, stream, None))  # a bad argument raises here
+        def advance() -> tuple[str, object] | None:
+            CALLER_LEFT.set(hung_up)  # one step may send several prompts
+            return next(stream, None)
+
+        first = await self._in_thread(advance)  # a bad argument raises here
 
         async def frames() -> AsyncIterator[str]:
             event = first
@@ -109,7 +117,7 @@ class _Endpoints:
                 try:
                     while event:
                         yield frame(*event)
-                        event = await self._in_thread(partial(next, stream, None))
+                        event = await self._watched(advance, request, hung_up)
                 except Exception as error:
                     yield frame("error", refusal_for(error).problem)
 

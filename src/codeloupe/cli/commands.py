@@ -35,7 +35,7 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Name = Annotated[str, Argument(metavar="SOURCE", help="A source's name.")]
 Sources = Annotated[
     list[str] | None,
-    Option("--source", "-s", metavar="NAME", help="A source, sample or upload. Repeatable."),
+    Option("--source", "-s", metavar="NAME", help="A source; repeatable. Alone: sample or upload."),
 ]
 OneSource = Annotated[
     str | None,

@@ -11,6 +11,7 @@ from codeloupe.cli.printing import key_hints
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.embedding import Embedding
 from codeloupe.ingestion.linking import Linking
+from codeloupe.ingestion.pointing import PointerDownload
 from codeloupe.llm.providers import check_connection, destination
 from codeloupe.services import Services
 from codeloupe.settings import Provider, variable
@@ -45,7 +46,7 @@ def examine(services: Services) -> Iterator[Finding]:
         "git": _git,
         **({"ocr": _ocr} if services.settings().ocr else {}),
         "embedding model": partial(_model, "embeddings", embedder.MODEL, embedder.load_embedder),
-        "reading model": partial(_model, "pointer", pointer.MODEL, pointer.load_pointer),
+        "pointer model": _pointer,
         "provider": _provider,
         **{f"source {r.name}": partial(_index, r.name) for r in services.store.catalog.all()},
     }
@@ -77,6 +78,15 @@ def _ocr(_: Services) -> _Outcome:
     if found := shutil.which("tesseract"):
         return Health.OK, found
     return Health.WARNING, "Tesseract is not on PATH. Install it to read scanned pages."
+
+
+def _pointer(services: Services) -> _Outcome:
+    health, detail = _model("pointer", pointer.MODEL, pointer.load_pointer, services)
+    store, settings = services.store, services.settings()
+    wanted = any(PointerDownload.is_needed(store, r, settings) for r in store.catalog.all())
+    if health is Health.WARNING and not wanted and not pointer.is_downloaded():
+        return Health.OK, "Not needed until a source is largely documents."
+    return health, detail
 
 
 def _model(switch: str, name: str, load: Callable[[], object], services: Services) -> _Outcome:

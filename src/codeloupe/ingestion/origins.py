@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from codeloupe.storage.catalog import SourceKind, SourceRecord
 from codeloupe.storage.store import Store
 from codeloupe.wording import valid_text
 
+_LOGIN = re.compile(r":(?!\\)\S*@")
 _LONGEST_NAME = 100
 
 
@@ -95,8 +97,9 @@ def _existing_path(typed: str) -> Path:
         path = Path(os.path.abspath(os.path.expanduser(text)))  # noqa: PTH100, PTH111
         if os.path.exists(path):  # noqa: PTH110 - pathlib raises where this says no
             return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    shown = _LOGIN.sub(":***@", typed)  # a mistyped URL may hold a token
     raise NotFoundError(
-        f"There is no folder or file at {typed!r}, and it is not a git URL. Check the spelling."
+        f"There is no folder or file at {shown!r}, and it is not a git URL. Check the spelling."
     )
 
 

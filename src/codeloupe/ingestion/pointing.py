@@ -1,7 +1,5 @@
 """Downloading the pointer model in the background, once a source is largely documents."""
 
-from contextlib import suppress
-
 from filelock import BaseFileLock
 
 from codeloupe.ingestion.background import Completion
@@ -9,8 +7,7 @@ from codeloupe.ingestion.report import Progress, Stage
 from codeloupe.reading.filetypes import Category
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.storage.hub import ModelFileError
-from codeloupe.storage.pointer import pointer_files
+from codeloupe.storage.pointer import is_downloaded, pointer_files
 from codeloupe.storage.store import Store
 
 _LEAST_SHARE = 0.1  # a repository with a stray PDF is not worth the download
@@ -21,8 +18,8 @@ class PointerDownload(Completion):
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
         if not (settings.embeddings and settings.pointer and record.passages):
             return False
-        with suppress(ModelFileError):
-            return not pointer_files(download=False)
+        if is_downloaded():
+            return False
         files = store.generation(record).files
         in_documents = sum(f.passages for f in files if f.type.category is Category.DOCUMENT)
         return not record.symbols or in_documents >= _LEAST_SHARE * record.passages

@@ -104,6 +104,13 @@ def pointer_files(download: bool) -> list[str]:
     return [model_file(MODEL, name, download, _WITHOUT_IT) for name in names]
 
 
+def is_downloaded() -> bool:
+    try:
+        return bool(pointer_files(download=False))
+    except ModelFileError:
+        return False
+
+
 def load_pointer() -> Pointer:
     with _loading:
         return _cached_pointer()

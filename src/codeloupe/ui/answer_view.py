@@ -28,7 +28,7 @@ def show_answer(answer: Answer, key: str) -> None:
         st.warning(literal(notice), icon=":material/info:")
     if answer.model:
         _byline(answer, key)
-    else:
+    if answer.lead:
         statement(answer.lead, "muted" if answer.lead.startswith(QUOTED) else "")
     if answer.diagram:
         show_diagram(answer.diagram, key)
