@@ -4,7 +4,9 @@ import shutil
 import pytest
 
 from codeloupe import Workbench
+from codeloupe.ingestion import ingestor
 from codeloupe.ingestion.samples import sample_folders
+from codeloupe.ingestion.workers import Workers
 from tests.support.chat_server import ChatServer
 
 
@@ -20,6 +22,24 @@ def pytest_configure():
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("CODELOUPE_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+class LastingWorkers(Workers):
+    def close(self):
+        """They outlive each workbench, since starting them is most of a small test's time."""
+
+
+@pytest.fixture(scope="session")
+def lasting_workers():
+    workers = LastingWorkers()
+    yield workers
+    Workers.close(workers)
+
+
+@pytest.fixture(autouse=True)
+def reusing_workers(request, lasting_workers, monkeypatch):
+    if request.path.parent.name != "ingestion":  # those tests cover starting and stopping
+        monkeypatch.setattr(ingestor, "Workers", lambda: lasting_workers)
 
 
 @pytest.fixture

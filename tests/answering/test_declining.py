@@ -19,17 +19,17 @@ def with_pointer(with_samples, open_bench):
 
 def test_an_absent_feature_is_declined_with_what_was_sought(with_samples, open_bench):
     bench = open_bench()
-    answer = bench.ask("Where are card payments sent to Stripe?", ["parcel-service"])
+    answer = bench.ask("How is the recipient notified on WhatsApp?", ["parcel-service"])
 
     assert (answer.status, answer.citations, len(answer.nearest)) == ("declined", (), 3)
-    assert "`parcel-service`" in answer.text and "No code mentions `Stripe`" in answer.text
+    assert "`parcel-service`" in answer.text and "No code mentions `WhatsApp`" in answer.text
     present = bench.ask("What becomes of a parcel that nobody collects?", ["parcel-service"])
     assert len({place.path for place in present.citations if place.path.endswith(".py")}) >= 3
 
 
 def test_a_model_may_try_a_doubtful_question_but_quotations_do_not(model, with_samples, open_bench):
-    model.default = "Payments go to `stripe_charge` [1]."
-    answer = open_bench().ask("Where are card payments sent to Stripe?", ["parcel-service"])
+    model.default = "Messages go through `send_whatsapp` [1]."
+    answer = open_bench().ask("How is the recipient notified on WhatsApp?", ["parcel-service"])
     assert (answer.status, len(model.requests), len(answer.removed)) == ("declined", 2, 1)
 
 

@@ -64,6 +64,11 @@ def test_with_too_little_left_the_evidence_is_shown_instead(model, open_samples)
     assert "Too little" in answer.notices[0]
 
 
+def test_a_sentence_that_shares_only_its_subject_with_the_evidence_is_removed(model, open_samples):
+    model.default = f"{TRUE} Webhooks rotate hourly [1]."
+    assert [s.text for s in open_samples().ask(QUESTION).removed] == ["Webhooks rotate hourly."]
+
+
 def test_with_no_evidence_the_model_is_not_called(model, open_samples):
     answer = open_samples().ask("How do I bake sourdough bread?")
     assert (answer.status, answer.citations, model.requests) == ("declined", (), [])

@@ -88,6 +88,8 @@ def test_repeats_fragments_and_copied_lines_are_not_statements(reply):
 def test_a_repeated_label_is_not_a_statement(reply):
     sentences = reply("[1] shop: shop/fees.py:10-13\n[2] bid: bid.pdf, p. 1 (printed 2)")
     assert [sentence.verdict for sentence in sentences] == ["not checked"] * 2
+    (in_a_row,) = reply("[1] shop: shop/fees.py:10-13 [2] bid: bid.pdf, p. 1")
+    assert in_a_row.verdict == "not checked"
 
 
 def test_a_list_keeps_its_lead_in(reply, evidence):

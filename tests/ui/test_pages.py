@@ -112,3 +112,15 @@ def test_a_citation_shows_what_was_cited_after_the_file_changes(bench, project, 
 
     press(app, "`a.py:1-2`")
     assert "has changed since" in app.info[0].value
+
+
+def test_a_cached_answer_is_labelled_and_can_be_asked_afresh(model, bench, project, open_page):
+    model.default = "`feed` feeds the quokka [1]."
+    bench.ingest(write(project, {"a.py": 'def feed():\n    """Feeds the quokka."""\n'}))
+    app = open_page("ask")
+    for _ in range(2):
+        app.chat_input[0].set_value("What feeds the quokka?").run()
+    assert len(model.requests) == 1
+    press(app, "Ask afresh")
+    assert len(model.requests) == 2
+    assert open_page("settings").dataframe[0].value["Requests"].tolist() == [2]

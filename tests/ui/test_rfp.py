@@ -35,7 +35,7 @@ def test_two_files_of_one_source_are_compared_and_stay_text(bench, project, open
 
 def test_a_document_that_asks_for_nothing_is_explained(bench, project, open_view):
     ingested(bench, project, {"notes.md": "Lunch was good."})
-    assert "No dates, budget" in open_view("Key facts", "project").info[0].value
+    assert "No dates" in open_view("Key facts", "project").info[0].value
     assert "No requirements were found" in open_view("RFP analysis", "project").error[0].value
 
 

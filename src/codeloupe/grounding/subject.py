@@ -76,7 +76,7 @@ def _is_too_little(wanted: Set[str], grounds: Grounds) -> bool:
         closest = (max(p.stretches, key=lambda s: _share(wanted, s)) for p in grounds.parts)
         shared, least = _share(wanted, set().union(*closest)), _LEAST_IN_PROSE
     lacking = sum(not presence(term, grounds.terms) for term in wanted)
-    return lacking > 1 and shared < (least if lacking > 2 else _LEAST_SHARED)
+    return lacking > 1 and shared < (least if lacking > 2 else _LEAST_IN_LONG_CODE)
 
 
 def _own_words(claim: Claim) -> frozenset[str]:

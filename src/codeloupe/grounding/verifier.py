@@ -93,8 +93,9 @@ class Verifier:
     def _is_a_label(self, draft: Draft, cited: Sequence[Excerpt]) -> bool:
         """Whether it only repeats where some evidence is, as small models do."""
         said = {word for word in words(draft.text) if not word.isdigit()} - {"printed"}
-        labels = (f"{e.source} {e.label} {e.heading}" for e in (*cited, *self._finder.shown))
-        return any(said <= set(words(label)) for label in labels)
+        labels = {e: f"{e.source} {e.label} {e.heading}" for e in (*cited, *self._finder.shown)}
+        in_a_row = " ".join(label for e, label in labels.items() if e.path in draft.text)
+        return any(said <= set(words(label)) for label in (*labels.values(), in_a_row))
 
     def _cited_nearby(
         self, drafts: Sequence[Draft], at: int, before: Sentence | None
