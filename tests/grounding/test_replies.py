@@ -92,6 +92,11 @@ def test_a_repeated_label_is_not_a_statement(reply):
     assert in_a_row.verdict == "not checked"
 
 
+def test_a_statement_about_proposals_is_not_taken_for_one(reply):
+    (sentence,) = reply("Proposals must be printed on 40 sheets of vellum.")
+    assert sentence.verdict == "unsupported"
+
+
 def test_a_list_keeps_its_lead_in(reply, evidence):
     sentences = reply("These are never waived:\n- the late fee [1]")
     assert [(s.verdict, s.citations) for s in sentences] == [("supported", (evidence[1],))] * 2
