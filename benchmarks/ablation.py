@@ -1,6 +1,6 @@
 """Score the ranking with each rule switched off in turn.
 
-    python benchmarks/ablation.py BENCH
+    python benchmarks/ablation.py BENCH [--home FOLDER] [--suites NAME...]
 
 BENCH is the folder that holds the benchmark's `score.py` and its data.
 """
@@ -33,10 +33,16 @@ def variants() -> Iterator[tuple[str, Rules]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score the ranking without each rule.")
     parser.add_argument("bench", type=Path)
-    sys.path.insert(0, str(parser.parse_args().bench))
+    parser.add_argument("--home", type=Path, help="a home folder to reuse between runs")
+    parser.add_argument("--suites", nargs="+", choices=FIGURES, default=list(FIGURES))
+    given = parser.parse_args()
+    sys.path.insert(0, str(given.bench))
     score = importlib.import_module("score")
-    for suite, figure in FIGURES.items():
-        with tempfile.TemporaryDirectory() as scratch, Workbench(Path(scratch, "home")) as bench:
+    for suite in given.suites:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            Workbench(given.home or Path(scratch, "home")) as bench,
+        ):
             unanswered = SimpleNamespace(status="declined", citations=())
             ranking_only = SimpleNamespace(
                 ingest=bench.ingest, search=bench.search, ask=lambda *_, said=unanswered, **__: said
@@ -45,7 +51,8 @@ def main() -> None:
             for name, rules in variants():
                 services_of(bench).searcher.rules = rules
                 means = score.means([figures for _, figures in score.SUITES[suite](run)])
-                print(f"{suite:10} {name:24} {means[figure]:.3f}", flush=True)
+                print(f"{suite:10} {name:24} {means[FIGURES[suite]]:.3f}", flush=True)
+                ranking_only.ingest = lambda *_, **__: None  # once is enough
 
 
 if __name__ == "__main__":
