@@ -26,8 +26,8 @@ _MOSTLY_COPIED = 0.5
 _NEIGHBOURS = 10
 _OWN_WORDS = "these are the source's own words"
 _PROPOSES = re.compile(
-    r"\b(?:could|would|should|might|propos(?:e[sd]?|ing)|suggest\w*|recommend\w*|consider|instead(?! of)"
-    r"|example(?!\.\w)|usage|todo|let's|you can|we will|we'll)\b"
+    r"\b(?:could|would|should|might|propos(?:e[sd]?|ing)|suggest\w*|recommend\w*|consider"
+    r"|instead(?! of)|example(?!\.\w)|usage|todo|let's|you can|we will|we'll)\b"
     r"|^(?:to [^,]{1,80}, )?(?:add|change|replace|try|run|use|set|call)\b|^to [^,]*:$",
     re.IGNORECASE,
 )

@@ -64,7 +64,8 @@ def write_keywords(folder: Path, counts: Counts, rows: int) -> None:
     times = counts.times.astype(np.float32)
     starts = np.flatnonzero(_changes(counts.terms))
     data = times / (times + damping[counts.rows])
-    arrays = (counts.terms[starts], data, counts.rows, np.append(starts, len(times)))
+    ends = np.append(starts, len(times))
+    arrays: tuple[NDArray[Any], ...] = (counts.terms[starts], data, counts.rows, ends)
     folder.mkdir(parents=True)
     for name, array in zip(_ARRAYS, arrays, strict=True):
         np.save(folder / f"{name}.npy", array)
