@@ -27,14 +27,14 @@ _UNSTATED_FACT = -8.0
 _UNSTATED_OTHER = -15.0  # it learnt to find short facts, not reasons or a yes
 _NEARLY_THE_QUESTION = 0.7
 
+_AUXILIARY = "do|does|did|is|are|was|were|will|would|can|could|should|must"
 _ASKS_FOR_A_FACT = re.compile(
     r"\b(?:who|whom|whose|when|where|which|what(?! happens)"
-    r"|how (?!(?:do|does|did|is|are|was|were|will|would|can|could|should|must)\b))\b",
+    rf"|how (?!(?:{_AUXILIARY})\b))\b",
     re.IGNORECASE,
 )
 _ASKS_OTHERWISE = re.compile(
-    r"\W*(?:why|how (?:do|does|did|is|are|was|were|will|would|can|could|should|must)|what happens"
-    r"|do|does|did|is|are|was|were|will|would|can|could|should|must|may|might|has|have)\b",
+    rf"\W*(?:why|how (?:{_AUXILIARY})|what happens|{_AUXILIARY}|may|might|has|have)\b",
     re.IGNORECASE,
 )
 
@@ -119,7 +119,7 @@ def _candidates(
 
 
 def _names(word: str, title: set[str]) -> bool:
-    """`Data.gov's` names a file called datagov."""
+    """A file's name may run the parts of a word together: `e-bike's` names ebike.pdf."""
     parts = words(re.sub(r"['’]s\b", "", word))
     own = content_terms(" ".join(parts))
     return bool(own) and (title.issuperset(own) or stem("".join(parts).lower()) in title)

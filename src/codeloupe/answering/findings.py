@@ -8,8 +8,9 @@ from itertools import chain, zip_longest
 
 import regex
 
-from codeloupe.answering.intents import Request
+from codeloupe.answering.intents import Request, topic
 from codeloupe.errors import CodeloupeError
+from codeloupe.grounding.sentences import code_span
 from codeloupe.search.hits import Hit, Results
 from codeloupe.search.query import Condition, Filter, Query, parse_query, plain_query
 from codeloupe.search.roles import Role
@@ -34,6 +35,11 @@ class Lookup:
     aspects: tuple[str, ...] = ()
     aspect: str = ""
     """The one of them that this is about."""
+
+    @property
+    def sought(self) -> str:
+        """What a refusal says was looked for."""
+        return code_span(topic(self.query.text) or "that")
 
 
 @dataclass(frozen=True)

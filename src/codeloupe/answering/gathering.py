@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from codeloupe.answering.answer import Intent, Status
 from codeloupe.answering.findings import find_mentions, look_up, plan_lookups
-from codeloupe.answering.intents import chosen, topic, understand
+from codeloupe.answering.intents import chosen, understand
 from codeloupe.answering.state import State
 from codeloupe.answering.weighing import searched, weigh
-from codeloupe.grounding.sentences import code_span
 from codeloupe.llm.chat import ModelError
 from codeloupe.llm.models import Task
 
@@ -111,7 +110,7 @@ def assess(state: State) -> State:
         return weigh(replace(state, lookups=()))
     if state.rounds == 1 and any(lookup.query.conditions for lookup in lacking):
         return state.after("Nothing has that exact text, so its words are searched for instead.")
-    sought = " or ".join(code_span(topic(lookup.query.text) or "that") for lookup in lacking)
+    sought = " or ".join(lookup.sought for lookup in lacking)
     refusal = (
         f"{searched(state)} Nothing came close to {sought}. Try other words, or widen the scope."
     )

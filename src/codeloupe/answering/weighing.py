@@ -5,7 +5,6 @@ from contextlib import suppress
 from codeloupe.answering.absence import absence
 from codeloupe.answering.facts import Fact, find_facts, hold_no_answer, is_english_question
 from codeloupe.answering.findings import Finding
-from codeloupe.answering.intents import topic
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import code_span
 from codeloupe.reading.filetypes import Category, file_type
@@ -35,7 +34,7 @@ def weigh(state: State) -> State:
         shown = facts if all(leading) or code_doubt or facts[0].is_stated else ()
         return state.after("A sentence of a document seems to state the answer.", facts=shown)
     if facts and all(leading):
-        sought = code_span(topic(finding.lookup.query.text) or "that")
+        sought = finding.lookup.sought
         doubt = f"Some passages are near to {sought}, but no sentence in them states the answer."
     else:
         doubt = "" if any(leading) and not facts else code_doubt
@@ -68,7 +67,7 @@ def _doubt_about_code(state: State, finding: Finding) -> str:
     if not (found and found.is_likely):
         return ""
     if not found.words:
-        sought = code_span(topic(finding.lookup.query.text) or "that")
+        sought = finding.lookup.sought
         return f"The words {sought} occur in the code, but no file is about them together."
     listed = " or ".join(map(code_span, found.words[:_WORDS_LISTED]))
     return f"No code mentions {listed}, outside tests and examples, and nothing close was found."
