@@ -1,5 +1,6 @@
 """Each source's map: computed at once, and put into better words by a model if one is chosen."""
 
+import gc
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,7 +8,7 @@ from dataclasses import replace
 
 from codeloupe.architecture.atlas import Atlas, top_layer
 from codeloupe.architecture.exports.diagrams import mermaid
-from codeloupe.architecture.history import read_log
+from codeloupe.architecture.history import Log, read_log
 from codeloupe.architecture.model import Layer, Narration, Overview
 from codeloupe.architecture.summary import summary
 from codeloupe.architecture.words import Key, Words, WordStore
@@ -20,9 +21,11 @@ from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import ModelError, Usage
 from codeloupe.llm.models import Task
+from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.toolbox.kit import Kit
 
-_VERSION = 1
+_MANY_OBJECTS = 20_000
+_VERSION = 2
 """Raise it when the same code would give other nodes, so that stored words are written again."""
 
 
@@ -95,9 +98,7 @@ class Maps:
         if "atlas" not in derived:
             with self._computing:
                 if "atlas" not in derived:
-                    log = read_log(self._kit.store.catalog.get(source))
-                    with collector_paused():
-                        derived["atlas"] = Atlas(graph, log)
+                    derived["atlas"] = _drawn(graph, read_log(self._kit.store.catalog.get(source)))
         atlas: Atlas = derived["atlas"]
         return atlas
 
@@ -120,6 +121,14 @@ class Maps:
             if not isinstance(error, CodeloupeError):
                 raise
         return words
+
+
+@collector_paused()
+def _drawn(graph: SourceGraph, log: Log) -> Atlas:
+    atlas = Atlas(graph, log)
+    if gc.get_count()[0] > _MANY_OBJECTS:
+        gc.collect()  # so many make a full collection due, which would otherwise stall a click
+    return atlas
 
 
 def _failure(error: Exception, assistant: Assistant | None) -> Words:
