@@ -18,7 +18,11 @@ Each bid must include:
 1. a signed cover letter with a contact;
 2. a price list for all the work.
 
-Send one PDF copy.
+Send one PDF copy. Each bid must be clear and complete. The Council does not accept zip files.
+
+## Publicity
+The Supplier shall not name the Council in news releases, brochures, letters, web sites or any other
+medium without leave, unless as a reference in a proposal or bid.
 """
 
 
@@ -40,7 +44,7 @@ def test_the_key_facts_are_quoted_and_cited(bench, project):
 def test_the_checklist_parts_what_to_send_from_how(bench, project):
     checklist = ingested(bench, project, {"rfp.md": RFP}).analyst.checklist("project")
     assert [item.text[:8] for item in checklist.contents] == ["a signed", "a price "]
-    assert [item.text for item in checklist.rules] == ["Send one PDF copy."]
+    assert [item.text[:8] for item in checklist.rules] == ["Send one", "Each bid", "The Coun"]
 
 
 def test_the_latest_amendment_supersedes_a_date(bench, project):
@@ -61,3 +65,23 @@ def test_two_deadlines_with_no_amendment_are_a_conflict(bench, project):
     ingested(bench, project, {"rfp.md": RFP, "notice.md": "Bids are due on March 12, 2025."})
     [conflict] = [gap for gap in bench.analyse_rfp("project").gaps if gap.kind == "conflict"]
     assert {place.path for place in conflict.places} == {"rfp.md", "notice.md"}
+
+
+def test_a_factor_that_is_only_ranked_is_a_criterion_and_a_cap_is_no_second_term(bench, project):
+    text = f"""{DEAL}## Terms
+The period of performance is two years. The Council may extend the term of the contract by 6 months.
+The total duration of the contract, including all options, shall not exceed 30 months.
+
+## Evaluation
+### Technical approach
+This factor is about the design. Technical and past performance are more important than cost.
+"""
+    facts = ingested(bench, project, {"rfp.md": text}).analyst.facts("project")
+    assert [fact.text for fact in facts[:-1]] == [
+        "Term: two years",
+        "Extension: 6 months",
+        "Longest term, with extensions: 30 months",
+        "Technical approach",
+        "Past performance",
+        "Cost",
+    ]

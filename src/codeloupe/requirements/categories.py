@@ -74,6 +74,7 @@ _WORDS = {category: any_of(words) for category, words in (_DEALINGS | _QUALITIES
 _TITLES = {category: any_of(words) for category, words in _SECTIONS.items()}
 
 _MODAL = r"(?:shall|must|should|will|may|is|are|agrees?|needs?)\b"
+_ANY_MODAL = re.compile(rf"\b{_MODAL}")
 _BY_SUPPLIER = re.compile(rf"\b{SUPPLIER}\b[^.;]{{0,80}}?\b{_MODAL}", re.I)
 _BY_PRODUCT = re.compile(
     r"\b(?:system|platform|application|app|software|solution|service|api|portal|website|tool"
@@ -93,6 +94,7 @@ _OF_THE_DEAL = re.compile(
     re.I,
 )
 _SECTION_WEIGHT = 1.5
+_REACH_OF_A_VERB = 90
 
 
 def categorise(text: str, heading: str = "") -> Category:
@@ -102,6 +104,10 @@ def categorise(text: str, heading: str = "") -> Category:
         category: float(len({word.casefold() for word in words.findall(text)}))
         for category, words in _WORDS.items()
     }
+    if (modal := _ANY_MODAL.search(text)) and not _WORDS[Category.SUBMISSION].search(
+        text[: modal.end() + _REACH_OF_A_VERB]
+    ):
+        scores[Category.SUBMISSION] = 0.0  # it only mentions the offer in passing
     if section:
         scores[section] += _SECTION_WEIGHT
     if section is Category.SUBMISSION and not _BY_PRODUCT.search(text):

@@ -19,6 +19,7 @@ class Kind(Enum):
     PARAGRAPH = auto()
     ITEM = auto()
     ROW = auto()
+    USE_CASE = auto()
 
 
 class Cell(NamedTuple):
@@ -37,6 +38,8 @@ class Block:
     cells: tuple[Cell, ...] = ()
     section: str = ""
     """Its heading without the document's name."""
+    lead_in: str = ""
+    """The name of a use case, where that is the header of its table."""
 
     @property
     def body(self) -> Words:

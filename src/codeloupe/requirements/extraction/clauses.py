@@ -19,6 +19,7 @@ class Modal(Enum):
         r"|need not|will not (?:be able|need)"
         r"|(?:does|do) not (?:need|have|require|expect|intend|want)"
     )
+    REFUSES = r"(?:does|do) not accept"
     GUESSES = r"estimates|anticipates|believes|assumes"
     CALLED_FOR = r"(?:may|might) (?:also )?be (?:required|asked|requested|called)"
     MAY_REQUIRE = r"may (?:also )?(?:require|request|ask)"

@@ -10,7 +10,7 @@ from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.requirements.extraction.blocks import Block, Kind, Line
 from codeloupe.requirements.extraction.document_blocks import document_blocks
 from codeloupe.requirements.extraction.markers import ID
-from codeloupe.requirements.extraction.sections import with_sections
+from codeloupe.requirements.extraction.sections import SPECIFICATION_NAME, with_sections
 from codeloupe.requirements.extraction.text_blocks import text_blocks
 from codeloupe.requirements.extraction.words import Fragment, Page
 from codeloupe.requirements.model import one_line
@@ -28,11 +28,6 @@ _HOUSEKEEPING = re.compile(
     re.IGNORECASE,
 )
 _TEST_DATA = re.compile(r"(?:^|/)(?:tests?|testdata|fixtures|releases?)/", re.IGNORECASE)
-_SPECIFICATION_NAME = re.compile(
-    r"(?<![a-z])(?:requirements?|reqs|specs?|specifications?|srs|prd|brd|frd|rf[pqi]|sow|pws|soo"
-    r"|stories|use.?cases?|backlog|tender|solicitation)(?![a-z])",
-    re.IGNORECASE,
-)
 _FORMAL = re.compile(
     rf"\b(?:shall|SHALL|MUST)\b|^\W{{0,6}}{ID}\b.{{0,200}}\b(?:must|should)\b"
     r"|\bAs an? .{1,60}, I (?:want|need)\b|\b(?:Requirement|User [Ss]tory): ",
@@ -104,7 +99,7 @@ def _blocks(path: str, lines: list[Line]) -> tuple[Block, ...]:
 def _is_specification(generation: Generation, file: IndexedFile) -> bool:
     if _TEST_DATA.search(file.path):
         return False
-    if _SPECIFICATION_NAME.search(file.path):
+    if SPECIFICATION_NAME.search(file.path):
         return True
     if file.type.category is Category.DOCUMENT and file.type.name != "csv":
         return True

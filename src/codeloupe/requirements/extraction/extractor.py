@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codeloupe.requirements.categories import section_category
+from codeloupe.requirements.extraction import informal
 from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.force import STORY, Force, force_of
 from codeloupe.requirements.extraction.found import Found
@@ -20,14 +21,16 @@ from codeloupe.requirements.extraction.lists import (
 from codeloupe.requirements.extraction.markers import marker_of, trailing_id
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.records import with_records
-from codeloupe.requirements.extraction.rows import in_row
+from codeloupe.requirements.extraction.rows import in_row, in_table_of_behaviour
 from codeloupe.requirements.extraction.sections import (
     is_background,
     is_unwanted,
     level_named,
     level_under,
+    rules_out,
     specifies,
 )
+from codeloupe.requirements.extraction.use_cases import with_use_cases
 from codeloupe.requirements.extraction.words import Words, joined
 from codeloupe.requirements.model import Category, Level, one_line
 from codeloupe.requirements.patterns import any_of
@@ -53,6 +56,7 @@ _NUMBERED_THING = re.compile(r"(?:CLIN|TABLE|FIG|SIN|Q|V|v)[-_.]?\d")
 _OF_BEHAVIOUR = re.compile(
     r"(?:The |An? )?(?:[Ss]ystem|[Aa]pp(?:lication)?|[Ss]oftware|[Uu]sers?|service|product) [a-z]"
 )
+_ASKS = re.compile(r"[\W\d]*(?:how|what|why|who|must|should)\b", re.IGNORECASE)
 _FEWEST_WORDS = 3
 _LONGEST_TITLE = 6
 
@@ -71,9 +75,11 @@ class Statement(NamedTuple):
 
 def extract(blocks: Sequence[Block]) -> Iterator[Found]:
     parties = Parties(block.words.text for block in blocks)
-    walker = _Walker(parties)
-    for node in nested(with_records(blocks)):
-        for found in walker.walk(node, Frame(level_under(node.block.section))):
+    is_informal = informal.is_informal(blocks)
+    blocks = list(with_use_cases(blocks))
+    walker = _InformalWalker(parties, blocks) if is_informal else _Walker(parties)
+    for node in nested(with_records(list(informal.tidied(blocks)) if is_informal else blocks)):
+        for found in walker.walk(node, Frame(walker.level_of(node.block))):
             yield found._replace(section=node.block.section, in_deal=parties.is_deal)
 
 
@@ -83,20 +89,32 @@ class _Walker:
         self._titled: set[str] = set()
         """The sections titled with an id whose requirement has been found."""
 
+    def level_of(self, block: Block) -> Level | None:
+        """What its section gives to a bare list or table."""
+        return level_under(block.section)
+
     def walk(self, node: Node, frame: Frame) -> Iterator[Found]:
         block = node.block
         if is_unwanted(block.section):
             return
         if block.kind is Kind.ROW:
-            if found := in_row(block, self._parties, frame.level):
-                yield found
-            return
+            yield from filter(None, [self._in_row(block, frame)])
+        elif block.kind is Kind.USE_CASE:
+            level = level_under(block.section) or Level.MUST
+            yield Found(block.words, level, block.heading, block.own_id, block.lead_in)
+            for child in node.children:
+                yield from self.walk(child, frame)
+        elif not (node.children and rules_out(block.body.text)):
+            yield from self._in_text(node, frame)
+
+    def _in_text(self, node: Node, frame: Frame) -> Iterator[Found]:
+        block = node.block
         topic, body = _without_title(block)
-        statements = [] if _ASIDE.match(block.body.text) else self._statements(body, block)
+        statements = [] if _ASIDE.match(block.body.text) else self._statements(body, block, frame)
         own_id = self._own_id(block, statements)
         below, rest = frame, node.children
         if block.kind is not Kind.ITEM or block.own_id:
-            below = Frame(level_under(block.section))
+            below = Frame(self.level_of(block))
         if STORY.match(body.text):
             below = Frame(None)  # its acceptance criteria are part of it
         elif rest and statements and announces(statements[-1].words.text):
@@ -117,18 +135,22 @@ class _Walker:
         for child in rest:
             yield from self.walk(child, below)
 
-    def _statements(self, body: Words, block: Block) -> list[Statement]:
+    def _in_row(self, row: Block, frame: Frame) -> Found | None:
+        return in_row(row, self._parties, frame.level)
+
+    def _statements(self, body: Words, block: Block, frame: Frame) -> list[Statement]:
         statements, party = [], Party.OTHER
         for sentence in body.sentences():
             force = force_of(sentence.text, self._parties, party)
             party = force.party
-            force = force._replace(level=force.level or self._implied(force, sentence.text, block))
+            level = force.level or self._implied(force, sentence.text, block, frame)
+            force = force._replace(level=level)
             if not _counts(force, sentence.text, block):
                 force = force._replace(level=None)
             statements.append(Statement(sentence, force))
         return statements
 
-    def _implied(self, force: Force, text: str, block: Block) -> Level | None:
+    def _implied(self, force: Force, text: str, block: Block, frame: Frame) -> Level | None:
         """What binds only because of the section that it stands in."""
         if _OF_TODAY.search(text) or block.kind is Kind.HEADING:
             return None
@@ -181,6 +203,42 @@ class _Walker:
             return True
         whole = sum(force_of(item.block.body.text, self._parties).explicit for item in items)
         return 2 * whole <= len(items) and not are_duties(lead.words.text, items)
+
+
+class _InformalWalker(_Walker):
+    """Here a statement needs no modal verb."""
+
+    def __init__(self, parties: Parties, blocks: Sequence[Block]) -> None:
+        super().__init__(parties)
+        self._title = blocks[0].words.text if blocks[0].kind is Kind.HEADING else ""
+
+    def level_of(self, block: Block) -> Level | None:
+        return informal.level_in(block.section)
+
+    def _in_row(self, row: Block, frame: Frame) -> Found | None:
+        return super()._in_row(row, frame) or in_table_of_behaviour(row, frame.level)
+
+    def _implied(self, force: Force, text: str, block: Block, frame: Frame) -> Level | None:
+        level = frame.level if block.kind is Kind.ITEM else self.level_of(block)
+        if not level or block.kind is Kind.HEADING or informal.is_page_field(block.body.text):
+            return None
+        if asked := informal.level_asked(text):
+            return level if level is Level.MAY else asked
+        if not informal.is_statement(text):
+            return None
+        # What stands under the title alone introduces the document.
+        is_placed = block.kind is Kind.ITEM or block.section not in ("", self._title)
+        return level if is_placed else super()._implied(force, text, block, frame)
+
+    def _frame(self, lead: Statement, block: Block, outer: Frame) -> Frame:
+        text = one_line(lead.words.text)
+        if not force_of(text, self._parties).level and informal.asks_for_list(text):
+            return Frame(lead.force.level or outer.level)
+        return super()._frame(lead, block, outer)
+
+    def _are_details(self, lead: Statement, node: Node, below: Frame, own_id: str) -> bool:
+        """What follows "We need:" is a list of needs, however short they are."""
+        return bool(below.lead_in) and super()._are_details(lead, node, below, own_id)
 
 
 def _in_prose(
@@ -240,7 +298,8 @@ def _counts(force: Force, text: str, block: Block) -> bool:
     if len(text.split()) < _FEWEST_WORDS and not announces(text):
         return False
     if block.kind is Kind.HEADING:
-        return force.explicit and (text.endswith((".", ":")) or not text.istitle())
+        is_sentence = text.endswith((".", ":")) or not (text.istitle() or _ASKS.match(text))
+        return force.explicit and is_sentence
     if is_background(block.section) and not _is_label(block.own_id):
         is_firm = force.explicit and (force.party is Party.PRODUCT or bool(_FIRM.search(text)))
         is_firm = is_firm and not _OF_TODAY.search(text)
@@ -256,6 +315,8 @@ def _is_duty(block: Block, first: Statement, frame: Frame, own_id: str, has_item
         return False
     if frame.lead_in or is_task:
         return bool(frame.lead_in) or count > 1
+    if count < _FEWEST_WORDS and not has_items and specifies(block.section):
+        return informal.is_statement(text)  # "Dark mode", under "Features"
     if first.force.party is Party.BUYER or count < _FEWEST_WORDS or _NOT_ASKED.search(text):
         return False
     if _is_label(own_id):

@@ -62,7 +62,8 @@ _CHANCE = re.compile(
 )
 _FORECAST = re.compile(
     r"(?:likely|probably|receive|benefit|have (?:access|the opportunity)"
-    r"|(?:not )?be (?:feasible|possible|difficult|notified|given access)|not be provided)\b"
+    r"|(?:not )?be (?:feasible|possible|difficult|notified|given access)|be made to the"
+    r"|not be provided)\b"
 )
 _SUPPLIED = re.compile(r"(?:not )?be (?:provided|furnished|given|made|revised)\b")
 _WITH_CONSENT = re.compile(
@@ -75,7 +76,8 @@ _OF_THE_TERM = re.compile(
 )
 _NEW_DUTY = re.compile(r"[,;] (?:and|but) (?:\w+ ){1,4}(?:shall|must)\b")
 _CAPABILITY = re.compile(r"(?:not )?(?:be able to|have the (?:ability|option)|be allowed)")
-_OWN_ACTION = re.compile(r"to\b")
+_OWN_ACTION = re.compile(r"to\b|(?:\w+ ){1,4}will (?:assist|help)\b")
+"""What the buyer means to do, or hopes to gain."""
 _MAKERS = (Party.SUPPLIER, Party.PRODUCT)
 _EXPLICIT = (Modal.SHALL, Modal.MUST, Modal.SHOULD)
 _WHOEVER = {
@@ -85,7 +87,12 @@ _WHOEVER = {
     **dict.fromkeys((Modal.SHOULD, Modal.PREFERRED), Level.SHOULD),
     Modal.CALLED_FOR: Level.MAY,
 }
-_ASKED = {Modal.REQUIRES: Level.MUST, Modal.WISHES: Level.SHOULD, Modal.MAY_REQUIRE: Level.MAY}
+_ASKED = {
+    Modal.REQUIRES: Level.MUST,
+    Modal.REFUSES: Level.MUST,
+    Modal.WISHES: Level.SHOULD,
+    Modal.MAY_REQUIRE: Level.MAY,
+}
 
 
 def force_of(sentence: str, parties: Parties, before: Party = Party.OTHER) -> Force:

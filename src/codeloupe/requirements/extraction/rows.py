@@ -25,12 +25,18 @@ _ASIDE_LABEL = any_of(
 _REQUIREMENT_LABEL = any_of(r"requirements? user[\s_]?stor(?:y|ies) story specification")
 _TEXT_LABEL = any_of(
     "description text statement details? summary features? capabilit(?:y|ies) function(?:ality)? "
-    "tasks? needs? title name"
+    "tasks? needs? title name ^what$ requests?"
 )
 _STANDARD_LABEL = any_of(
     r"(?:performance|quality|service)_(?:standards?|levels?|targets?|measures?) sla aql "
     r"acceptance_criteria thresholds? (?:response|resolution|fix|repair|recovery)_times?"
 )
+_BEHAVIOUR_LABEL = any_of(
+    r"behaviou?rs? rules? validation can permissions? expected results? handling effect does"
+)
+_STORY_LABEL = any_of(r"as_an? I_(?:want|need|can) so_that")
+_STATE_LABEL = any_of("type status resolution")
+_RULED_OUT = re.compile(r"bug|defect|spike|chore|won.?t (?:do|fix)|rejected|duplicate", re.I)
 _DELIVERABLE_LABEL = any_of("deliverables?")
 _LEVELS = {
     None: any_of(r"won.?t(?:_have)? w out_of_scope deleted withdrawn"),
@@ -49,7 +55,7 @@ def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | Non
     """`inherited` is the level that the table's lead-in or section gives to its rows."""
     own_id, stated = _own_id(row.cells), _level_cell(row.cells)
     cells = [cell for cell in row.cells if cell is not stated and _may_state(cell)]
-    if not cells:
+    if not cells or any(map(_rules_out, row.cells)):
         return None
     named = [cell for cell in cells if _REQUIREMENT_LABEL.search(cell.label)]
     described = [cell for cell in cells if _TEXT_LABEL.search(cell.label)]
@@ -63,7 +69,8 @@ def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | Non
         words = whole
     elif not _is_listed(cell, force, own_id, bool(stated), inherited):
         return None
-    level: Level | None = force.level or inherited or Level.MUST
+    is_story = any(_STORY_LABEL.match(cell.label) for cell in cells)
+    level: Level | None = Level.SHOULD if is_story else force.level or inherited or Level.MUST
     if level and stated and (not force.explicit or _VERBAL_LEVEL.search(stated.words.text)):
         level = _level(stated, level)
     if words is cell.words and (marker := marker_of(words.text)):
@@ -72,8 +79,23 @@ def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | Non
     return Found(words, level, row.heading, own_id, topic=topic) if level else None
 
 
+def in_table_of_behaviour(row: Block, level: Level | None) -> Found | None:
+    """ "Empty basket | The button is disabled" makes sense only as a whole."""
+    if level and any(_BEHAVIOUR_LABEL.search(cell.label) for cell in row.cells[1:]):
+        words = row.words.cut(row.cells[0].span[0], row.cells[-1].span[1])
+        return Found(words, level, row.heading, _own_id(row.cells))
+    return None
+
+
+def _rules_out(cell: Cell) -> bool:
+    """A tracker's export also holds bugs, chores and what was turned down."""
+    return bool(_STATE_LABEL.search(cell.label) and _RULED_OUT.fullmatch(cell.words.text))
+
+
 def _as_a_whole(row: Block, cells: list[Cell]) -> Words | None:
-    """A standard or a deliverable is stated by several cells together."""
+    """A standard, a story or a deliverable is stated by several cells together."""
+    if len(story := [cell for cell in row.cells if _STORY_LABEL.match(cell.label)]) > 1:
+        return row.words.cut(story[0].span[0], story[-1].span[1])
     if standards := [cell for cell in row.cells if _STANDARD_LABEL.search(cell.label)]:
         return row.words.cut(row.cells[0].span[0], standards[-1].span[1])
     is_header = all(cell.words.text.istitle() or cell.words.text.isupper() for cell in cells)

@@ -11,9 +11,15 @@ from codeloupe.requirements.extraction.blocks import Block
 from codeloupe.requirements.model import Level
 from codeloupe.requirements.patterns import any_of
 
+SPECIFICATION_NAME = re.compile(
+    r"(?<![a-z])(?:requirements?|reqs|specs?|specifications?|srs|prd|brd|frd|rf[pqi]|sow|pws|soo"
+    r"|stories|use.?cases?|backlog|tender|solicitation)(?![a-z])",
+    re.IGNORECASE,
+)
 _NOT_WANTED = any_of(
-    r"out[-\s]of[-\s]scope not_in_scope non-?goals won.t_have future_(?:work|ideas|enhancements) "
-    r"open_(?:questions|issues) alternatives_considered (?:revision|version|change)_(?:history|log)"
+    r"out[-\s]of[-\s]scope not_in_scope non-?goals won.t_(?:have|do|fix) not_doing "
+    r"future_(?:work|ideas|enhancements) open_(?:questions|issues) "
+    r"alternatives_considered (?:revision|version|change)_(?:history|log)"
 )
 _BACKGROUND = any_of(
     r"background introduction purpose (?<!\w\s)about history definitions? glossary acronyms "
@@ -41,7 +47,8 @@ _DUTIES = {
 }
 _OF_THE_PRODUCT = any_of(
     "requirements? acceptance_criteria constraints features capabilities functionality "
-    r"business_rules reqs (?:must|should|has_to|needs_to)_do"
+    r"business_rules reqs (?:must|should|has_to|needs_to)_do what_we_(?:need|want) wish_?list "
+    r"(?:must|should|could|nice[-\s]to)[-\s]haves? backlog"
 )
 _ONLY_DESCRIBES = any_of("evaluation contents stimulus")
 _ABOVE_AN_APPENDIX = re.compile(
@@ -95,6 +102,11 @@ def level_under(section: str) -> Level | None:
 def specifies(section: str) -> bool:
     """Whether even a plain description, listed here, is of what has to be built."""
     return _OF_THE_PRODUCT.search(section) is not None and level_under(section) is not None
+
+
+def rules_out(label: str) -> bool:
+    """Whether it is no more than "Out of scope:", or the like."""
+    return _NOT_WANTED.fullmatch(label.strip("*_: ")) is not None
 
 
 def level_named(text: str) -> Level | None:

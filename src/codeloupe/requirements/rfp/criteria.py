@@ -8,7 +8,7 @@ from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.lists import announces, nested
 from codeloupe.requirements.extraction.words import Words
 from codeloupe.requirements.model import one_line
-from codeloupe.requirements.patterns import any_of
+from codeloupe.requirements.patterns import any_of, either
 from codeloupe.requirements.rfp.model import Fact, FactKind
 
 IMPORTANCE = "Relative importance"
@@ -23,6 +23,21 @@ _WEIGHT_LABEL = any_of(r"weight(?:ing)? points score marks")
 _ENUMERATED = re.compile(r"\((?:\d|[a-h])\) ([^(),;.]{3,60})")
 _RANKED = any_of(r"(?:more|less|equally|most)_important (?:descending_)?order_of_importance")
 _JUDGES = re.compile(r"(?:This (?:factor|criterion)|In evaluating)\b")
+_JUDGED_ON = any_of(
+    r"(?:evaluated|assessed|judged|scored)_(?:based_on|on|against) trade-?off_(?:between|among)"
+)
+_USUAL = [
+    re.compile(rf"(?<![\w/-]){either(names)}\b", re.IGNORECASE)
+    for names in (
+        r"technical(?:_(?:approach|merit|capability|solution))?",
+        r"past_performance",
+        r"(?:(?:relevant|similar|corporate)_)?experience",
+        r"staffing(?:_(?:plan|approach))? key_personnel",
+        r"management_(?:plan|approach)",
+        r"social_value",
+        r"price cost pricing",
+    )
+]
 _NAME_END = re.compile(r"[:(.]| [–—-] ")
 _LONGEST_NAME = 80
 
@@ -32,10 +47,20 @@ def criteria(blocks: Sequence[Block]) -> list[Fact]:
     under = [block for block in blocks if _SECTION.search(block.heading)]
     forms = (_weighted(under), _listed(blocks), _subsections(under))
     found = next(filter(None, map(list, forms)), [])
-    for block in under:
-        ranking = (words for words in block.statements() if _RANKED.search(words.text))
-        found += [_fact(IMPORTANCE, one_line(words.text), words, block) for words in ranking]
-    return found
+    statements = [(words, block) for block in under for words in block.statements()]
+    ranking = [(words, block) for words, block in statements if _RANKED.search(words.text)]
+    if not any(fact.value for fact in found):  # weights account for the whole score
+        judging = [(words, block) for words, block in statements if _JUDGED_ON.search(words.text)]
+        for words, block in (*ranking, *judging):
+            found += _mentioned(words, block, " ".join(fact.label for fact in found))
+    return found + [_fact(IMPORTANCE, one_line(w.text), w, block) for w, block in ranking]
+
+
+def _mentioned(words: Words, block: Block, known: str) -> list[Fact]:
+    """Factors that have no entry of their own, as price often has none."""
+    named = (factor.search(words.text) for factor in _USUAL if not factor.search(known))
+    in_order = sorted(filter(None, named), key=lambda name: name.start())
+    return [_fact(name[0], "", words, block) for name in in_order]
 
 
 def _weighted(blocks: Sequence[Block]) -> Iterator[Fact]:

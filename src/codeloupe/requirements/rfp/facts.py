@@ -68,11 +68,15 @@ _OF_TERM = any_of(
     r"(?:term|duration|length)_of_(?:the|this)_(?:contract|agreement|order) ^term ^duration "
     r"(?:contract|agreement)_(?:will|shall)_(?:run|last|be_for)"
 )
+_LONGEST_TERM, _EXTENSION = "Longest term, with extensions", "Extension"
+_WITH_EXTENSIONS = any_of(r"total overall aggregate including options? extensions? renewals?")
+_AT_MOST = any_of(r"exceed maximum (?:more|longer)_than limited_to")
+_EXTENDS = any_of(r"(?:may|can|option_to|right_to)_(?:be_)?(?:extend|renew)(?:ed)?")
 _DURATION = re.compile(rf"{DURATION}(?! (?:prior|before|after|notice))", re.IGNORECASE)
 _CORES = {FactKind.DATE: _DATE, FactKind.TERM: _DURATION, FactKind.BUDGET: re.compile(MONEY)}
 _OF_THIS = any_of("this")
 _AMENDMENT = re.compile(r"amend|addend|corrigend", re.IGNORECASE)
-_ONE_VALUE = frozenset({*_EVENTS, BUDGET, TERM}) - {_MILESTONE, "Issued", "Briefing"}
+_ONE_VALUE = frozenset({*_EVENTS, BUDGET, TERM, _LONGEST_TERM}) - {_MILESTONE, "Issued", "Briefing"}
 _LONGEST_NAME, _LONGEST_VALUE, _REACH = 80, 200, 300
 
 
@@ -133,7 +137,14 @@ def _in_block(block: Block) -> Iterator[Fact]:
             yield _fact(FactKind.BUDGET, label, value, words, block)
         if (span := _DURATION.search(text)) and _OF_TERM.search(text[: span.start()]):
             value = cells[1] if len(cells) == 2 else text[span.start() :].rstrip(".")
-            yield _fact(FactKind.TERM, TERM, value, words, block)
+            yield _fact(FactKind.TERM, _term(text[: span.start()]), value, words, block)
+
+
+def _term(before: str) -> str:
+    """A cap on all extensions, or one extension, is not a second term."""
+    if _WITH_EXTENSIONS.search(before) and _AT_MOST.search(before):
+        return _LONGEST_TERM
+    return _EXTENSION if _EXTENDS.search(before) else TERM
 
 
 def _is_budget(text: str, name: str) -> bool:
