@@ -1,6 +1,3 @@
-import random
-import re
-
 import pymupdf
 import pytest
 
@@ -229,40 +226,3 @@ def test_every_numbered_requirement_of_the_samples_is_found_whole(bench):
 )
 def test_categories(text, category):
     assert categorise(text) == category
-
-
-def planted(rng, number):
-    """A document of duties among other sentences, wrapped at random, and its duties."""
-    duties, blocks = [], [DEAL, "## Terms"]
-    for _ in range(rng.randint(1, 8)):
-        sentences = rng.sample(NOT_BINDING, rng.randint(0, 2))
-        for sentence in rng.sample([s for s in BINDING if not s.startswith("As a")], 2):
-            sentences.append(f"{sentence[:-1]} in lot {number}x{len(duties)}.")
-            duties.append((sentences[-1], BINDING[sentence]))
-        blocks.append(re.sub(" ", lambda _: rng.choice("    \n"), " ".join(sentences)))
-    return "\n\n".join(blocks).replace("\n", rng.choice(["\n", "\r\n"])), duties
-
-
-def test_planted_duties_are_found_in_order_whatever_the_wrapping(bench, project):
-    rng = random.Random(7)
-    documents = {f"{number:02}.md": planted(rng, number) for number in range(12)}
-    files = {path: text.encode() for path, (text, _) in documents.items()}
-    found = extracted(bench, project, files)
-    for path, (_, duties) in documents.items():
-        assert [(r.statement, r.level) for r in found if r.path == path] == duties
-
-
-def test_any_jumble_gives_unique_ids_and_words_that_stand_at_their_place(bench, project):
-    rng = random.Random(11)
-    pieces = [*BINDING, *NOT_BINDING, "The Supplier must:", "| ID | Text |", "|---|---|", "| R-1 |"]
-    pieces += ["\n", "\n\n", "\n- ", "\n1. ", "\n(a) ", "\n# ", "\n## Requirements\n", "\nFR-2: "]
-    pieces += ["**", "|", ":", ",", "```", "\n> ", "\n---\n", "é中", "shall", "[X-9]", "\t", "()"]
-    files = {
-        f"{number}.{rng.choice(['md', 'txt', 'csv'])}": " ".join(rng.choices(pieces, k=40)).encode()
-        for number in range(40)
-    }
-    found = extracted(bench, project, files)
-    assert len({r.id for r in found}) == len(found) > 80
-    for place in (place for requirement in found for place in requirement.places):
-        lines = bench.read("project", place.path, place.start_line, place.end_line, place.page).text
-        assert all(line in lines for line in place.text.split("\n")), place

@@ -210,7 +210,7 @@ class _InformalWalker(_Walker):
 
     def __init__(self, parties: Parties, blocks: Sequence[Block]) -> None:
         super().__init__(parties)
-        self._title = blocks[0].words.text if blocks[0].kind is Kind.HEADING else ""
+        self._title = one_line(blocks[0].words.text) if blocks[0].kind is Kind.HEADING else ""
 
     def level_of(self, block: Block) -> Level | None:
         return informal.level_in(block.section)
@@ -227,8 +227,12 @@ class _InformalWalker(_Walker):
         if not informal.is_statement(text):
             return None
         # What stands under the title alone introduces the document.
-        is_placed = block.kind is Kind.ITEM or block.section not in ("", self._title)
-        return level if is_placed else super()._implied(force, text, block, frame)
+        is_placed = block.kind is Kind.ITEM or one_line(block.section) not in ("", self._title)
+        return (
+            level
+            if is_placed or informal.is_task(text)
+            else super()._implied(force, text, block, frame)
+        )
 
     def _frame(self, lead: Statement, block: Block, outer: Frame) -> Frame:
         text = one_line(lead.words.text)
@@ -323,4 +327,6 @@ def _is_duty(block: Block, first: Statement, frame: Frame, own_id: str, has_item
         return bool(frame.level) or (text.endswith(".") and not is_background(block.section))
     if own_id:  # a numbered paragraph
         return specifies(block.section) and _OF_BEHAVIOUR.match(text) is not None
+    if not informal.is_statement(text):
+        return False
     return specifies(block.section) or not _DESCRIBES.search(text[:60])

@@ -70,8 +70,8 @@ _ASKS = {
 }
 _ASKS_FOR_A_LIST = any_of(r"needs? wants? asks? like requests? wish\w* following_changes")
 _COMMENTARY = re.compile(
-    r"^\W*(?:I|we|our|this|that|these|there (?:was|were)|here|see|notes?|e\.g|for example|because"
-    r"|thanks?|tb[dc])\b"
+    r"^\W*(?:I|we|our|this|that|these|there (?:was|were)|here|notes?|e\.g|for example|because"
+    r"|see (?:also|above|below|section|appendix)|thanks?|tb[dc])\b"
     r"|\b(?:was|were|had|did|used to|ago|last (?:week|month|year)|today|currently|at present)\b"
     r"(?<!\bthat was)(?<!\bit was)|\?\W*$|^\W*\[[^]]*\]\([^)]*\)\W*$|^\W*https?://\S+$|^!\[",
     re.IGNORECASE,
@@ -82,6 +82,7 @@ _PAGE_FIELD = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"\*\*[^*.]{1,60}\*\*:?|[A-Z][\w/’'&-]*(?: [\w/’'&()-]+){0,2}:?")
+_TO_THE_WRITER = any_of("please me us you your")
 _GIVEN = re.compile(r"\W*(?:given|scenario)\b", re.IGNORECASE)
 _NEXT_STEP = re.compile(r"\W*(?:when|then|and|but)\b", re.IGNORECASE)
 _FORMAL_SHARE, _FEW = 0.3, 3
@@ -150,6 +151,11 @@ def is_statement(text: str) -> bool:
     """Whether it may say how the product is to be, and is no remark, question or link."""
     remark = _COMMENTARY.search(text)
     return remark is None or bool(remark.start() and is_command(text))
+
+
+def is_task(sentence: str) -> bool:
+    """ "Show the stock", but not "Send me the price"."""
+    return is_command(sentence) and not _TO_THE_WRITER.search(sentence)
 
 
 def _count(words: re.Pattern[str], texts: Sequence[str]) -> int:

@@ -70,6 +70,7 @@ def nested(blocks: Iterable[Block]) -> list[Node]:
         block = _as_unmarked_item(block, path)
         if block.kind is Kind.ROW:
             path = [node for node in path if node.block.kind is not Kind.ROW]
+            path = [] if path and _is_last_bullet(path[-1].block) else path
         elif block.kind is Kind.ITEM and block.marker:
             resumed = _resumed(block.marker, path) or _resumed(block.marker, interrupted)
             path = resumed[:-1] if resumed else _above(block.marker, path)
@@ -117,6 +118,12 @@ def are_duties(lead_in: str, items: Sequence[Node]) -> bool:
         return True
     is_wordy = median(len(text.split()) for text in texts) >= _FEWEST_WORDS_IN_A_DUTY
     return is_wordy or _OF_DUTIES.search(lead_in.partition("following")[2]) is not None
+
+
+def _is_last_bullet(block: Block) -> bool:
+    """A table that merely follows a list is no part of it."""
+    marker = block.marker
+    return bool(marker and not (marker.ordinal or marker.own_id or announces(block.words.text)))
 
 
 def _resumed(marker: Marker, path: list[Node]) -> list[Node]:

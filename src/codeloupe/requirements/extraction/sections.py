@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.extraction.blocks import Block
+from codeloupe.requirements.extraction.words import with_plain_spaces
 from codeloupe.requirements.model import Level
 from codeloupe.requirements.patterns import any_of
 
@@ -64,9 +65,10 @@ def with_sections(blocks: Sequence[Block]) -> list[Block]:
     tops.pop("", None)
     names = [top for top, count in tops.items() if count > 0.9 * tops.total()]
     prefix = f"{names[0]}{HEADING_SEPARATOR}" if names else ""
+    sections = (_ABOVE_AN_APPENDIX.sub("", block.heading.removeprefix(prefix)) for block in blocks)
     return [
-        replace(block, section=_ABOVE_AN_APPENDIX.sub("", block.heading.removeprefix(prefix)))
-        for block in blocks
+        replace(block, section=with_plain_spaces(section))
+        for block, section in zip(blocks, sections, strict=True)
     ]
 
 

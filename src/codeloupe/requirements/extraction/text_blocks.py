@@ -6,10 +6,11 @@ from itertools import groupby, pairwise
 
 from codeloupe.requirements.extraction.blocks import Block, Cell, Kind, Line
 from codeloupe.requirements.extraction.markers import Marker, marker_of
-from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.extraction.words import Words, with_plain_spaces
 from codeloupe.requirements.model import one_line
 
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}(?=\s*\w)")
+_MARGIN = re.compile(r"^[\s>]+")
 _HASHES = re.compile(r"#{1,6}\s+")
 _RULE = re.compile(r"([-=~^*_#+])\1{2,}")
 _TABLE_RULE = re.compile(r"[-:|\s]+")
@@ -19,7 +20,7 @@ _SENTENCE_END = (".", ":", ";", "!", "?", "**")
 
 
 def text_blocks(lines: Sequence[Line]) -> list[Block]:
-    runs = groupby(_readable(lines), key=lambda line: bool(line.fragment.text.strip(" \t>")))
+    runs = groupby(_readable(lines), key=lambda line: bool(_unquoted(line)))
     return [block for has_text, run in runs if has_text for block in _blocks(list(run))]
 
 
@@ -40,7 +41,7 @@ def _readable(lines: Sequence[Line]) -> Iterator[Line]:
 
 def _blocks(run: list[Line]) -> Iterator[Block]:
     """The blocks in lines that have no blank line between them."""
-    texts = [line.fragment.text.lstrip(" \t>").rstrip() for line in run]
+    texts = [with_plain_spaces(_unquoted(line)) for line in run]
     pending: list[Line] = []
     labels: list[str] | None = None
     for line, (text, below) in zip(run, pairwise([*texts, ""]), strict=True):
@@ -75,9 +76,12 @@ def _starts_block(text: str, pending: list[Line]) -> bool:
     return marker.ordinal in ("1", "a") or marker_of(_words(pending[:1]).text) is not None
 
 
+def _unquoted(line: Line) -> str:
+    return _MARGIN.sub("", line.fragment.text).rstrip()
+
+
 def _words(lines: Sequence[Line]) -> Words:
-    fragments = (line.fragment for line in lines)
-    return Words(tuple(f._replace(text=f.text.lstrip(" \t>").strip()) for f in fragments))
+    return Words(tuple(line.fragment._replace(text=_unquoted(line)) for line in lines))
 
 
 def _prose(lines: list[Line]) -> Block:

@@ -16,6 +16,7 @@ _AFTER_ABBREVIATION = re.compile(
     r"(?<=[A-Za-z]\.)(?<!e\.g\.)(?<!i\.e\.)(?<!U\.S\.) "
     r"(?=(?:The|All|Each|Any|This|It) |[A-Z][a-z]+ (?:[a-z]+ )?(?:shall|must|should) )"
 )
+_OTHER_SPACE = re.compile(r"[^\S \t]")
 
 
 class Page(NamedTuple):
@@ -43,7 +44,7 @@ class Words:
     @cached_property
     def text(self) -> str:
         """On one line. Offsets count in this."""
-        return " ".join(fragment.text for fragment in self.fragments)
+        return with_plain_spaces(" ".join(fragment.text for fragment in self.fragments))
 
     @property
     def page(self) -> Page:
@@ -77,6 +78,11 @@ class Words:
     @cached_property
     def _starts(self) -> list[int]:
         return list(accumulate((len(fragment.text) + 1 for fragment in self.fragments), initial=0))
+
+
+def with_plain_spaces(text: str) -> str:
+    """Text that was copied from a web page has no-break spaces. The length stays the same."""
+    return _OTHER_SPACE.sub(" ", text)
 
 
 def joined(runs: Iterable[Words]) -> Words:

@@ -1,12 +1,14 @@
 """The library: what in the other sources may count as experience, and what each part covers."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from codeloupe.requirements.extraction.documents import Document, is_code_base, is_housekeeping
 from codeloupe.requirements.finder import Extraction, Finder
+from codeloupe.requirements.model import Requirement
+from codeloupe.requirements.patterns import any_of
 from codeloupe.requirements.rfp.matching import Claim, best_match, claims_in_code, claims_in_prose
 from codeloupe.requirements.rfp.model import Match
 from codeloupe.requirements.rfp.needs import Need
@@ -22,7 +24,10 @@ SOLICITATION = re.compile(
     r"|(?:statement|scope).of.(?:work|objectives)|work.statement)(?![a-z])",
     re.IGNORECASE,
 )
-_SPECIFICATION = re.compile(r"(?<![a-z])(?:requirements|spec(?:ification)?|srs)(?![a-z])", re.I)
+_SPECIFICATION = re.compile(
+    r"(?<![a-z])(?:requirements|spec(?:ification)?|srs|prd|backlog|wish.?list)(?![a-z])", re.I
+)
+_DEMANDS = any_of("shall must should will needs? wants? required")
 _EXPERIENCE = re.compile(r"case.stud|past.performance|success.stor|capabilit\w+.statement", re.I)
 _FEWEST_REQUIREMENTS = 3
 _REQUIREMENTS_PER_BLOCK = 0.2
@@ -40,21 +45,25 @@ class Entry:
 
 def asking_documents(extraction: Extraction) -> list[Document]:
     """Those that ask for work, where a case study tells of it."""
-    counts = Counter(requirement.path for requirement in extraction.requirements)
-    return [document for document in extraction.documents if _asks(document, counts[document.path])]
+    found: dict[str, list[Requirement]] = defaultdict(list)
+    for requirement in extraction.requirements:
+        found[requirement.path].append(requirement)
+    return [document for document in extraction.documents if _asks(document, found[document.path])]
 
 
 def opening(document: Document) -> str:
     return " ".join([document.path, *(block.words.text[:120] for block in document.blocks[:8])])
 
 
-def _asks(document: Document, requirements: int) -> bool:
+def _asks(document: Document, requirements: Sequence[Requirement]) -> bool:
     name = f"{document.path} {document.title}"
     if requirements and (SOLICITATION.search(name) or _SPECIFICATION.search(name)):
         return True
-    is_dense = requirements >= _REQUIREMENTS_PER_BLOCK * len(document.blocks)
-    if requirements < _FEWEST_REQUIREMENTS or _EXPERIENCE.search(name):
+    if len(requirements) < _FEWEST_REQUIREMENTS or _EXPERIENCE.search(name):
         return False
+    # Plain statements under "Features" may as well tell of something that was built.
+    worded = sum(bool(r.own_id or _DEMANDS.search(r.statement)) for r in requirements)
+    is_dense = worded >= _REQUIREMENTS_PER_BLOCK * len(document.blocks)
     return is_dense or SOLICITATION.search(opening(document)) is not None
 
 
