@@ -67,7 +67,7 @@ def _field(text: str) -> set[Field]:
 def _fields(block: Block) -> set[Field]:
     """A table may name its fields down its side or along its top."""
     if block.kind is not Kind.ROW:
-        names = [fragment.text for fragment in block.words.fragments]
+        names = [one_line(fragment.text) for fragment in block.words.fragments]
     elif len(block.cells) > 2 and block.cells[0].label:
         names = [cell.label for cell in block.cells]
     else:
