@@ -1,5 +1,6 @@
 """A typed query, split into words to rank by and conditions to filter by."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from itertools import pairwise
 
 import regex
 
-from codeloupe.errors import CodeloupeError
+from codeloupe.errors import CodeloupeError, LimitError
 from codeloupe.storage.terms import fold, pieces, stem, word_terms, words
 from codeloupe.wording import valid_text
 
@@ -30,6 +31,8 @@ _OPERATOR = re.compile(
 _NAME = re.compile(r"[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*")
 _OWNER_SEPARATOR = re.compile(r"\.|::|#|->")
 _ESCAPE = re.compile(r"\\.|\[[^]]*]|\{[\d,]*}")
+_REPEAT = re.compile(r"(?P<of_group>\)?)(?:\{(?P<least>\d+)(?:,\d*)?}|\+)")
+_LARGEST_PATTERN = 500_000  # characters, with its repeats written out
 _WORDS_IN_A_SENTENCE = 4
 _WORD_EDGE = "[0-9A-Za-z]"
 
@@ -92,7 +95,8 @@ def parse_query(typed: str) -> Query:
             filters.append(Filter(match["field"], value, excludes=bool(match["minus"])))
             return ""
         if match["phrase"]:
-            conditions.append(_phrase(match["phrase"]))
+            if fold(match["phrase"]).strip():  # a lone accent would be found everywhere
+                conditions.append(_phrase(match["phrase"]))
             return match["phrase"]
         conditions.append(_pattern(match["pattern"]))
         return _ESCAPE.sub(" ", match["pattern"])
@@ -143,6 +147,11 @@ def _phrase(phrase: str) -> Condition:
 
 
 def _pattern(pattern: str) -> Condition:
+    if _written_out(pattern) > _LARGEST_PATTERN:
+        raise LimitError(
+            f"The regular expression repeats too much: written out, it may pass the limit of "
+            f"{_LARGEST_PATTERN:,} characters. Use smaller counts, or * in their place."
+        )
     try:
         return Condition(regex.compile(pattern, regex.MULTILINE))
     except (regex.error, ValueError, OverflowError, RecursionError) as error:
@@ -150,3 +159,11 @@ def _pattern(pattern: str) -> Condition:
             f"/{pattern}/ is not a valid regular expression: {error}. To find that text as it "
             "is, put it in quotation marks."
         ) from error
+
+
+def _written_out(pattern: str) -> float:
+    """An upper bound. Compiling unrolls each least count, and has no limit on time or memory."""
+    of_groups, of_others = [], [1.0]
+    for repeat in _REPEAT.finditer("".join(pattern.split())):
+        (of_groups if repeat["of_group"] else of_others).append(float(repeat["least"] or 1) + 1)
+    return len(pattern) * math.prod(of_groups) * max(of_others)
