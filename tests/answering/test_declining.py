@@ -5,6 +5,7 @@ from codeloupe.ingestion import pointing
 from codeloupe.ingestion.samples import LIBRARY
 from codeloupe.storage.hub import ModelFileError
 from codeloupe.storage.pointer import load_pointer, pointer_files
+from codeloupe.workbench import services_of
 from tests.support.files import pdf, write
 
 
@@ -80,3 +81,11 @@ def test_only_documents_start_the_download_and_a_failure_is_told(
         report = bench.ingest(write(project, {"terms.pdf": pdf("The ferry leaves at noon.")}))
         assert report.notices == ("The model is not downloaded.",)
         assert bench.search("ferry")[0].path == "terms.pdf"
+
+
+def test_a_passage_is_embedded_once_to_be_weighed_and_quoted(with_pointer, monkeypatch):
+    searcher, asked = services_of(with_pointer).searcher, []
+    real = searcher.similarities
+    monkeypatch.setattr(searcher, "similarities", lambda *of: asked.append(of) or real(*of))
+    assert with_pointer.ask("When are proposals due?", ["rfp"]).citations
+    assert len(asked) == len(set(asked)) > 0

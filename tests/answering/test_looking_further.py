@@ -1,6 +1,7 @@
 import pytest
 
 from codeloupe.toolbox.actions import Tool, read_action
+from tests.support.chat_server import Failure
 from tests.support.files import write
 
 FILES = {
@@ -65,6 +66,23 @@ def test_a_tool_reads_nothing_outside_the_index(model, open_zoo, tmp_path):
 
     assert "There is no such file" in model.requests[1].prompt
     assert "combination" not in model.requests[1].prompt
+
+
+def test_a_call_is_not_run_once_the_tools_were_dropped_to_fit(model, open_zoo):
+    model.queue(Failure(413, "Request too large"))
+    model.default = "search_code: larder"
+    answer = open_zoo({"docs/more.md": "The quokka is shy. " * 14}).ask(QUESTION)
+
+    assert "search_code: <" not in model.requests[1].prompt
+    assert answer.text.startswith("Quoted from the sources")
+
+
+def test_a_model_answer_has_the_subject_that_quotations_give(model, open_zoo):
+    model.default = GOOD
+    name = "half a character: \udcff'); DROP TABLE turns; --"
+    bench = open_zoo()
+    assert bench.ask(QUESTION, conversation=name).subject == "feed"
+    assert bench.ask("What does it call?", conversation=name).resolved == "What does feed call?"
 
 
 def test_a_repeated_call_ends_the_loop(model, open_zoo):

@@ -99,7 +99,7 @@ def test_no_text_becomes_an_image_a_link_or_a_tag_in_an_export():
     ]
     for _ in range(1000):
         first, second = ("".join(rng.choices(bits, k=5)) for _ in range(2))
-        cited = lines(1, 1, path=rng.choice(bits) + ".md")
+        cited = lines(1, 1, path="".join(rng.choices([*bits, "\n\n"], k=3)) + ".md")
         sentences = [taken(text, rng.choice(list(Form)), cited) for text in (first, second)]
         table = Table((first, second), (Row(first, ((sentences[0],), tuple(sentences))),))
         text = f"{answer_text('', sentences)}\n\n{table_text(table)}"

@@ -120,6 +120,12 @@ def test_half_a_sentence_is_not_shown(model, open_samples):
     assert "cut off" in answer.notices[0]
 
 
+def test_a_reply_cut_off_in_its_first_sentence_leaves_no_scrap(model, open_samples):
+    model.queue(Truncated("Webhooks are signed with"))
+    answer = open_samples().ask(QUESTION)
+    assert "Sentences: 0. Failed: 0." in [step.detail for step in answer.trace]
+
+
 def test_history_is_sent_and_every_prompt_keeps_to_the_budget(model, open_samples):
     model.queue(TRUE, f"{TRUE} {INVENTED}", TRUE)
     bench = open_samples(prompt_tokens=1800)

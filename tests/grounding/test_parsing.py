@@ -4,8 +4,9 @@ import random
 
 import pytest
 
+from codeloupe.evidence import Place, Unit
 from codeloupe.grounding.drafts import parse_reply
-from codeloupe.grounding.places import WrittenPlace
+from codeloupe.grounding.places import WrittenPlace, odd_paths_among
 
 LINE_FORMS = [
     "[{path}:{first}-{last}]",
@@ -52,6 +53,37 @@ def test_each_sentence_gets_back_its_words_and_the_places_written_after_it():
             expected.append((f"{statement}.", tuple(place for _, place in citations)))
         text = rng.choice([" ", "\n\n", "\r\n\r\n", "\n- "]).join(written)
         assert [(d.text, d.cites.places) for d in parse_reply(text)] == expected, text
+
+
+def random_place(rng):
+    """A place in any kind of file, and how the parser should read its label."""
+    path = rng.choice(["", "src/", "My Docs/", "app/[id]/", "(old) a+b/", "報告/"])
+    path += rng.choice(["bid", "Bid (final), v2", "a & b", "it's", "2031.03", "re\u0301sume\u0301"])
+    first, page = rng.randint(1, 999), rng.randint(1, 99)
+    last = first + rng.choice([0, 7])
+    name = rng.choice(["Costs", "Q1, Q2", "2.1 Scope (draft)", "Page layout"])
+    ending, given, read = rng.choice(
+        [
+            (".py", {}, (first, last)),
+            (".pdf", {"unit": Unit.PAGE, "page": page}, (None, None, page)),
+            (".pdf", {"unit": Unit.PAGE, "page": page, "page_label": "iv"}, (None, None, page)),
+            (".pptx", {"unit": Unit.SLIDE, "page": page}, (None, None, page)),
+            (".ipynb", {"unit": Unit.CELL, "page": page}, (first, last, page)),
+            (".xlsx", {"unit": Unit.SHEET, "page_label": name}, (first, last, None, name)),
+            (".docx", {"unit": Unit.HEADING}, (first, last)),
+            (".docx", {"unit": Unit.HEADING, "heading": name}, (None, None, None, name)),
+        ]
+    )
+    place = Place(source="s", path=path + ending, start_line=first, end_line=last, **given)
+    return place, WrittenPlace(place.path, *read)
+
+
+def test_every_citation_that_codeloupe_writes_is_read_back():
+    rng = random.Random(4)
+    for _ in range(600):
+        (place, expected), statement = random_place(rng), rng.choice(STATEMENTS)
+        [draft] = parse_reply(f"{statement}. [{place.label}]", odd_paths_among([place.path]))
+        assert (draft.text, draft.cites.places) == (f"{statement}.", (expected,)), place.label
 
 
 def test_numbers_are_read_in_any_grouping():

@@ -11,6 +11,7 @@ from codeloupe import CodeloupeError
 from codeloupe.ingestion.samples import LIBRARY
 from codeloupe.planning.copies.applying import Versions, apply
 from codeloupe.planning.copies.copying import Copier
+from codeloupe.planning.copies.repository import Repository
 from codeloupe.planning.model import Step
 from codeloupe.settings import Settings
 from codeloupe.workbench import services_of
@@ -79,6 +80,38 @@ def test_a_subfolder_is_copied_with_no_hook_or_filter_run(changed, project, tmp_
     write(project, {".git/config": plain})
     git_apply(folder, change, tmp_path)
     assert (folder / FILE).read_text() == RAISED
+
+
+@posix
+def test_hooks_and_settings_that_a_check_installs_in_the_copy_are_not_run(tmp_path):
+    ran, copy = tmp_path / "ran", Repository(write(tmp_path / "copy", {"a.txt": "1\n"}))
+    base = copy.start(["a.txt"], [])
+    hooks = ("pre-commit", "post-commit", "post-index-change", "reference-transaction")
+    for hook in hooks:
+        write(copy.folder / ".git/hooks", {hook: f"#!/bin/sh\ntouch {ran}\n"})
+        (program := copy.folder / ".git/hooks" / hook).chmod(0o755)
+    for name in ("core.fsmonitor", "filter.x.clean", "filter.x.smudge", "diff.copy.textconv"):
+        git(copy.folder, "config", name, str(program))
+    head = copy.commit({"a.txt": b"2\n", ".gitattributes": b"* filter=x\n"}, "Edit")
+    copy.reset(base)
+    assert "+2" in copy.patch(base, head, "", "")
+    assert not ran.exists()
+
+
+@posix
+def test_names_and_messages_are_never_options_or_patterns_to_git(tmp_path):
+    names = ["--force", "*.txt", ":(top)a.txt", ":!a.txt", "$(x) 'y'", "HEAD"]
+    installed = ["apps/[id]/node_modules/", "a\\b/vendor/", "two\nlines/vendor/"]
+    files = dict.fromkeys([*names, "a.txt", *(f"{folder}x.js" for folder in installed)], "1\n")
+    copy = Repository(write(tmp_path / "copy", files))
+    base = copy.start([*names, "a.txt"], installed)
+    write(copy.folder, {"a.txt": "left by a check\n"})
+    head = copy.commit(dict.fromkeys(names, b"2\n"), "--amend")
+    copy.reset(copy.commit({}, "\0"))
+    assert copy.changed(base, head) == sorted(names)
+    assert {copy.content(head, name) for name in names} == {b"2\n"}
+    assert copy.patch(base, head, "", "").count("+2") == len(names)
+    assert set(snapshot(copy.folder)) >= set(files)
 
 
 FRENCH = "Voilà un café très réputé, où l'on déjeune à côté de l'école."

@@ -8,6 +8,7 @@ from codeloupe.llm.tokens import count_tokens
 from codeloupe.planning.copies.repository import Repository
 from codeloupe.planning.editing.blocks import RefusedError, read_edits
 from codeloupe.planning.editing.editor import propose
+from codeloupe.planning.editing.matching import as_seen
 from codeloupe.planning.editing.outline import outline
 from codeloupe.planning.editing.paths import file_in
 from codeloupe.planning.editing.textfile import TextFile
@@ -17,6 +18,7 @@ from tests.planning.support import PRICES, block, snapshot
 from tests.support.files import PRIVATE_KEY, write
 from tests.support.git_server import git
 
+EXAMPLES = 600
 BODY = "    return cents + cents * TAX_PERCENT // 100"
 LABEL = 'def label(cents):\n    return f"{cents / 100:.2f}"'
 
@@ -310,6 +312,41 @@ def test_any_edit_keeps_all_other_bytes_and_git_applies_its_patch(tmp_path):
         assert {name: (folder / name).stat().st_mode for name in names} == modes
 
 
+def test_what_a_prompt_defused_is_written_back_as_it_was():
+    before = 'END = "<|im_end|>" + "[INST]"\nMARK = "\ufeff"\nSHOWN = "< |pad|>"\n'
+    end, mark, _ = as_seen(TextFile.of("a.py", before.encode()))
+    assert result(block("a.py", end, f"{end} + 'x'"), before) == before.replace(']"', "]\" + 'x'")
+    assert '    MARK = "\ufeff"' in result(block("a.py", mark, f"if END:\n    {mark}"), before)
+    [warning] = proposed(block("a.py", mark, f"{mark} * 2"), {"a.py": before}).warnings
+    assert "invisible character" in warning
+
+
+def test_among_repeated_and_blank_lines_an_edit_lands_in_its_one_place_or_is_refused():
+    rng = random.Random(9)
+    texts = ["a = 1", "  a = 1", "b", "", "\t", "```", "FILE: b", "é", "x <|eot|>", "# b  "]
+    made = 0
+    for _ in range(EXAMPLES):
+        lines, added = (rng.choices(texts, k=rng.randint(low, 6)) for low in (1, 0))
+        data = "".join(line + rng.choice(["\n", "\r\n", "\r"]) for line in lines).encode()
+        file = TextFile.of("a.txt", data)
+        lines, seen = [line.text for line in file.lines], as_seen(file)
+        first, last = sorted(rng.sample(range(len(lines) + 1), 2))
+        search = seen[first:last]
+        if not "".join(search).strip():
+            continue
+        reply = "\n".join(["<<<<<<< SEARCH", *search, "=======", *added, ">>>>>>> REPLACE"])
+        try:
+            after = proposed(reply, {"a.txt": data}).contents["a.txt"]
+        except RefusedError:
+            places = sum(seen[at : at + len(search)] == search for at in range(len(seen)))
+            assert places > 1 or added in (search, lines[first:last]), (data, reply)
+            continue
+        written = [line.text for line in TextFile.of("a.txt", after).lines]
+        assert written == [*lines[:first], *added, *lines[last:]], (data, reply)
+        made += 1
+    assert made > EXAMPLES / 2
+
+
 def test_any_reply_is_made_or_refused():
     rng = random.Random(8)
     markers = ["<<<<<<< SEARCH", "=======", ">>>>>>> REPLACE"]
@@ -325,7 +362,7 @@ def test_any_reply_is_made_or_refused():
         "(",
     ]
     made = 0
-    for _ in range(600):
+    for _ in range(EXAMPLES):
         lines = [x for marker in markers for x in (*rng.choices(noise, k=rng.randrange(3)), marker)]
         try:
             contents = proposed("\n".join(lines)).contents

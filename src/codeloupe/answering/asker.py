@@ -34,6 +34,7 @@ class Asker:
         """Bad arguments raise here, before the first event is asked for."""
         toolkit = self._toolkit()
         check_length(question, toolkit.settings)
+        conversation = conversation and valid_text(conversation)
         state = State(
             toolkit=toolkit,
             spans=Spans(toolkit.settings.otlp_endpoint),

@@ -8,6 +8,7 @@ from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.sentences import Form, Sentence, code_span, sentence_spans
 from codeloupe.search.hits import Hit
 from codeloupe.storage.generation import Generation
+from codeloupe.toolbox.symbols import first_lines
 from codeloupe.toolbox.values import VALUE_KINDS
 
 _CODE_LINES = 14
@@ -33,8 +34,7 @@ def code_point(hit: Hit, sought: Sought, generation: Generation) -> Point:
         overloads = [s for s in symbols if (s.id, s.page) == (symbol.id, symbol.page)]
         if symbol.end_line - symbol.start_line < _STUB_LINES and not symbol.doc:
             symbol = max(overloads, key=lambda s: s.end_line - s.start_line)
-        last = min(symbol.end_line, symbol.start_line + _LONGEST_CITATION)
-        cited = generation.read(hit.path, symbol.start_line, last, hit.page)
+        cited = first_lines(generation, symbol, 1 + _LONGEST_CITATION)
     opening = taken(_introduction(symbol, sought), Form.PROSE, cited)
     code = _code(_best_window(cited, sought, found))
     return Point((opening, code), relevance, opening_suffices=bool(symbol.doc))

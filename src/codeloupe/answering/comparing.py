@@ -19,7 +19,7 @@ from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.graphs import Graphs, SourceGraph
-from codeloupe.toolbox.symbols import candidates
+from codeloupe.toolbox.symbols import candidates, first_lines
 
 Column = dict[str, Cell]
 
@@ -27,7 +27,7 @@ _MOST_ROWS = 7
 _CALLS_LISTED = 4
 _SHORTEST_OPENING = 40  # characters; a shorter line is a title
 _LONGEST_LABEL = 40
-_LONGEST_CITATION = 60  # lines
+_LONGEST_CITATION = 61  # lines
 
 
 def compare(findings: Sequence[Finding], quoter: Quoter, graphs: Graphs) -> Table:
@@ -70,9 +70,7 @@ def _of_definition(finding: Finding, graphs: Graphs) -> Column:
     symbol = next((s for hit in finding.results.hits for s in found if s.path == hit.path), None)
     if symbol is None:
         return {}
-    last = min(symbol.end_line, symbol.start_line + _LONGEST_CITATION)
-    generation = finding.results.generations[symbol.source]
-    place = generation.read(symbol.path, symbol.start_line, last, symbol.page)
+    place = first_lines(finding.results.generations[symbol.source], symbol, _LONGEST_CITATION)
     purpose = " ".join(split_sentences(one_line(symbol.doc.split("\n\n")[0]))[:2])
     column: Column = {
         "Purpose": (taken(without_roles(purpose), Form.PROSE, place),) if purpose else (),

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from codeloupe.answering.findings import coverage
+from codeloupe.answering.points import Likeness
 from codeloupe.answering.prose_points import pieces_of
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.hits import Hit
 from codeloupe.search.query import content_terms
-from codeloupe.search.searcher import Searcher
 from codeloupe.storage.pointer import load_pointer
 from codeloupe.storage.terms import stem, terms, words
 
@@ -70,13 +70,13 @@ def is_english_question(text: str) -> bool:
 
 
 def find_facts(
-    question: str, hits: Sequence[Hit], rarity: dict[str, float], searcher: Searcher
+    question: str, hits: Sequence[Hit], rarity: dict[str, float], likeness: Likeness
 ) -> tuple[Fact, ...]:
     """Best first. Raises ModelFileError where the pointer model is not at hand."""
     pointer = load_pointer()
     facts: list[Fact] = []
     read: set[tuple[str, int]] = set()
-    for found in _candidates(question, hits[:_HITS_READ], rarity, searcher):
+    for found in _candidates(question, hits[:_HITS_READ], rarity, likeness):
         hit = found.hit
         if (hit.id, found.at) in read:
             continue
@@ -97,7 +97,7 @@ def hold_no_answer(question: str, facts: Sequence[Fact]) -> bool:
 
 
 def _candidates(
-    question: str, hits: Sequence[Hit], rarity: dict[str, float], searcher: Searcher
+    question: str, hits: Sequence[Hit], rarity: dict[str, float], likeness: Likeness
 ) -> list[_Candidate]:
     # Words that name a document pick the file. They say nothing about which sentence it is.
     titles = {hit.id: set(terms(_title(hit))) for hit in hits}
@@ -111,7 +111,7 @@ def _candidates(
         sentences = [piece.text for piece in pieces_of(hit)]
         named = sum(_names(word, titles[hit.id]) for word in naming) / (len(naming) or 1)
         of_hit = _SCORE_WEIGHT * hit.score / (hits[0].score or 1) + _NAMED_WEIGHT * named
-        for at, similarity in enumerate(searcher.similarities(rest, sentences)):
+        for at, similarity in enumerate(likeness(rest, tuple(sentences))):
             covered = coverage(f"{hit.heading} {sentences[at]}", sought)
             fitness = of_hit + similarity + _COVERAGE_WEIGHT * covered
             found.append(_Candidate(hit, sentences, at, similarity, fitness))

@@ -12,12 +12,14 @@ from codeloupe.graph.queries import Direction, Subgraph
 from codeloupe.graph.walks import Reached
 from codeloupe.grounding.sentences import Form, Sentence, code_span
 from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.toolbox.symbols import first_lines
 from codeloupe.toolbox.values import VALUE_KINDS
 from codeloupe.wording import counted, some_of
 
 _LISTED = 15
 _TESTS_LISTED = 8
 _IMPACT_DEPTH = 3
+_HEADER_LINES = 3
 _VERBS = {
     How.INSTANCE: "creates",
     How.PROPERTY: "reads",
@@ -176,8 +178,7 @@ def _subclasses(graph: SourceGraph, base: Symbol, ids: Iterable[str]) -> list[Se
 
 
 def _header(graph: SourceGraph, symbol: Symbol) -> Excerpt:
-    last = min(symbol.end_line, symbol.start_line + 2)
-    return graph.generation.read(symbol.path, symbol.start_line, last, symbol.page)
+    return first_lines(graph.generation, symbol, _HEADER_LINES)
 
 
 def _tally(found: Sequence[Reached], noun: str) -> str:

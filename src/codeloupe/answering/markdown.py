@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from codeloupe.answering.answer import Answer, Cell, Table, shown
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import CODE_SPAN, Form, Sentence, code_span
+from codeloupe.planning.markup import block
 from codeloupe.reading.filetypes import file_type
 
 NOTHING_FOUND = "nothing found"
@@ -46,11 +47,6 @@ def _literal_backticks(text: str, escaped: Escape) -> str:
     return text if escaped is escape else text.replace("`", "'").removesuffix("\\")
 
 
-def fenced(code: str, path: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
-    return f"{fence}{file_type(path).name}\n{code}\n{fence}"
-
-
 def answer_text(lead: str, sentences: Sequence[Sentence], escaped: Escape = defuse) -> str:
     text = inline(lead, escaped)
     cited_before: tuple[Excerpt, ...] = ()
@@ -62,7 +58,8 @@ def answer_text(lead: str, sentences: Sequence[Sentence], escaped: Escape = defu
             case Form.HEADING:
                 text += f"\n\n**{inline(sentence.text.replace('**', ''), escaped)}**"
             case Form.CODE:
-                text += f"\n\n{fenced(sentence.text, sentence.citations[0].path)}"
+                language = file_type(sentence.citations[0].path).name
+                text += f"\n\n{block(sentence.text, language)}"
                 text += "" if sentence.citations == cited_before else f"\n{marks.lstrip()}"
             case Form.QUOTATION:
                 lines = (f"> {escaped(line)}" for line in sentence.text.split("\n"))

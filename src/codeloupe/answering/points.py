@@ -1,12 +1,14 @@
 """One point of an answer with no model: what a single passage has to say to the question."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from codeloupe.answering.findings import coverage
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import Form, Sentence, Verdict
-from codeloupe.search.searcher import Searcher
+
+Likeness = Callable[[str, tuple[str, ...]], list[float]]
+"""The cosine of each text with a question."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,13 @@ class Sought:
     text: str
     names: tuple[str, ...]
     rarity: dict[str, float]
-    searcher: Searcher
+    likeness: Likeness
 
     def coverage(self, text: str) -> float:
         return coverage(text, self.rarity)
 
     def similarities(self, texts: Sequence[str]) -> list[float]:
-        return self.searcher.similarities(self.text, texts)
+        return self.likeness(self.text, tuple(texts))
 
 
 def taken(

@@ -1,5 +1,6 @@
 """The answer with no model: the best definitions, docstrings and quotations, arranged."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,8 +8,9 @@ from codeloupe.answering.code_points import code_point
 from codeloupe.answering.facts import Fact
 from codeloupe.answering.findings import Finding, last_name
 from codeloupe.answering.intents import topic
-from codeloupe.answering.points import Point, Sought, taken
+from codeloupe.answering.points import Likeness, Point, Sought, taken
 from codeloupe.answering.prose_points import prose_point
+from codeloupe.evidence import Place
 from codeloupe.grounding.sentences import Form, Sentence, code_span
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.search.hits import Hit
@@ -30,8 +32,10 @@ _LONGEST_LINE = 300
 
 
 class Quoter:
+    """Made for one question, so a passage that was weighed is not embedded again to quote it."""
+
     def __init__(self, searcher: Searcher) -> None:
-        self._searcher = searcher
+        self.likeness: Likeness = functools.cache(searcher.similarities)
 
     def answer(
         self, findings: Sequence[Finding], facts: Sequence[Fact] = ()
@@ -60,8 +64,7 @@ class Quoter:
 
     def points(self, finding: Finding, facts: Sequence[Fact] = ()) -> list[Point]:
         """The best point, those that are nearly as relevant, and the next best places in brief."""
-        query, hits = finding.lookup.query, finding.results.hits
-        sought = Sought(query.text, query.names, finding.results.rarity, self._searcher)
+        query, sought = finding.lookup.query, self._sought(finding)
         about_a_name = query.names and len(topic(query.text).split()) <= len(query.names) + 1
         most = _POINTS_FOR_A_NAME if about_a_name else _MOST_POINTS
         if finding.lookup.side:
@@ -69,14 +72,34 @@ class Quoter:
         if facts:
             candidates = _of_facts(facts, sought)
         else:
-            hits = [hit for hit in hits if hit.score >= _LEAST_SHARE_OF_BEST_SCORE * hits[0].score]
-            candidates = _in_rank_order(hits, sought, finding.results.generations)
+            candidates = _in_rank_order(_strong_hits(finding), sought, finding.results.generations)
         is_settled = most < _MOST_POINTS or (bool(facts) and facts[0].is_certain)
         points: dict[str, Point] = {}
         for point in _worth_showing(candidates, places=0 if is_settled else _PLACES_OFFERED):
             in_full = len(points) < _POINTS_IN_FULL
             points.setdefault(point.sentences[0].text, point if in_full else point.brief())
         return list(points.values())[:most]
+
+    def opening(self, finding: Finding) -> tuple[Sentence, ...]:
+        """The first point that `answer` would give, for which only the best file is read."""
+        hits = _strong_hits(finding)
+        first = [hit for hit in hits if _part(hit) == _part(hits[0])]
+        points = _in_rank_order(first, self._sought(finding), finding.results.generations)
+        return points[0].sentences if points else ()
+
+    def _sought(self, finding: Finding) -> Sought:
+        query = finding.lookup.query
+        return Sought(query.text, query.names, finding.results.rarity, self.likeness)
+
+
+def _strong_hits(finding: Finding) -> list[Hit]:
+    hits = finding.results.hits
+    return [hit for hit in hits if hit.score >= _LEAST_SHARE_OF_BEST_SCORE * hits[0].score]
+
+
+def _part(place: Place) -> tuple[str, str, int | None]:
+    """The file, or the page of it, that a place is in."""
+    return place.source, place.path, place.page
 
 
 def _worth_showing(candidates: Sequence[Point], places: int) -> Iterator[Point]:
@@ -88,7 +111,7 @@ def _worth_showing(candidates: Sequence[Point], places: int) -> Iterator[Point]:
         same_source = cited.source == candidates[0].cited.source
         share = _LEAST_SHARE_OF_BEST_RELEVANCE if same_source else _LEAST_FROM_ANOTHER_SOURCE
         is_close = point.relevance >= share * max((other.relevance for other in kept), default=0)
-        place = (cited.source, cited.path, cited.page)
+        place = _part(cited)
         is_new = place not in offered and file_type(cited.path).category is not Category.PROSE
         is_offered = is_new and same_source and len(offered) < places
         if not kept or is_offered or (is_close and len(kept) < _CLOSE_POINTS):
@@ -120,7 +143,7 @@ def _in_rank_order(
             else prose_point(hit, sought)
         )
         if point:
-            places.append((hit.source, hit.path, hit.page))
+            places.append(_part(hit))
             by_place[places[-1]].append((hit.defines_name, point.relevance, -len(places), point))
     for points in by_place.values():
         points.sort()

@@ -7,7 +7,7 @@ from codeloupe.answering.answer import Answer, Computed, Intent, Status, stateme
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.comparing import compare
 from codeloupe.answering.findings import merged_hits
-from codeloupe.answering.intents import topic
+from codeloupe.answering.intents import Request, topic
 from codeloupe.answering.markdown import whole_text
 from codeloupe.answering.points import taken
 from codeloupe.answering.state import State
@@ -131,7 +131,9 @@ def _written(state: State, answer: Answer, model: str) -> Answer:
     answer = replace(answer, sentences=state.sentences, model=model)
     doubted = [_DOUBTED] if state.doubt else []
     answer = replace(answer, notices=(*answer.notices, *_removals(answer), *doubted))
-    subject = _subject(state, state.toolkit.quoter.answer(state.findings, state.facts))
+    subject = _named(state.request) or _subject(
+        state.request, () if state.facts else state.toolkit.quoter.opening(state.findings[0])
+    )
     return replace(answer, confidence=confidence(state.sentences), subject=subject)
 
 
@@ -154,7 +156,7 @@ def _quoted(state: State, answer: Answer) -> Answer:
         lead=lead,
         sentences=quotations + _failed(state),
         confidence=round(_relevance(state), 2),
-        subject=_subject(state, quotations),
+        subject=_named(state.request) or _subject(state.request, quotations),
     )
 
 
@@ -174,14 +176,11 @@ def _relevance(state: State) -> float:
     return min(finding.confidence for finding in state.findings)
 
 
-def _subject(state: State, quotations: tuple[Sentence, ...]) -> str:
-    """A name in the question, or else the definition that answered it, or else its topic."""
-    request = state.request
-    if (
-        named := request.used_name
-        or request.subject
-        or "".join(plain_query(request.resolved).names[:1])
-    ):
-        return named
+def _named(request: Request) -> str:
+    return request.used_name or request.subject or "".join(plain_query(request.resolved).names[:1])
+
+
+def _subject(request: Request, quotations: tuple[Sentence, ...]) -> str:
+    """Of a question that names nothing: the definition that answered it, or else its topic."""
     leading = _POINT_NAME.match(quotations[0].text) if quotations else None
     return leading[1] if leading else topic(request.resolved)

@@ -39,6 +39,10 @@ def suggestions(store: Store, records: Sequence[SourceRecord], count: int) -> li
     return list(dict.fromkeys(in_turn))[:count]
 
 
+def bare_heading(heading: str) -> str:
+    return _NUMBERING.sub("", heading).rstrip(":")
+
+
 def _drawn_from(generation: Generation) -> Iterator[str]:
     code = [file for file in generation.files if file.symbols and role(file.path) is Role.CODE]
     largest = sorted(code, key=lambda file: -file.symbols)[:_FILES_CONSIDERED]
@@ -59,4 +63,4 @@ def _drawn_from(generation: Generation) -> Iterator[str]:
                 dict.fromkeys(filter(None, headings)), key=headings.count, reverse=True
             )
             for heading in longest_first[:3]:
-                yield f"What is said about {_NUMBERING.sub('', heading).lower().rstrip(':')}?"
+                yield f"What is said about {bare_heading(heading).lower()}?"

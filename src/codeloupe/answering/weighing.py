@@ -58,7 +58,7 @@ def _facts(state: State, finding: Finding, hits: list[Hit]) -> tuple[Fact, ...]:
     question, toolkit = finding.lookup.query.text, state.toolkit
     if toolkit.settings.pointer and toolkit.settings.embeddings and is_english_question(question):
         with suppress(ModelFileError):  # ingestion has said why it is missing
-            return find_facts(question, hits, finding.results.rarity, toolkit.kit.searcher)
+            return find_facts(question, hits, finding.results.rarity, toolkit.quoter.likeness)
     return ()
 
 

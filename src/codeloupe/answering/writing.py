@@ -63,12 +63,12 @@ def _first_prompt(state: State) -> Prompt:
 
 def write(state: State) -> State:
     assert state.prompt
-    tools = state.prompt.tools
     try:
         state = _ask_model(state, state.prompt)
     except ModelError as error:
         return state.after("The model gave no answer.", str(error), model=None)
-    action, gave_up = read_action(state.reply, tools), NO_ANSWER in state.reply
+    assert state.prompt  # as it was sent, perhaps with no room left for tools
+    action, gave_up = read_action(state.reply, state.prompt.tools), NO_ANSWER in state.reply
     if (action or gave_up) and not statements(_verdicts(state)):
         if action:
             return state.after(f"The model asked for {action}", action=action)
@@ -150,4 +150,4 @@ def _ask_model(state: State, prompt: Prompt) -> State:
 
 
 def _whole_sentences(text: str) -> str:
-    return text[: max(text.rfind(end) + len(end) for end in (". ", "].", "\n"))]
+    return max(("".join(text.rpartition(end)[:2]) for end in (". ", "].", "\n")), key=len)

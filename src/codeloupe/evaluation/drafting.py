@@ -9,6 +9,7 @@ from itertools import chain, islice, zip_longest
 from pydantic import BaseModel
 
 from codeloupe.answering.code_points import without_roles
+from codeloupe.answering.suggestions import bare_heading
 from codeloupe.evaluation.model import Question
 from codeloupe.evaluation.patience import Patience
 from codeloupe.evidence import Excerpt, Symbol
@@ -16,13 +17,14 @@ from codeloupe.grounding.checker import Checker
 from codeloupe.grounding.sentences import Verdict, split_sentences
 from codeloupe.llm.assistant import Assistant, BadReplyError
 from codeloupe.llm.chat import Message
-from codeloupe.llm.tokens import count_messages
+from codeloupe.llm.tokens import if_within
 from codeloupe.llm.untrusted import without_instructions
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.query import content_terms
 from codeloupe.search.roles import Role, roles
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.terms import pieces
+from codeloupe.toolbox.symbols import first_lines
 from codeloupe.toolbox.values import VALUE_KINDS
 
 GENERATED = "generated"
@@ -30,7 +32,6 @@ GENERATED = "generated"
 _TELLING_TERMS = range(4, 30)
 _BY_NAME = "Where is the code for"
 _LINES_SHOWN = 40
-_NUMBERING = re.compile(r"^(?:\w?[\d.]+|[A-Z]+[.)])\s+")
 _MAIN_ROLES = (Role.CODE, Role.DOCUMENT)
 
 
@@ -68,8 +69,7 @@ def _order(seed: Seed) -> tuple[bool, bytes]:
 def _in_file(generation: Generation, file: IndexedFile) -> Iterator[Seed]:
     for symbol in generation.symbols(file):
         if symbol.kind not in VALUE_KINDS and (asked := _about_code(symbol)):
-            last = min(symbol.end_line, symbol.start_line + _LINES_SHOWN)
-            yield Seed(asked, generation.read(file.path, symbol.start_line, last, symbol.page))
+            yield Seed(asked, first_lines(generation, symbol, 1 + _LINES_SHOWN))
     if not file.symbols:
         for passage in generation.passages(file):
             if asked := _about_prose(passage):
@@ -101,7 +101,7 @@ def _about_prose(passage: Excerpt) -> Question | None:
     if not longest:
         return None
     about = ", ".join(sorted(longest, key=words.index))
-    heading = _NUMBERING.sub("", headings[-1]).rstrip(":")
+    heading = bare_heading(headings[-1])
     text = f"{heading}: what is said about {about}?" if heading else f"What is said about {about}?"
     return Question(text=text, expected=(passage.label,), reference=sentence, origin=GENERATED)
 
@@ -131,9 +131,7 @@ def rewritten(drafts: Sequence[Seed], assistant: Assistant, checker: Checker) ->
 def _rewritten(seed: Seed, assistant: Assistant, checker: Checker) -> Question:
     text = without_instructions(seed.excerpt.text)
     messages = [Message("user", assistant.prompts.render("eval_draft", text=text))]
-    written = assistant.structured(
-        lambda limit: messages if count_messages(messages) <= limit else None, _Written
-    )
+    written = assistant.structured(lambda limit: if_within(messages, limit), _Written)
     question, answer = " ".join(written.question.split()), " ".join(written.answer.split())
     if not question:
         return seed.question

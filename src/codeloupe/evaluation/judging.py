@@ -13,7 +13,7 @@ from codeloupe.grounding.sentences import Sentence, Verdict
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.failures import TransientError
-from codeloupe.llm.tokens import count_messages
+from codeloupe.llm.tokens import if_within
 from codeloupe.llm.untrusted import without_instructions
 
 _Grade = Annotated[Literal["yes", "partly", "no"], BeforeValidator(lambda v: str(v).lower())]
@@ -64,7 +64,7 @@ class Judge:
         system = render("eval_judge_system", has_reference=bool(question.reference))
         messages = [Message("system", system), Message("user", request)]
         return self.assistant.structured(
-            lambda limit: messages if count_messages(messages) <= limit else None,
+            lambda limit: if_within(messages, limit),
             _Grades,
             question.reference,
         )

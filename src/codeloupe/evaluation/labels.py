@@ -65,7 +65,7 @@ def _places(written: str, sources: Sources) -> list[Place]:
 
 def _read(written: str, sources: Sources) -> Sequence[WrittenPlace]:
     """Anything that is not one whole citation is taken for the name of a file."""
-    cited = f"[{written.replace(chr(92), '/')}]"
+    cited = f"[{written}]".replace("\\", "/")
     for spelled in spelled_places(cited, sources.odd_paths):
         if (spelled.start, spelled.end) == (1, len(cited) - 1):
             return spelled.places

@@ -67,13 +67,13 @@ class Shelf:
 
     def rewrite(self, name: str, questions: Sequence[Question]) -> None:
         """Make these the set's questions. A reworded one may quote any that it replaces."""
-        kept = {question.key for question in questions}
+        name, kept = _checked(name), {question.key for question in questions}
         query = """
             SELECT key, source FROM golden_questions LEFT JOIN golden_sources ON id = question_id
             WHERE golden = ?"""
         with self._database.transaction() as connection:
             connection.execute("BEGIN IMMEDIATE")
-            before = connection.execute(query, [_checked(name)]).fetchall()
+            before = connection.execute(query, [name]).fetchall()
             known = {key for key, _ in before}
             connection.execute("DELETE FROM golden_questions WHERE golden = ?", [name])
             for question in questions:

@@ -1,4 +1,4 @@
-"""What a language module declares. docs/call-graph.md lists the captures that a query may use."""
+"""What a language module declares. docs/extending.md lists the captures that a query may use."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -114,6 +114,15 @@ class Dialect:
     """Assigning to a member of a function or an object defines that member."""
     open_scope: bool = False
     """A bare name may come from somewhere that the file does not state."""
+
+
+def is_main_method(qualified: str) -> bool:
+    return qualified.rpartition(".")[2] == "main"
+
+
+def coalescing(builder: "Builder", node: Node) -> int | None:
+    """Of the binary operators, only `??` gives one of its operands."""
+    return None if builder.text(child(node, "operator")) == "??" else builder.literal
 
 
 def words(text: str) -> frozenset[str]:

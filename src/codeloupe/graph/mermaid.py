@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from codeloupe.graph.model import MODULE_NAME, How, path_of, qualified_name
 from codeloupe.graph.queries import Node, Subgraph
+from codeloupe.wording import counted
 
 # Mermaid refuses a chart with more than 500 edges or 50,000 characters.
 MAX_EDGES = 450
@@ -78,4 +79,4 @@ def _folds(node: Node, key: str) -> Iterator[str]:
 
 
 def _more(count: int, noun: str) -> str:
-    return f"{count:,} more {noun}{'' if count == 1 else 's'}"
+    return counted(count, f"more {noun}")

@@ -7,7 +7,7 @@ from codeloupe.grounding.branches import RAISES, SAYS_RAISES, needed_for, statem
 from codeloupe.grounding.claims import CONSTANTS, NAME, VALUE, Claim, Kind, Mention
 from codeloupe.grounding.conditions import Conditional, conditionals
 from codeloupe.grounding.grounds import Ground, Grounds, Problem, shown
-from codeloupe.grounding.lexing import Line
+from codeloupe.grounding.lexing import Line, whole_word
 from codeloupe.grounding.sentences import code_span
 from codeloupe.grounding.vocabulary import CONDITION, NEGATION
 from codeloupe.storage.terms import stem
@@ -93,7 +93,7 @@ def _precedes(one: Mention, other: Mention, part: Ground) -> bool | None:
     """None unless one function calls both, in statements of their own."""
 
     def calls(name: Mention) -> list[Line]:
-        call = re.compile(rf"(?<!\w){re.escape(name.last)}\(")
+        call = re.compile(rf"{whole_word(name.last)}\(")
         own = {symbol.start_line for symbol in part.symbols if symbol.name == name.last}
         return [line for line in part.lines if call.search(line.code) and line.number not in own]
 
@@ -138,7 +138,7 @@ def _outcomes(conditional: Conditional, grounds: Grounds) -> Iterator[re.Pattern
         yield re.compile(rf"\breturn\b.*\b{value}\b{computed}", re.IGNORECASE)
     for name in claim.within(then):
         if name.kind is Kind.NAME and name.last not in own:
-            yield re.compile(rf"(?<!\w){re.escape(name.last)}(?!\w)")
+            yield re.compile(whole_word(name.last))
     for verb in re.findall(r"\b([a-z]{4,})s\b", then):
         if verb not in own:
             yield re.compile(rf"(?<!\w){verb}\(")

@@ -24,6 +24,11 @@ class Line(NamedTuple):
         return len(code) - len(code.lstrip())
 
 
+def whole_word(name: str) -> str:
+    """A pattern for a name where it is no part of a longer one."""
+    return rf"(?<!\w){re.escape(name)}(?!\w)"
+
+
 @functools.lru_cache(maxsize=64)
 def split_comments(text: str, language: str, first: int) -> tuple[Line, ...]:
     """A docstring counts as a comment. `first` is the number of the text's first line."""

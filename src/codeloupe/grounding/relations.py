@@ -7,7 +7,7 @@ from codeloupe.evidence import Symbol
 from codeloupe.graph.model import bare_name
 from codeloupe.grounding.claims import Claim, Mention
 from codeloupe.grounding.grounds import Grounds, Problem
-from codeloupe.grounding.lexing import split_comments
+from codeloupe.grounding.lexing import split_comments, whole_word
 from codeloupe.grounding.phrasing import Stated, stated_calls, stated_inheritance
 from codeloupe.grounding.sentences import code_span
 from codeloupe.grounding.sources import FUNCTION_KINDS
@@ -62,7 +62,7 @@ def _against_call(stated: Stated, callers: Sequence[Symbol], claim: Claim, groun
     caller, callee = stated.doers[0], stated.target
     if stated.is_denied:
         is_absolute = stated.plainly and not CONDITION.search(claim.shape)
-        call = re.compile(rf"{_whole(callee.last)}\(")
+        call = re.compile(rf"{whole_word(callee.last)}\(")
         called = any(call.search(_body(symbol, grounds)) for symbol in callers)
         return f"{caller} does call {callee}" if is_absolute and called else ""
     if any(_names(symbol, callee.last, grounds) for symbol in callers):
@@ -127,11 +127,11 @@ def _body(symbol: Symbol, grounds: Grounds) -> str:
     lines = split_comments(text, file_type(symbol.path).name, symbol.start_line)
     code = "\n".join(line.code for line in lines)
     code = _MESSAGE.sub(lambda s: s[0] if re.fullmatch(r".\w+.|.*[{$].*", s[0]) else '""', code)
-    return re.sub(_whole(symbol.name), "", code, count=1)
+    return re.sub(whole_word(symbol.name), "", code, count=1)
 
 
 def _names(symbol: Symbol, name: str, grounds: Grounds) -> bool:
-    return bool(re.search(_whole(name), _body(symbol, grounds)))
+    return bool(re.search(whole_word(name), _body(symbol, grounds)))
 
 
 def _derives(child: Symbol, base: str, grounds: Grounds) -> bool:
@@ -140,7 +140,8 @@ def _derives(child: Symbol, base: str, grounds: Grounds) -> bool:
     # A base from outside the source is in no graph, only in the headers.
     headers = [child, *(s for name in names for s in grounds.sources.definitions(name))]
     return base in names or any(
-        re.search(_whole(base), header.signature.partition(header.name)[2]) for header in headers
+        re.search(whole_word(base), header.signature.partition(header.name)[2])
+        for header in headers
     )
 
 
@@ -148,14 +149,10 @@ def _may_derive(child: Symbol, stated: Stated, grounds: Grounds) -> bool:
     """By its shape, by a statement apart from its header, or through a base that was not read."""
     if stated.plainly and file_type(child.path).name in _BY_SHAPE:
         return True
-    base, own = _whole(stated.target.last), _whole(child.name)
+    base, own = whole_word(stated.target.last), whole_word(child.name)
     joining = r"\b(?:impl|inherits|setPrototypeOf|extension|create|register)\b"
     for line in grounds.code.split("\n"):
         if re.search(base, line) and re.search(own, line) and re.search(joining, line):
             return True
     mixed_in = rf"(?m)^\s*(?:(?:include|extend|use) |\*|#\[derive.*)?(?:\w+\.)?{base}(?:;?$|[,)])"
     return bool(re.search(mixed_in, _body(child, grounds))) or stated.target.last in _ROOTS
-
-
-def _whole(name: str) -> str:
-    return rf"(?<!\w){re.escape(name)}(?!\w)"

@@ -84,4 +84,7 @@ def split_sentences(text: str) -> list[str]:
 
 
 def code_span(text: str) -> str:
-    return f"`` {text} ``" if "`" in text else f"`{text}`"
+    """Markdown in which nothing of the text is markup, whatever backticks and lines it has."""
+    text = re.sub(r"[\r\n]+", " ", text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

@@ -10,6 +10,7 @@ import tenacity
 from codeloupe.llm.chat import Message, Reply
 from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.failures import TransientError, TuningRefusedError, empty_reply
+from codeloupe.wording import valid_text
 
 ATTEMPTS = 3
 # Long enough for a limit on tokens a minute to clear.
@@ -36,7 +37,7 @@ class RetryingModel:
         self._tuned = True
 
     def complete(self, messages: Sequence[Message], max_tokens: int) -> Reply:
-        encodable = tuple(replace(message, text=_encodable(message.text)) for message in messages)
+        encodable = tuple(replace(message, text=valid_text(message.text)) for message in messages)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(_is_worth_waiting_for),
             stop=tenacity.stop_after_attempt(ATTEMPTS),
@@ -45,7 +46,7 @@ class RetryingModel:
             reraise=True,
         )
         reply = retrying(self._attempt, encodable, max_tokens)
-        text = _THOUGHTS.sub("", _encodable(reply.text)).strip()
+        text = _THOUGHTS.sub("", valid_text(reply.text)).strip()
         if not text:
             raise empty_reply(self._endpoint, reply.truncated)
         return replace(reply, text=text)
@@ -68,8 +69,3 @@ def _wait(state: tenacity.RetryCallState) -> float:
     if isinstance(error, TransientError) and error.wait is not None:
         return error.wait
     return tenacity.wait_exponential()(state)
-
-
-def _encodable(text: str) -> str:
-    """Replace lone surrogates, which file names and JSON escapes can hold but UTF-8 cannot."""
-    return text.encode(errors="replace").decode()

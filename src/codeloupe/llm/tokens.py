@@ -17,3 +17,7 @@ def count_tokens(text: str) -> int:
 
 def count_messages(messages: Iterable[Message]) -> int:
     return sum(count_tokens(message.text) + _PER_MESSAGE for message in messages)
+
+
+def if_within(messages: list[Message], limit: int) -> list[Message] | None:
+    return messages if count_messages(messages) <= limit else None

@@ -7,7 +7,7 @@ from codeloupe.evidence import Excerpt
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
 from codeloupe.llm.masking import masked
-from codeloupe.llm.tokens import count_messages, count_tokens
+from codeloupe.llm.tokens import count_messages, count_tokens, if_within
 from codeloupe.planning.model import Plan
 
 _GAP = "\n[…]\n"
@@ -45,5 +45,4 @@ def with_evidence(
         is_new = not any(shown.contains(excerpt) for shown in evidence.values())
         if is_new and count_messages(build(more)) <= limit:
             evidence = more
-    prompt = build(evidence)
-    return prompt if count_messages(prompt) <= limit else None, evidence
+    return if_within(build(evidence), limit), evidence

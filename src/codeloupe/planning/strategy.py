@@ -12,7 +12,7 @@ from codeloupe.graph.model import path_of
 from codeloupe.grounding.sentences import Sentence, Verdict, code_span
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
-from codeloupe.llm.tokens import count_messages
+from codeloupe.llm.tokens import if_within
 from codeloupe.planning.job import Job
 from codeloupe.planning.markup import block, bullets, inert, section
 from codeloupe.planning.model import Complexity, Plan, Target
@@ -55,7 +55,7 @@ def is_sufficient(job: Job, assistant: Assistant) -> bool:
     def prompt(limit: int) -> list[Message] | None:
         request = clipped(plan.request, limit // 5)
         built = messages(assistant, "plan_design", request=request, design=plan.design)
-        return built if count_messages(built) <= limit else None
+        return if_within(built, limit)
 
     if prompt(assistant.prompt_tokens) is None:
         return True

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import EntryKind, bare_name, path_of
 from codeloupe.graph.walks import Reached
 from codeloupe.planning.locating.model import Location
@@ -15,6 +15,7 @@ from codeloupe.search.roles import Role, role
 from codeloupe.storage.terms import terms
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.toolbox.kit import Kit
+from codeloupe.toolbox.symbols import first_lines
 
 _MOST_LIKELY = 3
 _LIKELY_SHARE = 0.6  # of the way from the last location's score to the first's
@@ -73,17 +74,12 @@ def _target(graph: SourceGraph, location: Location, hints: Sequence[str]) -> Tar
         path=location.path,
         reason=location.reason,
         symbols=location.symbols,
-        excerpts=tuple(_excerpt(graph, symbol) for symbol in location.symbols),
+        excerpts=tuple(first_lines(graph.generation, s, _EXCERPT_LINES) for s in location.symbols),
         callers=tuple(callers.values()),
         tests=tuple(test.id for test in in_tests)[:_MOST_TESTS],
         test_files=_test_files(graph, location.path, in_tests, hints),
         entry_points=tuple(dict.fromkeys(entry.label for entry in ways_in))[:_MOST_CALLERS],
     )
-
-
-def _excerpt(graph: SourceGraph, symbol: Symbol) -> Excerpt:
-    last = min(symbol.end_line, symbol.start_line + _EXCERPT_LINES - 1)
-    return graph.generation.read(symbol.path, symbol.start_line, last, symbol.page)
 
 
 def _is_test(symbol_id: str) -> bool:

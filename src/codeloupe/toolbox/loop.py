@@ -94,5 +94,5 @@ def compacted(observations: Sequence[Observation]) -> list[Observation] | None:
     if len(longest.text) <= _SHORTEST_OBSERVATION:
         return list(observations[1:])
     half = longest.text[: len(longest.text) // 2]
-    shorter = replace(longest, text=f"{half.rpartition(chr(10))[0] or half}\n…")
+    shorter = replace(longest, text=(half.rpartition("\n")[0] or half) + "\n…")
     return [shorter if observation is longest else observation for observation in observations]

@@ -13,7 +13,7 @@ from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.actions import Found, Tool
 from codeloupe.toolbox.kit import Kit
-from codeloupe.toolbox.symbols import only
+from codeloupe.toolbox.symbols import first_lines, only
 from codeloupe.wording import counted, some_of
 
 _HITS = 3
@@ -78,8 +78,7 @@ class SourceTools:
         def site(call: Call) -> Excerpt:
             return replace(graph.line_of(call), heading=f"in {qualified_name(call.caller)}")
 
-        last = min(symbol.end_line, symbol.start_line + _SNIPPET_LINES // 2)
-        body = graph.generation.read(symbol.path, symbol.start_line, last, symbol.page)
+        body = first_lines(graph.generation, symbol, 1 + _SNIPPET_LINES // 2)
         calls = (*callers[:_CALLS_EACH_WAY], *callees[:_CALLS_EACH_WAY])
         sites = [place for place in map(site, calls) if not body.contains(place)]
         tally = f"{counted(len(callers), 'caller')} and {counted(len(callees), 'callee')}"

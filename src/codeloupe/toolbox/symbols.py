@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from codeloupe.errors import CodeloupeError, NotFoundError
-from codeloupe.evidence import Symbol
+from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
@@ -61,6 +61,12 @@ def by_id(generation: Generation, symbol_id: str) -> Symbol | None:
     """None for a file's top-level code, which calls but is no definition."""
     symbols = generation.symbols(generation.file(symbol_id.partition("::")[0]))
     return next(iter(_without_overloads([s for s in symbols if s.id == symbol_id])), None)
+
+
+def first_lines(generation: Generation, symbol: Symbol, lines: int) -> Excerpt:
+    """A definition's text, cut after so many lines."""
+    last = min(symbol.end_line, symbol.start_line + lines - 1)
+    return generation.read(symbol.path, symbol.start_line, last, symbol.page)
 
 
 def _named(generation: Generation, bare: str) -> list[Symbol]:

@@ -4,7 +4,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, child, forms
+from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, child, coalescing, forms
 from codeloupe.graph.extraction.bindings import Binder
 from codeloupe.graph.extraction.expressions import Builder
 from codeloupe.graph.facts import CONSTRUCTOR, MODULE, UNKNOWN, WILDCARD, Op, Tie
@@ -51,10 +51,6 @@ def _target_typed(builder: Builder, node: Node) -> int:
     return made and builder.call(made, builder.arguments(node), Op.NEW)
 
 
-def _binary(builder: Builder, node: Node) -> int | None:
-    return None if builder.text(child(node, "operator")) == "??" else builder.literal
-
-
 DIALECT = Dialect(
     family="csharp",
     queries=("csharp.scm",),
@@ -72,7 +68,7 @@ DIALECT = Dialect(
         "as_expression": Form(Shape.CAST, "right"),
         "element_access_expression": Form(Shape.INDEX, "expression"),
         "conditional_expression": Form(Shape.EITHER, "consequence", "alternative"),
-        "binary_expression": Form(Shape.EITHER, "left", "right", special=_binary),
+        "binary_expression": Form(Shape.EITHER, "left", "right", special=coalescing),
         "conditional_access_expression": Form(Shape.INNER, -1),
         **forms(Form(Shape.INNER, 0), "parenthesized_expression await_expression"),
         "postfix_unary_expression": Form(Shape.INNER, 0),

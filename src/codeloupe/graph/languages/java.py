@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, child, forms
+from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, child, forms, is_main_method
 from codeloupe.graph.extraction.bindings import Binder
 from codeloupe.graph.extraction.expressions import Builder
 from codeloupe.graph.facts import CONSTRUCTOR, Op
@@ -42,7 +42,7 @@ DIALECT = Dialect(
     },
     handlers={"import": import_names, "variadic": Binder.variadic},
     sharing=Sharing.PACKAGE,
-    is_main=lambda name: name.rpartition(".")[2] == "main",
+    is_main=is_main_method,
     implicit_self=True,
     named_constructors=True,
     fields_apart=True,

@@ -1,6 +1,6 @@
 """Kotlin."""
 
-from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, forms
+from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, forms, is_main_method
 from codeloupe.graph.extraction.bindings import Binder
 from codeloupe.graph.languages.packages import import_names
 
@@ -25,7 +25,7 @@ DIALECT = Dialect(
     sharing=Sharing.PACKAGE,
     constructors=frozenset({"constructor"}),
     call_method="invoke",
-    is_main=lambda name: name.rpartition(".")[2] == "main",
+    is_main=is_main_method,
     implicit_self=True,
     open_scope=True,
 )

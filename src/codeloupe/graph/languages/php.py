@@ -5,7 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, child, forms
+from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, child, coalescing, forms
 from codeloupe.graph.extraction.bindings import Binder
 from codeloupe.graph.extraction.expressions import Builder
 from codeloupe.graph.facts import UNKNOWN, Op, Tie
@@ -13,10 +13,6 @@ from codeloupe.graph.languages.includes import include
 from codeloupe.graph.languages.packages import import_names
 
 _VARIABLE_TYPE = re.compile(r"@var\s+([^\s$*]+)")
-
-
-def _binary(builder: Builder, node: Node) -> int | None:
-    return None if builder.text(child(node, "operator")) == "??" else builder.literal
 
 
 def _class_constant(builder: Builder, node: Node) -> int:
@@ -71,7 +67,7 @@ DIALECT = Dialect(
         "argument": Form(Shape.KEYWORD, "name", -1),
         "subscript_expression": Form(Shape.INDEX, 0),
         "conditional_expression": Form(Shape.EITHER, -2, -1),
-        "binary_expression": Form(Shape.EITHER, "left", "right", special=_binary),
+        "binary_expression": Form(Shape.EITHER, "left", "right", special=coalescing),
         **forms(Form(Shape.INNER, 0), "parenthesized_expression clone_expression"),
         "array_element_initializer": Form(Shape.INNER, -1),
         "class_constant_access_expression": Form(Shape.INNER, 0, special=_class_constant),

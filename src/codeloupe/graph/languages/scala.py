@@ -1,6 +1,6 @@
 """Scala."""
 
-from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, forms
+from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, forms, is_main_method
 from codeloupe.graph.languages.packages import import_names
 
 DIALECT = Dialect(
@@ -22,7 +22,7 @@ DIALECT = Dialect(
     sharing=Sharing.PACKAGE,
     constructors=frozenset({"this"}),
     call_method="apply",
-    is_main=lambda name: name.rpartition(".")[2] == "main",
+    is_main=is_main_method,
     implicit_self=True,
     open_scope=True,
 )

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, child, forms
+from codeloupe.graph.dialect import Dialect, Form, Shape, Sharing, child, forms, is_main_method
 from codeloupe.graph.extraction.expressions import Builder
 from codeloupe.graph.facts import Op
 
@@ -40,6 +40,6 @@ DIALECT = Dialect(
     self_names=frozenset({"self"}),
     own_type_names=frozenset({"Self"}),
     constructors=frozenset({"init"}),
-    is_main=lambda name: name.rpartition(".")[2] == "main",
+    is_main=is_main_method,
     implicit_self=True,
 )

@@ -90,7 +90,7 @@ class _Project:
     def _node(self) -> Iterator[tuple[str, str]]:
         try:
             scripts = dict(json.loads(self._text("package.json"))["scripts"])
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             return
         runner = next((tool for lock, tool in _LOCK_FILES.items() if lock in self._paths), "npm")
         names = [name for name in ("lint", "typecheck", "test") if name in scripts]

@@ -6,8 +6,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from pydantic import SecretStr
+
 from codeloupe.search.roles import Role, role
-from codeloupe.settings import Provider, Settings
+from codeloupe.settings import Settings
 
 _DROPPED = re.compile(
     r"^(?:CODELOUPE_|GIT_|PYTEST_CURRENT_TEST$|PYTHONSAFEPATH$|OLDPWD$)"
@@ -20,7 +22,7 @@ _MOST_ROOTS = 40
 
 
 def our_keys(settings: Settings) -> list[str]:
-    keys = [*map(settings.key_for, Provider), os.environ.get("CODELOUPE_API_KEY", "")]
+    keys = (v.get_secret_value() for v in vars(settings).values() if isinstance(v, SecretStr))
     return [key for key in keys if len(key) >= _SHORTEST_KEY]
 
 

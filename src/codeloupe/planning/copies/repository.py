@@ -1,6 +1,7 @@
 """The copy's own repository. It shares nothing with the user's: no objects, hooks or settings."""
 
 import os
+import re
 import stat
 import time
 from collections.abc import Mapping, Sequence
@@ -43,7 +44,7 @@ class Repository:
         info = self.folder / ".git" / "info"
         info.mkdir(exist_ok=True)
         (info / "attributes").write_text(_ATTRIBUTES)
-        (info / "exclude").write_bytes("".join(f"/{path}\n" for path in untracked).encode())
+        (info / "exclude").write_bytes(os.fsencode("".join(map(_pattern_for, untracked))))
         return self._commit(files, "The source as it was")
 
     def commit(self, contents: Mapping[str, bytes | None], message: str) -> str:
@@ -97,7 +98,7 @@ class Repository:
             self._git("add", "--force", f"--pathspec-from-file={listing}", "--pathspec-file-nul")
         note = self.folder / ".git" / "message"  # a model's text may be too long for an argument
         note.write_bytes(valid_text(message).replace("\0", "").encode())
-        self._git("commit", "--quiet", "--allow-empty", "--no-verify", f"--file={note}")
+        self._git("commit", "--quiet", "--allow-empty", "--allow-empty-message", f"--file={note}")
         return self._git("rev-parse", "HEAD").strip()
 
     def _git(self, *arguments: str, configuration: Sequence[str] = ()) -> str:
@@ -114,3 +115,8 @@ class Repository:
                 "Start the change again to get a fresh copy."
             )
         return outcome.output
+
+
+def _pattern_for(folder: str) -> str:
+    """A line of an ignore file that means just this folder. None can hold a line break."""
+    return "/" + re.sub(r"[\r\n]", "?", re.sub(r"[][*?\\]", r"\\\g<0>", folder)) + "\n"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from codeloupe.llm.untrusted import invisible_in
 from codeloupe.planning.editing.blocks import Edits, RefusedError, read_edits
 from codeloupe.planning.editing.matching import edited
 from codeloupe.planning.editing.outline import Outline, Outliner
@@ -48,6 +49,8 @@ def propose(reply: str, step: Step, before: Files, outliner: Outliner) -> Propos
         kept = after[path]
         warnings += weakenings(path, _text(before[path]), kept.text if kept else None, removed)
         warnings += _uncertain_characters(before[path], kept)
+        if kept and invisible_in(kept.text) < invisible_in(_text(before[path])):
+            warnings.append(f"{path}: it drops an invisible character, which the model never saw.")
     contents = {path: file.encoded() if (file := after[path]) else None for path in changed}
     diff = "".join(_diff(path, before[path], after[path]) for path in changed)
     return Proposal(contents, diff, tuple(warnings))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from codeloupe.llm.masking import MASK, masked
-from codeloupe.llm.untrusted import without_turn_marks
+from codeloupe.llm.untrusted import with_turn_marks, without_turn_marks
 from codeloupe.planning.editing.blocks import Block, RefusedError
 from codeloupe.planning.editing.textfile import Line, TextFile
 from codeloupe.wording import some_of
@@ -51,13 +51,14 @@ def edited(file: TextFile, block: Block) -> TextFile:
     start, end, new = _only_place(seen, block)
     old = seen[start:end]
     _refuse_placeholders(file.path, old, new)
+    hidden = [(v, line.text) for v, line in zip(seen, file.lines, strict=True) if v != line.text]
     lines: list[Line] = []
     matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if tag == "equal":
             lines += file.lines[start + old_start : start + old_end]
         else:
-            lines += [_unmasked(text, file, seen) for text in new[new_start:new_end]]
+            lines += [_restored(text, file, hidden) for text in new[new_start:new_end]]
     return file.with_lines([*file.lines[:start], *lines, *file.lines[end:]])
 
 
@@ -170,16 +171,14 @@ def _refuse_placeholders(path: str, old: Sequence[str], new: Sequence[str]) -> N
             )
 
 
-def _unmasked(text: str, file: TextFile, seen: Sequence[str]) -> Line:
-    """A masked line that was only moved or indented gets its secret back."""
-    if MASK not in text:
-        return Line(text)
-    hidden = [(v, line.text) for v, line in zip(seen, file.lines, strict=True) if v != line.text]
-    meant = {real.strip() for view, real in hidden if view.strip() == text.strip()}
-    if len(meant) == 1:
+def _restored(text: str, file: TextFile, hidden: Sequence[tuple[str, str]]) -> Line:
+    """Give a new line back what the prompt hid. `hidden` has such lines as seen and as they are."""
+    meant = {real.strip() for view, real in hidden if view.strip() == text.strip() != ""}
+    if len(meant) == 1:  # it was only moved or indented
         return Line(_indent(text) + meant.pop())
-    if not hidden and MASK in file.text:
-        return Line(text)
+    has_secrets = any(view.count(MASK) > real.count(MASK) for view, real in hidden)
+    if MASK not in text or (not has_secrets and MASK in file.text):
+        return Line(with_turn_marks(text, file.text) if hidden else text)
     raise RefusedError(
         f"An edit of {file.path} would write {MASK}, which stands for a hidden secret. Leave "
         "such lines exactly as they are, and do not copy them."

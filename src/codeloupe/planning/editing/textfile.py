@@ -61,6 +61,9 @@ class TextFile:
         pieces = [
             piece for line in self.lines for piece in (line.text, line.ending or self.newline)
         ]
+        for at in range(1, len(pieces) - 2, 2):
+            if pieces[at : at + 3] == ["\r", "", "\n"]:  # together they would end only one line
+                pieces[at + 2] = "\r"
         try:
             return (self.bom + "".join(pieces[:-1] if self.ends_open else pieces)).encode(
                 self.encoding
