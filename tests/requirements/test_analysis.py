@@ -79,6 +79,17 @@ def test_a_worse_figure_covers_in_part_and_a_thing_not_done_covers_nothing(analy
     assert study.score == 0.5
 
 
+def test_a_long_requirement_is_covered_in_part_by_the_standard_that_it_names(analyse):
+    rfp = """R-1: Every page, form, letter, chart and video shall pass automated and manual
+    accessibility checks against WCAG 2.1 on phones, tablets and kiosks before each launch."""
+    library = {
+        "portal.md": "An audit found that our portal meets the accessibility rules WCAG 2.2."
+    }
+    [study] = analyse(rfp, library).case_studies
+    assert covers(study) == {"R-1": "partial"}
+    assert "WCAG 2.1" in study.matches[0].shortfall
+
+
 @pytest.mark.parametrize(
     ("asked", "shown", "is_met"),
     [

@@ -226,3 +226,8 @@ def test_every_numbered_requirement_of_the_samples_is_found_whole(bench):
 )
 def test_categories(text, category):
     assert categorise(text) == category
+
+
+def test_a_quality_of_the_product_in_a_table_of_deliverables_is_not_set_apart():
+    row = "Deliverable: Accessible | Performance standard: Accessibility to WCAG 2.1 AA"
+    assert categorise(row, "Deliverables") == "accessibility"

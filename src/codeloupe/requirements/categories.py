@@ -3,7 +3,7 @@
 import re
 
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.requirements.model import Category
+from codeloupe.requirements.model import Category, without_labels
 from codeloupe.requirements.patterns import any_of, either
 
 SUPPLIER = either(
@@ -48,11 +48,13 @@ _DEALINGS = {
     r"licen[sc]es? terminat\w+ period_of_performance contract_term option_(?:years?|periods?) "
     r"non-?disclosure conflicts?_of_interest subcontract\w* reimburs\w+ expenses property_of "
     r"end_of_the_contract public_domain certificates? penalt\w+ ownership advertising "
-    r"(?:duration|term)_of_(?:this|the)_contract written_(?:permission|consent|approval)",
+    r"(?:duration|term)_of_(?:this|the)_contract written_(?:permission|consent|approval) "
+    r"obtain_(?:\w+_){0,2}(?:permission|consent) travel",
     Category.DELIVERY: r"train(?:s|ing)? workshops? meetings? sprints? agile scrum kick-?off "
     r"milestones? deliverables? (?:status|progress)_reports? project_(?:plan|management) "
     r"hand(?:s|ed)?_?over transition knowledge_transfer documentation user_research help_?desk "
-    r"usability_testing round-the-clock_support technical_support backlog user_stories commission",
+    r"usability_testing round-the-clock_support technical_support backlog user_stories commission "
+    r"development_process",
 }
 _SECTIONS = {
     Category.SUBMISSION: r"submissions? submittals? (?:instructions|notices)_to quotations? "
@@ -99,7 +101,7 @@ _REACH_OF_A_VERB = 90
 
 def categorise(text: str, heading: str = "") -> Category:
     """When in doubt it is functional, so that it is traced and not set apart."""
-    section = section_category(heading)
+    text, section = without_labels(text), section_category(heading)
     scores = {
         category: float(len({word.casefold() for word in words.findall(text)}))
         for category, words in _WORDS.items()
@@ -115,7 +117,8 @@ def categorise(text: str, heading: str = "") -> Category:
     by_supplier = _BY_SUPPLIER.search(text) and not _CAPABILITY.search(text)
     in_deal = _OF_THE_DEAL.search(text) or (section and not section.code_can_meet)
     by_product = _BY_PRODUCT.search(text) or _CAPABILITY.search(text)
-    if not by_supplier and (by_product or not in_deal):
+    is_quality = section is Category.DELIVERY and any(scores[quality] > 1 for quality in _QUALITIES)
+    if not by_supplier and (by_product or is_quality or not in_deal):
         scores = {category: score for category, score in scores.items() if category.code_can_meet}
     best = max(scores, key=scores.__getitem__)
     if scores[best]:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from codeloupe.evidence import Excerpt
 
 _BEFORE_A_VERB = re.compile(r"\b(?:shall|must|should|will|may|to|not):$")
+_CELL_LABEL = re.compile(r"(?:^|\| )[^:|]{1,60}: (?=.*\|)|\| [^:|]{1,60}: ")
 _EMPHASIS = re.compile(r"\*\*|<br ?/?>")
 
 
@@ -66,3 +67,8 @@ class Requirement(Excerpt):
 def one_line(text: str) -> str:
     """Words as they read, without line breaks or Markdown's bold."""
     return " ".join(_EMPHASIS.sub(lambda mark: "" if mark[0] == "**" else " ", text).split())
+
+
+def without_labels(text: str) -> str:
+    """A table row without the headers of its columns, which say nothing of this one row."""
+    return _CELL_LABEL.sub(" ", text)

@@ -91,7 +91,7 @@ def _studies(analysis: RfpAnalysis) -> None:
 def _standing(rank: int, study: CaseStudy) -> None:
     about, score = st.columns([3, 2], vertical_alignment="center")
     with about, st.container(gap=None):
-        plain(f"{rank}. {study.title}", "title")
+        plain(f"{rank}. {study.title}" if study.matches else study.title, "title")
         plain(": ".join(filter(None, (study.source, study.path))), "muted")
     full, part = (len(study.covering(cover)) for cover in Cover)
     score.progress(study.score, f"**Fit {study.score:.0%}** · {full} in full, {part} in part")

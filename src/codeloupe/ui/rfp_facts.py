@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from codeloupe.requirements.model import Requirement, one_line
+from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.rfp.facts import BUDGET, DUE, TERM, current
 from codeloupe.requirements.rfp.model import Fact, FactKind
 from codeloupe.ui.rfp_parts import line, paged, places_of, styles, warn_of_unread
@@ -80,7 +80,7 @@ def _checklist(title: str, items: Sequence[Requirement], target: str) -> None:
                 tick = f"rfp-done-{target}-{item.id}"
                 label = literal(f"{item.id} is done")
                 st.checkbox(label, key=tick, label_visibility="collapsed", persist_state="session")
-                plain(one_line(item.text))
+                plain(item.statement)
                 places_of(item.places[:1], key)
         if not items:
             st.caption("None found.")

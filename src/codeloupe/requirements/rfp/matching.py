@@ -75,12 +75,18 @@ def best_match(
     )
     shown = _shown(need, chosen)
     share = len(shown) / max(len(need.terms), 1)
-    if len(shown) < min(_FEWEST_TERMS, len(need.terms)) or share < _LEAST_SHARE:
+    # In a long requirement, the standard that it names is a small share of the words.
+    has_standard = any(term_of(words(name)[0]) in shown for name in need.standards)
+    if len(shown) < min(_FEWEST_TERMS, len(need.terms)):
+        return None
+    if share < _LEAST_SHARE and not has_standard:
         return None
     text = " ".join(claim.text for claim in chosen)
     cosine = 0.0 if chosen[0].is_code else similarity(need.text, [text])[0]
     is_close = cosine >= _CLOSE
-    if (share < _PARTIAL_SHARE and not is_close) or (share < _FULL_SHARE and 0 < cosine < _FAR):
+    if share < _PARTIAL_SHARE and not (is_close or has_standard):
+        return None
+    if share < _FULL_SHARE and 0 < cosine < _FAR:
         return None
     shortfalls = _shortfalls(need, shown, text)
     if chosen[0].is_code:

@@ -8,6 +8,7 @@ from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Usage
 from codeloupe.requirements.model import Category, Requirement
 from codeloupe.storage.manifest import Skipped
+from codeloupe.wording import counted
 
 
 class FactKind(StrEnum):
@@ -137,6 +138,8 @@ class RfpAnalysis:
     def coverage(self) -> str:
         total = sum(fit.requirements for fit in self.fit)
         covered, partly = sum(fit.covered for fit in self.fit), sum(fit.partly for fit in self.fit)
+        if not (covered or partly):
+            return f"The library covers none of the {counted(total, 'requirement')} on the work."
         return (
             f"Of the {total:,} requirements on the work, the library covers {covered:,} in full "
             f"and {partly:,} in part, and has nothing for {total - covered - partly:,}."

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from codeloupe.requirements.categories import SUPPLIER
-from codeloupe.requirements.model import Requirement, one_line
+from codeloupe.requirements.model import Requirement, one_line, without_labels
 from codeloupe.requirements.patterns import any_of
 from codeloupe.requirements.rfp.figures import figures
 from codeloupe.search.query import STOP_WORDS
@@ -42,7 +42,6 @@ _ALIKE = (
 _SAME = {stem(word): stem(group.split()[0]) for group in _ALIKE for word in group.split()}
 _STORY_OPENING = re.compile(r"^As .{1,120}?\bI \w+ (?:like )?(?:to )?", re.IGNORECASE)
 _PURPOSE = re.compile(r",? (?:so that|so (?:I|we|they|my)|in order to|because|since) .*")
-_CELL_LABEL = re.compile(r"(?:^|\| )[^:|]{1,60}: (?=.*\|)|\| [^:|]{1,60}: ")
 _NAME = re.compile(r"\b[A-Z]{2,}[A-Za-z\d]*(?: v?\d+(?:[.-]\d+)*\b)?")
 _PAIR = re.compile(r"(?=\b([\w-]+)(?:,|,? and|,? or) (?:(?:an?|the|in|at|by) )?([\w-]+))")
 _LONGEST = 1200
@@ -60,9 +59,14 @@ class Need:
     """Terms that are listed side by side, so that to show one is to show only a part."""
     has_figure: bool
 
+    @property
+    def standards(self) -> list[str]:
+        """The names that have a version or a number, such as "WCAG 2.1"."""
+        return [name for name in self.names if " " in name]
+
 
 def need_of(requirement: Requirement, buyers: frozenset[str]) -> Need:
-    text = _CELL_LABEL.sub(" ", one_line(requirement.text)[:_LONGEST])
+    text = without_labels(one_line(requirement.text)[:_LONGEST])
     text = _PURPOSE.sub("", _STORY_OPENING.sub("", text)).strip()
     terms = {
         term_of(word): word

@@ -158,7 +158,7 @@ def _next_steps(analysis: RfpAnalysis) -> Iterator[Sentence]:
     if any(not gap.kind.in_experience and gap.kind is not GapKind.UNREAD for gap in analysis.gaps):
         yield step("Ask the buyer about the gaps in the document", QUESTIONS)
     for item in analysis.checklist.contents[:_GAPS]:
-        yield said(f"Prepare: {_short(one_line(item.text))}", item.places, Form.ITEM)
+        yield said(f"Prepare: {_short(item.statement)}", item.places, Form.ITEM)
     if (more := len(analysis.checklist.contents) - _GAPS) > 0:
         yield said(f"Prepare the {more:,} further items on the checklist.", form=Form.ITEM)
     yield step("Submit the response", DUE)
