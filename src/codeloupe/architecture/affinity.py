@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from itertools import chain
 
 from codeloupe.architecture.survey import Survey, Use, folder_of, stem_of
-from codeloupe.architecture.vocabulary import UTILITIES, Concept, concept_of, name_words, singular
+from codeloupe.architecture.vocabulary import (
+    UTILITIES,
+    Concept,
+    concept_of,
+    is_about_requests,
+    name_words,
+    singular,
+)
 
 
 @dataclass(eq=False)
@@ -70,6 +77,7 @@ class Affinity:
             if between[other]:
                 score += between[other] / math.sqrt(degree[unit] * degree[other])
                 score += 0.2 * (unit.concept is not None and unit.concept is other.concept)
+                score += 0.3 * all(is_about_requests(stem_of(each.lead)) for each in (unit, other))
             if unit.is_folder and len(between) >= 4 and used_here[other] < between[other] / 5:
                 score /= 4  # what many use belongs to none of its users
             score *= 0.5 if other.concept is UTILITIES else 1

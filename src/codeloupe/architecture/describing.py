@@ -45,6 +45,7 @@ class Describer:
         self._log = log
         # A test or two cannot tell what is tested from what is not.
         self._has_tests = len(survey.tested & survey.size.keys()) >= 0.2 * len(survey.size)
+        self._outside_calls = sum(survey.exercised[name] for name in survey.symbols)
         self._total = max(1, sum(survey.size.values()))
 
     def describe(self, parts: Sequence[Part]) -> list[Described]:
@@ -85,6 +86,8 @@ class Describer:
             all_workflows=len(self._traced),
             main_workflow=self._traced[0].workflow if self._traced else None,
             share_of_code=size_of(survey, part) / self._total,
+            outside_calls=sum(survey.exercised[symbol.id] for symbol in reach.symbols),
+            all_outside_calls=self._outside_calls,
             is_tested=not survey.tested.isdisjoint(reach.keys) if self._has_tests else None,
             history=None if part.symbols else self._log.of(part.files),
             all_commits=self._log.total,

@@ -7,8 +7,8 @@ from codeloupe.architecture.affinity import Affinity, Unit, named_alike
 from codeloupe.architecture.model import NodeType
 from codeloupe.architecture.naming import name_of_root, project_names
 from codeloupe.architecture.parts import OTHER, PUBLIC_API, Part, divide, family_in, is_front
-from codeloupe.architecture.survey import Survey, folder_of, is_public, stem_of
-from codeloupe.architecture.vocabulary import UTILITIES, capitalised, in_words, name_words
+from codeloupe.architecture.survey import Survey, Use, folder_of, is_public, stem_of
+from codeloupe.architecture.vocabulary import HEART, UTILITIES, capitalised, in_words, name_words
 from codeloupe.graph.model import EntryKind
 
 FEWEST, MOST = 5, 12
@@ -17,10 +17,12 @@ _CONTAINERS = frozenset(
     {"src", "lib", "libs", "source", "pkg", "packages", "apps", "crates", "modules", "internal"}
 )
 # The share of all code below which a folder, or a loose file, is no component of its own.
-_SMALLEST_FOLDER, _SMALLEST_FILE = 0.005, 0.02
+_SMALLEST_FOLDER, _SMALLEST_FILE, _SMALLEST_SHORTCUT = 0.005, 0.02, 0.05
 # Small, these hold odds and ends. Large, they are where the work is done.
 _MODEST = frozenset({"types", "internal"})
 _MOST_WEIGHED = 60
+_MOST_LIFTED = 2
+_LEAST_MACHINERY = 100  # lines
 _FEWEST_NAMESAKES = 3
 _LEAST_AFFINITY = 0.12
 _CALLS_ITSELF = re.compile(
@@ -49,11 +51,16 @@ class _Grouping:
         self._own_names = project_names(survey)
         self._affinity = Affinity(survey)
         self._units = self._divided(list(survey.size))
+        self._shortcuts: set[str] = set()
+        self._bases: set[str] = set()
 
     def parts(self) -> list[Part]:
         while (unit := self._to_open()) is not None:
             self._units.remove(unit)
             self._units += self._divided(unit.files)
+        self._dissolve_mirrors()
+        self._lift_add_ons()
+        self._shortcuts = {unit.lead for unit in self._units if self._is_shortcut(unit)}
         self._gather_kinds()
         self._gather_namesakes()
         self._merge_small()
@@ -88,6 +95,54 @@ class _Grouping:
                 return unit
         return None
 
+    def _dissolve_mirrors(self) -> None:
+        """Where `app.py` extends `base/app.py`, they are one thing, and the folder is none."""
+        loose = {(u.parent, stem_of(u.lead)): u for u in self._units if not u.is_folder}
+        for folder in [unit for unit in self._units if unit.is_folder]:
+            inner = self._divided(folder.files)
+            twins = {
+                base: twin
+                for base in inner
+                if (twin := loose.get((folder.parent, stem_of(base.lead))))
+                and any(
+                    tie.use is Use.EXTENDS and tie.used_path == base.lead
+                    for tie in self._survey.uses[twin.lead]
+                )
+            }
+            if len(twins) >= max(2, len(inner) / 2):
+                self._units.remove(folder)
+                self._units += inner
+                self._bases.update(unit.lead for unit in inner)
+                # What is left lies under the twins, so it goes with the largest of them.
+                rest = [unit for unit in inner if unit not in twins]
+                for base in _largest_first(list(twins)):
+                    self._join([twins[base], base, *rest])
+                    rest = []
+
+    def _lift_add_ons(self) -> None:
+        """From a large folder of separate packages, take those that the manual keeps naming."""
+        pages = [self._survey.text(path) for path in self._survey.manual]
+        for unit in [u for u in self._units if u.size > 0.2 * self._total and pages]:
+            folders = [inner for inner in self._divided(unit.files) if inner.is_folder]
+            if len(folders) <= FEWEST or not self._is_optional(unit):
+                continue
+            named = {}
+            for inner in (each for each in folders if each.size > 0.02 * self._total):
+                name = re.compile(
+                    rf"{re.escape(stem_of(unit.lead))}[./]{re.escape(stem_of(inner.lead))}\b"
+                )
+                named[inner] = sum(bool(name.search(page)) for page in pages)
+            for inner in sorted(named, key=lambda each: (-named[each], each.lead))[:_MOST_LIFTED]:
+                if named[inner] >= max(FEWEST, len(pages) / 20):
+                    unit.files = [path for path in unit.files if path not in inner.files]
+                    unit.roots[unit.lead] -= inner.size
+                    self._units.append(inner)
+
+    def _is_optional(self, unit: Unit) -> bool:
+        """Next to nothing else depends on it."""
+        users = {tie.user_path for path in unit.files for tie in self._survey.used_by[path]}
+        return len(users - set(unit.files)) <= 0.02 * (len(self._survey.size) - len(unit.files))
+
     def _is_family(self, unit: Unit) -> bool:
         return bool(family_in(self._survey, Part("", "", NodeType.GROUP, tuple(unit.files))))
 
@@ -98,7 +153,17 @@ class _Grouping:
         if unit.label == PUBLIC_API:
             return unit.size < 10
         least = _SMALLEST_FOLDER if unit.is_folder else _SMALLEST_FILE / (2 if unit.concept else 1)
+        least = _SMALLEST_SHORTCUT if unit.lead in self._shortcuts else least
         return unit.lead not in self._projects and unit.size < max(3, least * self._total)
+
+    def _is_shortcut(self, unit: Unit) -> bool:
+        """A folder that nothing uses, and whose definitions only hand on to others."""
+        survey = self._survey
+        if not unit.is_folder or unit.concept or not self._is_optional(unit):
+            return False
+        defined = [symbol for path in unit.files for symbol in survey.members.get(path, ())]
+        brief = sum(len(list(survey.code_of(symbol))) <= 3 for symbol in defined)
+        return brief > 0.9 * len(defined)
 
     def _gather_kinds(self) -> None:
         """Files that only pass names on are one thing; so are utilities, and `a.h` with `a.c`."""
@@ -168,6 +233,8 @@ class _Grouping:
         for other in others:  # separate packages belong together only if they are named alike
             if {unit.lead, other.lead} & self._projects and not named_alike(unit.lead, other.lead):
                 scores[other] = 0
+            if other.concept is UTILITIES and unit.concept and not self._is_small(unit):
+                scores[other] = 0  # it would be looked for anywhere but there
         best = max(others, key=lambda other: scores[other])
         if unit.label == PUBLIC_API:
             best = max(others, key=self._is_heart)
@@ -187,6 +254,9 @@ class _Grouping:
     def _last_resort(self, unit: Unit, others: list[Unit], best: Unit) -> Unit | None:
         """Where something goes that has no close neighbour."""
         shared = [o for o in others if o.concept is UTILITIES and o.parent == unit.parent]
+        hearts = [o for o in others if o.concept is HEART and o.parent == unit.parent]
+        if hearts and unit.is_folder and unit.size >= _LEAST_MACHINERY:
+            return hearts[0]  # machinery with a folder of its own is no mere utility
         is_slight = self._is_small(unit) or any(unit.size < o.size / 10 for o in shared)
         if is_slight and unit.lead not in self._projects:
             return next(iter(shared), best)
@@ -198,6 +268,7 @@ class _Grouping:
         lead, *others = unit.ordered
         name = name_of_root(self._survey, lead)
         peers = [r for r in others if unit.roots[r] >= 0.25 * unit.roots[lead] and not is_front(r)]
+        peers = [root for root in peers if root not in self._shortcuts | self._bases]
         if peers and not named_alike(lead, peers[0]):
             name += f" and {name_of_root(self._survey, peers[0])}"
         elif peers and len(said := name_words(stem_of(lead))) > 1:

@@ -39,7 +39,8 @@ def _layer(facts: Facts, role: Role | None) -> str:
         return INTERFACE
     if concept is UTILITIES or (concept in (MODEL, ERRORS) and outward < 0.4):
         return FOUNDATION
-    if role is Role.ORCHESTRATOR or concept is HEART or facts.leads_main_workflow:
+    directs = role is Role.ORCHESTRATOR and (concept or facts.workflows or not facts.all_workflows)
+    if directs or concept is HEART or facts.leads_main_workflow:
         return CORE
     if concept in (MIDDLEWARE, ERRORS, LANGUAGES) or facts.part.kind == OTHER:
         return SUPPORTING

@@ -133,6 +133,9 @@ class Family:
     base: Symbol
     members: tuple[Symbol, ...]
 
+    def stands_in(self, root: str) -> bool:
+        return any(member.path.startswith(root) for member in self.members)
+
 
 def family_in(survey: Survey, part: Part) -> Family | None:
     """Interchangeable types under one base, if they are much of what the part is."""

@@ -32,11 +32,11 @@ from codeloupe.architecture.survey import (
     is_public,
     stem_of,
 )
-from codeloupe.architecture.triage import DOCUMENTATION
 from codeloupe.architecture.vocabulary import (
     ERRORS,
     UTILITIES,
     concept_of,
+    in_words,
     listed,
     name_words,
     singular,
@@ -53,7 +53,8 @@ def headline(survey: Survey, parts: Sequence[Part]) -> Said:
     readme = survey.readmes.get(survey.root)
     opening = prose.opening_of(survey, readme) if readme else []
     names = [re.sub(r"[\W_]+", ".?", name) for name in sorted(project_names(survey))]
-    defining = re.compile(rf"\W*(?:{'|'.join([*names, 'an?'])})\b|(?:\S+ ){{1,3}}is an? ", re.I)
+    subjects = "|".join([*names, "an?(?! example)"])
+    defining = re.compile(rf"(?:the )?\W*(?:{subjects})\b|(?:\S+ ){{1,3}}is an? ", re.I)
     top = common_folder(survey.size)
     candidates = (
         *(said for said in opening[:2] if defining.match(said.text)),
@@ -138,6 +139,8 @@ def _sentences(
     yield (own := own_description(survey, part))
     if not own and part.type is NodeType.COMPONENT:
         yield (own := _in_manual(survey, part))
+    if family and part.roots and not part.kind and not family.stands_in(part.roots[0]):
+        yield _introduced(survey, lead)
     if family:
         yield _family(survey, family)
         yield _introduced(survey, family.base)
@@ -200,21 +203,27 @@ def _in_readme(survey: Survey, folder: str) -> Said | None:
 
 
 def _in_manual(survey: Survey, part: Part) -> Said | None:
-    """A definition at the top of the manual's page of the same name: "A view is ..."."""
-    name = singular(stem_of(part.roots[0]).lower())
-    inner = divide([path for path in part.files if path.startswith(part.roots[0])])
-    largest = max(inner, key=lambda root: sum(survey.size[path] for path in inner[root]))
+    """From the top of the manual's page of the same name: "A view is ...", "Acme has views"."""
+    if part.kind:
+        return None
+    root = part.roots[0]
+    name = singular(stem_of(root).lower())
+    inner = divide([path for path in part.files if path.startswith(root)])
+    largest = max(inner, key=lambda each: sum(survey.size[path] for path in inner[each]))
     subjects = "|".join(map(re.escape, (name, singular(stem_of(largest).lower()))))
     defines = re.compile(
         rf"(?:an? |the )?`?(?:{subjects})s?\b[^.]{{0,40}}? (?:is an?|is the|are) ", re.I
     )
-    for file in survey.triage.left_out if not part.kind else ():
-        page = folder_of(file.path) if stem_of(file.path) == "index" else file.path
-        if file.reason == DOCUMENTATION and singular(stem_of(page).lower()) == name:
-            for said in prose.opening_of(survey, file.path, 2):
-                if defines.match(said.text):
-                    return said
-    return None
+    projects = "|".join(map(re.escape, sorted(project_names(survey)))) or "(?!)"
+    subject = "|".join(map(re.escape, (stem(name), in_words(name))))
+    offers = re.compile(rf"(?!this ).*\b(?:{projects}) [a-z]+s (?!\w+ed ).*\b(?:{subject})", re.I)
+    pages = sorted((path for path in survey.manual if singular(_topic(path)) == name), key=len)
+    openings = (said for page in pages for said in prose.opening_of(survey, page, 2))
+    return next((s for s in openings if defines.match(s.text) or offers.match(s.text)), None)
+
+
+def _topic(page: str) -> str:
+    return stem_of(folder_of(page) if stem_of(page) == "index" else page).lower()
 
 
 def _introduced(survey: Survey, symbol: Symbol | None) -> Said | None:

@@ -22,7 +22,7 @@ from codeloupe.architecture.parts import (
     size_of,
     top_level,
 )
-from codeloupe.architecture.survey import FUNCTIONS, TYPES, Survey, is_public
+from codeloupe.architecture.survey import FUNCTIONS, TYPES, Survey, is_public, owner_id
 from codeloupe.architecture.vocabulary import capitalised
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, EntryKind, EntryPoint, How
@@ -80,7 +80,7 @@ class Scout:
         names += [inner.id for inner in self._survey.members.get(function.id, ())]
         steps = [known[n] for n in dict.fromkeys(names) if n in known and n not in visited]
         created = {step.id for step in steps if step.kind in TYPES}
-        steps = [step for step in steps if step.id.rpartition(".")[0] not in created]
+        steps = [step for step in steps if owner_id(step.id) not in created]
         if not steps:
             return Finding(Pattern.NONE, "It calls nothing further in this source.", [])
         reason = f"It uses {counted(len(steps), 'definition')}, shown in the order of its lines."

@@ -47,6 +47,9 @@ class Facts:
     all_workflows: int
     main_workflow: Workflow | None
     share_of_code: float
+    outside_calls: int
+    """From tests and examples."""
+    all_outside_calls: int
     is_tested: bool | None
     """None where the source has no tests to judge by."""
     history: History | None
@@ -60,9 +63,11 @@ class Facts:
             return None if found in (UTILITIES, TESTING) else found
         if not self.part.roots or self.part.kind in (OTHER, PUBLIC_API):
             return None
-        return concept_of(self.part.kind or stem_of(self.part.roots[0])) or concept_of(
-            self.part.name
-        )
+        found = concept_of(self.part.kind or stem_of(self.part.roots[0]))
+        is_built_on = self.dependent_files >= max(3, self.other_files / 5)
+        if found is COMMANDS and is_built_on and not self.is_way_in:
+            return HEART  # a `main` or `command` that the rest is built on is no command line
+        return found or concept_of(self.part.name)
 
     @property
     def ways_in(self) -> list[EntryPoint]:
@@ -167,6 +172,8 @@ def risk(facts: Facts) -> tuple[Risk, tuple[str, ...]]:
 
 
 def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
+    """Those who depend on it count for 2 at most, whether inside the source or outside."""
+    points: float = 0
     if count := facts.dependent_files:
         share = count / facts.other_files
         is_wide = count >= 50 or (count >= 5 and share >= 0.25)
@@ -174,6 +181,11 @@ def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
         points = 2 if is_wide else 1 if is_notable else 0.5
         verb = "depends" if count == 1 else "depend"
         yield points, f"{count:,} of {counted(facts.other_files, 'other file')} {verb} on it."
+    if facts.part.kind == PUBLIC_API:
+        yield max(0, 1.5 - points), "Users import the package through it."
+    elif (count := facts.outside_calls) >= 10 and facts.concept is not UTILITIES:
+        points = min(2 - points, 0.75 if count >= 0.04 * facts.all_outside_calls else 0.25)
+        yield points, f"Tests and examples call it directly in {count:,} places, as users would."
     if count := len(facts.workflows):
         points = 1.5 if count >= 3 and count > facts.all_workflows * 0.6 else 0.5
         yield points, f"{count} of {counted(facts.all_workflows, 'key workflow')} can reach it."

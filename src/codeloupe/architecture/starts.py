@@ -14,20 +14,27 @@ from codeloupe.architecture.survey import (
     exported_name,
     folder_of,
     is_public,
+    owner_id,
     shown_name,
+    stem_of,
 )
-from codeloupe.architecture.triage import DOCUMENTATION
-from codeloupe.architecture.vocabulary import is_driving
+from codeloupe.architecture.vocabulary import is_accessor, is_driving, is_test_tool
 from codeloupe.evidence import Symbol
-from codeloupe.graph.model import EntryKind, EntryPoint, How, bare_name
+from codeloupe.graph.model import EntryKind, EntryPoint, bare_name, path_of
 
 _WEIGHTS = {EntryKind.ROUTE: 16, EntryKind.COMMAND: 14, EntryKind.SCRIPT: 10, EntryKind.MAIN: 6}
 _CALLED = re.compile(r"\b(\w+)\(")
 _CALLED_ALONE = re.compile(r"[ `]([a-z_]\w+)\(")
+_CALLED_ON = re.compile(r"\.(\w+)\(")
 _QUALIFIED = re.compile(r"\b[A-Z]\w+(?:\.|::)[a-z_]\w+")
 # The signatures that WSGI, ASGI, Rack and Go's net/http call for each request.
 _SERVES = re.compile(r"__call__.*(?:start_response|receive)|\bcall\(env\)|\bServeHTTP\(", re.DOTALL)
 _PLUMBING = frozenset({"constructor", "new", "default", "fmt", "from", "into", "drop", "clone"})
+# Every list, map or string has such methods, so a call by one of these names points nowhere.
+_EVERYWHERE = frozenset(
+    """get set add append push pop update items keys values count join split concat format
+    read write close""".split()  # noqa: SIM905
+)
 
 
 class Start(NamedTuple):
@@ -67,7 +74,9 @@ def _registered(survey: Survey) -> Iterator[Start]:
         if entry.kind is EntryKind.EXPORT:
             continue
         weight: float = _WEIGHTS[entry.kind]
-        if not is_product and entry.kind is not EntryKind.SCRIPT:
+        if entry.kind is EntryKind.MAIN and stem_of(entry.path) == "main":
+            weight = _WEIGHTS[EntryKind.SCRIPT]  # a program, and no module that can also be run
+        elif not is_product and entry.kind is not EntryKind.SCRIPT:
             weight /= 2 if entry.kind is EntryKind.COMMAND and is_program else 8
         if entry.label.startswith("GET "):  # reading tells less about a system than changing
             weight *= 0.8
@@ -83,71 +92,70 @@ def _offered(survey: Survey) -> Iterator[Start]:
     """Public functions, by how much the README, the manual, the tests and examples use them."""
     exported = {e.symbol: exported_name(e) for e in survey.entries if e.kind is EntryKind.EXPORT}
     candidates = [s for s in survey.symbols.values() if _is_offered(s, _owner(survey, s))]
-    readme = survey.readmes.get(survey.root)
-    in_readme = Counter(_CALLED.findall(survey.text(readme)) if readme else ())
-    share, mentions = _shares(survey, candidates), _mentions(survey)
-    tried = _scaled({s.id: survey.exercised[s.id] for s in candidates})
-    shown = _scaled({s.id: in_readme[s.name] * share[s.id] for s in candidates}, least=1)
-    taught = _scaled(
-        {
-            s.id: mentions[s.qualified] * (1 if "." in s.qualified else share[s.id])
-            for s in candidates
-        }
-    )
+    candidates = [s for s in candidates if not is_test_tool(s.id.removeprefix(survey.root))]
+    namesakes = Counter(symbol.qualified for symbol in candidates)
+    use = _use(survey, candidates)
     bases = Counter(base for _, base in survey.links.overrides)
     plugged_in = {child for child, base in survey.links.overrides if bases[base] > 3}
     plugged_in |= {m.id for name in survey.alternatives for m in survey.members.get(name, ())}
     top = common_folder(survey.size)
-    serving = {s.id for s in candidates if _owner(survey, s) and _SERVES.search(s.signature)}
-    yield from _behind_middleware(survey, serving)
+    serving = 4 if is_application(survey) else 14  # an application's routes say more
     for symbol in candidates:
         name, owner = symbol.id, _owner(survey, symbol)
+        serves = bool(owner and _SERVES.search(symbol.signature))
         weight = (
             1
             + (name in exported or bool(owner and owner.id in exported))
-            + 2 * is_driving(symbol.name)
-            + 3 * shown[name]
-            + 4 * tried[name]
-            + 4 * taught[name]
+            + (1 if survey.exercised else 2) * is_driving(symbol.name)
+            + use[name]
             + 0.5 * bool(symbol.doc)
             + 1.5 * (folder_of(symbol.path) == top and owner is not None)
-            + (13 if "async " in symbol.signature else 14) * (name in serving)
+            + (serving - 2 * ("async " in symbol.signature)) * serves
         )
         label = max(shown_name(symbol), exported.get(name, ""), key=len)
+        if owner and namesakes[symbol.qualified] > 1:
+            label = f"{exported.get(owner.id, owner.qualified)}.{symbol.name}"
         is_minor = name in plugged_in and folder_of(symbol.path) != top
+        is_minor |= _is_variant(survey, symbol, use) or (is_accessor(symbol.name) and not use[name])
         yield Start(weight / 2 if is_minor else weight, name, label, None)
 
 
-def _behind_middleware(survey: Survey, serving: set[str]) -> Iterator[Start]:
-    """A server hands its innermost handler to a chain of middleware, so no call leads to it."""
-    graph = survey.graph.calls
-    reached = (callee.id for name in sorted(serving) for callee in graph.callees(name))
-    for owner in dict.fromkeys(name.rpartition(".")[0] for name in reached):
-        for method in survey.members.get(owner, ()):
-            if is_driving(method.name) and not is_public(method):
-                uses = {c.call.how for c in graph.callers(method.id) if c.call.path in survey.size}
-                if uses == {How.REFERENCE}:
-                    weight = 11 if "async " in method.signature else 12
-                    yield Start(weight, method.id, method.qualified, None)
+def _is_variant(survey: Survey, symbol: Symbol, use: Mapping[str, float]) -> bool:
+    """As `BindUri` is of `Bind`, unless it is the one that people use."""
+    return any(
+        symbol.name.startswith(other.name) and use.get(other.id, -1) >= use[symbol.id]
+        for other in survey.members.get(owner_id(symbol.id), ())
+        if len(symbol.name) > len(other.name) > 3
+    )
 
 
-def _shares(survey: Survey, symbols: Sequence[Symbol]) -> dict[str, float]:
-    """How likely each is to be the one meant by its bare name: as likely as it is to be called."""
+def _use(survey: Survey, symbols: Sequence[Symbol]) -> dict[str, float]:
+    """From 0 to 11. A call by a bare name is shared out as the sure signs of use are."""
+    readme = survey.readmes.get(survey.root)
+    manual = "\n".join(map(survey.text, survey.manual))
+    named = Counter(name.replace("::", ".") for name in _QUALIFIED.findall(manual))
+    alone = Counter(_CALLED_ALONE.findall(manual))
+    on_something = Counter(_CALLED_ON.findall(manual))
+    in_readme = Counter(_CALLED.findall(survey.text(readme)) if readme else ())
+    unresolved = (c for c in survey.links.unresolved if path_of(c.caller) in survey.showing_use)
+    in_tests = Counter(call.name for call in unresolved)
+
+    def surely(symbol: Symbol) -> int:
+        return 1 + survey.exercised[symbol.id] + named[symbol.qualified]
+
     totals: Counter[str] = Counter()
     for symbol in survey.symbols.values():
-        totals[symbol.name] += 1 + survey.exercised[symbol.id]
-    return {s.id: (1 + survey.exercised[s.id]) / totals[s.name] for s in symbols}
-
-
-def _mentions(survey: Survey) -> Counter[str]:
-    """How often the manual names each `Type.method`, or calls each `function(`."""
-    found: Counter[str] = Counter()
-    for file in survey.triage.left_out:
-        if file.reason == DOCUMENTATION and "release" not in file.path.lower():
-            text = survey.text(file.path)
-            found.update(name.replace("::", ".") for name in _QUALIFIED.findall(text))
-            found.update(_CALLED_ALONE.findall(text))
-    return found
+        totals[symbol.name] += surely(symbol)
+    tried, taught, shown = {}, {}, {}
+    for s in symbols:
+        share, is_method = surely(s) / totals[s.name], "." in s.qualified
+        if s.name in _EVERYWHERE and is_method:
+            share = 0
+        tried[s.id] = survey.exercised[s.id] + in_tests[s.name] * share * is_method
+        taught[s.id] = named[s.qualified] + (on_something if is_method else alone)[s.name] * share
+        shown[s.id] = in_readme[s.name] * share
+    tried, taught, shown = _scaled(tried), _scaled(taught), _scaled(shown, least=1)
+    return {name: 4 * tried[name] + 4 * taught[name] + 3 * shown[name] for name in tried}
 
 
 def _scaled(counts: Mapping[str, float], least: int = 10) -> dict[str, float]:
@@ -157,7 +165,7 @@ def _scaled(counts: Mapping[str, float], least: int = 10) -> dict[str, float]:
 
 
 def _owner(survey: Survey, symbol: Symbol) -> Symbol | None:
-    return survey.symbols.get(symbol.id.rpartition(".")[0])
+    return survey.symbols.get(owner_id(symbol.id))
 
 
 def _is_offered(symbol: Symbol, owner: Symbol | None) -> bool:

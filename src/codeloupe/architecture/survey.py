@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from codeloupe.architecture.triage import EXAMPLES, MANIFEST, README, TESTS, triage
+from codeloupe.architecture.triage import DOCUMENTATION, EXAMPLES, MANIFEST, README, TESTS, triage
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint, path_of, symbol_id
 from codeloupe.toolbox.graphs import SourceGraph
@@ -17,6 +17,7 @@ FUNCTIONS = frozenset({"function", "method", "macro", "constructor"})
 TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
 _CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
 _RESTRICTED = re.compile(r"\b(?:private|protected)\b|\bpub\(")
+_RELEASE_NOTES = re.compile("release|change|history|migration.guide", re.IGNORECASE)
 _INLINE_TEST = re.compile(r"::(?:\w+\.)*tests?\.")
 
 
@@ -120,10 +121,20 @@ class Survey:
         return frozenset(file.path for file in self.triage.left_out if file.reason == TESTS)
 
     @cached_property
+    def showing_use(self) -> frozenset[str]:
+        """The tests and examples: the best sign of what users call."""
+        return self.tests | {file.path for file in self.triage.left_out if file.reason == EXAMPLES}
+
+    @cached_property
+    def manual(self) -> list[str]:
+        """Its pages, without those that only tell of releases."""
+        pages = (file.path for file in self.triage.left_out if file.reason == DOCUMENTATION)
+        return [path for path in pages if not _RELEASE_NOTES.search(path.removeprefix(self.root))]
+
+    @cached_property
     def exercised(self) -> Counter[str]:
-        """How many tests and examples call each definition: the best sign of what users call."""
-        shown = self.tests | {file.path for file in self.triage.left_out if file.reason == EXAMPLES}
-        calls = (*self.links.calls, *self.links.instantiations)
+        """How many tests and examples call each definition."""
+        calls, shown = (*self.links.calls, *self.links.instantiations), self.showing_use
         pairs = {(c.caller, c.callee) for c in calls if not c.possible and c.path in shown}
         return Counter(callee for _, callee in pairs)
 
@@ -176,13 +187,16 @@ class Survey:
             text="\n".join(lines[first - 1 : last]),
         )
 
-    def naming_line(self, symbol: Symbol) -> int:
-        """A definition's place begins at its comments and decorators."""
+    def code_of(self, symbol: Symbol) -> Iterator[tuple[int, str]]:
+        """A definition's numbered lines, without its comments and decorators."""
         lines = self.lines(symbol.path)[symbol.start_line - 1 : symbol.end_line]
         for number, line in enumerate(lines, symbol.start_line):
-            if symbol.name in line and not line.lstrip().startswith(("//", "/*", "*", "#", "@")):
-                return number
-        return symbol.start_line
+            if not line.lstrip().startswith(("//", "/*", "*", "#", "@")):
+                yield number, line
+
+    def naming_line(self, symbol: Symbol) -> int:
+        found = (number for number, line in self.code_of(symbol) if symbol.name in line)
+        return next(found, symbol.start_line)
 
     def _define(self, path: str) -> list[Symbol]:
         found: dict[str, Symbol] = {}
@@ -192,9 +206,9 @@ class Survey:
                 if span(symbol) > span(other):  # of overloads, the one with a body
                     found[symbol.id] = symbol
         for symbol in found.values():
-            owner = symbol.id.rpartition(".")[0]
+            owner = owner_id(symbol.id)
             while "::" in owner and owner not in found:  # as through a variable that holds it
-                owner = owner.rpartition(".")[0]
+                owner = owner_id(owner)
             self.members[owner if owner in found else path].append(symbol)
         self.symbols |= found
         return list(found.values())
@@ -226,6 +240,11 @@ class Survey:
 
 def span(symbol: Symbol) -> int:
     return symbol.end_line - symbol.start_line + 1
+
+
+def owner_id(name: str) -> str:
+    """The id of the definition around it. For one at the top of a file, it is no id at all."""
+    return name.rpartition(".")[0]
 
 
 def folder_of(path: str) -> str:

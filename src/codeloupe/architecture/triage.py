@@ -62,6 +62,7 @@ def triage(graph: SourceGraph) -> Triage:
     root = _root(paths)
     inner = [path.removeprefix(root) for path in paths]
     reasons = dict(zip(paths, map(_reason, inner, roles(inner)), strict=True))
+    reasons |= dict.fromkeys(_among_tests(reasons, root), TESTS)
     reasons |= dict.fromkeys(_compiled(paths, root), "generated")
     reasons |= dict.fromkeys(_shipped_test_tools(graph, reasons), "")
     # A folder of scripts, of examples or of tests is a system too, if it is all there is.
@@ -114,6 +115,13 @@ def _reason(path: str, role: Role) -> str:
     if _TOOLS.search(path):
         return _TOOLING
     return _ASSET if file_type(path).name in _ASSET_TYPES or _STATIC.search(path) else ""
+
+
+def _among_tests(reasons: dict[str, str], root: str) -> list[str]:
+    """The other code in a top-level `testing` folder, if it is full of tests."""
+    inside = [path for path in reasons if path.startswith(f"{root}testing/") and _is_code(path)]
+    tests = sum(reasons[path] == TESTS for path in inside)
+    return inside if tests >= max(2, len(inside) / 4) else []
 
 
 def _compiled(paths: list[str], root: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from codeloupe.architecture.model import Position, Role
+from codeloupe.graph.model import bare_name, path_of
 from codeloupe.storage.terms import pieces, words
 
 
@@ -149,6 +150,24 @@ def concept_of_function(name: str) -> Concept | None:
     return next((_BY_VERB[word] for word in found[:2] if word in _BY_VERB), None)
 
 
+def is_about_requests(name: str) -> bool:
+    return singular(name.lower()) in (
+        "http",
+        "url",
+        "route",
+        "router",
+        "routing",
+        "middleware",
+        "view",
+    )
+
+
+def is_test_tool(symbol: str) -> bool:
+    """By its name, its file's or its folder's."""
+    names = (*path_of(symbol).split("/")[-2:], bare_name(symbol))
+    return any(_BY_NOUN.get(word) is TESTING for name in names for word in name_words(name)[:1])
+
+
 def is_constructor(name: str) -> bool:
     return name.endswith((".__init__", ".__construct", ".constructor", ".new", ".default"))
 
@@ -156,6 +175,10 @@ def is_constructor(name: str) -> bool:
 def is_predicate(name: str) -> bool:
     found = name_words(name)
     return len(found) > 1 and found[0] in ("is", "has", "can")
+
+
+def is_copying(name: str) -> bool:
+    return name.strip("_").lower() in ("clone", "copy", "deepcopy")
 
 
 def is_accessor(name: str) -> bool:

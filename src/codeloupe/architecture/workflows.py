@@ -1,16 +1,18 @@
 """The main chains of calls from the ways into the code."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from codeloupe.architecture import prose
+from codeloupe.architecture.handovers import handovers
 from codeloupe.architecture.model import Step, Workflow
 from codeloupe.architecture.parts import Part
 from codeloupe.architecture.starts import Start, is_application, starts
-from codeloupe.architecture.survey import Survey, is_public, shown_name, span, stem_of
+from codeloupe.architecture.survey import Survey, is_public, owner_id, shown_name, span, stem_of
 from codeloupe.architecture.vocabulary import (
     ERRORS,
     TESTING,
@@ -19,6 +21,7 @@ from codeloupe.architecture.vocabulary import (
     concept_of_function,
     is_accessor,
     is_constructor,
+    is_copying,
     is_driving,
     is_predicate,
     name_words,
@@ -26,14 +29,18 @@ from codeloupe.architecture.vocabulary import (
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import Call, How, bare_name, path_of, qualified_name
 
-MOST = 6
-_DEPTH = 7
+_MOST, _MOST_IF_LARGE = 6, 8
+_LARGE = 5000  # definitions
+_DEEP, _DEPTH = 4, 7
 _WEIGHED = 120
 _MOST_OVERRIDES = 3  # with more, no one of them is the way that work goes
 _ASIDE = 0.1
+_MOST_CALLERS = 6  # with more, it serves many stories and is the point of none
 _MOST_CALLS = 4
 _LONG = 40
-_FEWEST, _WEAK = 3, 3  # beyond the fewest, a start needs some sign that people use it
+_BRANCH = re.compile(r"[\s})]*(?:if|elif|else|except|catch|rescue|case|match|unless)\b|\s*\):")
+_FEWEST = 3
+_WEAK, _STRONG = 3, 6  # weights: no sign that people use a start, and clear signs
 
 
 @dataclass(frozen=True)
@@ -59,16 +66,19 @@ class _Tracer:
         }
         self._callees = _callees(survey, self._owner)
         self._callers = Counter(c.callee for calls in self._callees.values() for c in calls)
+        overridden = Counter(base for _, base in survey.links.overrides)
+        self._sockets = {name for name, count in overridden.items() if count > _MOST_OVERRIDES}
+        """Where one of many implementations takes over."""
         self._worth = {name: self._worth_of(name) for name in survey.symbols}
 
     def best(self) -> list[Traced]:
         """Each next one is that which adds most to what the earlier ones show."""
         likely = (s for s in starts(self._survey) if s.symbol in self._callees)
-        likely = (s for s in likely if s.entry or path_of(s.symbol) not in self._aside)
-        likely = (s for s in likely if s.entry or not self._is_wrapper(s.symbol))
+        likely = filter(self._may_begin, likely)
         trees = {start: self._tree(start.symbol) for start in islice(likely, _WEIGHED)}
         paths = {start: self._path(start, tree) for start, tree in trees.items()}
-        same_home = 0.9 if is_application(self._survey) else 0.7
+        is_product = is_application(self._survey)
+        most = _MOST_IF_LARGE if len(self._survey.symbols) > _LARGE else _MOST
         seen: Counter[str] = Counter()
         walked: set[str] = set()
         chosen: list[Start] = []
@@ -81,22 +91,27 @@ class _Tracer:
             fresh = sum(self._worth[name] * 0.4 ** seen[name] for name in tree)
             crossed = len({self._home(start.symbol), *(self._home(c.callee) for c in path)})
             neighbours = sum(self._home(o.symbol) == self._home(start.symbol) for o in chosen)
-            variety = same_home**neighbours * (1 - repeated / 2)
-            variety *= 0.5 if len(path) == 1 and not start.entry else 1
-            return float(start.weight**1.5 * math.log1p(fresh) ** 0.7 * (1 + crossed / 8) * variety)
+            variety = (0.9 if is_product else 0.6) ** neighbours * (1 - repeated / 2)
+            if not (start.entry and is_product):
+                variety *= 0.5 if len(path) == 1 else 1
+                variety *= 0.5 ** sum(owner_id(o.symbol) == owner_id(start.symbol) for o in chosen)
+            return float(start.weight**2 * math.log1p(fresh) ** 0.35 * (1 + crossed / 8) * variety)
 
         waiting = [start for start in trees if paths[start]]
-        while waiting and len(chosen) < MOST:
+        while waiting and len(chosen) < most:
             best = max(waiting, key=gain)
             if gain(best) <= 0:
                 break
             chosen.append(best)
             waiting = [start for start in waiting if not _are_twins(start, best)]
-            if len(chosen) >= _FEWEST:
-                waiting = [start for start in waiting if start.weight > _WEAK]
+            waiting = [s for s in waiting if _is_worth_adding(s, paths[s], len(chosen))]
             seen.update(trees[best].keys())
             walked |= {best.symbol, *(call.callee for call in paths[best])}
         return [self._traced(start, paths[start], trees[start]) for start in chosen]
+
+    def _may_begin(self, start: Start) -> bool:
+        is_helper = start.weight <= _STRONG and path_of(start.symbol) in self._aside
+        return start.entry is not None or not (is_helper or self._is_wrapper(start.symbol))
 
     def _is_wrapper(self, name: str) -> bool:
         """It hands over to a method of the same name, which users call at least as much."""
@@ -116,7 +131,7 @@ class _Tracer:
     def _worth_of(self, name: str) -> float:
         """Helpers, conditions, error paths and what everything calls are not its story."""
         symbol = self._survey.symbols[name]
-        if is_predicate(symbol.name):
+        if is_predicate(symbol.name) or is_copying(symbol.name):
             return _ASIDE
         if symbol.path in self._aside or concept_of_function(symbol.name) is ERRORS:
             return _ASIDE
@@ -142,6 +157,7 @@ class _Tracer:
         for name, call in reversed(list(tree.items())):
             symbol = self._survey.symbols[name]
             own = min(8, max(1, span(symbol) - 2 * symbol.doc.count("\n")) / 12)
+            own = max(own, 4 * (name in self._sockets))
             below[name] = (below[name] + own) * self._worth[name]
             below[call.caller] += below[name]
             branches[call.caller].append(call)
@@ -150,6 +166,9 @@ class _Tracer:
         while branches[start]:
             call = max(branches[start], key=lambda c: below[c.callee] ** 0.5 * self._likelihood(c))
             if self._worth[call.callee] <= _ASIDE and (path or not is_registered):
+                break
+            is_inward = self._home(call.caller) == self._home(call.callee)
+            if len(path) >= _DEEP and is_inward and not (self._drives(call) or _carries_on(call)):
                 break
             path.append(call)
             start = call.callee
@@ -160,24 +179,31 @@ class _Tracer:
         return path
 
     def _likelihood(self, call: Call) -> float:
-        """A deeply nested call is a special case, and one that is returned is the point."""
-        survey = self._survey
-        lines, caller = survey.lines(call.path), survey.symbols.get(call.caller)
-        line = lines[min(call.line, len(lines)) - 1]
-        nesting = 0.0
-        if caller:
-            margin = _indent(lines[survey.naming_line(caller) - 1])
-            depths = [_indent(text) - margin for text in lines[caller.start_line : call.line]]
-            step = min((depth for depth in depths if depth > 1), default=4)
-            nesting = max(0, (_indent(line) - margin) / step - 1)
-        is_result = line.lstrip().startswith("return ")
+        """A conditional call is a special case, and one that is returned is the point."""
+        is_result = self._survey.excerpt(call.path, call.line).text.lstrip().startswith("return ")
         return float(
-            0.6**nesting
+            0.5 ** self._conditions(call)
             * (0.7 if call.possible or call.how is How.CONSTRUCTOR else 1)
             * (1.4 if is_result else 1)
             * (1 if self._home(call.caller) == self._home(call.callee) else 1.3)
-            * (2 if is_driving(survey.symbols[call.callee].name) else 1)
+            * (3 if _carries_on(call) else 1)
+            * (4 if self._drives(call) else 1)
         )
+
+    def _drives(self, call: Call) -> bool:
+        return is_driving(bare_name(call.callee)) and self._callers[call.callee] <= _MOST_CALLERS
+
+    def _conditions(self, call: Call) -> int:
+        """How many branches and handlers of errors a call stands in."""
+        caller = self._survey.symbols.get(call.caller)
+        count, margin = 0, math.inf
+        for text in self._survey.lines(call.path)[caller.start_line if caller else 0 : call.line][
+            ::-1
+        ]:
+            if text.strip() and (indent := _indent(text)) < margin:
+                count += margin < math.inf and bool(_BRANCH.match(text))
+                margin = indent
+        return count
 
     def _is_detail(self, call: Call, work: float, depth: int) -> bool:
         """A last step that does little, above all in the same file, adds nothing to the story."""
@@ -185,7 +211,7 @@ class _Tracer:
         is_slight = work < (4 if depth > 2 else 0.6) or call.callee.startswith(f"{call.caller}.")
         is_local = path_of(call.callee) == call.path
         least = 2 if is_accessor(name) else 0.3
-        return (is_slight if is_local else work < least) and not is_driving(name)
+        return (work < least or (is_local and is_slight)) and not is_driving(name)
 
     def _traced(self, start: Start, path: list[Call], tree: Mapping[str, Call]) -> Traced:
         survey = self._survey
@@ -230,6 +256,21 @@ class _Tracer:
         return float(size**0.5 * self._worth[call.callee] * self._likelihood(call))
 
 
+def _carries_on(call: Call) -> bool:
+    """It does the same job, as `save_base` does for `save`."""
+    job, onward = (set(name_words(bare_name(name))) for name in (call.caller, call.callee))
+    return "main" not in job and (job <= onward or onward <= job)
+
+
+def _is_worth_adding(start: Start, path: Sequence[Call], chosen: int) -> bool:
+    """Fewer workflows are better than trivial ones."""
+    travels = any(path_of(call.callee) != call.path for call in path)
+    if start.weight <= _WEAK:
+        return travels and chosen < _FEWEST
+    is_wanted = start.weight > _STRONG or is_driving(bare_name(start.symbol))
+    return travels or len(path) > 1 or is_wanted or start.entry is not None
+
+
 def _are_twins(one: Start, other: Start) -> bool:
     """The same job done twice, as by a synchronous and an asynchronous handler."""
     if one.entry or other.entry:
@@ -247,11 +288,13 @@ def _callees(survey: Survey, owner: Mapping[str, str]) -> dict[str, list[Call]]:
     """What each definition surely calls, with the few possible calls that carry work on."""
     sites: dict[tuple[str, int, str], list[Call]] = defaultdict(list)
     for call in survey.links.calls:
-        if call.callee in survey.symbols and call.path in owner and call.how is not How.PROPERTY:
+        if call.callee in survey.symbols and call.path in owner and not _is_callback(survey, call):
             sites[call.caller, call.line, call.name].append(call)
-    busy = {caller for caller, _, _ in sites}
+    busy = {site[0] for site, calls in sites.items() if calls[0].how is not How.PROPERTY}
     found: dict[str, dict[str, Call]] = defaultdict(dict)
     for site in sorted(sites):
+        if site[0] in busy and sites[site][0].how is How.PROPERTY:
+            continue  # reading a property is a step only where nothing else is done
         calls = [call for call in sites[site] if not call.possible or _is_inner(call)]
         if calls and calls[0].callee not in busy:  # it may only stand for its overrides
             overrides = [call for call in sites[site] if call.how is How.OVERRIDE]
@@ -260,7 +303,15 @@ def _callees(survey: Survey, owner: Mapping[str, str]) -> dict[str, list[Call]]:
             calls = near if near and len(overrides) <= _MOST_OVERRIDES else calls
         for call in calls:
             found[call.caller].setdefault(call.callee, call)
+    for call in handovers(survey):
+        found[call.caller].setdefault(call.callee, call)
     return {caller: list(first.values()) for caller, first in found.items()}
+
+
+def _is_callback(survey: Survey, call: Call) -> bool:
+    """A parameter is called. Its declared type may be callable, but anything can be passed."""
+    caller = survey.symbols.get(call.caller) if call.callee.endswith(".__call__") else None
+    return bool(caller and re.search(rf"\b{re.escape(call.name)}:", caller.signature))
 
 
 def _is_inner(call: Call) -> bool:
