@@ -1,5 +1,4 @@
 import pymupdf
-import pytest
 
 from tests.requirements.documents import excel, extracted, word
 
@@ -78,16 +77,17 @@ FORMS = {
 
 def assert_whole(found):
     for requirement, (own_id, name, verb) in zip(found, CASES, strict=True):
-        assert (requirement.id, requirement.level) == (own_id, "must")
+        assert (requirement.own_id, requirement.level) == (own_id, "must"), requirement.path
         for part in (name, "Member", "signed in", f"The system {verb} it.", "up to date"):
             assert part in requirement.statement
 
 
-@pytest.mark.parametrize("path", FORMS)
-def test_a_use_case_is_one_requirement_with_its_own_id(bench, project, path):
-    *found, after = extracted(bench, project, {path: FORMS[path]()})
-    assert_whole(found)
-    assert after.statement == AFTER
+def test_a_use_case_is_one_requirement_with_its_own_id(bench, project):
+    everything = extracted(bench, project, {path: make() for path, make in FORMS.items()})
+    for path in FORMS:
+        *found, after = (requirement for requirement in everything if requirement.path == path)
+        assert_whole(found)
+        assert after.statement == AFTER, path
 
 
 def test_a_sheet_may_have_a_use_case_in_each_row(bench, project):
