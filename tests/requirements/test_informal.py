@@ -79,3 +79,8 @@ def test_past_work_that_lists_its_features_is_still_experience(bench, project):
     ingested(bench, project / "rfp", {"rfp.md": "The system shall print parcel labels."})
     [study] = bench.analyse_rfp("rfp", sources=["past"]).case_studies
     assert study.score == 1
+
+
+def test_a_priority_in_the_first_column_is_no_id(bench, project):
+    [found] = extracted(bench, project, {"wants.csv": "Prio,What,Ref\nP2,Bulk import of users,7\n"})
+    assert (found.id, found.level) == ("7", "should")

@@ -147,7 +147,8 @@ def _own_id(cells: tuple[Cell, ...]) -> str:
     candidates = [
         text
         for cell in cells
-        if _ID_LABEL.search(cell.label) or cell is cells[0]
+        if _ID_LABEL.search(cell.label)
+        or (cell is cells[0] and not _LEVEL_LABEL.search(cell.label))
         if _NUMBER.fullmatch(text := one_line(cell.words.text).strip("`[]"))
         or _OWN_ID.fullmatch(text)
     ]
