@@ -81,3 +81,9 @@ def test_removing_a_source_erases_its_cached_answers(zoo, home):
     zoo.ask(QUESTION)
     zoo.remove("project")
     assert b"quokka" not in (home / "catalog.sqlite").read_bytes()
+
+
+def test_a_long_question_is_the_same_only_to_the_letter():
+    pasted = "Why does this fail? " + "(" * 99_000
+    assert asks_the_same(pasted, pasted, "", lambda: 1)
+    assert not asks_the_same(pasted, pasted + ")", "", lambda: 1)

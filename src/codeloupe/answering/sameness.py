@@ -10,6 +10,7 @@ from codeloupe.search.query import STOP_WORDS, content_terms, plain_query
 from codeloupe.storage.terms import terms, words
 
 _LEAST_COSINE = 0.88
+_LONGEST_COMPARED = 2000  # characters; in a pasted log or file, any difference may matter
 _NEGATION = re.compile(r"\b(?:no|not|never|none|nor|without|cannot|except|unless)\b|n['’]t\b")
 _LITERAL = re.compile(
     r"""`[^`]+`|"[^"]+"|“[^”]+”|(?<!\w)'[^']+'|\S*[\d_/:<>=+*#@$%]\S*|\w+\.\w+|(?<=\s)-+\w+"""
@@ -37,6 +38,8 @@ _OPPOSING_PREFIXES = ("un", "de", "dis", "non", "in", "re")
 
 def asks_the_same(new: str, old: str, evidence: str, cosine: Callable[[], float]) -> bool:
     """A word that means something in `evidence`, which the old answer cited, must be in both."""
+    if max(len(new), len(old)) > _LONGEST_COMPARED:
+        return new == old
     if _fixed_parts(new) != _fixed_parts(old):
         return False
     ours, theirs = _sequence(new), _sequence(old)

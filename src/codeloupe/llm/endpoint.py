@@ -2,43 +2,49 @@
 
 import ipaddress
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from codeloupe.llm.chat import ModelError
 from codeloupe.settings import Provider, Settings, variable
 
-PROVIDER_NAMES: Mapping[Provider, str] = {
-    Provider.NONE: "No model",
-    Provider.GROQ: "Groq",
-    Provider.GEMINI: "Gemini",
-    Provider.OPENAI: "OpenAI or compatible",
+
+class _Service(NamedTuple):
+    name: str
+    operator: str
+    url: str
+    """Always passed to the SDK, which would otherwise take an address from its own variables."""
+    added_by_sdk: str
+    """A pattern for the end of a pasted address that the SDK adds by itself."""
+    default_model: str = ""
+
+
+_SERVICES = {
+    Provider.GROQ: _Service(
+        name="Groq",
+        operator="Groq",
+        url="https://api.groq.com",
+        added_by_sdk=r"(/openai)?/v1(/chat/completions)?$",
+        default_model="openai/gpt-oss-120b",
+    ),
+    Provider.GEMINI: _Service(
+        name="Gemini",
+        operator="Google",
+        url="https://generativelanguage.googleapis.com",
+        added_by_sdk=r"/v1(beta)?$",
+        default_model="gemini-3.5-flash-lite",
+    ),
+    Provider.OPENAI: _Service(  # compatible servers have no model in common
+        name="OpenAI or compatible",
+        operator="OpenAI",
+        url="https://api.openai.com/v1",
+        added_by_sdk=r"/chat/completions$",
+    ),
 }
-# Compatible servers have no model in common, so `openai` has no default.
-DEFAULT_MODELS: Mapping[Provider, str] = {
-    Provider.NONE: "",
-    Provider.GROQ: "openai/gpt-oss-120b",
-    Provider.GEMINI: "gemini-3.5-flash-lite",
-    Provider.OPENAI: "",
-}
-# Always passed to the SDK, which would otherwise take an address from its own variables.
-_DEFAULT_URLS = {
-    Provider.GROQ: "https://api.groq.com",
-    Provider.GEMINI: "https://generativelanguage.googleapis.com",
-    Provider.OPENAI: "https://api.openai.com/v1",
-}
-_OPERATORS = {
-    "api.groq.com": "Groq",
-    "generativelanguage.googleapis.com": "Google",
-    "api.openai.com": "OpenAI",
-}
-# The part of a pasted address that the SDK adds by itself.
-_ADDED_BY_SDK = {
-    Provider.GROQ: r"(/openai)?/v1(/chat/completions)?$",
-    Provider.GEMINI: r"/v1(beta)?$",
-    Provider.OPENAI: r"/chat/completions$",
-}
+PROVIDER_NAMES = {Provider.NONE: "No model"} | {p: s.name for p, s in _SERVICES.items()}
+DEFAULT_MODELS = {Provider.NONE: ""} | {p: s.default_model for p, s in _SERVICES.items()}
+_OPERATORS = {urlsplit(service.url).hostname: service.operator for service in _SERVICES.values()}
 _CONNECT_SECONDS = 10
 
 
@@ -84,8 +90,9 @@ class Endpoint:
 
 
 def resolve_address(settings: Settings) -> Address:
-    parts = _split(settings.base_url.strip() or _DEFAULT_URLS[settings.provider])
-    path = re.sub(_ADDED_BY_SDK[settings.provider], "", parts.path.rstrip("/"))
+    service = _SERVICES[settings.provider]
+    parts = _split(settings.base_url.strip() or service.url)
+    path = re.sub(service.added_by_sdk, "", parts.path.rstrip("/"))
     if settings.provider is Provider.OPENAI and not parts.path.strip("/"):
         path = "/v1"
     hostname = parts.hostname or ""

@@ -1,6 +1,7 @@
 """Choose the model that the settings name, and say where it sends text."""
 
 from contextlib import suppress
+from importlib import import_module
 
 from codeloupe.llm.chat import ChatModel, Message, ModelError, Reply
 from codeloupe.llm.endpoint import (
@@ -11,7 +12,7 @@ from codeloupe.llm.endpoint import (
     resolve_endpoint,
 )
 from codeloupe.llm.failures import NoRoomToAnswerError
-from codeloupe.llm.retries import Request, RetryingModel
+from codeloupe.llm.retries import Request, RetryingModel, Send
 from codeloupe.settings import Provider, Settings
 
 __all__ = ["DEFAULT_MODELS", "PROVIDER_NAMES", "check_connection", "connect", "destination"]
@@ -48,7 +49,8 @@ def check_connection(settings: Settings) -> str:
     """Send one tiny request. Return a sentence if it works, else raise ModelError."""
     model = connect(settings)
     if model is None:
-        raise ModelError("No provider is chosen. Set CODELOUPE_PROVIDER to groq, gemini or openai.")
+        names = ", ".join(provider for provider in Provider if provider is not Provider.NONE)
+        raise ModelError(f"No provider is chosen. Set CODELOUPE_PROVIDER to one of: {names}.")
     # A reasoning model spends these few tokens on thinking, which shows just as well that it runs.
     with suppress(NoRoomToAnswerError):
         model.complete([Message("user", "Reply with the word OK.")], max_tokens=16)
@@ -57,12 +59,7 @@ def check_connection(settings: Settings) -> str:
 
 def _send(endpoint: Endpoint, request: Request) -> Reply:
     # An SDK takes up to a second to import, so it waits for its first request.
-    if endpoint.provider is Provider.GROQ:
-        from codeloupe.llm.groq_api import send
-    elif endpoint.provider is Provider.GEMINI:
-        from codeloupe.llm.gemini_api import send
-    else:
-        from codeloupe.llm.openai_api import send
+    send: Send = import_module(f"codeloupe.llm.{endpoint.provider}_api").send
     try:
         return send(endpoint, request)
     except (ImportError, OSError, ValueError) as error:

@@ -27,10 +27,13 @@ class Request:
     tuned: bool
 
 
+Send = Callable[[Endpoint, Request], Reply]
+
+
 class RetryingModel:
     """A ChatModel over a provider's `send`, which makes exactly one request."""
 
-    def __init__(self, endpoint: Endpoint, send: Callable[[Endpoint, Request], Reply]) -> None:
+    def __init__(self, endpoint: Endpoint, send: Send) -> None:
         self.name = f"{endpoint.model} on {endpoint.server}"
         self._endpoint = endpoint
         self._send = send

@@ -18,7 +18,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _FAILING_TEST = re.compile(
     r"^(?:(?:FAILED|ERROR) (\S+?\.py\b.*?)(?: - .*)?|(?:FAIL|ERROR): (\w+ \(.+)"
     r"|[ \t]*--- FAIL: (\S+).*|(FAIL\t\S+ \[.+)|test (\S+) \.\.\. FAILED|[ \t]*● (.+ › .+)"
-    r"|[ \t]*FAIL +(.+ > .+)|[ \t]*not ok \d+ (.+)|(.+ > .+) FAILED)$",
+    r"|[ \t]*FAIL +(.+ > .+)|[ \t]*not ok \d+ (.+)|(?=.*FAILED$)(.+ > .+) FAILED)$",
     re.MULTILINE,
 )
 _COMPLAINT = re.compile(
