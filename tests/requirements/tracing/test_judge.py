@@ -15,7 +15,7 @@ from tests.requirements.tracing.support import (
     tracer,
     wait_until,
 )
-from tests.support.chat_server import MODEL, Failure
+from tests.support.chat_server import MODEL, Failure, Fault
 
 BUILT = [RENEW, FINE, PASSWORD]
 RATE_LIMIT = [Failure(429)] * ATTEMPTS
@@ -80,6 +80,14 @@ def test_the_model_cannot_wave_a_wrong_number_through(judged, model):
 def test_a_model_that_muddles_a_batch_is_asked_one_at_a_time(judged, model):
     model.queue("No idea.", '{"judgements": []}', judging(), "No.", "Still no.", judging())
     assert by_model(judged().trace(BUILT)) == [MODEL, "", MODEL]
+
+
+def test_a_blocked_prompt_leaves_only_its_own_row_as_a_lead(judged, model):
+    model.queue(Fault.BLOCKED, Fault.BLOCKED, judging(), judging())
+    rows = judged(answer_tokens=300).trace([RENEW, FINE, PASSWORD, f"{FINE} Always."])
+    assert by_model(rows[:3]) == ["", MODEL, MODEL]
+    assert "blocked it, so this is a lead" in rows[0].reason
+    assert list(map(len, texts_asked(model))) == [2, 1, 1, 2]
 
 
 def test_a_requirement_too_long_for_the_prompt_does_not_stop_the_rest(judged, model):

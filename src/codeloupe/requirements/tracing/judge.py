@@ -12,7 +12,7 @@ from codeloupe.evidence import Excerpt
 from codeloupe.grounding import sentences
 from codeloupe.grounding.checker import Checker
 from codeloupe.llm.assistant import Assistant, BadReplyError
-from codeloupe.llm.chat import Message
+from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.tokens import count_messages
 from codeloupe.requirements.tracing.judgements import Judgement
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
@@ -22,6 +22,7 @@ _BATCH = 5
 _ANSWER_TOKENS_EACH = 150
 _LINES_SHOWN = (80, 40, 20, 10)
 _LONGEST_LINE = 240
+_BLOCKED = "blocked the question"  # as `llm.failures.blocked` says it
 _VERDICTS = {"met": Verdict.EVIDENCE, "partly": Verdict.PARTIAL, "not met": Verdict.NONE}
 
 
@@ -62,9 +63,12 @@ class Judge:
         self._assistant = assistant
         self._checker = checker
         self._batch = _BATCH
+        self._suspects = 0  # the rows left of a batch that was blocked, each to be asked alone
 
     def next_batch(self, waiting: Sequence[TraceRow]) -> Sequence[TraceRow]:
         """As many as fit in one request with their code uncut, and at least one."""
+        if self._suspects:
+            return waiting[:1]
         most = min(self._batch, len(waiting), self._assistant.answer_tokens // _ANSWER_TOKENS_EACH)
         for size in range(most, 1, -1):
             messages = self._messages(_cases(waiting[:size], _LINES_SHOWN[0]))
@@ -74,6 +78,19 @@ class Judge:
 
     def judge(self, batch: Sequence[TraceRow]) -> list[Judgement]:
         """One judgement for each, or none at all if they must be asked again one at a time."""
+        try:
+            judged = self._asked(batch)
+        except ModelError as error:
+            if _BLOCKED not in str(error):
+                raise
+            if len(batch) > 1:
+                self._suspects = len(batch)
+                return []
+            judged = [Judgement(self.name, None, was_blocked=True)]
+        self._suspects = max(0, self._suspects - len(judged))
+        return judged
+
+    def _asked(self, batch: Sequence[TraceRow]) -> list[Judgement]:
         shown: list[_Case] = []
 
         def build(limit: int) -> list[Message] | None:

@@ -26,11 +26,13 @@ class Judgement:
     """The verified sentences, each with the candidates that it cites."""
     lacking: str = ""
     """The requirement's own words for what the code does not do."""
+    was_blocked: bool = False
+    """The provider's safety filter stopped the request or its reply."""
 
     def applied_to(self, lead: TraceRow) -> TraceRow:
         if self.verdict is None:
-            note = f"{self.model} gave no judgement that the code bears out, so this is a lead."
-            return replace(lead, reason=f"{lead.reason} {note}")
+            did = "blocked it" if self.was_blocked else "gave no judgement that the code bears out"
+            return replace(lead, reason=f"{lead.reason} {self.model} {did}, so this is a lead.")
         verdict, reason = self.verdict, f"{self.model} judged it {_SAYS[self.verdict]}."
         if self.lacking:
             reason += f" It found no code for “{self.lacking}”."
