@@ -1,11 +1,15 @@
-"""Tracing: its speed beside search, and the table of how often code names a word.
+"""Tracing: its speed beside search, its weights, and the table of how often code names a word.
 
 python benchmarks/tracing.py speed HOME SOURCE CASES.jsonl...
+python benchmarks/tracing.py fit HOME SOURCE.jsonl...
 python benchmarks/tracing.py naming FOLDER...
 
 `speed` traces 200 requirements against a source that is already in HOME, and runs 1,000 searches
-with the same texts. Each line of CASES has a "text". `naming` rewrites `naming.txt` from the Python
-and JavaScript packages in the folders, such as site-packages and node_modules.
+with the same texts. Each line of CASES has a "text". `fit` prints the odds for `signs.py`, with the
+bias at which both kinds of mistake are as rare as each other. Each of its files is named after a
+source in HOME, and its lines also have "relevant": the implementing files, as in [{"path": ...}].
+Run it again with CODELOUPE_EMBEDDINGS=false. `naming` rewrites `naming.txt` from the Python and
+JavaScript packages in the folders, such as site-packages and node_modules.
 """
 
 import functools
@@ -20,10 +24,17 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
+import numpy as np
+from declining import fit as regression
+
 from codeloupe import Workbench
 from codeloupe.requirements.tracing.comments import without_comments
+from codeloupe.requirements.tracing.demands import demand
+from codeloupe.requirements.tracing.leads import Leads
 from codeloupe.requirements.tracing.lexicon import NAMING_FILE
+from codeloupe.requirements.tracing.signs import Signs
 from codeloupe.storage.terms import stem, word_terms, words
+from codeloupe.workbench import services_of
 
 REQUIREMENTS, SEARCHES = 200, 1000
 
@@ -61,6 +72,38 @@ def speed(home: str, source: str, *cases: str) -> None:
             bench.trace(islice(cycle(texts), REQUIREMENTS), [source])
             took = time.process_time() - started
             print(f"{REQUIREMENTS} requirements, {run}: {took:.2f} s, ratio {took / searching:.2f}")
+
+
+def fit(home: str, *cases: str) -> None:
+    sources, rows, is_met, has_right_file = [], [], [], []
+    with Workbench(home) as bench:
+        for file in map(Path, cases):
+            source = file.name.partition(".")[0]
+            leads = Leads(services_of(bench).kit, [source])
+            for case in map(json.loads, file.read_text("utf-8").splitlines()):
+                _, linked, weighing = leads.weighed(demand(case["text"]))
+                if weighing.signs:
+                    wanted = {label["path"] for label in case["relevant"]}
+                    sources.append(source)
+                    rows.append(weighing.signs)
+                    is_met.append(bool(wanted))
+                    has_right_file.append(any(one.file.path in wanted for one in linked))
+    signs, met = np.array(rows, dtype=float), np.array(is_met)
+    varies = signs.std(axis=0) > 0
+    odds = np.zeros(len(signs))
+    for left_out in (np.array(sources) == source for source in set(sources)):
+        *slopes, bias = regression(signs[~left_out][:, varies], met[~left_out])
+        odds[left_out] = signs[left_out][:, varies] @ slopes + bias
+    odds[signs[:, Signs._fields.index("lacks")] > 0] = -np.inf
+
+    def figures(least: float) -> tuple[float, float]:
+        return ((odds > least) & has_right_file)[met].mean(), (odds <= least)[~met].mean()
+
+    least = max(odds, key=lambda least: min(figures(least)))
+    weights = np.zeros(len(varies))
+    *weights[varies], bias = regression(signs[:, varies], met)
+    print(f"Odds({Signs(*weights.round(2).tolist())}, bias={bias - least:.2f})")
+    print("each source left out: met {:.3f}, unmet {:.3f}".format(*figures(least)))
 
 
 def naming(*folders: str) -> None:
@@ -107,6 +150,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["speed", home, source, *cases] if cases:
             speed(home, source, *cases)
+        case ["fit", home, *cases] if cases:
+            fit(home, *cases)
         case ["naming", *folders] if folders:
             naming(*folders)
         case _:

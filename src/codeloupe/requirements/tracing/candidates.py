@@ -1,7 +1,9 @@
 """The passages of implementation that are nearest to a requirement, and which terms each has."""
 
 import functools
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +25,9 @@ _FILES_READ = 12
 _MOST_NEIGHBOURS = 400
 _SYNONYMS_IN_RANK = 0.3
 _SHARE_IN_RANK = 1.0
+_RARE_IN_RANK = 2.5
+_NEAR_IN_RANK = 0.5
+_SIZE_IN_RANK = 0.4
 _NAME_IN_RANK = 0.5
 _FUNCTION_IN_RANK = 0.5
 _SYNONYM = 0.5
@@ -55,8 +60,11 @@ def emphasis(term: Term) -> float:
 
 def share(terms: Sequence[Term], found: Sequence[float]) -> float:
     """How much was found of what an implementation would be expected to mention."""
-    weights = list(map(importance, terms))
-    return sum(w * f for w, f in zip(weights, found, strict=True)) / (sum(weights) or 1)
+    return weighted(found, list(map(importance, terms)))
+
+
+def weighted(values: Sequence[float], weights: Sequence[float]) -> float:
+    return sum(w * value for w, value in zip(weights, values, strict=True)) / (sum(weights) or 1)
 
 
 def found_in(
@@ -91,9 +99,18 @@ class Implementation:
     def nearest(self, demand: Demand) -> list[Candidate]:
         scores, cosines = self._scores(demand)
         rows = _best(scores, _PASSAGES_READ)
-        found = filter(None, (self._candidate(demand, row, scores, cosines) for row in rows))
-        ranked = (replace(c, rank=c.rank + _merit(c, demand.terms)) for c in found)
+        found = [c for row in rows if (c := self._candidate(demand, row, scores, cosines))]
+        near = Counter(candidate.file for candidate in found)
+        rarities = [emphasis(term) * self.rarity(term.stems) for term in demand.terms]
+        ranked = (
+            replace(c, rank=c.rank + _merit(c, demand.terms, rarities, near[c.file])) for c in found
+        )
         return sorted(ranked, key=lambda candidate: -candidate.rank)
+
+    def best_keyword_score(self, demand: Demand) -> float:
+        """In terms that occur once, so that it means the same for a code base of any size."""
+        scores = self._keyword_scores(one for term in demand.terms for one in term.stems)
+        return float(scores.max(initial=0, where=self._rows)) / idf(1, self.corpus.rows)
 
     def nearest_files(self, whole: Demand, steps: Sequence[Demand]) -> list[Candidate]:
         """The best passage of each file, ranked by the whole text and by the steps it serves."""
@@ -126,11 +143,13 @@ class Implementation:
         return scores * (self._rows & signals.related), signals.cosines
 
     def _by_synonyms(self, demand: Demand) -> Scores:
-        synonyms = sorted({one for term in demand.terms for one in term.synonyms})
-        weights = self.corpus.rarity(Field.PASSAGE, synonyms)
-        scores = self.corpus.joined(lambda m: m.generation.keywords[Field.PASSAGE].scores(weights))
+        scores = self._keyword_scores(one for term in demand.terms for one in term.synonyms)
         scaled: Scores = scores / (scores.max(initial=0, where=self._rows) or 1)
         return scaled
+
+    def _keyword_scores(self, stems: Iterable[str]) -> Scores:
+        weights = self.corpus.rarity(Field.PASSAGE, sorted(set(stems)))
+        return self.corpus.joined(lambda m: m.generation.keywords[Field.PASSAGE].scores(weights))
 
     def _candidate(
         self, demand: Demand, row: int, scores: Scores, cosines: Scores
@@ -165,13 +184,21 @@ class Implementation:
         return idf(rows, self._size) / idf(0, self._size)
 
 
-def _merit(candidate: Candidate, terms: Sequence[Term]) -> float:
-    """What reading a passage adds to its rank. A list of constants has words but does nothing."""
+def _merit(
+    candidate: Candidate, terms: Sequence[Term], rarities: Sequence[float], near: int
+) -> float:
+    """What reading a passage adds to its rank. A list of constants has words but does nothing.
+
+    A file is likelier to be about the requirement if many of its passages are `near`, for its size.
+    """
     functions = (symbol for symbol in candidate.file.symbols if symbol.kind in FUNCTION_KINDS)
     return (
         _SHARE_IN_RANK * share(terms, candidate.found)
+        + _RARE_IN_RANK * weighted(candidate.found, rarities)
         + _NAME_IN_RANK * share(terms, candidate.in_name)
         + _FUNCTION_IN_RANK * any(map(candidate.passage.overlaps, functions))
+        + _NEAR_IN_RANK * math.log(near)
+        - _SIZE_IN_RANK * math.log(candidate.file.passages)
     )
 
 

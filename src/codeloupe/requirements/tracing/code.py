@@ -48,6 +48,7 @@ class CodeFile:
     def __init__(self, generation: Generation, file: IndexedFile) -> None:
         self.path = file.path
         self.language = file.type.name
+        self.passages = file.passages
         self.symbols = generation.symbols(file)
         texts = dict(generation.texts(file))  # only a notebook has several
         self._written = {page: text.split("\n") for page, text in texts.items()}
@@ -87,15 +88,26 @@ class CodeFile:
         """The terms of the code at a place, and those of the comments that describe it."""
         key = (place.page, place.start_line, place.end_line, doc)
         if key not in self._terms:
-            said, to_do = [] if _DISOWNS.search(doc) else [doc], False
-            lines = zip(_lines(self._written, place), _lines(self._code, place), strict=True)
-            for number, (written, code) in enumerate(lines, place.start_line):
-                is_comment = written != code and (place.page, number) not in self._stubs
-                to_do = is_comment and (to_do or bool(_DISOWNS.search(written)))
-                if is_comment and not to_do:
-                    said.append(written)
+            said = [*([] if _DISOWNS.search(doc) else [doc]), *self._described(place).values()]
             self._terms[key] = ids_in(self.code_of(place)), ids_in("\n".join(said))
         return self._terms[key]
+
+    def lines_of(self, place: Place) -> list[frozenset[int]]:
+        """The terms of each line, with those of any comment that describes the code."""
+        described = self._described(place)
+        lines = enumerate(_lines(self._code, place), place.start_line)
+        return [ids_in(line) for number, code in lines if (line := described.get(number, code))]
+
+    def _described(self, place: Place) -> dict[int, str]:
+        """By number, the lines that have a comment, other than to-dos and stubs."""
+        described, to_do = {}, False
+        lines = zip(_lines(self._written, place), _lines(self._code, place), strict=True)
+        for number, (written, code) in enumerate(lines, place.start_line):
+            is_comment = written != code and (place.page, number) not in self._stubs
+            to_do = is_comment and (to_do or bool(_DISOWNS.search(written)))
+            if is_comment and not to_do:
+                described[number] = written
+        return described
 
     @property
     def _all_code(self) -> str:

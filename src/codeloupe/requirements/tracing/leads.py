@@ -17,7 +17,7 @@ from codeloupe.requirements.tracing.model import Link, TraceRow, Verdict
 from codeloupe.requirements.tracing.reaching import tests_of
 from codeloupe.requirements.tracing.steps import boilerplate, steps
 from codeloupe.requirements.tracing.surroundings import links_in
-from codeloupe.requirements.tracing.weighing import weigh, weigh_steps
+from codeloupe.requirements.tracing.weighing import Weighing, weigh, weigh_steps
 from codeloupe.search.corpus import Member
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Scope, SourceRecord
@@ -28,8 +28,7 @@ from codeloupe.wording import valid_text
 _QUERY_TOKENS = 128
 _CANDIDATES = 5
 # How far behind the best rank a link may be, and the most files that may be linked.
-_LINKED = (0.7, 3)
-_LINKED_BY_KEYWORDS = (0.5, 3)
+_LINKED = (1.2, 3)
 _LINKED_TO_STEPS = (0.35, 8)
 
 
@@ -63,6 +62,12 @@ class Leads:
     def tests(self, links: Sequence[Link], text: str) -> tuple[str, ...]:
         return tests_of(links, text, self._graph_of, self._members)
 
+    def weighed(self, asked: Demand) -> tuple[list[Candidate], list[Candidate], Weighing]:
+        """The nearest code, the part of it to link, and what that amounts to."""
+        candidates = self._code.nearest(asked)
+        linked = _leading(candidates, *_LINKED)
+        return candidates, linked, weigh(asked, candidates, self._code, self._graph_of)
+
     def _row(self, text: str, requirement: Requirement | None, shared: Set[str]) -> TraceRow:
         parts = steps(text, shared)
         # A use case speaks of staff, prices and training as its subject, not as terms of a deal.
@@ -86,9 +91,7 @@ class Leads:
             linked = _leading(candidates, *_LINKED_TO_STEPS)
             weighing = weigh_steps(whole, each, linked, self._code)
         else:
-            candidates = self._code.nearest(whole)
-            linked = _leading(candidates, *(_LINKED if self.has_vectors else _LINKED_BY_KEYWORDS))
-            weighing = weigh(whole, candidates, self._code, self._graph_of)
+            candidates, linked, weighing = self.weighed(whole)
         links = _links(linked, whole)
         further = _links(candidates[len(linked) : _CANDIDATES], whole)
         others = [link for link in further if all(link.symbol != one.symbol for one in links)]

@@ -62,7 +62,7 @@ propose suggest
 notify notice notification alert
 warn warning
 repeat retry
-wait delay sleep
+wait delay sleep pause
 reuse cache
 expire expiry expiration ttl lifetime
 error failure fail exception fault crash panic
@@ -173,10 +173,11 @@ audit; consent; captcha; biometric; lockout; impersonate; vault; keychain; keyri
 firewall; antivirus; malware; virus; watermark; nonce; salt; bearer; preflight; allowlist
 blacklist; whitelist; cookie; proxy; webhook; websocket; socket; push; poll; heartbeat; multipart
 multiplex; idempotency; idempotent; transaction; shard; partition; cluster; snapshot; checkpoint
-resume; pause; watch; reload; batch; pool; lock; mutex; semaphore; priority; jitter; debounce
+resume; watch; reload; batch; pool; lock; mutex; semaphore; priority; jitter; debounce
 redirect; prefetch; offline; plugin; dashboard; thumbnail; barcode; clipboard
-spreadsheet; wizard; bookmark; autocomplete; fuzzy; wildcard; preview; drag; sitemap; seed
+spreadsheet; wizard; bookmark; autocomplete; fuzzy; preview; drag; sitemap; seed
 geocode; refund; payment; discount; tax; currency; reminder; escalate; timeout
+wildcard: glob fnmatch
 regex: regexp
 timezone: tz zone
 """

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from codeloupe.requirements.tracing.candidates import (
     Candidate,
     Implementation,
-    emphasis,
     found_in,
     share,
 )
@@ -14,25 +13,11 @@ from codeloupe.requirements.tracing.code import ids_in, term_ids
 from codeloupe.requirements.tracing.demands import Demand, Term
 from codeloupe.requirements.tracing.model import Verdict
 from codeloupe.requirements.tracing.quantities import Quantity, literals
+from codeloupe.requirements.tracing.signs import KEYWORDS_ONLY, WITH_VECTORS, Signs, signs_of
 from codeloupe.requirements.tracing.surroundings import GraphOf, used_code
 
-# Strength is in log-odds that the requirement is met: 0 is an even chance.
-_BASE = -7.3
-_SHARE = 5.7
-"""For having, in the best passage, all that an implementation would be expected to mention."""
-_TERM, _MOST_TERMS = 0.23, 12
-"""The same share of more terms is less likely to be chance."""
-_RARE_TERM = 0.7
-"""For each term that meets the others and is rare elsewhere."""
-_RARE_TERM_IN_NAME = 1.05
-_MEANING = 4.3
-_USUAL_COSINE = 0.35
-_LEAST_COSINE = 0.2
-_ESSENTIAL_ELSEWHERE = -1.0
-"""An essential term is in the code, but nowhere near."""
-_LACK = -1.0
-"""For each number or essential term with no trace. One is enough to rule out "evidence"."""
 _PARTIAL = -1.5
+"""The log-odds under which nothing is linked."""
 _LEAST_IN_CODE = 0.25
 _FEWEST_TERMS = 2
 _LEAST_NAMING = 0.2
@@ -58,6 +43,7 @@ class Weighing:
     missing_numbers: tuple[Quantity, ...]
     untraced_steps: tuple[str, ...] = ()
     steps: int = 1
+    signs: Signs | None = None
 
 
 def weigh(
@@ -68,24 +54,18 @@ def weigh(
         return Weighing(verdict=Verdict.NONE, missing=missing, missing_numbers=demand.quantities)
     weighed, near = candidates[:_WEIGHED], candidates[:_NEAR]
     best = candidates[0]
-    strength = (
-        _BASE
-        + _SHARE * share(demand.terms, best.found)
-        + _RARE_TERM * max(_rare_terms(demand, c.found, code) for c in weighed)
-        + _TERM * min(sum(map(emphasis, demand.terms)), _MOST_TERMS)
-        + _RARE_TERM_IN_NAME * max(_rare_terms(demand, c.in_name, code) for c in weighed)
-        + _MEANING * (max(best.cosine, _LEAST_COSINE) if code.has_vectors else _USUAL_COSINE)
-    )
     essential = [t for t in demand.terms if t.is_essential and not t.is_aside]
     elsewhere = _not_near([term for term in essential if term not in missing], near, graph_of)
     close = [candidate for candidate in weighed if candidate.rank >= best.rank - _NUMBERS_BEHIND]
     numbers = _numbers_not_in(demand.quantities, (t for c in close for t in used_code(c, graph_of)))
     found = tuple(term for term, value in zip(demand.terms, best.found, strict=True) if value)
-    lacks = len(numbers) + sum(term in missing for term in essential)
+    lacks = bool(numbers) or any(term in missing for term in essential)
+    signs = signs_of(demand, candidates, code, elsewhere=bool(elsewhere), lacks=lacks)
+    odds = (WITH_VECTORS if code.has_vectors else KEYWORDS_ONLY).of(signs)
     is_all_talk = max(share(demand.terms, c.in_code) for c in weighed) < _LEAST_IN_CODE
-    if strength + _LACK * lacks < _PARTIAL or len(found) < min(_FEWEST_TERMS, len(demand.terms)):
+    if odds < _PARTIAL or len(found) < min(_FEWEST_TERMS, len(demand.terms)):
         verdict = Verdict.NONE
-    elif lacks or is_all_talk or strength + _ESSENTIAL_ELSEWHERE * bool(elsewhere) <= 0:
+    elif lacks or is_all_talk or odds <= 0:
         verdict = Verdict.PARTIAL
     else:
         verdict = Verdict.EVIDENCE
@@ -94,7 +74,12 @@ def weigh(
     found = tuple(term for term in found if term not in missing)
     missing += _unheard_of(demand, code, verdict)
     return Weighing(
-        verdict=verdict, found=found, missing=missing, elsewhere=elsewhere, missing_numbers=numbers
+        verdict=verdict,
+        found=found,
+        missing=missing,
+        elsewhere=elsewhere,
+        missing_numbers=numbers,
+        signs=signs,
     )
 
 
@@ -143,11 +128,6 @@ def _unheard_of(demand: Demand, code: Implementation, verdict: Verdict) -> tuple
         return ()
     plain = (term for term in demand.terms if not (term.is_telling or term.is_aside))
     return tuple(t for t in plain if t.naming >= _LEAST_NAMING and code.rarity(t.forms) == 1)
-
-
-def _rare_terms(demand: Demand, found: Sequence[float], code: Implementation) -> float:
-    pairs = zip(demand.terms, found, strict=True)
-    return sum(value * emphasis(term) * code.rarity(term.stems) for term, value in pairs if value)
 
 
 def _not_near(terms: list[Term], near: Sequence[Candidate], graph_of: GraphOf) -> tuple[Term, ...]:
