@@ -1,6 +1,9 @@
+import gc
+
 import pytest
 
 from codeloupe import CodeloupeError
+from codeloupe.architecture import maps
 from codeloupe.architecture.model import Position, Risk, Role
 from tests.architecture.support import component, steps, walk
 from tests.support.files import write
@@ -91,6 +94,12 @@ def test_what_does_not_fit_is_one_click_further(bench, project):
     layers = list(walk(bench, "project"))
     assert max(len(layer.nodes) for layer in layers) == 16
     assert sum(layer.code is not None for layer in layers) == 40
+
+
+def test_a_large_map_leaves_no_garbage_collection_due_for_a_click(with_maps, bench, monkeypatch):
+    monkeypatch.setattr(maps, "_MANY_OBJECTS", 0)
+    bench.overview("parcels")
+    assert gc.get_count()[2] == 0
 
 
 def test_no_breadcrumbs_give_the_components(mapped):

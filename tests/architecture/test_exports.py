@@ -70,6 +70,7 @@ def test_the_html_file_loads_nothing_and_all_its_links_lead_somewhere(mapped, aw
     assert page.values("href") <= {f"#{name}" for name in page.values("id")}
     assert AWKWARD in page.text
     assert "Engine.dispatch" in page.text
+    assert page.text.count("Confidence: ") == len(awkward.components)
 
 
 def test_mermaid_and_c4_have_every_component_and_arrow(mapped):
@@ -84,6 +85,20 @@ def test_mermaid_and_c4_have_every_component_and_arrow(mapped):
 def test_a_name_cannot_call_plantuml_functions(awkward):
     strings = re.findall(r'"(.*?)"', diagrams.plantuml(awkward))
     assert not re.search(r"[<>$%\[]|\*\*", re.sub(r"<U\+\w{4}>", "", " ".join(strings)))
+
+
+@pytest.mark.parametrize("text", ["# one", "* two", "= three", "|a|b|", ".. four ..", "five*"])
+def test_a_description_cannot_become_a_list_or_a_table_in_plantuml(awkward, text):
+    one = replace(awkward.components[0], objective=text)
+    c4 = diagrams.plantuml(replace(awkward, components=(one,), business_flow=()))
+    written = re.search(r'"([^"]*)"\)\n}', c4)[1]
+    assert not re.search(r"^[#=]|[*|]|\.\.", written)
+    assert re.sub(r"<U\+(\w{4})>", lambda found: chr(int(found[1], 16)), written) == text
+
+
+def test_mermaid_of_a_function_that_calls_nothing_is_that_function(mapped):
+    layer = next(layer for layer in walk(mapped, "monorepo") if not layer.nodes)
+    assert diagrams.mermaid(layer) == f'flowchart TB\n    n0["{layer.trail[-1]}"]'
 
 
 def test_cards_stay_on_the_page_and_never_overlap(mapped):

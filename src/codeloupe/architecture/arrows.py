@@ -7,26 +7,46 @@ from itertools import pairwise
 from codeloupe.architecture.model import Arrow, Node, Pattern, Role, Workflow
 from codeloupe.architecture.parts import FRONT_STEMS, STEPS, is_overflow
 from codeloupe.architecture.survey import Survey, Tie, Use, is_public, stem_of
-from codeloupe.architecture.vocabulary import is_constructor, listed
+from codeloupe.architecture.vocabulary import ERRORS, concept_of, is_constructor, listed
 from codeloupe.graph.model import path_of, qualified_name
 
 _EVIDENCE = 3
 _MOST_INTO_ONE = 3
+_WORKFLOWS_DRAWN = 2
+# An import only says that something is used, so it is the label of last resort.
+_WEIGHTS = {Use.EXTENDS: 4.0, Use.CALLS: 1.0, Use.CREATES: 0.5, Use.IMPORTS: 1e-6}
+
+Steps = set[tuple[str, str]]
+"""The ids of each caller and callee."""
 
 
-def arrow(survey: Survey, source: str, target: str, name: str, ties: Sequence[Tie]) -> Arrow:
+def drawn_steps(workflows: Sequence[Workflow]) -> Steps:
+    drawn = workflows[:_WORKFLOWS_DRAWN]
+    return {pair for workflow in drawn for pair in pairwise(step.id for step in workflow.steps)}
+
+
+def arrow(
+    survey: Survey, source: str, target: str, name: str, ties: Sequence[Tie], steps: Steps
+) -> Arrow:
+    """Its label begins with a workflow's step if it can, and with an error only if it must."""
     by_use: dict[Use, list[Tie]] = defaultdict(list)
     for tie in ties:
         by_use[Use.CREATES if is_constructor(tie.used) else tie.use].append(tie)
-    # An import only says that something is used, so it is the label of last resort.
-    weights = {Use.EXTENDS: 4.0, Use.CALLS: 1.0, Use.CREATES: 0.5, Use.IMPORTS: 1e-6}
-    use = max(by_use, key=lambda use: (len(by_use[use]) * weights[use], use))
+    walked = {tie.used for tie in ties if (tie.user, tie.used) in steps}
+    errors = set(filter(_is_error, {tie.used for tie in ties}))
+
+    def telling_of(use: Use) -> tuple[bool, float, Use]:
+        count = sum(0.01 if tie.used in errors else 1 for tie in by_use[use])
+        return any(tie.used in walked for tie in by_use[use]), count * _WEIGHTS[use], use
+
+    use = max(by_use, key=telling_of)
     first = {tie.used: tie for tie in reversed(by_use[use])}
     counts = Counter(tie.used for tie in by_use[use])
 
-    def order(used: str) -> tuple[bool, int, str]:
+    def order(used: str) -> tuple[bool, bool, bool, int, str]:
         symbol = survey.symbols.get(used)
-        return not (symbol and is_public(symbol)), -counts[used], used
+        is_hidden = not (symbol and is_public(symbol))
+        return used not in walked, used in errors, is_hidden, -counts[used], used
 
     telling = [first[used] for used in sorted(counts, key=order)]
     names = list(dict.fromkeys(_name(tie, use) for tie in telling))
@@ -49,8 +69,7 @@ def main_flow(
 ) -> tuple[Arrow, ...]:
     """Few enough to read: the workflows' way, and each node's strongest arrow in and out."""
     owner = {path: node.id for node in nodes for path in node.files}
-    ways = ([owner[path_of(step.id)] for step in workflow.steps] for workflow in workflows)
-    walked = {pair for way in ways for pair in pairwise(way)}
+    walked = {(owner[path_of(a)], owner[path_of(b)]) for a, b in drawn_steps(workflows)}
     depth = {node.id: layer_order.index(node.layer) for node in nodes}
     directing = {node.id for node in nodes if node.semantics.role is Role.ORCHESTRATOR}
     arrows = [a for node in nodes for a in node.semantics.dependencies if a.target in depth]
@@ -63,7 +82,10 @@ def main_flow(
 
     one_way: dict[frozenset[str], Arrow] = {}
     for each in sorted(arrows, key=lambda a: (-strength(a), a.source, a.target)):
-        one_way.setdefault(frozenset((each.source, each.target)), each)
+        ends = (each.source, each.target)
+        if ends in walked and ends[::-1] not in walked:  # it wins over a stronger way back
+            one_way[frozenset(ends)] = each
+        one_way.setdefault(frozenset(ends), each)
     ranked = list(one_way.values())
     downward = [a for a in ranked if depth[a.target] >= depth[a.source]]
     chosen = list({a.target: a for a in reversed(downward) if depth[a.target]}.values())
@@ -93,6 +115,10 @@ def layer_flow(nodes: Sequence[Node], order: Sequence[str], pattern: Pattern) ->
         found = [a for a in arrows if a.target in ids and a.label.startswith(Use.EXTENDS)]
         return tuple(found) if len(found) <= 2 * _MOST_INTO_ONE else ()
     return main_flow(nodes, order)
+
+
+def _is_error(used: str) -> bool:
+    return concept_of(qualified_name(used).partition(".")[0]) is ERRORS
 
 
 def _name(tie: Tie, use: Use) -> str:

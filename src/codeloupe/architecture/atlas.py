@@ -23,7 +23,7 @@ from codeloupe.architecture.model import (
 from codeloupe.architecture.parts import OTHER, Part, size_of
 from codeloupe.architecture.purposes import headline, own_description
 from codeloupe.architecture.scout import Finding, Scout
-from codeloupe.architecture.survey import Survey, folder_of, span
+from codeloupe.architecture.survey import Survey, folder_of, span, stem_of
 from codeloupe.architecture.workflows import key_workflows
 from codeloupe.errors import NotFoundError
 from codeloupe.evidence import Excerpt
@@ -31,7 +31,6 @@ from codeloupe.graph.collector import collector_paused
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.wording import counted, some_of
 
-_WORKFLOWS_DRAWN = 2
 _LARGE, _MOST_PREPARED = 5000, 24
 
 
@@ -59,7 +58,7 @@ class Atlas:
             key_workflows=workflows,
             layer_order=order,
             components=tuple(found),
-            business_flow=main_flow(found, order, workflows[:_WORKFLOWS_DRAWN]),
+            business_flow=main_flow(found, order, workflows),
             deprioritised=tuple(sorted((*survey.triage.left_out, *strays), key=lambda d: d.path)),
             commands=commands(survey),
             history_note=log.note,
@@ -148,7 +147,8 @@ class Atlas:
 
     def _component(self, described: Described, layer: str, assets: list[str]) -> Component:
         node, part = described.node, described.facts.part
-        lead = sum(self.survey.size[path] for path in part.files if path.startswith(part.roots[0]))
+        alike = tuple(root for root in part.roots if stem_of(root) == stem_of(part.roots[0]))
+        lead = sum(self.survey.size[path] for path in part.files if path.startswith(alike))
         whole = size_of(self.survey, part)
         what = "folder" if part.roots[0].endswith("/") else "file"
         others = counted(len(part.roots) - 1, "smaller part")

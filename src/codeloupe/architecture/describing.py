@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from codeloupe.architecture import semantics
-from codeloupe.architecture.arrows import arrow
+from codeloupe.architecture.arrows import arrow, drawn_steps
 from codeloupe.architecture.history import Log
 from codeloupe.architecture.model import Node, NodeType, Semantics
 from codeloupe.architecture.parts import (
@@ -42,6 +42,7 @@ class Describer:
         self._survey = survey
         self._component_of = {path: part for part in components for path in part.files}
         self._traced = traced
+        self._steps = drawn_steps([each.workflow for each in traced])
         self._log = log
         # A test or two cannot tell what is tested from what is not.
         self._has_tests = len(survey.tested & survey.size.keys()) >= 0.2 * len(survey.size)
@@ -100,7 +101,7 @@ class Describer:
         role, position = semantics.role_and_position(facts)
         risk, risk_facts = semantics.risk(facts)
         arrows = [
-            arrow(survey, part.id, target, name.strip("` "), ties)
+            arrow(survey, part.id, target, name.strip("` "), ties, self._steps)
             for (target, name), ties in outgoing.items()
             if target != part.id
         ]

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from codeloupe.architecture.affinity import Affinity, Unit, named_alike
-from codeloupe.architecture.model import NodeType
+from codeloupe.architecture.model import NodeType, Role
 from codeloupe.architecture.naming import name_of_root, project_names
 from codeloupe.architecture.parts import OTHER, PUBLIC_API, Part, divide, family_in, is_front
 from codeloupe.architecture.survey import Survey, Use, folder_of, is_public, stem_of
@@ -152,9 +152,17 @@ class _Grouping:
             return False
         if unit.label == PUBLIC_API:
             return unit.size < 10
+        if self._directs(unit):
+            return False
         least = _SMALLEST_FOLDER if unit.is_folder else _SMALLEST_FILE / (2 if unit.concept else 1)
         least = _SMALLEST_SHORTCUT if unit.lead in self._shortcuts else least
         return unit.lead not in self._projects and unit.size < max(3, least * self._total)
+
+    def _directs(self, unit: Unit) -> bool:
+        """An application's own class may be short, and is still where a reader begins."""
+        is_named = unit.concept is not None and unit.concept.role is Role.ORCHESTRATOR
+        is_named = is_named and len(name_words(stem_of(unit.lead))) == 1
+        return is_named and any(self._survey.defined_in[path] for path in unit.files)
 
     def _is_shortcut(self, unit: Unit) -> bool:
         """A folder that nothing uses, and whose definitions only hand on to others."""
@@ -224,7 +232,9 @@ class _Grouping:
         """A folder is a deliberate boundary, and a well-known concept earns a place."""
         larger = (other for other in self._units if other.size > unit.size)
         is_offshoot = any(named_alike(unit.lead, other.lead) for other in larger)
-        factor = (2 if unit.is_folder else 1) * (2 if unit.concept else 1)
+        factor = (2 if unit.is_folder else 1) * (
+            8 if self._directs(unit) else 2 if unit.concept else 1
+        )
         return unit.size * factor / (8 if is_offshoot or unit.label == PUBLIC_API else 1)
 
     def _merge(self, unit: Unit) -> None:

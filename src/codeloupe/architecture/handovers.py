@@ -13,6 +13,7 @@ from codeloupe.architecture.survey import (
     Survey,
     Use,
     folder_of,
+    is_async,
     is_public,
     owner_id,
     span,
@@ -45,7 +46,7 @@ def _stored_callbacks(survey: Survey) -> Iterator[Call]:
         callback = survey.symbols[kept.callee]
         for field in _fields_holding(survey, survey.symbols[kept.caller], callback.name):
             for method in survey.members[owner]:
-                is_alike = _is_async(method) == _is_async(callback) and method != callback
+                is_alike = is_async(method) == is_async(callback) and method != callback
                 if is_alike and (line := _line_with(survey, method, rf"\b{re.escape(field)}\(")):
                     yield Call(method.id, callback.id, field, line, How.REFERENCE)
 
@@ -107,7 +108,3 @@ def _looked_up(survey: Survey, function: Symbol, name: str) -> Iterator[Call]:
 
 def _line_with(survey: Survey, function: Symbol, pattern: str) -> int | None:
     return next((n for n, text in survey.code_of(function) if re.search(pattern, text)), None)
-
-
-def _is_async(function: Symbol) -> bool:
-    return "async " in function.signature

@@ -146,7 +146,7 @@ class Scout:
         for workflow in self._workflows:
             steps = [inside[step.id] for step in workflow.steps if step.id in inside]
             is_whole = len({step.path for step in steps}) > 1 or self._opened(part)[0]
-            if len(steps) >= _FEWEST and is_whole:
+            if len(steps) >= _FEWEST and (is_whole or workflow is self._workflows[0]):
                 reason = f"{code_span(workflow.name)} takes {len(steps)} of its steps here."
                 bands = [(STEPS, of_symbol(step)) for step in steps]
                 return Finding(Pattern.WORKFLOW, reason, bands + self._beside(part, steps))

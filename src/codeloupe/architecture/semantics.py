@@ -185,7 +185,7 @@ def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
         yield max(0, 1.5 - points), "Users import the package through it."
     elif (count := facts.outside_calls) >= 10 and facts.concept is not UTILITIES:
         points = min(2 - points, 0.75 if count >= 0.04 * facts.all_outside_calls else 0.25)
-        yield points, f"Tests and examples call it directly in {count:,} places, as users would."
+        yield points, f"Tests and examples call it directly in {count:,} places."
     if count := len(facts.workflows):
         points = 1.5 if count >= 3 and count > facts.all_workflows * 0.6 else 0.5
         yield points, f"{count} of {counted(facts.all_workflows, 'key workflow')} can reach it."

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from codeloupe.architecture.model import Role
 from codeloupe.architecture.parts import common_folder
 from codeloupe.architecture.survey import (
     FUNCTIONS,
@@ -13,12 +14,19 @@ from codeloupe.architecture.survey import (
     Survey,
     exported_name,
     folder_of,
+    is_async,
     is_public,
     owner_id,
     shown_name,
     stem_of,
 )
-from codeloupe.architecture.vocabulary import is_accessor, is_driving, is_test_tool
+from codeloupe.architecture.vocabulary import (
+    MIDDLEWARE,
+    concept_of,
+    is_accessor,
+    is_driving,
+    is_test_tool,
+)
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint, bare_name, path_of
 
@@ -26,6 +34,7 @@ _WEIGHTS = {EntryKind.ROUTE: 16, EntryKind.COMMAND: 14, EntryKind.SCRIPT: 10, En
 _CALLED = re.compile(r"\b(\w+)\(")
 _CALLED_ALONE = re.compile(r"[ `]([a-z_]\w+)\(")
 _CALLED_ON = re.compile(r"\.(\w+)\(")
+_PROPERTY = re.compile(r"\s*(?:@[\w.]*property|get \w+\()")
 _QUALIFIED = re.compile(r"\b[A-Z]\w+(?:\.|::)[a-z_]\w+")
 # The signatures that WSGI, ASGI, Rack and Go's net/http call for each request.
 _SERVES = re.compile(r"__call__.*(?:start_response|receive)|\bcall\(env\)|\bServeHTTP\(", re.DOTALL)
@@ -93,16 +102,18 @@ def _offered(survey: Survey) -> Iterator[Start]:
     exported = {e.symbol: exported_name(e) for e in survey.entries if e.kind is EntryKind.EXPORT}
     candidates = [s for s in survey.symbols.values() if _is_offered(s, _owner(survey, s))]
     candidates = [s for s in candidates if not is_test_tool(s.id.removeprefix(survey.root))]
+    candidates = [
+        s for s in candidates if not _PROPERTY.match(survey.lines(s.path)[s.start_line - 1])
+    ]
     namesakes = Counter(symbol.qualified for symbol in candidates)
     use = _use(survey, candidates)
     bases = Counter(base for _, base in survey.links.overrides)
     plugged_in = {child for child, base in survey.links.overrides if bases[base] > 3}
     plugged_in |= {m.id for name in survey.alternatives for m in survey.members.get(name, ())}
     top = common_folder(survey.size)
-    serving = 4 if is_application(survey) else 14  # an application's routes say more
+    is_product = is_application(survey)
     for symbol in candidates:
         name, owner = symbol.id, _owner(survey, symbol)
-        serves = bool(owner and _SERVES.search(symbol.signature))
         weight = (
             1
             + (name in exported or bool(owner and owner.id in exported))
@@ -110,7 +121,7 @@ def _offered(survey: Survey) -> Iterator[Start]:
             + use[name]
             + 0.5 * bool(symbol.doc)
             + 1.5 * (folder_of(symbol.path) == top and owner is not None)
-            + (serving - 2 * ("async " in symbol.signature)) * serves
+            + (_serving(symbol, owner, is_product) if owner else 0)
         )
         label = max(shown_name(symbol), exported.get(name, ""), key=len)
         if owner and namesakes[symbol.qualified] > 1:
@@ -118,6 +129,17 @@ def _offered(survey: Survey) -> Iterator[Start]:
         is_minor = name in plugged_in and folder_of(symbol.path) != top
         is_minor |= _is_variant(survey, symbol, use) or (is_accessor(symbol.name) and not use[name])
         yield Start(weight / 2 if is_minor else weight, name, label, None)
+
+
+def _serving(method: Symbol, owner: Symbol, is_product: bool) -> float:
+    """A framework's story begins where a request arrives. An application's routes say more."""
+    if not _SERVES.search(method.signature):
+        return 0
+    concept = concept_of(owner.name)
+    if is_product or concept is MIDDLEWARE:
+        return 3
+    is_front = concept and concept.role in (Role.ORCHESTRATOR, Role.DISPATCHER)
+    return (16 if is_front else 12) - 2 * is_async(method)
 
 
 def _is_variant(survey: Survey, symbol: Symbol, use: Mapping[str, float]) -> bool:

@@ -265,6 +265,10 @@ def exported_name(entry: EntryPoint) -> str:
     return entry.label.removeprefix("default.")
 
 
+def is_async(function: Symbol) -> bool:
+    return "async " in function.signature
+
+
 def is_public(symbol: Symbol) -> bool:
     if symbol.path.endswith(".go"):
         return symbol.name[:1].isupper()

@@ -33,7 +33,7 @@ _NOUNS = {
     COMMANDS: "cli cmd command main",
     MODEL: "domain entity",
     Concept("api", Role.GATEWAY, Position.ENTRY_POINT): "api controller endpoint gateway server "
-    "view resource rest web frontend ui page screen",
+    "view resource rest web frontend ui page screen admin dashboard",
     Concept("routing", Role.DISPATCHER, Position.PROCESSING): "route router routing url "
     "dispatcher scheduler executor runtime",
     Concept("events", Role.MEDIATOR, None): "event bus broker queue channel hook",

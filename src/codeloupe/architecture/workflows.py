@@ -73,8 +73,7 @@ class _Tracer:
 
     def best(self) -> list[Traced]:
         """Each next one is that which adds most to what the earlier ones show."""
-        likely = (s for s in starts(self._survey) if s.symbol in self._callees)
-        likely = filter(self._may_begin, likely)
+        likely = filter(self._may_begin, starts(self._survey))
         trees = {start: self._tree(start.symbol) for start in islice(likely, _WEIGHED)}
         paths = {start: self._path(start, tree) for start, tree in trees.items()}
         is_product = is_application(self._survey)
@@ -102,7 +101,8 @@ class _Tracer:
             best = max(waiting, key=gain)
             if gain(best) <= 0:
                 break
-            chosen.append(best)
+            inner = next((s for s in chosen if _leads_to(best, paths[best], s)), None)
+            chosen = [best if s is inner else s for s in chosen] if inner else [*chosen, best]
             waiting = [start for start in waiting if not _are_twins(start, best)]
             waiting = [s for s in waiting if _is_worth_adding(s, paths[s], len(chosen))]
             seen.update(trees[best].keys())
@@ -110,6 +110,8 @@ class _Tracer:
         return [self._traced(start, paths[start], trees[start]) for start in chosen]
 
     def _may_begin(self, start: Start) -> bool:
+        if start.symbol not in self._callees:
+            return False
         is_helper = start.weight <= _STRONG and path_of(start.symbol) in self._aside
         return start.entry is not None or not (is_helper or self._is_wrapper(start.symbol))
 
@@ -269,6 +271,12 @@ def _is_worth_adding(start: Start, path: Sequence[Call], chosen: int) -> bool:
         return travels and chosen < _FEWEST
     is_wanted = start.weight > _STRONG or is_driving(bare_name(start.symbol))
     return travels or len(path) > 1 or is_wanted or start.entry is not None
+
+
+def _leads_to(start: Start, path: Sequence[Call], other: Start) -> bool:
+    """Then it tells the same story from nearer its beginning, as `main` does for `invoke`."""
+    both_drive = all(is_driving(bare_name(each.symbol)) for each in (start, other))
+    return both_drive and not other.entry and any(call.callee == other.symbol for call in path)
 
 
 def _are_twins(one: Start, other: Start) -> bool:

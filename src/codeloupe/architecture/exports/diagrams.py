@@ -6,13 +6,16 @@ from codeloupe.architecture.model import Arrow, Layer, Overview
 from codeloupe.graph.mermaid import escape
 from codeloupe.reading.syntax.trivia import shorten
 
-# In a PlantUML string these would end it, call the preprocessor, or begin a tag, link or style.
-_ACTIVE_IN_PLANTUML = re.compile(r"""["\\%$<>\[\]{}&~]|([*_/=-])(?=\1)|/(?=')""")
+# In a PlantUML string these would end it, call the preprocessor, or begin a tag, link, style,
+# list, heading or table.
+_ACTIVE_IN_PLANTUML = re.compile(r"""["\\%$<>\[\]{}&~*|]|([_/=.-])(?=\1)|/(?=')|^[#=]""")
 
 
 def mermaid(layer: Layer) -> str:
     keys = {node.id: f"n{number}" for number, node in enumerate(layer.nodes)}
     lines = ["flowchart TB"]
+    if not layer.nodes:
+        lines.append(f'n0["{escape(layer.trail[-1])}"]')
     for number, band in enumerate(layer.layer_order):
         lines.append(f'subgraph band{number}["{escape(band)}"]')
         lines += [f'  {keys[n.id]}["{escape(n.name)}"]' for n in layer.nodes if n.layer == band]
@@ -44,4 +47,6 @@ def _brief(arrow: Arrow) -> str:
 
 def _inert(text: str) -> str:
     printable = "".join(character if character.isprintable() else " " for character in text)
-    return _ACTIVE_IN_PLANTUML.sub(lambda found: f"<U+{ord(found[0]):04X}>", printable) or " "
+    return (
+        _ACTIVE_IN_PLANTUML.sub(lambda found: f"<U+{ord(found[0]):04X}>", printable.strip()) or " "
+    )
