@@ -38,7 +38,7 @@ class Services:
     """A feature is imported when it is first used, so that no command pays for the others."""
 
     def __init__(self, home: Path) -> None:
-        self.store = Store(home)
+        self.store = Store(home, self.settings)
         self._settings = load_settings(home)
         self.ingestor = Ingestor(self.store, self.settings)
         self.jobs = Jobs(self.store, self.ingestor)

@@ -82,6 +82,8 @@ class Settings(BaseSettings):
     embeddings: bool = True
     pointer: bool = True
     ocr: bool = False
+    chroma_url: str = Field("", pattern=r"^(https?://[^\s@?#/]+(/[^\s?#]*)?)?$")
+    chroma_token: SecretStr | None = None
 
     max_text_mb: PositiveFloat = 10.0
     max_document_mb: PositiveFloat = 200.0
@@ -89,6 +91,7 @@ class Settings(BaseSettings):
     max_unzipped_mb: PositiveFloat = 1000.0
     max_files: PositiveInt = 200_000
     max_question_characters: PositiveInt = 100_000
+    worker_mb: PositiveFloat = 4000.0
     parse_seconds: PositiveFloat = 20
     document_seconds: PositiveFloat = 900
     search_seconds: PositiveFloat = 10

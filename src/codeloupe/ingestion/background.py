@@ -2,6 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from filelock import BaseFileLock
 
@@ -41,12 +42,7 @@ class Completion(ABC):
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool: ...
 
     @abstractmethod
-    def _prepare(self) -> BaseFileLock:
-        """Do what needs no lock, and return the lock that the rest needs."""
-
-    @abstractmethod
-    def _catch_up(self, record: SourceRecord) -> None:
-        """Build this part for the record's generation, and attach it."""
+    def _work(self) -> None: ...
 
     @property
     def running(self) -> bool:
@@ -66,14 +62,8 @@ class Completion(ABC):
         try:
             if after:
                 after.wait(lambda _: self._stop.check())
-            with (
-                plain_storage_errors("Search keeps working."),
-                self._stop.holding(self._prepare(), self._on_wait),
-            ):
-                while record := self._store.catalog.find(self._name):
-                    if not self.is_needed(self._store, record, self._settings):
-                        break
-                    self._catch_up(record)
+            with plain_storage_errors("Search keeps working."):
+                self._work()
         except CodeloupeError as error:
             self.problem = "" if self._stop.is_set() else str(error)
         except Exception as error:
@@ -81,6 +71,14 @@ class Completion(ABC):
                 f"{self.progress.stage.capitalize()} failed ({error!r}). Search keeps working."
             )
             raise
+
+    def _keep_up(self, lock: BaseFileLock, catch_up: Callable[[SourceRecord], None]) -> None:
+        """Build and attach this part, and again if the source was updated meanwhile."""
+        with self._stop.holding(lock, self._on_wait):
+            while record := self._store.catalog.find(self._name):
+                if not self.is_needed(self._store, record, self._settings):
+                    break
+                catch_up(record)
 
     def _on_wait(self) -> None:
         self.progress = Progress(Stage.WAITING)

@@ -1,34 +1,32 @@
 """Embedding a source's passages in the background, and attaching the vectors by their own swap."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
-from filelock import BaseFileLock
 
 from codeloupe.errors import StorageError
 from codeloupe.evidence import Unit
 from codeloupe.ingestion.background import Completion
 from codeloupe.ingestion.report import Progress, Stage
+from codeloupe.ingestion.stopping import StoppedError
 from codeloupe.reading.filetypes import Category
 from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.cards import CARD_TOKENS, card
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.storage.embedder import DIMENSIONS, Vectors, fetch_model, load_embedder
+from codeloupe.storage.chroma import Embedded, Server
+from codeloupe.storage.collecting import collect_vectors
+from codeloupe.storage.drafts import Drafts, open_drafts
+from codeloupe.storage.embedder import fetch_model, load_embedder
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.home import unique_name
 from codeloupe.storage.store import Store
-from codeloupe.storage.vectors import Keys
+from codeloupe.storage.vectors import Batches, Keys, VectorIndex
 
 _CARDS_PER_STEP = 128
 _LONGEST_TABLE = 500  # passages; a longer sheet is a data set, not something that a person wrote
-
-
-def has_all_vectors(record: SourceRecord) -> bool:
-    return vectors.is_current(record.vectors) and record.vectors_for == record.generation
 
 
 class Embedding(Completion):
@@ -38,65 +36,78 @@ class Embedding(Completion):
         if not settings.embeddings or not record.passages:
             return False
         with suppress(StorageError):
-            return not (has_all_vectors(record) and store.vectors(record))
+            if store.has_all_vectors(record) and (opened := store.vectors(record)):
+                opened.check()
+                return False
         return True
 
-    def _prepare(self) -> BaseFileLock:
+    def _work(self) -> None:
         self.progress = Progress(Stage.LOADING_MODEL)
         fetch_model()
         self.progress = Progress(Stage.EMBEDDING)
-        return self._store.folder(self._name).vector_lock()
+        self._keep_up(self._store.folder(self._name).vector_lock(), self._catch_up)
 
     def _catch_up(self, record: SourceRecord) -> None:
-        generation = self._store.generation(record)
         folder = self._store.folder(self._name)
+        try:
+            self._publish(record)
+            folder.unpublished_embeddings.unlink()
+            self._store.vectors(self._store.catalog.get(self._name))  # no query pays to open it
+        finally:
+            collect_vectors(folder, self._store.catalog)
+            self._store.collect()
+
+    def _publish(self, record: SourceRecord) -> None:
+        generation, backend = self._store.generation(record), self._store.backend()
+        folder = self._store.folder(self._name)
+        if isinstance(backend, Server):
+            backend.check()  # or a server that is down would pass for lost vectors
         previous = None
         with suppress(StorageError):  # damaged vectors are made again
             previous = self._store.vectors(record)
         wanted = np.unique(generation.vector_keys[_embedded_rows(generation)])
-        missing = np.setdiff1d(wanted, vectors.stored_keys(previous.folder)) if previous else wanted
-        name = unique_name(vectors.VERSION)
-        # Embeddings are saved as they are made, so that stopped work resumes where it was.
-        with closing(sqlite3.connect(folder.unpublished_embeddings)) as saved:
-            saved.execute(f"CREATE TABLE IF NOT EXISTS {vectors.VERSION} (key PRIMARY KEY, vector)")
-            self._embed(generation, missing, saved)
-            added = self._saved_vectors(missing, saved)
-            vectors.write_vectors(
-                folder.vectors / name, previous.folder if previous else None, wanted, added
-            )
-        self._store.catalog.attach_vectors(self._name, name, generation.folder.name)
-        folder.unpublished_embeddings.unlink()
-        del previous
-        self._store.vectors(self._store.catalog.get(self._name))  # so that no query pays to open it
-        self._store.collect_vectors(self._name)
 
-    def _embed(self, generation: Generation, missing: Keys, saved: sqlite3.Connection) -> None:
-        done = {int(key, 16) for (key,) in saved.execute(f"SELECT key FROM {vectors.VERSION}")}
-        todo = set(missing.tolist()) - done
+        def write(base: VectorIndex | None) -> None:
+            name = unique_name(vectors.VERSION) + backend.suffix
+            added = np.setdiff1d(wanted, base.keys) if base else wanted
+            with open_drafts(folder.unpublished_embeddings) as drafts:
+                if previous:
+                    self._carry(previous, added, drafts)
+                self._embed(generation, added, drafts)
+                batches = self._batches(added, drafts)
+                vectors.write_vectors(folder.vectors / name, backend, base, wanted, batches)
+            self._store.catalog.attach_vectors(self._name, name, generation.folder.name)
+
+        if previous and isinstance(backend, Embedded) and previous.is_worth_patching(wanted):
+            with suppress(StorageError):  # damage that only a write meets
+                return write(previous)
+        return write(None)
+
+    def _carry(self, previous: VectorIndex, keys: Keys, drafts: Drafts) -> None:
+        with suppress(StorageError):  # what cannot be read is embedded again
+            for held, found in previous.stored(keys):
+                self._check()
+                drafts.save(held.tolist(), found)
+
+    def _embed(self, generation: Generation, keys: Keys, drafts: Drafts) -> None:
+        todo = drafts.lacking(keys)
         embedder = load_embedder()
         for category, tokens in CARD_TOKENS.items():
             cards = _cards(generation, category, todo)
             while step := dict(islice(cards, _CARDS_PER_STEP * 64 // tokens)):
-                self._stop.check()
-                made = embedder.embed(list(step.values()), tokens)
-                with saved:
-                    saved.executemany(
-                        f"INSERT INTO {vectors.VERSION} VALUES (?, ?)",
-                        zip(map(hex, step), map(bytes, made), strict=True),
-                    )
-                self.progress = Progress(Stage.EMBEDDING, len(missing) - len(todo), len(missing))
+                self._check()
+                drafts.save(step, embedder.embed(list(step.values()), tokens))
+                self.progress = Progress(Stage.EMBEDDING, len(keys) - len(todo), len(keys))
 
-    def _saved_vectors(
-        self, keys: Keys, saved: sqlite3.Connection
-    ) -> Iterator[tuple[Keys, Vectors]]:
-        query = f"SELECT vector FROM {vectors.VERSION} WHERE key = ?"
-        for start in range(0, len(keys), vectors.WRITE_BATCH):
-            self._stop.check()
-            batch = keys[start : start + vectors.WRITE_BATCH]
-            data = b"".join(
-                saved.execute(query, (hex(key),)).fetchone()[0] for key in batch.tolist()
-            )
-            yield batch, np.frombuffer(data, dtype=np.float32).reshape(-1, DIMENSIONS)
+    def _batches(self, keys: Keys, drafts: Drafts) -> Batches:
+        for batch in vectors.batched(keys):
+            self._check()
+            yield batch, drafts.vectors(batch)
+
+    def _check(self) -> None:
+        self._stop.check()
+        if self._store.catalog.find(self._name) is None:
+            raise StoppedError(f"{self._name} was removed.")
 
 
 def _is_embedded(file: IndexedFile) -> bool:

@@ -11,7 +11,7 @@ from codeloupe.ingestion import git
 from codeloupe.ingestion.background import Completion
 from codeloupe.ingestion.builder import Builder
 from codeloupe.ingestion.comparing import Comparison
-from codeloupe.ingestion.embedding import Embedding, has_all_vectors
+from codeloupe.ingestion.embedding import Embedding
 from codeloupe.ingestion.linking import Linking
 from codeloupe.ingestion.origins import Origin, origin_of_record
 from codeloupe.ingestion.pointing import PointerDownload
@@ -30,6 +30,7 @@ from codeloupe.ingestion.workers import WorkerPool, Workers
 from codeloupe.reading.model import ReadOptions
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.collecting import collect_generations
 from codeloupe.storage.generation import VERSION, Generation
 from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store
@@ -73,8 +74,8 @@ class Ingestor:
             try:
                 report = self._publish(origin, progress, passwords)
             finally:
-                self._store.collect_generations(name)
-        self._store.sweep()
+                collect_generations(self._store.folder(name), self._store.catalog)
+        self._store.collect()
         linking = self._complete(name, Linking)
         embedding = self._complete(name, Embedding, after=linking)  # the graph is quicker
         self._complete(name, PointerDownload, after=embedding)
@@ -103,7 +104,8 @@ class Ingestor:
         if isinstance(where, git.Remote):
             return []
         settings = self._settings()
-        comparison = Comparison(self._previous(name), settings, record.included)
+        indexed = self._store.generation(record) if record.generation else None
+        comparison = Comparison(indexed, settings, record.included)
         with scan(where, settings, self._store.home, record.included) as found:
             return comparison.changed(comparison.look(item)[0] for item in found)
 
@@ -118,14 +120,15 @@ class Ingestor:
             for kind in reversed(_COMPLETIONS):
                 if job := self._completions.pop((name, kind), None):
                     job.stop()
+            erase(folder.uploads)
+            self._store.catalog.delete(name)  # which also ends another process's work on it
+            self._store.release(name)
             with (
                 self._stop.holding(folder.graph_lock(), _ignore),
                 self._stop.holding(folder.vector_lock(), _ignore),
             ):
-                erase(folder.uploads)
-                self._store.catalog.delete(name)
-                self._store.release(name)
                 erase(folder.root)
+        self._store.collect()
 
     def _publish(
         self, origin: Origin, progress: OnProgress, passwords: Sequence[str]
@@ -168,7 +171,7 @@ class Ingestor:
         if record and record.generation:
             with suppress(StorageError):  # a damaged generation is built again from the files
                 generation = self._store.generation(record)
-                return None if generation.is_damaged else generation
+                return generation if generation.is_sound() else None
         return None
 
     @contextmanager
@@ -217,7 +220,8 @@ class Ingestor:
         elif not record.passages:
             state = SourceState.EMPTY
         else:
-            state = SourceState.READY if has_all_vectors(record) else SourceState.SEARCHABLE
+            complete = self._store.has_all_vectors(record)
+            state = SourceState.READY if complete else SourceState.SEARCHABLE
         return Source(
             name=record.name,
             kind=record.kind,

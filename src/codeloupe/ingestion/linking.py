@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from filelock import BaseFileLock
-
 from codeloupe.graph.extract import FACTS_VERSION, has_facts
 from codeloupe.graph.resolve import is_manifest
 from codeloupe.ingestion.background import Completion
@@ -28,8 +26,8 @@ class Linking(Completion):
         current = record.graph_for == record.generation and _is_current(record.graph)
         return record.generation is not None and not (current and graphs.is_whole(store, record))
 
-    def _prepare(self) -> BaseFileLock:
-        return self._store.folder(self._name).graph_lock()
+    def _work(self) -> None:
+        self._keep_up(self._store.folder(self._name).graph_lock(), self._catch_up)
 
     def _catch_up(self, record: SourceRecord) -> None:
         self.progress = Progress(Stage.LINKING)

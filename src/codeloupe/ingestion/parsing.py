@@ -1,6 +1,6 @@
 """Reading a file in a worker process. Keep the imports light: every worker pays for them."""
 
-from codeloupe.errors import UnreadableError
+from codeloupe.errors import LimitError, UnreadableError
 from codeloupe.ingestion.tasks import Task
 from codeloupe.reading.filetypes import file_type
 from codeloupe.reading.model import Reading, ReadOptions
@@ -17,7 +17,7 @@ def parse_batch(options: ReadOptions, tasks: list[Task]) -> list[Outcome]:
 
 def without_parser(task: Task, failure: str) -> Outcome:
     if task.is_document:
-        return f"its reader {failure}; save a fresh copy of the file and ingest that"
+        return f"its reader {failure}; save a fresh copy of the file, or split it, and ingest that"
     try:
         parts = read_plain(task.data).parts
     except UnreadableError as error:
@@ -35,5 +35,7 @@ def _parse(task: Task, options: ReadOptions) -> Outcome:
         return tokenise(reading, unlocked(task.data, options.passwords))
     except UnreadableError as error:
         return str(error)
+    except LimitError as error:
+        return without_parser(task, str(error))
     except Exception as error:  # one bad file never stops the rest
         return without_parser(task, f"failed ({type(error).__name__})")

@@ -1,7 +1,5 @@
 """Downloading the pointer model in the background, once a source is largely documents."""
 
-from filelock import BaseFileLock
-
 from codeloupe.ingestion.background import Completion
 from codeloupe.ingestion.report import Progress, Stage
 from codeloupe.reading.filetypes import Category
@@ -24,10 +22,6 @@ class PointerDownload(Completion):
         in_documents = sum(f.passages for f in files if f.type.category is Category.DOCUMENT)
         return not record.symbols or in_documents >= _LEAST_SHARE * record.passages
 
-    def _prepare(self) -> BaseFileLock:
+    def _work(self) -> None:
         self.progress = Progress(Stage.LOADING_MODEL)
         pointer_files(download=True)
-        return self._store.folder(self._name).vector_lock()
-
-    def _catch_up(self, record: SourceRecord) -> None:
-        """The model serves every source, so there is nothing to attach."""

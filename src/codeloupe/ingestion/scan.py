@@ -16,6 +16,7 @@ from codeloupe.settings import Settings, variable
 from codeloupe.storage.manifest import Skipped
 
 MEGABYTE = 1_000_000
+_DEEPEST_FOLDER = 100
 
 
 class Candidate(NamedTuple):
@@ -105,6 +106,9 @@ class _Scanner:
             self.found.append(Skipped(path, reason))
         elif isinstance(node, DiskNode) and node.location == self._home:
             self.found.append(Skipped(path, "Codeloupe's own home folder"))
+        elif node.is_folder and path.count("/") > _DEEPEST_FOLDER:
+            reason = f"more than {_DEEPEST_FOLDER} folders deep; ingest it as a source of its own"
+            self.found.append(Skipped(path, reason))
         elif node.is_folder:
             self._enter(node, path, rules)
         elif not self._leaves_out(path, rules.reason(path)):

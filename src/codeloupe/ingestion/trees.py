@@ -1,6 +1,5 @@
 """Folders on disk and inside ZIP archives, behind one way of listing and reading them."""
 
-import lzma
 import os
 import stat
 import time
@@ -14,6 +13,9 @@ from typing import Protocol
 from codeloupe.errors import UnreadableError
 
 _CLOCK_STEP_NS = 2_000_000_000  # FAT keeps times to two seconds
+# With any other method, zipfile unpacks a whole block at once, however large it turns out.
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_ODDLY_PACKED = "packed in a way that cannot be read; unpack the archive and ingest that"
 
 
 class Node(Protocol):
@@ -119,6 +121,8 @@ class ZipNode:
         return self._member.file_size, f"{self._member.file_size}:{self._member.CRC}"
 
     def read(self) -> bytes:
+        if self._member.compress_type not in _BOUNDED_METHODS:
+            raise UnreadableError(_ODDLY_PACKED)
         failure = ""
         encrypted = self._member.flag_bits & 1
         for password in self._passwords if encrypted else [""]:
@@ -126,8 +130,8 @@ class ZipNode:
                 with self._archive.open(self._member, pwd=password.encode()) as member:
                     return member.read(self._member.file_size + 1)  # the size may be a lie
             except NotImplementedError:
-                failure = "packed in a way that cannot be read; unpack the archive and ingest that"
-            except (RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError):
+                failure = _ODDLY_PACKED
+            except (RuntimeError, zipfile.BadZipFile, zlib.error, EOFError):
                 failure = "" if encrypted else "damaged inside its archive"
         raise UnreadableError(failure or "the archive needs its password; give it and update")
 
@@ -138,6 +142,6 @@ class ZipNode:
             while (taken := node._children.get(name)) and (
                 depth == len(names) or not taken.is_folder
             ):
-                name = f"_{name}"
+                name = f"_{len(node._children)}_{name}"
             node = node._children.setdefault(name, ZipNode(name, self._archive, self._passwords))
         node.is_folder, node._member = False, member

@@ -52,7 +52,8 @@ class Uploads:
         with plain_storage_errors(f"{path} was not added."):
             path = next(p for p in itertools.chain([path], numbered) if _can_hold(folder / p, data))
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            partial = folder.with_name(f"{uuid.uuid4().hex}.partial")
+            partial = self._store.folder(source).root / f"{uuid.uuid4().hex}.partial"
+            partial.parent.mkdir(parents=True, exist_ok=True)
             try:
                 partial.write_bytes(data)
                 partial.replace(folder / path)

@@ -6,13 +6,16 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
+
+import psutil
 
 from codeloupe.errors import CodeloupeError, LimitError
+from codeloupe.ingestion.scan import MEGABYTE
 from codeloupe.ingestion.stopping import Stop
 from codeloupe.ingestion.tasks import Task
 from codeloupe.ingestion.worker_start import prepare
-from codeloupe.settings import Settings
+from codeloupe.settings import Settings, variable
 
 _BATCH_BYTES = 400_000
 _MOST_WORKERS = 8
@@ -116,9 +119,8 @@ class WorkerPool:
         """Run one long piece of work, which has no part to fall back on."""
         future = self._submit(function, *arguments)
         self._running[future] = []
-        seconds = self._settings.document_seconds
-        if not self._wait(seconds):
-            raise LimitError(f"A worker ran past {seconds:g} seconds (CODELOUPE_DOCUMENT_SECONDS).")
+        if excess := self._wait("document_seconds"):
+            raise LimitError(f"A worker {excess}.")
         if isinstance(future.exception(), BrokenExecutor):
             raise CodeloupeError("A worker process died. Free some memory and update the source.")
         del self._running[future]
@@ -136,35 +138,45 @@ class WorkerPool:
         return future
 
     def _collect(
-        self, work: Work[Result], on_failure: OnFailure[Result]
+        self, work: Work[Result], on_failure: OnFailure[Result], is_retry: bool = False
     ) -> Iterator[tuple[Task, Result]]:
-        seconds = max(map(self._time_limit, self._running.values()))
-        done = self._wait(seconds)
-        if done and not any(future.exception() for future in done):
+        has_documents = any(batch[0].is_document for batch in self._running.values())
+        excess = self._wait("document_seconds" if has_documents else "parse_seconds")
+        done = [future for future in self._running if future.done()]
+        if not excess and not any(future.exception() for future in done):
             for future in done:
                 yield from zip(self._running.pop(future), future.result(), strict=True)
             return
         suspects = [task for batch in self._running.values() for task in batch]
         self.close()
-        if len(suspects) == 1:
-            failure = "crashed" if done else f"took more than {seconds:g} seconds"
-            yield suspects[0], on_failure(suspects[0], failure)
+        # A worker may be killed from outside, so one crash alone is not held against a file.
+        if len(suspects) == 1 and (excess or is_retry):
+            yield suspects[0], on_failure(suspects[0], excess or "crashed")
             return
         for task in suspects:  # one at a time, to find which file did it
             self._running[self._submit(work, [task])] = [task]
-            yield from self._collect(work, on_failure)
+            yield from self._collect(work, on_failure, is_retry=True)
 
-    def _wait(self, seconds: float) -> set[Future[Any]]:
+    def _wait(self, time_limit: Literal["parse_seconds", "document_seconds"]) -> str:
+        """Wait until some work ends, or else return which limit was passed."""
+        seconds, megabytes = getattr(self._settings, time_limit), self._settings.worker_mb
         deadline = time.monotonic() + seconds
         while True:
             self._stop.check()
-            done = wait(self._running, 0.2, FIRST_COMPLETED).done
-            if done or time.monotonic() > deadline:
-                return done
+            if wait(self._running, 0.2, FIRST_COMPLETED).done:
+                return ""
+            if time.monotonic() > deadline:
+                return f"took more than {seconds:g} seconds ({variable(time_limit)})"
+            if _largest_worker(self._executor) > megabytes * MEGABYTE:
+                return f"needed more than {megabytes:,g} MB of memory ({variable('worker_mb')})"
 
-    def _time_limit(self, batch: list[Task]) -> float:
-        settings = self._settings
-        return settings.document_seconds if batch[0].is_document else settings.parse_seconds
+
+def _largest_worker(executor: Any) -> int:
+    sizes = [0]
+    for pid in list(executor._processes):
+        with suppress(psutil.Error):
+            sizes.append(psutil.Process(pid).memory_info().rss)
+    return max(sizes)
 
 
 def _batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:

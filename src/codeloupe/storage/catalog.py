@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from pathlib import Path
 
 from codeloupe.errors import NotFoundError
+from codeloupe.storage import backups
 from codeloupe.storage.database import Database
 
 Scope = str | Sequence[str]
@@ -115,8 +117,13 @@ class Catalog:
             "UPDATE sources SET graph = ?, graph_for = ? WHERE name = ?", (graph, generation, name)
         )
 
+    def backups_of(self, name: str) -> list[Path]:
+        return backups.holding(self._database.file, name)
+
     def delete(self, name: str) -> None:
-        """Forget a source, and every stored answer that quotes it."""
+        """Forget a source, and every stored answer and backup that quotes it."""
+        for backup in self.backups_of(name):
+            backup.unlink()
         with self._database.transaction() as connection:
             connection.execute(
                 "DELETE FROM turns WHERE id IN (SELECT turn FROM quoted_sources WHERE source = ?)",

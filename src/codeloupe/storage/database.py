@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from codeloupe.errors import StorageError
+from codeloupe.storage import backups
 from codeloupe.storage.home import plain_storage_errors
 from codeloupe.storage.tables import answers, evaluation, maps, plans, sources, tracing
 
@@ -27,7 +28,7 @@ class Database:
     """Each transaction has its own connection, so threads and processes need no further care."""
 
     def __init__(self, home: Path) -> None:
-        self._file = home / "catalog.sqlite"
+        self.file = home / "catalog.sqlite"
         self._reader: sqlite3.Connection | None = None
         self._reading = threading.Lock()
         with plain_storage_errors("CODELOUPE_HOME chooses another home folder."):
@@ -38,7 +39,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with plain_storage_errors(""), closing(sqlite3.connect(self._file, 30)) as connection:
+        with plain_storage_errors(""), closing(sqlite3.connect(self.file, 30)) as connection:
             connection.row_factory = sqlite3.Row
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")
@@ -48,7 +49,7 @@ class Database:
     def rows(self, query: str) -> list[sqlite3.Row]:
         """Read on a connection that stays open, since every search reads the pointers."""
         with plain_storage_errors(""), self._reading:
-            self._reader = self._reader or sqlite3.connect(self._file, 30, check_same_thread=False)
+            self._reader = self._reader or sqlite3.connect(self.file, 30, check_same_thread=False)
             self._reader.row_factory = sqlite3.Row
             return self._reader.execute(query).fetchall()
 
@@ -62,14 +63,17 @@ class Database:
         found: int = connection.execute("PRAGMA user_version").fetchone()[0]
         if found > len(MIGRATIONS):
             raise StorageError(
-                f"{self._file} has format {found}, but this Codeloupe reads up to format "
+                f"{self.file} has format {found}, but this Codeloupe reads up to format "
                 f"{len(MIGRATIONS)}. Upgrade Codeloupe, or set CODELOUPE_HOME to another folder."
             )
         return found
 
     def _migrate(self, connection: sqlite3.Connection) -> None:
         connection.execute("BEGIN IMMEDIATE")
-        for migration in MIGRATIONS[self._format(connection) :]:  # another process may have won
+        found = self._format(connection)  # another process may have won
+        if 0 < found < len(MIGRATIONS):
+            backups.save(self.file, found)
+        for migration in MIGRATIONS[found:]:
             for statement in migration:
                 connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

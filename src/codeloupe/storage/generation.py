@@ -6,7 +6,6 @@ import threading
 import unicodedata
 import weakref
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +18,7 @@ from codeloupe.errors import NotFoundError, StorageError
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.reading.filetypes import FileType, file_type
 from codeloupe.reading.reader import READER_VERSION
+from codeloupe.storage import checksums
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import KeywordIndex
 from codeloupe.storage.leases import Lease
@@ -28,8 +28,11 @@ from codeloupe.storage.terms import TOKENISER_VERSION
 FORMAT = "g1"
 VERSION = f"{FORMAT}r{READER_VERSION}t{TOKENISER_VERSION}"
 DATABASE = "text.sqlite"
-_DAMAGED = "damaged"
 KEYS = "vector-keys.npy"
+
+
+def damaged(source: str, cause: Exception) -> StorageError:
+    return StorageError(f"The index of {source} is damaged ({cause}). Update it to rebuild it.")
 
 
 def original_file(folder: Path, content_key: str) -> Path:
@@ -71,6 +74,7 @@ class Generation:
         self.derived: dict[str, Any] = {}
         """What higher layers computed from this generation, kept as long as it is."""
         weakref.finalize(self, Lease(folder).release)
+        checksums.verify(folder, originals=False)
         address = f"{(folder / DATABASE).as_uri()}?mode=ro&immutable=1"
         self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
         weakref.finalize(self, self._connection.close)
@@ -97,15 +101,13 @@ class Generation:
         """Whether today's readers and tokeniser would make the same of its files."""
         return self.folder.name.startswith(f"{VERSION}-")
 
-    @property
-    def is_damaged(self) -> bool:
-        return (self.folder / _DAMAGED).exists()
-
     def is_sound(self) -> bool:
-        """Read the whole database. Damage is marked, so that the next update starts afresh."""
-        if self._query("PRAGMA quick_check(1)") != [("ok",)]:
-            (self.folder / _DAMAGED).touch()
-        return not self.is_damaged
+        """Read every file again, since it may have been damaged after it was opened."""
+        try:
+            checksums.verify(self.folder, originals=True)
+        except (OSError, ValueError):
+            return False
+        return True
 
     def rules(self) -> str:
         return str(self._query("SELECT fingerprint FROM rules")[0][0])
@@ -242,7 +244,10 @@ class Generation:
         )
 
     def original(self, path: str) -> bytes:
-        return original_file(self.folder, self.file(path).digest).read_bytes()
+        try:
+            return original_file(self.folder, self.file(path).digest).read_bytes()
+        except OSError as error:
+            raise damaged(self.source, error) from error
 
     def _part(self, file: IndexedFile, page: int | None) -> tuple[int, str, str]:
         query = "SELECT page, page_label, text FROM parts WHERE content = ?"
@@ -296,11 +301,7 @@ class Generation:
             with self._lock:
                 return self._connection.execute(statement, values).fetchall()
         except sqlite3.DatabaseError as error:
-            with suppress(OSError):
-                (self.folder / _DAMAGED).touch()  # so that the next update starts afresh
-            raise StorageError(
-                f"The index of {self.source} is damaged ({error}). Update it to rebuild it."
-            ) from error
+            raise damaged(self.source, error) from error
 
 
 def _composed(path: str) -> str:

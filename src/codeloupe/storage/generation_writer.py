@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from codeloupe.errors import LimitError
-from codeloupe.storage import postings
+from codeloupe.storage import checksums, postings
 from codeloupe.storage.content import Content, Field, short_digest
 from codeloupe.storage.generation import DATABASE, KEYS, Generation, original_file
 from codeloupe.storage.home import flush
@@ -54,7 +54,7 @@ class GenerationWriter:
         # An unfinished build is thrown away whole, so it needs no journal.
         self._connection.executescript(
             "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-            + ("" if previous else _SCHEMA)
+            "PRAGMA secure_delete = ON;" + ("" if previous else _SCHEMA)
         )
 
     def close(self) -> None:
@@ -105,6 +105,7 @@ class GenerationWriter:
         self._carry_originals(entries)
         self._index()
         self.close()
+        checksums.seal(self._folder)
         flush(self._folder)
 
     def _carry_originals(self, entries: Sequence[Entry]) -> None:

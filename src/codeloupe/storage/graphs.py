@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.collecting import collect_graphs
 from codeloupe.storage.generation import Generation
-from codeloupe.storage.home import collect, flush, unique_name
+from codeloupe.storage.home import flush, unique_name
 from codeloupe.storage.store import Store
 
 # A ZIP file is a table of named byte strings with a checksum on each.
@@ -26,7 +27,7 @@ def publish(
             archive.writestr(key, data)
     flush(parent / name)
     store.catalog.attach_graph(generation.source, name, generation.folder.name)
-    collect(parent, keep=name)
+    collect_graphs(store.folder(generation.source), store.catalog)
 
 
 def read_links(store: Store, record: SourceRecord) -> bytes | None:

@@ -6,15 +6,14 @@ import shutil
 import sqlite3
 import stat
 import uuid
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
 from codeloupe.errors import StorageError
-from codeloupe.storage.leases import delete_if_unused
 
 _WINDOWS_SHARING_ERRORS = (32, 33)
 
@@ -24,6 +23,7 @@ class SourceFolder:
 
     def __init__(self, home: Path, name: str) -> None:
         key = hashlib.sha256(name.encode()).hexdigest()[:16]
+        self.name = name
         self.root = home / "sources" / key
         self.uploads = home / "uploads" / key
         self.generations = self.root / "generations"
@@ -43,23 +43,8 @@ class SourceFolder:
         return FileLock(self._locks.with_suffix(".vectors"))
 
 
-def sweep(home: Path, listed: Callable[[], Iterable[str]]) -> None:
-    """Erase what a killed first build or an unfinished removal left, which nothing lists."""
-    for root in (home / "sources").glob("*/"):
-        with suppress(OSError), FileLock(home / "locks" / f"{root.name}.text", timeout=0):
-            if root not in {SourceFolder(home, name).root for name in listed()}:
-                erase(root)
-
-
 def unique_name(version: str) -> str:
     return f"{version}-{uuid.uuid4().hex[:12]}"
-
-
-def collect(parent: Path, keep: str | None) -> None:
-    """Delete the unused folders under `parent`, except `keep`. Call it under the writer's lock."""
-    for folder in parent.glob("*/"):
-        if folder.name != keep:
-            delete_if_unused(folder)
 
 
 def flush(folder: Path) -> None:

@@ -14,7 +14,8 @@ class Lease:
     def __init__(self, folder: Path) -> None:
         self._file = folder.with_name(f"{folder.name}.{uuid.uuid4().hex}.lease")
         self._lock = FileLock(self._file, thread_local=False)
-        self._lock.acquire()
+        with suppress(OSError):  # a full or read-only disk must not stop a reader
+            self._lock.acquire()
 
     def release(self) -> None:
         self._lock.release()

@@ -1,23 +1,31 @@
 """The home folder as a whole: the catalog, and this process's open indexes."""
 
+import functools
 import sqlite3
 import threading
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from codeloupe.errors import NotFoundError, StorageError
+from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.catalog import Catalog, Scope, SourceRecord
+from codeloupe.storage.chroma import Backend, Embedded, Server
+from codeloupe.storage.collecting import collect_all
 from codeloupe.storage.database import Database
-from codeloupe.storage.generation import Generation
-from codeloupe.storage.home import SourceFolder, collect, sweep
+from codeloupe.storage.generation import Generation, damaged
+from codeloupe.storage.home import SourceFolder
 from codeloupe.storage.vectors import VectorIndex
 
 
 class Store:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, settings: Callable[[], Settings]) -> None:
         self.home = home
         self.database = Database(home)
         self.catalog = Catalog(self.database)
+        self._settings = settings
+        self._server = functools.cache(functools.partial(Server, ledger=home / "collections"))
         self._generations: dict[str, Generation] = {}
         self._vectors: dict[str, VectorIndex] = {}
         self._opening_text = threading.Lock()
@@ -42,34 +50,40 @@ class Store:
         except (OSError, ValueError, EOFError, sqlite3.DatabaseError) as error:
             if (latest := self.catalog.get(record.name)).generation != record.generation:
                 return self.generation(latest)
-            raise StorageError(
-                f"The index of {record.name} cannot be opened ({error}). Update it to rebuild it."
-            ) from error
+            raise damaged(record.name, error) from error
+
+    def backend(self) -> Backend:
+        """Where new vectors go."""
+        url, token = self._settings().chroma_url, self._settings().chroma_token
+        return self._server(url, token.get_secret_value() if token else "") if url else Embedded()
 
     def vectors(self, record: SourceRecord) -> VectorIndex | None:
+        """Embedded vectors serve until they are moved. Only the chosen server is ever asked."""
         if record.vectors is None or not vectors.is_current(record.vectors):
             return None
         folder = self.folder(record.name).vectors / record.vectors
+        backend = self.backend() if folder.suffix else Embedded()
+        if folder.suffix != backend.suffix:
+            return None
         try:
             with self._opening_vectors:
                 opened = self._vectors.get(record.name)
-                if opened is None or opened.folder != folder:
-                    opened = self._vectors[record.name] = VectorIndex(folder)
+                if opened is None or opened.folder != folder or opened.has_failed:
+                    self._vectors.pop(record.name, None)
+                    opened = self._vectors[record.name] = VectorIndex(folder, backend)
                 return opened
-        except (OSError, ValueError, EOFError) as error:
+        except (OSError, ValueError, EOFError, StorageError) as error:
             if (latest := self.catalog.get(record.name)).vectors != record.vectors:
                 return self.vectors(latest)
-            raise StorageError(f"The vectors of {record.name} cannot be opened.") from error
+            if isinstance(error, StorageError):
+                raise
+            raise StorageError(f"Its vectors cannot be opened ({error}).") from error
 
-    def collect_generations(self, name: str) -> None:
-        """Delete superseded and unfinished generations. The caller holds the text lock."""
-        record = self.catalog.find(name)
-        collect(self.folder(name).generations, record.generation if record else None)
-
-    def collect_vectors(self, name: str) -> None:
-        """Delete superseded and unfinished vector folders. The caller holds the vector lock."""
-        record = self.catalog.find(name)
-        collect(self.folder(name).vectors, record.vectors if record else None)
+    def has_all_vectors(self, record: SourceRecord) -> bool:
+        """Whether they are complete for the current generation, and where the settings say."""
+        placed = Path(record.vectors or "").suffix == self.backend().suffix
+        complete = vectors.is_current(record.vectors) and record.vectors_for == record.generation
+        return placed and complete
 
     def in_scope(self, scope: Scope) -> list[SourceRecord]:
         """Look the scope up, and let go of any source that another process has removed."""
@@ -79,8 +93,12 @@ class Store:
                 self.release(name)
         return records
 
-    def sweep(self) -> None:
-        sweep(self.home, lambda: [record.name for record in self.catalog.all()])
+    def collect(self) -> None:
+        """Delete the superseded and unfinished builds that nobody is using."""
+        with suppress(StorageError):  # a server that is down is asked again next time
+            collect_all(self.home, self.catalog)
+            if isinstance(server := self.backend(), Server):
+                server.drop_unused(self.home / "sources")
 
     def release(self, name: str) -> None:
         """Let go of a source's open indexes. Queries in flight keep theirs."""
@@ -88,6 +106,9 @@ class Store:
         self._vectors.pop(name, None)
 
     def close(self) -> None:
+        has_held = self._generations or self._vectors
         self._generations.clear()
         self._vectors.clear()
+        if has_held and self.home.exists():  # it may have been the last reader of an old build
+            self.collect()
         self.database.close()

@@ -1,32 +1,30 @@
-"""A source's vectors in Chroma. A published folder is never patched: its copy is."""
+"""A source's vectors. What is published is never patched: a copy is, or it is written afresh."""
 
-import functools
-import importlib
 import shutil
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
-from pydantic_settings import DotEnvSettingsSource
 
-from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.errors import StorageError
 from codeloupe.storage.cards import CARD_VERSION
+from codeloupe.storage.chroma import OPENING_LOCK, Backend, Embedded
 from codeloupe.storage.embedder import DIMENSIONS, Vectors
 from codeloupe.storage.home import flush
 from codeloupe.storage.leases import Lease
 
 Keys = NDArray[np.uint64]
+Batches = Iterator[tuple[Keys, Vectors]]
 
 VERSION = f"minilm1c{CARD_VERSION}"
 _KEYS = "keys.npy"
-_LOCK = "opening.lock"
-WRITE_BATCH = 2000
-_SPACE = {"hnsw": {"space": "cosine", "ef_construction": 100, "ef_search": 100}}
+_DELETED = "deleted.npy"
+_BATCH = 2000
+_MOST_DELETED = 0.2  # Chroma keeps the room of a deleted vector, so past this share it starts anew
 
 
 def is_current(name: str | None) -> bool:
@@ -34,53 +32,86 @@ def is_current(name: str | None) -> bool:
     return name is not None and name.startswith(f"{VERSION}-")
 
 
-def stored_keys(folder: Path) -> Keys:
-    keys: Keys = np.load(folder / _KEYS)
-    return keys
+def batched(keys: Keys) -> Iterator[Keys]:
+    return (keys[start : start + _BATCH] for start in range(0, len(keys), _BATCH))
 
 
 class VectorIndex:
     """A published folder, open for queries until the last reference goes."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, backend: Backend) -> None:
         self.folder = folder
+        self.backend = backend
+        self.has_failed = False
         weakref.finalize(self, Lease(folder).release)
-        self._size = len(stored_keys(folder))
-        # Chroma writes to its database until the first query ends; no copy may be taken meanwhile.
-        with FileLock(folder / _LOCK), _plain_chroma_errors():
-            client, self._collection = _open(folder)
-            weakref.finalize(self, client.close)
-            self.nearest(np.ones(DIMENSIONS, dtype=np.float32), 1)
+        self.keys: Keys = np.load(folder / _KEYS)
+        with backend.plain_errors():
+            client, self._collection = backend.open(folder)
+        weakref.finalize(self, client.close)
+        self.check()
+
+    def check(self) -> None:
+        self.nearest(np.ones(DIMENSIONS, dtype=np.float32), 1)
 
     def nearest(self, vector: Vectors, count: int) -> tuple[Keys, Vectors]:
         """Return the keys of the closest passages and their cosines, best first."""
-        if not self._size:
+        if not len(self.keys):
             return np.empty(0, dtype=np.uint64), np.empty(0, dtype=np.float32)
-        with _plain_chroma_errors():
+        with self._reading():
             found = self._collection.query(
-                query_embeddings=[vector], n_results=min(count, self._size), include=["distances"]
+                query_embeddings=[vector],
+                n_results=min(count, len(self.keys)),
+                include=["distances"],
             )
-        keys = np.array([int(key, 16) for key in found["ids"][0]], dtype=np.uint64)
-        return keys, 1 - np.array(found["distances"][0], dtype=np.float32)
+            return _keys(found["ids"][0]), 1 - np.array(found["distances"][0], dtype=np.float32)
+
+    def stored(self, keys: Keys) -> Batches:
+        """Those of the keys that it holds, with their vectors."""
+        for batch in batched(np.intersect1d(keys, self.keys)):
+            with self._reading():
+                found = self._collection.get(ids=_ids(batch), include=["embeddings"])
+                held = _keys(found["ids"]), np.array(found["embeddings"], dtype=np.float32)
+            yield held
+
+    def deleted_after(self, wanted: Keys) -> int:
+        """How many vectors its files would hold in vain, once patched to the `wanted` keys."""
+        file = self.folder / _DELETED
+        return (int(np.load(file)) if file.exists() else 0) + len(np.setdiff1d(self.keys, wanted))
+
+    def is_worth_patching(self, wanted: Keys) -> bool:
+        """A server cannot copy a collection, so only an embedded one is ever patched."""
+        wasted = self.deleted_after(wanted) > _MOST_DELETED * len(wanted)
+        return isinstance(self.backend, Embedded) and not wasted
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            with self.backend.plain_errors():
+                yield
+        except StorageError:
+            self.has_failed = True
+            raise
 
 
 def write_vectors(
-    folder: Path, previous: Path | None, wanted: Keys, added: Iterator[tuple[Keys, Vectors]]
+    folder: Path, backend: Backend, base: VectorIndex | None, wanted: Keys, added: Batches
 ) -> None:
-    """Make `folder` hold exactly the `wanted` keys: those of `previous`, then the `added` ones."""
-    if previous:
-        with FileLock(previous / _LOCK):
-            shutil.copytree(previous, folder, ignore=shutil.ignore_patterns(_LOCK))
-    gone = np.setdiff1d(stored_keys(previous), wanted) if previous else wanted[:0]
-    with _plain_chroma_errors():
-        client, collection = _open(folder)
-        try:
-            for start in range(0, len(gone), WRITE_BATCH):
-                collection.delete(ids=_ids(gone[start : start + WRITE_BATCH]))
-            for keys, vectors in added:
+    """Make `folder` hold exactly the `wanted` keys: those of `base`, then the `added` ones."""
+    folder.mkdir(parents=True)
+    if base:
+        with FileLock(base.folder / OPENING_LOCK):
+            skipped = shutil.ignore_patterns(OPENING_LOCK)
+            shutil.copytree(base.folder, folder, ignore=skipped, dirs_exist_ok=True)
+        np.save(folder / _DELETED, base.deleted_after(wanted))
+    with backend.plain_errors():
+        client, collection = backend.create(folder)
+    with closing(client):
+        for keys in batched(np.setdiff1d(base.keys, wanted) if base else wanted[:0]):
+            with backend.plain_errors():
+                collection.delete(ids=_ids(keys))
+        for keys, vectors in added:
+            with backend.plain_errors():
                 collection.add(ids=_ids(keys), embeddings=vectors)
-        finally:
-            client.close()
     np.save(folder / _KEYS, wanted)
     flush(folder)
 
@@ -89,36 +120,5 @@ def _ids(keys: Keys) -> Sequence[str]:
     return [f"{key:016x}" for key in keys.tolist()]
 
 
-def _open(folder: Path) -> tuple[Any, Any]:
-    chromadb = _import_chroma()
-    client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
-    return client, client.get_or_create_collection(
-        "passages", configuration=_SPACE, embedding_function=None
-    )
-
-
-@functools.cache
-def _import_chroma() -> Any:
-    """Import Chroma without letting it read the working folder's .env, which may be a stranger's.
-
-    It reads that file while it is being imported, before any argument could tell it not to.
-    """
-    read = DotEnvSettingsSource._read_env_files
-
-    def read_unless_chroma(self: DotEnvSettingsSource) -> Mapping[str, str | None]:
-        return {} if self.settings_cls.__module__.startswith("chromadb.") else read(self)
-
-    DotEnvSettingsSource._read_env_files = read_unless_chroma  # type: ignore[method-assign]
-    return importlib.import_module("chromadb")
-
-
-@contextmanager
-def _plain_chroma_errors() -> Iterator[None]:
-    try:
-        yield
-    except (CodeloupeError, OSError):
-        raise
-    except Exception as error:  # on a damaged folder, Chroma raises errors of any class
-        raise StorageError(
-            f"The vector store failed ({error}). Update the source to rebuild it."
-        ) from error
+def _keys(ids: Sequence[str]) -> Keys:
+    return np.array([int(key, 16) for key in ids], dtype=np.uint64)

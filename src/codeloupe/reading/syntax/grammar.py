@@ -8,6 +8,9 @@ from importlib.resources import files
 
 from tree_sitter import Language, Node, Parser, Query, Tree
 
+from codeloupe.errors import LimitError
+
+MAX_DEPTH = 2000  # a query takes time by the square of the depth
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _NAME_SEPARATOR = re.compile(r"\s*(?:::|\.)\s*")
 
@@ -75,4 +78,15 @@ class Grammar:
 
     def parse(self, source: bytes) -> Tree:
         # A parser cannot be shared between threads, and a new one costs next to nothing.
-        return Parser(self.language).parse(source)
+        tree = Parser(self.language).parse(source)
+        _check_depth(tree.root_node)
+        return tree
+
+
+def _check_depth(root: Node) -> None:
+    waiting = [(root, MAX_DEPTH)]
+    while waiting:
+        node, room = waiting.pop()
+        if room < 0:
+            raise LimitError(f"found code nested more than {MAX_DEPTH:,} levels deep")
+        waiting += ((child, room - 1) for child in node.children if child.descendant_count >= room)
