@@ -71,6 +71,8 @@ def test_bad_names_and_depths_are_explained(shop):
         shop.impact("send")
     with pytest.raises(CodeloupeError, match="Nothing named 'nope'"):
         shop.diagram("nope")
+    with pytest.raises(CodeloupeError, match="Nothing named"):
+        shop.impact("\udcff")  # as a terminal in another encoding passes it
     with pytest.raises(CodeloupeError, match="at least 1"):
         shop.impact("rate", depth=0)
 

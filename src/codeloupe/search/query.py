@@ -163,7 +163,7 @@ def _pattern(pattern: str) -> Condition:
 
 def _written_out(pattern: str) -> float:
     """An upper bound. Compiling unrolls each least count, and has no limit on time or memory."""
-    of_groups, of_others = [], [1.0]
+    of_groups, of_others = [1.0], [1.0]
     for repeat in _REPEAT.finditer("".join(pattern.split())):
         (of_groups if repeat["of_group"] else of_others).append(float(repeat["least"] or 1) + 1)
     return len(pattern) * math.prod(of_groups) * max(of_others)

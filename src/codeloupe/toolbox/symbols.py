@@ -11,7 +11,7 @@ from codeloupe.search.roles import Role, role
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.values import VALUE_KINDS
-from codeloupe.wording import some_of
+from codeloupe.wording import some_of, valid_text
 
 CHOICES_LISTED = 8
 
@@ -26,7 +26,7 @@ class AmbiguousError(CodeloupeError):
 
 def candidates(generations: Sequence[Generation], name: str) -> list[Symbol]:
     """Match an id, a qualified name or a bare name, keeping only the closest kind of match."""
-    name = name.strip().strip("`").removesuffix("()")
+    name = valid_text(name).strip().strip("`").removesuffix("()")
     path, _, qualified = name.partition("::")
     if not re.search(r"[./]", path) or not qualified:
         path, qualified = "", name.replace("::", ".")
