@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-import psutil  # type: ignore[import-untyped, unused-ignore]
+import psutil
 
 _KEPT_BYTES = 500_000  # from each end
 _POLL_SECONDS = 0.2
@@ -56,7 +56,8 @@ def run(
             check_stop()
             descendants |= _descendants(process)  # noted now, since an orphan cannot be traced
             with suppress(psutil.TimeoutExpired):
-                exit_code = int(process.wait(_POLL_SECONDS))
+                ended = process.wait(_POLL_SECONDS)  # an enum, after a signal
+                exit_code = None if ended is None else int(ended)
     finally:
         _end(process, descendants | _descendants(process))
     return Finished(exit_code, output.text(), time.monotonic() - began)
