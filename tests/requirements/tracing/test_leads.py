@@ -117,15 +117,60 @@ Flow of events: 1. The radiologist picks a picture from the scanner's tray.
 Exit conditions: The picture is in the gallery."""
 
 
-def test_a_use_case_is_traced_step_by_step(bench, project):
+LAYERS = {"src/VisitForm.java::VisitForm.submit", "src/VisitStore.java::VisitStore.insertVisit"}
+
+
+@pytest.fixture
+def clinic(bench, project):
     bench.ingest(write(project, JAVA), "clinic")
-    booking, scanning = bench.trace([BOOKING, SCANNING])
-    assert booking.verdict == "evidence"
-    assert booking.symbols[0] == "src/VisitForm.java::VisitForm.submit"
-    assert "src/VisitStore.java" in [link.path for link in booking.candidates]
-    assert "src/Invoices.java" not in [link.path for link in booking.evidence]
+    return bench
+
+
+def test_a_use_case_is_linked_across_layers_by_its_subject(clinic):
+    booking, scanning, on_one_line = clinic.trace([BOOKING, SCANNING, BOOKING.replace("\n", " ")])
+    assert (booking.verdict, set(booking.symbols)) == ("evidence", LAYERS)
+    assert (on_one_line.verdict, set(on_one_line.symbols)) == ("evidence", LAYERS)
     assert scanning.verdict == "none"
     assert "thumbnail" in scanning.missing_terms
+
+
+def test_narration_actors_and_a_response_time_do_not_count_against_a_use_case(clinic):
+    told = """Use case name: InsertVisit
+    Participating actor: Project Manager
+    Flow of events: 1. The manager clicks the button for a new visit in the archive.
+    2. The manager fills in the visit. 3. The system inserts the visit and notifies the manager."""
+    more = ("It takes under 15 seconds.", "A visit lasts 20 minutes.", "The visit is encrypted.")
+    quick, lasting, secret = (clinic.trace(f"{told}\n{sentence}")[0] for sentence in more)
+    assert (quick.verdict, quick.missing_terms) == ("evidence", ())
+    assert quick.missing_numbers == ("15 seconds",)
+    assert (lasting.verdict, lasting.missing_numbers) == ("partial", ("20 minutes",))
+    assert (secret.verdict, secret.missing_terms[0]) == ("partial", "encrypted")
+
+
+ITALIAN = """Nome: EliminazionePrestiti
+Attori: Bibliotecario
+1. Il bibliotecario seleziona i prestiti da eliminare e clicca sul pulsante.
+2. Il sistema chiede conferma ed elimina i prestiti dal registro."""
+
+
+@pytest.mark.parametrize(
+    ("comment", "method", "verdict"),
+    [
+        ("", "deletePrestito", "evidence"),
+        ("/** Elimina un prestito dal registro. */", "drain", "partial"),
+        ("/** TODO: elimina un prestito dal registro. */", "drain", "none"),
+    ],
+)
+def test_a_use_case_in_another_language(bench, project, comment, method, verdict):
+    code = (
+        f"class Desk {{\n  {comment}\n  void {method}(long key) {{\n    rows.pop(key);\n  }}\n}}\n"
+    )
+    bench.ingest(write(project, JAVA | {"src/Desk.java": code}), "desk")
+    [row] = bench.trace([ITALIAN])
+    assert row.verdict == verdict
+    assert {link.path for link in row.evidence} == (
+        set() if verdict == "none" else {"src/Desk.java"}
+    )
 
 
 @pytest.mark.parametrize("embeddings", [True, False])

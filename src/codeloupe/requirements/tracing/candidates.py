@@ -10,6 +10,7 @@ import numpy as np
 
 from codeloupe.requirements.tracing.code import FUNCTION_KINDS, Code, CodeFile, ids_in, term_ids
 from codeloupe.requirements.tracing.demands import Demand, Term
+from codeloupe.requirements.tracing.stories import Story
 from codeloupe.search.corpus import Corpus, Member
 from codeloupe.search.query import Query, plain_query
 from codeloupe.search.rules import Rules
@@ -32,7 +33,8 @@ _NAME_IN_RANK = 0.5
 _FUNCTION_IN_RANK = 0.5
 _SYNONYM = 0.5
 _ASIDE = 0.3
-_WHOLE_IN_RANK = 0.6
+_WHOLE_IN_RANK = 0.7
+_FIELDS_IN_RANK = {Field.FILE: 1.0, Field.PATH: 0.6, Field.TITLE: 0.7}
 
 
 @dataclass(frozen=True)
@@ -112,27 +114,41 @@ class Implementation:
         scores = self._keyword_scores(one for term in demand.terms for one in term.stems)
         return float(scores.max(initial=0, where=self._rows)) / idf(1, self.corpus.rows)
 
-    def nearest_files(self, whole: Demand, steps: Sequence[Demand]) -> list[Candidate]:
-        """The best passage of each file, ranked by the whole text and by the steps it serves."""
+    def nearest_files(self, story: Story) -> list[Candidate]:
+        """The best passage of each of the files that have the story's subject."""
         starts = self.corpus.joined(lambda m: np.diff(m.generation.file_of_row, prepend=-1) > 0)
         firsts = np.flatnonzero(starts)
 
         def by_file(scores: Scores) -> Scores:
-            return (np.maximum.reduceat(scores, firsts) / (scores.max() or 1)).astype(np.float32)
+            best: Scores = np.maximum.reduceat(scores * self._rows, firsts)
+            return best / (best.max() or 1)
 
-        scores, cosines = self._scores(whole)
-        # Squared, so that being the best for one step beats being middling for several.
-        served = sum((by_file(self._scores(step)[0]) ** 2 for step in steps), 0 * by_file(scores))
-        ranks = _WHOLE_IN_RANK * by_file(scores) + (1 - _WHOLE_IN_RANK) * served / (
-            served.max() or 1
-        )
+        scores, cosines = self._scores(story.whole)
+        ranks = _WHOLE_IN_RANK * by_file(scores)
+        for field, weight in _FIELDS_IN_RANK.items():
+            ranks += weight * by_file(self._subject_scores(field, story))
+        ranks /= ranks.max() or 1
         ends = np.append(firsts[1:], len(scores))
         found = []
         for file in _best(ranks, _FILES_READ):
             row = int(firsts[file] + scores[firsts[file] : ends[file]].argmax())
-            if candidate := self._candidate(whole, row, scores, cosines):
+            if candidate := self._candidate(story.whole, row, scores, cosines):
                 found.append(replace(candidate, rank=float(ranks[file])))
         return found
+
+    def _subject_scores(self, field: Field, story: Story) -> Scores:
+        sought: dict[str, float] = {}
+        for term, weight in zip(story.whole.terms, story.sought, strict=True):
+            for one in sorted(term.forms):
+                own = weight if one in term.stems else weight * _SYNONYMS_IN_RANK
+                sought[one] = max(own, sought.get(one, 0))
+        weights = {one: sought[one] * idf for one, idf in self.corpus.rarity(field, sought).items()}
+
+        def of_member(member: Member) -> Scores:
+            scores = member.generation.keywords[field].scores(weights)
+            return scores[member.generation.file_of_row] if field.per_file else scores
+
+        return self.corpus.joined(of_member)
 
     def _scores(self, demand: Demand) -> tuple[Scores, Scores]:
         stems = [one for term in demand.terms for one in sorted(term.stems)]
@@ -160,7 +176,8 @@ class Implementation:
         passage = generation.passage(own_row)
         file = Code.of(member).file(generation, int(generation.file_of_row[own_row]))
         code, said = file.terms_of(passage)
-        if not any(found_in(demand.terms, code)):
+        # Code may be in English where its comments and its requirements are not.
+        if not (code and any(found_in(demand.terms, code | said if demand.is_foreign else code))):
             return None
         code |= ids_in(f"{passage.heading} {passage.path} {file.language}")
         found, in_code = found_in(demand.terms, code, said), found_in(demand.terms, code)

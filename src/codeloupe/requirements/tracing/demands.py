@@ -1,12 +1,13 @@
 """A requirement's words, read as what its implementation would have to mention."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codeloupe.requirements.tracing import lexicon
 from codeloupe.requirements.tracing.quantities import Quantity, quantities
-from codeloupe.storage.terms import fold, pieces, stem, word_terms
+from codeloupe.storage.terms import fold, pieces, stem, word_terms, words
 
 _TOKEN = re.compile(r"\w+(?:(?:/|-(?=\d))\d+)?|[.,;:!?()\n]")
 # What follows one of these gives a reason or says what must not happen, so code need not name it.
@@ -33,6 +34,9 @@ class Term:
     is_essential: bool
     """It names a technology, a standard or a mechanism, which no paraphrase can stand for."""
     is_aside: bool
+    key: str
+    """What it has in common with the other forms of the same word."""
+    times: int = 1
 
     @property
     def is_telling(self) -> bool:
@@ -49,17 +53,22 @@ class Demand:
     text: str
     terms: tuple[Term, ...]
     quantities: tuple[Quantity, ...]
+    is_foreign: bool
 
 
 def demand(text: str, is_long: bool = False) -> Demand:
     """In a use case or the like, which `is_long`, capitals and bare numbers mean little."""
     text = _REFERENCE.sub(" ", text).strip()
+    found = list(_terms(fold(text), with_names=not is_long))
+    if is_foreign := lexicon.is_foreign(words(text.lower())):
+        found = list(map(_inflected, found))
+    times = Counter(term.key for term in found)
     terms: dict[str, Term] = {}
-    for term in _terms(fold(text), with_names=not is_long):
-        key = stem(term.written.casefold())
-        if key not in terms or terms[key].is_aside:
-            terms[key] = term
-    return Demand(text, tuple(terms.values()), tuple(quantities(text, with_bare=not is_long)))
+    for term in found:
+        if term.key not in terms or terms[term.key].is_aside:
+            terms[term.key] = replace(term, times=times[term.key])
+    numbers = quantities(text, with_bare=not is_long)
+    return Demand(text, tuple(terms.values()), tuple(numbers), is_foreign)
 
 
 def _terms(text: str, with_names: bool) -> Iterator[Term]:
@@ -96,11 +105,17 @@ def _spelled(word: str, is_title: bool) -> list[tuple[str, str]]:
 
 
 def _term(written: str, word: str, joined: set[str], is_aside: bool, is_name: bool = False) -> Term:
-    stems = lexicon.spellings(word)
+    stems, key = lexicon.spellings(word), stem(written.casefold())
     if mechanism := lexicon.mechanism(stems):
-        return Term(written, stems | joined, mechanism - stems, 1, True, is_aside)
+        return Term(written, stems | joined, mechanism - stems, 1, True, is_aside, key)
     naming = 1 if is_name else lexicon.naming(stems)
-    return Term(written, stems | joined, lexicon.synonyms(stems), naming, is_name, is_aside)
+    return Term(written, stems | joined, lexicon.synonyms(stems), naming, is_name, is_aside, key)
+
+
+def _inflected(term: Term) -> Term:
+    root, forms = lexicon.inflections(term.written.casefold())
+    synonyms = (term.synonyms | lexicon.synonyms(forms)) - forms
+    return replace(term, stems=term.stems | forms, synonyms=synonyms, key=root)
 
 
 def _joined(first: str, second: str) -> set[str]:

@@ -1,23 +1,23 @@
 """Tracing with no model."""
 
 import functools
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.graph.model import bare_name
 from codeloupe.requirements.categories import categorise
-from codeloupe.requirements.model import Requirement
+from codeloupe.requirements.model import Category, Requirement
 from codeloupe.requirements.tracing import reasons
 from codeloupe.requirements.tracing.candidates import Candidate, Implementation
 from codeloupe.requirements.tracing.code import Code
 from codeloupe.requirements.tracing.demands import Demand, demand
 from codeloupe.requirements.tracing.model import Link, TraceRow, Verdict
 from codeloupe.requirements.tracing.reaching import tests_of
-from codeloupe.requirements.tracing.steps import boilerplate, steps
+from codeloupe.requirements.tracing.stories import Stories, Story
 from codeloupe.requirements.tracing.surroundings import links_in
-from codeloupe.requirements.tracing.weighing import Weighing, weigh, weigh_steps
+from codeloupe.requirements.tracing.weighing import Weighing, weigh, weigh_story
 from codeloupe.search.corpus import Member
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Scope, SourceRecord
@@ -29,7 +29,7 @@ _QUERY_TOKENS = 128
 _CANDIDATES = 5
 # How far behind the best rank a link may be, and the most files that may be linked.
 _LINKED = (1.2, 3)
-_LINKED_TO_STEPS = (0.35, 8)
+_LINKED_TO_A_STORY = (0.38, 8)
 
 
 class Leads:
@@ -53,9 +53,9 @@ class Leads:
         texts = [valid_text(r if isinstance(r, str) else r.statement) for r in requirements]
         for text in texts:
             check_length(text, self._kit.settings())
-        shared = boilerplate(texts)
+        stories = Stories(texts)
         return [
-            self._row(text, None if isinstance(given, str) else given, shared)
+            self._row(text, None if isinstance(given, str) else given, stories.of(text))
             for text, given in zip(texts, requirements, strict=True)
         ]
 
@@ -68,28 +68,21 @@ class Leads:
         linked = _leading(candidates, *_LINKED)
         return candidates, linked, weigh(asked, candidates, self._code, self._graph_of)
 
-    def _row(self, text: str, requirement: Requirement | None, shared: Set[str]) -> TraceRow:
-        parts = steps(text, shared)
-        # A use case speaks of staff, prices and training as its subject, not as terms of a deal.
-        category = requirement.category if requirement else categorise(parts[0])
+    def _row(self, text: str, requirement: Requirement | None, story: Story | None) -> TraceRow:
+        category = requirement.category if requirement else _category(text, story)
         if category.code_can_meet:
-            return replace(self._traced(text, parts), requirement=requirement)
+            return replace(self._traced(text, story), requirement=requirement)
         reason = f"Set apart: code cannot meet a {category} requirement."
         return TraceRow(text=text, requirement=requirement, reason=reason, set_apart=True)
 
-    def _traced(self, text: str, parts: list[str]) -> TraceRow:
-        whole = demand("\n".join(parts), is_long=len(parts) > 1)
+    def _traced(self, text: str, story: Story | None) -> TraceRow:
+        whole = story.whole if story else demand(text)
         if not whole.terms:
             return TraceRow(text=text, reason="It has no words that could be looked for in code.")
-        each = (
-            [step for part in parts if (step := demand(part, is_long=True)).terms]
-            if parts[1:]
-            else []
-        )
-        if each:
-            candidates = self._code.nearest_files(whole, each)
-            linked = _leading(candidates, *_LINKED_TO_STEPS)
-            weighing = weigh_steps(whole, each, linked, self._code)
+        if story:
+            candidates = self._code.nearest_files(story)
+            linked = _leading(candidates, *_LINKED_TO_A_STORY)
+            weighing = weigh_story(story, linked, self._code)
         else:
             candidates, linked, weighing = self.weighed(whole)
         links = _links(linked, whole)
@@ -117,6 +110,13 @@ class Leads:
                 load_embedder()
                 vectors = store.vectors(record)
         return Member(store.generation(record), vectors, is_sample=False)
+
+
+def _category(text: str, story: Story | None) -> Category:
+    """A use case speaks of staff, prices and training as its subject, not as terms of a deal."""
+    if story and story.is_use_case:
+        return Category.FUNCTIONAL
+    return categorise(story.steps[0].text if story else text)
 
 
 def _embedded(text: str) -> Vectors:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from codeloupe.search.query import STOP_WORDS
@@ -11,7 +12,18 @@ NAMING_FILE = Path(__file__).with_name("naming.txt")
 USUAL_NAMING = 0.3
 """For a word that `naming.txt` does not list, which is most often a word of the user's trade."""
 
-FILLER = STOP_WORDS | frozenset(
+_FOREIGN = frozenset(
+    """al alla alle agli ai che con da dal dalla dei degli del della delle dell di gli il la le lo
+    nel nella non ogni questo se si sono stato stata su sul sulla un una uno viene deve sistema
+    als auf aus bei das dem den der des die ein eine einem einen einer eines er es fur im ist kann
+    mit muss nach nicht oder sich sie sind soll und vom von werden wird zu zum zur
+    au aux avec ce dans de doit du est et les ou par pas pour que qui sont sur une systeme
+    debe el en las los para por sus y com deve dos em os um uma""".split()  # noqa: SIM905
+)
+"""The small words of Italian, German, French, Spanish and Portuguese."""
+_LEAST_FOREIGN = 0.15
+
+FILLER = STOP_WORDS.union(_FOREIGN) | frozenset(
     """ability able above according across actor actors after again against all allow allows already
     also always among another anyone appropriate automatically based because before being below
     between both cannot capability capable case certain condition conditions described description
@@ -21,17 +33,26 @@ FILLER = STOP_WORDS | frozenset(
     participating per platform possible postcondition postconditions precondition preconditions
     product provide provides quality rather required requirement requirements same several software
     solution still subflow subflows support supports system therefore through tool toolkit under
-    unless until upon use used uses using via whatever whenever whereas whoever within without yet
-    al alla che con dei del della delle di gli il la le nel non sono un una deve sistema
-    das dem den der des die ein eine einen ist mit muss nicht oder soll und von werden wird zu
-    au aux avec dans de doit du est et les ou par pour que qui sur une systeme
-    debe el en las los para por se y com da deve dos em os um uma""".split()  # noqa: SIM905
+    unless until upon use used uses using via whatever whenever whereas whoever within without
+    yet""".split()  # noqa: SIM905
 )
-"""The words of specifications as such, and the small words of a few other languages."""
+"""The words of specifications as such."""
+
+# How a use case tells of any dialogue between a person and a system.
+_NARRATION = """
+activate access alternative archive ask button cancel choose click confirm confirmation data display
+enter event feature fill form function functionality information initialized initiated main name
+notify operation press screen select show step sub submit successful user verify
+utente clicca pulsante mostra visualizza seleziona sceglie compila conferma dati schermata
+benutzer anwender nutzer klickt wahlt zeigt bestatigt formular daten eingabe
+utilisateur clique bouton affiche choisit saisit confirme formulaire donnees
+usuario pulsa boton muestra selecciona introduce confirma formulario datos clica exibe dados
+"""
 
 EVERYDAY_ACRONYMS = frozenset("api apis url urls http id ids ui ip it os ok us".split())  # noqa: SIM905
 
-# A specification's word, then what programmers write for it. Each line is one group.
+# A specification's word, then what programmers write for it. Each line is one group. The last
+# lines are for code and requirements that are not in the same language.
 _SYNONYMS = """
 delete remove erase purge discard drop destroy clear strip
 create add new insert register
@@ -126,6 +147,13 @@ parallel concurrent thread
 previous prev
 regex regexp pattern
 mime mimetype contenttype
+delete eliminate elimina cancella loschen loeschen supprimer eliminar borrar
+insert inserisci inserimento aggiungi anlegen ajouter agregar insertar
+update modifica aggiorna andern aendern bearbeiten modificar editar
+view visualizza anzeigen afficher mostrar
+search cerca ricerca suchen rechercher buscar
+save salva speichern enregistrer guardar
+list elenco lista
 """
 # Mechanisms, which nobody builds without naming them. After a colon come other words for one.
 _MECHANISMS = """
@@ -217,6 +245,8 @@ _IRREGULAR = dict(
     lost:lose begun:begin frozen:freeze forgotten:forget withdrawn:withdraw overridden:override
     overwritten:overwrite bound:bind caught:catch children:child indices:index""".split()  # noqa: SIM905
 )
+_ENDINGS = "a e i o as es os s en er n are ere ire ar ir ato ata ito ado ido ung azione imento"
+_ENDING = re.compile(rf"(?<=\w{{4}})(?:{_ENDINGS.replace(' ', '|')})$")
 _ABLE = re.compile(r"(?<=\w{3})[ai]ble$")
 
 
@@ -227,6 +257,20 @@ def spellings(word: str) -> frozenset[str]:
     if (verb := _ABLE.sub("", word)) != word:
         forms |= {verb, f"{verb}e", f"{verb}ed"}
     return frozenset(map(stem, forms))
+
+
+def is_foreign(words: Sequence[str]) -> bool:
+    return sum(word in _FOREIGN for word in words) > max(1, _LEAST_FOREIGN * len(words))
+
+
+def inflections(word: str) -> tuple[str, frozenset[str]]:
+    """The root of a foreign word, and the stems that the English stemmer makes of its forms."""
+    root = _ENDING.sub("", word)
+    return root, frozenset(stem(root + ending) for ending in ("", *_ENDINGS.split()))
+
+
+def is_narration(stems: frozenset[str]) -> bool:
+    return not stems.isdisjoint(_narration())
 
 
 def synonyms(stems: frozenset[str]) -> frozenset[str]:
@@ -256,6 +300,11 @@ def naming(stems: frozenset[str]) -> float:
     """How often code that is described with this word also has it in a name or a string."""
     table = _naming()
     return max((table[one] for one in stems if one in table), default=USUAL_NAMING)
+
+
+@functools.cache
+def _narration() -> frozenset[str]:
+    return frozenset(map(stem, _NARRATION.split()))
 
 
 @functools.cache

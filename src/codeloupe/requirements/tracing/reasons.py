@@ -49,14 +49,9 @@ def mentions_of(terms: Sequence[Term], members: Sequence[Member]) -> tuple[Excer
 def _opening(weighing: Weighing, nearest: Link | None) -> str:
     if nearest is None:
         return "No code has its words."
-    if weighing.steps > 1:
-        traced = weighing.steps - len(weighing.untraced_steps)
-        return f"{traced} of its {weighing.steps} parts have their words in the nearest files."
     if weighing.verdict is Verdict.NONE or not weighing.found:
         return "Too few of its words meet in any one place."
-    words = _listed(
-        sorted(weighing.found, key=lambda term: (term.is_aside, -term.naming))[:_TERMS_LISTED]
-    )
+    words = _listed(weighing.found[:_TERMS_LISTED])
     if weighing.verdict is Verdict.EVIDENCE:
         return f"Its words meet in or near {name_of(nearest)}: {words}."
     return f"Some of its words meet in or near {name_of(nearest)}: {words}."

@@ -58,16 +58,16 @@ class Odds(NamedTuple):
 WITH_VECTORS = Odds(
     Signs(
         share=1.79,
-        found=0.37,
-        absent=-1.55,
+        found=0.34,
+        absent=-1.58,
         reworded=0.5,
-        phrases=2.43,
-        keywords=1.65,
-        meaning=5.46,
-        elsewhere=-0.99,
-        lacks=-1.09,
+        phrases=2.49,
+        keywords=1.69,
+        meaning=5.44,
+        elsewhere=-0.94,
+        lacks=-1.07,
     ),
-    bias=-6.21,
+    bias=-6.13,
 )
 KEYWORDS_ONLY = Odds(
     Signs(

@@ -1,5 +1,6 @@
 """Whether the nearest code is the real thing or a near miss, with no model."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -8,12 +9,14 @@ from codeloupe.requirements.tracing.candidates import (
     Implementation,
     found_in,
     share,
+    weighted,
 )
 from codeloupe.requirements.tracing.code import ids_in, term_ids
 from codeloupe.requirements.tracing.demands import Demand, Term
 from codeloupe.requirements.tracing.model import Verdict
 from codeloupe.requirements.tracing.quantities import Quantity, literals
 from codeloupe.requirements.tracing.signs import KEYWORDS_ONLY, WITH_VECTORS, Signs, signs_of
+from codeloupe.requirements.tracing.stories import Story
 from codeloupe.requirements.tracing.surroundings import GraphOf, used_code
 
 _PARTIAL = -1.5
@@ -27,22 +30,22 @@ _NEAR = 3
 _NUMBERS_BEHIND = 1.0
 """In code that ranks further behind the best than this, the same number is chance."""
 _STEP_TRACED = 0.4
-_LEAST_KNOWN = 0.8
-"""A use case whose subject the code has never heard of can still match step by step, by chance."""
-_STEPS_FOR = {Verdict.EVIDENCE: 0.6, Verdict.PARTIAL: 0.25, Verdict.NONE: 0}
+_SUBJECT_FOR = {Verdict.EVIDENCE: 0.38, Verdict.PARTIAL: 0.18, Verdict.NONE: 0}
+_LEAST_SUBJECT_IN_CODE = 0.15
+_RESPONSE_TIME = re.compile(r"\d ?(?:ms|(?:milli)?seconds?)$")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Weighing:
     verdict: Verdict
     found: tuple[Term, ...] = ()
+    """The most telling first."""
     missing: tuple[Term, ...]
     """Telling terms that no code has, the essential ones first."""
     elsewhere: tuple[Term, ...] = ()
     """Essential terms that only unrelated code has."""
     missing_numbers: tuple[Quantity, ...]
     untraced_steps: tuple[str, ...] = ()
-    steps: int = 1
     signs: Signs | None = None
 
 
@@ -71,7 +74,8 @@ def weigh(
         verdict = Verdict.EVIDENCE
     if verdict is not Verdict.NONE and not is_all_talk:  # the code has these in other words
         missing = tuple(term for term in missing if term not in found)
-    found = tuple(term for term in found if term not in missing)
+    kept = (term for term in found if term not in missing)
+    found = tuple(sorted(kept, key=lambda term: (term.is_aside, -term.naming)))
     missing += _unheard_of(demand, code, verdict)
     return Weighing(
         verdict=verdict,
@@ -83,37 +87,45 @@ def weigh(
     )
 
 
-def weigh_steps(
-    whole: Demand, steps: Sequence[Demand], files: Sequence[Candidate], code: Implementation
-) -> Weighing:
-    """A use case is spread over several files, so each step is looked for in all of them."""
-    in_code = frozenset().union(*(c.file.terms | ids_in(c.file.path) for c in files))
-    said = frozenset().union(*(c.file.terms_of(c.passage)[1] for c in files))
-    untraced = tuple(
-        step.text
-        for step in steps
-        if share(step.terms, found_in(step.terms, in_code, said)) < _STEP_TRACED
-    )
-    traced = 1 - len(untraced) / len(steps)
-    verdict = next(verdict for verdict, least in _STEPS_FOR.items() if traced >= least)
-    missing = _missing(whole, code)
+def weigh_story(story: Story, files: Sequence[Candidate], code: Implementation) -> Weighing:
+    """Its subject must meet in one place. Its steps may be spread over all the files."""
+    whole, told, subject = story.whole, story.foreground(story.whole), story.subject
+    missing = _missing(told, code)
+    if not files:
+        return Weighing(verdict=Verdict.NONE, missing=missing, missing_numbers=whole.quantities)
+    in_files = [candidate.file.terms | ids_in(candidate.file.path) for candidate in files]
+    in_passage = max(weighted(candidate.found, subject) for candidate in files[:_NEAR])
+    in_file = max(weighted(found_in(whole.terms, terms), subject) for terms in in_files[:_NEAR])
+    verdict = next(v for v, least in _SUBJECT_FOR.items() if (in_passage + in_file) / 2 >= least)
+    in_code = frozenset().union(*in_files)
     numbers = tuple(
         quantity
         for quantity in whole.quantities
         if term_ids(quantity.names).isdisjoint(in_code)
         and all(quantity.values.isdisjoint(candidate.file.numbers) for candidate in files)
     )
-    said_in_steps = [term for step in steps for term in step.terms]
-    known = share(said_in_steps, [code.rarity(term.forms) < 1 for term in said_in_steps])
-    lacks = numbers or any(term.is_essential for term in missing) or known < _LEAST_KNOWN
-    if verdict is Verdict.EVIDENCE and lacks:
+    # A use case often ends with how quick it must be, which no code spells out.
+    lacks = [n for n in numbers if not (story.is_use_case and _RESPONSE_TIME.search(n.written))]
+    is_all_talk = in_file < _LEAST_SUBJECT_IN_CODE
+    if verdict is Verdict.EVIDENCE and (
+        lacks or is_all_talk or any(t.is_essential for t in missing)
+    ):
         verdict = Verdict.PARTIAL
+    said = frozenset().union(*(c.file.terms_of(c.passage)[1] for c in files))
+    untraced = tuple(
+        step.text
+        for step in map(story.foreground, story.steps)
+        if step.terms and share(step.terms, found_in(step.terms, in_code, said)) < _STEP_TRACED
+    )
+    by_subject = sorted(zip(subject, whole.terms, files[0].found, strict=True), key=lambda t: -t[0])
+    found = tuple(t for _, t, is_found in by_subject if is_found and t.key not in story.background)
     return Weighing(
         verdict=verdict,
-        missing=missing + _unheard_of(whole, code, verdict),
+        found=found,
+        missing=tuple(t for t in missing if t.is_essential or t not in found)
+        + _unheard_of(told, code, verdict),
         missing_numbers=numbers,
         untraced_steps=untraced,
-        steps=len(steps),
     )
 
 
