@@ -51,7 +51,7 @@ def test_a_missing_mechanism_is_a_near_miss(library):
     assert row.missing_terms == ("encrypted",)
 
 
-@pytest.mark.parametrize("name", ["Bcrypt", "Argon2", "SHA"])
+@pytest.mark.parametrize("name", ["Bcrypt", "Argon2", "SHA", "AI"])
 def test_another_named_technology_is_a_near_miss(library, name):
     [row] = library.trace([PASSWORD.replace("salted", f"salted {name}")])
     assert (row.verdict, row.missing_terms) == ("partial", (name,))

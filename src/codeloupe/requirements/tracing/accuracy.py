@@ -12,8 +12,8 @@ class ErrorRates:
 
 
 # On code that the weights were not fitted to. The benchmark gives better figures.
-_WITH_VECTORS = ErrorRates(claimed=39, missed=29)
-_KEYWORDS_ONLY = ErrorRates(claimed=50, missed=33)
+_WITH_VECTORS = ErrorRates(claimed=33, missed=22)
+_KEYWORDS_ONLY = ErrorRates(claimed=44, missed=23)
 
 
 def caveat(has_vectors: bool) -> str:

@@ -60,7 +60,7 @@ def demand(text: str, is_long: bool = False) -> Demand:
     """In a use case or the like, which `is_long`, capitals and bare numbers mean little."""
     text = _REFERENCE.sub(" ", text).strip()
     found = list(_terms(fold(text), with_names=not is_long))
-    if is_foreign := lexicon.is_foreign(words(text.lower())):
+    if is_foreign := lexicon.is_foreign(words(text)):
         found = list(map(_inflected, found))
     times = Counter(term.key for term in found)
     terms: dict[str, Term] = {}
@@ -84,7 +84,7 @@ def _terms(text: str, with_names: bool) -> Iterator[Term]:
         elif one := lexicon.as_one_word(word.lower(), after.lower()):
             taken = True
             yield _term(f"{word} {after}", one, _joined(word, after), is_aside)
-        elif word[0].isalpha() and word.lower() not in lexicon.FILLER:
+        elif word[0].isalpha() and not lexicon.is_filler(word):
             joined = _joined(before, word) | _joined(word, after)
             is_name = with_names and _is_name(word, starts_sentence=not before[:1].isalnum())
             for written, spelled in _spelled(word, is_title=not is_name or not before):

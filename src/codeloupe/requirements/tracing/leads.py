@@ -108,7 +108,7 @@ class Leads:
         if self._kit.settings().embeddings and record.vectors:
             with suppress(EmbedderError, StorageError):  # `has_vectors` tells the page
                 load_embedder()
-                vectors = store.vectors(record)
+                vectors = store.checked_vectors(record)
         return Member(store.generation(record), vectors, is_sample=False)
 
 

@@ -21,7 +21,7 @@ _FOREIGN = frozenset(
     debe el en las los para por sus y com deve dos em os um uma""".split()  # noqa: SIM905
 )
 """The small words of Italian, German, French, Spanish and Portuguese."""
-_LEAST_FOREIGN = 0.15
+_LEAST_FOREIGN = 0.1
 
 FILLER = STOP_WORDS.union(_FOREIGN) | frozenset(
     """ability able above according across actor actors after again against all allow allows already
@@ -259,8 +259,14 @@ def spellings(word: str) -> frozenset[str]:
     return frozenset(map(stem, forms))
 
 
+def is_filler(word: str) -> bool:
+    """In capitals, a small foreign word is an acronym, such as AI or MIT."""
+    return word.lower() in FILLER and not (word.isupper() and word.lower() in _FOREIGN)
+
+
 def is_foreign(words: Sequence[str]) -> bool:
-    return sum(word in _FOREIGN for word in words) > max(1, _LEAST_FOREIGN * len(words))
+    small = sum(word.lower() in _FOREIGN and not word.isupper() for word in words)
+    return small > max(1, _LEAST_FOREIGN * len(words))
 
 
 def inflections(word: str) -> tuple[str, frozenset[str]]:

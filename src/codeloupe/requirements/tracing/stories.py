@@ -15,7 +15,8 @@ from codeloupe.requirements.tracing.demands import Demand, demand
 
 _END = re.compile(r"(?<=[^\d\s][.;:!?。])\s+|\n+|\s(?=\d{1,2}(?:\.\d)?\.?\s+[A-Z])")
 _LABEL = re.compile(r"^[^\W\d][\w -]{0,24}:", re.MULTILINE)
-_ACTORS = re.compile(r"(?im)\b(?:actor|attor|akteur|acteur|ator)[eis]{0,2}(?::|$)\s*(.{0,60})")
+_ACTOR = "(?:actor|attor|akteur|acteur|ator)[eis]{0,2}"
+_ACTORS = re.compile(rf"(?im)(?:\b{_ACTOR}:|^(?:\w+ )?{_ACTOR}$)\s*(.{{0,60}})")
 _USE_CASE = re.compile(
     rf"{_ACTORS.pattern}|use case(?: name)?:|flow of events|main flow|(?:pre-?|entry )conditions?:"
     r"|\[[SE]\d+]"
@@ -83,7 +84,7 @@ class Stories:
         return Story(
             whole=whole,
             steps=tuple(demand(step, is_long=True) for step in self._steps[text]),
-            background=frozenset((actors - title | narration) if is_use_case else ()),
+            background=frozenset(((actors - title) | narration) if is_use_case else ()),
             rarities=tuple(math.log(count / self._with_term[t.key], count) for t in whole.terms),
             in_title=tuple(term.key in title for term in whole.terms),
             is_use_case=is_use_case,
