@@ -10,9 +10,10 @@ from codeloupe.answering.responding import QUOTED
 from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
 from codeloupe.ui.diagram import show_diagram
 from codeloupe.ui.listing import listing
+from codeloupe.ui.messages import show_warnings
 from codeloupe.ui.verdicts import verdict_mark
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.ui.widgets import literal, plain, row, statement
 from codeloupe.wording import counted
 
 _VERDICT_BADGES = {
@@ -24,8 +25,7 @@ _VERDICT_BADGES = {
 
 @st.fragment  # so that opening a citation does not interrupt an answer that is being written
 def show_answer(answer: Answer, key: str) -> None:
-    for notice in answer.notices:
-        st.warning(literal(notice), icon=":material/info:")
+    show_warnings(answer.notices)
     if answer.model:
         _byline(answer, key)
     if answer.lead:
@@ -42,7 +42,7 @@ def show_answer(answer: Answer, key: str) -> None:
             st.session_state.suggested = choice.question
             st.rerun()
     if answer.nearest:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with row():
             plain("Closest passages:", "muted")
             citation_buttons(answer.nearest, f"{key}-nearest")
     _details(answer, key)
@@ -51,7 +51,7 @@ def show_answer(answer: Answer, key: str) -> None:
 def _byline(answer: Answer, key: str) -> None:
     cost = f" {counted(answer.usage.total, 'token')}." if answer.usage.total else ""
     line = f"Written by {answer.model} and checked: confidence {answer.confidence:.0%}.{cost}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with row():
         plain(line, "muted")
         if answer.cached_from:
             st.badge("From the cache", icon=":material/history:", color="violet")
@@ -68,11 +68,11 @@ def _table(table: Table, key: str) -> None:
         for column, side in zip(st.columns(widths)[1:], table.sides, strict=True):
             with column:
                 statement(side, "heading")
-        for at, row in enumerate(table.rows):
+        for at, compared in enumerate(table.rows):
             label, *columns = st.columns(widths, gap="small")
             with label:
-                plain(row.aspect, "muted")
-            for side_at, (column, cell) in enumerate(zip(columns, row.cells, strict=True)):
+                plain(compared.aspect, "muted")
+            for side_at, (column, cell) in enumerate(zip(columns, compared.cells, strict=True)):
                 with column.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                     for number, sentence in enumerate(cell):
                         statement(sentence.text, markup=sentence.form is not Form.QUOTATION)
@@ -85,7 +85,7 @@ def _sentence(sentence: Sentence, answer: Answer, key: str) -> None:
     if sentence.form is Form.CODE and not answer.model:
         listing(sentence.citations[0])
         return
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with row():
         if sentence.form is Form.CODE:
             st.code(sentence.text, language=None)
         else:
@@ -105,7 +105,7 @@ def _details(answer: Answer, key: str) -> None:
         )
         with sources:
             for number, file in enumerate(files):
-                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                with row():
                     plain(f"{file.source}: {file.path}")
                     citation_buttons(file.places, f"{key}-file-{number}", with_name=False)
             if not files:

@@ -6,9 +6,10 @@ import streamlit as st
 
 from codeloupe.grounding.checker import Verification
 from codeloupe.grounding.sentences import Form, Sentence, Verdict
+from codeloupe.ui.messages import show_warnings
 from codeloupe.ui.verdicts import COLOURS, ICONS, as_a_sentence, verdict_mark
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, statement
+from codeloupe.ui.widgets import statement
 from codeloupe.wording import counted
 
 _ALL = "all"
@@ -19,8 +20,7 @@ _PAGE_SIZE = 40
 def show_verification(verification: Verification, key: str) -> None:
     tally = Counter(sentence.verdict for sentence in verification.sentences)
     _summary(verification, tally)
-    for notice in verification.notices:
-        st.warning(literal(notice), icon=":material/info:")
+    show_warnings(verification.notices)
     if not verification.sentences:
         return
     labels: dict[str, str] = {_ALL: f"All {len(verification.sentences)}"}

@@ -4,11 +4,11 @@ import streamlit as st
 
 from codeloupe.answering.pipeline import NODES
 from codeloupe.evaluation.model import Case, Outcome
-from codeloupe.grounding.sentences import code_span
 from codeloupe.ui.answer_view import show_answer
+from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import services
-from codeloupe.ui.viewer import open_viewer
-from codeloupe.ui.widgets import literal, plain, showing_errors
+from codeloupe.ui.viewer import open_viewer, short_label
+from codeloupe.ui.widgets import literal, plain
 
 BADGES = {
     Outcome.PASSED: ":green-badge[passed]",
@@ -54,8 +54,7 @@ def _retrieved(case: Case, key: str) -> None:
         place = found.place
         marks = " :green-badge[expected]" if found.is_expected else ""
         marks += " :violet-badge[cited]" if any(map(place.overlaps, cited)) else ""
-        where = place.path.rpartition("/")[2] + place.label.removeprefix(place.path)
-        label = f"{rank}\\. {code_span(' '.join(where.split()))}{marks}"
+        label = f"{rank}\\. {short_label(place)}{marks}"
         if st.button(label, key=f"row-symbol-found-{key}-{rank}", type="tertiary"):
             with showing_errors():
                 lines = (place.start_line, place.end_line)

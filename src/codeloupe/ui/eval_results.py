@@ -10,8 +10,9 @@ from codeloupe.evaluation.comparing import NOTABLE, Change, compare
 from codeloupe.evaluation.model import Case, Outcome, Run, Summary
 from codeloupe.ui.eval_case import show_case
 from codeloupe.ui.eval_figures import show_history, show_metrics
+from codeloupe.ui.messages import show_note, show_warnings
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, plain
+from codeloupe.ui.widgets import plain
 from codeloupe.wording import counted
 
 _RED, _AMBER, _GREY, _GREEN = "#dc2626", "#d97706", "#64748b", "#059669"
@@ -52,7 +53,7 @@ def show_results(runs: Sequence[Summary]) -> None:
 
 def show_comparison(runs: Sequence[Summary]) -> None:
     if len(runs) < 2:
-        st.info("Run this set again, after a change of model, settings or source, to compare.")
+        show_note("Run this set again, after a change of model, settings or source, to compare.")
         return
     with st.container(horizontal=True):
         before, after = _pick("Before", runs, 1), _pick("After", runs, 0)
@@ -103,8 +104,7 @@ def _about(run: Run) -> None:
             f"other {run.questions - run.failed:,}.",
             icon=":material/error:",
         )
-    for notice in run.notices:
-        st.warning(literal(notice), icon=":material/info:")
+    show_warnings(run.notices)
 
 
 def _flag_regressions(before: Run, after: Run) -> None:

@@ -1,14 +1,12 @@
 """Starting, watching and stopping a run."""
 
-import math
-import time
-
 import streamlit as st
 
 from codeloupe.errors import NotFoundError
 from codeloupe.evaluation.model import GoldenSet, JobStatus
-from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, showing_errors
+from codeloupe.ui.messages import show_error, showing_errors
+from codeloupe.ui.progress import show_run
+from codeloupe.ui.session import has_model, services
 
 _REFRESH_SECONDS = 1.5
 
@@ -17,7 +15,7 @@ def show_start(golden: GoldenSet, sources: list[str], usual: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = f"evaluated-{golden.name}-{usual}"
         scope = st.multiselect("Sources", sources, usual or sources, key=key)
-        no_model = services().settings().provider == "none"
+        no_model = not has_model()
         judge = st.toggle(
             "Model judge",
             disabled=no_model,
@@ -41,7 +39,7 @@ def show_progress() -> None:
     except NotFoundError:
         return
     if error:
-        st.error(literal(error), icon=":material/error:")
+        show_error(error)
         del st.session_state["evaluation-job"]
 
 
@@ -52,8 +50,6 @@ def _progress(job_id: str) -> None:
     if job.status is not JobStatus.PROCESSING:
         st.rerun()
     words = f"{job.golden}: {job.done:,} of {job.total:,} questions"
-    if (seconds := math.ceil(job.resumes_at - time.time())) > 0:
-        words += f". The provider asked for a pause; going on in {seconds:,} s."
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(job.done / job.total, literal(words))
+        show_run(job.done, job.total, words, job.resumes_at)
         st.button("Stop", key=f"stop-{job_id}", on_click=jobs.stop, args=(job_id,))

@@ -4,8 +4,9 @@ import streamlit as st
 
 from codeloupe.answering.answer import Answer, Intent
 from codeloupe.evaluation.model import Question
+from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, showing_errors
+from codeloupe.ui.widgets import literal
 
 _FIRST_SET = "my questions"
 

@@ -8,8 +8,9 @@ from codeloupe.evaluation import files
 from codeloupe.evaluation.evaluator import DRAFTED_QUESTIONS
 from codeloupe.evaluation.model import GoldenSet
 from codeloupe.evaluation.shelf import SHIPPED
-from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, showing_errors
+from codeloupe.ui.messages import showing_errors
+from codeloupe.ui.session import has_model, services
+from codeloupe.ui.widgets import literal
 
 FORMAT = (
     "Separate places with semicolons: `a.py`, `a.py:10-20`, `a.py::Class.method` or "
@@ -33,7 +34,7 @@ def draft(sources: list[str]) -> None:
     source = st.selectbox("Source", sources)
     name = st.text_input("Name", f"{source} draft")
     count = st.number_input("Questions", 1, _MOST_DRAFTED, DRAFTED_QUESTIONS)
-    with_model = services().settings().provider != "none" and st.checkbox(
+    with_model = has_model() and st.checkbox(
         "Let the model word them", help="One request for each question, with its passage."
     )
     if st.button("Draft", type="primary"):

@@ -5,6 +5,7 @@ import streamlit as st
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.outline import branches
 from codeloupe.ui import symbol_lists as lists
+from codeloupe.ui.paging import paged
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal, plain
 
@@ -24,10 +25,9 @@ def symbol_finder(generation: Generation) -> None:
         return
     found = services().browser.symbols(generation.source, typed)
     with st.container(gap=None, key="tree"):
-        for number, symbol in enumerate(found[: lists.shown_count(len(found), "found")]):
-            lists.symbol_button(symbol.id, f"found-{number}")
+        for key, symbol in paged(found, "found"):
+            lists.symbol_button(symbol.id, key)
             plain(symbol.label, "muted")
-    lists.more_button(len(found), "found")
     if not found:
         st.caption("No definition has that in its name.")
 
@@ -44,8 +44,7 @@ def _indented(level: int) -> st.delta_generator.DeltaGenerator:
 
 
 def _folder(generation: Generation, folder: str, level: int) -> None:
-    found = branches(generation, folder)
-    for branch in found[: lists.shown_count(len(found), f"tree-{folder}")]:
+    for _, branch in paged(branches(generation, folder), f"tree-{folder}"):
         state = f"open-{generation.source}-{branch.path}"
         is_open, is_folder = st.session_state.get(state), branch.path.endswith("/")
         icon = ("folder_open" if is_open else "folder") if is_folder else "description"
@@ -60,14 +59,12 @@ def _folder(generation: Generation, folder: str, level: int) -> None:
         )
         if is_open:
             (_folder if is_folder else _file)(generation, branch.path, level + 1)
-    lists.more_button(len(found), f"tree-{folder}")
 
 
 def _file(generation: Generation, path: str, level: int) -> None:
     found = list(
         {symbol.id: symbol for symbol in generation.symbols(generation.file(path))}.values()
     )
-    for number, symbol in enumerate(found[: lists.shown_count(len(found), f"tree-{path}")]):
+    for key, symbol in paged(found, f"tree-{path}"):
         with _indented(level + symbol.qualified.count(".")):
-            lists.symbol_button(symbol.id, f"tree-{path}-{number}", symbol.name)
-    lists.more_button(len(found), f"tree-{path}")
+            lists.symbol_button(symbol.id, key, symbol.name)

@@ -30,3 +30,14 @@ def plan_this(request: str, source: str) -> None:
 
 def take_plan_request() -> PlanRequest | None:
     return st.session_state.pop("planned_elsewhere", None)  # type: ignore[no-any-return]
+
+
+def show_on_map(source: str) -> None:
+    st.switch_page("views/map.py", query_params={"source": source})
+
+
+def open_requirement(document: str, source: str, requirement_id: str) -> None:
+    st.session_state.update(
+        {"traced-document": document, "traced-source": source, "requirements-view": "Matrix"}
+    )
+    st.switch_page("views/requirements.py", query_params={"requirement": requirement_id})

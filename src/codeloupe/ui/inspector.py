@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from codeloupe.answering.graph_answers import name_of
+from codeloupe.answering.graph_answers import caveats, name_of
 from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import path_of
 from codeloupe.graph.queries import Direction, Subgraph
@@ -13,8 +13,10 @@ from codeloupe.ui import symbol_lists as lists
 from codeloupe.ui.diagram import show_diagram
 from codeloupe.ui.graph_chart import show_graph
 from codeloupe.ui.listing import listing
+from codeloupe.ui.messages import show_note, show_warnings, showing_errors
+from codeloupe.ui.paging import paged
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, plain, showing_errors
+from codeloupe.ui.widgets import literal, plain, row
 from codeloupe.wording import some_of
 
 _SOURCE_LINES = 300
@@ -23,7 +25,7 @@ _DEPTHS = (1, 2, 3, 4)
 
 def inspect(graph: SourceGraph, symbol_id: str) -> None:
     symbol = graph.symbol(symbol_id)
-    with lists.row():
+    with row():
         st.button("Overview", icon=":material/arrow_back:", on_click=lists.focus, args=(None,))
         plain(name_of(symbol_id), "title")
         st.badge(symbol.kind if symbol else "top-level code", color="violet")
@@ -37,12 +39,12 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
         shown_last = min(last, first + _SOURCE_LINES)
         listing(graph.generation.read(path_of(symbol_id), first, shown_last, None))
         if shown_last < last:
-            with lists.row():
+            with row():
                 plain("The rest:", "muted")
                 rest = graph.generation.read(path_of(symbol_id), shown_last + 1, last, None)
                 citation_buttons([rest], "rest")
     with tabs[1]:
-        lists.show_caveats(graph.impact([symbol_id], 1))
+        show_warnings(caveats(graph.impact([symbol_id], 1)))
         lists.reached_list(graph, callers, "callers")
         if not callers:
             st.caption("No call in this source was resolved to it.")
@@ -98,14 +100,11 @@ def _inheritance(graph: SourceGraph, symbol_id: str) -> None:
         if relatives:
             st.caption(title)
         with st.container(gap=None):
-            for number, relative in enumerate(
-                relatives[: lists.shown_count(len(relatives), title)]
-            ):
-                with lists.row():
+            for key, relative in paged(relatives, title):
+                with row():
                     st.space(1 + 20 * (relative.depth - 1))
-                    lists.symbol_button(relative.id, f"{title}-{number}")
+                    lists.symbol_button(relative.id, key)
                     plain(path_of(relative.id), "muted")
-        lists.more_button(len(relatives), title)
     if not tree.bases and not tree.subclasses:
         st.caption("It has no base or subclass in this source.")
 
@@ -119,7 +118,7 @@ def _routes(graph: SourceGraph, symbol_id: str) -> None:
     end = symbols.only([graph.generation], name)
     paths = graph.calls.paths(symbol_id, end.id, guesses=True)
     if not paths:
-        st.info(literal(f"The call graph has no route to {end.qualified}."))
+        show_note(f"The call graph has no route to {end.qualified}.")
         return
     show_diagram(flowchart(Subgraph.of_paths(paths)), "route")
     for number, path in enumerate(paths, 1):

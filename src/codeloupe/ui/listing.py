@@ -40,9 +40,9 @@ def listing(excerpt: Excerpt, marked: Container[int] = ()) -> None:
         f"<span>{line}</span></div>"
         for number, line in enumerate(coloured, excerpt.start_line)
     )
-    st.html(
-        f'<div class="listing{"" if kind.category is Category.CODE else " wrapped"}">{rows}</div>'
-    )
+    scrolling = 'class="listing" tabindex="0"'  # so that the arrow keys reach a long line's end
+    attributes = scrolling if kind.category is Category.CODE else 'class="listing wrapped"'
+    st.html(f"<div {attributes}>{rows}</div>")
 
 
 def _shortened(line: str) -> str:

@@ -4,8 +4,9 @@ import streamlit as st
 
 from codeloupe.ui import STATIC
 from codeloupe.ui.key_gate import ask_for_the_key, is_locked
+from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import showing_errors
+from codeloupe.ui.tour import show_tour
 
 st.set_page_config(page_title="Codeloupe", page_icon=str(STATIC / "icon.svg"), layout="wide")
 st.logo(str(STATIC / "logo.svg"), size="large")
@@ -30,4 +31,5 @@ with showing_errors():
         ask_for_the_key()
     else:
         services()
+        show_tour()
         page.run()

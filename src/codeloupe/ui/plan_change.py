@@ -8,10 +8,10 @@ from codeloupe.planning.job import NEEDS_A_MODEL
 from codeloupe.planning.model import Change, CheckStatus, PlanStatus
 from codeloupe.planning.planner import INTERRUPTED
 from codeloupe.planning.records import Record
-from codeloupe.settings import Provider
+from codeloupe.ui.messages import show_note
 from codeloupe.ui.plan_parts import act
 from codeloupe.ui.plan_steps import show_checks
-from codeloupe.ui.session import services
+from codeloupe.ui.session import has_model, services
 from codeloupe.ui.widgets import literal, plain, statement
 from codeloupe.wording import counted
 
@@ -25,7 +25,7 @@ def show_change(record: Record, running: bool) -> None:
         return
     if record.plan.status is not PlanStatus.DONE:
         _offer_to_implement(record)
-    elif services().settings().provider is not Provider.NONE:
+    elif has_model():
         with st.expander("Run other checks on this change", type="compact"):
             _offer_to_implement(record)
 
@@ -33,11 +33,11 @@ def show_change(record: Record, running: bool) -> None:
 def _offer_to_implement(record: Record) -> None:
     plan, planner, settings = record.plan, services().planner, services().settings()
     detected = planner.detected_checks(plan)
-    if settings.provider is Provider.NONE:
+    if not has_model():
         if detected:
             st.subheader("Checks to run", anchor=False)
             st.code("\n".join(check.command for check in detected), language="bash")
-        st.info(NEEDS_A_MODEL, icon=":material/info:")
+        show_note(NEEDS_A_MODEL)
         return
     st.subheader("Checks", anchor=False)
     st.caption(

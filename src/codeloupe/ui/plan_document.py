@@ -10,7 +10,7 @@ from codeloupe.planning.model import Plan, Target
 from codeloupe.ui.plan_parts import act
 from codeloupe.ui.session import services
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.ui.widgets import literal, plain, row, statement
 from codeloupe.wording import some_of
 
 _BLOCK = re.compile(
@@ -80,7 +80,7 @@ def show_targets(plan: Plan) -> None:
         if target.likely:
             _show_target(target, f"target-{number}")
     if plan.related:
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        with row():
             plain("Tests and documentation on the subject", "muted")
             citation_buttons(plan.related, "plan-related")
     if others := [(number, target) for number, target in numbered if not target.likely]:
@@ -96,11 +96,11 @@ def _show_target(target: Target, key: str) -> None:
         for number, (symbol, excerpt) in enumerate(
             zip(target.symbols, target.excerpts, strict=True)
         ):
-            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            with row():
                 statement(code_span(symbol.qualified))
                 citation_buttons([excerpt], f"{key}-{number}", with_name=False)
         if target.callers:
-            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            with row():
                 plain("Used at", "muted")
                 citation_buttons(
                     [c.line for c in target.callers[:_CALLERS_SHOWN]], f"{key}-callers"

@@ -4,10 +4,10 @@ import streamlit as st
 
 from codeloupe.llm.providers import destination
 from codeloupe.reading.text import decode
-from codeloupe.settings import Provider
+from codeloupe.ui.code_source import last_used, names_with_code, stop_without_code
 from codeloupe.ui.plan_parts import act, open_plan
 from codeloupe.ui.provider_offer import offer_found_keys
-from codeloupe.ui.session import services
+from codeloupe.ui.session import has_model, services
 from codeloupe.ui.widgets import literal
 
 
@@ -17,15 +17,11 @@ def fill_form(request: str, source: str, design: str = "") -> None:
 
 
 def request_form() -> None:
-    st.title("Plan a change")
-    indexed = [source for source in services().ingestor.sources() if source.files]
-    with_code = [source for source in indexed if source.symbols]
-    names = [source.name for source in sorted(with_code, key=lambda s: s.kind == "sample")]
-    if not names:
-        st.info("No source has code in it yet. Add a repository in Sources, or load the samples.")
-        return
+    names = names_with_code()
+    stop_without_code("Plan", names)
+    st.title("Plan", anchor=False)
     settings = services().settings()
-    if settings.provider is Provider.NONE:
+    if not has_model():
         st.caption(
             "You get the files and definitions to change, their callers, the tests to run and "
             "ordered steps. Writing the code needs a model, which you can choose in Settings."
@@ -34,7 +30,7 @@ def request_form() -> None:
     else:
         st.caption(literal(f"Code is written in a copy of the source. {destination(settings)}"))
     if st.session_state.get("plan-source") not in names:
-        st.session_state["plan-source"] = names[0]
+        st.session_state["plan-source"] = last_used(names)
     source = st.selectbox("Source", names, key="plan-source", width=360, persist_state="session")
     request = st.text_area(
         "A feature request, a bug report or a requirement",

@@ -8,8 +8,8 @@ import streamlit as st
 
 from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record
+from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import showing_errors
 
 _REFRESH_SECONDS = 1
 _LIVE_LINES = 6

@@ -11,6 +11,7 @@ import streamlit as st
 from codeloupe.planning.decisions import EDITABLE
 from codeloupe.planning.model import Attempt, CheckResult, CheckStatus, Step, StepResult
 from codeloupe.planning.records import Record
+from codeloupe.ui.messages import show_warnings
 from codeloupe.ui.plan_parts import Look, act
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal, plain, statement
@@ -55,8 +56,7 @@ def _show_step(step: Step, result: StepResult | None) -> None:
     statement(step.rationale, "muted")
     if step.removes:
         plain(f"May remove: {', '.join(step.removes)}", "muted")
-    for warning in step.warnings:
-        st.warning(literal(warning), icon=":material/warning:")
+    show_warnings(step.warnings)
     if result:
         for number, attempt in enumerate(result.attempts[:-1], 1):
             with st.expander(f"Attempt {number} was thrown away", type="compact"):
@@ -69,8 +69,7 @@ def _show_step(step: Step, result: StepResult | None) -> None:
 def _show_attempt(attempt: Attempt) -> None:
     if attempt.problem:
         statement(attempt.problem, "plan-problem")
-    for warning in attempt.warnings:
-        st.warning(literal(warning), icon=":material/warning:")
+    show_warnings(attempt.warnings)
     if attempt.diff:
         st.html(f'<div class="listing plan-diff">{"".join(_diff_rows(attempt.diff))}</div>')
     elif attempt.problem:

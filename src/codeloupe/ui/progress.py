@@ -1,8 +1,12 @@
 """Progress of the work that runs behind the pages."""
 
+import math
+import time
+
 import streamlit as st
 
 from codeloupe.ingestion.report import Progress
+from codeloupe.ui.messages import show_error
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal
 
@@ -28,7 +32,15 @@ def show_progress_of_all() -> None:
     for name, job in services().jobs.latest().items():
         show_progress(name)
         if job.error:
-            st.error(literal(f"{name}: {job.error}"), icon=":material/error:")
+            show_error(f"{name}: {job.error}")
+
+
+def show_run(done: int, total: int, words: str, resumes_at: float) -> None:
+    """The bar of a run that a provider can ask to wait."""
+    if (seconds := math.ceil(resumes_at - time.time())) > 0:
+        wait = f"{seconds} s" if seconds < 120 else f"{seconds // 60:,} min"
+        words += f". The provider asked for a pause; going on in {wait}."
+    st.progress(done / (total or 1), literal(words))
 
 
 def _words(progress: Progress) -> str:

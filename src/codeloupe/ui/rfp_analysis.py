@@ -11,10 +11,12 @@ from codeloupe.requirements.model import one_line
 from codeloupe.requirements.rfp.export import CAVEAT, as_markdown, as_word
 from codeloupe.requirements.rfp.model import CaseStudy, Cover, Gap, GapKind, Match, RfpAnalysis
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.ui.rfp_parts import cited, line, named, paged, places_of, styles
-from codeloupe.ui.session import services
+from codeloupe.ui.messages import show_note, showing_errors
+from codeloupe.ui.paging import paged
+from codeloupe.ui.rfp_parts import cited, line, named, places_of
+from codeloupe.ui.session import has_model, services
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, plain, showing_errors, statement
+from codeloupe.ui.widgets import plain, statement
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _KEPT = "rfp-analysis"
@@ -34,12 +36,11 @@ class _Kept:
 
 
 def show(target: str) -> None:
-    styles()
     library = _library(target)
     with showing_errors():
         analysis = _assessed(target, library)
         for notice in analysis.notices:
-            st.info(literal(notice), icon=":material/info:")
+            show_note(notice)
         with st.container(gap=None):
             plain(analysis.coverage, "title")
             plain(CAVEAT, "muted")
@@ -149,9 +150,10 @@ def _outline(analysis: RfpAnalysis) -> None:
             name, icon = f"{analysis.target}-outline.{ending}", ":material/download:"
             data = partial(make, analysis)
             st.download_button(label, data, name, mime, icon=icon, on_click="ignore")
-        has_model = services().settings().provider != "none"
-        hint = "Sends the cited text to the model." if has_model else "Choose a model in Settings."
-        if st.button("Write prose", icon=":material/edit:", disabled=not has_model, help=hint):
+        hint = (
+            "Sends the cited text to the model." if has_model() else "Choose a model in Settings."
+        )
+        if st.button("Write prose", icon=":material/edit:", disabled=not has_model(), help=hint):
             with st.spinner("The model is writing"):
                 kept = st.session_state[_KEPT]
                 kept.written = services().analyst.write(kept.assessed)

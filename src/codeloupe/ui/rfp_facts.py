@@ -8,23 +8,22 @@ from streamlit.delta_generator import DeltaGenerator
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.rfp.facts import BUDGET, DUE, TERM, current
 from codeloupe.requirements.rfp.model import Fact, FactKind
-from codeloupe.ui.rfp_parts import line, paged, places_of, styles, warn_of_unread
+from codeloupe.ui.messages import show_note
+from codeloupe.ui.paging import paged
+from codeloupe.ui.rfp_parts import line, places_of, warn_of_unread
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal, plain
 
 
 def show(target: str) -> None:
-    styles()
     analyst = services().analyst
     with st.spinner("Reading the document"):
         facts, checklist = analyst.facts(target), analyst.checklist(target)
     warn_of_unread(target)
     if not (facts or checklist.contents or checklist.rules):
-        st.info(
-            literal(
-                f"No dates, budget, term, criteria or submission rules were found in {target}. "
-                "Choose a document that is a solicitation, such as an RFP."
-            )
+        show_note(
+            f"No dates, budget, term, criteria or submission rules were found in {target}. "
+            "Choose a document that is a solicitation, such as an RFP."
         )
         return
     cards = zip(st.columns(3, border=True), (DUE, BUDGET, TERM), strict=True)

@@ -1,30 +1,21 @@
 """What the views of a solicitation share."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from codeloupe.evidence import Excerpt
 from codeloupe.requirements.model import Requirement
-from codeloupe.ui import STATIC
 from codeloupe.ui.session import services
 from codeloupe.ui.viewer import citation_buttons
 from codeloupe.ui.widgets import literal, statement
-
-_Item = TypeVar("_Item")
-_AT_FIRST, _AT_A_TIME = 15, 50
-
-
-def styles() -> None:
-    st.html(STATIC / "rfp.css")
 
 
 def warn_of_unread(source: str) -> None:
     if unread := services().finder.unread(source):
         listed = "\n".join(f"- {literal(f'{item.path}: {item.reason}')}" for item in unread)
-        title = literal(f"Some of {source} could not be read")
+        title = literal(f"Some of {source} could not be read, and may hold further requirements")
         with st.expander(title, expanded=len(unread) <= 3, icon=":material/warning:"):
             st.markdown(listed)
 
@@ -52,19 +43,3 @@ def places_of(places: Iterable[Excerpt], key: str) -> None:
 
 def named(requirement: Requirement) -> str:
     return f"{requirement.id} ({requirement.level}): {requirement.statement}"
-
-
-def paged(items: Sequence[_Item], key: str) -> Iterator[tuple[str, _Item]]:
-    """The first items, each with a key of its own, and then a button for more."""
-    state = f"rfp-shown-{key}"
-    shown = st.session_state.get(state, _AT_FIRST)
-    yield from ((f"{key}-{number}", item) for number, item in enumerate(items[:shown]))
-    if len(items) > shown:
-        st.button(
-            f"Show more ({len(items) - shown:,} left)",
-            key=f"rfp-more-{key}",
-            type="tertiary",
-            icon=":material/expand_more:",
-            on_click=st.session_state.__setitem__,
-            args=(state, shown + _AT_A_TIME),
-        )

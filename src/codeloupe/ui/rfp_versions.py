@@ -7,15 +7,16 @@ import streamlit as st
 
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.versions import Change, Comparison, Edit, compare
-from codeloupe.ui.rfp_parts import cited, named, paged, places_of, styles, warn_of_unread
+from codeloupe.ui.messages import show_note
+from codeloupe.ui.paging import paged
+from codeloupe.ui.rfp_parts import cited, named, places_of, warn_of_unread
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, plain
+from codeloupe.ui.widgets import literal, plain, row
 
 _TAGS = {Edit.KEPT: "span", Edit.REMOVED: "del", Edit.ADDED: "ins"}
 
 
 def show(target: str) -> None:
-    styles()
     finder = services().finder
     names = [record.name for record in services().store.catalog.all() if record.generation]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -32,11 +33,9 @@ def show(target: str) -> None:
             old_file = _file("Earlier file", earlier, 0 if earlier == target else None)
             new_file = _file("Later file", target, -1 if earlier == target else None)
     if earlier is None:
-        st.info(
-            literal(
-                f"Choose the version that came before {target}. Add it in Sources first, as a "
-                "source of its own or as another file of this one."
-            )
+        show_note(
+            f"Choose the version that came before {target}. Add it in Sources first, as a "
+            "source of its own or as another file of this one."
         )
         return
     for source in dict.fromkeys((earlier, target)):
@@ -45,7 +44,7 @@ def show(target: str) -> None:
     if old and new:
         _comparison(compare(old, new))
     else:
-        st.info(literal(f"No requirements were found in {target if old else earlier}."))
+        show_note(f"No requirements were found in {target if old else earlier}.")
 
 
 def _file(label: str, source: str, preferred: int | None) -> str | None:
@@ -81,7 +80,7 @@ def _comparison(comparison: Comparison) -> None:
 
 def _change(change: Change, key: str) -> None:
     with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with row():
             plain(change.new.id, "title")
             for note in change.notes:
                 st.badge(literal(note), color="orange")

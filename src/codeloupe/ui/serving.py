@@ -1,6 +1,7 @@
 """The HTTP API and its guard, as parts of the Streamlit app."""
 
 import sys
+from collections.abc import Callable
 from typing import TypedDict
 
 from starlette.middleware import Middleware
@@ -11,12 +12,14 @@ from codeloupe.api.endpoints import mounted
 from codeloupe.api.guards import Guard
 from codeloupe.errors import CodeloupeError
 from codeloupe.ui import key_gate
+from codeloupe.ui.messages import show_uncaught
 from codeloupe.ui.session import workbench
 
 
 class Parts(TypedDict):
     routes: list[BaseRoute]
     middleware: list[Middleware]
+    on_script_error: Callable[[Exception], bool]
 
 
 def guarded_api() -> Parts:
@@ -26,4 +29,8 @@ def guarded_api() -> Parts:
     except CodeloupeError as error:
         sys.exit(f"Error: {error}")
     config.set_option("server.allowedHosts", list(access.hosts))
-    return {"routes": [mounted(workbench, access)], "middleware": [Middleware(Guard, access)]}
+    return {
+        "routes": [mounted(workbench, access)],
+        "middleware": [Middleware(Guard, access)],
+        "on_script_error": show_uncaught,
+    }

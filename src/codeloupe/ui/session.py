@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from codeloupe.services import Services
-from codeloupe.settings import default_home
+from codeloupe.settings import Provider, default_home
 from codeloupe.workbench import Workbench, services_of
 
 
@@ -20,3 +20,7 @@ def workbench() -> Workbench:
 
 def services() -> Services:
     return services_of(workbench())
+
+
+def has_model() -> bool:
+    return services().settings().provider is not Provider.NONE

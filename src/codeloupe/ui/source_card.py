@@ -1,18 +1,21 @@
 """One source on the Sources page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import streamlit as st
 
-from codeloupe.errors import CodeloupeError
+from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.evaluation.reports import snapshot
 from codeloupe.ingestion.jobs import Job
 from codeloupe.ingestion.report import Source, SourceState, duplicates
 from codeloupe.storage.catalog import SourceKind
+from codeloupe.storage.manifest import Skipped
+from codeloupe.ui.messages import show_error, showing_errors
 from codeloupe.ui.progress import show_progress
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, plain, showing_errors
+from codeloupe.ui.source_removal import confirm_removal
+from codeloupe.ui.widgets import literal, plain
 from codeloupe.wording import counted, some_of
 
 _STATE_BADGES = {
@@ -27,31 +30,50 @@ _CHANGES_NAMED = 3
 
 def show_source(source: Source, job: Job | None) -> None:
     name, busy = source.name, bool(job and job.running)
-    pending = services().uploads.pending(name)
+    damage = "" if busy else _damage(name)
+    pending = [] if damage or busy else services().uploads.pending(name)
+    state = ":red-badge[damaged]" if damage else _STATE_BADGES[source.state]
     with st.container(horizontal=True, vertical_alignment="center"):
         plain(name, "title")
-        st.markdown(f":violet-badge[{source.kind}] {_STATE_BADGES[source.state]}", width="stretch")
-        label, style = ("Ingest", "primary") if pending else ("Update", "secondary")
-        if st.button(label, key=f"update-{name}", type=style, disabled=busy):  # type: ignore[arg-type]
-            _update(name)
+        st.markdown(f":violet-badge[{source.kind}] {state}", width="stretch")
+        updating = st.button(
+            "Ingest" if pending else "Update",
+            key=f"update-{name}",
+            type="primary" if pending or damage else "secondary",
+            disabled=busy,
+        )
         if st.button("Remove", key=f"remove-{name}", disabled=busy):
-            _confirm_removal(source)
+            confirm_removal(source)
     plain(_facts(source), "muted")
+    if updating:
+        _update(name)
     for latest in services().evaluator.history.all(name)[:1]:
         older = source.indexed_at and latest.started_at < source.indexed_at
         plain(snapshot(latest) + (". It was indexed again since." if older else ""), "muted")
     show_progress(name)
     for problem in services().jobs.problems(name):
-        st.error(literal(problem), icon=":material/error:")
+        show_error(problem)
     if job and job.report:
         plain(f"Last ingest: {job.report.summary}.", "muted")
-    if pending and not busy:
+    if pending:
         st.markdown(f"**Waiting for Ingest:** {counted(len(pending), 'file')}")
         _uploaded_files(name, pending)
-    if source.state is not SourceState.PENDING and not busy:
+    if damage:
+        show_error(damage)
+    elif source.state is not SourceState.PENDING and not busy:
         _details(source, pending)
         if not pending and (changes := _changes(name, source.indexed_at)):
             st.warning(literal(changes), icon=":material/update:")
+
+
+def _damage(name: str) -> str:
+    store = services().store
+    try:
+        if (record := store.catalog.get(name)).generation:
+            store.generation(record)
+    except StorageError as error:
+        return str(error)
+    return ""
 
 
 def _facts(source: Source) -> str:
@@ -83,16 +105,15 @@ def _update(name: str, included: Iterable[str] | None = None, password: str = ""
 
 def _details(source: Source, pending: list[str]) -> None:
     record = services().store.catalog.get(source.name)
-    generation = services().store.generation(record)
-    if skipped := generation.skipped():
+    if skipped := services().browser.skipped(source.name):
         with st.expander(f"{len(skipped):,} left out or partly read", type="compact"):
-            _skipped(source.name, record.included)
+            _skipped(source.name, skipped, record.included)
     if record.included:
         with st.expander(f"{len(record.included):,} indexed at your request", type="compact"):
             plain("\n".join(sorted(record.included)))
             if st.button("Leave these out again", key=f"exclude-{source.name}"):
                 _update(source.name, included=())
-    if copies := duplicates(generation):
+    if copies := duplicates(services().store.generation(record)):
         with st.expander(counted(len(copies), "duplicate"), type="compact"):
             st.caption("Each can be read. Search shows one of them.")
             st.dataframe([{"File": c.path, "Same as": c.same_as} for c in copies], hide_index=True)
@@ -102,8 +123,7 @@ def _details(source: Source, pending: list[str]) -> None:
             _uploaded_files(source.name, files)
 
 
-def _skipped(name: str, included: frozenset[str]) -> None:
-    skipped = services().browser.skipped(name)
+def _skipped(name: str, skipped: Sequence[Skipped], included: frozenset[str]) -> None:
     st.dataframe([{"Path": s.path, "Reason": s.reason} for s in skipped], hide_index=True)
     if overridable := [item.path for item in skipped if item.overridable]:
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -128,24 +148,3 @@ def _uploaded_files(name: str, paths: list[str]) -> None:
             ):
                 services().uploads.discard(name, path)
                 st.rerun()
-
-
-@st.dialog("Remove this source?")
-def _confirm_removal(source: Source) -> None:
-    erased = ["its index"]
-    if source.kind is SourceKind.UPLOAD:
-        erased.append("the uploaded copies")
-    if answers := services().conversations.quoting(source.name):
-        erased.append(f"{counted(answers, 'stored answer')} quoting it")
-    if plans := services().planner.count(source.name):
-        erased.append(counted(plans, "plan"))
-    if runs := services().evaluator.history.all(source.name):
-        erased.append(counted(len(runs), "evaluation run"))
-    if questions := services().evaluator.shelf.quoting(source.name):
-        erased.append(f"{counted(questions, 'golden question')} about it")
-    plain(f"Removing {source.name} erases {', '.join(erased)}. Your own files are not touched.")
-    if st.button("Remove and erase", type="primary"):
-        with showing_errors():
-            services().ingestor.remove(source.name)
-            services().jobs.dismiss(source.name)
-            st.rerun()

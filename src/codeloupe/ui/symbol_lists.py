@@ -1,20 +1,22 @@
 """Lists of symbols in Explore. Clicking one moves the page to it."""
 
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 import streamlit as st
 
 from codeloupe.answering.graph_answers import caveats, name_of
 from codeloupe.graph.impact import Impact
-from codeloupe.graph.model import Call, EntryPoint
+from codeloupe.graph.model import Call, EntryPoint, path_of
 from codeloupe.graph.walks import Certainty, Reached
 from codeloupe.grounding.sentences import code_span
 from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.ui.messages import show_warnings
+from codeloupe.ui.paging import paged
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, plain
+from codeloupe.ui.widgets import plain, row
 from codeloupe.wording import counted
 
-_ROWS = 25
 _COLOURS = {Certainty.SURE: "violet", Certainty.POSSIBLE: "gray", Certainty.GUESS: "orange"}
 
 
@@ -37,22 +39,6 @@ def symbol_button(symbol_id: str, key: str, label: str = "") -> None:
     )
 
 
-def row() -> st.delta_generator.DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-
-
-def shown_count(total: int, key: str) -> int:
-    """How many rows of a long list to draw. Call `more_button` after drawing them."""
-    return min(total, int(st.session_state.get(f"rows-{key}", _ROWS)))
-
-
-def more_button(total: int, key: str) -> None:
-    if (hidden := total - shown_count(total, key)) > 0:
-        more = {f"rows-{key}": shown_count(total, key) * 3}
-        label = f"Show more ({hidden:,} hidden)"
-        st.button(label, key=f"more-{key}", on_click=st.session_state.update, args=(more,))
-
-
 def call_row(
     graph: SourceGraph, symbol_id: str, call: Call, certainty: Certainty, key: str
 ) -> None:
@@ -67,33 +53,27 @@ def call_row(
 
 def reached_list(graph: SourceGraph, found: Sequence[Reached], key: str) -> None:
     with st.container(gap=None):
-        for number, reached in enumerate(found[: shown_count(len(found), key)]):
-            call_row(graph, reached.id, reached.call, reached.certainty, f"{key}-{number}")
-    more_button(len(found), key)
+        for row_key, reached in paged(found, key):
+            call_row(graph, reached.id, reached.call, reached.certainty, row_key)
 
 
 def entry_list(graph: SourceGraph, entries: Sequence[EntryPoint], key: str) -> None:
     with st.container(gap=None):
-        for number, entry in enumerate(entries[: shown_count(len(entries), key)]):
+        for row_key, entry in paged(entries, key):
             with row():
-                symbol_button(entry.symbol, f"{key}-{number}", entry.label)
+                symbol_button(entry.symbol, row_key, entry.label)
                 place = graph.generation.read(entry.path, entry.line, entry.line, None)
-                citation_buttons([place], f"{key}-{number}")
-    more_button(len(entries), key)
+                citation_buttons([place], row_key)
 
 
 def id_list(ids: Sequence[str], key: str) -> None:
     with st.container(gap=None):
-        for number, symbol_id in enumerate(ids[: shown_count(len(ids), key)]):
-            with row():
-                symbol_button(symbol_id, f"{key}-{number}")
-                plain(symbol_id.partition("::")[0], "muted")
-    more_button(len(ids), key)
-
-
-def show_caveats(impact: Impact) -> None:
-    for caveat in caveats(impact):
-        st.warning(literal(caveat), icon=":material/info:")
+        for row_key, symbol_id in paged(ids, key):
+            with st.container(
+                horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False
+            ):
+                symbol_button(symbol_id, row_key)
+                plain(PurePosixPath(path_of(symbol_id)).name, "muted one-line")
 
 
 def show_impact(graph: SourceGraph, impact: Impact, key: str) -> None:
@@ -104,7 +84,7 @@ def show_impact(graph: SourceGraph, impact: Impact, key: str) -> None:
         f"{at_least}**{counted(len(code), 'definition')}** and "
         f"**{counted(len(tests), 'test')}** depend on this."
     )
-    show_caveats(impact)
+    show_warnings(caveats(impact))
     groups = {
         f"{counted(depth, 'call')} away": [reached for reached in code if reached.depth == depth]
         for depth in sorted({reached.depth for reached in code})

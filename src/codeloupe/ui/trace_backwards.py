@@ -5,9 +5,10 @@ import streamlit as st
 from codeloupe.graph.model import qualified_name
 from codeloupe.requirements.tracing.backwards import Touch
 from codeloupe.requirements.tracing.matrix import Matrix
+from codeloupe.ui.messages import show_note, show_warnings, showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.trace_matrix import table
-from codeloupe.ui.widgets import literal, showing_errors
+from codeloupe.ui.widgets import literal
 from codeloupe.wording import counted, some_of
 
 _NAMED = 5
@@ -30,12 +31,10 @@ def _show_touched(matrix: Matrix, change: str) -> None:
     found = services().tracer.touched(matrix, change)
     if found.unmatched:
         files = some_of(found.unmatched, _NAMED)
-        st.warning(
-            literal(f"The index has neither side of the diff of {files}. Update the source.")
-        )
+        show_warnings([f"The index has neither side of the diff of {files}. Update the source."])
     changed = some_of(list(map(qualified_name, found.symbols)), _NAMED) or "that change"
     if not found.touches:
-        st.info(literal(f"No requirement is linked to {changed}, or to the code that uses it."))
+        show_note(f"No requirement is linked to {changed}, or to the code that uses it.")
         return
     entries = [touch.entry for touch in found.touches]
     st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]

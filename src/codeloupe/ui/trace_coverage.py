@@ -10,7 +10,7 @@ from codeloupe.requirements.tracing.matrix import COLOURS, Matrix, Status
 def show_coverage(matrix: Matrix) -> None:
     """It is plain HTML, so its numbers are text. Every word in it is ours, not a source's."""
     legend = "".join(
-        f'<span><i style="background:#{COLOURS[status]}"></i><b>{count:,}</b> {status}</span>'
+        f'<span><i style="--colour:#{COLOURS[status]}"></i><b>{count:,}</b> {status}</span>'
         for status, count in matrix.counts.items()
     )
     bars = [_bar("all", matrix.counts, len(matrix.entries))]
@@ -27,7 +27,7 @@ def show_coverage(matrix: Matrix) -> None:
 
 def _bar(name: str, counts: Mapping[Status, int], total: int) -> str:
     pieces = "".join(
-        f'<span style="flex:{count};background:#{COLOURS[status]}" title="{count} {status}">'
+        f'<span style="flex:{count};--colour:#{COLOURS[status]}" title="{count} {status}">'
         f"{count}</span>"
         for status, count in counts.items()
     )

@@ -1,14 +1,11 @@
 """Starting, watching and stopping the model's run over a matrix."""
 
-import math
-import time
-
 import streamlit as st
 
 from codeloupe.requirements.tracing.matrix import Matrix
-from codeloupe.requirements.tracing.runs import RunState
-from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, showing_errors
+from codeloupe.ui.messages import show_warnings, showing_errors
+from codeloupe.ui.progress import show_run
+from codeloupe.ui.session import has_model, services
 
 _REFRESH_SECONDS = 0.7
 
@@ -27,8 +24,8 @@ def show_judging(matrix: Matrix) -> None:
             else f"A model has judged all {total:,} that have candidate code."
         )
     if state and state.error:
-        st.warning(literal(f"The run stopped, and what it judged is kept. {state.error}"))
-    if services().settings().provider == "none":
+        show_warnings([f"The run stopped, and what it judged is kept. {state.error}"])
+    if not has_model():
         st.caption("With a model, chosen in Settings, each lead is judged against its code.")
     elif total and st.button(
         "Resume judging" if 0 < judged < total else "Judge with the model",
@@ -46,13 +43,6 @@ def _progress(document: str, source: str) -> None:
     if state is None or not state.is_running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(state.done / (state.total or 1), _words(state))
+        words = f"Judged {state.done:,} of {state.total:,}"
+        show_run(state.done, state.total, words, state.resumes_at)
         st.button("Stop", on_click=services().tracer.stop_judging, args=(document, source))
-
-
-def _words(state: RunState) -> str:
-    words = f"Judged {state.done:,} of {state.total:,}"
-    if (seconds := math.ceil(state.resumes_at - time.time())) > 0:
-        wait = f"{seconds} s" if seconds < 120 else f"{seconds // 60:,} min"
-        return f"{words}. The provider asked for a pause; going on in {wait}."
-    return words

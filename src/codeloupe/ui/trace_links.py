@@ -7,9 +7,10 @@ from codeloupe.requirements.tracing.model import Link
 from codeloupe.requirements.tracing.reasons import name_of
 from codeloupe.requirements.tracing.reviews import Choice
 from codeloupe.ui.listing import listing
+from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import plain, showing_errors
+from codeloupe.ui.widgets import plain, row
 
 _LINES_AROUND = 1
 _LINES_SHOWN = 150
@@ -25,7 +26,7 @@ def show_links(matrix: Matrix, entry: Entry, key: str) -> None:
     if others := entry.unlinked:
         with st.expander("Nearby code that is not linked", type="compact"):
             for number, place in enumerate(others):
-                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                with row():
                     _heading(place, f"nearby-{number}")
                     st.space("stretch")
                     _button("Link", matrix, entry, place.symbol, Choice.ADDED, f"nearby-{number}")
@@ -33,7 +34,7 @@ def show_links(matrix: Matrix, entry: Entry, key: str) -> None:
 
 
 def _link(matrix: Matrix, entry: Entry, link: ReviewedLink, key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with row():
         if link.place:
             _heading(link.place, f"link-{key}")
         else:
@@ -46,8 +47,9 @@ def _link(matrix: Matrix, entry: Entry, link: ReviewedLink, key: str) -> None:
         if link.choice:
             _button("Undo", matrix, entry, link.symbol, None, key)
         else:
-            _button("Confirm", matrix, entry, link.symbol, Choice.CONFIRMED, key)
-            _button("Reject", matrix, entry, link.symbol, Choice.REJECTED, key)
+            with st.container(horizontal=True, gap="xsmall", width="content", wrap=False):
+                _button("Confirm", matrix, entry, link.symbol, Choice.CONFIRMED, key)
+                _button("Reject", matrix, entry, link.symbol, Choice.REJECTED, key)
     if (place := link.place) and link.choice is not Choice.REJECTED:
         shown = place.lines(place.start_line, place.start_line + _LINES_SHOWN)
         marked = range(place.start_line, place.end_line + 1)

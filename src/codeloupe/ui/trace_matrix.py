@@ -12,6 +12,7 @@ from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
 from codeloupe.requirements.tracing.reasons import name_of
 from codeloupe.requirements.tracing.reviews import wording
 from codeloupe.requirements.tracing.workbook import as_excel
+from codeloupe.ui.messages import show_note
 from codeloupe.ui.session import services
 from codeloupe.ui.trace_coverage import show_coverage
 from codeloupe.ui.trace_judging import show_judging
@@ -29,7 +30,7 @@ def show(matrix: Matrix) -> None:
     with chart:
         show_coverage(matrix)
     with about:
-        st.info(caveat(matrix.has_vectors), icon=":material/info:")
+        show_note(caveat(matrix.has_vectors))
         show_judging(matrix)
     with st.container(horizontal=True, vertical_alignment="center"):
         entries = _filtered(matrix)
@@ -37,10 +38,12 @@ def show(matrix: Matrix) -> None:
     st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]
     if entries:
         total = counted(len(matrix.entries), "requirement")
-        st.caption(f"{len(entries):,} of {total}. Click a row to see it beside its code.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"{len(entries):,} of {total}. Click a row to see it beside its code.")
+            _opener(shown_ids())
         table(entries, "traced-table")
     else:
-        st.info("No requirement passes these filters.")
+        show_note("No requirement passes these filters.")
     _orphans(matrix)
 
 
@@ -91,6 +94,20 @@ def table(entries: Sequence[Entry], key: str, why: Sequence[str] = ()) -> None:
             "Where": config.TextColumn(width=80),
             "Basis": config.TextColumn(width=90, help="An analyst's word, a model's, or a lead."),
         },
+    )
+
+
+def _opener(ids: Sequence[str]) -> None:
+    """The way to a row by keyboard: in the grid, the first arrow key would open one."""
+    st.selectbox(
+        "Open a requirement",
+        ids,
+        index=None,
+        key="traced-opener",
+        placeholder="Open by id",
+        label_visibility="collapsed",
+        width=170,
+        on_change=lambda: open_row(st.session_state["traced-opener"]),
     )
 
 

@@ -10,10 +10,11 @@ from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
 from codeloupe.requirements.tracing.reviews import Finding, wording
 from codeloupe.ui import handoff
 from codeloupe.ui.listing import listing
+from codeloupe.ui.messages import show_warnings, showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.trace_links import show_links
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, plain, showing_errors, statement
+from codeloupe.ui.widgets import literal, plain, row, statement
 
 _PARAMETER = "requirement"
 _LINES_AROUND = 6
@@ -34,7 +35,11 @@ def is_row_open() -> bool:
 
 def open_row_id(matrix: Matrix) -> str | None:
     wanted = st.query_params.get(_PARAMETER)
-    return wanted if any(entry.requirement.id == wanted for entry in matrix.entries) else None
+    if wanted is None or any(entry.requirement.id == wanted for entry in matrix.entries):
+        return wanted
+    show_warnings([f"{matrix.document} has no requirement {wanted}."])
+    close_row()
+    return None
 
 
 def show_row(matrix: Matrix, requirement_id: str, shown: Sequence[str]) -> None:
@@ -80,7 +85,7 @@ def _toolbar(matrix: Matrix, entry: Entry, ids: Sequence[str]) -> None:
 
 
 def _status(status: Status) -> None:
-    pill = f'<span class="trace-status" style="background:#{COLOURS[status]}">{status}</span>'
+    pill = f'<span class="trace-status" style="--colour:#{COLOURS[status]}">{status}</span>'
     st.html(pill, width="content")
 
 
@@ -104,7 +109,7 @@ def _reason(entry: Entry) -> None:
         st.caption(f"{basis}, {'before your decision' if overruled else 'for you to check'}")
         plain(entry.row.reason)
         for number, sentence in enumerate(entry.row.reasoning):
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with row():
                 statement(sentence.text)
                 citation_buttons(sentence.citations, f"reasoning-{number}")
         if entry.row.mentions:

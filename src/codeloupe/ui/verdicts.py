@@ -3,7 +3,6 @@
 import streamlit as st
 
 from codeloupe.grounding.sentences import Sentence, Verdict
-from codeloupe.ui import STATIC
 from codeloupe.ui.widgets import statement
 
 ICONS = {
@@ -12,11 +11,6 @@ ICONS = {
     Verdict.NOT_CHECKED: ":material/help:",
 }
 COLOURS = {Verdict.SUPPORTED: "green", Verdict.UNSUPPORTED: "red", Verdict.NOT_CHECKED: "gray"}
-
-
-def verdict_styles() -> None:
-    """Call once on a page that shows marks."""
-    st.html(STATIC / "check.css")
 
 
 def verdict_mark(sentence: Sentence, key: str) -> None:

@@ -5,20 +5,26 @@ from pathlib import PurePosixPath
 
 import streamlit as st
 
-from codeloupe.evidence import Excerpt, Unit
+from codeloupe.evidence import Excerpt, Place, Unit
 from codeloupe.grounding.sentences import code_span
 from codeloupe.ui.listing import listing
+from codeloupe.ui.messages import show_note, showing_errors
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, plain, showing_errors
+from codeloupe.ui.widgets import literal, plain
 
 _MARGINS = {"Nearby lines": 8, "More": 60, "Much more": 1000}
 
 
+def short_label(place: Place) -> str:
+    """The file's name and the position, as Markdown."""
+    label = PurePosixPath(place.path).name + place.label.removeprefix(place.path)
+    return code_span(" ".join(label.split()))
+
+
 def citation_buttons(places: Iterable[Excerpt], key: str, with_name: bool = True) -> None:
     for number, place in enumerate(places):
-        name = PurePosixPath(place.path).name
-        label = name + place.label.removeprefix(place.path) if with_name else place.position
-        if st.button(code_span(" ".join(label.split())), key=f"cite-{key}-{number}"):
+        label = short_label(place) if with_name else code_span(" ".join(place.position.split()))
+        if st.button(label, key=f"cite-{key}-{number}"):
             open_viewer(place)
 
 
@@ -28,14 +34,14 @@ def open_viewer(place: Excerpt) -> None:
         plain(place.label, "title")
         plain(" · ".join(filter(None, (place.source, place.heading))), "muted")
     with showing_errors():
-        show_place(place)
+        _show_place(place)
 
 
-def show_place(place: Excerpt) -> None:
+def _show_place(place: Excerpt) -> None:
     browser = services().browser
     marked = range(place.start_line, place.end_line + 1)
     if not browser.still_holds(place):
-        st.info("This file has changed since. Here is the text that was cited.")
+        show_note("This file has changed since. Here is the text that was cited.")
         listing(place, marked)
     elif place.unit is Unit.PAGE and place.page:
         image = browser.page_image(place.source, place.path, place.page, place.text)

@@ -4,15 +4,14 @@ import streamlit as st
 
 from codeloupe.ui.progress import show_progress_of_all
 from codeloupe.ui.session import services
+from codeloupe.ui.tour import start_tour
 
 
-def samples_button(primary: bool) -> None:
-    if st.button(
-        "Load the samples", type="primary" if primary else "secondary", icon=":material/science:"
-    ):
-        services().jobs.start_samples()
-        st.session_state["loading-samples"] = primary
-        st.rerun()
+def _load_samples(with_tour: bool) -> None:
+    services().jobs.start_samples()
+    st.session_state["loading-samples"] = True
+    if with_tour:
+        start_tour()
 
 
 def welcome_unless_ready() -> None:
@@ -21,7 +20,7 @@ def welcome_unless_ready() -> None:
     st.session_state["loading-samples"] = loading
     if services().store.catalog.all() and not loading:
         return
-    st.title("Understand what someone else wrote")
+    st.title("Understand what someone else wrote", anchor=False)
     st.markdown(
         "Point Codeloupe at repositories and documents, then ask. Every statement links to the "
         "lines or the page that it came from. You need no API key."
@@ -30,7 +29,17 @@ def welcome_unless_ready() -> None:
     with samples.container(border=True, height="stretch"):
         st.subheader("Look around first", anchor=False)
         st.caption("A fictional parcel-locker service, its specification, an RFP and case studies.")
-        samples_button(primary=True)
+        with st.container(horizontal=True):
+            st.button(
+                "Take the tour",
+                type="primary",
+                icon=":material/tour:",
+                on_click=_load_samples,
+                args=(True,),
+            )
+            st.button(
+                "Load the samples", icon=":material/science:", on_click=_load_samples, args=(False,)
+            )
     with own.container(border=True, height="stretch"):
         st.subheader("Bring your own", anchor=False)
         st.caption("A folder, a git URL, or uploaded PDF, Word, PowerPoint, Excel and ZIP files.")

@@ -2,13 +2,11 @@
 
 import html
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from codeloupe.answering.markdown import escape
-from codeloupe.errors import CodeloupeError
 from codeloupe.grounding.sentences import CODE_SPAN
 
 # Streamlit makes symbols of these even when they are escaped. A word joiner keeps them apart.
@@ -30,12 +28,9 @@ def statement(text: str, style: str = "", markup: bool = True) -> None:
     st.html(f'<div class="statement {style}">{body}</div>', width="content")
 
 
-@contextmanager
-def showing_errors() -> Iterator[None]:
-    try:
-        yield
-    except CodeloupeError as error:
-        st.error(literal(str(error)), icon=":material/error:")
+def row() -> DeltaGenerator:
+    """A statement with its citations, or a name with its badges."""
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
 def _with_code_and_bold(text: str) -> str:

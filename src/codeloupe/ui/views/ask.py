@@ -14,15 +14,16 @@ from codeloupe.storage.catalog import Scope
 from codeloupe.ui import STATIC, eval_saving
 from codeloupe.ui.answer_view import show_answer
 from codeloupe.ui.handoff import take_question
+from codeloupe.ui.history import Past, show_history
+from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.provider_offer import offer_found_keys
 from codeloupe.ui.scope import choose_sources, scope_picker
 from codeloupe.ui.session import services
-from codeloupe.ui.verdicts import verdict_styles
+from codeloupe.ui.tour import offer_tour
 from codeloupe.ui.welcome import welcome_unless_ready
-from codeloupe.ui.widgets import literal, plain, showing_errors
+from codeloupe.ui.widgets import literal, plain
 
 AVATAR = str(STATIC / "icon.svg")
-CONVERSATIONS_LISTED = 50
 
 
 def open_conversation(conversation: str) -> None:
@@ -55,22 +56,12 @@ def sidebar(current: str, turns: list[Answer]) -> None:
             )
             with st.popover("Delete", width="stretch"):
                 st.button("Delete this conversation", on_click=delete_conversation, args=(current,))
-    st.caption("Conversations")
-    with st.container(gap="xxsmall"):
-        for conversation in services().conversations.all()[:CONVERSATIONS_LISTED]:
-            st.button(
-                literal(" ".join(conversation.title.split())[:80] or "…"),
-                key=f"row-conversation-{conversation.id}",
-                type="secondary" if conversation.id == current else "tertiary",
-                width="stretch",
-                wrap=False,
-                on_click=open_conversation,
-                args=(conversation.id,),
-            )
+    earlier = [Past(one.id, one.title) for one in services().conversations.all()]
+    show_history("conversation", earlier, current, open_conversation)
 
 
 def opening(scope: Scope) -> None:
-    st.title("What do you want to know?")
+    st.title("What do you want to know?", anchor=False)
     st.caption(literal(destination(services().settings())))
     offer_found_keys()
     store = services().store
@@ -80,9 +71,11 @@ def opening(scope: Scope) -> None:
             literal(question),
             key=f"row-suggestion-{number}",
             width="stretch",
+            wrap=True,
             on_click=st.session_state.update,
             args=({"suggested": question},),
         )
+    offer_tour()
 
 
 def show_question(question: str) -> None:
@@ -114,7 +107,6 @@ def answer_live(question: str, scope: Scope, conversation: str) -> None:
 
 
 welcome_unless_ready()
-verdict_styles()
 if carried := take_question():
     st.session_state.suggested, sources = carried
     choose_sources(sources)

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from codeloupe.ui.check_results import show_verification
+from codeloupe.ui.messages import show_note
 from codeloupe.ui.scope import scope_picker
 from codeloupe.ui.session import services
-from codeloupe.ui.verdicts import verdict_styles
 from codeloupe.ui.welcome import welcome_unless_ready
 
 EXAMPLE = """\
@@ -32,8 +32,7 @@ def fill_in_example() -> None:
 
 
 welcome_unless_ready()
-verdict_styles()
-st.title("Check")
+st.title("Check", anchor=False)
 scope = scope_picker()
 with st.form("check", border=False):
     text = st.text_area(
@@ -59,7 +58,7 @@ if submitted and text.strip():
     st.session_state["check-indexes"] = indexes
     st.session_state["check-runs"] = st.session_state.get("check-runs", 0) + 1
 elif submitted:
-    st.info("Paste some text to check.", icon=":material/info:")
+    show_note("Paste some text to check.")
 
 if "check-result" in st.session_state:
     show_verification(st.session_state["check-result"], str(st.session_state["check-runs"]))

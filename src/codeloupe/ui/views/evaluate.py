@@ -3,7 +3,9 @@
 import streamlit as st
 
 from codeloupe.evaluation.shelf import SHIPPED
-from codeloupe.ui import STATIC, eval_results, eval_running, eval_sets
+from codeloupe.ui import eval_results, eval_running, eval_sets
+from codeloupe.ui.code_source import own_first
+from codeloupe.ui.messages import show_note
 from codeloupe.ui.session import services
 from codeloupe.ui.welcome import welcome_unless_ready
 
@@ -20,10 +22,8 @@ def sources_of(name: str, changed_with: object) -> list[str]:
 
 
 welcome_unless_ready()
-st.html(STATIC / "evaluate.css")
 evaluator = services().evaluator
-records = [record for record in services().store.catalog.all() if record.passages]
-records.sort(key=lambda record: record.kind == "sample")
+records = [record for record in own_first() if record.passages]
 sources, indexes = [r.name for r in records], [r.generation for r in records]
 runnable = [*evaluator.shelf.saved(), *(name for name in SHIPPED if sources_of(name, indexes))]
 every_run = evaluator.history.all()
@@ -67,7 +67,7 @@ if view == COMPARE:
 elif view == RESULTS and runs:
     eval_results.show_results(runs)
 elif golden is None:
-    st.info("This set is not saved here: it was a file, a passing draft, or it was deleted.")
+    show_note("This set is not saved here: it was a file, a passing draft, or it was deleted.")
 else:
     if view == RESULTS:
         st.markdown(f"{INTRODUCTION} This one has not been run yet.")

@@ -5,11 +5,17 @@ import streamlit as st
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.toolbox.outline import entry_points, landmarks
 from codeloupe.ui import symbol_lists as lists
+from codeloupe.ui.code_source import (
+    addressed_source,
+    names_with_code,
+    source_picker,
+    stop_without_code,
+)
 from codeloupe.ui.file_tree import symbol_finder
 from codeloupe.ui.inspector import inspect
+from codeloupe.ui.messages import show_warnings, showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.welcome import welcome_unless_ready
-from codeloupe.ui.widgets import plain, showing_errors
 from codeloupe.wording import counted
 
 LANDMARKS = 15
@@ -17,7 +23,7 @@ LANDMARKS = 15
 
 def overview(graph: SourceGraph) -> None:
     links = graph.calls.links
-    st.title("Explore")
+    st.title("Explore", anchor=False)
     possible = sum(call.possible for call in links.calls)
     st.caption(
         f"{counted(len(links.calls) - possible, 'resolved call')}, {possible:,} possible and "
@@ -68,33 +74,12 @@ def diff_impact(graph: SourceGraph) -> None:
         lists.show_impact(graph, impact, "diff")
 
 
-def choose_source() -> None:
-    st.query_params.from_dict({"source": st.session_state["explored-source"]})
-
-
 welcome_unless_ready()
-with_code = [source for source in services().ingestor.sources() if source.symbols]
-names = [source.name for source in sorted(with_code, key=lambda source: source.kind == "sample")]
-if not names:
-    st.title("Explore")
-    st.info("No source has code in it yet. Add a repository in Sources, or load the samples.")
-    st.stop()
-name = st.query_params.get("source", st.session_state.get("last-explored"))
-if name not in names:
-    name = names[0]
-    lists.focus(None)
-st.query_params["source"] = st.session_state["last-explored"] = st.session_state[
-    "explored-source"
-] = name
-
+names = names_with_code()
+stop_without_code("Explore", names)
+name = addressed_source(names)
 with st.sidebar:
-    st.selectbox(
-        "Source",
-        names,
-        key="explored-source",
-        on_change=choose_source,
-        label_visibility="collapsed",
-    )
+    source_picker(names, name)
 with st.spinner("Resolving calls"):
     source_graph = services().graphs.of(name)
 with st.sidebar:
@@ -105,5 +90,5 @@ if symbol_id and source_graph.has(symbol_id):
     inspect(source_graph, symbol_id)
 else:
     if symbol_id:
-        plain(f"{symbol_id} is no longer in this source.", "muted")
+        show_warnings([f"{symbol_id} is not in this source."])
     overview(source_graph)

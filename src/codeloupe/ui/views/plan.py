@@ -6,6 +6,8 @@ from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record
 from codeloupe.ui import STATIC
 from codeloupe.ui.handoff import take_plan_request
+from codeloupe.ui.history import Past, show_history
+from codeloupe.ui.messages import show_note, show_warnings
 from codeloupe.ui.plan_change import show_change
 from codeloupe.ui.plan_document import show_document, show_review, show_targets
 from codeloupe.ui.plan_form import fill_form, request_form
@@ -15,24 +17,16 @@ from codeloupe.ui.session import services
 from codeloupe.ui.welcome import welcome_unless_ready
 from codeloupe.ui.widgets import literal, plain
 
-PLANS_LISTED = 50
-
 
 def sidebar(current: str) -> None:
     st.button("New plan", icon=":material/add:", width="stretch", on_click=open_plan, args=("",))
-    st.caption("Plans")
-    with st.container(gap="xxsmall"):
-        for listed in services().planner.all()[:PLANS_LISTED]:
-            st.button(
-                literal(listed.title),
-                icon=STATUSES[listed.status].icon,
-                key=f"row-plan-{listed.id}",
-                type="secondary" if listed.id == current else "tertiary",
-                width="stretch",
-                wrap=False,
-                on_click=open_plan,
-                args=(listed.id,),
-            )
+    plans = [Past(one.id, one.title, STATUSES[one.status].icon) for one in services().planner.all()]
+    show_history("plan", plans, current, open_plan)
+
+
+def delete(plan_id: str) -> None:
+    services().planner.delete(plan_id)
+    open_plan("")
 
 
 def heading(record: Record, running: bool) -> None:
@@ -64,7 +58,7 @@ def heading(record: Record, running: bool) -> None:
             again = (plan.request, plan.source, plan.design)
             st.button("Plan it again", width="stretch", on_click=fill_form, args=again)
             if st.button("Delete this plan and its working copy", width="stretch"):
-                act(lambda: planner.delete(plan.id))
+                act(lambda: delete(plan.id))
 
 
 def show_plan(plan_id: str) -> None:
@@ -80,7 +74,7 @@ def show_plan(plan_id: str) -> None:
         if st.button("Resume", type="primary"):
             act(lambda: planner.approve(plan.id, wait=False))
     for notice in plan.notices:
-        st.info(literal(notice), icon=":material/info:")
+        show_note(notice)
     if plan.request.strip() != plan.title:
         with st.expander("The whole request", type="compact"):
             plain(plan.request)
@@ -108,6 +102,8 @@ if handed := take_plan_request():
     fill_form(handed.request, handed.source)
 wanted = st.query_params.get("plan") or st.session_state.get("open-plan", "")
 current = wanted if any(listed.id == wanted for listed in services().planner.all()) else ""
+if current != wanted and "plan" in st.query_params:
+    show_warnings(["That plan is not here. It may have been deleted, or its source removed."])
 open_plan(current)
 with st.sidebar:
     sidebar(current)

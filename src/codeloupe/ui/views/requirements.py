@@ -11,10 +11,11 @@ from codeloupe.ui import (
     trace_backwards,
     trace_matrix,
 )
+from codeloupe.ui.messages import show_note
+from codeloupe.ui.rfp_parts import warn_of_unread
 from codeloupe.ui.session import services
 from codeloupe.ui.trace_row import close_row, is_row_open, open_row_id, show_row
 from codeloupe.ui.welcome import welcome_unless_ready
-from codeloupe.ui.widgets import literal
 
 MATRIX, FROM_CODE = "Matrix", "From the code"
 PANELS = {"Key facts": rfp_facts, "RFP analysis": rfp_analysis, "Versions": rfp_versions}
@@ -33,17 +34,14 @@ def picker(label: str, names: list[str], key: str) -> str | None:
 
 
 def show_trace(document: str, source: str | None, view: str | None) -> None:
-    finder = services().finder
     with st.spinner("Reading the document"):
-        requirements = finder.requirements(document)
-    if not is_row_open() and (unread := finder.unread(document)):
-        title = "Some of it could not be read, and may hold further requirements"
-        with st.expander(title, expanded=len(unread) <= 3, icon=":material/warning:"):
-            st.markdown("\n".join(f"- {literal(f'{u.path}: {u.reason}')}" for u in unread))
+        requirements = services().finder.requirements(document)
+    if not is_row_open():
+        warn_of_unread(document)
     if not requirements:
-        st.info(literal(f"No requirements were found in {document}. Choose another document."))
+        show_note(f"No requirements were found in {document}. Choose another document.")
     elif source is None:
-        st.info("Add a code base in Sources to trace these requirements against it.")
+        show_note("Add a repository in Sources to trace these requirements against it.")
         trace_matrix.show_untraced(requirements)
     else:
         with st.spinner("Tracing"):
@@ -74,7 +72,7 @@ chosen = st.segmented_control(
     persist_state="session",
 )
 if target is None:
-    st.info("Nothing is indexed yet. Press Ingest in Sources.")
+    show_note("Nothing is indexed yet. Press Ingest in Sources.")
 elif chosen in PANELS:
     PANELS[chosen].show(target)
 else:

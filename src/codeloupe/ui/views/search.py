@@ -5,11 +5,12 @@ import streamlit as st
 from codeloupe.search.hits import Hit
 from codeloupe.search.previews import preview
 from codeloupe.ui.listing import listing
+from codeloupe.ui.messages import show_note, show_warnings
 from codeloupe.ui.scope import scope_picker
 from codeloupe.ui.session import services
 from codeloupe.ui.viewer import citation_buttons
 from codeloupe.ui.welcome import welcome_unless_ready
-from codeloupe.ui.widgets import literal, plain
+from codeloupe.ui.widgets import literal, plain, row
 from codeloupe.wording import counted
 
 HITS_SHOWN = 20
@@ -31,7 +32,7 @@ SYNTAX = """
 @st.fragment
 def show_hit(hit: Hit, query: str) -> None:
     with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with row():
             plain(hit.path, "title")
             citation_buttons([hit], hit.id, with_name=False)
             st.badge(hit.role, color="gray")
@@ -47,7 +48,7 @@ def show_hit(hit: Hit, query: str) -> None:
 
 
 welcome_unless_ready()
-st.title("Search")
+st.title("Search", anchor=False)
 query = st.text_input(
     "Search",
     key="q",
@@ -62,13 +63,12 @@ if not query.strip():
     st.stop()
 
 results = services().searcher.search(query, scope, HITS_SHOWN)
-for notice in results.notices:
-    st.warning(literal(notice), icon=":material/info:")
+show_warnings(results.notices)
 if results.hits:
     cut = "The best " if len(results.hits) == HITS_SHOWN else ""
     st.caption(cut + counted(len(results.hits), "passage"))
 else:
-    st.info("Nothing in scope matches. Try other words, fewer filters or a wider scope.")
+    show_note("Nothing in scope matches. Try other words, fewer filters or a wider scope.")
     st.markdown(SYNTAX)
 for hit in results.hits:
     show_hit(hit, query)

@@ -5,9 +5,10 @@ import streamlit as st
 from codeloupe.llm.models import Task
 from codeloupe.llm.providers import DEFAULT_MODELS, PROVIDER_NAMES, check_connection, destination
 from codeloupe.settings import Provider, is_fixed, variable
+from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.provider_offer import offer_found_keys
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, plain, showing_errors
+from codeloupe.ui.widgets import literal, plain
 
 LIMITS = {
     "prompt_tokens": "Tokens in a prompt",
@@ -18,6 +19,7 @@ LIMITS = {
     "max_unzipped_mb": "Unzipped size, MB",
     "max_files": "Files in a source",
     "max_question_characters": "Characters in a question",
+    "worker_mb": "Memory to read a file, MB",
 }
 
 
@@ -138,6 +140,19 @@ def token_totals() -> None:
             st.dataframe(rows, hide_index=True)
 
 
+def destinations() -> None:
+    plain(destination(settings))
+    if settings.chroma_url:
+        plain(f"The Chroma server at {settings.chroma_url} gets vectors and hashed ids, no text.")
+    if settings.otlp_endpoint:
+        plain("The collector in CODELOUPE_OTLP_ENDPOINT gets each answer's timings, no text.")
+    plain(
+        "The only other connections are the git clones that you ask for and one download of each "
+        f"model below. There is no telemetry. The home folder is {services().store.home}.",
+        "muted",
+    )
+
+
 def reading_settings() -> None:
     switches = {
         "embeddings": "Search by meaning as well as by keywords (downloads a 23 MB model once)",
@@ -148,31 +163,30 @@ def reading_settings() -> None:
         values: dict[str, object] = {
             field: switch(label, field) for field, label in switches.items()
         }
-        columns = st.columns(4)
+        columns = st.columns(3)
         for number, (field, label) in enumerate(LIMITS.items()):
-            values[field] = columns[number % 4].number_input(
+            value = getattr(settings, field)
+            values[field] = columns[number % 3].number_input(
                 label,
-                value=getattr(settings, field),
+                min_value=1 if isinstance(value, int) else min(value, 0.1),
+                value=value,
+                step=type(value)(1),
+                format="%d" if isinstance(value, int) else "%g",
                 disabled=is_fixed(field),
                 help=fixed_help(field),
             )
-        if st.form_submit_button("Save these"):
+        if st.form_submit_button("Save reading and limits"):
             save(values)
 
 
 settings = services().settings()
-st.title("Settings")
+st.title("Settings", anchor=False)
 if st.session_state.pop("saved", False):
     st.toast("Saved", icon=":material/check:")
 offer_found_keys()
 with st.container(border=True):
     st.subheader("Where your text goes", anchor=False)
-    plain(destination(settings))
-    plain(
-        "The only other connections are the git clones that you ask for and one download of each "
-        f"model below. There is no telemetry. Everything is stored in {services().store.home}.",
-        "muted",
-    )
+    destinations()
 with st.container(border=True):
     st.subheader("Language model", anchor=False)
     st.caption("With none, answers are quotations. A model writes prose, which is checked first.")

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from codeloupe.ingestion.origins import origin_of_location
+from codeloupe.storage.catalog import SourceKind
+from codeloupe.ui.messages import show_error, showing_errors
 from codeloupe.ui.progress import show_progress
 from codeloupe.ui.session import services
 from codeloupe.ui.source_card import show_source
-from codeloupe.ui.welcome import samples_button
-from codeloupe.ui.widgets import literal, showing_errors
 
 
 def add_location() -> None:
@@ -41,12 +41,12 @@ def add_uploads() -> None:
         st.session_state.update({"upload-batch": batch + 1, "upload-problems": problems})
         st.rerun()
     for problem in st.session_state.pop("upload-problems", ()):
-        st.error(literal(problem), icon=":material/error:")
+        show_error(problem)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Sources")
-    samples_button(primary=False)
+    st.title("Sources", anchor=False)
+    st.button("Load the samples", icon=":material/science:", on_click=services().jobs.start_samples)
 with st.container(border=True):
     by_location, by_upload = st.tabs(["Folder or git URL", "Upload files"])
     with by_location:
@@ -60,11 +60,11 @@ for name in sorted(jobs.keys() - {source.name for source in sources}):
     with st.container(border=True):
         show_progress(name)
         if jobs[name].error:
-            st.error(literal(f"{name}: {jobs[name].error}"), icon=":material/error:")
+            show_error(f"{name}: {jobs[name].error}")
             st.button(
                 "Dismiss", key=f"dismiss-{name}", on_click=services().jobs.dismiss, args=(name,)
             )
-for source in sorted(sources, key=lambda source: source.kind == "sample"):
+for source in sorted(sources, key=lambda source: source.kind is SourceKind.SAMPLE):
     with st.container(border=True, gap="xsmall"), showing_errors():
         show_source(source, jobs.get(source.name))
 if not sources and not jobs:
