@@ -9,9 +9,16 @@ def settle(page):
 
 
 def go_to(page, name, landmark):
-    page.get_by_role("link", name=name).click()
+    page.get_by_role("link", name=name, exact=True).click()
     expect(page.get_by_text(landmark).first).to_be_visible()
     settle(page)
+
+
+def press_by_keyboard(page, name, within="body"):
+    settle(page)
+    page.locator(within).get_by_role("button", name=name).locator("visible=true").first.press(
+        "Enter"
+    )
 
 
 def ask(page, question):

@@ -1,12 +1,14 @@
+import json
 import os
 import shutil
 import socket
 import subprocess
 import sys
-import time
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE
+from types import SimpleNamespace
 
 import pytest
 import streamlit as st
@@ -14,9 +16,10 @@ from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
 
 from codeloupe.ui import MAIN_SCRIPT
+from tests.support.processes import until
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 40
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -51,53 +54,67 @@ def chromium():
     return found
 
 
-@pytest.fixture
-def app_url(chromium, tmp_path, monkeypatch):
-    """The real app, started the way the README starts it."""
-    monkeypatch.setenv("CODELOUPE_PROVIDER", "none")  # whatever the .env beside app.py says
+@pytest.fixture(scope="package")
+def app(tmp_path_factory):
+    """The real app, which the browser tests share."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [
-        sys.executable,
-        "-m",
-        "streamlit",
-        "run",
-        "app.py",
-        f"--server.port={port}",
-        "--server.headless=true",
-    ]
-    url, log = f"http://127.0.0.1:{port}", tmp_path / "app.log"
+    folder = tmp_path_factory.mktemp("app")
+    command = [sys.executable, "-m", "tests.ui.shared_app", f"--server.port={port}"]
+    # Whatever the .env beside app.py says
+    environment = os.environ | {"CODELOUPE_HOME": str(folder), "CODELOUPE_PROVIDER": "none"}
+    url, log = f"http://127.0.0.1:{port}", folder / "app.log"
     with (
         log.open("w") as output,
-        subprocess.Popen(command, cwd=ROOT, stdout=output, stderr=output) as app,
+        log.open() as logged,
+        subprocess.Popen(
+            command, cwd=ROOT, env=environment, stdin=PIPE, stdout=PIPE, stderr=output, text=True
+        ) as process,
     ):
+
+        def is_up():
+            assert process.poll() is None, logged.read()
+            with suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health", timeout=5):
+                return True
+
+        def adopt(environment):
+            print(json.dumps(environment), file=process.stdin, flush=True)
+            assert process.stdout.readline() == "ready\n"
+
         try:
-            deadline = time.monotonic() + PATIENCE_SECONDS
-            while app.poll() is None and time.monotonic() < deadline:
-                with suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health", timeout=5):
-                    break
-                time.sleep(0.2)
-            yield url
+            until(is_up)
+            yield SimpleNamespace(url=url, adopt=adopt, news=logged.read)
         finally:
-            app.terminate()
-    assert "Traceback" not in log.read_text()
+            process.terminate()
+
+
+@pytest.fixture(scope="package")
+def browser(chromium, app):
+    """It can reach only the app. Playwright holds the thread's event loop until this ends."""
+    address = app.url.removeprefix("http://")
+    only_the_app = f"--host-resolver-rules=MAP {address} {address}, MAP * ~NOTFOUND"
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        options = [*QUIET, only_the_app, "--no-proxy-server"]
+        launched = playwright.chromium.launch(executable_path=chromium, args=options)
+        context = launched.new_context(
+            base_url=app.url, viewport={"width": 1280, "height": 800}, reduced_motion="reduce"
+        )
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        yield context
+        launched.close()
 
 
 @pytest.fixture
-def page(chromium, app_url):
-    """A browser tab on the app. A request to any other address is blocked, and fails the test."""
-    outside = []
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        tab = browser.new_page(viewport={"width": 1360, "height": 900})
-        tab.set_default_timeout(PATIENCE_SECONDS * 1000)
-        tab.route(
-            lambda url: not url.startswith((app_url, "blob:", "data:")),
-            lambda route: (outside.append(route.request.url), route.abort()),
-        )
-        tab.goto(app_url)
-        yield tab
-        browser.close()
-    assert outside == []
+def page(browser, app):
+    """A tab on this test's home. A request to any other origin, or a traceback, fails the test."""
+    app.adopt({"CODELOUPE_RUNTIME": "sequential", **os.environ})
+    requested = []
+    tab = browser.new_page()
+    tab.on("request", lambda request: requested.append(request.url))
+    tab.goto("/")
+    yield tab
+    tab.close()
+    assert "Traceback" not in (logged := app.news()), logged
+    assert [url for url in requested if not url.startswith((f"{app.url}/", "blob:", "data:"))] == []

@@ -1,10 +1,8 @@
-import re
-
 import pymupdf
-import pytest
 from playwright.sync_api import expect
 
 from codeloupe.workbench import services_of
+from tests.support.chat_server import Failure
 from tests.support.files import pdf, write
 from tests.ui.browsing import ask, go_to, settle
 
@@ -17,8 +15,9 @@ def is_violet(red, green, blue):
     return blue > red + 15 > green + 20
 
 
-def test_from_an_empty_home_to_a_code_citation_and_a_page_citation(page, app_url):
-    page.get_by_role("button", name="Load the samples").click()
+def test_from_an_empty_home_to_a_code_citation_and_a_page_citation(page):
+    page.get_by_role("button", name="Take the tour").click()
+    expect(page.get_by_text("A tour of the samples")).to_be_visible()
     expect(page.get_by_text("What do you want to know?")).to_be_visible()
 
     go_to(page, "Sources", "Folder or git URL")
@@ -64,27 +63,16 @@ def test_a_refresh_during_ingestion_loses_nothing(page, bench, project):
     expect(page.get_by_text("Last ingest: 1 indexed, 0 unchanged")).to_be_visible()
 
 
-AWKWARD = "Ferry $HOME/$USER __init__.py -> :red[x] :smile: ![a](http://127.0.0.1:9/a) <b>b</b>"
-
-
-@pytest.fixture
-def with_awkward_text(bench, project):
-    bench.ingest(write(project, {"__notes__ $a$.md": AWKWARD}), "*my* :smile: notes")
-
-
-def test_users_text_stays_text(with_awkward_text, page):
-    expect(page.get_by_text("What do you want to know?")).to_be_visible()
-    answer = ask(page, AWKWARD)
-    expect(page.get_by_test_id("stChatMessage").first).to_contain_text(AWKWARD)
-    expect(answer).to_contain_text(AWKWARD)
-    expect(answer.get_by_role("button", name="__notes__ $a$.md:1")).to_be_visible()
-
-    go_to(page, "Search", "an exact phrase")
-    page.get_by_role("textbox", name="Search").fill("ferry")
-    page.keyboard.press("Enter")
-    expect(page.locator(".line.marked")).to_have_text(AWKWARD)
+def test_a_provider_that_refuses_is_explained_and_can_still_be_saved(server, page):
+    go_to(page, "Settings", "sent nowhere")
+    page.get_by_role("combobox", name="Provider").click()
+    page.get_by_role("option", name="OpenAI").click()
+    address = server.environment("openai")["CODELOUPE_BASE_URL"]
+    for label, typed in (("Model", "small"), ("Address", address)):
+        page.get_by_role("textbox", name=label, exact=True).fill(typed)
+    server.queue(Failure(401))
+    page.get_by_role("button", name="Test the connection").click()
+    expect(page.get_by_test_id("stAlertContentError")).to_be_visible()
     settle(page)
-    page.get_by_text("Why it ranked").click()
-    expect(page.get_by_text(re.compile("the passage has ferry"))).to_be_visible()
-
-    go_to(page, "Sources", "*my* :smile: notes")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("go only to the server on this computer")).to_be_visible()

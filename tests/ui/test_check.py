@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.grounding.support import FEES
 from tests.support.files import write
+from tests.ui.headless import press, shown
 
 TEXT = """\
 `late_fee` charges 25 for each overdue day (fees.py:10-13).
@@ -16,17 +17,9 @@ def with_shop(bench, project):
     bench.ingest(write(project, {"fees.py": FEES}), "shop")
 
 
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
-
-
 def check(app, text):
     app.text_area("check-text").set_value(text)
     return press(app, "Check")
-
-
-def shown(app):
-    return "\n".join(html.proto.body for html in app.get("html"))
 
 
 def test_a_result_can_be_filtered_and_goes_when_the_index_changes(

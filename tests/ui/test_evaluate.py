@@ -8,6 +8,7 @@ from tests.evaluation.support import SHOP, TAX, evaluator, golden_file
 from tests.support.files import write
 from tests.ui.browsing import go_to, settle
 from tests.ui.conftest import PATIENCE_SECONDS
+from tests.ui.headless import press, shown
 
 HOURS = {"question": "When does the ![counter](/x.png) open?", "expected": "notes.md"}
 
@@ -21,15 +22,6 @@ def bench(open_bench):
 @pytest.fixture
 def with_shop(bench, project):
     bench.ingest(write(project, SHOP), "shop")
-
-
-def press(app, label):
-    return [button for button in app.button if button.label == label][-1].click().run()
-
-
-def shown(app):
-    assert not app.exception
-    return "\n".join(html.proto.body for html in app.get("html"))
 
 
 def test_a_regression_is_flagged_traced_and_summed_up_in_sources(

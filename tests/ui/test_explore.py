@@ -10,6 +10,7 @@ from codeloupe.graph.queries import Node, Subgraph
 from codeloupe.workbench import services_of
 from tests.support.files import write
 from tests.ui.browsing import ask, go_to, settle
+from tests.ui.headless import press
 
 DRAWN_LABELS = """async image => {
   const text = await (await fetch(image.src)).text();
@@ -69,8 +70,8 @@ def with_awkward_diagram(bench, project):
     services_of(bench).conversations.add("c", replace(bench.ask("who calls fee"), diagram=diagram))
 
 
-def test_awkward_names_are_drawn_as_they_are_spelled(with_awkward_diagram, page, app_url):
-    page.goto(f"{app_url}/?conversation=c")
+def test_awkward_names_are_drawn_as_they_are_spelled(with_awkward_diagram, page):
+    page.goto("/?conversation=c")
     labels = page.get_by_test_id("stMermaidChart").locator("img").evaluate(DRAWN_LABELS)
     assert sorted(labels) == sorted(AWKWARD.values())
 
@@ -78,7 +79,7 @@ def test_awkward_names_are_drawn_as_they_are_spelled(with_awkward_diagram, page,
 def test_search_routes_and_a_diff_without_a_browser(with_samples, open_page):
     app = open_page("explore")
     app.text_area[0].set_value("not a diff")
-    next(button for button in app.button if button.label == "Show the impact").click().run()
+    press(app, "Show the impact")
     assert "not a unified diff" in app.error[0].value
 
     app.sidebar.text_input[0].set_value("collect_parcel").run()

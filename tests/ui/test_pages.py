@@ -5,11 +5,7 @@ from codeloupe.settings import load_settings
 from codeloupe.ui import MAIN_SCRIPT
 from codeloupe.ui.session import services
 from tests.support.files import pdf, write
-
-
-def press(app, label):
-    next(button for button in app.button if button.label == label).click().run()
-    assert not app.exception
+from tests.ui.headless import press, shown
 
 
 def field(app, label):
@@ -86,6 +82,15 @@ def test_a_provider_is_tested_and_saved(open_page, server, home):
         "small",
         "sk-typed",
     )
+
+
+def test_settings_names_the_chroma_server_and_saves_a_limit(open_page, home, monkeypatch):
+    monkeypatch.setenv("CODELOUPE_CHROMA_URL", "http://chroma.invalid:8000")
+    app = open_page("settings")
+    assert "The Chroma server at http://chroma.invalid:8000 gets vectors" in shown(app)
+    next(box for box in app.number_input if box.label.startswith("Memory")).set_value(512.0)
+    press(app, "Save reading and limits")
+    assert load_settings(home).worker_mb == 512
 
 
 def test_a_key_that_is_found_is_offered_in_one_click(open_page, home, monkeypatch):

@@ -4,15 +4,12 @@ from codeloupe.ui.handoff import PlanRequest
 from tests.planning.support import FILE, REQUEST, SHOP, draft, planner, steps, tax
 from tests.planning.test_changes import wait_until
 from tests.support.files import write
+from tests.ui.headless import press
 
 
 @pytest.fixture
 def with_shop(bench, project):
     bench.ingest(write(project, SHOP), "shop")
-
-
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
 
 
 def test_a_handed_request_is_planned_and_edited_with_no_model(with_shop, bench, open_page):
@@ -31,7 +28,7 @@ def test_a_handed_request_is_planned_and_edited_with_no_model(with_shop, bench, 
     press(app, "New plan").button(f"row-plan-{listed.id}").click().run()
     assert any("1. Raise the tax" in html.proto.body for html in app.get("html"))
     press(app, "Delete this plan and its working copy")
-    assert (app.title[0].value, planner(bench).all()) == ("Plan a change", [])
+    assert (app.title[0].value, planner(bench).all()) == ("Plan", [])
 
 
 def test_a_draft_is_reviewed_written_and_applied(model, with_shop, bench, open_page, project):

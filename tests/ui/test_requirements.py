@@ -6,16 +6,13 @@ from playwright.sync_api import expect
 
 from tests.requirements.tracing.support import BARCODE, CODE, SPEC, judging, matrix, wait_until
 from tests.support.files import pdf, write
+from tests.ui.headless import press
 
 
 @pytest.fixture
 def with_library(bench, tmp_path):
     bench.ingest(write(tmp_path / "code", CODE), "code")
     bench.ingest(write(tmp_path / "spec", {"spec.md": SPEC}), "spec")
-
-
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
 
 
 def ids(app):
@@ -63,7 +60,7 @@ def test_a_model_judges_the_matrix(with_library, model, bench, open_page):
 def test_a_document_with_no_code_is_still_listed(bench, project, open_page):
     bench.ingest(write(project, {"spec.md": SPEC}), "spec")
     app = open_page("requirements")
-    assert "Add a code base" in app.info[0].value
+    assert "Add a repository" in app.info[0].value
     assert len(ids(app)) == 5
 
 

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.requirements.documents import ingested
 from tests.ui.browsing import go_to, settle
+from tests.ui.headless import press, shown
 
 
 @pytest.fixture
@@ -16,10 +17,6 @@ def open_view(open_page):
         return app
 
     return open_one
-
-
-def shown(app):
-    return " ".join(element.proto.body for element in app.get("html"))
 
 
 def test_two_files_of_one_source_are_compared_and_stay_text(bench, project, open_view):
@@ -47,7 +44,7 @@ def test_the_model_writes_only_when_asked_and_once(model, bench, project, open_v
     app.run()
     assert model.requests == []
     app.session_state["rfp-part"] = "Outline"
-    next(button for button in app.button if button.label == "Write prose").click().run()
+    press(app, "Write prose")
     app.session_state["rfp-part"] = "Outline"
     assert "Written by" in shown(app.run())
     assert len(model.requests) == 3
