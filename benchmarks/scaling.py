@@ -2,11 +2,10 @@
 
 python benchmarks/scaling.py FOLDER
 
-Run it with nothing else busy. Memory is read from /proc, so that figure needs Linux.
+Run it with nothing else busy.
 """
 
 import argparse
-import os
 import shutil
 import statistics
 import tempfile
@@ -15,6 +14,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from codeloupe import Workbench
 
@@ -28,24 +29,21 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def resident_bytes(process: int) -> int:
+def resident_bytes(process: psutil.Process) -> int:
     """A process and all its descendants."""
-    with suppress(OSError):
-        pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
-        lists = Path(f"/proc/{process}/task").glob("*/children")
-        children = [int(child) for listed in lists for child in listed.read_text().split()]
-        return pages * os.sysconf("SC_PAGE_SIZE") + sum(map(resident_bytes, children))
+    with suppress(psutil.Error):
+        return process.memory_info().rss + sum(map(resident_bytes, process.children()))
     return 0
 
 
 @contextmanager
-def sampling_memory() -> Iterator[list[int]]:
+def sampling_memory(process: psutil.Process) -> Iterator[list[int]]:
     samples: list[int] = []
     done = threading.Event()
 
     def sample() -> None:
-        while not done.wait(0.1):
-            samples.append(resident_bytes(os.getpid()))
+        while not done.wait(0.25):
+            samples.append(resident_bytes(process))
 
     threading.Thread(target=sample, daemon=True).start()
     yield samples
@@ -73,7 +71,7 @@ def measure_growth(whole: Path, tenth: Path) -> None:
 
 
 def measure_updates(folder: Path, home: Path) -> None:
-    with sampling_memory() as memory, Workbench(home) as bench:
+    with sampling_memory(psutil.Process()) as memory, Workbench(home) as bench:
         first = until_searchable(bench, folder)
         bench.ingest(folder, folder.name)
         edited = folder / bench.symbols(folder.name)[0].path

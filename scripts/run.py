@@ -6,6 +6,7 @@ python scripts/run.py test [pytest options]
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -26,11 +27,12 @@ def install_if_changed() -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print("Installing into .venv. The first time takes a few minutes.", flush=True)
-    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    uv = shutil.which("uv")  # many times faster, where it is installed
+    venv.create(VENV, with_pip=not uv, symlinks=os.name != "nt")
+    with_uv = [str(uv), "pip", "install", "--python", str(PYTHON)]
+    install = with_uv if uv else [str(PYTHON), "-m", "pip", "install"]
     for arguments in (["-r", "requirements.txt"], ["-e", "."]):
-        if subprocess.call(
-            [PYTHON, "-m", "pip", "install", "-q", "--no-deps", *arguments], cwd=ROOT
-        ):
+        if subprocess.call([*install, "-q", "--no-deps", *arguments], cwd=ROOT):
             sys.exit("The installation failed. Fix the cause shown above and run this again.")
     stamp.write_text(wanted)
 

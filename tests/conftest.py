@@ -10,6 +10,10 @@ from codeloupe.ingestion.workers import Workers
 from tests.support.chat_server import ChatServer
 
 
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="run every seeded fault, not a few")
+
+
 def pytest_configure():
     """Neither the developer's keys nor their home folder may reach a test."""
     for name in list(os.environ):

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +10,15 @@ from typing import Annotated, Any, Literal
 
 import dotenv
 import platformdirs
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from codeloupe.errors import CodeloupeError, StorageError
@@ -18,6 +27,12 @@ from codeloupe.reading.text import decode
 PREFIX = "CODELOUPE_"
 
 Temperature = Annotated[float, Field(ge=0, le=2)]
+
+
+def _plain_address(url: str) -> str:
+    if url and not re.fullmatch(r"https?://[^\s@?#/]+(/[^\s?#]*)?", url):
+        raise ValueError("write it as http://host:port, with no user name or password")
+    return url
 
 
 class Provider(StrEnum):
@@ -82,7 +97,7 @@ class Settings(BaseSettings):
     embeddings: bool = True
     pointer: bool = True
     ocr: bool = False
-    chroma_url: str = Field("", pattern=r"^(https?://[^\s@?#/]+(/[^\s?#]*)?)?$")
+    chroma_url: Annotated[str, AfterValidator(_plain_address)] = ""
     chroma_token: SecretStr | None = None
 
     max_text_mb: PositiveFloat = 10.0

@@ -46,12 +46,16 @@ def until(condition: Callable[[], Any]) -> Any:
     return result
 
 
-@contextmanager
-def serving(folder: Path, **settings: str) -> Iterator[Api]:
-    """Start the app on a free loopback port, with `home`, `allowed` and `app.log` in a folder."""
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serving(folder: Path, *program: str | Path, **settings: str) -> Iterator[Api]:
+    """Start the app on a free loopback port, with `home`, `allowed` and `app.log` in a folder."""
+    port = free_port()
     settings = {
         "home": str(folder / "home"),
         "provider": "none",
@@ -61,7 +65,8 @@ def serving(folder: Path, **settings: str) -> Iterator[Api]:
         "api_rate": "1000000",
     } | settings
     environment = os.environ | {f"CODELOUPE_{k.upper()}": v for k, v in settings.items()}
-    command, log = [str(COMMAND), f"--port={port}", "--server.headless=true"], folder / "app.log"
+    command = [*(program or [COMMAND]), f"--port={port}", "--server.headless=true"]
+    log = folder / "app.log"
 
     def is_up() -> bool:
         assert app.poll() is None, log.read_text()

@@ -19,7 +19,8 @@ _EMPTY_SCOPES = {
 
 
 def check_health(state: State) -> State:
-    uploads = state.toolkit.uploads
+    records, damage = state.toolkit.kit.store.undamaged(state.records)
+    state, uploads = replace(state, records=tuple(records)), state.toolkit.uploads
     waiting = sum(len(uploads.pending(record.name)) for record in state.records)
     files = "1 uploaded file is" if waiting == 1 else f"{waiting} uploaded files are"
     notices = [f"{files} not indexed yet. Press Ingest in Sources."] if waiting else []
@@ -34,7 +35,7 @@ def check_health(state: State) -> State:
         notices.append(str(error))
     names = ", ".join(record.name for record in ready)
     detail = f"Sources: {names}. Model: {model.name if model else 'none'}."
-    return state.after(detail, *notices, model=model)
+    return state.after(detail, *damage, *notices, model=model)
 
 
 def _why_empty(state: State) -> str:

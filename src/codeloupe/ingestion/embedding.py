@@ -36,9 +36,7 @@ class Embedding(Completion):
         if not settings.embeddings or not record.passages:
             return False
         with suppress(StorageError):
-            if store.has_all_vectors(record) and (opened := store.vectors(record)):
-                opened.check()
-                return False
+            return not (store.has_all_vectors(record) and store.checked_vectors(record))
         return True
 
     def _work(self) -> None:

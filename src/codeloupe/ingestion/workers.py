@@ -117,15 +117,17 @@ class WorkerPool:
 
     def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         """Run one long piece of work, which has no part to fall back on."""
-        future = self._submit(function, *arguments)
-        self._running[future] = []
-        if excess := self._wait("document_seconds"):
-            raise LimitError(f"A worker {excess}.")
-        if isinstance(future.exception(), BrokenExecutor):
-            raise CodeloupeError("A worker process died. Free some memory and update the source.")
-        del self._running[future]
-        result: Result = future.result()
-        return result
+        for _ in range(2):  # a worker may be killed from outside
+            future = self._submit(function, *arguments)
+            self._running[future] = []
+            if excess := self._wait("document_seconds"):
+                raise LimitError(f"A worker {excess}. Ingest the source's folders one by one.")
+            if not isinstance(future.exception(), BrokenExecutor):
+                del self._running[future]
+                result: Result = future.result()
+                return result
+            self.close()
+        raise CodeloupeError("A worker process died. Free some memory and update the source.")
 
     def _submit(self, function: Callable[..., object], *arguments: object) -> Future[Any]:
         if self._executor is None:

@@ -56,7 +56,7 @@ class Searcher:
         return replace(results, notices=(notice, *results.notices))
 
     def run(self, query: Query, records: Sequence[SourceRecord], count: int) -> Results:
-        notices: list[str] = []
+        records, notices = self._store.undamaged(records)
         members = [self._member(record, notices) for record in records if record.passages]
         if not members or not (query.terms or query.filters or query.conditions):
             return Results([], {})

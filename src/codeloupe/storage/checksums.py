@@ -17,8 +17,6 @@ def seal(folder: Path) -> None:
 
 def verify(folder: Path, originals: bool) -> None:
     """Raise ValueError or OSError on damage. The kept PDFs can be large, so they are optional."""
-    if folder.exists() and not (folder / _FILE).exists():  # TEMPORARY
-        return
     for name, checksum in json.loads((folder / _FILE).read_bytes()).items():
         if (originals or not name.endswith(".pdf")) and _checksum(folder / name) != checksum:
             raise ValueError(f"{name} is not as it was written")

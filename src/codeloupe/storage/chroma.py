@@ -53,7 +53,8 @@ class Embedded:
             raise
         except BaseException as error:  # on a damaged folder, even a panic of its Rust core
             raise StorageError(
-                f"The vector store failed ({error}). Update the source to rebuild it."
+                f"The vector store failed ({error}). Check that the disk has room and can be "
+                "written, then update the source."
             ) from error
 
     def _client(self, folder: Path) -> Any:

@@ -1,9 +1,11 @@
 """The home folder as a whole: the catalog, and this process's open indexes."""
 
 import functools
+import gc
 import sqlite3
 import threading
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,6 +30,7 @@ class Store:
         self._server = functools.cache(functools.partial(Server, ledger=home / "collections"))
         self._generations: dict[str, Generation] = {}
         self._vectors: dict[str, VectorIndex] = {}
+        self._superseded: weakref.WeakSet[Generation] = weakref.WeakSet()
         self._opening_text = threading.Lock()
         self._opening_vectors = threading.Lock()
 
@@ -45,6 +48,8 @@ class Store:
             with self._opening_text:
                 opened = self._generations.get(record.name)
                 if opened is None or opened.folder != folder:
+                    if opened:
+                        self._superseded.add(opened)
                     opened = self._generations[record.name] = Generation(record.name, folder)
                 return opened
         except (OSError, ValueError, EOFError, sqlite3.DatabaseError) as error:
@@ -79,6 +84,12 @@ class Store:
                 raise
             raise StorageError(f"Its vectors cannot be opened ({error}).") from error
 
+    def checked_vectors(self, record: SourceRecord) -> VectorIndex | None:
+        """With a trial query, since a server may have gone down after they were opened."""
+        if opened := self.vectors(record):
+            opened.check()
+        return opened
+
     def has_all_vectors(self, record: SourceRecord) -> bool:
         """Whether they are complete for the current generation, and where the settings say."""
         placed = Path(record.vectors or "").suffix == self.backend().suffix
@@ -93,8 +104,24 @@ class Store:
                 self.release(name)
         return records
 
+    def undamaged(self, records: Sequence[SourceRecord]) -> tuple[list[SourceRecord], list[str]]:
+        """The sources that open, and why each other does not. With none left, that is an error."""
+        sound, problems = [], []
+        for record in records:
+            try:
+                if record.generation:
+                    self.generation(record)
+                sound.append(record)
+            except StorageError as error:
+                problems.append(str(error))
+        if problems and not any(record.passages for record in sound):
+            raise StorageError(" ".join(problems))
+        return sound, problems
+
     def collect(self) -> None:
         """Delete the superseded and unfinished builds that nobody is using."""
+        if self._superseded:
+            gc.collect()  # what was derived from a generation refers back to it, and so holds it
         with suppress(StorageError):  # a server that is down is asked again next time
             collect_all(self.home, self.catalog)
             if isinstance(server := self.backend(), Server):

@@ -99,9 +99,7 @@ def write_vectors(
     """Make `folder` hold exactly the `wanted` keys: those of `base`, then the `added` ones."""
     folder.mkdir(parents=True)
     if base:
-        with FileLock(base.folder / OPENING_LOCK):
-            skipped = shutil.ignore_patterns(OPENING_LOCK)
-            shutil.copytree(base.folder, folder, ignore=skipped, dirs_exist_ok=True)
+        _copy(base.folder, folder)
         np.save(folder / _DELETED, base.deleted_after(wanted))
     with backend.plain_errors():
         client, collection = backend.create(folder)
@@ -114,6 +112,15 @@ def write_vectors(
                 collection.add(ids=_ids(keys), embeddings=vectors)
     np.save(folder / _KEYS, wanted)
     flush(folder)
+
+
+def _copy(old: Path, new: Path) -> None:
+    with FileLock(old / OPENING_LOCK):
+        for path in sorted(old.rglob("*")):  # copytree would bury a full disk in a list of errors
+            if path.is_dir():
+                (new / path.relative_to(old)).mkdir()
+            elif path.name != OPENING_LOCK:
+                shutil.copyfile(path, new / path.relative_to(old))
 
 
 def _ids(keys: Keys) -> Sequence[str]:

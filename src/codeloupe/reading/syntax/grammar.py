@@ -48,7 +48,7 @@ def dotted_name(node: Node) -> list[str]:
 class Grammar:
     """A tree-sitter grammar and how to find definitions in its trees.
 
-    docs/languages.md lists the captures that a query may use.
+    docs/extending.md lists the captures that a query may use.
     """
 
     load: Callable[[], object]

@@ -1,0 +1,121 @@
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+
+from codeloupe import CodeloupeError, Workbench
+from codeloupe.ingestion import embedding
+from codeloupe.storage import chroma
+from codeloupe.storage.embedder import Embedder
+from tests.faults.support import (
+    assert_recovers,
+    assert_whole,
+    finds_by_meaning,
+    served_version,
+    write_version,
+)
+from tests.support.processes import free_port, until
+
+
+class ChromaServer:
+    def __init__(self, folder):
+        self.folder, self.port = folder, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.start()
+
+    def start(self):
+        command = [Path(sys.executable).with_name("chroma"), "run", "--path", self.folder]
+        command += ["--host", "127.0.0.1", "--port", str(self.port)]
+        self.process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+        until(self._is_listening)
+
+    def stop(self):
+        if self.process.is_running():
+            self.process.kill()
+            self.process.wait()
+
+    def collections(self):
+        route = "/api/v2/tenants/default_tenant/databases/default_database/collections"
+        return [one["name"] for one in httpx.get(self.url + route).json()]
+
+    def _is_listening(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+@pytest.fixture
+def server(indexed, tmp_path, monkeypatch):
+    running = ChromaServer(tmp_path / "chroma")
+    monkeypatch.setenv("CODELOUPE_CHROMA_URL", running.url)
+    yield running
+    running.stop()
+
+
+def test_vectors_move_to_the_server_are_swapped_whole_and_go_with_their_source(
+    server, open_bench, project, home, monkeypatch
+):
+    bench = open_bench()
+    assert (bench.sources()[0].state, finds_by_meaning(bench)) == ("searchable", True)
+    with monkeypatch.context() as patch:
+        patch.delattr(Embedder, "embed")  # moving them embeds nothing
+        assert bench.ingest(project).notices == ()
+    assert_recovers(bench, project, home, 0)
+    assert list(home.rglob("chroma.sqlite3")) == []
+    (first,) = server.collections()
+
+    batches, midway = embedding.Embedding._batches, []
+
+    def look_before_the_swap(*arguments):
+        yield from batches(*arguments)
+        midway.append((len(server.collections()), finds_by_meaning(bench)))
+
+    monkeypatch.setattr(embedding.Embedding, "_batches", look_before_the_swap)
+    assert_recovers(bench, write_version(project, 1), home, 1)
+    assert midway == [(2, True)]
+    (second,) = server.collections()
+    assert second != first
+    assert not any(b"bread" in f.read_bytes() for f in server.folder.rglob("*") if f.is_file())
+
+    bench.remove("project")
+    assert server.collections() == []
+
+
+def test_while_the_server_is_down_or_silent_search_uses_keywords_and_says_so(
+    server, open_bench, project, home, monkeypatch
+):
+    bench = open_bench()
+    assert_recovers(bench, project, home, 0)
+    server.stop()
+    assert bench.trace(["The system shall print the marker."])[0].candidates
+    for _ in range(2):  # with the old connection, and without
+        said = " ".join(bench.ask("Where is the bread put in the oven?").notices)
+        assert "keywords only" in said
+        assert server.url in said
+    assert server.url in bench.ingest(write_version(project, 1)).notices[0]
+    assert served_version(bench) == 1
+
+    server.start()
+    assert finds_by_meaning(bench)
+    assert_recovers(bench, project, home, 1)
+
+    monkeypatch.setattr(chroma, "QUERY_SECONDS", 0.2)
+    server.process.suspend()
+    with Workbench(home) as later:
+        assert "timed out" in later.ask("Where is the bread put in the oven?").notices[0]
+    server.process.resume()
+
+    monkeypatch.setenv("CODELOUPE_CHROMA_URL", "")
+    embedded = open_bench()
+    assert embedded.ingest(project).notices == ()
+    assert_whole(embedded, 1)
+
+
+@pytest.mark.parametrize("url", ["localhost:8000", "http://me:secret@127.0.0.1:8000"])
+def test_an_address_that_will_not_do_is_refused_without_being_shown(open_bench, url):
+    with pytest.raises(CodeloupeError, match=r"CODELOUPE_CHROMA_URL: .*http://") as refusal:
+        open_bench(chroma_url=url)
+    assert "secret" not in str(refusal.value)
