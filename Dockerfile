@@ -1,5 +1,5 @@
 # See docs/teams.md.
-FROM python:3.13-slim
+FROM python:3.14-slim
 
 RUN apt-get update \
     && apt-get install -y --no-install-recommends git openssh-client tesseract-ocr \

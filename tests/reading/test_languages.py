@@ -38,6 +38,18 @@ def test_damaged_source_is_still_covered(path: str) -> None:
         assert read_part(path, source).text == source
 
 
+@pytest.mark.parametrize(
+    ("path", "source", "names"),
+    [
+        ("a.rs", "cfg_rt! {\n    use a::b;\n    impl A {\n        fn f() {}\n    }\n}\n", ["A.f"]),
+        ("a.js", "export default supported && function send(config) {}", ["send"]),
+        ("a.js", "run(fast ? function quick() {} : function slow() {})", ["quick", "slow"]),
+    ],
+)
+def test_definitions_that_hang_on_a_condition_are_found(path, source, names) -> None:
+    assert [it.qualified for it in read_part(path, source).definitions] == names
+
+
 def test_definitions_around_a_syntax_error_are_found() -> None:
     part = read_part("a.py", "def before(): pass\n\nx = = 1\n\nclass After:\n    def m(s): pass\n")
     assert {"before", "After", "After.m"} <= {it.qualified for it in part.definitions}

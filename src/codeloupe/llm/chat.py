@@ -53,6 +53,10 @@ class ModelError(CodeloupeError):
     """The model gave no usable reply. The message holds no key and none of the server's words."""
 
 
+class BlockedError(ModelError):
+    """A safety filter stopped this prompt or its reply. Another prompt may pass."""
+
+
 class PromptTooLargeError(ModelError):
     """Only a smaller prompt can succeed.
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from codeloupe.llm.chat import ModelError, PromptTooLargeError
+from codeloupe.llm.chat import BlockedError, ModelError, PromptTooLargeError
 from codeloupe.llm.endpoint import Endpoint
 
 _TOO_LARGE = re.compile(
@@ -129,8 +129,8 @@ def not_a_reply(endpoint: Endpoint) -> ModelError:
     )
 
 
-def blocked(endpoint: Endpoint) -> ModelError:
-    return ModelError(
+def blocked(endpoint: Endpoint) -> BlockedError:
+    return BlockedError(
         f"{endpoint.server} blocked the question or its answer. Reword it, or choose another model."
     )
 

@@ -50,6 +50,8 @@
 ; Function expressions that have only their own name.
 (arguments (function_expression name: (identifier) @name) @function)
 (parenthesized_expression (function_expression name: (identifier) @name) @function)
+(binary_expression (function_expression name: (identifier) @name) @function)
+(ternary_expression (function_expression name: (identifier) @name) @function)
 (return_statement (function_expression name: (identifier) @name) @function)
 
 ; An import is no definition.

@@ -7,7 +7,8 @@ import tree_sitter_rust
 from codeloupe.reading.syntax.grammar import Grammar, blanked
 
 _MACRO_AROUND_ITEMS = re.compile(
-    rb"^([ \t]*)[\w:]+! *\{$(?=\s*(?://|#\[|(?:pub|fn|async|unsafe|impl|struct|enum|trait|mod)\b))",
+    rb"^([ \t]*)[\w:]+! *\{$"
+    rb"(?=\s*(?://|#\[|(?:pub|fn|async|unsafe|impl|struct|enum|trait|mod|use|const|type)\b))",
     re.MULTILINE,
 )
 # Marks of a template, or of a macro with a syntax of its own.

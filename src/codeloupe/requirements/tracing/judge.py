@@ -12,7 +12,7 @@ from codeloupe.evidence import Excerpt
 from codeloupe.grounding import sentences
 from codeloupe.grounding.checker import Checker
 from codeloupe.llm.assistant import Assistant, BadReplyError
-from codeloupe.llm.chat import Message, ModelError
+from codeloupe.llm.chat import BlockedError, Message
 from codeloupe.llm.tokens import count_messages
 from codeloupe.requirements.tracing.judgements import Judgement
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
@@ -22,7 +22,6 @@ _BATCH = 5
 _ANSWER_TOKENS_EACH = 150
 _LINES_SHOWN = (80, 40, 20, 10)
 _LONGEST_LINE = 240
-_BLOCKED = "blocked the question"  # as `llm.failures.blocked` says it
 _VERDICTS = {"met": Verdict.EVIDENCE, "partly": Verdict.PARTIAL, "not met": Verdict.NONE}
 
 
@@ -80,9 +79,7 @@ class Judge:
         """One judgement for each, or none at all if they must be asked again one at a time."""
         try:
             judged = self._asked(batch)
-        except ModelError as error:
-            if _BLOCKED not in str(error):
-                raise
+        except BlockedError:
             if len(batch) > 1:
                 self._suspects = len(batch)
                 return []
