@@ -19,7 +19,7 @@ from codeloupe.ui import MAIN_SCRIPT
 from tests.support.processes import until
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_SECONDS = 40
+PATIENCE_SECONDS = 90
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",

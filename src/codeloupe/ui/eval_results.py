@@ -15,7 +15,7 @@ from codeloupe.ui.session import services
 from codeloupe.ui.widgets import plain
 from codeloupe.wording import counted
 
-_RED, _AMBER, _GREY, _GREEN = "#dc2626", "#d97706", "#64748b", "#059669"
+_RED, _AMBER, _GREY, _GREEN = "#dc2626", "#b45309", "#64748b", "#047857"
 _OUTCOMES = {
     Outcome.FAILED: _RED,
     Outcome.MISSED: _AMBER,

@@ -10,6 +10,7 @@ from codeloupe.answering.graph_answers import name_of
 from codeloupe.graph.model import Call, How, path_of
 from codeloupe.graph.queries import Node, Subgraph
 from codeloupe.search.roles import Role, role
+from codeloupe.wording import counted
 
 LEGEND = (
     ":violet[━] resolved &ensp; :gray[╍] possible: an override, or passed as a value &ensp; "
@@ -85,9 +86,10 @@ def _node(node: Node, x: float, y: float) -> dict[str, Any]:
     label = name_of(node.id)
     if len(label) > _LONGEST_LABEL:
         label = f"{label[: _LONGEST_LABEL // 3]}…{label[-2 * _LONGEST_LABEL // 3 :]}"
-    folded = {"callers": node.hidden_callers, "callees": node.hidden_callees}
-    if hidden := ", ".join(f"+{count:,} {side}" for side, count in folded.items() if count):
+    folded = {"caller": node.hidden_callers, "callee": node.hidden_callees}
+    if hidden := ", ".join(f"+{counted(n, side)}" for side, n in folded.items() if n):
         label += f"\n{hidden} hidden"
+    theme = f"theme.{st.context.theme.type or 'light'}"
     colour = _GREEN if role(path_of(node.id)) is Role.TEST else _PALE
     return {
         "id": node.id,
@@ -99,9 +101,9 @@ def _node(node: Node, x: float, y: float) -> dict[str, Any]:
             "show": True,
             "position": "top",
             "distance": 2,
-            "backgroundColor": st.get_option(
-                f"theme.{st.context.theme.type or 'light'}.backgroundColor"
-            ),
+            # Both are set, since a change of theme redraws the chart with no new run.
+            "color": st.get_option(f"{theme}.textColor"),
+            "backgroundColor": st.get_option(f"{theme}.backgroundColor"),
             "padding": [1, 3],
             "fontSize": 11 if node.depth else 13,
             "fontWeight": "normal" if node.depth else "bold",

@@ -23,7 +23,7 @@ def is_locked() -> bool:
 
 def ask_for_the_key() -> None:
     with st.columns([1, 2, 1])[1], st.form("key"):
-        st.subheader("This Codeloupe needs its key", anchor=False)
+        st.header("This Codeloupe needs its key", anchor=False)
         st.markdown("It can be reached from other machines. The key is `CODELOUPE_API_KEY`.")
         typed = st.text_input("Key", type="password", autocomplete="current-password")
         if not st.form_submit_button("Open", type="primary"):

@@ -2,13 +2,19 @@
 
 import streamlit as st
 
+from codeloupe.errors import StorageError
 from codeloupe.ui import STATIC
 from codeloupe.ui.key_gate import ask_for_the_key, is_locked
-from codeloupe.ui.messages import showing_errors
+from codeloupe.ui.messages import show_error, showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.tour import show_tour
 
-st.set_page_config(page_title="Codeloupe", page_icon=str(STATIC / "icon.svg"), layout="wide")
+st.set_page_config(
+    page_title="Codeloupe",
+    page_icon=str(STATIC / "icon.svg"),
+    layout="wide",
+    initial_sidebar_state=240,
+)
 st.logo(str(STATIC / "logo.svg"), size="large")
 st.html(STATIC / "style.css")
 
@@ -32,4 +38,8 @@ with showing_errors():
     else:
         services()
         show_tour()
-        page.run()
+        try:
+            page.run()
+        except StorageError as error:
+            show_error(str(error))
+            st.page_link("views/sources.py", label="Go to Sources")

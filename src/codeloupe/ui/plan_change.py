@@ -35,11 +35,11 @@ def _offer_to_implement(record: Record) -> None:
     detected = planner.detected_checks(plan)
     if not has_model():
         if detected:
-            st.subheader("Checks to run", anchor=False)
+            st.header("Checks to run", anchor=False)
             st.code("\n".join(check.command for check in detected), language="bash")
         show_note(NEEDS_A_MODEL)
         return
-    st.subheader("Checks", anchor=False)
+    st.header("Checks", anchor=False)
     st.caption(
         "Checks run the repository's code, and code that the model wrote, on this computer with "
         f"your rights. Only what you tick or type is run, for {settings.check_seconds:g} seconds "
@@ -63,7 +63,7 @@ def _offer_to_implement(record: Record) -> None:
 
 
 def _show_result(record: Record, change: Change, running: bool) -> None:
-    st.subheader("The change", anchor=False)
+    st.header("The change", anchor=False)
     if not running:
         _show_outcome(change)
     for notice in change.notices:

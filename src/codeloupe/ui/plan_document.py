@@ -49,7 +49,7 @@ def show_document(plan: Plan) -> None:
 def show_review(plan: Plan) -> None:
     planner = services().planner
     with st.container(border=True):
-        st.subheader("Review the draft", anchor=False)
+        st.header("Review the draft", anchor=False)
         draft, editing = st.tabs(["Planning document", "Edit"])
         with draft:
             show_document(plan)

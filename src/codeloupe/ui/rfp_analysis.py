@@ -131,7 +131,7 @@ def _fit(analysis: RfpAnalysis) -> None:
 def _gaps(analysis: RfpAnalysis) -> None:
     for title, kinds in _GAP_GROUPS.items():
         if gaps := [gap for gap in analysis.gaps if gap.kind in kinds]:
-            st.subheader(f"{title} ({len(gaps):,})", anchor=False)
+            st.header(f"{title} ({len(gaps):,})", anchor=False)
             with st.container(gap="xsmall"):
                 for key, gap in paged(gaps, title):
                     cited(_worded(gap), gap.places, key, "item")
@@ -159,7 +159,7 @@ def _outline(analysis: RfpAnalysis) -> None:
                 kept.written = services().analyst.write(kept.assessed)
             st.rerun()
     for section in analysis.outline:
-        st.subheader(section.title, anchor=False)
+        st.header(section.title, anchor=False)
         if section.prose:
             with st.container(border=True, gap="xsmall"):
                 plain(f"Written by {analysis.model}, and checked against the cited text.", "muted")

@@ -59,7 +59,7 @@ def _card(column: DeltaGenerator, label: str, facts: Sequence[Fact]) -> Fact | N
 
 
 def _facts(title: str, facts: Sequence[Fact]) -> None:
-    st.subheader(title, anchor=False)
+    st.header(title, anchor=False)
     with st.container(gap="xsmall"):
         for key, fact in paged(facts, title):
             with line():
@@ -72,7 +72,7 @@ def _facts(title: str, facts: Sequence[Fact]) -> None:
 
 
 def _checklist(title: str, items: Sequence[Requirement], target: str) -> None:
-    st.subheader(title, anchor=False)
+    st.header(title, anchor=False)
     with st.container(gap="xsmall"):
         for key, item in paged(items, title):
             with line():

@@ -71,7 +71,7 @@ def _comparison(comparison: Comparison) -> None:
     for column, (label, count) in zip(st.columns(4), counts.items(), strict=True):
         column.metric(label, f"{count:,}", border=True)
     if comparison.changed:
-        st.subheader("Changed", anchor=False)
+        st.header("Changed", anchor=False)
         for key, change in paged(comparison.changed, "changed"):
             _change(change, key)
     _listed("Added", comparison.added)
@@ -93,7 +93,7 @@ def _change(change: Change, key: str) -> None:
 
 def _listed(title: str, requirements: Sequence[Requirement]) -> None:
     if requirements:
-        st.subheader(title, anchor=False)
+        st.header(title, anchor=False)
         with st.container(gap="xsmall"):
             for key, requirement in paged(requirements, title):
                 cited(named(requirement), requirement.places, key, "item")

@@ -13,14 +13,18 @@ def choose_sources(names: list[str]) -> None:
     st.session_state.update({"scope": "chosen", "chosen-sources": names})
 
 
+def choose_all_sources() -> None:
+    st.session_state["scope"] = "all"
+
+
 def scope_picker() -> Scope:
+    st.session_state.setdefault("scope", "all")
     names = [record.name for record in services().store.catalog.all()]
     with st.container(horizontal=True, vertical_alignment="center"):
         scope = st.segmented_control(
             "Scope",
             _SCOPES,
             format_func=_SCOPES.__getitem__,
-            default="all",
             required=True,
             key="scope",
             label_visibility="collapsed",

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import streamlit as st
 
 from codeloupe.ui import handoff
+from codeloupe.ui.scope import choose_all_sources
 from codeloupe.ui.session import services
 
 _CODE, _DOCUMENT, _UNBUILT = "parcel-service", "parcel-spec", "PS-10"
-_QUESTION = "How long is the holding period?"
+_QUESTION = "What happens to a parcel when its holding period ends?"
 _STEPS_TAKEN = "tour-steps-taken"
 
 
@@ -78,9 +79,12 @@ def show_tour() -> None:
                 step.go()
             if number == taken:
                 st.caption(step.advice)
-        st.button(
-            "End the tour", type="tertiary", on_click=st.session_state.pop, args=(_STEPS_TAKEN,)
-        )
+        st.button("End the tour", type="tertiary", on_click=_end_tour)
+
+
+def _end_tour() -> None:
+    del st.session_state[_STEPS_TAKEN]
+    choose_all_sources()  # its question narrowed the scope
 
 
 def _has_samples() -> bool:

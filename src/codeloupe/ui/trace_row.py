@@ -91,7 +91,9 @@ def _status(status: Status) -> None:
 
 def _page(requirement: Requirement) -> None:
     browser = services().browser
-    plain(" · ".join(filter(None, (requirement.label, requirement.heading))), "muted")
+    with row():
+        citation_buttons(requirement.places, "requirement")
+        plain(requirement.heading, "muted")
     with st.container(key="traced-page"):
         for place in requirement.places:
             if place.unit is Unit.PAGE and place.page:

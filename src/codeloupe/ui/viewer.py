@@ -41,7 +41,7 @@ def _show_place(place: Excerpt) -> None:
     browser = services().browser
     marked = range(place.start_line, place.end_line + 1)
     if not browser.still_holds(place):
-        show_note("This file has changed since. Here is the text that was cited.")
+        show_note("This file has changed since, or is gone. Here is the text that was cited.")
         listing(place, marked)
     elif place.unit is Unit.PAGE and place.page:
         image = browser.page_image(place.source, place.path, place.page, place.text)

@@ -27,7 +27,7 @@ def welcome_unless_ready() -> None:
     )
     samples, own = st.columns(2)
     with samples.container(border=True, height="stretch"):
-        st.subheader("Look around first", anchor=False)
+        st.header("Look around first", anchor=False)
         st.caption("A fictional parcel-locker service, its specification, an RFP and case studies.")
         with st.container(horizontal=True):
             st.button(
@@ -41,7 +41,7 @@ def welcome_unless_ready() -> None:
                 "Load the samples", icon=":material/science:", on_click=_load_samples, args=(False,)
             )
     with own.container(border=True, height="stretch"):
-        st.subheader("Bring your own", anchor=False)
+        st.header("Bring your own", anchor=False)
         st.caption("A folder, a git URL, or uploaded PDF, Word, PowerPoint, Excel and ZIP files.")
         if st.button("Add a source", icon=":material/add:"):
             st.switch_page("views/sources.py")

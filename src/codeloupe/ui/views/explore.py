@@ -34,15 +34,15 @@ def overview(graph: SourceGraph) -> None:
     with start:
         central, ways_in = st.columns(2)
         with central.container(border=True, gap="xsmall"):
-            st.subheader(
+            st.header(
                 "Most central", anchor=False, help="By PageRank over the calls, tests left out."
             )
             lists.id_list([symbol.id for symbol in landmarks(graph, LANDMARKS)], "landmarks")
         with ways_in.container(border=True, gap="xsmall"):
-            st.subheader("Entry points", anchor=False)
+            st.header("Entry points", anchor=False)
             grouped = entry_points(graph)
             for kind, entries in grouped.items():
-                title = f"{kind.capitalize()}s · {len(entries):,}"
+                title = counted(len(entries), kind)
                 with st.expander(title, expanded=len(entries) <= LANDMARKS, type="compact"):
                     lists.entry_list(graph, entries, f"entries-{kind.name}")
             if not grouped:

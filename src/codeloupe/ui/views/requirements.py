@@ -27,7 +27,7 @@ def picker(label: str, names: list[str], key: str) -> str | None:
         names,
         key=key,
         on_change=close_row,
-        width=250,
+        width=220,
         persist_state="session",
         placeholder="None yet",
     )
@@ -61,10 +61,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Requirements", anchor=False)
     target = picker("Document", choices.documents(services().store, code_bases), "traced-document")
     code = picker("Traced against", code_bases, "traced-source")
+st.session_state.setdefault("requirements-view", MATRIX)
 chosen = st.segmented_control(
     "View",
     [MATRIX, FROM_CODE, *PANELS],
-    default=MATRIX,
     required=True,
     key="requirements-view",
     on_change=close_row,

@@ -136,7 +136,7 @@ def token_totals() -> None:
     ]
     if rows:
         with st.container(border=True):
-            st.subheader("Tokens used", anchor=False)
+            st.header("Tokens used", anchor=False)
             st.dataframe(rows, hide_index=True)
 
 
@@ -185,10 +185,10 @@ if st.session_state.pop("saved", False):
     st.toast("Saved", icon=":material/check:")
 offer_found_keys()
 with st.container(border=True):
-    st.subheader("Where your text goes", anchor=False)
+    st.header("Where your text goes", anchor=False)
     destinations()
 with st.container(border=True):
-    st.subheader("Language model", anchor=False)
+    st.header("Language model", anchor=False)
     st.caption("With none, answers are quotations. A model writes prose, which is checked first.")
     model_settings()
     if settings.provider is not Provider.NONE:
@@ -196,5 +196,5 @@ with st.container(border=True):
             task_settings()
 token_totals()
 with st.container(border=True):
-    st.subheader("Reading and limits", anchor=False)
+    st.header("Reading and limits", anchor=False)
     reading_settings()
