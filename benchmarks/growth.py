@@ -83,6 +83,8 @@ def measure(folders: list[Path], step: int, vectors: bool, page: Page) -> dict[s
             sampling_memory(the_app()) as memory,
             ThreadPoolExecutor() as pool,
         ):
+            # With no source at all, the pages would only say so.
+            api.ingest(copy_every(1, Path(__file__).parent, root / "allowed" / "first"))
             page.goto(api.url)
             for name in PAGES:  # pays for imports
                 open_page(page, name)

@@ -35,6 +35,13 @@ def _plain_address(url: str) -> str:
     return url
 
 
+def _header_value(secret: SecretStr) -> SecretStr:
+    """An HTTP client that is given anything else quotes it in its error."""
+    if not re.fullmatch(r"[ -~]*", text := secret.get_secret_value().strip()):
+        raise ValueError("it may hold plain ASCII characters only")
+    return SecretStr(text)
+
+
 class Provider(StrEnum):
     NONE = "none"
     GROQ = "groq"
@@ -98,7 +105,7 @@ class Settings(BaseSettings):
     pointer: bool = True
     ocr: bool = False
     chroma_url: Annotated[str, AfterValidator(_plain_address)] = ""
-    chroma_token: SecretStr | None = None
+    chroma_token: Annotated[SecretStr, AfterValidator(_header_value)] | None = None
 
     max_text_mb: PositiveFloat = 10.0
     max_document_mb: PositiveFloat = 200.0

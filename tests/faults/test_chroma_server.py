@@ -51,6 +51,7 @@ class ChromaServer:
 def server(indexed, tmp_path, monkeypatch):
     running = ChromaServer(tmp_path / "chroma")
     monkeypatch.setenv("CODELOUPE_CHROMA_URL", running.url)
+    monkeypatch.setenv("CODELOUPE_CHROMA_TOKEN", "as read from a file\n")
     yield running
     running.stop()
 
@@ -79,6 +80,11 @@ def test_vectors_move_to_the_server_are_swapped_whole_and_go_with_their_source(
     (second,) = server.collections()
     assert second != first
     assert not any(b"bread" in f.read_bytes() for f in server.folder.rglob("*") if f.is_file())
+
+    sockets = len(psutil.Process().net_connections())
+    for version in (2, 3):
+        assert_recovers(bench, write_version(project, version), home, version)
+    assert len(psutil.Process().net_connections()) <= sockets
 
     bench.remove("project")
     assert server.collections() == []

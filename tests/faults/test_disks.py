@@ -52,7 +52,8 @@ def test_a_read_only_home_answers_and_refuses_changes_plainly(remount, home, pro
     remount("ro")
     with Workbench(home) as bench:
         assert served_version(bench) == 0
-        assert bench.ask("Who calls at_0?").status == "answered"
+        answer = bench.ask("Who calls at_0?", conversation="kept")
+        assert (answer.status, answer.notices[-1][:20]) == ("answered", "This was not stored.")
         assert "keywords only" in bench.ask("Where is the bread put in the oven?").notices[0]
         assert bench.overview("project").components
         for change in (lambda: bench.ingest(project), lambda: bench.remove("project")):

@@ -135,10 +135,13 @@ def test_a_file_that_crashes_its_parser_is_indexed_as_plain_text(bench, project)
 
 def test_a_file_that_stalls_its_parser_is_indexed_as_plain_text(open_bench, project):
     bench = open_bench(embeddings=False, parse_seconds=0.001)
-    report = bench.ingest(write(project, {"big.py": "def needle(a): return [a, 1]\n" * 60_000}))
+    report = bench.ingest(write(project, {"big.py": "def needle(a): return [a, 1]\n" * 8000}))
 
     assert "took more than 0.001 seconds" in reasons(report)["big.py"]
     assert paths(bench.search("needle")) == ["big.py"]
+
+    assert open_bench(parse_seconds=600).ingest(project).skipped == ()
+    assert bench.symbols("project")[0].name == "needle"
 
 
 def test_a_password_is_asked_for_used_and_not_kept(bench, project, home):

@@ -9,6 +9,7 @@ from codeloupe.answering.answer import Answer, Event, EventKind
 from codeloupe.answering.conversations import Conversations
 from codeloupe.answering.spans import Spans
 from codeloupe.answering.state import State, Toolkit
+from codeloupe.errors import StorageError
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Catalog, Scope
 from codeloupe.wording import valid_text
@@ -55,9 +56,15 @@ class Asker:
             assert state.answer
             start.spans.describe(state.answer)
         answer = replace(state.answer, trace=state.trace)
+        try:
+            self._store(answer, state, conversation)
+        except StorageError as error:  # a full disk does not cost the answer
+            answer = replace(answer, notices=(*answer.notices, f"This was not stored. {error}"))
+        yield from (Event(EventKind.TOKEN, token) for token in _TOKEN.findall(answer.text))
+        yield Event(EventKind.DONE, answer=answer)
+
+    def _store(self, answer: Answer, state: State, conversation: str | None) -> None:
         if state.cache_context and answer.model:
             state.toolkit.cache.add(state.cache_context, state.records, replace(answer, notices=()))
         if conversation is not None:
             self._conversations.add(conversation, answer)
-        yield from (Event(EventKind.TOKEN, token) for token in _TOKEN.findall(answer.text))
-        yield Event(EventKind.DONE, answer=answer)

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from codeloupe.ingestion.comparing import Comparison
-from codeloupe.ingestion.parsing import parse_batch, without_parser
+from codeloupe.ingestion.parsing import Outcome, parse_batch, without_parser
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.ingestion.scan import Candidate
 from codeloupe.ingestion.stopping import Stop
@@ -45,7 +45,9 @@ class Builder:
             entry for entry in comparison.before.values() if self._base and _reusable(entry)
         ]
         self._failures = {entry.content: entry.reason for entry in reusable if entry.reason}
-        self._seen = {entry.content for entry in reusable}
+        self._retried = self._base.past_a_limit() if self._base else set()
+        self._seen = {entry.content for entry in reusable} - self._retried
+        self._has_mended = False
 
     def build(
         self, found: Sequence[Candidate | Skipped], pool: WorkerPool, options: ReadOptions
@@ -54,10 +56,7 @@ class Builder:
         with self._cleanup:
             work = partial(parse_batch, options)
             for task, outcome in pool.map(work, self._tasks(found), without_parser):
-                if isinstance(outcome, str):
-                    self._failures[task.key] = outcome
-                else:
-                    self._writer.add(task.key, outcome)
+                self._keep(task.key, outcome)
                 self._parsing -= 1
                 if task.is_document or self._parsing % _FILES_PER_REPORT == 0:
                     self._report(len(found))
@@ -68,11 +67,20 @@ class Builder:
                 else entry
                 for entry in self._entries
             ]
-            if self._comparison.same_outcome(entries):
+            if self._comparison.same_outcome(entries) and not self._has_mended:
                 return False
             self._progress(Progress(Stage.INDEXING))
             self._writer.finish(entries, self._comparison.rules)
             return True
+
+    def _keep(self, key: str, outcome: Outcome) -> None:
+        if isinstance(outcome, str):
+            self._failures[key] = outcome
+        elif key not in self._retried:
+            self._writer.add(key, outcome)
+        elif not outcome.reading.problems:
+            self._writer.replace(key, outcome)
+            self._has_mended = True
 
     @cached_property
     def _writer(self) -> GenerationWriter:

@@ -1,7 +1,7 @@
 """Embedding a source's passages in the background, and attaching the vectors by their own swap."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import islice
 
 import numpy as np
@@ -58,11 +58,11 @@ class Embedding(Completion):
     def _publish(self, record: SourceRecord) -> None:
         generation, backend = self._store.generation(record), self._store.backend()
         folder = self._store.folder(self._name)
-        if isinstance(backend, Server):
-            backend.check()  # or a server that is down would pass for lost vectors
         previous = None
         with suppress(StorageError):  # damaged vectors are made again
             previous = self._store.vectors(record)
+        if isinstance(backend, Server):
+            backend.check()  # or a server that is down would pass for lost vectors
         wanted = np.unique(generation.vector_keys[_embedded_rows(generation)])
 
         def write(base: VectorIndex | None) -> None:
@@ -82,7 +82,8 @@ class Embedding(Completion):
         return write(None)
 
     def _carry(self, previous: VectorIndex, keys: Keys, drafts: Drafts) -> None:
-        with suppress(StorageError):  # what cannot be read is embedded again
+        """What damage has lost is embedded again, but a server's failure is waited out."""
+        with suppress(StorageError) if isinstance(previous.backend, Embedded) else nullcontext():
             for held, found in previous.stored(keys):
                 self._check()
                 drafts.save(held.tolist(), found)

@@ -114,7 +114,7 @@ class Ingestor:
         self._store.catalog.get(name)
         folder = self._store.folder(name)
         with (
-            plain_storage_errors(f"Some files of {name} remain; a later ingest erases its index."),
+            plain_storage_errors(f"{name} is still listed."),
             self._stop.holding(folder.text_lock(), _ignore),
         ):
             for kind in reversed(_COMPLETIONS):
@@ -124,6 +124,7 @@ class Ingestor:
             self._store.catalog.delete(name)  # which also ends another process's work on it
             self._store.release(name)
             with (
+                plain_storage_errors(f"Some files of {name} remain; a later ingest erases them."),
                 self._stop.holding(folder.graph_lock(), _ignore),
                 self._stop.holding(folder.vector_lock(), _ignore),
             ):

@@ -44,7 +44,8 @@ class Linking(Completion):
                 self.progress = Progress(Stage.LINKING, done, len(missing))
             by_path = {path: facts[_key(file)] for path, file in code.items()}
             links = pool.call(link, by_path, manifests) if code else link({}, {})
-        graphs.publish(self._store, generation, VERSION, facts, links)
+        kept = {key: data for key, data in facts.items() if data != NO_FACTS}  # the rest is retried
+        graphs.publish(self._store, generation, VERSION, kept, links)
 
 
 def _is_current(graph: str | None) -> bool:

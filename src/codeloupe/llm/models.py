@@ -2,9 +2,11 @@
 
 import functools
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
+from codeloupe.errors import StorageError
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Usage
 from codeloupe.llm.prompts import Prompts
@@ -53,7 +55,8 @@ class Models:
         return [Spent(model, Task(task), n, Usage(*tokens)) for model, task, n, *tokens in rows]
 
     def _count(self, model: str, task: Task, usage: Usage) -> None:
-        with self._database.transaction() as connection:
+        """A reply that is paid for is not thrown away because its count cannot be stored."""
+        with suppress(StorageError), self._database.transaction() as connection:
             connection.execute(
                 "INSERT INTO token_totals VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE SET "
                 "requests = requests + 1, input = input + excluded.input, "

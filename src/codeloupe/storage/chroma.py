@@ -4,10 +4,10 @@ import functools
 import hashlib
 import importlib
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 from pydantic_settings import DotEnvSettingsSource
@@ -21,29 +21,32 @@ _RESTING_SECONDS = 30
 _SPACE = {"hnsw": {"space": "cosine", "ef_construction": 100, "ef_search": 100}}
 
 
+class Opened(NamedTuple):
+    collection: Any
+    close: Callable[[], object] = lambda: None
+
+
 class Embedded:
     """Chroma's own files lie in the vector folder."""
 
     suffix = ""
 
-    def create(self, folder: Path) -> tuple[Any, Any]:
-        """Return a client, to be closed, and the folder's collection."""
+    def create(self, folder: Path) -> Opened:
         client = self._client(folder)
-        return client, client.get_or_create_collection(
-            "passages", configuration=_SPACE, embedding_function=None
-        )
+        with _closed_on_failure(client):
+            collection = client.get_or_create_collection(
+                "passages", configuration=_SPACE, embedding_function=None
+            )
+        return Opened(collection, client.close)
 
-    def open(self, folder: Path) -> tuple[Any, Any]:
+    def open(self, folder: Path) -> Opened:
         # Chroma writes to its files until the first read ends; no copy may be taken meanwhile.
         with FileLock(folder / OPENING_LOCK):
             client = self._client(folder)
-            try:
+            with _closed_on_failure(client):
                 collection = client.get_collection("passages", embedding_function=None)
                 collection.peek(1)
-            except BaseException:
-                client.close()
-                raise
-            return client, collection
+        return Opened(collection, client.close)
 
     @contextmanager
     def plain_errors(self) -> Iterator[None]:
@@ -73,32 +76,32 @@ class Server:
         self._headers = {"X-Chroma-Token": token} if token else {}
         self._ledger = ledger
         self._resting_until = 0.0
+        self._client = functools.cache(self._connect)  # closing one would not free its sockets
         self.suffix = f".{hashlib.sha256(self._url.encode()).hexdigest()[:8]}"
         """Ends the name of each vector folder whose collection is on this server."""
 
-    def create(self, folder: Path) -> tuple[Any, Any]:
+    def create(self, folder: Path) -> Opened:
         client = self._client(WRITE_SECONDS)
         self._ledger.mkdir(exist_ok=True)
         (self._ledger / folder.name).touch()
-        return client, client.create_collection(
-            _collection_name(folder), configuration=_SPACE, embedding_function=None
-        )
+        name = _collection_name(folder)
+        return Opened(client.create_collection(name, configuration=_SPACE, embedding_function=None))
 
-    def open(self, folder: Path) -> tuple[Any, Any]:
+    def open(self, folder: Path) -> Opened:
         client = self._client(QUERY_SECONDS)
-        return client, client.get_collection(_collection_name(folder), embedding_function=None)
+        return Opened(client.get_collection(_collection_name(folder), embedding_function=None))
 
     def check(self) -> None:
         with self.plain_errors():
-            self._client(QUERY_SECONDS).close()
+            self._client(QUERY_SECONDS).count_collections()
 
     def drop_unused(self, sources: Path) -> None:
         """Delete each collection whose folder has gone from under `sources`."""
         for note in self._ledger.glob(f"*{self.suffix}"):
             if not any(sources.glob(f"*/vectors/{note.name}")):
-                with self.plain_errors(), self._client(QUERY_SECONDS) as client:
+                with self.plain_errors():
                     with suppress(_import_chroma().errors.NotFoundError):
-                        client.delete_collection(_collection_name(note))
+                        self._client(QUERY_SECONDS).delete_collection(_collection_name(note))
                     note.unlink(missing_ok=True)
 
     @contextmanager
@@ -120,12 +123,12 @@ class Server:
                 "CODELOUPE_CHROMA_URL. If it has lost the vectors, update the source."
             ) from error
 
-    def _client(self, seconds: float) -> Any:
+    def _connect(self, seconds: float) -> Any:
         """Chroma's client has no time limit and makes requests as it starts, so ours goes first."""
         import httpx
 
-        heartbeat = f"{self._url}/api/v2/heartbeat"
-        httpx.get(heartbeat, headers=self._headers, timeout=QUERY_SECONDS).raise_for_status()
+        database = f"{self._url}/api/v2/tenants/default_tenant/databases/default_database"
+        httpx.get(database, headers=self._headers, timeout=QUERY_SECONDS).raise_for_status()
         chromadb = _import_chroma()
         settings = chromadb.Settings(anonymized_telemetry=False)
         client = chromadb.HttpClient(self._url, headers=dict(self._headers), settings=settings)
@@ -134,6 +137,14 @@ class Server:
 
 
 Backend = Embedded | Server
+
+
+@contextmanager
+def _closed_on_failure(client: Any) -> Iterator[None]:
+    with ExitStack() as on_failure:
+        on_failure.callback(client.close)
+        yield
+        on_failure.pop_all()
 
 
 def _collection_name(folder: Path) -> str:

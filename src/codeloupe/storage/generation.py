@@ -115,6 +115,11 @@ class Generation:
     def entries(self) -> dict[str, Entry]:
         return {row[0]: Entry(*row) for row in self._query("SELECT * FROM entries")}
 
+    def past_a_limit(self) -> set[str]:
+        """The keys of the contents that a setting, or a slow moment, left as plain text."""
+        query = "SELECT key FROM contents WHERE problems LIKE '%as plain text%(CODELOUPE%'"
+        return {key for (key,) in self._query(query)}
+
     def skipped(self) -> tuple[Skipped, ...]:
         left_out = self._query("SELECT path, reason, overridable FROM entries WHERE reason != ''")
         partly_read = self._query(

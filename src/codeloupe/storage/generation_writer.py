@@ -89,6 +89,10 @@ class GenerationWriter:
         if content.original:
             original_file(self._folder, key).write_bytes(content.original)
 
+    def replace(self, key: str, content: Content) -> None:
+        self._drop("key = ?", key)
+        self.add(key, content)
+
     def finish(self, entries: Sequence[Entry], rules: str) -> None:
         """Record the manifest, drop what it no longer names, and index the keywords."""
         execute = self._connection.execute
@@ -96,17 +100,19 @@ class GenerationWriter:
         execute("INSERT INTO rules VALUES (?)", (rules,))
         execute("DELETE FROM entries")
         self._connection.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", entries)
-        unused = execute(
-            "DELETE FROM contents WHERE key NOT IN (SELECT content FROM entries) RETURNING id"
-        ).fetchall()
-        for table in ("terms", "parts", "passages", "definitions"):
-            self._connection.executemany(f"DELETE FROM {table} WHERE content = ?", unused)
+        self._drop("key NOT IN (SELECT content FROM entries)")
         self._connection.commit()
         self._carry_originals(entries)
         self._index()
         self.close()
         checksums.seal(self._folder)
         flush(self._folder)
+
+    def _drop(self, condition: str, *values: str) -> None:
+        query = f"DELETE FROM contents WHERE {condition} RETURNING id"
+        dropped = self._connection.execute(query, values).fetchall()
+        for table in ("terms", "parts", "passages", "definitions"):
+            self._connection.executemany(f"DELETE FROM {table} WHERE content = ?", dropped)
 
     def _carry_originals(self, entries: Sequence[Entry]) -> None:
         if not self._previous:

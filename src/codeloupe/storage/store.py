@@ -120,8 +120,7 @@ class Store:
 
     def collect(self) -> None:
         """Delete the superseded and unfinished builds that nobody is using."""
-        if self._superseded:
-            gc.collect()  # what was derived from a generation refers back to it, and so holds it
+        self._free_superseded()
         with suppress(StorageError):  # a server that is down is asked again next time
             collect_all(self.home, self.catalog)
             if isinstance(server := self.backend(), Server):
@@ -129,8 +128,10 @@ class Store:
 
     def release(self, name: str) -> None:
         """Let go of a source's open indexes. Queries in flight keep theirs."""
-        self._generations.pop(name, None)
+        with suppress(KeyError):
+            self._superseded.add(self._generations.pop(name))
         self._vectors.pop(name, None)
+        self._free_superseded()
 
     def close(self) -> None:
         has_held = self._generations or self._vectors
@@ -139,3 +140,7 @@ class Store:
         if has_held and self.home.exists():  # it may have been the last reader of an old build
             self.collect()
         self.database.close()
+
+    def _free_superseded(self) -> None:
+        if self._superseded:
+            gc.collect()  # what was derived from a generation refers back to it, and so holds it

@@ -23,7 +23,7 @@ Batches = Iterator[tuple[Keys, Vectors]]
 VERSION = f"minilm1c{CARD_VERSION}"
 _KEYS = "keys.npy"
 _DELETED = "deleted.npy"
-_BATCH = 2000
+_BATCH = 1000
 _MOST_DELETED = 0.2  # Chroma keeps the room of a deleted vector, so past this share it starts anew
 
 
@@ -46,8 +46,8 @@ class VectorIndex:
         weakref.finalize(self, Lease(folder).release)
         self.keys: Keys = np.load(folder / _KEYS)
         with backend.plain_errors():
-            client, self._collection = backend.open(folder)
-        weakref.finalize(self, client.close)
+            self._collection, close = backend.open(folder)
+        weakref.finalize(self, close)
         self.check()
 
     def check(self) -> None:
@@ -102,14 +102,14 @@ def write_vectors(
         _copy(base.folder, folder)
         np.save(folder / _DELETED, base.deleted_after(wanted))
     with backend.plain_errors():
-        client, collection = backend.create(folder)
-    with closing(client):
+        opened = backend.create(folder)
+    with closing(opened):
         for keys in batched(np.setdiff1d(base.keys, wanted) if base else wanted[:0]):
             with backend.plain_errors():
-                collection.delete(ids=_ids(keys))
+                opened.collection.delete(ids=_ids(keys))
         for keys, vectors in added:
             with backend.plain_errors():
-                collection.add(ids=_ids(keys), embeddings=vectors)
+                opened.collection.add(ids=_ids(keys), embeddings=vectors)
     np.save(folder / _KEYS, wanted)
     flush(folder)
 

@@ -80,7 +80,8 @@ class Graphs:
                     generation.derived["graph"] = CallGraph(decode_links(data), _is_test)
 
     def find(self, name: str, source: str | None) -> tuple[SourceGraph, Symbol]:
-        records = self._store.catalog.in_scope("all" if source is None else [source])
+        in_scope = self._store.catalog.in_scope("all" if source is None else [source])
+        records, _ = self._store.undamaged(in_scope)
         generations = [self._store.generation(record) for record in records if record.generation]
         symbol = symbols.only(generations, name)
         return self.of(symbol.source), symbol
