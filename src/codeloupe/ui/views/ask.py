@@ -15,7 +15,7 @@ from codeloupe.ui import STATIC, eval_saving
 from codeloupe.ui.answer_view import show_answer
 from codeloupe.ui.handoff import take_question
 from codeloupe.ui.history import Past, show_history
-from codeloupe.ui.messages import showing_errors
+from codeloupe.ui.messages import show_warnings, showing_errors
 from codeloupe.ui.provider_offer import offer_found_keys
 from codeloupe.ui.scope import choose_sources, scope_picker
 from codeloupe.ui.session import services
@@ -65,8 +65,10 @@ def opening(scope: Scope) -> None:
     st.caption(literal(destination(services().settings())))
     offer_found_keys()
     store = services().store
+    records, damage = store.undamaged(store.catalog.in_scope(scope))
+    show_warnings(damage)
     columns = st.columns(2)
-    for number, question in enumerate(suggestions(store, store.catalog.in_scope(scope), 6)):
+    for number, question in enumerate(suggestions(store, records, 6)):
         columns[number % 2].button(
             literal(question),
             key=f"row-suggestion-{number}",

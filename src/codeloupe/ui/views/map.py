@@ -7,6 +7,13 @@ from codeloupe.architecture.model import MARK, Layer
 from codeloupe.errors import NotFoundError
 from codeloupe.ui import STATIC
 from codeloupe.ui import map_details as details
+from codeloupe.ui.code_source import (
+    addressed_source,
+    names_with_code,
+    own_first,
+    source_picker,
+    stop_without_code,
+)
 from codeloupe.ui.listing import listing
 from codeloupe.ui.map_chart import go_to, show_map
 from codeloupe.ui.map_panel import show_node, show_riskiest, show_story
@@ -16,10 +23,6 @@ from codeloupe.ui.welcome import welcome_unless_ready
 from codeloupe.ui.widgets import literal, plain, statement
 
 LINES_SHOWN = 400
-
-
-def choose_source() -> None:
-    st.query_params.from_dict({"source": st.session_state["mapped-source"]})
 
 
 def deepest_layer(source: str, breadcrumbs: list[str]) -> Layer:
@@ -44,26 +47,16 @@ def trail(layer: Layer) -> None:
 
 
 welcome_unless_ready()
-sources = sorted(services().ingestor.sources(), key=lambda source: source.kind == "sample")
-names = [source.name for source in sources if source.symbols]
-names += [s.name for s in sources if not s.symbols and s.files and s.kind in ("folder", "git")]
-if not names:
-    st.title("Map")
-    st.info("No source has code in it yet. Add a repository in Sources, or load the samples.")
-    st.stop()
-name = st.query_params.get("source", st.session_state.get("last-mapped"))
-if name not in names:
-    name = names[0]
-    st.query_params.clear()
-st.query_params["source"] = st.session_state["last-mapped"] = name
-st.session_state["mapped-source"] = name
+names = names_with_code()
+names += [r.name for r in own_first() if not r.symbols and r.files and r.kind in ("folder", "git")]
+stop_without_code("Map", names)
+name = addressed_source(names)
 
 st.html(STATIC / "map.css")
 heading, controls = st.columns([3, 2], vertical_alignment="center")
 tools = controls.container(horizontal=True, horizontal_alignment="right")
-tools.selectbox(
-    "Source", names, key="mapped-source", on_change=choose_source, label_visibility="collapsed"
-)
+with tools:
+    source_picker(names, name)
 with heading, st.spinner("Drawing the map"):
     overview = services().maps.overview(name, wait=False)
     layer = deepest_layer(name, st.query_params.get_all("at"))
