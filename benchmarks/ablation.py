@@ -1,6 +1,6 @@
 """Score the ranking with each rule switched off in turn.
 
-    python benchmarks/ablation.py BENCH [--home FOLDER] [--suites NAME...]
+    python -m benchmarks.ablation BENCH [--home FOLDER] [--suites NAME...]
 
 BENCH is the folder that holds the benchmark's `score.py` and its data.
 """

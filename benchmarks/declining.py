@@ -1,6 +1,6 @@
 """Fit the weights in `answering/absence.py`, and cross-validate them by code base.
 
-    python benchmarks/declining.py BENCH [--home FOLDER]
+    python -m benchmarks.declining BENCH [--home FOLDER]
 
 BENCH is the folder that holds the benchmark's `corpora.py` and its data. Its `questions` are used
 with those in `data/answerable.txt`. The last lines say how Ask itself does on the latter.

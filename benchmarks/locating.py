@@ -1,6 +1,6 @@
 """Score locating with each signal switched off, then with weights fitted on other repositories.
 
-    python benchmarks/locating.py BENCH [--data DIR] [--home DIR]
+    python -m benchmarks.locating BENCH [--data DIR] [--home DIR]
 
 BENCH is the folder that holds the benchmark's `score.py` and its data. `--home` keeps the indexes
 between runs. Every figure is the share of all requests whose file is in the first 1, 3 and 5.

@@ -1,6 +1,6 @@
 """Measure the map of one large folder against its time until searchable, and against searches.
 
-python benchmarks/maps.py FOLDER
+python -m benchmarks.maps FOLDER
 
 Run it with nothing else busy. No model and no vectors are used.
 """
@@ -12,8 +12,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from scaling import timed, until_searchable
-
+from benchmarks.scaling import timed, until_searchable
 from codeloupe import Workbench
 
 DEPTH = 3

@@ -1,6 +1,6 @@
 """Time the call graph against jedi on one Python package. jedi must be installed.
 
-python benchmarks/resolution.py PACKAGE_FOLDER
+python -m benchmarks.resolution PACKAGE_FOLDER
 """
 
 import argparse

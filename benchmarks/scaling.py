@@ -1,6 +1,6 @@
 """Measure updates, memory and growth on one large folder.
 
-python benchmarks/scaling.py FOLDER
+python -m benchmarks.scaling FOLDER
 
 Run it with nothing else busy.
 """

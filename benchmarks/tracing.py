@@ -1,8 +1,8 @@
 """Tracing: its speed beside search, its weights, and the table of how often code names a word.
 
-python benchmarks/tracing.py speed HOME SOURCE CASES.jsonl...
-python benchmarks/tracing.py fit HOME SOURCE.jsonl...
-python benchmarks/tracing.py naming FOLDER...
+python -m benchmarks.tracing speed HOME SOURCE CASES.jsonl...
+python -m benchmarks.tracing fit HOME SOURCE.jsonl...
+python -m benchmarks.tracing naming FOLDER...
 
 `speed` traces 200 requirements against a source that is already in HOME, and runs 1,000 searches
 with the same texts. Each line of CASES has a "text". `fit` prints the odds for `signs.py`, with the
@@ -25,8 +25,8 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
-from declining import fit as regression
 
+from benchmarks.declining import fit as regression
 from codeloupe import Workbench
 from codeloupe.requirements.tracing.comments import without_comments
 from codeloupe.requirements.tracing.demands import demand
@@ -50,7 +50,7 @@ PRIOR, PRIOR_VOTES = 0.2, 6
 SYNTAX = "self const function new null throw require export module str int list dict len type"
 HEADER = """\
 # Of the files whose comments use a word, the share whose code has it too, and then the stems with
-# that share. `python benchmarks/tracing.py naming` counts this over installed packages.
+# that share. `python -m benchmarks.tracing naming` counts this over installed packages.
 """
 
 terms_of = functools.cache(word_terms)

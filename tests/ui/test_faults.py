@@ -5,6 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from codeloupe.answering.conversations import Conversations
+from codeloupe.errors import StorageError
 from codeloupe.requirements.tracing.reviews import Finding
 from codeloupe.storage import backups
 from codeloupe.ui.session import services
@@ -118,3 +120,13 @@ def test_an_unforeseen_failure_is_a_message_and_is_logged(with_library, bench, a
     settle(page)
     expect(page.get_by_test_id("stException")).to_have_count(0)
     assert "Traceback" in app.news()
+
+
+def test_an_answer_that_cannot_be_stored_is_still_shown(with_samples, open_page, monkeypatch):
+    def refuse(*_):
+        raise StorageError("The disk is full.")
+
+    monkeypatch.setattr(Conversations, "add", refuse)
+    page = open_page("ask").chat_input[0].set_value("How are webhooks signed?").run()
+
+    assert "This was not stored" in page.warning[-1].value

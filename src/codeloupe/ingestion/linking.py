@@ -1,5 +1,6 @@
 """Building a source's call graph in the background, and attaching it by its own swap."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -19,6 +20,10 @@ from codeloupe.storage.store import Store
 VERSION = f"f{FACTS_VERSION}l1"
 """Raise the last number when the same facts would be resolved differently."""
 
+# Each takes a set of workers, so memory would grow with the number of sources added together.
+# With two, a small source need not wait for a large one.
+_turns = threading.Semaphore(2)
+
 
 class Linking(Completion):
     @staticmethod
@@ -31,6 +36,14 @@ class Linking(Completion):
 
     def _catch_up(self, record: SourceRecord) -> None:
         self.progress = Progress(Stage.LINKING)
+        while not _turns.acquire(timeout=0.2):
+            self._stop.check()
+        try:
+            self._link(record)
+        finally:
+            _turns.release()
+
+    def _link(self, record: SourceRecord) -> None:
         generation = self._store.generation(record)
         known = graphs.read_facts(self._store, record) if _is_current(record.graph) else {}
         code = {file.path: file for file in generation.files if has_facts(file.path)}

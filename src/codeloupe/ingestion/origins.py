@@ -99,7 +99,8 @@ def _existing_path(typed: str) -> Path:
             return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
     shown = _LOGIN.sub(":***@", typed)  # a mistyped URL may hold a token
     raise NotFoundError(
-        f"There is no folder or file at {shown!r}, and it is not a git URL. Check the spelling."
+        f"There is no folder or file at {shown!r}, and it is not a git URL. Check that it is "
+        "spelled right and has not been moved."
     )
 
 

@@ -57,7 +57,7 @@ class IngestReport:
             "indexed": self.indexed,
             "unchanged": self.unchanged,
             "removed": self.removed,
-            "duplicate": self.duplicates,
+            "duplicated": self.duplicates,
             "skipped": self.skipped,
         }
         return ", ".join(f"{len(paths):,} {name}" for name, paths in counts.items())

@@ -38,12 +38,12 @@ class Status(StrEnum):
 
 COLOURS = {
     Status.MET: "065F46",
-    Status.EVIDENCE: "0E9F6E",
+    Status.EVIDENCE: "0B845C",
     Status.PARTLY_MET: "92400E",
-    Status.PARTIAL: "D97F06",
+    Status.PARTIAL: "B36200",
     Status.NOT_MET: "991B1B",
-    Status.NONE: "E5484D",
-    Status.SET_APART: "7C7898",
+    Status.NONE: "D6333A",
+    Status.SET_APART: "736F8F",
 }
 
 

@@ -105,7 +105,10 @@ def answer_live(question: str, scope: Scope, conversation: str) -> None:
                         st.caption(NODES[event.text].doing)
         finally:
             deque(events, maxlen=0)  # finish and store the answer even if the user leaves the page
-        st.rerun()
+        if event.answer and len(services().conversations.turns(conversation)) == len(turns):
+            show_answer(event.answer, "unstored")  # its notice says why
+        else:
+            st.rerun()
 
 
 welcome_unless_ready()
