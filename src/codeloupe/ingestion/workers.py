@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
@@ -64,11 +65,13 @@ class Workers:
         with self._lock:
             spare, self._spare, self._closed = self._spare, None, True
         if spare:
-            spare.shutdown(kill_workers=True)
+            _kill(spare)
 
     def _start(self) -> Any:
         import loky
 
+        # It replaces a worker that has grown or idled, which is no news to a user.
+        warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
         with _safe_path_for_children():
             return _when_ready(
                 loky.ProcessPoolExecutor(
@@ -79,6 +82,14 @@ class Workers:
                     env=_WORKER_ENVIRONMENT,
                 )
             )
+
+
+def _kill(executor: Any) -> None:
+    """The thread that feeds the workers frees a semaphore as it ends, and must not be cut short."""
+    feeder = executor._call_queue and executor._call_queue._thread
+    executor.shutdown(kill_workers=True)
+    if feeder:
+        feeder.join(1)
 
 
 def _when_ready(executor: Any) -> Any:
@@ -98,7 +109,7 @@ class WorkerPool:
 
     def close(self) -> None:
         if self._executor and self._running:
-            self._executor.shutdown(kill_workers=True)
+            _kill(self._executor)
         elif self._executor:
             self._workers.give_back(self._executor)
         self._executor = None

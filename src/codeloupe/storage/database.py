@@ -39,7 +39,10 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with plain_storage_errors(""), closing(sqlite3.connect(self.file, 30)) as connection:
+        with (
+            plain_storage_errors(""),
+            closing(sqlite3.connect(self.file, timeout=30)) as connection,
+        ):
             connection.row_factory = sqlite3.Row
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")
@@ -49,7 +52,9 @@ class Database:
     def rows(self, query: str) -> list[sqlite3.Row]:
         """Read on a connection that stays open, since every search reads the pointers."""
         with plain_storage_errors(""), self._reading:
-            self._reader = self._reader or sqlite3.connect(self.file, 30, check_same_thread=False)
+            self._reader = self._reader or sqlite3.connect(
+                self.file, timeout=30, check_same_thread=False
+            )
             self._reader.row_factory = sqlite3.Row
             return self._reader.execute(query).fetchall()
 

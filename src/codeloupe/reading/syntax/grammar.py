@@ -10,7 +10,7 @@ from tree_sitter import Language, Node, Parser, Query, Tree
 
 from codeloupe.errors import LimitError
 
-MAX_DEPTH = 2000  # a query takes time by the square of the depth
+MAX_DEPTH = 10_000  # a query takes time by the square of the depth
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _NAME_SEPARATOR = re.compile(r"\s*(?:::|\.)\s*")
 
