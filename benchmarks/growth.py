@@ -47,9 +47,6 @@ def ingest_all(api: Api, folders: list[Path], vectors: bool) -> dict[str, float]
     start, lines = time.perf_counter(), 0
     reports = {folder: api.ingest(folder)["report"] for folder in folders}
     figures = {"until searchable, s": time.perf_counter() - start}
-    for folder in folders:  # this waits for the call graph
-        api.get(f"/diagram/{folder.name}", params={"symbol_name": "main"}, timeout=None)
-    figures["until calls are resolved, s"] = time.perf_counter() - start
     while vectors and {source["state"] for source in api.get("/sources").json()} != {"ready"}:
         time.sleep(1)
     figures["until complete, s"] = time.perf_counter() - start
