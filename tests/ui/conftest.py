@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import urllib.request
@@ -16,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
 
 from codeloupe.ui import MAIN_SCRIPT
-from tests.support.processes import until
+from tests.support.processes import free_port, until
 
 ROOT = Path(__file__).parents[2]
 PATIENCE_SECONDS = 90
@@ -57,9 +56,7 @@ def chromium():
 @pytest.fixture(scope="package")
 def app(tmp_path_factory):
     """The real app, which the browser tests share."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     folder = tmp_path_factory.mktemp("app")
     command = [sys.executable, "-m", "tests.ui.shared_app", f"--server.port={port}"]
     # Whatever the .env beside app.py says
