@@ -4,8 +4,8 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-import psutil
 import pytest
 
 from codeloupe.ingestion import embedding
@@ -77,6 +77,16 @@ def test_one_writer_waits_and_is_told_why_while_readers_see_whole_generations(
     assert_recovers(bench, project, home, last)
 
 
+def held_open(home):
+    """Each descriptor on a file of the home folder. psutil would leave out the deleted ones."""
+    paths = [link.resolve() for link in Path("/proc/self/fd").iterdir()]
+    held = [path for path in paths if path.is_relative_to(home)]
+    # Chroma's pool of connections to one file grows and shrinks as it likes.
+    pooled = {path for path in held if path.name == "chroma.sqlite3"}
+    return len(pooled) + sum(path not in pooled for path in held)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_updates_grow_neither_the_home_folder_nor_the_open_files(
     indexed, open_bench, project, home, rounds
 ):
@@ -89,10 +99,10 @@ def test_updates_grow_neither_the_home_folder_nor_the_open_files(
         assert bench.trace(["The system shall bake bread."])
         assert bench.locate("Bake the bread for longer")
         sizes.append(size_of(home))
-        open_files.append(len(psutil.Process().open_files()))
+        open_files.append(held_open(home))
 
     assert max(sizes[-4:]) <= 1.05 * max(sizes[:4])
-    assert max(open_files[-4:]) <= max(open_files[:4])
+    assert 0 < max(open_files[-4:]) <= max(open_files[:4])
 
 
 def test_removal_does_not_wait_for_another_workbench_to_finish_embedding(
