@@ -149,6 +149,11 @@ def test_any_jumble_of_claim_words_gets_a_verdict_with_a_reason(shop):
             assert sentence.citations or sentence.verdict != "supported"
 
 
+@pytest.mark.parametrize("name", ["$()", "$::$", "`$()`"])
+def test_a_name_with_no_letter_in_it_gets_a_verdict(check, name):
+    assert check(f"{TRUE} with {name} (fees.py:10-13).").reason
+
+
 def test_windows_line_ends_and_a_byte_order_mark_change_nothing(bench, project):
     saved = b"\xef\xbb\xbf" + FEES.replace("\n", "\r\n").encode()
     bench.ingest(write(project, {"fees.py": saved}))

@@ -126,7 +126,7 @@ def _mentions(found: re.Match[str]) -> list[Mention]:
         return [_code(code)]
     if not (word := found["word"]):
         return [Mention(Kind.WORDING, found["string"] or found["single"] or found["address"])]
-    if word[0].isdigit() and "_" in word:
+    if (word[0].isdigit() and "_" in word) or not re.search(r"\w", word):  # 1_000, or `$()`
         return []
     if "." in word and file_type(word).known and not word[0].isupper():
         return [Mention(Kind.FILE, word)]
