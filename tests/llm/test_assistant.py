@@ -67,6 +67,9 @@ def test_a_private_template_replaces_only_its_namesake(tmp_path, encoding):
     [
         ("answer_system", "a\n{% if %}", "answer_system.jinja, line 2 is broken"),
         ("answer_system", "{{ unknown }}", "answer_system.jinja is broken.*may use: no_answer"),
+        pytest.param(
+            "answer_system", "\0\1\2" * 9, "answer_system.jinja holds binary", id="binary"
+        ),
         ("answer_sistem", "", "answer_sistem.jinja replaces no prompt"),
     ],
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
+from codeloupe.errors import UnreadableError
 from codeloupe.llm.chat import ModelError
 from codeloupe.reading.text import decode
 
@@ -24,12 +25,7 @@ class Prompts:
         self._files = {file.name: file for file in BUILT_IN.glob("*.jinja")}
         if folder:
             self._files |= self._replacements(folder.expanduser())
-        try:
-            texts = {name: decode(file.read_bytes()) for name, file in sorted(self._files.items())}
-        except OSError as error:
-            raise PromptError(
-                f"The prompt {error.filename} cannot be read: {error.strerror}."
-            ) from None
+        texts = {name: _text_of(file) for name, file in sorted(self._files.items())}
         self.fingerprint = hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
         self._templates = SandboxedEnvironment(
             loader=jinja2.DictLoader(texts), undefined=jinja2.StrictUndefined, trim_blocks=True
@@ -58,6 +54,15 @@ class Prompts:
                 f"{found[unknown[0]]} replaces no prompt. Give it the name of one in {BUILT_IN}."
             )
         return found
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return decode(file.read_bytes())
+    except OSError as error:
+        raise PromptError(f"The prompt {file} cannot be read: {error.strerror}.") from None
+    except UnreadableError as error:
+        raise PromptError(f"The prompt {file} holds {error}. Save it as plain text.") from None
 
 
 def _inside(text: str, tag: str) -> str:
