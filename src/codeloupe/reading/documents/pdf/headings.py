@@ -16,13 +16,15 @@ _NOT_A_TITLE = re.compile(
     r"[,;=]$|… ?\w+$|://|@|\b(?:shall|must|will|should)\b|^\W|\b\d\d?(?:,| \w+) (?:19|20)\d\d\b"
 )
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
+_APPENDIX = re.compile(r"(?:Appendix|Annex|Attachment|Exhibit) (?:[A-Z]|\d+|[IVX]+)\b")
+_MAY_BE_AN_ACRONYM = re.compile(r"[\W\d]*[A-Z]{2,5}[\W\d]*")
 
 
 class _Heading(NamedTuple):
     text: str
     number: tuple[str, ...]
     prominence: tuple[int, bool, bool]
-    """The size, then bold type, then capitals."""
+    """The size, then bold type, then whether it opens a chapter among headings of that type."""
 
     def is_above(self, other: "_Heading") -> bool:
         if self.number and other.number:
@@ -44,8 +46,8 @@ class Headings:
     def entry(self, text: str, paragraph: Paragraph, body_size: float) -> Entry:
         if not _is_heading(text, paragraph, body_size):
             return self.body(text)
-        line = paragraph[0]
-        prominence = (round(line.size), line.bold, text.isupper())
+        size, bold = round(paragraph[0].size), paragraph[0].bold
+        prominence = (size, bold, self._opens_chapter(text, size, bold))
         heading = _Heading(text.rstrip(": "), section_number(text), prominence)
         while self._open and not self._open[-1].is_above(heading):
             self._open.pop()
@@ -54,6 +56,12 @@ class Headings:
 
     def body(self, text: str) -> Entry:
         return Entry(text, HEADING_SEPARATOR.join(heading.text for heading in self._open))
+
+    def _opens_chapter(self, text: str, size: int, bold: bool) -> bool:
+        """Capitals say so, but "GDPR" has them anyway, and an appendix needs none."""
+        if _MAY_BE_AN_ACRONYM.fullmatch(text):
+            return any(heading.prominence == (size, bold, True) for heading in self._open)
+        return text.isupper() or _APPENDIX.match(text) is not None
 
 
 def _is_heading(text: str, paragraph: Paragraph, body_size: float) -> bool:
