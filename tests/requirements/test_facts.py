@@ -47,6 +47,16 @@ def test_the_checklist_parts_what_to_send_from_how(bench, project):
     assert [item.text[:8] for item in checklist.rules] == ["Send one", "Each bid", "The Coun"]
 
 
+def test_the_checklist_has_what_is_asked_of_an_offer_in_passing(bench, project):
+    asked = [
+        "Each proposed role will have its own line.",
+        "The Council intends to award at once, and hence the supplier's bid should be final.",
+    ]
+    text = f"{DEAL}## Format of proposals\n{' '.join(asked)} Each interview will include a demo."
+    checklist = ingested(bench, project, {"rfp.md": text}).analyst.checklist("project")
+    assert {item.text for item in (*checklist.contents, *checklist.rules)} == set(asked)
+
+
 def test_the_latest_amendment_supersedes_a_date(bench, project):
     files = {
         "rfp.md": RFP,

@@ -1,4 +1,6 @@
-from tests.requirements.documents import extracted, ingested
+import pytest
+
+from tests.requirements.documents import extracted, ingested, word
 
 BRIEF = """\
 # Bike hire: product brief
@@ -84,3 +86,31 @@ def test_past_work_that_lists_its_features_is_still_experience(bench, project):
 def test_a_priority_in_the_first_column_is_no_id(bench, project):
     [found] = extracted(bench, project, {"wants.csv": "Prio,What,Ref\nP2,Bulk import of users,7\n"})
     assert (found.id, found.level) == ("7", "should")
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "items"),
+    [
+        ("The system must:", ["Export invoices as PDF", "Send a weekly summary", "Run offline"]),
+        ("The system shall:", ["record each loan;", "send a reminder; and", "block a debtor."]),
+        ("These are the things we need:", ["Invoices as PDF", "Dark mode", "Works on a tablet"]),
+        (
+            "The Supplier shall provide the following services:",
+            ["Migration of all records.", "Training for library staff."],
+        ),
+    ],
+)
+def test_a_list_needs_no_bullets_under_a_lead_in(bench, project, lead_in, items):
+    lines = [lead_in, *items]
+    files = {
+        "close-spec.txt": "\n".join(lines),
+        "spaced-spec.txt": "\n\n".join(lines),
+        "word-spec.docx": word(*(("Normal", line) for line in lines)),
+    }
+    assert [found.text for found in extracted(bench, project, files)] == items * len(files)
+
+
+def test_a_wrapped_sentence_after_a_colon_is_no_list(bench, project):
+    text = "One rule holds:\nthe system must send each report to the\nCouncil within a day."
+    [found] = extracted(bench, project, {"spec.txt": text})
+    assert found.statement == "the system must send each report to the Council within a day."

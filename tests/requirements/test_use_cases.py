@@ -99,3 +99,9 @@ def test_a_sheet_may_have_a_use_case_in_each_row(bench, project):
 def test_a_test_case_is_no_use_case(bench, project):
     text = "# TC-1 Login\n\nPreconditions: none\n\nSteps:\n\n1. Open the page.\n2. Sign in.\n"
     assert extracted(bench, project, {"plan.md": text}) == []
+
+
+def test_a_field_may_have_its_value_on_the_next_line(bench, project):
+    text = "\n".join(f"{name}:\n{value}" for name, value in fields(*CASES[0]))
+    [case] = extracted(bench, project, {"cases.txt": text.replace("loan is", "loan must be")})
+    assert (case.id, case.text[-28:]) == ("UC-1", "The loan must be up to date.")

@@ -10,13 +10,10 @@ from codeloupe.reading.documents.rows import CELL_SEPARATOR, MAX_LABEL_LENGTH
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.extraction.blocks import Block, Cell, Kind, Line
 from codeloupe.requirements.extraction.markers import marker_of
-from codeloupe.requirements.extraction.words import Words, joined
+from codeloupe.requirements.extraction.words import HANGING, Words, joined
 
 _LABEL = re.compile(rf"(.{{1,{MAX_LABEL_LENGTH}}}?): ")
 _FINISHED = re.compile(r"""[.!?:;][)"”’\]]*(?:\^\d+)?$|; (?:and|or)$""")
-_HANGING = re.compile(
-    r"(?:,|\b(?:the|an?|of|to|and|or|for|in|on|with|by|that|be|shall|must|will|should|all))$"
-)
 _MID_PHRASE = re.compile(r"\b(?:the|an?|of|in|on|with|by|over|under|via|[Ss]ection|version)$")
 _INNER_MARKER = re.compile(r"(?<!\S)\(?(?:\d{1,3}|[a-z])[.)](?= )")
 _FOOTNOTE = re.compile(r"\^\d|\[\^")
@@ -135,7 +132,7 @@ def _runs_on(before: Block, text: str, new_page: bool) -> bool:
     ending = before.words.text[-40:]
     if _FINISHED.search(ending) or (ending.endswith((", and", ", or")) and not new_page):
         return False
-    if _HANGING.search(ending):
+    if HANGING.search(ending):
         return new_page or not text[0].isupper() or len(before.words.text) >= _SHORTEST_RUN_ON
     is_long = len(before.words.text) >= _SHORTEST_RUN_ON
     if text[0].islower():

@@ -17,6 +17,7 @@ from codeloupe.requirements.extraction.lists import (
     is_command,
     nested,
     starts_with_verb,
+    with_unmarked_items,
 )
 from codeloupe.requirements.extraction.markers import marker_of, trailing_id
 from codeloupe.requirements.extraction.parties import Parties, Party
@@ -56,6 +57,10 @@ _NUMBERED_THING = re.compile(r"(?:CLIN|TABLE|FIG|SIN|Q|V|v)[-_.]?\d")
 _OF_BEHAVIOUR = re.compile(
     r"(?:The |An? )?(?:[Ss]ystem|[Aa]pp(?:lication)?|[Ss]oftware|[Uu]sers?|service|product) [a-z]"
 )
+_OF_THE_OFFER = re.compile(
+    r"(?:Each|Every|All|The|Your) (?:\w+ ){0,2}(?:propos\w+|quot\w+|bids?|tenders?) (?:\w+ ){0,3}"
+    r"will (?:have|include|contain|consist|show|state|list)\b"
+)
 _ASKS = re.compile(r"[\W\d]*(?:how|what|why|who|must|should)\b", re.IGNORECASE)
 _FEWEST_WORDS = 3
 _LONGEST_TITLE = 6
@@ -66,6 +71,8 @@ class Frame(NamedTuple):
 
     level: Level | None
     lead_in: str = ""
+    lists_needs: bool = False
+    """It says "We need:" or the like, so an item counts however short it is."""
 
 
 class Statement(NamedTuple):
@@ -76,7 +83,7 @@ class Statement(NamedTuple):
 def extract(blocks: Sequence[Block]) -> Iterator[Found]:
     parties = Parties(block.words.text for block in blocks)
     is_informal = informal.is_informal(blocks)
-    blocks = list(with_use_cases(blocks))
+    blocks = list(with_unmarked_items(with_use_cases(blocks)))
     walker = _InformalWalker(parties, blocks) if is_informal else _Walker(parties)
     for node in nested(with_records(list(informal.tidied(blocks)) if is_informal else blocks)):
         for found in walker.walk(node, Frame(walker.level_of(node.block))):
@@ -156,6 +163,8 @@ class _Walker:
             return None
         is_instruction = section_category(block.section) is Category.SUBMISSION
         if is_instruction and block.kind is Kind.PARAGRAPH and is_command(text):
+            return Level.MUST
+        if is_instruction and _OF_THE_OFFER.match(text):
             return Level.MUST
         if force.foretold:
             return level_under(block.section)
@@ -237,7 +246,7 @@ class _InformalWalker(_Walker):
     def _frame(self, lead: Statement, block: Block, outer: Frame) -> Frame:
         text = one_line(lead.words.text)
         if not force_of(text, self._parties).level and informal.asks_for_list(text):
-            return Frame(lead.force.level or outer.level)
+            return Frame(lead.force.level or outer.level, lists_needs=True)
         return super()._frame(lead, block, outer)
 
     def _are_details(self, lead: Statement, node: Node, below: Frame, own_id: str) -> bool:
@@ -270,7 +279,7 @@ def _in_prose(
             )
             return
     elif (is_listed or STORY.match(body.text)) and first.force.level and explicit < 2:
-        is_whole = first.force.explicit or not is_task
+        is_whole = first.force.explicit or not (is_task or body.text[0].islower())
         level = levels[0] if is_whole else frame.level or levels[0]
         yield Found(body, level, block.heading, own_id, "" if is_whole else frame.lead_in)
         return
@@ -319,7 +328,7 @@ def _is_duty(block: Block, first: Statement, frame: Frame, own_id: str, has_item
         return False
     if frame.lead_in or is_task:
         return bool(frame.lead_in) or count > 1
-    if count < _FEWEST_WORDS and not has_items and specifies(block.section):
+    if count < _FEWEST_WORDS and not has_items and (frame.lists_needs or specifies(block.section)):
         return informal.is_statement(text)  # "Dark mode", under "Features"
     if first.force.party is Party.BUYER or count < _FEWEST_WORDS or _NOT_ASKED.search(text):
         return False

@@ -74,7 +74,7 @@ _OF_THE_TERM = re.compile(
     r"(?:run|last|be for|be \w+ (?:\(\d+\) )?(?:year|month))",
     re.IGNORECASE,
 )
-_NEW_DUTY = re.compile(r"[,;] (?:and|but) (?:\w+ ){1,4}(?:shall|must)\b")
+_NEW_DUTY = re.compile(r"[,;] (?:and|but) (?:[\w'’]+ ){1,6}(?:shall|must|should)\b")
 _CAPABILITY = re.compile(r"(?:not )?(?:be able to|have the (?:ability|option)|be allowed)")
 _OWN_ACTION = re.compile(r"to\b|(?:\w+ ){1,4}will (?:assist|help)\b")
 """What the buyer means to do, or hopes to gain."""

@@ -44,6 +44,12 @@ _OF_DETAILS = any_of(
     r"(?:if|when|where|unless|giving|showing|stating|specifying|containing|indicating)\W*$"
 )
 _AFTER_A_NOUN = re.compile(r"^of\b|^(?:\w+ ){0,2}(?:is|are|was|will|may|can|has|have)\b")
+_NOUN_PHRASE = re.compile(r"(?:[\w/’'-]+ ){1,3}(?:of|for|to|in|on|with|and) [^.]{1,100}\.")
+_OF_A_SENTENCE = any_of(
+    "^the ^this ^these ^thanks ^please ^see I we you it they shall must should will may can is are "
+    "was were has have"
+)
+_NO_MARKER = Marker("none", 0)
 _FEWEST_WORDS_IN_A_DUTY = 4
 _DEEPEST = 12
 
@@ -59,6 +65,18 @@ class Node:
             yield from child.all_words()
 
 
+def with_unmarked_items(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Bullets may be pictures, or missing. What follows "shall:" and is no sentence is an item."""
+    in_list, heading = False, ""
+    for block in blocks:
+        may_be_item = in_list and block.kind is Kind.PARAGRAPH and block.heading == heading
+        if may_be_item and _is_fragment(block.words.text):
+            block = replace(block, kind=Kind.ITEM, marker=_NO_MARKER)
+        in_list = block.words.text.endswith(":") or block.marker is _NO_MARKER
+        heading = block.heading
+        yield block
+
+
 def nested(blocks: Iterable[Block]) -> list[Node]:
     """Indents are lost in a PDF, so a change of bullet or numbering is what opens a sub-list."""
     roots: list[Node] = []
@@ -67,7 +85,6 @@ def nested(blocks: Iterable[Block]) -> list[Node]:
     for block in blocks:
         if path and block.heading != path[0].block.heading:
             path, interrupted = [], []
-        block = _as_unmarked_item(block, path)
         if block.kind is Kind.ROW:
             path = [node for node in path if node.block.kind is not Kind.ROW]
             path = [] if path and _is_last_bullet(path[-1].block) else path
@@ -147,13 +164,9 @@ def _above(marker: Marker, path: list[Node]) -> list[Node]:
     return path
 
 
-def _as_unmarked_item(block: Block, path: list[Node]) -> Block:
-    """Bullets may be pictures. What follows "shall:" and is no sentence is an item all the same."""
-    if block.kind is not Kind.PARAGRAPH or not path:
-        return block
-    last, text = path[-1].block, block.words.text
-    in_list = last.words.text.endswith(":") or (last.marker and not last.marker.length)
-    is_fragment = text[0].islower() or starts_with_verb(text) or text[-1] not in ".:!?*"
-    if in_list and is_fragment and not text.endswith(":"):
-        return replace(block, kind=Kind.ITEM, marker=Marker("none", 0))
-    return block
+def _is_fragment(text: str) -> bool:
+    if text.endswith(":"):
+        return False
+    if text[0].islower() or starts_with_verb(text) or text[-1] not in ".!?*":
+        return True
+    return _NOUN_PHRASE.fullmatch(text) is not None and not _OF_A_SENTENCE.search(text)

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from codeloupe.requirements.extraction.blocks import Block, Cell, Kind, Line
 from codeloupe.requirements.extraction.markers import Marker, marker_of
-from codeloupe.requirements.extraction.words import Words, with_plain_spaces
+from codeloupe.requirements.extraction.words import HANGING, Words, with_plain_spaces
 from codeloupe.requirements.model import one_line
 
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}(?=\s*\w)")
@@ -16,12 +16,17 @@ _RULE = re.compile(r"([-=~^*_#+])\1{2,}")
 _TABLE_RULE = re.compile(r"[-:|\s]+")
 _BAR = re.compile(r"(?<!\\)\|")
 _FIELD = re.compile(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)")
+_SHORTEST_WRAPPED = 60
 _SENTENCE_END = (".", ":", ";", "!", "?", "**")
 
 
 def text_blocks(lines: Sequence[Line]) -> list[Block]:
-    runs = groupby(_readable(lines), key=lambda line: bool(_unquoted(line)))
-    return [block for has_text, run in runs if has_text for block in _blocks(list(run))]
+    blocks: list[Block] = []
+    for has_text, run in groupby(_readable(lines), key=lambda line: bool(_unquoted(line))):
+        if has_text:
+            is_announced = bool(blocks) and blocks[-1].words.text.endswith(":")
+            blocks += _blocks(list(run), is_announced)
+    return blocks
 
 
 def _readable(lines: Sequence[Line]) -> Iterator[Line]:
@@ -39,7 +44,7 @@ def _readable(lines: Sequence[Line]) -> Iterator[Line]:
         yield line._replace(fragment=line.fragment._replace(text="")) if hidden else line
 
 
-def _blocks(run: list[Line]) -> Iterator[Block]:
+def _blocks(run: list[Line], is_announced: bool) -> Iterator[Block]:
     """The blocks in lines that have no blank line between them."""
     texts = [with_plain_spaces(_unquoted(line)) for line in run]
     pending: list[Line] = []
@@ -50,7 +55,13 @@ def _blocks(run: list[Line]) -> Iterator[Block]:
         is_title = _HASHES.match(text) or (not pending and _RULE.fullmatch(below))
         is_rule = _RULE.fullmatch(text) or _is_table_rule(text)
         apart = starts_table or is_row or is_title or is_rule
-        if pending and (apart or _starts_block(text, pending)):
+        if pending and not marker_of(_unquoted(pending[0])):
+            above = _unquoted(pending[-1])
+            is_announced |= above.endswith(":")
+            is_bare_item = is_announced and _ends_item(above, text)
+        else:
+            is_bare_item = False
+        if pending and (apart or is_bare_item or _starts_block(text, pending)):
             yield _prose(pending)
             pending = []
         if not apart:
@@ -74,6 +85,14 @@ def _starts_block(text: str, pending: list[Line]) -> bool:
     if marker.style in "-*+•" or pending[-1].fragment.text.rstrip().endswith(_SENTENCE_END):
         return True
     return marker.ordinal in ("1", "a") or marker_of(_words(pending[:1]).text) is not None
+
+
+def _ends_item(line: str, below: str) -> bool:
+    """In a list with no bullets: whether the writer broke the line, and no margin did."""
+    if line.endswith((":", ";", "; and", "; or")):
+        return True
+    is_complete = len(line) < _SHORTEST_WRAPPED or line.endswith(".")
+    return is_complete and below[0].isupper() and not HANGING.search(line)
 
 
 def _unquoted(line: Line) -> str:

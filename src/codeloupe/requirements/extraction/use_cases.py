@@ -90,7 +90,7 @@ def _ends(run: list[Block], seen: set[Field], block: Block, fields: set[Field]) 
         return True
     if fields & _NAMING or (_is_title(block) and block.kind is not Kind.ITEM):
         return bool(seen - _NAMING) or not (seen or _is_title(last))
-    if fields:
+    if fields or (_fields(last) and last.words.text.endswith(":")):
         return False
     if not seen:  # a sentence or two may stand between the name and the first field
         return len(run) > 2 and not (_is_title(run[0]) and run[0].kind is Kind.HEADING)

@@ -17,6 +17,10 @@ _AFTER_ABBREVIATION = re.compile(
     r"(?=(?:The|All|Each|Any|This|It) |[A-Z][a-z]+ (?:[a-z]+ )?(?:shall|must|should) )"
 )
 _OTHER_SPACE = re.compile(r"[^\S \t]")
+HANGING = re.compile(
+    r"(?:,|\b(?:the|an?|of|to|and|or|for|in|on|with|by|that|be|shall|must|will|should|all))$"
+)
+"""The end of a line that has to go on."""
 
 
 class Page(NamedTuple):
