@@ -49,6 +49,13 @@ def test_excel_has_a_summary_and_the_same_rows_as_the_csv(library):
     assert any("never a finding of compliance" in (line or "") for line in lines)
 
 
+def test_excel_prints_no_more_columns_than_can_be_read_on_a_page(library):
+    traced = matrix(library)
+    sheet = workbook(traced, traced.entries)["Requirements"]
+    assert (sheet.print_area, sheet["H1"].value) == ("'Requirements'!$A$1:$H$6", "Note")
+    assert sum(sheet.column_dimensions[letter].width for letter in "ABCDEFGH") < 190
+
+
 def test_what_looks_like_a_formula_stays_text(noted):
     traced = noted(*FORMULAS)
     columns = workbook(traced, traced.entries)["Requirements"].columns

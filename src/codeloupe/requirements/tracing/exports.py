@@ -14,7 +14,6 @@ from codeloupe.requirements.tracing.reviews import Choice, wording
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!]")
 _TESTS_LISTED = 3
-_IN_MARKDOWN = ("ID", "Requirement", "Where", "Status", "Basis", "Code", "Reason", "Note")
 
 
 @dataclass(frozen=True)
@@ -53,18 +52,22 @@ def _flags(entry: Entry) -> str:
     return "\n".join(flags)
 
 
-COLUMNS = (
+MAIN_COLUMNS = (
     Column("ID", 10, lambda entry: entry.requirement.id),
-    Column("Requirement", 60, lambda entry: wording(entry.row.text)),
-    Column("Status", 12, lambda entry: entry.status),
+    Column("Requirement", 46, lambda entry: wording(entry.row.text)),
+    Column("Status", 11, lambda entry: entry.status),
     Column("Basis", 9, lambda entry: entry.basis),
+    Column("Where", 16, lambda entry: entry.requirement.label),
+    Column("Code", 38, _code),
+    Column("Reason", 36, _reason),
+    Column("Note", 18, lambda entry: entry.note),
+)
+"""As many as can be read on the width of a page."""
+COLUMNS = (
+    *MAIN_COLUMNS,
     Column("Level", 9, lambda entry: entry.requirement.level),
     Column("Category", 13, lambda entry: entry.requirement.category),
-    Column("Where", 24, lambda entry: entry.requirement.label),
-    Column("Code", 60, _code),
     Column("Not in the code", 20, lambda entry: ", ".join(entry.missing)),
-    Column("Reason", 50, _reason),
-    Column("Note", 36, lambda entry: entry.note),
     Column("Tests", 72, _tests),
     Column("Section", 36, lambda entry: entry.requirement.heading),
     Column("Flags", 26, _flags),
@@ -98,13 +101,13 @@ def as_csv(entries: Sequence[Entry]) -> bytes:
 
 
 def as_markdown(matrix: Matrix, entries: Sequence[Entry]) -> str:
-    columns = [column for column in COLUMNS if column.title in _IN_MARKDOWN]
+    rows = [[column.value(entry) for column in MAIN_COLUMNS] for entry in entries]
     counts = matrix.only(entries).counts
     blocks = [
         f"# {_escaped(matrix.document)} traced against {_escaped(matrix.source)}",
         *map(_escaped, notes(matrix, entries)),
         _table(["Status", "Requirements"], [[status, str(n)] for status, n in counts.items()]),
-        _table([c.title for c in columns], [[c.value(e) for c in columns] for e in entries]),
+        _table([column.title for column in MAIN_COLUMNS], rows),
     ]
     return "\n\n".join(blocks) + "\n"
 

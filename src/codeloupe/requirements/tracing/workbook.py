@@ -9,10 +9,16 @@ from datetime import date
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from codeloupe.requirements.tracing.exports import COLUMNS, looks_like_a_formula, notes
+from codeloupe.requirements.tracing.exports import (
+    COLUMNS,
+    MAIN_COLUMNS,
+    looks_like_a_formula,
+    notes,
+)
 from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -34,6 +40,7 @@ def as_excel(matrix: Matrix, entries: Sequence[Entry]) -> bytes:
         sheet.sheet_view.showGridLines = False
         sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
         sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+        sheet.page_margins = PageMargins(left=0.4, right=0.4, top=0.5, bottom=0.5)
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()
@@ -79,6 +86,7 @@ def _requirements(sheet: Worksheet, entries: Sequence[Entry]) -> None:
         _paint(sheet, row, titles.index("Status") + 1, COLOURS[entry.status])
     sheet.freeze_panes, sheet.auto_filter.ref = "C2", sheet.dimensions
     sheet.print_title_rows = "1:1"
+    sheet.print_area = f"A1:{get_column_letter(len(MAIN_COLUMNS))}{sheet.max_row}"
 
 
 def _write(sheet: Worksheet, row: int, values: Sequence[str | int], ruled: bool = True) -> None:
