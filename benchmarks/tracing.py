@@ -1,15 +1,16 @@
-"""Tracing: its speed beside search, its weights, and the table of how often code names a word.
+"""Tracing: its figures, its weights, its speed, and the table of how often code names a word.
 
-python -m benchmarks.tracing speed HOME SOURCE CASES.jsonl...
+python -m benchmarks.tracing score HOME SOURCE.jsonl...
 python -m benchmarks.tracing fit HOME SOURCE.jsonl...
+python -m benchmarks.tracing speed HOME SOURCE CASES.jsonl...
 python -m benchmarks.tracing naming FOLDER...
 
-`speed` traces 200 requirements against a source that is already in HOME, and runs 1,000 searches
-with the same texts. Each line of CASES has a "text". `fit` prints the odds for `signs.py`, with the
-bias at which both kinds of mistake are as rare as each other. Each of its files is named after a
-source in HOME, and its lines also have "relevant": the implementing files, as in [{"path": ...}].
-Run it again with CODELOUPE_EMBEDDINGS=false. `naming` rewrites `naming.txt` from the Python and
-JavaScript packages in the folders, such as site-packages and node_modules.
+`data/tracing/README.md` describes the cases, and how to fill HOME with their code bases. `score`
+prints the three figures for each file and for all together. `fit` prints the odds for `signs.py`,
+with the bias at which both kinds of mistake are as rare as each other. Run both again with
+CODELOUPE_EMBEDDINGS=false. `speed` traces 200 requirements against a source in HOME, and runs 1,000
+searches with the same texts. `naming` rewrites `naming.txt` from the Python and JavaScript packages
+in the folders, such as site-packages and node_modules.
 """
 
 import functools
@@ -20,9 +21,10 @@ import sys
 import textwrap
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,6 +34,7 @@ from codeloupe.requirements.tracing.comments import without_comments
 from codeloupe.requirements.tracing.demands import demand
 from codeloupe.requirements.tracing.leads import Leads
 from codeloupe.requirements.tracing.lexicon import NAMING_FILE
+from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.requirements.tracing.signs import Signs
 from codeloupe.storage.terms import stem, word_terms, words
 from codeloupe.workbench import services_of
@@ -56,9 +59,47 @@ HEADER = """\
 terms_of = functools.cache(word_terms)
 
 
-def speed(home: str, source: str, *cases: str) -> None:
-    lines = (line for file in cases for line in Path(file).read_text("utf-8").splitlines())
-    texts = [json.loads(line)["text"] for line in lines]
+class Case(NamedTuple):
+    text: str
+    files: frozenset[str]
+    """Those that implement it: none, if it is unmet."""
+
+
+def cases_in(file: Path) -> list[Case]:
+    rows = map(json.loads, file.read_text("utf-8").splitlines())
+    return [Case(row["text"], frozenset(one["path"] for one in row["relevant"])) for row in rows]
+
+
+def score(home: str, *files: str) -> None:
+    everything = []
+    with Workbench(home) as bench:
+        for file in map(Path, files):
+            cases = cases_in(file)
+            rows = bench.trace([case.text for case in cases], [file.stem])
+            everything += (traced := list(zip(cases, rows, strict=True)))
+            print(f"{file.stem:12} {_figures(traced)}")
+    print(f"{'all':12} {_figures(everything)}")
+
+
+def _figures(traced: Sequence[tuple[Case, TraceRow]]) -> str:
+    met, unmet, right, named = [], [], 0, 0
+    for case, row in traced:
+        files = list(dict.fromkeys(link.path for link in row.evidence))
+        is_claimed = row.verdict is Verdict.EVIDENCE
+        if case.files:
+            met.append(is_claimed and not case.files.isdisjoint(files[:3]))
+            right += len(case.files.intersection(files))
+            named += len(files) + len(case.files)
+        else:
+            unmet.append(not is_claimed)
+    return (
+        f"met {np.mean(met):.3f} of {len(met)}, unmet {np.mean(unmet):.3f} of {len(unmet)}, "
+        f"F1 of links {2 * right / named:.3f}"
+    )
+
+
+def speed(home: str, source: str, *files: str) -> None:
+    texts = [case.text for file in files for case in cases_in(Path(file))]
     with Workbench(home) as bench:
         bench.search(texts[0], [source])
         bench.calls(source)  # both start with the indexes open
@@ -74,20 +115,18 @@ def speed(home: str, source: str, *cases: str) -> None:
             print(f"{REQUIREMENTS} requirements, {run}: {took:.2f} s, ratio {took / searching:.2f}")
 
 
-def fit(home: str, *cases: str) -> None:
+def fit(home: str, *files: str) -> None:
     sources, rows, is_met, has_right_file = [], [], [], []
     with Workbench(home) as bench:
-        for file in map(Path, cases):
-            source = file.name.partition(".")[0]
-            leads = Leads(services_of(bench).kit, [source])
-            for case in map(json.loads, file.read_text("utf-8").splitlines()):
-                _, linked, weighing = leads.weighed(demand(case["text"]))
+        for file in map(Path, files):
+            leads = Leads(services_of(bench).kit, [file.stem])
+            for case in cases_in(file):
+                _, linked, weighing = leads.weighed(demand(case.text))
                 if weighing.signs:
-                    wanted = {label["path"] for label in case["relevant"]}
-                    sources.append(source)
+                    sources.append(file.stem)
                     rows.append(weighing.signs)
-                    is_met.append(bool(wanted))
-                    has_right_file.append(any(one.file.path in wanted for one in linked))
+                    is_met.append(bool(case.files))
+                    has_right_file.append(any(one.file.path in case.files for one in linked))
     signs, met = np.array(rows, dtype=float), np.array(is_met)
     varies = signs.std(axis=0) > 0
     odds = np.zeros(len(signs))
@@ -150,6 +189,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["speed", home, source, *cases] if cases:
             speed(home, source, *cases)
+        case ["score", home, *cases] if cases:
+            score(home, *cases)
         case ["fit", home, *cases] if cases:
             fit(home, *cases)
         case ["naming", *folders] if folders:
