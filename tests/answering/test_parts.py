@@ -7,10 +7,9 @@ from codeloupe.answering.answer import Answer, Row, Table
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.intents import understand
 from codeloupe.answering.markdown import answer_text, conversation_markdown, table_text
-from codeloupe.answering.points import taken
 from codeloupe.answering.prompting import Prompt, fit
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Form
+from codeloupe.grounding.sentences import Form, taken
 from codeloupe.llm.prompts import Prompts
 
 

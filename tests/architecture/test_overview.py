@@ -160,7 +160,7 @@ def test_the_map_is_the_same_in_another_process(mapped, with_maps, home):
 
 
 def test_the_summary_cites_every_sentence(mapped):
-    sentences = services_of(mapped).maps.summary("parcels")
+    sentences = services_of(mapped).maps.summary("parcels").sentences
     texts = [sentence.text for sentence in sentences]
     assert texts[0] == mapped.overview("parcels").headline
     assert any(text.startswith("**Storage** (`parcel_service/storage/`): Keeps") for text in texts)
@@ -217,3 +217,15 @@ def test_one_script_is_a_map_and_documents_are_not(bench, project):
         bench.overview("notes")
     with pytest.raises(CodeloupeError, match="nowhere"):
         bench.overview("nowhere")
+
+
+@pytest.mark.parametrize("name", ["tidebook", "tide-book", "tide_book"])
+def test_with_no_readme_the_package_of_the_projects_name_gives_the_headline(bench, project, name):
+    package = name.replace("-", "_")
+    files = {
+        "pyproject.toml": f'[project]\nname = "{name}"\n',
+        f"{package}/__init__.py": '"""Keeps the times of the tides."""\n' + steps("tide"),
+        "server/views.py": steps("view"),
+    }
+    bench.ingest(write(project, files))
+    assert bench.overview("project").headline == "Keeps the times of the tides."

@@ -150,11 +150,10 @@ def test_words_are_kept_for_each_generation_and_model(model, open_bench, project
 
 
 def test_the_summary_calls_no_model_and_marks_what_one_wrote(model, writing):
-    maps = services_of(writing).maps
-    assert not any("✦" in sentence.text for sentence in maps.summary("parcels"))
+    assert "✦" not in writing.ask("Give me an overview of parcels").text
     assert model.requests == []
     model.queue(reply())
-    writing.overview("parcels")
-    note, headline, *_ = maps.summary("parcels")
-    assert "wrote what is marked ✦" in note.text
-    assert headline.text == "Parcel Service runs the parcel lockers. ✦"
+    writer = writing.overview("parcels").narration.model
+    answer = writing.ask("Give me an overview of parcels")
+    assert f"Words marked ✦ were written by `{writer}`." in answer.text
+    assert answer.sentences[0].text == "Parcel Service runs the parcel lockers. ✦"

@@ -137,3 +137,19 @@ def test_the_tree_joins_lone_folders(bench, project):
     generation = services_of(bench).graphs.of("project").generation
     assert [(b.name, b.symbols) for b in branches(generation, "")] == [("src/a/b/", 2), ("z.py", 1)]
     assert [b.path for b in branches(generation, "src/a/b/")] == ["src/a/b/c/", "src/a/b/x.py"]
+
+
+def test_a_constant_is_used_wherever_code_spells_it_but_not_in_an_import(bench, project):
+    files = {
+        "limits.py": "MOST_TRIES = 3\n",
+        "jobs.py": "from limits import (\n    MOST_TRIES,\n)\n\n\n"
+        "def wrapped(send):\n    return send(\n        MOST_TRIES,\n    )\n\n\n"
+        "def idle():\n    # MOST_TRIES has no part here\n    return 0\n",
+        "buffer.c": "#define MOST_BYTES 64\n#define LAST_BYTE (MOST_BYTES - 1)\n\n"
+        "void fill(int *size) {\n    *size = MOST_BYTES;\n}\n\n"
+        "void clear(void) {\n    /*\n     * MOST_BYTES has no part here\n     */\n}\n",
+    }
+    bench.ingest(write(project, files))
+    assert [caller.id for caller in bench.impact("MOST_TRIES").callers] == ["jobs.py::wrapped"]
+    users = {caller.id for caller in bench.impact("MOST_BYTES").callers}
+    assert users == {"buffer.c::LAST_BYTE", "buffer.c::fill"}

@@ -122,11 +122,15 @@ class Answer:
 
     @property
     def removed(self) -> tuple[Sentence, ...]:
-        return tuple(s for s in self.sentences if s.verdict is Verdict.UNSUPPORTED)
+        return unsupported(self.sentences)
 
 
 def shown(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
     return tuple(s for s in sentences if s.verdict is Verdict.SUPPORTED)
+
+
+def unsupported(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
+    return tuple(s for s in sentences if s.verdict is Verdict.UNSUPPORTED)
 
 
 def statements(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:

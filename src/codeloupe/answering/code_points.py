@@ -3,9 +3,9 @@
 import re
 import textwrap
 
-from codeloupe.answering.points import Point, Sought, one_line, taken
+from codeloupe.answering.points import Point, Sought, one_line
 from codeloupe.evidence import Excerpt, Symbol
-from codeloupe.grounding.sentences import Form, Sentence, code_span, sentence_spans
+from codeloupe.grounding.sentences import Form, Sentence, code_span, sentence_spans, taken
 from codeloupe.search.hits import Hit
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.symbols import first_lines

@@ -9,12 +9,12 @@ from codeloupe.answering.answer import Cell, Row, Table
 from codeloupe.answering.code_points import without_roles
 from codeloupe.answering.findings import Finding
 from codeloupe.answering.graph_answers import name_of
-from codeloupe.answering.points import one_line, taken
+from codeloupe.answering.points import one_line
 from codeloupe.answering.quoting import Quoter
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Symbol
 from codeloupe.graph.walks import Reached
-from codeloupe.grounding.sentences import Form, Sentence, code_span, split_sentences
+from codeloupe.grounding.sentences import Form, Sentence, code_span, split_sentences, taken
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation

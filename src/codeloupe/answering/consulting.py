@@ -22,15 +22,15 @@ def read_map(state: State) -> State:
     names = [record.name for record in own or code]
     if len(names) != 1:
         return _ask_which(state, names) if names else _searched(state, "There is no code to map.")
-    maps = state.toolkit.maps()
     try:
-        sentences, diagram = maps.summary(names[0]), maps.flow_diagram(names[0])
+        summary = state.toolkit.maps().summary(names[0])
     except CodeloupeError as error:
         return _searched(state, "The map is not available.", str(error))
-    if not sentences:
+    if not summary.sentences:
         return _searched(state, "The map is empty.")
     lead = f"From the map of {code_span(names[0])}. The Map page goes further down."
-    return state.after(f"Read the map of {names[0]}.", computed=Computed(lead, sentences, diagram))
+    computed = Computed(f"{lead} {summary.legend}".strip(), summary.sentences, summary.diagram)
+    return state.after(f"Read the map of {names[0]}.", computed=computed)
 
 
 def analyse_rfp(state: State) -> State:

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from codeloupe.answering.answer import Computed, Intent
-from codeloupe.answering.points import taken
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import MODULE_NAME, Call, How, path_of, qualified_name
 from codeloupe.graph.queries import Direction, Subgraph
 from codeloupe.graph.walks import Reached
-from codeloupe.grounding.sentences import Form, Sentence, code_span
+from codeloupe.grounding.sentences import Form, Sentence, code_span, taken
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.toolbox.symbols import first_lines
-from codeloupe.toolbox.values import VALUE_KINDS
+from codeloupe.toolbox.values import is_value
 from codeloupe.wording import counted, some_of
 
 _LISTED = 15
@@ -69,7 +68,7 @@ def _callers(graph: SourceGraph, symbol: Symbol) -> Computed:
     below = [r.id for r in graph.calls.inheritance_tree(symbol.id).subclasses if r.depth == 1]
     sentences = _listed(graph, found, _LISTED) + _subclasses(graph, symbol, below)
     lead = f"{_span(symbol.id)} has {_tally(found, 'caller')} in the call graph."
-    if symbol.kind in VALUE_KINDS:
+    if is_value(symbol):
         lead = f"{_span(symbol.id)} is named in {counted(len(found), 'other definition')}."
     if below:
         lead += f" It is the base of {counted(len(below), 'type')}."

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from codeloupe.answering import consulting, following, gathering, responding, writing
-from codeloupe.answering.answer import Intent, Step
+from codeloupe.answering.answer import Intent, Step, unsupported
 from codeloupe.answering.state import State
-from codeloupe.grounding.sentences import Verdict
 
 FIRST = "check_health"
 LAST = "respond"
@@ -61,7 +60,7 @@ def _after_write(state: State) -> str:
 
 
 def _after_verify(state: State) -> str:
-    return "repair" if any(s.verdict is Verdict.UNSUPPORTED for s in state.sentences) else LAST
+    return "repair" if unsupported(state.sentences) else LAST
 
 
 NODES: Mapping[str, Node] = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from codeloupe.answering.findings import coverage
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Form, Sentence, Verdict
+from codeloupe.grounding.sentences import Sentence
 
 Likeness = Callable[[str, tuple[str, ...]], list[float]]
 """The cosine of each text with a question."""
@@ -39,12 +39,6 @@ class Sought:
 
     def similarities(self, texts: Sequence[str]) -> list[float]:
         return self.likeness(self.text, tuple(texts))
-
-
-def taken(
-    text: str, form: Form, *cited: Excerpt, reason: str = "taken from the source"
-) -> Sentence:
-    return Sentence(text=text, form=form, citations=cited, verdict=Verdict.SUPPORTED, reason=reason)
 
 
 def one_line(text: str) -> str:

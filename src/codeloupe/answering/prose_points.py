@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from codeloupe.answering.points import Point, Sought, one_line, taken
+from codeloupe.answering.points import Point, Sought, one_line
 from codeloupe.evidence import Unit
-from codeloupe.grounding.sentences import Form, sentence_spans
+from codeloupe.grounding.sentences import Form, sentence_spans, taken
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.hits import Hit
 

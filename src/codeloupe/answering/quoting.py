@@ -8,10 +8,10 @@ from codeloupe.answering.code_points import code_point
 from codeloupe.answering.facts import Fact
 from codeloupe.answering.findings import Finding, last_name
 from codeloupe.answering.intents import topic
-from codeloupe.answering.points import Likeness, Point, Sought, taken
+from codeloupe.answering.points import Likeness, Point, Sought
 from codeloupe.answering.prose_points import prose_point
 from codeloupe.evidence import Place
-from codeloupe.grounding.sentences import Form, Sentence, code_span
+from codeloupe.grounding.sentences import Form, Sentence, code_span, taken
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.search.hits import Hit
 from codeloupe.search.searcher import Searcher
@@ -50,9 +50,7 @@ class Quoter:
         for hit in finding.results.hits:
             generation = finding.results.generations[hit.source]
             symbols = [s for s in generation.symbols(generation.file(hit.path)) if s.overlaps(hit)]
-            for offset, line in uses_in(hit.text, bare):
-                number = hit.start_line + offset
-                around = [s for s in symbols if s.start_line <= number <= s.end_line]
+            for number, line, around in uses_in(hit.text, hit.start_line, bare, symbols):
                 if any(symbol.name == bare for symbol in around):
                     continue
                 user = code_span(around[-1].qualified if around else hit.path)

@@ -3,15 +3,14 @@
 import re
 from dataclasses import replace
 
-from codeloupe.answering.answer import Answer, Computed, Intent, Status, statements
+from codeloupe.answering.answer import Answer, Computed, Intent, Status, statements, unsupported
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.comparing import compare
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.intents import Request, topic
 from codeloupe.answering.markdown import whole_text
-from codeloupe.answering.points import taken
 from codeloupe.answering.state import State
-from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span, confidence
+from codeloupe.grounding.sentences import Form, Sentence, code_span, confidence, taken
 from codeloupe.search.query import plain_query
 
 QUOTED = "Quoted from the sources; no model wrote this."
@@ -68,12 +67,8 @@ def _declined(state: State, answer: Answer, why: str) -> Answer:
         lead=why,
         nearest=nearest,
         choices=state.choices,
-        sentences=_failed(state),
+        sentences=unsupported(state.sentences),
     )
-
-
-def _failed(state: State) -> tuple[Sentence, ...]:
-    return tuple(s for s in state.sentences if s.verdict is Verdict.UNSUPPORTED)
 
 
 def _recalled(answer: Answer, cached: Answer) -> Answer:
@@ -154,7 +149,7 @@ def _quoted(state: State, answer: Answer) -> Answer:
     return replace(
         answer,
         lead=lead,
-        sentences=quotations + _failed(state),
+        sentences=quotations + unsupported(state.sentences),
         confidence=round(_relevance(state), 2),
         subject=_named(state.request) or _subject(state.request, quotations),
     )

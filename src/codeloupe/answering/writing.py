@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from codeloupe.answering.answer import statements
+from codeloupe.answering.answer import statements, unsupported
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.prompting import NO_ANSWER, Prompt, fit
 from codeloupe.answering.state import State
-from codeloupe.grounding.sentences import Sentence, Verdict
+from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Message, ModelError
-from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.toolbox.actions import read_action
 from codeloupe.toolbox.loop import Allowance, is_repeat, observe
@@ -92,14 +91,15 @@ def verify(state: State) -> State:
     sentences = _verdicts(state)
     if state.sentences and not statements(sentences):
         return state.after("Nothing in the second draft passed, so the first one stands.")
-    state = _judged(replace(state, sentences=sentences))
-    failed = sum(sentence.verdict is Verdict.UNSUPPORTED for sentence in state.sentences)
-    return state.after(f"Sentences: {len(sentences)}. Failed: {failed}.")
+    sentences, usage, notice = state.toolkit.checker.judged(sentences)
+    state = replace(state, sentences=sentences, usage=state.usage + usage)
+    detail = f"Sentences: {len(sentences)}. Failed: {len(unsupported(sentences))}."
+    return state.after_failure(detail, notice) if notice else state.after(detail)
 
 
 def repair(state: State) -> State:
     assert state.prompt
-    failed = [sentence for sentence in state.sentences if sentence.verdict is Verdict.UNSUPPORTED]
+    failed = unsupported(state.sentences)
     try:
         repaired = _ask_model(state, state.prompt.corrected(state.reply, failed))
     except ModelError as error:
@@ -113,20 +113,6 @@ def repair(state: State) -> State:
 def _verdicts(state: State) -> tuple[Sentence, ...]:
     assert state.prompt
     return state.toolkit.checker.reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
-
-
-def _judged(state: State) -> State:
-    """Let the model judge meaning too, if that is switched on. It can only take sentences away."""
-    toolkit = state.toolkit
-    if not toolkit.settings.judge or not statements(state.sentences):
-        return state
-    try:
-        judge = toolkit.kit.models.assistant(Task.JUDGE)
-        assert judge
-        sentences = toolkit.checker.judged(state.sentences, judge)
-    except ModelError as error:
-        return state.after_failure("", f"Meaning was not judged. {error}")
-    return replace(state, sentences=sentences, usage=state.usage + judge.usage)
 
 
 def _ask_model(state: State, prompt: Prompt) -> State:

@@ -7,17 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from codeloupe.architecture.atlas import Atlas, top_layer
-from codeloupe.architecture.exports.diagrams import mermaid
 from codeloupe.architecture.history import Log, read_log
 from codeloupe.architecture.model import Layer, Narration, Overview
-from codeloupe.architecture.summary import summary
+from codeloupe.architecture.summary import Summary, summary
 from codeloupe.architecture.words import Key, Words, WordStore
 from codeloupe.architecture.writing import Writer
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.collector import collector_paused
 from codeloupe.grounding.checker import Checker
-from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import ModelError, Usage
 from codeloupe.llm.models import Task
@@ -61,12 +59,8 @@ class Maps:
         words = self._words(atlas, crumbs, wait)
         return replace(words.over_layer(layer) if words else layer, trail=trail)
 
-    def summary(self, source: str) -> tuple[Sentence, ...]:
+    def summary(self, source: str) -> Summary:
         return summary(self.overview(source, wait=False))
-
-    def flow_diagram(self, source: str) -> str:
-        """The business flow in Mermaid."""
-        return mermaid(self.drill(source, (), wait=False))
 
     def lines(self, source: str, path: str, first: int = 1, last: int | None = None) -> Excerpt:
         """Lines as the map saw them, to the end of the file by default."""

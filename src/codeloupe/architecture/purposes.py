@@ -52,16 +52,17 @@ _MOST_WEIGHED = 50
 def headline(survey: Survey, parts: Sequence[Part]) -> Said:
     readme = survey.readmes.get(survey.root)
     opening = prose.opening_of(survey, readme) if readme else []
-    names = [re.sub(r"[\W_]+", ".?", name) for name in sorted(project_names(survey))]
-    subjects = "|".join([*names, "an?(?! example)"])
+    names = sorted(project_names(survey))
+    subjects = "|".join([*(re.sub(r"[\W_]+", ".?", name) for name in names), "an?(?! example)"])
     defining = re.compile(rf"(?:the )?\W*(?:{subjects})\b|(?:\S+ ){{1,3}}is an? ", re.I)
     top = common_folder(survey.size)
+    packages = dict.fromkeys(spelled for n in names for spelled in (n, n.replace("-", "_")))
     candidates = (
         *(said for said in opening[:2] if defining.match(said.text)),
         prose.about_project(survey, survey.root),
         *opening[:1],
         _about_folder(survey, top, list(survey.size)),
-        *(_about_folder(survey, f"{top}{name}/", list(survey.size)) for name in names),
+        *(_about_folder(survey, f"{top}{name}/", list(survey.size)) for name in packages),
     )
     if said := next(filter(None, candidates), None):
         return said

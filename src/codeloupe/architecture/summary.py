@@ -1,40 +1,49 @@
 """The map as a short, cited answer."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+from codeloupe.architecture.atlas import top_layer
+from codeloupe.architecture.exports.diagrams import mermaid
 from codeloupe.architecture.model import MARK, Overview
-from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
+from codeloupe.grounding.sentences import Form, Sentence, code_span, taken
 
 _WORKFLOWS = 3
+_REASON = "the map takes it from these lines"
 
 
-def summary(overview: Overview) -> tuple[Sentence, ...]:
+@dataclass(frozen=True)
+class Summary:
+    sentences: tuple[Sentence, ...]
+    legend: str
+    """What the marks in the sentences mean, if there are any."""
+    diagram: str
+    """The business flow in Mermaid."""
+
+
+def summary(overview: Overview) -> Summary:
     """Whatever has no lines to cite is left out."""
+    sentences = tuple(sentence for sentence in _sentences(overview) if sentence.citations)
+    legend = ""
+    if overview.narration and any(sentence.text.endswith(MARK) for sentence in sentences):
+        legend = f"Words marked{MARK} were written by {code_span(overview.narration.model)}."
+    return Summary(sentences, legend, mermaid(top_layer(overview)))
+
+
+def _sentences(overview: Overview) -> Iterator[Sentence]:
     headline = overview.headline + MARK * bool(overview.written)
-    said = [_sentence(headline, overview.headline_evidence[:2], Form.PROSE)]
-    narration = overview.narration
-    if narration:
-        said += [replace(each, text=each.text + MARK) for each in narration.sentences]
+    yield taken(headline, Form.PROSE, *overview.headline_evidence[:2], reason=_REASON)
+    if overview.narration:
+        yield from (replace(each, text=each.text + MARK) for each in overview.narration.sentences)
     for each in overview.components:
         text = f"**{each.name}** ({code_span(each.location)}): {each.objective}"
         text += MARK * ("objective" in each.written)
-        said.append(_sentence(text, each.semantics.evidence[:1], Form.ITEM))
+        yield taken(text, Form.ITEM, *each.semantics.evidence[:1], reason=_REASON)
     for workflow in overview.key_workflows[:_WORKFLOWS]:
         steps = [step for step in workflow.steps if step.name != workflow.name]
         chain = ", then ".join(
             ("possibly " if step.possible else "") + code_span(step.name) for step in steps
         )
-        places = tuple(dict.fromkeys(step.evidence for step in steps))
-        said.append(_sentence(f"{code_span(workflow.name)} runs {chain}.", places, Form.PROSE))
-    said = [sentence for sentence in said if sentence.citations]
-    if narration and any(sentence.text.endswith(MARK) for sentence in said):
-        said.insert(0, Sentence(text=f"{code_span(narration.model)} wrote what is marked{MARK}:"))
-    return tuple(said)
-
-
-def _sentence(text: str, places: tuple[Excerpt, ...], form: Form) -> Sentence:
-    reason = "the map takes it from these lines"
-    return Sentence(
-        text=text, form=form, citations=places, verdict=Verdict.SUPPORTED, reason=reason
-    )
+        places = dict.fromkeys(step.evidence for step in steps)
+        text = f"{code_span(workflow.name)} runs {chain}."
+        yield taken(text, Form.PROSE, *places, reason=_REASON)

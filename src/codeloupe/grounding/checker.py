@@ -1,7 +1,8 @@
 """Checking text against the sources."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
@@ -12,15 +13,12 @@ from codeloupe.grounding.places import odd_paths_among
 from codeloupe.grounding.sentences import Sentence, Verdict, confidence
 from codeloupe.grounding.sources import Sources
 from codeloupe.grounding.verifier import Verifier
-from codeloupe.llm.assistant import Assistant
-from codeloupe.llm.chat import ModelError
+from codeloupe.llm.chat import ModelError, Usage
 from codeloupe.llm.models import Task
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Scope
 from codeloupe.toolbox.kit import Kit
 from codeloupe.wording import counted, valid_text
-
-__all__ = ["Checker", "Verification", "confidence"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +28,13 @@ class Verification:
     sentences: tuple[Sentence, ...]
     confidence: float
     notices: tuple[str, ...] = ()
+
+
+class Judged(NamedTuple):
+    sentences: tuple[Sentence, ...]
+    usage: Usage = Usage()
+    notice: str = ""
+    """Why some were not judged. The rulings on the others stand."""
 
 
 class Checker:
@@ -55,40 +60,28 @@ class Checker:
             )
         sources = Sources(self._kit, records)
         drafts = parse_reply(valid_text(text), sources.odd_paths)
-        sentences, notices = self._with_meaning_judged(
-            Verifier(sources, InSources(sources)).sentences(drafts)
-        )
+        sentences, _, notice = self.judged(Verifier(sources, InSources(sources)).sentences(drafts))
         verdicts = {sentence.verdict for sentence in sentences}
         return Verification(
             supported=confidence(sentences) > 0 and Verdict.UNSUPPORTED not in verdicts,
             sentences=sentences,
             confidence=confidence(sentences),
-            notices=notices,
+            notices=(notice,) if notice else (),
         )
 
-    def judged(self, sentences: Sequence[Sentence], assistant: Assistant) -> tuple[Sentence, ...]:
-        """Let a model reject supported sentences. Raises ModelError if its provider fails."""
-        judgement = judge(sentences, assistant)
-        if judgement.failure:
-            raise judgement.failure
-        return judgement.sentences
-
-    def _with_meaning_judged(
-        self, sentences: tuple[Sentence, ...]
-    ) -> tuple[tuple[Sentence, ...], tuple[str, ...]]:
-        if not self._kit.settings().judge:
-            return sentences, ()
+    def judged(self, sentences: tuple[Sentence, ...]) -> Judged:
+        """Let a model reject supported sentences, if one is chosen and that is switched on."""
         try:
-            assistant = self._kit.models.assistant(Task.JUDGE)
+            is_wanted = self._kit.settings().judge
+            assistant = self._kit.models.assistant(Task.JUDGE) if is_wanted else None
         except ModelError as error:
-            return sentences, (f"No model judged the meaning. {error}",)
+            return Judged(sentences, notice=f"No model judged the meaning. {error}")
         if assistant is None:
-            return sentences, ()
+            return Judged(sentences)
         judgement = judge(sentences, assistant)
         if not judgement.unjudged:
-            return judgement.sentences, ()
+            return Judged(judgement.sentences, assistant.usage)
         why = judgement.failure or "Its reply was unusable, or the evidence did not fit its prompt."
         left = counted(judgement.unjudged, "sentence")
-        return judgement.sentences, (
-            f"{assistant.name} did not judge the meaning of {left}. {why}",
-        )
+        notice = f"{assistant.name} did not judge the meaning of {left}. {why}"
+        return Judged(judgement.sentences, assistant.usage, notice)

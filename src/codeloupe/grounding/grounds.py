@@ -12,6 +12,7 @@ from codeloupe.grounding.sentences import code_span, split_sentences
 from codeloupe.grounding.sources import FUNCTION_KINDS, Sources
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.storage.terms import fold, terms
+from codeloupe.toolbox.values import definitions_around
 
 _MOST_LINES_BEFORE = 300
 _LINES_AFTER = 60  # so that a comment or string that the excerpt cuts is seen to end
@@ -115,7 +116,7 @@ class Ground:
         return [s for paragraph in paragraphs for s in split_sentences(" ".join(paragraph.split()))]
 
     def function_at(self, line: int) -> Symbol | None:
-        inside = [s for s in self.symbols if s.start_line <= line <= s.end_line]
+        inside = definitions_around(self.symbols, line)
         return next((s for s in reversed(inside) if s.kind in FUNCTION_KINDS), None)
 
 

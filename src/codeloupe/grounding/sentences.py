@@ -47,6 +47,13 @@ class Sentence:
     reason: str = ""
 
 
+def taken(
+    text: str, form: Form, *cited: Excerpt, reason: str = "taken from the source"
+) -> Sentence:
+    """A sentence that the program made from its evidence, so that it needs no check."""
+    return Sentence(text=text, form=form, citations=cited, verdict=Verdict.SUPPORTED, reason=reason)
+
+
 def confidence(sentences: Iterable[Sentence]) -> float:
     """The share of statements that are supported. One that was not checked weighs half."""
     verdicts = [

@@ -8,7 +8,7 @@ from codeloupe.graph.diffs import FileChange, LineRange, parse_diff
 from codeloupe.graph.extract import has_facts
 from codeloupe.reading.text import with_line_feeds
 from codeloupe.storage.generation import Generation, IndexedFile
-from codeloupe.toolbox.values import innermost
+from codeloupe.toolbox.values import definitions_around, innermost
 
 
 @dataclass(frozen=True)
@@ -53,16 +53,13 @@ def _in_either_state(
 
 
 def _owners(
-    generation: Generation,
-    file: IndexedFile,
-    lines: list[int],
-    renamed: bool,
+    generation: Generation, file: IndexedFile, lines: list[int], renamed: bool
 ) -> list[str]:
     """The innermost definition around each change. Moving a file changes all that it defines."""
     symbols = generation.symbols(file)
     if renamed:
         return [symbol.id for symbol in symbols if "." not in symbol.qualified]
-    return [innermost(symbols, file.path, line) for line in lines]
+    return [innermost(definitions_around(symbols, line), file.path) for line in lines]
 
 
 def _numbers(ranges: Sequence[LineRange]) -> Iterator[int]:

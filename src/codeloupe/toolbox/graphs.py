@@ -18,7 +18,7 @@ from codeloupe.storage.generation import Generation
 from codeloupe.storage.store import Store
 from codeloupe.toolbox import symbols
 from codeloupe.toolbox.changes import touched_by
-from codeloupe.toolbox.values import VALUE_KINDS, mentions
+from codeloupe.toolbox.values import is_value, mentions
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class SourceGraph:
 
     def _mentions(self, ids: Sequence[str]) -> Iterator[Call]:
         for symbol in map(self.symbol, ids):
-            if symbol and symbol.kind in VALUE_KINDS:
+            if symbol and is_value(symbol):
                 yield from mentions(self.generation, self.calls.links, symbol)
 
     def has(self, symbol_id: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from codeloupe.errors import NotFoundError
-from codeloupe.evidence import Excerpt, Unit
+from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import Call, qualified_name
 from codeloupe.search.query import Filter, plain_query
 from codeloupe.search.roles import Role
@@ -21,7 +21,7 @@ _SNIPPET_LINES = 80
 _CALLS_EACH_WAY = 6
 _WRITTEN = (Role.DOCUMENT, Role.DOCS, Role.HISTORY)
 _POSITION = re.compile(
-    r"[\s,:#(]+(?:(?P<page>p\.?|page|slide)|L|lines?)? ?(?P<first>\d{1,9})"
+    r"[\s,:#(]+(?:p\.?|page|slide|cell|L|lines?|rows?)? ?(?P<first>\d{1,9})"
     r"(?:(?:[-–:, L]|to){1,4}(?P<last>\d{1,9}))?\)?$",
     re.IGNORECASE,
 )
@@ -59,7 +59,7 @@ class SourceTools:
         position = _POSITION.search(where)
         generation, path = self._file(where[: position.start()] if position else where)
         first = max(1, int(position["first"])) if position else 1
-        if generation.file(path).type.unit not in (Unit.LINES, Unit.HEADING):
+        if any(page for page, _ in generation.texts(generation.file(path))):
             excerpt = generation.read(path, 1, _SNIPPET_LINES, first)
         else:
             last = first + _SNIPPET_LINES - 1

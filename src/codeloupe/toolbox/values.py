@@ -1,7 +1,8 @@
 """Who reads a constant or a variable. Reading one is no call, so its name is looked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from codeloupe.evidence import Symbol
 from codeloupe.graph.extract import has_facts
@@ -12,15 +13,35 @@ from codeloupe.storage.terms import terms
 
 VALUE_KINDS = ("constant", "variable")
 
-_NOT_A_USE = re.compile(r"\s*(?:#|//|/?\*|(?:from|import|use|using)\b|[\w$]+,?\s*$)")
+_COMMENT_OR_IMPORT = re.compile(
+    r"\s*(?:#(?!define\b|if|elif\b)|//|/\*|\*(?![\w(*])|(?:from|import|use|using)\b)"
+)
+_PLAIN_MACRO = re.compile(r"# ?define \w++(?!\()")
+_ALONE = re.compile(r"\s*[\w$]+,?\s*")
 
 
-def uses_in(text: str, name: str) -> Iterator[tuple[int, str]]:
-    """Yield the lines that spell a name, numbered from 0, leaving out imports and comments."""
+class Use(NamedTuple):
+    line: int
+    text: str
+    around: list[Symbol]
+    """The definitions that the line is in, the innermost last."""
+
+
+def is_value(symbol: Symbol) -> bool:
+    """C writes its constants as macros with no parameters."""
+    is_plain_macro = symbol.kind == "macro" and _PLAIN_MACRO.match(symbol.signature)
+    return symbol.kind in VALUE_KINDS or bool(is_plain_macro)
+
+
+def uses_in(text: str, first_line: int, name: str, symbols: Sequence[Symbol]) -> Iterator[Use]:
+    """The lines that spell a name, leaving out imports and comments."""
     spelled = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-    for number, line in enumerate(text.split("\n")):
-        if spelled.search(line) and not _NOT_A_USE.match(line):
-            yield number, line
+    for number, line in enumerate(text.split("\n"), first_line):
+        if spelled.search(line) and not _COMMENT_OR_IMPORT.match(line):
+            around = definitions_around(symbols, number)
+            # Outside any definition, a name on a line of its own is in a list of imports.
+            if around or not _ALONE.fullmatch(line):
+                yield Use(number, line, around)
 
 
 def mentions(generation: Generation, links: Links, value: Symbol) -> Iterator[Call]:
@@ -34,13 +55,16 @@ def mentions(generation: Generation, links: Links, value: Symbol) -> Iterator[Ca
             symbols = generation.symbols(file)
             if file.path != value.path and any(s.qualified == value.qualified for s in symbols):
                 continue  # it has its own
-            for line, _ in uses_in(generation.text(file), value.name):
-                user = innermost(symbols, file.path, line + 1)
-                if user != value.id:
+            for use in uses_in(generation.text(file), 1, value.name, symbols):
+                if (user := innermost(use.around, file.path)) != value.id:
                     how = How.MENTION if file.path in near else How.NAME
-                    yield Call(user, value.id, value.name, line + 1, how)
+                    yield Call(user, value.id, value.name, use.line, how)
 
 
-def innermost(symbols: list[Symbol], path: str, line: int) -> str:
-    around = [symbol.id for symbol in symbols if symbol.start_line <= line <= symbol.end_line]
-    return around[-1] if around else symbol_id(path)
+def definitions_around(symbols: Sequence[Symbol], line: int) -> list[Symbol]:
+    """Of one file's symbols. The innermost is last."""
+    return [symbol for symbol in symbols if symbol.start_line <= line <= symbol.end_line]
+
+
+def innermost(around: Sequence[Symbol], path: str) -> str:
+    return around[-1].id if around else symbol_id(path)

@@ -14,6 +14,7 @@ from codeloupe.search.roles import Role
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import idf
 from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.toolbox.values import definitions_around
 
 _Derived = TypeVar("_Derived")
 
@@ -48,7 +49,7 @@ class Codebase:
         return self._symbols[file]
 
     def symbol_at(self, file: int, line: int) -> Symbol | None:
-        around = [s for s in self.symbols(file) if s.start_line <= line <= s.end_line]
+        around = definitions_around(self.symbols(file), line)
         return around[-1] if around else None
 
     def symbol(self, symbol_id: str) -> Symbol | None:

@@ -12,6 +12,7 @@ from codeloupe.planning.locating.signals import Signals
 from codeloupe.planning.locating.weights import Weights
 from codeloupe.storage.content import Field
 from codeloupe.storage.terms import terms
+from codeloupe.toolbox.values import definitions_around
 
 _MOST_SYMBOLS = 3
 _MOST_CLUES = 2
@@ -95,7 +96,7 @@ class Explainer:
         for passage in map(self._code.generation.passage, self._best_rows(file)):
             near = [symbol for symbol in self._code.symbols(file) if symbol.overlaps(passage)]
             for number, line in enumerate(passage.text.split("\n"), passage.start_line):
-                around = [s for s in near if s.start_line <= number <= s.end_line]
+                around = definitions_around(near, number)
                 if around and (shared := weights.keys() & terms(line)):
                     found.setdefault(around[-1], set()).update(shared)
         scores = {
