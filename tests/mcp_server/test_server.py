@@ -14,6 +14,7 @@ CITED = [
     ("search", {"query": "overdue", "sources": ["shop"]}, "billing/fees.py:1-8  (shop"),
     ("read", {"source": "shop", "path": "billing/fees.py", "start_line": 8}, "8      return days"),
     ("symbols", {"source": "shop", "query": "late"}, "billing/fees.py:6-8 function late_fee"),
+    ("symbols", {"source": "shop", "query": "rule_499"}, "def rule_499(**options)"),
     ("calls", {"symbol": "take_back"}, "tests/test_returns.py:5 test_take_back"),
     ("calls", {"symbol": "take_back"}, "billing/fees.py::late_fee on line 8"),
     ("impact", {"symbol": "late_fee"}, "desk/returns.py:8 take_back, depth 1"),
@@ -24,6 +25,7 @@ CITED = [
     ("trace", {"spec": "spec", "sources": ["shop"]}, "none: R-2"),
     ("ask", {"question": QUESTION, "sources": ["shop"]}, "[billing/fees.py:6-8]"),
     ("verify", {"text": f"{TRUE}\n\n{FALSE}"}, "1 supported, 1 unsupported"),
+    ("verify", {"text": "`rule_499` takes `**options` (rules.py:500)."}, "takes `**options`"),
 ]
 CUT = [
     ("symbols", {"source": "shop", "query": "rule_"}, "and 460 more"),
@@ -40,7 +42,8 @@ REFUSED = [
 
 def test_the_official_client_uses_every_tool_over_stdio(home, tmp_path, monkeypatch):
     monkeypatch.setenv("CODELOUPE_EMBEDDINGS", "false")
-    rules = "".join(f"def rule_{number}(): pass\n" for number in range(500))
+    rules = "".join(f"def rule_{number}(): pass\n" for number in range(499))
+    rules += "def rule_499(**options): pass\n"
     write(tmp_path / "shop", {"rules.py": rules, "wide.txt": "Some words. " * 60})
     ingest_shop(home, tmp_path)
     server = StdioServerParameters(command=str(COMMAND), args=["mcp"], env=dict(os.environ))

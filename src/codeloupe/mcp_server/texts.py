@@ -59,8 +59,7 @@ class Texts:
 
     def symbols(self, symbols: Sequence[Symbol]) -> str:
         return self._listed(
-            f"{self.cite(s)} {s.kind} {s.qualified}: {one_line(s.signature)[:_WIDEST_LINE]}"
-            for s in symbols
+            f"{self.cite(s)} {s.kind} {s.qualified}: {s.signature[:_WIDEST_LINE]}" for s in symbols
         )
 
     def calls(self, symbol: Symbol, callers: Sequence[Reached], callees: Sequence[Reached]) -> str:
@@ -154,7 +153,7 @@ class Texts:
         counts = ", ".join(f"{verdicts.count(verdict):,} {verdict}" for verdict in Verdict)
         return _lines(
             *(
-                f"{s.verdict}: {one_line(s.text)}\n  {s.reason}{self._cited(s.citations)}"
+                f"{s.verdict}: {' '.join(s.text.split())}\n  {s.reason}{self._cited(s.citations)}"
                 for s in sentences
             ),
             f"{counted(len(sentences), 'sentence')}: {counts}. "
