@@ -229,8 +229,9 @@ def test_bytes_that_would_not_survive_are_refused():
     french = "Voilà un café très réputé, où l'on déjeune à côté de l'école.\n".encode("cp1252")
     with pytest.raises(RefusedError, match="cp1252, which has no"):
         proposed(block("a.txt", "", "→"), {"a.txt": french})
-    with pytest.raises(RefusedError, match="not text"):
-        TextFile.of("a.bin", bytes(range(256)))
+    for data in (bytes(range(256)), "Größe\n".encode("utf-32")):
+        with pytest.raises(RefusedError, match="not text"):
+            TextFile.of("a.bin", data)
 
 
 @pytest.mark.parametrize(

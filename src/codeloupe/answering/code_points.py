@@ -8,7 +8,7 @@ from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.sentences import Form, Sentence, code_span, sentence_spans, taken
 from codeloupe.search.hits import Hit
 from codeloupe.storage.generation import Generation
-from codeloupe.toolbox.symbols import first_lines
+from codeloupe.toolbox.symbols import FUNCTION_KINDS, first_lines
 from codeloupe.toolbox.values import VALUE_KINDS
 
 _CODE_LINES = 14
@@ -47,7 +47,7 @@ def _best_symbol(hit: Hit, sought: Sought, symbols: list[Symbol]) -> tuple[Symbo
     for symbol, similarity in zip(symbols, sought.similarities(described), strict=True):
         # A class is judged by its own lines, or it would always beat the methods inside it.
         members = [s.start_line for s in symbols if s.qualified.startswith(f"{symbol.qualified}.")]
-        is_function = symbol.kind in ("function", "method")
+        is_function = symbol.kind in FUNCTION_KINDS
         last = symbol.end_line if is_function else min(members, default=symbol.end_line + 1) - 1
         own = hit.lines(symbol.start_line, last).text if last >= hit.start_line else ""
         if not own.strip():

@@ -19,7 +19,7 @@ from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.graphs import Graphs, SourceGraph
-from codeloupe.toolbox.symbols import candidates, first_lines
+from codeloupe.toolbox.symbols import FUNCTION_KINDS, candidates, first_lines
 
 Column = dict[str, Cell]
 
@@ -90,7 +90,7 @@ def _calls(symbol: Symbol, graph: SourceGraph) -> Column:
             for r in certain[:_CALLS_LISTED]
         )
 
-    is_function = symbol.kind in ("function", "method")
+    is_function = symbol.kind in FUNCTION_KINDS
     return {
         "Some calls": listed(graph.calls.callees(symbol.id)) if is_function else (),
         "Some users": listed(graph.calls.callers(symbol.id)),

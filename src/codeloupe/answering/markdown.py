@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from codeloupe.answering.answer import Answer, Cell, Table, shown
 from codeloupe.evidence import Excerpt
+from codeloupe.grounding.markup import code_block
 from codeloupe.grounding.sentences import CODE_SPAN, Form, Sentence, code_span
-from codeloupe.planning.markup import block
 from codeloupe.reading.filetypes import file_type
 
 NOTHING_FOUND = "nothing found"
@@ -59,7 +59,7 @@ def answer_text(lead: str, sentences: Sequence[Sentence], escaped: Escape = defu
                 text += f"\n\n**{inline(sentence.text.replace('**', ''), escaped)}**"
             case Form.CODE:
                 language = file_type(sentence.citations[0].path).name
-                text += f"\n\n{block(sentence.text, language)}"
+                text += f"\n\n{code_block(sentence.text, language)}"
                 text += "" if sentence.citations == cited_before else f"\n{marks.lstrip()}"
             case Form.QUOTATION:
                 lines = (f"> {escaped(line)}" for line in sentence.text.split("\n"))

@@ -125,9 +125,8 @@ def _without_evidence(prompt: Prompt, number: int) -> Prompt:
 
 def _with_halved_evidence(prompt: Prompt, number: int) -> Prompt | None:
     excerpt = prompt.evidence[number]
-    lines = excerpt.text.split("\n")
-    if not (kept := lines[: len(lines) // 2]):
+    if not (kept := len(excerpt.text.split("\n")) // 2):
         return None
-    half = replace(excerpt, text="\n".join(kept), end_line=excerpt.start_line + len(kept) - 1)
+    half = excerpt.lines(excerpt.start_line, excerpt.start_line + kept - 1)
     note = f"the second half of {excerpt.source}: {excerpt.label}"
     return replace(prompt, evidence={number: half}, dropped=(*prompt.dropped, note))

@@ -1,6 +1,7 @@
 """Questions to start with, drawn from what is in scope."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
@@ -59,9 +60,6 @@ def _drawn_from(generation: Generation) -> Iterator[str]:
     yield from (template.format(name) for template, name in zip(templates, by_spread, strict=False))
     for file in generation.files:
         if role(file.path) is Role.DOCUMENT:
-            headings = [p.heading.split(HEADING_SEPARATOR)[-1] for p in generation.passages(file)]
-            longest_first = sorted(
-                dict.fromkeys(filter(None, headings)), key=headings.count, reverse=True
-            )
-            for heading in longest_first[:3]:
+            headings = (p.heading.split(HEADING_SEPARATOR)[-1] for p in generation.passages(file))
+            for heading, _ in Counter(filter(None, headings)).most_common(3):
                 yield f"What is said about {bare_heading(heading).lower()}?"

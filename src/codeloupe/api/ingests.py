@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
-from typing import Literal
 from urllib.request import url2pathname
 
+from codeloupe.api.messages import JobStatus
 from codeloupe.api.problems import RefusalError
 from codeloupe.errors import NotFoundError
 from codeloupe.ingestion.git_remote import Remote, parse_remote
@@ -32,16 +32,15 @@ class Ingest:
         return self.job.record.name
 
     @property
-    def status(self) -> Literal["processing", "ready", "failed"]:
+    def status(self) -> JobStatus:
         return "processing" if self.job.running else "failed" if self.job.error else "ready"
 
     @property
     def files_parsed(self) -> int:
         if report := self.job.report:
             return len(report.indexed) + len(report.unchanged)
-        if (
-            progress := self.job.progress
-        ).stage is Stage.READING:  # later stages count other things
+        progress = self.job.progress
+        if progress.stage is Stage.READING:  # later stages count other things
             self._files_seen = progress.done
         return self._files_seen
 

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from itertools import chain
 
 from codeloupe.architecture.survey import (
-    FUNCTIONS,
     Survey,
     Use,
     folder_of,
@@ -21,6 +20,7 @@ from codeloupe.architecture.survey import (
 from codeloupe.architecture.vocabulary import name_words
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, How
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 
 _ASSIGNMENT = re.compile(r"\s*(?:(?:const|let|var) )?([\w.]+) :?= (.+)")
 _OWN_FIELD = re.compile(r"(?:self|this)\.\w+")
@@ -64,7 +64,7 @@ def _fields_holding(survey: Survey, function: Symbol, name: str) -> list[str]:
 def _open_calls(survey: Survey) -> Iterator[Call]:
     methods: dict[str, list[Symbol]] = defaultdict(list)
     for symbol in survey.symbols.values():
-        if symbol.kind in FUNCTIONS and owner_id(symbol.id) in survey.symbols:
+        if symbol.kind in FUNCTION_KINDS and owner_id(symbol.id) in survey.symbols:
             methods[symbol.name].append(symbol)
     for caller, name, _ in survey.links.unresolved:
         if function := survey.symbols.get(caller):
@@ -101,7 +101,9 @@ def _looked_up(survey: Survey, function: Symbol, name: str) -> Iterator[Call]:
         for tie in survey.uses[finder]:
             is_beside = tie.use is Use.IMPORTS and folder_of(tie.used_path) == folder_of(finder)
             if is_beside and name in name_words(survey.lines(finder)[tie.line - 1]):
-                choices = (s for s in survey.members.get(tie.used_path, ()) if s.kind in FUNCTIONS)
+                choices = (
+                    s for s in survey.members.get(tie.used_path, ()) if s.kind in FUNCTION_KINDS
+                )
                 if main := max(choices, key=span, default=None):
                     yield Call(function.id, main.id, name, line, How.NAME)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from codeloupe.architecture.model import History
 from codeloupe.ingestion.git_process import Git, GitMissingError
 from codeloupe.storage.catalog import SourceKind, SourceRecord
-from codeloupe.wording import counted
+from codeloupe.wording import counted, valid_text
 
 SECONDS = 5
 MOST_COMMITS = 2000
@@ -69,7 +69,7 @@ def read_log(record: SourceRecord) -> Log:
         return Log("No history: this is a shallow clone. `git fetch --unshallow` brings it.")
     commits: dict[str, list[Commit]] = defaultdict(list)
     for number, entry in enumerate(entries):
-        heading, *paths = entry.encode(errors="replace").decode().split("\0")
+        heading, *paths = valid_text(entry).split("\0")
         date, _, author = heading.partition(" ")
         for path in paths:
             commits[path.lstrip("\n")].append(Commit(number, date, author))

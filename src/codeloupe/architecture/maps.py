@@ -19,6 +19,7 @@ from codeloupe.grounding.checker import Checker
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import ModelError, Usage
 from codeloupe.llm.models import Task
+from codeloupe.settings import Provider
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.toolbox.kit import Kit
 
@@ -81,7 +82,8 @@ class Maps:
             threading.Thread(target=describe, name="map-words", daemon=True).start()
 
     def awaits_words(self, layer: Layer) -> bool:
-        return bool(layer.nodes) and not layer.narration and self._kit.settings().provider != "none"
+        has_model = self._kit.settings().provider is not Provider.NONE
+        return has_model and bool(layer.nodes) and not layer.narration
 
     def forget_failures(self) -> None:
         self._failed.clear()

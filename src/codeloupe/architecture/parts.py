@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from codeloupe.architecture.model import Node, NodeType
 from codeloupe.architecture.survey import (
-    FUNCTIONS,
     TYPES,
     Survey,
     Tie,
@@ -19,6 +18,7 @@ from codeloupe.architecture.survey import (
 )
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryPoint
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 
 PUBLIC_API, OTHER = "Public API", "Other parts"
 STEPS = "Steps"
@@ -45,7 +45,7 @@ class Part:
 
 
 def of_symbol(symbol: Symbol, name: str = "") -> Part:
-    kind = NodeType.FUNCTION if symbol.kind in FUNCTIONS else NodeType.TYPE
+    kind = NodeType.FUNCTION if symbol.kind in FUNCTION_KINDS else NodeType.TYPE
     return Part(symbol.id, name or shown_name(symbol), kind, (symbol.path,), (symbol,))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from codeloupe.architecture.model import NodeType, Pattern, Workflow
 from codeloupe.architecture.naming import name_of_root
@@ -22,11 +22,12 @@ from codeloupe.architecture.parts import (
     size_of,
     top_level,
 )
-from codeloupe.architecture.survey import FUNCTIONS, TYPES, Survey, is_public, owner_id
+from codeloupe.architecture.survey import TYPES, Survey, is_public, owner_id
 from codeloupe.architecture.vocabulary import capitalised
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, EntryKind, EntryPoint, How
 from codeloupe.grounding.sentences import code_span
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 from codeloupe.wording import counted
 
 MOST_NODES = 16
@@ -244,16 +245,7 @@ class Scout:
             found += [self._of_files(path, [path]) for path in files]
         elif files:
             name = counted(len(files), "other file")
-            found.append(
-                replace(
-                    part,
-                    id=f"{part.id}#files",
-                    name=name,
-                    type=NodeType.GROUP,
-                    files=files,
-                    roots=(),
-                )
-            )
+            found.append(Part(f"{part.id}#files", name, NodeType.GROUP, files, kind=part.kind))
         return [(_REST, each) for each in found]
 
 
@@ -261,7 +253,7 @@ def _kind(part: Part) -> str:
     symbol = part.symbols[0]
     if not is_public(symbol):
         return "Internal"
-    return "Functions" if symbol.kind in FUNCTIONS else "Types"
+    return "Functions" if symbol.kind in FUNCTION_KINDS else "Types"
 
 
 def _resource(entry: EntryPoint) -> str:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from codeloupe.architecture.model import Role
 from codeloupe.architecture.parts import common_folder
 from codeloupe.architecture.survey import (
-    FUNCTIONS,
     TYPES,
     Survey,
     exported_name,
@@ -29,6 +28,7 @@ from codeloupe.architecture.vocabulary import (
 )
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint, bare_name, path_of
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 
 _WEIGHTS = {EntryKind.ROUTE: 16, EntryKind.COMMAND: 14, EntryKind.SCRIPT: 10, EntryKind.MAIN: 6}
 _CALLED = re.compile(r"\b(\w+)\(")
@@ -191,7 +191,7 @@ def _owner(survey: Survey, symbol: Symbol) -> Symbol | None:
 
 
 def _is_offered(symbol: Symbol, owner: Symbol | None) -> bool:
-    if symbol.kind not in FUNCTIONS or not is_public(symbol) or symbol.name in _PLUMBING:
+    if symbol.kind not in FUNCTION_KINDS or not is_public(symbol) or symbol.name in _PLUMBING:
         return False
     if owner:
         return owner.kind in TYPES and is_public(owner)

@@ -12,8 +12,8 @@ from codeloupe.architecture.triage import DOCUMENTATION, EXAMPLES, MANIFEST, REA
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint, path_of, symbol_id
 from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 
-FUNCTIONS = frozenset({"function", "method", "macro", "constructor"})
 TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
 _CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
 _RESTRICTED = re.compile(r"\b(?:private|protected)\b|\bpub\(")
@@ -201,7 +201,7 @@ class Survey:
     def _define(self, path: str) -> list[Symbol]:
         found: dict[str, Symbol] = {}
         for symbol in self.generation.symbols(self.generation.file(path)):
-            if symbol.kind in FUNCTIONS | TYPES and not _INLINE_TEST.search(symbol.id):
+            if symbol.kind in FUNCTION_KINDS | TYPES and not _INLINE_TEST.search(symbol.id):
                 other = found.setdefault(symbol.id, symbol)
                 if span(symbol) > span(other):  # of overloads, the one with a body
                     found[symbol.id] = symbol

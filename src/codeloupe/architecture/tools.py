@@ -68,11 +68,7 @@ class _Lookups:
         if name in self._survey.size:
             excerpt = self._survey.excerpt(name, 1, _LINES)
         else:
-            symbol = self._symbol(name)
-            last = min(symbol.end_line, symbol.start_line + _LINES)
-            excerpt = self._survey.generation.read(
-                symbol.path, symbol.start_line, last, symbol.page
-            )
+            excerpt = symbols.first_lines(self._survey.generation, self._symbol(name), 1 + _LINES)
         return Found(f"{excerpt.label}\n{excerpt.text}", (excerpt,))
 
     def search(self, words: str) -> Found:

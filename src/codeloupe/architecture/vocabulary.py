@@ -90,6 +90,7 @@ _SENSITIVE = frozenset(
 _DRIVING = frozenset(
     "call serve handle dispatch run request response execute invoke spawn main process send".split()  # noqa: SIM905
 )
+_ABOUT_REQUESTS = frozenset({"http", "url", "route", "router", "routing", "middleware", "view"})
 _REFUSING = frozenset({"abort", "fail", "forbidden", "invalid", "not", "raise", "refuse", "reject"})
 _SPELLED_OUT = {
     "app": "application",
@@ -151,15 +152,7 @@ def concept_of_function(name: str) -> Concept | None:
 
 
 def is_about_requests(name: str) -> bool:
-    return singular(name.lower()) in (
-        "http",
-        "url",
-        "route",
-        "router",
-        "routing",
-        "middleware",
-        "view",
-    )
+    return singular(name.lower()) in _ABOUT_REQUESTS
 
 
 def is_test_tool(symbol: str) -> bool:

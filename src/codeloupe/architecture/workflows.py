@@ -198,10 +198,9 @@ class _Tracer:
     def _conditions(self, call: Call) -> int:
         """How many branches and handlers of errors a call stands in."""
         caller = self._survey.symbols.get(call.caller)
+        above = self._survey.lines(call.path)[caller.start_line if caller else 0 : call.line]
         count, margin = 0, math.inf
-        for text in self._survey.lines(call.path)[caller.start_line if caller else 0 : call.line][
-            ::-1
-        ]:
+        for text in reversed(above):
             if text.strip() and (indent := _indent(text)) < margin:
                 count += margin < math.inf and bool(_BRANCH.match(text))
                 margin = indent

@@ -88,7 +88,7 @@ class Writer:
         goal = assistant.prompts.render("map_goal", layer=self._layer, nodes=self._nodes)
         tools = map_tools(self._atlas.survey, self._kit.searcher)
         allowance = Allowance(settings.tool_rounds, spare, settings.tool_seconds)
-        return explore(assistant, goal, tools, allowance).observations
+        return explore(assistant, goal, tools, allowance)
 
     def _prompt(self, observations: Sequence[Observation], limit: int) -> list[Message] | None:
         render, overview = self._assistant.prompts.render, self._atlas.overview

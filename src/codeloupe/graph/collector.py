@@ -8,8 +8,9 @@ from contextlib import contextmanager
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """For work that allocates much and frees little. It also serves as a decorator."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # Only who switched it off switches it on, so that two threads cannot leave it off.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:

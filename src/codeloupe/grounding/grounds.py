@@ -9,9 +9,10 @@ from itertools import groupby
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.lexing import Line, split_comments
 from codeloupe.grounding.sentences import code_span, split_sentences
-from codeloupe.grounding.sources import FUNCTION_KINDS, Sources
+from codeloupe.grounding.sources import Sources
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.storage.terms import fold, terms
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 from codeloupe.toolbox.values import definitions_around
 
 _MOST_LINES_BEFORE = 300

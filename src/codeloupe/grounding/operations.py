@@ -7,8 +7,8 @@ from typing import NamedTuple
 from codeloupe.grounding.branches import RAISES, SAYS_RAISES, TEST, statements
 from codeloupe.grounding.claims import Claim
 from codeloupe.grounding.grounds import Grounds, Problem, shown
-from codeloupe.grounding.sources import FUNCTION_KINDS
 from codeloupe.grounding.vocabulary import NEGATION
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 
 
 class _Operation(NamedTuple):

@@ -10,9 +10,9 @@ from codeloupe.grounding.grounds import Grounds, Problem
 from codeloupe.grounding.lexing import split_comments, whole_word
 from codeloupe.grounding.phrasing import Stated, stated_calls, stated_inheritance
 from codeloupe.grounding.sentences import code_span
-from codeloupe.grounding.sources import FUNCTION_KINDS
 from codeloupe.grounding.vocabulary import CONDITION
 from codeloupe.reading.filetypes import file_type
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 from codeloupe.toolbox.values import VALUE_KINDS
 from codeloupe.wording import some_of
 

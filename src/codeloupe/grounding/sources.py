@@ -15,9 +15,8 @@ from codeloupe.storage.generation import Generation
 from codeloupe.storage.terms import fold, terms
 from codeloupe.toolbox import symbols
 from codeloupe.toolbox.kit import Kit
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 from codeloupe.wording import some_of
-
-FUNCTION_KINDS = ("function", "method", "constructor", "macro")
 
 _HITS = 8
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Set
 
 from codeloupe.grounding.claims import Claim, Kind, Mention
 from codeloupe.grounding.grounds import Ground, Grounds, Problem
-from codeloupe.grounding.sources import FUNCTION_KINDS
 from codeloupe.grounding.vocabulary import presence, topic_terms
 from codeloupe.search.query import content_terms
 from codeloupe.storage.terms import terms
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 
 _LEAST_SHARED = 0.3
 _LEAST_IN_PROSE = 0.44

@@ -1,6 +1,5 @@
 """A model at work on one task: its prompts, its budget, and replies of a given shape."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
@@ -24,7 +23,6 @@ _Shape = TypeVar("_Shape", bound=BaseModel)
 _SHRINKINGS = 2
 _ERRORS_LISTED = 8
 _RECALLED_CHARACTERS = 1500
-_JSON_START = re.compile(r"[{\[]")
 
 CALLER_LEFT: ContextVar[Event | None] = ContextVar("caller_left", default=None)
 """Once this event is set, the work in this context sends no further prompt."""
@@ -112,15 +110,14 @@ class Assistant:
 
 def loose_json(text: str) -> object:
     """The first JSON value in a reply, whatever its fences, quotes or missing brackets."""
-    start = text.find("{") if "{" in text and not text.lstrip("`json \n").startswith("[") else None
-    if start is None:
-        start = found.start() if (found := _JSON_START.search(text)) else len(text)
+    is_list = text.lstrip("`json \n").startswith("[") or "{" not in text
+    _, opening, rest = text.partition("[" if is_list else "{")
     try:
-        value = json_repair.loads(text[start:])
+        value = json_repair.loads(opening + rest)
     except (RecursionError, ValueError):
         return None
-    several = isinstance(value, list) and text[start:].startswith("{")
-    return value[0] if several and isinstance(value, list) and value else value
+    # Several objects in a row are mended into a list.
+    return value[0] if not is_list and isinstance(value, list) and value else value
 
 
 def _described(error: ValidationError) -> list[str]:

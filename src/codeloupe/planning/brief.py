@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import path_of, qualified_name
+from codeloupe.grounding.markup import code_block
 from codeloupe.grounding.sentences import code_span
 from codeloupe.llm.masking import masked
 from codeloupe.planning.checks.detecting import Detected
-from codeloupe.planning.markup import block, bullets, inert, section
+from codeloupe.planning.markup import bullets, inert, section
 from codeloupe.planning.model import Caller, Plan, PlanStatus, Step, Target
 from codeloupe.reading.filetypes import file_type
 from codeloupe.wording import counted, some_of
@@ -22,21 +23,20 @@ _HEADING_OR_FENCE = re.compile(r"(?ms)^(`{3,}|~{3,}).*?^\1|^#(?=#{0,4} )")
 def brief(plan: Plan, checks: Sequence[Detected]) -> str:
     likely = [target for target in plan.targets if target.likely]
     others = [target for target in plan.targets if not target.likely]
-    is_computed = not (plan.design or plan.drafted_by)
     waiting = plan.questions if plan.status is PlanStatus.IN_REVIEW else ()
     commands = "\n".join(check.command for check in checks)
     parts = (
         f"# {inert(plan.title)}",
         _provenance(plan),
         bullets([inert(notice) for notice in plan.notices]),
-        section("Request", block(plan.request.strip())),
-        _demoted(plan.planning_doc, 0 if is_computed else 1, "Planning document"),
+        section("Request", code_block(plan.request.strip())),
+        _document(plan),
         section("Open questions", bullets([inert(question) for question in waiting])),
         section("Steps", "\n".join(map(_step, plan.steps))),
         section("Where the change belongs", *map(_target, likely)),
         section("Also worth a look", bullets([_runner_up(target) for target in others])),
         section("Tests and documentation on the subject", bullets(_related(plan))),
-        section("Tests to run", bullets(_tests(likely)), commands and block(commands, "sh")),
+        section("Tests to run", bullets(_tests(likely)), commands and code_block(commands, "sh")),
     )
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -54,12 +54,12 @@ def _provenance(plan: Plan) -> str:
     return " ".join([computed, *written])
 
 
-def _demoted(document: str, levels: int, title: str) -> str:
-    """Under a title of its own, with its headings moved down."""
-    if not levels:
-        return document.strip()
-    moved = _HEADING_OR_FENCE.sub(lambda found: found[0] if found[1] else "##", document)
-    return section(title, moved.strip())
+def _document(plan: Plan) -> str:
+    """One that somebody wrote goes under a title of its own, with its headings moved down."""
+    if not (plan.design or plan.drafted_by):
+        return plan.planning_doc.strip()
+    moved = _HEADING_OR_FENCE.sub(lambda found: found[0] if found[1] else "##", plan.planning_doc)
+    return section("Planning document", moved.strip())
 
 
 def _step(step: Step) -> str:
@@ -87,7 +87,7 @@ def _target(target: Target) -> str:
 def _definition(symbol: Symbol, excerpt: Excerpt) -> str:
     hidden = symbol.end_line - excerpt.end_line
     rest = f" ({counted(hidden, 'line')} left out at the end)" if hidden > 0 else ""
-    code = block(textwrap.dedent(masked(excerpt.text)), file_type(symbol.path).name)
+    code = code_block(textwrap.dedent(masked(excerpt.text)), file_type(symbol.path).name)
     return f"{code_span(symbol.qualified)}, {symbol.position}{rest}:\n\n{code}"
 
 

@@ -11,6 +11,7 @@ from codeloupe.planning.editing.outline import Outline, Outliner
 from codeloupe.planning.editing.textfile import TextFile
 from codeloupe.storage.terms import terms, words
 from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 from codeloupe.wording import some_of
 
 _GAP_TOKENS = 50
@@ -127,7 +128,7 @@ def _marks(path: str, length: int, outline: Outline, focus: Focus) -> list[tuple
     named = set(words(focus.step))
     containers = {d.qualified.rpartition(".")[0] for d in outline.definitions}
     for found in outline.definitions:
-        is_class = found.qualified in containers and found.kind not in ("function", "method")
+        is_class = found.qualified in containers and found.kind not in FUNCTION_KINDS
         span = range(found.start_line - 1, found.start_line if is_class else found.end_line)
         # A plain word such as "run" names a definition only if it is marked as code.
         is_distinct = not found.name.isalpha() or not found.name.islower()

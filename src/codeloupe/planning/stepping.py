@@ -140,4 +140,4 @@ def _look_up(job: Job, assistant: Assistant) -> tuple[Observation, ...]:
         targets=plan.targets,
     )
     allowance = Allowance(settings.plan_lookups, settings.tool_tokens, settings.tool_seconds)
-    return explore(assistant, goal, list(map(told, tools)), allowance).observations
+    return explore(assistant, goal, list(map(told, tools)), allowance)

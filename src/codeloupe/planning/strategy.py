@@ -9,12 +9,13 @@ from pydantic import BaseModel, BeforeValidator, Field
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import path_of
+from codeloupe.grounding.markup import code_block
 from codeloupe.grounding.sentences import Sentence, Verdict, code_span
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import if_within
 from codeloupe.planning.job import Job
-from codeloupe.planning.markup import block, bullets, inert, section
+from codeloupe.planning.markup import bullets, inert, section
 from codeloupe.planning.model import Complexity, Plan, Target
 from codeloupe.planning.prompting import clipped, located_excerpts, messages, with_evidence
 from codeloupe.wording import counted, some_of, valid_text
@@ -107,7 +108,7 @@ def _document(plan: Plan, draft: _Draft, today: list[Sentence]) -> str:
         listed("Approach", draft.approach),
         listed("Assumptions", draft.assumptions),
         listed("Decisions to review", draft.decisions),
-        section("The design that was given", plan.design and block(plan.design.strip())),
+        section("The design that was given", plan.design and code_block(plan.design.strip())),
     )
     return "\n\n".join(filter(None, parts)) + "\n"
 

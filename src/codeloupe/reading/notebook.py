@@ -10,6 +10,7 @@ from codeloupe.reading.filetypes import Category, FileType
 from codeloupe.reading.model import Part, Reading
 from codeloupe.reading.text import cut_data, with_line_feeds
 from codeloupe.reading.textfiles import read_text
+from codeloupe.wording import valid_text
 
 _KERNEL_LANGUAGES = {"c#": "csharp", "c++": "cpp", "python3": "python", "sh": "bash"}
 
@@ -65,4 +66,4 @@ def _joined(source: object) -> str:
     if len(texts) < len(pieces):
         raise ValueError("a cell's source is not text")
     # JSON escapes can spell lone surrogates, which cannot be stored.
-    return with_line_feeds("".join(texts).encode(errors="replace").decode())
+    return with_line_feeds(valid_text("".join(texts)))

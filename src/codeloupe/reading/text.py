@@ -1,5 +1,6 @@
 """Bytes to text, and text to passages when there is no syntax to follow."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -39,6 +40,10 @@ class Span(NamedTuple):
 
 def decode(data: bytes) -> str:
     """The text in `data`, with no byte order mark and with line feeds as its only line ends."""
+    return with_line_feeds(data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff"))
+
+
+def encoding_of(data: bytes) -> str:
     sample = _without_false_alarms(data)
     encoding = chardet.detect(
         sample,
@@ -48,7 +53,7 @@ def decode(data: bytes) -> str:
     )["encoding"]
     if encoding is None:
         raise UnreadableError("binary content, not text")
-    return with_line_feeds(data.decode(encoding, errors="replace").removeprefix("\ufeff"))
+    return codecs.lookup(encoding).name
 
 
 def _without_false_alarms(data: bytes) -> bytes:

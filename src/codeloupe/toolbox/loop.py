@@ -39,12 +39,6 @@ class Allowance:
         return "its time is up" if time.monotonic() - self.began >= self.seconds else ""
 
 
-@dataclass(frozen=True)
-class Exploration:
-    observations: tuple[Observation, ...]
-    stopped: str
-
-
 def is_repeat(action: Action, observations: Sequence[Observation]) -> bool:
     return any(observation.action.key == action.key for observation in observations)
 
@@ -61,7 +55,7 @@ def observe(action: Action, tools: Sequence[Tool]) -> Observation:
 
 def explore(
     assistant: Assistant, goal: str, tools: Sequence[Tool], allowance: Allowance
-) -> Exploration:
+) -> tuple[Observation, ...]:
     """Let the model call tools until it is content or a cap is reached. Raises ModelError."""
     observations: list[Observation] = []
     before = assistant.usage
@@ -76,14 +70,12 @@ def explore(
             shown = compacted(shown)
         return None
 
-    while not (stopped := allowance.spent(observations, assistant.usage - before)):
+    while not allowance.spent(observations, assistant.usage - before):
         action = read_action(assistant.complete(prompt).text, tools)
-        if action is None:
-            return Exploration(tuple(observations), "the model had seen enough")
-        if is_repeat(action, observations):
-            return Exploration(tuple(observations), "the model repeated a call")
+        if action is None or is_repeat(action, observations):
+            break
         observations.append(observe(action, tools))
-    return Exploration(tuple(observations), stopped)
+    return tuple(observations)
 
 
 def compacted(observations: Sequence[Observation]) -> list[Observation] | None:

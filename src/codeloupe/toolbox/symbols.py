@@ -13,6 +13,7 @@ from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.values import VALUE_KINDS
 from codeloupe.wording import some_of, valid_text
 
+FUNCTION_KINDS = frozenset({"function", "method", "macro"})
 CHOICES_LISTED = 8
 
 

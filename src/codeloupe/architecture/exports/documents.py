@@ -13,7 +13,8 @@ from codeloupe.architecture.exports import reading
 from codeloupe.architecture.exports.diagrams import mermaid
 from codeloupe.architecture.exports.drawing import STYLE, Colouring, drawing
 from codeloupe.architecture.model import Layer, Overview
-from codeloupe.grounding.sentences import CODE_SPAN
+from codeloupe.grounding.markup import escaped_line
+from codeloupe.grounding.sentences import CODE_SPAN, code_span
 
 _ACTIVE_IN_MARKDOWN = re.compile(r"[\\`*_\[\]<>|$&~#]")
 
@@ -45,7 +46,7 @@ def _environment(html: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.globals["say"] = reading
-    environment.filters |= {"text": _html if html else _markdown, "code": _code}
+    environment.filters |= {"text": _html if html else _markdown, "code": code_span}
     return environment
 
 
@@ -55,12 +56,4 @@ def _html(text: str) -> Markup:
 
 def _markdown(text: str) -> str:
     """Code spans stay, and nothing else can become markup."""
-    pieces = CODE_SPAN.split(" ".join(text.split()))
-    plain = [_ACTIVE_IN_MARKDOWN.sub(r"\\\g<0>", piece) for piece in pieces[::3]]
-    return "".join(a + b for a, b in zip(plain, [*map(_code, pieces[2::3]), ""], strict=True))
-
-
-def _code(text: str) -> str:
-    text = " ".join(text.split())
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"`{text}`" if len(fence) == 1 else f"{fence} {text} {fence}"
+    return escaped_line(text, _ACTIVE_IN_MARKDOWN)

@@ -5,6 +5,7 @@ import posixpath
 import shutil
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from codeloupe.errors import LimitError, UnreadableError
@@ -125,12 +126,11 @@ class Copier:
             real, link = Path(os.path.realpath(node.location)), self._target / path
             if real.is_relative_to(self._origin):
                 inside = self._target / real.relative_to(self._origin)
-                try:
+                with suppress(OSError):  # Windows lets few users make links
                     link.symlink_to(os.path.relpath(inside, link.parent), real.is_dir())
-                    return self._note(path)
-                except OSError:  # Windows lets few users make links
-                    pass
-        return self.left_out.append(path)
+                    self._note(path)
+                    return
+        self.left_out.append(path)
 
     def _note(self, path: str) -> None:
         if not path.startswith(tuple(self.dependencies)):

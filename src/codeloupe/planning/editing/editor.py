@@ -13,12 +13,12 @@ from codeloupe.planning.editing.outline import Outline, Outliner
 from codeloupe.planning.editing.textfile import TextFile
 from codeloupe.planning.editing.weakening import weakenings
 from codeloupe.planning.model import Step
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 from codeloupe.wording import some_of
 
 Files = Mapping[str, TextFile | None]
 """None where a file does not exist."""
 
-_HOLD_LOCALS = ("function", "method")
 _LISTED = 8
 
 
@@ -102,7 +102,7 @@ def _uncertain_characters(before: TextFile | None, after: TextFile | None) -> li
 
 def _names(outline: Outline) -> Counter[str]:
     """What other code can refer to, so not what a function defines for itself."""
-    inner = tuple(f"{d.qualified}." for d in outline.definitions if d.kind in _HOLD_LOCALS)
+    inner = tuple(f"{d.qualified}." for d in outline.definitions if d.kind in FUNCTION_KINDS)
     return Counter(d.qualified for d in outline.definitions if not d.qualified.startswith(inner))
 
 
@@ -127,7 +127,7 @@ def _check_duplicates(path: str, old: Outline, new: Outline) -> None:
     had, has = _names(old), _names(new)
     for name in has - had:
         twins = [d for d in new.definitions if d.qualified == name]
-        signatures = Counter(d.signature for d in twins if d.kind in (*_HOLD_LOCALS, "class"))
+        signatures = Counter(d.signature for d in twins if d.kind in (*FUNCTION_KINDS, "class"))
         if had[name] and name != "_" and max(signatures.values(), default=0) > 1:
             raise RefusedError(
                 f"The edits define {name} a second time in {path}. Change the one that is there."

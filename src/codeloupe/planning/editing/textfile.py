@@ -10,11 +10,10 @@ from typing import NamedTuple, Self
 
 from codeloupe.errors import UnreadableError
 from codeloupe.planning.editing.blocks import RefusedError
-from codeloupe.reading.text import decode, with_line_feeds
+from codeloupe.reading.text import encoding_of
 
 _BOM = "\ufeff"
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n)|([^\r\n]+)")
-_OTHER_ENCODINGS = ("utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932", "gb18030", "cp949")
 # As Python, Ruby, editors, XML, HTML and CSS declare it.
 _DECLARED = re.compile(
     rb"\A(?:.*\n)?[ \t]*(?:#|//|/\*|--|;).*?coding[:=][ \t]*([\w.-]+)"
@@ -84,14 +83,11 @@ def _encoding(path: str, data: bytes) -> str:
         return declared
     if data.isascii() and b"\0" not in data:
         return "utf-8"
-    with suppress(UnreadableError):
-        read = decode(data)
-        for encoding in _OTHER_ENCODINGS:
-            with suppress(UnicodeError):
-                text = data.decode(encoding)
-                is_as_read = with_line_feeds(text.removeprefix(_BOM)) == read
-                if is_as_read and text.encode(encoding) == data:
-                    return encoding
+    with suppress(UnreadableError, UnicodeError):
+        if (encoding := encoding_of(data)) == "utf-16":  # Python would write its own byte order
+            encoding += "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
+        if data.decode(encoding).encode(encoding) == data:
+            return encoding
     raise RefusedError(f"{path} is not text in one encoding, so editing it could damage it.")
 
 

@@ -12,6 +12,7 @@ from codeloupe.planning.locating.signals import Signals
 from codeloupe.planning.locating.weights import Weights
 from codeloupe.storage.content import Field
 from codeloupe.storage.terms import terms
+from codeloupe.toolbox.symbols import FUNCTION_KINDS
 from codeloupe.toolbox.values import definitions_around
 
 _MOST_SYMBOLS = 3
@@ -80,7 +81,7 @@ class Explainer:
             if symbol:
                 scores[symbol] = scores.get(symbol, 0) + _CLUE * points
         for symbol in scores:
-            if symbol.id in owners and symbol.kind not in ("function", "method"):
+            if symbol.id in owners and symbol.kind not in FUNCTION_KINDS:
                 scores[symbol] *= _HAS_MEMBERS
         ranked = sorted(scores, key=lambda symbol: (-scores[symbol], symbol.start_line))
         kept: dict[str, Symbol] = {}

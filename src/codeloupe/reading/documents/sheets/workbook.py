@@ -20,6 +20,7 @@ from codeloupe.reading.documents.rows import MAX_REPEATED_LENGTH
 from codeloupe.reading.documents.sheets.lines import Row, sheet_entries
 from codeloupe.reading.documents.sheets.values import shown
 from codeloupe.reading.model import Reading, ReadOptions
+from codeloupe.wording import some_of
 
 if TYPE_CHECKING:
     from openpyxl.worksheet._read_only import ReadOnlyWorksheet
@@ -109,8 +110,7 @@ def _with(values: Sequence[str], columns: range, text: str) -> list[str]:
 
 
 def _uncalculated(sheet: str, cells: Sequence[str]) -> str:
-    more = f" and {len(cells) - _CELLS_NAMED:,} more" if len(cells) > _CELLS_NAMED else ""
     return (
         f"formulas with no stored result were not read in sheet {sheet}: "
-        f"{', '.join(cells[:_CELLS_NAMED])}{more}. Open the file in Excel and save it again."
+        f"{some_of(cells, _CELLS_NAMED)}. Open the file in Excel and save it again."
     )
