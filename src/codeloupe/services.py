@@ -12,6 +12,7 @@ from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.conversations import Conversations
 from codeloupe.answering.quoting import Quoter
 from codeloupe.answering.state import Toolkit
+from codeloupe.ingestion.changes import Changes
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.jobs import Jobs
 from codeloupe.ingestion.uploads import Uploads
@@ -42,6 +43,7 @@ class Services:
         self._settings = load_settings(home)
         self.ingestor = Ingestor(self.store, self.settings)
         self.jobs = Jobs(self.store, self.ingestor)
+        self.changes = Changes(self.ingestor)
         self.uploads = Uploads(self.store, self.settings)
         self.searcher = Searcher(self.store, self.settings)
         self.browser = Browser(self.store)
@@ -118,6 +120,7 @@ class Services:
                 used.close()
         self.ingestor.close()
         self.jobs.join()
+        self.changes.close()
         self.store.close()
 
     def _toolkit(self) -> Toolkit:

@@ -1,12 +1,14 @@
 """What the pages say when something is damaged, gone or mistyped."""
 
 import shutil
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
 from codeloupe.answering.conversations import Conversations
 from codeloupe.errors import StorageError
+from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.requirements.tracing.reviews import Finding
 from codeloupe.storage import backups
 from codeloupe.ui.session import services
@@ -68,11 +70,23 @@ def test_a_damaged_source_can_be_removed(with_damage, open_page):
 def test_a_deleted_folder_is_named_and_its_index_serves(with_library, tmp_path, open_page):
     shutil.rmtree(tmp_path / "code")
     app = open_page("sources")
-    assert "The index still serves" in messages(app)
+    services().changes.join()
+    assert "The index still serves" in messages(app.run())
     app.button("update-code").click().run()
     services().jobs.join()
     assert str(tmp_path / "code") in messages(app.run())
     assert messages(app.switch_page("views/explore.py").run()) == ""
+
+
+def test_sources_does_not_wait_for_the_look_at_a_slow_disk(with_library, open_page, monkeypatch):
+    disk = threading.Event()
+    monkeypatch.setattr(Ingestor, "changed_files", lambda *_: disk.wait(120) and ["late.py"])
+    app = open_page("sources")
+    assert app.button("update-code") and messages(app) == ""
+
+    disk.set()
+    services().changes.join()
+    assert "Changed since it was indexed: late.py" in messages(app.run())
 
 
 def test_removal_names_the_reviews_and_backups_that_go(with_library, bench, open_page):

@@ -36,7 +36,8 @@ def test_a_changed_folder_is_shown_and_updated(bench, project, open_page):
     bench.ingest(write(project, {"a.py": "a = 1"}))
     write(project, {"b.py": "b = 1"})
     app = open_page("sources")
-    assert "Changed since it was indexed" in app.warning[0].value
+    services().changes.join()
+    assert "Changed since it was indexed" in app.run().warning[0].value
 
     press(app, "Update")
     assert not finish(app).warning

@@ -2,10 +2,11 @@
 
 import math
 import time
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from codeloupe.ingestion.report import Progress
+from codeloupe.ingestion.report import Progress, Source
 from codeloupe.ui.messages import show_error
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal
@@ -33,6 +34,19 @@ def show_progress_of_all() -> None:
         show_progress(name)
         if job.error:
             show_error(f"{name}: {job.error}")
+
+
+def redraw_on_changes(sources: Sequence[Source], shown: Mapping[str, str]) -> None:
+    """Redraw the page if the look for changed files ends with other notices than it shows."""
+    changes = services().changes
+
+    @st.fragment(run_every=_REFRESH_SECONDS)
+    def watch() -> None:
+        if changes.notices(sources) != shown:
+            st.rerun()
+
+    if changes.is_looking or changes.notices(sources) != shown:
+        watch()
 
 
 def show_run(done: int, total: int, words: str, resumes_at: float) -> None:

@@ -1,11 +1,10 @@
 """One source on the Sources page."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 
 import streamlit as st
 
-from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.errors import StorageError
 from codeloupe.evaluation.reports import snapshot
 from codeloupe.ingestion.jobs import Job
 from codeloupe.ingestion.report import Source, SourceState, duplicates
@@ -16,7 +15,7 @@ from codeloupe.ui.progress import show_progress
 from codeloupe.ui.session import services
 from codeloupe.ui.source_removal import confirm_removal
 from codeloupe.ui.widgets import literal, plain
-from codeloupe.wording import counted, some_of
+from codeloupe.wording import counted
 
 _STATE_BADGES = {
     SourceState.PENDING: ":orange-badge[not ingested]",
@@ -24,11 +23,9 @@ _STATE_BADGES = {
     SourceState.SEARCHABLE: ":blue-badge[searchable by keywords]",
     SourceState.READY: ":green-badge[ready]",
 }
-_CHANGES_SECONDS = 5
-_CHANGES_NAMED = 3
 
 
-def show_source(source: Source, job: Job | None) -> None:
+def show_source(source: Source, job: Job | None, changes: str) -> None:
     name, busy = source.name, bool(job and job.running)
     damage = "" if busy else _damage(name)
     pending = [] if damage or busy else services().uploads.pending(name)
@@ -62,7 +59,7 @@ def show_source(source: Source, job: Job | None) -> None:
         show_error(damage)
     elif source.state is not SourceState.PENDING and not busy:
         _details(source, pending)
-        if not pending and (changes := _changes(name, source.indexed_at)):
+        if changes and not pending:
             st.warning(literal(changes), icon=":material/update:")
 
 
@@ -85,16 +82,6 @@ def _facts(source: Source) -> str:
         facts += [counted(source.symbols, "symbol")] if source.symbols else []
         facts.append(f"indexed {source.indexed_at.astimezone():%d %b %Y, %H:%M}")
     return " · ".join(facts) or "Nothing here is searched until you press Ingest."
-
-
-@st.cache_data(ttl=_CHANGES_SECONDS, show_spinner=False)
-def _changes(name: str, indexed_at: datetime | None) -> str:
-    try:
-        changed = services().ingestor.changed_files(name)
-    except CodeloupeError as error:
-        return f"{error} The index still serves."
-    named = some_of(changed, _CHANGES_NAMED)
-    return named and f"Changed since it was indexed: {named}. Press Update."
 
 
 def _update(name: str, included: Iterable[str] | None = None, password: str = "") -> None:

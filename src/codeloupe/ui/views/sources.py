@@ -5,7 +5,7 @@ import streamlit as st
 from codeloupe.ingestion.origins import origin_of_location
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.ui.messages import show_error, showing_errors
-from codeloupe.ui.progress import show_progress
+from codeloupe.ui.progress import redraw_on_changes, show_progress
 from codeloupe.ui.session import services
 from codeloupe.ui.source_card import show_source
 
@@ -56,6 +56,9 @@ with st.container(border=True):
 
 jobs = services().jobs.latest()
 sources = services().ingestor.sources()
+if not services().jobs.is_busy():  # it would slow the ingest
+    services().changes.look(sources)
+changes = services().changes.notices(sources)
 for name in sorted(jobs.keys() - {source.name for source in sources}):
     with st.container(border=True):
         show_progress(name)
@@ -66,6 +69,7 @@ for name in sorted(jobs.keys() - {source.name for source in sources}):
             )
 for source in sorted(sources, key=lambda source: source.kind is SourceKind.SAMPLE):
     with st.container(border=True, gap="xsmall"), showing_errors():
-        show_source(source, jobs.get(source.name))
+        show_source(source, jobs.get(source.name), changes.get(source.name, ""))
+redraw_on_changes(sources, changes)
 if not sources and not jobs:
     st.caption("Nothing is indexed yet. Add a source above, or load the samples.")
