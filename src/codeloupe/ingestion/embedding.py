@@ -1,7 +1,8 @@
 """Embedding a source's passages in the background, and attaching the vectors by their own swap."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -16,7 +17,6 @@ from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.cards import CARD_TOKENS, card
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.storage.chroma import Embedded, Server
 from codeloupe.storage.collecting import collect_vectors
 from codeloupe.storage.drafts import Drafts, open_drafts
 from codeloupe.storage.embedder import fetch_model, load_embedder
@@ -27,6 +27,9 @@ from codeloupe.storage.vectors import Batches, Keys, VectorIndex
 
 _CARDS_PER_STEP = 128
 _LONGEST_TABLE = 500  # passages; a longer sheet is a data set, not something that a person wrote
+
+# One step already uses every core, so sources take turns and leave the pages their share.
+_turn = threading.Lock()
 
 
 class Embedding(Completion):
@@ -61,8 +64,7 @@ class Embedding(Completion):
         previous = None
         with suppress(StorageError):  # damaged vectors are made again
             previous = self._store.vectors(record)
-        if isinstance(backend, Server):
-            backend.check()  # or a server that is down would pass for lost vectors
+        backend.check()  # or a server that is down would pass for lost vectors
         wanted = np.unique(generation.vector_keys[_embedded_rows(generation)])
 
         def write(base: VectorIndex | None) -> None:
@@ -76,14 +78,13 @@ class Embedding(Completion):
                 vectors.write_vectors(folder.vectors / name, backend, base, wanted, batches)
             self._store.catalog.attach_vectors(self._name, name, generation.folder.name)
 
-        if previous and isinstance(backend, Embedded) and previous.is_worth_patching(wanted):
+        if previous and previous.is_worth_patching(backend, wanted):
             with suppress(StorageError):  # damage that only a write meets
                 return write(previous)
         return write(None)
 
     def _carry(self, previous: VectorIndex, keys: Keys, drafts: Drafts) -> None:
-        """What damage has lost is embedded again, but a server's failure is waited out."""
-        with suppress(StorageError) if isinstance(previous.backend, Embedded) else nullcontext():
+        with suppress(*previous.backend.damage):  # what is lost is embedded again
             for held, found in previous.stored(keys):
                 self._check()
                 drafts.save(held.tolist(), found)
@@ -95,7 +96,9 @@ class Embedding(Completion):
             cards = _cards(generation, category, todo)
             while step := dict(islice(cards, _CARDS_PER_STEP * 64 // tokens)):
                 self._check()
-                drafts.save(step, embedder.embed(list(step.values()), tokens))
+                with _turn:
+                    embedded = embedder.embed(list(step.values()), tokens)
+                drafts.save(step, embedded)
                 self.progress = Progress(Stage.EMBEDDING, len(keys) - len(todo), len(keys))
 
     def _batches(self, keys: Keys, drafts: Drafts) -> Batches:

@@ -30,10 +30,12 @@ class Embedded:
     """Chroma's own files lie in the vector folder."""
 
     suffix = ""
+    can_copy = True
+    damage = (StorageError,)
+    """The errors which mean that vectors are lost."""
 
     def create(self, folder: Path) -> Opened:
-        client = self._client(folder)
-        with _closed_on_failure(client):
+        with self._client(folder) as client:
             collection = client.get_or_create_collection(
                 "passages", configuration=_SPACE, embedding_function=None
             )
@@ -41,12 +43,13 @@ class Embedded:
 
     def open(self, folder: Path) -> Opened:
         # Chroma writes to its files until the first read ends; no copy may be taken meanwhile.
-        with FileLock(folder / OPENING_LOCK):
-            client = self._client(folder)
-            with _closed_on_failure(client):
-                collection = client.get_collection("passages", embedding_function=None)
-                collection.peek(1)
+        with FileLock(folder / OPENING_LOCK), self._client(folder) as client:
+            collection = client.get_collection("passages", embedding_function=None)
+            collection.peek(1)
         return Opened(collection, client.close)
+
+    def check(self) -> None:
+        """Unlike a server, it is never down."""
 
     @contextmanager
     def plain_errors(self) -> Iterator[None]:
@@ -60,9 +63,15 @@ class Embedded:
                 "written, then update the source."
             ) from error
 
-    def _client(self, folder: Path) -> Any:
+    @contextmanager
+    def _client(self, folder: Path) -> Iterator[Any]:
+        """It stays open unless the block fails."""
         chromadb = _import_chroma()
-        return chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
+        client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
+        with ExitStack() as on_failure:
+            on_failure.callback(client.close)
+            yield client
+            on_failure.pop_all()
 
 
 class Server:
@@ -70,6 +79,10 @@ class Server:
 
     A note in `ledger` outlives the folder, until the collection is deleted too.
     """
+
+    can_copy = False
+    damage = ()
+    """A failure may pass, so it is reported and nothing is embedded again."""
 
     def __init__(self, url: str, token: str, ledger: Path) -> None:
         self._url = url.rstrip("/")
@@ -137,14 +150,6 @@ class Server:
 
 
 Backend = Embedded | Server
-
-
-@contextmanager
-def _closed_on_failure(client: Any) -> Iterator[None]:
-    with ExitStack() as on_failure:
-        on_failure.callback(client.close)
-        yield
-        on_failure.pop_all()
 
 
 def _collection_name(folder: Path) -> str:

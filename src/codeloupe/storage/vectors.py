@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from codeloupe.errors import StorageError
 from codeloupe.storage.cards import CARD_VERSION
-from codeloupe.storage.chroma import OPENING_LOCK, Backend, Embedded
+from codeloupe.storage.chroma import OPENING_LOCK, Backend
 from codeloupe.storage.embedder import DIMENSIONS, Vectors
 from codeloupe.storage.home import flush
 from codeloupe.storage.leases import Lease
@@ -78,10 +78,9 @@ class VectorIndex:
         file = self.folder / _DELETED
         return (int(np.load(file)) if file.exists() else 0) + len(np.setdiff1d(self.keys, wanted))
 
-    def is_worth_patching(self, wanted: Keys) -> bool:
-        """A server cannot copy a collection, so only an embedded one is ever patched."""
+    def is_worth_patching(self, target: Backend, wanted: Keys) -> bool:
         wasted = self.deleted_after(wanted) > _MOST_DELETED * len(wanted)
-        return isinstance(self.backend, Embedded) and not wasted
+        return self.backend.can_copy and target.can_copy and not wasted
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
