@@ -78,6 +78,17 @@ def test_http_addresses(origin, target, tmp_path, page, text):
         assert cloned_text(f"http://{host}/team/shop{page}", target) == text
 
 
+@pytest.mark.parametrize("form", ["#{}", "/tree/{}", "/tree/{}/src"])
+def test_an_older_commit_by_its_hash(origin, target, tmp_path, form):
+    commit(origin, {"src/app.py": "third"})
+    wanted = git(origin, "rev-parse", "HEAD~")
+    with serve_repositories(tmp_path / "served", "ann:s3cret") as host:
+        address = f"http://ann:s3cret@{host}/team/shop{form.format(wanted)}"
+        assert clone(parse_remote(address), target, 30) == wanted
+    assert (target / "src/app.py").read_text() == "second"
+    assert b"s3cret" not in (target / ".git/FETCH_HEAD").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("path", "cause"),
     [
@@ -86,6 +97,7 @@ def test_http_addresses(origin, target, tmp_path, page, text):
         ("team/shop#v1/typo", "no branch or tag 'v1/typo'"),
         ("team/shop/tree/v9/src", "no branch or tag 'v9/src'"),
         ("team/shop#--no-checkout", "no branch or tag '--no-checkout'"),
+        ("team/shop#" + "a" * 40, "no commit 'aaaa"),
         ("empty", "default branch is empty"),
     ],
 )
@@ -189,7 +201,8 @@ def test_an_address_is_never_a_command_or_an_option(target, url):
 
 
 @needs_shell
-def test_a_clone_runs_no_hook_or_filter_and_fetches_no_submodule(origin, target, tmp_path):
+@pytest.mark.parametrize("by_hash", [False, True])
+def test_a_clone_runs_no_hook_or_filter_and_fetches_no_submodule(origin, target, tmp_path, by_hash):
     commit(tmp_path / "library", {"lib.py": ""})
     git(origin, "-c", "protocol.file.allow=always", "submodule", "add", str(tmp_path / "library"))
     commit(origin, {".gitattributes": "*.py filter=lfs"})
@@ -198,7 +211,8 @@ def test_a_clone_runs_no_hook_or_filter_and_fetches_no_submodule(origin, target,
     git(tmp_path, "config", "--global", "filter.lfs.smudge", hook)
     git(tmp_path, "config", "--global", "submodule.recurse", "true")
 
-    assert cloned_text(origin.as_uri(), target) == "second"
+    ref = f"#{git(origin, 'rev-parse', 'HEAD')}" if by_hash else ""
+    assert cloned_text(origin.as_uri() + ref, target) == "second"
     assert not (tmp_path / "ran").exists()
     assert tracked_files(target) == {".gitattributes", ".gitmodules", "src/app.py"}
 

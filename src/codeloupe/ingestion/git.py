@@ -19,15 +19,23 @@ from codeloupe.ingestion.git_remote import Remote, parse_remote
 __all__ = ["Remote", "clone", "ignored_paths", "parse_remote", "tracked_files"]
 
 _PROTOCOLS = "https:http:ssh:git:file"
+_SHALLOW = ("--quiet", "--depth=1", "--no-recurse-submodules")
 _LISTING_SECONDS = 120
 _SUBMODULE_MODE = "160000"
 _INVALID_REF = re.compile(r"^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
 _INVALID_ADDRESS = re.compile(r"^-|^[\w+.-]*::|://(?:[^/]*@)?-|[\x00-\x1f\x7f]")
+_COMMIT = re.compile(r"[0-9a-f]{40}(?=/|$)", re.IGNORECASE)
 _SSH_BATCH_OPTIONS = {"ssh": "-o BatchMode=yes", "plink": "-batch"}
-_NO_SUCH_REF = "it has no branch or tag {ref!r}. Check the name, or leave it out."
+_NO_SUCH_REF = (
+    "it has no branch or tag {ref!r}. Check the name, or give all 40 characters of a commit."
+)
 # The first match wins: ssh and the server state the cause before git's own vaguer summary.
 _CAUSES = (
     (r"remote branch .* not found", _NO_SUCH_REF),
+    (
+        r"not our ref|unadvertised object",
+        "it has no commit {ref!r}, or serves only branches and tags. Check the hash.",
+    ),
     (
         r"host key verification failed|host key is not cached",
         "ssh does not trust this host. Connect once with ssh in a terminal to check its key.",
@@ -94,10 +102,16 @@ def _clone(remote: Remote, target: Path, deadline: float) -> str:
 
         git = Git(template, deadline, _PROTOCOLS)
         git = replace(git, environment=_ssh_environment(git, remote))
-        ref = _leading_ref(git, remote) if remote.ref_may_end_in_folder else remote.ref
-        options = ["--quiet", "--depth=1", "--no-local", "--no-recurse-submodules"]
-        options += [f"--template={template}", *([f"--branch={ref}"] if ref else [])]
-        _contact(git, remote, "clone", *options, "--", remote.public_url, str(target))
+        if commit := _COMMIT.match(remote.ref or ""):
+            git.run("init", "--quiet", f"--template={template}", str(target))
+            git = replace(git, folder=target)
+            _contact(git, remote, "fetch", *_SHALLOW, "--", remote.public_url, commit[0])
+            _contact(git, remote, "checkout", "--quiet", "--no-recurse-submodules", "FETCH_HEAD")
+        else:
+            ref = _leading_ref(git, remote) if remote.ref_may_end_in_folder else remote.ref
+            options = [*_SHALLOW, "--no-local", f"--template={template}"]
+            options += [f"--branch={ref}"] if ref else []
+            _contact(git, remote, "clone", *options, "--", remote.public_url, str(target))
     head = Git(target, deadline).run("rev-parse", "--verify", "HEAD")
     if not head.succeeded:
         raise _failure(remote, "its default branch is empty. Name a branch after a #.")
