@@ -4,7 +4,7 @@ from tests.support.processes import KEY, PATIENCE_SECONDS
 from tests.ui.conftest import QUIET, chromium, open_page  # noqa: F401
 
 
-def test_the_pages_ask_for_the_key_and_then_show_what_the_api_ingested(app, chromium):  # noqa: F811
+def test_the_pages_and_their_uploads_ask_for_the_key(app, api, chromium):  # noqa: F811
     """The browser is told that the listed name is loopback, and that no other name exists."""
     names = "--host-resolver-rules=MAP code.example 127.0.0.1, MAP * ~NOTFOUND"
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
@@ -21,6 +21,14 @@ def test_the_pages_ask_for_the_key_and_then_show_what_the_api_ingested(app, chro
         field.fill(KEY)
         field.press("Enter")
         expect(page.get_by_text("shop").first).to_be_visible()
+
+        page.get_by_role("tab", name="Upload files").click()
+        # Too large to keep, so the shared home stays as it was.
+        note = {"name": "note.txt", "mimeType": "text/plain", "buffer": b"a" * 11_000_000}
+        page.locator("input[type=file]").set_input_files(note)
+        expect(page.get_by_text("note.txt is too large")).to_be_visible()
+    refusal = api.put(f"{app.url}/_stcore/upload_file/another-tab/file", content=b"text")
+    assert refusal.status_code == 403 and "Give the key" in refusal.text
 
 
 def test_on_loopback_the_pages_need_no_key(open_page, monkeypatch):  # noqa: F811

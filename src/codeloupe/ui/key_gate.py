@@ -4,12 +4,14 @@ import functools
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from codeloupe.api.access import Access
 from codeloupe.api.rates import RateLimit
 from codeloupe.settings import default_home, load_settings
 
 _TRIES_A_MINUTE = 10
+_tabs_with_the_key: set[str] = set()
 
 
 def access() -> Access:
@@ -18,7 +20,11 @@ def access() -> Access:
 
 
 def is_locked() -> bool:
-    return access().exposed and not st.session_state.get("gave_the_key")
+    return not is_open_to(_this_tab())
+
+
+def is_open_to(tab: str) -> bool:
+    return not access().exposed or tab in _tabs_with_the_key
 
 
 def ask_for_the_key() -> None:
@@ -31,10 +37,16 @@ def ask_for_the_key() -> None:
         if seconds := _tries().seconds_to_wait(str(st.context.ip_address)):
             st.error(f"Too many tries. Wait {seconds} seconds.", icon=":material/timer:")
         elif access().admits(typed.encode(errors="replace")):
-            st.session_state.gave_the_key = True
+            _tabs_with_the_key.add(_this_tab())
             st.rerun()
         else:
             st.error("That is not the key.", icon=":material/error:")
+
+
+def _this_tab() -> str:
+    context = get_script_run_ctx()
+    assert context, "only a page has a tab"
+    return context.session_id
 
 
 @functools.cache

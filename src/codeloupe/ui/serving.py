@@ -14,6 +14,7 @@ from codeloupe.errors import CodeloupeError
 from codeloupe.ui import key_gate
 from codeloupe.ui.messages import show_uncaught
 from codeloupe.ui.session import workbench
+from codeloupe.ui.upload_guard import UploadGuard
 
 
 class Parts(TypedDict):
@@ -31,6 +32,6 @@ def guarded_api() -> Parts:
     config.set_option("server.allowedHosts", list(access.hosts))
     return {
         "routes": [mounted(workbench, access)],
-        "middleware": [Middleware(Guard, access)],
+        "middleware": [Middleware(Guard, access), Middleware(UploadGuard)],
         "on_script_error": show_uncaught,
     }
