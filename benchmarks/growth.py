@@ -20,6 +20,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from benchmarks.scaling import sampling_memory, timed
 from tests.support.processes import COMMAND, Api, serving
+from tests.ui.browsing import settle
 
 QUERIES = (
     "how are cookies signed",
@@ -31,8 +32,19 @@ QUERIES = (
     "escape html",
     "spawn a task",
 )
-PAGES = ("Search", "Sources", "Settings")
-PAUSE_SECONDS = 8
+PAGES = (
+    "Search",
+    "Explore",
+    "Map",
+    "Requirements",
+    "Plan",
+    "Check",
+    "Evaluate",
+    "Sources",
+    "Settings",
+    "Ask",
+)
+PAUSE_SECONDS = 5
 
 
 def copy_every(step: int, folder: Path, target: Path) -> Path:
@@ -58,9 +70,11 @@ def ingest_all(api: Api, folders: list[Path], vectors: bool) -> dict[str, float]
 
 
 def open_page(page: Page, name: str) -> None:
-    page.get_by_role("link", name=name, exact=True).click()
-    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    title = page.get_by_test_id("stMain").locator("h1, .title").first
+    before = title.inner_text()
+    page.get_by_test_id("stHeader").get_by_role("link", name=name, exact=True).click()
+    expect(title).not_to_have_text(before)
+    settle(page)
 
 
 def search(api: Api, query: str) -> None:
@@ -91,8 +105,9 @@ def measure(folders: list[Path], step: int, vectors: bool, page: Page) -> dict[s
                 searches.append(timed(partial(search, api, next(queries))))
                 time.sleep(PAUSE_SECONDS)
             quiet = [timed(partial(search, api, query)) for query in QUERIES * 8]
-            at_rest = [timed(partial(open_page, page, next(names))) for _ in range(9)]
+            at_rest = [timed(partial(open_page, page, next(names))) for _ in PAGES]
             page.goto("about:blank")
+            print("The slowest page was", PAGES[pages.index(max(pages)) % len(PAGES)])
             stored = [file.stat().st_size for file in root.glob("home/**/*") if file.is_file()]
             return work.result() | {
                 "peak memory with workers, MB": max(memory) / 1e6,
@@ -113,7 +128,8 @@ def main() -> None:
     given = parser.parse_args()
     expect.set_options(timeout=120_000)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1600, "height": 900})
         tenth, whole = (measure(given.folders, n, not given.keywords_only, page) for n in (10, 1))
     for name, large in whole.items():
         print(f"{name:32} {tenth[name]:12,.1f} {large:12,.1f} {large / tenth[name]:6.1f}")

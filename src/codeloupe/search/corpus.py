@@ -27,12 +27,11 @@ class Member:
     @property
     def file_roles(self) -> NDArray[np.intp]:
         """Each file's position in `ROLES`."""
-        derived = self.generation.derived
-        if "roles" not in derived:
-            numbers = list(map(ROLES.index, roles([file.path for file in self.generation.files])))
-            derived["roles"] = np.array(numbers, dtype=np.intp)
-        found: NDArray[np.intp] = derived["roles"]
-        return found
+        return self.generation.derive("roles", self._roles)
+
+    def _roles(self) -> NDArray[np.intp]:
+        found = roles([file.path for file in self.generation.files])
+        return np.array(list(map(ROLES.index, found)), dtype=np.intp)
 
 
 class Corpus:

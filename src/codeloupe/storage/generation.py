@@ -5,11 +5,11 @@ import sqlite3
 import threading
 import unicodedata
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,8 @@ FORMAT = "g1"
 VERSION = f"{FORMAT}r{READER_VERSION}t{TOKENISER_VERSION}"
 DATABASE = "text.sqlite"
 KEYS = "vector-keys.npy"
+
+_Derived = TypeVar("_Derived")
 
 
 def damaged(source: str, cause: Exception) -> StorageError:
@@ -101,6 +103,13 @@ class Generation:
         """Whether today's readers and tokeniser would make the same of its files."""
         return self.folder.name.startswith(f"{VERSION}-")
 
+    def derive(self, key: str, compute: Callable[[], _Derived]) -> _Derived:
+        """Compute a value once, and keep it as long as this generation."""
+        if key not in self.derived:
+            self.derived[key] = compute()
+        value: _Derived = self.derived[key]
+        return value
+
     def is_sound(self) -> bool:
         """Read every file again, since it may have been damaged after it was opened."""
         try:
@@ -121,6 +130,10 @@ class Generation:
         return {key for (key,) in self._query(query)}
 
     def skipped(self) -> tuple[Skipped, ...]:
+        return self._skipped
+
+    @cached_property
+    def _skipped(self) -> tuple[Skipped, ...]:
         left_out = self._query("SELECT path, reason, overridable FROM entries WHERE reason != ''")
         partly_read = self._query(
             "SELECT path, problems FROM entries JOIN contents ON key = content "
