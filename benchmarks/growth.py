@@ -20,7 +20,6 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from benchmarks.scaling import sampling_memory, timed
 from tests.support.processes import COMMAND, Api, serving
-from tests.ui.browsing import settle
 
 QUERIES = (
     "how are cookies signed",
@@ -74,7 +73,7 @@ def open_page(page: Page, name: str) -> None:
     before = title.inner_text()
     page.get_by_test_id("stHeader").get_by_role("link", name=name, exact=True).click()
     expect(title).not_to_have_text(before)
-    settle(page)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def search(api: Api, query: str) -> None:
