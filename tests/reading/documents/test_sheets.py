@@ -147,3 +147,8 @@ def test_an_unclosed_quotation_is_reported_and_swallows_nothing():
 def test_an_empty_csv_is_refused(data):
     with pytest.raises(UnreadableError, match="no rows"):
         read_csv(data, ReadOptions())
+
+
+def test_a_long_header_with_no_spaces_still_labels_its_values():
+    header = "how_satisfied_were_you_with_the_delivery_of_your_most_recent_order"
+    assert csv_lines(f"Name,{header}\nAda,very\n")[1] == f"Name: Ada | {header[:59]}…: very"

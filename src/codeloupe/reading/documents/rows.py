@@ -24,7 +24,8 @@ def row_line(cells: Iterable[tuple[str, str]]) -> str:
 
 def _label(header: str) -> str:
     if len(header) > MAX_LABEL_LENGTH:
-        header = shorten(header.split(" (")[0], MAX_LABEL_LENGTH, placeholder="…")
+        words = shorten(header.split(" (")[0], MAX_LABEL_LENGTH, placeholder="…")
+        header = f"{header[: MAX_LABEL_LENGTH - 1]}…" if words == "…" else words  # one long word
     return header.rstrip(": ")
 
 
