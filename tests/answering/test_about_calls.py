@@ -1,6 +1,7 @@
 import pytest
 
 from codeloupe.answering.intents import understand
+from codeloupe.workbench import services_of
 from tests.support.files import write
 
 
@@ -63,6 +64,23 @@ def test_the_same_id_in_two_sources_can_be_told_apart(runtime, bench, project):
         bench.ingest(write(project / name, {"a.py": f"def fee(): ...\ndef {name[:3]}(): fee()\n"}))
     answers = [bench.ask(choice.question) for choice in bench.ask("who calls fee").choices]
     assert [answer.citations[0].source for answer in answers] == ["new shop", "old"]
+
+
+def test_a_choice_among_a_sources_definitions_is_erased_with_it(bench, project):
+    bench.ingest(write(project / "hush", {"a.py": "def fee(): ...", "b.py": "def fee(): ..."}))
+    bench.ingest(write(project / "other", {"c.py": "def rate(): ..."}))
+    assert bench.ask("who calls fee", conversation="c").choices
+    conversations = services_of(bench).conversations
+    assert [conversations.quoting(name) for name in ("hush", "other")] == [1, 0]
+    bench.remove("hush")
+    assert conversations.turns("c") == []
+
+
+@pytest.mark.parametrize("typed", ["", "???"])
+def test_a_reply_with_no_words_does_not_repeat_the_last_answer(bench, project, typed):
+    bench.ingest(write(project, {"a.py": "def fee(): ...\ndef bill(): fee()\n"}))
+    bench.ask("who calls fee", conversation="c")
+    assert bench.ask(typed, conversation="c").intent == "ambiguous"
 
 
 def test_a_constant_affects_what_names_it_and_their_callers(open_samples):

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -229,3 +230,14 @@ def test_with_no_readme_the_package_of_the_projects_name_gives_the_headline(benc
     }
     bench.ingest(write(project, files))
     assert bench.overview("project").headline == "Keeps the times of the tides."
+
+
+def test_a_definition_in_a_notebook_is_shown_with_its_own_lines(bench, project):
+    code = "def load_tides():\n    return []"
+    cells = [("markdown", "# Tides\n\nA study."), ("code", "import csv\n"), ("code", code)]
+    notebook = {"cells": [{"cell_type": kind, "source": text} for kind, text in cells]}
+    bench.ingest(write(project, {"study.ipynb": json.dumps(notebook)}))
+    [study] = bench.overview("project").components
+    shown = bench.drill("project", [study.id, "study.ipynb::load_tides"]).code
+    assert shown.text == code
+    assert bench.read("project", shown.path, shown.start_line, shown.end_line).text == code

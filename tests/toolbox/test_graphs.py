@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from codeloupe import CodeloupeError
@@ -153,3 +155,19 @@ def test_a_constant_is_used_wherever_code_spells_it_but_not_in_an_import(bench, 
     assert [caller.id for caller in bench.impact("MOST_TRIES").callers] == ["jobs.py::wrapped"]
     users = {caller.id for caller in bench.impact("MOST_BYTES").callers}
     assert users == {"buffer.c::LAST_BYTE", "buffer.c::fill"}
+
+
+def test_a_notebook_that_names_a_symbol_makes_its_impact_incomplete(shop, project):
+    cells = ["from shop.fees import late_fee", "def report():\n    return late_fee(2)"]
+    notebook = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
+    shop.ingest(write(project, {"study.ipynb": json.dumps(notebook)}))
+    assert shop.impact("late_fee").incomplete == ("study.ipynb",)
+    assert not shop.impact("rate").is_lower_bound
+    assert "study.ipynb is a notebook" in shop.ask("What does report call?").notices[0]
+
+
+def test_a_diff_of_a_first_line_with_a_byte_order_mark_is_mapped(shop, project):
+    commit(project, {"shop/fees.py": f"\ufeff{FEES}"})
+    shop.ingest(project)
+    write(project, {"shop/fees.py": f"\ufeff{FEES}".replace("def rate()", "def rate(x=0)")})
+    assert shop.diff_impact(git(project, "diff"), "project").symbols == ("shop/fees.py::rate",)

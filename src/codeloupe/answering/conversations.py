@@ -1,5 +1,6 @@
 """Conversations in the catalog. A stored answer keeps the excerpts that it cites."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -42,10 +43,11 @@ class Conversations:
                 for row in connection.execute(query, [conversation])
             ]
 
-    def add(self, conversation: str, answer: Answer) -> None:
+    def add(self, conversation: str, answer: Answer, named: Collection[str] = ()) -> None:
+        """It is erased with any source that it cites, and with those that are `named`."""
         places = (*answer.nearest, *(p for s in answer.sentences for p in s.citations))
         values = (conversation, answer.question, STORED_ANSWER.dump_json(answer).decode())
-        quoted = {place.source for place in places}
+        quoted = {*named, *(place.source for place in places)}
         with self._database.transaction() as connection:
             connection.execute("BEGIN IMMEDIATE")
             if not quoted <= {name for (name,) in connection.execute("SELECT name FROM sources")}:

@@ -86,4 +86,5 @@ def _ask_which(state: State, position: int, found: list[Symbol]) -> State:
         request=replace(request, intent=Intent.AMBIGUOUS),
         refusal=f"{len(found)} definitions are called {name}. Which do you mean?{cut}",
         choices=tuple(choices),
+        choices_from=frozenset(symbol.source for symbol in found[:CHOICES_LISTED]),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from codeloupe.answering.answer import Computed, Intent
-from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import MODULE_NAME, Call, How, path_of, qualified_name
@@ -86,6 +86,8 @@ def _callees(graph: SourceGraph, symbol: Symbol) -> Computed:
     notices = [
         f"Incomplete: in {f.path}, {f.reason}." for f in links.incomplete if f.path == symbol.path
     ]
+    if symbol.unit is Unit.CELL:
+        notices.append(f"Incomplete: {symbol.path} is a notebook, whose calls are not followed.")
     around = graph.calls.neighbourhood(symbol.id, 1, Direction.CALLEES)
     return _answer(graph, symbol, lead, _listed(graph, found, _LISTED), around, tuple(notices))
 

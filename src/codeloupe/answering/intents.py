@@ -155,7 +155,9 @@ def understand(question: str, previous: Answer | None, sources: Sequence[str] = 
     if request := _about_calls(question, "") or _about_the_whole(question, sources):
         return request
     subject = previous.subject if previous else ""
-    resolved = _resolve(question, previous) if previous and subject else question
+    resolved = (
+        _resolve(question, previous) if previous and subject and words(question) else question
+    )
     carried = subject if resolved != question else ""
     if request := _about_calls(resolved, carried):
         return request

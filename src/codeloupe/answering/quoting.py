@@ -119,6 +119,7 @@ def _worth_showing(candidates: Sequence[Point], places: int) -> Iterator[Point]:
 
 
 def _of_facts(facts: Sequence[Fact], sought: Sought) -> list[Point]:
+    """Quoted by the whole question, even if that embeds them again: it picks better sentences."""
     first_of_hit = {fact.hit.id: fact for fact in reversed(facts)}
     points = (
         prose_point(fact.hit, sought, fact.piece if fact.is_stated else None)

@@ -67,6 +67,8 @@ class State:
     mentions: tuple[Sentence, ...] = ()
     computed: Computed | None = None
     choices: tuple[Choice, ...] = ()
+    choices_from: frozenset[str] = frozenset()
+    """The sources whose definitions the choices name."""
     prompt: Prompt | None = None
     prompt_limit: int = 0
     allowance: Allowance | None = None

@@ -4,12 +4,14 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from codeloupe.architecture.triage import DOCUMENTATION, EXAMPLES, MANIFEST, README, TESTS, triage
-from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.graph.model import EntryKind, EntryPoint, path_of, symbol_id
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.toolbox.symbols import FUNCTION_KINDS
@@ -200,7 +202,7 @@ class Survey:
 
     def _define(self, path: str) -> list[Symbol]:
         found: dict[str, Symbol] = {}
-        for symbol in self.generation.symbols(self.generation.file(path)):
+        for symbol in self._symbols_in(path):
             if symbol.kind in FUNCTION_KINDS | TYPES and not _INLINE_TEST.search(symbol.id):
                 other = found.setdefault(symbol.id, symbol)
                 if span(symbol) > span(other):  # of overloads, the one with a body
@@ -212,6 +214,17 @@ class Survey:
             self.members[owner if owner in found else path].append(symbol)
         self.symbols |= found
         return list(found.values())
+
+    def _symbols_in(self, path: str) -> list[Symbol]:
+        """The map reads a notebook as one text, so lines within a cell are moved down to it."""
+        file = self.generation.file(path)
+        symbols = self.generation.symbols(file)
+        if file.type.unit is not Unit.CELL:
+            return symbols
+        cells = self.generation.texts(file)
+        starts = accumulate((text.count("\n") + 1 for _, text in cells), initial=0)
+        above = dict(zip((cell for cell, _ in cells), starts, strict=False))
+        return [_moved_down(symbol, above[symbol.page or 0]) for symbol in symbols]
 
     def _ties(self) -> Iterator[Tie]:
         code = self.size
@@ -236,6 +249,11 @@ class Survey:
             if symbol.kind in TYPES:
                 ranks[name] += sum(own.get(member.id, 0.0) for member in self.members.get(name, ()))
         return ranks
+
+
+def _moved_down(symbol: Symbol, lines: int) -> Symbol:
+    first, last = symbol.start_line + lines, symbol.end_line + lines
+    return replace(symbol, start_line=first, end_line=last, page=None, unit=Unit.LINES)
 
 
 def span(symbol: Symbol) -> int:

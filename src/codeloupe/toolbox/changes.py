@@ -1,5 +1,6 @@
 """Which definitions a git diff touches, whether the index is from before it or after it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from codeloupe.graph.extract import has_facts
 from codeloupe.reading.text import with_line_feeds
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.toolbox.values import definitions_around, innermost
+
+_BYTE_ORDER_MARK = re.compile("(?m)(?<=^[+-])\ufeff")  # a diff has it, and the index does not
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ def touched_by(diff: str, generation: Generation) -> Touched:
     changes = parse_diff(diff)
     if not changes:
         raise CodeloupeError("That is not a unified diff. Give the output of `git diff`.")
-    written = set(diff.split("\n"))
+    written = set(_BYTE_ORDER_MARK.sub("", diff).split("\n"))
     symbols: list[str] = []
     unmatched = []
     for change in changes:

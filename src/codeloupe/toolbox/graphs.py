@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from codeloupe.errors import CodeloupeError, NotFoundError
-from codeloupe.evidence import Excerpt, Symbol
+from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
-from codeloupe.graph.model import MODULE_NAME, Call, decode_links, qualified_name
+from codeloupe.graph.model import MODULE_NAME, Call, bare_name, decode_links, qualified_name
 from codeloupe.graph.queries import CallGraph
 from codeloupe.graph.walks import Reached
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.search.roles import Role, role
 from codeloupe.storage import graphs
+from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.store import Store
+from codeloupe.storage.terms import terms
 from codeloupe.toolbox import symbols
 from codeloupe.toolbox.changes import touched_by
 from codeloupe.toolbox.values import is_value, mentions
@@ -32,7 +34,8 @@ class SourceGraph:
         return self.generation.read(call.path, call.line, call.line, None)
 
     def impact(self, ids: Sequence[str], depth: int) -> Impact:
-        return self.calls.impact(ids, _checked(depth), self._mentions(ids))
+        impact = self.calls.impact(ids, _checked(depth), self._mentions(ids))
+        return replace(impact, incomplete=(*impact.incomplete, *self._notebooks_naming(ids)))
 
     def callers(self, symbol_id: str) -> list[Reached]:
         """The direct callers, guesses included. For a constant, whatever names it."""
@@ -45,6 +48,13 @@ class SourceGraph:
         for symbol in map(self.symbol, ids):
             if symbol and is_value(symbol):
                 yield from mentions(self.generation, self.calls.links, symbol)
+
+    def _notebooks_naming(self, ids: Sequence[str]) -> list[str]:
+        """A notebook's calls are not in the graph."""
+        index = self.generation.keywords[Field.FILE]
+        names = (term for symbol in ids for term in terms(bare_name(symbol))[-1:])
+        files = (self.generation.files[row] for name in names for row in index.rows_with(name))
+        return sorted({file.path for file in files if file.type.unit is Unit.CELL})
 
     def has(self, symbol_id: str) -> bool:
         try:
