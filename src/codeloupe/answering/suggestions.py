@@ -33,7 +33,7 @@ def suggestions(store: Store, records: Sequence[SourceRecord], count: int) -> li
     per_source = [
         _FOR_SAMPLES.get(record.origin, ())
         if record.kind is SourceKind.SAMPLE
-        else list(islice(_drawn_from(store.generation(record)), count))
+        else _first(count, store.generation(record))
         for record in own_first
         if record.passages
     ]
@@ -45,9 +45,15 @@ def bare_heading(heading: str) -> str:
     return _NUMBERING.sub("", heading).rstrip(":")
 
 
+def _first(count: int, generation: Generation) -> list[str]:
+    key = f"{count} suggestions"
+    return generation.derive(key, lambda: list(islice(_drawn_from(generation), count)))
+
+
 def _drawn_from(generation: Generation) -> Iterator[str]:
-    code = [file for file in generation.files if file.symbols and role(file.path) is Role.CODE]
-    largest = sorted(code, key=lambda file: -file.symbols)[:_FILES_CONSIDERED]
+    by_size = sorted(generation.files, key=lambda file: -file.symbols)
+    code = (file for file in by_size if file.symbols and role(file.path) is Role.CODE)
+    largest = islice(code, _FILES_CONSIDERED)
     names = {
         symbol.name
         for file in largest

@@ -113,7 +113,7 @@ class Sources:
         named = self._generations.get(place.source)
         generations = [named] if named else list(self._generations.values())
         name = _plain(place.path).rpartition("/")[2]
-        alike = [(g, f.path) for g in generations for f in g.files if _has_name(f.path, name)]
+        alike = [(g, path) for g in generations for path in _paths_by_name(g).get(name, ())]
         fitting = [(closeness(place.path, g.source, path), g, path) for g, path in alike]
         if best := max((fit for fit, _, _ in fitting), default=0):
             return [(generation, path) for fit, generation, path in fitting if fit == best]
@@ -141,8 +141,14 @@ def _plain(path: str) -> str:
     return fold(path).casefold()
 
 
-def _has_name(path: str, name: str) -> bool:
-    return _plain(path.rpartition("/")[2]) == name
+def _paths_by_name(generation: Generation) -> Mapping[str, list[str]]:
+    def group() -> dict[str, list[str]]:
+        grouped: dict[str, list[str]] = {}
+        for file in generation.files:
+            grouped.setdefault(_plain(file.path.rpartition("/")[2]), []).append(file.path)
+        return grouped
+
+    return generation.derive("paths by name", group)
 
 
 def _read(generation: Generation, path: str, place: WrittenPlace) -> Iterator[Excerpt]:

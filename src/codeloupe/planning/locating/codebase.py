@@ -34,11 +34,7 @@ class Codebase:
 
     def derived(self, name: str, compute: Callable[[], _Derived]) -> _Derived:
         """Keep a value as long as the generation, to which it must not refer."""
-        kept = self.generation.derived
-        if (key := f"locating {name}") not in kept:
-            kept[key] = compute()
-        value: _Derived = kept[key]
-        return value
+        return self.generation.derive(f"locating {name}", compute)
 
     def has_role(self, *roles: Role) -> NDArray[np.bool_]:
         return np.isin(self.roles, [ROLES.index(role) for role in roles])
