@@ -8,20 +8,12 @@ from tests.architecture.support import PARCELS, SERVICES, reply
 from tests.planning.test_changes import wait_until
 from tests.support.chat_server import Failure
 from tests.ui.browsing import go_to, settle
+from tests.ui.headless import press, shown
 
 
 @pytest.fixture
 def with_parcels(bench, tmp_path):
     bench.ingest(shutil.copytree(PARCELS, tmp_path / "parcels"))
-
-
-def shown(app):
-    assert not app.exception
-    return " ".join(html.proto.body for html in app.get("html"))
-
-
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
 
 
 def test_a_link_returns_to_its_layer_or_to_the_nearest_one_left(with_parcels, open_page):
@@ -34,6 +26,7 @@ def test_a_link_returns_to_its_layer_or_to_the_nearest_one_left(with_parcels, op
     press(app, "Overview")
     for field in ("What it is", "Why it matters", "Risk: CRITICAL", "Depends on", "Confidence"):
         assert field in shown(app)
+    assert press(app, "Open").query_params["at"] in (SERVICES, [SERVICES])
 
 
 def test_the_map_is_there_before_the_model_writes_and_a_failure_can_be_retried(
@@ -53,22 +46,26 @@ def test_the_map_is_there_before_the_model_writes_and_a_failure_can_be_retried(
 
 def test_from_a_component_to_its_lines_an_export_and_a_question(with_parcels, page):
     def card(name):
-        return page.locator(".map").get_by_role("button", name=name, exact=True)
+        return page.locator(".map").get_by_role("button", name=f"{name}. ").first
 
     go_to(page, "Map", "Most at risk")
     page.get_by_role("radio", name="Risk").click()
     expect(page.locator(".map .legend")).to_contain_text("critical")
+    settle(page)
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="One file for teammates").click()
     assert "ParcelRepository" in download.value.path().read_text(encoding="utf-8")
     page.keyboard.press("Escape")
 
-    card("API").click()
+    card("API").press("Enter")
     expect(page.locator(".st-key-map-panel")).to_contain_text("Work enters here through")
-    page.locator(".st-key-map-panel").get_by_role("button", name="Open").click()
+    settle(page)
+    expect(card("API")).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("Enter")  # the redrawn card has kept the keyboard
     expect(page.get_by_text("It handles 6 routes.")).to_be_visible()
     settle(page)
+    expect(page.locator(".map .node").first).to_be_focused()
     card("POST /parcels").dblclick()
     expect(page.get_by_text("def reserve_compartment(")).to_be_visible()
     assert parse_qs(urlsplit(page.url).query)["at"][0] == "parcel_service/api"

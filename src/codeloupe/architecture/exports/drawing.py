@@ -62,10 +62,11 @@ def drawing(
     for node in layer.nodes:
         is_step = layer.pattern is Pattern.WORKFLOW and node in steps
         card = _card(node, layout, colouring, steps.index(node) + 1 if is_step else 0)
-        link = f'href="#{anchor}-{numbers[node.id]}"' if anchor else 'tabindex="0" role="button"'
+        button = f'tabindex="0" role="button" aria-pressed="{str(node.id == selected).lower()}"'
+        link = f'href="#{anchor}-{numbers[node.id]}"' if anchor else button
         parts.append(
             f'<a class="node{" selected" * (node.id == selected)}" data-node="{numbers[node.id]}" '
-            f'aria-label="{escape(node.name)}" {link}>{card}</a>'
+            f"{link}>{card}</a>"
         )
     heads = "".join(
         f'<marker id="{name}-{own}" viewBox="0 0 10 10" refX="8" refY="5" markerWidth="11" '
