@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.grounding.support import FEES
 from tests.support.files import write
+from tests.ui.browsing import go_to, settle
 from tests.ui.headless import press, shown
 
 TEXT = """\
@@ -48,6 +49,12 @@ def test_empty_and_overlong_texts_get_a_message(with_shop, open_page):
     assert not app.exception
 
 
+def test_only_stars_that_enclose_words_are_bold(with_shop, open_page):
+    stars = "takes **kwargs and **options, up to 2**8 or 2**9, from src/**/a/**/b"
+    app = check(open_page("check"), f"**It** {stars}.")
+    assert f"<strong>It</strong> {stars}." in shown(app)
+
+
 def test_the_example_shows_each_verdict(with_samples, open_page):
     app = press(open_page("check"), "Try an example")
     assert [s.verdict for s in app.session_state["check-result"].sentences] == [
@@ -60,10 +67,11 @@ def test_the_example_shows_each_verdict(with_samples, open_page):
 
 
 def test_in_a_browser_a_mark_gives_its_reason_and_a_citation_its_lines(with_shop, page):
-    page.get_by_role("link", name="Check").click()
+    go_to(page, "Check", "is checked against")
     page.get_by_label("Text to check").fill(TEXT)
-    page.get_by_role("button", name="Check", exact=False).last.click()
+    page.locator(".stMain").get_by_role("button", name="Check").click()
     expect(page.get_by_text("We should add <b>more</b> :red[fees]").last).to_be_visible()
+    settle(page)
     page.locator('[class*="st-key-verdict-"] button').first.click()
     expect(page.get_by_text("no check contradicts it")).to_be_visible()
     page.keyboard.press("Escape")

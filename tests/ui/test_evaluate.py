@@ -34,7 +34,7 @@ def test_a_regression_is_flagged_traced_and_summed_up_in_sources(
     app = open_page("evaluate")
     assert "1 question regressed" in app.warning[0].value
     assert (app.metric[0].label, app.metric[0].value) == ("Passed", "50%")
-    assert HOURS["question"] in shown(app) and "Searching. Passages:" in shown(app)
+    assert HOURS["question"] in shown(app) and "Searching.</strong> Passages:" in shown(app)
     app.session_state["evaluate-view"] = "Compare"
     assert app.run().metric[0].delta == "-50%"
     assert app.dataframe[0].value["Why"][0] == "It passed before, and now it missed."

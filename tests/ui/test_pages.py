@@ -1,6 +1,9 @@
+import re
 import tomllib
 from pathlib import Path
 
+from codeloupe.answering.conversations import Conversations
+from codeloupe.errors import StorageError
 from codeloupe.settings import load_settings
 from codeloupe.ui import MAIN_SCRIPT
 from codeloupe.ui.session import services
@@ -107,7 +110,8 @@ def test_a_models_answer_shows_its_verdicts_and_budget(with_samples, model, open
 
     assert "1 sentence was removed" in app.warning[0].value
     captions = " ".join(caption.value for caption in app.caption)
-    assert "which does not exist" in captions and "200 in and 40 out" in captions
+    assert "200 in and 40 out" in captions
+    assert 'removed">It is hourly.' in shown(app) and "which does not exist" in shown(app)
 
 
 def test_a_citation_shows_what_was_cited_after_the_file_changes(bench, project, open_page):
@@ -118,6 +122,22 @@ def test_a_citation_shows_what_was_cited_after_the_file_changes(bench, project, 
 
     press(app, "`a.py:1-2`")
     assert "has changed since" in app.info[0].value
+
+
+def test_an_answer_that_was_not_stored_keeps_its_place(bench, project, open_page, monkeypatch):
+    def refuse(*_):
+        raise StorageError("The disk is full.")
+
+    bench.ingest(write(project, {"a.py": "def late_fee():\n    return 25\n"}))
+    app = open_page("ask")
+    questions = ["What does late_fee do?", "Who calls late_fee?", "Where is late_fee?"]
+    with monkeypatch.context() as full_disk:
+        full_disk.setattr(Conversations, "add", refuse)
+        for question in questions[:2]:
+            app.chat_input[0].set_value(question).run()
+    app.chat_input[0].set_value(questions[2]).run()
+
+    assert re.findall(r'"plain ">([^<]+\?)<', shown(app.run())) == questions
 
 
 def test_a_cached_answer_is_labelled_and_can_be_asked_afresh(model, bench, project, open_page):

@@ -4,9 +4,20 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.requirements.tracing.support import BARCODE, CODE, SPEC, judging, matrix, wait_until
+from tests.requirements.tracing.support import (
+    BARCODE,
+    CODE,
+    FINE,
+    SPEC,
+    judging,
+    matrix,
+    wait_until,
+)
 from tests.support.files import pdf, write
-from tests.ui.headless import press
+from tests.ui.browsing import go_to, press_by_keyboard, settle
+from tests.ui.headless import press, shown
+
+TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 @pytest.fixture
@@ -42,6 +53,7 @@ def test_the_matrix_is_filtered_reviewed_and_run_backwards(with_library, bench, 
     app.session_state["requirements-view"] = "From the code"
     app.run().text_area("traced-change").set_value("overdue_fine")
     assert ids(press(app, "Show the requirements")) == ["L-2"]
+    assert FINE in shown(app.selectbox("traced-opener").select("L-2").run())
 
 
 def test_a_gap_is_carried_to_plan(with_library, open_page):
@@ -72,17 +84,21 @@ def with_pdf(bench, tmp_path):
 
 
 def test_a_row_opens_its_page_beside_its_code_and_is_exported(with_pdf, page):
-    page.get_by_role("link", name="Requirements").click()
+    go_to(page, "Requirements", "Click a row")
     grid, marked_page = page.locator(".dvn-scroller"), page.locator(".st-key-traced-page img")
+    expect(page.get_by_test_id("glide-cell-2-0")).to_contain_text("renew")  # it has been laid out
     grid.hover(position={"x": 290, "y": 70})  # the grid selects only the cell that it saw hovered
-    page.wait_for_timeout(1000)
+    page.evaluate(TWO_FRAMES)
     grid.click(position={"x": 300, "y": 70}, delay=150)
     expect(marked_page).to_be_visible()
     expect(page.locator(".st-key-traced-link-0 .listing")).to_contain_text("def renew_loan")
+    settle(page)
     page.get_by_role("button", name="Confirm").first.click()
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
 
-    page.get_by_role("button", name="Back").click()
+    press_by_keyboard(page, "Back")
+    expect(page.get_by_text("Click a row")).to_be_visible()
+    settle(page)
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Excel").click()

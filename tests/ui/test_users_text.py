@@ -6,7 +6,7 @@ from tests.ui.browsing import ask, go_to, settle
 
 MARKUP = "$x$ :red[x] `x` <img src=x onerror=alert(1)> ![](x.png)"
 TEXT = f"Ferry {MARKUP} ![](http://127.0.0.1:1/x) $HOME/$USER __init__.py -> :smile: <b>b</b>"
-NAME = "*my* $x$ :red[x] `x` :smile: ![](x.png)"
+NAME = "**my** $x$ :red[x] `x` :smile: ![](x.png)"
 FILE = f"__fare__ {MARKUP}.py"
 RULE = f"The system shall compute the ferry fare {MARKUP} for each ticket."
 RENDERED = (
@@ -48,6 +48,7 @@ def test_users_text_stays_text_on_every_page(with_markup, page):
     stays_text(page, TEXT)
 
     go_to(page, "Map", "Most at risk")
+    expect(page.locator(".statement.headline")).to_contain_text("**my** $x$ :red[x]")
     stays_text(page)
 
     go_to(page, "Requirements", "1 of 1 requirement")

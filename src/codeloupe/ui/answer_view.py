@@ -11,16 +11,17 @@ from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
 from codeloupe.ui.diagram import show_diagram
 from codeloupe.ui.listing import listing
 from codeloupe.ui.messages import show_warnings
-from codeloupe.ui.verdicts import verdict_mark
+from codeloupe.ui.verdicts import (
+    LIMITS,
+    VERDICT_PIXELS,
+    as_a_sentence,
+    verdict_label,
+    verdict_mark,
+    verdict_row,
+)
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, plain, row, statement
+from codeloupe.ui.widgets import description, flow, plain, row, statement
 from codeloupe.wording import counted
-
-_VERDICT_BADGES = {
-    Verdict.SUPPORTED: ":green-badge[:material/check: supported]",
-    Verdict.UNSUPPORTED: ":red-badge[:material/close: removed]",
-    Verdict.NOT_CHECKED: ":gray-badge[not checked, not shown]",
-}
 
 
 @st.fragment  # so that opening a citation does not interrupt an answer that is being written
@@ -29,7 +30,7 @@ def show_answer(answer: Answer, key: str) -> None:
     if answer.model:
         _byline(answer, key)
     if answer.lead:
-        statement(answer.lead, "muted" if answer.lead.startswith(QUOTED) else "")
+        description(answer.lead, "muted" if answer.lead.startswith(QUOTED) else "")
     if answer.diagram:
         show_diagram(answer.diagram, key)
     with st.container(gap="xsmall" if answer.diagram else "small"):
@@ -85,7 +86,7 @@ def _sentence(sentence: Sentence, answer: Answer, key: str) -> None:
     if sentence.form is Form.CODE and not answer.model:
         listing(sentence.citations[0])
         return
-    with row():
+    with row() if sentence.form is Form.CODE else flow(key):
         if sentence.form is Form.CODE:
             st.code(sentence.text, language=None)
         else:
@@ -111,24 +112,32 @@ def _details(answer: Answer, key: str) -> None:
             if not files:
                 st.caption("Nothing is cited.")
         with verdicts:
-            _verdicts(answer)
+            _verdicts(answer, key)
         with trace:
-            for step in answer.trace:
-                st.markdown(f"**{NODES[step.node].doing}** &ensp; {literal(step.detail)}")
+            show_trace(answer)
         with budget:
             _budget(answer)
 
 
-def _verdicts(answer: Answer) -> None:
-    st.caption(
-        "The check compares a sentence's names, values, calls and negations with the text that it "
-        "cites. A subtler error can pass, so open the citations that matter."
-    )
-    for sentence in answer.sentences:
-        with st.container(gap=None):
-            removed = sentence.verdict is Verdict.UNSUPPORTED
-            statement(sentence.text.split("\n")[0], "removed" if removed else "")
-            st.caption(f"{_VERDICT_BADGES[sentence.verdict]} {literal(sentence.reason)}")
+def show_trace(answer: Answer) -> None:
+    with st.container(gap="xxsmall"):
+        for step in answer.trace:
+            doing = NODES[step.node].doing if step.node in NODES else step.node  # an old answer's
+            description(step.detail, "small", subject=f"{doing}.")
+
+
+def _verdicts(answer: Answer, key: str) -> None:
+    st.caption(f"Only supported sentences are in the answer. {LIMITS}")
+    with st.container(gap=None):
+        for number, sentence in enumerate(answer.sentences):
+            with verdict_row(f"{key}-{number}"):
+                st.markdown(verdict_label(sentence.verdict), width=VERDICT_PIXELS)
+                with st.container(gap=None):
+                    removed = sentence.verdict is Verdict.UNSUPPORTED
+                    markup = sentence.form not in (Form.QUOTATION, Form.CODE)
+                    statement(sentence.text.split("\n")[0], "removed" if removed else "", markup)
+                    if sentence.reason:
+                        statement(as_a_sentence(sentence.reason), "reason" if removed else "muted")
 
 
 def _budget(answer: Answer) -> None:

@@ -7,13 +7,20 @@ import streamlit as st
 from codeloupe.grounding.checker import Verification
 from codeloupe.grounding.sentences import Form, Sentence, Verdict
 from codeloupe.ui.messages import show_warnings
-from codeloupe.ui.verdicts import COLOURS, ICONS, as_a_sentence, verdict_mark
-from codeloupe.ui.viewer import citation_buttons
+from codeloupe.ui.paging import paged
+from codeloupe.ui.verdicts import (
+    ICONS,
+    VERDICT_PIXELS,
+    as_a_sentence,
+    verdict_label,
+    verdict_mark,
+    verdict_row,
+)
+from codeloupe.ui.viewer import citation_row
 from codeloupe.ui.widgets import statement
 from codeloupe.wording import counted
 
 _ALL = "all"
-_PAGE_SIZE = 40
 
 
 @st.fragment
@@ -25,7 +32,7 @@ def show_verification(verification: Verification, key: str) -> None:
         return
     labels: dict[str, str] = {_ALL: f"All {len(verification.sentences)}"}
     for verdict in filter(tally.__contains__, Verdict):
-        labels[verdict] = f":{COLOURS[verdict]}[{ICONS[verdict]}] {tally[verdict]} {verdict}"
+        labels[verdict] = verdict_label(verdict, f"{tally[verdict]} ")
     wanted = st.segmented_control(
         "Show",
         labels,
@@ -36,9 +43,8 @@ def show_verification(verification: Verification, key: str) -> None:
         label_visibility="collapsed",
     )
     listed = [(n, s) for n, s in enumerate(verification.sentences) if wanted in (_ALL, s.verdict)]
-    first = _page_start(len(listed), f"{key}-{wanted}")
     with st.container(gap=None):
-        for number, sentence in listed[first : first + _PAGE_SIZE]:
+        for _, (number, sentence) in paged(listed, f"sentences-{key}-{wanted}"):
             _row(sentence, f"{key}-{number}")
 
 
@@ -57,22 +63,9 @@ def _summary(verification: Verification, tally: Counter[Verdict]) -> None:
         st.warning(text, icon=ICONS[Verdict.NOT_CHECKED])
 
 
-def _page_start(count: int, key: str) -> int:
-    if count <= _PAGE_SIZE:
-        return 0
-    return st.selectbox(
-        "Sentences shown",
-        range(0, count, _PAGE_SIZE),
-        format_func=lambda first: f"{first + 1}–{min(count, first + _PAGE_SIZE)} of {count}",
-        key=f"check-page-{key}",
-        label_visibility="collapsed",
-        width=200,
-    )
-
-
 def _row(sentence: Sentence, key: str) -> None:
-    with st.container(horizontal=True, wrap=False, key=f"checked-{key}"):
-        with st.container(width=140):
+    with verdict_row(key):
+        with st.container(width=VERDICT_PIXELS):
             verdict_mark(sentence, key)
         with st.container(gap="xsmall"):
             if sentence.form is Form.CODE:
@@ -81,6 +74,4 @@ def _row(sentence: Sentence, key: str) -> None:
                 statement(sentence.text, "" if sentence.form is Form.ITEM else sentence.form)
             if sentence.verdict is Verdict.UNSUPPORTED:
                 statement(as_a_sentence(sentence.reason), "reason")
-            if sentence.citations:
-                with st.container(horizontal=True, gap="xsmall"):
-                    citation_buttons(sentence.citations, f"check-{key}")
+            citation_row(sentence.citations, f"check-{key}")

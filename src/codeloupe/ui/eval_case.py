@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from codeloupe.answering.pipeline import NODES
 from codeloupe.evaluation.model import Case, Outcome
-from codeloupe.ui.answer_view import show_answer
+from codeloupe.ui.answer_view import show_answer, show_trace
 from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.viewer import open_viewer, short_label
@@ -40,9 +39,7 @@ def show_case(case: Case, key: str) -> None:
             _retrieved(case, key)
         with steps.container(gap="xxsmall"):
             st.caption("The steps")
-            for step in case.answer.trace:
-                doing = NODES[step.node].doing if step.node in NODES else step.node
-                plain(f"{doing}. {step.detail}", "muted")
+            show_trace(case.answer)
     with answer:
         show_answer(case.answer, f"case-{key}")
 

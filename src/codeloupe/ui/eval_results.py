@@ -10,9 +10,9 @@ from codeloupe.evaluation.comparing import NOTABLE, Change, compare
 from codeloupe.evaluation.model import Case, Outcome, Run, Summary
 from codeloupe.ui.eval_case import show_case
 from codeloupe.ui.eval_figures import show_history, show_metrics
-from codeloupe.ui.messages import show_note, show_warnings
+from codeloupe.ui.messages import show_error, show_note, show_warnings
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import plain
+from codeloupe.ui.widgets import download, plain
 from codeloupe.wording import counted
 
 _RED, _AMBER, _GREY, _GREEN = "#dc2626", "#b45309", "#64748b", "#047857"
@@ -31,8 +31,7 @@ def show_results(runs: Sequence[Summary]) -> None:
     history = services().evaluator.history
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = _pick("Run", runs, 0)
-        data, name = (lambda: reports.as_csv(run)), f"evaluation-{run.id}.csv"
-        st.download_button("CSV", data, name, icon=":material/download:", on_click="ignore")
+        download("CSV", lambda: reports.as_csv(run), f"evaluation-{run.id}.csv")
         with st.popover("Delete", icon=":material/delete:"):
             st.button("Delete this run", on_click=history.delete, args=(run.id,))
     _about(run)
@@ -99,10 +98,9 @@ def _about(run: Run) -> None:
         facts.append(f"judged by {run.judge} for {counted(run.judge_tokens, 'token')}")
     plain(" · ".join(facts), "muted")
     if run.failed:
-        st.error(
+        show_error(
             f"{run.failed:,} of {run.questions:,} could not be measured. The figures are for the "
-            f"other {run.questions - run.failed:,}.",
-            icon=":material/error:",
+            f"other {run.questions - run.failed:,}."
         )
     show_warnings(run.notices)
 

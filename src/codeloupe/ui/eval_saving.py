@@ -4,9 +4,8 @@ import streamlit as st
 
 from codeloupe.answering.answer import Answer, Intent
 from codeloupe.evaluation.model import Question
-from codeloupe.ui.messages import showing_errors
+from codeloupe.ui.messages import show_success, showing_errors
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal
 
 _FIRST_SET = "my questions"
 
@@ -55,4 +54,4 @@ def _save(answer: Answer) -> None:
             reference="" if unanswerable else reference.strip(),
         )
         with showing_errors():
-            st.success(literal(f"Saved in {evaluator.save(name or '', question, answer)}."))
+            show_success(f"Saved in {evaluator.save(name or '', question, answer)}.")

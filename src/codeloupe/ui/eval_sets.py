@@ -10,7 +10,7 @@ from codeloupe.evaluation.model import GoldenSet
 from codeloupe.evaluation.shelf import SHIPPED
 from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import has_model, services
-from codeloupe.ui.widgets import literal
+from codeloupe.ui.widgets import download, literal
 
 FORMAT = (
     "Separate places with semicolons: `a.py`, `a.py:10-20`, `a.py::Class.method` or "
@@ -89,12 +89,8 @@ def show_questions(golden: GoldenSet) -> None:
             copy = st.button("Edit a copy", icon=":material/content_copy:")
         else:
             save = st.button("Save changes", icon=":material/save:")
-        for label, ending, make in (
-            ("CSV", "csv", files.as_csv),
-            ("JSON Lines", "jsonl", files.as_json_lines),
-        ):
-            data, name = make(golden.questions), f"{golden.name}.{ending}"
-            st.download_button(label, data, name, icon=":material/download:", on_click="ignore")
+        download("CSV", files.as_csv(golden.questions), f"{golden.name}.csv")
+        download("JSON Lines", files.as_json_lines(golden.questions), f"{golden.name}.jsonl")
         if not shipped:
             with st.popover("Delete", icon=":material/delete:"):
                 st.markdown(literal(f"Delete the questions of {golden.name}? Its runs are kept."))

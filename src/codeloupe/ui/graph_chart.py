@@ -14,7 +14,7 @@ from codeloupe.wording import counted
 
 LEGEND = (
     ":violet[━] resolved &ensp; :gray[╍] possible: an override, or passed as a value &ensp; "
-    ":orange[┈] guess by name &ensp; :green[●] test &ensp; Click a symbol to move to it."
+    ":orange[┈] guess by name &ensp; :green[●] test &ensp; Click to move."
 )
 _VIOLET, _PALE, _GREEN, _GREY, _ORANGE = "#8b5cf6", "#b9a3f7", "#34b382", "#8b87a5", "#f59e0b"
 _ROW_PIXELS = 38
@@ -62,7 +62,6 @@ def show_graph(subgraph: Subgraph, on_click: Callable[[str], None], key: str) ->
     st.echarts_chart(
         spec, height=height, key=key, on_select=clicked, renderer="svg", alt="Call graph"
     )
-    st.caption(LEGEND)
 
 
 def _columns(subgraph: Subgraph) -> dict[int, list[Node]]:

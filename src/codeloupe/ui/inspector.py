@@ -10,8 +10,8 @@ from codeloupe.graph.walks import certainty_of
 from codeloupe.toolbox import symbols
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.ui import symbol_lists as lists
-from codeloupe.ui.diagram import show_diagram
-from codeloupe.ui.graph_chart import show_graph
+from codeloupe.ui.diagram import mermaid_download, show_diagram
+from codeloupe.ui.graph_chart import LEGEND, show_graph
 from codeloupe.ui.listing import listing
 from codeloupe.ui.messages import show_note, show_warnings, showing_errors
 from codeloupe.ui.paging import paged
@@ -84,14 +84,10 @@ def _graph(graph: SourceGraph, symbol_id: str) -> None:
                 guesses=guesses,
                 max_nodes=40,
             )
-            st.download_button(
-                "Mermaid",
-                flowchart(around),
-                "calls.mmd",
-                icon=":material/download:",
-                on_click="ignore",
-            )
         show_graph(around, lists.focus, key=f"graph-{hash(around)}")
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(f":small[{LEGEND}]")
+            mermaid_download(flowchart(around), "graph")
 
 
 def _inheritance(graph: SourceGraph, symbol_id: str) -> None:

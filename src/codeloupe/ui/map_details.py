@@ -7,10 +7,11 @@ import streamlit as st
 from codeloupe.architecture.exports import diagrams, documents, reading
 from codeloupe.architecture.model import Layer, Overview, Step
 from codeloupe.grounding.sentences import code_span
-from codeloupe.ui.map_panel import citations, mark
+from codeloupe.ui.map_panel import mark
+from codeloupe.ui.messages import show_warnings
 from codeloupe.ui.session import services
-from codeloupe.ui.viewer import citation_buttons, open_viewer
-from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.ui.viewer import citation_buttons, citation_row, open_viewer
+from codeloupe.ui.widgets import description, literal, plain, statement
 from codeloupe.wording import counted
 
 _TABS = (
@@ -39,7 +40,7 @@ def show_details(overview: Overview, layer: Layer) -> None:
                 plain(f"{number}.")
                 if st.button(code_span(each.path), key=f"cite-reading-{number}"):
                     open_viewer(services().maps.lines(overview.source, each.path))
-                statement(each.why)
+                description(each.why)
     with left_out:
         plain(reading.set_aside(overview).capitalize() or "Every file is in a component.")
         if files := overview.deprioritised:
@@ -51,7 +52,7 @@ def _flow(layer: Layer) -> None:
     names = {node.id: node.name for node in layer.nodes}
     for number, arrow in enumerate(layer.flow):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            statement(f"**{names[arrow.source]} → {names[arrow.target]}** {arrow.label}")
+            description(arrow.label, subject=f"{names[arrow.source]} → {names[arrow.target]}")
             plain(f"on {counted(arrow.count, 'line')}", "muted")
             citation_buttons(arrow.evidence, f"flow-{number}")
     if not layer.flow:
@@ -79,10 +80,10 @@ def export_menu(overview: Overview, layer: Layer) -> None:
 def model_account(layer: Layer) -> None:
     narration = layer.narration
     if narration and narration.notice:
-        st.warning(literal(narration.notice), icon=":material/warning:")
+        show_warnings([narration.notice])
         st.button("Try the model again", on_click=services().maps.forget_failures)
-    tokens = f" {counted(narration.usage.total, 'token')}." if narration else ""
-    plain(reading.authorship(narration) + tokens, "muted")
+    tokens = narration.usage.total if narration else 0
+    plain(reading.authorship(narration) + f" {counted(tokens, 'token')}." * bool(tokens), "muted")
     if narration and (narration.looked_at or narration.removed):
         looks, removed = len(narration.looked_at), len(narration.removed)
         title = f"{counted(looks, 'look-up')}, {counted(removed, 'sentence')} removed"
@@ -91,7 +92,7 @@ def model_account(layer: Layer) -> None:
                 plain(action, "muted")
             for sentence in narration.removed:
                 statement(sentence.text, "removed")
-                statement(sentence.reason, "muted")
+                description(sentence.reason, "muted")
 
 
 @st.fragment(run_every=1)
@@ -111,10 +112,10 @@ def _components(overview: Overview) -> None:
             plain(each.name + mark(each, "name"), "title")
             plain(f"{each.layer} · {each.confidence} confidence", "muted")
         with said.container(gap=None):
-            statement(each.objective + mark(each, "objective"))
+            description(each.objective + mark(each, "objective"))
             names = ", ".join(code_span(symbol.name) for symbol in each.landmarks[:3])
             changes = reading.changes(each.history) if each.history else ""
-            statement(f"Landmarks: {names}. " * bool(names) + changes, "muted")
+            description(f"Landmarks: {names}. " * bool(names) + changes, "muted")
 
 
 def _workflows(overview: Overview) -> None:
@@ -134,8 +135,8 @@ def _step(step: Step, place: int, key: str) -> None:
         if st.button(code_span(step.name), key=key):
             open_viewer(step.evidence)
     with said.container(gap=None):
-        statement(step.description)
-        statement(reading.calls(step), "muted")
+        description(step.description)
+        description(reading.calls(step), "muted")
 
 
 def _commands(overview: Overview) -> None:
@@ -144,6 +145,6 @@ def _commands(overview: Overview) -> None:
         purpose.markdown(f"**{each.purpose.capitalize()}**" + " (usual)" * each.implied)
         command.code(each.command, language=None)
         with source:
-            citations([each.evidence], f"command-{number}")
+            citation_row([each.evidence], f"command-{number}")
     if not overview.commands:
         st.caption("No README, manifest or CI file says how to build, run or test this source.")

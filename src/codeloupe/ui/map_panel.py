@@ -1,7 +1,5 @@
 """The side panel of the map: one node's card, or the layer at a glance."""
 
-from collections.abc import Iterable
-
 import streamlit as st
 
 from codeloupe.architecture.exports import reading
@@ -12,16 +10,11 @@ from codeloupe.grounding.sentences import code_span
 from codeloupe.ui.handoff import ask_about
 from codeloupe.ui.map_chart import go_to
 from codeloupe.ui.session import services
-from codeloupe.ui.viewer import citation_buttons, open_viewer
-from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.ui.viewer import citation_row, open_viewer
+from codeloupe.ui.widgets import description, literal, plain, statement
 from codeloupe.wording import counted
 
 _DEPENDENCIES = 4
-
-
-def citations(places: Iterable[Excerpt], key: str) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
-        citation_buttons(places, key)
 
 
 def show_node(layer: Layer, node: Node, opened: bool = False) -> None:
@@ -41,18 +34,18 @@ def show_node(layer: Layer, node: Node, opened: bool = False) -> None:
         if st.button("Ask about this", icon=":material/forum:"):
             ask_about(question_about(node), [layer.source])
     _field("What it is", said.business_context, mark(node, "business_context"))
-    citations(said.evidence[:3], "context")
+    citation_row(said.evidence[:3], "context")
     _field("Why it matters", said.business_significance, mark(node, "business_significance"))
-    statement(f"Risk: {said.risk}", "field")
+    description(f"Risk: {said.risk}", "field")
     for fact in said.risk_facts:
-        statement(fact, "item")
-    statement("Workflows that reach it", "field")
+        description(fact, "item")
+    description("Workflows that reach it", "field")
     for workflow in said.impacted_workflows:
         statement(workflow.name, "item", markup=False)
     if not said.impacted_workflows:
-        statement("None of the key workflows.", "muted")
+        description("None of the key workflows.", "muted")
     if node.history:
-        statement("Changes", "field")
+        description("Changes", "field")
         plain(reading.changes(node.history))
     _landmarks(node)
     _dependencies(node)
@@ -66,16 +59,16 @@ def show_node(layer: Layer, node: Node, opened: bool = False) -> None:
 def show_story(layer: Layer) -> None:
     narration = layer.narration
     if narration and narration.sentences:
-        statement(f"In short{MARK}", "field")
+        description(f"In short{MARK}", "field")
         for number, sentence in enumerate(narration.sentences):
             statement(sentence.text)
-            citations(sentence.citations[:2], f"narrative-{number}")
+            citation_row(sentence.citations[:2], f"narrative-{number}")
     nodes = {node.id: node for node in layer.nodes}
     if narration and narration.suggestions:
-        statement(f"Look next{MARK}", "field")
+        description(f"Look next{MARK}", "field")
         for each in narration.suggestions:
             label = f"{'Open' if each.action is Action.DRILL else 'Read'} {nodes[each.target].name}"
-            if st.button(literal(label), key=f"row-next-{each}", type="tertiary"):
+            if st.button(literal(label), key=f"row-next-{each}", icon=":material/arrow_forward:"):
                 if each.action is Action.DRILL:
                     go_to([*layer.breadcrumbs, each.target])
                     st.rerun()
@@ -83,7 +76,7 @@ def show_story(layer: Layer) -> None:
 
 
 def show_riskiest(layer: Layer) -> None:
-    statement("Most at risk", "field")
+    description("Most at risk", "field")
     for number, node in enumerate(reading.riskiest(layer)):
         st.button(
             f"**{literal(node.name)}** · {node.semantics.risk.lower()} risk",
@@ -92,9 +85,8 @@ def show_riskiest(layer: Layer) -> None:
             on_click=go_to,
             args=[layer.breadcrumbs, node.id],
         )
-        statement(node.objective)
-        statement(" ".join(node.semantics.risk_facts[:2]), "muted")
-    st.caption("Click a card to read about it. Double-click to open it.")
+        description(node.objective)
+        description(" ".join(node.semantics.risk_facts[:2]), "muted")
 
 
 def question_about(node: Node) -> str:
@@ -110,8 +102,8 @@ def mark(node: Node, field: str) -> str:
 
 
 def _field(title: str, text: str, written: str = "") -> None:
-    statement(title + written, "field")
-    statement(text or "Unknown.", "" if text else "muted")
+    description(title + written, "field")
+    description(text or "Unknown.", "" if text else "muted")
 
 
 def _badges(node: Node) -> None:
@@ -131,7 +123,7 @@ def _badges(node: Node) -> None:
 
 def _landmarks(node: Node) -> None:
     if node.landmarks:
-        statement("Landmarks", "field")
+        description("Landmarks", "field")
         with st.container(horizontal=True, gap="xsmall"):
             for number, symbol in enumerate(node.landmarks):
                 if st.button(code_span(symbol.name), key=f"cite-landmark-{number}"):
@@ -140,16 +132,16 @@ def _landmarks(node: Node) -> None:
 
 def _dependencies(node: Node) -> None:
     arrows = node.semantics.dependencies
-    statement("Depends on", "field")
+    description("Depends on", "field")
     if not arrows:
-        statement("Nothing else in this source.", "muted")
+        description("Nothing else in this source.", "muted")
     more = len(arrows) - _DEPENDENCIES
     first = st.container(gap="xsmall")
     rest = st.expander(f"{more} more", type="compact") if more > 0 else first
     for number, arrow in enumerate(arrows[:40]):
         with first if number < _DEPENDENCIES else rest:
-            statement(f"**{arrow.target_name}**: this {arrow.label}")
-            citations(arrow.evidence[:2], f"uses-{number}")
+            description(f"this {arrow.label}", subject=f"{arrow.target_name}:")
+            citation_row(arrow.evidence[:2], f"uses-{number}")
 
 
 def _definition(symbol: Symbol) -> Excerpt:

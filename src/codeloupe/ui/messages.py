@@ -22,6 +22,10 @@ def show_note(text: str) -> None:
     st.info(literal(text), icon=":material/info:")
 
 
+def show_success(text: str) -> None:
+    st.success(literal(text), icon=":material/check_circle:")
+
+
 @contextmanager
 def showing_errors() -> Iterator[None]:
     """Show a refusal in place, and go on with the rest of the page."""

@@ -8,11 +8,11 @@ from codeloupe.planning.job import NEEDS_A_MODEL
 from codeloupe.planning.model import Change, CheckStatus, PlanStatus
 from codeloupe.planning.planner import INTERRUPTED
 from codeloupe.planning.records import Record
-from codeloupe.ui.messages import show_note
+from codeloupe.ui.messages import show_note, show_success, show_warnings
 from codeloupe.ui.plan_parts import act
 from codeloupe.ui.plan_steps import show_checks
 from codeloupe.ui.session import has_model, services
-from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.ui.widgets import download, literal, plain, statement
 from codeloupe.wording import counted
 
 _START_LABELS = {PlanStatus.READY: "Write the code", PlanStatus.DONE: "Run the checks"}
@@ -79,24 +79,30 @@ def _show_result(record: Record, change: Change, running: bool) -> None:
 
 def _show_outcome(change: Change) -> None:
     if change.status is PlanStatus.APPLIED:
-        st.success("Applied to your files. Update the source in Sources to index them.")
+        show_success("Applied to your files. Update the source in Sources to index them.")
     elif change.status is not PlanStatus.DONE:
         statement(change.problem or INTERRUPTED, "plan-problem")
-    elif not change.diff:
-        st.warning("The model changed nothing.")
-    elif not change.checks:
-        st.warning("No check was run, so this change is untested.")
-    elif idle := [check.command for check in change.checks if tested_nothing(check)]:
-        st.warning(
-            f"{', '.join(map(code_span, idle))} did not run to its end, even before any edit, so "
-            "it has not tested this change. Its output below says why."
-        )
-    elif any(check.status is not CheckStatus.PASSED for check in change.checks):
-        st.warning("Nothing new fails, but some checks still fail as they did before any edit.")
+    elif doubt := _doubt_about(change):
+        show_warnings([doubt])
     else:
-        st.success("Every step is written, and every check passes.")
+        show_success("Every step is written, and every check passes.")
     if flagged := sum(bool(result.warnings) for result in change.steps if result.done):
-        st.warning(f"Read the warnings on {counted(flagged, 'step')} above.")
+        show_warnings([f"Read the warnings on {counted(flagged, 'step')} above."])
+
+
+def _doubt_about(change: Change) -> str:
+    if not change.diff:
+        return "The model changed nothing."
+    if not change.checks:
+        return "No check was run, so this change is untested."
+    if idle := [f"“{check.command}”" for check in change.checks if tested_nothing(check)]:
+        return (
+            f"{', '.join(idle)} did not run to its end, even before any edit, so it has not tested "
+            "this change. Its output below says why."
+        )
+    if any(check.status is not CheckStatus.PASSED for check in change.checks):
+        return "Nothing new fails, but some checks still fail as they did before any edit."
+    return ""
 
 
 def _show_actions(record: Record, change: Change) -> None:
@@ -106,14 +112,7 @@ def _show_actions(record: Record, change: Change) -> None:
     with st.container(horizontal=True):
         applied = can_apply and st.button("Apply to my files", type="primary")
         if change.diff:
-            st.download_button(
-                "Download the patch",
-                change.diff.encode(),
-                f"plan-{plan.id}.patch",
-                "text/x-diff",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            download("Download the patch", change.diff.encode(), f"plan-{plan.id}.patch")
         again = False
         if plan.status is not PlanStatus.APPLIED:
             with st.popover("Start again"):

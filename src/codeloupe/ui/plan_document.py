@@ -9,7 +9,7 @@ from codeloupe.grounding.sentences import code_span
 from codeloupe.planning.model import Plan, Target
 from codeloupe.ui.plan_parts import act
 from codeloupe.ui.session import services
-from codeloupe.ui.viewer import citation_buttons
+from codeloupe.ui.viewer import citation_buttons, citation_row
 from codeloupe.ui.widgets import literal, plain, row, statement
 from codeloupe.wording import some_of
 
@@ -41,9 +41,7 @@ def show_document(plan: Plan) -> None:
             else:
                 text = _ESCAPED.sub(lambda found: found[2] or found[0], block["text"])
                 statement(text, "item" if block["bullet"] else "")
-    if plan.citations:
-        with st.container(horizontal=True, gap="xsmall"):
-            citation_buttons(plan.citations, "plan-document")
+    citation_row(plan.citations, "plan-document")
 
 
 def show_review(plan: Plan) -> None:

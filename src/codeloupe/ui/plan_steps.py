@@ -23,10 +23,11 @@ _CHECKS = {
 
 def show_steps(record: Record, running: bool) -> None:
     plan = record.plan
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.header("Steps", anchor=False, width="content")
-        plain(f"Written by {plan.steps_by}" if plan.steps_by else "In dependency order", "muted")
-        st.space("stretch")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(gap=None):
+            st.header("Steps", anchor=False)
+            order = f"Written by {plan.steps_by}" if plan.steps_by else "In dependency order"
+            plain(order, "muted")
         if plan.status in EDITABLE and not running and st.button("Edit", icon=":material/edit:"):
             edit_steps(record)
     results = {result.id: result for result in (record.change.steps if record.change else ())}

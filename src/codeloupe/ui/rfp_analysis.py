@@ -11,14 +11,13 @@ from codeloupe.requirements.model import one_line
 from codeloupe.requirements.rfp.export import CAVEAT, as_markdown, as_word
 from codeloupe.requirements.rfp.model import CaseStudy, Cover, Gap, GapKind, Match, RfpAnalysis
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.ui.messages import show_note, showing_errors
+from codeloupe.ui.messages import show_note, show_success, showing_errors
 from codeloupe.ui.paging import paged
 from codeloupe.ui.rfp_parts import cited, line, named, places_of
 from codeloupe.ui.session import has_model, services
 from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import plain, statement
+from codeloupe.ui.widgets import download, plain, statement
 
-_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _KEPT = "rfp-analysis"
 _STUDIES_COMPARED = 6
 _GAP_GROUPS = {
@@ -136,7 +135,7 @@ def _gaps(analysis: RfpAnalysis) -> None:
                 for key, gap in paged(gaps, title):
                     cited(_worded(gap), gap.places, key, "item")
     if not analysis.gaps:
-        st.success("No gap was found.")
+        show_success("No gap was found.")
 
 
 def _worded(gap: Gap) -> str:
@@ -145,11 +144,8 @@ def _worded(gap: Gap) -> str:
 
 def _outline(analysis: RfpAnalysis) -> None:
     with st.container(horizontal=True):
-        forms = (("Word", "docx", _WORD, as_word), ("Markdown", "md", "text/markdown", as_markdown))
-        for label, ending, mime, make in forms:
-            name, icon = f"{analysis.target}-outline.{ending}", ":material/download:"
-            data = partial(make, analysis)
-            st.download_button(label, data, name, mime, icon=icon, on_click="ignore")
+        download("Word", partial(as_word, analysis), f"{analysis.target}-outline.docx")
+        download("Markdown", partial(as_markdown, analysis), f"{analysis.target}-outline.md")
         hint = (
             "Sends the cited text to the model." if has_model() else "Choose a model in Settings."
         )

@@ -18,7 +18,8 @@ def choose_all_sources() -> None:
 
 
 def scope_picker() -> Scope:
-    st.session_state.setdefault("scope", "all")
+    # Set on every run, or the browser shows no choice after a move between two pages that have it.
+    st.session_state["scope"] = st.session_state.get("scope", "all")
     names = [record.name for record in services().store.catalog.all()]
     with st.container(horizontal=True, vertical_alignment="center"):
         scope = st.segmented_control(

@@ -28,12 +28,12 @@ def focus(symbol_id: str | None) -> None:
         st.query_params.pop("symbol", None)
 
 
-def symbol_button(symbol_id: str, key: str, label: str = "") -> None:
+def symbol_button(symbol_id: str, key: str, label: str = "", wrap: bool = False) -> None:
     st.button(
         code_span(label or name_of(symbol_id)),
         key=f"row-symbol-{key}",
         type="tertiary",
-        wrap=False,
+        wrap=wrap,
         on_click=focus,
         args=(symbol_id,),
     )
@@ -60,8 +60,8 @@ def reached_list(graph: SourceGraph, found: Sequence[Reached], key: str) -> None
 def entry_list(graph: SourceGraph, entries: Sequence[EntryPoint], key: str) -> None:
     with st.container(gap=None):
         for row_key, entry in paged(entries, key):
-            with row():
-                symbol_button(entry.symbol, row_key, entry.label)
+            with row(wrap=False):
+                symbol_button(entry.symbol, row_key, entry.label, wrap=True)
                 place = graph.generation.read(entry.path, entry.line, entry.line, None)
                 citation_buttons([place], row_key)
 
@@ -69,9 +69,7 @@ def entry_list(graph: SourceGraph, entries: Sequence[EntryPoint], key: str) -> N
 def id_list(ids: Sequence[str], key: str) -> None:
     with st.container(gap=None):
         for row_key, symbol_id in paged(ids, key):
-            with st.container(
-                horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False
-            ):
+            with row(wrap=False):
                 symbol_button(symbol_id, row_key)
                 plain(PurePosixPath(path_of(symbol_id)).name, "muted one-line")
 

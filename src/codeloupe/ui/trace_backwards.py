@@ -8,7 +8,6 @@ from codeloupe.requirements.tracing.matrix import Matrix
 from codeloupe.ui.messages import show_note, show_warnings, showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.trace_matrix import table
-from codeloupe.ui.widgets import literal
 from codeloupe.wording import counted, some_of
 
 _NAMED = 5
@@ -37,9 +36,8 @@ def _show_touched(matrix: Matrix, change: str) -> None:
         show_note(f"No requirement is linked to {changed}, or to the code that uses it.")
         return
     entries = [touch.entry for touch in found.touches]
-    st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]
-    st.caption(literal(f"{counted(len(entries), 'requirement')} may be touched by {changed}."))
-    table(entries, "traced-touched", list(map(_route, found.touches)))
+    caption = f"{counted(len(entries), 'requirement')} may be touched by {changed}."
+    table(entries, caption, "traced-touched", list(map(_route, found.touches)))
 
 
 def _route(touch: Touch) -> str:

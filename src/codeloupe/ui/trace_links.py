@@ -1,5 +1,7 @@
 """A requirement's links to code, each to confirm or reject, and the tests that reach them."""
 
+from typing import Literal
+
 import streamlit as st
 
 from codeloupe.requirements.tracing.matrix import Entry, Matrix, ReviewedLink
@@ -14,7 +16,11 @@ from codeloupe.ui.widgets import plain, row
 
 _LINES_AROUND = 1
 _LINES_SHOWN = 150
-_BADGES = {Choice.CONFIRMED: "green", Choice.ADDED: "violet", Choice.REJECTED: "red"}
+_BADGES: dict[Choice, Literal["green", "violet", "red"]] = {
+    Choice.CONFIRMED: "green",
+    Choice.ADDED: "violet",
+    Choice.REJECTED: "red",
+}
 
 
 def show_links(matrix: Matrix, entry: Entry, key: str) -> None:
@@ -40,7 +46,7 @@ def _link(matrix: Matrix, entry: Entry, link: ReviewedLink, key: str) -> None:
         else:
             plain(link.symbol, "title")
         if link.choice:
-            st.badge(link.choice, color=_BADGES[link.choice])  # type: ignore[arg-type]
+            st.badge(link.choice, color=_BADGES[link.choice])
         if link.changed:
             st.badge("changed" if link.place else "gone", color="orange")
         st.space("stretch")

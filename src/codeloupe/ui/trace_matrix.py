@@ -17,7 +17,7 @@ from codeloupe.ui.session import services
 from codeloupe.ui.trace_coverage import show_coverage
 from codeloupe.ui.trace_judging import show_judging
 from codeloupe.ui.trace_row import open_row
-from codeloupe.ui.widgets import plain
+from codeloupe.ui.widgets import literal, plain
 from codeloupe.wording import counted
 
 _ROW_PIXELS = 68  # Streamlit wraps the text only in rows over 4 rem
@@ -29,19 +29,15 @@ def show(matrix: Matrix) -> None:
     chart, about = st.columns([3, 2], gap="large")
     with chart:
         show_coverage(matrix)
+        show_judging(matrix)
     with about:
         show_note(caveat(matrix.has_vectors))
-        show_judging(matrix)
     with st.container(horizontal=True, vertical_alignment="center"):
         entries = _filtered(matrix)
         _exports(matrix, entries)
-    st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]
     if entries:
         total = counted(len(matrix.entries), "requirement")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"{len(entries):,} of {total}. Click a row to see it beside its code.")
-            _opener(shown_ids())
-        table(entries, "traced-table")
+        table(entries, f"{len(entries):,} of {total}.", "traced-table")
     else:
         show_note("No requirement passes these filters.")
     _orphans(matrix)
@@ -62,13 +58,17 @@ def show_untraced(requirements: Sequence[Requirement]) -> None:
     st.dataframe(rows, hide_index=True, column_config=wide, row_height=_ROW_PIXELS)
 
 
-def table(entries: Sequence[Entry], key: str, why: Sequence[str] = ()) -> None:
+def table(entries: Sequence[Entry], caption: str, key: str, why: Sequence[str] = ()) -> None:
     """With `why`, that is shown in place of each row's code."""
 
     def clicked() -> None:
         for row, _ in st.session_state[key]["selection"]["cells"]:
             open_row(entries[row].requirement.id)
 
+    st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.caption(literal(f"{caption} Click a row to see it beside its code."))
+        _opener(shown_ids())
     rows = [_cells(entry) for entry in entries]
     for row, said in zip(rows, why, strict=False):
         row["Code"] = said

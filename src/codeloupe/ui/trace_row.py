@@ -13,8 +13,8 @@ from codeloupe.ui.listing import listing
 from codeloupe.ui.messages import show_warnings, showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.trace_links import show_links
-from codeloupe.ui.viewer import citation_buttons
-from codeloupe.ui.widgets import literal, plain, row, statement
+from codeloupe.ui.viewer import citation_buttons, citation_row
+from codeloupe.ui.widgets import flow, literal, plain, row, statement
 
 _PARAMETER = "requirement"
 _LINES_AROUND = 6
@@ -111,12 +111,10 @@ def _reason(entry: Entry) -> None:
         st.caption(f"{basis}, {'before your decision' if overruled else 'for you to check'}")
         plain(entry.row.reason)
         for number, sentence in enumerate(entry.row.reasoning):
-            with row():
+            with flow(f"reasoning-{number}"):
                 statement(sentence.text)
                 citation_buttons(sentence.citations, f"reasoning-{number}")
-        if entry.row.mentions:
-            with st.container(horizontal=True, gap="xsmall"):
-                citation_buttons(entry.row.mentions, "mention")
+        citation_row(entry.row.mentions, "mention")
 
 
 def _finding(matrix: Matrix, entry: Entry, key: str) -> None:

@@ -1,6 +1,6 @@
 """The one viewer that every citation opens in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 import streamlit as st
@@ -26,6 +26,12 @@ def citation_buttons(places: Iterable[Excerpt], key: str, with_name: bool = True
         label = short_label(place) if with_name else code_span(" ".join(place.position.split()))
         if st.button(label, key=f"cite-{key}-{number}"):
             open_viewer(place)
+
+
+def citation_row(places: Sequence[Excerpt], key: str) -> None:
+    if places:
+        with st.container(horizontal=True, gap="xsmall"):
+            citation_buttons(places, key)
 
 
 @st.dialog("Evidence", width="large")

@@ -30,8 +30,22 @@ def open_conversation(conversation: str) -> None:
     st.session_state.conversation = st.query_params["conversation"] = conversation
 
 
+def unstored(conversation: str) -> list[tuple[int, Answer]]:
+    """Answers that the disk refused, each with its place. They last as long as the tab."""
+    kept: list[tuple[int, Answer]] = st.session_state.setdefault(f"unstored-{conversation}", [])
+    return kept
+
+
+def turns_of(conversation: str) -> list[Answer]:
+    turns = services().conversations.turns(conversation)
+    for position, answer in reversed(unstored(conversation)):
+        turns.insert(position, answer)
+    return turns
+
+
 def delete_conversation(conversation: str) -> None:
     services().conversations.delete(conversation)
+    unstored(conversation).clear()
     open_conversation(uuid.uuid4().hex)
 
 
@@ -67,16 +81,16 @@ def opening(scope: Scope) -> None:
     store = services().store
     records, damage = store.undamaged(store.catalog.in_scope(scope))
     show_warnings(damage)
-    columns = st.columns(2)
-    for number, question in enumerate(suggestions(store, records, 6)):
-        columns[number % 2].button(
-            literal(question),
-            key=f"row-suggestion-{number}",
-            width="stretch",
-            wrap=True,
-            on_click=st.session_state.update,
-            args=({"suggested": question},),
-        )
+    with st.container(key="suggestions"):
+        for number, question in enumerate(suggestions(store, records, 6)):
+            st.button(
+                literal(question),
+                key=f"row-suggestion-{number}",
+                width="stretch",
+                wrap=True,
+                on_click=st.session_state.update,
+                args=({"suggested": question},),
+            )
     offer_tour()
 
 
@@ -96,6 +110,7 @@ def answer_live(question: str, scope: Scope, conversation: str) -> None:
     scroll_to_last_question(uuid.uuid4().hex)
     with st.chat_message("assistant", avatar=AVATAR), showing_errors():
         fresh = st.session_state.pop("fresh", False)
+        stored = len(services().conversations.turns(conversation))
         events = services().asker.stream(question, scope, conversation, fresh)
         try:
             with st.status("Starting", expanded=True, type="compact") as status:
@@ -105,10 +120,9 @@ def answer_live(question: str, scope: Scope, conversation: str) -> None:
                         st.caption(NODES[event.text].doing)
         finally:
             deque(events, maxlen=0)  # finish and store the answer even if the user leaves the page
-        if event.answer and len(services().conversations.turns(conversation)) == len(turns):
-            show_answer(event.answer, "unstored")  # its notice says why
-        else:
-            st.rerun()
+        if event.answer and len(services().conversations.turns(conversation)) == stored:
+            unstored(conversation).append((stored, event.answer))
+        st.rerun()
 
 
 welcome_unless_ready()
@@ -119,7 +133,7 @@ open_conversation(
     st.query_params.get("conversation") or st.session_state.get("conversation") or uuid.uuid4().hex
 )
 current = st.session_state.conversation
-turns = services().conversations.turns(current)
+turns = turns_of(current)
 with st.sidebar:
     sidebar(current, turns)
 with st.bottom:
@@ -127,6 +141,7 @@ with st.bottom:
     typed = st.chat_input("Ask about the code or the documents", submit_mode="disable")
 question = typed or st.session_state.pop("suggested", None)
 
+first_words = st.empty()  # so that none of the opening lingers while an answer is written
 with st.container():
     for number, turn in enumerate(turns):
         show_question(turn.question)
@@ -138,4 +153,5 @@ with st.container():
     elif turns:
         scroll_to_last_question((current, len(turns)))
     else:
-        opening(scope)
+        with first_words.container():
+            opening(scope)

@@ -6,6 +6,7 @@ from codeloupe.ui.check_results import show_verification
 from codeloupe.ui.messages import show_note
 from codeloupe.ui.scope import scope_picker
 from codeloupe.ui.session import services
+from codeloupe.ui.verdicts import LIMITS
 from codeloupe.ui.welcome import welcome_unless_ready
 
 EXAMPLE = """\
@@ -21,10 +22,6 @@ HELP = """
 | cites nothing | the closest passages in scope |
 | is a code block that claims to quote | the source's own lines |
 """
-LIMITS = (
-    "The checks cover places, names, values, calls, inheritance and plain contradictions. "
-    "A subtle error of meaning can pass them, so open the evidence that matters."
-)
 
 
 def fill_in_example() -> None:

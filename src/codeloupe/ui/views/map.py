@@ -18,9 +18,9 @@ from codeloupe.ui.listing import listing
 from codeloupe.ui.map_chart import go_to, show_map
 from codeloupe.ui.map_panel import show_node, show_riskiest, show_story
 from codeloupe.ui.session import services
-from codeloupe.ui.viewer import citation_buttons
+from codeloupe.ui.viewer import citation_row
 from codeloupe.ui.welcome import welcome_unless_ready
-from codeloupe.ui.widgets import literal, plain, statement
+from codeloupe.ui.widgets import description, literal, plain
 
 LINES_SHOWN = 400
 
@@ -54,7 +54,9 @@ name = addressed_source(names)
 
 st.html(STATIC / "map.css")
 heading, controls = st.columns([3, 2], vertical_alignment="center")
-tools = controls.container(horizontal=True, horizontal_alignment="right")
+tools = controls.container(
+    horizontal=True, horizontal_alignment="right", vertical_alignment="center"
+)
 with tools:
     source_picker(names, name)
 with heading, st.spinner("Drawing the map"):
@@ -72,17 +74,19 @@ with tools:
 with heading, st.container(gap="xxsmall"):
     if layer.breadcrumbs:
         trail(layer)
-        statement(layer.reason, "muted")
+        description(layer.reason, "muted")
     else:
-        statement(overview.headline + MARK * bool(overview.written), "headline")
-        with st.container(horizontal=True, gap="xsmall"):
-            citation_buttons(overview.headline_evidence[:2], "headline")
+        description(overview.headline + MARK * bool(overview.written), "headline")
+        citation_row(overview.headline_evidence[:2], "headline")
 
 picture, side = st.columns([5, 2], gap="medium")
 selected = next((node for node in layer.nodes if node.id == st.query_params.get("node")), None)
 with picture:
     if layer.nodes:
         show_map(layer, colouring or Colouring.ROLE, selected.id if selected else "")
+        st.caption(
+            "Click a card to read about it. Double-click it, or press Enter again, to open it."
+        )
     if code := layer.code:
         shown = code.lines(code.start_line, code.start_line + LINES_SHOWN)
         plain(code.label + ("" if shown == code else f", up to line {shown.end_line}"), "muted")
@@ -92,7 +96,7 @@ with picture:
     else:
         details.model_account(layer)
     if not layer.breadcrumbs:
-        statement(overview.history_note, "muted")
+        description(overview.history_note, "muted")
         details.show_details(overview, layer)
 with side, st.container(border=True, gap="xsmall", key="map-panel"):
     if selected:

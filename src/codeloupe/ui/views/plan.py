@@ -15,7 +15,7 @@ from codeloupe.ui.plan_parts import STATUSES, act, open_plan, show_live_log, sho
 from codeloupe.ui.plan_steps import show_steps
 from codeloupe.ui.session import services
 from codeloupe.ui.welcome import welcome_unless_ready
-from codeloupe.ui.widgets import literal, plain
+from codeloupe.ui.widgets import download, literal, plain
 
 
 def sidebar(current: str) -> None:
@@ -45,15 +45,8 @@ def heading(record: Record, running: bool) -> None:
                 planner.stop(plan.id)
                 st.toast("Stopping. A reply that the model has begun is waited for.")
             return
-        st.download_button(
-            "Export the brief",
-            planner.brief(plan),
-            f"plan-{plan.id}.md",
-            "text/markdown",
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=not plan.planning_doc,
-        )
+        brief = planner.brief(plan)
+        download("Export the brief", brief, f"plan-{plan.id}.md", disabled=not plan.planning_doc)
         with st.popover("More"):
             again = (plan.request, plan.source, plan.design)
             st.button("Plan it again", width="stretch", on_click=fill_form, args=again)

@@ -21,7 +21,7 @@ MATRIX, FROM_CODE = "Matrix", "From the code"
 PANELS = {"Key facts": rfp_facts, "RFP analysis": rfp_analysis, "Versions": rfp_versions}
 
 
-def picker(label: str, names: list[str], key: str) -> str | None:
+def picker(label: str, names: list[str], key: str, disabled: bool = False) -> str | None:
     return st.selectbox(
         label,
         names,
@@ -30,6 +30,7 @@ def picker(label: str, names: list[str], key: str) -> str | None:
         width=220,
         persist_state="session",
         placeholder="None yet",
+        disabled=disabled,
     )
 
 
@@ -60,8 +61,8 @@ code_bases = choices.code_bases(services().store)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Requirements", anchor=False)
     target = picker("Document", choices.documents(services().store, code_bases), "traced-document")
-    code = picker("Traced against", code_bases, "traced-source")
-st.session_state.setdefault("requirements-view", MATRIX)
+    needs_no_code = st.session_state.setdefault("requirements-view", MATRIX) in PANELS
+    code = picker("Traced against", code_bases, "traced-source", disabled=needs_no_code)
 chosen = st.segmented_control(
     "View",
     [MATRIX, FROM_CODE, *PANELS],

@@ -5,10 +5,10 @@ import streamlit as st
 from codeloupe.llm.models import Task
 from codeloupe.llm.providers import DEFAULT_MODELS, PROVIDER_NAMES, check_connection, destination
 from codeloupe.settings import Provider, is_fixed, variable
-from codeloupe.ui.messages import showing_errors
+from codeloupe.ui.messages import show_success, showing_errors
 from codeloupe.ui.provider_offer import offer_found_keys
 from codeloupe.ui.session import services
-from codeloupe.ui.widgets import literal, plain
+from codeloupe.ui.widgets import plain
 
 LIMITS = {
     "prompt_tokens": "Tokens in a prompt",
@@ -86,8 +86,7 @@ def model_settings() -> None:
             save({key_field: ""})
     if test:
         with showing_errors(), st.spinner("Asking the model for one word"):
-            result = check_connection(services().trial_settings(values))
-            st.success(literal(result), icon=":material/check:")
+            show_success(check_connection(services().trial_settings(values)))
 
 
 def switch(label: str, field: str) -> bool:
