@@ -92,7 +92,8 @@ _ABOUT_PRODUCT = any_of(
 _OF_THE_DEAL = re.compile(
     rf"\b(?:{SUPPLIER}|contract|task order|key personnel|years of experience|rf[pq]|government"
     r"|period of performance|technical volume|quotation)\b"
-    rf"|^(?:\w+ ){{0,2}}(?:proposals?|quot(?:es?|ations?)|submissions?|personnel) {_MODAL}",
+    rf"|^(?:\w+ ){{0,2}}(?:proposals?|quot(?:es?|ations?)|(?<!form )submissions?|personnel) "
+    + _MODAL,
     re.I,
 )
 _SECTION_WEIGHT = 1.5

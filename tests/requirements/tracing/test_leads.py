@@ -1,7 +1,10 @@
+from itertools import product
+
 import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.requirements.tracing.comments import without_comments
+from codeloupe.requirements.tracing.demands import demand
 from codeloupe.requirements.tracing.quantities import literals, quantities
 from tests.requirements.tracing.support import BARCODE, CODE, FINE, PASSWORD, RENEW, STAFF
 from tests.support.files import write
@@ -61,6 +64,23 @@ def test_staffing_is_set_apart(library):
     [row] = library.trace([STAFF], ["code"])
     assert (row.set_apart, row.verdict, row.candidates) == (True, "none", ())
     assert "staffing" in row.reason
+
+
+def test_a_form_submission_is_no_bid(library):
+    [row] = library.trace(["Every form submission must carry a token."])
+    assert not row.set_apart
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("Deliverable: Loans | Standard: Fines are capped", ["Loans", "Fines", "capped"]),
+        ("Fines go to the log in order.", ["Fines", "go", "log", "order"]),
+        ("Members log in.", ["Members", "log in"]),
+    ],
+)
+def test_what_is_looked_for(text, terms):
+    assert [term.written for term in demand(text).terms] == terms
 
 
 TALK = "print a barcode label on a thermal printer"
@@ -132,6 +152,16 @@ def test_a_use_case_is_linked_across_layers_by_its_subject(clinic):
     assert (on_one_line.verdict, set(on_one_line.symbols)) == ("evidence", LAYERS)
     assert scanning.verdict == "none"
     assert "thumbnail" in scanning.missing_terms
+
+
+def test_a_use_case_is_not_linked_to_a_crowd_of_files_that_are_as_near(bench, project):
+    crowd = {
+        f"src/Visit{name}.java": f"class Visit{name} {{\n  int count(Visit visit, Patient patient) "
+        "{\n    return visit.doctor.visits;\n  }\n}\n"
+        for name in map("".join, product("ABCDE", "wxyz"))
+    }
+    bench.ingest(write(project, JAVA | crowd), "clinic")
+    assert set(bench.trace([BOOKING])[0].symbols) == LAYERS
 
 
 def test_narration_actors_and_a_response_time_do_not_count_against_a_use_case(clinic):

@@ -23,6 +23,8 @@ from codeloupe.storage.keywords import Scores, idf
 _RULES = Rules(path=0.2, file=0.8)
 _PASSAGES_READ = 16
 _FILES_READ = 12
+_RIVAL_FILES = 24
+_SHARPNESS = 5.5
 _MOST_NEIGHBOURS = 400
 _SYNONYMS_IN_RANK = 0.3
 _SHARE_IN_RANK = 1.0
@@ -32,7 +34,7 @@ _SIZE_IN_RANK = 0.4
 _NAME_IN_RANK = 0.5
 _FUNCTION_IN_RANK = 0.5
 _SYNONYM = 0.5
-_ASIDE = 0.3
+_ASIDE = 0.6
 _WHOLE_IN_RANK = 0.7
 _FIELDS_IN_RANK = {Field.FILE: 1.0, Field.PATH: 0.6, Field.TITLE: 0.7}
 
@@ -115,7 +117,10 @@ class Implementation:
         return float(scores.max(initial=0, where=self._rows)) / idf(1, self.corpus.rows)
 
     def nearest_files(self, story: Story) -> list[Candidate]:
-        """The best passage of each of the files that have the story's subject."""
+        """The best passage of each of the files that have the story's subject.
+
+        A file's rank is its share of the odds, so it is low where many rivals are as good.
+        """
         starts = self.corpus.joined(lambda m: np.diff(m.generation.file_of_row, prepend=-1) > 0)
         firsts = np.flatnonzero(starts)
 
@@ -127,13 +132,14 @@ class Implementation:
         ranks = _WHOLE_IN_RANK * by_file(scores)
         for field, weight in _FIELDS_IN_RANK.items():
             ranks += weight * by_file(self._subject_scores(field, story))
-        ranks /= ranks.max() or 1
+        files = _best(ranks, _RIVAL_FILES)
+        odds = np.exp(_SHARPNESS * ranks[files] / (ranks.max() or 1))
         ends = np.append(firsts[1:], len(scores))
         found = []
-        for file in _best(ranks, _FILES_READ):
+        for file, chance in zip(files[:_FILES_READ], odds / odds.sum(), strict=False):
             row = int(firsts[file] + scores[firsts[file] : ends[file]].argmax())
             if candidate := self._candidate(story.whole, row, scores, cosines):
-                found.append(replace(candidate, rank=float(ranks[file])))
+                found.append(replace(candidate, rank=float(chance)))
         return found
 
     def _subject_scores(self, field: Field, story: Story) -> Scores:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from codeloupe.requirements.model import without_labels
 from codeloupe.requirements.tracing import lexicon
 from codeloupe.requirements.tracing.quantities import Quantity, quantities
 from codeloupe.storage.terms import fold, pieces, stem, word_terms, words
@@ -58,7 +59,7 @@ class Demand:
 
 def demand(text: str, is_long: bool = False) -> Demand:
     """In a use case or the like, which `is_long`, capitals and bare numbers mean little."""
-    text = _REFERENCE.sub(" ", text).strip()
+    text = _REFERENCE.sub(" ", without_labels(text)).strip()
     found = list(_terms(fold(text), with_names=not is_long))
     if is_foreign := lexicon.is_foreign(words(text)):
         found = list(map(_inflected, found))
@@ -81,7 +82,7 @@ def _terms(text: str, with_names: bool) -> Iterator[Term]:
         is_aside = any(token.start() in aside for aside in asides)
         if taken:
             taken = False
-        elif one := lexicon.as_one_word(word.lower(), after.lower()):
+        elif one := lexicon.as_one_word(before.lower(), word.lower(), after.lower()):
             taken = True
             yield _term(f"{word} {after}", one, _joined(word, after), is_aside)
         elif word[0].isalpha() and not lexicon.is_filler(word):

@@ -27,9 +27,11 @@ from codeloupe.wording import valid_text
 
 _QUERY_TOKENS = 128
 _CANDIDATES = 5
-# How far behind the best rank a link may be, and the most files that may be linked.
-_LINKED = (1.2, 3)
-_LINKED_TO_A_STORY = (0.38, 8)
+_BEHIND = 1.2
+"""How far behind the best rank a link may be."""
+_MOST_FILES = 3
+_LEAST_CHANCE = 0.06
+_MOST_FILES_OF_A_STORY = 8
 
 
 class Leads:
@@ -65,7 +67,7 @@ class Leads:
     def weighed(self, asked: Demand) -> tuple[list[Candidate], list[Candidate], Weighing]:
         """The nearest code, the part of it to link, and what that amounts to."""
         candidates = self._code.nearest(asked)
-        linked = _leading(candidates, *_LINKED)
+        linked = _leading(candidates)
         return candidates, linked, weigh(asked, candidates, self._code, self._graph_of)
 
     def _row(self, text: str, requirement: Requirement | None, story: Story | None) -> TraceRow:
@@ -81,7 +83,8 @@ class Leads:
             return TraceRow(text=text, reason="It has no words that could be looked for in code.")
         if story:
             candidates = self._code.nearest_files(story)
-            linked = _leading(candidates, *_LINKED_TO_A_STORY)
+            likely = sum(candidate.rank >= _LEAST_CHANCE for candidate in candidates)
+            linked = candidates[: min(max(likely, 1), _MOST_FILES_OF_A_STORY)]
             weighing = weigh_story(story, linked, self._code)
         else:
             candidates, linked, weighing = self.weighed(whole)
@@ -124,10 +127,10 @@ def _embedded(text: str) -> Vectors:
     return vector
 
 
-def _leading(candidates: Sequence[Candidate], behind: float, files: int) -> list[Candidate]:
-    close = [one for one in candidates if one.rank >= candidates[0].rank - behind]
-    kept = list(dict.fromkeys(candidate.file for candidate in close))[:files]
-    return [candidate for candidate in close if candidate.file in kept][: files + 1]
+def _leading(candidates: Sequence[Candidate]) -> list[Candidate]:
+    close = [one for one in candidates if one.rank >= candidates[0].rank - _BEHIND]
+    kept = list(dict.fromkeys(candidate.file for candidate in close))[:_MOST_FILES]
+    return [candidate for candidate in close if candidate.file in kept][: _MOST_FILES + 1]
 
 
 def _links(candidates: Sequence[Candidate], whole: Demand) -> tuple[Link, ...]:

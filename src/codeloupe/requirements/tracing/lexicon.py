@@ -173,6 +173,7 @@ rotate: rollover
 archive: zip tar
 backup: dump snapshot
 migrate migration: upgrade
+deploy: helm terraform kubernetes
 rollback undo: revert
 replicate replica failover: fallback standby
 synchronise: sync
@@ -297,8 +298,10 @@ def is_common(stems: frozenset[str]) -> bool:
     return not stems.isdisjoint(_naming())
 
 
-def as_one_word(first: str, second: str) -> str | None:
+def as_one_word(before: str, first: str, second: str) -> str | None:
     """The one word that code has for these two, such as `login` for "signs in"."""
+    if (before, first) == ("the", "log"):  # "written to the log in order"
+        return None
     return _phrases().get((stem(first), stem(second)))
 
 

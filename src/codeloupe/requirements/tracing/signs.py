@@ -1,9 +1,10 @@
 """What tells the real thing from a near miss, and the odds that it gives."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from math import sqrt
-from operator import mul
+from operator import add, mul
 from typing import NamedTuple
 
 from codeloupe.requirements.tracing.candidates import (
@@ -17,6 +18,9 @@ from codeloupe.requirements.tracing.candidates import (
 from codeloupe.requirements.tracing.code import term_ids
 from codeloupe.requirements.tracing.demands import Demand, Term
 
+OnLines = dict[int, float]
+"""By line, 1 where a term is and a half where a synonym is."""
+
 _WEIGHED = 5
 _NEAR = 3
 _MOST_REWORDED = 7  # the weights say nothing beyond the range that they were fitted on
@@ -27,7 +31,9 @@ class Signs(NamedTuple):
     share: float
     """The most that one near passage has of what an implementation would mention."""
     found: float
-    """How many terms meet in the best passage."""
+    """How many rare terms meet in the best passage. One that only a comment has counts half."""
+    line: float
+    """The most that meet on one line of the nearest code, which is less often chance."""
     absent: float
     """How much the best file lacks of terms that are rare, and that code tends to spell out."""
     reworded: float
@@ -38,8 +44,6 @@ class Signs(NamedTuple):
     """The best keyword score, which is high where rare terms are repeated."""
     meaning: float
     """The cosine of the best passage."""
-    elsewhere: float
-    """1 if an essential term is in the code, but nowhere near."""
     lacks: float
     """1 if a number or an essential term has no trace."""
 
@@ -57,71 +61,74 @@ class Odds(NamedTuple):
 
 WITH_VECTORS = Odds(
     Signs(
-        share=1.79,
-        found=0.34,
-        absent=-1.58,
-        reworded=0.5,
-        phrases=2.49,
-        keywords=1.69,
-        meaning=5.44,
-        elsewhere=-0.94,
-        lacks=-1.07,
+        share=2.44,
+        found=0.48,
+        line=1.06,
+        absent=-1.59,
+        reworded=0.43,
+        phrases=1.38,
+        keywords=1.4,
+        meaning=5.29,
+        lacks=-0.44,
     ),
-    bias=-6.13,
+    bias=-6.53,
 )
 KEYWORDS_ONLY = Odds(
     Signs(
-        share=2.52,
-        found=0.35,
-        absent=-1.29,
-        reworded=0.47,
-        phrases=3.34,
-        keywords=1.79,
+        share=3.28,
+        found=0.47,
+        line=0.93,
+        absent=-1.15,
+        reworded=0.37,
+        phrases=2.42,
+        keywords=1.63,
         meaning=0.0,
-        elsewhere=-0.97,
-        lacks=-1.17,
+        lacks=-0.61,
     ),
-    bias=-4.95,
+    bias=-5.41,
 )
 
 
 def signs_of(
-    demand: Demand,
-    candidates: Sequence[Candidate],
-    code: Implementation,
-    *,
-    elsewhere: bool,
-    lacks: bool,
+    demand: Demand, candidates: Sequence[Candidate], code: Implementation, *, lacks: bool
 ) -> Signs:
     terms, best = demand.terms, candidates[0]
     rare = [emphasis(term) * code.rarity(term.stems) for term in terms]
     telling = [term.naming * weight for term, weight in zip(terms, rare, strict=True)]
     not_in_file = [1 - found for found in map(max, best.found, found_in(terms, best.file.terms))]
+    lines = [line for one in candidates[:_NEAR] for line in one.file.lines_of(one.passage)]
+    on_lines = [_on_lines(term, lines) for term in terms]
     return Signs(
         share=max(share(terms, candidate.found) for candidate in candidates[:_WEIGHED]),
-        found=sum(map(mul, best.found, map(emphasis, terms))),
+        found=sum(map(mul, map(add, best.found, best.in_code), rare)) / 2,
+        line=_fullest_line(on_lines, rare),
         absent=sum(map(mul, not_in_file, telling)),
         reworded=min(sum(map(mul, not_in_file, rare)), _MOST_REWORDED),
-        phrases=_phrases(terms, telling, candidates[:_NEAR]),
+        phrases=_phrases(on_lines, telling),
         keywords=code.best_keyword_score(demand),
         meaning=max(best.cosine, _LEAST_COSINE) if code.has_vectors else 0,
-        elsewhere=elsewhere,
         lacks=lacks,
     )
 
 
-def _phrases(terms: Sequence[Term], telling: Sequence[float], near: Sequence[Candidate]) -> float:
-    lines = [line for candidate in near for line in candidate.file.lines_of(candidate.passage)]
-    found = [_on_lines(term, lines) for term in terms]
+def _fullest_line(on_lines: Sequence[OnLines], weights: Sequence[float]) -> float:
+    totals: dict[int, float] = defaultdict(float)
+    for found, weight in zip(on_lines, weights, strict=True):
+        for at, value in found.items():
+            totals[at] += weight * value
+    return max(totals.values(), default=0)
+
+
+def _phrases(on_lines: Sequence[OnLines], telling: Sequence[float]) -> float:
     together = [
         max((first[at] * second[at] for at in first.keys() & second.keys()), default=0)
-        for first, second in pairwise(found)
+        for first, second in pairwise(on_lines)
     ]
     weights = [sqrt(first * second) for first, second in pairwise(telling)]
     return weighted(together, weights)
 
 
-def _on_lines(term: Term, lines: Sequence[frozenset[int]]) -> dict[int, float]:
+def _on_lines(term: Term, lines: Sequence[frozenset[int]]) -> OnLines:
     ids = term_ids(term.forms)
     having = ((at, line) for at, line in enumerate(lines) if not ids.isdisjoint(line))
     return {at: found_in([term], line)[0] for at, line in having}

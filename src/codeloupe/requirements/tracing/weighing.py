@@ -63,7 +63,7 @@ def weigh(
     numbers = _numbers_not_in(demand.quantities, (t for c in close for t in used_code(c, graph_of)))
     found = tuple(term for term, value in zip(demand.terms, best.found, strict=True) if value)
     lacks = bool(numbers) or any(term in missing for term in essential)
-    signs = signs_of(demand, candidates, code, elsewhere=bool(elsewhere), lacks=lacks)
+    signs = signs_of(demand, candidates, code, lacks=lacks)
     odds = (WITH_VECTORS if code.has_vectors else KEYWORDS_ONLY).of(signs)
     is_all_talk = max(share(demand.terms, c.in_code) for c in weighed) < _LEAST_IN_CODE
     if odds < _PARTIAL or len(found) < min(_FEWEST_TERMS, len(demand.terms)):
