@@ -72,10 +72,10 @@ def specifications(generation: Generation) -> Iterator[Document]:
         if len(generation.files) > 1 and is_housekeeping(file.path):
             continue
         if not among_code or _is_specification(generation, file):
-            yield read_document(generation, file)
+            yield _read_document(generation, file)
 
 
-def read_document(generation: Generation, file: IndexedFile) -> Document:
+def _read_document(generation: Generation, file: IndexedFile) -> Document:
     blocks = _blocks(file.path, list(_lines(generation, file)))
     if all(block.words.page.unit is Unit.SHEET for block in blocks):
         name = re.sub(r"[\W_]+", " ", PurePosixPath(file.path).stem)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from codeloupe.requirements.categories import section_category
 from codeloupe.requirements.extraction import informal
@@ -13,14 +12,24 @@ from codeloupe.requirements.extraction.lists import (
     Node,
     announces,
     are_duties,
-    awaits_verb,
     is_command,
     nested,
-    starts_with_verb,
     with_unmarked_items,
 )
 from codeloupe.requirements.extraction.markers import marker_of, trailing_id
 from codeloupe.requirements.extraction.parties import Parties, Party
+from codeloupe.requirements.extraction.prose import (
+    FEWEST_WORDS,
+    OF_BEHAVIOUR,
+    OF_TODAY,
+    Frame,
+    Statement,
+    counts,
+    in_prose,
+    is_bare,
+    is_label,
+    without_title,
+)
 from codeloupe.requirements.extraction.records import with_records
 from codeloupe.requirements.extraction.rows import in_row, in_table_of_behaviour
 from codeloupe.requirements.extraction.sections import (
@@ -34,50 +43,16 @@ from codeloupe.requirements.extraction.sections import (
 from codeloupe.requirements.extraction.use_cases import with_use_cases
 from codeloupe.requirements.extraction.words import Words, joined
 from codeloupe.requirements.model import Category, Level, one_line
-from codeloupe.requirements.patterns import any_of
 
-_RUN_IN_TITLE = re.compile(
-    r"\*\*(?P<bold>[^*]{1,80}?)(?:[:.]\*\*|\*\*(?::| [–—-]))\s+"
-    r"|(?P<plain>[A-Z][\w/&()’'-]*,?(?: (?:[A-Z(][\w/&()’'-]*,?|of|and|the|for|to|in|&)){0,9})"
-    r"(?::| [–—-]|\.)\s+(?=[A-Z])"
-)
 _ASIDE = re.compile(
     r"[*_(]{0,3}(?:rationale|reason|why|(?:for )?examples?|background|source|justification)"
     r"[*_]{0,2}(?::| [–—-] )",
     re.IGNORECASE,
 )
-_FIRM = re.compile(r"\b(?:shall|MUST|must (?:not )?be|(?:[Pp]roposal|[Qq]uote|[Bb]id)s? must)\b")
-"""In a background, "Grantees must file reports" tells of the world as it is."""
-_OF_TODAY = any_of("today now currently presently at_present")
-_MODAL_WORD = any_of("shall must should will may")
-_SOFTER = {"should": Level.SHOULD, "may": Level.MAY}
-_DESCRIBES = re.compile(r"\b(?:is|are|was|were|has|have|had|will)\b")
-_NOT_ASKED = re.compile(r"\b(?:will (?:not )?be provided|(?:is|are) not required|currently)\b")
-_NUMBERED_THING = re.compile(r"(?:CLIN|TABLE|FIG|SIN|Q|V|v)[-_.]?\d")
-_OF_BEHAVIOUR = re.compile(
-    r"(?:The |An? )?(?:[Ss]ystem|[Aa]pp(?:lication)?|[Ss]oftware|[Uu]sers?|service|product) [a-z]"
-)
 _OF_THE_OFFER = re.compile(
     r"(?:Each|Every|All|The|Your) (?:\w+ ){0,2}(?:propos\w+|quot\w+|bids?|tenders?) (?:\w+ ){0,3}"
     r"will (?:have|include|contain|consist|show|state|list)\b"
 )
-_ASKS = re.compile(r"[\W\d]*(?:how|what|why|who|must|should)\b", re.IGNORECASE)
-_FEWEST_WORDS = 3
-_LONGEST_TITLE = 6
-
-
-class Frame(NamedTuple):
-    """What a lead-in or a section says of the items under it."""
-
-    level: Level | None
-    lead_in: str = ""
-    lists_needs: bool = False
-    """It says "We need:" or the like, so an item counts however short it is."""
-
-
-class Statement(NamedTuple):
-    words: Words
-    force: Force
 
 
 def extract(blocks: Sequence[Block]) -> Iterator[Found]:
@@ -116,7 +91,7 @@ class _Walker:
 
     def _in_text(self, node: Node, frame: Frame) -> Iterator[Found]:
         block = node.block
-        topic, body = _without_title(block)
+        topic, body = without_title(block)
         statements = [] if _ASIDE.match(block.body.text) else self._statements(body, block, frame)
         own_id = self._own_id(block, statements)
         below, rest = frame, node.children
@@ -135,9 +110,9 @@ class _Walker:
             elif below.level or rest[0].block.kind is not Kind.ROW:
                 statements.pop()
                 body = body.cut(0, len(body.text) - len(lead.words.text))
-        elif statements and not own_id and _is_bare(statements[-1]):
+        elif statements and not own_id and is_bare(statements[-1]):
             statements.pop()
-        for found in _in_prose(block, body, statements, frame, own_id, bool(rest)):
+        for found in in_prose(block, body, statements, frame, own_id, bool(rest)):
             yield found._replace(topic=topic)
         for child in rest:
             yield from self.walk(child, below)
@@ -152,14 +127,14 @@ class _Walker:
             party = force.party
             level = force.level or self._implied(force, sentence.text, block, frame)
             force = force._replace(level=level)
-            if not _counts(force, sentence.text, block):
+            if not counts(force, sentence.text, block):
                 force = force._replace(level=None)
             statements.append(Statement(sentence, force))
         return statements
 
     def _implied(self, force: Force, text: str, block: Block, frame: Frame) -> Level | None:
         """What binds only because of the section that it stands in."""
-        if _OF_TODAY.search(text) or block.kind is Kind.HEADING:
+        if OF_TODAY.search(text) or block.kind is Kind.HEADING:
             return None
         is_instruction = section_category(block.section) is Category.SUBMISSION
         if is_instruction and block.kind is Kind.PARAGRAPH and is_command(text):
@@ -169,7 +144,7 @@ class _Walker:
         if force.foretold:
             return level_under(block.section)
         # In a deal, "The system holds 9,000 cases" is as likely about the one to be replaced.
-        describes = force.describes or (not self._parties.is_deal and _OF_BEHAVIOUR.match(text))
+        describes = force.describes or (not self._parties.is_deal and OF_BEHAVIOUR.match(text))
         return level_under(block.section) if describes and specifies(block.section) else None
 
     def _own_id(self, block: Block, statements: list[Statement]) -> str:
@@ -179,7 +154,7 @@ class _Walker:
         if own_id := block.own_id or trailing_id(block.words.text):
             return own_id
         marker = marker_of(f"{block.title} .")
-        if marker is None or not _is_label(marker.own_id):
+        if marker is None or not is_label(marker.own_id):
             return ""
         opens = block.heading not in self._titled and block.kind is Kind.PARAGRAPH
         if any(force.level for _, force in statements) or (opens and block.words.text[-1] == "."):
@@ -198,7 +173,7 @@ class _Walker:
         named = level_named(text)
         if named and (self._parties.is_deal or outer.level):
             return Frame(named if named is not Level.MUST else outer.level or named)
-        return Frame(outer.level if len(text.split()) <= _FEWEST_WORDS else None)
+        return Frame(outer.level if len(text.split()) <= FEWEST_WORDS else None)
 
     def _are_details(self, lead: Statement, node: Node, below: Frame, own_id: str) -> bool:
         items = node.children
@@ -208,7 +183,7 @@ class _Walker:
             return False
         if any(item.block.own_id for item in items):
             return False
-        if _is_label(own_id):  # the document counts it as one
+        if is_label(own_id):  # the document counts it as one
             return True
         whole = sum(force_of(item.block.body.text, self._parties).explicit for item in items)
         return 2 * whole <= len(items) and not are_duties(lead.words.text, items)
@@ -252,90 +227,3 @@ class _InformalWalker(_Walker):
     def _are_details(self, lead: Statement, node: Node, below: Frame, own_id: str) -> bool:
         """What follows "We need:" is a list of needs, however short they are."""
         return bool(below.lead_in) and super()._are_details(lead, node, below, own_id)
-
-
-def _in_prose(
-    block: Block,
-    body: Words,
-    statements: list[Statement],
-    frame: Frame,
-    own_id: str,
-    has_items: bool,
-) -> Iterator[Found]:
-    """A story or a listed item is one requirement. Other prose has one for each sentence."""
-    if not statements:
-        return
-    first = statements[0]
-    levels = [force.level for _, force in statements if force.level]
-    explicit = sum(force.explicit for _, force in statements if force.level)
-    is_listed = bool(block.kind is Kind.ITEM and frame.level) or _is_label(own_id)
-    is_task = starts_with_verb(body.text)
-    if is_listed and not first.force.level and (frame.lead_in or not explicit or is_task):
-        if _is_duty(block, first, frame, own_id, has_items):
-            said = None if is_task else _MODAL_WORD.search(first.words.text)
-            level = _SOFTER.get(said[0]) if said and not frame.lead_in else None
-            yield Found(
-                body, level or frame.level or Level.MUST, block.heading, own_id, frame.lead_in
-            )
-            return
-    elif (is_listed or STORY.match(body.text)) and first.force.level and explicit < 2:
-        is_whole = first.force.explicit or not (is_task or body.text[0].islower())
-        level = levels[0] if is_whole else frame.level or levels[0]
-        yield Found(body, level, block.heading, own_id, "" if is_whole else frame.lead_in)
-        return
-    for words, force in statements:
-        if force.level:
-            yield Found(words, force.level, block.heading, own_id)
-
-
-def _is_bare(last: Statement) -> bool:
-    """Whether it only announces a list that is not there."""
-    text = last.words.text
-    return text.endswith(":") and (awaits_verb(text) or last.force.party is Party.OTHER)
-
-
-def _without_title(block: Block) -> tuple[str, Words]:
-    body = block.body
-    found = _RUN_IN_TITLE.match(body.text)
-    if found is None or _MODAL_WORD.search(found[0]) or starts_with_verb(found[0]):
-        return "", body
-    return found["bold"] or found["plain"], body.cut(found.end())
-
-
-def _is_label(own_id: str) -> bool:
-    """`REQ-4` marks a requirement, where `3.1` or `C.2` numbers any paragraph."""
-    return bool(re.match(r"[A-Z](?!\.\d)", own_id)) and not _NUMBERED_THING.match(own_id)
-
-
-def _counts(force: Force, text: str, block: Block) -> bool:
-    if len(text.split()) < _FEWEST_WORDS and not announces(text):
-        return False
-    if block.kind is Kind.HEADING:
-        is_sentence = text.endswith((".", ":")) or not (text.istitle() or _ASKS.match(text))
-        return force.explicit and is_sentence
-    if is_background(block.section) and not _is_label(block.own_id):
-        is_firm = force.explicit and (force.party is Party.PRODUCT or bool(_FIRM.search(text)))
-        is_firm = is_firm and not _OF_TODAY.search(text)
-        return is_firm or force.party is Party.SUPPLIER or STORY.match(text) is not None
-    return True
-
-
-def _is_duty(block: Block, first: Statement, frame: Frame, own_id: str, has_items: bool) -> bool:
-    """Whether an item with no modal verb states something, and is no title or description."""
-    text = first.words.text
-    count, is_task = len(text.split()), starts_with_verb(text)
-    if has_items and count <= _LONGEST_TITLE and not (is_task and count > _FEWEST_WORDS):
-        return False
-    if frame.lead_in or is_task:
-        return bool(frame.lead_in) or count > 1
-    if count < _FEWEST_WORDS and not has_items and (frame.lists_needs or specifies(block.section)):
-        return informal.is_statement(text)  # "Dark mode", under "Features"
-    if first.force.party is Party.BUYER or count < _FEWEST_WORDS or _NOT_ASKED.search(text):
-        return False
-    if _is_label(own_id):
-        return bool(frame.level) or (text.endswith(".") and not is_background(block.section))
-    if own_id:  # a numbered paragraph
-        return specifies(block.section) and _OF_BEHAVIOUR.match(text) is not None
-    if not informal.is_statement(text):
-        return False
-    return specifies(block.section) or not _DESCRIBES.search(text[:60])

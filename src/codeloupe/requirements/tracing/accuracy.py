@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class ErrorRates:
+class _ErrorRates:
     claimed: int
     """Of 100 requirements that are not implemented, those that get "evidence"."""
     missed: int
@@ -12,8 +12,8 @@ class ErrorRates:
 
 
 # On code that the weights were not fitted to. The benchmark gives better figures.
-_WITH_VECTORS = ErrorRates(claimed=33, missed=22)
-_KEYWORDS_ONLY = ErrorRates(claimed=44, missed=23)
+_WITH_VECTORS = _ErrorRates(claimed=33, missed=22)
+_KEYWORDS_ONLY = _ErrorRates(claimed=44, missed=23)
 
 
 def caveat(has_vectors: bool) -> str:

@@ -6,8 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from codeloupe.requirements.model import without_labels
-from codeloupe.requirements.tracing import lexicon
+from codeloupe.requirements.tracing import foreign, lexicon
 from codeloupe.requirements.tracing.quantities import Quantity, quantities
+from codeloupe.requirements.tracing.synonyms import (
+    as_one_word,
+    is_a_mechanisms_name,
+    mechanism,
+    synonyms,
+)
 from codeloupe.storage.terms import fold, pieces, stem, word_terms, words
 
 _TOKEN = re.compile(r"\w+(?:(?:/|-(?=\d))\d+)?|[.,;:!?()\n]")
@@ -61,7 +67,7 @@ def demand(text: str, is_long: bool = False) -> Demand:
     """In a use case or the like, which `is_long`, capitals and bare numbers mean little."""
     text = _REFERENCE.sub(" ", without_labels(text)).strip()
     found = list(_terms(fold(text), with_names=not is_long))
-    if is_foreign := lexicon.is_foreign(words(text)):
+    if is_foreign := foreign.is_foreign(words(text)):
         found = list(map(_inflected, found))
     times = Counter(term.key for term in found)
     terms: dict[str, Term] = {}
@@ -82,7 +88,7 @@ def _terms(text: str, with_names: bool) -> Iterator[Term]:
         is_aside = any(token.start() in aside for aside in asides)
         if taken:
             taken = False
-        elif one := lexicon.as_one_word(before.lower(), word.lower(), after.lower()):
+        elif one := as_one_word(before.lower(), word.lower(), after.lower()):
             taken = True
             yield _term(f"{word} {after}", one, _joined(word, after), is_aside)
         elif word[0].isalpha() and not lexicon.is_filler(word):
@@ -107,16 +113,16 @@ def _spelled(word: str, is_title: bool) -> list[tuple[str, str]]:
 
 def _term(written: str, word: str, joined: set[str], is_aside: bool, is_name: bool = False) -> Term:
     stems, key = lexicon.spellings(word), stem(written.casefold())
-    if mechanism := lexicon.mechanism(stems):
-        return Term(written, stems | joined, mechanism - stems, 1, True, is_aside, key)
+    if names := mechanism(stems):
+        return Term(written, stems | joined, names - stems, 1, True, is_aside, key)
     naming = 1 if is_name else lexicon.naming(stems)
-    return Term(written, stems | joined, lexicon.synonyms(stems), naming, is_name, is_aside, key)
+    return Term(written, stems | joined, synonyms(stems), naming, is_name, is_aside, key)
 
 
 def _inflected(term: Term) -> Term:
-    root, forms = lexicon.inflections(term.written.casefold())
-    synonyms = (term.synonyms | lexicon.synonyms(forms)) - forms
-    return replace(term, stems=term.stems | forms, synonyms=synonyms, key=root)
+    root, forms = foreign.inflections(term.written.casefold())
+    others = (term.synonyms | synonyms(forms)) - forms
+    return replace(term, stems=term.stems | forms, synonyms=others, key=root)
 
 
 def _joined(first: str, second: str) -> set[str]:
@@ -132,5 +138,5 @@ def _is_name(word: str, starts_sentence: bool) -> bool:
     if not (word.istitle() and word.isalpha()):
         return True
     stems = lexicon.spellings(word.lower())
-    is_technical = not lexicon.is_common(stems) or lexicon.is_a_mechanisms_name(stems)
+    is_technical = not lexicon.is_common(stems) or is_a_mechanisms_name(stems)
     return is_technical and not starts_sentence

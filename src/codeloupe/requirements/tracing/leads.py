@@ -16,8 +16,9 @@ from codeloupe.requirements.tracing.demands import Demand, demand
 from codeloupe.requirements.tracing.model import Link, TraceRow, Verdict
 from codeloupe.requirements.tracing.reaching import tests_of
 from codeloupe.requirements.tracing.stories import Stories, Story
+from codeloupe.requirements.tracing.subjects import likely_files, nearest_files, weigh_story
 from codeloupe.requirements.tracing.surroundings import links_in
-from codeloupe.requirements.tracing.weighing import Weighing, weigh, weigh_story
+from codeloupe.requirements.tracing.weighing import Weighing, weigh
 from codeloupe.search.corpus import Member
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Scope, SourceRecord
@@ -30,8 +31,6 @@ _CANDIDATES = 5
 _BEHIND = 1.2
 """How far behind the best rank a link may be."""
 _MOST_FILES = 3
-_LEAST_CHANCE = 0.06
-_MOST_FILES_OF_A_STORY = 8
 
 
 class Leads:
@@ -82,9 +81,8 @@ class Leads:
         if not whole.terms:
             return TraceRow(text=text, reason="It has no words that could be looked for in code.")
         if story:
-            candidates = self._code.nearest_files(story)
-            likely = sum(candidate.rank >= _LEAST_CHANCE for candidate in candidates)
-            linked = candidates[: min(max(likely, 1), _MOST_FILES_OF_A_STORY)]
+            candidates = nearest_files(story, self._code)
+            linked = likely_files(candidates)
             weighing = weigh_story(story, linked, self._code)
         else:
             candidates, linked, weighing = self.weighed(whole)

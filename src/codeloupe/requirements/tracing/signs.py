@@ -7,22 +7,17 @@ from math import sqrt
 from operator import add, mul
 from typing import NamedTuple
 
-from codeloupe.requirements.tracing.candidates import (
-    Candidate,
-    Implementation,
-    emphasis,
-    found_in,
-    share,
-    weighted,
-)
+from codeloupe.requirements.tracing.candidates import Candidate, Implementation
 from codeloupe.requirements.tracing.code import term_ids
 from codeloupe.requirements.tracing.demands import Demand, Term
+from codeloupe.requirements.tracing.overlap import emphasis, found_in, share, weighted
 
-OnLines = dict[int, float]
+_OnLines = dict[int, float]
 """By line, 1 where a term is and a half where a synonym is."""
 
-_WEIGHED = 5
-_NEAR = 3
+WEIGHED = 5
+NEAR = 3
+"""How many of the best candidates are weighed at all, and how many count as the nearest code."""
 _MOST_REWORDED = 7  # the weights say nothing beyond the range that they were fitted on
 _LEAST_COSINE = 0.2  # of a passage that is not among the neighbours
 
@@ -96,10 +91,10 @@ def signs_of(
     rare = [emphasis(term) * code.rarity(term.stems) for term in terms]
     telling = [term.naming * weight for term, weight in zip(terms, rare, strict=True)]
     not_in_file = [1 - found for found in map(max, best.found, found_in(terms, best.file.terms))]
-    lines = [line for one in candidates[:_NEAR] for line in one.file.lines_of(one.passage)]
+    lines = [line for one in candidates[:NEAR] for line in one.file.lines_of(one.passage)]
     on_lines = [_on_lines(term, lines) for term in terms]
     return Signs(
-        share=max(share(terms, candidate.found) for candidate in candidates[:_WEIGHED]),
+        share=max(share(terms, candidate.found) for candidate in candidates[:WEIGHED]),
         found=sum(map(mul, map(add, best.found, best.in_code), rare)) / 2,
         line=_fullest_line(on_lines, rare),
         absent=sum(map(mul, not_in_file, telling)),
@@ -111,7 +106,7 @@ def signs_of(
     )
 
 
-def _fullest_line(on_lines: Sequence[OnLines], weights: Sequence[float]) -> float:
+def _fullest_line(on_lines: Sequence[_OnLines], weights: Sequence[float]) -> float:
     totals: dict[int, float] = defaultdict(float)
     for found, weight in zip(on_lines, weights, strict=True):
         for at, value in found.items():
@@ -119,7 +114,7 @@ def _fullest_line(on_lines: Sequence[OnLines], weights: Sequence[float]) -> floa
     return max(totals.values(), default=0)
 
 
-def _phrases(on_lines: Sequence[OnLines], telling: Sequence[float]) -> float:
+def _phrases(on_lines: Sequence[_OnLines], telling: Sequence[float]) -> float:
     together = [
         max((first[at] * second[at] for at in first.keys() & second.keys()), default=0)
         for first, second in pairwise(on_lines)
@@ -128,7 +123,7 @@ def _phrases(on_lines: Sequence[OnLines], telling: Sequence[float]) -> float:
     return weighted(together, weights)
 
 
-def _on_lines(term: Term, lines: Sequence[frozenset[int]]) -> OnLines:
+def _on_lines(term: Term, lines: Sequence[frozenset[int]]) -> _OnLines:
     ids = term_ids(term.forms)
     having = ((at, line) for at, line in enumerate(lines) if not ids.isdisjoint(line))
     return {at: found_in([term], line)[0] for at, line in having}

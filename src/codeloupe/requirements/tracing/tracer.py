@@ -9,7 +9,7 @@ from codeloupe.grounding.checker import Checker
 from codeloupe.llm.models import Task
 from codeloupe.requirements.finder import Finder
 from codeloupe.requirements.model import Requirement
-from codeloupe.requirements.tracing import backwards, matrix
+from codeloupe.requirements.tracing import backwards, overlay
 from codeloupe.requirements.tracing.judge import Judge
 from codeloupe.requirements.tracing.judgements import Judgements
 from codeloupe.requirements.tracing.leads import Leads
@@ -60,29 +60,30 @@ class Tracer:
     def matrix(self, document: str, source: str) -> Matrix:
         leads, rows = self._leads(document, source)
         reviews = self._reviews.of(document, source)
-        entries, orphans = matrix.entries_of(self._judged(rows, leads), reviews, self._code(source))
+        rows = self._judged(rows, leads)
+        entries, orphans = overlay.entries_of(rows, reviews, self._code(source))
         entries = tuple(_with_own_tests(entry, leads) for entry in entries)
         unread = tuple(f"{one.path}: {one.reason}" for one in self._finder.unread(document))
         return Matrix(document, source, entries, orphans, unread, leads.has_vectors)
 
     def decide(self, traced: Matrix, entry: Entry, symbol: str, choice: Choice | None) -> None:
         """With no choice, the link is the trace's own again."""
-        self._change(traced, entry, lambda now, code: matrix.reviewed(now, {symbol: choice}, code))
+        self._change(traced, entry, lambda now, code: overlay.reviewed(now, {symbol: choice}, code))
 
     def add_link(self, traced: Matrix, entry: Entry, name: str) -> None:
         """Link a symbol, given by its name or id, or a file by its path."""
-        symbol = matrix.symbol_named(self._code(traced.source), name)
+        symbol = overlay.symbol_named(self._code(traced.source), name)
         is_traced = symbol in entry.row.symbols
         self.decide(traced, entry, symbol, Choice.CONFIRMED if is_traced else Choice.ADDED)
 
     def conclude(self, traced: Matrix, entry: Entry, finding: Finding | None, note: str) -> None:
         def concluded(now: Entry, code: Generation) -> Review:
-            return replace(matrix.reviewed(now, {}, code), finding=finding, note=note.strip())
+            return replace(overlay.reviewed(now, {}, code), finding=finding, note=note.strip())
 
         self._change(traced, entry, concluded)
 
     def accept_changes(self, traced: Matrix, entry: Entry) -> None:
-        self._change(traced, entry, matrix.looked_at_again)
+        self._change(traced, entry, overlay.looked_at_again)
 
     def forget(self, review: Review) -> None:
         self._reviews.forget(review)

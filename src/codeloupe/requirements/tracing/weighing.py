@@ -1,22 +1,22 @@
 """Whether the nearest code is the real thing or a near miss, with no model."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from codeloupe.requirements.tracing.candidates import (
-    Candidate,
-    Implementation,
-    found_in,
-    share,
-    weighted,
-)
+from codeloupe.requirements.tracing.candidates import Candidate, Implementation
 from codeloupe.requirements.tracing.code import ids_in, term_ids
 from codeloupe.requirements.tracing.demands import Demand, Term
 from codeloupe.requirements.tracing.model import Verdict
+from codeloupe.requirements.tracing.overlap import share
 from codeloupe.requirements.tracing.quantities import Quantity, literals
-from codeloupe.requirements.tracing.signs import KEYWORDS_ONLY, WITH_VECTORS, Signs, signs_of
-from codeloupe.requirements.tracing.stories import Story
+from codeloupe.requirements.tracing.signs import (
+    KEYWORDS_ONLY,
+    NEAR,
+    WEIGHED,
+    WITH_VECTORS,
+    Signs,
+    signs_of,
+)
 from codeloupe.requirements.tracing.surroundings import GraphOf, used_code
 
 _PARTIAL = -1.5
@@ -24,15 +24,8 @@ _PARTIAL = -1.5
 _LEAST_IN_CODE = 0.25
 _FEWEST_TERMS = 2
 _LEAST_NAMING = 0.2
-
-_WEIGHED = 5
-_NEAR = 3
 _NUMBERS_BEHIND = 1.0
 """In code that ranks further behind the best than this, the same number is chance."""
-_STEP_TRACED = 0.4
-_SUBJECT_FOR = {Verdict.EVIDENCE: 0.38, Verdict.PARTIAL: 0.18, Verdict.NONE: 0}
-_LEAST_SUBJECT_IN_CODE = 0.15
-_RESPONSE_TIME = re.compile(r"\d ?(?:ms|(?:milli)?seconds?)$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,10 +45,10 @@ class Weighing:
 def weigh(
     demand: Demand, candidates: Sequence[Candidate], code: Implementation, graph_of: GraphOf
 ) -> Weighing:
-    missing = _missing(demand, code)
+    missing = missing_terms(demand, code)
     if not candidates:
         return Weighing(verdict=Verdict.NONE, missing=missing, missing_numbers=demand.quantities)
-    weighed, near = candidates[:_WEIGHED], candidates[:_NEAR]
+    weighed, near = candidates[:WEIGHED], candidates[:NEAR]
     best = candidates[0]
     essential = [t for t in demand.terms if t.is_essential and not t.is_aside]
     elsewhere = _not_near([term for term in essential if term not in missing], near, graph_of)
@@ -76,7 +69,7 @@ def weigh(
         missing = tuple(term for term in missing if term not in found)
     kept = (term for term in found if term not in missing)
     found = tuple(sorted(kept, key=lambda term: (term.is_aside, -term.naming)))
-    missing += _unheard_of(demand, code, verdict)
+    missing += unheard_of(demand, code, verdict)
     return Weighing(
         verdict=verdict,
         found=found,
@@ -87,54 +80,12 @@ def weigh(
     )
 
 
-def weigh_story(story: Story, files: Sequence[Candidate], code: Implementation) -> Weighing:
-    """Its subject must meet in one place. Its steps may be spread over all the files."""
-    whole, told, subject = story.whole, story.foreground(story.whole), story.subject
-    missing = _missing(told, code)
-    if not files:
-        return Weighing(verdict=Verdict.NONE, missing=missing, missing_numbers=whole.quantities)
-    in_files = [candidate.file.terms | ids_in(candidate.file.path) for candidate in files]
-    in_passage = max(weighted(candidate.found, subject) for candidate in files[:_NEAR])
-    in_file = max(weighted(found_in(whole.terms, terms), subject) for terms in in_files[:_NEAR])
-    verdict = next(v for v, least in _SUBJECT_FOR.items() if (in_passage + in_file) / 2 >= least)
-    in_code = frozenset().union(*in_files)
-    numbers = tuple(
-        quantity
-        for quantity in whole.quantities
-        if term_ids(quantity.names).isdisjoint(in_code)
-        and all(quantity.values.isdisjoint(candidate.file.numbers) for candidate in files)
-    )
-    # A use case often ends with how quick it must be, which no code spells out.
-    lacks = [n for n in numbers if not (story.is_use_case and _RESPONSE_TIME.search(n.written))]
-    is_all_talk = in_file < _LEAST_SUBJECT_IN_CODE
-    if verdict is Verdict.EVIDENCE and (
-        lacks or is_all_talk or any(t.is_essential for t in missing)
-    ):
-        verdict = Verdict.PARTIAL
-    said = frozenset().union(*(c.file.terms_of(c.passage)[1] for c in files))
-    untraced = tuple(
-        step.text
-        for step in map(story.foreground, story.steps)
-        if step.terms and share(step.terms, found_in(step.terms, in_code, said)) < _STEP_TRACED
-    )
-    by_subject = sorted(zip(subject, whole.terms, files[0].found, strict=True), key=lambda t: -t[0])
-    found = tuple(t for _, t, is_found in by_subject if is_found and t.key not in story.background)
-    return Weighing(
-        verdict=verdict,
-        found=found,
-        missing=tuple(t for t in missing if t.is_essential or t not in found)
-        + _unheard_of(told, code, verdict),
-        missing_numbers=numbers,
-        untraced_steps=untraced,
-    )
-
-
-def _missing(demand: Demand, code: Implementation) -> tuple[Term, ...]:
+def missing_terms(demand: Demand, code: Implementation) -> tuple[Term, ...]:
     telling = (term for term in demand.terms if term.is_telling)
     return tuple(sorted((t for t in telling if not code.has(t)), key=lambda term: -term.naming))
 
 
-def _unheard_of(demand: Demand, code: Implementation, verdict: Verdict) -> tuple[Term, ...]:
+def unheard_of(demand: Demand, code: Implementation, verdict: Verdict) -> tuple[Term, ...]:
     """Plainer words that not even a comment has. They explain a gap, but do not make one."""
     if verdict is Verdict.EVIDENCE:
         return ()
