@@ -14,8 +14,9 @@ def show_error(text: str) -> None:
 
 
 def show_warnings(texts: Iterable[str]) -> None:
-    for text in texts:
-        st.warning(literal(text), icon=":material/warning:")
+    """One box for them all, so that several do not push the page's content out of view."""
+    if lines := "  \n".join(map(literal, texts)):
+        st.warning(lines, icon=":material/warning:")
 
 
 def show_note(text: str) -> None:

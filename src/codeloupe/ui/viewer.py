@@ -24,7 +24,7 @@ def short_label(place: Place) -> str:
 def citation_buttons(places: Iterable[Excerpt], key: str, with_name: bool = True) -> None:
     for number, place in enumerate(places):
         label = short_label(place) if with_name else code_span(" ".join(place.position.split()))
-        if st.button(label, key=f"cite-{key}-{number}"):
+        if st.button(label, key=f"cite-{key}-{number}", wrap=True):
             open_viewer(place)
 
 
