@@ -54,6 +54,7 @@ def test_excel_prints_no_more_columns_than_can_be_read_on_a_page(library):
     sheet = workbook(traced, traced.entries)["Requirements"]
     assert (sheet.print_area, sheet["H1"].value) == ("'Requirements'!$A$1:$H$6", "Note")
     assert sum(sheet.column_dimensions[letter].width for letter in "ABCDEFGH") < 190
+    assert sheet.row_dimensions[2].height > 30  # the requirement takes two lines
 
 
 def test_what_looks_like_a_formula_stays_text(noted):

@@ -11,9 +11,9 @@ class _ErrorRates:
     """Of 100 that are, those that do not get "evidence" with a right file."""
 
 
-# On code that the weights were not fitted to. The benchmark gives better figures.
-_WITH_VECTORS = _ErrorRates(claimed=33, missed=22)
-_KEYWORDS_ONLY = _ErrorRates(claimed=44, missed=23)
+# On `benchmarks/data/tracing/held-out/sentences`, where nearly every unmet case is a near miss.
+_WITH_VECTORS = _ErrorRates(claimed=38, missed=23)
+_KEYWORDS_ONLY = _ErrorRates(claimed=45, missed=32)
 
 
 def caveat(has_vectors: bool) -> str:

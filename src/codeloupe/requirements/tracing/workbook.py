@@ -1,8 +1,8 @@
 """The matrix as an Excel workbook: a summary sheet, then a row for each requirement."""
 
 import io
-import math
 import re
+import textwrap
 from collections.abc import Sequence
 from datetime import date
 
@@ -23,7 +23,7 @@ from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_CELL = 32_767
-_LINE_POINTS = 15
+_LINE_POINTS, _PADDING_POINTS, _TALLEST_ROW = 15, 6, 409
 _FONT = "Calibri"
 _HEADER = "3B2F6B"
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
@@ -55,7 +55,7 @@ def _summary(sheet: Worksheet, matrix: Matrix, entries: Sequence[Entry]) -> None
     def across(row: int, text: str) -> None:
         _write(sheet, row, [text], ruled=False)
         # Spreadsheets fit a row's height to its text, except where cells are merged.
-        sheet.row_dimensions[row].height = math.ceil(len(text) / sum(widths)) * _LINE_POINTS + 6
+        sheet.row_dimensions[row].height = _height(text, sum(widths))
         sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=last)
 
     across(1, f"{matrix.document} traced against {matrix.source}")
@@ -82,11 +82,20 @@ def _requirements(sheet: Worksheet, entries: Sequence[Entry]) -> None:
         sheet.column_dimensions[get_column_letter(number)].width = width
         _paint(sheet, 1, number, _HEADER)
     for row, entry in enumerate(entries, 2):
-        _write(sheet, row, [column.value(entry) for column in COLUMNS])
+        values = [column.value(entry) for column in COLUMNS]
+        _write(sheet, row, values)
+        # With a print area, LibreOffice prints rows that it has not yet fitted to their text.
+        sheet.row_dimensions[row].height = max(map(_height, values, widths))
         _paint(sheet, row, titles.index("Status") + 1, COLOURS[entry.status])
     sheet.freeze_panes, sheet.auto_filter.ref = "C2", sheet.dimensions
     sheet.print_title_rows = "1:1"
     sheet.print_area = f"A1:{get_column_letter(len(MAIN_COLUMNS))}{sheet.max_row}"
+
+
+def _height(text: str, width: int) -> int:
+    shown = text[: width * _TALLEST_ROW // _LINE_POINTS].split("\n")
+    lines = sum(len(textwrap.wrap(line, width)) or 1 for line in shown)
+    return min(lines * _LINE_POINTS + _PADDING_POINTS, _TALLEST_ROW)
 
 
 def _write(sheet: Worksheet, row: int, values: Sequence[str | int], ruled: bool = True) -> None:
