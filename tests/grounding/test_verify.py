@@ -187,3 +187,14 @@ class TestWithAModelAsJudge:
         checked = judging.verify(self.TEXT)
         assert verdicts(checked) == ["supported", "unsupported"]
         assert "did not judge the meaning of 1 sentence" in checked.notices[0]
+
+
+def test_an_image_is_listed_as_not_checked_and_one_in_backticks_stays(bench, project):
+    bench.ingest(write(project, {"fees.py": FEES}), "shop")
+    result = bench.verify(f"{TRUE} ![a](a.png) (fees.py:10-13).\nWe should add `<img src=x>`.")
+    assert [(s.text, s.verdict) for s in result.sentences] == [
+        (f"{TRUE}.", "supported"),
+        ("We should add `<img src=x>`.", "not checked"),
+        ("![a](a.png)", "not checked"),
+    ]
+    assert result.supported

@@ -27,7 +27,7 @@ def test_a_result_can_be_filtered_and_goes_when_the_index_changes(
     with_shop, bench, project, open_page
 ):
     app = check(open_page("check"), TEXT)
-    assert "do not support 1 of 3 sentences" in app.error[0].value
+    assert "do not support 1 of 4 sentences" in app.error[0].value
     app.session_state["check-filter-1"] = "unsupported"
     assert "other way round" in shown(app.run())
     assert "overdue" not in shown(app)

@@ -48,7 +48,7 @@ def test_users_text_stays_text_on_every_page(with_markup, page):
     stays_text(page, TEXT)
 
     go_to(page, "Map", "Most at risk")
-    expect(page.locator(".statement.headline")).to_contain_text("**my** $x$ :red[x]")
+    expect(page.locator(".statement.headline")).to_contain_text(NAME)
     stays_text(page)
 
     go_to(page, "Requirements", "1 of 1 requirement")
@@ -65,7 +65,7 @@ def test_users_text_stays_text_on_every_page(with_markup, page):
     page.get_by_label("Text to check").fill(TEXT)
     page.locator(".stMain").get_by_role("button", name="Check").click()
     expect(page.locator(".statement").first).to_contain_text("Ferry $x$ :red[x]")
-    stays_text(page)
+    stays_text(page, "<img src=x onerror=alert(1)>", "![](http://127.0.0.1:1/x)")
 
     go_to(page, "Evaluate", "Draft one")
     page.get_by_role("button", name="Draft").click()

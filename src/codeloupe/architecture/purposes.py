@@ -43,7 +43,7 @@ from codeloupe.architecture.vocabulary import (
 )
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind
-from codeloupe.grounding.sentences import code_span
+from codeloupe.grounding.sentences import as_name, code_span
 from codeloupe.storage.terms import stem
 
 _MOST_WEIGHED = 50
@@ -68,8 +68,9 @@ def headline(survey: Survey, parts: Sequence[Part]) -> Said:
         return said
     named = [part for part in parts if part.name not in (OTHER, PUBLIC_API)] or list(parts)
     leads = [lead for part in named[:4] if (lead := lead_of(survey, part))]
+    made_of = listed([as_name(part.name) for part in named], 4)
     return Said(
-        f"{survey.generation.source} is made of {listed([part.name for part in named], 4)}. "
+        f"{as_name(survey.generation.source)} is made of {made_of}. "
         "No README or manifest says what it is for.",
         tuple(_place(survey, lead) for lead in leads),
     )

@@ -23,7 +23,7 @@ from codeloupe.architecture.vocabulary import (
 )
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint
-from codeloupe.grounding.sentences import code_span
+from codeloupe.grounding.sentences import as_name, code_span
 from codeloupe.wording import counted
 
 _LEVELS = ((4.5, Risk.CRITICAL), (3, Risk.HIGH), (1.5, Risk.MEDIUM), (0, Risk.LOW))
@@ -154,7 +154,9 @@ def significance(facts: Facts) -> str:
             if is_one
             else f"It defines {counted(exports, 'name')} of the public API."
         )
-    if users := [name for name, _ in sorted(facts.users.items(), key=lambda u: (-u[1], u[0]))]:
+    if users := [
+        as_name(name) for name, _ in sorted(facts.users.items(), key=lambda u: (-u[1], u[0]))
+    ]:
         said.append(f"{listed(users, 3)} {'relies' if len(users) == 1 else 'rely'} on it.")
     elif facts.used and not facts.part.symbols and not labels:
         used = sorted(facts.used, key=lambda name: (-facts.used[name], name))

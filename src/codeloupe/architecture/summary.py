@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from codeloupe.architecture.atlas import top_layer
 from codeloupe.architecture.exports.diagrams import mermaid
 from codeloupe.architecture.model import MARK, Overview
-from codeloupe.grounding.sentences import Form, Sentence, code_span, taken
+from codeloupe.grounding.sentences import Form, Sentence, as_name, code_span, taken
 
 _WORKFLOWS = 3
 _REASON = "the map takes it from these lines"
@@ -36,7 +36,7 @@ def _sentences(overview: Overview) -> Iterator[Sentence]:
     if overview.narration:
         yield from (replace(each, text=each.text + MARK) for each in overview.narration.sentences)
     for each in overview.components:
-        text = f"**{each.name}** ({code_span(each.location)}): {each.objective}"
+        text = f"**{as_name(each.name)}** ({code_span(each.location)}): {each.objective}"
         text += MARK * ("objective" in each.written)
         yield taken(text, Form.ITEM, *each.semantics.evidence[:1], reason=_REASON)
     for workflow in overview.key_workflows[:_WORKFLOWS]:

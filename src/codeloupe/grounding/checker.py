@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.drafts import parse_reply
+from codeloupe.grounding.drafts import images_in, parse_reply
 from codeloupe.grounding.finders import InEvidence, InSources
 from codeloupe.grounding.judge import judge
 from codeloupe.grounding.places import odd_paths_among
-from codeloupe.grounding.sentences import Sentence, Verdict, confidence
+from codeloupe.grounding.sentences import Form, Sentence, Verdict, confidence
 from codeloupe.grounding.sources import Sources
 from codeloupe.grounding.verifier import Verifier
 from codeloupe.llm.chat import ModelError, Usage
@@ -62,9 +62,13 @@ class Checker:
         drafts = parse_reply(valid_text(text), sources.odd_paths)
         sentences, _, notice = self.judged(Verifier(sources, InSources(sources)).sentences(drafts))
         verdicts = {sentence.verdict for sentence in sentences}
+        images = (
+            Sentence(text=image, form=Form.QUOTATION, reason="an image, which is not read")
+            for image in images_in(valid_text(text), sources.odd_paths)
+        )
         return Verification(
             supported=confidence(sentences) > 0 and Verdict.UNSUPPORTED not in verdicts,
-            sentences=sentences,
+            sentences=(*sentences, *images),
             confidence=confidence(sentences),
             notices=(notice,) if notice else (),
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from codeloupe.grounding.markers import Cites, Marked
 from codeloupe.grounding.places import spelled_places
-from codeloupe.grounding.sentences import CODE_SPAN, Form, leads_in, split_sentences
+from codeloupe.grounding.sentences import CODE_SPAN, Form, leads_in, mask_code, split_sentences
 from codeloupe.search.query import content_terms
 
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)([^\n`]*+)\n(.*?)(?:^[ \t]*+\1[`~]*|\Z)", re.M | re.S)
@@ -67,11 +67,34 @@ def _code(title: str, body: str, odd_paths: Collection[str]) -> Iterator[Draft]:
 
 def _prose(text: str, odd_paths: Collection[str]) -> Iterator[Draft]:
     for line, form in _paragraphs(text):
-        line = _PERMALINK.sub("", _LINK.sub(_link_text, _IMAGE.sub("", line)))
+        line = _PERMALINK.sub("", _LINK.sub(_link_text, _without_images(line, odd_paths)))
         if line.startswith("|"):
             yield from _row(line, odd_paths)
         else:
             yield from _sentences(Marked(_unescaped(line.strip()), odd_paths), form)
+
+
+def images_in(text: str, odd_paths: Collection[str]) -> list[str]:
+    """The Markdown and HTML images that `parse_reply` leaves out."""
+    lines = _FENCE.sub("", text).split("\n")
+    return [
+        line[image.start() : image.end()] for line in lines for image in _images(line, odd_paths)
+    ]
+
+
+def _images(line: str, odd_paths: Collection[str]) -> list[re.Match[str]]:
+    """In backticks or in a file's name, the same characters are no image."""
+    if not _IMAGE.search(line):
+        return []
+    for path in odd_paths:
+        line = line.replace(path, "X" * len(path))
+    return list(_IMAGE.finditer(mask_code(line)))
+
+
+def _without_images(line: str, odd_paths: Collection[str]) -> str:
+    for image in reversed(_images(line, odd_paths)):
+        line = line[: image.start()] + line[image.end() :]
+    return line
 
 
 def _paragraphs(text: str) -> list[tuple[str, Form]]:

@@ -90,6 +90,11 @@ def split_sentences(text: str) -> list[str]:
     return [text[start:end].strip() for start, end in sentence_spans(text)]
 
 
+def as_name(name: str) -> str:
+    """A name inside prose. One that would read as markup is set as code."""
+    return code_span(name) if "**" in name or "`" in name else name
+
+
 def code_span(text: str) -> str:
     """Markdown in which nothing of the text is markup, whatever backticks and lines it has."""
     text = re.sub(r"[\r\n]+", " ", text)

@@ -4,6 +4,8 @@ import pytest
 from codeloupe.errors import UnreadableError
 from codeloupe.reading.documents.pdf import read_pdf, unlocked
 from codeloupe.reading.documents.pdf.ocr import tesseract_is_installed
+from codeloupe.reading.documents.pdf.page import Flaw
+from codeloupe.reading.documents.pdf.problems import FlawedPage, page_problems
 from codeloupe.reading.model import ReadOptions
 from tests.reading.documents.pdfs import add_scan, pdf_of, read, write
 
@@ -132,3 +134,8 @@ def test_attachments_are_reported():
     document = pdf_of(SENTENCE)
     document.embfile_add("prices.xlsx", b"data")
     assert "attached files were not read: prices.xlsx" in read(document).problems[0]
+
+
+def test_advice_is_given_once():
+    pages = [FlawedPage(1, Flaw.SCANNED, True), FlawedPage(2, Flaw.SCANNED, False)]
+    assert ["Turn on OCR" in problem for problem in page_problems(pages, False)] == [False, True]

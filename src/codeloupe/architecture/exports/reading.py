@@ -7,7 +7,7 @@ from codeloupe.architecture.model import History, Layer, Narration, Node, Overvi
 from codeloupe.architecture.parts import is_overflow
 from codeloupe.architecture.vocabulary import listed
 from codeloupe.graph.model import path_of
-from codeloupe.grounding.sentences import code_span
+from codeloupe.grounding.sentences import as_name, code_span
 from codeloupe.wording import counted
 
 _MOST_FILES = 12
@@ -35,7 +35,7 @@ def reading_order(overview: Overview) -> list[Reading]:
         if component.landmarks and found.keys().isdisjoint(component.files):
             lead = component.landmarks[0]
             found[lead.path] = (
-                f"{code_span(lead.name)} is the most central part of {component.name}."
+                f"{code_span(lead.name)} is the most central part of {as_name(component.name)}."
             )
     return [Reading(*item) for item in found.items()][:_MOST_FILES]
 

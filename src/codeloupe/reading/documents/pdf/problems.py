@@ -22,11 +22,15 @@ class FlawedPage(NamedTuple):
 
 
 def page_problems(pages: Sequence[FlawedPage], ocr: bool) -> Iterator[str]:
-    for flaw, partly_read in dict.fromkeys((page.flaw, page.partly_read) for page in pages):
+    """Advice that serves several kinds of page is given once, after the last of them."""
+    kinds = list(dict.fromkeys((page.flaw, page.partly_read) for page in pages))
+    last_with = {_next_step(kind[0], ocr): kind for kind in kinds}
+    advice = {kind: f" {step}" for step, kind in last_with.items()}
+    for flaw, partly_read in kinds:
         numbers = [p.number for p in pages if (p.flaw, p.partly_read) == (flaw, partly_read)]
         subject = f"pages {_ranges(numbers)} were" if numbers[1:] else f"page {numbers[0]} was"
         outcome = "read only in part" if partly_read else "not read"
-        yield f"{subject} {outcome}: {_CAUSES[flaw]}. {_next_step(flaw, ocr)}"
+        yield f"{subject} {outcome}: {_CAUSES[flaw]}.{advice.get((flaw, partly_read), '')}"
 
 
 def _next_step(flaw: Flaw, ocr: bool) -> str:
