@@ -1,11 +1,10 @@
 """A plan's document, its review, and the places that it found."""
 
-import re
-
 import streamlit as st
 
 from codeloupe.graph.model import path_of, qualified_name
 from codeloupe.grounding.sentences import code_span
+from codeloupe.planning.blocks import blocks
 from codeloupe.planning.model import Plan, Target
 from codeloupe.ui.plan_parts import act
 from codeloupe.ui.session import services
@@ -13,13 +12,6 @@ from codeloupe.ui.viewer import citation_buttons, citation_row
 from codeloupe.ui.widgets import literal, plain, row, statement
 from codeloupe.wording import some_of
 
-_BLOCK = re.compile(
-    r"^(?P<fence>`{3,}|~{3,}).*\n(?P<code>(?s:.*?))\n?(?:^(?P=fence)[`~]*[ \t]*$|\Z)"
-    r"|^(?P<table>(?:\|.*\n?)+)|^#{1,6} +(?P<heading>.+)"
-    r"|^(?P<bullet> *[-*+] +)?(?P<text>.*\S.*(?:\n(?! *(?:[-*+#]+|\d+[.)]) |```|~~~|\|).*\S.*)*)",
-    re.MULTILINE,
-)
-_ESCAPED = re.compile(r"(`+).+?\1|\\([\[(:<\\_])")
 _CALLERS_SHOWN = 8
 
 
@@ -33,14 +25,11 @@ def show_document(plan: Plan) -> None:
     else:
         st.caption("Your design, unchanged." if plan.design else "Computed, with no model.")
     with st.container(gap="xsmall"):
-        for block in _BLOCK.finditer(plan.planning_doc.replace("\r\n", "\n")):
-            if block["fence"] or block["table"]:
-                st.code(block["code"] or block["table"] or "", language=None, wrap_lines=True)
-            elif block["heading"]:
-                statement(block["heading"], "heading")
+        for block in blocks(plan.planning_doc):
+            if block.kind == "code":
+                st.code(block.text, language=None, wrap_lines=True)
             else:
-                text = _ESCAPED.sub(lambda found: found[2] or found[0], block["text"])
-                statement(text, "item" if block["bullet"] else "")
+                statement(block.text, "" if block.kind == "paragraph" else block.kind)
     citation_row(plan.citations, "plan-document")
 
 
