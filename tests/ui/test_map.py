@@ -49,8 +49,10 @@ def test_from_a_component_to_its_lines_an_export_and_a_question(with_parcels, pa
         return page.locator(".map").get_by_role("button", name=f"{name}. ").first
 
     go_to(page, "Map", "Most at risk")
-    page.get_by_role("radio", name="Risk").click()
-    expect(page.locator(".map .legend")).to_contain_text("critical")
+    legend = page.locator(".map .legend")
+    expect(legend).to_contain_text("gateway")  # the browser draws it after the script ends
+    page.get_by_role("radio", name="Risk").press("Space")
+    expect(legend).to_contain_text("critical")
     settle(page)
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:

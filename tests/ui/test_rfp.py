@@ -52,7 +52,7 @@ def test_the_model_writes_only_when_asked_and_once(model, bench, project, open_v
 
 def test_from_the_key_facts_to_the_outline_in_word(with_samples, page, tmp_path):
     go_to(page, "Requirements", "Key facts")
-    page.get_by_role("radio", name="Key facts").click()
+    page.get_by_role("radio", name="Key facts").press("Space")
     settle(page)
     page.get_by_role("combobox", name="Document").click()
     page.get_by_role("option", name="rfp", exact=True).click()
@@ -62,7 +62,7 @@ def test_from_the_key_facts_to_the_outline_in_word(with_samples, page, tmp_path)
     expect(page.get_by_role("dialog").get_by_role("img").first).to_be_visible()
     page.keyboard.press("Escape")
 
-    page.get_by_role("radio", name="RFP analysis").click()
+    page.get_by_role("radio", name="RFP analysis").press("Space")
     expect(page.get_by_text("1. One Locker Network for Six Carriers")).to_be_visible()
     settle(page)
     page.get_by_role("tab", name="Gaps").click()

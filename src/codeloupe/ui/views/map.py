@@ -68,6 +68,7 @@ with tools:
         list(Colouring),
         default=Colouring.ROLE,
         required=True,
+        key="map-colouring",
         label_visibility="collapsed",
     )
     details.export_menu(overview, layer)
