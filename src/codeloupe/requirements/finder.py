@@ -47,12 +47,13 @@ class Finder:
 
     def extraction(self, source: str) -> Extraction:
         generation = self._generation(source)
-        if __name__ not in generation.derived:
-            documents = tuple(specifications(generation))
-            found = (item for document in documents for item in extract(document.blocks))
-            generation.derived[__name__] = Extraction(documents, tuple(finished(found)))
-        extraction: Extraction = generation.derived[__name__]
-        return extraction
+        return generation.derive("extraction", lambda: _extracted(generation))
 
     def _generation(self, source: str) -> Generation:
         return self._store.generation(self._store.catalog.get(source))
+
+
+def _extracted(generation: Generation) -> Extraction:
+    documents = tuple(specifications(generation))
+    found = (item for document in documents for item in extract(document.blocks))
+    return Extraction(documents, tuple(finished(found)))

@@ -153,11 +153,7 @@ class Code:
 
     @classmethod
     def of(cls, member: Member) -> "Code":
-        derived = member.generation.derived
-        if "tracing" not in derived:
-            derived["tracing"] = cls(member)
-        found: Code = derived["tracing"]
-        return found
+        return member.generation.derive("tracing", lambda: cls(member))
 
     def file(self, generation: Generation, number: int) -> CodeFile:
         if (found := self._files.get(number)) is None:
