@@ -6,7 +6,7 @@ from codeloupe.reading.notebook import read_notebook
 from codeloupe.reading.text import cut_text, decode
 from codeloupe.reading.textfiles import read_text
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raise this whenever the same bytes would be read differently: it expires cached readings."""
 
 

@@ -1,0 +1,42 @@
+"""Struck and hidden text. It is not in force, so readers leave it out and report it."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+QUOTED_CHARACTERS = 2000
+"""The most that one report quotes of each kind, so that a long redline stays readable."""
+
+
+class Mark(StrEnum):
+    STRUCK = "struck-out"
+    HIDDEN = "hidden"
+
+
+class Withdrawn(NamedTuple):
+    text: str
+    mark: Mark = Mark.STRUCK
+    where: str = ""
+    """Such as "page 3" or "line 12"."""
+
+
+def withdrawn_problems(found: Iterable[Withdrawn]) -> tuple[str, ...]:
+    """One line of the ingest report for each kind of mark."""
+    visible = [one for one in found if one.text.strip()]
+    by_mark = {mark: [one for one in visible if one.mark is mark] for mark in Mark}
+    return tuple(
+        f"{mark} text was left out: {_quoted(ones)}." for mark, ones in by_mark.items() if ones
+    )
+
+
+def _quoted(found: list[Withdrawn]) -> str:
+    quotes: list[str] = []
+    room = QUOTED_CHARACTERS
+    for one in found:
+        if room <= 0:
+            return f"{', '.join(quotes)} and {len(found) - len(quotes):,} more"
+        text = " ".join(one.text.split())
+        quote = f"“{text}”" if len(text) <= room else f"“{text[:room]}…”"
+        quotes.append(f"{quote} ({one.where})" if one.where else quote)
+        room -= len(quotes[-1])
+    return ", ".join(quotes)
