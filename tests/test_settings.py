@@ -56,3 +56,10 @@ def test_the_file_beside_the_app_sets_only_our_variables(project, monkeypatch):
 def test_every_setting_is_documented():
     manual = (Path(__file__).parent.parent / "docs/settings.md").read_text(encoding="utf-8")
     assert [field for field in Settings.model_fields if f"`{variable(field)}`" not in manual] == []
+
+
+def test_a_choice_may_be_written_in_any_case(home, monkeypatch):
+    write(home, {".env": "CODELOUPE_RUNTIME=Sequential"})
+    monkeypatch.setenv("CODELOUPE_PROVIDER", "GROQ ")
+    settings = load_settings(home)
+    assert (settings.provider, settings.runtime) == ("groq", "sequential")

@@ -12,6 +12,7 @@ import dotenv
 import platformdirs
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     NonNegativeInt,
     PositiveFloat,
@@ -27,6 +28,7 @@ from codeloupe.reading.text import decode
 PREFIX = "CODELOUPE_"
 
 Temperature = Annotated[float, Field(ge=0, le=2)]
+_ANY_CASE = BeforeValidator(lambda name: name.strip().lower() if isinstance(name, str) else name)
 
 
 def _plain_address(url: str) -> str:
@@ -59,13 +61,13 @@ class Settings(BaseSettings):
         frozen=True,
     )
 
-    provider: Provider = Provider.NONE
+    provider: Annotated[Provider, _ANY_CASE] = Provider.NONE
     model: str = ""
     base_url: str = ""
     groq_api_key: SecretStr | None = Field(None, validation_alias="GROQ_API_KEY")
     gemini_api_key: SecretStr | None = Field(None, validation_alias="GEMINI_API_KEY")
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
-    runtime: Literal["langgraph", "sequential"] = "langgraph"
+    runtime: Annotated[Literal["langgraph", "sequential"], _ANY_CASE] = "langgraph"
     prompt_tokens: PositiveInt = 4500
     answer_tokens: PositiveInt = 1500
     model_seconds: PositiveFloat = 300
