@@ -11,7 +11,9 @@ from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Usage
 from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.providers import connect
+from codeloupe.llm.request_log import RequestLog, SentRequest
 from codeloupe.settings import Settings
+from codeloupe.storage.catalog import Catalog
 from codeloupe.storage.database import Database
 
 
@@ -40,15 +42,20 @@ class Models:
     def __init__(self, database: Database, settings: Callable[[], Settings]) -> None:
         self._database = database
         self._settings = settings
+        self._log = RequestLog(Catalog(database))
 
     def assistant(self, task: Task) -> Assistant | None:
         """None if no provider is chosen. Raises ModelError if its settings are unusable."""
         settings = for_task(self._settings(), task)
-        if (model := connect(settings)) is None:
+        if (model := connect(settings, self._log.record)) is None:
             return None
         count = functools.partial(self._count, model.name, task)
         prompts = Prompts(settings.prompts)
         return Assistant(model, prompts, settings.prompt_tokens, settings.answer_tokens, count)
+
+    def last_request(self) -> SentRequest | None:
+        """What this process last sent to a model, after masking."""
+        return self._log.last()
 
     def totals(self) -> list[Spent]:
         rows = self._database.rows("SELECT * FROM token_totals ORDER BY model, task")

@@ -1,5 +1,6 @@
 """Choose the model that the settings name, and say where it sends text."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 
@@ -20,14 +21,22 @@ __all__ = ["DEFAULT_MODELS", "PROVIDER_NAMES", "check_connection", "connect", "d
 _SENT = "Your question, recent turns of the conversation and excerpts of your sources"
 
 
-def connect(settings: Settings) -> ChatModel | None:
+def connect(
+    settings: Settings, on_send: Callable[[Endpoint, Request], None] | None = None
+) -> ChatModel | None:
     """Return the chosen model, or None if there is none. This sends nothing.
 
     Each request opens and closes its own client, so the model needs no closing.
     """
     if settings.provider is Provider.NONE:
         return None
-    return RetryingModel(resolve_endpoint(settings), _send)
+
+    def send(endpoint: Endpoint, request: Request) -> Reply:
+        if on_send:
+            on_send(endpoint, request)
+        return _send(endpoint, request)
+
+    return RetryingModel(resolve_endpoint(settings), send)
 
 
 def destination(settings: Settings) -> str:
