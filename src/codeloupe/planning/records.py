@@ -79,7 +79,8 @@ class Records:
     def add(self, record: Record) -> None:
         plan = record.plan
         values = (plan.id, plan.source, plan.title, datetime.now(UTC).isoformat(), _json(record))
-        self._run("INSERT INTO plans VALUES (?, ?, ?, ?, ?)", *values)
+        columns = "id, source, title, created_at, record"
+        self._run(f"INSERT INTO plans ({columns}) VALUES (?, ?, ?, ?, ?)", *values)
 
     def save(self, record: Record) -> None:
         """Never inserts, so that a plan whose source was removed meanwhile stays erased."""
