@@ -8,6 +8,7 @@ with ChatServer("First reply [1].", Failure(401)) as server:
 
 import json
 import re
+import select
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -66,7 +67,8 @@ class Raw:
 
 class Fault(Enum):
     BLOCKED = auto()  # A safety filter stops the reply.
-    SILENCE = auto()  # No reply until the server closes.
+    SILENCE = auto()  # No reply until the client hangs up or the server closes.
+    STALL = auto()  # The same, after the headers and a little of the body.
     HANG_UP = auto()
 
 
@@ -84,6 +86,8 @@ class ChatServer:
         self._steps = deque(steps)
         self._lock = threading.Lock()
         self.closing = threading.Event()
+        self.hanging = threading.Event()  # Set when a request meets SILENCE or STALL.
+        self.abandoned = threading.Event()  # Set when the client closes such a request.
 
     def __enter__(self) -> Self:
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _handler_for(self))
@@ -123,10 +127,19 @@ def _handler_for(chat: ChatServer) -> type[BaseHTTPRequestHandler]:
                 return
             headers = {name.lower(): value for name, value in self.headers.items()}
             outcome = chat.answer(Received(self.path, headers, body, _turns(body, gemini)))
-            if outcome is Fault.SILENCE:
-                chat.closing.wait()
+            if outcome is Fault.STALL:
+                self.send(Raw("{", headers={"Content-Length": "999"}))
+            if outcome in (Fault.SILENCE, Fault.STALL):
+                self.hang()
             elif outcome is not Fault.HANG_UP:
                 self.send(_render(outcome, gemini))
+
+        def hang(self) -> None:
+            chat.hanging.set()
+            while not chat.closing.is_set():
+                if select.select([self.connection], [], [], 0.02)[0]:
+                    chat.abandoned.set()
+                    return
 
         def send(self, reply: Raw) -> None:
             content = reply.body.encode()

@@ -23,7 +23,7 @@ from codeloupe.api.parsing import given_in
 from codeloupe.api.problems import RefusalError, refusal_for
 from codeloupe.api.routes import OPERATIONS, health
 from codeloupe.api.shapes import as_json
-from codeloupe.llm.assistant import CALLER_LEFT
+from codeloupe.llm.cancellation import cancelled_by
 from codeloupe.workbench import Workbench
 
 _THREADS = 32
@@ -72,8 +72,8 @@ class _Endpoints:
                 )
 
             def work() -> str:
-                CALLER_LEFT.set(call.hung_up)
-                return as_json(operation.gives, operation.handler(call, given))
+                with cancelled_by(call.hung_up):
+                    return as_json(operation.gives, operation.handler(call, given))
 
             is_instant = operation.handler is health  # it answers even when every thread is busy
             body = work() if is_instant else await self._watched(work, request, call.hung_up)
@@ -106,8 +106,8 @@ class _Endpoints:
             return f"event: {kind}\ndata: {as_json(events.shapes[kind], data)}\n\n"
 
         def advance() -> tuple[str, object] | None:
-            CALLER_LEFT.set(hung_up)  # one step may send several prompts
-            return next(stream, None)
+            with cancelled_by(hung_up):
+                return next(stream, None)
 
         first = await self._in_thread(advance)  # a bad argument raises here
 

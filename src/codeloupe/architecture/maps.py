@@ -17,6 +17,7 @@ from codeloupe.evidence import Excerpt
 from codeloupe.graph.collector import collector_paused
 from codeloupe.grounding.checker import Checker
 from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.cancellation import cancelled_by
 from codeloupe.llm.chat import ModelError, Usage
 from codeloupe.llm.models import Task
 from codeloupe.settings import Provider
@@ -24,6 +25,8 @@ from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.toolbox.kit import Kit
 
 _MANY_OBJECTS = 20_000
+_STOPPED = "The model was stopped."
+_SECONDS_TO_STOP = 2
 _VERSION = 2
 """Raise it when the same code would give other nodes, so that stored words are written again."""
 
@@ -39,6 +42,7 @@ class Maps:
         self._writing = threading.Lock()
         self._failed: dict[Key, Words] = {}
         self._wanted: tuple[str, tuple[str, ...]] | None = None
+        self._stop = threading.Event()
 
     def overview(self, source: str, wait: bool = True) -> Overview:
         atlas = self._atlas(source)
@@ -70,16 +74,24 @@ class Maps:
 
     def describe_later(self, source: str, breadcrumbs: Sequence[str]) -> None:
         """Have the model write in the background. A layer that was left meanwhile is skipped."""
-        wanted = (source, tuple(breadcrumbs))
+        wanted, stop = (source, tuple(breadcrumbs)), self._stop
 
         def describe() -> None:
-            with self._writing, suppress(CodeloupeError):  # the page meets the same error itself
+            # The page meets the same error itself.
+            with self._writing, suppress(CodeloupeError), cancelled_by(stop, _STOPPED):
                 if self._wanted == wanted and self.awaits_words(self.drill(*wanted, wait=False)):
                     self.drill(*wanted)
 
         if self._wanted != wanted or not self._writing.locked():
             self._wanted = wanted
             threading.Thread(target=describe, name="map-words", daemon=True).start()
+
+    def stop_describing(self) -> None:
+        """Abandon the background work. Its layer is not tried again until `forget_failures`."""
+        stop, self._stop = self._stop, threading.Event()
+        stop.set()
+        if self._writing.acquire(timeout=_SECONDS_TO_STOP):  # so that the next page shows it
+            self._writing.release()
 
     def awaits_words(self, layer: Layer) -> bool:
         has_model = self._kit.settings().provider is not Provider.NONE

@@ -1,15 +1,12 @@
 """A model at work on one task: its prompts, its budget, and replies of a given shape."""
 
 from collections.abc import Callable, Sequence
-from contextvars import ContextVar
 from dataclasses import replace
-from threading import Event
 from typing import TypeVar
 
 import json_repair
 from pydantic import BaseModel, ValidationError
 
-from codeloupe.errors import CodeloupeError
 from codeloupe.llm.chat import ChatModel, Message, ModelError, PromptTooLargeError, Reply, Usage
 from codeloupe.llm.masking import masked
 from codeloupe.llm.prompts import Prompts
@@ -23,9 +20,6 @@ _Shape = TypeVar("_Shape", bound=BaseModel)
 _SHRINKINGS = 2
 _ERRORS_LISTED = 8
 _RECALLED_CHARACTERS = 1500
-
-CALLER_LEFT: ContextVar[Event | None] = ContextVar("caller_left", default=None)
-"""Once this event is set, the work in this context sends no further prompt."""
 
 
 class BadReplyError(ModelError):
@@ -89,8 +83,6 @@ class Assistant:
             raise BadReplyError(f"{self.name} twice gave an unusable reply ({problem}).") from None
 
     def _send(self, messages: Sequence[Message]) -> Reply:
-        if (left := CALLER_LEFT.get()) and left.is_set():
-            raise CodeloupeError("The client hung up, so the model was not asked.")
         safe = [
             replace(message, text=masked(without_turn_marks(message.text))) for message in messages
         ]

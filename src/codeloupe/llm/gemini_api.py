@@ -9,6 +9,7 @@ from google import genai
 from google.genai import errors, types
 from google.genai.client import DebugConfig
 
+from codeloupe.llm.cancellation import track_connection
 from codeloupe.llm.chat import Reply, Usage
 from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.failures import blocked, connection_failure, not_a_reply, refusal
@@ -28,7 +29,11 @@ def send(endpoint: Endpoint, request: Request) -> Reply:
         if message.role != "system"
     ]
     with (
-        httpx2.Client(trust_env=endpoint.address.may_use_proxy, follow_redirects=False) as http,
+        httpx2.Client(
+            trust_env=endpoint.address.may_use_proxy,
+            follow_redirects=False,
+            event_hooks={"request": [track_connection]},
+        ) as http,
         _client(endpoint, http) as client,
     ):
         try:

@@ -6,6 +6,7 @@ from typing import cast
 import openai
 from openai.types.chat import ChatCompletionMessageParam
 
+from codeloupe.llm.cancellation import track_connection
 from codeloupe.llm.chat import Reply
 from codeloupe.llm.completions import read_completion
 from codeloupe.llm.endpoint import Endpoint
@@ -49,6 +50,8 @@ def _client(endpoint: Endpoint) -> openai.OpenAI:
         timeout=openai.Timeout(endpoint.seconds, connect=endpoint.connect_seconds),
         max_retries=0,
         http_client=openai.DefaultHttpxClient(
-            trust_env=endpoint.address.may_use_proxy, follow_redirects=False
+            trust_env=endpoint.address.may_use_proxy,
+            follow_redirects=False,
+            event_hooks={"request": [track_connection]},
         ),
     )

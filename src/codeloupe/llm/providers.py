@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 
+from codeloupe.llm.cancellation import check_cancelled, run_cancellable
 from codeloupe.llm.chat import ChatModel, Message, ModelError, Reply
 from codeloupe.llm.endpoint import (
     DEFAULT_MODELS,
@@ -32,9 +33,10 @@ def connect(
         return None
 
     def send(endpoint: Endpoint, request: Request) -> Reply:
+        check_cancelled()
         if on_send:
             on_send(endpoint, request)
-        return _send(endpoint, request)
+        return run_cancellable(lambda: _send(endpoint, request))
 
     return RetryingModel(resolve_endpoint(settings), send)
 

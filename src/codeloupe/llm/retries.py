@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from time import sleep
 
 import tenacity
 
+from codeloupe.llm.cancellation import sleep
 from codeloupe.llm.chat import Message, Reply
 from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.failures import TransientError, TuningRefusedError, empty_reply

@@ -3,7 +3,7 @@
 import functools
 import threading
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 
 from codeloupe.errors import CodeloupeError
@@ -11,6 +11,7 @@ from codeloupe.grounding.checker import Checker
 from codeloupe.ingestion.stopping import Stop, StoppedError
 from codeloupe.ingestion.workers import WorkerPool, Workers
 from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.cancellation import cancelled_by
 from codeloupe.llm.models import Task
 from codeloupe.planning.copies.workspace import Workspace
 from codeloupe.planning.editing.outline import Outline, outline
@@ -23,6 +24,7 @@ NEEDS_A_MODEL = (
     "Writing code needs a model. Choose one in Settings (CODELOUPE_PROVIDER), or export the "
     "brief for a colleague or a coding agent."
 )
+_STOPPED = "It was stopped. Finished steps are kept, and it can be resumed."
 _LOG_LINES = 300
 
 
@@ -70,9 +72,13 @@ class Job:
         self.record = replace(self.record, log=(*self.record.log, line)[-_LOG_LINES:])
         self.save(self.record)
 
+    def stoppable(self) -> AbstractContextManager[None]:
+        """In this block, Stop also abandons a request to the model."""
+        return cancelled_by(self._stop, _STOPPED)
+
     def check_stop(self) -> None:
         if self._stop.is_set():
-            raise StoppedError("It was stopped. Finished steps are kept, and it can be resumed.")
+            raise StoppedError(_STOPPED)
 
     def check_wanted(self) -> None:
         """Also notice that the source was removed, perhaps by another process."""

@@ -134,7 +134,7 @@ class Planner:
 
     def _run(self, job: Job) -> None:
         try:
-            with plain_storage_errors(""):
+            with plain_storage_errors(""), job.stoppable():
                 flow.run(job)
         except CodeloupeError as error:
             if not self._records.has(job.record.plan.id):

@@ -69,7 +69,6 @@ class Runs:
             raise BusyError("Another Codeloupe process is running this plan. Stop it there.")
 
     def close(self) -> None:
-        """Checks end at once. A reply that a model still owes is not waited for."""
         with self._changed:
             self._closed = True
             for stop in self._stops.values():
