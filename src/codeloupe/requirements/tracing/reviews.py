@@ -80,7 +80,7 @@ class Reviews:
         said = (review.finding or "", valid_text(review.note), review.code_digest, now)
         with self._database.transaction() as connection:
             (number,) = connection.execute(
-                "INSERT INTO trace_reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                "INSERT INTO trace_reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) "
                 "ON CONFLICT DO UPDATE SET (requirement_id, own_id, statement, finding, note, "
                 "code_digest, reviewed_at) = (?4, ?5, ?6, ?7, ?8, ?9, ?10) RETURNING id",
                 (review.id, document, source, *about, *said),
@@ -91,7 +91,7 @@ class Reviews:
                 (number, *review.decisions),
             )
             connection.executemany(
-                "INSERT INTO trace_links VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+                "INSERT INTO trace_links VALUES (?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET "
                 "(choice, code_digest, decided_at) = (?3, ?4, ?5) "
                 "WHERE (choice, code_digest) != (?3, ?4)",
                 [(number, s, d.choice, d.code_digest, now) for s, d in review.decisions.items()],
