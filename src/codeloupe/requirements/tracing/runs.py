@@ -3,9 +3,11 @@
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from codeloupe.errors import CodeloupeError
+from codeloupe.llm.cancellation import CancelledError, cancelled_by
 from codeloupe.llm.failures import TransientError
 from codeloupe.requirements.tracing.judge import Judge
 from codeloupe.requirements.tracing.judgements import Judgements
@@ -13,7 +15,7 @@ from codeloupe.requirements.tracing.model import TraceRow
 
 _USUAL_WAIT_SECONDS = 30
 _WAITS_IN_A_ROW = 5
-_SECONDS_TO_STOP = 2  # a request in flight cannot be interrupted, and must not hold up an exit
+_SECONDS_TO_STOP = 2
 
 
 @dataclass(frozen=True)
@@ -56,14 +58,15 @@ class Run:
         """Judge what is left, sitting out up to `waits` refusals in a row."""
         refusals, error = 0, "It stopped on an unexpected error, which is in the log."
         try:
-            while self._waiting and not self._stopping.is_set():
-                try:
-                    self._judge_a_batch()
-                    refusals = 0
-                except TransientError as refusal:
-                    if (refusals := refusals + 1) > waits:
-                        raise
-                    self._wait(_USUAL_WAIT_SECONDS if refusal.wait is None else refusal.wait)
+            with cancelled_by(self._stopping), suppress(CancelledError):
+                while self._waiting and not self._stopping.is_set():
+                    try:
+                        self._judge_a_batch()
+                        refusals = 0
+                    except TransientError as refusal:
+                        if (refusals := refusals + 1) > waits:
+                            raise
+                        self._wait(_USUAL_WAIT_SECONDS if refusal.wait is None else refusal.wait)
             error = ""
         except CodeloupeError as failure:
             error = str(failure)
