@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from codeloupe.errors import UnreadableError
+from codeloupe.errors import ZIP_NEEDS_PASSWORD, UnreadableError
 
 _CLOCK_STEP_NS = 2_000_000_000  # FAT keeps times to two seconds
 # With any other method, zipfile unpacks a whole block at once, however large it turns out.
@@ -133,7 +133,7 @@ class ZipNode:
                 failure = _ODDLY_PACKED
             except (RuntimeError, zipfile.BadZipFile, zlib.error, EOFError):
                 failure = "" if encrypted else "damaged inside its archive"
-        raise UnreadableError(failure or "the archive needs its password; give it and update")
+        raise UnreadableError(failure or ZIP_NEEDS_PASSWORD)
 
     def _insert(self, names: list[str], member: zipfile.ZipInfo) -> None:
         node = self

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from codeloupe.errors import PDF_NEEDS_PASSWORD, PDF_WRONG_PASSWORD, ZIP_NEEDS_PASSWORD
+
 
 @dataclass(frozen=True)
 class Skipped:
@@ -15,7 +17,8 @@ class Skipped:
 
     @property
     def needs_password(self) -> bool:
-        return not self.overridable and "password" in self.reason
+        """Whether an update with the right password would read it."""
+        return self.reason in (PDF_NEEDS_PASSWORD, PDF_WRONG_PASSWORD, ZIP_NEEDS_PASSWORD)
 
 
 class Entry(NamedTuple):
