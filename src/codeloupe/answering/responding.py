@@ -11,6 +11,7 @@ from codeloupe.answering.intents import Request, topic
 from codeloupe.answering.markdown import whole_text
 from codeloupe.answering.state import State
 from codeloupe.grounding.sentences import Form, Sentence, code_span, confidence, taken
+from codeloupe.ingestion.outdated import outdated
 from codeloupe.search.query import plain_query
 
 QUOTED = "Quoted from the sources; no model wrote this."
@@ -53,9 +54,9 @@ def respond(state: State) -> State:
     )
     # A code quotation lies inside the definition that introduces it, which is the citation.
     outermost = [p for p in cited if not any(other != p and other.contains(p) for other in cited)]
-    return state.after(
-        detail, answer=replace(answer, text=whole_text(answer), citations=tuple(outermost))
-    )
+    changed = (one.notice for one in outdated(state.toolkit.kit.store, outermost))
+    answer = replace(answer, citations=tuple(outermost), notices=(*answer.notices, *changed))
+    return state.after(detail, answer=replace(answer, text=whole_text(answer)))
 
 
 def _declined(state: State, answer: Answer, why: str) -> Answer:

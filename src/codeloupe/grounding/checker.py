@@ -13,6 +13,7 @@ from codeloupe.grounding.places import odd_paths_among
 from codeloupe.grounding.sentences import Form, Sentence, Verdict, confidence
 from codeloupe.grounding.sources import Sources
 from codeloupe.grounding.verifier import Verifier
+from codeloupe.ingestion.outdated import Outdated, outdated
 from codeloupe.llm.chat import ModelError, Usage
 from codeloupe.llm.models import Task
 from codeloupe.search.searcher import check_length
@@ -28,6 +29,8 @@ class Verification:
     sentences: tuple[Sentence, ...]
     confidence: float
     notices: tuple[str, ...] = ()
+    outdated: tuple[Outdated, ...] = ()
+    """The cited files that changed on disk after they were indexed."""
 
 
 class Judged(NamedTuple):
@@ -66,11 +69,14 @@ class Checker:
             Sentence(text=image, form=Form.QUOTATION, reason="an image, which is not read")
             for image in images_in(valid_text(text), sources.odd_paths)
         )
+        cited = (place for sentence in sentences for place in sentence.citations)
+        changed = outdated(self._kit.store, [*cited, *sources.cited_files])
         return Verification(
             supported=confidence(sentences) > 0 and Verdict.UNSUPPORTED not in verdicts,
             sentences=(*sentences, *images),
             confidence=confidence(sentences),
-            notices=(notice,) if notice else (),
+            notices=tuple(filter(None, (notice, *(one.notice for one in changed)))),
+            outdated=tuple(changed),
         )
 
     def judged(self, sentences: tuple[Sentence, ...]) -> Judged:

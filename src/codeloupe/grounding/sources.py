@@ -8,6 +8,7 @@ from codeloupe.errors import NotFoundError
 from codeloupe.evidence import Excerpt, Place, Symbol, Unit
 from codeloupe.graph.queries import CallGraph
 from codeloupe.grounding.places import WrittenPlace, odd_paths_among
+from codeloupe.ingestion.outdated import CitedFile
 from codeloupe.search.query import plain_query
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.content import Field
@@ -33,6 +34,8 @@ class Sources:
     """The sources in scope, as they were when one check began."""
 
     def __init__(self, kit: Kit, records: Sequence[SourceRecord]) -> None:
+        self.cited_files: set[CitedFile] = set()
+        """Every file that a written place named, even if its lines were not there."""
         self._kit = kit
         self._records = [record for record in records if record.generation]
         self._generations: Mapping[str, Generation] = {
@@ -101,6 +104,7 @@ class Sources:
         found: list[Excerpt] = []
         problems = []
         for generation, path in self._files(place):
+            self.cited_files.add(CitedFile(generation.source, path))
             try:
                 found += _read(generation, path, place)
             except NotFoundError as error:

@@ -10,7 +10,7 @@ from codeloupe.answering.responding import QUOTED
 from codeloupe.grounding.sentences import Form, Sentence, Verdict, code_span
 from codeloupe.ui.diagram import show_diagram
 from codeloupe.ui.listing import listing
-from codeloupe.ui.messages import show_warnings
+from codeloupe.ui.outdated import offer_update, outdated_among
 from codeloupe.ui.verdicts import (
     LIMITS,
     VERDICT_PIXELS,
@@ -25,8 +25,11 @@ from codeloupe.wording import counted
 
 
 @st.fragment  # so that opening a citation does not interrupt an answer that is being written
-def show_answer(answer: Answer, key: str) -> None:
-    show_warnings(answer.notices)
+def show_answer(answer: Answer, key: str, can_ask: bool = True) -> None:
+    changed = outdated_among(answer.citations) if can_ask else []
+    if offer_update(changed, key, answer.notices, " and ask again"):
+        st.session_state.suggested = answer.resolved
+        st.rerun()
     if answer.model:
         _byline(answer, key)
     if answer.lead:

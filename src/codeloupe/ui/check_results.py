@@ -6,7 +6,7 @@ import streamlit as st
 
 from codeloupe.grounding.checker import Verification
 from codeloupe.grounding.sentences import Form, Sentence, Verdict
-from codeloupe.ui.messages import show_warnings
+from codeloupe.ui.outdated import offer_update
 from codeloupe.ui.paging import paged
 from codeloupe.ui.verdicts import (
     ICONS,
@@ -27,7 +27,9 @@ _ALL = "all"
 def show_verification(verification: Verification, key: str) -> None:
     tally = Counter(sentence.verdict for sentence in verification.sentences)
     _summary(verification, tally)
-    show_warnings(verification.notices)
+    if offer_update(verification.outdated, key, verification.notices):
+        st.toast("The index is up to date. Press Check again.")
+        st.rerun()
     if not verification.sentences:
         return
     labels: dict[str, str] = {_ALL: f"All {len(verification.sentences)}"}
