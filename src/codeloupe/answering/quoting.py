@@ -12,7 +12,7 @@ from codeloupe.answering.points import Likeness, Point, Sought
 from codeloupe.answering.prose_points import prose_point
 from codeloupe.evidence import Place
 from codeloupe.grounding.sentences import Form, Sentence, code_span, taken
-from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.search.hits import Hit
 from codeloupe.search.searcher import Searcher
 from codeloupe.storage.generation import Generation
@@ -110,7 +110,7 @@ def _worth_showing(candidates: Sequence[Point], places: int) -> Iterator[Point]:
         share = _LEAST_SHARE_OF_BEST_RELEVANCE if same_source else _LEAST_FROM_ANOTHER_SOURCE
         is_close = point.relevance >= share * max((other.relevance for other in kept), default=0)
         place = _part(cited)
-        is_new = place not in offered and file_type(cited.path).category is not Category.PROSE
+        is_new = place not in offered and type_at(cited).category is not Category.PROSE
         is_offered = is_new and same_source and len(offered) < places
         if not kept or is_offered or (is_close and len(kept) < _CLOSE_POINTS):
             kept.append(point)
@@ -135,7 +135,7 @@ def _in_rank_order(
     """Search orders the files and pages. Within each, the most relevant point goes first."""
     places, by_place = [], defaultdict(list)
     for hit in hits:
-        is_code = file_type(hit.path).category in (Category.CODE, Category.DATA)
+        is_code = type_at(hit).category in (Category.CODE, Category.DATA)
         point = (
             code_point(hit, sought, generations[hit.source])
             if is_code

@@ -10,7 +10,7 @@ from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.grounding.lexing import Line, split_comments
 from codeloupe.grounding.sentences import code_span, split_sentences
 from codeloupe.grounding.sources import Sources
-from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.storage.terms import fold, terms
 from codeloupe.toolbox.symbols import FUNCTION_KINDS
 from codeloupe.toolbox.values import definitions_around
@@ -34,7 +34,7 @@ class Ground:
 
     def __init__(self, excerpt: Excerpt, sources: Sources) -> None:
         self.excerpt = excerpt
-        self.type = file_type(excerpt.path)
+        self.type = type_at(excerpt)
         self.is_code = self.type.category in (Category.CODE, Category.DATA)
         self._sources = sources
 

@@ -17,7 +17,7 @@ from codeloupe.grounding.sentences import Form, Sentence, Verdict
 from codeloupe.grounding.sources import BadPlaceError, Sources, UnreadPlaceError
 from codeloupe.grounding.support import is_verbatim, problem
 from codeloupe.grounding.vocabulary import topic_terms
-from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.storage.terms import words
 
 _FEWEST_WORDS = 3
@@ -142,7 +142,7 @@ class Verifier:
         is_bare = draft.leads_in and len(topic_terms(claim.text)) < _FEWEST_WORDS
         if not claim.mentions and (is_bare or _ANNOUNCES.match(claim.text)):
             return "a lead-in, which states nothing by itself"
-        code = (e for e in self._finder.shown if file_type(e.path).category is Category.CODE)
+        code = (e for e in self._finder.shown if type_at(e).category is Category.CODE)
         is_short = len(words(draft.text)) < _FEWEST_WORDS and len(claim.mentions) < 2
         if is_short or any(quotes(draft.text, excerpt) for excerpt in code):
             return "a fragment or a copied line, which states nothing"

@@ -8,7 +8,8 @@ from codeloupe.errors import UnreadableError
 from codeloupe.ingestion import filters
 from codeloupe.ingestion.scan import Candidate
 from codeloupe.ingestion.secrets_filter import without_keys
-from codeloupe.reading.filetypes import file_type
+from codeloupe.reading.filetypes import WEB_PAGE, file_type
+from codeloupe.reading.html_kind import is_web_page
 from codeloupe.settings import Settings
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.manifest import Entry, Skipped
@@ -44,7 +45,7 @@ class Comparison:
             data = without_keys(found.path, data)
             if reason := filters.content_reason(found.path, data, found.tracked):
                 return Entry(found.path, found.stamp, "", reason, overridable=True), None
-        return Entry(found.path, found.stamp, self._key(found.path, data)), data
+        return Entry(found.path, found.stamp, self._key(found, data)), data
 
     def changed(self, entries: Iterable[Entry]) -> list[str]:
         """The paths whose content was added, edited or removed."""
@@ -58,8 +59,9 @@ class Comparison:
             self.before.values()
         )
 
-    def _key(self, path: str, data: bytes) -> str:
-        kind = file_type(path)
+    def _key(self, found: Candidate, data: bytes) -> str:
+        is_page = is_web_page(found.path, data, found.among_code)
+        kind = WEB_PAGE if is_page else file_type(found.path)
         ocr = ":ocr" if self._ocr and kind.name == "pdf" else ""
         return f"{hashlib.sha256(data).hexdigest()}:{kind.name}:{kind.category}:{kind.known:d}{ocr}"
 

@@ -77,7 +77,7 @@ def content_reason(path: str, data: bytes, tracked: bool) -> str:
     kind, name = file_type(path), path.rpartition("/")[2].lower()
     if data.startswith(_LFS_POINTER):
         return "a Git LFS pointer; fetch the file with `git lfs pull` and ingest that folder"
-    if kind.category is Category.DOCUMENT and kind.name != "csv":
+    if kind.category is Category.DOCUMENT and kind.name not in ("csv", "mail"):
         return ""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.replace(b"\0", b"")  # the evidence below is all ASCII

@@ -2,7 +2,6 @@
 
 from codeloupe.errors import LimitError, UnreadableError
 from codeloupe.ingestion.tasks import Task
-from codeloupe.reading.filetypes import file_type
 from codeloupe.reading.model import Reading, ReadOptions
 from codeloupe.reading.reader import read, read_plain
 from codeloupe.storage.content import Content, tokenise
@@ -27,8 +26,8 @@ def without_parser(task: Task, failure: str) -> Outcome:
 
 def _parse(task: Task, options: ReadOptions) -> Outcome:
     try:
-        reading = read(task.path, task.data, options)
-        if file_type(task.path).name != "pdf":
+        reading = read(task.path, task.data, options, task.type)
+        if task.type.name != "pdf":
             return tokenise(reading)
         from codeloupe.reading.documents.pdf import unlocked
 

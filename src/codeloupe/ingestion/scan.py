@@ -12,6 +12,7 @@ from codeloupe.ingestion import filters
 from codeloupe.ingestion.ignoring import Rules
 from codeloupe.ingestion.trees import DiskNode, Node, ZipNode
 from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.html_kind import is_html, is_program
 from codeloupe.settings import Settings, variable
 from codeloupe.storage.manifest import Skipped
 
@@ -24,6 +25,8 @@ class Candidate(NamedTuple):
     node: Node
     stamp: str
     tracked: bool
+    among_code: bool = False
+    """Set for HTML, whose reading depends on it."""
 
 
 @contextmanager
@@ -43,7 +46,17 @@ def scan(
             raise CodeloupeError(
                 f"Cannot read {location}: {error.strerror}. Check the path and its permissions."
             ) from error
-        yield sorted(scanner.found, key=lambda found: found.path)
+        yield sorted(_with_neighbours(scanner.found), key=lambda found: found.path)
+
+
+def _with_neighbours(found: list[Candidate | Skipped]) -> list[Candidate | Skipped]:
+    among_code = any(isinstance(one, Candidate) and is_program(one.path) for one in found)
+    return [
+        one._replace(among_code=True, stamp=one.stamp and f"{one.stamp}:code")
+        if among_code and isinstance(one, Candidate) and is_html(one.path)
+        else one
+        for one in found
+    ]
 
 
 def size_reason(name: str, size: int, settings: Settings) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.filetypes import Category, FileType, type_in_key
 
 
 class Task(NamedTuple):
@@ -11,5 +11,9 @@ class Task(NamedTuple):
     data: bytes
 
     @property
+    def type(self) -> FileType:
+        return type_in_key(self.path, self.key)
+
+    @property
     def is_document(self) -> bool:
-        return file_type(self.path).category is Category.DOCUMENT
+        return self.type.category is Category.DOCUMENT

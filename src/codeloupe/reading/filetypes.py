@@ -1,9 +1,9 @@
-"""What kind of file a path names. The name alone decides, so no file has to be opened."""
+"""What kind of file a path names. The name decides, except that HTML may prove to be a document."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from codeloupe.evidence import Unit
+from codeloupe.evidence import Place, Unit
 
 
 class Category(StrEnum):
@@ -144,7 +144,12 @@ _TYPES = {
     "*.xlsm": FileType("xlsx", Category.DOCUMENT, Unit.SHEET),
     "*.csv": FileType("csv", Category.DOCUMENT, Unit.SHEET),
     "*.tsv": FileType("csv", Category.DOCUMENT, Unit.SHEET),
+    "*.eml": FileType("mail", Category.DOCUMENT, Unit.HEADING),
+    "*.mht": FileType("mail", Category.DOCUMENT, Unit.HEADING),
+    "*.mhtml": FileType("mail", Category.DOCUMENT, Unit.HEADING),
 }
+WEB_PAGE = FileType("webpage", Category.DOCUMENT, Unit.HEADING)
+"""An HTML file that is there to be read. `reading.html_kind` tells it from a template."""
 _UNKNOWN = FileType("text", Category.PROSE, Unit.LINES, known=False)
 
 
@@ -156,3 +161,14 @@ def file_type(path: str) -> FileType:
         or ("." in name and _TYPES.get("*." + name.rpartition(".")[2]))
         or _TYPES.get(name.partition(".")[0] + ".*", _UNKNOWN)
     )
+
+
+def type_at(place: Place) -> FileType:
+    """The type as which a place's file was read."""
+    named = file_type(place.path)
+    return WEB_PAGE if named.name == "html" and place.unit is WEB_PAGE.unit else named
+
+
+def type_in_key(path: str, content_key: str) -> FileType:
+    """The type as which a file was read, from the key of its content in the index."""
+    return WEB_PAGE if f":{WEB_PAGE.name}:" in content_key else file_type(path)

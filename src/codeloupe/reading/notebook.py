@@ -8,8 +8,10 @@ from typing import NamedTuple
 from codeloupe.evidence import Unit
 from codeloupe.reading.filetypes import Category, FileType
 from codeloupe.reading.model import Part, Reading
+from codeloupe.reading.strikethrough import without_struck
 from codeloupe.reading.text import cut_data, with_line_feeds
 from codeloupe.reading.textfiles import read_text
+from codeloupe.reading.withdrawn import Withdrawn, withdrawn_problems
 from codeloupe.wording import valid_text
 
 _KERNEL_LANGUAGES = {"c#": "csharp", "c++": "cpp", "python3": "python", "sh": "bash"}
@@ -27,9 +29,13 @@ def read_notebook(text: str) -> Reading:
     except (ValueError, RecursionError):
         problem = "not a valid notebook, so it was read as plain text"
         return Reading((Part(text, tuple(cut_data(text))),), (problem,))
-    return Reading(
-        tuple(replace(read_text(*cell), page=number) for number, cell in enumerate(cells, 1))
-    )
+    parts: list[Part] = []
+    withdrawn: list[Withdrawn] = []
+    for number, (source, kind) in enumerate(cells, 1):
+        live, struck = without_struck(source) if kind.name == "markdown" else (source, [])
+        parts.append(replace(read_text(live, kind), page=number))
+        withdrawn += (one._replace(where=f"cell {number}") for one in struck)
+    return Reading(tuple(parts), withdrawn_problems(withdrawn))
 
 
 def _cells(notebook: object) -> Iterator[_Cell]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from codeloupe.reading.filetypes import WEB_PAGE
 from codeloupe.search.roles import Role, roles
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
@@ -30,7 +31,9 @@ class Member:
         return self.generation.derive("roles", self._roles)
 
     def _roles(self) -> NDArray[np.intp]:
-        found = roles([file.path for file in self.generation.files])
+        files = self.generation.files
+        by_path = zip(files, roles([file.path for file in files]), strict=True)
+        found = (Role.DOCUMENT if file.type is WEB_PAGE else role for file, role in by_path)
         return np.array(list(map(ROLES.index, found)), dtype=np.intp)
 
 

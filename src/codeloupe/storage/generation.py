@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from codeloupe.errors import NotFoundError, StorageError
 from codeloupe.evidence import Excerpt, Symbol, Unit
-from codeloupe.reading.filetypes import FileType, file_type
+from codeloupe.reading.filetypes import FileType, type_in_key
 from codeloupe.reading.reader import READER_VERSION
 from codeloupe.storage import checksums
 from codeloupe.storage.content import Field
@@ -47,10 +47,7 @@ class IndexedFile(NamedTuple):
     digest: str
     passages: int
     symbols: int
-
-    @property
-    def type(self) -> FileType:
-        return file_type(self.path)
+    type: FileType
 
     def unit(self, page: int) -> Unit:
         unit = self.type.unit
@@ -82,9 +79,9 @@ class Generation:
         weakref.finalize(self, self._connection.close)
         self._lock = threading.Lock()
         self.files = [
-            IndexedFile(*row)
-            for row in self._query(
-                "SELECT path, id, substr(key, 1, 64), passages, symbols "
+            IndexedFile(path, content, key[:64], passages, symbols, type_in_key(path, key))
+            for path, content, key, passages, symbols in self._query(
+                "SELECT path, id, key, passages, symbols "
                 "FROM entries JOIN contents ON key = content ORDER BY path"
             )
         ]

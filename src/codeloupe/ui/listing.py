@@ -9,7 +9,7 @@ from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 
 from codeloupe.evidence import Excerpt
-from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.ui.session import services
 
 _STYLES = (
@@ -28,7 +28,7 @@ _LONGEST_LINE = 5000
 
 
 def listing(excerpt: Excerpt, marked: Container[int] = ()) -> None:
-    kind = file_type(excerpt.path)
+    kind = type_at(excerpt)
     lines = [_shortened(line) for line in excerpt.text.split("\n")]
     if kind.category is Category.CODE:
         before = services().browser.text_before(excerpt)  # it may begin inside a string

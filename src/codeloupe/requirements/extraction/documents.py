@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from codeloupe.evidence import Excerpt, Unit
-from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.filetypes import WEB_PAGE, Category, FileType, type_at
 from codeloupe.requirements.extraction.blocks import Block, Kind, Line
 from codeloupe.requirements.extraction.document_blocks import document_blocks
 from codeloupe.requirements.extraction.markers import ID
@@ -55,7 +55,8 @@ class Document:
 def is_code_base(generation: Generation) -> bool:
     """A script or two among documents does not make a folder a code base."""
     return 4 * sum(bool(file.symbols) for file in generation.files) > sum(
-        file.type.category is Category.DOCUMENT for file in generation.files
+        file.type.category is Category.DOCUMENT and file.type is not WEB_PAGE
+        for file in generation.files
     )
 
 
@@ -76,7 +77,7 @@ def specifications(generation: Generation) -> Iterator[Document]:
 
 
 def _read_document(generation: Generation, file: IndexedFile) -> Document:
-    blocks = _blocks(file.path, list(_lines(generation, file)))
+    blocks = _blocks(file.type, list(_lines(generation, file)))
     if all(block.words.page.unit is Unit.SHEET for block in blocks):
         name = re.sub(r"[\W_]+", " ", PurePosixPath(file.path).stem)
         named = (replace(block, section=f"{name} {block.heading}") for block in blocks)
@@ -88,11 +89,11 @@ def read_passage(passage: Excerpt) -> tuple[Block, ...]:
     page = Page(passage.source, passage.path, passage.page, passage.unit, passage.page_label)
     numbered = enumerate(passage.text.split("\n"), passage.start_line)
     lines = [Line(Fragment(page, number, text), passage.heading) for number, text in numbered]
-    return _blocks(passage.path, lines)
+    return _blocks(type_at(passage), lines)
 
 
-def _blocks(path: str, lines: list[Line]) -> tuple[Block, ...]:
-    is_office = file_type(path).category is Category.DOCUMENT
+def _blocks(kind: FileType, lines: list[Line]) -> tuple[Block, ...]:
+    is_office = kind.category is Category.DOCUMENT
     return tuple(document_blocks(lines) if is_office else text_blocks(lines))
 
 
@@ -101,7 +102,7 @@ def _is_specification(generation: Generation, file: IndexedFile) -> bool:
         return False
     if SPECIFICATION_NAME.search(file.path):
         return True
-    if file.type.category is Category.DOCUMENT and file.type.name != "csv":
+    if file.type.category is Category.DOCUMENT and file.type.name not in ("csv", "webpage"):
         return True
     text = generation.text(file)
     formal = len(_FORMAL.findall(text))
