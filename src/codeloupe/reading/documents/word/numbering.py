@@ -4,13 +4,8 @@ import re
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
+from codeloupe.reading.documents.list_markers import spelled, tick_mark
 from codeloupe.reading.documents.word.styles import Styles, W, is_on, value
-
-_NUMERALS = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
-_LARGEST_SPELLED = 3999
 
 
 class Numbering:
@@ -36,13 +31,15 @@ class Numbering:
         depth = int(self._styles.inherited(paragraph, "pPr/numPr/ilvl") or 0)
         counts = self._advance(item, scheme, levels, depth)
         if value(levels.get(depth), "numFmt") == "bullet":
-            return "•"
+            fonts = levels[depth].find(f"{W}rPr/{W}rFonts")
+            font = "" if fonts is None else fonts.get(f"{W}ascii", "")
+            return tick_mark(font, value(levels[depth], "lvlText") or "") or "•"
         all_decimal = is_on(value(levels.get(depth), "isLgl"))
 
         def number(placeholder: re.Match[str]) -> str:
             level = int(placeholder[1]) - 1
             form = None if all_decimal else value(levels.get(level), "numFmt")
-            return _spelled(counts.get(level, 1), form)
+            return spelled(counts.get(level, 1), form)
 
         return re.sub(r"%(\d)", number, value(levels.get(depth), "lvlText") or "")
 
@@ -66,23 +63,3 @@ class Numbering:
         self._started.add((item, depth))
         self._counts[scheme] = counts
         return counts
-
-
-def _spelled(number: int, form: str | None) -> str:
-    if form == "none":
-        return ""
-    if form == "decimalZero":
-        return f"{number:02}"
-    if not form or not form.endswith(("Letter", "Roman")) or not 0 < number <= _LARGEST_SPELLED:
-        return str(number)
-    laps, letter = divmod(number - 1, 26)
-    text = chr(ord("a") + letter) * (laps + 1) if form.endswith("Letter") else _roman(number)
-    return text.upper() if form.startswith("upper") else text
-
-
-def _roman(number: int) -> str:
-    text = ""
-    for worth, numeral in _NUMERALS:
-        times, number = divmod(number, worth)
-        text += numeral * times
-    return text
