@@ -46,7 +46,7 @@ def is_web_page(path: str, data: bytes, among_code: bool) -> bool:
         return False
     has_prose = _SENTENCE.search(" ".join(markup.split())) is not None
     if not among_code:
-        return has_prose or not (_BEHAVIOUR.search(source) or _PLACEHOLDER.search(markup))
+        return has_prose or not ("<script" in source.lower() or _PLACEHOLDER.search(markup))
     if not has_prose or _PROGRAM_FOLDER.search(path) or _PLACEHOLDER.search(markup):
         return False
     return not (_INLINE_SCRIPT if _DOCUMENT_FOLDER.search(path) else _BEHAVIOUR).search(source)

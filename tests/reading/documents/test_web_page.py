@@ -27,6 +27,10 @@ def lines(source):
         ("<style>.a{vertical-align:super}</style>10<span class=a>6</span>", "10^6"),
         ("<input type=checkbox>Yes<input type=checkbox checked>No", "☐ Yes ☒ No"),
         ("Tier<select><option>1<option selected>2</select><input value=9>", "Tier 2 9"),
+        (
+            "<style>p{display:none}@media (width>9px){.a{display:block}}</style><p class=a>b<p>c",
+            "b",
+        ),
         ("<pre>a  1\nb <del>2</del>3</pre>", "a 1/b 3"),
         ("<font><div>" * 2000 + "deep", "deep"),
     ],

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from codeloupe.errors import UnreadableError
 from codeloupe.reading.documents.cleaning import one_line, raised
+from codeloupe.reading.documents.list_markers import spelled
 from codeloupe.reading.documents.passages import Entry, Outline, part_of
 from codeloupe.reading.documents.rows import (
     MAX_REPEATED_LENGTH,
@@ -16,7 +17,6 @@ from codeloupe.reading.documents.rows import (
     labelled,
     reads_as_header,
 )
-from codeloupe.reading.documents.word.numbering import _spelled
 from codeloupe.reading.model import Reading
 from codeloupe.reading.text import decode
 from codeloupe.reading.withdrawn import Mark, Withdrawn, withdrawn_problems
@@ -142,13 +142,13 @@ class WebPage:
         elif tag == "table":
             self._done += self._table(node)
         elif tag == "pre":
-            self._pre_spelled(node)
+            self._preformatted(node)
         else:
             self._list(node)
         self._end_line()
         return True
 
-    def _pre_spelled(self, node: LexborNode) -> None:
+    def _preformatted(self, node: LexborNode) -> None:
         self._children(node)
         for line in self._line.split("\n"):
             self._line = line
@@ -226,14 +226,25 @@ def _styles(tree: LexborHTMLParser) -> dict[int, Style]:
     """By node, what the page's own style sheets and attributes declare. The last rule wins."""
     styles: dict[int, Style] = {}
     sheets = (sheet.text() for sheet in tree.css('style:not([media="print"])'))
-    for rule in (rule for sheet in sheets for rule in tinycss2.parse_stylesheet(sheet)):
-        if rule.type == "qualified-rule" and (style := _declared(rule.content)):
+    for sheet in sheets:
+        for selector, style in _rules(tinycss2.parse_stylesheet(sheet)):
             with suppress(SelectolaxError):  # as a browser passes over a selector that it lacks
-                for node in tree.css(tinycss2.serialize(rule.prelude)):
+                for node in tree.css(selector):
                     styles.setdefault(node.mem_id, {}).update(style)
     for node in tree.css("[style]"):
         styles.setdefault(node.mem_id, {}).update(_declared(node.attributes["style"] or ""))
     return styles
+
+
+def _rules(rules: Iterable[Any]) -> Iterator[tuple[str, Style]]:
+    for rule in rules:
+        if rule.type == "qualified-rule" and (style := _declared(rule.content)):
+            yield tinycss2.serialize(rule.prelude), style
+        elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
+            # What any screen or printer shows is read.
+            for selector, style in _rules(tinycss2.parse_rule_list(rule.content)):
+                if style.get("display", "none") != "none":
+                    yield selector, {"display": style["display"]}
 
 
 def _declared(block: object) -> Style:
@@ -269,7 +280,7 @@ def _list_marker(parent: LexborNode, number: int) -> str:
     if parent.tag == "ul":
         return "• "
     formats = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
-    return f"{_spelled(number, formats.get(parent.attributes.get('type') or '', 'decimal'))}. "
+    return f"{spelled(number, formats.get(parent.attributes.get('type') or '', 'decimal'))}. "
 
 
 def _grouped(term: str) -> str:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from codeloupe.requirements.patterns import either
 
 _ORDINAL = r"\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}"
+# Arrows, shapes and dingbats, which symbol fonts offer as bullets.
+_SIGNS = "\u2190-\u21ff\u25a0-\u27bf\u29eb\u2b00-\u2bff\U0001f780-\U0001f8ff"
 _MARKER = re.compile(
-    rf"""(?: (?P<bullet>[•●○◦▪▫■□‣⁃∙·◆◇❖➢➤►▶✓✔☐☑☒・]\s*|[-–*+o§]\s+)(?:\[[ xX]\]\s+)?
+    rf"""(?: (?P<bullet>[•‣⁃∙·・{_SIGNS}]\s*|[-–*+o§]\s+)(?:\[[ xX]\]\s+)?
            | (?P<clause>(?:[A-Z]|\d{{1,3}})(?:\.\d{{1,3}}){{1,8}})\.?\s+(?=[^\sa-z\d%]|[a-z]+\s)
            | (?P<open>\()?(?P<ordinal>{_ORDINAL})(?P<close>[.)])\s+ )(?=\S)""",
     re.VERBOSE,
