@@ -384,3 +384,11 @@ def test_a_large_file_is_shown_by_its_relevant_definitions():
     assert all(functions[n].strip() in shown for n in (412, 77, 700, 899))
     assert shown.startswith("import os")
     assert "not shown: handler_" in shown
+
+
+def test_a_file_that_spells_the_mask_does_not_take_it_from_elsewhere():
+    text = 'HIDDEN = "[masked]"\nlogin = None\n'
+    renamed = block("a.py", 'HIDDEN = "[masked]"', 'HIDDEN = "[masked]"  # in logs')
+    assert "# in logs" in result(renamed, text)
+    with pytest.raises(RefusedError, match="hidden secret"):
+        result(block("a.py", "login = None", 'login = "[masked]"'), text)

@@ -58,7 +58,7 @@ def edited(file: TextFile, block: Block) -> TextFile:
         if tag == "equal":
             lines += file.lines[start + old_start : start + old_end]
         else:
-            lines += [_restored(text, file, hidden) for text in new[new_start:new_end]]
+            lines += [_restored(text, file, hidden, old) for text in new[new_start:new_end]]
     return file.with_lines([*file.lines[:start], *lines, *file.lines[end:]])
 
 
@@ -171,13 +171,16 @@ def _refuse_placeholders(path: str, old: Sequence[str], new: Sequence[str]) -> N
             )
 
 
-def _restored(text: str, file: TextFile, hidden: Sequence[tuple[str, str]]) -> Line:
+def _restored(
+    text: str, file: TextFile, hidden: Sequence[tuple[str, str]], old: Sequence[str]
+) -> Line:
     """Give a new line back what the prompt hid. `hidden` has such lines as seen and as they are."""
     meant = {real.strip() for view, real in hidden if view.strip() == text.strip() != ""}
     if len(meant) == 1:  # it was only moved or indented
         return Line(_indent(text) + meant.pop())
     has_secrets = any(view.count(MASK) > real.count(MASK) for view, real in hidden)
-    if MASK not in text or (not has_secrets and MASK in file.text):
+    # A file may spell the mask itself. Away from those lines, it was copied from another file.
+    if MASK not in text or (not has_secrets and any(MASK in line for line in old)):
         return Line(with_turn_marks(text, file.text) if hidden else text)
     raise RefusedError(
         f"An edit of {file.path} would write {MASK}, which stands for a hidden secret. Leave "
