@@ -1,5 +1,5 @@
 import re
-from datetime import date, datetime, timedelta
+from datetime import date
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -9,7 +9,6 @@ from openpyxl.styles import Font
 
 from codeloupe.errors import UnreadableError
 from codeloupe.reading.documents.sheets import read_csv, read_workbook
-from codeloupe.reading.documents.sheets.values import shown
 from codeloupe.reading.model import ReadOptions
 
 
@@ -67,24 +66,6 @@ def test_a_second_table_has_its_own_header():
     for cell in workbook.active[4]:
         cell.font = Font(bold=True)
     assert lines(workbook)[4] == "Item: Travel | Cost: 900"
-
-
-@pytest.mark.parametrize(
-    ("value", "number_format", "text"),
-    [
-        (0.25, "0%", "25%"),
-        (0.9995, "0%", "99.95%"),
-        (1234.5, '"$"#,##0.00', "$1,234.50"),
-        (-1200, "[$€-407]#,##0;(#,##0)", "-€1,200"),
-        (0.1 + 0.2, "General", "0.3"),
-        (7, '"REQ-"000', "REQ-007"),
-        (True, "General", "TRUE"),
-        (datetime(2027, 3, 1, 17, 0), "", "2027-03-01 17:00"),
-        (timedelta(hours=36), "[h]:mm", "36:00:00"),
-    ],
-)
-def test_values_read_as_excel_shows_them(value, number_format, text):
-    assert shown(value, number_format) == text
 
 
 def test_formulas_with_no_result_are_reported():

@@ -1,13 +1,10 @@
-"""The XML of Office files, read as far as its text."""
+"""What the XML of Word, PowerPoint and Excel files has in common."""
 
-from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from codeloupe.reading.documents.cleaning import one_line
-from codeloupe.reading.documents.rows import labelled
-
-CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
 DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+_CONTENT = frozenset(["t", "sym", "graphicData"])
 
 
 def name_of(element: Element) -> str:
@@ -15,30 +12,25 @@ def name_of(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def drawing_paragraphs(root: Element) -> Iterator[str]:
-    """The paragraphs in a shape, a table cell or a diagram."""
-    for paragraph in root.iter(f"{DRAWING}p"):
-        pieces = (
-            node.text or "" if name_of(node) == "t" else " "
-            for node in paragraph.iter()
-            if name_of(node) in ("t", "br")
-        )
-        if text := one_line("".join(pieces)):
-            yield text
+def is_on(setting: str | None) -> bool:
+    """A switch that is present with no value is on."""
+    return setting not in (None, "0", "false", "off")
 
 
-def graphic_lines(root: Element) -> Iterator[str]:
-    """The text of a diagram; or a chart's titles, and each series as a row under its categories."""
-    yield from drawing_paragraphs(root)
-    for series in root.iter(f"{CHART}ser"):
-        name, categories, values = (_points(series, role) for role in ("tx", "cat", "val"))
-        header = ["", *(categories.get(index, "") for index in values)]
-        if line := labelled(header, [" ".join(name.values()), *values.values()]):
-            yield line
+def parents_of(root: Element, path: str) -> list[Element]:
+    """The parents of the elements at a path. lxml would give each once for every child."""
+    return list(dict.fromkeys(root.findall(f"{path}/..")))
 
 
-def _points(series: Element, role: str) -> dict[str, str]:
-    return {
-        point.get("idx", ""): one_line(point.findtext(f"{CHART}v") or "")
-        for point in series.iterfind(f"{CHART}{role}//{CHART}pt")
-    }
+def resolve_alternate_content(root: Element) -> Element:
+    """Of content that is stored in several forms, keep the first form that can be read."""
+    for parent in reversed(parents_of(root, ".//{*}AlternateContent")):
+        for index, child in reversed(list(enumerate(parent))):
+            if name_of(child) == "AlternateContent":
+                forms = [form for form in child if _has_content(form)] or list(child)
+                parent[index : index + 1] = list(forms[0]) if forms else []
+    return root
+
+
+def _has_content(form: Element) -> bool:
+    return any(name_of(node) in _CONTENT for node in form.iter())

@@ -1,7 +1,8 @@
 """Opening the ZIP package of a Word, PowerPoint or Excel file, or saying why that fails."""
 
+import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 
@@ -11,6 +12,8 @@ from codeloupe.reading.model import ReadOptions
 
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+_STRICT_NAME = re.compile(rb"""(?<=["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
+_TRANSITIONAL_NAME = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
 @contextmanager
@@ -31,7 +34,9 @@ def office_package(
         with zipfile.ZipFile(BytesIO(data)) as package:
             # The declared sizes can be trusted: zipfile reads no further than they say.
             check_unzipped_size(sum(member.file_size for member in package.infolist()), options)
-        yield BytesIO(data)
+            is_strict = _STRICT_NAME.search(package.read("_rels/.rels"))
+            file = _as_transitional(package) if is_strict else BytesIO(data)
+        yield file
     except (UnreadableError, MemoryError):
         raise
     except Exception as error:  # The Office libraries have no error type for a bad file.
@@ -39,3 +44,25 @@ def office_package(
             f"This file is damaged, or is not a {extension} file despite its name. "
             f"Open it in {program} and save it again as {extension}."
         ) from error
+
+
+def embedded_files_problem(count: int, program: str) -> tuple[str, ...]:
+    problem = f"embedded files were not read ({count}). Save them from {program} and add them."
+    return (problem,) if count else ()
+
+
+def no_text(statement: str, problems: Sequence[str], advice: str) -> UnreadableError:
+    """The refusal of a file with nothing to index, with whatever was left out as the cause."""
+    cause = f": {' '.join(problems)}" if problems else "."
+    return UnreadableError(f"{statement}{cause} {advice}".strip())
+
+
+def _as_transitional(package: zipfile.ZipFile) -> BytesIO:
+    """Strict Open XML is the usual format under other namespaces, which no library knows."""
+    with zipfile.ZipFile(file := BytesIO(), "w") as copy:
+        for name in package.namelist():
+            content = package.read(name)
+            if name.endswith((".xml", ".rels")):
+                content = _STRICT_NAME.sub(_TRANSITIONAL_NAME, content)
+            copy.writestr(name, content)
+    return file

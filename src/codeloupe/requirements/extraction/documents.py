@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from codeloupe.evidence import Excerpt, Unit
+from codeloupe.reading.documents.asides import is_aside
 from codeloupe.reading.filetypes import WEB_PAGE, Category, FileType, type_at
 from codeloupe.requirements.extraction.blocks import Block, Kind, Line
 from codeloupe.requirements.extraction.document_blocks import document_blocks
@@ -94,6 +95,8 @@ def read_passage(passage: Excerpt) -> tuple[Block, ...]:
 
 def _blocks(kind: FileType, lines: list[Line]) -> tuple[Block, ...]:
     is_office = kind.category is Category.DOCUMENT
+    if is_office:
+        lines = [line for line in lines if not is_aside(line.fragment.text, line.heading)]
     return tuple(document_blocks(lines) if is_office else text_blocks(lines))
 
 

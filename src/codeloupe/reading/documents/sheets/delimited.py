@@ -10,7 +10,8 @@ from itertools import islice
 from codeloupe.errors import UnreadableError
 from codeloupe.reading.documents.cleaning import one_line
 from codeloupe.reading.documents.passages import part_of
-from codeloupe.reading.documents.sheets.lines import Row, sheet_entries
+from codeloupe.reading.documents.sheets.lines import sheet_entries
+from codeloupe.reading.documents.sheets.tables import Row
 from codeloupe.reading.model import Reading, ReadOptions
 from codeloupe.reading.text import decode
 

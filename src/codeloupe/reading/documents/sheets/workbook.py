@@ -2,111 +2,123 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import IO, TYPE_CHECKING
-from xml.etree.ElementTree import iterparse
-from zipfile import ZipFile
+from datetime import datetime
+from xml.etree.ElementTree import Element, iterparse
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.worksheet.cell_range import CellRange
 
-from codeloupe.errors import UnreadableError
+from codeloupe.reading.documents.asides import HIDDEN, comment_line, hidden_problem
 from codeloupe.reading.documents.limits import check_page_count
-from codeloupe.reading.documents.markup import name_of
-from codeloupe.reading.documents.office import office_package
-from codeloupe.reading.documents.passages import part_of
-from codeloupe.reading.documents.rows import MAX_REPEATED_LENGTH
-from codeloupe.reading.documents.sheets.lines import Row, sheet_entries
-from codeloupe.reading.documents.sheets.values import shown
+from codeloupe.reading.documents.markup import resolve_alternate_content
+from codeloupe.reading.documents.office import embedded_files_problem, no_text, office_package
+from codeloupe.reading.documents.passages import Entry, part_of
+from codeloupe.reading.documents.runs import RunReader
+from codeloupe.reading.documents.sheets import overlays
+from codeloupe.reading.documents.sheets.cells import (
+    SHEET,
+    CellReader,
+    RichText,
+    cell_styles,
+    rich_text,
+)
+from codeloupe.reading.documents.sheets.conditional import strike_by_rules, striking_formats
+from codeloupe.reading.documents.sheets.grid import Grid
+from codeloupe.reading.documents.sheets.lines import sheet_entries
+from codeloupe.reading.documents.sheets.package import PackagePart
 from codeloupe.reading.model import Reading, ReadOptions
+from codeloupe.reading.withdrawn import withdrawn_problems
 from codeloupe.wording import some_of
 
-if TYPE_CHECKING:
-    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
-
 _CELLS_NAMED = 5
-_LAST_ROW = 1_048_576
-
-
-@dataclass
-class _Structure:
-    """What openpyxl leaves out when it streams a sheet."""
-
-    merged: list[CellRange] = field(default_factory=list)
-    uncalculated: list[str] = field(default_factory=list)
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Reading:
-    parts, problems = [], []
+    parts, hidden = [], []
     with office_package(data, options, "Excel", ".xlsx") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about features that saving would lose.
-        workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        check_page_count(len(workbook.sheetnames), "sheets", options)
-        for sheet in workbook.worksheets:
-            path = sheet._worksheet_path  # type: ignore[attr-defined]
-            with ZipFile(file) as package, package.open(path) as xml:
-                structure = _structure(xml)
-            rows = list(_rows(sheet))
-            _spread_merged_cells(rows, structure.merged)
-            if entries := sheet_entries(rows, sheet.title):
-                number = workbook.sheetnames.index(sheet.title) + 1
-                parts.append(part_of(entries, number, sheet.title))
-            if structure.uncalculated:
-                problems.append(_uncalculated(sheet.title, structure.uncalculated))
+        excel = ExcelReader(file, keep_links=False)
+        excel.read_manifest()
+        excel.read_workbook()
+        sheets = list(excel.parser.find_sheets())
+        check_page_count(len(sheets), "sheets", options)
+        book = _Workbook(
+            PackagePart(excel.archive, excel.parser.workbook_part_name), excel.wb.epoch
+        )
+        for number, (sheet, relation) in enumerate(sheets, 1):
+            is_hidden = sheet.state not in (None, "visible")
+            part = PackagePart(excel.archive, relation.Target)
+            if entries := book.entries(part, sheet.name, sheet.name + HIDDEN * is_hidden):
+                parts.append(part_of(entries, number, sheet.name))
+                hidden += [sheet.name] if is_hidden else []
     if not parts:
-        advice = problems or ["check that it is the right file."]
-        raise UnreadableError(f"This workbook has no values: {' '.join(advice)}")
-    return Reading(tuple(parts), tuple(problems))
+        advice = "" if book.problems() else "Check that it is the right file."
+        raise no_text("This workbook has no values", book.problems(), advice)
+    return Reading(tuple(parts), book.problems() + hidden_problem("sheets", hidden))
 
 
-def _rows(sheet: "ReadOnlyWorksheet") -> Iterator[Row]:
-    sheet.reset_dimensions()  # Many programs store a wrong size, which would cut the sheet short.
-    for row in islice(sheet.rows, _LAST_ROW):
-        filled = {column: cell for column, cell in enumerate(row) if cell.value is not None}
-        values = [""] * (max(filled, default=-1) + 1)
-        for column, cell in filled.items():
-            values[column] = shown(cell.value, cell.number_format or "")
-        yield Row(values, bool(filled) and all(cell.font.b for cell in filled.values()))
+class _Workbook:
+    def __init__(self, main: PackagePart, epoch: datetime) -> None:
+        stylesheet = next((part.xml() for _, part in main.related("styles")), Element("missing"))
+        self._styles, self._striking = cell_styles(stylesheet), striking_formats(stylesheet)
+        self._reader = RunReader()
+        self._cells = CellReader(self._reader, list(_shared_strings(main)), epoch)
+        self._problems: list[str] = []
+        self._margins: set[str] = set()
+        self._comments = self._embedded = 0
+
+    def problems(self) -> tuple[str, ...]:
+        left_out = withdrawn_problems(self._reader.withdrawn)
+        return (*self._problems, *left_out, *embedded_files_problem(self._embedded, "Excel"))
+
+    def entries(self, part: PackagePart, name: str, heading: str) -> list[Entry]:
+        """A line for each row; then, after an empty line, whatever is not in a cell."""
+        if part.path not in part.archive.NameToInfo:
+            self._problems.append(f"sheet {name} is missing from the file. Save it again in Excel.")
+            return []
+        grid = Grid(name, self._cells, self._styles)
+        with part.archive.open(part.path) as xml:
+            sheet = resolve_alternate_content(grid.read(xml))
+        overlays.place_tick_boxes(grid, part, sheet)
+        if undecided := strike_by_rules(grid, sheet, self._striking):
+            self._problems.append(_undecided(name, undecided))
+        if grid.uncalculated:
+            self._problems.append(_uncalculated(name, grid.uncalculated))
+        self._embedded += len(sheet.findall("{*}oleObjects/*"))
+        grid.spread(CellRange(area.attrib["ref"]) for area in sheet.iterfind("{*}mergeCells/*"))
+        for table in (found.xml() for _, found in part.related("table")):
+            if table.get("headerRowCount") != "0":
+                grid.declare_table(CellRange(table.attrib["ref"]))
+        self._reader.where = f"sheet {name}"
+        rows, others = sheet_entries(grid.rows, heading), list(self._outside_cells(part, sheet))
+        gap = [""] if rows and others else []
+        return rows + [Entry(line, heading) for line in (*gap, *others)]
+
+    def _outside_cells(self, part: PackagePart, sheet: Element) -> Iterator[str]:
+        yield from overlays.drawing_lines(part, sheet, self._reader)
+        for cell, text in overlays.comments(part, self._reader):
+            self._comments += 1
+            yield comment_line(self._comments, text, cell)
+        for line in overlays.margin_lines(sheet):
+            if line not in self._margins:
+                self._margins.add(line)
+                yield line
 
 
-def _structure(xml: IO[bytes]) -> _Structure:
-    found = _Structure()
-    for _, element in iterparse(xml):
-        match name_of(element):
-            case "mergeCell":
-                found.merged.append(CellRange(element.attrib["ref"]))
-            case "row":
-                found.uncalculated += (
-                    cell.get("r", "?")
-                    for cell in element
-                    if len(cell) and name_of(cell[0]) == "f"
-                    if not cell.findtext("{*}v") and cell.get("t") != "str"
-                )
-                element.clear()
-    return found
+def _shared_strings(main: PackagePart) -> Iterator[RichText]:
+    for _, part in main.related("sharedStrings"):
+        with part.archive.open(part.path) as xml:
+            for _, element in iterparse(xml):
+                if element.tag == f"{SHEET}si":
+                    yield rich_text(element)
+                    element.clear()
 
 
-def _spread_merged_cells(rows: list[Row], merged: Sequence[CellRange]) -> None:
-    """Repeat a merged cell in each row that it covers, and note which columns it groups."""
-    for area in merged:
-        top, left = area.min_row - 1, area.min_col - 1
-        text = "".join(rows[top].values[left : left + 1]) if top < len(rows) else ""
-        if not text or len(text) > MAX_REPEATED_LENGTH:
-            continue
-        if area.max_col > area.min_col:
-            groups = _with(rows[top].groups, range(left, area.max_col), text)
-            rows[top] = rows[top]._replace(groups=groups)
-        for number in range(top + 1, min(area.max_row, len(rows))):
-            if rows[number].filled:
-                values = _with(rows[number].values, range(left, left + 1), text)
-                rows[number] = rows[number]._replace(values=values)
-
-
-def _with(values: Sequence[str], columns: range, text: str) -> list[str]:
-    padded = [*values, *[""] * (columns.stop - len(values))]
-    padded[columns.start : columns.stop] = [text] * len(columns)
-    return padded
+def _undecided(sheet: str, ranges: Sequence[str]) -> str:
+    return (
+        f"a conditional format may strike out cells in sheet {sheet}: "
+        f"{some_of(ranges, _CELLS_NAMED)}. Its formula was not worked out, so all were read."
+    )
 
 
 def _uncalculated(sheet: str, cells: Sequence[str]) -> str:

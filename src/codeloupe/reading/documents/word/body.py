@@ -3,35 +3,57 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from codeloupe.reading.documents.cleaning import one_line, raised
-from codeloupe.reading.documents.markup import graphic_lines, name_of
+from codeloupe.reading.documents.asides import comment_line
+from codeloupe.reading.documents.charts import graphic_lines
+from codeloupe.reading.documents.cleaning import one_line
+from codeloupe.reading.documents.equations import EquationReader
+from codeloupe.reading.documents.markup import RELATION, is_on, name_of
 from codeloupe.reading.documents.rows import (
     MAX_REPEATED_LENGTH,
     could_be_header,
     labelled,
     reads_as_header,
 )
+from codeloupe.reading.documents.runs import BOUNDARY, Run, RunReader, Script
+from codeloupe.reading.documents.word.characters import characters, script_of
 from codeloupe.reading.documents.word.numbering import Numbering
-from codeloupe.reading.documents.word.styles import Styles, W, is_on, value
+from codeloupe.reading.documents.word.styles import Styles, W, value
+from codeloupe.reading.withdrawn import Mark
 
-_RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
-# Deleted and moved-away text, the second copy of a drawing, properties and pronunciation guides.
-_NOT_SHOWN = frozenset(["del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"])
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+# Text that was moved away, properties and pronunciation guides.
+_NOT_SHOWN = frozenset(["moveFrom", "pPr", "rPr", "sdtPr", "rt"])
 _MAX_COLUMNS = 63
 _MAX_HEADING_LENGTH = 200
 _MAX_BOLD_HEADING_LENGTH = 100
 _BOLD_LEVEL = 10
 """A line that is only made bold ranks below every heading style."""
 _TYPED_NUMBER = re.compile(r"\d+((?:\.[1-9]\d*)*)[.0]* ")
+_HIDDEN_SHAPE = re.compile(r"visibility:\s*hidden")
 
 
 class Paragraph(NamedTuple):
     text: str
     heading_level: int | None = None
+
+
+class Context(NamedTuple):
+    """What surrounds some text: the relations of its part of the file, and its table."""
+
+    links: Mapping[str, str]
+    graphics: Mapping[str, Element]
+    table: Element | None = None
+
+
+@dataclass
+class _OpenParagraph:
+    element: Element
+    context: Context
+    anchored: list[Paragraph] = field(default_factory=list)
+    """The notes, text boxes and charts that are anchored in it."""
 
 
 @dataclass
@@ -40,6 +62,8 @@ class _Cell:
     paragraphs: list[Paragraph]
     stands_out: bool
     continues_above: bool
+    emptied: bool
+    """Whether all its text was withdrawn."""
 
     @property
     def text(self) -> str:
@@ -50,25 +74,27 @@ class _Cell:
 class Body:
     styles: Styles
     numbering: Numbering
-    notes: Mapping[tuple[str, str], Element]
+    notes: Mapping[tuple[str, str], tuple[Element, Context]]
     """Footnotes, endnotes and comments, by kind and id."""
-    links: Mapping[str, str]
-    graphics: Mapping[str, Element]
+    reader: RunReader = field(default_factory=RunReader)
     _cited: dict[tuple[str, str], int] = field(default_factory=dict)
 
-    def read(self, container: Element) -> Iterator[Paragraph]:
+    def read(self, container: Element, context: Context) -> Iterator[Paragraph]:
         for block in _children(container, "p", "tbl"):
-            yield from self._paragraph(block) if name_of(block) == "p" else self._table(block)
+            if name_of(block) == "p":
+                yield from self._paragraph(block, context)
+            else:
+                yield from self._table(block, context._replace(table=block))
 
-    def _paragraph(self, paragraph: Element) -> Iterator[Paragraph]:
-        """The paragraph, then the notes and text boxes that are anchored in it."""
-        removed = paragraph.find(f"{W}pPr/{W}rPr/{W}del") is not None
-        marker = "" if removed else self.numbering.marker(paragraph)
-        anchored: list[Paragraph] = []
-        if text := one_line(self._inline(paragraph, anchored)):
+    def _paragraph(self, element: Element, context: Context) -> Iterator[Paragraph]:
+        """The paragraph, then what is anchored in it."""
+        removed = element.find(f"{W}pPr/{W}rPr/{W}del") is not None
+        marker = "" if removed else self.numbering.marker(element)
+        paragraph = _OpenParagraph(element, context)
+        if text := self.reader.line(self._runs(element, paragraph)):
             text = one_line(f"{marker} {text}")
-            yield Paragraph(text, self._heading_level(paragraph, text))
-        yield from anchored
+            yield Paragraph(text, self._heading_level(element, text))
+        yield from paragraph.anchored
 
     def _heading_level(self, paragraph: Element, text: str) -> int | None:
         level = self.styles.heading_level(paragraph)
@@ -80,75 +106,113 @@ class Body:
         number = _TYPED_NUMBER.match(text)
         return _BOLD_LEVEL + (number[1].count(".") if number else _BOLD_LEVEL)
 
-    def _inline(self, parent: Element, anchored: list[Paragraph]) -> str:
-        text = ""
+    def _runs(self, parent: Element, paragraph: _OpenParagraph) -> Iterator[Run]:
         for node in parent:
+            yield from self._inline(paragraph, node)
+
+    def _inline(self, paragraph: _OpenParagraph, node: Element) -> Iterator[Run]:
+        match name_of(node):
+            case name if name in _NOT_SHOWN or _is_placeholder(node):
+                pass
+            case "del":
+                yield Run(_plain_text(node), Mark.STRUCK, deleted=True)
+            case "r":
+                yield from self._run(node, paragraph)
+            case "oMath":
+                yield EquationReader(self.reader, partial(self._inline, paragraph)).run(node)
+            case "oMathPara":
+                for run in self._runs(node, paragraph):
+                    yield from (Run(" "), run, Run(" "))
+            case "hyperlink":
+                yield from _linked(list(self._runs(node, paragraph)), node, paragraph.context)
+            case _:
+                yield from self._runs(node, paragraph)
+
+    def _run(self, run: Element, paragraph: _OpenParagraph) -> Iterator[Run]:
+        style = self.styles.run_format(run, paragraph.element, paragraph.context.table)
+        for node in run:
             match name_of(node):
-                case name if name in _NOT_SHOWN or _is_placeholder(node):
-                    pass
-                case "t":
-                    text += node.text or ""
-                case name if name in _CHARACTERS:
-                    text += _CHARACTERS[name]
                 case "footnoteReference" | "endnoteReference" | "commentReference" as name:
-                    text += self._note(name.removesuffix("Reference"), node, anchored)
-                case "txbxContent":
-                    anchored += (Paragraph(inner.text) for inner in self.read(node))
-                case "chart" | "relIds":
-                    anchored += self._graphic(node)
+                    yield from self._note(
+                        name.removesuffix("Reference"), node, paragraph, style.mark
+                    )
+                case "drawing" | "pict" | "object" | "txbxContent":
+                    hidden = style.mark is Mark.HIDDEN
+                    paragraph.anchored += self._drawing(node, paragraph.context, hidden)
+                case "ins":  # In an equation, tracked changes are inside the run.
+                    yield from self._run(node, paragraph)
+                case "ruby" | "del":
+                    yield from self._inline(paragraph, node)
                 case _:
-                    text += self._wrapped(node, self._inline(node, anchored), text)
-        return text
+                    text = characters(node, style)
+                    yield Run(text, style.mark, script_of(text, style))
 
-    def _wrapped(self, node: Element, inner: str, before: str) -> str:
-        """What a run, a link or a field adds to the text inside it."""
-        if name_of(node) == "hyperlink":
-            address = self.links.get(node.get(f"{_RELATION}id", ""), "").removeprefix("mailto:")
-            shown = address.partition("//")[2].strip("/") or address
-            return inner if shown in inner else f"{inner} ({address})"
-        if name_of(node) == "checkBox":
-            return "☒ " if _is_ticked(node) else "☐ "
-        if name_of(node) != "r":
-            return inner
-        if inner.startswith("^") or value(node, "rPr/vertAlign") == "superscript":
-            return raised(inner.removeprefix("^"), before)
-        return inner
-
-    def _note(self, kind: str, reference: Element, anchored: list[Paragraph]) -> str:
+    def _note(
+        self, kind: str, reference: Element, paragraph: _OpenParagraph, mark: Mark | None
+    ) -> Iterator[Run]:
         key = (kind, reference.get(f"{W}id", ""))
         if key not in self.notes or key in self._cited:
-            return ""
+            return
         number = self._cited[key] = 1 + sum(cited == kind for cited, _ in self._cited)
-        text = " ".join(paragraph.text for paragraph in self.read(self.notes[key]))
-        anchored.append(Paragraph(f"{kind.capitalize()} {number}: {text}".strip()))
-        return "" if kind == "comment" else f"^{number}"
+        text = " ".join(inner.text for inner in self.read(*self.notes[key]))
+        if kind == "comment":  # It is shown in the margin, however its anchor is formatted.
+            paragraph.anchored += [Paragraph(comment_line(number, text))] if text else []
+        elif mark:
+            self.reader.leave_out([text], mark)
+        else:
+            paragraph.anchored.append(Paragraph(f"{kind.capitalize()} {number}: {text}".strip()))
+            yield from (Run(BOUNDARY), Run(str(number), script=Script.SUPER), Run(BOUNDARY))
 
-    def _graphic(self, node: Element) -> list[Paragraph]:
-        graphic = self.graphics.get(node.get(f"{_RELATION}id") or node.get(f"{_RELATION}dm", ""))
-        return [] if graphic is None else [Paragraph(line) for line in graphic_lines(graphic)]
+    def _drawing(
+        self, node: Element, context: Context, hidden: bool = False
+    ) -> Iterator[Paragraph]:
+        """Text boxes, WordArt, charts and diagrams."""
+        if hidden or _is_hidden_shape(node):
+            inside = (inner for child in node for inner in self._drawing(child, context))
+            self.reader.leave_out((inner.text for inner in inside), Mark.HIDDEN)
+            return
+        match name_of(node):
+            case "txbxContent":
+                lines = [inner.text for inner in self.read(node, context._replace(table=None))]
+            case "chart" | "relIds":
+                key = node.get(f"{RELATION}id") or node.get(f"{RELATION}dm", "")
+                graphic = context.graphics.get(key)
+                lines = [] if graphic is None else list(graphic_lines(graphic, self.reader))
+            case "textpath":
+                lines = [one_line(node.get("string", ""))]
+            case _:
+                lines = [inner.text for child in node for inner in self._drawing(child, context)]
+        yield from map(Paragraph, filter(None, lines))
 
-    def _table(self, table: Element) -> Iterator[Paragraph]:
-        elements = [row for row in _children(table, "tr") if row.find(f"{W}trPr/{W}del") is None]
-        rows = [list(self._cells(row)) for row in elements]
+    def _table(self, table: Element, context: Context) -> Iterator[Paragraph]:
+        elements = []
+        for row in _children(table, "tr"):
+            if row.find(f"{W}trPr/{W}del") is None:
+                elements.append(row)
+            else:
+                self.reader.leave_out(map(_plain_text, row.iter(f"{W}p")), Mark.STRUCK)
+        rows = [list(self._cells(row, context)) for row in elements]
         header: list[str] = []
         above: list[str] = []
         opening = True
         for number, cells in enumerate(rows):
             values = above = _values(cells, above)
             filled = [cell for cell in cells if cell.paragraphs]
-            if sum(map(bool, values)) < 2 or not filled:
+            emptied = sum(cell.emptied for cell in cells)
+            if sum(map(bool, values)) + emptied < 2 or not filled:
                 # A title across the table, or a box around ordinary text.
                 yield from (paragraph for cell in filled for paragraph in cell.paragraphs)
                 continue
             declared = is_on(value(elements[number], "trPr/tblHeader")) and could_be_header(values)
-            if opening and (declared or _is_header(cells, rows[number + 1 : number + 6])):
+            below = [row for row in rows[number + 1 : number + 6] if any(_values(row))]
+            if opening and (declared or _is_header(cells, below)):
                 header = values
                 yield Paragraph(labelled([], values))
             else:
                 yield Paragraph(labelled(header, values))
             opening = False
 
-    def _cells(self, row: Element) -> Iterator[_Cell]:
+    def _cells(self, row: Element, context: Context) -> Iterator[_Cell]:
         column = int(value(row, "trPr/gridBefore") or 0)
         for cell in _children(row, "tc"):
             shading = cell.find(f"{W}tcPr/{W}shd")
@@ -158,7 +222,10 @@ class Body:
             )
             bold = all(map(self.styles.is_bold, _children(cell, "p")))
             continued = value(cell, "tcPr/vMerge") in ("", "continue")
-            yield _Cell(column, list(self.read(cell)), shaded or bold, continued)
+            withdrawn = len(self.reader.withdrawn)
+            paragraphs = list(self.read(cell, context))
+            emptied = not paragraphs and len(self.reader.withdrawn) > withdrawn
+            yield _Cell(column, paragraphs, shaded or bold, continued, emptied)
             column += min(int(value(cell, "tcPr/gridSpan") or 1), _MAX_COLUMNS)
 
 
@@ -176,9 +243,23 @@ def _is_placeholder(node: Element) -> bool:
     return name_of(node) == "sdt" and is_on(value(node, "sdtPr/showingPlcHdr"))
 
 
-def _is_ticked(box: Element) -> bool:
-    state = value(box, "checked")
-    return is_on(value(box, "default") if state is None else state)
+def _is_hidden_shape(node: Element) -> bool:
+    named = (child for child in node if name_of(child) in ("docPr", "cNvPr"))
+    hidden = any(is_on(child.get("hidden")) for child in named)
+    return hidden or _HIDDEN_SHAPE.search(node.get("style", "")) is not None
+
+
+def _plain_text(node: Element) -> str:
+    return "".join(inner.text or "" for inner in node.iter() if name_of(inner) in ("t", "delText"))
+
+
+def _linked(runs: list[Run], link: Element, context: Context) -> list[Run]:
+    """A link's text, with its address unless the text shows that or is withdrawn."""
+    address = context.links.get(link.get(f"{RELATION}id", ""), "").removeprefix("mailto:")
+    shown = address.partition("//")[2].strip("/") or address
+    text = "".join(run.text for run in runs if not run.mark)
+    withdrawn = not text.strip() and any(run.mark for run in runs)
+    return runs if withdrawn or shown in text else [*runs, Run(f" ({address})")]
 
 
 def _values(cells: Sequence[_Cell], above: Sequence[str] = ()) -> list[str]:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from xml.etree.ElementTree import Element
 
 from codeloupe.reading.documents.list_markers import spelled, tick_mark
-from codeloupe.reading.documents.word.styles import Styles, W, is_on, value
+from codeloupe.reading.documents.markup import is_on
+from codeloupe.reading.documents.word.styles import Styles, W, value
 
 
 class Numbering:

@@ -1,12 +1,30 @@
-"""The properties of a Word paragraph, whether set on it or inherited from its style."""
+"""The properties of a Word paragraph or run, whether set on it or inherited from a style."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
+
+from codeloupe.reading.documents.markup import is_on, name_of
+from codeloupe.reading.documents.runs import Script
+from codeloupe.reading.withdrawn import Mark
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _BODY_LEVEL = 9
 _HEADING_STYLE = re.compile(r"heading (\d)", re.IGNORECASE)
+_SCRIPTS = {"superscript": Script.SUPER, "subscript": Script.SUB}
+
+_Settings = dict[str, str]
+"""Run properties by name, such as `strike`; and fonts by their use, such as `ascii`."""
+
+
+class RunFormat(NamedTuple):
+    mark: Mark | None
+    script: Script
+    ascii_font: str
+    other_font: str
+    offset: str
+    """How far the text is raised or lowered by hand, in half points."""
 
 
 def value(element: Element | None, path: str) -> str | None:
@@ -16,21 +34,58 @@ def value(element: Element | None, path: str) -> str | None:
     return None if found is None else found.get(f"{W}val", "")
 
 
-def is_on(setting: str | None) -> bool:
-    return setting not in (None, "0", "false", "off")
-
-
 class Styles:
     def __init__(self, root: Element) -> None:
         self._by_id = {style.get(f"{W}styleId"): style for style in root.iter(f"{W}style")}
+        self._default_ids = {
+            style.get(f"{W}type"): name
+            for name, style in self._by_id.items()
+            if is_on(style.get(f"{W}default"))
+        }
+        self._defaults = _settings(root.find(f"{W}docDefaults/{W}rPrDefault"))
+        self._styled: dict[tuple[str | None, ...], _Settings] = {}
+
+    def run_format(self, run: Element, paragraph: Element, table: Element | None) -> RunFormat:
+        names = (
+            value(table, "tblPr/tblStyle"),
+            value(paragraph, "pPr/pStyle") or self._default_ids.get("paragraph"),
+            value(run, "rPr/rStyle"),
+        )
+        if names not in self._styled:
+            self._styled[names] = self._combined(names)
+        settings = self._styled[names] | _settings(run)
+        struck = is_on(settings.get("strike")) or is_on(settings.get("dstrike"))
+        return RunFormat(
+            Mark.HIDDEN if is_on(settings.get("vanish")) else Mark.STRUCK if struck else None,
+            _SCRIPTS.get(settings.get("vertAlign", ""), Script.NORMAL),
+            settings.get("ascii", ""),
+            settings.get("hAnsi") or settings.get("ascii", ""),
+            settings.get("position", ""),
+        )
+
+    def _combined(self, names: tuple[str | None, ...]) -> _Settings:
+        """The nearest style wins, except that each one flips a toggle (ECMA-376, 17.7.3)."""
+        levels = [
+            dict(item for style in [*self._chain(name)][::-1] for item in _settings(style).items())
+            for name in names
+        ]
+        settings = dict(item for level in (self._defaults, *levels) for item in level.items())
+        for toggle in ("strike", "vanish"):
+            default = is_on(self._defaults.get(toggle))
+            flips = sum(is_on(level[toggle]) != default for level in levels if toggle in level)
+            settings[toggle] = str((default + flips) % 2)
+        return settings
 
     def inherited(self, paragraph: Element, path: str) -> str | None:
         settings = (value(holder, path) for holder in (paragraph, *self.of(paragraph)))
         return next((setting for setting in settings if setting is not None), None)
 
     def of(self, paragraph: Element) -> Iterator[Element]:
-        """A paragraph's style, then those that it is based on."""
-        name, seen = value(paragraph, "pPr/pStyle"), set()
+        return self._chain(value(paragraph, "pPr/pStyle"))
+
+    def _chain(self, name: str | None) -> Iterator[Element]:
+        """A style, then those that it is based on."""
+        seen = set()
         while name in self._by_id and name not in seen:
             seen.add(name)
             yield self._by_id[name]
@@ -52,3 +107,13 @@ class Styles:
         runs = [run for run in paragraph.iter(f"{W}r") if (run.findtext(f"{W}t") or "").strip()]
         settings = ("" if value(r, "rPr/rStyle") == "Strong" else value(r, "rPr/b") for r in runs)
         return all(is_on(by_style if setting is None else setting) for setting in settings)
+
+
+def _settings(holder: Element | None) -> _Settings:
+    settings = {}
+    for node in () if holder is None else holder.iterfind(f"{W}rPr/*"):
+        settings[name_of(node)] = node.get(f"{W}val", "")
+        for use in ("ascii", "hAnsi") if name_of(node) == "rFonts" else ():
+            if font := node.get(f"{W}{use}Theme") or node.get(W + use):
+                settings[use] = font
+    return settings
