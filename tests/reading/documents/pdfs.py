@@ -37,6 +37,24 @@ def draw_table(page, rows: Sequence[Sequence[str]], y=150, header=True, ruled=Tr
             write(page, text, x + 4, top + 14, font="hebo" if header and not number else "helv")
 
 
+def strike(page, phrase: str, style="line"):
+    """Strike out a phrase that `write` has set, in one of the ways that programs do it."""
+    for area in page.search_for(phrase):
+        y = area.y0 + area.height * 0.57
+        if style == "annotation":
+            page.add_strikeout_annot(area)
+        elif style == "rectangle":
+            page.draw_rect((area.x0, y - 0.3, area.x1, y + 0.3), color=None, fill=(1, 0, 0))
+        elif style == "picture":
+            dot = pymupdf.Pixmap(pymupdf.csGRAY, 1, 1, b"\0", False)
+            page.insert_image(
+                (area.x0, y - 0.3, area.x1, y + 0.3), pixmap=dot, keep_proportion=False
+            )
+        else:
+            for offset in (-0.8, 0.8) if style == "double" else (0,):
+                page.draw_line((area.x0, y + offset), (area.x1, y + offset), width=0.5)
+
+
 def add_scan(document, text: str):
     picture = pdf_of(text)[0].get_pixmap(dpi=150, colorspace="gray")
     page = document.new_page()

@@ -6,7 +6,7 @@ import pytest
 
 from codeloupe.errors import NotFoundError
 from codeloupe.reading.documents.page_image import MAX_PIXELS, page_image
-from tests.reading.documents.pdfs import draw_table, lines, pdf_of, write
+from tests.reading.documents.pdfs import draw_table, lines, pdf_of, strike, write
 
 
 def marked(document, quote, page=1) -> pymupdf.Rect | None:
@@ -91,3 +91,19 @@ def test_threads_get_the_same_picture():
     data = pdf_of("Prices are fixed.").tobytes()
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(lambda _: page_image(data, 1, "fixed", 40), range(8)))) == 1
+
+
+@pytest.mark.parametrize("quote", ["Reply within 8 hours.", "within 8 hours"])
+def test_an_amended_line_is_marked(quote):
+    document = pdf_of("Prices are fixed.\n\nReply within 48 hours.")
+    strike(document[0], "4")
+    assert tuple(marked(document, quote)) == around(document, quote.replace("8", "48"))
+
+
+def test_a_running_line_is_marked():
+    document = pdf_of("Prices are fixed.", "Keys rotate.", "Logs are kept.")
+    for page in document:
+        write(page, "Tender 77 of the port", y=40)
+    assert tuple(marked(document, lines(document, 3)[-1], 3)) == around(
+        document, "Tender 77 of the port", page=3
+    )

@@ -42,6 +42,27 @@ def test_a_small_picture_above_a_footer_is_not_taken_for_a_blank_page():
     assert read(document).problems[0].startswith("page 2 was not read")
 
 
+@pytest.mark.parametrize("pages", [1, 3])
+def test_a_long_header_does_not_pass_for_the_text_of_a_scan(pages):
+    document = pdf_of(*["Prices are fixed.", SENTENCE][: pages - 1])
+    add_scan(document, "A scan")
+    for page in document:
+        write(
+            page, "Filed with the registry of the district court on the fourth of May\n" * 4, y=30
+        )
+    (problem,) = read(document).problems
+    assert problem.startswith(f"page {pages} was")
+
+
+def test_a_letterhead_over_a_few_lines_is_no_scan():
+    document = pdf_of("")
+    write(document[0], SENTENCE, y=105)
+    document[0].insert_image(
+        (0, 0, 595, 80), pixmap=document[0].get_pixmap(dpi=20), keep_proportion=False
+    )
+    assert read(document).problems == ()
+
+
 def test_a_file_of_outlines_is_refused_with_the_cure():
     svg = pdf_of(SENTENCE)[0].get_svg_image(text_as_path=True).encode()
     outlines = pymupdf.open(stream=svg, filetype="svg").convert_to_pdf()

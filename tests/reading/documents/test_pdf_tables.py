@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.documents.pdfs import draw_table, lines, pdf_of, write
+from tests.reading.documents.pdfs import draw_table, lines, pdf_of, read, write
 
 HEADER = ["ID", "Requirement", "Priority"]
 ROWS = [["R1", "Export every report\nto Excel", "Must"], ["R2", "Keep an audit log", "Should"]]
@@ -70,4 +70,64 @@ def test_values_stored_after_all_labels_are_read_beside_them():
         "Buyer: | City of Elm",
         "Deadline: | First of May",
         "Contact: | Ann Berg",
+    ]
+
+
+def boxed(document, cells, by_column=False, pitch=14):
+    """One ruled row under a header, from the lines of each of its cells."""
+    draw_table(document[0], [["Site", "Lead", "Size"]])
+    pieces = [
+        (column, row, text) for column, cell in enumerate(cells) for row, text in enumerate(cell)
+    ]
+    for column, row, text in pieces if by_column else sorted(pieces, key=lambda piece: piece[1]):
+        write(document[0], text, 76 + column * 150, 204 + row * pitch)
+    for column in range(3):
+        document[0].draw_rect((72 + column * 150, 190, 222 + column * 150, 270))
+    return lines(document)[1:]
+
+
+@pytest.mark.parametrize("by_column", [True, False])
+@pytest.mark.parametrize("sizes", [("12", "1,400", "9"), ("Large", "Small", "Small")])
+def test_rows_between_two_rules_stay_apart(sizes, by_column):
+    cells = [("Leeds", "York", "Hull"), ("Ann", "Raj", "Mei"), sizes]
+    assert boxed(pdf_of(""), cells, by_column, pitch=17) == [
+        f"Site: {site} | Lead: {lead} | Size: {size}"
+        for site, lead, size in zip(*cells, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "by_column"),
+    [
+        ([("North", "Leeds"), ("Ann", "Berg"), ("Very", "Large")], True),
+        ([("The old", "depot"), ("Ann Berg and", "her deputy"), ("12",)], False),
+        ([("Leeds",), ("Ann Berg", "Raj Rao"), ("12", "14")], True),
+    ],
+)
+def test_wrapped_cells_stay_whole(cells, by_column):
+    site, lead, size = map(" ".join, cells)
+    assert boxed(pdf_of(""), cells, by_column) == [f"Site: {site} | Lead: {lead} | Size: {size}"]
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+@pytest.mark.parametrize("y", [20, 690])
+def test_cells_in_a_margin_are_no_page_numbers_or_running_lines(ruled, y):
+    document = pdf_of("", "", "")
+    for number, page in enumerate(document, 1):
+        rows = [[f"Part {number}{row}", "Must", str(40 + number)] for row in "abc"]
+        draw_table(page, rows, y, header=False, ruled=ruled)
+    for part in read(document).parts:
+        assert part.page_label == ""
+        assert part.text.count("Must") == part.text.count(str(40 + part.page)) == 3
+
+
+def test_a_sideways_stamp_takes_no_rows_with_it():
+    document = pdf_of("Prices follow.")
+    draw_table(document[0], [["Task", "Days"], ["Survey", "1"], ["Report", "1"]], 715, ruled=False)
+    write(document[0], "Copy made for the tender board", 20, 830, 7, rotate=90)
+    assert lines(document)[1:] == [
+        "Task | Days",
+        "Task: Survey | Days: 1",
+        "Task: Report | Days: 1",
+        "Copy made for the tender board",
     ]

@@ -83,11 +83,76 @@ def test_a_sentence_continues_in_the_next_column():
         (["FIPS 140-", "2"], "", "FIPS 140-2"),
         (["pre-", "and post-award"], "", "pre- and post-award"),
         (["https://example.org/case-", "files"], "", "https://example.org/case-files"),
+        (["a one-", "time code"], "", "a one-time code"),
+        (["the con-", "tractor"], "", "the contractor"),
+        (["a multi-", "tenant host"], "", "a multi-tenant host"),
+        (["die Verein-", "barung"], "", "die Vereinbarung"),
+        (["flight PK-", "LQP"], "", "flight PK-LQP"),
         (["one -", "two"], "", "one - two"),
     ],
 )
 def test_line_end_hyphens(wrapped, elsewhere, joined):
     assert LineJoiner([elsewhere, *wrapped]).join(wrapped) == joined
+
+
+def test_a_rare_split_word_is_joined_in_a_long_file():
+    others = [f"Clause {number} applies." for number in range(400)]
+    wrapped = ["yearly main-", "tenance of cloud-", "hosted servers"]
+    joined = LineJoiner([*others, *wrapped]).join(wrapped)
+    assert joined == "yearly maintenance of cloud-hosted servers"
+
+
+def test_a_word_split_by_a_page_break_is_whole_on_the_first_page():
+    document = pdf_of("The supplier pays for all main-", "tenance of the lifts.")
+    assert [part.text.strip() for part in read(document).parts] == [
+        "The supplier pays for all maintenance",
+        "of the lifts.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "numbers", [("7.1", "7.2"), ("(a)", "(b)"), ("Article 4", "Article 5"), ("8", "9")]
+)
+@pytest.mark.parametrize("pitch", [13, 24])
+@pytest.mark.parametrize("numbers_first", [True, False])
+def test_hanging_numbers_stay_with_their_clauses(numbers, pitch, numbers_first):
+    document = pdf_of("")
+    pieces = [(50, 0, numbers[0]), (50, 3, numbers[1])]
+    pieces += [(170, row, text) for row, text in enumerate([*LEFT, *RIGHT])]
+    for x, row, text in pieces if numbers_first else sorted(pieces, key=lambda piece: piece[1]):
+        write(document[0], text, x, 150 + row * pitch)
+    assert lines(document) == [" ".join([numbers[0], *LEFT]), " ".join([numbers[1], *RIGHT])]
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        ["The supplier shall keep backups.", "The supplier shall rotate keys."],
+        ["Export of monthly reports", "Import of supplier prices", "Locking of idle screens"],
+        [
+            "keep the backups for a year;",
+            "rotate the keys each month;",
+            "vet all of the new staff.",
+        ],
+        [
+            "Services that are included",
+            "1. Hosting of the database",
+            "2. Training of all the staff",
+        ],
+        ["Services that are included", "- hosting of the database", "- training of all the staff"],
+        ["1 Hosting of the database", "2 Training of all the staff"],
+    ],
+)
+def test_tightly_spaced_items_stay_apart(items):
+    assert lines(pdf_of("\n".join(items))) == items
+
+
+def test_bullets_that_are_drawn_open_items():
+    items = ["hosting of the database", "training of all the staff"]
+    document = pdf_of("\n".join(items))
+    for row in range(2):
+        document[0].draw_circle((63, 146.5 + row * LEADING), 1.8, color=None, fill=0)
+    assert lines(document) == [f"• {item}" for item in items]
 
 
 def test_ligatures_and_invisible_characters_are_mended():
@@ -131,14 +196,17 @@ def test_right_to_left_text_is_in_spoken_order(text):
     assert lines(html_pdf(f'<p dir="rtl">{text}</p>')) == [text]
 
 
-def test_running_lines_are_removed_and_give_the_printed_number():
+def test_running_lines_are_kept_once_and_give_the_printed_number():
     document = pdf_of("Cover", *TOPICS)
     for number, page in enumerate(list(document)[1:], 1):
         write(page, "Harbour Authority tender", y=40)
         write(page, f"Confidential - Page {number} of 4", y=810)
         write(page, "DRAFT", 200, 300, 60, morph=(pymupdf.Point(200, 300), pymupdf.Matrix(45)))
     parts = read(document).parts[1:]
-    assert [part.text.strip() for part in parts] == TOPICS
+    assert [part.text.splitlines() for part in parts] == [
+        *([topic] for topic in TOPICS[:3]),
+        [TOPICS[3], "Harbour Authority tender", "Confidential - Page 4 of 4", "DRAFT"],
+    ]
     assert [(part.page, part.page_label) for part in parts] == [
         (2, "1"),
         (3, "2"),

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 import pymupdf
 
 from codeloupe.errors import NotFoundError, UnreadableError
+from codeloupe.reading.documents.passages import Entry
+from codeloupe.reading.documents.pdf.amendments import text_in_force
 from codeloupe.reading.documents.pdf.geometry import Box, Word, bounds
-from codeloupe.reading.documents.pdf.layout import Layout
+from codeloupe.reading.documents.pdf.layout import Block, Layout
 from codeloupe.reading.documents.pdf.marking import quoted_words
 from codeloupe.reading.documents.pdf.ocr import capped_dpi, recognised, tesseract_is_installed
 from codeloupe.reading.documents.pdf.opening import PDF_ERRORS, opened
@@ -51,7 +53,11 @@ def _marks(document: pymupdf.Document, number: int, quote: str) -> list[pymupdf.
 
 def _quoted(pages: Sequence[Page], page: Page, quote: str) -> list[Word]:
     blocks = next(blocks for read, blocks in Layout().read(pages) if read is page)
-    return quoted_words(blocks, quote)
+    running = [
+        Block(Entry(text_in_force(line)), [word for word in line.words if not word.struck])
+        for line in page.running.values()
+    ]
+    return quoted_words([*blocks, *running], quote)
 
 
 def _strokes(words: Sequence[Word]) -> Iterator[Box]:

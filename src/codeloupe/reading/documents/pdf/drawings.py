@@ -6,12 +6,17 @@ from typing import Any
 
 import pymupdf
 
-from codeloupe.reading.documents.pdf.geometry import Box, Line
-from codeloupe.reading.documents.pdf.words import turned
+from codeloupe.reading.documents.pdf.geometry import Box, Line, Word, turned
+from codeloupe.reading.documents.pdf.markers import starts_with_bullet
+
+Path = dict[str, Any]
+"""A shape, as `pymupdf.Page.get_cdrawings` gives it."""
 
 SNAP = 3.0
 """Rules closer than this, in points, are one rule."""
 TICK_BOX = 15.0
+MAX_BULLETS = 200
+"""A page with more dots has a scatter plot or dotted rules."""
 
 
 @dataclass
@@ -22,10 +27,12 @@ class Drawings:
     curves: int = 0
 
 
-def page_drawings(page: pymupdf.Page, upright: pymupdf.Matrix) -> Drawings:
+def page_drawings(
+    paths: Sequence[Path], strikes: Sequence[Sequence[float]], upright: pymupdf.Matrix
+) -> Drawings:
     found = Drawings()
     rules: list[Box] = []
-    for path in page.get_cdrawings():
+    for path in paths:
         curves = sum(item[0] == "c" for item in path["items"])
         found.curves += curves
         extent = turned(path["rect"], upright)
@@ -39,6 +46,9 @@ def page_drawings(page: pymupdf.Page, upright: pymupdf.Matrix) -> Drawings:
             rules += boxes
             if min(path.get("fill") or [1]) < 0.98:
                 found.shading += (box for box in boxes if min(box.width, box.height) > SNAP)
+    for strike in (turned(corners, upright) for corners in strikes):
+        area = Box(strike.x0 - 1, strike.y0 - 1, strike.x1 + 1, strike.y1 + 1)
+        rules = [rule for rule in rules if not (area.holds(rule) and rule.width <= area.width)]
     across = _merged([rule for rule in rules if rule.height <= SNAP < rule.width])
     found.across = [rule for rule in across if rule.width > TICK_BOX]
     down = _merged([_flipped(rule) for rule in rules if rule.width <= SNAP < rule.height])
@@ -53,6 +63,36 @@ def mark_underlined(lines: Sequence[Line], across: Sequence[Box]) -> None:
             and abs(rule.x0 - line.x0) + abs(rule.x1 - line.x1) < line.size
             for rule in across
         )
+
+
+def add_drawn_bullets(lines: list[Line], paths: Sequence[Path], upright: pymupdf.Matrix) -> None:
+    """Browsers draw a list's bullets as shapes. Write each at the start of its line."""
+    shapes = [turned(path["rect"], upright) for path in paths if _is_dot(path)]
+    for number, line in enumerate(lines if len(shapes) < MAX_BULLETS else ()):
+        first = line.words[0]
+        reach = Box(
+            line.x0 - line.size * 2, line.y0 + line.size * 0.2, line.x0, line.y1 - line.size * 0.25
+        )
+        beside = [dot for dot in shapes if reach.holds(dot) and dot.width < line.size * 0.55]
+        if len(beside) == 1 and not first.tilt and not starts_with_bullet(line.text):
+            bullet = Word(
+                beside[0].x0,
+                first.y0,
+                beside[0].x1,
+                first.y1,
+                "•",
+                first.size,
+                first.font,
+                first.bold,
+            )
+            lines[number] = Line.of([bullet, *line.words], line.order)
+
+
+def _is_dot(path: Path) -> bool:
+    x0, y0, x1, y1 = path["rect"]
+    return bool(
+        2 <= x1 - x0 < TICK_BOX and abs((x1 - x0) - (y1 - y0)) < 0.3 and path["items"][0][0] != "l"
+    )
 
 
 def _sides(items: Sequence[tuple[Any, ...]]) -> Iterator[tuple[float, ...]]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import pymupdf
+
 
 @dataclass(slots=True, eq=False)
 class Box:
@@ -51,6 +53,8 @@ class Word(Box):
     """No space stands between this word and the one before it."""
     tilt: int = 0
     """Degrees from the direction of the page's text, as in a watermark or a stamp in the margin."""
+    struck: bool = False
+    """Struck words keep their place in the layout, and are left out only of the text."""
 
 
 @dataclass(slots=True, eq=False)
@@ -64,6 +68,8 @@ class Line(Box):
     order: int
     """The position in the file, which is usually the order that the author meant."""
     underlined: bool = False
+    opens_item: bool = False
+    """The line starts with a number that hangs in the margin."""
 
     @property
     def is_diagonal(self) -> bool:
@@ -97,6 +103,14 @@ class Table(Box):
 
 
 AnyBox = TypeVar("AnyBox", bound=Box)
+
+
+def turned(corners: Sequence[float], matrix: pymupdf.Matrix) -> Box:
+    """A box after a quarter turn or a mirroring. `pymupdf.Rect` is too slow to use per word."""
+    x0, y0, x1, y1 = corners
+    left, right = x0 * matrix.a + y0 * matrix.c, x1 * matrix.a + y1 * matrix.c
+    top, bottom = x0 * matrix.b + y0 * matrix.d, x1 * matrix.b + y1 * matrix.d
+    return Box(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
 
 
 def bounds(boxes: Sequence[Box]) -> tuple[float, float, float, float]:

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise, product
 
 from codeloupe.reading.documents.pdf.drawings import SNAP, Drawings
 from codeloupe.reading.documents.pdf.geometry import Box, Cell, Line, Table, Word, bounds
+from codeloupe.reading.documents.pdf.subrows import split_rows
 
 MAX_CROSSINGS = 50_000
 """Past this, the lines are a chart, a map or a technical drawing."""
@@ -72,7 +73,7 @@ def ruled_tables(lines: Sequence[Line], drawings: Drawings) -> tuple[list[Table]
             cell.shaded = any(fill.holds(cell) for fill in drawings.shading)
         if rows:
             order = min(line.order for cell in cells for line in cell.lines)
-            tables.append(Table(*bounds([grid.box]), rows, order))
+            tables.append(Table(*bounds([grid.box]), split_rows(rows), order))
     return tables, outside
 
 

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
 from itertools import pairwise
+
+from spellchecker import SpellChecker
 
 from codeloupe.reading.documents.cleaning import UNSPACED
 
@@ -10,34 +13,23 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)-$")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _OPEN_ADDRESS = re.compile(r"(?:://|www\.)\S*[-_=?&]$")
+RARE = 3e-7
+"""The share of all words below which a spelling, such as "onetime", is not the usual one."""
 _SUSPENDED = frozenset(["and", "or", "und", "oder"])
-_COMPOUND_START = re.compile(
-    "self|non|well|third|cross|high|low|long|short|full|real|open|end|fixed|anti|multi"
-)
-_COMPOUND_END = re.compile(
-    "based|party|specific|related|wide|level|term|owned|driven|facing|oriented|free|only"
-)
-_SUFFIX = re.compile("ing|ed|er|est|ly|ments?|tions?|able|less|ness|ance")
-LINES_TO_JUDGE_STYLE = 150
 
 
 class LineJoiner:
-    """Decides each hyphen by how the document spells the same words elsewhere."""
+    """Decides each hyphen by how the document spells the same words, or else by a dictionary."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._words: set[str] = set()
-        breaks = []
+        self._breaks: list[tuple[str, str]] = []
         for before, line in pairwise(["", *lines]):
             words = _WORD.findall(line.casefold())
             if words and (broken := _BROKEN.search(before[-40:])):
-                breaks.append(broken[1].casefold() + words.pop(0))
+                self._breaks.append((broken[1].casefold(), words.pop(0)))
             self._words.update(words[:-1] if line.endswith("-") else words)
-        # Word processors do not hyphenate unless told to, so there every hyphen is the author's.
-        self._hyphenates = (
-            len(lines) < LINES_TO_JUDGE_STYLE
-            or len(breaks) > len(lines) / 25
-            or sum(word in self._words for word in breaks) > len(breaks) / 4
-        )
+        self._prefixes = {word.partition("-")[0] for word in self._words if "-" in word}
 
     def join(self, lines: Iterable[str]) -> str:
         pieces: list[str] = []
@@ -46,6 +38,13 @@ class LineJoiner:
                 pieces[-1] = self._ending(pieces[-1], line)
             pieces.append(line)
         return "".join(pieces)
+
+    def across_pages(self, ending: str, opening: str) -> tuple[str, str]:
+        """The last line of a page and the first of the next, with a split word on the former."""
+        if not (_BROKEN.search(ending[-40:]) and opening[0].islower()):
+            return ending, opening
+        tail, _, rest = opening.partition(" ")
+        return self.join([ending, tail]), rest
 
     def _ending(self, line: str, following: str) -> str:
         if (_UNSPACED.match(line[-1]) and _UNSPACED.match(following)) or _OPEN_ADDRESS.search(line):
@@ -62,12 +61,30 @@ class LineJoiner:
             return f"{line} "
         in_compound = "-" in tail or line.removesuffix(broken[0]).endswith("-")
         new_word = following[0].isupper() != broken[1].isupper()
-        return line if in_compound or new_word or self._is_compound(head, tail) else line[:-1]
+        code = broken[1].isupper() and head + tail not in _dictionary()
+        kept = in_compound or new_word or code or self._is_compound(head, tail)
+        return line if kept else line[:-1]
 
     def _is_compound(self, head: str, tail: str) -> bool:
-        if f"{head}-{tail}" in self._words or not self._hyphenates:
+        if f"{head}-{tail}" in self._words:
             return True
-        if _SUFFIX.fullmatch(tail):
-            return False
-        both_words = all(len(half) > 2 and half in self._words for half in (head, tail))
-        return both_words or bool(_COMPOUND_START.fullmatch(head) or _COMPOUND_END.fullmatch(tail))
+        # Prefixes such as "multi" are no words, but the document may use them in other compounds.
+        both_words = (head in self._prefixes or self._is_word(head)) and self._is_word(tail)
+        if head + tail in _dictionary():
+            rare = _dictionary().word_usage_frequency(head + tail) < RARE
+            return both_words and rare and len(tail) > 3 and not self._hyphenates
+        return both_words or (len(tail) > 3 and self._is_word(tail) and not self._hyphenates)
+
+    def _is_word(self, word: str) -> bool:
+        return word in self._words or word in _dictionary()
+
+    @cached_property
+    def _hyphenates(self) -> bool:
+        """Word processors split no words unless told to, so there most hyphens are the author's."""
+        split = sum(self._is_word(a + b) and not self._is_word(b) for a, b in self._breaks)
+        return split > len(self._breaks) / 8
+
+
+@cache
+def _dictionary() -> SpellChecker:
+    return SpellChecker("en")

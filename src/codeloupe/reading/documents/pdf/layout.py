@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codeloupe.reading.documents.passages import Entry
+from codeloupe.reading.documents.pdf.amendments import text_in_force
 from codeloupe.reading.documents.pdf.geometry import Cell, Line, Table, Word, body_size
 from codeloupe.reading.documents.pdf.grids import ruled_tables
 from codeloupe.reading.documents.pdf.headings import Headings
 from codeloupe.reading.documents.pdf.hyphens import LineJoiner
+from codeloupe.reading.documents.pdf.markers import is_bullet
 from codeloupe.reading.documents.pdf.order import reading_order
 from codeloupe.reading.documents.pdf.page import Page
 from codeloupe.reading.documents.pdf.paragraphs import Paragraph, line_spacing, paragraphs, resumes
@@ -31,17 +33,18 @@ class Layout:
     def __init__(self) -> None:
         self._headings = Headings()
         self._tables = TableReader()
-        self._joiner = LineJoiner([])
+        self.joiner = LineJoiner([])
 
     def read(self, pages: Sequence[Page]) -> Iterator[tuple[Page, list[Block]]]:
         lines = [line for page in pages for line in page.lines]
-        self._joiner = LineJoiner([line.text for line in lines])
+        self.joiner = LineJoiner([text_in_force(line) for line in lines])
         usual_size = body_size(lines)
         for page in pages:
             # An appendix may be set larger than the rest, and a cover has no body text at all.
             has_body = sum(len(line.text) for line in page.lines) > 800
             size = max(usual_size, body_size(page.lines) if has_body else 0)
-            yield page, [self._block(piece, size) for piece in self._pieces(page)]
+            blocks = (self._block(piece, size) for piece in self._pieces(page))
+            yield page, [block for block in blocks if block.entry.text]
 
     def _pieces(self, page: Page) -> list[Paragraph | Row]:
         watermarks = [line for line in page.lines if line.is_diagonal]
@@ -72,7 +75,7 @@ class Layout:
         return self._text([line for flow in _flows(cell.lines) for line in flow])
 
     def _text(self, lines: Sequence[Line]) -> str:
-        text = self._joiner.join(line.text for line in lines)
+        text = self.joiner.join(filter(None, map(text_in_force, lines)))
         return _BLANK_TO_FILL.sub("____", _LEADER.sub(" … ", text)).strip()
 
     def _block(self, piece: Paragraph | Row, size: float) -> Block:
@@ -80,8 +83,11 @@ class Layout:
             lines = [line for cell in piece.cells for flow in _flows(cell.lines) for line in flow]
             entry = self._headings.body(piece.text)
         else:
-            lines, entry = piece, self._headings.entry(self._text(piece), piece, size)
-        return Block(entry, [word for line in lines for word in line.words])
+            lines, text = piece, self._text(piece)
+            if is_bullet(text) and text != piece[0].text:
+                text = ""  # The item is struck out.
+            entry = self._headings.entry(text, piece, size)
+        return Block(entry, [word for line in lines for word in line.words if not word.struck])
 
 
 def _flows(lines: Sequence[Line]) -> Iterator[list[Line]]:

@@ -32,7 +32,8 @@ def recognised(document: pymupdf.Document, page: Page) -> Page:
         with pymupdf.open(stream=source.get_pixmap(dpi=dpi).pdfocr_tobytes()) as picture:
             found = load_page(picture, 1)
         if _length(found) > _length(page):
-            return Page(page.number, found.box, source.rotation_matrix * found.upright, found.lines)
+            upright = source.rotation_matrix * found.upright
+            return Page(page.number, found.box, upright, found.lines, hidden=page.hidden)
     return page
 
 

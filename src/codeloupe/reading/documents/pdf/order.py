@@ -1,12 +1,13 @@
 """Reading order: down the page, column by column, and row by row where text is tabulated."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import median
 from typing import NamedTuple
 
 from codeloupe.reading.documents.pdf.geometry import Box, Cell, Line, Table, bands, bounds
-from codeloupe.reading.documents.pdf.markers import is_marker
+from codeloupe.reading.documents.pdf.markers import is_label, is_marker
+from codeloupe.reading.documents.pdf.subrows import are_stacked_figures
 from codeloupe.reading.documents.rows import is_figure
 
 Item = Line | Table
@@ -35,6 +36,9 @@ def reading_order(items: Sequence[Item], depth: int = 0) -> list[Flow | Table]:
         stretch = [item for band in rows[start:end] for item in band]
         left = [item for item in stretch if item.x0 < gutter]
         right = [item for item in stretch if item.x0 >= gutter]
+        if _are_hanging_numbers(rows[start:end], gutter):
+            rows[start:end] = [_with_number_attached(band, gutter) for band in rows[start:end]]
+            continue
         if _are_columns(left, right):
             blocks = reading_order(left, depth + 1) + reading_order(right, depth + 1)
         else:
@@ -87,6 +91,31 @@ def _belong_together(first: Line, second: Line) -> bool:
     if first.text in ("$", "€", "£"):
         return True
     return is_marker(first.text) and gap < 5 * second.size and not is_figure(second.text)
+
+
+def _are_hanging_numbers(rows: Sequence[Band], gutter: float) -> bool:
+    """Whether all that stands left of a gutter, beside one column of text, is clause numbers."""
+    split = [band for band in rows if band[0].x0 < gutter <= band[-1].x0]
+    pairs = [(a, b) for a, b, *_ in split if isinstance(a, Line) and isinstance(b, Line)]
+    if not pairs or sum(map(len, split)) > 2 * len(pairs):
+        return False
+    if not all(is_label(number.text) and not is_figure(text.text) for number, text in pairs):
+        return False
+    # The numbers of lines, as on a court filing, are bare and stand in the middle of sentences.
+    bare = all(number.text.isdigit() for number, _ in pairs)
+    if bare and any(text.text[0].islower() for _, text in pairs):
+        return False
+    wraps = any(band[0].x0 >= gutter for band in rows)
+    return wraps or all(is_marker(number.text) for number, _ in pairs)
+
+
+def _with_number_attached(band: Band, gutter: float) -> Band:
+    lines = [item for item in band if isinstance(item, Line)]
+    if not band[0].x0 < gutter <= band[-1].x0:
+        return band
+    line = _as_one(lines)
+    line.opens_item = True
+    return [line]
 
 
 def _divided_stretches(rows: Sequence[Band]) -> list[_Stretch]:
@@ -180,6 +209,14 @@ def _are_columns(left: Sequence[Item], right: Sequence[Item]) -> bool:
     on_left = set(first)
     switches = sum((a in on_left) != (b in on_left) for a, b in pairwise(by_order))
     level = sum(any(abs(a.y1 - b.y1) < a.size / 2 for a in first) for b in second)
+    numbers = sum(is_label(line.text) for line in first) > len(first) / 2
+    if (
+        numbers
+        and level == len(first) > 1
+        and median(len(line.words) for line in second) >= 4
+        and all(len(band) == 1 for band in bands(second))
+    ):
+        return False
     if switches > 2 and level > len(second) / 2:
         return _is_prose(first) and _is_prose(second) and _is_unbroken(first, second)
     if _is_prose(first) or level <= len(second) * 0.8:
@@ -221,6 +258,16 @@ def _wraps(above: Band, below: Band) -> bool:
     return follows and (mid_sentence or len(above) > len(below) == 1)
 
 
+def _stacks_figures(above: Band, below: Band) -> bool:
+    return len(below) > 1 and any(
+        isinstance(a, Line)
+        and isinstance(b, Line)
+        and a.shared_width(b) > 0
+        and are_stacked_figures(a, b)
+        for a, b in product(above, below)
+    )
+
+
 def _unruled_table(rows: Sequence[Band]) -> Table:
     items = [item for band in rows for item in band]
     x0, y0, x1, y1 = bounds(items)
@@ -228,7 +275,8 @@ def _unruled_table(rows: Sequence[Band]) -> Table:
     cells: list[list[Cell]] = []
     for above, band in zip([None, *rows], rows, strict=False):
         in_first_column = band[0].x0 < edges[1]
-        if not (above and (_wraps(above, band) if in_first_column else _is_near(above, band))):
+        wraps = above and (_wraps(above, band) if in_first_column else _is_near(above, band))
+        if not wraps or _stacks_figures(above or [], band):
             cells.append([Cell(a, band[0].y0, b, band[0].y1) for a, b in pairwise(edges)])
         for cell in cells[-1]:
             cell.lines += (

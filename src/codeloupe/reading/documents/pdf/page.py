@@ -1,20 +1,30 @@
 """One page: what stands on it, and whether all of it could be read."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import pymupdf
 
-from codeloupe.reading.documents.pdf.drawings import Drawings, mark_underlined, page_drawings
-from codeloupe.reading.documents.pdf.geometry import Box, Line, Word
+from codeloupe.reading.documents.pdf.characters import RawLine, raw_lines
+from codeloupe.reading.documents.pdf.drawings import (
+    Drawings,
+    add_drawn_bullets,
+    mark_underlined,
+    page_drawings,
+)
+from codeloupe.reading.documents.pdf.geometry import Box, Line, Word, turned
+from codeloupe.reading.documents.pdf.hidden import remove_hidden
 from codeloupe.reading.documents.pdf.opening import PDF_ERRORS
-from codeloupe.reading.documents.pdf.words import page_text, turned
+from codeloupe.reading.documents.pdf.strikes import mark_struck
+from codeloupe.reading.documents.pdf.symbols import decode_symbols
+from codeloupe.reading.documents.pdf.words import page_text
 
 MARGIN = 0.14
 """The share of a page's height, at the top and at the bottom, in which running lines stand."""
 SPARSE = 200
-"""A page with fewer characters may be a scan with only a stamp, a caption or a footer as text."""
+"""A page with fewer characters in its body may be a scan with only a stamp or a caption as text."""
 OUTLINE_CURVES = 150
 """About ten letters' worth."""
 _BROKEN_CONTENT = re.compile(
@@ -41,6 +51,9 @@ class Page:
     drawings: Drawings = field(default_factory=Drawings)
     flaw: Flaw | None = None
     printed_number: str = ""
+    hidden: list[str] = field(default_factory=list)
+    running: dict[str, Line] = field(default_factory=dict)
+    """Headers, footers and watermarks, each under its wording without the page number."""
 
 
 def load_page(document: pymupdf.Document, number: int) -> Page:
@@ -52,16 +65,23 @@ def load_page(document: pymupdf.Document, number: int) -> Page:
 
 
 def _load(source: pymupdf.Page, number: int) -> Page:
-    lines, upright, unknown_share = page_text(source)
+    raw, paths = raw_lines(source), source.get_cdrawings()
+    pictures = [pymupdf.Rect(image["bbox"]) for image in source.get_image_info()]
+    decode_symbols(raw)
+    hidden = remove_hidden(raw, source, pictures, paths)
+    raw = [line for line in raw if line["spans"]]
+    strikes = mark_struck(raw, source, pictures, paths)
+    lines, upright, unknown_share = page_text(raw)
     box = turned(source.rect * source.derotation_matrix, upright)
-    page = Page(number, box, upright, lines, page_drawings(source, upright))
+    page = Page(number, box, upright, lines, page_drawings(paths, strikes, upright), hidden=hidden)
     if unknown_share > 0.4:
         page.lines, page.flaw = [], Flaw.GARBLED
     elif _BROKEN_CONTENT.search(pymupdf.TOOLS.mupdf_warnings()):
         page.flaw = Flaw.DAMAGED
-    elif sum(len(line.text) for line in lines) < SPARSE:
-        page.flaw = _flaw_of_sparse(page, source)
+    elif _ocr_length(raw) < SPARSE:
+        page.flaw = _flaw_of_sparse(page, pictures)
     _add_tick_boxes(page, source)
+    add_drawn_bullets(page.lines, paths, upright)
     # A link is underlined too, but is no heading.
     links = [turned(link["from"], upright) for link in source.get_links()]
     plain = [line for line in page.lines if not any(link.holds(line) for link in links)]
@@ -69,20 +89,26 @@ def _load(source: pymupdf.Page, number: int) -> Page:
     return page
 
 
-def _flaw_of_sparse(page: Page, source: pymupdf.Page) -> Flaw | None:
+def _ocr_length(raw: Sequence[RawLine]) -> int:
+    return sum(len(span["chars"]) for line in raw for span in line["spans"] if not span["alpha"])
+
+
+def _flaw_of_sparse(page: Page, pictures: Sequence[pymupdf.Rect]) -> Flaw | None:
     """Beside text, a small picture or drawing is a logo. Alone, it is the page's content."""
     reach = page.box.height * (0.5 - MARGIN)
-    has_body = any(abs(line.mid_y - page.box.mid_y) < reach for line in page.lines)
-    if _picture_share(source) > (0.25 if has_body else 0.03):
+    level = [line for line in page.lines if not line.words[0].tilt]
+    body = [line for line in level if abs(line.mid_y - page.box.mid_y) < reach]
+    if sum(len(line.text) for line in body) >= SPARSE:
+        return None
+    boxes = [turned(picture, page.upright) for picture in pictures]
+    if page.lines:  # A picture among the header's lines is a letterhead.
+        boxes = [box for box in boxes if abs(box.mid_y - page.box.mid_y) < reach]
+    covered = sum(box.width * box.height for box in boxes)
+    if covered > max(page.box.width * page.box.height, 1) * (0.25 if body else 0.03):
         return Flaw.SCANNED
     if page.drawings.curves > OUTLINE_CURVES * (10 if page.lines else 1):
         return Flaw.OUTLINES
     return None
-
-
-def _picture_share(source: pymupdf.Page) -> float:
-    covered = sum(abs(pymupdf.Rect(image["bbox"])) for image in source.get_image_info())
-    return float(covered / max(abs(source.rect), 1))
 
 
 def _add_tick_boxes(page: Page, source: pymupdf.Page) -> None:

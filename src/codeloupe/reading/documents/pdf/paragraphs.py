@@ -6,13 +6,15 @@ from itertools import pairwise
 from statistics import median
 
 from codeloupe.reading.documents.pdf.geometry import Line
-from codeloupe.reading.documents.pdf.markers import starts_item, starts_with_bullet
+from codeloupe.reading.documents.pdf.markers import are_consecutive, starts_item, starts_with_bullet
 
 Paragraph = list[Line]
 
 SINGLE_SPACING = 1.55
 """The widest distance between baselines, in type sizes, that needs no evidence to be one text."""
 DOUBLE_SPACING = 2.6
+_SUBITEMS = 12
+"""How many marked lines may stand between two items of one list."""
 _SENTENCE_END = re.compile(r"[.!?:;。！？؟][\"”’)]?(?: ?(?:\^\d+|\[\w+\]))*$")
 _CONTENTS_ENTRY = re.compile(r"(?:[.·_…] ?){4,}\w{1,4}$")
 
@@ -30,18 +32,52 @@ def line_spacing(lines: Sequence[Line]) -> float:
 def paragraphs(flow: Sequence[Line], spacing: float) -> list[Paragraph]:
     found: list[Paragraph] = []
     margin = max(line.x1 for line in flow)
+    items = _items(flow)
     for line in flow:
-        if found and _continues(found[-1], line, margin, spacing):
+        if found and line not in items and _continues(found[-1], line, margin, spacing):
             found[-1].append(line)
         else:
             found.append([line])
-    return found
+    wraps = any(_runs_on(a, b) and _is_full(a, b, margin) for a, b in pairwise(flow))
+    return [
+        piece
+        for paragraph in found
+        for piece in ([[line] for line in paragraph] if _is_list(paragraph, wraps) else [paragraph])
+    ]
+
+
+def _items(flow: Sequence[Line]) -> set[Line]:
+    """The lines that open an item however full the line above is: their markers form a series."""
+    items = {line for line in flow if line.opens_item}
+    marked = [line for line in flow if starts_item(line.text) or line.words[0].text.isdigit()]
+    for number, line in enumerate(marked):
+        for other in marked[number + 1 : number + _SUBITEMS]:
+            if abs(other.x0 - line.x0) < line.size and are_consecutive(line.text, other.text):
+                items |= {line, other}
+    return items
+
+
+def _is_list(paragraph: Paragraph, wraps: bool) -> bool:
+    """Whether lines with no markers are items. The longest always looks full, as if it wrapped."""
+    if all(_SENTENCE_END.search(line.text) for line in paragraph):
+        return len(paragraph) > 2 or not wraps
+    return (
+        not wraps
+        and len(paragraph) > 2
+        and not _SENTENCE_END.search(paragraph[-1].text)
+        and all(
+            line.text[0].isupper()
+            and not (line.text.isupper() or line.bold or line.text[-1] in ",-")
+            and abs(line.x0 - paragraph[-1].x0) < 1
+            for line in paragraph
+        )
+    )
 
 
 def resumes(paragraph: Paragraph, line: Line) -> bool:
     """Whether a paragraph goes on in another column, or below a picture that narrowed it."""
     last = paragraph[-1]
-    if not _same_size(last, line) or starts_item(line.text) or _SENTENCE_END.search(last.text):
+    if not _same_size(last, line) or _starts_with_marker(line) or _SENTENCE_END.search(last.text):
         return False
     below = 0 < _pitch(last, line) < SINGLE_SPACING and abs(last.x0 - line.x0) < line.size
     return len(last.words) > 3 and (_runs_on(last, line) or (below and last.bold == line.bold))
@@ -72,7 +108,7 @@ def _continues(paragraph: Paragraph, line: Line, margin: float, spacing: float) 
 
 
 def _starts_with_marker(line: Line) -> bool:
-    return starts_with_bullet(line.text) or starts_item(line.text)
+    return line.opens_item or starts_with_bullet(line.text) or starts_item(line.text)
 
 
 def _opens_item(paragraph: Paragraph, line: Line, margin: float) -> bool:

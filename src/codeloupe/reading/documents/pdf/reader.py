@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
@@ -11,14 +11,18 @@ import pymupdf
 from codeloupe.errors import UnreadableError
 from codeloupe.reading.documents.cleaning import one_line
 from codeloupe.reading.documents.limits import check_page_count
-from codeloupe.reading.documents.passages import part_of
+from codeloupe.reading.documents.passages import Entry, part_of
+from codeloupe.reading.documents.pdf.amendments import struck_runs, text_in_force
+from codeloupe.reading.documents.pdf.geometry import Line
+from codeloupe.reading.documents.pdf.hyphens import LineJoiner
 from codeloupe.reading.documents.pdf.layout import Layout
 from codeloupe.reading.documents.pdf.ocr import recognised, tesseract_is_installed
 from codeloupe.reading.documents.pdf.opening import PDF_ERRORS, opened
 from codeloupe.reading.documents.pdf.page import Page, load_page
 from codeloupe.reading.documents.pdf.problems import FlawedPage, page_problems
 from codeloupe.reading.documents.pdf.running import remove_running_lines
-from codeloupe.reading.model import Part, Reading, ReadOptions
+from codeloupe.reading.model import Reading, ReadOptions
+from codeloupe.reading.withdrawn import Mark, Withdrawn, withdrawn_problems
 
 BATCH_PAGES = 100
 """Pages held at once: enough to learn a document's habits, few enough to keep memory flat."""
@@ -26,7 +30,10 @@ _UTF16_PREFIX = re.compile(r"<FEFF((?:[0-9A-F]{4})*)>", re.IGNORECASE)
 
 
 def read_pdf(data: bytes, options: ReadOptions) -> Reading:
-    parts: list[Part] = []
+    entries: dict[int, list[Entry]] = {}
+    labels: dict[int, str] = {}
+    running: dict[str, tuple[int, Line]] = {}
+    withdrawn: list[Withdrawn] = []
     flawed: list[FlawedPage] = []
     with opened(data, options.passwords) as document:
         check_page_count(document.page_count, "pages", options)
@@ -35,15 +42,42 @@ def read_pdf(data: bytes, options: ReadOptions) -> Reading:
             for page, blocks in layout.read(pages):
                 if page.flaw:
                     flawed.append(FlawedPage(page.number, page.flaw, partly_read=bool(blocks)))
-                if blocks:
-                    entries = [block.entry for block in blocks]
-                    parts.append(part_of(entries, page.number, _label(document, page)))
+                if blocks or not page.flaw:
+                    entries[page.number] = [block.entry for block in blocks]
+                    _join_split_word(
+                        entries.get(page.number - 1, []), entries[page.number], layout.joiner
+                    )
+                    labels[page.number] = _label(document, page)
+                    running |= {key: (page.number, line) for key, line in page.running.items()}
+                withdrawn += _struck(page.number, page.lines)
+                withdrawn += (
+                    Withdrawn(text, Mark.HIDDEN, f"page {page.number}") for text in page.hidden
+                )
         problems = (*_file_problems(document, data), *page_problems(flawed, options.ocr))
+    # A running line is kept once. At the end of its last page, it seldom interrupts a sentence.
+    for number, line in running.values():
+        withdrawn += _struck(number, [line])
+        if text := text_in_force(line):
+            entries[number].append(Entry(text))
+    problems += withdrawn_problems(withdrawn)
+    parts = [part_of(lines, number, labels[number]) for number, lines in entries.items() if lines]
     if not parts:
         reasons = [problem[0].upper() + problem[1:] for problem in problems]
         advice = reasons or ["Its pages are blank. Check that it is the right file."]
         raise UnreadableError(" ".join(["This PDF has no readable text.", *advice]))
     return Reading(tuple(parts), problems)
+
+
+def _join_split_word(before: list[Entry], after: list[Entry], joiner: LineJoiner) -> None:
+    if before and after:
+        ending, opening = joiner.across_pages(before[-1].text, after[0].text)
+        before[-1] = before[-1]._replace(text=ending)
+        after[:1] = [after[0]._replace(text=opening)] if opening else []
+
+
+def _struck(number: int, lines: Sequence[Line]) -> Iterator[Withdrawn]:
+    for text in struck_runs([word for line in lines for word in line.words]):
+        yield Withdrawn(text, Mark.STRUCK, f"page {number}")
 
 
 def _batches(document: pymupdf.Document, ocr: bool) -> Iterator[list[Page]]:

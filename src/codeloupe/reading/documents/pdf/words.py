@@ -1,46 +1,31 @@
 """From the characters of a page to its words and lines."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import pymupdf
 
 from codeloupe.reading.documents.cleaning import SOFT_HYPHEN, UNSPACED, one_line, raised
-from codeloupe.reading.documents.pdf.geometry import Box, Line, Word
+from codeloupe.reading.documents.pdf.characters import (
+    Char,
+    Corners,
+    RawLine,
+    Span,
+    angle_of,
+    baseline_of,
+    main_span,
+    span_text,
+)
+from codeloupe.reading.documents.pdf.geometry import Box, Line, Word, turned
 from codeloupe.reading.documents.pdf.lines import (
     in_spoken_order,
     is_right_to_left,
     steadied,
     whole_lines,
 )
-
-Corners = tuple[float, float, float, float]
-
-
-class _Char(TypedDict):
-    c: str
-    bbox: Corners
-
-
-class _Span(TypedDict):
-    chars: list[_Char]
-    size: float
-    font: str
-    flags: int
-    alpha: int
-    origin: tuple[float, float]
-    bbox: Corners
-
-
-class _RawLine(TypedDict):
-    spans: list[_Span]
-    dir: tuple[float, float]
-    wmode: int
-    bbox: Corners
 
 
 class PageText(NamedTuple):
@@ -54,19 +39,18 @@ class PageText(NamedTuple):
 _TOKEN = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1f\x80-\x9f]")
+_NO_CHARACTER = "\ufffd" + "".join(map(chr, [*range(0x20), *range(0x80, 0xA0)]))
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
 _FOOTNOTE_DIGITS = re.compile(r"(?<=\d)[⁰¹²³⁴-⁹]+")
 _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
-def page_text(page: pymupdf.Page) -> PageText:
-    content = page.get_text("rawdict", flags=pymupdf.TEXT_MEDIABOX_CLIP)
-    raw: list[_RawLine] = [line for block in content["blocks"] for line in block["lines"]]
+def page_text(raw: Sequence[RawLine]) -> PageText:
     _mark_stacked_characters(raw)
-    texts = ["".join(_span_text(span) for span in line["spans"]) for line in raw]
+    texts = ["".join(span_text(span) for span in line["spans"]) for line in raw]
     angles: Counter[int] = Counter()
     for line, text in zip(raw, texts, strict=True):
-        angles[round(_angle(line) / 90) * 90 % 360] += len(text.strip())
+        angles[round(angle_of(line) / 90) * 90 % 360] += len(text.strip())
     angle = max(angles, key=angles.__getitem__, default=0)
     everything = "".join("".join(texts).split())
     # Mirrored, a right-to-left page has its columns, cells and indents where all others do.
@@ -74,7 +58,7 @@ def page_text(page: pymupdf.Page) -> PageText:
     upright = pymupdf.Matrix(-angle) * pymupdf.Matrix(-1 if mirrored else 1, 1)
     lines = []
     for line in raw:
-        tilt = round((_angle(line) - angle) / 15) * 15 % 360
+        tilt = round((angle_of(line) - angle) / 15) * 15 % 360
         if words := list(_words(line, upright, level=not line["wmode"] and not tilt)):
             for word in words:
                 word.tilt = tilt
@@ -87,23 +71,7 @@ def page_text(page: pymupdf.Page) -> PageText:
     return PageText(lines, upright, len(_UNKNOWN.findall(everything)) / max(len(everything), 1))
 
 
-def turned(corners: Sequence[float], matrix: pymupdf.Matrix) -> Box:
-    """A box after a quarter turn or a mirroring. `pymupdf.Rect` is too slow to use per word."""
-    x0, y0, x1, y1 = corners
-    left, right = x0 * matrix.a + y0 * matrix.c, x1 * matrix.a + y1 * matrix.c
-    top, bottom = x0 * matrix.b + y0 * matrix.d, x1 * matrix.b + y1 * matrix.d
-    return Box(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
-
-
-def _span_text(span: _Span) -> str:
-    return "".join([char["c"] for char in span["chars"]])
-
-
-def _angle(line: _RawLine) -> float:
-    return math.degrees(math.atan2(line["dir"][1], line["dir"][0]))
-
-
-def _mark_stacked_characters(raw: Sequence[_RawLine]) -> None:
+def _mark_stacked_characters(raw: Sequence[RawLine]) -> None:
     """Some programs set vertical text as upright characters, each on a line of its own."""
     stacked = []
     for above, below in pairwise(raw):
@@ -112,23 +80,25 @@ def _mark_stacked_characters(raw: Sequence[_RawLine]) -> None:
             continue
         (x0, y0, x1, _), (next_x0, next_y0, _, _) = above["bbox"], below["bbox"]
         in_column = abs(next_x0 - x0) < (x1 - x0) * 0.7 and 0 < next_y0 - y0 < (x1 - x0) * 1.7
-        if in_column and all(_UNSPACED.match(_span_text(span)) for span in spans):
+        if in_column and all(_UNSPACED.match(span_text(span)) for span in spans):
             stacked += [above, below]
     for line in stacked:
         line["dir"], line["wmode"] = (0.0, 1.0), 1
 
 
-def _words(line: _RawLine, upright: pymupdf.Matrix, level: bool) -> Iterator[Word]:
+def _words(line: RawLine, upright: pymupdf.Matrix, level: bool) -> Iterator[Word]:
     spans = [span for span in line["spans"] if span["chars"]]
     if not spans:
         return
-    main = max(spans, key=lambda span: len(_span_text(span).strip()) and span["size"])
-    baseline = _baseline(main, upright)
+    main = main_span(line)
+    baseline = baseline_of(main, upright)
+    if spans[-1]["chars"][-1]["c"] == SOFT_HYPHEN:
+        spans[-1]["chars"][-1]["c"] = "-"  # The word goes on in the next line.
     before: Word | None = None
     spaced = True
     for span in spans:
-        size, text = _size(span, upright, level), _span_text(span)
-        rise = baseline - _baseline(span, upright)
+        size, text = _size(span, upright, level), span_text(span)
+        rise = baseline - baseline_of(span, upright)
         is_raised = level and span["size"] < main["size"] * 0.9 and rise > main["size"] * 0.15
         bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"]))
         for token in _TOKEN.finditer(text):
@@ -137,6 +107,8 @@ def _words(line: _RawLine, upright: pymupdf.Matrix, level: bool) -> Iterator[Wor
             word = _spelling(token[0], chars, upright)
             if not word:
                 continue
+            if before is None and word == "\ufffd":
+                word = "•"  # Fonts of icons give their bullets private codes.
             box = turned(_corners(chars), upright)
             if level:  # Fonts overstate their height, some by several lines.
                 box.y0, box.y1 = baseline - rise - size * 0.8, baseline - rise + size * 0.2
@@ -144,6 +116,7 @@ def _words(line: _RawLine, upright: pymupdf.Matrix, level: bool) -> Iterator[Wor
             if is_raised:
                 word = raised(word, before.text if before and glued else "")
             before = Word(box.x0, box.y0, box.x1, box.y1, word, size, span["font"], bold, glued)
+            before.struck = span.get("struck", False)
             spaced = False
             yield before
         spaced = spaced or text[-1].isspace()
@@ -156,18 +129,14 @@ def _is_glued(before: Word, word: str, box: Box, spaced: bool) -> bool:
     return box.x0 - before.x1 < before.size * 0.4 or _UNSPACED.match(word) is not None
 
 
-def _baseline(span: _Span, upright: pymupdf.Matrix) -> float:
-    return float(span["origin"][0] * upright.b + span["origin"][1] * upright.d)
-
-
-def _size(span: _Span, upright: pymupdf.Matrix, level: bool) -> float:
+def _size(span: Span, upright: pymupdf.Matrix, level: bool) -> float:
     """The type size. Fonts drawn as pictures state it in units of their own."""
     height = turned(span["bbox"], upright).height
     misstated = level and height > span["size"] * 5
     return max(round(height if misstated else span["size"], 1), 0.1)
 
 
-def _corners(chars: Sequence[_Char]) -> Corners:
+def _corners(chars: Sequence[Char]) -> Corners:
     first, last = chars[0]["bbox"], chars[-1]["bbox"]
     return (
         min(first[0], last[0]),
@@ -177,15 +146,15 @@ def _corners(chars: Sequence[_Char]) -> Corners:
     )
 
 
-def _spelling(token: str, chars: Sequence[_Char], upright: pymupdf.Matrix) -> str:
+def _spelling(token: str, chars: Sequence[Char], upright: pymupdf.Matrix) -> str:
     if token.isascii() and token.isprintable():
         return token
-    if len(token) == 1 and _UNKNOWN.match(token):
-        return "•"  # Symbol fonts give their bullets private codes.
     # A soft hyphen that takes up room is printed, so it is a hyphen to the reader.
     token = "".join(
         "-" if char["c"] == SOFT_HYPHEN and turned(char["bbox"], upright).width > 0.5 else char["c"]
         for char in chars
     )
     token = _FOOTNOTE_DIGITS.sub(lambda mark: f"^{mark[0].translate(_PLAIN_DIGITS)}", token)
-    return one_line(_UNKNOWN.sub("\ufffd", token).strip("\ufffd"))
+    if token[1:]:
+        token = token.strip(_NO_CHARACTER)
+    return one_line(_UNKNOWN.sub("\ufffd", token))
