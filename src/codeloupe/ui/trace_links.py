@@ -87,13 +87,15 @@ def _tests(entry: Entry) -> None:
 
 
 def _adding(matrix: Matrix, entry: Entry, key: str) -> None:
+    def add() -> None:
+        if (name := st.session_state[f"added-{key}"]).strip():
+            with showing_errors():
+                services().tracer.add_link(matrix, entry, name)
+
     with (
         st.form(f"add-{key}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        name = st.text_input("Add a link", placeholder="A symbol's name or id, or a file's path")
-        asked = st.form_submit_button("Add", icon=":material/add_link:")
-    if asked and name.strip():
-        with showing_errors():
-            services().tracer.add_link(matrix, entry, name)
-            st.rerun()
+        hint = "A symbol's name or id, or a file's path"
+        st.text_input("Add a link", placeholder=hint, key=f"added-{key}")
+        st.form_submit_button("Add", icon=":material/add_link:", on_click=add)

@@ -13,11 +13,11 @@ from codeloupe.requirements.tracing.reasons import name_of
 from codeloupe.requirements.tracing.reviews import wording
 from codeloupe.requirements.tracing.workbook import as_excel
 from codeloupe.ui.messages import show_note
-from codeloupe.ui.session import services
 from codeloupe.ui.trace_coverage import show_coverage
 from codeloupe.ui.trace_judging import show_judging
+from codeloupe.ui.trace_orphans import show_orphans
 from codeloupe.ui.trace_row import open_row
-from codeloupe.ui.widgets import literal, plain
+from codeloupe.ui.widgets import literal
 from codeloupe.wording import counted
 
 _ROW_PIXELS = 68  # Streamlit wraps the text only in rows over 4 rem
@@ -40,7 +40,7 @@ def show(matrix: Matrix) -> None:
         table(entries, f"{len(entries):,} of {total}.", "traced-table")
     else:
         show_note("No requirement passes these filters.")
-    _orphans(matrix)
+    show_orphans(matrix)
 
 
 def shown_ids() -> list[str]:
@@ -120,7 +120,7 @@ def _cells(entry: Entry) -> dict[str, Any]:
         "Not in the code": ", ".join(entry.missing),
         "Level": str(entry.requirement.level),
         "Where": entry.requirement.position,
-        "Basis": "⚠ look again" if entry.changes else entry.basis,
+        "Basis": f"was {entry.reviewed_status}" if entry.changes else entry.basis,
     }
 
 
@@ -162,17 +162,3 @@ def _exports(matrix: Matrix, entries: Sequence[Entry]) -> None:
         for label, ending, mime, make in forms:
             name = f"{matrix.document}-trace.{ending}"
             st.download_button(label, make, name, mime, on_click="ignore", width="stretch")
-
-
-def _orphans(matrix: Matrix) -> None:
-    if not matrix.orphans:
-        return
-    title = f"{counted(len(matrix.orphans), 'review')} of requirements that are no longer there"
-    with st.expander(title, icon=":material/history:"):
-        for review in matrix.orphans:
-            with st.container(border=True, gap="xsmall"):
-                plain(f"{review.requirement_id}: {review.statement}")
-                links = (f"{symbol} ({d.choice})" for symbol, d in review.decisions.items())
-                plain("\n".join(filter(None, (review.finding, review.note, *links))), "muted")
-                forget = services().tracer.forget
-                st.button("Discard", key=f"orphan-{review.id}", on_click=forget, args=(review,))

@@ -7,18 +7,19 @@ import streamlit as st
 from codeloupe.evidence import Unit
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
-from codeloupe.requirements.tracing.reviews import Finding, wording
+from codeloupe.requirements.tracing.reviews import wording
 from codeloupe.ui import handoff
 from codeloupe.ui.listing import listing
 from codeloupe.ui.messages import show_warnings, showing_errors
+from codeloupe.ui.outdated import offer_update, outdated_among
 from codeloupe.ui.session import services
 from codeloupe.ui.trace_links import show_links
+from codeloupe.ui.trace_review import COLUMNS, show_review
 from codeloupe.ui.viewer import citation_buttons, citation_row
 from codeloupe.ui.widgets import flow, literal, plain, row, statement
 
 _PARAMETER = "requirement"
 _LINES_AROUND = 6
-_COLUMNS = (5, 6)
 
 
 def open_row(requirement_id: str) -> None:
@@ -48,15 +49,10 @@ def show_row(matrix: Matrix, requirement_id: str, shown: Sequence[str]) -> None:
     everything = [one.requirement.id for one in matrix.entries]
     _toolbar(matrix, entry, shown if requirement_id in shown else everything)
     plain(wording(entry.row.text), "requirement")
-    if entry.changes:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.badge("Look again", color="orange", icon=":material/warning:")
-            plain("\n".join(entry.changes))
-            st.space("stretch")
-            accept = services().tracer.accept_changes
-            st.button("My decisions still hold", on_click=accept, args=(matrix, entry))
-    _finding(matrix, entry, key)
-    page, code = st.columns(_COLUMNS, gap="medium")
+    if offer_update(outdated_among([entry.requirement, *entry.standing]), "traced"):
+        st.rerun()
+    show_review(matrix, entry, key)
+    page, code = st.columns(COLUMNS, gap="medium")
     with page, showing_errors():
         _page(entry.requirement)
     with code:
@@ -77,7 +73,9 @@ def _toolbar(matrix: Matrix, entry: Entry, ids: Sequence[str]) -> None:
         if requirement.repeats:
             st.badge(literal(f"repeats {requirement.repeats}"), color="yellow")
         st.space("stretch")
-        if entry.status.is_gap and st.button("Plan this", type="primary", icon=":material/route:"):
+        if entry.reviewed_status.is_gap and st.button(
+            "Plan this", type="primary", icon=":material/route:"
+        ):
             handoff.plan_this(entry.change_request, matrix.source)
         for label, to in (("Previous", at - 1), ("Next", at + 1)):
             exists = 0 <= to < len(ids)
@@ -115,29 +113,3 @@ def _reason(entry: Entry) -> None:
                 statement(sentence.text)
                 citation_buttons(sentence.citations, f"reasoning-{number}")
         citation_row(entry.row.mentions, "mention")
-
-
-def _finding(matrix: Matrix, entry: Entry, key: str) -> None:
-    def save() -> None:
-        finding, note = st.session_state[f"finding-{key}"], st.session_state[f"note-{key}"]
-        with showing_errors():
-            services().tracer.conclude(matrix, entry, Finding(finding) if finding else None, note)
-            st.toast("Saved", icon=":material/check:", duration="short")
-
-    left, right = st.columns(_COLUMNS, gap="medium", vertical_alignment="bottom")
-    left.segmented_control(
-        "Your finding",
-        list(map(str, Finding)),
-        default=entry.finding and str(entry.finding),
-        key=f"finding-{key}",
-        on_change=save,
-    )
-    right.text_area(
-        "Your note",
-        entry.note,
-        key=f"note-{key}",
-        on_change=save,
-        height="content",
-        placeholder="Your note, saved when you leave the box",
-        label_visibility="collapsed",
-    )

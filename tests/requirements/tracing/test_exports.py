@@ -7,7 +7,8 @@ import pytest
 from codeloupe.requirements.tracing.exports import as_csv, as_markdown
 from codeloupe.requirements.tracing.reviews import Finding
 from codeloupe.requirements.tracing.workbook import as_excel
-from tests.requirements.tracing.support import RENEW, matrix, tracer
+from tests.requirements.tracing.support import CODE, LOANS, RENEW, SPEC, matrix, tracer
+from tests.support.files import write
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "#N/A"]
 
@@ -47,6 +48,25 @@ def test_excel_has_a_summary_and_the_same_rows_as_the_csv(library):
     totals = {name: n for name, n in zip(lines["Category"], lines["All"], strict=True) if n}
     assert totals == {"met": 1, "evidence": 2, "none": 1, "set apart": 1, "Total": 5}
     assert any("never a finding of compliance" in (line or "") for line in lines)
+
+
+def test_every_export_says_look_again_and_does_not_count_the_row_as_met(bench, tmp_path):
+    bench.ingest(write(tmp_path / "code", CODE), "code")
+    bench.ingest(write(tmp_path / "spec", {"spec.md": SPEC}), "spec")
+    traced = matrix(bench)
+    tracer(bench).conclude(traced, traced.entry("L-1"), Finding.MET, "")
+    bench.ingest(write(tmp_path / "code", {"library/loans.py": LOANS.replace("21", "7")}), "code")
+    traced = matrix(bench)
+
+    first = csv_rows(traced.entries)[0]
+    assert first["Status"] == "look again"
+    assert first["Reason"].endswith("has changed from 21 to 7. It was reviewed as “met”.")
+    summary, sheet = workbook(traced, traced.entries)
+    lines = {row[0]: row[1:] for row in summary.values}
+    totals = dict(zip(lines["Category"], lines["All"], strict=True))
+    assert (totals["met"], totals["look again"], sheet["C2"].value) == (0, 1, "look again")
+    text = as_markdown(traced, traced.entries)
+    assert "| look again | 1 |" in text and "from 21 to 7" in text and "| met |" not in text
 
 
 def test_excel_prints_no_more_columns_than_can_be_read_on_a_page(library):

@@ -10,6 +10,7 @@ from codeloupe.graph.model import qualified_name
 from codeloupe.requirements.tracing.accuracy import caveat
 from codeloupe.requirements.tracing.matrix import Entry, Matrix, ReviewedLink
 from codeloupe.requirements.tracing.reviews import Choice, wording
+from codeloupe.wording import counted
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!]")
@@ -41,6 +42,11 @@ def _tests(entry: Entry) -> str:
 
 def _reason(entry: Entry) -> str:
     cited = (f"{s.text} ({', '.join(c.label for c in s.citations)})" for s in entry.row.reasoning)
+    if entry.changes:
+        was = f"It was reviewed as “{entry.reviewed_status}”."
+        return " ".join(["Look again:", *entry.changes, was])
+    if entry.is_overruled:
+        return "The analyst rejected the code that the trace took for its evidence."
     return " ".join([entry.row.reason, *cited])
 
 
@@ -80,6 +86,14 @@ def notes(matrix: Matrix, entries: Sequence[Entry]) -> list[str]:
         "Basis is whose word a status is: an analyst's, a model's, or a lead from matching words.",
         caveat(matrix.has_vectors),
     ]
+    if any(entry.changes for entry in entries):
+        said.append(
+            "“Look again” means that the code or the requirement has changed since the row was "
+            "reviewed. Such a row counts under no other status."
+        )
+    if matrix.orphans:
+        gone = counted(len(matrix.orphans), "review")
+        said.append(f"Left out: {gone} of requirements that are no longer in the document.")
     if len(entries) < len(matrix.entries):
         said.append(f"A filter kept {len(entries):,} of the {len(matrix.entries):,} requirements.")
     return said + [f"Not read: {problem}" for problem in matrix.unread]

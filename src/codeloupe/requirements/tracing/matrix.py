@@ -19,6 +19,7 @@ class Status(StrEnum):
     NOT_MET = "not met"
     NONE = "none"
     SET_APART = "set apart"
+    LOOK_AGAIN = "look again"
 
     @property
     def is_gap(self) -> bool:
@@ -33,6 +34,7 @@ COLOURS = {
     Status.NOT_MET: "991B1B",
     Status.NONE: "D6333A",
     Status.SET_APART: "736F8F",
+    Status.LOOK_AGAIN: "1D63C9",
 }
 
 
@@ -79,6 +81,11 @@ class Entry:
 
     @property
     def status(self) -> Status:
+        """A review that is out of date counts as nothing else."""
+        return Status.LOOK_AGAIN if self.changes else self.reviewed_status
+
+    @property
+    def reviewed_status(self) -> Status:
         """The analyst's finding, or else the verdict as far as the links still bear it out."""
         if self.finding:
             return (
@@ -86,14 +93,29 @@ class Entry:
             )
         if not self.standing:
             return Status.SET_APART if self.row.set_apart else Status.NONE
-        if self.row.verdict is Verdict.NONE:
+        is_confirmed = any(link.choice is Choice.CONFIRMED and link.place for link in self.links)
+        if self.row.verdict is Verdict.NONE or (self.is_overruled and not is_confirmed):
             return Status.PARTIAL
         return Status(self.row.verdict)
 
     @property
+    def is_overruled(self) -> bool:
+        """Whether the code that the verdict rests on was rejected. Other links only lie near it."""
+        row = self.row
+        cited = {
+            link.symbol
+            for link in row.evidence
+            for sentence in row.reasoning
+            if any(map(link.overlaps, sentence.citations))
+        }
+        rejected = {link.symbol for link in self.links if link.choice is Choice.REJECTED}
+        return bool(row.evidence) and (cited or set(row.symbols[:1])) <= rejected
+
+    @property
     def basis(self) -> str:
         """Whose word the status is."""
-        if self.finding or self.status not in (self.row.verdict, Status.SET_APART):
+        is_the_verdict = self.reviewed_status in (self.row.verdict, Status.SET_APART)
+        if self.finding or self.is_overruled or not is_the_verdict:
             return "analyst"
         return "model" if self.row.judged_by else "lead"
 
@@ -118,6 +140,8 @@ class Matrix:
     unread: tuple[str, ...]
     """What could not be read of the document, and so may hold further requirements."""
     has_vectors: bool
+    revision: str
+    """Of the code, to tell whether it was updated after this matrix was shown."""
 
     def entry(self, requirement_id: str) -> Entry:
         for entry in self.entries:

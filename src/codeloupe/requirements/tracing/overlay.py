@@ -1,59 +1,70 @@
 """The analyst's reviews laid over a trace, and whether their code has changed since."""
 
-import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from codeloupe.errors import NotFoundError
 from codeloupe.graph.model import MODULE_NAME, path_of, qualified_name, symbol_id
-from codeloupe.requirements.model import Requirement
+from codeloupe.requirements.tracing import format_1
+from codeloupe.requirements.tracing.fingerprints.fingerprint import Fingerprints
+from codeloupe.requirements.tracing.fingerprints.model import Fingerprint, differences
 from codeloupe.requirements.tracing.matrix import Entry, ReviewedLink
 from codeloupe.requirements.tracing.model import Link, TraceRow
-from codeloupe.requirements.tracing.reviews import Choice, Decision, Review, paired, wording
+from codeloupe.requirements.tracing.pairing import same_words
+from codeloupe.requirements.tracing.reviews import Baseline, Choice, Finding, Review
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.symbols import by_id, only
+from codeloupe.wording import counted
+
+_CHANGES_LISTED = 6
 
 
-def entries_of(
-    rows: Sequence[TraceRow], reviews: Sequence[Review], code: Generation
-) -> tuple[tuple[Entry, ...], tuple[Review, ...]]:
-    """The entries, and the reviews that belong to none."""
-    traced = [(row.requirement, row) for row in rows if row.requirement]
-    found, orphans = paired(reviews, [requirement for requirement, _ in traced])
-    return tuple(_entry(r, row, found.get(r.id), code) for r, row in traced), tuple(orphans)
+def entry_of(row: TraceRow, review: Review | None, code: Fingerprints) -> Entry:
+    """The links on which a finding was made stay with it, whatever the trace picks later."""
+    assert row.requirement
+    links = {link.symbol: ReviewedLink(link.symbol, link) for link in row.evidence}
+    if review is None:
+        return Entry(row.requirement, row, tuple(links.values()))
+    changes: dict[str, str] = {}
+    if not same_words(review.statement, row.requirement.statement):
+        changes["wording"] = f"The requirement was reworded. It read: {review.statement}"
+    found_on = review.baseline.links if review.baseline else {}
+    for symbol in {**found_on, **review.decisions}:
+        changed = _changes_of_link(symbol, review, code)
+        place = links[symbol].place if symbol in links else _definition(code.code, symbol)
+        choice = review.decisions[symbol].choice if symbol in review.decisions else None
+        links[symbol] = ReviewedLink(symbol, place, choice, bool(changed))
+        changes |= {id: said for id, said in changed.items() if id not in changes}
+    if review.finding and review.baseline is None and not changes:
+        changes["links"] = "The links or their code have changed since the finding was made."
+    changes |= _new_code(review, row, code)
+    return Entry(row.requirement, row, tuple(links.values()), review, _listed([*changes.values()]))
 
 
-def reviewed(entry: Entry, choices: Mapping[str, Choice | None], code: Generation) -> Review:
-    """The entry's review with these choices made. What was waiting for another look still is."""
-    requirement = entry.requirement
-    review = entry.review or Review(
-        requirement_id=requirement.id,
-        own_id=requirement.own_id,
-        statement=wording(requirement.statement),
-        code_digest="",
-        decisions={},
-    )
-    decisions = dict(review.decisions)
-    for symbol, choice in choices.items():
-        if choice:
-            decisions[symbol] = Decision(choice, _digest(_definition(code, symbol)))
-        else:
-            decisions.pop(symbol, None)
-    review = replace(review, decisions=decisions)
-    if entry.changes and entry.finding:
-        return review
-    return replace(review, code_digest=_digest_of_standing(entry.row, decisions, code))
+def baseline_of(symbols: Iterable[str], row: TraceRow, code: Fingerprints) -> Baseline:
+    links = {symbol: found for symbol in symbols if (found := code.of(symbol))}
+    others = (link.symbol for link in row.candidates if link.symbol not in links)
+    nearby = {symbol: own.digest for symbol in others if (own := code.own(symbol))}
+    return Baseline(code.revision, links, nearby)
 
 
-def looked_at_again(entry: Entry, code: Generation) -> Review:
-    """The entry's review as of now, less its decisions on code that is gone."""
-    choices = {link.symbol: link.choice if link.place else None for link in entry.links}
-    return replace(
-        reviewed(replace(entry, changes=()), choices, code),
-        requirement_id=entry.requirement.id,
-        own_id=entry.requirement.own_id,
-        statement=wording(entry.requirement.statement),
-    )
+def up_to_date(review: Review, row: TraceRow, code: Fingerprints) -> Review:
+    """The same review in today's format, with the new ids of code that moved to another file."""
+    read = partial(_definition, code.code)
+    review = format_1.with_fingerprints(review, code, read)
+    is_from_format_1 = review.finding and review.baseline is None
+    if is_from_format_1 and (symbols := format_1.links_of_finding(review, row, read)) is not None:
+        review = replace(review, baseline=baseline_of(symbols, row, code), code_digest="")
+
+    def moved(symbol: str, then: Fingerprint | None) -> str:
+        return code.moved_to(symbol, then) if then else symbol
+
+    if baseline := review.baseline:
+        links = {moved(symbol, then): then for symbol, then in baseline.links.items()}
+        review = replace(review, baseline=replace(baseline, links=links))
+    decisions = {moved(symbol, one.fingerprint): one for symbol, one in review.decisions.items()}
+    return replace(review, decisions=decisions)
 
 
 def symbol_named(code: Generation, name: str) -> str:
@@ -78,38 +89,39 @@ def _definition(code: Generation, wanted: str) -> Link | None:
     return Link(**vars(place), symbol=wanted)
 
 
-def _entry(
-    requirement: Requirement, row: TraceRow, review: Review | None, code: Generation
-) -> Entry:
-    links = {link.symbol: ReviewedLink(link.symbol, link) for link in row.evidence}
-    if review is None:
-        return Entry(requirement, row, tuple(links.values()))
-    changes = []
-    if review.statement != wording(requirement.statement):
-        changes.append(f"The requirement was reworded. It read: {review.statement}")
-    for symbol, decision in review.decisions.items():
-        now = _definition(code, symbol)
-        changed = _digest(now) != decision.code_digest
-        place = links[symbol].place if symbol in links else now
-        links[symbol] = ReviewedLink(symbol, place, decision.choice, changed)
-        if changed:
-            changes.append(f"{symbol} {'has changed' if now else 'is gone'}.")
-    standing = _digest_of_standing(row, review.decisions, code)
-    if review.finding and not changes and review.code_digest != standing:
-        changes.append("The linked code has changed since the finding was made.")
-    return Entry(requirement, row, tuple(links.values()), review, tuple(changes))
+def _changes_of_link(symbol: str, review: Review, code: Fingerprints) -> dict[str, str]:
+    decision = review.decisions.get(symbol)
+    if decision and decision.code_digest:  # from format 1, and it no longer matches
+        return {symbol: f"{symbol} {'has changed' if code.of(symbol) else 'is gone'}."}
+    earlier = [decision.fingerprint] if decision else []
+    is_rejected = decision is not None and decision.choice is Choice.REJECTED
+    if review.baseline and not is_rejected:
+        earlier.append(review.baseline.links.get(symbol))
+    changes: dict[str, str] = {}
+    for then in earlier:
+        if then and then.revision != code.revision:
+            changes |= differences(symbol, then, code.of(symbol))
+    if not is_rejected:
+        return changes
+    # Rejected code matters again only if it was itself rewritten, and the row could still use it.
+    matters = symbol in changes and code.of(symbol) and review.finding is not Finding.MET
+    return {symbol: f"{symbol}, which was rejected, has changed."} if matters else {}
 
 
-def _digest(place: Link | None) -> str:
-    """Moving code or changing its white space is no change."""
-    return _hashed(place.text.split()) if place else ""
+def _new_code(review: Review, row: TraceRow, code: Fingerprints) -> dict[str, str]:
+    """A gap may have been closed by code that was not there to review."""
+    baseline, is_gap = review.baseline, review.finding in (Finding.NOT_MET, Finding.PARTLY_MET)
+    if not (baseline and is_gap) or baseline.revision == code.revision:
+        return {}
+    return {
+        symbol: f"The code was updated, and the trace now finds {symbol}."
+        for symbol in row.symbols
+        if symbol not in baseline.links and symbol not in review.decisions
+        if (now := code.of(symbol)) and now.own.digest not in baseline.nearby.values()
+    }
 
 
-def _digest_of_standing(row: TraceRow, decisions: Mapping[str, Decision], code: Generation) -> str:
-    rejected = {symbol for symbol, d in decisions.items() if d.choice is Choice.REJECTED}
-    symbols = sorted({*row.symbols, *decisions} - rejected)
-    return _hashed(_digest(_definition(code, symbol)) for symbol in symbols)
-
-
-def _hashed(words: Iterable[str]) -> str:
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:32]
+def _listed(changes: list[str]) -> tuple[str, ...]:
+    more = len(changes) - _CHANGES_LISTED
+    rest = [f"And {counted(more, 'more change')}."] if more > 0 else []
+    return (*changes[:_CHANGES_LISTED], *rest)

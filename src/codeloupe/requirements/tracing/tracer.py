@@ -2,24 +2,31 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
-from codeloupe.errors import CodeloupeError
+from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.grounding.checker import Checker
 from codeloupe.llm.models import Task
 from codeloupe.requirements.finder import Finder
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.tracing import backwards, overlay
+from codeloupe.requirements.tracing.edits import ConflictError, Edit
+from codeloupe.requirements.tracing.fingerprints.fingerprint import Fingerprints
 from codeloupe.requirements.tracing.judge import Judge
 from codeloupe.requirements.tracing.judgements import Judgements
 from codeloupe.requirements.tracing.leads import Leads
 from codeloupe.requirements.tracing.matrix import Entry, Matrix
 from codeloupe.requirements.tracing.model import TraceRow
+from codeloupe.requirements.tracing.pairing import Requirements
 from codeloupe.requirements.tracing.reviews import Choice, Finding, Review, Reviews
 from codeloupe.requirements.tracing.runs import Run, RunState
 from codeloupe.storage.catalog import Scope
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.kit import Kit
+
+_ATTEMPTS_TO_SAVE = 5
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,6 @@ class Tracer:
         self._judgements = Judgements(kit.store.database)
         self._runs: dict[tuple[str, str], Run] = {}
         self._starting = threading.Lock()
-        self._changing = threading.Lock()
 
     def trace(self, requirements: Iterable[Requirement | str], scope: Scope) -> list[TraceRow]:
         """A row that the model did not get to stays a lead, and a later call resumes there."""
@@ -58,17 +64,11 @@ class Tracer:
         return self._judged(rows, leads, run.state.error)
 
     def matrix(self, document: str, source: str) -> Matrix:
-        leads, rows = self._leads(document, source)
-        reviews = self._reviews.of(document, source)
-        rows = self._judged(rows, leads)
-        entries, orphans = overlay.entries_of(rows, reviews, self._code(source))
-        entries = tuple(_with_own_tests(entry, leads) for entry in entries)
-        unread = tuple(f"{one.path}: {one.reason}" for one in self._finder.unread(document))
-        return Matrix(document, source, entries, orphans, unread, leads.has_vectors)
+        return self._matrix(document, source)[0]
 
     def decide(self, traced: Matrix, entry: Entry, symbol: str, choice: Choice | None) -> None:
         """With no choice, the link is the trace's own again."""
-        self._change(traced, entry, lambda now, code: overlay.reviewed(now, {symbol: choice}, code))
+        self._edit(traced, entry, lambda edit: edit.decide(symbol, choice))
 
     def add_link(self, traced: Matrix, entry: Entry, name: str) -> None:
         """Link a symbol, given by its name or id, or a file by its path."""
@@ -76,17 +76,31 @@ class Tracer:
         is_traced = symbol in entry.row.symbols
         self.decide(traced, entry, symbol, Choice.CONFIRMED if is_traced else Choice.ADDED)
 
-    def conclude(self, traced: Matrix, entry: Entry, finding: Finding | None, note: str) -> None:
-        def concluded(now: Entry, code: Generation) -> Review:
-            return replace(overlay.reviewed(now, {}, code), finding=finding, note=note.strip())
-
-        self._change(traced, entry, concluded)
+    def conclude(self, traced: Matrix, entry: Entry, finding: Finding | None, note: str) -> Entry:
+        """Only what differs from `entry` is saved. Returns the entry to pass next time."""
+        return self._edit(traced, entry, lambda edit: edit.conclude(finding, note))
 
     def accept_changes(self, traced: Matrix, entry: Entry) -> None:
-        self._change(traced, entry, overlay.looked_at_again)
+        self._edit(traced, entry, Edit.accept_changes)
+
+    def reattach(self, traced: Matrix, entry: Entry, review: Review) -> None:
+        """Give a review whose requirement is gone to the requirement that replaced it."""
+        self._check_is_orphan(review)
+        self._edit(traced, entry, lambda edit: edit.adopt(review), review)
 
     def forget(self, review: Review) -> None:
-        self._reviews.forget(review)
+        """Discard a review whose requirement is gone."""
+        self._check_is_orphan(review)
+        self._reviews.swap(review, replace(review, finding=None, note="", decisions={}))
+
+    def before_update(self, name: str) -> None:
+        """Record what a source's reviews rest on, while its old index can still be read."""
+        for document, source in self._reviews.pairs_with(name):
+            with suppress(CodeloupeError):  # an update is also how a damaged index is repaired
+                if any(review.context is None for review in self._reviews.of(document, source)):
+                    self.matrix(document, source)
+                elif name == document:
+                    self._paired(document, source, self._requirements(document))
 
     def touched(self, traced: Matrix, change: str) -> backwards.Touched:
         return backwards.touched(traced, self._kit.graphs.of(traced.source), change)
@@ -142,14 +156,65 @@ class Tracer:
     def _code(self, source: str) -> Generation:
         return self._kit.store.generation(self._kit.store.catalog.get(source))
 
-    def _change(
-        self, traced: Matrix, entry: Entry, change: Callable[[Entry, Generation], Review]
-    ) -> None:
-        """Start from the stored review, since another tab or callback may have changed it."""
-        with self._changing:
-            now = self.matrix(traced.document, traced.source).entry(entry.requirement.id)
-            review = change(now, self._code(traced.source))
-            self._reviews.save(traced.document, traced.source, review)
+    def _requirements(self, document: str) -> Requirements:
+        generation = self._code(document)
+        return generation.derive(
+            "requirements to pair",
+            lambda: Requirements(generation.folder.name, self._finder.requirements(document)),
+        )
+
+    def _matrix(self, document: str, source: str) -> tuple[Matrix, Fingerprints]:
+        leads, rows = self._leads(document, source)
+        by_id = {row.requirement.id: row for row in self._judged(rows, leads) if row.requirement}
+        code, requirements = Fingerprints(self._kit.graphs.of(source)), self._requirements(document)
+        found, orphans = self._paired(document, source, requirements)
+        entries = []
+        for id, row in by_id.items():
+            if review := found.get(id):
+                review = self._refreshed(review, overlay.up_to_date(review, row, code))
+            entries.append(_with_own_tests(overlay.entry_of(row, review, code), leads))
+        unread = tuple(f"{one.path}: {one.reason}" for one in self._finder.unread(document))
+        about = (unread, leads.has_vectors, code.revision)
+        return Matrix(document, source, tuple(entries), orphans, *about), code
+
+    def _paired(
+        self, document: str, source: str, requirements: Requirements
+    ) -> tuple[dict[str, Review], tuple[Review, ...]]:
+        found, orphans = requirements.pair(self._reviews.of(document, source))
+
+        def placed(review: Review, id: str | None) -> Review:
+            return self._refreshed(review, requirements.placed(review, id))
+
+        found = {id: placed(review, id) for id, review in found.items()}
+        return found, tuple(placed(review, None) for review in orphans)
+
+    def _refreshed(self, stored: Review, new: Review) -> Review:
+        """Store what was learnt on reading a review. On a read-only disk, it is learnt again."""
+        if new != stored:
+            with suppress(StorageError):
+                self._reviews.swap(stored, new)
+        return new
+
+    def _check_is_orphan(self, review: Review) -> None:
+        pair = (review.document, review.source)
+        if review not in self._paired(*pair, self._requirements(review.document))[1]:
+            raise ConflictError("That review or its document has changed. Nothing was done.")
+
+    def _edit(
+        self,
+        traced: Matrix,
+        entry: Entry,
+        change: Callable[[Edit], Review],
+        replacing: Review | None = None,
+    ) -> Entry:
+        """Start from the stored review, since another tab or process may have changed it."""
+        for _ in range(_ATTEMPTS_TO_SAVE):
+            matrix, code = self._matrix(traced.document, traced.source)
+            edit = Edit(traced, entry, matrix, code, self._requirements(traced.document))
+            review = replace(change(edit), reviewed_at=datetime.now(UTC).isoformat())
+            if self._reviews.swap(replacing or edit.entry.review, review):
+                return replace(edit.entry, review=review)
+        raise ConflictError("Nothing was saved: another tab keeps changing this review.")
 
 
 def _with_own_tests(entry: Entry, leads: Leads) -> Entry:
