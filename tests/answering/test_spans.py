@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from tests.support.files import write
+from tests.support.proxy import mock_proxy
 
 ASK = "from codeloupe import Workbench; print(*(s.node for s in Workbench().ask('quokka').trace))"
 
@@ -30,7 +31,9 @@ def test_each_step_is_a_span_that_goes_only_to_the_chosen_collector(bench, proje
         address = f"http://127.0.0.1:{collector.server_port}"
         ask(OTEL_EXPORTER_OTLP_ENDPOINT=address)
         assert not bodies
-        steps = ask(CODELOUPE_OTLP_ENDPOINT=address)
+        with mock_proxy() as proxy:
+            steps = ask(CODELOUPE_OTLP_ENDPOINT=address, **proxy.environment)
+        assert proxy.requests == []
         collector.shutdown()
 
     exports = [ExportTraceServiceRequest.FromString(body) for body in bodies]

@@ -3,10 +3,12 @@
 import functools
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from urllib.parse import urlsplit
 
 from opentelemetry import trace
 
 from codeloupe.answering.answer import Answer
+from codeloupe.storage.loopback import is_loopback
 
 
 class Spans:
@@ -47,12 +49,17 @@ class Spans:
 @functools.cache
 def _exporting_tracer(endpoint: str) -> trace.Tracer:
     """The provider is our own, not the global one, so no library's spans go with ours."""
+    import requests
     from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
     from opentelemetry.sdk.resources import Resource
     from opentelemetry.sdk.trace import TracerProvider
     from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
     address = f"{endpoint.rstrip('/').removesuffix('/v1/traces')}/v1/traces"
+    session = None
+    if is_loopback(urlsplit(address).hostname):
+        session = requests.Session()
+        session.trust_env = False  # so that no proxy is used
     provider = TracerProvider(resource=Resource({"service.name": "codeloupe"}))
-    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(address)))
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(address, session=session)))
     return provider.get_tracer("codeloupe")
