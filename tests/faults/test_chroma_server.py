@@ -19,6 +19,7 @@ from tests.faults.support import (
     write_version,
 )
 from tests.support.processes import free_port, until
+from tests.support.proxy import mock_proxy
 
 
 class ChromaServer:
@@ -118,6 +119,26 @@ def test_while_the_server_is_down_or_silent_search_uses_keywords_and_says_so(
     embedded = open_bench()
     assert embedded.ingest(project).notices == ()
     assert_whole(embedded, 1)
+
+
+def test_a_loopback_server_is_never_reached_through_a_proxy(
+    server, open_bench, project, home, monkeypatch
+):
+    with mock_proxy() as proxy:
+        for name, value in proxy.environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setenv("all_proxy", proxy.url.replace("http", "socks5"))
+        assert_recovers(open_bench(), project, home, 0)
+    assert proxy.requests == []
+
+
+def test_a_remote_server_is_reached_through_the_proxy(tmp_path, monkeypatch):
+    with mock_proxy() as proxy:
+        for name, value in proxy.environment.items():
+            monkeypatch.setenv(name, value)
+        with pytest.raises(CodeloupeError, match="502"):
+            chroma.Server("http://chroma.invalid:8000", "", tmp_path).check()
+    assert proxy.requests[0].startswith("http://chroma.invalid:8000/")
 
 
 @pytest.mark.parametrize("url", ["localhost:8000", "http://me:secret@127.0.0.1:8000"])

@@ -30,23 +30,27 @@ _LONGEST_TABLE = 500  # passages; a longer sheet is a data set, not something th
 
 # One step already uses every core, so sources take turns and leave the pages their share.
 _turn = threading.Lock()
+# Each source that is being written keeps its lock, its drafts and Chroma's files open.
+_writers = threading.Semaphore(3)
 
 
 class Embedding(Completion):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
-        """Whether a source's vectors are missing, behind its text, or damaged."""
+        """Whether a source's vectors are missing, behind its text, damaged or badly stored."""
         if not settings.embeddings or not record.passages:
             return False
         with suppress(StorageError):
-            return not (store.has_all_vectors(record) and store.checked_vectors(record))
+            index = store.checked_vectors(record) if store.has_all_vectors(record) else None
+            return index is None or index.needs_rewriting
         return True
 
     def _work(self) -> None:
         self.progress = Progress(Stage.LOADING_MODEL)
         fetch_model()
         self.progress = Progress(Stage.EMBEDDING)
-        self._keep_up(self._store.folder(self._name).vector_lock(), self._catch_up)
+        with self._stop.in_turn(_writers):
+            self._keep_up(self._store.folder(self._name).vector_lock(), self._catch_up)
 
     def _catch_up(self, record: SourceRecord) -> None:
         folder = self._store.folder(self._name)

@@ -32,18 +32,12 @@ class Linking(Completion):
         return record.generation is not None and not (current and graphs.is_whole(store, record))
 
     def _work(self) -> None:
-        self._keep_up(self._store.folder(self._name).graph_lock(), self._catch_up)
+        self.progress = Progress(Stage.LINKING)
+        with self._stop.in_turn(_turns):
+            self._keep_up(self._store.folder(self._name).graph_lock(), self._catch_up)
 
     def _catch_up(self, record: SourceRecord) -> None:
         self.progress = Progress(Stage.LINKING)
-        while not _turns.acquire(timeout=0.2):
-            self._stop.check()
-        try:
-            self._link(record)
-        finally:
-            _turns.release()
-
-    def _link(self, record: SourceRecord) -> None:
         generation = self._store.generation(record)
         known = graphs.read_facts(self._store, record) if _is_current(record.graph) else {}
         code = {file.path: file for file in generation.files if has_facts(file.path)}

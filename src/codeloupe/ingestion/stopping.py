@@ -19,6 +19,16 @@ class Stop(threading.Event):
             raise StoppedError("Ingestion was stopped. The last finished index keeps serving.")
 
     @contextmanager
+    def in_turn(self, turns: threading.Semaphore) -> Iterator[None]:
+        """Take a turn before any lock, so that queued work keeps no file open."""
+        while not turns.acquire(timeout=0.2):
+            self.check()
+        try:
+            yield
+        finally:
+            turns.release()
+
+    @contextmanager
     def holding(self, lock: BaseFileLock, on_wait: Callable[[], object]) -> Iterator[None]:
         while not lock.is_locked:
             self.check()

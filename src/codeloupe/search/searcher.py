@@ -21,6 +21,7 @@ from codeloupe.settings import Settings
 from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
 from codeloupe.storage.content import Field
 from codeloupe.storage.embedder import EmbedderError, Vectors, load_embedder
+from codeloupe.storage.open_files import OutOfFilesError
 from codeloupe.storage.store import Store
 
 _QUERY_TOKENS = 128
@@ -65,7 +66,7 @@ class Searcher:
         allowed = corpus.joined(lambda member: allowed_rows(member, query, seconds))
         try:
             signals = gather(corpus, query, functools.cache(_embed_query), allowed, self.rules)
-        except (EmbedderError, StorageError) as error:
+        except (EmbedderError, StorageError, OutOfFilesError) as error:
             notices.append(f"Searched by keywords only. {error}")
             signals = gather(corpus, query, None, allowed, self.rules)
         eligible = allowed if query.conditions or not query.terms else allowed & signals.related
@@ -100,7 +101,7 @@ class Searcher:
                     notices.append(
                         f"{record.name} has no vectors yet: it was searched by keywords only."
                     )
-            except StorageError as error:
+            except (StorageError, OutOfFilesError) as error:
                 notices.append(f"{record.name} was searched by keywords only. {error}")
         return Member(self._store.generation(record), vectors, record.kind is SourceKind.SAMPLE)
 

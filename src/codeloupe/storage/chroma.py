@@ -3,22 +3,33 @@
 import functools
 import hashlib
 import importlib
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from filelock import FileLock
 from pydantic_settings import DotEnvSettingsSource
 
 from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.storage import hnsw_files
+from codeloupe.storage.loopback import is_loopback
+from codeloupe.storage.open_files import OutOfFilesError, has_room, make_room, raise_if_out_of_files
 
 OPENING_LOCK = "opening.lock"
 QUERY_SECONDS = 5
 WRITE_SECONDS = 120
 _RESTING_SECONDS = 30
-_SPACE = {"hnsw": {"space": "cosine", "ef_construction": 100, "ef_search": 100}}
+_HNSW = {"space": "cosine", "ef_construction": 100, "ef_search": 100}
+_DATABASE = "chroma.sqlite3"
+_FILES_OF_A_CLIENT = 20
+_FEW_FILES = 6
+# Clients on one folder share a system, and Chroma does not order its start against its end.
+_changing_clients = threading.RLock()
 
 
 class Opened(NamedTuple):
@@ -35,18 +46,24 @@ class Embedded:
     """The errors which mean that vectors are lost."""
 
     def create(self, folder: Path) -> Opened:
-        with self._client(folder) as client:
+        """The index is saved with every write. `hnsw_files` says why."""
+        configuration = {"hnsw": {**_HNSW, "sync_threshold": 1}}
+        with self._client(folder) as (client, close):
             collection = client.get_or_create_collection(
-                "passages", configuration=_SPACE, embedding_function=None
+                "passages", configuration=configuration, embedding_function=None
             )
-        return Opened(collection, client.close)
+        return Opened(collection, close)
 
     def open(self, folder: Path) -> Opened:
+        (folder / _DATABASE).stat()  # or Chroma would make the folder of a removed source again
         # Chroma writes to its files until the first read ends; no copy may be taken meanwhile.
-        with FileLock(folder / OPENING_LOCK), self._client(folder) as client:
-            collection = client.get_collection("passages", embedding_function=None)
-            collection.peek(1)
-        return Opened(collection, client.close)
+        with FileLock(folder / OPENING_LOCK), self._client(folder) as (client, close):
+            try:
+                collection = client.get_collection("passages", embedding_function=None)
+                collection.peek(1)
+            finally:
+                hnsw_files.trim(folder)
+        return Opened(collection, close)
 
     def check(self) -> None:
         """Unlike a server, it is never down."""
@@ -58,19 +75,31 @@ class Embedded:
         except (CodeloupeError, OSError, KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # on a damaged folder, even a panic of its Rust core
+            raise_if_out_of_files(error)
+            if not has_room(_FEW_FILES):  # its SQLite does not say why a file would not open
+                raise OutOfFilesError from error
             raise StorageError(
                 f"The vector store failed ({error}). Check that the disk has room and can be "
                 "written, then update the source."
             ) from error
 
     @contextmanager
-    def _client(self, folder: Path) -> Iterator[Any]:
-        """It stays open unless the block fails."""
+    def _client(self, folder: Path) -> Iterator[tuple[Any, Callable[[], None]]]:
+        """A client and the function that closes it. It stays open unless the block fails."""
         chromadb = _import_chroma()
-        client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
+        make_room(_FILES_OF_A_CLIENT)  # Chroma ignores some failures to open a file
+        settings = chromadb.Settings(anonymized_telemetry=False)
+        with _changing_clients:
+            client = chromadb.PersistentClient(folder, settings)
+
+        def close() -> None:
+            with _changing_clients:
+                client.close()
+
         with ExitStack() as on_failure:
-            on_failure.callback(client.close)
-            yield client
+            on_failure.callback(close)
+            with self.plain_errors():  # while the client's files still count as open
+                yield client, close
             on_failure.pop_all()
 
 
@@ -97,8 +126,10 @@ class Server:
         client = self._client(WRITE_SECONDS)
         self._ledger.mkdir(exist_ok=True)
         (self._ledger / folder.name).touch()
-        name = _collection_name(folder)
-        return Opened(client.create_collection(name, configuration=_SPACE, embedding_function=None))
+        collection = client.create_collection(
+            _collection_name(folder), configuration={"hnsw": _HNSW}, embedding_function=None
+        )
+        return Opened(collection)
 
     def open(self, folder: Path) -> Opened:
         client = self._client(QUERY_SECONDS)
@@ -137,19 +168,37 @@ class Server:
             ) from error
 
     def _connect(self, seconds: float) -> Any:
-        """Chroma's client has no time limit and makes requests as it starts, so ours goes first."""
+        """Chroma's client hides why its first requests failed, so one of ours goes first."""
         import httpx
 
+        # A client that is given a transport takes no proxy from the environment.
+        transport = httpx.HTTPTransport() if is_loopback(urlsplit(self._url).hostname) else None
         database = f"{self._url}/api/v2/tenants/default_tenant/databases/default_database"
-        httpx.get(database, headers=self._headers, timeout=QUERY_SECONDS).raise_for_status()
-        chromadb = _import_chroma()
-        settings = chromadb.Settings(anonymized_telemetry=False)
-        client = chromadb.HttpClient(self._url, headers=dict(self._headers), settings=settings)
-        client._server._session.timeout = seconds
+        with ExitStack() as on_failure:
+            session = httpx.Client(headers=self._headers, timeout=seconds, transport=transport)
+            on_failure.callback(session.close)
+            session.get(database, timeout=QUERY_SECONDS).raise_for_status()
+            chromadb = _import_chroma()
+            with _using_session(session):
+                settings = chromadb.Settings(anonymized_telemetry=False)
+                client = chromadb.HttpClient(self._url, settings=settings)
+            on_failure.pop_all()
         return client
 
 
 Backend = Embedded | Server
+
+
+@contextmanager
+def _using_session(session: object) -> Iterator[None]:
+    """Chroma's client accepts no session: it makes its own, and sends requests as it starts."""
+    module: Any = importlib.import_module("chromadb.api.fastapi")
+    with _changing_clients:
+        original, module.httpx = module.httpx, SimpleNamespace(Client=lambda **_: session)
+        try:
+            yield
+        finally:
+            module.httpx = original
 
 
 def _collection_name(folder: Path) -> str:

@@ -10,15 +10,22 @@ from codeloupe.errors import StorageError
 from codeloupe.storage.catalog import Catalog
 from codeloupe.storage.home import SourceFolder, erase
 from codeloupe.storage.leases import delete_if_unused
+from codeloupe.storage.vectors import remove_residue
 
 
 def collect_all(home: Path, catalog: Catalog) -> None:
     """A part that is being written is left to its writer."""
-    for name in [record.name for record in catalog.all()]:
-        folder = SourceFolder(home, name)
-        _if_free(folder.text_lock(), collect_generations, folder, catalog)
-        _if_free(folder.graph_lock(), collect_graphs, folder, catalog)
-        _if_free(folder.vector_lock(), collect_vectors, folder, catalog)
+    for record in catalog.all():
+        folder = SourceFolder(home, record.name)
+        if _has_unpublished(folder.generations, record.generation) or folder.clone.exists():
+            _if_free(folder.text_lock(), collect_generations, folder, catalog)
+        if _has_unpublished(folder.graphs, record.graph):
+            _if_free(folder.graph_lock(), collect_graphs, folder, catalog)
+        if _has_unpublished(folder.vectors, record.vectors):
+            _if_free(folder.vector_lock(), collect_vectors, folder, catalog)
+        if record.vectors:
+            with suppress(OSError):
+                remove_residue(folder.vectors / record.vectors)
     _erase_unlisted(home, catalog)
 
 
@@ -37,6 +44,14 @@ def collect_graphs(folder: SourceFolder, catalog: Catalog) -> None:
 def collect_vectors(folder: SourceFolder, catalog: Catalog) -> None:
     record = catalog.find(folder.name)
     _collect(folder.vectors, record.vectors if record else None)
+
+
+def _has_unpublished(parent: Path, published: str | None) -> bool:
+    """A look without the lock, since most sources have nothing to collect."""
+    try:
+        return any(folder.name != published for folder in parent.glob("*/"))
+    except OSError:
+        return False
 
 
 def _collect(parent: Path, published: str | None) -> None:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.storage.hub import ModelFileError, model_file
+from codeloupe.storage.open_files import raise_if_out_of_files
 
 Vectors = NDArray[np.float32]
 
@@ -85,6 +86,7 @@ def _cached_embedder() -> Embedder:
     try:
         return Embedder(*files)
     except Exception as error:  # onnxruntime's errors share no base class
+        raise_if_out_of_files(error)
         raise EmbedderError(
             f"The embedding model in {files[0]} cannot be loaded, so search uses keywords only. "
             "Delete that file and update the source to download it again."

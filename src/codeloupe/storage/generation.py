@@ -2,19 +2,18 @@
 
 import json
 import sqlite3
-import threading
 import unicodedata
 import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from codeloupe.errors import NotFoundError, StorageError
+from codeloupe.errors import CodeloupeError, NotFoundError, StorageError
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.reading.filetypes import FileType, type_in_key
 from codeloupe.reading.reader import READER_VERSION
@@ -23,6 +22,12 @@ from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import KeywordIndex
 from codeloupe.storage.leases import Lease
 from codeloupe.storage.manifest import Entry, Skipped
+from codeloupe.storage.open_files import (
+    TEXT_DATABASES,
+    OutOfFilesError,
+    Pooled,
+    raise_if_out_of_files,
+)
 from codeloupe.storage.terms import TOKENISER_VERSION
 
 FORMAT = "g1"
@@ -34,6 +39,7 @@ _Derived = TypeVar("_Derived")
 
 
 def damaged(source: str, cause: Exception) -> StorageError:
+    raise_if_out_of_files(cause)
     return StorageError(f"The index of {source} is damaged ({cause}). Update it to rebuild it.")
 
 
@@ -64,7 +70,7 @@ class StoredPassage(Excerpt):
 class Generation:
     """Passages are numbered by row: files in path order, then passages in reading order.
 
-    It closes when the last reference goes, so a query in flight outlives a swap.
+    Its lease lasts until the last reference goes, so a query in flight outlives a swap.
     """
 
     def __init__(self, source: str, folder: Path) -> None:
@@ -74,10 +80,8 @@ class Generation:
         """What higher layers computed from this generation, kept as long as it is."""
         weakref.finalize(self, Lease(folder).release)
         checksums.verify(folder, originals=False)
-        address = f"{(folder / DATABASE).as_uri()}?mode=ro&immutable=1"
-        self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
-        weakref.finalize(self, self._connection.close)
-        self._lock = threading.Lock()
+        self._database = Pooled(TEXT_DATABASES, partial(_connect, folder / DATABASE))
+        weakref.finalize(self, self._database.close_if_idle)
         self.files = [
             IndexedFile(path, content, key[:64], passages, symbols, type_in_key(path, key))
             for path, content, key, passages, symbols in self._query(
@@ -90,10 +94,19 @@ class Generation:
         self.rows = int(self.first_rows[-1])
         self.file_of_row = np.repeat(np.arange(len(sizes)), np.array(sizes, dtype=np.int64))
         self.vector_keys: NDArray[np.uint64] = np.load(folder / KEYS)
-        self.keywords = {
-            field: KeywordIndex(folder / field, len(sizes) if field.per_file else self.rows)
-            for field in Field
-        }
+
+    @cached_property
+    def keywords(self) -> dict[Field, KeywordIndex]:
+        """Read on first use, since listing the sources needs none of them."""
+        try:
+            return {
+                field: KeywordIndex(
+                    self.folder / field, len(self.files) if field.per_file else self.rows
+                )
+                for field in Field
+            }
+        except (OSError, ValueError, EOFError) as error:
+            raise self._failure(error) from error
 
     @property
     def is_current(self) -> bool:
@@ -111,7 +124,8 @@ class Generation:
         """Read every file again, since it may have been damaged after it was opened."""
         try:
             checksums.verify(self.folder, originals=True)
-        except (OSError, ValueError):
+        except (OSError, ValueError) as error:
+            raise_if_out_of_files(error)
             return False
         return True
 
@@ -262,7 +276,7 @@ class Generation:
         try:
             return original_file(self.folder, self.file(path).digest).read_bytes()
         except OSError as error:
-            raise damaged(self.source, error) from error
+            raise self._failure(error) from error
 
     def _part(self, file: IndexedFile, page: int | None) -> tuple[int, str, str]:
         query = "SELECT page, page_label, text FROM parts WHERE content = ?"
@@ -313,10 +327,24 @@ class Generation:
 
     def _query(self, statement: str, *values: object) -> list[Any]:
         try:
-            with self._lock:
-                return self._connection.execute(statement, values).fetchall()
-        except sqlite3.DatabaseError as error:
-            raise damaged(self.source, error) from error
+            with self._database.use() as connection:
+                return connection.execute(statement, values).fetchall()
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise self._failure(error) from error
+
+    def _failure(self, cause: Exception) -> CodeloupeError:
+        if not self.folder.exists():
+            return NotFoundError(f"The index of {self.source} was removed while it was in use.")
+        return damaged(self.source, cause)
+
+
+def _connect(file: Path) -> sqlite3.Connection:
+    address = f"{file.as_uri()}?mode=ro&immutable=1"
+    try:
+        return sqlite3.connect(address, uri=True, check_same_thread=False)
+    except sqlite3.OperationalError as error:
+        file.open("rb").close()  # SQLite gives no reason, and this does
+        raise OutOfFilesError from error  # which another thread has relieved meanwhile
 
 
 def _composed(path: str) -> str:

@@ -8,6 +8,7 @@ from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.collecting import collect_graphs
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.home import flush, unique_name
+from codeloupe.storage.open_files import raise_if_out_of_files
 from codeloupe.storage.store import Store
 
 # A ZIP file is a table of named byte strings with a checksum on each.
@@ -35,7 +36,8 @@ def read_links(store: Store, record: SourceRecord) -> bytes | None:
     try:
         with zipfile.ZipFile(_file(store, record)) as archive:
             return archive.read(_LINKS)
-    except _DAMAGED:
+    except _DAMAGED as error:
+        raise_if_out_of_files(error)
         return None
 
 
@@ -43,7 +45,8 @@ def read_facts(store: Store, record: SourceRecord) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(_file(store, record)) as archive:
             return {key: archive.read(key) for key in archive.namelist() if key != _LINKS}
-    except _DAMAGED:
+    except _DAMAGED as error:
+        raise_if_out_of_files(error)
         return {}
 
 

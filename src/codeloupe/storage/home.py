@@ -14,6 +14,7 @@ from filelock import BaseFileLock, FileLock
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
 from codeloupe.errors import StorageError
+from codeloupe.storage.open_files import OutOfFilesError, has_room, raise_if_out_of_files
 
 _WINDOWS_SHARING_ERRORS = (32, 33)
 
@@ -78,6 +79,7 @@ def plain_storage_errors(outcome: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        raise_if_out_of_files(error)
         file = error.filename or "a file in the home folder"
         if getattr(error, "winerror", None) in _WINDOWS_SHARING_ERRORS:
             cause = f"Another program is holding {file}. Close it and try again."
@@ -85,5 +87,7 @@ def plain_storage_errors(outcome: str) -> Iterator[None]:
             cause = f"Cannot use {file}: {error.strerror or error}. Fix that and try again."
         raise StorageError(f"{cause} {outcome}".strip()) from error
     except sqlite3.DatabaseError as error:
+        if not has_room(2):  # SQLite does not say why a database or its journal would not open
+            raise OutOfFilesError from error
         cause = f"Cannot use a database in the home folder: {error}. Fix that and try again."
         raise StorageError(f"{cause} {outcome}".strip()) from error

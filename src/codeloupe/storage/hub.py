@@ -1,6 +1,7 @@
 """Files of pretrained models. Only ingestion downloads them; a question never waits for one."""
 
 from codeloupe.errors import CodeloupeError
+from codeloupe.storage.open_files import raise_if_out_of_files
 
 
 class ModelFileError(CodeloupeError):
@@ -15,6 +16,7 @@ def model_file(model: str, name: str, download: bool, without_it: str) -> str:
     try:
         return str(hf_hub_download(model, name, local_files_only=not download))
     except Exception as error:  # the hub passes on whatever its HTTP client raises
+        raise_if_out_of_files(error)
         raise ModelFileError(
             f"The model {model} is not downloaded, so {without_it}. "
             "Update the source when huggingface.co can be reached."

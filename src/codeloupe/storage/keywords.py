@@ -73,7 +73,8 @@ def write_keywords(folder: Path, counts: Counts, rows: int) -> None:
 
 class KeywordIndex:
     def __init__(self, folder: Path, rows: int) -> None:
-        arrays = {n: np.asarray(np.load(folder / f"{n}.npy", mmap_mode="r")) for n in _ARRAYS}
+        # Read, not mapped: each mapping would keep a file open.
+        arrays = {name: np.load(folder / f"{name}.npy") for name in _ARRAYS}
         self.rows = rows
         terms = arrays.pop("terms")
         self._arrays = arrays

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codeloupe.storage.hub import ModelFileError, model_file
+from codeloupe.storage.open_files import raise_if_out_of_files
 
 Array = NDArray[np.float32]
 
@@ -122,6 +123,7 @@ def _cached_pointer() -> Pointer:
     try:
         return Pointer(*files)
     except Exception as error:  # the errors of the two loaders share no base class
+        raise_if_out_of_files(error)
         raise ModelFileError(
             f"The model in {files[0]} cannot be loaded, so {_WITHOUT_IT}. "
             "Delete that file and update the source to download it again."

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from codeloupe.errors import NotFoundError, StorageError
+from codeloupe.errors import CodeloupeError, NotFoundError, StorageError
 from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.catalog import Catalog, Scope, SourceRecord
@@ -18,6 +18,7 @@ from codeloupe.storage.collecting import collect_all
 from codeloupe.storage.database import Database
 from codeloupe.storage.generation import Generation, damaged
 from codeloupe.storage.home import SourceFolder
+from codeloupe.storage.open_files import OutOfFilesError
 from codeloupe.storage.vectors import VectorIndex
 
 
@@ -52,9 +53,11 @@ class Store:
                         self._superseded.add(opened)
                     opened = self._generations[record.name] = Generation(record.name, folder)
                 return opened
-        except (OSError, ValueError, EOFError, sqlite3.DatabaseError) as error:
+        except (OSError, ValueError, EOFError, sqlite3.DatabaseError, CodeloupeError) as error:
             if (latest := self.catalog.get(record.name)).generation != record.generation:
                 return self.generation(latest)
+            if isinstance(error, CodeloupeError):
+                raise
             raise damaged(record.name, error) from error
 
     def backend(self) -> Backend:
@@ -82,7 +85,7 @@ class Store:
                 return self.vectors(latest)
             if isinstance(error, StorageError):
                 raise
-            raise StorageError(f"Its vectors cannot be opened ({error}).") from error
+            raise vectors.unreadable(error) from error
 
     def checked_vectors(self, record: SourceRecord) -> VectorIndex | None:
         """With a trial query, since a server may have gone down after they were opened."""
@@ -121,7 +124,9 @@ class Store:
     def collect(self) -> None:
         """Delete the superseded and unfinished builds that nobody is using."""
         self._free_superseded()
-        with suppress(StorageError):  # a server that is down is asked again next time
+        with suppress(
+            StorageError, OutOfFilesError
+        ):  # a server that is down is asked again next time
             collect_all(self.home, self.catalog)
             if isinstance(server := self.backend(), Server):
                 server.drop_unused(self.home / "sources")
@@ -134,7 +139,7 @@ class Store:
         self._free_superseded()
 
     def close(self) -> None:
-        has_held = self._generations or self._vectors
+        has_held = bool(self._generations or self._vectors)
         self._generations.clear()
         self._vectors.clear()
         if has_held and self.home.exists():  # it may have been the last reader of an old build
