@@ -3,10 +3,12 @@
 import streamlit as st
 
 from codeloupe.storage.catalog import SourceKind, SourceRecord
-from codeloupe.ui.messages import show_note, show_warnings
+from codeloupe.ui import address
+from codeloupe.ui.ending import end_page
+from codeloupe.ui.messages import show_note
 from codeloupe.ui.session import services
 
-_LAST = "last-code-source"
+_KEY = "code-source"
 
 
 def own_first() -> list[SourceRecord]:
@@ -21,28 +23,35 @@ def stop_without_code(title: str, names: list[str]) -> None:
     if not names:
         st.title(title, anchor=False)
         show_note("No source has code in it yet. Add a repository in Sources, or load the samples.")
-        st.stop()
+        end_page()
 
 
 def last_used(names: list[str]) -> str:
-    return str(st.session_state[_LAST]) if st.session_state.get(_LAST) in names else names[0]
+    return str(st.session_state[_KEY]) if st.session_state.get(_KEY) in names else names[0]
 
 
-def addressed_source(names: list[str]) -> str:
-    """The source in the address, or else the one that was last explored or mapped."""
-    name = st.query_params.get("source")
-    if name is None or name not in names:
-        if name is not None:
-            show_warnings([f"There is no source with code named {name}. This is another one."])
-            st.query_params.clear()
-        name = last_used(names)
-    st.query_params["source"] = st.session_state[_LAST] = name
-    return name
+def choose_source(name: str) -> None:
+    address.put(_KEY, name)
 
 
-def source_picker(names: list[str], current: str) -> None:
-    def choose() -> None:
-        st.query_params.from_dict({"source": st.session_state["code-source"]})
+def addressed_source(names: list[str], *within: str) -> str:
+    """The source in the address, or else the one that was last explored or mapped.
 
-    st.session_state["code-source"] = current
-    st.selectbox("Source", names, key="code-source", on_change=choose, label_visibility="collapsed")
+    The parameters `within` it are dropped if it is gone.
+    """
+    if "source" not in st.query_params and st.session_state.get(_KEY) not in names:
+        choose_source(names[0])
+    if not address.bind_name(_KEY, "source", names, "source with code"):
+        address.drop(*within)
+    return str(st.session_state[_KEY])
+
+
+def source_picker(names: list[str]) -> None:
+    st.selectbox(
+        "Source",
+        names,
+        key=_KEY,
+        on_change=st.query_params.clear,
+        label_visibility="collapsed",
+        persist_state="session",
+    )

@@ -4,6 +4,7 @@ import streamlit as st
 
 from codeloupe.storage.generation import Generation
 from codeloupe.toolbox.outline import branches
+from codeloupe.ui import address
 from codeloupe.ui import symbol_lists as lists
 from codeloupe.ui.paging import paged
 from codeloupe.ui.session import services
@@ -13,8 +14,10 @@ _INDENT_PIXELS = 12
 
 
 def symbol_finder(generation: Generation) -> None:
+    address.bind_text("find-symbol", "find", private=False)
     typed = st.text_input(
         "Find a symbol",
+        key="find-symbol",
         placeholder="Find a symbol",
         icon=":material/search:",
         label_visibility="collapsed",

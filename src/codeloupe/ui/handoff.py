@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from codeloupe.ui import address
+from codeloupe.ui.code_source import choose_source
+
 
 @dataclass(frozen=True)
 class PlanRequest:
@@ -33,11 +36,12 @@ def take_plan_request() -> PlanRequest | None:
 
 
 def show_on_map(source: str) -> None:
-    st.switch_page("views/map.py", query_params={"source": source})
+    choose_source(source)
+    st.switch_page("views/map.py")
 
 
 def open_requirement(document: str, source: str, requirement_id: str) -> None:
-    st.session_state.update(
-        {"traced-document": document, "traced-source": source, "requirements-view": "Matrix"}
-    )
+    address.put("traced-document", document)
+    address.put("traced-source", source)
+    address.put("requirements-view", "Matrix")
     st.switch_page("views/requirements.py", query_params={"requirement": requirement_id})

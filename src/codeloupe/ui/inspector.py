@@ -9,6 +9,7 @@ from codeloupe.graph.queries import Direction, Subgraph
 from codeloupe.graph.walks import certainty_of
 from codeloupe.toolbox import symbols
 from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.ui import address
 from codeloupe.ui import symbol_lists as lists
 from codeloupe.ui.diagram import mermaid_download, show_diagram
 from codeloupe.ui.graph_chart import LEGEND, show_graph
@@ -21,6 +22,8 @@ from codeloupe.wording import some_of
 
 _SOURCE_LINES = 300
 _DEPTHS = (1, 2, 3, 4)
+_DIRECTIONS = (Direction.CALLERS, Direction.BOTH, Direction.CALLEES)
+_TABS = ("Source", "Callers", "Callees", "Impact", "Inheritance", "Route to…")
 
 
 def inspect(graph: SourceGraph, symbol_id: str) -> None:
@@ -33,7 +36,7 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
     _graph(graph, symbol_id)
     callers = graph.callers(symbol_id)
     callees = graph.calls.callees(symbol_id, guesses=True)
-    tabs = st.tabs(["Source", "Callers", "Callees", "Impact", "Inheritance", "Route to…"])
+    tabs = address.tabs(_TABS, "symbol-tab", "part")
     with tabs[0]:
         first, last = (symbol.start_line, symbol.end_line) if symbol else (1, _SOURCE_LINES)
         shown_last = min(last, first + _SOURCE_LINES)
@@ -55,7 +58,8 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
         elif not callees:
             st.caption("It calls nothing that this source defines.")
     with tabs[3]:
-        depth = st.segmented_control("Calls away", _DEPTHS, default=3, required=True) or 3
+        address.bind_choice("impact-depth", "away", _DEPTHS, 3)
+        depth = st.segmented_control("Calls away", _DEPTHS, required=True, key="impact-depth") or 3
         lists.show_impact(graph, graph.impact([symbol_id], depth), "impact")
     with tabs[4]:
         _inheritance(graph, symbol_id)
@@ -64,18 +68,22 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
 
 
 def _graph(graph: SourceGraph, symbol_id: str) -> None:
+    address.bind_choice("call-direction", "direction", _DIRECTIONS, Direction.BOTH)
+    address.bind_choice("call-depth", "depth", _DEPTHS, 2)
+    address.bind_flag("possible-calls", "possible", default=True)
+    address.bind_flag("guessed-calls", "guesses")
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             direction = st.segmented_control(
                 "Direction",
-                [Direction.CALLERS, Direction.BOTH, Direction.CALLEES],
+                _DIRECTIONS,
                 format_func=str.capitalize,
-                default=Direction.BOTH,
+                key="call-direction",
                 required=True,
             )
-            depth = st.segmented_control("Depth", _DEPTHS, default=2, required=True) or 2
-            possible = st.toggle("Possible calls", True)
-            guesses = st.toggle("Guesses")
+            depth = st.segmented_control("Depth", _DEPTHS, required=True, key="call-depth") or 2
+            possible = st.toggle("Possible calls", key="possible-calls")
+            guesses = st.toggle("Guesses", key="guessed-calls")
             around = graph.calls.neighbourhood(
                 symbol_id,
                 depth,
@@ -106,6 +114,7 @@ def _inheritance(graph: SourceGraph, symbol_id: str) -> None:
 
 
 def _routes(graph: SourceGraph, symbol_id: str) -> None:
+    address.bind_text("route-end", "to", private=False)
     name = st.text_input(
         literal(f"How does {name_of(symbol_id)} reach…"), placeholder="a name", key="route-end"
     )

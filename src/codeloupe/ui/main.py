@@ -1,9 +1,12 @@
 """The frame around every page."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from codeloupe.errors import StorageError
-from codeloupe.ui import STATIC
+from codeloupe.ui import STATIC, address
+from codeloupe.ui.ending import PageEnded
 from codeloupe.ui.key_gate import ask_for_the_key, is_locked
 from codeloupe.ui.messages import show_error, showing_errors
 from codeloupe.ui.session import services
@@ -30,13 +33,14 @@ PAGES = [
     st.Page("views/sources.py", title="Sources", icon=":material/folder_open:"),
     st.Page("views/settings.py", title="Settings", icon=":material/tune:"),
 ]
-with showing_errors():
+with showing_errors(), suppress(PageEnded):
     locked = is_locked()
     page = st.navigation(PAGES, position="hidden" if locked else "top")
     if locked:
         ask_for_the_key()
     else:
         services()
+        address.begin(page.title)
         show_tour()
         try:
             page.run()

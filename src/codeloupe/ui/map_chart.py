@@ -6,14 +6,14 @@ import streamlit as st
 
 from codeloupe.architecture.exports.drawing import STYLE, Colouring, drawing
 from codeloupe.architecture.model import Layer
-from codeloupe.ui import STATIC
+from codeloupe.ui import STATIC, address
 
 _CHART = "map-chart"
 
 
 def go_to(breadcrumbs: Sequence[str], node: str = "") -> None:
-    place = {"source": st.query_params["source"], "at": list(breadcrumbs), "node": node}
-    st.query_params.from_dict({name: value for name, value in place.items() if value})
+    address.write("at", list(breadcrumbs))
+    address.write("node", [node] if node else [])
 
 
 def show_map(layer: Layer, colouring: Colouring, selected: str) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 from codeloupe.architecture.exports import diagrams, documents, reading
 from codeloupe.architecture.model import Layer, Overview, Step
 from codeloupe.grounding.sentences import code_span
+from codeloupe.ui import address
 from codeloupe.ui.map_panel import mark
 from codeloupe.ui.messages import show_warnings
 from codeloupe.ui.session import services
@@ -25,7 +26,7 @@ _TABS = (
 
 
 def show_details(overview: Overview, layer: Layer) -> None:
-    parts, workflows, flow, commands, order, left_out = st.tabs(_TABS)
+    parts, workflows, flow, commands, order, left_out = address.tabs(_TABS, "map-tab")
     with parts:
         _components(overview)
     with workflows:

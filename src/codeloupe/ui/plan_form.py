@@ -4,6 +4,7 @@ import streamlit as st
 
 from codeloupe.llm.providers import destination
 from codeloupe.reading.text import decode
+from codeloupe.ui import address
 from codeloupe.ui.code_source import last_used, names_with_code, stop_without_code
 from codeloupe.ui.plan_parts import act, open_plan
 from codeloupe.ui.provider_offer import offer_found_keys
@@ -12,8 +13,10 @@ from codeloupe.ui.widgets import literal
 
 
 def fill_form(request: str, source: str, design: str = "") -> None:
-    st.session_state.update({"plan-request": request, "plan-source": source, "plan-design": design})
-    open_plan("")
+    address.put("plan-request", request)
+    address.put("plan-source", source)
+    address.put("plan-design", design)
+    address.put("open-plan", "")
 
 
 def request_form() -> None:
@@ -29,8 +32,9 @@ def request_form() -> None:
         offer_found_keys()
     else:
         st.caption(literal(f"Code is written in a copy of the source. {destination(settings)}"))
-    if st.session_state.get("plan-source") not in names:
-        st.session_state["plan-source"] = last_used(names)
+    address.bind_name("plan-source", "source", names, "source with code", last_used(names))
+    address.bind_text("plan-request", "request")
+    address.bind_text("plan-design", "design")
     source = st.selectbox("Source", names, key="plan-source", width=360, persist_state="session")
     request = st.text_area(
         "A feature request, a bug report or a requirement",

@@ -11,6 +11,7 @@ from codeloupe.requirements.model import one_line
 from codeloupe.requirements.rfp.export import CAVEAT, as_markdown, as_word
 from codeloupe.requirements.rfp.model import CaseStudy, Cover, Gap, GapKind, Match, RfpAnalysis
 from codeloupe.storage.catalog import SourceRecord
+from codeloupe.ui import address
 from codeloupe.ui.messages import show_note, show_success, showing_errors
 from codeloupe.ui.paging import paged
 from codeloupe.ui.rfp_parts import cited, line, named, places_of
@@ -44,7 +45,7 @@ def show(target: str) -> None:
             plain(analysis.coverage, "title")
             plain(CAVEAT, "muted")
         parts = {"Case studies": _studies, "Fit": _fit, "Gaps": _gaps, "Outline": _outline}
-        tabs = st.tabs(list(parts), key="rfp-part", on_change="rerun")
+        tabs = address.tabs(list(parts), "rfp-part")
         for tab, part in zip(tabs, parts.values(), strict=True):
             if tab.open:
                 with tab:
@@ -52,12 +53,13 @@ def show(target: str) -> None:
 
 
 def _library(target: str) -> list[str]:
-    analyst = services().analyst
+    names = [r.name for r in services().store.catalog.all() if r.generation and r.name != target]
+    key = f"rfp-library-{target}"
+    address.bind_list(key, "library", names, services().analyst.default_library(target))
     return st.multiselect(
         "Library of past work",
-        [r.name for r in services().store.catalog.all() if r.generation and r.name != target],
-        default=analyst.default_library(target),
-        key=f"rfp-library-{target}",
+        names,
+        key=key,
         placeholder="Case studies, other documents or repositories",
         persist_state="session",
     )

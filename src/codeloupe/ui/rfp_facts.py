@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.rfp.facts import BUDGET, DUE, TERM, current
 from codeloupe.requirements.rfp.model import Fact, FactKind
+from codeloupe.ui import address
 from codeloupe.ui.messages import show_note
 from codeloupe.ui.paging import paged
 from codeloupe.ui.rfp_parts import line, places_of, warn_of_unread
@@ -72,13 +73,21 @@ def _facts(title: str, facts: Sequence[Fact]) -> None:
 
 
 def _checklist(title: str, items: Sequence[Requirement], target: str) -> None:
+    done = address.bind_list(f"rfp-done-{target}", "done")
+
+    def toggle(item_id: str) -> None:
+        address.put(f"rfp-done-{target}", sorted({*done} ^ {item_id}))
+
     st.header(title, anchor=False)
     with st.container(gap="xsmall"):
         for key, item in paged(items, title):
             with line():
                 tick = f"rfp-done-{target}-{item.id}"
                 label = literal(f"{item.id} is done")
-                st.checkbox(label, key=tick, label_visibility="collapsed", persist_state="session")
+                st.session_state[tick] = item.id in done
+                st.checkbox(
+                    label, key=tick, on_change=toggle, args=(item.id,), label_visibility="collapsed"
+                )
                 plain(item.statement)
                 places_of(item.places[:1], key)
         if not items:

@@ -3,42 +3,56 @@
 import streamlit as st
 
 from codeloupe.storage.catalog import Scope
+from codeloupe.ui import address
+from codeloupe.ui.messages import show_warnings
 from codeloupe.ui.session import services
 
 _SCOPES = {"all": "All sources", "upload": "Mine", "sample": "Samples", "chosen": "Choose…"}
+_KIND, _CHOSEN = "scope", "chosen-sources"
 
 
-def choose_sources(names: list[str]) -> None:
+def choose_sources(scope: Scope) -> None:
     """Call this before the picker is shown."""
-    st.session_state.update({"scope": "chosen", "chosen-sources": names})
+    for key, value in _state_of(scope).items():
+        address.put(key, value)
 
 
-def choose_all_sources() -> None:
-    st.session_state["scope"] = "all"
+def current_scope() -> Scope:
+    kind: str = st.session_state.get(_KIND, "all")
+    return list(st.session_state.get(_CHOSEN, ())) if kind == "chosen" else kind
 
 
 def scope_picker() -> Scope:
-    # Set on every run, or the browser shows no choice after a move between two pages that have it.
-    st.session_state["scope"] = st.session_state.get("scope", "all")
+    address.bind_name(_KIND, "scope", list(_SCOPES), "scope", st.session_state.get(_KIND, "all"))
     names = [record.name for record in services().store.catalog.all()]
     with st.container(horizontal=True, vertical_alignment="center"):
-        scope = st.segmented_control(
+        kind = st.segmented_control(
             "Scope",
             _SCOPES,
             format_func=_SCOPES.__getitem__,
             required=True,
-            key="scope",
+            key=_KIND,
             label_visibility="collapsed",
             persist_state="session",
         )
-        if scope != "chosen":
-            return scope or "all"
-        chosen = st.multiselect(
+        if kind != "chosen":
+            address.drop("sources")
+            return current_scope()
+        chosen = address.bind_list(_CHOSEN, "sources")
+        gone = [name for name in chosen if name not in names]
+        st.multiselect(
             "Sources in scope",
-            names,
-            key="chosen-sources",
+            [*names, *gone],
+            key=_CHOSEN,
             placeholder="Pick one or more sources",
             label_visibility="collapsed",
             persist_state="session",
         )
+    show_warnings(f"There is no source named {name}, so it is left out." for name in gone)
     return [name for name in chosen if name in names]
+
+
+def _state_of(scope: Scope) -> dict[str, object]:
+    if scope is None or scope in ("all", "upload", "sample"):
+        return {_KIND: scope or "all"}
+    return {_KIND: "chosen", _CHOSEN: [scope] if isinstance(scope, str) else list(scope)}

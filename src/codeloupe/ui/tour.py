@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from codeloupe.ui import handoff
-from codeloupe.ui.scope import choose_all_sources
+from codeloupe.ui import address, handoff
+from codeloupe.ui.scope import choose_sources, current_scope
 from codeloupe.ui.session import services
 
 _CODE, _DOCUMENT, _UNBUILT = "parcel-service", "parcel-spec", "PS-10"
 _QUESTION = "What happens to a parcel when its holding period ends?"
-_STEPS_TAKEN = "tour-steps-taken"
+_STEPS_TAKEN, _SCOPE_BEFORE = "tour-steps-taken", "scope-before-tour"
 
 
 class Step(NamedTuple):
@@ -53,19 +53,21 @@ _STEPS = (
 
 
 def start_tour() -> None:
-    st.session_state[_STEPS_TAKEN] = 0
+    address.put(_STEPS_TAKEN, "0")
+    st.session_state[_SCOPE_BEFORE] = current_scope()
 
 
 def offer_tour() -> None:
-    if _has_samples() and _STEPS_TAKEN not in st.session_state:
+    if _has_samples() and not st.session_state.get(_STEPS_TAKEN):
         label = "Take the five-minute tour"
         st.button(label, type="tertiary", icon=":material/tour:", on_click=start_tour)
 
 
 def show_tour() -> None:
-    taken = st.session_state.get(_STEPS_TAKEN)
-    if taken is None or not _has_samples():
+    stated = address.bind_value(_STEPS_TAKEN, "tour")
+    if not stated or not _has_samples():
         return
+    taken = next((number for number in range(len(_STEPS) + 1) if str(number) == stated), 0)
     with st.sidebar.container(border=True, gap="xsmall", key="tour"):
         st.markdown("**A tour of the samples**")
         for number, step in enumerate(_STEPS, 1):
@@ -75,7 +77,7 @@ def show_tour() -> None:
                 type="primary" if number == taken + 1 else "secondary",
                 width="stretch",
             ):
-                st.session_state[_STEPS_TAKEN] = number
+                address.put(_STEPS_TAKEN, str(number))
                 step.go()
             if number == taken:
                 st.caption(step.advice)
@@ -83,8 +85,9 @@ def show_tour() -> None:
 
 
 def _end_tour() -> None:
-    del st.session_state[_STEPS_TAKEN]
-    choose_all_sources()  # its question narrowed the scope
+    address.put(_STEPS_TAKEN, "")
+    if current_scope() == [_CODE, _DOCUMENT]:  # as its question left it
+        choose_sources(st.session_state.get(_SCOPE_BEFORE, "all"))
 
 
 def _has_samples() -> bool:

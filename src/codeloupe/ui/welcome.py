@@ -2,23 +2,27 @@
 
 import streamlit as st
 
+from codeloupe.ui import address
+from codeloupe.ui.ending import end_page
 from codeloupe.ui.progress import show_progress_of_all
 from codeloupe.ui.session import services
 from codeloupe.ui.tour import start_tour
 
+_LOADING = "loading-samples"
+
 
 def _load_samples(with_tour: bool) -> None:
     services().jobs.start_samples()
-    st.session_state["loading-samples"] = True
+    address.put(_LOADING, True)
     if with_tour:
         start_tour()
 
 
 def welcome_unless_ready() -> None:
     """Stop the page at a welcome if there is nothing to work on yet."""
-    loading = st.session_state.get("loading-samples") and services().jobs.is_busy()
-    st.session_state["loading-samples"] = loading
-    if services().store.catalog.all() and not loading:
+    if not services().jobs.is_busy():
+        address.put(_LOADING, False)
+    if not address.bind_flag(_LOADING, "loading") and services().store.catalog.all():
         return
     st.title("Understand what someone else wrote", anchor=False)
     st.markdown(
@@ -46,4 +50,4 @@ def welcome_unless_ready() -> None:
         if st.button("Add a source", icon=":material/add:"):
             st.switch_page("views/sources.py")
     show_progress_of_all()
-    st.stop()
+    end_page()

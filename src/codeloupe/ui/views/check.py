@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from codeloupe.ui import address
 from codeloupe.ui.check_results import show_verification
 from codeloupe.ui.messages import show_note
 from codeloupe.ui.scope import scope_picker
@@ -25,12 +26,13 @@ HELP = """
 
 
 def fill_in_example() -> None:
-    st.session_state["check-text"] = EXAMPLE
+    address.put("check-text", EXAMPLE)
 
 
 welcome_unless_ready()
 st.title("Check", anchor=False)
 scope = scope_picker()
+address.bind_text("check-text", "text")
 with st.form("check", border=False):
     text = st.text_area(
         "Text to check",
@@ -47,9 +49,11 @@ with st.form("check", border=False):
 
 # A result holds only for the very indexes that gave it, and goes when one is updated or removed.
 indexes = [(record.name, record.generation) for record in services().store.in_scope(scope)]
-if submitted or st.session_state.get("check-indexes") != indexes:
+is_due = submitted or text != st.session_state.get("checked-text")  # as after a reload or Back
+if is_due or st.session_state.get("check-indexes") != indexes:
     st.session_state.pop("check-result", None)
-if submitted and text.strip():
+st.session_state["checked-text"] = text
+if is_due and text.strip():
     with st.spinner("Checking each sentence…"):
         st.session_state["check-result"] = services().checker.verify(text, scope)
     st.session_state["check-indexes"] = indexes

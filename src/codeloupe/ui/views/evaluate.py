@@ -5,6 +5,7 @@ import streamlit as st
 from codeloupe.evaluation.shelf import SHIPPED
 from codeloupe.ui import eval_results, eval_running, eval_sets
 from codeloupe.ui.code_source import own_first
+from codeloupe.ui.ending import end_page
 from codeloupe.ui.messages import show_note
 from codeloupe.ui.session import services
 from codeloupe.ui.welcome import welcome_unless_ready
@@ -51,7 +52,7 @@ if golden:
 eval_running.show_progress()
 if name is None:
     st.markdown(f"{INTRODUCTION} Draft one, import a file, or save questions from Ask.")
-    st.stop()
+    end_page()
 
 st.session_state.setdefault("evaluate-view", RESULTS)
 view = st.segmented_control(

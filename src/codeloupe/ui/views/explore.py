@@ -4,6 +4,7 @@ import streamlit as st
 
 from codeloupe.toolbox.graphs import SourceGraph
 from codeloupe.toolbox.outline import entry_points, landmarks
+from codeloupe.ui import address
 from codeloupe.ui import symbol_lists as lists
 from codeloupe.ui.code_source import (
     addressed_source,
@@ -30,7 +31,7 @@ def overview(graph: SourceGraph) -> None:
         f"{sum(call.calls for call in links.unresolved):,} unresolved. "
         "Pick a symbol here or in the sidebar."
     )
-    start, diff = st.tabs(["Where to start", "Impact of a diff"])
+    start, diff = address.tabs(["Where to start", "Impact of a diff"], "explore-tab")
     with start:
         central, ways_in = st.columns(2)
         with central.container(border=True, gap="xsmall"):
@@ -60,10 +61,13 @@ def overview(graph: SourceGraph) -> None:
 
 
 def diff_impact(graph: SourceGraph) -> None:
+    address.bind_text("explore-diff", "diff")
     with st.form("diff", border=False):
         diff = st.text_area(
             "The output of `git diff`",
+            key="explore-diff",
             height=160,
+            persist_state="session",
             help="The source may have been indexed before the change or after it.",
         )
         st.form_submit_button("Show the impact", type="primary")
@@ -77,9 +81,9 @@ def diff_impact(graph: SourceGraph) -> None:
 welcome_unless_ready()
 names = names_with_code()
 stop_without_code("Explore", names)
-name = addressed_source(names)
+name = addressed_source(names, "symbol")
 with st.sidebar:
-    source_picker(names, name)
+    source_picker(names)
 with st.spinner("Resolving calls"):
     source_graph = services().graphs.of(name)
 with st.sidebar:

@@ -5,7 +5,7 @@ import streamlit as st
 from codeloupe.architecture.exports.drawing import Colouring
 from codeloupe.architecture.model import MARK, Layer
 from codeloupe.errors import NotFoundError
-from codeloupe.ui import STATIC
+from codeloupe.ui import STATIC, address
 from codeloupe.ui import map_details as details
 from codeloupe.ui.code_source import (
     addressed_source,
@@ -50,7 +50,7 @@ welcome_unless_ready()
 names = names_with_code()
 names += [r.name for r in own_first() if not r.symbols and r.files and r.kind in ("folder", "git")]
 stop_without_code("Map", names)
-name = addressed_source(names)
+name = addressed_source(names, "at", "node")
 
 st.html(STATIC / "map.css")
 heading, controls = st.columns([3, 2], vertical_alignment="center")
@@ -58,15 +58,15 @@ tools = controls.container(
     horizontal=True, horizontal_alignment="right", vertical_alignment="center"
 )
 with tools:
-    source_picker(names, name)
+    source_picker(names)
 with heading, st.spinner("Drawing the map"):
     overview = services().maps.overview(name, wait=False)
     layer = deepest_layer(name, st.query_params.get_all("at"))
 with tools:
+    address.bind_choice("map-colouring", "colour", list(Colouring), Colouring.ROLE)
     colouring = st.segmented_control(
         "Colour by",
         list(Colouring),
-        default=Colouring.ROLE,
         required=True,
         key="map-colouring",
         label_visibility="collapsed",

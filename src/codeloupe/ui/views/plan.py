@@ -4,7 +4,8 @@ import streamlit as st
 
 from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record
-from codeloupe.ui import STATIC
+from codeloupe.ui import STATIC, address
+from codeloupe.ui.confirmation import confirm
 from codeloupe.ui.handoff import take_plan_request
 from codeloupe.ui.history import Past, show_history
 from codeloupe.ui.messages import show_note, show_warnings
@@ -47,11 +48,10 @@ def heading(record: Record, running: bool) -> None:
             return
         brief = planner.brief(plan)
         download("Export the brief", brief, f"plan-{plan.id}.md", disabled=not plan.planning_doc)
-        with st.popover("More"):
-            again = (plan.request, plan.source, plan.design)
-            st.button("Plan it again", width="stretch", on_click=fill_form, args=again)
-            if st.button("Delete this plan and its working copy", width="stretch"):
-                act(lambda: delete(plan.id))
+        again = (plan.request, plan.source, plan.design)
+        st.button("Plan it again", on_click=fill_form, args=again)
+        if confirm("Delete", "Delete this plan and its working copy", plan.id):
+            act(lambda: delete(plan.id))
 
 
 def show_plan(plan_id: str) -> None:
@@ -93,11 +93,13 @@ welcome_unless_ready()
 st.html(STATIC / "plan.css")
 if handed := take_plan_request():
     fill_form(handed.request, handed.source)
-wanted = st.query_params.get("plan") or st.session_state.get("open-plan", "")
-current = wanted if any(listed.id == wanted for listed in services().planner.all()) else ""
-if current != wanted and "plan" in st.query_params:
-    show_warnings(["That plan is not here. It may have been deleted, or its source removed."])
-open_plan(current)
+is_linked = "plan" in st.query_params
+current = address.bind_value("open-plan", "plan")
+if current and all(listed.id != current for listed in services().planner.all()):
+    if is_linked:
+        show_warnings(["That plan is not here. It may have been deleted, or its source removed."])
+    address.put("open-plan", current := "")
+    address.drop("plan")
 with st.sidebar:
     sidebar(current)
 if current:

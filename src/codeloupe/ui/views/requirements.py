@@ -5,6 +5,7 @@ import streamlit as st
 from codeloupe.requirements.tracing import choices
 from codeloupe.ui import (
     STATIC,
+    address,
     rfp_analysis,
     rfp_facts,
     rfp_versions,
@@ -19,14 +20,16 @@ from codeloupe.ui.welcome import welcome_unless_ready
 
 MATRIX, FROM_CODE = "Matrix", "From the code"
 PANELS = {"Key facts": rfp_facts, "RFP analysis": rfp_analysis, "Versions": rfp_versions}
+VIEWS = [MATRIX, FROM_CODE, *PANELS]
 
 
 def picker(label: str, names: list[str], key: str, disabled: bool = False) -> str | None:
+    """A change clears the address, since the rest of it was about the earlier choice."""
     return st.selectbox(
         label,
         names,
         key=key,
-        on_change=close_row,
+        on_change=st.query_params.clear,
         width=220,
         persist_state="session",
         placeholder="None yet",
@@ -58,17 +61,25 @@ def show_trace(document: str, source: str | None, view: str | None) -> None:
 welcome_unless_ready()
 st.html(STATIC / "requirements.css")
 code_bases = choices.code_bases(services().store)
+documents = choices.documents(services().store, code_bases)
+found = [
+    address.bind_name("traced-document", "document", documents, "document"),
+    address.bind_name("traced-source", "source", code_bases, "source with code"),
+]
+if not all(found):
+    close_row()  # its id may mean something else in the pair that is shown
+address.bind_choice("requirements-view", "view", VIEWS, MATRIX)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Requirements", anchor=False)
-    target = picker("Document", choices.documents(services().store, code_bases), "traced-document")
-    needs_no_code = st.session_state.setdefault("requirements-view", MATRIX) in PANELS
+    target = picker("Document", documents, "traced-document")
+    needs_no_code = st.session_state["requirements-view"] in PANELS
     code = picker("Traced against", code_bases, "traced-source", disabled=needs_no_code)
 chosen = st.segmented_control(
     "View",
-    [MATRIX, FROM_CODE, *PANELS],
+    VIEWS,
     required=True,
     key="requirements-view",
-    on_change=close_row,
+    on_change=st.query_params.clear,
     label_visibility="collapsed",
     persist_state="session",
 )

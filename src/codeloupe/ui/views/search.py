@@ -4,6 +4,8 @@ import streamlit as st
 
 from codeloupe.search.hits import Hit
 from codeloupe.search.previews import preview
+from codeloupe.ui import address
+from codeloupe.ui.ending import end_page
 from codeloupe.ui.listing import listing
 from codeloupe.ui.messages import show_note, show_warnings
 from codeloupe.ui.scope import scope_picker
@@ -49,10 +51,11 @@ def show_hit(hit: Hit, query: str) -> None:
 
 welcome_unless_ready()
 st.title("Search", anchor=False)
+address.bind_text("q", "q", private=False)
 query = st.text_input(
     "Search",
     key="q",
-    bind="query-params",
+    persist_state="session",
     placeholder='Words, a name, "a phrase" or /a pattern/, with path: lang: kind:',
     icon=":material/search:",
     label_visibility="collapsed",
@@ -60,7 +63,7 @@ query = st.text_input(
 scope = scope_picker()
 if not query.strip():
     st.markdown(SYNTAX)
-    st.stop()
+    end_page()
 
 results = services().searcher.search(query, scope, HITS_SHOWN)
 show_warnings(results.notices)
