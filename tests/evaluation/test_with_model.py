@@ -1,12 +1,11 @@
 import json
-import threading
 
 import pytest
 
 from codeloupe.answering.prompting import NO_ANSWER
 from codeloupe.evaluation.model import GoldenSet, Question
 from tests.evaluation.support import ABSENT, STOCK, TAX, ended, evaluator, wait_until
-from tests.support.chat_server import Failure
+from tests.support.chat_server import Failure, Fault
 
 pytestmark = pytest.mark.usefixtures("model")
 
@@ -75,15 +74,15 @@ def test_what_the_judge_could_not_judge_has_no_score_and_is_reported(model, run,
 
 
 def test_a_job_is_started_once_and_stopping_keeps_what_was_measured(model, shop):
-    go_on = threading.Event()
-    model.queue(lambda _: go_on.wait(60) and TRUE)
+    model.queue(TRUE, Fault.SILENCE)
     job_id = evaluator(shop).start_set(two_questions(), "all")
     assert evaluator(shop).start_set(two_questions(), ["shop"]) == job_id
-    wait_until(lambda: model.requests)
+    assert model.hanging.wait(60)
     evaluator(shop).jobs.stop(job_id)
-    go_on.set()
-    asked, left = ended(shop, job_id).run.cases
-    assert (asked.outcome, left.outcome, len(model.requests)) == ("unlabelled", "failed", 1)
+    run = ended(shop, job_id).run
+    assert [case.outcome for case in run.cases] == ["unlabelled", "failed"]
+    assert run.notices[0] == "The run was stopped after 1 of 2 questions."
+    assert model.abandoned.wait(60)
 
 
 def test_closing_does_not_wait_for_a_rate_limit(model, shop):

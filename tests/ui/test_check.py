@@ -23,7 +23,7 @@ def check(app, text):
     return press(app, "Check")
 
 
-def test_a_result_can_be_filtered_and_goes_when_the_index_changes(
+def test_a_result_can_be_filtered_and_is_checked_again_when_the_index_changes(
     with_shop, bench, project, open_page
 ):
     app = check(open_page("check"), TEXT)
@@ -32,8 +32,9 @@ def test_a_result_can_be_filtered_and_goes_when_the_index_changes(
     assert "other way round" in shown(app.run())
     assert "overdue" not in shown(app)
 
-    bench.ingest(write(project, {"new.py": "x = 1\n"}), "shop")
+    bench.ingest(write(project, {"fees.py": "x = 1\n"}), "shop")
     assert "other way round" not in shown(app.run())
+    assert "do not support 3 of 4 sentences" in app.error[0].value
 
 
 def test_what_was_not_checked_is_never_shown_as_passed(with_shop, open_page):

@@ -1,5 +1,7 @@
 """Conversations in the catalog. A stored answer keeps the excerpts that it cites."""
 
+import hashlib
+import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -7,6 +9,7 @@ from datetime import UTC, datetime
 from pydantic import TypeAdapter
 
 from codeloupe.answering.answer import Answer
+from codeloupe.storage.catalog import Scope
 from codeloupe.storage.database import Database
 
 STORED_ANSWER = TypeAdapter(Answer)
@@ -43,10 +46,28 @@ class Conversations:
                 for row in connection.execute(query, [conversation])
             ]
 
-    def add(self, conversation: str, answer: Answer, named: Collection[str] = ()) -> None:
+    def scope_of(self, conversation: str) -> Scope | None:
+        """The scope of its last question, less any removed source. None if that is not known."""
+        query = "SELECT answer FROM turns WHERE conversation = ? ORDER BY id DESC LIMIT 1"
+        with self._database.transaction() as connection:
+            row = connection.execute(query, [conversation]).fetchone()
+            names = [name for (name,) in connection.execute("SELECT name FROM sources")]
+        stored: Scope | None = json.loads(row[0]).get("scope") if row else None
+        if isinstance(stored, list):
+            return [name for name in names if _digest(name) in stored]
+        return stored
+
+    def add(
+        self,
+        conversation: str,
+        answer: Answer,
+        named: Collection[str] = (),
+        scope: Scope | None = None,
+    ) -> None:
         """It is erased with any source that it cites, and with those that are `named`."""
         places = (*answer.nearest, *(p for s in answer.sentences for p in s.citations))
-        values = (conversation, answer.question, STORED_ANSWER.dump_json(answer).decode())
+        stored = STORED_ANSWER.dump_python(answer, mode="json") | {"scope": _stored_scope(scope)}
+        values = (conversation, answer.question, json.dumps(stored, ensure_ascii=False))
         quoted = {*named, *(place.source for place in places)}
         with self._database.transaction() as connection:
             connection.execute("BEGIN IMMEDIATE")
@@ -70,3 +91,14 @@ class Conversations:
     def delete(self, conversation: str) -> None:
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM turns WHERE conversation = ?", [conversation])
+
+
+def _stored_scope(scope: Scope | None) -> Scope | None:
+    """Names are hashed, since an answer that does not quote a source outlives its removal."""
+    if scope is None or scope in ("all", "upload", "sample"):
+        return scope
+    return [_digest(name) for name in ([scope] if isinstance(scope, str) else scope)]
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:16]

@@ -1,14 +1,15 @@
 """Two runs, question by question."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
 from codeloupe.evaluation.metrics import metrics_of
-from codeloupe.evaluation.model import Case, Metrics, Outcome, Run, Scores
+from codeloupe.evaluation.model import Case, Metrics, Outcome, Run, Scores, Summary
 from codeloupe.evaluation.reports import TITLES
 
 NOTABLE = 0.1
-_RANKS = {Outcome.FAILED: 0, Outcome.MISSED: 1, Outcome.UNLABELLED: 2, Outcome.PASSED: 2}
+_RANKS = {Outcome.MISSED: 0, Outcome.UNLABELLED: 1, Outcome.PASSED: 1}
 
 
 class Change(StrEnum):
@@ -16,6 +17,8 @@ class Change(StrEnum):
 
     REGRESSED = "regressed"
     IMPROVED = "improved"
+    UNMEASURED = "unmeasured"
+    """One run or both have no result for it, as when a run was stopped."""
     RELABELLED = "relabelled"
     ADDED = "added"
     REMOVED = "removed"
@@ -47,6 +50,14 @@ class Comparison:
         return sum(pair.change is change for pair in self.pairs)
 
 
+def baseline(run: Summary, newest_first: Sequence[Summary]) -> Summary | None:
+    """The last earlier run on the same sources. One that measured less may hide a regression."""
+    earlier = [
+        r for r in newest_first if r.sources == run.sources and r.started_at < run.started_at
+    ]
+    return next((r for r in earlier if r.failed <= run.failed), earlier[0] if earlier else None)
+
+
 def compare(before: Run, after: Run) -> Comparison:
     old, new = ({case.question.key: case for case in run.cases} for run in (before, after))
     pairs = [
@@ -55,8 +66,7 @@ def compare(before: Run, after: Run) -> Comparison:
     shared = [
         (p.before, p.after)
         for p in pairs
-        if p.before and p.after and p.change is not Change.RELABELLED
-        if Outcome.FAILED not in (p.before.outcome, p.after.outcome)
+        if p.before and p.after and p.change not in (Change.RELABELLED, Change.UNMEASURED)
     ]
     return Comparison(
         pairs=tuple(sorted(pairs, key=_urgency)),
@@ -79,6 +89,9 @@ def _pair(question: str, before: Case | None, after: Case | None) -> Pair:
     if replace(before.question, text="", origin="") != replace(after.question, text="", origin=""):
         why = "Its expected places or its reference changed."
         return Pair(question, before, after, Change.RELABELLED, why)
+    for title, case in (("After", after), ("Before", before)):
+        if case.outcome is Outcome.FAILED:
+            return Pair(question, before, after, Change.UNMEASURED, f"{title}: {case.reason}")
     if step := _RANKS[after.outcome] - _RANKS[before.outcome]:
         why = f"It {before.outcome} before, and now it {after.outcome}."
         why = why.replace(Outcome.UNLABELLED, "ran")

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 
 from codeloupe.answering.answer import Answer
 from codeloupe.answering.asker import Asker
@@ -63,9 +65,12 @@ class Evaluator:
     def own_set(self, source: str) -> GoldenSet:
         """The latest saved set about this source, or else a shipped one, or else a draft."""
         indexed(self._kit, [source])
-        for name in (*self.shelf.saved(), *SHIPPED):
+        run_here = {run.golden for run in self.history.all() if run.sources == (source,)}
+        for name in (*(saved := self.shelf.saved()), *SHIPPED):
             golden, quoted = self.shelf.get(name), self.shelf.quoted_by(name)
             if quoted == {source} or (not quoted and self.sources_of(golden, [source])):
+                return golden
+            if not quoted and name in saved and name in run_here:  # even with places missing
                 return golden
         return GoldenSet(f"{source} (generated)", self.draft(source))
 
@@ -81,6 +86,21 @@ class Evaluator:
             except NotFoundError:
                 if (missing := missing + 1) > _MOST_MISSING * len(labelled):
                     return []
+        return sorted(found)
+
+    def usual_sources(self, golden: GoldenSet) -> list[str]:
+        """Those of its last run, and any that its newer questions need. It may be empty."""
+        last = next((run for run in self.history.all() if run.golden == golden.name), None)
+        known = set(last.sources) if last else self.shelf.quoted_by(golden.name)
+        asked = {case.question.key for case in self.history.get(last.id).cases} if last else set()
+        sources = Sources(self._kit, self._kit.store.in_scope("all"))
+        found = set(known)
+        for question in (q for q in golden.questions if q.key not in asked):
+            for written in question.expected:
+                with suppress(NotFoundError):
+                    [target] = targets_of(replace(question, expected=(written,)), sources)
+                    holders = {place.source for place in target.places}
+                    found |= holders if holders.isdisjoint(known) else set()
         return sorted(found)
 
     def draft(

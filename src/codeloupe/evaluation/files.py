@@ -7,30 +7,28 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path, PurePath
 
 from codeloupe.errors import CodeloupeError, LimitError, UnreadableError
+from codeloupe.evaluation.columns import COLUMNS, columns_of
 from codeloupe.evaluation.model import GoldenSet, Question
 from codeloupe.reading.documents.sheets.delimited import split_records
 from codeloupe.reading.text import decode
 from codeloupe.requirements.tracing.exports import looks_like_a_formula
 from codeloupe.settings import Settings
-from codeloupe.wording import valid_text
+from codeloupe.wording import some_of, valid_text
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt")
 UNANSWERABLE = "none"
-COLUMNS = ("question", "expected", "reference", "ignore", "origin")
 
-_OTHER_NAMES = {
-    "question": ("questions", "query", "userinput"),
-    "expected": ("expectedplaces", "expectedplace", "expectedfiles", "places", "relevant"),
-    "reference": ("referenceanswer", "expectedanswer", "groundtruth", "answer"),
-}
-_COLUMN_OF = {name: c for c in COLUMNS for name in (c, *_OTHER_NAMES.get(c, ()))}
 _FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
+_HEADINGS_NAMED = 20
 
 Cells = Mapping[str, object]
+_Row = tuple[str, list[tuple[str, object]]]
+"""Where it is in the file, and each heading with its cell."""
 
 
 def read_file(path: Path, settings: Settings) -> GoldenSet:
@@ -56,12 +54,13 @@ def read_bytes(name: str, data: bytes, settings: Settings) -> GoldenSet:
         text = fenced[1]
     is_json = "json" in PurePath(name).suffix.lower() or text.lstrip().startswith("{")
     try:
-        questions = questions_of(_objects(text) if is_json else _rows(text))
+        rows = list(_objects(text) if is_json else _rows(text))
+        questions = questions_of((where, _by_column(cells, where)) for where, cells in rows)
     except CodeloupeError as error:
         raise UnreadableError(f"{name}: {error}") from None
     if not questions:
         raise UnreadableError(f"{name} has no questions. Check that it is the right file.")
-    return GoldenSet(valid_text(name), questions)
+    return GoldenSet(valid_text(name), questions, _unread(name, rows))
 
 
 def questions_of(rows: Iterable[tuple[str, Cells]]) -> tuple[Question, ...]:
@@ -111,21 +110,38 @@ def _needs_guard(cell: str) -> bool:
     return looks_like_a_formula(cell.lstrip("'"))
 
 
-def _column(title: str) -> str | None:
-    return _COLUMN_OF.get(re.sub(r"[\W_]", "", title.casefold()))
+def _unread(name: str, rows: Iterable[_Row]) -> tuple[str, ...]:
+    headings: dict[str, None] = {}
+    for _, cells in rows:
+        columns = columns_of(heading for heading, _ in cells)
+        for number, (heading, value) in enumerate(cells, 1):
+            if heading not in columns and not _is_empty(value):
+                headings[f"“{heading.strip()}”" if heading.strip() else f"column {number}"] = None
+    if not headings:
+        return ()
+    notice = (
+        f"Not read from {name}: {some_of(list(headings), _HEADINGS_NAMED)}. To use a column, name "
+        "it “question”, “expected”, “reference”, “ignore” or “origin”."
+    )
+    return (valid_text(notice),)
 
 
-def _rows(text: str) -> Iterator[tuple[str, Cells]]:
+def _is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _rows(text: str) -> Iterator[_Row]:
     records, unclosed = split_records(text)
     if unclosed:
         raise CodeloupeError(f"row {unclosed} opens a quotation mark that is never closed.")
-    headers = [n for n, record in enumerate(records) if "question" in map(_column, record)]
+    named = [list(columns_of(record).values()) for record in records]
+    headers = [n for n, columns in enumerate(named) if "question" in columns]
     if not records:
         return
     if not headers:
         raise CodeloupeError("no column is named “question”. Add a header row that names it.")
     # A title above the table may be the single word "Questions".
-    first = max(headers, key=lambda n: sum(map(bool, map(_column, records[n]))))
+    first = max(headers, key=lambda n: len(named[n]))
     header = records[first]
     for number, record in enumerate(records[first + 1 :], first + 2):
         if any(cell.strip() for cell in record[len(header) :]):
@@ -135,10 +151,10 @@ def _rows(text: str) -> Iterator[tuple[str, Cells]]:
             )
         if record != header:
             cells = (c.removeprefix("'") if _needs_guard(c) else c for c in record)
-            yield f"row {number}", _by_column(zip(header, cells, strict=False), f"row {number}")
+            yield f"row {number}", list(zip_longest(header, cells, fillvalue=""))
 
 
-def _objects(text: str) -> Iterator[tuple[str, Cells]]:
+def _objects(text: str) -> Iterator[_Row]:
     """Objects may also be indented over several lines, or gathered in an array."""
     decoder, end, line = json.JSONDecoder(), 0, 1
     while (gap := _BETWEEN_VALUES.match(text, end)) and (start := gap.end()) < len(text):
@@ -150,20 +166,23 @@ def _objects(text: str) -> Iterator[tuple[str, Cells]]:
             raise CodeloupeError(f"line {line} is not valid JSON{why}. Correct it.") from None
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             where = f"item {number}" if isinstance(value, list) else f"line {line}"
-            cells = _by_column(item.items(), where) if isinstance(item, dict) else {}
-            if "question" not in cells:
+            cells = list(item.items()) if isinstance(item, dict) else []
+            if "question" not in _by_column(cells, where):
                 raise CodeloupeError(f"{where} is not an object with a “question”. Correct it.")
             yield where, cells
         line += text.count("\n", start, end)
 
 
-def _by_column(cells: Iterable[tuple[str, object]], where: str) -> Cells:
+def _by_column(cells: Sequence[tuple[str, object]], where: str) -> Cells:
+    columns = columns_of(heading for heading, _ in cells)
     found: dict[str, object] = {}
-    for title, value in cells:
-        if (column := _column(title)) is None or value in (None, ""):
+    for heading, value in cells:
+        if (column := columns.get(heading)) is None or _is_empty(value):
             continue
-        if found.setdefault(column, value) != value:
-            raise CodeloupeError(f"{where} gives “{column}” twice. Remove or rename “{title}”.")
+        if column == "expected" and column in found:
+            found[column] = [*_parts(found[column]), *_parts(value)]
+        elif found.setdefault(column, value) != value:
+            raise CodeloupeError(f"{where} gives “{column}” twice. Remove or rename “{heading}”.")
     return found
 
 
@@ -209,10 +228,14 @@ def _number(value: object) -> str:
     return text
 
 
+def _parts(value: object) -> list[object]:
+    if isinstance(value, str):
+        return [*re.split(r"[;\n]", value)]
+    return value if isinstance(value, list) else [value]
+
+
 def _items(value: object) -> tuple[str, ...]:
-    parts = re.split(r"[;\n]", value) if isinstance(value, str) else value
-    written = map(_written, parts if isinstance(parts, list) else [parts])
-    return tuple(dict.fromkeys(filter(None, written)))
+    return tuple(dict.fromkeys(filter(None, map(_written, _parts(value)))))
 
 
 def _written(place: object) -> str:

@@ -12,7 +12,7 @@ from codeloupe.evaluation.running import Runner
 from codeloupe.ingestion.report import Progress
 
 _JOBS_REMEMBERED = 100
-_SECONDS_TO_STOP = 2  # a request in flight cannot be interrupted, and must not hold up an exit
+_SECONDS_TO_STOP = 2  # a slow search must not hold up an exit
 _log = logging.getLogger(__name__)
 
 

@@ -11,6 +11,7 @@ from codeloupe.evaluation.patience import Patience
 from codeloupe.grounding.judge import judge
 from codeloupe.grounding.sentences import Sentence, Verdict
 from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.cancellation import CancelledError
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.failures import TransientError
 from codeloupe.llm.tokens import if_within
@@ -50,7 +51,7 @@ class Judge:
         try:
             case = _graded(case, self._patience.call(lambda: self._grades(question, answer)))
             return self._with_faithfulness(case, answer) if answer.model else case
-        except ModelError as error:
+        except (ModelError, CancelledError) as error:
             if isinstance(error, TransientError):  # every later case would wait as long
                 self._worn_out = error
             return replace(case, judgement=f"Not judged. {error}", unjudged=True)

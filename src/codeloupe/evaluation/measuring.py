@@ -13,12 +13,14 @@ from codeloupe.evaluation.labels import Target, ignored_by, targets_of
 from codeloupe.evaluation.model import Case, Outcome, Question, Retrieved
 from codeloupe.evidence import Place
 from codeloupe.grounding.sources import Sources
+from codeloupe.llm.cancellation import CancelledError
 from codeloupe.search.hits import Results
 from codeloupe.search.query import plain_query
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.toolbox.kit import Kit
 
 UNEXPECTED = "It stopped on an unexpected error, which is in the log."
+STOPPED = "The run was stopped before it was answered."
 
 _DEPTH_WITH_IGNORED = 100
 _log = logging.getLogger(__name__)
@@ -36,6 +38,8 @@ class Measurer:
     def case(self, question: Question) -> Case:
         try:
             return self._measured(question)
+        except CancelledError:
+            return Case(question=question, outcome=Outcome.FAILED, reason=STOPPED)
         except CodeloupeError as error:
             return Case(question=question, outcome=Outcome.FAILED, reason=str(error))
         except Exception:  # one question must not cost the answers that were already paid for

@@ -31,6 +31,8 @@ class Question:
 class GoldenSet:
     name: str
     questions: tuple[Question, ...]
+    notices: tuple[str, ...] = ()
+    """What its file held that was not read."""
 
     @property
     def origins(self) -> tuple[str, ...]:

@@ -8,11 +8,12 @@ from codeloupe.answering.asker import Asker
 from codeloupe.errors import CodeloupeError
 from codeloupe.evaluation.history import History
 from codeloupe.evaluation.judging import Judge
-from codeloupe.evaluation.measuring import Measurer
+from codeloupe.evaluation.measuring import STOPPED, Measurer
 from codeloupe.evaluation.metrics import metrics_of
 from codeloupe.evaluation.model import Case, GoldenSet, Outcome, Run
 from codeloupe.evaluation.patience import Patience
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
+from codeloupe.llm.cancellation import cancelled_by
 from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import Scope, SourceRecord
 from codeloupe.toolbox.kit import Kit
@@ -51,9 +52,10 @@ class Runner:
         report = progress or (lambda _: None)
         report(Progress(Stage.EVALUATING, 0, total))
         cases = []
-        for case in self._cases():
-            cases.append(case)
-            report(Progress(Stage.EVALUATING, len(cases), total))
+        with cancelled_by(self.patience.stopping, "The run was stopped."):
+            for case in self._cases():
+                cases.append(case)
+                report(Progress(Stage.EVALUATING, len(cases), total))
         judge = self._judge.assistant if self._judge else None
         run = Run(
             id=uuid.uuid4().hex[:12],
@@ -77,8 +79,7 @@ class Runner:
     def _cases(self) -> Iterator[Case]:
         for question in self.golden.questions:
             if self.patience.stopping.is_set():
-                reason = "The run was stopped before it was asked."
-                yield Case(question=question, outcome=Outcome.FAILED, reason=reason)
+                yield Case(question=question, outcome=Outcome.FAILED, reason=STOPPED)
             else:
                 case = self._measurer.case(question)
                 yield self._judge.judged(case) if self._judge else case
@@ -97,9 +98,12 @@ class Runner:
         return tuple(facts)
 
     def _notices(self, cases: Sequence[Case], setup: tuple[str, ...]) -> Iterator[str]:
+        if left := sum(case.reason == STOPPED for case in cases):
+            yield f"The run was stopped after {len(cases) - left:,} of {len(cases):,} questions."
         yield from self._measurer.notices
         if not any(case.question.expected for case in cases):
             yield "No question has places under “expected”, so search was not scored."
+        yield from self.golden.notices
         if self._setup() != setup:
             yield "An index or a setting changed during the run. Run it again for steady figures."
         if unjudged := [case for case in cases if case.unjudged]:

@@ -41,7 +41,7 @@ def show_case(case: Case, key: str) -> None:
             st.caption("The steps")
             show_trace(case.answer)
     with answer:
-        show_answer(case.answer, f"case-{key}")
+        show_answer(case.answer, f"case-{key}", can_ask=False)
 
 
 def _retrieved(case: Case, key: str) -> None:

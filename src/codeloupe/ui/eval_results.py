@@ -6,8 +6,10 @@ from typing import Any
 import streamlit as st
 
 from codeloupe.evaluation import reports
-from codeloupe.evaluation.comparing import NOTABLE, Change, compare
+from codeloupe.evaluation.comparing import NOTABLE, Change, baseline, compare
 from codeloupe.evaluation.model import Case, Outcome, Run, Summary
+from codeloupe.ui import address
+from codeloupe.ui.confirmation import confirm
 from codeloupe.ui.eval_case import show_case
 from codeloupe.ui.eval_figures import show_history, show_metrics
 from codeloupe.ui.messages import show_error, show_note, show_warnings
@@ -30,13 +32,13 @@ _ROW_PIXELS, _ROWS_IN_VIEW = 35, 8
 def show_results(runs: Sequence[Summary]) -> None:
     history = services().evaluator.history
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        run = _pick("Run", runs, 0)
+        run = _pick("Run", runs, runs[0])
         download("CSV", lambda: reports.as_csv(run), f"evaluation-{run.id}.csv")
-        with st.popover("Delete", icon=":material/delete:"):
-            st.button("Delete this run", on_click=history.delete, args=(run.id,))
+        icon = ":material/delete:"
+        confirm("Delete", "Delete this run", run.id, lambda: history.delete(run.id), icon=icon)
     _about(run)
     alike = [other for other in runs if other.sources == run.sources]
-    if earlier := next((other for other in alike if other.started_at < run.started_at), None):
+    if earlier := baseline(run, runs):
         _flag_regressions(history.get(earlier.id), run)
     show_metrics(run.metrics)
     st.caption(f"{counted(len(alike), 'run')} on these sources")
@@ -55,12 +57,16 @@ def show_comparison(runs: Sequence[Summary]) -> None:
         show_note("Run this set again, after a change of model, settings or source, to compare.")
         return
     with st.container(horizontal=True):
-        before, after = _pick("Before", runs, 1), _pick("After", runs, 0)
+        before = _pick("Before", runs, baseline(runs[0], runs) or runs[1])
+        after = _pick("After", runs, runs[0])
     found = compare(before, after)
+    unmeasured = found.count(Change.UNMEASURED)
     st.markdown(
         f":red-badge[{found.count(Change.REGRESSED):,} regressed] "
         f":green-badge[{found.count(Change.IMPROVED):,} improved] "
-        f":gray-badge[{found.count(Change.SAME):,} the same]",
+        f":gray-badge[{found.count(Change.SAME):,} the same]"
+        + f" :orange-badge[{unmeasured:,} not measured by both]"
+        * bool(unmeasured),
         help=f"A question is flagged when its outcome changes, or a score moves by {NOTABLE}.",
     )
     about = [f"Figures are for the {counted(found.shared, 'question')} that both runs measured."]
@@ -80,15 +86,19 @@ def show_comparison(runs: Sequence[Summary]) -> None:
                 show_case(case, f"{title}-{run.id}-{at}")
 
 
-def _pick(label: str, runs: Sequence[Summary], default: int) -> Run:
-    """The key has the newest run in it, so that a run that has just ended is the one shown."""
+def _pick(label: str, runs: Sequence[Summary], default: Summary) -> Run:
     names = {
         run.id: f"#{len(runs) - at} · {reports.when(run)} · {run.model or 'no model'}"
         for at, run in enumerate(runs)
     }
-    key = f"run-{label}-{runs[0].id}-{len(runs)}"
-    chosen = st.selectbox(label, names, default, format_func=names.__getitem__, key=key)
-    return services().evaluator.history.get(chosen)
+    key = f"run-{label}"
+    if st.session_state.get(f"{key}-among", names) != names:  # a run has ended, or was deleted
+        address.put(key, default.id)
+        address.put("evaluated-row", 0)
+    st.session_state[f"{key}-among"] = names
+    address.bind_name(key, label.lower(), list(names), "run", default.id)
+    st.selectbox(label, names, format_func=names.__getitem__, key=key, persist_state="session")
+    return services().evaluator.history.get(st.session_state[key])
 
 
 def _about(run: Run) -> None:
@@ -108,7 +118,8 @@ def _about(run: Run) -> None:
 def _flag_regressions(before: Run, after: Run) -> None:
     if regressed := compare(before, after).count(Change.REGRESSED):
         st.warning(
-            f"{counted(regressed, 'question')} regressed since the run before. See Compare.",
+            f"{counted(regressed, 'question')} regressed since the run of "
+            f"{reports.when(before)}. See Compare.",
             icon=":material/trending_down:",
         )
 
@@ -125,16 +136,22 @@ def _tags(colours: Mapping[Any, str]) -> Any:
 
 def _table(rows: Sequence[Mapping[str, object]], config: dict[str, Any], key: str) -> int:
     """Return the row that was clicked, or the first."""
-    chosen = st.dataframe(
+
+    def clicked() -> None:
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            address.put("evaluated-row", row)
+
+    address.bind_choice("evaluated-row", "row", range(len(rows)), 0)
+    st.dataframe(
         rows,
         key=key,
         hide_index=True,
         placeholder="–",
-        on_select="rerun",
+        on_select=clicked,
         selection_mode="single-cell",
         row_height=_ROW_PIXELS,
         height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
         column_config={"Question": st.column_config.TextColumn(width=370), **config},
     )
     st.caption("Click a question to see its trace.")
-    return next((row for row, _ in chosen["selection"]["cells"]), 0)
+    return int(st.session_state["evaluated-row"])

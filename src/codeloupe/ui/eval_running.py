@@ -4,6 +4,7 @@ import streamlit as st
 
 from codeloupe.errors import NotFoundError
 from codeloupe.evaluation.model import GoldenSet, JobStatus
+from codeloupe.ui import address
 from codeloupe.ui.messages import show_error, showing_errors
 from codeloupe.ui.progress import show_run
 from codeloupe.ui.session import has_model, services
@@ -12,22 +13,31 @@ _REFRESH_SECONDS = 1.5
 
 
 def show_start(golden: GoldenSet, sources: list[str], usual: list[str]) -> None:
+    key = f"evaluated-{golden.name}"
+    address.bind_list(key, "sources", sources, usual)
+    address.bind_flag("judged", "judge")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        key = f"evaluated-{golden.name}-{usual}"
-        scope = st.multiselect("Sources", sources, usual or sources, key=key)
+        scope = st.multiselect(
+            "Sources",
+            sources,
+            key=key,
+            placeholder="Choose the sources that these questions are about",
+        )
         no_model = not has_model()
         judge = st.toggle(
             "Model judge",
+            key="judged",
             disabled=no_model,
             help="Choose a model in Settings first."
             if no_model
             else "Also ask a model to grade each answer: one or two more requests a question.",
         )
-        start = st.button("Run", type="primary", icon=":material/play_arrow:")
+        start = st.button("Run", type="primary", icon=":material/play_arrow:", disabled=not scope)
     if start:
         with showing_errors():
             job = services().evaluator.start_set(golden, scope, judge=judge and not no_model)
-            st.session_state.update({"evaluation-job": job, "evaluate-view": "Results"})
+            st.session_state["evaluation-job"] = job
+            address.put("evaluate-view", "Results")
 
 
 def show_progress() -> None:

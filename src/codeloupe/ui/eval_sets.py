@@ -8,9 +8,11 @@ from codeloupe.evaluation import files
 from codeloupe.evaluation.evaluator import DRAFTED_QUESTIONS
 from codeloupe.evaluation.model import GoldenSet
 from codeloupe.evaluation.shelf import SHIPPED
-from codeloupe.ui.messages import showing_errors
+from codeloupe.ui import address
+from codeloupe.ui.confirmation import confirm
+from codeloupe.ui.messages import show_warnings, showing_errors
 from codeloupe.ui.session import has_model, services
-from codeloupe.ui.widgets import download, literal
+from codeloupe.ui.widgets import download
 
 FORMAT = (
     "Separate places with semicolons: `a.py`, `a.py:10-20`, `a.py::Class.method` or "
@@ -22,6 +24,12 @@ _MOST_DRAFTED = 200
 def _choose(name: str) -> None:
     st.session_state["made-golden"] = name
     st.rerun()
+
+
+def _delete(name: str) -> None:
+    services().evaluator.shelf.delete(name)
+    st.query_params.clear()
+    address.put("golden", None)
 
 
 @st.dialog("Draft a golden set")
@@ -60,6 +68,7 @@ def import_file() -> None:
         return
     with showing_errors():
         golden = files.read_bytes(file.name, file.getvalue(), services().settings())
+        show_warnings(golden.notices)
         stem = PurePath(golden.name).stem
         name = st.text_input("Name", f"my {stem}" if stem in SHIPPED else stem)
         if st.button(f"Import {len(golden.questions):,}", type="primary"):
@@ -92,9 +101,14 @@ def show_questions(golden: GoldenSet) -> None:
         download("CSV", files.as_csv(golden.questions), f"{golden.name}.csv")
         download("JSON Lines", files.as_json_lines(golden.questions), f"{golden.name}.jsonl")
         if not shipped:
-            with st.popover("Delete", icon=":material/delete:"):
-                st.markdown(literal(f"Delete the questions of {golden.name}? Its runs are kept."))
-                st.button("Delete this set", on_click=shelf.delete, args=(golden.name,))
+            confirm(
+                "Delete",
+                "Delete this set",
+                golden.name,
+                lambda: _delete(golden.name),
+                question=f"Delete the questions of {golden.name}? Its runs are kept.",
+                icon=":material/delete:",
+            )
     with showing_errors():
         if shipped and copy:
             _choose(shelf.create(f"my {golden.name}", golden.questions, ()))

@@ -103,7 +103,9 @@ def await_words(layer: Layer) -> None:
     if not maps.awaits_words(maps.drill(layer.source, layer.breadcrumbs, wait=False)):
         st.rerun()
     maps.describe_later(layer.source, layer.breadcrumbs)
-    st.caption(":material/edit: The model is writing its words. The map is ready to use.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(":material/edit: The model is writing its words. The map is ready to use.")
+        st.button("Stop", on_click=maps.stop_describing)
 
 
 def _components(overview: Overview) -> None:

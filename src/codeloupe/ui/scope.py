@@ -22,7 +22,12 @@ def current_scope() -> Scope:
     return list(st.session_state.get(_CHOSEN, ())) if kind == "chosen" else kind
 
 
-def scope_picker() -> Scope:
+def scope_picker(conversation: str = "") -> Scope:
+    """A conversation that is opened brings its scope, unless the address gives one."""
+    if conversation and conversation != st.session_state.get("scoped-conversation"):
+        st.session_state["scoped-conversation"] = conversation
+        if (stored := services().conversations.scope_of(conversation)) is not None:
+            st.session_state.update(_state_of(stored))
     address.bind_name(_KIND, "scope", list(_SCOPES), "scope", st.session_state.get(_KIND, "all"))
     names = [record.name for record in services().store.catalog.all()]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -53,6 +58,6 @@ def scope_picker() -> Scope:
 
 
 def _state_of(scope: Scope) -> dict[str, object]:
-    if scope is None or scope in ("all", "upload", "sample"):
-        return {_KIND: scope or "all"}
+    if scope in ("all", "upload", "sample"):
+        return {_KIND: scope}
     return {_KIND: "chosen", _CHOSEN: [scope] if isinstance(scope, str) else list(scope)}

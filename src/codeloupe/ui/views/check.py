@@ -4,7 +4,7 @@ import streamlit as st
 
 from codeloupe.ui import address
 from codeloupe.ui.check_results import show_verification
-from codeloupe.ui.messages import show_note
+from codeloupe.ui.messages import show_note, showing_errors
 from codeloupe.ui.scope import scope_picker
 from codeloupe.ui.session import services
 from codeloupe.ui.verdicts import LIMITS
@@ -47,16 +47,17 @@ with st.form("check", border=False):
         if services().store.catalog.find("parcel-service"):
             submitted |= st.form_submit_button("Try an example", on_click=fill_in_example)
 
-# A result holds only for the very indexes that gave it, and goes when one is updated or removed.
+# A result holds only for the text and the indexes that gave it.
 indexes = [(record.name, record.generation) for record in services().store.in_scope(scope)]
-is_due = submitted or text != st.session_state.get("checked-text")  # as after a reload or Back
-if is_due or st.session_state.get("check-indexes") != indexes:
+checked = (text, indexes)
+is_due = submitted or st.session_state.get("checked") != checked
+if is_due:
     st.session_state.pop("check-result", None)
-st.session_state["checked-text"] = text
+    st.session_state.pop("checked", None)
 if is_due and text.strip():
-    with st.spinner("Checking each sentence…"):
+    with st.spinner("Checking each sentence…"), showing_errors():
         st.session_state["check-result"] = services().checker.verify(text, scope)
-    st.session_state["check-indexes"] = indexes
+        st.session_state["checked"] = checked
     st.session_state["check-runs"] = st.session_state.get("check-runs", 0) + 1
 elif submitted:
     show_note("Paste some text to check.")

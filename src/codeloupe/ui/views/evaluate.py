@@ -3,14 +3,15 @@
 import streamlit as st
 
 from codeloupe.evaluation.shelf import SHIPPED
-from codeloupe.ui import eval_results, eval_running, eval_sets
+from codeloupe.ui import address, eval_results, eval_running, eval_sets
 from codeloupe.ui.code_source import own_first
 from codeloupe.ui.ending import end_page
 from codeloupe.ui.messages import show_note
 from codeloupe.ui.session import services
 from codeloupe.ui.welcome import welcome_unless_ready
 
-RESULTS, COMPARE, QUESTIONS = "Results", "Compare", "Questions"
+VIEWS = RESULTS, COMPARE, QUESTIONS = "Results", "Compare", "Questions"
+OF_A_SET = ("sources", "run", "before", "after", "row")
 INTRODUCTION = (
     "A golden set is a list of questions, each with the place where its answer is. Running it "
     "shows how well search and answers work on your sources, and what a change made worse."
@@ -22,6 +23,11 @@ def sources_of(name: str, changed_with: object) -> list[str]:
     return services().evaluator.sources_of(services().evaluator.shelf.get(name))
 
 
+@st.cache_data(show_spinner=False, max_entries=50)
+def usual_sources(name: str, changed_with: object) -> list[str]:
+    return services().evaluator.usual_sources(services().evaluator.shelf.get(name))
+
+
 welcome_unless_ready()
 evaluator = services().evaluator
 records = [record for record in own_first() if record.passages]
@@ -30,7 +36,11 @@ runnable = [*evaluator.shelf.saved(), *(name for name in SHIPPED if sources_of(n
 every_run = evaluator.history.all()
 names = list(dict.fromkeys([*runnable, *(run.golden for run in every_run)]))
 if made := st.session_state.pop("made-golden", None):
-    st.session_state.update({"golden": made, "evaluate-view": QUESTIONS})
+    address.drop(*OF_A_SET)
+    address.put("golden", made)
+    address.put("evaluate-view", QUESTIONS)
+if not address.bind_name("golden", "set", names, "golden set"):
+    address.drop(*OF_A_SET)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Evaluate", anchor=False)
@@ -38,6 +48,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Golden set",
         names,
         key="golden",
+        on_change=st.query_params.clear,
         width=260,
         placeholder="None yet",
         persist_state="session",
@@ -48,16 +59,17 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         eval_sets.import_file()
 golden = evaluator.shelf.get(name) if name in runnable else None
 if golden:
-    eval_running.show_start(golden, sources, sources_of(name, (indexes, hash(golden))))
+    changed_with = (indexes, hash(golden), [run.id for run in every_run])
+    eval_running.show_start(golden, sources, usual_sources(name, changed_with))
 eval_running.show_progress()
 if name is None:
     st.markdown(f"{INTRODUCTION} Draft one, import a file, or save questions from Ask.")
     end_page()
 
-st.session_state.setdefault("evaluate-view", RESULTS)
+address.bind_choice("evaluate-view", "view", VIEWS, RESULTS)
 view = st.segmented_control(
     "View",
-    [RESULTS, COMPARE, QUESTIONS],
+    VIEWS,
     required=True,
     key="evaluate-view",
     label_visibility="collapsed",
