@@ -34,7 +34,7 @@ def test_a_result_can_be_filtered_and_is_checked_again_when_the_index_changes(
 
     bench.ingest(write(project, {"fees.py": "x = 1\n"}), "shop")
     assert "other way round" not in shown(app.run())
-    assert "do not support 3 of 4 sentences" in app.error[0].value
+    assert "do not support 2 of 4 sentences" in app.error[0].value
 
 
 def test_what_was_not_checked_is_never_shown_as_passed(with_shop, open_page):

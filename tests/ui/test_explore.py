@@ -46,7 +46,7 @@ def test_from_the_tree_through_the_graph_to_a_diagram_in_chat(with_hub, page):
     for name in ("pkg", "a.py", "leaf"):
         sidebar.get_by_role("button", name=name).click()
         settle(page)
-    page.locator("svg text", has_text="__hub__").click()
+    page.locator("svg text", has_text="__hub__").click(force=True)  # its second line may overlap
     expect(page).to_have_url(re.compile("__hub__"))
 
     expect(page.locator("svg text", has_text="+288 callers hidden")).to_be_visible()
