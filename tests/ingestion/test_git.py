@@ -9,6 +9,7 @@ import pytest
 from codeloupe.errors import CodeloupeError, LimitError, StorageError
 from codeloupe.ingestion.git import Remote, clone, ignored_paths, parse_remote, tracked_files
 from tests.support.git_server import commit, git, serve_repositories, write
+from tests.support.proxy import mock_proxy
 
 needs_shell = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX shell scripts")
 SERVE_OVER_SSH = 'for last; do :; done; [ "$1" = -G ] || exec sh -c "git ${last#git-}"'
@@ -69,13 +70,58 @@ def test_a_branch_or_tag_of_a_bare_repository(origin, target, tmp_path, ref):
     assert cloned_text(f"{tmp_path / 'shop.git'}#{ref}", target) == "first"
 
 
-@pytest.mark.parametrize(
-    ("page", "text"),
-    [("", "second"), ("/tree/v1", "first"), ("/tree/fix/login/src", "first")],
-)
-def test_http_addresses(origin, target, tmp_path, page, text):
+def test_each_page_gives_the_version_that_it_shows(origin, tmp_path):
+    first, second = git(origin, "rev-parse", "HEAD~", "HEAD").split()
+    git(origin, "branch", "both")
+    git(origin, "tag", "both", first)
+    git(origin, "checkout", "--detach")
+    proposed = commit(origin, {"src/app.py": "proposed"})
+    git(origin, "update-ref", "refs/pull/7/head", proposed)
+    git(origin, "update-ref", "refs/merge-requests/7/head", proposed)
+    git(origin, "checkout", "main")
+    for copy in ("org/work/_git/shop", "group/sub/issues"):
+        git(tmp_path / "served", "clone", "--bare", str(origin), copy)
+    git(tmp_path / "served/org/work/_git/shop", "branch", "readme", first)
+    pages = {
+        "team/shop": second,
+        "team/shop#readme": second,
+        "team/shop/issues/3": second,
+        "team/shop/tree/v1": first,
+        "team/shop/tree/fix/login/src": first,
+        "team/shop/blob/fix/login/src/app.py#L10": first,
+        "team/shop/blob/HEAD/src/app.py": second,
+        f"team/shop/commit/{first[:8]}": first,
+        "team/shop/pull/7/files": proposed,
+        "team/shop/releases/tag/both": first,
+        "team/shop/src/fix/login/": first,
+        "team/shop/src/tag/both/src": first,
+        "team/shop/-/merge_requests/7": proposed,
+        "org/work/_git/shop?version=GBboth&path=/src": second,
+        "org/work/_git/shop?version=GTboth": first,
+        f"org/work/_git/shop?version=GC{first}": first,
+        "org/work/_git/shop#readme": first,
+        "group/sub/issues": second,
+    }
     with serve_repositories(tmp_path / "served") as host:
-        assert cloned_text(f"http://{host}/team/shop{page}", target) == text
+        cloned = {
+            page: clone(parse_remote(f"{host}/{page}"), tmp_path / "clones" / str(number), 60)
+            for number, page in enumerate(pages)
+        }
+    assert cloned == pages
+
+
+@pytest.mark.parametrize("named_in", ["environment", "settings"])
+def test_only_a_remote_host_is_reached_through_a_proxy(
+    origin, target, tmp_path, monkeypatch, named_in
+):
+    with mock_proxy() as proxy, serve_repositories(tmp_path / "served") as host:
+        if named_in == "settings":
+            git(tmp_path, "config", "--global", "http.proxy", proxy.url)
+        else:
+            monkeypatch.setenv("http_proxy", proxy.url)
+        failure("http://forge.invalid/team/shop", target)
+        assert cloned_text(f"http://{host}/team/shop", target) == "second"
+    assert {request.split("/")[2] for request in proxy.requests} == {"forge.invalid"}
 
 
 @pytest.mark.parametrize("form", ["#{}", "/tree/{}", "/tree/{}/src"])
@@ -98,6 +144,10 @@ def test_an_older_commit_by_its_hash(origin, target, tmp_path, form):
         ("team/shop/tree/v9/src", "no branch or tag 'v9/src'"),
         ("team/shop#--no-checkout", "no branch or tag '--no-checkout'"),
         ("team/shop#" + "a" * 40, "no commit 'aaaa"),
+        ("team/shop/commit/abcdef0", "no commit 'abcdef0'"),
+        ("team/shop/releases/tag/main", "no branch or tag 'main'"),
+        ("team/shop/pull-requests/8", "does not serve that pull request"),
+        ("team/shop/compare/v1...main", "compares two versions"),
         ("empty", "default branch is empty"),
     ],
 )

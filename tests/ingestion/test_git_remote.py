@@ -1,5 +1,6 @@
 import pytest
 
+from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.git import parse_remote
 from tests.support.git_server import commit, git
 
@@ -32,10 +33,74 @@ def test_an_address_is_understood_and_survives_being_stored(location, url, ref):
     assert parse_remote(remote.display) == remote
 
 
+HUB, AZURE = "https://github.com/team/shop", "https://dev.azure.com/org/My%20Work/_git/shop"
+SHA = "0123abc" * 5 + "def45"
+
+
+@pytest.mark.parametrize(
+    ("pasted", "stored"),
+    [
+        ("github.com/team/shop", HUB),
+        (" www.github.com/team/shop/ ", HUB),
+        ("<https://WWW.GitHub.com/team/shop>", HUB),
+        ("github.com/team/shop.git#dev", f"{HUB}.git#dev"),
+        ("forge.example:8443/team/shop", "https://forge.example:8443/team/shop"),
+        ("localhost:3000/team/shop", "http://localhost:3000/team/shop"),
+        (f"{HUB}/issues/12#issuecomment-3", HUB),
+        (f"{HUB}/anything/else?q=1", HUB),
+        (f"{HUB}?ref=newsletter&tab=readme-ov-file#usage", HUB),
+        (f"{HUB}/blob/main/a.py?plain=1#L10-L12", f"{HUB}/blob/main/a.py"),
+        (f"{HUB}/tree/readme", f"{HUB}#refs/heads/readme"),
+        (f"{HUB}/pull/7/files#diff-1", f"{HUB}#refs/pull/7/head"),
+        (f"{HUB}/pull/7/commits/{SHA}", f"{HUB}#{SHA}"),
+        (f"{HUB}/commit/{SHA}.patch", f"{HUB}#{SHA}"),
+        (f"{HUB}/releases/tag/pkg%2Fv1.2", f"{HUB}#refs/tags/pkg/v1.2"),
+        (f"{HUB}/releases/download/v1/shop.whl", f"{HUB}#refs/tags/v1"),
+        (f"{HUB}/archive/v1.2.tar.gz", f"{HUB}#v1.2"),
+        ("https://raw.githubusercontent.com/team/shop/dev/a.py", f"{HUB}/raw/dev/a.py"),
+        ("gitlab.com/a/b/src/shop", "https://gitlab.com/a/b/src/shop"),
+        (f"{SITE}/a/b/shop/-/issues/3", f"{SITE}/a/b/shop"),
+        (f"{SITE}/a/shop/-/merge_requests/3/diffs", f"{SITE}/a/shop#refs/merge-requests/3/head"),
+        (f"{SITE}/a/shop/-/releases/v1", f"{SITE}/a/shop#refs/tags/v1"),
+        ("bitbucket.org/team/shop/src/main/", "https://bitbucket.org/team/shop#main"),
+        (f"{SITE}/projects/A/repos/shop/browse?at=dev", f"{SITE}/scm/a/shop.git#dev"),
+        (f"{AZURE}?path=/a.py&version=GBfix%2Flogin&line=3", f"{AZURE}#fix/login"),
+        (f"{AZURE}?version=GTv1+2", f"{AZURE}#refs/tags/v1+2"),
+        (f"{AZURE}/pullrequest/7?_a=files", f"{AZURE}#refs/pull/7/merge"),
+        (f"{AZURE.replace('%20', ' ')}?path=/src", AZURE),
+        (f"$ git clone --depth 1 {HUB}.git my-copy && cd my-copy", f"{HUB}.git"),
+        (f"git clone -b 'fix/login' --single-branch {HUB}", f"{HUB}#fix/login"),
+        ("git clone git@forge.example:a/shop --branch=dev", "git@forge.example:a/shop#dev"),
+        ("gh repo clone team/shop", HUB),
+    ],
+)
+def test_a_pasted_address_is_stored_in_a_form_that_means_the_same(pasted, stored):
+    remote = parse_remote(pasted)
+    assert (remote.display, remote.name) == (stored, "shop")
+    assert parse_remote(stored) == remote
+
+
+def test_a_local_folder_comes_before_an_address_with_no_scheme(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("github.com/team/shop", "my.app"):
+        (tmp_path / folder).mkdir(parents=True)
+    assert parse_remote("github.com/team/shop") is None
+    assert parse_remote("my.app/src/mistyped") is None
+    assert parse_remote("github.com/team/other").name == "other"
+
+
+def test_a_pasted_command_that_changes_the_branch_is_refused():
+    with pytest.raises(CodeloupeError, match="#branch"):
+        parse_remote(f"git clone {HUB} && cd shop && git checkout dev")
+
+
 @pytest.mark.parametrize(
     "location",
     [
         "",
+        "team/shop",
+        "v1.2/src/shop",
+        "git clone",
         "shop",
         "./shop.git",
         "notes: draft.txt",
@@ -59,7 +124,7 @@ def test_other_locations_are_not_remotes(location):
 @pytest.mark.parametrize(
     "login", ["s3cret", "ann:s3cret", "ann@corp:s3cret", "ann:s3cret/x", "ann:x#s3cret"]
 )
-@pytest.mark.parametrize("page", ["#dev", "/tree/dev/src"])
+@pytest.mark.parametrize("page", ["#dev", "/tree/dev/src", "/issues"])
 def test_credentials_are_only_in_the_url(login, page):
     remote = parse_remote(f"https://{login}@forge.example/team/shop{page}")
     assert "s3cret" in remote.url

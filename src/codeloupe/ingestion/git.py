@@ -11,10 +11,13 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from codeloupe.errors import CodeloupeError, LimitError, StorageError
+from codeloupe.ingestion.git_pages import HASH, HEADS, TAGS
 from codeloupe.ingestion.git_process import Git, GitMissingError
 from codeloupe.ingestion.git_remote import Remote, parse_remote
+from codeloupe.storage.loopback import is_loopback
 
 __all__ = ["Remote", "clone", "ignored_paths", "parse_remote", "tracked_files"]
 
@@ -24,18 +27,21 @@ _LISTING_SECONDS = 120
 _SUBMODULE_MODE = "160000"
 _INVALID_REF = re.compile(r"^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
 _INVALID_ADDRESS = re.compile(r"^-|^[\w+.-]*::|://(?:[^/]*@)?-|[\x00-\x1f\x7f]")
-_COMMIT = re.compile(r"[0-9a-f]{40}(?=/|$)", re.IGNORECASE)
+_COMMIT = re.compile(r"[0-9a-f]{40}", re.IGNORECASE)
 _SSH_BATCH_OPTIONS = {"ssh": "-o BatchMode=yes", "plink": "-batch"}
 _NO_SUCH_REF = (
-    "it has no branch or tag {ref!r}. Check the name, or give all 40 characters of a commit."
+    "it has no branch or tag {ref!r}. Check the name, or leave it out for the default branch."
 )
+_NO_SUCH_COMMIT = "it has no commit {ref!r}, or serves only branches and tags. Check the hash."
 # The first match wins: ssh and the server state the cause before git's own vaguer summary.
 _CAUSES = (
-    (r"remote branch .* not found", _NO_SUCH_REF),
     (
-        r"not our ref|unadvertised object",
-        "it has no commit {ref!r}, or serves only branches and tags. Check the hash.",
+        r"couldn't find remote ref refs/(pull|merge-requests)",
+        "it does not serve that pull request ({ref}). Check the number, or paste the address of "
+        "its branch.",
     ),
+    (r"remote branch .* not found|couldn't find remote ref", _NO_SUCH_REF),
+    (r"not our ref|unadvertised object", _NO_SUCH_COMMIT),
     (
         r"host key verification failed|host key is not cached",
         "ssh does not trust this host. Connect once with ssh in a terminal to check its key.",
@@ -83,7 +89,7 @@ def clone(remote: Remote, target: Path, seconds: float) -> str:
     with contextlib.ExitStack() as on_failure:
         on_failure.callback(_delete, target)
         try:
-            commit = _clone(remote, target.resolve(), time.monotonic() + seconds)
+            commit = _clone_either(remote, target.resolve(), time.monotonic() + seconds)
         except TimeoutError:
             raise LimitError(
                 f"Cloning {remote.display} timed out after {seconds:g} seconds. "
@@ -93,7 +99,21 @@ def clone(remote: Remote, target: Path, seconds: float) -> str:
     return commit
 
 
+def _clone_either(remote: Remote, target: Path, deadline: float) -> str:
+    try:
+        return _clone(remote, target, deadline)
+    except CodeloupeError:
+        if remote.fallback_url:
+            _delete(target)
+            whole = Remote(remote.fallback_url, None, remote.display, remote.name)
+            with contextlib.suppress(CodeloupeError):
+                return _clone(whole, target, deadline)
+        raise
+
+
 def _clone(remote: Remote, target: Path, deadline: float) -> str:
+    if remote.problem:
+        raise _failure(remote, remote.problem)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         # These attributes outrank the repository's own, so it can select no filter, such as LFS.
         template = Path(scratch)
@@ -101,14 +121,14 @@ def _clone(remote: Remote, target: Path, deadline: float) -> str:
         (template / "info" / "attributes").write_text("* -filter\n")
 
         git = Git(template, deadline, _PROTOCOLS)
-        git = replace(git, environment=_ssh_environment(git, remote))
-        if commit := _COMMIT.match(remote.ref or ""):
+        git = replace(git, environment=_ssh_environment(git, remote) | _proxy_exceptions(remote))
+        ref = _resolve(git, remote)
+        if _COMMIT.fullmatch(ref) or ref.startswith("refs/"):
             git.run("init", "--quiet", f"--template={template}", str(target))
             git = replace(git, folder=target)
-            _contact(git, remote, "fetch", *_SHALLOW, "--", remote.public_url, commit[0])
+            _contact(git, remote, "fetch", *_SHALLOW, "--", remote.public_url, ref)
             _contact(git, remote, "checkout", "--quiet", "--no-recurse-submodules", "FETCH_HEAD")
         else:
-            ref = _leading_ref(git, remote) if remote.ref_may_end_in_folder else remote.ref
             options = [*_SHALLOW, "--no-local", f"--template={template}"]
             options += [f"--branch={ref}"] if ref else []
             _contact(git, remote, "clone", *options, "--", remote.public_url, str(target))
@@ -129,14 +149,53 @@ def _contact(git: Git, remote: Remote, *arguments: str) -> str:
     return outcome.output
 
 
-def _leading_ref(git: Git, remote: Remote) -> str:
-    """Find the branch or tag that starts `<ref>/<folder>`."""
+def _resolve(git: Git, remote: Remote) -> str:
+    """A branch's or tag's name, a full ref or a full hash. Empty for the default branch."""
+    wanted, namespace = remote.ref or remote.anchor, TAGS if remote.is_tag else ""
+    first = wanted.partition("/")[0] if remote.ref_may_end_in_folder else wanted
+    if _COMMIT.fullmatch(first):
+        return first
+    if first in ("", "HEAD"):
+        return ""
+    may_be_commit = re.fullmatch(HASH, first)
+    if not (remote.ref_may_end_in_folder or remote.anchor or may_be_commit):
+        return namespace + wanted
     listing = _contact(git, remote, "ls-remote", "--heads", "--tags", "--", remote.public_url)
-    names = re.findall(r"\trefs/(?:heads|tags)/(.+)", listing)
-    leading = [name for name in names if f"{remote.ref}/".startswith(f"{name}/")]
-    if not leading:
-        raise _failure(remote, _NO_SUCH_REF.format(ref=remote.ref))
-    return str(max(leading, key=len))
+    names: list[str] = re.findall(rf"\t(?:{namespace or HEADS}|{TAGS})(.+)", listing)
+    path = f"{wanted}/" if remote.ref_may_end_in_folder else ""
+    if leading := [name for name in names if name == wanted or path.startswith(f"{name}/")]:
+        return namespace + max(leading, key=len)
+    if may_be_commit:
+        return _full_hash(git, remote, first)
+    if remote.anchor:
+        return ""
+    raise _failure(remote, _NO_SUCH_REF.format(ref=wanted))
+
+
+def _full_hash(git: Git, remote: Remote, start: str) -> str:
+    """A server gives a commit only by its full hash, so the history is fetched without files."""
+    history = git.folder / "history.git"
+    options = ("--quiet", "--bare", "--no-local", "--filter=tree:0", "--template=")
+    _contact(git, remote, "clone", *options, "--", remote.public_url, str(history))
+    commits = Git(git.folder, git.deadline).run(f"--git-dir={history}", "rev-list", "--all").output
+    found = [commit for commit in commits.split() if commit.startswith(start.lower())]
+    if len(found) != 1:
+        several = "several commits start with {ref!r}. Give more of the hash."
+        raise _failure(remote, (several if found else _NO_SUCH_COMMIT).format(ref=start))
+    return found[0]
+
+
+def _proxy_exceptions(remote: Remote) -> dict[str, str]:
+    """`no_proxy` outranks a proxy in git's settings too, and holds after a rewritten address."""
+    listed = os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
+    hosts = [listed, "localhost", "127.0.0.1", "::1"]
+    variables = {}
+    with contextlib.suppress(ValueError):
+        if is_loopback(host := urlsplit(remote.public_url).hostname):
+            hosts.append(str(host))
+            variables["GIT_PROXY_COMMAND"] = ""  # the proxy of git:// addresses
+    exceptions = listed if listed == "*" else ",".join(filter(None, hosts))
+    return variables | {"no_proxy": exceptions, "NO_PROXY": exceptions}
 
 
 def _ssh_environment(git: Git, remote: Remote) -> dict[str, str]:
