@@ -13,6 +13,7 @@ from codeloupe.reading.html_kind import is_web_page
 from codeloupe.settings import Settings
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.manifest import Entry, Skipped
+from codeloupe.storage.open_files import raise_if_out_of_files
 
 FILTERS_VERSION = 1
 
@@ -38,6 +39,7 @@ class Comparison:
         try:
             data = found.node.read()
         except OSError as error:
+            raise_if_out_of_files(error)
             return Entry(found.path, "", "", f"cannot be read: {error.strerror}"), None
         except UnreadableError as error:
             return Entry(found.path, "", "", str(error)), None

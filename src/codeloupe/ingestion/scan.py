@@ -15,6 +15,7 @@ from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.reading.html_kind import is_html, is_program
 from codeloupe.settings import Settings, variable
 from codeloupe.storage.manifest import Skipped
+from codeloupe.storage.open_files import raise_if_out_of_files
 
 MEGABYTE = 1_000_000
 _DEEPEST_FOLDER = 100
@@ -112,6 +113,7 @@ class _Scanner:
             try:
                 self._visit(node, path, rules)
             except OSError as error:
+                raise_if_out_of_files(error)
                 self.found.append(Skipped(path, f"cannot be read: {error.strerror}"))
 
     def _visit(self, node: Node, path: str, rules: Rules) -> None:
