@@ -1,8 +1,9 @@
 import pytest
 from pydantic import BaseModel
 
-from codeloupe.llm.assistant import BadReplyError, loose_json
+from codeloupe.llm.assistant import BadReplyError
 from codeloupe.llm.chat import Message, Usage
+from codeloupe.llm.json_replies import loose_json
 from codeloupe.llm.models import Task
 from codeloupe.llm.prompts import PromptError, Prompts
 from codeloupe.workbench import services_of

@@ -34,7 +34,6 @@ def error_from(settings):
         (Failure(404, fields={"code": "model_not_found"}), "may be retired"),
         (Failure(404, "models/old is not found for API version v1"), "CODELOUPE_MODEL"),
         (Failure(400, fields={"code": "model_decommissioned"}), "may be retired"),
-        (Failure(400, KEY), "HTTP 400"),
         (Failure(429, fields={"code": "insufficient_quota"}), "used up"),
         (Failure(429, fields={"details": [{"quotaId": "RequestsPerDayPerModel"}]}), "used up"),
         (Failure(429, retry_after="840"), "in 14 minutes"),

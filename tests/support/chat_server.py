@@ -20,6 +20,7 @@ from typing import Any, NamedTuple, Self
 MODEL = "test-model"
 INPUT_TOKENS = 100
 OUTPUT_TOKENS = 20
+SIGNATURE = "c2lnbmVk"
 _COMPLETIONS_PATH = re.compile(r"(/openai)?/v1/chat/completions")
 _GEMINI_PATH = re.compile(r"/v1(beta)?/models/[^/]+:generateContent")
 
@@ -34,11 +35,20 @@ class Received:
     path: str
     headers: Mapping[str, str]  # With names in lower case.
     body: Mapping[str, Any]
-    messages: list[Turn]  # Roles are system, user and assistant in every protocol.
+    messages: list[Turn]  # Roles are system, user, assistant and tool in every protocol.
 
     @property
     def prompt(self) -> str:
         return "\n\n".join(turn.text for turn in self.messages)
+
+    @property
+    def tools(self) -> list[str]:
+        """The names of the declared tools."""
+        return [
+            function["name"]
+            for tool in self.body.get("tools", ())
+            for function in tool.get("functionDeclarations") or [tool["function"]]
+        ]
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,22 @@ class Truncated:
     """Text that stopped at the token limit."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    """Text with a finish reason, in the protocol's own spelling, and a count of prompt tokens."""
+
+    text: str
+    reason: str = "stop"
+    input_tokens: int = INPUT_TOKENS
+
+
+class Calls:
+    """Native tool calls, each a name and its arguments. Gemini signs the first."""
+
+    def __init__(self, *calls: tuple[str, Any]) -> None:
+        self.calls = calls
 
 
 @dataclass(frozen=True)
@@ -72,7 +98,7 @@ class Fault(Enum):
     HANG_UP = auto()
 
 
-Outcome = str | Truncated | Failure | Raw | Fault
+Outcome = str | Truncated | Ended | Calls | Failure | Raw | Fault
 Step = Outcome | Callable[[list[Turn]], Outcome]
 _UNSCRIPTED = Failure(400, "No reply is scripted.")
 
@@ -161,7 +187,13 @@ def _turns(body: Mapping[str, Any], gemini: bool) -> list[Turn]:
     roles = {"user": "user", "model": "assistant"}
     contents = [("system", body["systemInstruction"])] if "systemInstruction" in body else []
     contents += [(roles[content["role"]], content) for content in body["contents"]]
-    return [Turn(role, "".join(p["text"] for p in content["parts"])) for role, content in contents]
+    return [
+        Turn("tool", part["functionResponse"]["response"]["output"])
+        if "functionResponse" in part
+        else Turn(role, part.get("text", ""))
+        for role, content in contents
+        for part in content["parts"]
+    ]
 
 
 def _render(outcome: Outcome, gemini: bool) -> Raw:
@@ -177,13 +209,16 @@ def _render(outcome: Outcome, gemini: bool) -> Raw:
     if isinstance(outcome, Fault):
         blocked = {"promptFeedback": {"blockReason": "SAFETY"}}
         return Raw(json.dumps(blocked if gemini else _completion(None, "content_filter")))
-    text, cut = (outcome.text, True) if isinstance(outcome, Truncated) else (outcome, False)
-    if gemini:
-        return Raw(json.dumps(_generated_content(text, "MAX_TOKENS" if cut else "STOP")))
-    return Raw(json.dumps(_completion(text, "length" if cut else "stop")))
+    if isinstance(outcome, Calls):
+        return Raw(json.dumps(_gemini_calls(outcome) if gemini else _completion_calls(outcome)))
+    if isinstance(outcome, Truncated):
+        outcome = Ended(outcome.text, "MAX_TOKENS" if gemini else "length")
+    ended = Ended(outcome) if isinstance(outcome, str) else outcome
+    render = _generated_content if gemini else _completion
+    return Raw(json.dumps(render(ended.text, ended.reason, ended.input_tokens)))
 
 
-def _completion(text: str | None, reason: str) -> dict[str, Any]:
+def _completion(text: str | None, reason: str, input_tokens: int = INPUT_TOKENS) -> dict[str, Any]:
     message = {"role": "assistant", "content": text}
     return {
         "id": "chatcmpl-1",
@@ -191,17 +226,41 @@ def _completion(text: str | None, reason: str) -> dict[str, Any]:
         "created": 0,
         "model": MODEL,
         "choices": [{"index": 0, "message": message, "finish_reason": reason}],
-        "usage": {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS},
+        "usage": {"prompt_tokens": input_tokens, "completion_tokens": OUTPUT_TOKENS},
     }
 
 
-def _generated_content(text: str, reason: str) -> dict[str, Any]:
+def _completion_calls(outcome: Calls) -> dict[str, Any]:
+    completion = _completion(None, "tool_calls")
+    completion["choices"][0]["message"]["tool_calls"] = [
+        {
+            "id": f"call_{at}",
+            "type": "function",
+            "function": {
+                "name": name,
+                "arguments": given if isinstance(given, str) else json.dumps(given),
+            },
+        }
+        for at, (name, given) in enumerate(outcome.calls)
+    ]
+    return completion
+
+
+def _generated_content(text: str, reason: str, input_tokens: int = INPUT_TOKENS) -> dict[str, Any]:
     content = {"role": "model", "parts": [{"text": text}]} if text else {"role": "model"}
     return {
-        "candidates": [{"content": content, "finishReason": reason}],
+        "candidates": [{"content": content, "finishReason": reason.upper()}],
         "usageMetadata": {
-            "promptTokenCount": INPUT_TOKENS,
+            "promptTokenCount": input_tokens,
             "candidatesTokenCount": OUTPUT_TOKENS - 5,
             "thoughtsTokenCount": 5,
         },
     }
+
+
+def _gemini_calls(outcome: Calls) -> dict[str, Any]:
+    generated = _generated_content("", "STOP")
+    parts = [{"functionCall": {"name": name, "args": given}} for name, given in outcome.calls]
+    parts[0]["thoughtSignature"] = SIGNATURE
+    generated["candidates"][0]["content"]["parts"] = parts
+    return generated

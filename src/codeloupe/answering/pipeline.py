@@ -54,7 +54,7 @@ def _after_fitting(state: State) -> str:
 
 
 def _after_write(state: State) -> str:
-    if state.action:
+    if state.actions:
         return "look_further"
     return "verify" if state.model else LAST
 

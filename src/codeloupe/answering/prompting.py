@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from codeloupe.answering.answer import Answer, Budget, statements
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Message
+from codeloupe.llm.profile import ToolForm
 from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_instructions
 from codeloupe.toolbox.actions import Tool
-from codeloupe.toolbox.loop import Observation
+from codeloupe.toolbox.loop import Observation, system_message, tool_turns
 
 NO_ANSWER = "NOT_IN_SOURCES"
 
@@ -32,7 +34,10 @@ class Prompt:
     samples: frozenset[str] = frozenset()
     tools: tuple[Tool, ...] = ()
     """What the model may ask for in place of answering."""
+    tool_form: ToolForm = ToolForm.TEXT
     observations: tuple[Observation, ...] = ()
+    numbered_before: tuple[int, ...] = ()
+    """For each observation, how much evidence had been numbered before it."""
     correction: tuple[Message, ...] = ()
     dropped: tuple[str, ...] = ()
     instructing: tuple[str, ...] = ()
@@ -53,22 +58,45 @@ class Prompt:
         evidence = {**added, **self.evidence}
         return replace(self, evidence=evidence, numbered=numbered, instructing=tuple(instructing))
 
+    def with_observation(self, seen: Observation) -> "Prompt":
+        return replace(
+            self,
+            observations=(*self.observations, seen),
+            numbered_before=(*self.numbered_before, self.numbered),
+        ).with_evidence(seen.excerpts)
+
     def messages(self) -> list[Message]:
-        render = self.templates.render
-        tools = () if self.correction else self.tools
-        messages = [Message("system", render("answer_system", no_answer=NO_ANSWER, tools=tools))]
+        """While tools are declared, what a native call found is sent as its result."""
+        render, form = self.templates.render, self.tool_form
+        system = render("answer_system", no_answer=NO_ANSWER, tools=self.tools, form=form)
+        messages = [system_message(system, self.tools, form)]
         for turn in self.history:
             said = " ".join(sentence.text for sentence in statements(turn.sentences)) or turn.lead
             messages.append(Message("user", turn.question[:_RECALLED_CHARACTERS]))
             messages.append(Message("assistant", said[:_RECALLED_CHARACTERS]))
+        evidence, written, results = dict(self.evidence), [], []
+        spans = pairwise((*self.numbered_before, self.numbered))
+        for seen, (before, after) in zip(self.observations, spans, strict=True):
+            if not (seen.action.call and messages[0].tools):
+                written.append(seen)
+                continue
+            new = {n: evidence.pop(n) for n in range(before + 1, after + 1) if n in evidence}
+            known = [
+                number
+                for number, excerpt in self.evidence.items()
+                if number <= before and any(map(excerpt.contains, seen.excerpts))
+            ]
+            result = render("answer_result", observation=seen, evidence=new, known=known)
+            results.append((seen.action, result))
         asked = render(
             "answer_question",
-            evidence=self.evidence,
-            observations=self.observations,
+            evidence=evidence,
+            observations=written,
             question=self.question,
             resolved=self.resolved,
+            tools=self.tools,
         )
-        return [*messages, Message("user", asked), *self.correction]
+        return [*messages, Message("user", asked), *tool_turns(results), *self.correction]
 
     def budget(self, limit: int) -> Budget:
         return Budget(limit, count_messages(self.messages()), self.dropped)
@@ -76,7 +104,7 @@ class Prompt:
     def corrected(self, reply: str, failed: Sequence[Sentence]) -> "Prompt":
         reasons = self.templates.render("answer_repair", failed=failed[:_FAILURES_LISTED])
         draft = Message("assistant", reply[: 4 * _RECALLED_CHARACTERS])
-        return replace(self, correction=(draft, Message("user", reasons)))
+        return replace(self, tools=(), correction=(draft, Message("user", reasons)))
 
 
 def fit(prompt: Prompt, limit: int) -> Prompt | None:

@@ -72,7 +72,7 @@ class State:
     prompt: Prompt | None = None
     prompt_limit: int = 0
     allowance: Allowance | None = None
-    action: Action | None = None
+    actions: tuple[Action, ...] = ()
     """What the model asked for in place of answering."""
     reply: str = ""
     sentences: tuple[Sentence, ...] = ()

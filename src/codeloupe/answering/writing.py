@@ -1,16 +1,18 @@
 """The nodes in which a model looks further and writes, and its sentences are checked."""
 
 from dataclasses import replace
+from functools import reduce
 
 from codeloupe.answering.answer import statements, unsupported
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.prompting import NO_ANSWER, Prompt, fit
 from codeloupe.answering.state import State
+from codeloupe.grounding.drafts import whole_sentences
 from codeloupe.grounding.sentences import Sentence
-from codeloupe.llm.chat import Message, ModelError
+from codeloupe.llm.chat import Message, ModelError, Reply
 from codeloupe.storage.catalog import SourceKind
-from codeloupe.toolbox.actions import read_action
-from codeloupe.toolbox.loop import Allowance, is_repeat, observe
+from codeloupe.toolbox.actions import requested_actions
+from codeloupe.toolbox.loop import Allowance, observe
 from codeloupe.toolbox.source_tools import SourceTools
 
 _TURNS_RECALLED = 4
@@ -56,6 +58,7 @@ def _first_prompt(state: State) -> Prompt:
         history=state.history[-_TURNS_RECALLED:],
         samples=frozenset(r.name for r in state.records if r.kind is SourceKind.SAMPLE),
         tools=SourceTools(state.toolkit.kit, state.records).all(),
+        tool_form=state.model.tool_form,
     )
     return empty.with_evidence([hit.lines(hit.start_line, hit.end_line) for hit in hits])
 
@@ -63,28 +66,31 @@ def _first_prompt(state: State) -> Prompt:
 def write(state: State) -> State:
     assert state.prompt
     try:
-        state = _ask_model(state, state.prompt)
+        state, reply = _ask_model(state, state.prompt)
     except ModelError as error:
         return state.after("The model gave no answer.", str(error), model=None)
     assert state.prompt  # as it was sent, perhaps with no room left for tools
-    action, gave_up = read_action(state.reply, state.prompt.tools), NO_ANSWER in state.reply
-    if (action or gave_up) and not statements(_verdicts(state)):
-        if action:
-            return state.after(f"The model asked for {action}", action=action)
+    actions = requested_actions(reply, state.prompt.tools)
+    if reply.call_failed and not actions:
+        return write(replace(state, prompt=replace(state.prompt, tools=())))
+    is_call = bool(reply.calls or reply.call_failed)
+    if is_call or ((actions or NO_ANSWER in reply.text) and not statements(_verdicts(state))):
+        if actions:
+            asked = "; ".join(map(str, actions))
+            return state.after(f"The model asked for {asked}", actions=actions)
         refusal = "The model read the closest passages and found no answer in them."
         return state.after(refusal, refusal=refusal)
-    return state.after("The model wrote a draft.")
+    return _without_cut_end(state, reply).after("The model wrote a draft.")
 
 
 def look_further(state: State) -> State:
-    assert state.prompt and state.action
+    assert state.prompt and state.allowance
     prompt = state.prompt
-    if is_repeat(state.action, prompt.observations):
+    if not (seen := observe(state.actions, prompt.tools, prompt.observations, state.allowance)):
         detail = "That call was made before, so the model must answer now."
-        return state.after(detail, prompt=replace(prompt, tools=()), action=None)
-    seen = observe(state.action, prompt.tools)
-    prompt = replace(prompt, observations=(*prompt.observations, seen))
-    return state.after(seen.text, prompt=prompt.with_evidence(seen.excerpts), action=None)
+        return state.after(detail, prompt=replace(prompt, tools=()), actions=())
+    prompt = reduce(Prompt.with_observation, seen, prompt)
+    return state.after(" ".join(each.text for each in seen), prompt=prompt, actions=())
 
 
 def verify(state: State) -> State:
@@ -101,7 +107,7 @@ def repair(state: State) -> State:
     assert state.prompt
     failed = unsupported(state.sentences)
     try:
-        repaired = _ask_model(state, state.prompt.corrected(state.reply, failed))
+        repaired = _without_cut_end(*_ask_model(state, state.prompt.corrected(state.reply, failed)))
     except ModelError as error:
         return state.after_failure(
             "The model gave no second draft.", f"The repair pass failed. {error}", reply=""
@@ -115,25 +121,26 @@ def _verdicts(state: State) -> tuple[Sentence, ...]:
     return state.toolkit.checker.reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
 
 
-def _ask_model(state: State, prompt: Prompt) -> State:
-    assert state.model
-    sent = prompt
+def _ask_model(state: State, prompt: Prompt) -> tuple[State, Reply]:
+    model, sent = state.model, prompt
+    assert model
 
     def build(limit: int) -> list[Message] | None:
         nonlocal sent
-        if (fitted := fit(sent, limit)) is None:
+        if (fitted := fit(replace(sent, tool_form=model.tool_form), limit)) is None:
             return None
         sent = fitted
         return fitted.messages()
 
-    reply = state.model.complete(build)
-    usage, limit = state.usage + reply.usage, state.model.prompt_tokens
+    reply = model.complete(build)
+    usage, limit = state.usage + reply.usage, model.prompt_tokens
     state = replace(state, reply=reply.text, usage=usage, prompt=sent, prompt_limit=limit)
-    if not reply.truncated or read_action(reply.text, prompt.tools):
+    return state.after("", *model.notices), reply
+
+
+def _without_cut_end(state: State, reply: Reply) -> State:
+    text = reply.text.replace(NO_ANSWER, "").strip()
+    if (whole := whole_sentences(text, reply.truncated)) == text and not reply.truncated:
         return state
-    cut = "The model's answer was cut off at its limit (CODELOUPE_ANSWER_TOKENS)."
-    return state.after_failure("", cut, reply=_whole_sentences(reply.text))
-
-
-def _whole_sentences(text: str) -> str:
-    return max(("".join(text.rpartition(end)[:2]) for end in (". ", "].", "\n")), key=len)
+    why = "at its limit (CODELOUPE_ANSWER_TOKENS)" if reply.truncated else "in a sentence"
+    return state.after_failure("", f"The model's answer was cut off {why}.", reply=whole)

@@ -105,7 +105,11 @@ class Writer:
                 layer=self._layer,
                 shown=shown,
                 workflows=overview.key_workflows,
-                notes=[observation for observation in seen if not observation.excerpts],
+                notes=[
+                    observation
+                    for observation in seen
+                    if observation.gives and not observation.excerpts
+                ],
                 evidence=self._evidence,
                 longest=_LONGEST_LINE,
             )

@@ -7,7 +7,14 @@ from dataclasses import dataclass, field, replace
 
 from codeloupe.grounding.markers import Cites, Marked
 from codeloupe.grounding.places import spelled_places
-from codeloupe.grounding.sentences import CODE_SPAN, Form, leads_in, mask_code, split_sentences
+from codeloupe.grounding.sentences import (
+    CODE_SPAN,
+    Form,
+    leads_in,
+    mask_code,
+    sentence_spans,
+    split_sentences,
+)
 from codeloupe.search.query import content_terms
 
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)([^\n`]*+)\n(.*?)(?:^[ \t]*+\1[`~]*|\Z)", re.M | re.S)
@@ -26,6 +33,9 @@ _ESCAPED = re.compile(rf"{CODE_SPAN.pattern}|\\([!-/:-@\[-_{{-~])")
 _CELL_EDGE = re.compile(r"(?<!\\)\||(?<=\]); (?![\[\s])")
 _COMMENT = re.compile(r"\s*(?:#|//|--) ?")
 _POINTING = frozenset(content_terms("evidence source see found based reference supports claim"))
+_ENDED = re.compile(r"""[.!?。！？\])]["'”*`|\s]*\Z""")
+# At a known cut, "40." may be "40.5" and "[1]" may be followed by ", unless".
+_SURELY_ENDED = re.compile(r"(?:\][.。]|[.。] ?\[[\d, ]+\])\Z")
 _WRAPPED_FROM = 40  # characters; a shorter line was ended on purpose
 
 
@@ -50,6 +60,32 @@ def parse_reply(reply: str, odd_paths: Collection[str] = ()) -> list[Draft]:
         drafts += _code(fence[2], fence[3], odd_paths)
         at = fence.end()
     return _with_stray_citations_attached([*drafts, *_prose(reply[at:], odd_paths)])
+
+
+def whole_sentences(reply: str, was_cut: bool) -> str:
+    """A reply without the sentence or code block that it stops in.
+
+    Unless it is known to be cut, only a last sentence that follows others on its line is suspect,
+    since list items and short answers often have no full stop.
+    """
+    fences = list(_FENCE.finditer(reply))
+    start = fences[-1].end() if fences else 0
+    if fences and fences[-1].end(3) == start:  # it is not closed
+        return reply[: fences[-1].start()].rstrip() if was_cut else reply
+    lines = reply[start:].rstrip().split("\n")
+    if was_cut:
+        is_whole = bool(_SURELY_ENDED.search(lines[-1]))
+    else:
+        is_whole = bool(_ENDED.search(lines[-1])) or len(sentence_spans(lines[-1])) < 2
+    if is_whole:
+        return reply
+    while lines:  # the sentence may be wrapped over several
+        line = lines.pop()
+        if len(spans := sentence_spans(line)) > 1:
+            lines.append(line[: spans[-1][0]])
+        if lines and _ENDED.search(lines[-1]):
+            break
+    return (reply[:start] + "\n".join(lines)).rstrip()
 
 
 def _code(title: str, body: str, odd_paths: Collection[str]) -> Iterator[Draft]:

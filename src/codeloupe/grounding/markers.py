@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from codeloupe.grounding.places import WrittenPlace, ranges, spelled_places
 from codeloupe.grounding.sentences import mask_code
+from codeloupe.llm.reply_text import WIDE_CITATION
 
 _RANGE = r"\d{1,6}(?: ?[-–] ?\d{1,6})?"
 _LABEL = r"(?:evidence|sources?):? ?"
@@ -13,7 +14,7 @@ _LABEL = r"(?:evidence|sources?):? ?"
 _NUMBERS = re.compile(
     rf"(?:(?<!\w)|(?=\[[\d, ]{{1,40}}\](?:[.\[]|$)))"
     rf"\[\^?(?:{_LABEL})?({_RANGE}(?: ?[,;] ?{_RANGE}){{0,20}})(?:†[^\]]{{0,30}})?\]"
-    rf"|【(\d{{1,6}})[^】]{{0,30}}】|\({_LABEL}({_RANGE}(?: ?, ?{_RANGE}){{0,20}})\)",
+    rf"|{WIDE_CITATION}|\({_LABEL}({_RANGE}(?: ?, ?{_RANGE}){{0,20}})\)",
     re.IGNORECASE,
 )
 _LINES = r"\d{1,9}(?: ?[-–] ?\d{1,9})?"

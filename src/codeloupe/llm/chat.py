@@ -1,16 +1,46 @@
 """What the rest of Codeloupe knows about a language model."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Any, Literal
 
 from codeloupe.errors import CodeloupeError
 
 
 @dataclass(frozen=True)
+class ToolSpec:
+    """A tool takes one text, so that a model with no tool calling and poor JSON can use it too."""
+
+    name: str
+    takes: str
+    gives: str
+
+    @property
+    def declaration(self) -> dict[str, Any]:
+        argument = {"input": {"type": "string", "description": self.takes}}
+        return {
+            "name": self.name,
+            "description": self.gives,
+            "parameters": {"type": "object", "properties": argument, "required": ["input"]},
+        }
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: dict[str, Any]
+    id: str = ""
+    signature: Any = None
+    """Gemini's thought signature, which must be sent back unchanged."""
+
+
+@dataclass(frozen=True)
 class Message:
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     text: str
+    tools: tuple[ToolSpec, ...] = ()
+    """What the request declares. The system message holds them, so they count in the budget."""
+    calls: tuple[ToolCall, ...] = ()
+    result_of: ToolCall | None = None
 
 
 @dataclass(frozen=True)
@@ -38,26 +68,27 @@ class Reply:
     text: str
     usage: Usage = Usage()
     truncated: bool = False
-
-
-class ChatModel(Protocol):
-    @property
-    def name(self) -> str:
-        """The model and where it runs, such as `openai/gpt-oss-120b on Groq`."""
-
-    def complete(self, messages: Sequence[Message], max_tokens: int) -> Reply:
-        """Return a reply that has some text, or raise ModelError."""
+    calls: tuple[ToolCall, ...] = ()
+    call_failed: bool = False
+    """The request with tools came to nothing. `text` is the attempted call, if that is known."""
+    cached_tokens: int = 0
+    has_reasoning: bool = False
+    """Whether the server sent thoughts beside the text."""
 
 
 class ModelError(CodeloupeError):
-    """The model gave no usable reply. The message holds no key and none of the server's words."""
+    """The model gave no usable reply. The message holds no key."""
 
 
-class BlockedError(ModelError):
-    """A safety filter stopped this prompt or its reply. Another prompt may pass."""
+class RequestError(ModelError):
+    """This request failed, but a different one may succeed."""
 
 
-class PromptTooLargeError(ModelError):
+class BlockedError(RequestError):
+    """A safety filter stopped this prompt or its reply."""
+
+
+class PromptTooLargeError(RequestError):
     """Only a smaller prompt can succeed.
 
     `limit` is the number of tokens that the provider says it allows, if it says. Most count the

@@ -9,6 +9,7 @@ from enum import StrEnum
 from codeloupe.errors import StorageError
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Usage
+from codeloupe.llm.profile import ServerProfile
 from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.providers import connect
 from codeloupe.llm.request_log import RequestLog, SentRequest
@@ -43,11 +44,15 @@ class Models:
         self._database = database
         self._settings = settings
         self._log = RequestLog(Catalog(database))
+        self._learned: tuple[Settings | None, dict[str, ServerProfile]] = None, {}
 
     def assistant(self, task: Task) -> Assistant | None:
         """None if no provider is chosen. Raises ModelError if its settings are unusable."""
-        settings = for_task(self._settings(), task)
-        if (model := connect(settings, self._log.record)) is None:
+        current, (learned_under, profiles) = self._settings(), self._learned
+        if current is not learned_under:  # Settings was saved, perhaps after the server changed
+            self._learned = _, profiles = current, {}
+        settings = for_task(current, task)
+        if (model := connect(settings, self._log.record, profiles)) is None:
             return None
         count = functools.partial(self._count, model.name, task)
         prompts = Prompts(settings.prompts)

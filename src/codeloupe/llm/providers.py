@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from codeloupe.llm.cancellation import check_cancelled, run_cancellable
-from codeloupe.llm.chat import ChatModel, Message, ModelError, Reply
+from codeloupe.llm.chat import Message, ModelError, Reply
 from codeloupe.llm.endpoint import (
     DEFAULT_MODELS,
     PROVIDER_NAMES,
@@ -14,7 +14,9 @@ from codeloupe.llm.endpoint import (
     resolve_endpoint,
 )
 from codeloupe.llm.failures import NoRoomToAnswerError
-from codeloupe.llm.retries import Request, RetryingModel, Send
+from codeloupe.llm.profile import ServerProfile, ToolForm
+from codeloupe.llm.request import Request
+from codeloupe.llm.retries import RetryingModel, Send
 from codeloupe.settings import Provider, Settings
 
 __all__ = ["DEFAULT_MODELS", "PROVIDER_NAMES", "check_connection", "connect", "destination"]
@@ -23,11 +25,14 @@ _SENT = "Your question, recent turns of the conversation and excerpts of your so
 
 
 def connect(
-    settings: Settings, on_send: Callable[[Endpoint, Request], None] | None = None
-) -> ChatModel | None:
+    settings: Settings,
+    on_send: Callable[[Endpoint, Request], None] | None = None,
+    profiles: dict[str, ServerProfile] | None = None,
+) -> RetryingModel | None:
     """Return the chosen model, or None if there is none. This sends nothing.
 
-    Each request opens and closes its own client, so the model needs no closing.
+    Each request opens and closes its own client, so the model needs no closing. What is learned
+    about it is kept in `profiles`, by its name.
     """
     if settings.provider is Provider.NONE:
         return None
@@ -38,7 +43,14 @@ def connect(
             on_send(endpoint, request)
         return run_cancellable(lambda: _send(endpoint, request))
 
-    return RetryingModel(resolve_endpoint(settings), send)
+    endpoint = resolve_endpoint(settings)
+    is_hosted = endpoint.provider is not Provider.OPENAI or endpoint.address.operator
+    profile = (
+        ServerProfile(ToolForm.NATIVE, may_cut_prompts=False) if is_hosted else ServerProfile()
+    )
+    if profiles is not None:
+        profile = profiles.setdefault(endpoint.model, profile)
+    return RetryingModel(endpoint, send, profile)
 
 
 def destination(settings: Settings) -> str:

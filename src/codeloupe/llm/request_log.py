@@ -1,10 +1,12 @@
 """The last request to a model, kept in memory so that the user can read what was sent."""
 
+import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from codeloupe.llm.chat import Message
 from codeloupe.llm.endpoint import Endpoint
-from codeloupe.llm.retries import Request
+from codeloupe.llm.request import Request
 from codeloupe.storage.catalog import Catalog
 
 
@@ -40,4 +42,13 @@ class RequestLog:
 
 
 def _transcript(request: Request) -> str:
-    return "\n\n".join(f"=== {message.role}\n{message.text}" for message in request.messages)
+    sections = list(map(_section, request.messages))
+    if tools := request.tools:
+        sections.append("\n".join(["=== tools", *(json.dumps(tool.declaration) for tool in tools)]))
+    return "\n\n".join(sections)
+
+
+def _section(message: Message) -> str:
+    heading = f"tool {message.result_of.name}" if message.result_of else message.role
+    calls = (f"{c.name}({json.dumps(c.arguments, ensure_ascii=False)})" for c in message.calls)
+    return "\n".join(filter(None, (f"=== {heading}", message.text, *calls)))

@@ -17,7 +17,6 @@ from codeloupe.planning.job import Job
 from codeloupe.planning.model import Attempt, CheckResult, Step
 from codeloupe.planning.prompting import clipped, messages
 from codeloupe.planning.showing import Focus, signatures_around, views
-from codeloupe.wording import valid_text
 
 _LEAST_FILE_TOKENS = 120
 
@@ -81,8 +80,7 @@ def ask(job: Job, step: Step, files: Files, last: Attempt | None) -> Reply:
             room -= excess
         return None
 
-    reply = assistant.complete(prompt)
-    return replace(reply, text=valid_text(reply.text))
+    return assistant.verbatim(prompt)
 
 
 def _is_made_by_plan(job: Job, path: str) -> bool:

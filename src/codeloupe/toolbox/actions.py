@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codeloupe.evidence import Excerpt
-from codeloupe.llm.assistant import loose_json
+from codeloupe.llm.chat import Reply, ToolCall, ToolSpec
+from codeloupe.llm.json_replies import loose_json
 
 _LONGEST_ARGUMENT = 300
 _LONGEST_PREAMBLE = 400  # a model may say what it is about to do
@@ -23,12 +24,7 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Tool:
-    """One text in, so that a model with no tool calling and poor JSON can still use it."""
-
-    name: str
-    takes: str
-    gives: str
+class Tool(ToolSpec):
     run: Callable[[str], Found]
 
 
@@ -36,6 +32,10 @@ class Tool:
 class Action:
     tool: str
     argument: str
+    call: ToolCall | None = None
+    """The native call, unless it was written as text."""
+    is_parallel: bool = False
+    """Whether it came in the same reply as the action before."""
 
     def __str__(self) -> str:
         return f"{self.tool}: {self.argument}"
@@ -44,6 +44,15 @@ class Action:
     def key(self) -> tuple[str, ...]:
         """Equal for calls that differ only in case or punctuation."""
         return (self.tool, *re.findall(r"\w+", self.argument.casefold()))
+
+
+def requested_actions(reply: Reply, tools: Sequence[Tool]) -> tuple[Action, ...]:
+    """Native calls, which may name no known tool, or else a call in the text."""
+    native = tuple(
+        replace(_action(call.name, _flattened(call.arguments)), call=call, is_parallel=at > 0)
+        for at, call in enumerate(reply.calls)
+    )
+    return native or ((written,) if (written := read_action(reply.text, tools)) else ())
 
 
 def read_action(reply: str, tools: Sequence[Tool]) -> Action | None:

@@ -14,6 +14,7 @@ _LOOSE_DIVIDER = re.compile(r"\s*={5,9}\s*")
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[\w+#-]*\s*")
 _LABEL = re.compile(r"[\s#*`-]*(FILE|PATH|DELETE)[*`]*:(.+)", re.IGNORECASE)
 _BARE_PATH = re.compile(r"[\w.\\/@+-]*[./]\w[\w.\\/@+-]*")
+_BEGINNING = re.compile(r"[\s#*`-]*(?:FILE|PATH)[*`]*(?::(?!.*NO CHANGE)|$)|\s*<(?:<|$)")
 _NO_CHANGE = re.compile(r"\W*NO CHANGE\b")
 
 
@@ -57,9 +58,17 @@ def read_edits(reply: str, files: Sequence[str]) -> Edits:
             elif label[1].upper() != "DELETE":
                 path = _bare(label[2])
         at += 1
+    _refuse_begun_block(lines)
     if not blocks and not deletions and not _NO_CHANGE.match(reply):
         raise RefusedError("The reply holds no edit. Write FILE: and SEARCH/REPLACE blocks.")
     return Edits(tuple(blocks), tuple(deletions))
+
+
+def _refuse_begun_block(lines: Sequence[str]) -> None:
+    """A reply that stops between a path and its block was cut off, whatever the server says."""
+    last = next((line for line in lines[::-1] if line.strip() and not _FENCE.fullmatch(line)), "")
+    if _BEGINNING.match(last):
+        raise RefusedError("The reply stops at the start of a block. Write every block in full.")
 
 
 def _named_above(lines: Sequence[str], files: Sequence[str]) -> str:

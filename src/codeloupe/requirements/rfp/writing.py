@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from codeloupe.evidence import Excerpt
 from codeloupe.grounding.checker import Checker
+from codeloupe.grounding.drafts import whole_sentences
 from codeloupe.grounding.sentences import Form, Sentence, Verdict
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
@@ -114,7 +115,8 @@ def _write(
             evidence.popitem()
         return None
 
-    reply = assistant.complete(build).text
+    written = assistant.complete(build)
+    reply = whole_sentences(written.text, written.truncated)
     return [s for s in checker.reply(reply, evidence) if s.form not in (Form.HEADING, Form.CODE)]
 
 
