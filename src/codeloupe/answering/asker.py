@@ -7,9 +7,11 @@ from dataclasses import replace
 from codeloupe.answering import pipeline
 from codeloupe.answering.answer import Answer, Event, EventKind
 from codeloupe.answering.conversations import Conversations
+from codeloupe.answering.runs import Run, Runs
 from codeloupe.answering.spans import Spans
 from codeloupe.answering.state import State, Toolkit
 from codeloupe.errors import StorageError
+from codeloupe.llm.cancellation import check_cancelled
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Catalog, Scope
 from codeloupe.wording import valid_text
@@ -24,6 +26,14 @@ class Asker:
         self._catalog = catalog
         self._conversations = conversations
         self._toolkit = toolkit
+        self.runs = Runs()
+
+    def start(self, question: str, scope: Scope, conversation: str, fresh: bool) -> Run:
+        """Answer in the background. Unless the run is stopped, its answer is stored."""
+        events = self.stream(question, scope, conversation, fresh)
+        run = Run(conversation, question, len(self._conversations.turns(conversation)))
+        self.runs.start(run, events)
+        return run
 
     def ask(self, question: str, scope: Scope, conversation: str | None, fresh: bool) -> Answer:
         events = self.stream(question, scope, conversation, fresh)
@@ -51,6 +61,7 @@ class Asker:
         yield Event(EventKind.STATE, pipeline.FIRST)
         with start.spans.answering():
             for state in pipeline.run(start):
+                check_cancelled()
                 if name := pipeline.next_node(state):
                     yield Event(EventKind.STATE, name)
             assert state.answer

@@ -1,6 +1,5 @@
 """Work out from the settings which model to call, where, and with which key."""
 
-import ipaddress
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from codeloupe.llm.chat import ModelError
 from codeloupe.settings import Provider, Settings, variable
+from codeloupe.storage.loopback import is_loopback
 
 
 class _Service(NamedTuple):
@@ -100,7 +100,7 @@ def resolve_address(settings: Settings) -> Address:
         url=parts._replace(path=path).geturl(),
         host=parts.netloc.rpartition("@")[2],
         operator=_OPERATORS.get(hostname),
-        is_local=_is_this_computer(hostname),
+        is_local=is_loopback(hostname),
         is_encrypted=parts.scheme == "https",
     )
 
@@ -141,11 +141,3 @@ def _split(url: str) -> SplitResult:
     raise ModelError(
         "CODELOUPE_BASE_URL is not a usable address. Write it like http://localhost:11434/v1."
     )
-
-
-def _is_this_computer(hostname: str) -> bool:
-    try:
-        address = ipaddress.ip_address(hostname)
-    except ValueError:
-        return hostname == "localhost"
-    return address.is_loopback or address.is_unspecified

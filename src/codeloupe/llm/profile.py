@@ -13,7 +13,7 @@ from codeloupe.llm.tokens import count_messages, count_tokens, fewest_tokens
 _PROMPTS_CACHED = 16
 # No context is this small, so a lower count is a placeholder or a cache hit.
 _LEAST_CONTEXT = 128
-_LEAST_SHARE_READ = 0.75
+_LEAST_SHARE_READ = 0.85
 
 
 class ToolForm(Enum):

@@ -1,13 +1,13 @@
 """Ask: a conversation with the sources."""
 
 import uuid
-from collections import deque
 
 import streamlit as st
 
-from codeloupe.answering.answer import Answer, EventKind
+from codeloupe.answering.answer import Answer
 from codeloupe.answering.markdown import conversation_markdown
 from codeloupe.answering.pipeline import NODES
+from codeloupe.answering.runs import Run
 from codeloupe.answering.suggestions import suggestions
 from codeloupe.llm.providers import destination
 from codeloupe.storage.catalog import Scope
@@ -24,6 +24,9 @@ from codeloupe.ui.welcome import welcome_unless_ready
 from codeloupe.ui.widgets import literal, plain
 
 AVATAR = str(STATIC / "icon.svg")
+POLL_SECONDS = 0.1
+# Streamlit's own Stop would end only the script that shows the progress.
+WITHOUT_SCRIPT_STOP = '<style>[data-testid="stStatusWidget"] { display: none; }</style>'
 
 
 def open_conversation(conversation: str) -> None:
@@ -44,6 +47,7 @@ def turns_of(conversation: str) -> list[Answer]:
 
 
 def delete_conversation(conversation: str) -> None:
+    services().asker.runs.stop(conversation)
     services().conversations.delete(conversation)
     unstored(conversation).clear()
     open_conversation(uuid.uuid4().hex)
@@ -105,24 +109,51 @@ def scroll_to_last_question(occasion: object) -> None:
     st.html(f"<script>/* {hash(occasion)} */{script}</script>", unsafe_allow_javascript=True)
 
 
-def answer_live(question: str, scope: Scope, conversation: str) -> None:
-    show_question(question)
+def followed() -> dict[str, Run]:
+    """By conversation, the runs whose end this tab has yet to show."""
+    runs: dict[str, Run] = st.session_state.setdefault("followed-runs", {})
+    return runs
+
+
+def show_progress(run: Run) -> None:
+    st.html(WITHOUT_SCRIPT_STOP)
+    status, shown = st.status("Starting", expanded=True, type="compact"), 0
+    st.button("Stop", icon=":material/stop_circle:", on_click=run.stopped.set)
+    if waiting := st.session_state.get("suggested"):
+        plain(f"Next: {waiting}", "muted")
     scroll_to_last_question(uuid.uuid4().hex)
+    # Reading the session's state lets Streamlit interrupt the script for a click.
+    while run.conversation in followed() and run.is_active:
+        for step in run.steps[shown:]:
+            status.update(label=NODES[step].doing, expanded=True)
+            status.caption(NODES[step].doing)
+            shown += 1
+        run.finished.wait(POLL_SECONDS)
+
+
+def current_run(conversation: str) -> Run | None:
+    """The run to show below the turns: one that is active, was stopped or has failed."""
+    for active in services().asker.runs.active(conversation):  # such as after a reload
+        followed().setdefault(conversation, active)
+    if (run := followed().get(conversation)) and not run.is_active:
+        del followed()[conversation]
+        if run.answer and len(services().conversations.turns(conversation)) == run.position:
+            unstored(conversation).append((run.position, run.answer))
+    return None if run and run.answer and conversation not in followed() else run
+
+
+def show_run(run: Run) -> None:
+    show_question(run.question)
     with st.chat_message("assistant", avatar=AVATAR), showing_errors():
-        fresh = st.session_state.pop("fresh", False)
-        stored = len(services().conversations.turns(conversation))
-        events = services().asker.stream(question, scope, conversation, fresh)
-        try:
-            with st.status("Starting", expanded=True, type="compact") as status:
-                for event in events:
-                    if event.kind is EventKind.STATE:
-                        status.update(label=NODES[event.text].doing, expanded=True)
-                        st.caption(NODES[event.text].doing)
-        finally:
-            deque(events, maxlen=0)  # finish and store the answer even if the user leaves the page
-        if event.answer and len(services().conversations.turns(conversation)) == stored:
-            unstored(conversation).append((stored, event.answer))
-        st.rerun()
+        if run.conversation in followed():
+            show_progress(run)
+            st.rerun()
+        if run.error:
+            raise run.error
+        st.caption("Stopped. This question was not stored.")
+        st.button(
+            "Ask again", on_click=st.session_state.update, args=({"suggested": run.question},)
+        )
 
 
 welcome_unless_ready()
@@ -133,13 +164,17 @@ open_conversation(
     st.query_params.get("conversation") or st.session_state.get("conversation") or uuid.uuid4().hex
 )
 current = st.session_state.conversation
+run = current_run(current)
 turns = turns_of(current)
 with st.sidebar:
     sidebar(current, turns)
 with st.bottom:
     scope = scope_picker()
     typed = st.chat_input("Ask about the code or the documents", submit_mode="disable")
-question = typed or st.session_state.pop("suggested", None)
+if typed:
+    st.session_state.suggested = typed
+# A question that is asked during a run waits for its end.
+question = None if current in followed() else st.session_state.pop("suggested", None)
 
 first_words = st.empty()  # so that none of the opening lingers while an answer is written
 with st.container():
@@ -149,9 +184,13 @@ with st.container():
             show_answer(turn, f"turn-{number}")
             eval_saving.show(turn, f"turn-{number}")
     if question:
-        answer_live(question, scope, current)
+        with showing_errors():
+            fresh = st.session_state.pop("fresh", False)
+            run = followed()[current] = services().asker.start(question, scope, current, fresh)
+    if run:
+        show_run(run)
     elif turns:
         scroll_to_last_question((current, len(turns)))
-    else:
+    elif not question:
         with first_words.container():
             opening(scope)
