@@ -206,7 +206,7 @@ class Assistant:
             return
         if isinstance(error, PromptCutError):
             # Ollama keeps half of its context or less, so more may fit than was read.
-            self.prompt_tokens = max(allowed, refused // 2) if is_first else allowed
+            self.prompt_tokens = max(allowed, refused // 3) if is_first else allowed
         else:  # most providers count the prompt and the requested answer together
             self.answer_tokens = min(self.answer_tokens, allowed // 4)
             self.prompt_tokens = min(self.prompt_tokens, allowed - self.answer_tokens)
