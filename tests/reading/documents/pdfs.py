@@ -45,6 +45,9 @@ def strike(page, phrase: str, style="line"):
             page.add_strikeout_annot(area)
         elif style == "rectangle":
             page.draw_rect((area.x0, y - 0.3, area.x1, y + 0.3), color=None, fill=(1, 0, 0))
+        elif style == "dots":
+            for x in range(round(area.x0), round(area.x1), 2):
+                page.draw_rect((x, y - 0.5, x + 1, y + 0.5), color=None, fill=0)
         elif style == "picture":
             dot = pymupdf.Pixmap(pymupdf.csGRAY, 1, 1, b"\0", False)
             page.insert_image(

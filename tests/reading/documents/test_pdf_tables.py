@@ -73,13 +73,17 @@ def test_values_stored_after_all_labels_are_read_beside_them():
     ]
 
 
-def boxed(document, cells, by_column=False, pitch=14):
+def boxed(document, cells, by_column=False, pitch=14, stored=()):
     """One ruled row under a header, from the lines of each of its cells."""
     draw_table(document[0], [["Site", "Lead", "Size"]])
     pieces = [
         (column, row, text) for column, cell in enumerate(cells) for row, text in enumerate(cell)
     ]
-    for column, row, text in pieces if by_column else sorted(pieces, key=lambda piece: piece[1]):
+    if stored:
+        pieces = [pieces[number] for number in stored]
+    elif not by_column:
+        pieces.sort(key=lambda piece: piece[1])
+    for column, row, text in pieces:
         write(document[0], text, 76 + column * 150, 204 + row * pitch)
     for column in range(3):
         document[0].draw_rect((72 + column * 150, 190, 222 + column * 150, 270))
@@ -107,6 +111,14 @@ def test_rows_between_two_rules_stay_apart(sizes, by_column):
 def test_wrapped_cells_stay_whole(cells, by_column):
     site, lead, size = map(" ".join, cells)
     assert boxed(pdf_of(""), cells, by_column) == [f"Site: {site} | Lead: {lead} | Size: {size}"]
+
+
+def test_a_wrapped_cell_among_unruled_rows_stays_in_its_row():
+    cells = [("Leeds", "", "York"), ("Ann Berg and", "her deputy", "nobody"), ("12", "", "n/a")]
+    assert boxed(pdf_of(""), cells, stored=[0, 3, 4, 6, 2, 5, 8]) == [
+        "Site: Leeds | Lead: Ann Berg and her deputy | Size: 12",
+        "Site: York | Lead: nobody | Size: n/a",
+    ]
 
 
 @pytest.mark.parametrize("ruled", [True, False])

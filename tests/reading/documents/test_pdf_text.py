@@ -1,7 +1,9 @@
 import pymupdf
 import pytest
 
+from codeloupe.reading.documents.pdf.characters import raw_lines
 from codeloupe.reading.documents.pdf.hyphens import LineJoiner
+from codeloupe.reading.documents.pdf.words import page_text
 from tests.reading.documents.pdfs import LEADING, html_pdf, lines, pdf_of, read, write
 
 LEFT = [
@@ -153,6 +155,13 @@ def test_bullets_that_are_drawn_open_items():
     for row in range(2):
         document[0].draw_circle((63, 146.5 + row * LEADING), 1.8, color=None, fill=0)
     assert lines(document) == [f"• {item}" for item in items]
+
+
+def test_a_soft_hyphen_that_takes_no_room_is_dropped():
+    (line,) = raw_lines(pdf_of("maintenance")[0])
+    chars = line["spans"][0]["chars"]
+    chars.insert(4, {"c": "\xad", "bbox": chars[4]["bbox"]})
+    assert page_text([line]).lines[0].text == "maintenance"
 
 
 def test_ligatures_and_invisible_characters_are_mended():

@@ -15,7 +15,7 @@ from tests.reading.documents.pdfs import (
 ROWS = [["ID", "Need", "Days"], ["R1", "Fax line", "30"], ["R2", "Help desk", "20"]]
 
 
-@pytest.mark.parametrize("style", ["line", "rectangle", "double", "annotation", "picture"])
+@pytest.mark.parametrize("style", ["line", "rectangle", "double", "dots", "annotation", "picture"])
 @pytest.mark.parametrize("rotation", [0, 90])
 def test_one_struck_digit_is_left_out_and_reported(style, rotation):
     document = pdf_of("Pay within 15 days.\nKeep the receipt.")

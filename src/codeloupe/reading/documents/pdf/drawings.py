@@ -48,7 +48,11 @@ def page_drawings(
                 found.shading += (box for box in boxes if min(box.width, box.height) > SNAP)
     for strike in (turned(corners, upright) for corners in strikes):
         area = Box(strike.x0 - 1, strike.y0 - 1, strike.x1 + 1, strike.y1 + 1)
-        rules = [rule for rule in rules if not (area.holds(rule) and rule.width <= area.width)]
+        rules = [
+            rule
+            for rule in rules
+            if rule.height > SNAP or not area.holds(rule) or rule.width > area.width
+        ]
     across = _merged([rule for rule in rules if rule.height <= SNAP < rule.width])
     found.across = [rule for rule in across if rule.width > TICK_BOX]
     down = _merged([_flipped(rule) for rule in rules if rule.width <= SNAP < rule.height])

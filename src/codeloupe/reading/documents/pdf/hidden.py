@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pymupdf
 
-from codeloupe.reading.documents.pdf.characters import RawLine, Span, span_text
+from codeloupe.reading.documents.pdf.characters import Corners, RawLine, Span, span_text
 from codeloupe.reading.documents.pdf.drawings import Path
 
 SCAN_SHARE = 0.5
@@ -17,7 +17,7 @@ _MAX_PIXELS = 1_000_000
 def remove_hidden(
     lines: Sequence[RawLine],
     source: pymupdf.Page,
-    pictures: Sequence[pymupdf.Rect],
+    pictures: Sequence[Corners],
     paths: Sequence[Path],
 ) -> list[str]:
     """Take hidden spans out of their lines, and return the text of each run of them."""
@@ -36,31 +36,31 @@ def remove_hidden(
 def _unpainted(
     spans: Sequence[Span],
     source: pymupdf.Page,
-    pictures: Sequence[pymupdf.Rect],
+    pictures: Sequence[Corners],
     paths: Sequence[Path],
 ) -> list[Span]:
     """Unpainted text over a picture or over outlines of letters says what they show."""
     # Text that is used as a clipping path shows whatever is painted through it.
     clipping = pymupdf.mupdf.FZ_STEXT_CLIPPED
     found = [span for span in spans if not span["alpha"] and not span["char_flags"] & clipping]
-    if not found or sum(map(abs, pictures)) > abs(source.rect) * SCAN_SHARE:
+    covered = sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in pictures)
+    if not found or covered > abs(source.rect) * SCAN_SHARE:
         return []
     outlines = [path["rect"] for path in paths if "f" in path["type"] and len(path["items"]) > 4]
-    beneath = [*map(tuple, pictures), *outlines]
+    beneath = [*pictures, *outlines]
     return [span for span in found if not _overlaps(span, beneath)]
 
 
 def _white_on_white(
-    spans: Sequence[Span], source: pymupdf.Page, pictures: Sequence[pymupdf.Rect]
+    spans: Sequence[Span], source: pymupdf.Page, pictures: Sequence[Corners]
 ) -> Iterator[Span]:
-    beneath = [tuple(picture) for picture in pictures]
     white = [
         span
         for span in spans
         if span["alpha"]
         and min(span["color"].to_bytes(4)[1:]) >= WHITE
         and span_text(span).strip()
-        and not _overlaps(span, beneath)
+        and not _overlaps(span, pictures)
     ]
     if not white:
         return
@@ -78,6 +78,6 @@ def _white_on_white(
             yield span
 
 
-def _overlaps(span: Span, areas: Sequence[Sequence[float]]) -> bool:
+def _overlaps(span: Span, areas: Sequence[Corners]) -> bool:
     x0, y0, x1, y1 = span["bbox"]
     return any(x0 < area[2] and area[0] < x1 and y0 < area[3] and area[1] < y1 for area in areas)

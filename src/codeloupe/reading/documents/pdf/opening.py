@@ -7,7 +7,7 @@ from threading import RLock
 
 import pymupdf
 
-from codeloupe.errors import UnreadableError
+from codeloupe.errors import PDF_NEEDS_PASSWORD, PDF_WRONG_PASSWORD, UnreadableError
 
 # PyMuPDF is not thread-safe, and page images are drawn in the threads of the UI.
 _ONE_AT_A_TIME = RLock()
@@ -26,11 +26,7 @@ def opened(data: bytes, passwords: Sequence[str] = ()) -> Iterator[pymupdf.Docum
             if not document.is_pdf:
                 raise UnreadableError(_why_not_pdf(data))
             if document.is_encrypted and not any(map(document.authenticate, passwords)):
-                raise UnreadableError(
-                    "The password is wrong for this PDF. Check it and add the file again."
-                    if passwords
-                    else "This PDF needs a password. Add it again with its password."
-                )
+                raise UnreadableError(PDF_WRONG_PASSWORD if passwords else PDF_NEEDS_PASSWORD)
             try:
                 yield document
             finally:

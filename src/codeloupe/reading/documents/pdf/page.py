@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import pymupdf
 
-from codeloupe.reading.documents.pdf.characters import RawLine, raw_lines
+from codeloupe.reading.documents.pdf.characters import Corners, RawLine, raw_lines
 from codeloupe.reading.documents.pdf.drawings import (
     Drawings,
     add_drawn_bullets,
@@ -66,7 +66,7 @@ def load_page(document: pymupdf.Document, number: int) -> Page:
 
 def _load(source: pymupdf.Page, number: int) -> Page:
     raw, paths = raw_lines(source), source.get_cdrawings()
-    pictures = [pymupdf.Rect(image["bbox"]) for image in source.get_image_info()]
+    pictures = [image["bbox"] for image in source.get_image_info()]
     decode_symbols(raw)
     hidden = remove_hidden(raw, source, pictures, paths)
     raw = [line for line in raw if line["spans"]]
@@ -93,7 +93,7 @@ def _ocr_length(raw: Sequence[RawLine]) -> int:
     return sum(len(span["chars"]) for line in raw for span in line["spans"] if not span["alpha"])
 
 
-def _flaw_of_sparse(page: Page, pictures: Sequence[pymupdf.Rect]) -> Flaw | None:
+def _flaw_of_sparse(page: Page, pictures: Sequence[Corners]) -> Flaw | None:
     """Beside text, a small picture or drawing is a logo. Alone, it is the page's content."""
     reach = page.box.height * (0.5 - MARGIN)
     level = [line for line in page.lines if not line.words[0].tilt]

@@ -61,9 +61,10 @@ def _is_list(paragraph: Paragraph, wraps: bool) -> bool:
     """Whether lines with no markers are items. The longest always looks full, as if it wrapped."""
     if all(_SENTENCE_END.search(line.text) for line in paragraph):
         return len(paragraph) > 2 or not wraps
+    same_opening = len({line.words[0].text for line in paragraph}) == 1
     return (
         not wraps
-        and len(paragraph) > 2
+        and (len(paragraph) > 2 or same_opening)
         and not _SENTENCE_END.search(paragraph[-1].text)
         and all(
             line.text[0].isupper()

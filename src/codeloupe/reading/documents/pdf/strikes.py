@@ -67,7 +67,7 @@ class _Crossing(NamedTuple):
 def mark_struck(
     lines: Sequence[RawLine],
     source: pymupdf.Page,
-    pictures: Sequence[pymupdf.Rect],
+    pictures: Sequence[Corners],
     paths: Sequence[Path],
 ) -> list[Corners]:
     """Give struck characters spans of their own, and return where the strikes are drawn."""
@@ -185,7 +185,7 @@ def _level(strokes: Sequence[_Stroke], upright: pymupdf.Matrix) -> list[_Stroke]
     levels: dict[tuple[int, tuple[float, ...]], list[_Stroke]] = defaultdict(list)
     for one in strokes:
         box = turned((one.x0, one.y0, one.x1, one.y1), upright)
-        if box.height <= _THIN and box.height < box.width:
+        if box.height <= _THIN and box.height < box.width * 2:
             levels[round(box.mid_y * 2), one.colour].append(
                 _Stroke(box.x0, box.y0, box.x1, box.y1, one.thickness, one.colour, one.sequence)
             )
@@ -198,7 +198,7 @@ def _level(strokes: Sequence[_Stroke], upright: pymupdf.Matrix) -> list[_Stroke]
                 joined[-1].x1 = max(joined[-1].x1, stroke.x1)
             else:
                 joined.append(stroke)
-    return joined
+    return [stroke for stroke in joined if stroke.width > stroke.height * 1.5]
 
 
 def _crossings(stroke: _Stroke, text: _Text, upright: pymupdf.Matrix) -> Iterator[_Crossing]:

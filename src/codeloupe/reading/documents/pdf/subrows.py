@@ -99,15 +99,20 @@ def _starts_row(above: Columns, below: Columns, is_stored_so: bool, count: int) 
     if (restyled and count < 3) or any(a.text.endswith(":") for a, _ in pairs.values()):
         return False
     figures = sum(are_stacked_figures(*pair) for pair in pairs.values())
-    if figures > 1 and (is_stored_so or len(pairs) == len(above)):
+    complete = len(pairs) == len(above)
+    # A gap in one column shows that the row above had a cell that wrapped, and is over.
+    pitches = [(b.y1 - a.y1) / b.size for a, b in pairs.values()]
+    gap = max(pitches) - min(pitches) > 0.4
+    if (figures > 1 and (is_stored_so or complete)) or (is_stored_so and gap):
         return True
-    if any(_runs_on(above[cell], pair[1]) for cell, pair in pairs.items()):
+    # A row may have one value in lower case, but a figure under a figure outweighs it.
+    running_on = sum(_runs_on(above[cell], pair[1]) for cell, pair in pairs.items())
+    if running_on > (figures if is_stored_so and complete else 0):
         return False
-    spaced = all(b.y1 - a.y1 > b.size * ROW_PITCH for a, b in pairs.values())
+    spaced = min(pitches) > ROW_PITCH
     full = any(_is_full(cell, *pair) for cell, pair in pairs.items())
     if is_stored_so:
-        return bool(figures) or spaced or not full
-    complete = len(pairs) == len(above)
+        return figures > 0 or complete or spaced or not full
     return complete and not full and (figures > 0 or (spaced and min(count, len(pairs)) > 2))
 
 

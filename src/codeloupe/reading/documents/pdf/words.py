@@ -149,11 +149,14 @@ def _corners(chars: Sequence[Char]) -> Corners:
 def _spelling(token: str, chars: Sequence[Char], upright: pymupdf.Matrix) -> str:
     if token.isascii() and token.isprintable():
         return token
-    # A soft hyphen that takes up room is printed, so it is a hyphen to the reader.
-    token = "".join(
-        "-" if char["c"] == SOFT_HYPHEN and turned(char["bbox"], upright).width > 0.5 else char["c"]
-        for char in chars
-    )
+    if SOFT_HYPHEN in token:
+        # A soft hyphen that takes up room is printed, so it is a hyphen to the reader.
+        boxes = [turned(char["bbox"], upright) for char in chars]
+        rooms = [*(abs(b.x0 - a.x0) for a, b in pairwise(boxes)), boxes[-1].width]
+        token = "".join(
+            "-" if char == SOFT_HYPHEN and room > 0.5 else char
+            for char, room in zip(token, rooms, strict=True)
+        )
     token = _FOOTNOTE_DIGITS.sub(lambda mark: f"^{mark[0].translate(_PLAIN_DIGITS)}", token)
     if token[1:]:
         token = token.strip(_NO_CHARACTER)
