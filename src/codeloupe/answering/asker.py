@@ -78,4 +78,4 @@ class Asker:
         if state.cache_context and answer.model:
             state.toolkit.cache.add(state.cache_context, state.records, replace(answer, notices=()))
         if conversation is not None:
-            self._conversations.add(conversation, answer, state.choices_from)
+            self._conversations.add(conversation, answer, state.choices_from, state.scope)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record
+from codeloupe.ui import address
 from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import services
 
@@ -34,8 +35,8 @@ STATUSES = {
 
 
 def open_plan(plan_id: str) -> None:
-    st.session_state["open-plan"] = plan_id
-    st.query_params.from_dict({"plan": plan_id} if plan_id else {})
+    st.query_params.clear()
+    address.put("open-plan", plan_id)
 
 
 def act(action: Callable[[], object]) -> None:

@@ -1,6 +1,7 @@
 """Ask: a conversation with the sources."""
 
 import uuid
+from functools import partial
 
 import streamlit as st
 
@@ -13,6 +14,7 @@ from codeloupe.llm.providers import destination
 from codeloupe.storage.catalog import Scope
 from codeloupe.ui import STATIC, eval_saving
 from codeloupe.ui.answer_view import show_answer
+from codeloupe.ui.confirmation import confirm
 from codeloupe.ui.handoff import take_question
 from codeloupe.ui.history import Past, show_history
 from codeloupe.ui.messages import show_warnings, showing_errors
@@ -72,8 +74,8 @@ def sidebar(current: str, turns: list[Answer]) -> None:
                 on_click="ignore",
                 width="stretch",
             )
-            with st.popover("Delete", width="stretch"):
-                st.button("Delete this conversation", on_click=delete_conversation, args=(current,))
+            delete = partial(delete_conversation, current)
+            confirm("Delete", "Delete this conversation", current, delete, width="stretch")
     earlier = [Past(one.id, one.title) for one in services().conversations.all()]
     show_history("conversation", earlier, current, open_conversation)
 
@@ -110,7 +112,7 @@ def scroll_to_last_question(occasion: object) -> None:
 
 
 def followed() -> dict[str, Run]:
-    """By conversation, the runs whose end this tab has yet to show."""
+    """By conversation, this tab's last run, until it has given an answer."""
     runs: dict[str, Run] = st.session_state.setdefault("followed-runs", {})
     return runs
 
@@ -134,18 +136,20 @@ def show_progress(run: Run) -> None:
 def current_run(conversation: str) -> Run | None:
     """The run to show below the turns: one that is active, was stopped or has failed."""
     for active in services().asker.runs.active(conversation):  # such as after a reload
-        followed().setdefault(conversation, active)
-    if (run := followed().get(conversation)) and not run.is_active:
-        del followed()[conversation]
-        if run.answer and len(services().conversations.turns(conversation)) == run.position:
-            unstored(conversation).append((run.position, run.answer))
-    return None if run and run.answer and conversation not in followed() else run
+        followed()[conversation] = active
+    run = followed().get(conversation)
+    if not (run and run.answer):
+        return run
+    del followed()[conversation]
+    if len(services().conversations.turns(conversation)) == run.position:
+        unstored(conversation).append((run.position, run.answer))
+    return None
 
 
-def show_run(run: Run) -> None:
+def show_run(run: Run, is_busy: bool) -> None:
     show_question(run.question)
     with st.chat_message("assistant", avatar=AVATAR), showing_errors():
-        if run.conversation in followed():
+        if is_busy:
             show_progress(run)
             st.rerun()
         if run.error:
@@ -165,16 +169,17 @@ open_conversation(
 )
 current = st.session_state.conversation
 run = current_run(current)
+is_busy = bool(run and (run.is_active or run.answer))
 turns = turns_of(current)
 with st.sidebar:
     sidebar(current, turns)
 with st.bottom:
-    scope = scope_picker()
+    scope = scope_picker(current)
     typed = st.chat_input("Ask about the code or the documents", submit_mode="disable")
 if typed:
     st.session_state.suggested = typed
 # A question that is asked during a run waits for its end.
-question = None if current in followed() else st.session_state.pop("suggested", None)
+question = None if is_busy else st.session_state.pop("suggested", None)
 
 first_words = st.empty()  # so that none of the opening lingers while an answer is written
 with st.container():
@@ -187,8 +192,9 @@ with st.container():
         with showing_errors():
             fresh = st.session_state.pop("fresh", False)
             run = followed()[current] = services().asker.start(question, scope, current, fresh)
+            is_busy = True
     if run:
-        show_run(run)
+        show_run(run, is_busy)
     elif turns:
         scroll_to_last_question((current, len(turns)))
     elif not question:
