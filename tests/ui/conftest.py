@@ -104,14 +104,24 @@ def browser(chromium, app):
 
 
 @pytest.fixture
-def page(browser, app):
-    """A tab on this test's home. A request to any other origin, or a traceback, fails the test."""
+def tab(browser, app):
+    """An empty tab, with the app on this test's home.
+
+    A request to any other origin, a traceback or a broken element tree fails the test.
+    """
     app.adopt({"CODELOUPE_RUNTIME": "sequential", **os.environ})
-    requested = []
+    requested, errors = [], []
     tab = browser.new_page()
     tab.on("request", lambda request: requested.append(request.url))
-    tab.goto("/")
+    tab.on("pageerror", lambda error: errors.append(error.message))
     yield tab
     tab.close()
     assert "Traceback" not in (logged := app.news()), logged
+    assert [error for error in errors if "delta path" in error] == []
     assert [url for url in requested if not url.startswith((f"{app.url}/", "blob:", "data:"))] == []
+
+
+@pytest.fixture
+def page(tab):
+    tab.goto("/")
+    return tab

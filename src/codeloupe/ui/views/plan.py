@@ -44,7 +44,6 @@ def heading(record: Record, running: bool) -> None:
         if running:
             if st.button("Stop", icon=":material/stop_circle:"):
                 planner.stop(plan.id)
-                st.toast("Stopping. A reply that the model has begun is waited for.")
             return
         brief = planner.brief(plan)
         download("Export the brief", brief, f"plan-{plan.id}.md", disabled=not plan.planning_doc)

@@ -1,0 +1,49 @@
+from contextlib import ExitStack
+
+from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+
+from codeloupe.ingestion.samples import sample_folders
+from codeloupe.workbench import services_of
+from tests.ui.browsing import settle
+
+WAITING = "waiting for another update"
+
+
+def test_a_timer_that_fires_late_does_not_blank_the_page(bench, tab):
+    """The ticks of four progress bars arrive after the page was redrawn with one."""
+    ticks, servers = {}, []
+
+    def connect(browser):
+        servers.append(server := browser.connect_to_server())
+
+        def forward(message):
+            if fragment := BackMsg.FromString(message).rerun_script.fragment_id:
+                ticks[fragment] = message
+            server.send(message)
+
+        browser.on_message(forward)
+
+    tab.route_web_socket("**/_stcore/stream", connect)
+    store = services_of(bench).store
+    *others, last = (folder.name for folder in sample_folders())
+    with store.folder(last).text_lock():  # holds its ingest back
+        with ExitStack() as locks:
+            for name in others:
+                locks.enter_context(store.folder(name).text_lock())
+            tab.goto("/")
+            tab.get_by_role("button", name="Take the tour").click()
+            expect(tab.get_by_text(WAITING)).to_have_count(len(others) + 1)
+            while len(ticks) <= len(others):
+                tab.wait_for_timeout(50)
+            late = list(ticks.values())
+        expect(tab.get_by_role("progressbar")).to_have_count(1)
+        settle(tab)
+        for tick in reversed(late):
+            servers[-1].send(tick)
+            ticks.clear()
+            while not ticks and tab.get_by_text(WAITING).count():  # until the next timely one
+                tab.wait_for_timeout(50)
+        assert tab.get_by_text(WAITING).count() == 1
+    expect(tab.get_by_text("A tour of the samples")).to_be_visible()
+    expect(tab.get_by_text("What do you want to know?")).to_be_visible()
