@@ -95,6 +95,30 @@ def test_a_bad_file_is_refused_with_its_row(name, data, message):
         read(name, data)
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Question,Expected file,Expected answer",
+        "User query,Expected File(s),Correct response",
+        "Questions,expected_source,Gold answer (optional)",
+        "Input,Relevant documents,Expected output",
+        "Prompt,File path,Answers",
+        "query,groundTruthFiles,ground_truths",
+    ],
+)
+def test_headings_are_read_as_people_write_them(header):
+    data = CSV.replace("question,expected,reference", header).encode()
+    golden = files.read_bytes("a.csv", data, Settings())
+    assert (golden.questions, golden.notices) == (QUESTIONS, ())
+
+
+def test_columns_of_places_are_joined_and_unread_ones_are_named():
+    data = b"Question,File,Expected file 1,Expected file 2,Owner,Empty,\nWhy?,x,a.py,b.py,Me,,7\n"
+    golden = files.read_bytes("a.csv", data, Settings())
+    assert golden.questions[0].expected == ("a.py", "b.py")
+    assert "a.csv: “File”, “Owner”, column 7." in golden.notices[0]
+
+
 def test_a_file_over_the_limit_is_refused():
     with pytest.raises(CodeloupeError, match="CODELOUPE_MAX_TEXT_MB"):
         read("a.csv", CSV.encode(), max_text_mb=0.0001)

@@ -5,7 +5,9 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.evaluation import reports
-from codeloupe.evaluation.comparing import compare
+from codeloupe.evaluation.comparing import baseline, compare
+from codeloupe.evaluation.running import Runner
+from codeloupe.workbench import services_of
 from tests.evaluation.support import ABSENT, SHOP, STOCK, TAX, ended, evaluator, golden_file
 from tests.support.files import write
 
@@ -57,6 +59,7 @@ def test_a_case_that_cannot_be_measured_is_failed_and_in_no_mean(run):
 def test_a_misnamed_column_of_places_does_not_pass_in_silence(run):
     done = run({"question": TAX["question"], "where": "tax.py"})
     assert (done.metrics.ndcg_at_10, "search was not scored" in done.notices[0]) == (None, True)
+    assert "Not read from golden.jsonl: “where”" in done.notices[1]
 
 
 def test_ignored_files_neither_gain_nor_lose(run):
@@ -99,6 +102,20 @@ def test_comparing_flags_regressions_and_keeps_new_questions_out_of_the_means(sh
     assert (found.shared, found.before.passed_share, found.after.passed_share) == (2, 1, 0.5)
     assert found.setup_after[0].startswith("shop at index")
     assert compare(after, before).pairs[0].change == "improved"
+
+
+def test_a_stopped_run_is_compared_only_on_what_it_asked(shop, run, tmp_path):
+    whole = run(TAX, STOCK, ABSENT)
+    services = services_of(shop)
+    golden = services.evaluator.shelf.get(golden_file(tmp_path, TAX, STOCK, ABSENT))
+    runner = Runner(services.kit, services.asker, golden, "all", False)
+    stopped = runner.run(lambda step: step.done and runner.patience.stopping.set())
+    for found in (compare(whole, stopped), compare(stopped, whole)):
+        assert [pair.change for pair in found.pairs] == ["unmeasured", "unmeasured", "same"]
+        assert (found.shared, found.before.passed_share, found.after.passed_share) == (1, 1, 1)
+    assert stopped.notices[0] == "The run was stopped after 1 of 3 questions."
+    latest = run(TAX, STOCK, ABSENT)
+    assert baseline(latest, services.evaluator.history.all()).id == whole.id
 
 
 def test_progress_counts_and_a_source_removed_meanwhile_stays_erased(shop, tmp_path):

@@ -32,9 +32,12 @@ def open_page(monkeypatch):
     """Run a page with no browser."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # AppTest replaces it
 
-    def open_one(name):
-        app = AppTest.from_file(MAIN_SCRIPT, default_timeout=PATIENCE_SECONDS).run()
-        return app if name == "ask" else app.switch_page(f"views/{name}.py").run()
+    def open_one(name, **address):
+        app = AppTest.from_file(MAIN_SCRIPT, default_timeout=PATIENCE_SECONDS)
+        if name != "ask":
+            app.run().switch_page(f"views/{name}.py")
+        app.query_params = address
+        return app.run()
 
     yield open_one
     st.cache_resource.clear()

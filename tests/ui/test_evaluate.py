@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
+from codeloupe.evaluation.model import Question
 from tests.evaluation.support import SHOP, TAX, evaluator, golden_file
 from tests.support.files import write
 from tests.ui.browsing import go_to, settle
@@ -77,3 +78,27 @@ def test_sets_are_drafted_imported_and_run_in_a_browser(with_shop, tmp_path, pag
     expect(page.get_by_text("1 of 2 could not be measured")).to_be_visible()
     expect(page.get_by_text(HOURS["question"]).last).to_be_visible()
     expect(page.locator("svg text", has_text="NDCG@10")).to_be_visible()
+
+    settle(page)
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Delete this run").click()
+    expect(page.get_by_text("1 run on")).to_be_visible()
+    expect(page.get_by_role("button", name="Delete this run")).to_be_hidden()
+
+
+def test_a_set_keeps_its_sources_when_its_places_go_missing(
+    with_shop, bench, project, tmp_path, open_page
+):
+    bench.ingest(write(tmp_path / "other", {"notes.md": "Other notes.\n"}), "other")
+    shelf = evaluator(bench).shelf
+    shelf.create("lost", [Question(text="Why?", expected=("gone.md",))], ())
+    app = open_page("evaluate")
+    assert app.multiselect[0].value == []
+    assert next(button for button in app.button if button.label == "Run").disabled
+
+    shelf.create("hours", [Question(text=HOURS["question"], expected=("notes.md",))], ())
+    bench.evaluate("hours", sources=["shop"])
+    (project / "notes.md").unlink()
+    bench.ingest(project, "shop")
+    assert open_page("evaluate", set="hours").multiselect[0].value == ["shop"]
+    assert evaluator(bench).own_set("shop").name == "hours"

@@ -139,7 +139,7 @@ def bind_text(key: str, parameter: str, *, private: bool = True) -> str:
         if by_id in st.query_params and not (text := _pasted(text).text):
             show_warnings(["The text that was pasted here is no longer kept. Paste it again."])
         st.session_state[key] = text
-    text = st.session_state[key]
+    text = str(st.session_state[key])
     in_address = not private and len(text) <= _LONGEST_IN_ADDRESS
     write(parameter, [text] if text and in_address else [])
     write(by_id, [_keep(text, st.query_params.get(by_id, ""))] if text and not in_address else [])

@@ -44,6 +44,7 @@ def heading(record: Record, running: bool) -> None:
         if running:
             if st.button("Stop", icon=":material/stop_circle:"):
                 planner.stop(plan.id)
+                st.toast("Stopping.")
             return
         brief = planner.brief(plan)
         download("Export the brief", brief, f"plan-{plan.id}.md", disabled=not plan.planning_doc)

@@ -15,6 +15,7 @@ from codeloupe.ui import (
 from codeloupe.ui.messages import show_note
 from codeloupe.ui.rfp_parts import warn_of_unread
 from codeloupe.ui.session import services
+from codeloupe.ui.trace_orphans import show_orphans
 from codeloupe.ui.trace_row import close_row, is_row_open, open_row_id, show_row
 from codeloupe.ui.welcome import welcome_unless_ready
 
@@ -44,6 +45,8 @@ def show_trace(document: str, source: str | None, view: str | None) -> None:
         warn_of_unread(document)
     if not requirements:
         show_note(f"No requirements were found in {document}. Choose another document.")
+        if source:
+            show_orphans(services().tracer.matrix(document, source))
     elif source is None:
         show_note("Add a repository in Sources to trace these requirements against it.")
         trace_matrix.show_untraced(requirements)
