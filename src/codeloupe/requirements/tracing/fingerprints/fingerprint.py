@@ -97,7 +97,7 @@ class Fingerprints:
                 namesakes = self._file_of(definition).named(definition.qualified)
                 found[definition.id] = self._described(namesakes)
             for used in self._used_by(definition, found):
-                is_wanted = not used.is_type and (follows_calls or not used.is_function)
+                is_wanted = follows_calls if used.is_function else not used.is_type
                 key = (used.id, used.scope.span)
                 if is_wanted and key not in seen and len(seen) < _MOST_DEPENDENCIES:
                     seen.add(key)
@@ -112,13 +112,15 @@ class Fingerprints:
         for use in {(*use[:2], *use[3:], file.scope_at(use.at).span): use for use in uses}.values():
             definitions = self._resolver.resolve(file, use)
             for one in definitions:
-                if one.scope.level is not Level.FUNCTION or not _is_within(one, [user]):
+                is_its_local = one.scope.level is Level.FUNCTION and _is_within(one, [user])
+                if one.has_value and not is_its_local:
                     yield one
             for setting in self._settings_read(use, words):
                 is_shown = _NUMBER_OR_SWITCH.fullmatch(setting.value)
                 value = Version(_digest([setting.value]), setting.value if is_shown else "")
                 found[symbol_id(setting.path, ".".join(setting.key))] = value
-            imported = None if use.qualifier or use.is_string else file.imports.get(use.name)
+            is_type = not (use.is_called or use.is_qualifier or use.name.isupper())
+            imported = None if use.qualifier or is_type else file.imports.get(use.name)
             if imported and not definitions and self._resolver.is_external(file, imported):
                 origin = re.findall(r"\w+", f"{imported.module} {imported.original}")
                 found[symbol_id(file.path, use.name)] = Version(_digest(origin), ".".join(origin))

@@ -71,6 +71,7 @@ _CONSTRUCTORS = frozenset(
 
 _ASSIGNMENT_DECLARES = frozenset({"python", "ruby", "php"})
 _NEEDS_A_RECEIVER = frozenset({"python", "javascript", "typescript", "tsx", "php", "rust", "go"})
+_GIVES_A_VALUE = re.compile(rb"[={]|@[\w.]+\(")
 _PLAIN_VALUE = re.compile(r"[\w\s.,+*/<()-]{1,40}")
 
 
@@ -101,6 +102,9 @@ class Definition:
     scope: Scope
     kind: str
     spans: list[Span] = field(default_factory=list)
+    has_value: bool = False
+    """A field or a parameter that is only declared has none."""
+    is_set_by_constructor: bool = False
     value: str = ""
     """Its value as written, if that is short and has no string, which might be a secret."""
 
@@ -130,7 +134,7 @@ class ParsedFile:
         self.imports: dict[str, Imported] = {}
         self.by_name: dict[str, list[Definition]] = defaultdict(list)
         self._definitions: dict[tuple[str, Span], Definition] = {}
-        self._opened: dict[Span, Match] = {}
+        self._opened: dict[tuple[int, int], Match] = {}
         grammar, source = grammar_for(language, text), text.encode()
         simplified = grammar.simplify(source)
         # C is simplified to find its definitions, but its tokens are those that were written.
@@ -233,7 +237,7 @@ class ParsedFile:
     def _visit(self, node: Node, context: _Context) -> _Context:
         """Record what a node defines, and return the context of its children."""
         kind, scope = node.type, context.scope
-        if match := self._opened.pop(Span.of(node), None):
+        if match := self._opened.pop(node.byte_range, None):
             return _Context(self._open(match, scope))
         if kind in _CLOSURES:
             self._scopes.append(Scope(Level.FUNCTION, scope.qualified, Span.of(node), scope))
@@ -241,7 +245,7 @@ class ParsedFile:
         if scope.level is Level.FUNCTION and (kind in _PARAMETER_LISTS or kind == "parameter"):
             for parameter in node.named_children if kind in _PARAMETER_LISTS else [node]:
                 for name, _ in bound_by(parameter):
-                    self._add(name, scope, Span.of(parameter))
+                    self._add(name, scope, Span.of(parameter), has_value=_has_value(parameter))
         elif scope.level is Level.FILE and _is_default_export(node):
             self._add(DEFAULT_EXPORT, scope, Span.of(node))
             return context._replace(in_export=True)
@@ -282,7 +286,9 @@ class ParsedFile:
         names = list(bound_by(node))
         for name, qualifier in names:
             if scope := self._scope_of(node, name, qualifier, context.scope):
-                definition = self._add(name, scope, *context.conditions, _extent(node))
+                spans = (*context.conditions, _extent(node))
+                definition = self._add(name, scope, *spans, has_value=_has_value(node))
+                definition.is_set_by_constructor |= scope is not context.scope
                 is_only = len(definition.spans) == 1 == len(names) and self.language != "bash"
                 definition.value = _plain_value(node) if is_only else ""
         return bool(names)
@@ -301,7 +307,14 @@ class ParsedFile:
         is_field = qualifier == SELF or not (qualifier or is_local)
         return owner if is_constructor and is_field else None
 
-    def _add(self, name: str, scope: Scope, *spans: Span, match: Match | None = None) -> Definition:
+    def _add(
+        self,
+        name: str,
+        scope: Scope,
+        *spans: Span,
+        match: Match | None = None,
+        has_value: bool = True,
+    ) -> Definition:
         qualified = match.qualified if match else f"{scope.qualified}.{name}".lstrip(".")
         if (found := self._definitions.get((qualified, scope.span))) is None:
             found = Definition(
@@ -309,6 +322,7 @@ class ParsedFile:
             )
             self._definitions[qualified, scope.span] = found
             self.by_name[name].append(found)
+        found.has_value |= has_value
         found.spans += (span for span in spans if span not in found.spans)
         return found
 
@@ -357,6 +371,18 @@ def _extent(node: Node) -> Span:
             break
         node = parent
     return Span.of(node)
+
+
+def _has_value(node: Node) -> bool:
+    """An annotation with arguments counts, since it may inject one."""
+    if (
+        node.type in _NUMBERED
+        or node.type.startswith(("enum", "preproc"))
+        or node.type in (*_ENTRIES, "field_initializer")
+    ):
+        return True
+    declared = node.parent if node.parent and node.parent.type in _WITH_TYPE else node
+    return _GIVES_A_VALUE.search(declared.text or b"") is not None
 
 
 def _plain_value(node: Node) -> str:

@@ -4,18 +4,19 @@ The call graph has no edges for reading a value, so values are found by scope, i
 """
 
 import ast
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
-from pathlib import PurePosixPath
+from functools import cached_property, lru_cache
 
 from codeloupe.errors import LimitError
 from codeloupe.graph.model import Import, path_of, qualified_name
 from codeloupe.graph.queries import CallGraph
 from codeloupe.reading.filetypes import file_type
 from codeloupe.reading.languages import LANGUAGES
+from codeloupe.reading.syntax.definitions import CALLABLES, VALUES
 from codeloupe.requirements.tracing.fingerprints.names import SELF, UNKNOWN, Imported, Use
 from codeloupe.requirements.tracing.fingerprints.parsed_file import (
     DEFAULT_EXPORT,
@@ -37,9 +38,10 @@ _IMPORTS_EVERY_NAME = frozenset({"python", "javascript"})
 _IMPORT_DEPTH = 4
 _MOST_FILES = 12
 """How many files are parsed in the search for one name."""
-_FILES_KEPT = 300
+_FILES_KEPT = 1000
 _MAGIC = re.compile(r"^[ \t]*[%!].*", re.MULTILINE)
 
+_role = lru_cache(50_000)(role)
 _Wanted = Callable[[Definition], bool]
 
 
@@ -47,6 +49,8 @@ class Resolver:
     def __init__(self, generation: Generation, graph: CallGraph) -> None:
         self._generation, self._graph = generation, graph
         self._files: dict[str, ParsedFile | None] = {}
+        self._reached: dict[str, list[set[str]]] = {}
+        self._types: dict[str, list[str]] = {}
         # A file that crashed or stalled its parser in a worker must not be parsed in this process.
         self._unparsed = {skipped.path for skipped in generation.skipped()}
 
@@ -116,7 +120,7 @@ class Resolver:
         self, file: ParsedFile, owner: str, name: str, targets: Sequence[str]
     ) -> list[Definition]:
         """A member of the type, the module or the package that is called `owner`."""
-        types = self._by_nearness(file, self.defining(owner), targets)
+        types = self._by_nearness(file, self._types_named(owner), targets)
         for one in self._first(types, owner, lambda one: one.is_type):
             if found := self._members(one.id, name, False):
                 return found
@@ -132,12 +136,16 @@ class Resolver:
         """For a member of something whose type is not known."""
         paths, is_cpp = self._having(name), file.language == "cpp"  # where it may be a namespace
         if not is_compound(name):
-            near = {file.path, *first, *(link.target for link in self._imports[file.path])}
+            near = set(first).union(*self._reached_from(file.path)[:2])
             paths = [path for path in paths if path in near]
 
         def is_wanted(one: Definition) -> bool:
-            is_member = one.scope.level is Level.CLASS or is_compound(name) or is_cpp
-            return is_member and not (one.is_function or one.is_type)
+            if one.is_function or one.is_type or not one.has_value:
+                return False
+            if is_compound(name):
+                return True
+            is_constant = not one.is_set_by_constructor or one.value[:1].isdigit()
+            return is_constant and (one.scope.level is Level.CLASS or is_cpp)
 
         return self._first(self._by_nearness(file, paths, first), name, is_wanted)
 
@@ -145,7 +153,7 @@ class Resolver:
         """As in `getattr(settings, "LIMIT")` or `config("auth.limit")`."""
         module, *rest = text.split(".")
         if rest:
-            paths = [p for p in self._having(rest[-1]) if PurePosixPath(p).stem == module]
+            paths = [p for p in self._having(rest[-1]) if module in _module_names(p, False)]
             return self._first(self._by_nearness(file, paths), rest[-1], _is_global)
         return self._attributes(file, text) if text.isupper() and "_" in text else []
 
@@ -231,26 +239,40 @@ class Resolver:
         self, file: ParsedFile, paths: Iterable[str], first: Sequence[str] = ()
     ) -> Iterator[list[str]]:
         """In groups: `first`, the file, what it imports step by step, its folder, and the rest."""
-        family, folder = _family(file.path), PurePosixPath(file.path).parent
-        left = {path for path in paths if _family(path) == family}
-        groups: list[Iterable[str]] = [first, [file.path]]
-        reached = [file.path]
-        for _ in range(_IMPORT_DEPTH if left else 0):
-            reached = list({link.target for path in reached for link in self._imports[path]})
-            groups.append(reached)
-        others = [path for path in left if role(path) not in (Role.TEST, Role.EXAMPLE)]
-        groups.insert(3, [path for path in others if PurePosixPath(path).parent == folder])
-        for group in (*groups, others):
+        left = {path for path in paths if _family(path) == _family(file.path)}
+        if not left:
+            return
+        own, imported, *further = self._reached_from(file.path)
+        others = [path for path in left if _role(path) not in (Role.TEST, Role.EXAMPLE)]
+        beside = [p for p in others if posixpath.dirname(p) == posixpath.dirname(file.path)]
+        for group in (first, own, imported, beside, *further, others):
             if near := sorted(left.intersection(group)):
                 left.difference_update(near)
                 yield near
 
+    def _reached_from(self, path: str) -> list[set[str]]:
+        if path not in self._reached:
+            steps = self._reached[path] = [{path}]
+            for _ in range(_IMPORT_DEPTH):
+                steps.append({link.target for one in steps[-1] for link in self._imports[one]})
+        return self._reached[path]
+
     def _having(self, name: str) -> list[str]:
+        """The files whose keywords include this name."""
         code = self._generation
-        rows = (
-            row for term in terms(name)[-1:] for row in code.keywords[Field.FILE].rows_with(term)
-        )
-        return [code.files[row].path for row in rows]
+        rows = (code.keywords[Field.FILE].rows_with(term).tolist() for term in terms(name)[-1:])
+        return [code.files[row].path for found in rows for row in found]
+
+    def _types_named(self, name: str) -> list[str]:
+        if name not in self._types:
+            code = self._generation
+            self._types[name] = [
+                path
+                for path in self.defining(name)
+                for symbol in code.symbols(code.file(path))
+                if symbol.name == name and symbol.kind not in (*CALLABLES, *VALUES)
+            ]
+        return self._types[name]
 
     @cached_property
     def _imports(self) -> dict[str, list[Import]]:
@@ -284,17 +306,20 @@ def _is_global(definition: Definition) -> bool:
     return definition.scope.level is Level.FILE
 
 
+@lru_cache(50_000)
 def _family(path: str) -> str:
     """Languages that can read each other's constants."""
     language = file_type(path).name
     return _FAMILIES.get(language, language)
 
 
-def _module_names(path: str, with_package: bool = True) -> set[str]:
-    file = PurePosixPath(path)
-    return {file.stem, file.parent.name} if with_package or _is_index(path) else {file.stem}
+@lru_cache(50_000)
+def _module_names(path: str, with_package: bool = True) -> frozenset[str]:
+    *_, folder, file = f"/{path}".split("/")
+    stem = posixpath.splitext(file)[0]
+    return frozenset({stem, folder} if with_package or _is_index(path) else {stem})
 
 
 def _is_index(path: str) -> bool:
     """A file that stands for its folder."""
-    return PurePosixPath(path).stem in ("__init__", "index", "mod")
+    return posixpath.basename(path).partition(".")[0] in ("__init__", "index", "mod")

@@ -27,8 +27,14 @@ _LEXERS = {"notebook": "python", "starlark": "python", "svelte": "html", "astro"
 _TUPLES = frozenset(
     {"tuple", "tuple_pattern", "tuple_expression", "expression_list", "pattern_list"}
 )
-_OPTIONAL_PARENTHESES = frozenset({"parenthesized_expression", "tuple", "tuple_pattern"})
-_TEXTS = frozenset({"heredoc_body", "heredoc", "nowdoc", "regex", "char_literal", "text_block"})
+_OPTIONAL_PARENTHESES = frozenset(
+    {"parenthesized_expression", "tuple", "tuple_pattern", "import_from_statement", "with_clause"}
+)
+_TEXTS = frozenset(
+    {"heredoc_body", "heredoc", "nowdoc", "regex", "text_block", "format_specifier"}
+    | {"char_literal", "character_literal", "rune_literal"}
+)
+_INTERPOLATIONS = frozenset({"interpolation", "template_substitution"})
 _QUOTED = re.compile(r"""(?P<prefix>[A-Za-z]{0,2})(?P<quote>['"]{3}|['"])(?P<body>.*)\2""", re.S)
 _ESCAPE = re.compile(r"""\\(['"])|\\.""", re.S)
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
@@ -90,13 +96,17 @@ def tree_tokens(root: Node, span: Span, language: str, omitted: Sequence[Span] =
         if isinstance(node, str):
             tokens.append(node)
         elif is_string(node):
-            tokens.append(_with_one_kind_of_quote(text_of(node), language))
+            code = [child for child in node.children if child.type in _INTERPOLATIONS]
+            tokens.append(_with_one_kind_of_quote("\0".join(_between(node, code)), language))
+            waiting += reversed(code)
         elif node.type == "preproc_arg":  # the grammar leaves a macro's body unparsed
             tokens += lexed_tokens(text_of(node).replace("\\\n", " "), language)
         elif not node.child_count:
             tokens += text_of(node).split()
         else:
             children = _significant(node, list(filter(counts, node.children)), language)
+            # Some grammars give part of a node's text to none of its children.
+            tokens += re.findall(r"[^\s;\\]+", " ".join(_between(node, node.children)))
             if len(children) > 1 and language not in _FREE_FORM:
                 waiting.append(f"\0{len(children)}")
             waiting += reversed(children)
@@ -119,6 +129,14 @@ def lexed_tokens(text: str, language: str) -> list[str]:
             if line.endswith("\n") and not is_text:
                 at_line_start, indent = keeps_depth, ""
     return tokens
+
+
+def _between(node: Node, children: Sequence[Node]) -> list[str]:
+    """A node's text before, between and after some of its children."""
+    text, edges = node.text or b"", [0]
+    edges += (edge - node.start_byte for child in children for edge in Span.of(child))
+    pairs = zip(edges[::2], [*edges[1::2], len(text)], strict=True)
+    return [text[start:end].decode(errors="replace") for start, end in pairs]
 
 
 def _code_and_strings(text: str, language: str) -> Iterator[tuple[bool, str]]:
