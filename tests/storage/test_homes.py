@@ -61,6 +61,8 @@ def test_everything_that_was_stored_is_there(old_home, open_bench):
         "Ask about printers.",
     )
 
+    assert not any(entry.changes for entry in traced.entries)
+
     (run,) = services.evaluator.history.all()
     assert len(services.evaluator.history.get(run.id).cases) == 1
     assert services.evaluator.shelf.get("mine").questions[0].expected == ("library/fines.py",)

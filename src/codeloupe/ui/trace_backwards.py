@@ -5,6 +5,7 @@ import streamlit as st
 from codeloupe.graph.model import qualified_name
 from codeloupe.requirements.tracing.backwards import Touch
 from codeloupe.requirements.tracing.matrix import Matrix
+from codeloupe.ui import address
 from codeloupe.ui.messages import show_note, show_warnings, showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.trace_matrix import table
@@ -14,6 +15,7 @@ _NAMED = 5
 
 
 def show(matrix: Matrix) -> None:
+    address.bind_text("traced-change", "change")
     with st.form("traced-backwards", border=False):
         change = st.text_area(
             "A symbol's name, a file's path, or the output of `git diff`",

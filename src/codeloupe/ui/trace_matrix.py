@@ -12,6 +12,7 @@ from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
 from codeloupe.requirements.tracing.reasons import name_of
 from codeloupe.requirements.tracing.reviews import wording
 from codeloupe.requirements.tracing.workbook import as_excel
+from codeloupe.ui import address
 from codeloupe.ui.messages import show_note
 from codeloupe.ui.trace_coverage import show_coverage
 from codeloupe.ui.trace_judging import show_judging
@@ -126,6 +127,7 @@ def _cells(entry: Entry) -> dict[str, Any]:
 
 def _filtered(matrix: Matrix) -> list[Entry]:
     def several(label: str, options: Sequence[str]) -> list[str]:
+        address.bind_list(f"traced-{label.lower()}", label.lower(), list(map(str, options)))
         return st.multiselect(
             label,
             list(map(str, options)),
@@ -135,6 +137,7 @@ def _filtered(matrix: Matrix) -> list[Entry]:
             persist_state="session",
         )
 
+    address.bind_text("traced-words", "filter", private=False)
     words = st.text_input(
         "Filter",
         key="traced-words",
@@ -146,6 +149,7 @@ def _filtered(matrix: Matrix) -> list[Entry]:
     kinds = {"Status": list(Status), "Level": list(Level), "Category": list(Category)}
     entries = matrix.filtered(words, *(several(*kind) for kind in kinds.items()))  # type: ignore[arg-type]
     changed = sum(bool(entry.changes) for entry in matrix.entries)
+    address.bind_flag("traced-changed", "changed")
     if changed and st.toggle(f"{changed:,} for another look", key="traced-changed"):
         return [entry for entry in entries if entry.changes]
     return entries

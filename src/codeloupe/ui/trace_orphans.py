@@ -4,6 +4,7 @@ import streamlit as st
 
 from codeloupe.requirements.tracing.matrix import Matrix
 from codeloupe.requirements.tracing.reviews import Review, wording
+from codeloupe.ui.confirmation import confirm
 from codeloupe.ui.messages import showing_errors
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import plain
@@ -51,4 +52,4 @@ def _actions(matrix: Matrix, review: Review) -> None:
                 label_visibility="collapsed",
             )
             st.button("Attach", key=f"attach-{review.id}", on_click=reattach, disabled=not chosen)
-        st.button("Discard", key=f"orphan-{review.id}", on_click=forget)
+        confirm("Discard", "Discard this review", str(review.id), forget)
