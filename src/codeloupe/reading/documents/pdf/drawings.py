@@ -1,12 +1,12 @@
 """The ruling lines and shading of a page."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pymupdf
 
-from codeloupe.reading.documents.pdf.geometry import Box, Line, Word, turned
+from codeloupe.reading.documents.pdf.geometry import Box, Line, turned
 from codeloupe.reading.documents.pdf.markers import starts_with_bullet
 
 Path = dict[str, Any]
@@ -79,24 +79,14 @@ def add_drawn_bullets(lines: list[Line], paths: Sequence[Path], upright: pymupdf
         )
         beside = [dot for dot in shapes if reach.holds(dot) and dot.width < line.size * 0.55]
         if len(beside) == 1 and not first.tilt and not starts_with_bullet(line.text):
-            bullet = Word(
-                beside[0].x0,
-                first.y0,
-                beside[0].x1,
-                first.y1,
-                "•",
-                first.size,
-                first.font,
-                first.bold,
-            )
+            bullet = replace(first, x0=beside[0].x0, x1=beside[0].x1, text="•", struck=False)
             lines[number] = Line.of([bullet, *line.words], line.order)
 
 
 def _is_dot(path: Path) -> bool:
     x0, y0, x1, y1 = path["rect"]
-    return bool(
-        2 <= x1 - x0 < TICK_BOX and abs((x1 - x0) - (y1 - y0)) < 0.3 and path["items"][0][0] != "l"
-    )
+    is_square = 2 <= x1 - x0 < TICK_BOX and abs((x1 - x0) - (y1 - y0)) < 0.3
+    return is_square and any(item[0] != "l" for item in path["items"])
 
 
 def _sides(items: Sequence[tuple[Any, ...]]) -> Iterator[tuple[float, ...]]:

@@ -58,7 +58,7 @@ def _white_on_white(
         span
         for span in spans
         if span["alpha"]
-        and min(span["color"].to_bytes(4)[1:]) >= WHITE
+        and min((span["color"] & 0xFFFFFF).to_bytes(3)) >= WHITE
         and span_text(span).strip()
         and not _overlaps(span, pictures)
     ]

@@ -23,11 +23,11 @@ class LineJoiner:
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._words: set[str] = set()
-        self._breaks: list[tuple[str, str]] = []
+        self._tails: list[str] = []
         for before, line in pairwise(["", *lines]):
             words = _WORD.findall(line.casefold())
-            if words and (broken := _BROKEN.search(before[-40:])):
-                self._breaks.append((broken[1].casefold(), words.pop(0)))
+            if words and _BROKEN.search(before[-40:]):
+                self._tails.append(words.pop(0))
             self._words.update(words[:-1] if line.endswith("-") else words)
         self._prefixes = {word.partition("-")[0] for word in self._words if "-" in word}
 
@@ -81,8 +81,8 @@ class LineJoiner:
     @cached_property
     def _hyphenates(self) -> bool:
         """Word processors split no words unless told to, so there most hyphens are the author's."""
-        split = sum(self._is_word(a + b) and not self._is_word(b) for a, b in self._breaks)
-        return split > len(self._breaks) / 8
+        split = sum(not self._is_word(tail) for tail in self._tails)
+        return split > len(self._tails) / 8
 
 
 @cache

@@ -11,6 +11,7 @@ from codeloupe.reading.documents.pdf.page import MARGIN, Page
 
 MAX_BANDS = 4
 FRAME_RULES = 6
+"""The most horizontal rules that a double frame, a header and a footer have between them."""
 _NUMBER = re.compile(r"(?<![\w.,])(?:[A-Z]{1,2}-)?(\d{1,4}|[ivx]{1,6})(?![\w,]|\.\d)")
 _ALONE = re.compile(r"\W*(?:page\W*)?#(?:\s*(?:of|/)\s*\d+)?\W*(?:p ?a ?g ?e)?", re.IGNORECASE)
 _IN_A_LINE = re.compile(r"^\W*# |[^\w\s] ?#$|\s#$|\b(?:page|p\.|seite) ?#|# ?(?:of|/) ?\d", re.I)
