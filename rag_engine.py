@@ -11,10 +11,15 @@ from codeloupe.storage.catalog import Scope
 
 
 def ingest(
-    location: str | Path, name: str | None = None, progress: OnProgress | None = None
+    location: str | Path,
+    name: str | None = None,
+    progress: OnProgress | None = None,
+    *,
+    moved: bool = False,
+    replace: bool = False,
 ) -> IngestReport:
     with Workbench() as bench:
-        return bench.ingest(location, name, progress=progress)
+        return bench.ingest(location, name, progress=progress, moved=moved, replace=replace)
 
 
 def search(query: str, sources: Scope = "all", k: int = 10) -> list[Hit]:
@@ -28,6 +33,10 @@ def main() -> None:
     ingesting = commands.add_parser("ingest", help="index a folder, a file or a git URL")
     ingesting.add_argument("location")
     ingesting.add_argument("--name")
+    ingesting.add_argument("--moved", action="store_true", help="the named project is now here")
+    ingesting.add_argument(
+        "--replace", action="store_true", help="erase the named source, its plans and its reviews"
+    )
     searching = commands.add_parser("search", help="print the best passages")
     searching.add_argument("query")
     searching.add_argument("--source", action="append", help="a name, sample or upload; repeatable")
@@ -38,7 +47,9 @@ def main() -> None:
             printing.print_hits(search(given.query, printing.scope_of(given.source), given.k))
             return
         with printing.progress_bar() as progress:
-            report = ingest(given.location, given.name, progress)
+            report = ingest(
+                given.location, given.name, progress, moved=given.moved, replace=given.replace
+            )
         printing.print_report(report)
 
 

@@ -20,6 +20,7 @@ from codeloupe.llm.models import Models
 from codeloupe.search.browsing import Browser
 from codeloupe.search.searcher import Searcher
 from codeloupe.settings import Settings, load_settings, save_settings
+from codeloupe.storage import journal
 from codeloupe.storage.store import Store
 from codeloupe.toolbox.graphs import Graphs
 from codeloupe.toolbox.kit import Kit
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from codeloupe.planning.locating.locator import Locator
     from codeloupe.planning.planner import Planner
     from codeloupe.requirements.finder import Finder
+    from codeloupe.requirements.revisions import Revisions
     from codeloupe.requirements.rfp.analyst import Analyst
     from codeloupe.requirements.tracing.tracer import Tracer
 
@@ -41,10 +43,10 @@ class Services:
     def __init__(self, home: Path) -> None:
         self.store = Store(home, self.settings)
         self._settings = load_settings(home)
-        self.ingestor = Ingestor(self.store, self.settings)
+        self.ingestor = Ingestor(self.store, self.settings, self._before_update)
         self.jobs = Jobs(self.store, self.ingestor)
         self.changes = Changes(self.ingestor)
-        self.uploads = Uploads(self.store, self.settings)
+        self.uploads = Uploads(self.store, self.settings, self.ingestor)
         self.searcher = Searcher(self.store, self.settings)
         self.browser = Browser(self.store)
         self.graphs = Graphs(self.store, self.ingestor)
@@ -54,6 +56,9 @@ class Services:
         )
         self.conversations = Conversations(self.store.database)
         self.asker = Asker(self.store.catalog, self.conversations, self._toolkit)
+        self.recovered: list[str] = []
+        """What was done about work that a kill interrupted, until the user dismisses it."""
+        self._recover()
 
     @cached_property
     def checker(self) -> Checker:
@@ -72,6 +77,12 @@ class Services:
         from codeloupe.requirements.finder import Finder
 
         return Finder(self.kit)
+
+    @cached_property
+    def revisions(self) -> Revisions:
+        from codeloupe.requirements.revisions import Revisions
+
+        return Revisions(self.store, self.ingestor, self.uploads, self.finder)
 
     @cached_property
     def tracer(self) -> Tracer:
@@ -114,7 +125,13 @@ class Services:
         save_settings(self.store.home, values)
         self._settings = load_settings(self.store.home)
 
+    def remove(self, name: str) -> None:
+        self.ingestor.remove(name)
+        self.jobs.dismiss(name)
+        self._recover()  # the journal of an interrupted Apply holds the source's text too
+
     def close(self) -> None:
+        self.asker.runs.close()
         for name in ("evaluator", "planner", "tracer"):  # these work in the background
             if used := vars(self).get(name):
                 used.close()
@@ -122,6 +139,18 @@ class Services:
         self.jobs.join()
         self.changes.close()
         self.store.close()
+
+    def _before_update(self, name: str) -> None:
+        if self.store.catalog.dependants(name).reviews:  # so that other ingests import no tracing
+            self.tracer.before_update(name)
+
+    def _recover(self) -> None:
+        notices = self.ingestor.removals.recover()
+        if journal.entries(self.store.home, journal.APPLY):
+            from codeloupe.planning.recovery import recover_applies
+
+            notices += recover_applies(self.store)
+        self.recovered = list(dict.fromkeys([*self.recovered, *notices]))
 
     def _toolkit(self) -> Toolkit:
         return Toolkit(

@@ -1,5 +1,6 @@
 """Small helpers for the text of messages."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -14,3 +15,9 @@ def valid_text(typed: str) -> str:
 def some_of(names: Sequence[str], most: int) -> str:
     more = len(names) - most
     return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def natural_order(path: str) -> tuple[str, str]:
+    """A sort key by which spec.md precedes spec (2).md, and v9 precedes v10."""
+    stem = path.casefold().rsplit(".", 1)[0]
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), stem), path

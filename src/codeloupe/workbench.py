@@ -12,7 +12,7 @@ from codeloupe.answering.answer import Answer, Event
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.impact import Impact
 from codeloupe.graph.model import Call
-from codeloupe.ingestion.origins import origin_of_location, with_included
+from codeloupe.ingestion.origins import Takeover, origin_of_location, takeover_of, with_included
 from codeloupe.ingestion.report import IngestReport, OnProgress, Source
 from codeloupe.search.hits import Hit
 from codeloupe.services import Services
@@ -56,14 +56,20 @@ class Workbench:
         *,
         password: str | None = None,
         include: Iterable[str] | None = None,
+        moved: bool = False,
+        replace: bool = False,
     ) -> IngestReport:
         """Index a folder, a file or a git URL, or update it.
 
         With `wait=False` this returns once search works, and vectors follow in the background.
         `password` opens PDFs and archives, and is not stored. `include` names skipped paths to
         index after all, and is remembered until it is given again.
+
+        A `name` in use moves to this location, unless it has plans, reviews or uploads. Then say
+        that the project has `moved`, which keeps them, or `replace` it, which erases them.
         """
-        origin = with_included(origin_of_location(self._services.store, location, name), include)
+        store, takeover = self._services.store, takeover_of(moved, replace) or Takeover.IF_UNUSED
+        origin = with_included(origin_of_location(store, location, name, takeover), include)
         return self._services.ingestor.ingest(
             origin, wait, progress, [password] if password else []
         )
@@ -72,8 +78,8 @@ class Workbench:
         return self._services.ingestor.sources()
 
     def remove(self, name: str) -> None:
-        """Erase a source's index and uploads, and every stored answer that quotes it."""
-        self._services.ingestor.remove(name)
+        """Erase a source's index and uploads, and everything stored that quotes it."""
+        self._services.remove(name)
 
     def search(self, query: str, sources: Scope = "all", k: int = 10) -> list[Hit]:
         return self._services.searcher.search(query, sources, k).hits

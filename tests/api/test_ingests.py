@@ -79,3 +79,17 @@ def test_a_url_is_never_an_option_or_a_command(api, app, tmp_path, url):
 def test_a_name_in_use_is_not_given_to_another_source(api, app):
     reply = api.post("/ingest", json={"url": str(app.allowed / "spec"), "name": "shop"})
     assert (reply.status_code, "already holds" in reply.text) == (400, True)
+
+
+def test_a_name_moves_or_is_replaced_only_when_the_caller_says_so(api, app):
+    first, second, third = (write(app.allowed / f"place{n}", FILES) for n in range(3))
+    api.ingest(first, name="placed")
+    api.post("/plans", json={"request": "Raise the rent.", "repo_id": "placed"}).raise_for_status()
+
+    def plans():
+        return [plan for plan in api.get("/plans").json() if plan["source"] == "placed"]
+
+    assert api.ingest(second, name="placed", moved=True)["report"]["unchanged"] == ["a.py"]
+    assert len(plans()) == 1
+    assert api.ingest(third, name="placed", replace=True)["report"]["indexed"] == ["a.py"]
+    assert plans() == []

@@ -54,9 +54,24 @@ def test_a_password_is_asked_for_and_never_an_argument(run, project, monkeypatch
 def test_remove_needs_a_yes(run, shop):
     refused = run("remove", "spec")
     assert (refused.code, "--yes" in refused.err) == (2, True)
+    assert "  - its index of 1 file\n" in refused.err
     assert run("remove", "spec", "--yes", "--json").json == {"removed": "spec"}
     assert run("sources").out.startswith("shop: searchable, 4 files")
     assert "spec" not in [source["name"] for source in run("sources", "--json").json]
+
+
+def test_a_name_in_use_needs_moved_or_replace(run, shop, project, tmp_path):
+    ingest = ("ingest", write(project, {"a.py": "a = 1"}), "--name", "shop")
+    run("plan", "Raise the late fee", "-s", "shop")
+    refused = run(*ingest)
+    assert (refused.code, "--moved" in refused.err, "--replace" in refused.err) == (2, True, True)
+    assert "shop now holds" in run(*ingest, "--moved").err
+
+    ingest = ("ingest", write(tmp_path / "other", {"b.py": "b = 1"}), "--name", "shop", "--replace")
+    asked = run(*ingest)
+    assert (asked.code, "  - 1 plan" in asked.err) == (2, True)
+    assert run(*ingest, "--yes").code == 0
+    assert "plan" not in run("remove", "shop").err
 
 
 def test_a_place_can_be_opened_from_the_working_folder(run, shop, monkeypatch, tmp_path):

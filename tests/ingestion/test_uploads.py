@@ -79,3 +79,26 @@ def test_a_running_job_is_not_started_twice(bench, project):
 
     assert first is second
     assert first.report.indexed == ("a.py",)
+
+
+def test_a_replacement_waits_for_ingest_and_no_version_is_lost(bench):
+    services = services_of(bench)
+    uploads = services.uploads
+    uploads.add("bids", "a.txt", b"first")
+    ingest(services, "bids")
+    sent = [("a.txt", b"second"), ("a.txt", b"first"), ("b.txt", b"other")]
+    assert uploads.add_new("bids", sent) == ([("a.txt", b"second")], [])
+
+    uploads.add("bids", "a.txt", b"a mistake", replace=True)
+    assert uploads.pending("bids") == ["a.txt", "b.txt"]
+    uploads.discard("bids", "a.txt")
+    assert (uploads.pending("bids"), uploads.replaced("bids")) == (["b.txt"], [])
+
+    uploads.add("bids", "a.txt", b"second", replace=True)
+    assert ingest(services, "bids").indexed == ("a.txt", "b.txt")
+    assert (uploads.pending("bids"), bench.read("bids", "a.txt").text) == ([], "second")
+
+    uploads.restore("bids", *uploads.replaced("bids"))
+    ingest(services, "bids")
+    assert bench.read("bids", "a.txt").text == "first"
+    assert uploads.replaced("bids")[0].file.read_bytes() == b"second"

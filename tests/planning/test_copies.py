@@ -9,11 +9,12 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.ingestion.samples import LIBRARY
-from codeloupe.planning.copies.applying import Versions, apply
+from codeloupe.planning.copies.applying import Transaction, Versions
 from codeloupe.planning.copies.copying import Copier
 from codeloupe.planning.copies.repository import Repository
 from codeloupe.planning.model import Step
 from codeloupe.settings import Settings
+from codeloupe.storage.home import SourceFolder
 from codeloupe.workbench import services_of
 from tests.planning.support import (
     FILE,
@@ -243,7 +244,10 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("failing", ["a.sh", "b.txt", "z.txt"])
-def test_apply_is_all_or_nothing(project, monkeypatch, failing):
+def test_apply_is_all_or_nothing(project, home, monkeypatch, failing):
+    def apply(folder, changes):
+        Transaction.prepare(folder, "", changes).run(home / "entry", SourceFolder(home, "shop"))
+
     write(project, {path: old for path, (old, _) in CHANGES.items() if old})
     (project / "a.sh").chmod(0o750)
     before, replace = snapshot(project), Path.replace
@@ -259,6 +263,7 @@ def test_apply_is_all_or_nothing(project, monkeypatch, failing):
             apply(project, CHANGES)
     assert snapshot(project) == before
     assert not (project / "made").exists()
+    assert not (home / "entry").exists()
 
     apply(project, CHANGES)
     after = snapshot(project)

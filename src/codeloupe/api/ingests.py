@@ -14,7 +14,7 @@ from codeloupe.api.problems import RefusalError
 from codeloupe.errors import NotFoundError
 from codeloupe.ingestion.git_remote import Remote, parse_remote
 from codeloupe.ingestion.jobs import Job
-from codeloupe.ingestion.origins import origin_of_location
+from codeloupe.ingestion.origins import Takeover, origin_of_location
 from codeloupe.ingestion.report import IngestReport, Stage
 from codeloupe.services import Services
 
@@ -59,10 +59,12 @@ class Ingests:
         self._ingests: dict[str, Ingest] = {}
         self._lock = threading.Lock()
 
-    def start(self, services: Services, url: str, name: str | None) -> Ingest:
+    def start(
+        self, services: Services, url: str, name: str | None, takeover: Takeover | None
+    ) -> Ingest:
         url = url.strip()
         self._check(parse_remote(url) or url)  # before an error can tell whether a path exists
-        origin = origin_of_location(services.store, url, name, new=True)
+        origin = origin_of_location(services.store, url, name, takeover)
         self._check(origin.where)
         ingest = Ingest(uuid.uuid4().hex, services.jobs.start(origin))
         with self._lock:

@@ -46,6 +46,12 @@ class Scoped(Given):
 class IngestRequest(Given):
     url: Text = Field(description="A git URL, or a full path under CODELOUPE_API_FOLDERS.")
     name: str | None = Field(None, description="The repo_id to give it. By default, its own name.")
+    moved: bool = Field(
+        False, description="The name's project is now at this url. Its plans and reviews stay."
+    )
+    replace: bool = Field(
+        False, description="If the name holds another project, erase that and all that quotes it."
+    )
 
 
 class ChatRequest(Scoped):

@@ -9,6 +9,7 @@ from codeloupe.api import messages, shapes
 from codeloupe.api.operations import Call, Events, Operations
 from codeloupe.api.problems import Problem
 from codeloupe.errors import CodeloupeError
+from codeloupe.ingestion.origins import takeover_of
 from codeloupe.planning.model import Plan
 
 OPERATIONS = Operations()
@@ -40,7 +41,8 @@ def sources(call: Call, given: messages.Given) -> object:
 @OPERATIONS.add("POST", "/ingest", messages.IngestStarted)
 def ingest(call: Call, given: messages.IngestRequest) -> object:
     """Start indexing or updating a source, in the background."""
-    return {"job_id": call.ingests.start(call.services, given.url, given.name).job_id}
+    takeover = takeover_of(given.moved, given.replace)
+    return {"job_id": call.ingests.start(call.services, given.url, given.name, takeover).job_id}
 
 
 @OPERATIONS.add("GET", "/ingest/status/{job_id}", messages.IngestStatus)

@@ -13,6 +13,7 @@ from codeloupe.wording import some_of
 _PATIENCE_SECONDS = 0.2
 _RESTING_SECONDS = 5
 _FILES_NAMED = 3
+_OUTDATED = "Indexed by an earlier version of Codeloupe, which read files less well. Press Update."
 
 
 class Changes:
@@ -62,6 +63,8 @@ class Changes:
     def _notice(self, name: str) -> str:
         try:
             changed = self._ingestor.changed_files(name)
+            if self._ingestor.is_outdated(name):
+                return _OUTDATED
         except CodeloupeError as error:
             return f"{error} The index still serves."
         named = some_of(changed, _FILES_NAMED)

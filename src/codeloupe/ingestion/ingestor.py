@@ -15,6 +15,7 @@ from codeloupe.ingestion.embedding import Embedding
 from codeloupe.ingestion.linking import Linking
 from codeloupe.ingestion.origins import Origin, origin_of_record
 from codeloupe.ingestion.pointing import PointerDownload
+from codeloupe.ingestion.removal import Removals
 from codeloupe.ingestion.report import (
     IngestReport,
     OnProgress,
@@ -24,6 +25,7 @@ from codeloupe.ingestion.report import (
     Stage,
     duplicates,
 )
+from codeloupe.ingestion.repositories import same_origin
 from codeloupe.ingestion.scan import MEGABYTE, scan
 from codeloupe.ingestion.stopping import Stop
 from codeloupe.ingestion.workers import WorkerPool, Workers
@@ -36,6 +38,7 @@ from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store
 
 _COMPLETIONS: tuple[type[Completion], ...] = (Linking, Embedding, PointerDownload)
+_turns = threading.Semaphore(3)  # each ingest holds a lock and a set of workers open
 
 
 def _ignore(_: object = None) -> None:
@@ -43,10 +46,15 @@ def _ignore(_: object = None) -> None:
 
 
 class Ingestor:
-    def __init__(self, store: Store, settings: Callable[[], Settings]) -> None:
+    def __init__(
+        self, store: Store, settings: Callable[[], Settings], before_update: Callable[[str], None]
+    ) -> None:
+        """`before_update` is given a source's name while its old index still serves."""
+        self._before_update = before_update
         self._store = store
         self._settings = settings
         self._stop = Stop()
+        self.removals = Removals(store, self._stop)
         self._workers = Workers()
         self._completions: dict[tuple[str, type[Completion]], Completion] = {}
         self._starting = threading.Lock()
@@ -66,9 +74,11 @@ class Ingestor:
         passwords: Sequence[str] = (),
     ) -> IngestReport:
         name, progress = origin.record.name, progress or _ignore
+        self._before_update(name)
         lock = self._store.folder(name).text_lock()
         with (
             plain_storage_errors("The last finished index keeps serving."),
+            self._stop.in_turn(_turns),
             self._stop.holding(lock, lambda: progress(Progress(Stage.WAITING))),
         ):
             try:
@@ -82,7 +92,7 @@ class Ingestor:
         if not wait:
             return report
         problems = [self._finish(name, kind, progress) for kind in _COMPLETIONS]
-        return replace(report, notices=tuple(filter(None, problems)))
+        return replace(report, notices=(*report.notices, *filter(None, problems)))
 
     def linked(self, name: str) -> SourceRecord:
         """Return a source's record once its call graph is attached."""
@@ -109,63 +119,92 @@ class Ingestor:
         with scan(where, settings, self._store.home, record.included) as found:
             return comparison.changed(comparison.look(item)[0] for item in found)
 
+    def is_outdated(self, name: str) -> bool:
+        """Whether an earlier version of Codeloupe read the source's files."""
+        return not self._store.generation(self._store.catalog.get(name)).is_current
+
     def remove(self, name: str) -> None:
-        """Erase a source's index and uploads, and the stored answers that quote it."""
+        """Erase a source's index and uploads, and everything stored that quotes it."""
         self._store.catalog.get(name)
-        folder = self._store.folder(name)
         with (
-            plain_storage_errors(f"{name} is still listed."),
-            self._stop.holding(folder.text_lock(), _ignore),
+            plain_storage_errors(f"{name} was not removed."),
+            self._stop.holding(self._store.folder(name).text_lock(), _ignore),
         ):
-            for kind in reversed(_COMPLETIONS):
-                if job := self._completions.pop((name, kind), None):
-                    job.stop()
-            erase(folder.uploads)
-            self._store.catalog.delete(name)  # which also ends another process's work on it
-            self._store.release(name)
+            self._remove(name)
+
+    def settle_removal(self, name: str) -> None:
+        """Before a name is used again, erase what an interrupted removal left under it."""
+        if self.removals.is_interrupted(name):
+            with self._stop.holding(self._store.folder(name).text_lock(), _ignore):
+                self.removals.settle(name)
+
+    def index_apart(self, name: str, location: Path) -> Generation:
+        """Index files in a generation that is never published, and so is collected later."""
+        source, settings = self._store.folder(name), self._settings()
+        with plain_storage_errors(""), self._stop.holding(source.text_lock(), _ignore):
+            folder = source.generations / unique_name(VERSION)
+            included = self._store.catalog.get(name).included
+            builder = Builder(
+                folder, None, Comparison(None, settings, included), _ignore, self._stop
+            )
             with (
-                plain_storage_errors(f"Some files of {name} remain; a later ingest erases them."),
-                self._stop.holding(folder.graph_lock(), _ignore),
-                self._stop.holding(folder.vector_lock(), _ignore),
+                scan(location, settings, self._store.home, included) as found,
+                closing(WorkerPool(self._workers, settings, self._stop)) as pool,
             ):
-                erase(folder.root)
-        self._store.collect()
+                builder.build(found, pool, _read_options(settings, ()))
+            return Generation(name, folder)
+
+    def _remove(self, name: str, keep: Path | None = None) -> None:
+        for kind in reversed(_COMPLETIONS):
+            if job := self._completions.pop((name, kind), None):
+                job.stop()
+        self.removals.remove(name, keep)
 
     def _publish(
         self, origin: Origin, progress: OnProgress, passwords: Sequence[str]
     ) -> IngestReport:
         record, settings = origin.record, self._settings()
-        origin.check_against(self._store.catalog.find(record.name))  # now that nobody can race us
-        previous = self._previous(record.name)
+        self.removals.settle(record.name)
+        catalog = self._store.catalog
+        known = catalog.find(record.name)
+        replacing = origin.replaces(known, catalog)  # asked again, now that nobody can race us
+        is_update = known is not None and same_origin(known, record)
+        previous = None if replacing else self._previous(record.name)
         folder = self._store.folder(record.name).generations / unique_name(VERSION)
         comparison = Comparison(previous, settings, record.included)
-        unzipped = int(settings.max_unzipped_mb * MEGABYTE)
-        options = ReadOptions(settings.max_pages, unzipped, settings.ocr, tuple(passwords))
         with self._fetched(origin, progress) as (location, revision):
             progress(Progress(Stage.SCANNING))
             with (
                 scan(location, settings, self._store.home, record.included, passwords) as found,
                 closing(WorkerPool(self._workers, settings, self._stop)) as pool,
             ):
-                if not found and not self._store.catalog.find(record.name):
+                if not found and not is_update:
                     raise CodeloupeError(f"{record.origin} holds no files. Choose another folder.")
                 builder = Builder(folder, previous, comparison, progress, self._stop)
-                built = builder.build(found, pool, options)
+                built = builder.build(found, pool, _read_options(settings, passwords))
+        # Only now, so that a failed build costs nothing. A plan made during it refuses the move.
+        if origin.replaces(known, catalog):
+            self._remove(record.name, keep=folder)
         record = replace(
             record, generation=folder.name if built or not previous else previous.folder.name
         )
         current = self._store.generation(record)
         symbols = sum(file.symbols for file in current.files)
-        self._store.catalog.publish(
+        catalog.publish(
             replace(
                 record,
                 revision=revision,
                 files=len(current.files),
                 passages=current.rows,
                 symbols=symbols,
-            )
+            ),
+            plans_follow=known is not None and origin.continues(known),
         )
-        return _report(previous, current)
+        report = _report(previous, current)
+        if known and not is_update:
+            notice = f"{record.name} now holds {record.origin}, in place of {known.origin}."
+            return replace(report, notices=(*report.notices, notice))
+        return report
 
     def _previous(self, name: str) -> Generation | None:
         record = self._store.catalog.find(name)
@@ -234,6 +273,11 @@ class Ingestor:
             symbols=record.symbols,
             indexed_at=record.indexed_at,
         )
+
+
+def _read_options(settings: Settings, passwords: Sequence[str]) -> ReadOptions:
+    unzipped = int(settings.max_unzipped_mb * MEGABYTE)
+    return ReadOptions(settings.max_pages, unzipped, settings.ocr, tuple(passwords))
 
 
 def _report(previous: Generation | None, current: Generation) -> IngestReport:

@@ -8,6 +8,7 @@ from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.origins import Origin, origin_of_location, origin_of_record, with_included
 from codeloupe.ingestion.report import IngestReport, Progress, Stage
+from codeloupe.ingestion.repositories import same_origin
 from codeloupe.ingestion.samples import sample_folders
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.store import Store
@@ -40,7 +41,9 @@ class Jobs:
         name = origin.record.name
         with self._lock:
             if (job := self._jobs.get(name)) and job.running:
-                origin.check_against(job.record)
+                origin.replaces(job.record, self._store.catalog)  # refuses another project
+                if not same_origin(job.record, origin.record):
+                    raise CodeloupeError(f"{name} is being ingested. Try again when that is done.")
                 return job
             job = self._jobs[name] = Job(origin.record, Progress(Stage.SCANNING))
             arguments = (job, origin, passwords)

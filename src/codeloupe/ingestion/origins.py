@@ -5,16 +5,44 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
 
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.ingestion import git, samples
-from codeloupe.storage.catalog import SourceKind, SourceRecord
+from codeloupe.ingestion.repositories import same_origin, same_project
+from codeloupe.storage.catalog import Catalog, SourceKind, SourceRecord
 from codeloupe.storage.store import Store
 from codeloupe.wording import valid_text
 
 _LOGIN = re.compile(r":(?!\\)\S*@")
 _LONGEST_NAME = 100
+
+
+class Takeover(StrEnum):
+    """What the user says of a name that holds another origin."""
+
+    MOVED = "moved"
+    """It is the same project in a new place, so everything stored under the name stays."""
+    REPLACE = "replace"
+    """It is another project, so the old source is removed."""
+    IF_UNUSED = "if unused"
+    """The user gave only the name. It moves unless that would redirect plans or reviews."""
+
+
+class NameInUseError(CodeloupeError):
+    def __init__(self, known: SourceRecord) -> None:
+        self.known = known
+        self.can_move = known.kind is not SourceKind.UPLOAD
+        moved = (
+            "If it is the same project in a new place, use the option moved (--moved), which keeps "
+            "the plans and reviews. "
+        )
+        super().__init__(
+            f"{known.name} already holds {known.origin}. Give this source another name. "
+            f"{moved * self.can_move}To remove the old source with its plans and reviews, use the "
+            "option replace (--replace)."
+        )
 
 
 @dataclass(frozen=True)
@@ -23,15 +51,29 @@ class Origin:
 
     record: SourceRecord
     where: Path | git.Remote = field(repr=False)
-    may_take_name: bool = False
+    takeover: Takeover | None = None
 
-    def check_against(self, known: SourceRecord | None) -> None:
-        """Refuse to replace another source of this name by accident."""
-        differs = known and known.origin != self.record.origin
-        if known and differs and (not self.may_take_name or known.kind is SourceKind.UPLOAD):
-            raise CodeloupeError(
-                f"{known.name} already holds {known.origin}. Give this source another name."
-            )
+    def continues(self, known: SourceRecord) -> bool:
+        """Whether it is the project that has this name, as far as is known or the user said."""
+        return self.takeover is Takeover.MOVED or same_project(known, self.record)
+
+    def replaces(self, known: SourceRecord | None, catalog: Catalog) -> bool:
+        """Whether the source that has this name must be removed. Refuse if the user did not say."""
+        if known is None or same_project(known, self.record):
+            return False
+        if self.takeover is Takeover.REPLACE:
+            return True
+        refusal, stored = NameInUseError(known), catalog.dependants(known.name)
+        is_unused = self.takeover is Takeover.IF_UNUSED and not (stored.plans or stored.reviews)
+        if refusal.can_move and (is_unused or self.takeover is Takeover.MOVED):
+            return False
+        raise refusal
+
+
+def takeover_of(moved: bool, replace: bool) -> Takeover | None:
+    if moved and replace:
+        raise CodeloupeError("Choose either moved or replace, not both.")
+    return Takeover.MOVED if moved else Takeover.REPLACE if replace else None
 
 
 def checked_name(name: str) -> str:
@@ -42,9 +84,16 @@ def checked_name(name: str) -> str:
 
 
 def origin_of_location(
-    store: Store, location: str | os.PathLike[str], name: str | None, new: bool = False
+    store: Store,
+    location: str | os.PathLike[str],
+    name: str | None,
+    takeover: Takeover | None = None,
 ) -> Origin:
-    """A name that is in use moves to this location, unless the caller means to add a `new` one."""
+    """A name that holds another project is refused, unless `takeover` says what to do."""
+    if name is None and takeover is Takeover.IF_UNUSED:
+        takeover = None
+    if name is None and takeover:
+        raise CodeloupeError(f"The option {takeover} needs the name of the source that it means.")
     typed = os.fspath(location)
     where = git.parse_remote(_as_url(typed.strip())) or _existing_path(typed)
     if isinstance(where, git.Remote):
@@ -56,12 +105,12 @@ def origin_of_location(
         kind, origin = SourceKind.FOLDER if where.is_dir() else SourceKind.FILE, str(where)
     if valid_text(origin) != origin:
         raise CodeloupeError(f"The path {origin!a} is not valid Unicode. Rename it and try again.")
-    chosen = checked_name(_default_name(store, where.name, origin) if name is None else name)
+    record = SourceRecord("", kind, origin)
+    chosen = checked_name(_default_name(store, where.name, record) if name is None else name)
+    found = Origin(replace(record, name=chosen), where, takeover)
     known = store.catalog.find(chosen)
-    record = known if known and known.origin == origin else SourceRecord(chosen, kind, origin)
-    found = Origin(record, where, may_take_name=name is not None and not new)
-    found.check_against(known)
-    return found
+    found.replaces(known, store.catalog)  # refuses at once, before anything is read
+    return with_included(found, known.included) if known and found.continues(known) else found
 
 
 def origin_of_record(store: Store, record: SourceRecord) -> Origin:
@@ -104,10 +153,10 @@ def _existing_path(typed: str) -> Path:
     )
 
 
-def _default_name(store: Store, base: str, origin: str) -> str:
+def _default_name(store: Store, base: str, new: SourceRecord) -> str:
     records = store.catalog.all()
-    if same := [record.name for record in records if record.origin == origin]:
-        return same[0]
+    if same := [record for record in records if same_origin(record, new)]:
+        return min(same, key=lambda record: record.origin != new.origin).name
     base = "".join(filter(str.isprintable, base)).strip()[: _LONGEST_NAME - 5] or "source"
     names = itertools.chain([base], (f"{base}-{number}" for number in itertools.count(2)))
     taken = {record.name for record in records}

@@ -9,7 +9,8 @@ from codeloupe.planning.building import with_status
 from codeloupe.planning.checks.environment import virtual_environments
 from codeloupe.planning.job import Job
 from codeloupe.planning.model import Plan, PlanStatus, Step
-from codeloupe.planning.records import Record, Stage, Work
+from codeloupe.planning.records import Record, Records, Stage, Work
+from codeloupe.planning.recovery import settle_apply
 from codeloupe.planning.steps import Manifest, numbered, within_budget
 from codeloupe.planning.strategy import with_answers
 from codeloupe.search.searcher import check_length
@@ -102,12 +103,17 @@ def start_again(job: Job) -> Record:
 
 
 def apply(job: Job) -> Record:
+    _require(job.record.plan, "applied", PlanStatus.DONE)
+    if settle_apply(job.kit.store, job.record.plan.id):  # another process was killed in one
+        job.record = Records(job.kit.store.database).get(job.record.plan.id)
+        if job.record.plan.status is PlanStatus.APPLIED:
+            return job.record
     record = job.record
-    _require(record.plan, "applied", PlanStatus.DONE)
     if not (record.change and record.change.diff):
         raise CodeloupeError("The change is empty, so there is nothing to apply.")
-    job.workspace.apply(record.work.base, record.work.head)
-    return with_status(record, PlanStatus.APPLIED, Stage.FINISHED)
+    with job.workspace.applying(record.work.base, record.work.head):
+        job.save(with_status(record, PlanStatus.APPLIED, Stage.FINISHED))
+    return job.record
 
 
 def _require(plan: Plan, verb: str, *statuses: PlanStatus) -> None:

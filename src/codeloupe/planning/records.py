@@ -79,8 +79,21 @@ class Records:
     def add(self, record: Record) -> None:
         plan = record.plan
         values = (plan.id, plan.source, plan.title, datetime.now(UTC).isoformat(), _json(record))
-        columns = "id, source, title, created_at, record"
-        self._run(f"INSERT INTO plans ({columns}) VALUES (?, ?, ?, ?, ?)", *values)
+        self._run(
+            "INSERT INTO plans (id, source, title, created_at, record, origin) VALUES "
+            "(?, ?, ?, ?, ?, coalesce((SELECT origin FROM sources WHERE name = ?), ''))",
+            *values,
+            plan.source,
+        )
+
+    def origin(self, plan_id: str) -> str:
+        """Where the plan's source is. It follows a move, and is empty if that is not known."""
+        if not (rows := self._run("SELECT origin FROM plans WHERE id = ?", plan_id)):
+            raise _missing(plan_id)
+        return str(rows[0][0])
+
+    def set_origin(self, plan_id: str, origin: str) -> None:
+        self._run("UPDATE plans SET origin = ? WHERE id = ?", origin, plan_id)
 
     def save(self, record: Record) -> None:
         """Never inserts, so that a plan whose source was removed meanwhile stays erased."""

@@ -47,13 +47,13 @@ class Finder:
 
     def extraction(self, source: str) -> Extraction:
         generation = self._generation(source)
-        return generation.derive("extraction", lambda: _extracted(generation))
+        return generation.derive("extraction", lambda: extracted(generation))
 
     def _generation(self, source: str) -> Generation:
         return self._store.generation(self._store.catalog.get(source))
 
 
-def _extracted(generation: Generation) -> Extraction:
+def extracted(generation: Generation) -> Extraction:
     documents = tuple(specifications(generation))
     found = (item for document in documents for item in extract(document.blocks))
     return Extraction(documents, tuple(finished(found)))

@@ -44,6 +44,36 @@ class SourceRecord:
     indexed_at: datetime | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Dependants:
+    """How many rows of each kind are deleted with a source."""
+
+    answers: int
+    conversations: int
+    cached_answers: int
+    judgements: int
+    plans: int
+    map_layers: int
+    golden_questions: int
+    evaluation_runs: int
+    reviews: tuple[tuple[str, str, int], ...]
+    """The document, the code base and the count, for each pair."""
+
+
+_COUNTS = """SELECT
+    (SELECT count(*) FROM quoted_sources WHERE source = :name) AS answers,
+    (SELECT count(DISTINCT conversation) FROM turns JOIN quoted_sources ON id = turn
+        WHERE source = :name) AS conversations,
+    (SELECT count(*) FROM cached_sources WHERE source = :name) AS cached_answers,
+    (SELECT count(*) FROM judged_sources WHERE source = :name) AS judgements,
+    (SELECT count(*) FROM plans WHERE source = :name) AS plans,
+    (SELECT count(DISTINCT layer) FROM map_words WHERE source = :name) AS map_layers,
+    (SELECT count(*) FROM golden_sources WHERE source = :name) AS golden_questions,
+    (SELECT count(*) FROM evaluated_sources WHERE source = :name) AS evaluation_runs"""
+_REVIEW_COUNTS = """SELECT document, source, count(*) FROM trace_reviews
+    WHERE :name IN (document, source) GROUP BY 1, 2 ORDER BY 1, 2"""
+
+
 class Catalog:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -84,8 +114,8 @@ class Catalog:
             (record.name, record.kind, record.origin),
         )
 
-    def publish(self, record: SourceRecord) -> None:
-        """The atomic swap: after this one write, readers open `record.generation`."""
+    def publish(self, record: SourceRecord, plans_follow: bool = False) -> None:
+        """The atomic swap: after this transaction, readers open `record.generation`."""
         values = {
             "name": record.name,
             "kind": record.kind,
@@ -100,11 +130,18 @@ class Catalog:
         }
         columns, slots = ", ".join(values), ", ".join("?" * len(values))
         updates = ", ".join(f"{column} = excluded.{column}" for column in values)
-        self._write(
-            f"INSERT INTO sources ({columns}) VALUES ({slots}) "
-            f"ON CONFLICT (name) DO UPDATE SET {updates}",
-            values.values(),
-        )
+        with self._database.transaction() as connection:
+            if plans_follow:
+                connection.execute(
+                    "UPDATE plans SET origin = :origin WHERE source = :name AND origin != :origin "
+                    "AND origin = (SELECT origin FROM sources WHERE name = :name)",
+                    values,
+                )
+            connection.execute(
+                f"INSERT INTO sources ({columns}) VALUES ({slots}) "
+                f"ON CONFLICT (name) DO UPDATE SET {updates}",
+                tuple(values.values()),
+            )
 
     def attach_vectors(self, name: str, vectors: str, generation: str) -> None:
         self._write(
@@ -120,10 +157,14 @@ class Catalog:
     def backups_of(self, name: str) -> list[Path]:
         return backups.holding(self._database.file, name)
 
+    def dependants(self, name: str) -> Dependants:
+        with self._database.transaction() as connection:
+            counts = connection.execute(_COUNTS, {"name": name}).fetchone()
+            reviews = connection.execute(_REVIEW_COUNTS, {"name": name})
+            return Dependants(**counts, reviews=tuple(map(tuple, reviews)))
+
     def delete(self, name: str) -> None:
-        """Forget a source, and every stored answer and backup that quotes it."""
-        for backup in self.backups_of(name):
-            backup.unlink()
+        """Forget a source, and every row that quotes it."""
         with self._database.transaction() as connection:
             connection.execute(
                 "DELETE FROM turns WHERE id IN (SELECT turn FROM quoted_sources WHERE source = ?)",

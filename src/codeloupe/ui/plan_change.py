@@ -8,6 +8,7 @@ from codeloupe.planning.job import NEEDS_A_MODEL
 from codeloupe.planning.model import Change, CheckStatus, PlanStatus
 from codeloupe.planning.planner import INTERRUPTED
 from codeloupe.planning.records import Record
+from codeloupe.ui.confirmation import confirm
 from codeloupe.ui.messages import show_note, show_success, show_warnings
 from codeloupe.ui.plan_parts import act
 from codeloupe.ui.plan_steps import show_checks
@@ -108,23 +109,30 @@ def _doubt_about(change: Change) -> str:
 def _show_actions(record: Record, change: Change) -> None:
     plan, planner = record.plan, services().planner
     workspace = planner.workspace(plan)
-    can_apply = plan.status is PlanStatus.DONE and bool(change.diff) and not workspace.why_no_apply
+    is_ready = plan.status is PlanStatus.DONE and bool(change.diff)
+    why_not = "" if plan.status is PlanStatus.APPLIED else workspace.why_no_apply
+    can_apply = is_ready and not why_not
+    if is_ready and workspace.needs_confirming:
+        show_warnings([why_not])
+        why_not = ""
+        if st.button("It is for this folder"):
+            act(workspace.confirm)
     with st.container(horizontal=True):
         applied = can_apply and st.button("Apply to my files", type="primary")
         if change.diff:
             download("Download the patch", change.diff.encode(), f"plan-{plan.id}.patch")
-        again = False
-        if plan.status is not PlanStatus.APPLIED:
-            with st.popover("Start again"):
-                again = st.button("Throw this change away, and keep the steps")
+        again = plan.status is not PlanStatus.APPLIED and confirm(
+            "Start again", "Throw this change away, and keep the steps", plan.id
+        )
     if applied:
         act(lambda: planner.apply(plan.id))
     if again:
         act(lambda: planner.start_again(plan.id))
     if change.diff:
         where = f" Its paths are relative to {workspace.root}." if workspace.root else ""
+        target = f"Apply writes to {workspace.original}." if can_apply else why_not
         notes = (
-            f"Written by {change.written_by}. {workspace.why_no_apply}{where}".strip(),
+            f"Written by {change.written_by}. {target}{where}".strip(),
             f"The working copy has one commit a step: {workspace.repository.folder}",
         )
         plain("\n".join(notes), "muted")

@@ -6,32 +6,49 @@ from collections.abc import Sequence
 import streamlit as st
 
 from codeloupe.requirements.model import Requirement
+from codeloupe.requirements.revisions import Revision, latest_pair
 from codeloupe.requirements.versions import Change, Comparison, Edit, compare
+from codeloupe.ui import address
 from codeloupe.ui.messages import show_note
 from codeloupe.ui.paging import paged
 from codeloupe.ui.rfp_parts import cited, named, places_of, warn_of_unread
 from codeloupe.ui.session import services
 from codeloupe.ui.widgets import literal, plain, row
+from codeloupe.wording import some_of
 
 _TAGS = {Edit.KEPT: "span", Edit.REMOVED: "del", Edit.ADDED: "ins"}
 
 
 def show(target: str) -> None:
-    finder = services().finder
-    names = [record.name for record in services().store.catalog.all() if record.generation]
+    revisions, uploads = services().revisions, services().uploads
+    own = revisions.of(target)
+    names = [
+        record.name
+        for record in services().store.catalog.all()
+        if record.generation and (record.name != target or len(own) > 1)
+    ]
+    was_revised = target in names and any(revision.replaced for revision in own)
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        key = f"rfp-earlier-{target}" + "-revised" * was_revised
+        address.bind_choice(key, "earlier", names, target if was_revised else None)
         earlier = st.selectbox(
             "Earlier version",
-            [name for name in names if name != target or len(finder.documents(target)) > 1],
+            names,
             index=None,
-            key=f"rfp-earlier-{target}",
+            key=key,
             placeholder="Choose a source",
             width=250,
             persist_state="session",
         )
-        if earlier is not None:
-            old_file = _file("Earlier file", earlier, 0 if earlier == target else None)
-            new_file = _file("Later file", target, -1 if earlier == target else None)
+        if earlier == target:
+            first, last = latest_pair(own)
+            old_file = _file("Earlier file", target, own, first)
+            new_file = _file("Later file", target, own, last)
+        elif earlier is not None:
+            old_file = _file("Earlier file", earlier, revisions.of(earlier), None)
+            new_file = _file("Later file", target, own, None)
+    if waiting := sorted({version.path for version in uploads.replaced_since_ingest(target)}):
+        show_note(f"A new version of {some_of(waiting, 3)} waits. Press Ingest in Sources.")
     if earlier is None:
         show_note(
             f"Choose the version that came before {target}. Add it in Sources first, as a "
@@ -40,25 +57,34 @@ def show(target: str) -> None:
         return
     for source in dict.fromkeys((earlier, target)):
         warn_of_unread(source)
-    old, new = _requirements(earlier, old_file), _requirements(target, new_file)
-    if old and new:
+    with st.spinner("Reading the documents"):
+        old = revisions.requirements(earlier, old_file)
+        new = revisions.requirements(target, new_file)
+    if old or new:
         _comparison(compare(old, new))
-    else:
-        show_note(f"No requirements were found in {target if old else earlier}.")
+    for source, revision, found in ((earlier, old_file, old), (target, new_file, new)):
+        if not found:
+            show_note(f"No requirements were found in {_label(revision) if revision else source}.")
 
 
-def _file(label: str, source: str, preferred: int | None) -> str | None:
+def _file(
+    label: str, source: str, revisions: list[Revision], preferred: Revision | None
+) -> Revision | None:
     """None stands for all the files of the source."""
-    paths = services().finder.documents(source)
-    if len(paths) < 2:
+    if len(revisions) < 2:
         return None
-    index = None if preferred is None else preferred % len(paths)
-    key = f"rfp-{label}-{source}-{index}"
-    return st.selectbox(label, paths, index, key=key, placeholder="All its files", width=320)
+    # A new upload gives a new key, so that an old choice does not hide it.
+    key = f"rfp-{label}-{source}-{hash((preferred, *revisions))}"
+    address.bind_choice(key, label.lower().replace(" ", "-"), revisions, preferred)
+    return st.selectbox(
+        label, revisions, None, _label, key=key, placeholder="All its files", width=380
+    )
 
 
-def _requirements(source: str, path: str | None) -> list[Requirement]:
-    return [r for r in services().finder.requirements(source) if path in (None, r.path)]
+def _label(revision: Revision) -> str:
+    replaced = " · replaced" if revision.replaced else ""
+    saved = f" · {revision.saved_at.astimezone():%d %b %Y, %H:%M:%S}" if revision.saved_at else ""
+    return revision.path + replaced + saved
 
 
 def _comparison(comparison: Comparison) -> None:

@@ -8,6 +8,7 @@ from codeloupe.errors import StorageError
 from codeloupe.evaluation.reports import snapshot
 from codeloupe.ingestion.jobs import Job
 from codeloupe.ingestion.report import Source, SourceState, duplicates
+from codeloupe.ingestion.uploads import Replaced
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.storage.manifest import Skipped
 from codeloupe.ui.messages import show_error, showing_errors
@@ -40,7 +41,7 @@ def show_source(source: Source, job: Job | None, changes: str) -> None:
             disabled=busy,
         )
         if st.button("Remove", key=f"remove-{name}", disabled=busy):
-            confirm_removal(source)
+            confirm_removal(name)
     plain(_facts(source), "muted")
     if updating:
         _update(name)
@@ -51,7 +52,7 @@ def show_source(source: Source, job: Job | None, changes: str) -> None:
     for problem in services().jobs.problems(name):
         show_error(problem)
     if job and job.report:
-        plain(f"Last ingest: {job.report.summary}.", "muted")
+        plain(" ".join((f"Last ingest: {job.report.summary}.", *job.report.notices)), "muted")
     if pending:
         st.markdown(f"**Waiting for Ingest:** {counted(len(pending), 'file')}")
         _uploaded_files(name, pending)
@@ -108,6 +109,10 @@ def _details(source: Source, pending: list[str]) -> None:
         files = [path for path in services().uploads.files(source.name) if path not in pending]
         with st.expander(counted(len(files), "uploaded file"), type="compact"):
             _uploaded_files(source.name, files)
+        if replaced := services().uploads.replaced(source.name):
+            with st.expander(counted(len(replaced), "replaced version"), type="compact"):
+                for version in replaced:
+                    _replaced_file(source.name, version)
 
 
 def _skipped(name: str, skipped: Sequence[Skipped], included: frozenset[str]) -> None:
@@ -135,3 +140,25 @@ def _uploaded_files(name: str, paths: list[str]) -> None:
             ):
                 services().uploads.discard(name, path)
                 st.rerun()
+
+
+def _replaced_file(name: str, version: Replaced) -> None:
+    uploads, key = services().uploads, str(version.file)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        plain(version.path)
+        plain(f"uploaded {version.uploaded_at.astimezone():%d %b %Y, %H:%M}", "muted")
+        st.download_button(
+            "Download",
+            version.file.read_bytes,
+            version.file.name,
+            key=f"download-{key}",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+        if st.button("Restore", key=f"restore-{key}", type="tertiary", icon=":material/history:"):
+            uploads.restore(name, version)
+            st.rerun()
+        if st.button("Discard", key=f"discard-{key}", type="tertiary", icon=":material/close:"):
+            uploads.discard_replaced(version)
+            st.rerun()

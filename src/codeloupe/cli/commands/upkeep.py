@@ -1,13 +1,18 @@
 """Adding, listing and removing sources, and checking their health."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from codeloupe.cli.commands.common import Json, Name, opened
 from codeloupe.errors import CodeloupeError
+
+if TYPE_CHECKING:
+    from codeloupe.cli.session import Session
+
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask before erasing.")]
 
 
 def ingest(
@@ -19,17 +24,36 @@ def ingest(
     ask_password: Annotated[
         bool, Option("--ask-password", help="Ask for the password of PDFs and archives.")
     ] = False,
+    moved: Annotated[
+        bool, Option("--moved", help="The project NAME is now here. Keep its plans and reviews.")
+    ] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="If NAME holds another project, remove that one.")
+    ] = False,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Index a folder, a file or a git URL, or update it."""
     from codeloupe.api import shapes
     from codeloupe.cli import printing
+    from codeloupe.ingestion.origins import origin_of_location, takeover_of
 
     password = typer.prompt("Password", hide_input=True, err=True) if ask_password else None
     with opened(as_json) as run:
+        if replace:
+            store = run.services.store
+            origin = origin_of_location(store, location, name, takeover_of(moved, replace))
+            if origin.replaces(store.catalog.find(origin.record.name), store.catalog):
+                _confirm_removal(run, origin.record.name, yes)
         with printing.progress_bar() as progress:
             report = run.bench.ingest(
-                location, name, progress=progress, password=password, include=include or None
+                location,
+                name,
+                progress=progress,
+                password=password,
+                include=include or None,
+                moved=moved,
+                replace=replace,
             )
         run.show(shapes.IngestReport, report, printing.report_text(report))
         printing.print_notices(report.notices)
@@ -49,19 +73,12 @@ def sources(as_json: Json = False) -> None:
 
 def remove(
     name: Name,
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Erase a source's index, and all that quotes it."""
     with opened(as_json) as run:
-        run.services.store.catalog.get(name)
-        loss = (
-            f"This erases the index and uploads of {name}, and the answers and plans that quote it."
-        )
-        if not yes and not sys.stdin.isatty():
-            raise CodeloupeError(f"{loss} Add --yes to go ahead.")
-        if not yes and not typer.confirm(f"{loss} Go ahead?", err=True):
-            run.fail("Nothing was removed.")
+        _confirm_removal(run, name, yes)
         run.bench.remove(name)
         run.show(dict[str, str], {"removed": name}, f"Removed {name}.")
 
@@ -77,3 +94,14 @@ def doctor(as_json: Json = False) -> None:
         run.show(list[Finding], findings, "\n".join(map(str, findings)))
         if failed := [finding.check for finding in findings if finding.status is Health.FAILED]:
             run.fail(f"Failed: {', '.join(failed)}.")
+
+
+def _confirm_removal(run: "Session", name: str, yes: bool) -> None:
+    losses = run.services.ingestor.removals.losses(name)
+    warning = "\n  - ".join([f"Removing {name} erases:", *losses])
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise CodeloupeError(f"{warning}\nAdd --yes to go ahead.")
+    if not typer.confirm(f"{warning}\nGo ahead?", err=True):
+        run.fail("Nothing was removed.")

@@ -1,8 +1,8 @@
 """Where one plan's files lie, and how its copy relates to the source."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from codeloupe.ingestion import git
 from codeloupe.ingestion.git_process import Git, GitMissingError
 from codeloupe.ingestion.origins import origin_of_record
 from codeloupe.ingestion.scan import is_archive
-from codeloupe.planning.copies.applying import Versions, apply
+from codeloupe.planning.copies.applying import Transaction, Versions
 from codeloupe.planning.copies.copying import PACKED, Copier, project_root
 from codeloupe.planning.copies.repository import Repository
 from codeloupe.planning.model import Plan
+from codeloupe.planning.records import Records
 from codeloupe.settings import Settings
+from codeloupe.storage import journal
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.storage.home import erase
 from codeloupe.storage.store import Store
@@ -36,13 +38,15 @@ def plan_folder(store: Store, plan: Plan) -> Path:
 
 class Workspace:
     def __init__(self, store: Store, plan: Plan) -> None:
-        self._store = store
+        self._store, self._plan_id = store, plan.id
         self._source = source = store.catalog.get(plan.source)
         self._folder = plan_folder(store, plan) / "copy"
         is_folder = source.kind is SourceKind.FOLDER
         # The source may itself be a package, whose name its code imports. Dotted names are ours.
         name = (Path(source.origin).name.lstrip(".") if is_folder else "") or "source"
-        self.repository = Repository(self._folder / name)
+        # A copy keeps its name when the source moves.
+        copies = (found.parent for found in sorted(self._folder.glob("[!.]*/.git")))
+        self.repository = Repository(next(copies, self._folder / name))
 
     @cached_property
     def root(self) -> str:
@@ -59,9 +63,30 @@ class Workspace:
 
     @property
     def why_no_apply(self) -> str:
-        if self.original:
-            return ""
-        return f"{_NO_FOLDER[self._source.kind]}. Download the patch, and use git apply."
+        source, folder = self._source, self.original
+        if folder is None:
+            return f"{_NO_FOLDER[source.kind]}. Download the patch, and use git apply."
+        if self.needs_confirming:
+            return (
+                f"This plan does not record its folder, and {source.name} has been ingested again "
+                f"since it was made. Confirm that it is for {folder} before you apply it."
+            )
+        if folder.resolve() != folder:
+            return (
+                f"{folder} now leads to {folder.resolve()}. If the project has moved there, ingest "
+                f"it under the name {source.name} and say that it has moved."
+            )
+        return ""
+
+    @property
+    def needs_confirming(self) -> bool:
+        """Earlier releases did not record a plan's folder, and let any other take its name."""
+        made_from = Records(self._store.database).origin(self._plan_id)
+        return self.original is not None and made_from != self._source.origin
+
+    def confirm(self) -> None:
+        """The user says that the plan is for the source's present folder."""
+        Records(self._store.database).set_origin(self._plan_id, self._source.origin)
 
     def create(self, settings: Settings, check_stop: Callable[[], None]) -> tuple[str, list[str]]:
         """Make a fresh copy. Return its first commit, and what the user should know about it."""
@@ -92,8 +117,10 @@ class Workspace:
     def patch(self, base: str, head: str) -> str:
         return self.repository.patch(base, head, self.root, self._prefix())
 
-    def apply(self, base: str, head: str) -> None:
-        if self.original is None:
+    @contextmanager
+    def applying(self, base: str, head: str) -> Iterator[None]:
+        """Write the change. It stays in the journal until the block has stored that it is done."""
+        if self.original is None or self.why_no_apply:
             raise CodeloupeError(self.why_no_apply)
         origin_of_record(self._store, self._source)  # says so if the folder is gone
         copy = self.repository
@@ -101,7 +128,11 @@ class Workspace:
             path: Versions(copy.content(base, path), copy.content(head, path))
             for path in copy.changed(base, head)
         }
-        apply(self.original, versions)
+        entry = journal.entry_file(self._store.home, journal.APPLY, self._plan_id)
+        transaction = Transaction.prepare(self.original, head, versions)
+        transaction.run(entry, self._store.folder(self._source.name))
+        yield
+        entry.unlink()
 
     def _prefix(self) -> str:
         """In a repository's subfolder, git apply silently skips paths that are not from the top."""
