@@ -193,6 +193,11 @@ def test_a_table_below_another_never_takes_its_headers(extension, rows, line):
     [
         ([*RATES, [], ["Lead", 2000, 1950], ["Aide", 9, 2]], "Role: Aide | Rate: 9 | Days: 2"),
         ([*RATES, [], ["Lead", "open", "open"], ["Aide", 9, 2]], "Role: Aide | Rate: 9 | Days: 2"),
+        ([*NEEDS, [], ["Part B", "Safety"], ["R3", "Lock"]], "ID: R3 | Need: Lock"),
+        (
+            [*PEOPLE[:2], [], PEOPLE[2], ["Eve", "Audit", "Hull"]],
+            "Name: Eve | Team: Audit | Town: Hull",
+        ),
         ([*NEEDS, [], ["Safety"], ["R3", "Lock"], ["R4", "Warn"]], "ID: R4 | Need: Warn"),
         (
             [*PEOPLE, [], ["Eve", "Audit", "Hull"], ["Tom", "Sales", "Bath"]],

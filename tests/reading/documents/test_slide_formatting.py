@@ -113,10 +113,12 @@ def test_smart_art_is_read_and_embedded_files_are_reported():
 def test_a_chart_shows_its_values_in_their_format():
     deck, slide = presentation()
     chart = CategoryChartData(number_format="0%")
-    chart.categories = ["North", "South"]
+    region = chart.add_category("Wales")
+    for name in ("North", "South"):
+        region.add_sub_category(name)
     chart.add_series("Share", [0.25, 0.75])
     slide.shapes.add_chart(XL_CHART_TYPE.PIE, *PLACE, chart)
-    assert reading_of("pptx", deck)[0] == ["Share | North: 25% | South: 75%"]
+    assert reading_of("pptx", deck)[0] == ["Share | Wales North: 25% | Wales South: 75%"]
 
 
 def test_footers_and_the_text_of_a_layout_are_read_once():

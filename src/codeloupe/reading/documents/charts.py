@@ -51,12 +51,17 @@ def _points(levels: list[Element], from_1904: bool) -> dict[str, str]:
     points: dict[str, str] = {}
     for level in levels:
         code = level.findtext("{*}formatCode") or level.get("formatCode")
+        own = {}
         for point in level.iterfind("{*}pt"):
             text = point.findtext("{*}v") or point.text or ""
             if code and text.lstrip("-")[:1].isdigit():
                 text = _formatted(text, point.get("formatCode", code), from_1904)
-            index = point.get("idx", "")
-            points[index] = one_line(f"{text} {points.get(index, '')}")
+            own[point.get("idx", "")] = one_line(text)
+        group = ""
+        for index in points:  # An outer category is stored at its first point only.
+            group = own.get(index, group)
+            points[index] = f"{group} {points[index]}".strip()
+        points = points or own
     return points
 
 

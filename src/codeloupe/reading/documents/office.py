@@ -12,6 +12,7 @@ from codeloupe.reading.model import ReadOptions
 
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+_RELATIONS = "_rels/.rels"
 _STRICT_NAME = re.compile(rb"""(?<=["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
 _TRANSITIONAL_NAME = rb"http://schemas.openxmlformats.org/\1/2006/"
 
@@ -34,7 +35,9 @@ def office_package(
         with zipfile.ZipFile(BytesIO(data)) as package:
             # The declared sizes can be trusted: zipfile reads no further than they say.
             check_unzipped_size(sum(member.file_size for member in package.infolist()), options)
-            is_strict = _STRICT_NAME.search(package.read("_rels/.rels"))
+            is_strict = _RELATIONS in package.NameToInfo and _STRICT_NAME.search(
+                package.read(_RELATIONS)
+            )
             file = _as_transitional(package) if is_strict else BytesIO(data)
         yield file
     except (UnreadableError, MemoryError):

@@ -13,12 +13,13 @@ _TOKEN = re.compile(
     | \[(?P<elapsed>h+|m+|s+)\] | \[(?P<condition>[<>=]{1,2}\s*-?\d*\.?\d+)\]
     | (?P<colour>\[[^\]]*\])
     | (?P<general>General|G/標準|G/通用格式) | (?P<exponent>E[+-]) | (?P<half_day>AM/PM|A/P)
-    | (?P<date>y+|d+|m+|h+|s+)
+    | (?P<date>y+|d+|m+|h+|s+|g+|e+|b+)
     | (?P<digit>[0\#?]) | (?P<point>\.) | (?P<comma>,) | (?P<percent>%) | (?P<slash>/)
     | (?P<text>@) | (?P<end>;) | (?P<literal>.)
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_SPLIT_SECONDS = re.compile(r"s\.0+", re.IGNORECASE)
 _COMPARISONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -52,9 +53,10 @@ class Section:
 
     @cached_property
     def is_date(self) -> bool:
-        """Some programs write a unit with no quotation marks, as in `0 days`."""
-        first = next((t for t in self.tokens if t.kind in ("digit", "general", "date")), None)
-        return "elapsed" in self.kinds or (first is not None and first.kind == "date")
+        """Some programs write words with no quotation marks, as in `0 days` or `USD 0.00`."""
+        code = "".join(text for kind, text in self.tokens if kind != "literal")
+        has_digits = "general" in self.kinds or re.search("[0#?]", _SPLIT_SECONDS.sub("", code))
+        return bool(self.kinds & {"date", "elapsed"}) and not has_digits
 
     def accepts(self, value: float) -> bool:
         limit = self.condition.lstrip("<>=")

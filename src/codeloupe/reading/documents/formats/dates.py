@@ -8,8 +8,8 @@ from itertools import takewhile
 from codeloupe.reading.documents.formats.codes import Section, Token
 from codeloupe.reading.documents.formats.numbers import general
 
-_MILLISECONDS = {"h": 3_600_000, "m": 60_000, "s": 1000}
-_DAY = 86_400_000
+_MILLISECONDS = {"d": 86_400_000, "h": 3_600_000, "m": 60_000, "s": 1000}
+_DAY = _MILLISECONDS["d"]
 _MISSING_LEAP_DAY = 60
 """Excel counts a 29 February 1900, which there never was."""
 _LONGEST_DURATION = 3650
@@ -23,7 +23,7 @@ def date_text(serial: float, section: Section, from_1904: bool) -> str:
     units = {field[0] for field in fields}
     if "elapsed" in section.kinds:
         return _time(serial, section, units)
-    is_time = not units & set("yd") and bool(units & set("hs"))
+    is_time = units <= set(_MILLISECONDS) and (bool(units & set("hs")) or fields == ["d"])
     if is_time and serial < _LONGEST_DURATION:
         return _time(serial, section, units)
     if serial < 0:
@@ -66,7 +66,8 @@ def _time(days: float, section: Section, units: set[str]) -> str:
         total = round(total, -3)
     sign = "-" if days < 0 else ""
     smallest = min(_MILLISECONDS.get(unit, _DAY) for unit in units)
-    overflows = "elapsed" not in section.kinds and total >= (_DAY if "h" in units else 3_600_000)
+    wraps = "elapsed" not in section.kinds and "d" not in units
+    overflows = wraps and total >= (_DAY if "h" in units else _MILLISECONDS["h"])
     if overflows or not units <= set(_MILLISECONDS) or (total % smallest and not decimals):
         minutes, seconds = divmod(round(total / 1000), 60)
         return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
@@ -86,7 +87,7 @@ def _time_field(token: Token, total: int, twelve_hours: bool) -> str:
         return token.text
     unit = token.text[0].lower()
     count = total // _MILLISECONDS[unit]
-    if token.kind == "date":
+    if token.kind == "date" and unit != "d":
         count %= 24 if unit == "h" else 60
         count = (count % 12 or 12) if unit == "h" and twelve_hours else count
     return f"{count:0{min(len(token.text), 2)}}"

@@ -1,5 +1,6 @@
 """A number in one section of a format. Digits that the format would round away are kept."""
 
+import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
@@ -10,6 +11,8 @@ from codeloupe.reading.documents.formats.codes import Section, Token
 _MOST_TYPED_DIGITS = 11
 """A value with more digits than this is the result of a division, and has to be rounded."""
 _HARMLESS_ERROR = Decimal("0.0005")
+_OPENING_POINT = re.compile(r"(?<!\w)\.$")
+"""The point of `.00`, but not that of `Rs.0`."""
 
 
 def general(value: float) -> str:
@@ -19,11 +22,13 @@ def general(value: float) -> str:
 def number_text(value: float, section: Section) -> str:
     """`value` is not negative."""
     tokens = section.tokens
-    places = [at for at, token in enumerate(tokens) if token.kind in ("digit", "point")]
+    places = [at for at, token in enumerate(tokens) if token.kind == "digit"]
     if "digit" not in section.kinds or "general" in section.kinds:
         return "".join(general(value) if kind == "general" else text for kind, text in tokens)
     amount = Decimal(general(value)) * 100 ** sum(token.kind == "percent" for token in tokens)
     start, end = places[0], places[-1] + 1
+    if _OPENING_POINT.search(_literal(tokens[:start])) and tokens[start - 1].kind == "point":
+        start -= 1
     slash = next((at for at in range(start, len(tokens)) if tokens[at].kind == "slash"), None)
     if slash and tokens[slash - 1].kind == "digit" and (below := _denominator(tokens[slash + 1 :])):
         end = slash + 1 + len(below)

@@ -126,13 +126,26 @@ def _opens(
     after_gap = rows[number - 1].filled < 2 and not rows[number - 1].emptied
     if not (after_gap or row.bold) or row.values == header or not _is_header(rows, number):
         return None
+    below = list(takewhile(lambda other: other.filled > 1, rows[number + 1 : number + LOOK_AHEAD]))
+    if data and below and _is_subheading(row, header, data[-1], below[0]):
+        return None
     if after_gap and row.bold:
         return row.values
-    below = list(takewhile(lambda other: other.filled > 1, rows[number + 1 : number + LOOK_AHEAD]))
     if not after_gap:
         opens = data and not data[-1].bold and row.filled >= sum(map(bool, header))
         return row.values if opens and below and _stands_out(row, below) else None
     return _unstyled_header(row, header, data[-LOOK_AHEAD:], below)
+
+
+def _is_subheading(row: Row, header: Header, above: Row, below: Row) -> bool:
+    """Whether the identifiers count on across it, as from `R-7` to `R-8`, in the same columns."""
+    named = {column for column, name in enumerate(header) if name}
+    if not row.columns <= named or set(filter(None, row.values)) & set(header):
+        return False
+    last, following = above.values[0], below.values[0]
+    numbers = [[int(number) for number in re.findall(r"\d{1,9}", one)] for one in (last, following)]
+    is_series = _kind(last) is _Kind.CODE and _has_identifier_like(above, below)
+    return is_series and numbers[0] < numbers[1]
 
 
 def _unstyled_header(
@@ -150,7 +163,7 @@ def _unstyled_header(
         is_header = reads_as_header(row.values, [other.values for other in below])
         return row.values if is_header else ()
     goes_on = any(_cells(below, column) & _cells(above, column) for column in named)
-    return None if goes_on or row.columns != below[0].columns else ()
+    return None if goes_on or len(above) < 2 or row.columns != below[0].columns else ()
 
 
 def _could_name(row: Row, others: Sequence[Row]) -> bool:
