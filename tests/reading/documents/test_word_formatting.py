@@ -155,6 +155,13 @@ def test_a_comment_on_struck_text_is_read_without_its_own_struck_words():
     assert reading_of("docx", document)[0] == ["Keep logs", "Comment 1: Too long"]
 
 
+def test_a_comment_on_a_cell_follows_its_row():
+    document = word_document(table(["Item", "Seats", "Price"], ["Viewer", "30", "900"]))
+    document.add_comment(document.tables[0].rows[1].cells[1].paragraphs[0].runs, "Make it 40")
+    lines, _ = reading_of("docx", document)
+    assert lines[1:] == ["Item: Viewer | Seats: 30 | Price: 900", "Comment 1: Make it 40"]
+
+
 def test_hidden_shapes_are_reported_and_word_art_is_read():
     def box(text, hidden):
         inside = tag("wp:docPr", hidden=hidden), tag("w:txbxContent", paragraph(text))

@@ -4,8 +4,9 @@ import re
 
 PAGE_HEADER = "Page header: "
 PAGE_FOOTER = "Page footer: "
-HIDDEN = " (hidden)"
-"""Ends the heading of a hidden sheet or slide."""
+HIDDEN_SHEET = " (hidden sheet)"
+HIDDEN_SLIDE = " (hidden slide)"
+"""Ends the heading of such a slide."""
 PAGE_NUMBER = "\ufffc"
 """Stands for a field that shows the page's number, or the number of pages."""
 
@@ -28,7 +29,7 @@ def margin_text(line: str) -> str:
 
 
 def is_aside(line: str, heading: str) -> bool:
-    return heading.endswith(HIDDEN) or _LABEL.match(line) is not None
+    return heading.endswith((HIDDEN_SHEET, HIDDEN_SLIDE)) or _LABEL.match(line) is not None
 
 
 def hidden_problem(noun: str, names: list[str]) -> tuple[str, ...]:

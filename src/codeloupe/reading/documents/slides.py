@@ -13,7 +13,7 @@ from pptx.slide import Slide, SlideLayout, SlideMaster
 from pptx.table import Table
 
 from codeloupe.reading.documents.asides import (
-    HIDDEN,
+    HIDDEN_SLIDE,
     PAGE_FOOTER,
     comment_line,
     hidden_problem,
@@ -53,7 +53,7 @@ def read_slides(data: bytes, options: ReadOptions) -> Reading:
             embedded += len(slide.element.xpath(".//p:oleObj"))
             if lines and not is_on(slide.element.get("show", "1")):
                 hidden.append(str(number))
-                heading = (heading or "Slide") + HIDDEN
+                heading = (heading or "Untitled") + HIDDEN_SLIDE
             if lines:
                 parts.append(part_of([Entry(line, heading) for line in lines], number))
     left_out = withdrawn_problems(deck.reader.withdrawn)

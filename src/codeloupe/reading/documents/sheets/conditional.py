@@ -26,8 +26,7 @@ def strike_by_rules(grid: Grid, sheet: Element, striking: Set[str]) -> list[str]
     undecided = []
     for group in sheet.iterfind("{*}conditionalFormatting"):
         for rule in group.iterfind("{*}cfRule"):
-            if rule.get("dxfId") in striking:
-                ranges = group.get("sqref", "").split()
+            if rule.get("dxfId") in striking and (ranges := group.get("sqref", "").split()):
                 if comparison := _COMPARISON.fullmatch(_formula(rule, ranges[0])):
                     struck.update(_matching(grid, ranges, comparison))
                 else:

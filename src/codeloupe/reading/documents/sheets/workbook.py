@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, iterparse
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.worksheet.cell_range import CellRange
 
-from codeloupe.reading.documents.asides import HIDDEN, comment_line, hidden_problem
+from codeloupe.reading.documents.asides import HIDDEN_SHEET, comment_line, hidden_problem
 from codeloupe.reading.documents.limits import check_page_count
 from codeloupe.reading.documents.markup import resolve_alternate_content
 from codeloupe.reading.documents.office import embedded_files_problem, no_text, office_package
@@ -48,7 +48,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> Reading:
         for number, (sheet, relation) in enumerate(sheets, 1):
             is_hidden = sheet.state not in (None, "visible")
             part = PackagePart(excel.archive, relation.Target)
-            if entries := book.entries(part, sheet.name, sheet.name + HIDDEN * is_hidden):
+            heading = sheet.name + (HIDDEN_SHEET if is_hidden else "")
+            if entries := book.entries(part, sheet.name, heading):
                 parts.append(part_of(entries, number, sheet.name))
                 hidden += [sheet.name] if is_hidden else []
     if not parts:

@@ -38,6 +38,7 @@ _HIDDEN_SHAPE = re.compile(r"visibility:\s*hidden")
 class Paragraph(NamedTuple):
     text: str
     heading_level: int | None = None
+    is_comment: bool = False
 
 
 class Context(NamedTuple):
@@ -67,7 +68,7 @@ class _Cell:
 
     @property
     def text(self) -> str:
-        return " ".join(paragraph.text for paragraph in self.paragraphs)
+        return " ".join(one.text for one in self.paragraphs if not one.is_comment)
 
 
 @dataclass
@@ -156,7 +157,8 @@ class Body:
         number = self._cited[key] = 1 + sum(cited == kind for cited, _ in self._cited)
         text = " ".join(inner.text for inner in self.read(*self.notes[key]))
         if kind == "comment":  # It is shown in the margin, however its anchor is formatted.
-            paragraph.anchored += [Paragraph(comment_line(number, text))] if text else []
+            if text:
+                paragraph.anchored.append(Paragraph(comment_line(number, text), is_comment=True))
         elif mark:
             self.reader.leave_out([text], mark)
         else:
@@ -199,7 +201,7 @@ class Body:
             values = above = _values(cells, above)
             filled = [cell for cell in cells if cell.paragraphs]
             emptied = sum(cell.emptied for cell in cells)
-            if sum(map(bool, values)) + emptied < 2 or not filled:
+            if sum(map(bool, values)) + emptied < 2 or not any(cell.text for cell in filled):
                 # A title across the table, or a box around ordinary text.
                 yield from (paragraph for cell in filled for paragraph in cell.paragraphs)
                 continue
@@ -210,6 +212,7 @@ class Body:
                 yield Paragraph(labelled([], values))
             else:
                 yield Paragraph(labelled(header, values))
+            yield from (one for cell in filled for one in cell.paragraphs if one.is_comment)
             opening = False
 
     def _cells(self, row: Element, context: Context) -> Iterator[_Cell]:
@@ -224,7 +227,8 @@ class Body:
             continued = value(cell, "tcPr/vMerge") in ("", "continue")
             withdrawn = len(self.reader.withdrawn)
             paragraphs = list(self.read(cell, context))
-            emptied = not paragraphs and len(self.reader.withdrawn) > withdrawn
+            is_empty = all(paragraph.is_comment for paragraph in paragraphs)
+            emptied = is_empty and len(self.reader.withdrawn) > withdrawn
             yield _Cell(column, paragraphs, shaded or bold, continued, emptied)
             column += min(int(value(cell, "tcPr/gridSpan") or 1), _MAX_COLUMNS)
 

@@ -29,7 +29,7 @@ def read_word(data: bytes, options: ReadOptions) -> Reading:
         body, outline = _body(main), Outline()
         entries = [
             outline.body(text) if level is None else outline.heading(text, level)
-            for text, level in body.read(content, _context(main))
+            for text, level, _ in body.read(content, _context(main))
         ]
         margins = _margins(main, content, body, {entry.text for entry in entries})
         embedded = sum(name_of(node) in ("OLEObject", "altChunk") for node in content.iter())
