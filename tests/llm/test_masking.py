@@ -128,6 +128,11 @@ MIXED_VALUES = [
     'client = Billing("§")',
     "passwords:\n  ann: §",
     "    password = §",
+    "Use § as the password.",
+    'connect("db", "app", "§", "parcels")',
+    'props.put(Context.SECURITY_CREDENTIALS, "§");',
+    "aws configure set aws_secret_access_key §",
+    "| Service | Credentials |\n|---|---|\n| db | ann / § |",
     'token = "§"\nsend("§")',
 ]
 FORMS = [
@@ -153,6 +158,11 @@ FORMS = [
     ("  login: §\ntype: Opaque", ENCODED),
     ("-----BEGIN PRIVATE " + "KEY-----\n§\n-----END PRIVATE KEY-----", RANDOM * 2),
     ('password = "§', MIXED),
+    ('USERS = {"ann": "§"}', "Lantern4Keeper7"),
+    ("DB_PASSWORD: §", "lantern_keeper"),
+    ("smtps://ann@example.org:§@mail", WORD),
+    ("run it with §", "acme_" + HEX),
+    ("const uint8_t aes_key[] = {§};", ", ".join(["0x3a"] * 16)),
 ]
 HARMLESS = [
     "password = request.form['password']",

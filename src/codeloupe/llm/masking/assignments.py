@@ -24,7 +24,8 @@ _OPERATOR = re.compile(
     rf"""(?:["'`\]*)]{{0,3}}+|[ ]\([\w ]{{1,30}}\)|[ ]\{{[ ]get;[\w ;]{{0,20}}\}})
     (?:{_TYPE}(?=[ ]?=[^=]))?[ \t]{{0,40}}+
     (?P<operator>[!=]==?|=>|<-(?=[ ])|(?:[:?]|\|\||\?\?)?=|:(?!:|//)|：)
-    (?:\*\*(?=[ ]))?[ \t]{{0,40}}+(?:\\?\r?\n[ \t]{{0,80}}+(?=["'][^"'\n]{{1,400}}+["'][^:]))?""",
+    (?:\*\*(?=[ ])|[ ]!!str)?[ \t]{{0,40}}+
+    (?:\\?\r?\n[ \t]{{0,80}}+(?=["'][^"'\n]{{1,400}}+["'][^:]))?""",
     re.VERBOSE,
 )
 _SPACE = re.compile(r"""[ \t]{1,40}+(?=\S)|["'],[ ]?(?=["'])""")
@@ -41,6 +42,9 @@ _ENDS_IN_DEFAULT = re.compile(
     rf"""(?:{_OTHERWISE}|(?i:env|get|fetch|config|property)\w{{0,12}}\(\s{{0,80}}+["'][^"']{{1,80}}+["'],"""
     r"\s{0,80}+|(?:\b(?:Secret\w{0,6}|String|Some|byte|Buffer\.from)|::from)\()b?\Z"
 )
+_BYTES = re.compile(
+    r"[\w :=&;\[\]]{1,40}?[{\[]\s{0,80}+((?:0x[\da-fA-F]{2},\s{0,80}+){7,4000}+0x[\da-fA-F]{2})"
+)
 _INTERPOLATED = re.compile(r"\$\{([\w.-]{1,120}+)(?::?[-=]|:(?![?+]))([^}\n]{1,400}+)\}")
 _CODE = re.compile(
     r"[&*!@(\[{]*+[A-Za-z_$][\w$]*+(?:(?:[?!]?\.|->|::)[A-Za-z_$#][\w$]*+)*+[?!]?(?P<call>[(\[<{].*)?"
@@ -50,6 +54,7 @@ _LINE_START = re.compile(
 )
 _LINE_END = re.compile(r"""["']?\s*(?:\\|[#|].*)?""")
 _EARLIER_FIELD = re.compile(r"(?:[;?&] ?|\w=[\w.:/-]++ )\Z")
+_SECOND_OF_TWO = re.compile(r""", (?=["'][^"'\n]{1,200}+["'];?\r?$)""", re.MULTILINE)
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -66,7 +71,9 @@ class _Assignments:
         for name, kind in secret_names(text):
             if text.endswith("${", 0, name.start()):
                 continue
-            if default := _DEFAULT.match(text, name.end()):
+            if array := _BYTES.match(text, name.end()):
+                yield array.span(1)
+            elif default := _DEFAULT.match(text, name.end()):
                 yield from self._literal(default.end(), kind, name[0])
             elif operator := _OPERATOR.match(text, name.end()):
                 yield from self._assigned(name, kind, operator)
@@ -91,6 +98,10 @@ class _Assignments:
             )
             if is_secret(value.text, Kind.KEY if is_branch else kind, name[0]):
                 yield value.span
+            if "{{" in value.text:  # a template, which may have a default
+                yield from self._in_expression(value.start, kind, name[0])
+            elif second := _SECOND_OF_TWO.match(self._text, value.after):
+                yield from self._literal(second.end(), Kind.KEY, name[0])
         elif span := self._unquoted(name, kind, operator, value):
             yield span
         elif _CODE.match(value.text) or value.text[0] in "[({":
@@ -128,7 +139,10 @@ class _Assignments:
         if looks_like_password(value.text):
             is_data = is_alone and not self._is_variable(value.text)
             return value.span if is_data or self._is_unlike_variable(value.text) else None
-        is_word = not code or not self._is_variable(value.text)
+        is_field = value.text[0].islower() and "." not in value.text
+        is_field = is_field and (operator["operator"] == ":" or not kind_of(value.text))
+        is_unused = is_field and self._uses[value.text] == 1 and not after.startswith(";")
+        is_word = not code or is_unused or not self._is_variable(value.text)
         return value.span if is_alone and is_word and self._takes_words(name, operator) else None
 
     def _takes_words(self, name: re.Match[str], operator: re.Match[str]) -> bool:
@@ -179,7 +193,7 @@ class _Assignments:
             is_value = is_value and not after and not self._is_variable(value.text)
         if is_value or ((value.quoted or is_directive) and looks_like_password(value.text)):
             yield from self._literal(space.end(), kind, name[0])
-        elif name[0].startswith("-") or name[0].isupper():
+        elif name[0].startswith("-") or name[0].isupper() or (kind is Kind.PASSWORD and not after):
             yield from self._literal(space.end(), Kind.KEY, name[0])
 
 

@@ -8,6 +8,7 @@ from codeloupe.llm.masking.values import (
     REACH,
     Span,
     Value,
+    is_mixed_case_password,
     is_secret,
     looks_generated,
     looks_like_password,
@@ -25,11 +26,14 @@ _SIGN_IN = re.compile(
 )
 _TAKES_KEYS = re.compile(
     r"connect|client|auth|cred|login|sign|hmac|crypt|cipher|jwt|fernet|key|secret|token|passw|hash"
-    r"|session|api|init|encode|decode|verify|equals|compare|open|pool"
+    r"|session|api|init|encode|decode|verify|equals|compare|open|pool|user|ftp|redis|sql|sequelize"
 )
 _TAKES_THE_SECRET = {"set", "with", "check", "hash", "verify", "make", "use"}
 _DEFAULT_KEYWORD = re.compile(r"\s{0,80}+(?:default\w{0,6}[ ]?[=:][ ]?)?")
 _EQUALS = re.compile(r"""(?<!\\)"([^"\n]{1,200}+)"\.[eE]quals\(([\w.]{1,120}+)""")
+_CONSTANT_KEY = re.compile(
+    r"""\.(?:put|set|get)\w{0,12}\((?:\w{1,60}+\.)?([A-Z_]{4,80}+), ?(?=["'])"""
+)
 _PAIR = re.compile(r"""["']([\w.:-]{2,120}+)["'][ ]?(?:,|->|to)[ ]?(?=["'])""")
 
 
@@ -40,6 +44,10 @@ def find(text: str) -> Iterator[Span]:
     for comparison in _EQUALS.finditer(text):
         if is_secret(comparison[1], kind_of(comparison[2]), comparison[2]):
             yield comparison.span(1)
+    for entry in _CONSTANT_KEY.finditer(text):
+        value = read_value(text, entry.end())
+        if value and is_secret(value.text, kind_of(entry[1]), entry[1]):
+            yield value.span
     for pair in _PAIR.finditer(text):
         kind, value = kind_of(pair[1]), read_value(text, pair.end())
         if kind and value and is_secret(value.text, Kind.KEY):
@@ -63,6 +71,16 @@ def _secrets(callee: str, arguments: list[Value | None]) -> Iterator[Value]:
     # login("user", "x")
     if _SIGN_IN.search("_".join(parts)):
         yield from _after_the_user(arguments)
+    yield from _unnamed(callee, arguments)
+
+
+def _unnamed(callee: str, arguments: list[Value | None]) -> Iterator[Value]:
+    """Literals that look like secrets, given to a constructor or to a function that takes one."""
+    method = callee.rpartition(".")[2]
+    if _TAKES_KEYS.search(callee.lower()):
+        for value in filter(None, arguments[1:]):
+            if value.text.isalnum() and is_mixed_case_password(value.text):
+                yield value
     if _TAKES_KEYS.search(callee.lower()) or (method[:1].isupper() and len(arguments) <= 5):
         for value in filter(None, arguments):
             is_key = len(value.text) >= 10 or not method[:1].isupper()

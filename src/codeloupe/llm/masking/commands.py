@@ -15,7 +15,7 @@ _WORD = r"[ ]+[^\s-]\S{0,100}+"
 _BEFORE_SECRET = [
     rf"\b(?:mysql\w{{0,8}}|mariadb(?:-\w{{1,8}})?|7za?|rar|unrar){_THEN}{_OPTION}p(?=\S)",
     r"\b(?:sshpass|mongo(?:sh|dump|restore|export|import)?|login|cqlsh|cypher-shell|influx"
-    rf"|xfreerdp|useradd|usermod){_THEN}{_OPTION}p{_GAP}?",
+    rf"|xfreerdp|psexec|PSEXEC|useradd|usermod){_THEN}{_OPTION}p{_GAP}?",
     rf"\b(?:sqlcmd|bcp|osql|isql|zip|unzip|mosquitto_[ps]ub|ipmitool){_THEN}{_OPTION}P{_GAP}?",
     rf"\b(?:redis|valkey)-cli{_THEN}{_OPTION}a{_GAP}",
     rf"\bldap[a-z]{{3,6}}{_THEN}{_OPTION}w{_GAP}",

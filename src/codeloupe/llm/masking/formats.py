@@ -10,9 +10,9 @@ from codeloupe.llm.masking.names import Kind
 from codeloupe.llm.masking.values import (
     Span,
     is_secret,
+    is_unmistakable,
     line_before,
     looks_generated,
-    looks_like_password,
     looks_random,
 )
 
@@ -40,6 +40,9 @@ _ISSUED = re.compile(
 _PASSWORD_HASH = re.compile(r"\$(?:2[abxy]|[156y]|apr1|argon2id?)\$[\w./$=,+]{20,}")
 _LONG_WORD = re.compile(r"[\w.+/=:-]{20,2000}")
 _BASE64 = re.compile(r"(?<![\w+/\\-])[\w+/-]{20,}+={0,2}", re.ASCII)
+_ONE_CASE_KEY = re.compile(
+    r"(?P<prefix>[A-Za-z]{2,10}[-_](?:\w{1,4}[-_])?|)(?P<body>[a-z\d]{24,}+|[A-Z\d]{24,}+)[\w-]*+"
+)
 _DIGEST = re.compile(
     r"(?:sha\d*|md5|h1|hash|digest|checksum|integrity|fingerprint|commit|etag|base64,|public_?key"
     r"|ssh-\w+|(?<![a-z])id|(?-i:Id))\W{0,6}\Z",
@@ -51,8 +54,11 @@ _KEY_BLOCK = re.compile(
 _KEY_LINE = re.compile(
     r"""(?:^|(?<=[\s"'])|(?<=\\n))[A-Za-z\d+/]{4,}+={0,2}(?=["'\r\n]|\\[rn]| ?-----END|\Z)"""
 )
+_QUOTED_WORD = re.compile(r"""["']([^\s"'\\]{10,64}+)(?=["'])""")
 _ADDRESS = re.compile(r"""://([^\s"'`<>\\]{1,2000}+)""")
-_USER_INFO = re.compile(r"(?P<user>[^:/@]*+)(?::(?!\d+(?:[/?]|$))(?P<password>[^?]+|[^@]+))?@")
+_USER_INFO = re.compile(
+    r"(?P<user>[^:/@]*+(?:@[^:/@]++(?=:\D))?)(?::(?!\d+(?:[/?]|$))(?P<password>[^?]+|[^@]+))?@"
+)
 _WEBHOOK = re.compile(r"hook|/trigger|/notify|/ping|/integration|/bot\d", re.IGNORECASE)
 _SEGMENT = re.compile(r"(?<=/)[\w:-]{8,}")
 _DATA_SOURCE = re.compile(
@@ -69,6 +75,7 @@ def find(text: str) -> Iterator[Span]:
     yield from _random_strings(text)
     yield from _private_keys(text)
     yield from _in_addresses(text)
+    yield from (word.span(1) for word in _QUOTED_WORD.finditer(text) if is_unmistakable(word[1]))
     for match in _SCHEME.finditer(text):
         value = match["value"]
         is_sure = match["header"] and is_secret(value, Kind.TOKEN)
@@ -117,13 +124,26 @@ def _random_strings(text: str) -> Iterator[Span]:
     for match in _BASE64.finditer(text):
         word, start = match[0], match.start()
         before = line_before(text, start)[-40:]
-        if word.startswith(("sha1-", "sha256-", "sha384-", "sha512-")) or _DIGEST.search(before):
+        if word.startswith(("0x", "sha1-", "sha256-", "sha384-", "sha512-")) or _DIGEST.search(
+            before
+        ):
             continue
         if word.startswith("//") or before.endswith("."):  # a path: judge each segment
             parts = re.finditer(r"[^/]{24,}", word)
             yield from ((start + p.start(), start + p.end()) for p in parts if looks_random(p[0]))
-        elif looks_random(word):
+        elif looks_random(word) or _is_one_case_key(word):
             yield match.span()
+
+
+def _is_one_case_key(word: str) -> bool:
+    """Hexadecimal needs a vendor's prefix, since alone it is more often a commit or a checksum."""
+    if not (key := _ONE_CASE_KEY.fullmatch(word)):
+        return False
+    prefix, body = key["prefix"], key["body"]
+    if _DIGEST.search(prefix.rstrip("_")) or not looks_generated(body):
+        return False
+    is_hexadecimal = not body.lower().strip("0123456789abcdef")
+    return bool(prefix) if is_hexadecimal else len(re.findall(r"\d+", body)) >= 4
 
 
 def _private_keys(text: str) -> Iterator[Span]:
@@ -141,13 +161,15 @@ def _in_addresses(text: str) -> Iterator[Span]:
         start, end = address.span(1)
         if info := _USER_INFO.match(text, start, end):
             password = info["password"]
-            if password and is_secret(password, Kind.PASSWORD, "password"):
+            if password and is_secret(password, Kind.PASSWORD):
                 yield info.span("password")
-            if len(info["user"]) >= 16 and looks_like_password(info["user"]):
+            if len(info["user"]) >= 12 and looks_generated(info["user"]):
                 yield info.span("user")
-        if _WEBHOOK.search(line_before(text, start)[-60:] + address[1]):
-            segments = _SEGMENT.finditer(text, start + 1, end)
-            yield from (part.span() for part in segments if looks_generated(part[0]))
+        is_webhook = _WEBHOOK.search(line_before(text, start)[-60:] + address[1])
+        is_key = looks_generated if is_webhook else is_unmistakable
+        yield from (
+            part.span() for part in _SEGMENT.finditer(text, start + 1, end) if is_key(part[0])
+        )
     for source in _DATA_SOURCE.finditer(text):
         group = source.lastindex or 0
         if is_secret(source[group], Kind.PASSWORD):

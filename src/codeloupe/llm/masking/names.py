@@ -21,7 +21,7 @@ _NAME = re.compile(r"(?<![\w.-])[\w.-]{2,120}+")
 # Each pattern matches the end of a name whose words are joined by underscores.
 _ENDINGS = {
     Kind.PASSWORD: re.compile(
-        r"(?:pass_?(?:w(?:or)?d|phrase|code|wort)|pswd|pwd|secret|kennwort|contraseña|mot_de_passe"
+        r"(?:pass_?(?:w(?:or)?d|phrase|code|wort)|pa{0,2}s{1,2}wo?r?d|pwd|secret|kennwort|contraseña|mot_de_passe"
         r"|(?:^|_|db|ssh|store|key|require|root|admin|user|smtp|mysql|pg|bind)(?:pass|pw)"
         r"|(?:^|_)(?:psk|senha|masterauth|rediscli_auth)"
         r"|(?:api|access|secret|private|auth|signing|encryption|master|account|shared|licen[cs]e"

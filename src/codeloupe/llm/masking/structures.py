@@ -19,8 +19,8 @@ _ELEMENT = re.compile(
     r"(?P<text>[^<\r\n]{1,400}?)(?:\]\]>)?\s{0,100}+</(?P=tag)>"
 )
 _FIELD = re.compile(
-    r"""(?<![\w./-])(?:(?P<name>(?i:(?:parameter|param-|android:|option_?)?(?:name|key))|variable)"""
-    r"""|(?i:(?:parameter|param-|android:|default_?|secure)?value|default)|(?<=<)string)"""
+    r"""(?<![\w./-])(?:(?P<name>(?i:(?:parameter|param-|env-entry-|android:|option_?)?(?:name|key))|variable)"""
+    r"""|(?i:(?:parameter|param-|env-entry-|android:|default_?|secure)?value|default)|(?<=<)string)"""
     r"""(?:["']?[ ]{0,20}+(?:=>|[:=>])|(?<=variable)(?= "))[ ]{0,20}+"""
 )
 _NAME = re.compile(r"""["']?([\w./:-]{1,120}+)""")

@@ -8,6 +8,7 @@ from codeloupe.llm.masking.names import Kind, kind_of
 from codeloupe.llm.masking.values import (
     Span,
     Value,
+    is_mixed_case_password,
     is_secret,
     looks_generated,
     looks_like_password,
@@ -71,6 +72,9 @@ def _in_rows(rows: Iterable[Sequence[Value]], is_surely_table: bool) -> Iterator
 def _under(header: Sequence[Value], row: Sequence[Value], any_word: bool = True) -> Iterator[Span]:
     for name, cell in zip(header, row, strict=False):
         if kind := kind_of(name.text.partition(" (")[0][:120]):
+            if " / " in cell.text:  # a user and a password
+                password = cell.text.rpartition(" / ")[2]
+                cell = _cell(password, cell.span[1] - len(password))
             word = cell.text.partition(" ")[0]
             if looks_like_password(word) and is_secret(word, kind if any_word else Kind.KEY):
                 yield cell.start, cell.start + len(word)
@@ -84,7 +88,9 @@ def _beside(row: Sequence[Value]) -> Iterator[Span]:
     kind = Kind.NONE
     for cell in cells:
         is_pair = len(cells) == 2 and cell.text.islower() and cell.text.isalpha()
-        if (is_pair or looks_like_password(cell.text)) and is_secret(cell.text, kind):
+        is_password = cell.text.isalnum() and looks_like_password(cell.text)
+        is_password = is_password or is_mixed_case_password(cell.text) or looks_generated(cell.text)
+        if (is_pair or is_password) and is_secret(cell.text, kind):
             yield cell.span
         elif cell.text.count(" ") < 4 and _HEADER.fullmatch(cell.text):
             kind = max(kind, kind_of(cell.text))
@@ -97,8 +103,8 @@ def _is_plain(header: Sequence[Value], row: Sequence[Value]) -> bool:
 
 
 def _is_strong_password(word: str) -> bool:
-    has_cases = word not in (word.lower(), word.upper())
-    return has_cases and not re.search(r"[./(<\[]", word) and is_secret(word, Kind.KEY)
+    is_code = re.search(r"[./(<\[]", word)
+    return not is_code and is_mixed_case_password(word) and is_secret(word, Kind.KEY)
 
 
 def _cells(line: str, start: int, separator: str) -> list[Value]:

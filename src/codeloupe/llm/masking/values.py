@@ -66,9 +66,12 @@ _DIGIT = re.compile(r"\d")
 _CHUNK = re.compile(r"[A-Za-z\d]+")
 _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
+_PRODUCT_KEY = re.compile(r"[A-Z\d]{5}(?:-[A-Z\d]{5}){3,}|[A-Z\d]{4}(?:-[A-Z\d]{4}){3,}")
+_UNBROKEN = re.compile(r"[a-z]{24,}|[A-Z]{20,}|\d{16,}")
+_PASSWORD_CHARACTERS = re.compile(r"[A-Za-z\d][A-Za-z\d!@#$&]{9,63}")
 _SYMBOL_IN_WORD = re.compile(r"[A-Za-z\d][!@#$%^&*+~?]+[A-Za-z\d]")
-# An alphabet or a regular expression.
-_PATTERN = re.compile(r"(?i:abcdefghijklmnopqrstuvwxyz)|\(\?[:P=]|a-z|A-Z|0-9\]|\\d[{+]")
+_ALPHABET = "abcdefghijklmnopqrstuvwxyz"
+_REGEX = re.compile(r"\(\?[:P=]|a-z|A-Z|0-9\]|\\d[{+]")
 _UNOPENED = re.compile(r"[^(\[{<]*?(?=[)\]}>](?![\w!@#$%^&*]))")
 _CONSTANT = re.compile(r"[A-Z]+(?:_[A-Z]+\d?)+")
 _SENTENCE = re.compile(r"[^\Wa-z\d][^\d]* [^\d]*|[^\x00-\x7f]+")
@@ -98,7 +101,8 @@ def is_secret(value: str, kind: Kind, name: str = "") -> bool:
     if not kind or is_reference(value):
         return False
     if kind is Kind.KEY:
-        return looks_generated(value)
+        is_short_key = len(words(name)) > 1 and value.isalnum() and is_mixed_case_password(value)
+        return is_short_key or looks_generated(value) or bool(_UNBROKEN.fullmatch(value))
     if _is_label(value, name):
         return False
     if kind is Kind.TOKEN:
@@ -122,9 +126,25 @@ def looks_like_password(value: str) -> bool:
     return has_digits or bool(_SYMBOL_IN_WORD.search(value)) or looks_random(value)
 
 
+def is_mixed_case_password(value: str) -> bool:
+    return value not in (value.lower(), value.upper()) and looks_like_password(value)
+
+
+def is_unmistakable(value: str) -> bool:
+    """So like a password that it needs no name: digits or symbols inside a mixed-case word."""
+    if not _PASSWORD_CHARACTERS.fullmatch(value) or not is_mixed_case_password(value):
+        return False
+    plain = _TECHNICAL.sub("", value)
+    numbers = len(re.findall(r"\d+", plain))
+    has_words = len(re.findall(r"[a-z]", plain)) > 4
+    return has_words and (numbers > 1 or (numbers == 1 and not plain.isalnum()))
+
+
 def looks_generated(value: str) -> bool:
     """As a password, and unlike a name with a number, such as `user_2` or `reports/2024`."""
-    if len(value) < 8 or _PATTERN.search(value) or not looks_like_password(value):
+    if _PRODUCT_KEY.fullmatch(value):
+        return True
+    if len(value) < 8 or _REGEX.search(value) or not looks_like_password(value):
         return False
     if _UUID.search(value) or looks_random(value):
         return True
@@ -142,12 +162,19 @@ def looks_generated(value: str) -> bool:
 def looks_random(value: str) -> bool:
     """Case and digits alternate far more often in random text than in any identifier."""
     value = value[:_JUDGED]
-    if len(value) < 16 or value in (value.lower(), value.upper()) or _PATTERN.search(value):
+    if len(value) < 16 or value in (value.lower(), value.upper()):
+        return False
+    if _ALPHABET in value or _REGEX.search(value):
         return False
     runs = _RUN.findall(_TECHNICAL.sub("Word", value))
     letters = sum(map(len, runs))
     in_words = sum(len(run) for run in runs if len(run) > 3)
-    return letters > 0.8 * len(value) and letters < 2.8 * len(runs) and in_words < 0.55 * letters
+    share = 0.7 if len(value) >= 32 and len(_DIGIT.findall(value)) >= 4 else 0.55
+    return (
+        letters > 0.8 * len(value)
+        and letters < 5 * share * len(runs)
+        and in_words < share * letters
+    )
 
 
 def line_before(text: str, at: int) -> str:
