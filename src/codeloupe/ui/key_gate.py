@@ -10,8 +10,11 @@ from codeloupe.api.access import Access
 from codeloupe.api.rates import RateLimit
 from codeloupe.settings import default_home, load_settings
 
+BROWSER_COOKIE = "codeloupe_browser"
+
 _TRIES_A_MINUTE = 10
 _tabs_with_the_key: set[str] = set()
+_browsers_with_the_key: set[str] = set()
 
 
 def access() -> Access:
@@ -27,6 +30,10 @@ def is_open_to(tab: str) -> bool:
     return not access().exposed or tab in _tabs_with_the_key
 
 
+def is_known_browser(cookie: str | None) -> bool:
+    return cookie in _browsers_with_the_key
+
+
 def ask_for_the_key() -> None:
     with st.columns([1, 2, 1])[1], st.form("key"):
         st.header("This Codeloupe needs its key", anchor=False)
@@ -38,6 +45,8 @@ def ask_for_the_key() -> None:
             st.error(f"Too many tries. Wait {seconds} seconds.", icon=":material/timer:")
         elif access().admits(typed.encode(errors="replace")):
             _tabs_with_the_key.add(_this_tab())
+            if cookie := st.context.cookies.get(BROWSER_COOKIE):
+                _browsers_with_the_key.add(cookie)
             st.rerun()
         else:
             st.error("That is not the key.", icon=":material/error:")

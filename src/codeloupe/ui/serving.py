@@ -12,9 +12,9 @@ from codeloupe.api.endpoints import mounted
 from codeloupe.api.guards import Guard
 from codeloupe.errors import CodeloupeError
 from codeloupe.ui import key_gate
+from codeloupe.ui.file_guard import FileGuard
 from codeloupe.ui.messages import show_uncaught
 from codeloupe.ui.session import workbench
-from codeloupe.ui.upload_guard import UploadGuard
 
 
 class Parts(TypedDict):
@@ -32,6 +32,6 @@ def guarded_api() -> Parts:
     config.set_option("server.allowedHosts", list(access.hosts))
     return {
         "routes": [mounted(workbench, access)],
-        "middleware": [Middleware(Guard, access), Middleware(UploadGuard)],
+        "middleware": [Middleware(Guard, access), Middleware(FileGuard)],
         "on_script_error": show_uncaught,
     }
