@@ -63,3 +63,43 @@ def test_a_choice_may_be_written_in_any_case(home, monkeypatch):
     monkeypatch.setenv("CODELOUPE_PROVIDER", "GROQ ")
     settings = load_settings(home)
     assert (settings.provider, settings.runtime) == ("groq", "sequential")
+
+
+LOCAL = {"provider": "openai", "model": "small", "base_url": "http://127.0.0.1:1/v1"}
+
+
+def chosen(home):
+    settings = load_settings(home)
+    return {field: getattr(settings, field) for field in LOCAL}
+
+
+def test_each_provider_keeps_its_own_models_and_address(home):
+    home.mkdir()
+    save_settings(home, LOCAL | {"plan_model": "large"})
+    save_settings(home, {"provider": "none"})
+    assert chosen(home) == LOCAL | {"provider": "none"}
+
+    save_settings(home, {"provider": "groq"})
+    assert chosen(home) == {"provider": "groq", "model": "", "base_url": ""}
+    assert load_settings(home).plan_model == ""
+
+    save_settings(home, {"model": "hosted"})
+    save_settings(home, {"provider": "openai"})
+    assert (chosen(home), load_settings(home).plan_model) == (LOCAL, "large")
+    assert load_settings(home, {"provider": "groq"}).model == "hosted"
+
+
+def test_a_provider_from_the_environment_does_not_take_anothers_address(home, monkeypatch):
+    home.mkdir()
+    save_settings(home, LOCAL)
+    with monkeypatch.context() as shell:
+        shell.setenv("CODELOUPE_PROVIDER", "groq")
+        save_settings(home, {"model": "hosted"})
+        assert chosen(home) == {"provider": "groq", "model": "hosted", "base_url": ""}
+    assert chosen(home) == LOCAL
+
+
+def test_an_address_that_was_left_with_no_provider_is_not_given_a_vendors_key(home):
+    write(home, {".env": f"CODELOUPE_PROVIDER=none\nCODELOUPE_BASE_URL={LOCAL['base_url']}"})
+    assert load_settings(home, {"provider": "gemini"}).base_url == ""
+    assert load_settings(home, {"provider": "openai"}).base_url == LOCAL["base_url"]

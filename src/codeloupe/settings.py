@@ -44,6 +44,12 @@ def _header_value(secret: SecretStr) -> SecretStr:
     return SecretStr(text)
 
 
+def _variable_names(names: str) -> str:
+    if not re.fullmatch(r"[\w*().,\s-]*", names):
+        raise ValueError("list names only, with commas between them, as in DATABASE_URL, MYAPP_*")
+    return names
+
+
 class Provider(StrEnum):
     NONE = "none"
     GROQ = "groq"
@@ -95,6 +101,7 @@ class Settings(BaseSettings):
     step_attempts: PositiveInt = 3
     fixing_steps: NonNegativeInt = 2
     check_seconds: PositiveFloat = 600
+    check_variables: Annotated[str, AfterValidator(_variable_names)] = ""
 
     api_key: SecretStr | None = None
     api_folders: str = ""
@@ -139,6 +146,10 @@ def variable(field: str) -> str:
     return field.upper() if field.endswith("_api_key") else PREFIX + field.upper()
 
 
+_LAST_PROVIDER = f"{PREFIX}LAST_PROVIDER"
+_PER_PROVIDER = [variable(f) for f in Settings.model_fields if f.endswith(("model", "base_url"))]
+
+
 def default_home() -> Path:
     chosen = os.environ.get(f"{PREFIX}HOME")
     return Path(chosen) if chosen else platformdirs.user_data_path("codeloupe", appauthor=False)
@@ -159,7 +170,10 @@ def adopt_env_file(file: Path) -> None:
 
 def load_settings(home: Path, changes: Mapping[str, object] | None = None) -> Settings:
     """Read the settings. The working folder's `.env` may be a stranger's, so it is never read."""
-    texts = _read_env_file(home / ".env") | _as_variables(changes or {})
+    texts = _read_env_file(home / ".env")
+    texts |= _edits(texts, changes or {})
+    if is_fixed("provider") and _is_other(chosen := _chosen(texts), _owner(texts)):
+        texts |= _remembered(texts, chosen)
     texts |= {name: value for name, value in os.environ.items() if value}
     values: dict[str, Any] = {
         info.validation_alias or field: texts[variable(field)]  # type: ignore[misc]
@@ -183,14 +197,57 @@ def save_settings(home: Path, changes: Mapping[str, object]) -> None:
         saved = _read_env_text(file)
         file.touch(mode=0o600)
         file.write_text(saved, encoding="utf-8")  # python-dotenv edits UTF-8 only
-        for name, value in _as_variables(changes).items():
+        for name, value in _edits(_read_env_file(file), changes).items():
             dotenv.set_key(file, name, value)
     except OSError as error:
         raise StorageError(f"Cannot save the settings in {file}: {error.strerror}.") from error
 
 
-def _as_variables(changes: Mapping[str, object]) -> dict[str, str]:
-    return {variable(field): str(value) for field, value in changes.items() if not is_fixed(field)}
+def _edits(saved: Mapping[str, str], changes: Mapping[str, object]) -> dict[str, str]:
+    """The variables to write.
+
+    Models and an address belong to the provider that they were saved with. They are put aside
+    when another is chosen, whose key would otherwise be sent to that address.
+    """
+    edits = {variable(field): str(value) for field, value in changes.items() if not is_fixed(field)}
+    owner, chosen = _owner(saved), _chosen({**saved, **edits})
+    if is_fixed("provider"):
+        aside = _PER_PROVIDER if _is_other(chosen, owner) else ()
+        return {_aside(n, chosen) if n in aside else n: value for n, value in edits.items()}
+    if "provider" not in changes:
+        return edits
+    if not owner and variable("base_url") in saved:
+        owner = Provider.OPENAI  # the one provider that needs an address
+    if chosen == Provider.NONE and owner:
+        return edits | {_LAST_PROVIDER: owner}
+    if not _is_other(chosen, owner):
+        return edits
+    swapped = {_aside(name, owner): saved.get(name, "") for name in _PER_PROVIDER}
+    swapped |= _remembered(saved, chosen)
+    return {name: value for name, value in swapped.items() if value or name in saved} | edits
+
+
+def _chosen(saved: Mapping[str, str]) -> str:
+    name = variable("provider")
+    return (os.environ.get(name) or saved.get(name) or Provider.NONE).strip().lower()
+
+
+def _owner(saved: Mapping[str, str]) -> str:
+    """The provider that the saved models and address are for, if that is known."""
+    provider = saved.get(variable("provider"), Provider.NONE).strip().lower()
+    return saved.get(_LAST_PROVIDER, "") if provider == Provider.NONE else provider
+
+
+def _is_other(chosen: str, owner: str) -> bool:
+    return bool(owner) and chosen not in (owner, Provider.NONE)
+
+
+def _aside(name: str, provider: str) -> str:
+    return f"{PREFIX}{provider.upper()}_{name.removeprefix(PREFIX)}"
+
+
+def _remembered(saved: Mapping[str, str], provider: str) -> dict[str, str]:
+    return {name: saved.get(_aside(name, provider), "") for name in _PER_PROVIDER}
 
 
 def _read_env_file(file: Path) -> dict[str, str]:

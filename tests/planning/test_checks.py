@@ -6,10 +6,10 @@ import psutil
 import pytest
 
 from codeloupe.planning.checks.detecting import detect
-from codeloupe.planning.checks.environment import our_keys
 from codeloupe.planning.checks.judging import compared, result_of
 from codeloupe.planning.checks.judging import tested_nothing as is_idle
 from codeloupe.planning.checks.running import Finished, run
+from codeloupe.planning.checks.variables import known_secrets
 from codeloupe.settings import Settings
 from codeloupe.workbench import services_of
 from tests.planning.support import python
@@ -110,4 +110,6 @@ def test_the_usual_commands_are_detected_for_the_projects_that_change(bench, pro
 
 
 def test_every_secret_setting_is_kept_from_checks():
-    assert our_keys(Settings(api_key="saved in the home folder")) == ["saved in the home folder"]
+    assert known_secrets(Settings(api_key="saved in the home folder")) == [
+        "saved in the home folder"
+    ]

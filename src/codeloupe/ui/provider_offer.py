@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from codeloupe.llm.providers import PROVIDER_NAMES
+from codeloupe.llm.providers import PROVIDER_NAMES, destination
 from codeloupe.settings import is_fixed
 from codeloupe.ui.session import services
+from codeloupe.ui.widgets import plain
 
 
 def offer_found_keys() -> None:
@@ -13,7 +14,11 @@ def offer_found_keys() -> None:
     for provider in services().settings().unused_keys:
         name = PROVIDER_NAMES[provider]
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(f"A key for {name} was found. Using it sends questions and excerpts there.")
+            trial = services().trial_settings({"provider": provider})
+            if trial.base_url:  # one that was saved for this provider, or that the environment sets
+                plain(f"A key for {name} was found. If you use it: {destination(trial)}")
+            else:
+                plain(f"A key for {name} was found. Using it sends questions and excerpts there.")
             if st.button(f"Use {name}", type="primary"):
                 services().change_settings({"provider": provider})
                 st.rerun()

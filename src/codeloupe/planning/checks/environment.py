@@ -1,29 +1,17 @@
-"""The environment of a check: none of our keys, and the copy in place of the original."""
+"""The environment of a check: the allowed variables, and the copy in place of the original."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from pydantic import SecretStr
-
+from codeloupe.planning.checks.variables import inherited, known_secrets
 from codeloupe.search.roles import Role, role
 from codeloupe.settings import Settings
 
-_DROPPED = re.compile(
-    r"^(?:CODELOUPE_|GIT_|PYTEST_CURRENT_TEST$|PYTHONSAFEPATH$|OLDPWD$)"
-    r"|(?:^|_)(?:API_?KEY|ACCESS_KEY|TOKEN|SECRET|PASSWORD)(?:_|$)",
-    re.IGNORECASE,
-)
-_SHORTEST_KEY = 8  # a local server's placeholder, such as "x", is in every other variable
 _PROGRAMS = "Scripts" if sys.platform == "win32" else "bin"
 _MOST_ROOTS = 40
-
-
-def our_keys(settings: Settings) -> list[str]:
-    keys = (v.get_secret_value() for v in vars(settings).values() if isinstance(v, SecretStr))
-    return [key for key in keys if len(key) >= _SHORTEST_KEY]
+our_keys = known_secrets
 
 
 def virtual_environments(folder: Path | None) -> list[Path]:
@@ -34,12 +22,7 @@ def environment(
     copy: Path, files: Iterable[str], original: Path | None, settings: Settings
 ) -> dict[str, str]:
     """`files` are relative to `copy`, the folder in which the checks run."""
-    keys = our_keys(settings)
-    variables = {
-        name: value
-        for name, value in os.environ.items()
-        if not _DROPPED.search(name) and not any(key in value for key in keys)
-    }
+    variables = inherited(settings)
     chosen = [
         Path(variables[name]) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if name in variables
     ]

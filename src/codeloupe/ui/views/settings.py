@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from codeloupe.llm.masking import MASK
 from codeloupe.llm.models import Task
 from codeloupe.llm.providers import DEFAULT_MODELS, PROVIDER_NAMES, check_connection, destination
 from codeloupe.settings import Provider, is_fixed, variable
@@ -31,10 +32,14 @@ def fixed_help(field: str) -> str | None:
     )
 
 
-def text_field(label: str, field: str, value: str, placeholder: str, secret: bool = False) -> str:
+def text_field(
+    label: str, field: str, value: str, placeholder: str, secret: bool = False, provider: str = ""
+) -> str:
     return st.text_input(
         label,
         value,
+        # What was typed for one provider must not be saved for the next.
+        key=f"{provider} {field} {value} {placeholder}",
         placeholder=placeholder,
         type="password" if secret else "default",
         disabled=is_fixed(field),
@@ -58,14 +63,14 @@ def model_settings() -> None:
         disabled=is_fixed("provider"),
         help=fixed_help("provider"),
     )
-    same = provider is settings.provider
+    saved = services().trial_settings({"provider": provider})
     values: dict[str, object] = {"provider": provider}
     key_field, has_key = f"{provider}_api_key", bool(settings.key_for(provider))
     if provider is not Provider.NONE:
         left, right = st.columns(2)
         with left:
             hint = DEFAULT_MODELS[provider] or "the model's name on that server"
-            values["model"] = text_field("Model", "model", settings.model if same else "", hint)
+            values["model"] = text_field("Model", "model", saved.model, hint, provider=provider)
         with right:
             hint = (
                 "for Ollama: http://127.0.0.1:11434/v1"
@@ -73,7 +78,7 @@ def model_settings() -> None:
                 else "optional"
             )
             values["base_url"] = text_field(
-                "Address", "base_url", settings.base_url if same else "", hint
+                "Address", "base_url", saved.base_url, hint, provider=provider
             )
         hint = "a key is set; type another to replace it" if has_key else "optional with an address"
         if key := text_field("API key", key_field, "", hint, secret=True):
@@ -152,6 +157,29 @@ def destinations() -> None:
     )
 
 
+def last_request() -> None:
+    with st.expander("What the last request sent", type="compact"):
+        if (sent := services().models.last_request()) is None:
+            st.caption("There is none to show. It is kept in memory, until a source changes.")
+            return
+        when = f"{sent.sent_at.astimezone():%Y-%m-%d %H:%M:%S %Z}"
+        plain(f"Sent to {sent.model} at {sent.destination} on {when}.")
+        st.caption(f"`{MASK}` stands where a password or key was taken out.")
+        st.code(sent.text, language=None, wrap_lines=True, height=420)
+
+
+def check_settings() -> None:
+    st.caption(
+        "A plan's checks get only the environment variables that usual toolchains need, since "
+        "their output goes to the model."
+    )
+    with st.form("checks", border=False):
+        label, hint = "More variables to pass on", "such as DATABASE_URL, MYAPP_*"
+        names = text_field(label, "check_variables", settings.check_variables, hint)
+        if st.form_submit_button("Save the variables"):
+            save({"check_variables": names})
+
+
 def reading_settings() -> None:
     switches = {
         "embeddings": "Search by meaning as well as by keywords (downloads a 23 MB model once)",
@@ -186,6 +214,7 @@ offer_found_keys()
 with st.container(border=True):
     st.header("Where your text goes", anchor=False)
     destinations()
+    last_request()
 with st.container(border=True):
     st.header("Language model", anchor=False)
     st.caption("With none, answers are quotations. A model writes prose, which is checked first.")
@@ -194,6 +223,9 @@ with st.container(border=True):
         with st.expander("A model for each task", type="compact"):
             task_settings()
 token_totals()
+with st.container(border=True):
+    st.header("Checks", anchor=False)
+    check_settings()
 with st.container(border=True):
     st.header("Reading and limits", anchor=False)
     reading_settings()
