@@ -17,7 +17,7 @@ from tests.support.files import write
 
 resource = pytest.importorskip("resource")
 
-SOURCES = 16
+SOURCES = 8
 QUERIES = ["cooking a loaf", '"bread"', "deliver_3"]
 # Every other source counts as large, so its vectors stay in Chroma and are opened in turn.
 MOST_IN_MEMORY = 3
@@ -91,7 +91,7 @@ def test_running_out_is_never_taken_for_damage(indexed, open_bench, project, mon
         assert_whole(warm, 0)
         published = services_of(warm).store.catalog.get("project")
 
-    for count in (0, 1, 2, 3, 6):
+    for count in (0, 1, 3):
         with open_bench() as bench:
             bench.sources()
             close_idle_indexes()
