@@ -124,9 +124,7 @@ class Store:
     def collect(self) -> None:
         """Delete the superseded and unfinished builds that nobody is using."""
         self._free_superseded()
-        with suppress(
-            StorageError, OutOfFilesError
-        ):  # a server that is down is asked again next time
+        with suppress(StorageError, OutOfFilesError):  # what fails now is tried again next time
             collect_all(self.home, self.catalog)
             if isinstance(server := self.backend(), Server):
                 server.drop_unused(self.home / "sources")

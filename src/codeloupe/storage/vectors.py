@@ -55,7 +55,8 @@ class VectorIndex:
         weakref.finalize(self, Lease(folder).release)
         self.keys: Keys = np.load(folder / _KEYS)
         is_local = isinstance(backend, Embedded)
-        pool = CHROMA_FOLDERS if is_local else Pool(files_each=1)  # a server's share one session
+        # A collection on a server holds no files, so it need never make way for another.
+        pool = CHROMA_FOLDERS if is_local else Pool(files_each=1)
         self._opened = Pooled(pool, functools.partial(backend.open, folder))
         weakref.finalize(self, self._opened.close_if_idle)
         self._in_memory: Vectors | None = None
