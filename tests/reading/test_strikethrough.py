@@ -89,8 +89,10 @@ def test_struck_text_is_no_requirement_and_supports_no_claim(bench, project):
 | R3 | ~~The desk shall keep a pager.~~ | Must |
 | R4 | The desk shall keep a log. | Must |
 """
+    bench.ingest(write(project.parent / "past", {"work.md": "# Work\n\nWe ran a desk.\n"}))
     report = bench.ingest(write(project, {"spec.md": spec}), "spec")
     assert "“The desk shall send a telex.” (line 4)" in report.skipped[0].reason
     assert [found.id for found in bench.requirements("spec")] == ["R1", "R4"]
+    assert "telex" not in repr(bench.analyse_rfp("spec", "all"))
     claims = [f"The desk shall reply within {n} days [spec.md]." for n in (5, 95, 9)]
     assert [bench.verify(claim).supported for claim in claims] == [True, False, False]

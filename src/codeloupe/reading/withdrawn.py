@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 QUOTED_CHARACTERS = 2000
 """The most that one report quotes of each kind, so that a long redline stays readable."""
+_LEFT_OUT = " text was left out: "
 
 
 class Mark(StrEnum):
@@ -24,9 +25,11 @@ def withdrawn_problems(found: Iterable[Withdrawn]) -> tuple[str, ...]:
     """One line of the ingest report for each kind of mark."""
     visible = [one for one in found if one.text.strip()]
     by_mark = {mark: [one for one in visible if one.mark is mark] for mark in Mark}
-    return tuple(
-        f"{mark} text was left out: {_quoted(ones)}." for mark, ones in by_mark.items() if ones
-    )
+    return tuple(f"{mark}{_LEFT_OUT}{_quoted(ones)}." for mark, ones in by_mark.items() if ones)
+
+
+def is_withdrawn(problem: str) -> bool:
+    return problem.startswith(tuple(mark + _LEFT_OUT for mark in Mark))
 
 
 def _quoted(found: list[Withdrawn]) -> str:

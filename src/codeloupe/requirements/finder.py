@@ -37,10 +37,10 @@ class Finder:
         """The files and pages that could not be read, and so may hold further requirements."""
         generation = self._generation(source)
         if not is_code_base(generation):
-            return generation.skipped()
+            return generation.unread()
         return tuple(
             skipped
-            for skipped in generation.skipped()
+            for skipped in generation.unread()
             if file_type(skipped.path).category is Category.DOCUMENT
             or skipped.path.lower().endswith(_OTHER_DOCUMENTS)
         )

@@ -17,6 +17,7 @@ from codeloupe.errors import CodeloupeError, NotFoundError, StorageError
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.reading.filetypes import FileType, type_in_key
 from codeloupe.reading.reader import READER_VERSION
+from codeloupe.reading.withdrawn import is_withdrawn
 from codeloupe.storage import checksums
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import KeywordIndex
@@ -141,20 +142,22 @@ class Generation:
         return {key for (key,) in self._query(query)}
 
     def skipped(self) -> tuple[Skipped, ...]:
-        return self._skipped
+        return self.derive("skipped", lambda: self._skipped(with_withdrawn=True))
 
-    @cached_property
-    def _skipped(self) -> tuple[Skipped, ...]:
+    def unread(self) -> tuple[Skipped, ...]:
+        """As `skipped`, without the struck and hidden text, which was read and is not in force."""
+        return self.derive("unread", lambda: self._skipped(with_withdrawn=False))
+
+    def _skipped(self, with_withdrawn: bool) -> tuple[Skipped, ...]:
         left_out = self._query("SELECT path, reason, overridable FROM entries WHERE reason != ''")
         partly_read = self._query(
             "SELECT path, problems FROM entries JOIN contents ON key = content "
             "WHERE problems != '[]'"
         )
         found = [Skipped(path, reason, bool(overridable)) for path, reason, overridable in left_out]
-        found += [
-            Skipped(path, "; ".join(json.loads(problems)).replace(".; ", "; "))
-            for path, problems in partly_read
-        ]
+        for path, stored in partly_read:
+            problems = [p for p in json.loads(stored) if with_withdrawn or not is_withdrawn(p)]
+            found += [Skipped(path, "; ".join(problems).replace(".; ", "; "))] if problems else []
         return tuple(sorted(found, key=lambda skipped: skipped.path))
 
     def file(self, path: str) -> IndexedFile:
