@@ -8,7 +8,7 @@ import pytest
 
 from codeloupe.storage import database
 from codeloupe.workbench import services_of
-from tests.storage.make_home import HOMES, LOANS
+from tests.storage.make_home import CODE, HOMES, LOANS
 
 FORMATS = range(1, len(database.MIGRATIONS) + 1)
 
@@ -71,6 +71,21 @@ def test_everything_that_was_stored_is_there(old_home, open_bench):
     assert "+LOAN_DAYS = 28" in built.change.diff
     assert paused.plan.questions == ("For children too?",)
     assert LOANS in bench.approve(paused.plan.id).steps[0].files
+
+
+@pytest.mark.parametrize(("days", "status"), [("21", "evidence"), ("28", "look again")])
+def test_an_update_before_the_reviews_are_opened_flags_only_what_changed(
+    old_home, open_bench, days, status
+):
+    services = services_of(open_bench(embeddings=False))
+    loans = "# Reformatted.\n" + CODE[LOANS].replace("    ", "\t").replace("21", days)
+    services.uploads.add("code", LOANS, loans.encode(), replace=True)
+    for source in ("code", "spec"):
+        services.jobs.start_update(source, None, "")
+        services.jobs.join()
+
+    traced = services.tracer.matrix("spec", "code")
+    assert (traced.entry("L-1").status, traced.entry("L-4").status) == (status, "not met")
 
 
 @pytest.mark.parametrize("migrating", [False, True])

@@ -41,7 +41,8 @@ def followed(old, new, reviewed=0):
     before, requirements = document("old", *old)
     one = requirements[reviewed]
     about = {"requirement_id": one.id, "own_id": one.own_id, "statement": one.statement}
-    review = Review(document="spec", source="code", context=before.context_of(one.id), **about)
+    context = before.context_of(one.id, one.statement)
+    review = Review(document="spec", source="code", context=context, **about)
     after, requirements = document("new", *new)
     found, orphans = after.pair([review])
     assert len(found) + len(orphans) == 1

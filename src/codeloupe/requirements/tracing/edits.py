@@ -88,16 +88,17 @@ class Edit:
         """Its old wording is kept, so that the row asks for another look."""
         if self.entry.review:
             raise ConflictError(f"{self.entry.requirement.id} has a review of its own.")
-        return replace(self._about_it(orphan), statement=orphan.statement)
+        return self._about_it(orphan, orphan.statement)
 
-    def _about_it(self, review: Review) -> Review:
+    def _about_it(self, review: Review, statement: str = "") -> Review:
         requirement = self.entry.requirement
+        statement = statement or wording(requirement.statement)
         return replace(
             review,
             requirement_id=requirement.id,
             own_id=requirement.own_id,
-            statement=wording(requirement.statement),
-            context=self._requirements.context_of(requirement.id),
+            statement=statement,
+            context=self._requirements.context_of(requirement.id, statement),
         )
 
     def _check_code_is_as_seen(self) -> None:

@@ -95,7 +95,7 @@ def _changes_of_link(symbol: str, review: Review, code: Fingerprints) -> dict[st
         return {symbol: f"{symbol} {'has changed' if code.of(symbol) else 'is gone'}."}
     earlier = [decision.fingerprint] if decision else []
     is_rejected = decision is not None and decision.choice is Choice.REJECTED
-    if review.baseline and not is_rejected:
+    if review.baseline and not is_rejected and review.finding is not Finding.NOT_FOR_CODE:
         earlier.append(review.baseline.links.get(symbol))
     changes: dict[str, str] = {}
     for then in earlier:

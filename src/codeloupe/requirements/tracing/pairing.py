@@ -62,7 +62,7 @@ class Requirements:
         left = dict(enumerate(reviews))
         for candidates in (self._unchanged, self._reworded):
             scored = [
-                (_closeness(_last_seen(review), one), at, one.id)
+                (_preference(review, one), at, one.id)
                 for at, review in left.items()
                 for one in candidates(review)
                 if not _is_a_lookalike(review, one)
@@ -72,19 +72,23 @@ class Requirements:
                     found[id] = left.pop(at)
         return found, list(left.values())
 
-    def context_of(self, requirement_id: str) -> Context:
+    def context_of(self, requirement_id: str, reviewed: str) -> Context:
+        """Another requirement with the very words that were `reviewed` is a lookalike too."""
         own = self._by_id[requirement_id]
         scored = ((_share(own.statement, one.statement), one) for one in self._by_id.values())
-        alike = [(share, one) for share, one in scored if share >= _RESEMBLES and one != own]
-        alike.sort(key=lambda pair: (pair[0], same_words(pair[1].statement, own.statement)))
-        return Context(self._generation, own, tuple(one for _, one in alike[-_MOST_LOOKALIKES:]))
+        alike = sorted(
+            (pair for pair in scored if pair[0] >= _RESEMBLES), key=lambda pair: -pair[0]
+        )
+        twins = (one for text in (own.statement, reviewed) for one in self._by_text[_text(text)])
+        others = dict.fromkeys([*twins, *(one for _, one in alike[:_MOST_LOOKALIKES])])
+        return Context(self._generation, own, tuple(one for one in others if one != own))
 
     def placed(self, review: Review, requirement_id: str | None) -> Review:
         """The review with its context in this generation. One that is gone keeps the last."""
         if review.context and review.context.generation == self._generation:
             return review
         if requirement_id:
-            return replace(review, context=self.context_of(requirement_id))
+            return replace(review, context=self.context_of(requirement_id, review.statement))
         last = review.context or Context("", _last_seen(review))
         return replace(review, context=replace(last, generation=self._generation))
 
@@ -120,6 +124,12 @@ def _is_a_lookalike(review: Review, candidate: Identity) -> bool:
     own = _closeness(_last_seen(review), candidate)
     others = review.context.lookalikes if review.context else ()
     return any(_closeness(other, candidate) >= own for other in others)
+
+
+def _preference(review: Review, candidate: Identity) -> tuple[float, ...]:
+    """The words that were reviewed come before any rewording of them."""
+    as_reviewed = same_words(review.statement, candidate.statement)
+    return as_reviewed, *_closeness(_last_seen(review), candidate)
 
 
 def _closeness(old: Identity, new: Identity) -> tuple[float, ...]:

@@ -34,6 +34,7 @@ class _Traced:
     state: object
     """What the rows were computed from."""
     rows: Sequence[TraceRow]
+    requirements: Requirements
 
 
 class Tracer:
@@ -109,7 +110,7 @@ class Tracer:
         """Judge in the background whatever this model has not judged yet."""
         if (judge := self._judge()) is None:
             raise CodeloupeError("No model is chosen. Choose a provider in Settings.")
-        rows = self._leads(document, source)[1]
+        rows = self._leads(document, source)[1].rows
         with self._starting:
             if not ((state := self.judging(document, source)) and state.is_running):
                 run = self._runs[document, source] = Run(judge, self._judgements, rows)
@@ -127,16 +128,17 @@ class Tracer:
         for run in list(self._runs.values()):
             run.stop()
 
-    def _leads(self, document: str, source: str) -> tuple[Leads, Sequence[TraceRow]]:
+    def _leads(self, document: str, source: str) -> tuple[Leads, _Traced]:
         """The rows are kept with the code's generation, until it or the document changes."""
         store = self._kit.store
         kept, record = self._code(source).derived, store.catalog.get(source)
         leads = Leads(self._kit, [source])
-        state = (store.catalog.get(document).generation, leads.has_vectors and record.vectors)
-        key = f"trace of {document}"
+        generation = store.catalog.get(document).generation
+        state, key = (generation, leads.has_vectors and record.vectors), f"trace of {document}"
         if key not in kept or kept[key].state != state:
-            kept[key] = _Traced(state, leads.rows(self._finder.requirements(document)))
-        return leads, kept[key].rows
+            found = self._finder.requirements(document)
+            kept[key] = _Traced(state, leads.rows(found), Requirements(generation or "", found))
+        return leads, kept[key]
 
     def _judged(self, rows: Sequence[TraceRow], leads: Leads, error: str = "") -> list[TraceRow]:
         judged = []
@@ -157,16 +159,14 @@ class Tracer:
         return self._kit.store.generation(self._kit.store.catalog.get(source))
 
     def _requirements(self, document: str) -> Requirements:
-        generation = self._code(document)
-        return generation.derive(
-            "requirements to pair",
-            lambda: Requirements(generation.folder.name, self._finder.requirements(document)),
-        )
+        generation = self._kit.store.catalog.get(document).generation
+        return Requirements(generation or "", self._finder.requirements(document))
 
-    def _matrix(self, document: str, source: str) -> tuple[Matrix, Fingerprints]:
-        leads, rows = self._leads(document, source)
-        by_id = {row.requirement.id: row for row in self._judged(rows, leads) if row.requirement}
-        code, requirements = Fingerprints(self._kit.graphs.of(source)), self._requirements(document)
+    def _matrix(self, document: str, source: str) -> tuple[Matrix, Fingerprints, Requirements]:
+        leads, traced = self._leads(document, source)
+        rows, requirements = self._judged(traced.rows, leads), traced.requirements
+        by_id = {row.requirement.id: row for row in rows if row.requirement}
+        code = Fingerprints(self._kit.graphs.of(source))
         found, orphans = self._paired(document, source, requirements)
         entries = []
         for id, row in by_id.items():
@@ -175,7 +175,7 @@ class Tracer:
             entries.append(_with_own_tests(overlay.entry_of(row, review, code), leads))
         unread = tuple(f"{one.path}: {one.reason}" for one in self._finder.unread(document))
         about = (unread, leads.has_vectors, code.revision)
-        return Matrix(document, source, tuple(entries), orphans, *about), code
+        return Matrix(document, source, tuple(entries), orphans, *about), code, requirements
 
     def _paired(
         self, document: str, source: str, requirements: Requirements
@@ -209,8 +209,7 @@ class Tracer:
     ) -> Entry:
         """Start from the stored review, since another tab or process may have changed it."""
         for _ in range(_ATTEMPTS_TO_SAVE):
-            matrix, code = self._matrix(traced.document, traced.source)
-            edit = Edit(traced, entry, matrix, code, self._requirements(traced.document))
+            edit = Edit(traced, entry, *self._matrix(traced.document, traced.source))
             review = replace(change(edit), reviewed_at=datetime.now(UTC).isoformat())
             if self._reviews.swap(replacing or edit.entry.review, review):
                 return replace(edit.entry, review=review)
@@ -218,6 +217,6 @@ class Tracer:
 
 
 def _with_own_tests(entry: Entry, leads: Leads) -> Entry:
-    if not (entry.review and entry.review.decisions):
+    if {link.symbol for link in entry.standing} == set(entry.row.symbols):
         return entry
     return replace(entry, row=replace(entry.row, tests=leads.tests(entry.standing, entry.row.text)))

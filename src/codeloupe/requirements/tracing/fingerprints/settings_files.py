@@ -5,7 +5,7 @@ import json
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -15,14 +15,14 @@ import yaml
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation, IndexedFile
-from codeloupe.storage.terms import pieces, terms
+from codeloupe.storage.terms import pieces, stem, terms
 
 STRUCTURED = frozenset({"yaml", "toml", "json"})
 
 _FORMATS = STRUCTURED | {"ini", "properties"}
 _MOST_PASSAGES = 60  # a longer file is data
 _MOST_VALUES = 20_000  # YAML's aliases can multiply a small file without end
-_MOST_READERS = 20
+_MOST_FILES = 40
 _SEPARATOR = re.compile(r"[.:]|__")
 _VARIABLE = re.compile(r"([A-Z][A-Z\d_]+)=(.*)")
 
@@ -104,7 +104,9 @@ class SettingsFiles:
         `words` are the other names and strings in the same code.
         """
         key = _segments(text)
-        found = [s for s in self._by_name.get(key[-1], ()) if _full_key(s)[-len(key) :] == key]
+        found = [
+            s for s in self._called(_SEPARATOR.split(text)[-1]) if _full_key(s)[-len(key) :] == key
+        ]
         if len(key) > 1:
             return found
         return _in_named_table(found, set(words) - {text}) or [
@@ -112,36 +114,51 @@ class SettingsFiles:
         ]
 
     def read_as_attribute(self, name: str, qualifier: str) -> list[Setting]:
-        found = self._by_name.get(_folded(name), [])
+        found = self._called(name)
         return _in_named_table(found, [qualifier]) or (found if is_compound(name) else [])
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[Setting]]:
-        by_name = defaultdict(list)
-        for setting in self._all():
-            by_name[_full_key(setting)[-1]].append(setting)
-        return dict(by_name)
+    def _called(self, name: str) -> list[Setting]:
+        """Only files that have its words are parsed, the nearest to the root first."""
+        having = self._files_with(map(stem, pieces(name))) & self._candidates.keys()
+        files = sorted(map(self._candidates.__getitem__, having), key=_depth_and_path)
+        return [s for file in files[:_MOST_FILES] for s in self._read(file).get(_folded(name), ())]
 
-    def _all(self) -> Iterator[Setting]:
-        for file in filter(_holds_settings, self._generation.files):
+    @cached_property
+    def _candidates(self) -> dict[int, IndexedFile]:
+        return {at: file for at, file in enumerate(self._generation.files) if _holds_settings(file)}
+
+    def _read(self, file: IndexedFile) -> dict[str, list[Setting]]:
+        def by_name() -> dict[str, list[Setting]]:
+            found = defaultdict(list)
             values = read_settings(self._generation.text(file), file.type.name) or {}
-            yield from (Setting(file.path, key, value) for key, value in values.items() if key)
+            for setting in (Setting(file.path, key, value) for key, value in values.items() if key):
+                found[_full_key(setting)[-1]].append(setting)
+            return found
+
+        return self._generation.derive(f"settings in {file.path}", by_name)
+
+    def _files_with(self, wanted: Iterable[str]) -> set[int]:
+        index = self._generation.keywords[Field.FILE]
+        having = [set(index.rows_with(term).tolist()) for term in wanted]
+        return set.intersection(*having) if having else set()
 
     def _is_named_in_code(self, path: str) -> bool:
         if path not in self._is_named:
             name, code = PurePosixPath(path).name, self._generation
-            having = (set(code.keywords[Field.FILE].rows_with(t).tolist()) for t in terms(name))
-            numbers = sorted(set(range(len(code.files))).intersection(*having))
+            numbers = sorted(self._files_with(terms(name)))
             readers = [code.files[at] for at in numbers if role(code.files[at].path) is Role.CODE]
-            self._is_named[path] = any(name in code.text(f) for f in readers[:_MOST_READERS])
+            self._is_named[path] = any(name in code.text(f) for f in readers[:_MOST_FILES])
         return self._is_named[path]
 
 
 def _holds_settings(file: IndexedFile) -> bool:
     """Those of tests and examples do not count. JSON has no such role, so its folder is asked."""
-    beside = PurePosixPath(file.path).with_name("settings.toml")
     is_small = file.type.name in _FORMATS and file.passages <= _MOST_PASSAGES
-    return is_small and role(str(beside)) is Role.CONFIG
+    return is_small and role(str(PurePosixPath(file.path).with_name("a.toml"))) is Role.CONFIG
+
+
+def _depth_and_path(file: IndexedFile) -> tuple[int, str]:
+    return file.path.count("/"), file.path
 
 
 def _in_named_table(found: list[Setting], words: Collection[str]) -> list[Setting]:
