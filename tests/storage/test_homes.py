@@ -8,7 +8,9 @@ import pytest
 
 from codeloupe.storage import database
 from codeloupe.workbench import services_of
-from tests.storage.make_home import CODE, HOMES, LOANS
+from tests.requirements.tracing.support import CODE
+from tests.storage.make_home import HOMES, LOANS
+from tests.support.files import write
 
 FORMATS = range(1, len(database.MIGRATIONS) + 1)
 
@@ -79,7 +81,7 @@ def test_an_update_before_the_reviews_are_opened_flags_only_what_changed(
 ):
     services = services_of(open_bench(embeddings=False))
     loans = "# Reformatted.\n" + CODE[LOANS].replace("    ", "\t").replace("21", days)
-    services.uploads.add("code", LOANS, loans.encode(), replace=True)
+    write(services.store.folder("code").uploads, {LOANS: loans})
     for source in ("code", "spec"):
         services.jobs.start_update(source, None, "")
         services.jobs.join()

@@ -83,6 +83,11 @@ CASES = {
         "LIMIT",
         {"a.py": "LIMIT = 5\nif ‹¦not ›live():\n    LIMIT = 9\ndef check():\n    return LIMIT"},
     ),
+    "python global": (
+        "most",
+        {"a.py": "most = ‹5¦6›\ndef check(n):\n    global most\n    most = most - n"},
+    ),
+    "python format of a number": ("check", {"a.py": "def check(n):\n    return f'{n:.‹2¦3›f}'"}),
     "python callee": (
         "most",
         {"a.py": "def most():\n    return ‹5¦6›\ndef check(n):\n    return n > most()"},
@@ -267,6 +272,17 @@ CASES = {
     "c enum": (
         "LIMIT",
         {"a.c": "enum { OTHER = ‹1¦2›, LIMIT = ‹5¦6› };\nint check(int n) { return n > LIMIT; }"},
+    ),
+    "c extern": (
+        "most",
+        {"a.c": "extern int most;\nint check() { return most; }", "b.c": "int most = ‹5¦6›;"},
+    ),
+    "csharp using static": (
+        "Caps.MostTries",
+        {
+            "A.cs": "using static N.Caps;\nclass A { int check() => MostTries; }",
+            "B.cs": "namespace N; class Caps { public static readonly int MostTries = ‹5¦6›; }",
+        },
     ),
     "cpp member": (
         "A.kLimit",

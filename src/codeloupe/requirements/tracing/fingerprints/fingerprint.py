@@ -24,7 +24,7 @@ _NUMBER_OR_SWITCH = re.compile(r"(?i)-?[\d.]{1,12}[a-z]{0,3}|true|false")
 
 
 class Fingerprints:
-    """Its results are kept with the generation. It is not, since it would keep that open."""
+    """Results are cached on the generation. An instance is not, since it would keep that open."""
 
     def __init__(self, graph: SourceGraph) -> None:
         self.code, self._calls = graph.generation, graph.calls

@@ -66,7 +66,7 @@ _WITH_TYPE = frozenset(
 _ENTRIES = frozenset({"pair", "array_element_initializer"})
 _NUMBERED = frozenset({"const_spec", "enumerator", "enum_member_declaration"})
 _CONSTRUCTORS = frozenset(
-    {"__init__", "__post_init__", "constructor", "initialize", "__construct", "init"}
+    {"__init__", "__post_init__", "constructor", "initialize", "__construct", "init", "new"}
 )
 
 _ASSIGNMENT_DECLARES = frozenset({"python", "ruby", "php"})
@@ -134,6 +134,7 @@ class ParsedFile:
         self.imports: dict[str, Imported] = {}
         self.by_name: dict[str, list[Definition]] = defaultdict(list)
         self._definitions: dict[tuple[str, Span], Definition] = {}
+        self._not_local: set[tuple[str, Span]] = set()
         self._opened: dict[tuple[int, int], Match] = {}
         grammar, source = grammar_for(language, text), text.encode()
         simplified = grammar.simplify(source)
@@ -249,13 +250,13 @@ class ParsedFile:
         elif scope.level is Level.FILE and _is_default_export(node):
             self._add(DEFAULT_EXPORT, scope, Span.of(node))
             return context._replace(in_export=True)
-        elif context.in_value and kind not in _ASSIGNMENTS:
-            pass
-        elif kind in _DECLARATIONS or kind in _ASSIGNMENTS:
+        elif kind in _ASSIGNMENTS or (kind in _DECLARATIONS and not context.in_value):
             return context._replace(in_value=self._bind(node, context))
-        elif kind in _ENTRIES and context.in_export:
+        elif kind in _ENTRIES and context.in_export and not context.in_value:
             self._bind(node, context)
-        elif scope.level is not Level.FUNCTION:
+        elif kind in ("global_statement", "nonlocal_statement", "global_declaration"):
+            self._not_local |= {(use.name, scope.span) for use in uses_in([node])}
+        elif scope.level is not Level.FUNCTION and not context.in_value:
             return self._visit_statement(node, context)
         return context
 
@@ -300,7 +301,10 @@ class ParsedFile:
         if not qualifier and self.language in _ASSIGNMENT_DECLARES:
             target = node.child_by_field_name("left")
             is_plain = target is not None and not target.type.startswith(("subscript", "element"))
-            return scope if is_plain and node.type.startswith("assignment") else None
+            declares = (
+                node.type.startswith("assignment") and (name, scope.span) not in self._not_local
+            )
+            return scope if is_plain and declares else None
         owner = scope.outer
         is_constructor = owner and (scope.name in _CONSTRUCTORS or scope.name == owner.name)
         is_local = (f"{scope.qualified}.{name}", scope.span) in self._definitions

@@ -30,7 +30,11 @@ from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.terms import terms
 
-_FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c", "notebook": "python"} | {
+_FAMILIES = {
+    "typescript": "javascript",
+    "tsx": "javascript",
+    "cpp": "c",
+    "notebook": "python",
     "kotlin": "java",
     "scala": "java",
 }
@@ -94,15 +98,21 @@ class Resolver:
             if not (found or use.is_qualifier):
                 found = self._first([self._targets(file, imported)], DEFAULT_EXPORT, _is_global)
             return found
-        if found:
+        if any(one.has_value or not _is_global(one) for one in found):  # not a mere `extern`
             return found
         if _family(file.path) in _IMPORTS_EVERY_NAME:
             shared = self._exported(file, name, set())
-            is_script = _family(file.path) == "javascript" and name.isupper()
-            return shared or (self._first([self.defining(name)], name, _is_global) * is_script)
+            if shared or _family(file.path) == "python" or not name.isupper():
+                return shared
+            # Scripts on one web page share their top levels.
+            return self._first(self._by_nearness(file, self.defining(name)), name, _is_global)
         if inherited := self._members(f"{file.path}::{file.class_at(use.at)}", name, False):
             return inherited
         paths = self._having(name) if name.isupper() else self.defining(name)
+        # `using static` brings in the members of a type.
+        for one in file.imports.values() if is_compound(name) or name[0].isupper() else ():
+            owner = re.findall(r"\w+", f"_ {one.module} {one.original}")[-1]
+            paths += set(self._types_named(owner)).intersection(self._having(name))
         groups = self._by_nearness(file, [file.path, *paths])
         return self._first(groups, name, lambda one: _is_global(one) or name[0].isupper())
 
@@ -229,7 +239,7 @@ class Resolver:
         room = _MOST_FILES
         for paths in groups:
             files = filter(None, map(self.file, paths[:room]))
-            named = (one for file in files for one in file.by_name.get(name, ()))
+            named = (one for file in files for one in file.by_name.get(name, ()) if one.has_value)
             if found := [o for o in named if o.scope.level is not Level.FUNCTION and wanted(o)]:
                 return found
             room = max(room - len(paths), 0)
