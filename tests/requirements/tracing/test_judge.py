@@ -131,6 +131,16 @@ def test_a_long_pause_is_shown_and_can_be_stopped_and_resumed(judged, model):
     assert (finished(bench).done, len(model.requests)) == (3, 4)
 
 
+def test_stopping_interrupts_a_request_that_hangs(judged, model):
+    model.queue(Fault.SILENCE)
+    bench = judged()
+    tracer(bench).start_judging("spec", "code")
+    assert model.hanging.wait(90)
+    tracer(bench).stop_judging("spec", "code")
+    assert model.abandoned.wait(90)
+    assert (finished(bench).done, finished(bench).error) == (0, "")
+
+
 def test_a_rejected_key_stops_the_run_with_its_cause(judged, model):
     model.queue(Failure(401))
     bench = judged()

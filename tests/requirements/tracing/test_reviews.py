@@ -245,6 +245,14 @@ def test_a_review_follows_its_requirement_when_numbers_shift_or_words_change(ben
     assert matrix(bench).orphans == ()
 
 
+def test_reviews_stay_listed_when_no_requirement_is_left(bench, index):
+    index(CODE, SPEC)
+    change(bench, "conclude", "L-1", Finding.MET, "")
+    index(spec="# Library\n\nWithdrawn.\n")
+    traced = matrix(bench)
+    assert (traced.entries, [review.finding for review in traced.orphans]) == ((), ["met"])
+
+
 def test_removing_a_source_erases_its_reviews(library, project):
     change(library, "conclude", "L-1", Finding.MET, "Private.")
     library.remove("spec")

@@ -149,7 +149,7 @@ class ParsedFile:
                 self._opened.setdefault(Span(match.start, match.end), match)
         self._read(root)
         for match in outline.matches:
-            self._add_if_missing(match)
+            self._add_if_missing(match, source.startswith(b"extern ", match.start))
         if root is not self._root:
             self._add_every_macro()
 
@@ -330,11 +330,12 @@ class ParsedFile:
         found.spans += (span for span in spans if span not in found.spans)
         return found
 
-    def _add_if_missing(self, match: Match) -> None:
+    def _add_if_missing(self, match: Match, is_extern: bool) -> None:
         """The index lists a few values that are neither declared nor assigned, such as PHP's."""
         if match.kind not in ("members", "namespace") and not self.named(match.qualified):
             scope = self.scope_at(max(match.start - 1, 0))
-            self._add(match.path[-1], scope, Span(match.start, match.end), match=match)
+            span = Span(match.start, match.end)
+            self._add(match.path[-1], scope, span, match=match, has_value=not is_extern)
 
     def _add_every_macro(self) -> None:
         """Simplifying C hides all but one branch of each `#if`."""
