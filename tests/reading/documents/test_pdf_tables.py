@@ -133,6 +133,12 @@ def test_cells_in_a_margin_are_no_page_numbers_or_running_lines(ruled, y):
         assert part.text.count("Must") == part.text.count(str(40 + part.page)) == 3
 
 
+def test_a_short_table_that_lies_wholly_in_the_margin_is_kept():
+    document = pdf_of("Prices follow.")
+    draw_table(document[0], [["Survey", "1"], ["Report", "1"]], 740, header=False, ruled=False)
+    assert lines(document)[1:] == ["Survey | 1", "Report | 1"]
+
+
 def test_a_sideways_stamp_takes_no_rows_with_it():
     document = pdf_of("Prices follow.")
     draw_table(document[0], [["Task", "Days"], ["Survey", "1"], ["Report", "1"]], 715, ruled=False)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codeloupe.reading.documents.pdf.geometry import Line, bands, body_size
 from codeloupe.reading.documents.pdf.page import MARGIN, Page
+from codeloupe.reading.documents.rows import is_figure
 
 MAX_BANDS = 4
 FRAME_RULES = 6
@@ -39,7 +40,7 @@ class _Sighting(NamedTuple):
     line: Line
     running: _Running
     distance: float
-    band_length: int
+    band: Sequence[Line]
 
 
 def remove_running_lines(pages: Sequence[Page]) -> None:
@@ -70,9 +71,7 @@ def _repeated_lines(pages: Sequence[Page]) -> dict[Line, _Running]:
                 for line in band:
                     distance = line.y0 - page.box.y0 if at_top else page.box.y1 - line.y1
                     for pattern, running in _patterns(line, page, at_top, size):
-                        sightings[pattern].append(
-                            _Sighting(page, line, running, distance, len(band))
-                        )
+                        sightings[pattern].append(_Sighting(page, line, running, distance, band))
     return {
         sighting.line: sighting.running
         for pattern, seen in sorted(sightings.items(), key=lambda item: item[0].offset is not None)
@@ -147,9 +146,11 @@ def _value(numeral: str) -> int:
 
 def _repeated(pattern: _Pattern, seen: Sequence[_Sighting], page_count: int) -> list[_Sighting]:
     if pattern.text == "#":
-        lone = pattern.offset == 0 and seen[0].band_length < 3
-        if lone or "page" in seen[0].line.text.casefold():
-            return list(seen)
+        # One number is believed only if it is the page's position, or is called a page.
+        seen = [one for one in seen if sum(is_figure(line.text) for line in one.band) < 3]
+        lone = pattern.offset == 0 and any(len(one.band) < 3 for one in seen)
+        if lone or any("page" in one.line.text.casefold() for one in seen):
+            return seen
     needed = 2 if page_count <= 4 or pattern.offset is not None else 3
     return [
         one
@@ -163,6 +164,11 @@ def _peel(page: Page, at_top: bool, running: dict[Line, _Running]) -> list[Line]
     peeled: list[list[Line]] = []
     for band in _margin(page, at_top):
         repeated = [line for line in band if line in running]
+        # A short table can lie wholly in the margin. Its rows differ from page to page.
+        differs = peeled and len(repeated) < len(band) == len(peeled[-1])
+        if differs and _shares_columns(band, peeled[-1], _are_aligned):
+            peeled.pop()
+            break
         # Beside a page number stands the chapter's name, which changes too often to repeat.
         beside_number = not peeled and any(running[line].label for line in repeated)
         if len(repeated) == len(band) or (beside_number and _stands_apart(band, page)):
