@@ -78,6 +78,13 @@ def test_an_overflow_lowers_the_budget_of_later_tasks(model, assistant, status, 
     assert sizes[0] > 2048 >= sizes[1] == sizes[2]
 
 
+def test_a_short_prompt_that_overflows_with_its_answer_keeps_its_size(model, assistant):
+    model.queue(Failure(400, "The maximum context length is 2048 tokens."), "One.")
+    assert assistant().complete(lambda limit: filling(min(limit, 900))).text == "One."
+    assert model.requests[0].prompt == model.requests[1].prompt
+    assert (assistant().prompt_tokens, assistant().answer_tokens) == (1536, 512)
+
+
 def test_saving_the_settings_forgets_what_was_learned(model, bench, assistant):
     model.queue(Failure(413), "One.")
     assistant().complete(filling)

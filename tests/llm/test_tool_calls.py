@@ -120,6 +120,14 @@ def test_a_failed_look_up_never_ends_a_task(provider, failure, server, zoo):
     assert_no_undeclared_tool_is_named(server.requests)
 
 
+def test_a_plan_takes_nothing_from_replies_that_were_cut_off(server, zoo):
+    half = steps({"files": ["zoo/store.py"]}, {"files": ["zoo/feeding.py"]})[:-30]
+    server.queue(draft()[:-8], draft()[:-8], "DONE", half, half)
+    plan = zoo("groq").plan("Make take_out return 300.")
+    assert (plan.drafted_by, plan.steps_by) == ("", "")
+    assert ["cut off" in notice for notice in plan.notices] == [True, True]
+
+
 def test_a_call_that_groq_refuses_is_run_if_it_can_be_read(server, zoo):
     server.queue(failed_call('{"name": "search_code", "arguments": {"q": "larder"}}'), FOUND)
     assert [place.path for place in zoo("groq").ask(QUESTION).citations] == ["zoo/store.py"]

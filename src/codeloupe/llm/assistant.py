@@ -201,15 +201,18 @@ class Assistant:
         return reply
 
     def _shrink(self, refused: int, error: PromptTooLargeError, is_first: bool) -> None:
-        self.prompt_tokens = refused * 2 // 3
+        budget, self.prompt_tokens = self.prompt_tokens, refused * 2 // 3
         if not (allowed := error.limit):
             return
         if isinstance(error, PromptCutError):
             # Ollama keeps half of its context or less, so more may fit than was read.
             self.prompt_tokens = max(allowed, refused // 3) if is_first else allowed
-        else:  # most providers count the prompt and the requested answer together
-            self.answer_tokens = min(self.answer_tokens, allowed // 4)
-            self.prompt_tokens = min(self.prompt_tokens, allowed - self.answer_tokens)
+            return
+        # Most providers count the prompt and the requested answer together.
+        answer_was_too_long = allowed - self.answer_tokens < refused <= allowed // 2
+        self.answer_tokens = min(self.answer_tokens, allowed // 4)
+        room = min(budget, allowed - self.answer_tokens)
+        self.prompt_tokens = room if answer_was_too_long else min(self.prompt_tokens, room)
 
     def _remember(self, refusals: Sequence[PromptTooLargeError]) -> None:
         """Only what has worked is kept for other tasks."""

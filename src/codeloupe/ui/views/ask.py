@@ -119,8 +119,8 @@ def followed() -> dict[str, Run]:
 
 def show_progress(run: Run) -> None:
     st.html(WITHOUT_SCRIPT_STOP)
-    status, shown = st.status("Starting", expanded=True, type="compact"), 0
     st.button("Stop", icon=":material/stop_circle:", on_click=run.stopped.set)
+    status, shown = st.status("Starting", expanded=True, type="compact"), 0
     if waiting := st.session_state.get("suggested"):
         plain(f"Next: {waiting}", "muted")
     scroll_to_last_question(uuid.uuid4().hex)
