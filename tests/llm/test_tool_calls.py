@@ -128,6 +128,13 @@ def test_a_plan_takes_nothing_from_replies_that_were_cut_off(server, zoo):
     assert ["cut off" in notice for notice in plan.notices] == [True, True]
 
 
+def test_thoughts_that_were_cut_off_do_not_decline_a_question(server, zoo):
+    server.queue(Ended("Maybe NOT_IN_SOURCES, but let me", "length"))
+    answer = zoo("openai").ask(QUESTION)
+    assert (answer.status, answer.model) == ("answered", "")
+    assert "cut off" in answer.notices[0]
+
+
 def test_a_call_that_groq_refuses_is_run_if_it_can_be_read(server, zoo):
     server.queue(failed_call('{"name": "search_code", "arguments": {"q": "larder"}}'), FOUND)
     assert [place.path for place in zoo("groq").ask(QUESTION).citations] == ["zoo/store.py"]

@@ -74,7 +74,9 @@ def write(state: State) -> State:
     if reply.call_failed and not actions:
         return write(replace(state, prompt=replace(state.prompt, tools=())))
     is_call = bool(reply.calls or reply.call_failed)
-    if is_call or ((actions or NO_ANSWER in reply.text) and not statements(_verdicts(state))):
+    # A cut reply may be only thoughts, in which a model weighs giving up.
+    gave_up = reply.text.startswith(NO_ANSWER) if reply.truncated else NO_ANSWER in reply.text
+    if is_call or ((actions or gave_up) and not statements(_verdicts(state))):
         if actions:
             asked = "; ".join(map(str, actions))
             return state.after(f"The model asked for {asked}", actions=actions)
