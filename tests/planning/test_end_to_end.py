@@ -141,7 +141,7 @@ def test_an_unbuilt_requirement_is_built(model, open_bench, tmp_path, home):
     assert snapshot(folder) == snapshot(patched)
     assert "hours=48" in (folder / PICKUPS).read_text()
 
-    assert planner(bench).count("service") == 1
+    assert len(planner(bench).all()) == 1
     bench.remove("service")
     assert planner(bench).all() == []
     assert not list((home / "sources").iterdir())

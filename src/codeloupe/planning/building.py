@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from codeloupe.planning import writing
-from codeloupe.planning.checks.environment import environment, our_keys
+from codeloupe.planning.checks.environment import environment
 from codeloupe.planning.checks.judging import compared, failed, result_of
 from codeloupe.planning.checks.running import run
+from codeloupe.planning.checks.variables import known_secrets
 from codeloupe.planning.editing.blocks import RefusedError
 from codeloupe.planning.editing.editor import propose
 from codeloupe.planning.job import Job
@@ -157,7 +158,7 @@ def _checked(job: Job, commands: Sequence[str], commit: str, occasion: str) -> l
     for command in commands:
         job.say(f"Running {command} {occasion}")
         finished = run(command, folder, variables, settings.check_seconds, job.check_wanted)
-        results.append(result_of(command, finished, folder, our_keys(settings)))
+        results.append(result_of(command, finished, folder, known_secrets(settings)))
     return results
 
 

@@ -98,10 +98,6 @@ class Planner:
         """The newest first."""
         return self._records.all()
 
-    def count(self, source: str) -> int:
-        """How many plans would be erased with a source."""
-        return self._records.count(source)
-
     def detected_checks(self, plan: Plan) -> list[Detected]:
         generation = self._store.generation(self._store.catalog.get(plan.source))
         files = [path for step in plan.steps for path in step.files]

@@ -119,9 +119,6 @@ class Records:
             Listed(id_, source, title, PlanStatus(status)) for id_, source, title, status in rows
         ]
 
-    def count(self, source: str) -> int:
-        return int(self._run("SELECT count(*) FROM plans WHERE source = ?", source)[0][0])
-
     def delete(self, plan_id: str) -> None:
         self._run("DELETE FROM plans WHERE id = ?", plan_id)
 

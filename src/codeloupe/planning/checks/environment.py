@@ -5,13 +5,12 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from codeloupe.planning.checks.variables import inherited, known_secrets
+from codeloupe.planning.checks.variables import inherited
 from codeloupe.search.roles import Role, role
 from codeloupe.settings import Settings
 
 _PROGRAMS = "Scripts" if sys.platform == "win32" else "bin"
 _MOST_ROOTS = 40
-our_keys = known_secrets
 
 
 def virtual_environments(folder: Path | None) -> list[Path]:
