@@ -1,7 +1,6 @@
 """A secret's name, then its value: assignments, fields, comparisons, directives and defaults."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -55,7 +54,8 @@ _LINE_START = re.compile(
 _LINE_END = re.compile(r"""["']?\s*(?:\\|[#|].*)?""")
 _EARLIER_FIELD = re.compile(r"(?:[;?&] ?|\w=[\w.:/-]++ )\Z")
 _SECOND_OF_TWO = re.compile(r""", (?=["'][^"'\n]{1,200}+["'];?\r?$)""", re.MULTILINE)
-_IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
+_NOT_A_VALUE = re.compile(r"(?<![\w=])(?<![:=] )[A-Za-z_]\w*")
+_TYPE_NAME = re.compile(r"[A-Z]\w*(?:Str|String|Bytes|Types?|Key|Token|Ref|Source|Config|Callback)")
 
 
 def find(text: str) -> Iterator[Span]:
@@ -93,9 +93,8 @@ class _Assignments:
         if value is None or self._closes_a_string(value, operator.end()):
             return
         if value.quoted:
-            is_branch = operator["operator"] == ":" and "? " in line_before(
-                self._text, name.start()
-            )
+            before = line_before(self._text, name.start())
+            is_branch = operator["operator"] == ":" and "? " in before  # a ? token : "none"
             if is_secret(value.text, Kind.KEY if is_branch else kind, name[0]):
                 yield value.span
             if "{{" in value.text:  # a template, which may have a default
@@ -120,8 +119,10 @@ class _Assignments:
         starts_line, ends_line = _LINE_START.fullmatch(before), _LINE_END.fullmatch(after)
         is_tight = operator[0] == "="
         in_connection_string = is_tight and bool(_EARLIER_FIELD.search(before[-80:]))
+        is_variable_in_yaml = operator[0] == ": " and name[0].isupper() and value.text.islower()
         is_setting = in_connection_string or (
-            (is_tight and name[0].startswith("-"))
+            bool(is_variable_in_yaml and ends_line and "." not in value.text)
+            or (is_tight and name[0].startswith("-"))
             or (is_tight and not after.startswith((",", ")")) and name[0].isupper())
             or bool(is_tight and starts_line and ends_line and not before.isspace())
         )
@@ -139,11 +140,17 @@ class _Assignments:
         if looks_like_password(value.text):
             is_data = is_alone and not self._is_variable(value.text)
             return value.span if is_data or self._is_unlike_variable(value.text) else None
-        is_field = value.text[0].islower() and "." not in value.text
-        is_field = is_field and (operator["operator"] == ":" or not kind_of(value.text))
-        is_unused = is_field and self._uses[value.text] == 1 and not after.startswith(";")
-        is_word = not code or is_unused or not self._is_variable(value.text)
+        is_word = not code or self._is_word(value.text, kind, operator["operator"])
         return value.span if is_alone and is_word and self._takes_words(name, operator) else None
+
+    def _is_word(self, word: str, kind: Kind, operator: str) -> bool:
+        """Even `two_words` is data if nothing else in the text is called that."""
+        if not self._is_variable(word):
+            return True
+        if "." in word or word in self._identifiers or _TYPE_NAME.fullmatch(word):
+            return False
+        is_plausible = word[0].islower() or kind is Kind.PASSWORD
+        return is_plausible and (operator == ":" or not kind_of(word))
 
     def _takes_words(self, name: re.Match[str], operator: re.Match[str]) -> bool:
         """Whether a plain word is data here, as in YAML or an INI file."""
@@ -156,15 +163,15 @@ class _Assignments:
         if looks_generated(word):
             return False
         is_compound = len(words(word)) > 1 and not looks_like_password(word)
-        return is_compound or "." in word or (self._uses[word] > 1 and bool(kind_of(word)))
+        return is_compound or "." in word or (word in self._identifiers and bool(kind_of(word)))
 
     def _is_unlike_variable(self, word: str) -> bool:
         is_numbered = re.fullmatch(r"[A-Za-z_.]+\d", word) and kind_of(word)
         return not is_numbered and (looks_generated(word) or ("_" not in word and "." not in word))
 
     @cached_property
-    def _uses(self) -> Counter[str]:
-        return Counter(_IDENTIFIER.findall(self._text))
+    def _identifiers(self) -> set[str]:
+        return set(_NOT_A_VALUE.findall(self._text))
 
     def _in_expression(self, start: int, kind: Kind, name: str) -> Iterator[Span]:
         """A default or a wrapped literal is the value. Any other literal may be a mere name."""

@@ -77,13 +77,15 @@ def _secrets(callee: str, arguments: list[Value | None]) -> Iterator[Value]:
 def _unnamed(callee: str, arguments: list[Value | None]) -> Iterator[Value]:
     """Literals that look like secrets, given to a constructor or to a function that takes one."""
     method = callee.rpartition(".")[2]
-    if _TAKES_KEYS.search(callee.lower()):
+    takes_keys = _TAKES_KEYS.search(callee.lower())
+    is_constructor = method[:1].isupper() and not method.isupper()
+    if takes_keys:
         for value in filter(None, arguments[1:]):
             if value.text.isalnum() and is_mixed_case_password(value.text):
                 yield value
-    if _TAKES_KEYS.search(callee.lower()) or (method[:1].isupper() and len(arguments) <= 5):
+    if takes_keys or (is_constructor and len(arguments) <= 5):
         for value in filter(None, arguments):
-            is_key = len(value.text) >= 10 or not method[:1].isupper()
+            is_key = len(value.text) >= 10 or not is_constructor
             if is_key and is_secret(value.text, Kind.KEY) and not _is_data(value.text):
                 yield value
 
@@ -100,7 +102,9 @@ def _after_the_user(arguments: list[Value | None]) -> Iterator[Value]:
 
 def _is_data(value: str) -> bool:
     """A host, a date, an address or a pattern."""
-    return bool(re.search(r"\.[a-z]{2,}\b|\d:\d|[\\{\[]|:.*@|^[\da-f]{8}-[\da-f]{4}-", value))
+    return bool(
+        re.search(r"\.[a-z]{2,}\b|\d:\d|^[a-z]{1,4}:|[\\{\[]|:.*@|^[\da-f]{8}-[\da-f]{4}-", value)
+    )
 
 
 def _arguments(text: str, start: int) -> list[Value | None]:
