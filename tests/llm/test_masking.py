@@ -143,6 +143,8 @@ FORMS = [
     ("mail with §", HEX + "-us12"),
     ('connect("§")', HEX),
     ('x = "§"', RANDOM),
+    ("https://tiles.example/v2?z=3&appid=§&x=1", HEX),
+    ('echo "db.example:5432:parcels:app:§" > ~/.pgpass', WORD),
     ('WEATHER_KEY = "§"', HEX),
     ("Authorization: Bearer §", HEX),
     ("Authorization: Basic §", ENCODED),
@@ -168,6 +170,10 @@ FORMS = [
     ("const uint8_t aes_key[] = {§};", ", ".join(["0x3a"] * 16)),
 ]
 HARMLESS = [
+    f"https://git.example/log?commit={HEX}",
+    "'password' => 'required|min:12',",
+    "const CHANGE_PASSWORD = 'account/CHANGE_PASSWORD'",
+    "existingSecret: parcels-db",
     "password = request.form['password']",
     "token = self.next_token",
     "self.password = password",

@@ -61,6 +61,10 @@ _USER_INFO = re.compile(
 )
 _WEBHOOK = re.compile(r"hook|/trigger|/notify|/ping|/integration|/bot\d", re.IGNORECASE)
 _SEGMENT = re.compile(r"(?<=/)[\w:-]{8,}")
+_QUERY_VALUE = re.compile(r"[?&](?!id=|ref=|rev|v=)(\w{1,40}+)=([A-Fa-f\d]{24,}+)(?![\w-])")
+_PGPASS_LINE = re.compile(
+    r"(?<![\w.:-])[\w.*-]{1,200}+:\d{4,5}(?::[A-Za-z_*][\w-]{0,62}+){2}:([^\s\"':\\]++)"
+)
 _DATA_SOURCE = re.compile(
     r"""(?<!\w)\w{1,60}+:([^\s"'@]{1,200}+)@(?:tcp|unix)\(|:(?:thin|oci):\w{1,60}+/([^\s@]{1,200}+)@"""
 )
@@ -170,6 +174,12 @@ def _in_addresses(text: str) -> Iterator[Span]:
         yield from (
             part.span() for part in _SEGMENT.finditer(text, start + 1, end) if is_key(part[0])
         )
+    for value in _QUERY_VALUE.finditer(text):  # services name their key as they please
+        if not _DIGEST.search(value[1]):
+            yield value.span(2)
+    for line in _PGPASS_LINE.finditer(text):
+        if is_secret(line[1], Kind.PASSWORD):
+            yield line.span(1)
     for source in _DATA_SOURCE.finditer(text):
         group = source.lastindex or 0
         if is_secret(source[group], Kind.PASSWORD):

@@ -46,6 +46,7 @@ _HARMLESS = re.compile(
     r"_(?:names?|ids?|ur[il]|endpoint|path|file|dir|type|ref|arn|version|algorithm|alg|format|field"
     r"|header|prefix|label|pattern|regex|length|size|encoding|host|user|username|chars|alphabet)$"
     r"|(?:^|_)(?:public|pub|primary|foreign|sort|partition|cache|idempotency|gpg|object)_?keys?$"
+    r"|existing_secret$"
 )
 
 

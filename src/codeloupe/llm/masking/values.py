@@ -43,7 +43,8 @@ _REFERENCE = re.compile(
     r"|<[^>]*>?|\[[^\]]*\]?|@[A-Za-z_.]+@?|[:?][A-Za-z_]+|__\w+__|![A-Za-z]+|[*&][A-Za-z_-]+"
     r"|(?:~|\.{0,2}|[A-Z]:)(?:[/\\][a-z_.][\w.-]*)+/?|[a-z][a-z+]*://.*|arn:.*|(?:file|env|vault):.*"
     r"|[\w./-]+\.(?:pem|key|crt|txt|json|ya?ml|p12|pfx|jks|html|py|js|ts|md)|[\W_xX]*"
-    r"|(?i:your[-_ ][a-z_ -]+)",
+    r"|(?i:your[-_ ][a-z_ -]+)|(?:required|nullable|sometimes)(?:\|[\w:,]+)+"
+    r"|[a-z]+/[A-Z]+(?:_[A-Z]+)+",
     re.DOTALL,
 )
 # The constants and types of programming and configuration languages.
