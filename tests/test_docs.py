@@ -31,7 +31,7 @@ from tests.support.git_server import commit, git, serve_repositories
 from tests.support.processes import events, until
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHELLS = ("", "sh", "bash")
 COMMAND = re.compile(r"(?:(?P<input>git .*) \| )?(?:\.venv/bin/)?codeloupe(?P<arguments>(?: .*)?)")
 APP = "localhost:8501"
