@@ -3,8 +3,8 @@
 import argparse
 
 from codeloupe import Workbench
-from codeloupe.answering.answer import Answer
-from codeloupe.cli import printing
+from codeloupe.answering.model import Answer
+from codeloupe.interfaces.cli import printing
 from codeloupe.storage.catalog import Scope
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from codeloupe.interfaces.ui import MAIN_SCRIPT
+from codeloupe.interfaces.ui.serving import guarded_api
 from codeloupe.settings import adopt_env_file
-from codeloupe.ui import MAIN_SCRIPT
-from codeloupe.ui.serving import guarded_api
 
 adopt_env_file(Path(__file__).with_name(".env"))
 

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from codeloupe import Workbench
-from codeloupe.cli import printing
 from codeloupe.ingestion.report import IngestReport, OnProgress
+from codeloupe.interfaces.cli import printing
 from codeloupe.search.hits import Hit
 from codeloupe.storage.catalog import Scope
 

@@ -31,11 +31,11 @@ import numpy as np
 from benchmarks.declining import fit as regression
 from codeloupe import Workbench
 from codeloupe.requirements.tracing.comments import without_comments
-from codeloupe.requirements.tracing.demands import demand
+from codeloupe.requirements.tracing.features import Signs
 from codeloupe.requirements.tracing.leads import Leads
 from codeloupe.requirements.tracing.lexicon import NAMING_FILE
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
-from codeloupe.requirements.tracing.signs import Signs
+from codeloupe.requirements.tracing.query_terms import demand
 from codeloupe.storage.terms import stem, word_terms, words
 from codeloupe.workbench import services_of
 
@@ -119,7 +119,7 @@ def fit(home: str, *files: str) -> None:
     sources, rows, is_met, has_right_file = [], [], [], []
     with Workbench(home) as bench:
         for file in map(Path, files):
-            leads = Leads(services_of(bench).kit, [file.stem])
+            leads = Leads(services_of(bench).resources, [file.stem])
             for case in cases_in(file):
                 _, linked, weighing = leads.weighed(demand(case.text))
                 if weighing.signs:

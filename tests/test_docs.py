@@ -22,9 +22,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from codeloupe import Workbench
-from codeloupe.cli import main
 from codeloupe.ingestion.samples import LIBRARY, sample_folders
-from tests.api.conftest import own_api  # noqa: F401
+from codeloupe.interfaces.cli import main
+from tests.http.conftest import own_api  # noqa: F401
 from tests.planning.support import block, draft, steps
 from tests.support.files import write
 from tests.support.git_server import commit, git, serve_repositories

@@ -8,33 +8,33 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from codeloupe.answering.answer import Answer, Event
+from codeloupe.answering.model import Answer, Event
+from codeloupe.app.application import Application
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.impact import Impact
 from codeloupe.graph.model import Call
 from codeloupe.ingestion.origins import Takeover, origin_of_location, takeover_of, with_included
 from codeloupe.ingestion.report import IngestReport, OnProgress, Source
 from codeloupe.search.hits import Hit
-from codeloupe.services import Services
 from codeloupe.settings import default_home
 from codeloupe.storage.catalog import Scope
 
 if TYPE_CHECKING:
-    from codeloupe.architecture.model import Layer, Overview
+    from codeloupe.codemap.model import Layer, Overview
     from codeloupe.evaluation.model import Run
-    from codeloupe.grounding.checker import Verification
     from codeloupe.planning.locating.model import Location
     from codeloupe.planning.model import Change, Plan
     from codeloupe.requirements.model import Requirement
     from codeloupe.requirements.rfp.model import RfpAnalysis
     from codeloupe.requirements.tracing.model import TraceRow
+    from codeloupe.verification.checker import Verification
 
 
 class Workbench:
     """One home folder's sources. It is safe to share between threads."""
 
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
-        self._services = Services(Path(home or default_home()).expanduser().resolve())
+        self._services = Application(Path(home or default_home()).expanduser().resolve())
         self._close = weakref.finalize(self, self._services.close)
 
     def __enter__(self) -> Self:
@@ -195,6 +195,6 @@ class Workbench:
         return self._services.evaluator.evaluate(golden, sources, judge=judge)
 
 
-def services_of(workbench: Workbench) -> Services:
+def services_of(workbench: Workbench) -> Application:
     """What only Codeloupe's own pages and commands need. It is not part of the public API."""
     return workbench._services

@@ -1,6 +1,6 @@
 import pytest
 
-from codeloupe.answering.sameness import asks_the_same
+from codeloupe.answering.question_match import asks_the_same
 from tests.support.chat_server import Failure
 from tests.support.files import write
 

@@ -1,10 +1,10 @@
 import pytest
 
 from codeloupe import Workbench
-from codeloupe.ingestion import pointing
+from codeloupe.encoders.download import ModelFileError
+from codeloupe.encoders.extractive_qa import load_pointer, pointer_files
+from codeloupe.ingestion import model_download
 from codeloupe.ingestion.samples import LIBRARY
-from codeloupe.storage.hub import ModelFileError
-from codeloupe.storage.pointer import load_pointer, pointer_files
 from codeloupe.workbench import services_of
 from tests.support.files import pdf, write
 
@@ -73,8 +73,8 @@ def test_only_documents_start_the_download_and_a_failure_is_told(
     def unavailable(download):
         raise ModelFileError("The model is not downloaded.")
 
-    monkeypatch.setattr(pointing, "pointer_files", unavailable)
-    monkeypatch.setattr(pointing, "is_downloaded", lambda: False)
+    monkeypatch.setattr(model_download, "pointer_files", unavailable)
+    monkeypatch.setattr(model_download, "is_downloaded", lambda: False)
     monkeypatch.setenv("CODELOUPE_POINTER", "true")
     with Workbench(home) as bench:
         assert bench.ingest(LIBRARY / "parcel-service" / "client").notices == ()

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from codeloupe.toolbox.actions import Tool, read_action
+from codeloupe.tools.actions import Tool, read_action
 from tests.support.chat_server import Failure
 from tests.support.files import write
 

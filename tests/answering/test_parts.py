@@ -3,14 +3,14 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from codeloupe.answering.answer import Answer, Row, Table
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.intents import understand
 from codeloupe.answering.markdown import answer_text, conversation_markdown, table_text
+from codeloupe.answering.model import Answer, Row, Table
 from codeloupe.answering.prompting import Prompt, fit
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Form, taken
 from codeloupe.llm.prompts import Prompts
+from codeloupe.verification.sentences import Form, taken
 
 
 def turn(question, subject="", **fields):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from codeloupe.cli import main
+from codeloupe.interfaces.cli import main
 
 
 class Ran(NamedTuple):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from codeloupe.cli.commands import commands
+from codeloupe.interfaces.cli.commands import commands
 from tests.support.files import write
 from tests.support.processes import COMMAND
 from tests.support.shop import FALSE

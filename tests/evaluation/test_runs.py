@@ -108,7 +108,7 @@ def test_a_stopped_run_is_compared_only_on_what_it_asked(shop, run, tmp_path):
     whole = run(TAX, STOCK, ABSENT)
     services = services_of(shop)
     golden = services.evaluator.shelf.get(golden_file(tmp_path, TAX, STOCK, ABSENT))
-    runner = Runner(services.kit, services.asker, golden, "all", False)
+    runner = Runner(services.resources, services.asker, golden, "all", False)
     stopped = runner.run(lambda step: step.done and runner.patience.stopping.set())
     for found in (compare(whole, stopped), compare(stopped, whole)):
         assert [pair.change for pair in found.pairs] == ["unmeasured", "unmeasured", "same"]

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from codeloupe import CodeloupeError
+from codeloupe.evaluation.golden_sets import SHIPPED
 from codeloupe.evaluation.model import Question
-from codeloupe.evaluation.shelf import SHIPPED
 from tests.evaluation.support import SHOP, TAX, evaluator
 from tests.support.files import write
 

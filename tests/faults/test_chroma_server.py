@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 from codeloupe import CodeloupeError, Workbench
+from codeloupe.encoders.embedder import Embedder
 from codeloupe.ingestion import embedding
 from codeloupe.storage import chroma
-from codeloupe.storage.embedder import Embedder
 from tests.faults.support import (
     assert_recovers,
     assert_whole,

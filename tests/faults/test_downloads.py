@@ -11,7 +11,7 @@ import pytest
 from huggingface_hub import constants
 from huggingface_hub.utils import _http
 
-from codeloupe.storage import embedder
+from codeloupe.encoders import embedder
 from tests.faults.support import assert_recovers, served_version, write_version
 
 

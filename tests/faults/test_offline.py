@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
+from codeloupe.encoders import extractive_qa
 from codeloupe.ingestion.samples import LIBRARY
-from codeloupe.storage import pointer
 from tests.support.processes import COMMAND, serving, until
 
 
@@ -16,7 +16,9 @@ def test_with_the_models_cached_and_no_provider_the_app_connects_to_nothing(
 ):
     if not shutil.which("strace") and not os.environ.get("CI"):
         pytest.skip("strace is not on PATH")
-    pointer.pointer_files(download=True)  # and `first_version` has fetched the embedding model
+    extractive_qa.pointer_files(
+        download=True
+    )  # and `first_version` has fetched the embedding model
     # Neither a key nor another program's wish for tracing is the user's choice of a provider.
     monkeypatch.setenv("GROQ_API_KEY", "unused")
     monkeypatch.setenv("LANGSMITH_TRACING", "true")

@@ -4,11 +4,15 @@ import pytest
 
 from codeloupe.graph.mermaid import escape, flowchart
 from codeloupe.graph.model import Call, How
-from codeloupe.graph.queries import Node, Subgraph
+from codeloupe.graph.queries import GraphNode, Subgraph
 
 
 def test_a_chart_shows_certainty_folds_and_namesakes() -> None:
-    nodes = (Node("a.py::run", 0, hidden_callers=1200), Node("b.py::run", 1), Node("c.py::end", 1))
+    nodes = (
+        GraphNode("a.py::run", 0, hidden_callers=1200),
+        GraphNode("b.py::run", 1),
+        GraphNode("c.py::end", 1),
+    )
     calls = (
         Call("a.py::run", "b.py::run", "run", 1, How.IMPORT),
         Call("a.py::run", "c.py::end", "end", 2, How.OVERRIDE),
@@ -50,7 +54,7 @@ def test_letters_of_any_script_stay_and_line_breaks_go() -> None:
 def test_a_large_graph_is_cut_to_what_mermaid_draws() -> None:
     names = [f"a.py::{'<' * 200}{number}" for number in range(60)]
     calls = tuple(Call(a, b, "f", 1, How.SCOPE) for a, b in permutations(names, 2))
-    chart = flowchart(Subgraph(tuple(Node(name, 1) for name in names), calls))
+    chart = flowchart(Subgraph(tuple(GraphNode(name, 1) for name in names), calls))
     assert 0 < chart.count("-->") <= 500
     assert len(chart) <= 50_000
     assert "more symbols not drawn" in chart

@@ -1,7 +1,7 @@
 import pytest
 
 from codeloupe.graph.model import Call, How, Links, qualified_name
-from codeloupe.graph.queries import CallGraph, Direction, Node, Relative, Subgraph
+from codeloupe.graph.queries import CallGraph, Direction, GraphNode, Relative, Subgraph
 from codeloupe.graph.walks import Reached
 from tests.graph.support import files_in, link_files
 
@@ -82,7 +82,7 @@ def test_recursion_is_listed_and_cycles_end() -> None:
 
 def test_an_unknown_symbol_has_no_neighbours(graph: CallGraph) -> None:
     assert graph.callers("x::y") == graph.paths("x::y", "app.py::keep") == []
-    assert graph.neighbourhood("x::y") == Subgraph((Node("x::y", 0),), ())
+    assert graph.neighbourhood("x::y") == Subgraph((GraphNode("x::y", 0),), ())
     assert graph.impact("x::y").callers == ()
     assert graph_of(Links()).pagerank == {}
 
@@ -91,7 +91,7 @@ def test_a_hub_is_folded_and_shows_tests_last() -> None:
     callers = [f"test_{n}::t" for n in range(300)] + ["z::user"]
     graph = graph_with(*((c, "hub", How.SCOPE) for c in callers), ("hub", "leaf", How.SCOPE))
     hub, first, *rest = graph.neighbourhood("hub", 2, Direction.CALLERS, max_neighbours=5).nodes
-    assert (hub, first.id, len(rest)) == (Node("hub", 0, hidden_callers=296), "z::user", 4)
+    assert (hub, first.id, len(rest)) == (GraphNode("hub", 0, hidden_callers=296), "z::user", 4)
     assert len(graph.neighbourhood("hub", max_neighbours=99, max_nodes=10).nodes) <= 10
 
 

@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
+from codeloupe.encoders.embedder import Embedder, EmbedderError
 from codeloupe.ingestion import embedding
-from codeloupe.storage.embedder import Embedder, EmbedderError
 from codeloupe.workbench import services_of
 from tests.support.files import write
 

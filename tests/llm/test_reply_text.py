@@ -1,8 +1,8 @@
 import pytest
 
-from codeloupe.grounding.drafts import parse_reply, whole_sentences
 from codeloupe.llm.reply_text import normalised, without_thoughts
 from codeloupe.planning.editing.blocks import RefusedError, read_edits
+from codeloupe.verification.drafts import parse_reply, whole_sentences
 from tests.planning.support import block
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from codeloupe import Workbench
 from codeloupe.llm.models import Task
-from codeloupe.toolbox.actions import Found, Tool
-from codeloupe.toolbox.loop import Allowance, explore
+from codeloupe.tools.actions import Found, Tool
+from codeloupe.tools.loop import Allowance, explore
 from codeloupe.workbench import services_of
 from tests.answering.test_looking_further import FILES, GOOD, QUESTION
 from tests.planning.support import draft, steps

@@ -3,7 +3,7 @@ import pytest
 
 from codeloupe.ingestion.samples import sample_folders
 from codeloupe.requirements.categories import categorise
-from codeloupe.requirements.extraction.force import force_of
+from codeloupe.requirements.extraction.modality import force_of
 from codeloupe.requirements.extraction.parties import Parties
 from tests.requirements.documents import DEAL, excel, extracted, ingested, word
 from tests.support.files import pdf

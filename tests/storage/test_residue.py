@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from codeloupe.encoders.embedder import Embedder
 from codeloupe.storage import chroma, hnsw_files
-from codeloupe.storage.embedder import Embedder
 from codeloupe.workbench import services_of
 from tests.support.files import write
 

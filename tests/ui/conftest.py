@@ -14,7 +14,7 @@ import streamlit as st
 from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
 
-from codeloupe.ui import MAIN_SCRIPT
+from codeloupe.interfaces.ui import MAIN_SCRIPT
 from tests.support.processes import free_port, until
 
 ROOT = Path(__file__).parents[2]
@@ -35,7 +35,7 @@ def open_page(monkeypatch):
     def open_one(name, **address):
         app = AppTest.from_file(MAIN_SCRIPT, default_timeout=PATIENCE_SECONDS)
         if name != "ask":
-            app.run().switch_page(f"views/{name}.py")
+            app.run().switch_page(f"{name}/page.py")
         app.query_params = address
         return app.run()
 

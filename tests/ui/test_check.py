@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.grounding.support import FEES
 from tests.support.files import write
 from tests.ui.browsing import go_to, settle
 from tests.ui.headless import press, shown
+from tests.verification.support import FEES
 
 TEXT = """\
 `late_fee` charges 25 for each overdue day (fees.py:10-13).

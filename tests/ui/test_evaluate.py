@@ -39,18 +39,18 @@ def test_a_regression_is_flagged_traced_and_summed_up_in_sources(
     app.session_state["evaluate-view"] = "Compare"
     assert app.run().metric[0].delta == "-50%"
     assert app.dataframe[0].value["Why"][0] == "It passed before, and now it missed."
-    app.switch_page("views/sources.py").run()
+    app.switch_page("sources/page.py").run()
     assert "on golden.jsonl (2 questions): Passed 50%" in shown(app)
     assert "2 evaluation runs" in shown(press(app, "Remove"))
 
 
 def test_a_question_is_saved_from_an_answer(with_shop, bench, open_page):
     def script(question):
-        from codeloupe.ui import eval_saving
-        from codeloupe.ui.session import services
+        from codeloupe.interfaces.ui.ask import save_question
+        from codeloupe.interfaces.ui.session import services
 
         answer = services().asker.ask(question, "all", None, False)
-        eval_saving.show(answer, "first")
+        save_question.show(answer, "first")
 
     app = AppTest.from_function(script, args=(TAX["question"],), default_timeout=PATIENCE_SECONDS)
     press(app.run(), "Save to a golden set")

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from codeloupe.answering.conversations import Conversations
 from codeloupe.errors import StorageError
 from codeloupe.ingestion.ingestor import Ingestor
+from codeloupe.interfaces.ui.session import services
 from codeloupe.requirements.tracing.reviews import Finding
 from codeloupe.storage import backups
-from codeloupe.ui.session import services
 from codeloupe.workbench import services_of
 from tests.requirements.tracing.support import CODE, SPEC
 from tests.support.files import write
@@ -46,15 +46,15 @@ def test_each_page_names_a_damaged_index_and_update_rebuilds_it(with_damage, ope
     assert damaged in messages(app)
     assert damaged in messages(app.chat_input[0].set_value("How are loans renewed?").run())
     for name in ("explore", "map", "requirements", "evaluate"):
-        assert damaged in messages(app.switch_page(f"views/{name}.py").run()), name
-    app.switch_page("views/search.py").run()
+        assert damaged in messages(app.switch_page(f"{name}/page.py").run()), name
+    app.switch_page("search/page.py").run()
     assert damaged in messages(app.text_input("q").set_value("loan").run())
-    app.switch_page("views/check.py").run().text_area[0].set_value("`renew_loan` renews a loan.")
+    app.switch_page("check/page.py").run().text_area[0].set_value("`renew_loan` renews a loan.")
     assert damaged in messages(press(app, "Check"))
-    app.switch_page("views/plan.py").run().text_area("plan-request").set_value("Renew thrice")
+    app.switch_page("plan/page.py").run().text_area("plan-request").set_value("Renew thrice")
     assert damaged in messages(press(app, "Plan"))
 
-    assert damaged in messages(app.switch_page("views/sources.py").run())
+    assert damaged in messages(app.switch_page("sources/page.py").run())
     assert app.button("update-spec")
     app.button("update-code").click().run()
     services().jobs.join()
@@ -75,7 +75,7 @@ def test_a_deleted_folder_is_named_and_its_index_serves(with_library, tmp_path, 
     app.button("update-code").click().run()
     services().jobs.join()
     assert str(tmp_path / "code") in messages(app.run())
-    assert messages(app.switch_page("views/explore.py").run()) == ""
+    assert messages(app.switch_page("explore/page.py").run()) == ""
 
 
 def test_sources_does_not_wait_for_the_look_at_a_slow_disk(with_library, open_page, monkeypatch):
@@ -109,7 +109,7 @@ def test_a_stale_address_is_explained(with_library, open_page):
         ("requirements", "requirement", "spec has no requirement gone"),
         ("plan", "plan", "That plan is not here"),
     ):
-        app.switch_page(f"views/{name}.py").run()
+        app.switch_page(f"{name}/page.py").run()
         app.query_params[parameter] = "gone"
         assert expected in messages(app.run())
 

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.architecture.support import PARCELS, SERVICES, reply
+from tests.codemap.support import PARCELS, SERVICES, reply
 from tests.planning.test_changes import wait_until
 from tests.support.chat_server import Failure
 from tests.ui.browsing import go_to, settle

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from codeloupe.answering.conversations import Conversations
 from codeloupe.errors import StorageError
+from codeloupe.interfaces.ui import MAIN_SCRIPT
+from codeloupe.interfaces.ui.session import services
 from codeloupe.settings import load_settings
-from codeloupe.ui import MAIN_SCRIPT
-from codeloupe.ui.session import services
 from tests.support.files import pdf, write
 from tests.ui.headless import press, shown
 

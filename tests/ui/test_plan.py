@@ -1,6 +1,6 @@
 import pytest
 
-from codeloupe.ui.handoff import PlanRequest
+from codeloupe.interfaces.ui.handoff import PlanRequest
 from tests.planning.support import FILE, REQUEST, SHOP, draft, planner, steps, tax
 from tests.planning.test_changes import wait_until
 from tests.support.files import write

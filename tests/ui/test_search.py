@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.grounding.support import FEES
 from tests.support.files import write
 from tests.ui.browsing import go_to, press_by_keyboard
+from tests.verification.support import FEES
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from codeloupe.ui.session import services
+from codeloupe.interfaces.ui.session import services
 from codeloupe.workbench import services_of
 from tests.storage.make_home import HOMES
 from tests.support.files import write

@@ -4,13 +4,13 @@ import functools
 import hashlib
 from collections.abc import Sequence
 
-from codeloupe.answering.answer import Answer
 from codeloupe.answering.conversations import STORED_ANSWER
-from codeloupe.answering.sameness import asks_the_same
+from codeloupe.answering.model import Answer
+from codeloupe.answering.question_match import asks_the_same
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.models import Task, for_task
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.toolbox.kit import Kit
+from codeloupe.tools.resources import Resources
 
 _MOST_KEPT = 500
 # The settings that could change an answer.
@@ -21,19 +21,21 @@ _SHAPING = {
 
 
 class AnswerCache:
-    def __init__(self, kit: Kit) -> None:
-        self._kit = kit
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
 
     def context(self, records: Sequence[SourceRecord], assistant: Assistant) -> str:
         """Everything but the question that an answer depends on."""
-        settings = for_task(self._kit.settings(), Task.ANSWER).model_dump_json(include=_SHAPING)
+        settings = for_task(self._resources.settings(), Task.ANSWER).model_dump_json(
+            include=_SHAPING
+        )
         indexes = sorted((r.name, r.generation or "", r.vectors or "") for r in records)
         described = (indexes, settings, assistant.prompts.fingerprint)
         return hashlib.sha256(ascii(described).encode()).hexdigest()
 
     def find(self, context: str, question: str) -> Answer | None:
         query = "SELECT question, answer FROM cached_answers WHERE context = ? ORDER BY id DESC"
-        with self._kit.store.database.transaction() as connection:
+        with self._resources.store.database.transaction() as connection:
             rows = connection.execute(query, [context]).fetchall()
         for earlier, stored in rows:
             answer = STORED_ANSWER.validate_json(stored)
@@ -45,7 +47,7 @@ class AnswerCache:
 
     def add(self, context: str, records: Sequence[SourceRecord], answer: Answer) -> None:
         names = {record.name for record in records}
-        with self._kit.store.database.transaction() as connection:
+        with self._resources.store.database.transaction() as connection:
             connection.execute("BEGIN IMMEDIATE")
             if not names <= {name for (name,) in connection.execute("SELECT name FROM sources")}:
                 return  # a source was removed while this was being answered, and must stay erased
@@ -59,4 +61,4 @@ class AnswerCache:
             connection.execute("DELETE FROM cached_answers WHERE id <= ? - ?", (row, _MOST_KEPT))
 
     def _cosine(self, first: str, second: str) -> float:
-        return self._kit.searcher.similarities(first, [second])[0]
+        return self._resources.searcher.similarities(first, [second])[0]

@@ -5,11 +5,11 @@ import textwrap
 
 from codeloupe.answering.points import Point, Sought, one_line
 from codeloupe.evidence import Excerpt, Symbol
-from codeloupe.grounding.sentences import Form, Sentence, code_span, sentence_spans, taken
 from codeloupe.search.hits import Hit
 from codeloupe.storage.generation import Generation
-from codeloupe.toolbox.symbols import FUNCTION_KINDS, first_lines
-from codeloupe.toolbox.values import VALUE_KINDS
+from codeloupe.tools.symbols import FUNCTION_KINDS, first_lines
+from codeloupe.tools.value_readers import VALUE_KINDS
+from codeloupe.verification.sentences import Form, Sentence, code_span, sentence_spans, taken
 
 _CODE_LINES = 14
 _SHOWN_WHOLE = 20  # lines; cutting off the last few would only puzzle

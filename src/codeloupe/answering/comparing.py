@@ -5,21 +5,21 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from codeloupe.answering.answer import Cell, Row, Table
 from codeloupe.answering.code_points import without_roles
+from codeloupe.answering.extractive import Quoter
 from codeloupe.answering.findings import Finding
 from codeloupe.answering.graph_answers import name_of
+from codeloupe.answering.model import Cell, Row, Table
 from codeloupe.answering.points import one_line
-from codeloupe.answering.quoting import Quoter
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Symbol
 from codeloupe.graph.walks import Reached
-from codeloupe.grounding.sentences import Form, Sentence, code_span, split_sentences, taken
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation
-from codeloupe.toolbox.graphs import Graphs, SourceGraph
-from codeloupe.toolbox.symbols import FUNCTION_KINDS, candidates, first_lines
+from codeloupe.tools.graphs import Graphs, SourceGraph
+from codeloupe.tools.symbols import FUNCTION_KINDS, candidates, first_lines
+from codeloupe.verification.sentences import Form, Sentence, code_span, split_sentences, taken
 
 Column = dict[str, Cell]
 

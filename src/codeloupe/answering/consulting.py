@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from codeloupe.answering.answer import Choice, Computed, Intent
+from codeloupe.answering.model import Choice, Computed, Intent
 from codeloupe.answering.state import State
 from codeloupe.errors import CodeloupeError
-from codeloupe.grounding.sentences import code_span
 from codeloupe.storage.catalog import SourceKind
+from codeloupe.verification.sentences import code_span
 
 _QUESTIONS = {
     Intent.OVERVIEW: "Give me an overview of {}",

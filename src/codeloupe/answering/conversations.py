@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from pydantic import TypeAdapter
 
-from codeloupe.answering.answer import Answer
+from codeloupe.answering.model import Answer
 from codeloupe.storage.catalog import Scope
 from codeloupe.storage.database import Database
 

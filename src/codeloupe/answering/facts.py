@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 from codeloupe.answering.findings import coverage
 from codeloupe.answering.points import Likeness
 from codeloupe.answering.prose_points import pieces_of
+from codeloupe.encoders.extractive_qa import load_pointer
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.hits import Hit
 from codeloupe.search.query import content_terms
-from codeloupe.storage.pointer import load_pointer
 from codeloupe.storage.terms import stem, terms, words
 
 _HITS_READ = 8

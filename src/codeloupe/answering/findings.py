@@ -10,13 +10,13 @@ import regex
 
 from codeloupe.answering.intents import Request, topic
 from codeloupe.errors import CodeloupeError
-from codeloupe.grounding.sentences import code_span
 from codeloupe.search.hits import Hit, Results
 from codeloupe.search.query import Condition, Filter, Query, parse_query, plain_query
 from codeloupe.search.roles import Role
 from codeloupe.search.searcher import Searcher
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.terms import terms
+from codeloupe.verification.sentences import code_span
 
 _HITS = 10
 _HITS_PER_ASPECT = 2

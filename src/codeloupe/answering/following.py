@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from codeloupe.answering.answer import Choice, Intent
 from codeloupe.answering.graph_answers import answer_from_graph
+from codeloupe.answering.model import Choice, Intent
 from codeloupe.answering.state import State
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Symbol
-from codeloupe.grounding.sentences import code_span
-from codeloupe.toolbox.symbols import CHOICES_LISTED, candidates
+from codeloupe.tools.symbols import CHOICES_LISTED, candidates
+from codeloupe.verification.sentences import code_span
 
 _QUESTIONS = {
     Intent.CALLERS: "Who calls {}?",
@@ -32,7 +32,7 @@ def follow_calls(state: State) -> State:
     symbols = [found[0] for found in meanings]
     try:
         answer = answer_from_graph(
-            request.intent, toolkit.kit.graphs.of(symbols[0].source), symbols
+            request.intent, toolkit.resources.graphs.of(symbols[0].source), symbols
         )
     except CodeloupeError as error:
         return state.after("The call graph is not available.", str(error), request=searching)
@@ -51,7 +51,7 @@ def _meanings(state: State, typed: str) -> list[Symbol]:
     if not records:
         name, records = typed, list(state.records)
     found = candidates(
-        [state.toolkit.kit.store.generation(r) for r in records if r.generation], name
+        [state.toolkit.resources.store.generation(r) for r in records if r.generation], name
     )
     if name == state.request.subject and state.history:
         previous = state.history[-1]

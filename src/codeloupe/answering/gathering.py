@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from codeloupe.answering.answer import Intent, Status
+from codeloupe.answering.answerability import searched, weigh
 from codeloupe.answering.findings import find_mentions, look_up, plan_lookups
 from codeloupe.answering.intents import chosen, understand
+from codeloupe.answering.model import Intent, Status
 from codeloupe.answering.state import State
-from codeloupe.answering.weighing import searched, weigh
 from codeloupe.llm.chat import ModelError
 from codeloupe.llm.models import Task
 
@@ -19,7 +19,7 @@ _EMPTY_SCOPES = {
 
 
 def check_health(state: State) -> State:
-    records, damage = state.toolkit.kit.store.undamaged(state.records)
+    records, damage = state.toolkit.resources.store.undamaged(state.records)
     state, uploads = replace(state, records=tuple(records)), state.toolkit.uploads
     waiting = sum(len(uploads.pending(record.name)) for record in state.records)
     files = "1 uploaded file is" if waiting == 1 else f"{waiting} uploaded files are"
@@ -29,7 +29,7 @@ def check_health(state: State) -> State:
             "Nothing in scope is indexed.", refusal=(notices or [_why_empty(state)])[0]
         )
     try:
-        model = state.toolkit.kit.models.assistant(Task.ANSWER)
+        model = state.toolkit.resources.models.assistant(Task.ANSWER)
     except ModelError as error:
         model = None
         notices.append(str(error))
@@ -82,7 +82,7 @@ def plan_tools(state: State) -> State:
 
 
 def retrieve(state: State) -> State:
-    searcher = state.toolkit.kit.searcher
+    searcher = state.toolkit.resources.searcher
     findings = tuple(
         f for lookup in state.lookups for f in look_up(lookup, searcher, state.records)
     )
@@ -96,7 +96,7 @@ def run_tools(state: State) -> State:
     name = state.request.used_name
     if not name:
         return state.after("No further look-up is needed.")
-    finding = find_mentions(name, state.toolkit.kit.searcher, state.records)
+    finding = find_mentions(name, state.toolkit.resources.searcher, state.records)
     if mentions := state.toolkit.quoter.mentions(name, finding):
         return state.after(
             f"Found code that mentions {name}.", mentions=mentions, findings=(finding,)

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from codeloupe.answering.answer import Computed, Intent
+from codeloupe.answering.model import Computed, Intent
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import MODULE_NAME, Call, How, path_of, qualified_name
 from codeloupe.graph.queries import Direction, Subgraph
 from codeloupe.graph.walks import Reached
-from codeloupe.grounding.sentences import Form, Sentence, code_span, taken
-from codeloupe.toolbox.graphs import SourceGraph
-from codeloupe.toolbox.symbols import first_lines
-from codeloupe.toolbox.values import is_value
-from codeloupe.wording import counted, some_of
+from codeloupe.text.wording import counted, some_of
+from codeloupe.tools.graphs import SourceGraph
+from codeloupe.tools.symbols import first_lines
+from codeloupe.tools.value_readers import is_value
+from codeloupe.verification.sentences import Form, Sentence, code_span, taken
 
 _LISTED = 15
 _TESTS_LISTED = 8

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from codeloupe.answering.answer import Answer, Choice, Intent
-from codeloupe.grounding.sentences import CODE_SPAN
+from codeloupe.answering.model import Answer, Choice, Intent
 from codeloupe.search.query import STOP_WORDS, content_terms, plain_query
 from codeloupe.storage.terms import terms, words
+from codeloupe.verification.sentences import CODE_SPAN
 
 _PREVIOUS_SOURCES = re.compile(
     r"(?:(?:what|which) (?:sources?|files?|documents?|pages?|evidence) "

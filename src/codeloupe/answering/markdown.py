@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from codeloupe.answering.answer import Answer, Cell, Table, shown
+from codeloupe.answering.model import Answer, Cell, Table, shown
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.markup import code_block
-from codeloupe.grounding.sentences import CODE_SPAN, Form, Sentence, code_span
 from codeloupe.reading.filetypes import file_type
+from codeloupe.verification.markup import code_block
+from codeloupe.verification.sentences import CODE_SPAN, Form, Sentence, code_span
 
 NOTHING_FOUND = "nothing found"
 

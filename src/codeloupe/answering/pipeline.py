@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from codeloupe.answering import consulting, following, gathering, responding, writing
-from codeloupe.answering.answer import Intent, Step, unsupported
+from codeloupe.answering.model import Intent, Step, unsupported
 from codeloupe.answering.state import State
 
 FIRST = "check_health"
@@ -15,7 +15,7 @@ _MOST_STEPS = 1000  # LangGraph's guard against loops, which the caps on rounds 
 
 
 @dataclass(frozen=True)
-class Node:
+class PipelineNode:
     doing: str
     run: Callable[[State], State]
     then: str | Callable[[State], str]
@@ -63,24 +63,24 @@ def _after_verify(state: State) -> str:
     return "repair" if unsupported(state.sentences) else LAST
 
 
-NODES: Mapping[str, Node] = {
-    FIRST: Node("Checking the sources", gathering.check_health, "classify"),
-    "classify": Node("Reading the question", gathering.classify, _after_classify),
-    "follow_calls": Node("Following calls", following.follow_calls, _unless_computed),
-    "read_map": Node("Reading the map", consulting.read_map, _unless_computed),
-    "analyse_rfp": Node("Analysing the RFP", consulting.analyse_rfp, _unless_computed),
-    "recall": Node("Looking for an earlier answer", gathering.recall, _after_recall),
-    "plan_tools": Node("Planning look-ups", gathering.plan_tools, "retrieve"),
-    "retrieve": Node("Searching", gathering.retrieve, "run_tools"),
-    "run_tools": Node("Running tools", gathering.run_tools, "assess"),
-    "assess": Node("Weighing the evidence", gathering.assess, _after_assess),
-    "fit_budget": Node("Fitting the prompt", writing.fit_budget, _after_fitting),
-    "write": Node("The model is writing", writing.write, _after_write),
-    "look_further": Node("Looking further", writing.look_further, "fit_budget"),
-    "verify": Node("Checking each sentence", writing.verify, _after_verify),
-    "repair": Node("The model is repairing", writing.repair, "verify_again"),
-    "verify_again": Node("Checking again", writing.verify, LAST),
-    LAST: Node("Arranging the answer", responding.respond, ""),
+NODES: Mapping[str, PipelineNode] = {
+    FIRST: PipelineNode("Checking the sources", gathering.check_health, "classify"),
+    "classify": PipelineNode("Reading the question", gathering.classify, _after_classify),
+    "follow_calls": PipelineNode("Following calls", following.follow_calls, _unless_computed),
+    "read_map": PipelineNode("Reading the map", consulting.read_map, _unless_computed),
+    "analyse_rfp": PipelineNode("Analysing the RFP", consulting.analyse_rfp, _unless_computed),
+    "recall": PipelineNode("Looking for an earlier answer", gathering.recall, _after_recall),
+    "plan_tools": PipelineNode("Planning look-ups", gathering.plan_tools, "retrieve"),
+    "retrieve": PipelineNode("Searching", gathering.retrieve, "run_tools"),
+    "run_tools": PipelineNode("Running tools", gathering.run_tools, "assess"),
+    "assess": PipelineNode("Weighing the evidence", gathering.assess, _after_assess),
+    "fit_budget": PipelineNode("Fitting the prompt", writing.fit_budget, _after_fitting),
+    "write": PipelineNode("The model is writing", writing.write, _after_write),
+    "look_further": PipelineNode("Looking further", writing.look_further, "fit_budget"),
+    "verify": PipelineNode("Checking each sentence", writing.verify, _after_verify),
+    "repair": PipelineNode("The model is repairing", writing.repair, "verify_again"),
+    "verify_again": PipelineNode("Checking again", writing.verify, LAST),
+    LAST: PipelineNode("Arranging the answer", responding.respond, ""),
 }
 
 

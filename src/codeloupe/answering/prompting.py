@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from codeloupe.answering.answer import Answer, Budget, statements
+from codeloupe.answering.model import Answer, Budget, statements
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Message
 from codeloupe.llm.profile import ToolForm
 from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_instructions
-from codeloupe.toolbox.actions import Tool
-from codeloupe.toolbox.loop import Observation, system_message, tool_turns
+from codeloupe.tools.actions import Tool
+from codeloupe.tools.loop import Observation, system_message, tool_turns
+from codeloupe.verification.sentences import Sentence
 
 NO_ANSWER = "NOT_IN_SOURCES"
 

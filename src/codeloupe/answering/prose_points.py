@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from codeloupe.answering.points import Point, Sought, one_line
 from codeloupe.evidence import Unit
-from codeloupe.grounding.sentences import Form, sentence_spans, taken
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.hits import Hit
+from codeloupe.verification.sentences import Form, sentence_spans, taken
 
 _SHORT = 90  # characters; a shorter sentence needs the next one to make sense
 _LONG = 600

@@ -3,16 +3,16 @@
 import re
 from dataclasses import replace
 
-from codeloupe.answering.answer import Answer, Computed, Intent, Status, statements, unsupported
 from codeloupe.answering.citations import by_file
 from codeloupe.answering.comparing import compare
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.intents import Request, topic
 from codeloupe.answering.markdown import whole_text
+from codeloupe.answering.model import Answer, Computed, Intent, Status, statements, unsupported
 from codeloupe.answering.state import State
-from codeloupe.grounding.sentences import Form, Sentence, code_span, confidence, taken
 from codeloupe.ingestion.outdated import outdated
 from codeloupe.search.query import plain_query
+from codeloupe.verification.sentences import Form, Sentence, code_span, confidence, taken
 
 QUOTED = "Quoted from the sources; no model wrote this."
 
@@ -54,7 +54,7 @@ def respond(state: State) -> State:
     )
     # A code quotation lies inside the definition that introduces it, which is the citation.
     outermost = [p for p in cited if not any(other != p and other.contains(p) for other in cited)]
-    changed = (one.notice for one in outdated(state.toolkit.kit.store, outermost))
+    changed = (one.notice for one in outdated(state.toolkit.resources.store, outermost))
     answer = replace(answer, citations=tuple(outermost), notices=(*answer.notices, *changed))
     return state.after(detail, answer=replace(answer, text=whole_text(answer)))
 
@@ -158,7 +158,7 @@ def _quoted(state: State, answer: Answer) -> Answer:
 
 def _with_table(state: State, answer: Answer) -> Answer:
     """The table takes the place of quotations, and stands beside a model's sentences."""
-    table = compare(state.findings, state.toolkit.quoter, state.toolkit.kit.graphs)
+    table = compare(state.findings, state.toolkit.quoter, state.toolkit.resources.graphs)
     beside = answer.sentences if answer.model else answer.removed
     return replace(answer, table=table, sentences=(*table.sentences, *beside))
 

@@ -4,33 +4,33 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from codeloupe.answering.answer import Answer, Choice, Computed, Intent, Step
 from codeloupe.answering.cache import AnswerCache
+from codeloupe.answering.extractive import Quoter
 from codeloupe.answering.facts import Fact
 from codeloupe.answering.findings import Finding, Lookup
 from codeloupe.answering.intents import Request
+from codeloupe.answering.model import Answer, Choice, Computed, Intent, Step
 from codeloupe.answering.prompting import Prompt
-from codeloupe.answering.quoting import Quoter
-from codeloupe.answering.spans import Spans
-from codeloupe.grounding.checker import Checker
-from codeloupe.grounding.sentences import Sentence
+from codeloupe.answering.telemetry import Spans
 from codeloupe.ingestion.uploads import Uploads
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Usage
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import Scope, SourceRecord
-from codeloupe.toolbox.actions import Action
-from codeloupe.toolbox.kit import Kit
-from codeloupe.toolbox.loop import Allowance
+from codeloupe.tools.actions import Action
+from codeloupe.tools.loop import Allowance
+from codeloupe.tools.resources import Resources
+from codeloupe.verification.checker import Checker
+from codeloupe.verification.sentences import Sentence
 
 if TYPE_CHECKING:
-    from codeloupe.architecture.maps import Maps
+    from codeloupe.codemap.maps import Maps
     from codeloupe.requirements.rfp.analyst import Analyst
 
 
 @dataclass(frozen=True)
 class Toolkit:
-    kit: Kit
+    resources: Resources
     settings: Settings
     """As they were when the question was asked."""
     checker: Checker

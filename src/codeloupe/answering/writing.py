@@ -3,17 +3,17 @@
 from dataclasses import replace
 from functools import reduce
 
-from codeloupe.answering.answer import statements, unsupported
 from codeloupe.answering.findings import merged_hits
+from codeloupe.answering.model import statements, unsupported
 from codeloupe.answering.prompting import NO_ANSWER, Prompt, fit
 from codeloupe.answering.state import State
-from codeloupe.grounding.drafts import whole_sentences
-from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Message, ModelError, Reply
 from codeloupe.storage.catalog import SourceKind
-from codeloupe.toolbox.actions import requested_actions
-from codeloupe.toolbox.loop import Allowance, observe
-from codeloupe.toolbox.source_tools import SourceTools
+from codeloupe.tools.actions import requested_actions
+from codeloupe.tools.loop import Allowance, observe
+from codeloupe.tools.source_tools import SourceTools
+from codeloupe.verification.drafts import whole_sentences
+from codeloupe.verification.sentences import Sentence
 
 _TURNS_RECALLED = 4
 _MOST_EVIDENCE = 10
@@ -57,7 +57,7 @@ def _first_prompt(state: State) -> Prompt:
         resolved=state.request.resolved,
         history=state.history[-_TURNS_RECALLED:],
         samples=frozenset(r.name for r in state.records if r.kind is SourceKind.SAMPLE),
-        tools=SourceTools(state.toolkit.kit, state.records).all(),
+        tools=SourceTools(state.toolkit.resources, state.records).all(),
         tool_form=state.model.tool_form,
     )
     return empty.with_evidence([hit.lines(hit.start_line, hit.end_line) for hit in hits])

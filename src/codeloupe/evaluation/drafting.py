@@ -13,8 +13,6 @@ from codeloupe.answering.suggestions import bare_heading
 from codeloupe.evaluation.model import Question
 from codeloupe.evaluation.patience import Patience
 from codeloupe.evidence import Excerpt, Symbol
-from codeloupe.grounding.checker import Checker
-from codeloupe.grounding.sentences import Verdict, split_sentences
 from codeloupe.llm.assistant import Assistant, BadReplyError
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import if_within
@@ -24,8 +22,10 @@ from codeloupe.search.query import content_terms
 from codeloupe.search.roles import Role, roles
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.terms import pieces
-from codeloupe.toolbox.symbols import first_lines
-from codeloupe.toolbox.values import VALUE_KINDS
+from codeloupe.tools.symbols import first_lines
+from codeloupe.tools.value_readers import VALUE_KINDS
+from codeloupe.verification.checker import Checker
+from codeloupe.verification.sentences import Verdict, split_sentences
 
 GENERATED = "generated"
 

@@ -5,34 +5,34 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from codeloupe.answering.answer import Answer
-from codeloupe.answering.asker import Asker
+from codeloupe.answering.answerer import Answerer
+from codeloupe.answering.model import Answer
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.evaluation import drafting
+from codeloupe.evaluation.golden_sets import SHIPPED, GoldenSets
 from codeloupe.evaluation.history import History
 from codeloupe.evaluation.jobs import Jobs
 from codeloupe.evaluation.labels import label_of, targets_of
 from codeloupe.evaluation.model import GoldenSet, Job, JobStatus, Question, Run
 from codeloupe.evaluation.running import Runner, indexed
-from codeloupe.evaluation.shelf import SHIPPED, Shelf
-from codeloupe.grounding.checker import Checker
-from codeloupe.grounding.sources import Sources
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import Scope
-from codeloupe.toolbox.kit import Kit
+from codeloupe.tools.resources import Resources
+from codeloupe.verification.checker import Checker
+from codeloupe.verification.sources import Sources
 
 DRAFTED_QUESTIONS = 20
 _MOST_MISSING = 0.2
 
 
 class Evaluator:
-    def __init__(self, kit: Kit, checker: Checker, asker: Asker) -> None:
-        self._kit = kit
+    def __init__(self, resources: Resources, checker: Checker, asker: Answerer) -> None:
+        self._resources = resources
         self._checker = checker
         self._asker = asker
-        self.shelf = Shelf(kit)
-        self.history = History(kit.store.database)
+        self.shelf = GoldenSets(resources)
+        self.history = History(resources.store.database)
         self.jobs = Jobs()
 
     def evaluate(
@@ -44,19 +44,21 @@ class Evaluator:
         progress: OnProgress | None = None,
     ) -> Run:
         """Run and store a set, given as a file or by the name of a saved or shipped one."""
-        return Runner(self._kit, self._asker, self.shelf.get(golden), scope, judge).run(progress)
+        return Runner(self._resources, self._asker, self.shelf.get(golden), scope, judge).run(
+            progress
+        )
 
     def start(self, source: str) -> str:
         """Run a source's own set in the background, and return the job's id."""
         return self.start_set(self.own_set(source), [source])
 
     def start_set(self, golden: GoldenSet, scope: Scope, *, judge: bool = False) -> str:
-        return self.jobs.start(Runner(self._kit, self._asker, golden, scope, judge))
+        return self.jobs.start(Runner(self._resources, self._asker, golden, scope, judge))
 
     def job(self, job_id: str) -> Job:
         job = self.jobs.get(job_id)
         if job.status is JobStatus.READY:  # a removed source must not be quoted from memory
-            self._kit.store.catalog.in_scope(job.sources)
+            self._resources.store.catalog.in_scope(job.sources)
         return job
 
     def close(self) -> None:
@@ -64,7 +66,7 @@ class Evaluator:
 
     def own_set(self, source: str) -> GoldenSet:
         """The latest saved set about this source, or else a shipped one, or else a draft."""
-        indexed(self._kit, [source])
+        indexed(self._resources, [source])
         run_here = {run.golden for run in self.history.all() if run.sources == (source,)}
         for name in (*(saved := self.shelf.saved()), *SHIPPED):
             golden, quoted = self.shelf.get(name), self.shelf.quoted_by(name)
@@ -76,7 +78,7 @@ class Evaluator:
 
     def sources_of(self, golden: GoldenSet, scope: Scope = "all") -> list[str]:
         """The sources that hold a set's expected places, or none if many places are missing."""
-        sources = Sources(self._kit, self._kit.store.in_scope(scope))
+        sources = Sources(self._resources, self._resources.store.in_scope(scope))
         labelled = [question for question in golden.questions if question.expected]
         found: set[str] = set()
         missing = 0
@@ -93,7 +95,7 @@ class Evaluator:
         last = next((run for run in self.history.all() if run.golden == golden.name), None)
         known = set(last.sources) if last else self.shelf.quoted_by(golden.name)
         asked = {case.question.key for case in self.history.get(last.id).cases} if last else set()
-        sources = Sources(self._kit, self._kit.store.in_scope("all"))
+        sources = Sources(self._resources, self._resources.store.in_scope("all"))
         found = set(known)
         for question in (q for q in golden.questions if q.key not in asked):
             for written in question.expected:
@@ -111,14 +113,14 @@ class Evaluator:
         with_model: bool = False,
         progress: OnProgress | None = None,
     ) -> tuple[Question, ...]:
-        [record] = indexed(self._kit, [source])
-        if not (seeds := drafting.seeds(self._kit.store.generation(record), count)):
+        [record] = indexed(self._resources, [source])
+        if not (seeds := drafting.seeds(self._resources.store.generation(record), count)):
             raise CodeloupeError(
                 f"{source} has no definitions or prose to draft questions from. Write a golden "
                 "set as a file, or save questions from Ask."
             )
         questions: Iterable[Question] = (seed.question for seed in seeds)
-        if with_model and (assistant := self._kit.models.assistant(Task.JUDGE)):
+        if with_model and (assistant := self._resources.models.assistant(Task.JUDGE)):
             questions = drafting.rewritten(seeds, assistant, self._checker)
         drafted: dict[str, Question] = {}
         for done, question in enumerate(questions, 1):
@@ -129,13 +131,13 @@ class Evaluator:
 
     def labels(self, answer: Answer) -> list[str]:
         """The places that an answer cites or came close to, as a golden set writes them."""
-        sources = Sources(self._kit, self._kit.store.catalog.all())
+        sources = Sources(self._resources, self._resources.store.catalog.all())
         places = answer.citations or answer.nearest
         return list(dict.fromkeys(label_of(place, sources) for place in places))
 
     def save(self, name: str, question: Question, answer: Answer) -> str:
         """Add a question from Ask to a set. It is erased with the sources of its places."""
-        sources = Sources(self._kit, self._kit.store.catalog.all())
+        sources = Sources(self._resources, self._resources.store.catalog.all())
         quoted = {p.source for target in targets_of(question, sources) for p in target.places}
         shown = {place.source for place in (*answer.citations, *answer.nearest)}
         return self.shelf.add(name, [question], quoted & shown or quoted or shown)

@@ -17,7 +17,7 @@ from codeloupe.reading.documents.sheets.delimited import split_records
 from codeloupe.reading.text import decode
 from codeloupe.requirements.tracing.exports import looks_like_a_formula
 from codeloupe.settings import Settings
-from codeloupe.wording import some_of, valid_text
+from codeloupe.text.wording import some_of, valid_text
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt")
 UNANSWERABLE = "none"

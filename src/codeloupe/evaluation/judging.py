@@ -5,17 +5,17 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ValidationInfo, model_validator
 
-from codeloupe.answering.answer import Answer, Status, statements
+from codeloupe.answering.model import Answer, Status, statements
 from codeloupe.evaluation.model import Case, Outcome, Question
 from codeloupe.evaluation.patience import Patience
-from codeloupe.grounding.judge import judge
-from codeloupe.grounding.sentences import Sentence, Verdict
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.cancellation import CancelledError
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.failures import TransientError
 from codeloupe.llm.tokens import if_within
 from codeloupe.llm.untrusted import without_instructions
+from codeloupe.verification.judge import judge
+from codeloupe.verification.sentences import Sentence, Verdict
 
 _Grade = Annotated[Literal["yes", "partly", "no"], BeforeValidator(lambda v: str(v).lower())]
 _POINTS = {"yes": 1.0, "partly": 0.5, "no": 0.0, None: None}

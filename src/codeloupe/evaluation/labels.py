@@ -8,8 +8,8 @@ from pathspec import GitIgnoreSpec
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.evaluation.model import Question
 from codeloupe.evidence import Place
-from codeloupe.grounding.places import WrittenPlace, spelled_places
-from codeloupe.grounding.sources import Sources
+from codeloupe.verification.places import WrittenPlace, spelled_places
+from codeloupe.verification.sources import Sources
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,19 @@ import time
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
-from codeloupe.answering.answer import Answer, Status
-from codeloupe.answering.asker import Asker
+from codeloupe.answering.answerer import Answerer
+from codeloupe.answering.model import Answer, Status
 from codeloupe.errors import CodeloupeError
 from codeloupe.evaluation import metrics
 from codeloupe.evaluation.labels import Target, ignored_by, targets_of
 from codeloupe.evaluation.model import Case, Outcome, Question, Retrieved
 from codeloupe.evidence import Place
-from codeloupe.grounding.sources import Sources
 from codeloupe.llm.cancellation import CancelledError
 from codeloupe.search.hits import Results
 from codeloupe.search.query import plain_query
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.toolbox.kit import Kit
+from codeloupe.tools.resources import Resources
+from codeloupe.verification.sources import Sources
 
 UNEXPECTED = "It stopped on an unexpected error, which is in the log."
 STOPPED = "The run was stopped before it was answered."
@@ -27,8 +27,10 @@ _log = logging.getLogger(__name__)
 
 
 class Measurer:
-    def __init__(self, kit: Kit, asker: Asker, records: Sequence[SourceRecord]) -> None:
-        self._kit = kit
+    def __init__(
+        self, resources: Resources, asker: Answerer, records: Sequence[SourceRecord]
+    ) -> None:
+        self._resources = resources
         self._asker = asker
         self._records = records
         self._names = [record.name for record in records]
@@ -47,7 +49,7 @@ class Measurer:
             return Case(question=question, outcome=Outcome.FAILED, reason=UNEXPECTED)
 
     def _measured(self, question: Question) -> Case:
-        targets = targets_of(question, Sources(self._kit, self._records))
+        targets = targets_of(question, Sources(self._resources, self._records))
         ignored = ignored_by(question)
 
         def counted(places: Sequence[Place]) -> list[Place]:
@@ -82,7 +84,7 @@ class Measurer:
         )
 
     def _search(self, question: Question) -> Results:
-        searcher = self._kit.searcher
+        searcher = self._resources.searcher
         count = _DEPTH_WITH_IGNORED if question.ignore else metrics.DEPTH
         try:
             results = searcher.search(question.text, self._names, count)

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 
-from codeloupe.answering.answer import Answer, Status, statements
+from codeloupe.answering.model import Answer, Status, statements
 from codeloupe.evaluation.labels import Target
 from codeloupe.evaluation.model import Case, Metrics, Outcome, Scores
 from codeloupe.evidence import Place

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from codeloupe.answering.answer import Answer
+from codeloupe.answering.model import Answer
 from codeloupe.evidence import Place
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from codeloupe.evaluation.files import cells_of, csv_bytes
 from codeloupe.evaluation.model import Case, Run, Summary
-from codeloupe.wording import counted
+from codeloupe.text.wording import counted
 
 TITLES = {
     "passed_share": "Passed",

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
-from codeloupe.answering.asker import Asker
+from codeloupe.answering.answerer import Answerer
 from codeloupe.errors import CodeloupeError
 from codeloupe.evaluation.history import History
 from codeloupe.evaluation.judging import Judge
@@ -16,12 +16,12 @@ from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.llm.cancellation import cancelled_by
 from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import Scope, SourceRecord
-from codeloupe.toolbox.kit import Kit
-from codeloupe.wording import counted
+from codeloupe.text.wording import counted
+from codeloupe.tools.resources import Resources
 
 
-def indexed(kit: Kit, scope: Scope) -> list[SourceRecord]:
-    if records := [record for record in kit.store.in_scope(scope) if record.passages]:
+def indexed(resources: Resources, scope: Scope) -> list[SourceRecord]:
+    if records := [record for record in resources.store.in_scope(scope) if record.passages]:
         return records
     raise CodeloupeError("No indexed source is in scope. Ingest one, or widen the scope.")
 
@@ -30,18 +30,18 @@ class Runner:
     """Making one raises for whatever would spoil the whole run."""
 
     def __init__(
-        self, kit: Kit, asker: Asker, golden: GoldenSet, scope: Scope, judge: bool
+        self, resources: Resources, asker: Answerer, golden: GoldenSet, scope: Scope, judge: bool
     ) -> None:
-        self._kit = kit
-        self._records = indexed(kit, scope)
+        self._resources = resources
+        self._records = indexed(resources, scope)
         self.golden = golden
         self.sources = tuple(sorted(record.name for record in self._records))
         self.patience = Patience()
-        self._measurer = Measurer(kit, asker, self._records)
-        self._writer = kit.models.assistant(Task.ANSWER)
+        self._measurer = Measurer(resources, asker, self._records)
+        self._writer = resources.models.assistant(Task.ANSWER)
         self._judge = None
         if judge:
-            if (assistant := kit.models.assistant(Task.JUDGE)) is None:
+            if (assistant := resources.models.assistant(Task.JUDGE)) is None:
                 raise CodeloupeError(
                     "A judge needs a model. Set CODELOUPE_PROVIDER, or evaluate with no judge."
                 )
@@ -73,7 +73,7 @@ class Runner:
             notices=tuple(self._notices(cases, setup)),
             cases=tuple(cases),
         )
-        History(self._kit.store.database).add(run)
+        History(self._resources.store.database).add(run)
         return run
 
     def _cases(self) -> Iterator[Case]:
@@ -85,13 +85,13 @@ class Runner:
                 yield self._judge.judged(case) if self._judge else case
 
     def _setup(self) -> tuple[str, ...]:
-        settings = self._kit.settings()
+        settings = self._resources.settings()
         facts = [f"answers by {self._writer.name}" if self._writer else "quoted answers"]
         if self._writer:
             facts.append(f"prompts {self._writer.prompts.fingerprint[:8]}")
             facts.append(f"prompts of up to {settings.prompt_tokens:,} tokens")
             facts += ["each sentence judged"] if settings.judge else []
-        for record in self._kit.store.catalog.in_scope(self.sources):
+        for record in self._resources.store.catalog.in_scope(self.sources):
             complete = settings.embeddings and record.vectors_for == record.generation
             facts.append(f"{record.name} {'with' if complete else 'lacking'} vectors")
             facts.append(f"{record.name} at index {(record.generation or '')[-8:]}")

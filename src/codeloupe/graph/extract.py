@@ -1,8 +1,8 @@
 """The facts of one file. They depend only on its type and its text, so they can be cached."""
 
-from codeloupe.graph.collector import collector_paused
 from codeloupe.graph.extraction.reader import read_facts
 from codeloupe.graph.facts import FileFacts, decode_facts, encode_facts
+from codeloupe.graph.gc_pause import collector_paused
 from codeloupe.graph.languages import dialect_for
 from codeloupe.reading.filetypes import file_type
 from codeloupe.reading.languages import LANGUAGES, grammar_for

@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
-from codeloupe.graph.collector import collector_paused
+from codeloupe.graph.gc_pause import collector_paused
 from codeloupe.graph.model import EntryKind, pack, unpack
 
 MODULE = -1

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from codeloupe.graph.model import MODULE_NAME, How, path_of, qualified_name
-from codeloupe.graph.queries import Node, Subgraph
-from codeloupe.wording import counted
+from codeloupe.graph.queries import GraphNode, Subgraph
+from codeloupe.text.wording import counted
 
 # Mermaid refuses a chart with more than 500 edges or 50,000 characters.
 MAX_EDGES = 450
@@ -71,7 +71,7 @@ def _label(symbol: str, names: Counter[str]) -> str:
     return escape(name) if names[name] == 1 else f"{escape(name)}<br>{escape(path)}"
 
 
-def _folds(node: Node, key: str) -> Iterator[str]:
+def _folds(node: GraphNode, key: str) -> Iterator[str]:
     if node.hidden_callers:
         yield f'{key}in(["{_more(node.hidden_callers, "caller")}"]) -.- {key}'
     if node.hidden_callees:

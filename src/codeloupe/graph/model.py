@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
-from codeloupe.graph.collector import collector_paused
+from codeloupe.graph.gc_pause import collector_paused
 
 MODULE_NAME = "<module>"
 """Stands for the code of a file that is in no definition."""

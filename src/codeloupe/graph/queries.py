@@ -10,7 +10,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from codeloupe.graph.collector import collector_paused
+from codeloupe.graph.gc_pause import collector_paused
 from codeloupe.graph.impact import Dependents, Impact
 from codeloupe.graph.model import Call, How, Inheritance, Links
 from codeloupe.graph.walks import Certainty, Neighbours, Reached, certainty_of, walk
@@ -29,7 +29,7 @@ class Direction(StrEnum):
     BOTH = "both"
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     """A symbol in a subgraph, with the number of its neighbours that were folded away."""
 
     id: str
@@ -42,7 +42,7 @@ class Node(NamedTuple):
 class Subgraph:
     """Symbols, those at depth 0 first, and the surest call for each pair of them."""
 
-    nodes: tuple[Node, ...]
+    nodes: tuple[GraphNode, ...]
     calls: tuple[Call, ...]
 
     @classmethod
@@ -54,7 +54,7 @@ class Subgraph:
                 depths.setdefault(call.caller, depth)
                 depths.setdefault(call.callee, depth + 1)
                 calls[call] = None
-        return cls(tuple(Node(*item) for item in depths.items()), tuple(calls))
+        return cls(tuple(GraphNode(*item) for item in depths.items()), tuple(calls))
 
 
 class Relative(NamedTuple):
@@ -151,7 +151,9 @@ class CallGraph:
         def hidden(current: str, side: Direction) -> int:
             return sum(other not in depths for other in opened.get((current, side), ()))
 
-        nodes = (Node(at, far, *(hidden(at, side) for side in sides)) for at, far in depths.items())
+        nodes = (
+            GraphNode(at, far, *(hidden(at, side) for side in sides)) for at, far in depths.items()
+        )
         calls = (
             edge["calls"][0]
             for caller in depths

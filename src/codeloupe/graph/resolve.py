@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from codeloupe.graph.collector import collector_paused
 from codeloupe.graph.facts import FileFacts
+from codeloupe.graph.gc_pause import collector_paused
 from codeloupe.graph.model import Incomplete, Links
 from codeloupe.graph.resolution.entry_points import find_entry_points
 from codeloupe.graph.resolution.evaluator import Evaluator

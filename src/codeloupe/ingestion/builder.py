@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from functools import cached_property, partial
 from pathlib import Path
 
-from codeloupe.ingestion.comparing import Comparison
+from codeloupe.ingestion.comparison import Comparison
 from codeloupe.ingestion.parsing import Outcome, parse_batch, without_parser
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.ingestion.scan import Candidate

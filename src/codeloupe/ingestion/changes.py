@@ -8,7 +8,7 @@ from datetime import datetime
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.report import Source
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 _PATIENCE_SECONDS = 0.2
 _RESTING_SECONDS = 5
@@ -16,7 +16,7 @@ _FILES_NAMED = 3
 _OUTDATED = "Indexed by an earlier version of Codeloupe, which read files less well. Press Update."
 
 
-class Changes:
+class ChangeWatcher:
     def __init__(self, ingestor: Ingestor) -> None:
         self._ingestor = ingestor
         self._notices: dict[tuple[str, datetime | None], str] = {}

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from codeloupe.encoders.embedder import fetch_model, load_embedder
 from codeloupe.errors import StorageError
 from codeloupe.evidence import Unit
 from codeloupe.ingestion.background import Completion
@@ -17,11 +18,10 @@ from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.cards import CARD_TOKENS, card
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.storage.collecting import collect_vectors
-from codeloupe.storage.drafts import Drafts, open_drafts
-from codeloupe.storage.embedder import fetch_model, load_embedder
+from codeloupe.storage.garbage_collection import collect_vectors
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.home import unique_name
+from codeloupe.storage.pending_vectors import Drafts, open_drafts
 from codeloupe.storage.store import Store
 from codeloupe.storage.vectors import Batches, Keys, VectorIndex
 

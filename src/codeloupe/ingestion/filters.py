@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from codeloupe.ingestion.secrets_filter import secret_reason
-from codeloupe.ingestion.trees import Node
+from codeloupe.ingestion.trees import TreeEntry
 from codeloupe.reading.filetypes import Category, file_type
 
 _BINARY_ENDINGS = frozenset(
@@ -42,7 +42,7 @@ _MINIFIABLE = {"javascript", "css"}
 _MINIFIED_LINE = 500
 
 
-def folder_reason(name: str, children: Mapping[str, Node], tracked: bool) -> str:
+def folder_reason(name: str, children: Mapping[str, TreeEntry], tracked: bool) -> str:
     for marker, reason in _MARKERS.items():
         if marker in children:
             return reason
@@ -53,7 +53,7 @@ def folder_reason(name: str, children: Mapping[str, Node], tracked: bool) -> str
     return ""
 
 
-def _holds_packages(name: str, children: Mapping[str, Node]) -> bool:
+def _holds_packages(name: str, children: Mapping[str, TreeEntry]) -> bool:
     """Whether a package manager's list is here, or a package with a licence of its own."""
     if any(map(_VENDOR_LIST.fullmatch, children)):
         return True

@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from codeloupe.errors import CodeloupeError, LimitError, StorageError
-from codeloupe.ingestion.git_pages import HASH, HEADS, TAGS
+from codeloupe.ingestion.forge_urls import HASH, HEADS, TAGS
 from codeloupe.ingestion.git_process import Git, GitMissingError
 from codeloupe.ingestion.git_remote import Remote, parse_remote
 from codeloupe.storage.loopback import is_loopback

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.ingestion.git_pages import HEADS, KNOWN_HOSTS, TAGS, Page, parse_page
+from codeloupe.ingestion.forge_urls import HEADS, KNOWN_HOSTS, TAGS, Page, parse_page
 from codeloupe.storage.loopback import is_loopback
 
 _URL = re.compile(r"(?P<scheme>https?|ssh|git|file)://(?P<rest>.*)", re.IGNORECASE | re.DOTALL)

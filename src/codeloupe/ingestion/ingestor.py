@@ -10,11 +10,11 @@ from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.ingestion import git
 from codeloupe.ingestion.background import Completion
 from codeloupe.ingestion.builder import Builder
-from codeloupe.ingestion.comparing import Comparison
+from codeloupe.ingestion.comparison import Comparison
 from codeloupe.ingestion.embedding import Embedding
 from codeloupe.ingestion.linking import Linking
+from codeloupe.ingestion.model_download import PointerDownload
 from codeloupe.ingestion.origins import Origin, origin_of_record
-from codeloupe.ingestion.pointing import PointerDownload
 from codeloupe.ingestion.removal import Removals
 from codeloupe.ingestion.report import (
     IngestReport,
@@ -32,7 +32,7 @@ from codeloupe.ingestion.workers import WorkerPool, Workers
 from codeloupe.reading.model import ReadOptions
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.storage.collecting import collect_generations
+from codeloupe.storage.garbage_collection import collect_generations
 from codeloupe.storage.generation import VERSION, Generation
 from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store

@@ -13,7 +13,7 @@ from codeloupe.ingestion import git, samples
 from codeloupe.ingestion.repositories import same_origin, same_project
 from codeloupe.storage.catalog import Catalog, SourceKind, SourceRecord
 from codeloupe.storage.store import Store
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 _LOGIN = re.compile(r":(?!\\)\S*@")
 _LONGEST_NAME = 100

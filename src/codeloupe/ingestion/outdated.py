@@ -12,10 +12,10 @@ from codeloupe.errors import CodeloupeError, NotFoundError, UnreadableError
 from codeloupe.evidence import Place
 from codeloupe.ingestion.origins import origin_of_record
 from codeloupe.ingestion.secrets_filter import without_keys
-from codeloupe.ingestion.trees import DiskNode, Node, ZipNode
+from codeloupe.ingestion.trees import DiskEntry, TreeEntry, ZipEntry
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.store import Store
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 _FILES_NAMED = 3
 
@@ -69,7 +69,7 @@ def _differs(root: Path, path: str, digest: str) -> bool:
             if node is None or node.is_folder or node.oddity():
                 return True
             stamp = node.size_and_stamp()[1]
-            if isinstance(node, DiskNode) and stamp:
+            if isinstance(node, DiskEntry) and stamp:
                 return digest not in _settled_digests(node.location, path, stamp)
             return digest not in _digests(path, node.read())
         except (FileNotFoundError, NotADirectoryError, zipfile.BadZipFile):
@@ -78,7 +78,7 @@ def _differs(root: Path, path: str, digest: str) -> bool:
             return False
 
 
-def _node(root: Path, path: str, archives: ExitStack) -> Node | None:
+def _node(root: Path, path: str, archives: ExitStack) -> TreeEntry | None:
     """The file at a path of the index, which may lead into an archive."""
     on_disk = root if root.is_dir() else root.parent
     names = path.split("/")
@@ -86,8 +86,8 @@ def _node(root: Path, path: str, archives: ExitStack) -> Node | None:
         on_disk /= names.pop(0)
     if not names:
         real = on_disk if root.is_dir() else on_disk.resolve()  # a source may be a link to a file
-        return DiskNode(str(real), real.name, root)
-    node: Node | None = ZipNode.root(archives.enter_context(zipfile.ZipFile(on_disk)), ())
+        return DiskEntry(str(real), real.name, root)
+    node: TreeEntry | None = ZipEntry.root(archives.enter_context(zipfile.ZipFile(on_disk)), ())
     for name in names:
         node = node and node.children().get(name)
     return node

@@ -16,7 +16,7 @@ from codeloupe.storage import journal
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.storage.home import SourceFolder, erase, plain_storage_errors
 from codeloupe.storage.store import Store
-from codeloupe.wording import counted
+from codeloupe.text.wording import counted
 
 _log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from codeloupe.errors import CodeloupeError, LimitError
 from codeloupe.ingestion import filters
-from codeloupe.ingestion.ignoring import Rules
-from codeloupe.ingestion.trees import DiskNode, Node, ZipNode
+from codeloupe.ingestion.ignore_rules import Rules
+from codeloupe.ingestion.trees import DiskEntry, TreeEntry, ZipEntry
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.reading.html_kind import is_html, is_program
 from codeloupe.settings import Settings, variable
@@ -23,7 +23,7 @@ _DEEPEST_FOLDER = 100
 
 class Candidate(NamedTuple):
     path: str
-    node: Node
+    node: TreeEntry
     stamp: str
     tracked: bool
     among_code: bool = False
@@ -99,11 +99,11 @@ class _Scanner:
         self._passwords = passwords
         self._archives = archives
         self._files = 0
-        self._waiting: list[tuple[Node, str, Rules]] = []
+        self._waiting: list[tuple[TreeEntry, str, Rules]] = []
 
     def walk(self, location: Path) -> None:
         real = location.resolve()
-        top = DiskNode(str(real), location.name, real)
+        top = DiskEntry(str(real), location.name, real)
         if top.is_folder:
             self._enter(top, "", Rules())
         else:
@@ -116,10 +116,10 @@ class _Scanner:
                 raise_if_out_of_files(error)
                 self.found.append(Skipped(path, f"cannot be read: {error.strerror}"))
 
-    def _visit(self, node: Node, path: str, rules: Rules) -> None:
+    def _visit(self, node: TreeEntry, path: str, rules: Rules) -> None:
         if reason := node.oddity():
             self.found.append(Skipped(path, reason))
-        elif isinstance(node, DiskNode) and node.location == self._home:
+        elif isinstance(node, DiskEntry) and node.location == self._home:
             self.found.append(Skipped(path, "Codeloupe's own home folder"))
         elif node.is_folder and path.count("/") > _DEEPEST_FOLDER:
             reason = f"more than {_DEEPEST_FOLDER} folders deep; ingest it as a source of its own"
@@ -129,7 +129,7 @@ class _Scanner:
         elif not self._leaves_out(path, rules.reason(path)):
             self._take(node, path, rules)
 
-    def _enter(self, folder: Node, path: str, rules: Rules) -> None:
+    def _enter(self, folder: TreeEntry, path: str, rules: Rules) -> None:
         reason = rules.reason(path) if path else ""
         if path not in self._on_the_way and self._leaves_out(path, reason):
             return
@@ -151,7 +151,7 @@ class _Scanner:
             if name != ".git"
         ]
 
-    def _take(self, file: Node, path: str, rules: Rules) -> None:
+    def _take(self, file: TreeEntry, path: str, rules: Rules) -> None:
         self._files += 1
         if self._files > self._settings.max_files:
             raise LimitError(
@@ -168,8 +168,8 @@ class _Scanner:
             tracked = rules.tracks(path)  # the filters ask, so it is part of what can change
             self.found.append(Candidate(path, file, stamp and f"{stamp}:{tracked:d}", tracked))
 
-    def _open_archive(self, file: Node, path: str) -> None:
-        if not isinstance(file, DiskNode):
+    def _open_archive(self, file: TreeEntry, path: str) -> None:
+        if not isinstance(file, DiskEntry):
             self.found.append(Skipped(path, "an archive inside an archive; unpack the outer one"))
             return
         try:
@@ -181,7 +181,7 @@ class _Scanner:
         if not unzipped:
             self.found.append(Skipped(path, "an empty archive"))
         elif not self._leaves_out(path, _past_limit(unzipped, self._settings, "max_unzipped_mb")):
-            self._enter(ZipNode.root(archive, self._passwords), f"{path}/", Rules())
+            self._enter(ZipEntry.root(archive, self._passwords), f"{path}/", Rules())
 
     def _leaves_out(self, path: str, reason: str) -> bool:
         if not reason or path.rstrip("/") in self._included:

@@ -18,13 +18,13 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ODDLY_PACKED = "packed in a way that cannot be read; unpack the archive and ingest that"
 
 
-class Node(Protocol):
+class TreeEntry(Protocol):
     """A file or folder. `name` is safe to store; reading may raise OSError or UnreadableError."""
 
     name: str
     is_folder: bool
 
-    def children(self) -> Mapping[str, "Node"]: ...
+    def children(self) -> Mapping[str, "TreeEntry"]: ...
 
     def oddity(self) -> str:
         """Why this is neither an ordinary file nor a folder, or an empty string."""
@@ -34,7 +34,7 @@ class Node(Protocol):
     def read(self) -> bytes: ...
 
 
-class DiskNode:
+class DiskEntry:
     def __init__(self, location: str, name: str, root: Path) -> None:
         self.location = location
         self.name = _storable(name)
@@ -42,12 +42,12 @@ class DiskNode:
         self._status = os.lstat(location)
         self.is_folder = stat.S_ISDIR(self._status.st_mode) and not self._is_link()
 
-    def children(self) -> Mapping[str, Node]:
-        nodes: dict[str, Node] = {}
+    def children(self) -> Mapping[str, TreeEntry]:
+        nodes: dict[str, TreeEntry] = {}
         with os.scandir(self.location) as entries:
             for entry in entries:
                 try:
-                    node = DiskNode(entry.path, entry.name, self._root)
+                    node = DiskEntry(entry.path, entry.name, self._root)
                 except FileNotFoundError:  # deleted since it was listed
                     continue
                 nodes[node.name] = node
@@ -90,7 +90,7 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     return member.filename
 
 
-class ZipNode:
+class ZipEntry:
     """A member of an archive. Nothing is unpacked to disk, so no name can lead outside."""
 
     def __init__(self, name: str, archive: zipfile.ZipFile, passwords: Sequence[str]) -> None:
@@ -99,10 +99,10 @@ class ZipNode:
         self._archive = archive
         self._passwords = passwords
         self._member = zipfile.ZipInfo()
-        self._children: dict[str, ZipNode] = {}
+        self._children: dict[str, ZipEntry] = {}
 
     @classmethod
-    def root(cls, archive: zipfile.ZipFile, passwords: Sequence[str]) -> "ZipNode":
+    def root(cls, archive: zipfile.ZipFile, passwords: Sequence[str]) -> "ZipEntry":
         root = cls("", archive, passwords)
         for member in archive.infolist():
             parts = PurePosixPath(_member_name(member).replace("\\", "/")).parts
@@ -111,7 +111,7 @@ class ZipNode:
                 root._insert(names, member)
         return root
 
-    def children(self) -> Mapping[str, Node]:
+    def children(self) -> Mapping[str, TreeEntry]:
         return self._children
 
     def oddity(self) -> str:
@@ -143,5 +143,5 @@ class ZipNode:
                 depth == len(names) or not taken.is_folder
             ):
                 name = f"_{len(node._children)}_{name}"
-            node = node._children.setdefault(name, ZipNode(name, self._archive, self._passwords))
+            node = node._children.setdefault(name, ZipEntry(name, self._archive, self._passwords))
         node.is_folder, node._member = False, member

@@ -19,7 +19,7 @@ from codeloupe.storage.catalog import SourceKind, SourceRecord
 from codeloupe.storage.home import plain_storage_errors
 from codeloupe.storage.journal import write_atomically
 from codeloupe.storage.store import Store
-from codeloupe.wording import natural_order
+from codeloupe.text.wording import natural_order
 
 _FORBIDDEN = re.compile(r'[<>:"|?*]')
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|\.git", re.IGNORECASE)

@@ -22,7 +22,7 @@ from codeloupe.llm.reply_text import normalised
 from codeloupe.llm.retries import RetryingModel
 from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_turn_marks
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 Build = Callable[[int], Sequence[Message] | None]
 """Make a prompt of at most so many tokens, or None if that is too few."""

@@ -17,7 +17,7 @@ from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.masking import MASK, masked
 from codeloupe.llm.request import Option, Request
 from codeloupe.settings import Provider
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 _TOO_LARGE = re.compile(
     r"context[ _-](length|size|window|limit|overflow)|\bn_ctx\b|request too large"

@@ -17,7 +17,7 @@ from codeloupe.llm.failures import (
 from codeloupe.llm.profile import ServerProfile
 from codeloupe.llm.reply_text import without_thoughts
 from codeloupe.llm.request import Request
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 ATTEMPTS = 3
 # Long enough for a limit on tokens a minute to clear.

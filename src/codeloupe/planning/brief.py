@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import path_of, qualified_name
-from codeloupe.grounding.markup import code_block
-from codeloupe.grounding.sentences import code_span
 from codeloupe.llm.masking import masked
 from codeloupe.planning.checks.detecting import Detected
 from codeloupe.planning.markup import bullets, inert, section
 from codeloupe.planning.model import Caller, Plan, PlanStatus, Step, Target
 from codeloupe.reading.filetypes import file_type
-from codeloupe.wording import counted, some_of
+from codeloupe.text.wording import counted, some_of
+from codeloupe.verification.markup import code_block
+from codeloupe.verification.sentences import code_span
 
 _CALLERS_LISTED = 8
 _TESTS_LISTED = 4

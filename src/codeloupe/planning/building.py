@@ -8,9 +8,9 @@ from codeloupe.planning.checks.environment import environment
 from codeloupe.planning.checks.judging import compared, failed, result_of
 from codeloupe.planning.checks.running import run
 from codeloupe.planning.checks.variables import known_secrets
+from codeloupe.planning.context import PlanContext
 from codeloupe.planning.editing.blocks import RefusedError
 from codeloupe.planning.editing.editor import propose
-from codeloupe.planning.job import Job
 from codeloupe.planning.model import (
     Attempt,
     Change,
@@ -20,7 +20,7 @@ from codeloupe.planning.model import (
     StepResult,
 )
 from codeloupe.planning.records import Record, Stage
-from codeloupe.wording import counted, some_of
+from codeloupe.text.wording import counted, some_of
 
 _CUT_OFF = "The reply was cut off at CODELOUPE_ANSWER_TOKENS. Make fewer and smaller blocks."
 _UNCHANGED = "The model found nothing to change in this step."
@@ -35,7 +35,7 @@ def stopped(record: Record, problem: str) -> Record:
     return with_status(record, PlanStatus.STOPPED, Stage.GO_AHEAD, problem)
 
 
-def copy(job: Job) -> Record:
+def copy(job: PlanContext) -> Record:
     work, change = job.record.work, _change(job.record)
     if not (work.base and (job.workspace.repository.folder / ".git").is_dir()):
         job.say("Copying the source")
@@ -47,7 +47,7 @@ def copy(job: Job) -> Record:
     return replace(job.record, work=work, change=change, stage=Stage.BASELINE)
 
 
-def baseline(job: Job) -> Record:
+def baseline(job: PlanContext) -> Record:
     """Run each command once before any edit, and once before the next step if it is new."""
     work, change = job.record.work, _change(job.record)
     first = _completed(job, change.baseline, work.base, "before any edit")
@@ -61,7 +61,7 @@ def baseline(job: Job) -> Record:
     return _onwards(replace(job.record, work=work, change=change))
 
 
-def step(job: Job) -> Record:
+def step(job: PlanContext) -> Record:
     """One attempt at the first open step."""
     current, work, change = job.record.open_steps[0], job.record.work, _change(job.record)
     earlier = next((result.attempts for result in change.steps if result.id == current.id), ())
@@ -91,7 +91,7 @@ def step(job: Job) -> Record:
     )
 
 
-def last_checks(job: Job) -> Record:
+def last_checks(job: PlanContext) -> Record:
     work, change = job.record.work, _change(job.record)
     results = _checked(job, work.commands, work.head, "on the whole change")
     job.workspace.repository.reset(work.head)
@@ -108,7 +108,7 @@ def last_checks(job: Job) -> Record:
     return replace(record, plan=plan, work=work, stage=Stage.STEP)
 
 
-def _attempt(job: Job, current: Step, last: Attempt | None) -> tuple[Attempt, str]:
+def _attempt(job: PlanContext, current: Step, last: Attempt | None) -> tuple[Attempt, str]:
     work, repository = job.record.work, job.workspace.repository
     repository.reset(work.head)
     files = writing.scan(job, current)
@@ -138,7 +138,7 @@ def _attempt(job: Job, current: Step, last: Attempt | None) -> tuple[Attempt, st
 
 
 def _completed(
-    job: Job, known: Sequence[CheckResult], commit: str, occasion: str
+    job: PlanContext, known: Sequence[CheckResult], commit: str, occasion: str
 ) -> tuple[CheckResult, ...]:
     """A result for each command. One that timed out is run again, as the limit may be higher."""
     results = {result.command: result for result in known if result.exit_code is not None}
@@ -147,7 +147,9 @@ def _completed(
     return tuple(results[command] for command in job.record.work.commands)
 
 
-def _checked(job: Job, commands: Sequence[str], commit: str, occasion: str) -> list[CheckResult]:
+def _checked(
+    job: PlanContext, commands: Sequence[str], commit: str, occasion: str
+) -> list[CheckResult]:
     if not commands:
         return []
     workspace, settings, results = job.workspace, job.settings, []
@@ -162,7 +164,7 @@ def _checked(job: Job, commands: Sequence[str], commit: str, occasion: str) -> l
     return results
 
 
-def _failure(job: Job, broken: Sequence[CheckResult]) -> str:
+def _failure(job: PlanContext, broken: Sequence[CheckResult]) -> str:
     def outcome(check: CheckResult) -> str:
         if check.exit_code is None:
             return f"ran past {job.settings.check_seconds:g} seconds (CODELOUPE_CHECK_SECONDS)"
@@ -171,7 +173,7 @@ def _failure(job: Job, broken: Sequence[CheckResult]) -> str:
     return " ".join(f"`{check.command}` {outcome(check)}." for check in broken)
 
 
-def _fixing_step(job: Job, broken: Sequence[CheckResult]) -> Step:
+def _fixing_step(job: PlanContext, broken: Sequence[CheckResult]) -> Step:
     """It may edit only what the plan already changes, those files first that the output names."""
     plan, work, repository = job.record.plan, job.record.work, job.workspace.repository
     changed = [

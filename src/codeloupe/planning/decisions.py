@@ -7,14 +7,14 @@ from dataclasses import replace
 from codeloupe.errors import CodeloupeError
 from codeloupe.planning.building import with_status
 from codeloupe.planning.checks.environment import virtual_environments
-from codeloupe.planning.job import Job
+from codeloupe.planning.context import PlanContext
 from codeloupe.planning.model import Plan, PlanStatus, Step
 from codeloupe.planning.records import Record, Records, Stage, Work
 from codeloupe.planning.recovery import settle_apply
 from codeloupe.planning.steps import Manifest, numbered, within_budget
 from codeloupe.planning.strategy import with_answers
 from codeloupe.search.searcher import check_length
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 _WHY_NOT = {
     PlanStatus.PLANNING: "it is not fully planned. Approve it to let planning go on",
@@ -30,7 +30,7 @@ _UNDER_WAY = (PlanStatus.IMPLEMENTING, PlanStatus.STOPPED, PlanStatus.DONE)
 EDITABLE = (PlanStatus.READY, *_UNDER_WAY)
 
 
-def approve(job: Job, document: str | None, answers: Mapping[str, str]) -> Record:
+def approve(job: PlanContext, document: str | None, answers: Mapping[str, str]) -> Record:
     """With nothing new to say, approving a plan that is not paused changes nothing."""
     record, plan = job.record, job.record.plan
     is_new = document not in (None, plan.planning_doc) or bool(answers)
@@ -47,13 +47,13 @@ def approve(job: Job, document: str | None, answers: Mapping[str, str]) -> Recor
     return replace(record, plan=plan, stage=Stage.STEPS, problem="")
 
 
-def reject(job: Job) -> Record:
+def reject(job: PlanContext) -> Record:
     _require(job.record.plan, "rejected", PlanStatus.IN_REVIEW, PlanStatus.READY)
     plan = replace(job.record.plan, status=PlanStatus.REJECTED)
     return replace(job.record, plan=plan, stage=Stage.FINISHED)
 
 
-def edit_steps(job: Job, steps: Sequence[Step]) -> Record:
+def edit_steps(job: PlanContext, steps: Sequence[Step]) -> Record:
     """Replace the steps that are not finished."""
     record, finished = job.record, job.record.finished_steps
     _require(record.plan, "edited", *EDITABLE)
@@ -70,7 +70,7 @@ def edit_steps(job: Job, steps: Sequence[Step]) -> Record:
     return with_status(replace(record, change=change), PlanStatus.STOPPED, Stage.GO_AHEAD, problem)
 
 
-def implement(job: Job, checks: Sequence[str]) -> Record:
+def implement(job: PlanContext, checks: Sequence[str]) -> Record:
     record, settings = job.record, job.settings
     typed = [checks] if isinstance(checks, str) else checks
     commands = tuple(dict.fromkeys(filter(None, (valid_text(c).strip() for c in typed))))
@@ -92,7 +92,7 @@ def implement(job: Job, checks: Sequence[str]) -> Record:
     return with_status(replace(record, work=work), PlanStatus.IMPLEMENTING, Stage.COPY)
 
 
-def start_again(job: Job) -> Record:
+def start_again(job: PlanContext) -> Record:
     """Throw the change away, so that the next run takes a fresh copy of the source."""
     plan = job.record.plan
     _require(plan, "started again", *_UNDER_WAY)
@@ -102,10 +102,10 @@ def start_again(job: Job) -> Record:
     return Record(plan=plan, stage=Stage.GO_AHEAD, work=Work(commands=job.record.work.commands))
 
 
-def apply(job: Job) -> Record:
+def apply(job: PlanContext) -> Record:
     _require(job.record.plan, "applied", PlanStatus.DONE)
-    if settle_apply(job.kit.store, job.record.plan.id):  # another process was killed in one
-        job.record = Records(job.kit.store.database).get(job.record.plan.id)
+    if settle_apply(job.resources.store, job.record.plan.id):  # another process was killed in one
+        job.record = Records(job.resources.store.database).get(job.record.plan.id)
         if job.record.plan.status is PlanStatus.APPLIED:
             return job.record
     record = job.record
@@ -121,11 +121,11 @@ def _require(plan: Plan, verb: str, *statuses: PlanStatus) -> None:
         raise CodeloupeError(f"The plan cannot be {verb}, because {_WHY_NOT[plan.status]}.")
 
 
-def _check_command(job: Job, command: str) -> None:
+def _check_command(job: PlanContext, command: str) -> None:
     if "\0" in command:
         raise CodeloupeError(f"The check {command!r} has a null character in it. Type it again.")
     original, rest = job.workspace.original, command
-    for folder in (*virtual_environments(original), job.kit.store.home):
+    for folder in (*virtual_environments(original), job.resources.store.home):
         rest = rest.replace(str(folder), "")
     if original and re.search(rf"(?<![\w.]){re.escape(str(original))}(?![\w.-])", rest):
         raise CodeloupeError(

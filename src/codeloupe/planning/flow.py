@@ -12,11 +12,11 @@ from contextlib import closing, suppress
 from typing import Annotated, Any, TypedDict
 
 from codeloupe.planning import building, preparing
+from codeloupe.planning.context import PlanContext
 from codeloupe.planning.copies.workspace import plan_folder
-from codeloupe.planning.job import Job
 from codeloupe.planning.records import Record, Stage
 
-NODES: dict[Stage, Callable[[Job], Record]] = {
+NODES: dict[Stage, Callable[[PlanContext], Record]] = {
     Stage.BOOTSTRAP: preparing.bootstrap,
     Stage.LOCATE: preparing.locate,
     Stage.STRATEGY: preparing.strategy,
@@ -37,7 +37,7 @@ class _State(TypedDict):
     visited: Annotated[list[str], operator.add]
 
 
-def run(job: Job) -> None:
+def run(job: PlanContext) -> None:
     """Go on from where the plan is, until it pauses or is finished."""
     if job.settings.runtime == "langgraph":
         with suppress(ImportError):
@@ -47,18 +47,18 @@ def run(job: Job) -> None:
     return None
 
 
-def _work(job: Job) -> None:
+def _work(job: PlanContext) -> None:
     job.check_stop()
     job.save(NODES[job.record.stage](job))
 
 
-def _run_graph(job: Job) -> None:
+def _run_graph(job: PlanContext) -> None:
     from langgraph.checkpoint.sqlite import SqliteSaver
     from langgraph.types import Command
     from langsmith import tracing_context
 
     plan = job.record.plan
-    folder = plan_folder(job.kit.store, plan)
+    folder = plan_folder(job.resources.store, plan)
     folder.mkdir(parents=True, exist_ok=True)
     config = {"configurable": {"thread_id": plan.id}, "recursion_limit": _MOST_NODES}
     with (
@@ -71,7 +71,7 @@ def _run_graph(job: Job) -> None:
         graph.invoke(Command(resume=True) if checkpoint.interrupts else start, config)
 
 
-def _graph(job: Job) -> Any:
+def _graph(job: PlanContext) -> Any:
     from langgraph.graph import END, START, StateGraph
     from langgraph.types import interrupt
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from codeloupe.grounding.markup import escaped_line
+from codeloupe.verification.markup import escaped_line
 
 _ACTIVE = re.compile(r"(?<=!)\[|(?<=\])[(:]|<(?=[A-Za-z/!?])|[`\\]|(?<!\w)_(?=_)")
 

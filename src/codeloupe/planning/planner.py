@@ -6,22 +6,22 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.grounding.checker import Checker
 from codeloupe.ingestion.workers import Workers
 from codeloupe.planning import decisions, flow
 from codeloupe.planning.brief import brief
 from codeloupe.planning.building import stopped
 from codeloupe.planning.checks.detecting import Detected, detect
+from codeloupe.planning.context import Parts, PlanContext
 from codeloupe.planning.copies.workspace import Workspace, plan_folder
-from codeloupe.planning.job import Job, Parts
 from codeloupe.planning.locating.locator import Locator
 from codeloupe.planning.model import Change, Plan, PlanStatus, Step
 from codeloupe.planning.records import Listed, Record, Records
 from codeloupe.planning.runs import Runs
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.home import erase, plain_storage_errors
-from codeloupe.toolbox.kit import Kit
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
+from codeloupe.tools.resources import Resources
+from codeloupe.verification.checker import Checker
 
 INTERRUPTED = "The run was interrupted. Finished steps are kept, and it can be resumed."
 
@@ -29,16 +29,16 @@ INTERRUPTED = "The run was interrupted. Finished steps are kept, and it can be r
 class Planner:
     """With `wait=False`, a call returns once its run has begun. `record` shows how far it is."""
 
-    def __init__(self, kit: Kit, checker: Checker, locator: Locator) -> None:
-        self._kit, self._store = kit, kit.store
-        self._records = Records(kit.store.database)
-        self._parts = Parts(kit, checker, locator, self._records, Workers())
-        self._runs = Runs(kit.store.home)
+    def __init__(self, resources: Resources, checker: Checker, locator: Locator) -> None:
+        self._resources, self._store = resources, resources.store
+        self._records = Records(resources.store.database)
+        self._parts = Parts(resources, checker, locator, self._records, Workers())
+        self._runs = Runs(resources.store.home)
 
     def plan(self, request: str, source: str | None, design: str | None, wait: bool = True) -> Plan:
         request, design = valid_text(request), valid_text(design or "")
         for text in (request, design):
-            check_length(text, self._kit.settings())
+            check_length(text, self._resources.settings())
         if not request.strip():
             raise CodeloupeError("The request is empty. Describe the feature or the bug.")
         name = self._parts.locator.source_for(source)
@@ -113,11 +113,13 @@ class Planner:
         self._runs.close()
         self._parts.workers.close()
 
-    def _act(self, plan_id: str, decide: Callable[[Job], Record], wait: bool = True) -> Record:
+    def _act(
+        self, plan_id: str, decide: Callable[[PlanContext], Record], wait: bool = True
+    ) -> Record:
         """Under the plan's lock, save a decision and run what follows from it."""
         plan_id = self.record(plan_id).plan.id
         with plain_storage_errors(""), ExitStack() as held:
-            job = Job(self._parts, plan_id, held.enter_context(self._runs.holding(plan_id)))
+            job = PlanContext(self._parts, plan_id, held.enter_context(self._runs.holding(plan_id)))
             if job.record.plan.status is PlanStatus.IMPLEMENTING:  # yet nobody held its lock
                 job.save(stopped(job.record, INTERRUPTED))
             job.save(decide(job))
@@ -128,7 +130,7 @@ class Planner:
                     self._runs.in_background(held, lambda: self._run(job))
             return job.record
 
-    def _run(self, job: Job) -> None:
+    def _run(self, job: PlanContext) -> None:
         try:
             with plain_storage_errors(""), job.stoppable():
                 flow.run(job)

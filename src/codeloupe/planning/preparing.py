@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from codeloupe.llm.chat import ModelError
 from codeloupe.planning import stepping
-from codeloupe.planning.job import Job
+from codeloupe.planning.context import PlanContext
 from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record, Stage
 from codeloupe.planning.steps import computed_steps
 from codeloupe.planning.strategy import drafted, is_sufficient, passed_through, without_model
 from codeloupe.planning.survey import on_the_subject, survey
-from codeloupe.wording import counted, some_of
+from codeloupe.text.wording import counted, some_of
 
 _FILES_LOCATED = 6
 
 
-def bootstrap(job: Job) -> Record:
+def bootstrap(job: PlanContext) -> Record:
     job.say("Reading the manifest, the symbols and the calls")
     files = job.graph.generation.files
     symbols = sum(file.symbols for file in files)
@@ -23,12 +23,12 @@ def bootstrap(job: Job) -> Record:
     return replace(job.record, stage=Stage.LOCATE)
 
 
-def locate(job: Job) -> Record:
+def locate(job: PlanContext) -> Record:
     plan = job.record.plan
     job.say("Locating the change")
     wanted = f"{plan.request}\n\n{plan.design}"[: job.settings.max_question_characters].rstrip()
     locations = job.locator.locate(wanted, plan.source, _FILES_LOCATED)
-    related = on_the_subject(job.kit, plan.source, wanted)
+    related = on_the_subject(job.resources, plan.source, wanted)
     plan = replace(plan, targets=survey(job.graph, locations, related), related=related)
     if plan.targets:
         job.say(f"Located {some_of([target.path for target in plan.targets], 3)}")
@@ -38,7 +38,7 @@ def locate(job: Job) -> Record:
     return replace(job.record, plan=plan, stage=Stage.STRATEGY)
 
 
-def strategy(job: Job) -> Record:
+def strategy(job: PlanContext) -> Record:
     before = job.record.plan
     plan = passed_through(before) if before.design else without_model(before)
     try:
@@ -53,7 +53,7 @@ def strategy(job: Job) -> Record:
     return replace(job.record, plan=replace(plan, status=PlanStatus.IN_REVIEW), stage=Stage.REVIEW)
 
 
-def steps(job: Job) -> Record:
+def steps(job: PlanContext) -> Record:
     plan = replace(job.record.plan, steps=computed_steps(job.graph, job.record.plan), steps_by="")
     try:
         if job.assistant:

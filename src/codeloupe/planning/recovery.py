@@ -17,7 +17,7 @@ from codeloupe.planning.runs import BusyError, Runs
 from codeloupe.storage import journal
 from codeloupe.storage.home import plain_storage_errors
 from codeloupe.storage.store import Store
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 _LISTED = 8
 _log = logging.getLogger(__name__)

@@ -10,9 +10,9 @@ from codeloupe.planning.editing.matching import as_seen
 from codeloupe.planning.editing.outline import Outline, Outliner
 from codeloupe.planning.editing.textfile import TextFile
 from codeloupe.storage.terms import terms, words
-from codeloupe.toolbox.graphs import SourceGraph
-from codeloupe.toolbox.symbols import FUNCTION_KINDS
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
+from codeloupe.tools.graphs import SourceGraph
+from codeloupe.tools.symbols import FUNCTION_KINDS
 
 _GAP_TOKENS = 50
 _NAMES_IN_A_GAP = 4

@@ -8,17 +8,17 @@ from pydantic import BaseModel, Field, model_validator
 from codeloupe.errors import CodeloupeError
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
-from codeloupe.planning.job import Job
+from codeloupe.planning.context import PlanContext
 from codeloupe.planning.model import Step
 from codeloupe.planning.prompting import clipped, located_excerpts, messages, with_evidence
 from codeloupe.planning.steps import Manifest, numbered, within_budget
 from codeloupe.planning.strategy import Texts
 from codeloupe.search.query import parse_query
 from codeloupe.search.roles import Role, role
-from codeloupe.toolbox.actions import Found, Tool
-from codeloupe.toolbox.loop import Allowance, Observation, explore
-from codeloupe.toolbox.source_tools import SourceTools
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
+from codeloupe.tools.actions import Found, Tool
+from codeloupe.tools.loop import Allowance, Observation, explore
+from codeloupe.tools.source_tools import SourceTools
 
 _MOST_STEPS = 20
 _GREP_HITS = 8
@@ -33,7 +33,7 @@ class _Step(BaseModel):
     removes: Texts = []
 
 
-def written_steps(job: Job, assistant: Assistant) -> tuple[Step, ...]:
+def written_steps(job: PlanContext, assistant: Assistant) -> tuple[Step, ...]:
     plan, graph = job.record.plan, job.graph
 
     class Steps(BaseModel):
@@ -94,7 +94,7 @@ def _admitted(written: Sequence[_Step], manifest: Manifest) -> list[Step]:
     return steps
 
 
-def _other_files(job: Job) -> list[str]:
+def _other_files(job: PlanContext) -> list[str]:
     """The manifest, nearest to the located files first, since its end may be cut."""
     targets = job.record.plan.targets
     near = {path for target in targets for path in target.test_files}
@@ -108,15 +108,15 @@ def _other_files(job: Job) -> list[str]:
     )
 
 
-def _look_up(job: Job, assistant: Assistant) -> tuple[Observation, ...]:
+def _look_up(job: PlanContext, assistant: Assistant) -> tuple[Observation, ...]:
     plan, settings = job.record.plan, job.settings
-    record = replace(job.kit.store.catalog.get(plan.source), vectors=None)  # keywords only
+    record = replace(job.resources.store.catalog.get(plan.source), vectors=None)  # keywords only
 
     def grep(text: str) -> Found:
         query = parse_query('"{}"'.format(text.replace('"', " ")))
         places = [
             hit.lines(number - _GREP_MARGIN, number + _GREP_MARGIN)
-            for hit in job.kit.searcher.run(query, [record], _GREP_HITS).hits
+            for hit in job.resources.searcher.run(query, [record], _GREP_HITS).hits
             for number, line in enumerate(hit.text.split("\n"), hit.start_line)
             if text.casefold() in line.casefold()
         ]
@@ -132,7 +132,10 @@ def _look_up(job: Job, assistant: Assistant) -> tuple[Observation, ...]:
 
         return replace(tool, run=run)
 
-    tools = [*SourceTools(job.kit, [record]).all(), Tool("grep", "text", "finds its lines", grep)]
+    tools = [
+        *SourceTools(job.resources, [record]).all(),
+        Tool("grep", "text", "finds its lines", grep),
+    ]
     goal = assistant.prompts.render(
         "plan_lookup",
         request=clipped(plan.request, assistant.prompt_tokens // 8),

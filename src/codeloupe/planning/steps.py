@@ -9,14 +9,14 @@ import networkx as nx
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Unit
 from codeloupe.graph.model import path_of
-from codeloupe.grounding.sentences import code_span
 from codeloupe.planning.editing.paths import check_path
 from codeloupe.planning.model import Plan, Step, Target
 from codeloupe.reading.filetypes import file_type
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation
-from codeloupe.toolbox.graphs import SourceGraph
-from codeloupe.wording import counted, some_of
+from codeloupe.text.wording import counted, some_of
+from codeloupe.tools.graphs import SourceGraph
+from codeloupe.verification.sentences import code_span
 
 _NAMED = 3
 

@@ -9,16 +9,16 @@ from pydantic import BaseModel, BeforeValidator, Field
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import path_of
-from codeloupe.grounding.markup import code_block
-from codeloupe.grounding.sentences import Sentence, Verdict, code_span
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import if_within
-from codeloupe.planning.job import Job
+from codeloupe.planning.context import PlanContext
 from codeloupe.planning.markup import bullets, inert, section
 from codeloupe.planning.model import Complexity, Plan, Target
 from codeloupe.planning.prompting import clipped, located_excerpts, messages, with_evidence
-from codeloupe.wording import counted, some_of, valid_text
+from codeloupe.text.wording import counted, some_of, valid_text
+from codeloupe.verification.markup import code_block
+from codeloupe.verification.sentences import Sentence, Verdict, code_span
 
 _MOST_ITEMS = 10
 _NOTHING = {"", "none", "n/a", "no", "nothing", "...", "no questions", "no decisions"}
@@ -48,7 +48,7 @@ def passed_through(plan: Plan) -> Plan:
     return replace(plan, planning_doc=plan.design, complexity_flag=Complexity.CODE_NOW)
 
 
-def is_sufficient(job: Job, assistant: Assistant) -> bool:
+def is_sufficient(job: PlanContext, assistant: Assistant) -> bool:
     """Only a plain "insufficient" sends a design to be redrafted. One too long to judge passes."""
     plan = job.record.plan
     job.say("Reading the design document")
@@ -63,7 +63,7 @@ def is_sufficient(job: Job, assistant: Assistant) -> bool:
     return not assistant.complete(prompt).text.lower().lstrip("*`\"' \n").startswith("insufficient")
 
 
-def drafted(job: Job, assistant: Assistant) -> Plan:
+def drafted(job: PlanContext, assistant: Assistant) -> Plan:
     plan = job.record.plan
     shown: dict[int, Excerpt] = {}
 

@@ -13,9 +13,9 @@ from codeloupe.planning.model import Caller, Target
 from codeloupe.search.query import Filter, plain_query
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.terms import terms
-from codeloupe.toolbox.graphs import SourceGraph
-from codeloupe.toolbox.kit import Kit
-from codeloupe.toolbox.symbols import first_lines
+from codeloupe.tools.graphs import SourceGraph
+from codeloupe.tools.resources import Resources
+from codeloupe.tools.symbols import first_lines
 
 _MOST_LIKELY = 3
 _LIKELY_SHARE = 0.6  # of the way from the last location's score to the first's
@@ -28,13 +28,13 @@ _RELATED = 2
 _WAYS_IN = (EntryKind.ROUTE, EntryKind.COMMAND)
 
 
-def on_the_subject(kit: Kit, source: str, request: str) -> tuple[Excerpt, ...]:
+def on_the_subject(resources: Resources, source: str, request: str) -> tuple[Excerpt, ...]:
     """Found by keywords, since no call leads to a manual, nor to a test of a setting."""
-    record, query = replace(kit.store.catalog.get(source), vectors=None), plain_query(request)
+    record, query = replace(resources.store.catalog.get(source), vectors=None), plain_query(request)
     found: list[Excerpt] = []
     for kind in (Role.TEST, Role.DOCS):
         of_kind = replace(query, filters=(Filter("kind", kind, excludes=False),))
-        hits = kit.searcher.run(of_kind, [record], _RELATED).hits
+        hits = resources.searcher.run(of_kind, [record], _RELATED).hits
         found += [hit.lines(hit.start_line, hit.end_line) for hit in hits]
     return tuple(found)
 

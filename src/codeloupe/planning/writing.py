@@ -10,10 +10,10 @@ from codeloupe.ingestion.secrets_filter import secret_reason, without_keys
 from codeloupe.llm.chat import Message, Reply
 from codeloupe.llm.tokens import count_messages
 from codeloupe.planning.checks.judging import failed
+from codeloupe.planning.context import PlanContext
 from codeloupe.planning.editing.editor import Files
 from codeloupe.planning.editing.paths import content
 from codeloupe.planning.editing.textfile import TextFile
-from codeloupe.planning.job import Job
 from codeloupe.planning.model import Attempt, CheckResult, Step
 from codeloupe.planning.prompting import clipped, messages
 from codeloupe.planning.showing import Focus, signatures_around, views
@@ -21,10 +21,10 @@ from codeloupe.planning.showing import Focus, signatures_around, views
 _LEAST_FILE_TOKENS = 120
 
 
-def scan(job: Job, step: Step) -> Files:
+def scan(job: PlanContext, step: Step) -> Files:
     """The step's files as they are in the copy now."""
     workspace, files = job.workspace, dict[str, TextFile | None]()
-    included = job.kit.store.catalog.get(job.record.plan.source).included
+    included = job.resources.store.catalog.get(job.record.plan.source).included
     for path in step.files:
         data = content(workspace.repository.folder, path)
         if not path.startswith(workspace.root):
@@ -41,7 +41,7 @@ def scan(job: Job, step: Step) -> Files:
     return files
 
 
-def ask(job: Job, step: Step, files: Files, last: Attempt | None) -> Reply:
+def ask(job: PlanContext, step: Step, files: Files, last: Attempt | None) -> Reply:
     record, assistant = job.record, job.writer()
     plan, results = record.plan, record.change.steps if record.change else ()
     broken = failed(last.checks if last else ()) or failed(_unfixed(job, step))
@@ -83,11 +83,11 @@ def ask(job: Job, step: Step, files: Files, last: Attempt | None) -> Reply:
     return assistant.verbatim(prompt)
 
 
-def _is_made_by_plan(job: Job, path: str) -> bool:
+def _is_made_by_plan(job: PlanContext, path: str) -> bool:
     return any(path in (*step.new_files, *step.removes) for step in job.record.plan.steps)
 
 
-def _unfixed(job: Job, step: Step) -> Sequence[CheckResult]:
+def _unfixed(job: PlanContext, step: Step) -> Sequence[CheckResult]:
     change = job.record.change
     return change.checks if change and step.fixes_checks else ()
 

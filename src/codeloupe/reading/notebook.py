@@ -12,7 +12,7 @@ from codeloupe.reading.strikethrough import without_struck
 from codeloupe.reading.text import cut_data, with_line_feeds
 from codeloupe.reading.textfiles import read_text
 from codeloupe.reading.withdrawn import Withdrawn, withdrawn_problems
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 _KERNEL_LANGUAGES = {"c#": "csharp", "c++": "cpp", "python3": "python", "sh": "bash"}
 

@@ -9,7 +9,7 @@ from codeloupe.requirements.extraction.finishing import finished
 from codeloupe.requirements.model import Requirement
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.manifest import Skipped
-from codeloupe.toolbox.kit import Kit
+from codeloupe.tools.resources import Resources
 
 _OTHER_DOCUMENTS = (".doc", ".xls", ".ppt", ".odt", ".ods", ".odp", ".rtf", ".pages", ".numbers")
 
@@ -21,9 +21,9 @@ class Extraction:
     requirements: tuple[Requirement, ...]
 
 
-class Finder:
-    def __init__(self, kit: Kit) -> None:
-        self._store = kit.store
+class RequirementFinder:
+    def __init__(self, resources: Resources) -> None:
+        self._store = resources.store
 
     def requirements(self, source: str) -> list[Requirement]:
         """From all the documents of a source, in reading order."""

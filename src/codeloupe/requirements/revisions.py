@@ -14,11 +14,11 @@ from codeloupe.ingestion.origins import origin_of_record
 from codeloupe.ingestion.scan import is_archive
 from codeloupe.ingestion.uploads import Replaced, Uploads
 from codeloupe.reading.filetypes import Category, file_type
-from codeloupe.requirements.finder import Extraction, Finder, extracted
+from codeloupe.requirements.finder import Extraction, RequirementFinder, extracted
 from codeloupe.requirements.model import Requirement
 from codeloupe.storage.catalog import SourceKind, SourceRecord
 from codeloupe.storage.store import Store
-from codeloupe.wording import natural_order
+from codeloupe.text.wording import natural_order
 
 # Copying or checking out a folder gives its files times that are close and mean nothing.
 _SAME_MOMENT = timedelta(seconds=2)
@@ -37,7 +37,9 @@ class Revision:
 
 
 class Revisions:
-    def __init__(self, store: Store, ingestor: Ingestor, uploads: Uploads, finder: Finder) -> None:
+    def __init__(
+        self, store: Store, ingestor: Ingestor, uploads: Uploads, finder: RequirementFinder
+    ) -> None:
         self._store = store
         self._ingestor = ingestor
         self._uploads = uploads

@@ -10,7 +10,7 @@ import regex
 
 from codeloupe.errors import CodeloupeError, LimitError
 from codeloupe.storage.terms import fold, pieces, stem, word_terms, words
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 STOP_WORDS = frozenset(
     """a about am an and any anything are as at be been being but by can could did do does doing don

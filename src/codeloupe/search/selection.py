@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from codeloupe.search.corpus import ROLES, Corpus
-from codeloupe.search.filtering import Mask
+from codeloupe.search.filters import Mask
 from codeloupe.search.roles import Role
 from codeloupe.search.rules import Rules
 from codeloupe.storage.keywords import Scores

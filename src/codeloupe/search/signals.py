@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from codeloupe.encoders.embedder import Vectors
 from codeloupe.search.corpus import ROLES, Corpus, Member
-from codeloupe.search.filtering import Mask
+from codeloupe.search.filters import Mask
 from codeloupe.search.query import Query, content_terms
 from codeloupe.search.roles import Role
 from codeloupe.search.rules import Rules
 from codeloupe.storage.content import Field
-from codeloupe.storage.embedder import Vectors
 from codeloupe.storage.keywords import Scores
 from codeloupe.storage.terms import terms, words
 

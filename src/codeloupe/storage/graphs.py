@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.storage.collecting import collect_graphs
+from codeloupe.storage.garbage_collection import collect_graphs
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.home import flush, unique_name
 from codeloupe.storage.open_files import raise_if_out_of_files

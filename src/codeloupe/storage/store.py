@@ -14,8 +14,8 @@ from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.catalog import Catalog, Scope, SourceRecord
 from codeloupe.storage.chroma import Backend, Embedded, Server
-from codeloupe.storage.collecting import collect_all
 from codeloupe.storage.database import Database
+from codeloupe.storage.garbage_collection import collect_all
 from codeloupe.storage.generation import Generation, damaged
 from codeloupe.storage.home import SourceFolder
 from codeloupe.storage.open_files import OutOfFilesError

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.storage.embedder import Embedder
+from codeloupe.encoders.embedder import Embedder
 from codeloupe.storage.store import Store
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.requirements.tracing.comments import without_comments
-from codeloupe.requirements.tracing.demands import demand
 from codeloupe.requirements.tracing.quantities import literals, quantities
+from codeloupe.requirements.tracing.query_terms import demand
 from tests.requirements.tracing.support import BARCODE, CODE, FINE, PASSWORD, RENEW, STAFF
 from tests.support.files import write
 

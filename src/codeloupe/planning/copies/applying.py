@@ -18,7 +18,7 @@ from codeloupe.planning.editing.blocks import RefusedError
 from codeloupe.planning.editing.paths import content, file_in
 from codeloupe.storage import journal
 from codeloupe.storage.home import SourceFolder, plain_storage_errors
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 _LISTED = 8
 

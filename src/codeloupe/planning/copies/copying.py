@@ -10,10 +10,10 @@ from pathlib import Path
 
 from codeloupe.errors import LimitError, UnreadableError
 from codeloupe.ingestion.filters import folder_reason
-from codeloupe.ingestion.ignoring import Rules
+from codeloupe.ingestion.ignore_rules import Rules
 from codeloupe.ingestion.scan import MEGABYTE, is_archive, size_reason
 from codeloupe.ingestion.secrets_filter import secret_reason
-from codeloupe.ingestion.trees import DiskNode, Node, ZipNode
+from codeloupe.ingestion.trees import DiskEntry, TreeEntry, ZipEntry
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.storage.generation import Generation
@@ -54,25 +54,25 @@ class Copier:
     def copy(self, origin: Path, unpack: bool, included: frozenset[str]) -> None:
         self._origin, self._unpack, self._included = origin.resolve(), unpack, tuple(included)
         self._target.mkdir(parents=True)
-        top = DiskNode(str(self._origin), origin.name, self._origin)
+        top = DiskEntry(str(self._origin), origin.name, self._origin)
         self._visit(top, "" if top.is_folder else top.name, Rules())
 
-    def _visit(self, node: Node, path: str, rules: Rules) -> None:
+    def _visit(self, node: TreeEntry, path: str, rules: Rules) -> None:
         self._check_stop()
         try:
             if node.oddity():
                 self._link(node, path)
             elif node.is_folder:
                 self._folder(node, path and f"{path}/", rules)
-            elif self._unpack and is_archive(path) and isinstance(node, DiskNode):
+            elif self._unpack and is_archive(path) and isinstance(node, DiskEntry):
                 self._archive(node, path)
             else:
                 self._file(node, path, rules)
         except (PermissionError, FileNotFoundError, UnreadableError, zipfile.BadZipFile):
             self.left_out.append(path)
 
-    def _folder(self, node: Node, path: str, rules: Rules) -> None:
-        if isinstance(node, DiskNode) and node.location == self._home:
+    def _folder(self, node: TreeEntry, path: str, rules: Rules) -> None:
+        if isinstance(node, DiskEntry) and node.location == self._home:
             return
         if path and not rules.tracks(path) and not self._is_included(path):
             if node.name in _DEPENDENCIES and _is_ignored(path, rules):
@@ -88,7 +88,7 @@ class Copier:
             if name.lower() != ".git":
                 self._visit(child, path + name, rules)
 
-    def _is_clutter(self, node: Node, path: str, rules: Rules) -> bool:
+    def _is_clutter(self, node: TreeEntry, path: str, rules: Rules) -> bool:
         reason = folder_reason(node.name, node.children(), tracked=False)
         return _is_ignored(path, rules) or (bool(reason) and "vendored" not in reason)
 
@@ -96,15 +96,15 @@ class Copier:
         named = (f"{name.rstrip('/')}/" for name in self._included)
         return any(name.startswith(path) or f"{path}/".startswith(name) for name in named)
 
-    def _archive(self, node: DiskNode, path: str) -> None:
+    def _archive(self, node: DiskEntry, path: str) -> None:
         with zipfile.ZipFile(node.location) as archive:
             size = sum(member.file_size for member in archive.infolist())
             if size > self._settings.max_unzipped_mb * MEGABYTE:
                 self.left_out.append(path)
             else:
-                self._folder(ZipNode.root(archive, ()), f"{path}/", Rules())
+                self._folder(ZipEntry.root(archive, ()), f"{path}/", Rules())
 
-    def _file(self, node: Node, path: str, rules: Rules) -> None:
+    def _file(self, node: TreeEntry, path: str, rules: Rules) -> None:
         # An ignored file may be generated code or a compiled module that the tests import.
         if _is_ignored(path, rules) and not self._is_included(path):
             size = node.size_and_stamp()[0]
@@ -113,16 +113,16 @@ class Copier:
                 return
         if not (self._target / path).resolve().is_relative_to(self._target):
             self.left_out.append(path)  # such as a drive's name in an archive
-        elif isinstance(node, DiskNode):
+        elif isinstance(node, DiskEntry):
             shutil.copy(node.location, self._target / path)
             self._note(path)
         else:
             (self._target / path).write_bytes(node.read())
             self._note(path)
 
-    def _link(self, node: Node, path: str) -> None:
+    def _link(self, node: TreeEntry, path: str) -> None:
         """A link within the source is pointed at the copy. Any other could lead to the original."""
-        if isinstance(node, DiskNode) and Path(node.location).is_symlink():
+        if isinstance(node, DiskEntry) and Path(node.location).is_symlink():
             real, link = Path(os.path.realpath(node.location)), self._target / path
             if real.is_relative_to(self._origin):
                 inside = self._target / real.relative_to(self._origin)

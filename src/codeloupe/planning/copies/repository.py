@@ -11,7 +11,7 @@ from pathlib import Path
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.git_process import Git
 from codeloupe.planning.editing.paths import file_in
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 _SECONDS = 900
 # These outrank the source's own attributes, so bytes go in and out unchanged, through no filter.

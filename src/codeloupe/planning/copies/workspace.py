@@ -21,7 +21,7 @@ from codeloupe.storage import journal
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.storage.home import erase
 from codeloupe.storage.store import Store
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 _ASKING_SECONDS = 30
 _NO_FOLDER = {

@@ -13,8 +13,8 @@ from codeloupe.planning.editing.outline import Outline, Outliner
 from codeloupe.planning.editing.textfile import TextFile
 from codeloupe.planning.editing.weakening import weakenings
 from codeloupe.planning.model import Step
-from codeloupe.toolbox.symbols import FUNCTION_KINDS
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
+from codeloupe.tools.symbols import FUNCTION_KINDS
 
 Files = Mapping[str, TextFile | None]
 """None where a file does not exist."""

@@ -12,7 +12,7 @@ from codeloupe.llm.masking import MASK, masked
 from codeloupe.llm.untrusted import with_turn_marks, without_turn_marks
 from codeloupe.planning.editing.blocks import Block, RefusedError
 from codeloupe.planning.editing.textfile import Line, TextFile
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 _LINES_COMPARED = 5000
 _LISTED = 5

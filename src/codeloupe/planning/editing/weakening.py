@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from codeloupe.search.roles import Role, role
-from codeloupe.wording import counted, some_of
+from codeloupe.text.wording import counted, some_of
 
 _ASSERTION = re.compile(
     r"\b(?:[aA]ssert\w*|ASSERT_\w+|EXPECT_\w+|XCTAssert\w*)\b|\b(?:expect|raises|warns|verify)\s*[({]"

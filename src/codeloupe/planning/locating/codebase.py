@@ -13,8 +13,8 @@ from codeloupe.search.corpus import ROLES, Member
 from codeloupe.search.roles import Role
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import idf
-from codeloupe.toolbox.graphs import SourceGraph
-from codeloupe.toolbox.values import definitions_around
+from codeloupe.tools.graphs import SourceGraph
+from codeloupe.tools.value_readers import definitions_around
 
 _Derived = TypeVar("_Derived")
 

@@ -12,8 +12,8 @@ from codeloupe.planning.locating.signals import Signals
 from codeloupe.planning.locating.weights import Weights
 from codeloupe.storage.content import Field
 from codeloupe.storage.terms import terms
-from codeloupe.toolbox.symbols import FUNCTION_KINDS
-from codeloupe.toolbox.values import definitions_around
+from codeloupe.tools.symbols import FUNCTION_KINDS
+from codeloupe.tools.value_readers import definitions_around
 
 _MOST_SYMBOLS = 3
 _MOST_CLUES = 2

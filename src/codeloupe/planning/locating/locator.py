@@ -10,17 +10,17 @@ from codeloupe.planning.locating.request import read_request
 from codeloupe.planning.locating.signals import gather
 from codeloupe.planning.locating.weights import Weights
 from codeloupe.search.searcher import check_length
-from codeloupe.toolbox.kit import Kit
+from codeloupe.tools.resources import Resources
 
 
 class Locator:
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, resources: Resources) -> None:
         self.weights = Weights()
-        self._kit = kit
+        self._resources = resources
 
     def source_for(self, source: str | None) -> str:
         """The named source, or else the only one that has code."""
-        catalog = self._kit.store.catalog
+        catalog = self._resources.store.catalog
         if source is not None:
             return catalog.get(source).name
         with_code = [record.name for record in catalog.all() if record.symbols]
@@ -36,12 +36,12 @@ class Locator:
 
     def locate(self, request: str, source: str | None, k: int) -> list[Location]:
         """Best first. It waits for the call graph, so that the answer does not depend on when."""
-        check_length(request, self._kit.settings())
+        check_length(request, self._resources.settings())
         if not request.strip():
             raise CodeloupeError("The request is empty. Describe the feature or the bug.")
         if k < 0:
             raise CodeloupeError(f"The number of files cannot be negative, and {k} was given.")
-        code = Codebase(self._kit.graphs.of(self.source_for(source)))
+        code = Codebase(self._resources.graphs.of(self.source_for(source)))
         signals = gather(read_request(request), code)
         scores = signals.total(self.weights)
         explainer = Explainer(code, signals, self.weights)

@@ -8,7 +8,7 @@ from typing import Self
 
 from codeloupe.planning.locating.boilerplate import without_boilerplate
 from codeloupe.planning.locating.traces import Trace, traces_in
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 _FENCE = re.compile(r"\s*(?:```|~~~)[^`]*")
 _CODE = re.compile(

@@ -12,7 +12,7 @@ from codeloupe.reading.documents.passages import part_of
 from codeloupe.reading.documents.web_page import Paragraph, WebPage, entries_of
 from codeloupe.reading.model import Reading
 from codeloupe.reading.text import decode, with_line_feeds
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 _HEADERS = ("From", "To", "Cc", "Date")
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from codeloupe.requirements.categories import section_category
 from codeloupe.requirements.extraction import informal
 from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.force import STORY, Force, force_of
 from codeloupe.requirements.extraction.found import Found
 from codeloupe.requirements.extraction.lists import (
-    Node,
+    ListNode,
     announces,
     are_duties,
     is_command,
@@ -17,6 +16,7 @@ from codeloupe.requirements.extraction.lists import (
     with_unmarked_items,
 )
 from codeloupe.requirements.extraction.markers import marker_of, trailing_id
+from codeloupe.requirements.extraction.modality import STORY, Modality, force_of
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.prose import (
     FEWEST_WORDS,
@@ -75,7 +75,7 @@ class _Walker:
         """What its section gives to a bare list or table."""
         return level_under(block.section)
 
-    def walk(self, node: Node, frame: Frame) -> Iterator[Found]:
+    def walk(self, node: ListNode, frame: Frame) -> Iterator[Found]:
         block = node.block
         if is_unwanted(block.section):
             return
@@ -89,7 +89,7 @@ class _Walker:
         elif not (node.children and rules_out(block.body.text)):
             yield from self._in_text(node, frame)
 
-    def _in_text(self, node: Node, frame: Frame) -> Iterator[Found]:
+    def _in_text(self, node: ListNode, frame: Frame) -> Iterator[Found]:
         block = node.block
         topic, body = without_title(block)
         statements = [] if _ASIDE.match(block.body.text) else self._statements(body, block, frame)
@@ -132,7 +132,7 @@ class _Walker:
             statements.append(Statement(sentence, force))
         return statements
 
-    def _implied(self, force: Force, text: str, block: Block, frame: Frame) -> Level | None:
+    def _implied(self, force: Modality, text: str, block: Block, frame: Frame) -> Level | None:
         """What binds only because of the section that it stands in."""
         if OF_TODAY.search(text) or block.kind is Kind.HEADING:
             return None
@@ -175,7 +175,7 @@ class _Walker:
             return Frame(named if named is not Level.MUST else outer.level or named)
         return Frame(outer.level if len(text.split()) <= FEWEST_WORDS else None)
 
-    def _are_details(self, lead: Statement, node: Node, below: Frame, own_id: str) -> bool:
+    def _are_details(self, lead: Statement, node: ListNode, below: Frame, own_id: str) -> bool:
         items = node.children
         if not below.level or any(item.block.kind is Kind.ROW for item in items):
             return False
@@ -202,7 +202,7 @@ class _InformalWalker(_Walker):
     def _in_row(self, row: Block, frame: Frame) -> Found | None:
         return super()._in_row(row, frame) or in_table_of_behaviour(row, frame.level)
 
-    def _implied(self, force: Force, text: str, block: Block, frame: Frame) -> Level | None:
+    def _implied(self, force: Modality, text: str, block: Block, frame: Frame) -> Level | None:
         level = frame.level if block.kind is Kind.ITEM else self.level_of(block)
         if not level or block.kind is Kind.HEADING or informal.is_page_field(block.body.text):
             return None
@@ -224,6 +224,6 @@ class _InformalWalker(_Walker):
             return Frame(lead.force.level or outer.level, lists_needs=True)
         return super()._frame(lead, block, outer)
 
-    def _are_details(self, lead: Statement, node: Node, below: Frame, own_id: str) -> bool:
+    def _are_details(self, lead: Statement, node: ListNode, below: Frame, own_id: str) -> bool:
         """What follows "We need:" is a list of needs, however short they are."""
         return bool(below.lead_in) and super()._are_details(lead, node, below, own_id)

@@ -11,8 +11,8 @@ from dataclasses import replace
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.categories import SUPPLIER
 from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.force import STORY
 from codeloupe.requirements.extraction.lists import is_command
+from codeloupe.requirements.extraction.modality import STORY
 from codeloupe.requirements.extraction.sections import (
     SPECIFICATION_NAME,
     is_background,

@@ -55,9 +55,9 @@ _DEEPEST = 12
 
 
 @dataclass
-class Node:
+class ListNode:
     block: Block
-    children: list["Node"] = field(default_factory=list)
+    children: list["ListNode"] = field(default_factory=list)
 
     def all_words(self) -> Iterator[Words]:
         yield self.block.words
@@ -77,11 +77,11 @@ def with_unmarked_items(blocks: Iterable[Block]) -> Iterator[Block]:
         yield block
 
 
-def nested(blocks: Iterable[Block]) -> list[Node]:
+def nested(blocks: Iterable[Block]) -> list[ListNode]:
     """Indents are lost in a PDF, so a change of bullet or numbering is what opens a sub-list."""
-    roots: list[Node] = []
-    path: list[Node] = []
-    interrupted: list[Node] = []
+    roots: list[ListNode] = []
+    path: list[ListNode] = []
+    interrupted: list[ListNode] = []
     for block in blocks:
         if path and block.heading != path[0].block.heading:
             path, interrupted = [], []
@@ -93,7 +93,7 @@ def nested(blocks: Iterable[Block]) -> list[Node]:
             path = resumed[:-1] if resumed else _above(block.marker, path)
         else:
             path, interrupted = [], path if len(path) > 1 else interrupted
-        node = Node(block)
+        node = ListNode(block)
         (path[-1].children if path else roots).append(node)
         path = [*path[:_DEEPEST], node]
     return roots
@@ -124,7 +124,7 @@ def is_command(sentence: str) -> bool:
     return bool(_VERBS.fullmatch(first)) and not _AFTER_A_NOUN.search(rest[:40])
 
 
-def are_duties(lead_in: str, items: Sequence[Node]) -> bool:
+def are_duties(lead_in: str, items: Sequence[ListNode]) -> bool:
     """Whether each item is a task, capability or deliverable, not a field, step or example."""
     texts = [item.block.body.text for item in items]
     if any(item.block.own_id for item in items) or awaits_verb(lead_in):
@@ -143,7 +143,7 @@ def _is_last_bullet(block: Block) -> bool:
     return bool(marker and not (marker.ordinal or marker.own_id or announces(block.words.text)))
 
 
-def _resumed(marker: Marker, path: list[Node]) -> list[Node]:
+def _resumed(marker: Marker, path: list[ListNode]) -> list[ListNode]:
     """The path down to the item that this one follows in number, if there is one."""
     for depth in reversed(range(len(path))):
         if (open_marker := path[depth].block.marker) and marker.follows(open_marker):
@@ -151,7 +151,7 @@ def _resumed(marker: Marker, path: list[Node]) -> list[Node]:
     return []
 
 
-def _above(marker: Marker, path: list[Node]) -> list[Node]:
+def _above(marker: Marker, path: list[ListNode]) -> list[ListNode]:
     path = [node for node in path if node.block.kind is not Kind.ROW]
     for depth, node in enumerate(path):
         if node.block.kind is Kind.ITEM and (above := node.block.marker):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from codeloupe.requirements.extraction import informal
 from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.force import STORY, Force
 from codeloupe.requirements.extraction.found import Found
 from codeloupe.requirements.extraction.lists import announces, awaits_verb, starts_with_verb
+from codeloupe.requirements.extraction.modality import STORY, Modality
 from codeloupe.requirements.extraction.parties import Party
 from codeloupe.requirements.extraction.sections import is_background, specifies
 from codeloupe.requirements.extraction.words import Words
@@ -47,7 +47,7 @@ class Frame(NamedTuple):
 
 class Statement(NamedTuple):
     words: Words
-    force: Force
+    force: Modality
 
 
 def in_prose(
@@ -103,7 +103,7 @@ def is_label(own_id: str) -> bool:
     return bool(re.match(r"[A-Z](?!\.\d)", own_id)) and not _NUMBERED_THING.match(own_id)
 
 
-def counts(force: Force, text: str, block: Block) -> bool:
+def counts(force: Modality, text: str, block: Block) -> bool:
     if len(text.split()) < FEWEST_WORDS and not announces(text):
         return False
     if block.kind is Kind.HEADING:

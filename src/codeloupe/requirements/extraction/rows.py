@@ -3,9 +3,9 @@
 import re
 
 from codeloupe.requirements.extraction.blocks import Block, Cell
-from codeloupe.requirements.extraction.force import Force, force_of
 from codeloupe.requirements.extraction.found import Found
 from codeloupe.requirements.extraction.markers import ID, marker_of
+from codeloupe.requirements.extraction.modality import Modality, force_of
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.sections import is_background
 from codeloupe.requirements.extraction.words import Words
@@ -106,7 +106,7 @@ def _as_a_whole(row: Block, cells: list[Cell]) -> Words | None:
 
 
 def _is_listed(
-    cell: Cell, force: Force, own_id: str, has_level: bool, inherited: Level | None
+    cell: Cell, force: Modality, own_id: str, has_level: bool, inherited: Level | None
 ) -> bool:
     """Whether the row's words, or else its table, say that it is a requirement."""
     is_text = _TEXT_LABEL.search(cell.label) is not None
@@ -132,13 +132,13 @@ def _may_state(cell: Cell) -> bool:
     return not (_ASIDE_LABEL.search(label) or (is_short and _TOPIC_LABEL.search(label)))
 
 
-def _force(words: Words, parties: Parties) -> Force:
+def _force(words: Words, parties: Parties) -> Modality:
     forces = [force_of(sentence.text, parties) for sentence in words.sentences()]
     binding = [force for force in forces if force.level]
     return min(
         binding,
         key=lambda force: (not force.explicit, _STRICTNESS.index(force.level or Level.MAY)),
-        default=forces[0] if forces else Force(None, Party.OTHER),
+        default=forces[0] if forces else Modality(None, Party.OTHER),
     )
 
 

@@ -9,7 +9,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from codeloupe.evidence import Excerpt, Unit
-from codeloupe.grounding.sentences import sentence_spans
+from codeloupe.verification.sentences import sentence_spans
 
 # An abbreviation can end a sentence too: "... in Washington, D.C. The supplier ...".
 _AFTER_ABBREVIATION = re.compile(

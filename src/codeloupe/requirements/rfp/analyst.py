@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.grounding.checker import Checker
 from codeloupe.llm.chat import ModelError
 from codeloupe.llm.models import Task
 from codeloupe.requirements.extraction.documents import Document
 from codeloupe.requirements.extraction.parties import Parties
-from codeloupe.requirements.finder import Finder
+from codeloupe.requirements.finder import RequirementFinder
 from codeloupe.requirements.rfp import gaps, ranking
 from codeloupe.requirements.rfp.checklist import checklist
 from codeloupe.requirements.rfp.facts import key_facts
@@ -21,12 +20,13 @@ from codeloupe.requirements.rfp.targets import candidates
 from codeloupe.requirements.rfp.writing import with_prose
 from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
 from codeloupe.storage.terms import words
-from codeloupe.toolbox.kit import Kit
+from codeloupe.tools.resources import Resources
+from codeloupe.verification.checker import Checker
 
 
 class Analyst:
-    def __init__(self, kit: Kit, checker: Checker, finder: Finder) -> None:
-        self._kit = kit
+    def __init__(self, resources: Resources, checker: Checker, finder: RequirementFinder) -> None:
+        self._resources = resources
         self._checker = checker
         self._finder = finder
 
@@ -44,8 +44,10 @@ class Analyst:
                 f"specification.{reasons}"
             )
         asked, library = ranking.on_the_work(requirements), self.library(target, sources)
-        digests = {file.digest for file in self._kit.store.generation(self._record(target)).files}
-        shelves = [Shelf(self._kit, self._finder, record, digests) for record in library]
+        digests = {
+            file.digest for file in self._resources.store.generation(self._record(target)).files
+        }
+        shelves = [Shelf(self._resources, self._finder, record, digests) for record in library]
         buyers = _buyer_words(extraction.documents)
         for need in (need_of(requirement, buyers) for requirement in asked):
             for shelf in shelves:
@@ -73,7 +75,7 @@ class Analyst:
     def write(self, analysis: RfpAnalysis) -> RfpAnalysis:
         """Have the model, if one is chosen, open the outline's sections with prose."""
         try:
-            assistant = self._kit.models.assistant(Task.ANSWER)
+            assistant = self._resources.models.assistant(Task.ANSWER)
         except ModelError as error:
             return replace(analysis, notices=(*analysis.notices, f"No model was used. {error}"))
         return with_prose(analysis, assistant, self._checker) if assistant else analysis
@@ -89,7 +91,7 @@ class Analyst:
         is_named = not isinstance(sources, str) or sources not in ("all", "sample", "upload")
         return [
             record
-            for record in self._kit.store.in_scope(sources)
+            for record in self._resources.store.in_scope(sources)
             if record.name != target and record.generation
             if is_named or not (record.kind is SourceKind.SAMPLE and record.symbols)
         ]
@@ -104,7 +106,7 @@ class Analyst:
         return candidates(question, records, self._finder)
 
     def _record(self, name: str) -> SourceRecord:
-        return self._kit.store.catalog.get(name)
+        return self._resources.store.catalog.get(name)
 
 
 def _buyer_words(documents: Sequence[Document]) -> frozenset[str]:

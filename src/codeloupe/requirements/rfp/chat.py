@@ -1,8 +1,8 @@
 """An analysis at the size of an answer in a conversation."""
 
-from codeloupe.grounding.sentences import Form, Sentence
 from codeloupe.requirements.rfp.model import RfpAnalysis
 from codeloupe.requirements.rfp.outline import gap_items, relevant_studies, said, standing, summary
+from codeloupe.verification.sentences import Form, Sentence
 
 _GAPS = 6
 _PER_SECTION = 4

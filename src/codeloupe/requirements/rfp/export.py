@@ -11,10 +11,10 @@ from docx.oxml import OxmlElement
 from docx.shared import Inches, Pt, RGBColor
 
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Form, Sentence
 from codeloupe.requirements.rfp.model import Cover, RfpAnalysis
 from codeloupe.requirements.rfp.outline import EXPERIENCE
 from codeloupe.requirements.rfp.ranking import best_matches, on_the_work
+from codeloupe.verification.sentences import Form, Sentence
 
 CAVEAT = "Coverage is judged by words and figures, so read the cited evidence."
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from codeloupe.requirements.extraction.documents import Document, is_code_base, is_housekeeping
-from codeloupe.requirements.finder import Extraction, Finder
+from codeloupe.requirements.finder import Extraction, RequirementFinder
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.patterns import any_of
 from codeloupe.requirements.rfp.matching import Claim, best_match, claims_in_code, claims_in_prose
@@ -17,7 +17,7 @@ from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.manifest import Skipped
-from codeloupe.toolbox.kit import Kit
+from codeloupe.tools.resources import Resources
 
 SOLICITATION = re.compile(
     r"(?<![a-z])(?:rf[pqi]|itt|sow|pws|soo|solicitation|request.for.\w+|invitation.to.\w+"
@@ -70,10 +70,16 @@ def _asks(document: Document, requirements: Sequence[Requirement]) -> bool:
 class Shelf:
     """One source of the library. Each document is a case study, and a code base is one in all."""
 
-    def __init__(self, kit: Kit, finder: Finder, record: SourceRecord, target: set[str]) -> None:
+    def __init__(
+        self,
+        resources: Resources,
+        finder: RequirementFinder,
+        record: SourceRecord,
+        target: set[str],
+    ) -> None:
         """`target` holds the digests of the target's files."""
-        self._searcher, self._record = kit.searcher, record
-        generation, extraction = kit.store.generation(record), finder.extraction(record.name)
+        self._searcher, self._record = resources.searcher, record
+        generation, extraction = resources.store.generation(record), finder.extraction(record.name)
         self._barred = {
             document.path: "It asks for work, so it is no evidence of experience."
             for document in asking_documents(extraction)

@@ -14,7 +14,7 @@ from codeloupe.requirements.rfp.figures import figures, unmet_figures
 from codeloupe.requirements.rfp.model import Cover, Match
 from codeloupe.requirements.rfp.needs import Need, term_of
 from codeloupe.storage.terms import pieces, words
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 Similarity = Callable[[str, Sequence[str]], list[float]]
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Sentence
 from codeloupe.llm.chat import Usage
 from codeloupe.requirements.model import Category, Requirement
 from codeloupe.storage.manifest import Skipped
-from codeloupe.wording import counted
+from codeloupe.text.wording import counted
+from codeloupe.verification.sentences import Sentence
 
 
 class FactKind(StrEnum):

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Form, Sentence, Verdict
 from codeloupe.requirements.model import Level, Requirement, one_line
 from codeloupe.requirements.rfp.criteria import IMPORTANCE
 from codeloupe.requirements.rfp.facts import BUDGET, DUE, QUESTIONS, TERM, current
@@ -20,7 +19,8 @@ from codeloupe.requirements.rfp.model import (
     Section,
 )
 from codeloupe.requirements.rfp.ranking import best_matches, on_the_work
-from codeloupe.wording import counted, some_of
+from codeloupe.text.wording import counted, some_of
+from codeloupe.verification.sentences import Form, Sentence, Verdict
 
 SUMMARY, UNDERSTANDING = "Executive summary", "Understanding of the requirements"
 APPROACH, EXPERIENCE = "Proposed approach", "Relevant experience"

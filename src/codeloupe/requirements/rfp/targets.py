@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from codeloupe.requirements.extraction.documents import Document
-from codeloupe.requirements.finder import Finder
+from codeloupe.requirements.finder import RequirementFinder
 from codeloupe.requirements.rfp.library import SOLICITATION, asking_documents, opening
 from codeloupe.search.query import STOP_WORDS
 from codeloupe.storage.catalog import SourceKind, SourceRecord
@@ -18,7 +18,9 @@ _SAID_OF_ANY = frozenset(
 )
 
 
-def candidates(question: str, records: Sequence[SourceRecord], finder: Finder) -> tuple[str, ...]:
+def candidates(
+    question: str, records: Sequence[SourceRecord], finder: RequirementFinder
+) -> tuple[str, ...]:
     """One that the question names; else the user's own before a sample, an RFP before a spec."""
     asked = set(terms(question)) - _SAID_OF_ANY
     ranks: dict[str, tuple[bool, int, bool, bool]] = {}

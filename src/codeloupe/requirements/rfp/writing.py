@@ -7,9 +7,6 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.checker import Checker
-from codeloupe.grounding.drafts import whole_sentences
-from codeloupe.grounding.sentences import Form, Sentence, Verdict
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.tokens import count_messages
@@ -25,7 +22,10 @@ from codeloupe.requirements.rfp.outline import (
     foremost,
     relevant_studies,
 )
-from codeloupe.wording import counted
+from codeloupe.text.wording import counted
+from codeloupe.verification.checker import Checker
+from codeloupe.verification.drafts import whole_sentences
+from codeloupe.verification.sentences import Form, Sentence, Verdict
 
 _Place = TypeVar("_Place", bound=Excerpt)
 

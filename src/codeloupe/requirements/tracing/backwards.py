@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from codeloupe.graph.model import symbol_id
 from codeloupe.requirements.tracing.matrix import Entry, Matrix
-from codeloupe.toolbox import symbols
-from codeloupe.toolbox.changes import touched_by
-from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.tools import symbols
+from codeloupe.tools.changed_symbols import touched_by
+from codeloupe.tools.graphs import SourceGraph
 
 _DEPTH = 2
 

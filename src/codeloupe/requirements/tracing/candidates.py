@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from codeloupe.requirements.tracing.code import FUNCTION_KINDS, Code, CodeFile, ids_in
-from codeloupe.requirements.tracing.demands import Demand, Term
 from codeloupe.requirements.tracing.overlap import emphasis, found_in, share, weighted
+from codeloupe.requirements.tracing.query_terms import Demand, Term
 from codeloupe.search.corpus import Corpus, Member
 from codeloupe.search.query import Query, plain_query
 from codeloupe.search.rules import Rules

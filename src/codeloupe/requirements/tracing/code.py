@@ -12,7 +12,7 @@ from codeloupe.reading.filetypes import file_type
 from codeloupe.requirements.tracing.comments import UNFINISHED, without_comments
 from codeloupe.requirements.tracing.quantities import literals
 from codeloupe.search.corpus import ROLES, Member
-from codeloupe.search.filtering import Mask
+from codeloupe.search.filters import Mask
 from codeloupe.search.roles import Role
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation, IndexedFile

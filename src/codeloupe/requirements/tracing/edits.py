@@ -8,7 +8,7 @@ from codeloupe.requirements.tracing.matrix import Entry, Matrix
 from codeloupe.requirements.tracing.overlay import baseline_of
 from codeloupe.requirements.tracing.pairing import Requirements, same_words
 from codeloupe.requirements.tracing.reviews import Choice, Decision, Finding, Review, wording
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
 
 
 class ConflictError(CodeloupeError):

@@ -10,7 +10,7 @@ from codeloupe.graph.model import qualified_name
 from codeloupe.requirements.tracing.accuracy import caveat
 from codeloupe.requirements.tracing.matrix import Entry, Matrix, ReviewedLink
 from codeloupe.requirements.tracing.reviews import Choice, wording
-from codeloupe.wording import counted
+from codeloupe.text.wording import counted
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!]")

@@ -9,14 +9,14 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ValidationInfo, field_validator
 
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding import sentences
-from codeloupe.grounding.checker import Checker
 from codeloupe.llm.assistant import Assistant, BadReplyError
 from codeloupe.llm.chat import BlockedError, Message
 from codeloupe.llm.tokens import count_messages
 from codeloupe.requirements.tracing.judgements import Judgement
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.requirements.tracing.reviews import wording
+from codeloupe.verification import sentences
+from codeloupe.verification.checker import Checker
 
 _BATCH = 5
 _ANSWER_TOKENS_EACH = 150

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
-from codeloupe.grounding import sentences
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.storage.database import Database
+from codeloupe.verification import sentences
 
 _SAYS = {Verdict.EVIDENCE: "met", Verdict.PARTIAL: "partly met", Verdict.NONE: "not met"}
 

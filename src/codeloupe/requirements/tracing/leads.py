@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from codeloupe.encoders.embedder import EmbedderError, Vectors, load_embedder
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.graph.model import bare_name
 from codeloupe.requirements.categories import categorise
@@ -12,19 +13,18 @@ from codeloupe.requirements.model import Category, Requirement
 from codeloupe.requirements.tracing import reasons
 from codeloupe.requirements.tracing.candidates import Candidate, Implementation
 from codeloupe.requirements.tracing.code import Code
-from codeloupe.requirements.tracing.demands import Demand, demand
 from codeloupe.requirements.tracing.model import Link, TraceRow, Verdict
+from codeloupe.requirements.tracing.query_terms import Demand, demand
 from codeloupe.requirements.tracing.reaching import tests_of
+from codeloupe.requirements.tracing.scoring import Weighing, weigh
 from codeloupe.requirements.tracing.stories import Stories, Story
 from codeloupe.requirements.tracing.subjects import likely_files, nearest_files, weigh_story
 from codeloupe.requirements.tracing.surroundings import links_in
-from codeloupe.requirements.tracing.weighing import Weighing, weigh
 from codeloupe.search.corpus import Member
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Scope, SourceRecord
-from codeloupe.storage.embedder import EmbedderError, Vectors, load_embedder
-from codeloupe.toolbox.kit import Kit
-from codeloupe.wording import valid_text
+from codeloupe.text.wording import valid_text
+from codeloupe.tools.resources import Resources
 
 _QUERY_TOKENS = 128
 _CANDIDATES = 5
@@ -36,9 +36,9 @@ _MOST_FILES = 3
 class Leads:
     """The code in a scope, ready to be traced against."""
 
-    def __init__(self, kit: Kit, scope: Scope) -> None:
-        self._kit = kit
-        records = [record for record in kit.store.in_scope(scope) if record.passages]
+    def __init__(self, resources: Resources, scope: Scope) -> None:
+        self._resources = resources
+        records = [record for record in resources.store.in_scope(scope) if record.passages]
         members = [member for member in map(self._member, records) if Code.of(member).rows.any()]
         if not members:
             raise CodeloupeError(
@@ -46,14 +46,14 @@ class Leads:
                 "Ingest a code base, and trace against that."
             )
         self._members = {member.generation.source: member for member in members}
-        self._graph_of = functools.cache(lambda source: kit.graphs.of(source).calls)
+        self._graph_of = functools.cache(lambda source: resources.graphs.of(source).calls)
         self._code = Implementation(members, functools.lru_cache(1)(_embedded))
         self.has_vectors = self._code.has_vectors
 
     def rows(self, requirements: Sequence[Requirement | str]) -> list[TraceRow]:
         texts = [valid_text(r if isinstance(r, str) else r.statement) for r in requirements]
         for text in texts:
-            check_length(text, self._kit.settings())
+            check_length(text, self._resources.settings())
         stories = Stories(texts)
         return [
             self._row(text, None if isinstance(given, str) else given, stories.of(text))
@@ -105,8 +105,8 @@ class Leads:
         )
 
     def _member(self, record: SourceRecord) -> Member:
-        store, vectors = self._kit.store, None
-        if self._kit.settings().embeddings and record.vectors:
+        store, vectors = self._resources.store, None
+        if self._resources.settings().embeddings and record.vectors:
             with suppress(EmbedderError, StorageError):  # `has_vectors` tells the page
                 load_embedder()
                 vectors = store.checked_vectors(record)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from codeloupe.evidence import Excerpt
-from codeloupe.grounding.sentences import Sentence
 from codeloupe.requirements.model import Requirement
+from codeloupe.verification.sentences import Sentence
 
 
 class Verdict(StrEnum):

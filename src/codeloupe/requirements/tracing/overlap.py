@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from codeloupe.requirements.tracing.code import term_ids
-from codeloupe.requirements.tracing.demands import Term
+from codeloupe.requirements.tracing.query_terms import Term
 
 _SYNONYM = 0.5
 _ASIDE = 0.6

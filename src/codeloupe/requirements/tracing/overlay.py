@@ -14,8 +14,8 @@ from codeloupe.requirements.tracing.model import Link, TraceRow
 from codeloupe.requirements.tracing.pairing import same_words
 from codeloupe.requirements.tracing.reviews import Baseline, Choice, Finding, Review
 from codeloupe.storage.generation import Generation
-from codeloupe.toolbox.symbols import by_id, only
-from codeloupe.wording import counted
+from codeloupe.text.wording import counted
+from codeloupe.tools.symbols import by_id, only
 
 _CHANGES_LISTED = 6
 

@@ -12,13 +12,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from codeloupe.grounding.quantities import quantities
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.tracing.lexicon import is_filler, spellings
 from codeloupe.requirements.tracing.reviews import Context, Identity, Review, wording
 from codeloupe.requirements.tracing.synonyms import synonyms
 from codeloupe.search.query import STOP_WORDS
 from codeloupe.storage.terms import stem, terms, words
+from codeloupe.verification.quantities import quantities
 
 # Shares of the two statements' terms that they have in common.
 _WORTH_COMPARING = 0.3

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import MODULE_NAME, qualified_name
 from codeloupe.requirements.tracing.code import ids_in, term_ids
-from codeloupe.requirements.tracing.demands import Term
 from codeloupe.requirements.tracing.model import Link, Verdict
-from codeloupe.requirements.tracing.weighing import Weighing
+from codeloupe.requirements.tracing.query_terms import Term
+from codeloupe.requirements.tracing.scoring import Weighing
 from codeloupe.search.corpus import Member
 from codeloupe.storage.content import Field
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 _TERMS_LISTED = 5
 _STEP_WORDS = 10

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from codeloupe.requirements.tracing import lexicon
-from codeloupe.requirements.tracing.demands import Demand, demand
+from codeloupe.requirements.tracing.query_terms import Demand, demand
 
 _END = re.compile(r"(?<=[^\d\s][.;:!?。])\s+|\n+|\s(?=\d{1,2}(?:\.\d)?\.?\s+[A-Z])")
 _LABEL = re.compile(r"^[^\W\d][\w -]{0,24}:", re.MULTILINE)

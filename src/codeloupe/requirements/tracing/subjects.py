@@ -13,11 +13,11 @@ from codeloupe.requirements.tracing.candidates import (
     best_of,
 )
 from codeloupe.requirements.tracing.code import ids_in, term_ids
+from codeloupe.requirements.tracing.features import NEAR
 from codeloupe.requirements.tracing.model import Verdict
 from codeloupe.requirements.tracing.overlap import found_in, share, weighted
-from codeloupe.requirements.tracing.signs import NEAR
+from codeloupe.requirements.tracing.scoring import Weighing, missing_terms, unheard_of
 from codeloupe.requirements.tracing.stories import Story
-from codeloupe.requirements.tracing.weighing import Weighing, missing_terms, unheard_of
 from codeloupe.search.corpus import Corpus, Member
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import Scores

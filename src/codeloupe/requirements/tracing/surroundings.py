@@ -8,11 +8,11 @@ from codeloupe.graph.model import path_of, symbol_id
 from codeloupe.graph.queries import CallGraph
 from codeloupe.requirements.tracing.candidates import Candidate
 from codeloupe.requirements.tracing.code import FUNCTION_KINDS, Code, CodeFile
-from codeloupe.requirements.tracing.demands import Demand
 from codeloupe.requirements.tracing.model import Link
 from codeloupe.requirements.tracing.overlap import found_in, share
+from codeloupe.requirements.tracing.query_terms import Demand
 from codeloupe.storage.content import Field
-from codeloupe.toolbox.values import VALUE_KINDS
+from codeloupe.tools.value_readers import VALUE_KINDS
 
 GraphOf = Callable[[str], CallGraph]
 

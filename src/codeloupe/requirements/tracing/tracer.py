@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from codeloupe.errors import CodeloupeError, StorageError
-from codeloupe.grounding.checker import Checker
 from codeloupe.llm.models import Task
-from codeloupe.requirements.finder import Finder
+from codeloupe.requirements.finder import RequirementFinder
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.tracing import backwards, overlay
 from codeloupe.requirements.tracing.edits import ConflictError, Edit
@@ -24,7 +23,8 @@ from codeloupe.requirements.tracing.reviews import Choice, Finding, Review, Revi
 from codeloupe.requirements.tracing.runs import Run, RunState
 from codeloupe.storage.catalog import Scope
 from codeloupe.storage.generation import Generation
-from codeloupe.toolbox.kit import Kit
+from codeloupe.tools.resources import Resources
+from codeloupe.verification.checker import Checker
 
 _ATTEMPTS_TO_SAVE = 5
 
@@ -38,12 +38,12 @@ class _Traced:
 
 
 class Tracer:
-    def __init__(self, kit: Kit, checker: Checker, finder: Finder) -> None:
-        self._kit = kit
+    def __init__(self, resources: Resources, checker: Checker, finder: RequirementFinder) -> None:
+        self._resources = resources
         self._checker = checker
         self._finder = finder
-        self._reviews = Reviews(kit.store.database)
-        self._judgements = Judgements(kit.store.database)
+        self._reviews = Reviews(resources.store.database)
+        self._judgements = Judgements(resources.store.database)
         self._runs: dict[tuple[str, str], Run] = {}
         self._starting = threading.Lock()
 
@@ -56,7 +56,7 @@ class Tracer:
             )
         if not given:
             return []
-        leads = Leads(self._kit, scope)
+        leads = Leads(self._resources, scope)
         rows = leads.rows(given)
         if (judge := self._judge()) is None:
             return rows
@@ -104,7 +104,7 @@ class Tracer:
                     self._paired(document, source, self._requirements(document))
 
     def touched(self, traced: Matrix, change: str) -> backwards.Touched:
-        return backwards.touched(traced, self._kit.graphs.of(traced.source), change)
+        return backwards.touched(traced, self._resources.graphs.of(traced.source), change)
 
     def start_judging(self, document: str, source: str) -> None:
         """Judge in the background whatever this model has not judged yet."""
@@ -130,9 +130,9 @@ class Tracer:
 
     def _leads(self, document: str, source: str) -> tuple[Leads, _Traced]:
         """The rows are kept with the code's generation, until it or the document changes."""
-        store = self._kit.store
+        store = self._resources.store
         kept, record = self._code(source).derived, store.catalog.get(source)
-        leads = Leads(self._kit, [source])
+        leads = Leads(self._resources, [source])
         generation = store.catalog.get(document).generation
         state, key = (generation, leads.has_vectors and record.vectors), f"trace of {document}"
         if key not in kept or kept[key].state != state:
@@ -152,21 +152,21 @@ class Tracer:
         return judged
 
     def _judge(self) -> Judge | None:
-        assistant = self._kit.models.assistant(Task.JUDGE)
+        assistant = self._resources.models.assistant(Task.JUDGE)
         return Judge(assistant, self._checker) if assistant else None
 
     def _code(self, source: str) -> Generation:
-        return self._kit.store.generation(self._kit.store.catalog.get(source))
+        return self._resources.store.generation(self._resources.store.catalog.get(source))
 
     def _requirements(self, document: str) -> Requirements:
-        generation = self._kit.store.catalog.get(document).generation
+        generation = self._resources.store.catalog.get(document).generation
         return Requirements(generation or "", self._finder.requirements(document))
 
     def _matrix(self, document: str, source: str) -> tuple[Matrix, Fingerprints, Requirements]:
         leads, traced = self._leads(document, source)
         rows, requirements = self._judged(traced.rows, leads), traced.requirements
         by_id = {row.requirement.id: row for row in rows if row.requirement}
-        code = Fingerprints(self._kit.graphs.of(source))
+        code = Fingerprints(self._resources.graphs.of(source))
         found, orphans = self._paired(document, source, requirements)
         entries = []
         for id, row in by_id.items():

@@ -28,7 +28,7 @@ from codeloupe.reading.documents.sheets.lines import sheet_entries
 from codeloupe.reading.documents.sheets.package import PackagePart
 from codeloupe.reading.model import Reading, ReadOptions
 from codeloupe.reading.withdrawn import withdrawn_problems
-from codeloupe.wording import some_of
+from codeloupe.text.wording import some_of
 
 _CELLS_NAMED = 5
 

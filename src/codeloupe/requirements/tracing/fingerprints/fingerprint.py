@@ -17,7 +17,7 @@ from codeloupe.requirements.tracing.fingerprints.settings_files import (
     read_settings,
 )
 from codeloupe.requirements.tracing.fingerprints.tokens import Span, lexed_tokens
-from codeloupe.toolbox.graphs import SourceGraph
+from codeloupe.tools.graphs import SourceGraph
 
 _MOST_DEPENDENCIES = 400
 _NUMBER_OR_SWITCH = re.compile(r"(?i)-?[\d.]{1,12}[a-z]{0,3}|true|false")

@@ -1,0 +1,1 @@
+"""The wiring of one home folder, and the use cases that the interfaces share."""

@@ -1,0 +1,165 @@
+"""The wiring of one home folder. The pages use it; the package does not export it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codeloupe.answering.answerer import Answerer
+from codeloupe.answering.cache import AnswerCache
+from codeloupe.answering.conversations import Conversations
+from codeloupe.answering.extractive import Quoter
+from codeloupe.answering.state import Toolkit
+from codeloupe.ingestion.changes import ChangeWatcher
+from codeloupe.ingestion.ingestor import Ingestor
+from codeloupe.ingestion.jobs import Jobs
+from codeloupe.ingestion.uploads import Uploads
+from codeloupe.llm.models import Models
+from codeloupe.search.index_reader import IndexReader
+from codeloupe.search.searcher import Searcher
+from codeloupe.settings import Settings, load_settings, save_settings
+from codeloupe.storage import journal
+from codeloupe.storage.store import Store
+from codeloupe.tools.graphs import Graphs
+from codeloupe.tools.resources import Resources
+
+if TYPE_CHECKING:
+    from codeloupe.codemap.maps import Maps
+    from codeloupe.evaluation.evaluator import Evaluator
+    from codeloupe.planning.locating.locator import Locator
+    from codeloupe.planning.planner import Planner
+    from codeloupe.requirements.finder import RequirementFinder
+    from codeloupe.requirements.revisions import Revisions
+    from codeloupe.requirements.rfp.analyst import Analyst
+    from codeloupe.requirements.tracing.tracer import Tracer
+    from codeloupe.verification.checker import Checker
+
+
+class Application:
+    """A feature is imported when it is first used, so that no command pays for the others."""
+
+    def __init__(self, home: Path) -> None:
+        self.store = Store(home, self.settings)
+        self._settings = load_settings(home)
+        self.ingestor = Ingestor(self.store, self.settings, self._before_update)
+        self.jobs = Jobs(self.store, self.ingestor)
+        self.changes = ChangeWatcher(self.ingestor)
+        self.uploads = Uploads(self.store, self.settings, self.ingestor)
+        self.searcher = Searcher(self.store, self.settings)
+        self.browser = IndexReader(self.store)
+        self.graphs = Graphs(self.store, self.ingestor)
+        self.models = Models(self.store.database, self.settings)
+        self.resources = Resources(
+            self.store, self.settings, self.searcher, self.browser, self.graphs, self.models
+        )
+        self.conversations = Conversations(self.store.database)
+        self.asker = Answerer(self.store.catalog, self.conversations, self._toolkit)
+        self.recovered: list[str] = []
+        """What was done about work that a kill interrupted, until the user dismisses it."""
+        self._recover()
+
+    @cached_property
+    def checker(self) -> Checker:
+        from codeloupe.verification.checker import Checker
+
+        return Checker(self.resources)
+
+    @cached_property
+    def maps(self) -> Maps:
+        from codeloupe.codemap.maps import Maps
+
+        return Maps(self.resources, self.checker)
+
+    @cached_property
+    def finder(self) -> RequirementFinder:
+        from codeloupe.requirements.finder import RequirementFinder
+
+        return RequirementFinder(self.resources)
+
+    @cached_property
+    def revisions(self) -> Revisions:
+        from codeloupe.requirements.revisions import Revisions
+
+        return Revisions(self.store, self.ingestor, self.uploads, self.finder)
+
+    @cached_property
+    def tracer(self) -> Tracer:
+        from codeloupe.requirements.tracing.tracer import Tracer
+
+        return Tracer(self.resources, self.checker, self.finder)
+
+    @cached_property
+    def analyst(self) -> Analyst:
+        from codeloupe.requirements.rfp.analyst import Analyst
+
+        return Analyst(self.resources, self.checker, self.finder)
+
+    @cached_property
+    def locator(self) -> Locator:
+        from codeloupe.planning.locating.locator import Locator
+
+        return Locator(self.resources)
+
+    @cached_property
+    def planner(self) -> Planner:
+        from codeloupe.planning.planner import Planner
+
+        return Planner(self.resources, self.checker, self.locator)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        from codeloupe.evaluation.evaluator import Evaluator
+
+        return Evaluator(self.resources, self.checker, self.asker)
+
+    def settings(self) -> Settings:
+        return self._settings
+
+    def trial_settings(self, changes: Mapping[str, object]) -> Settings:
+        """The settings as they would be with these changes, which are not saved."""
+        return load_settings(self.store.home, changes)
+
+    def change_settings(self, values: Mapping[str, object]) -> None:
+        save_settings(self.store.home, values)
+        self._settings = load_settings(self.store.home)
+
+    def remove(self, name: str) -> None:
+        self.ingestor.remove(name)
+        self.jobs.dismiss(name)
+        self._recover()  # the journal of an interrupted Apply holds the source's text too
+
+    def close(self) -> None:
+        self.asker.runs.close()
+        for name in ("evaluator", "planner", "tracer"):  # these work in the background
+            if used := vars(self).get(name):
+                used.close()
+        self.ingestor.close()
+        self.jobs.join()
+        self.changes.close()
+        self.store.close()
+
+    def _before_update(self, name: str) -> None:
+        if self.store.catalog.dependants(name).reviews:  # so that other ingests import no tracing
+            self.tracer.before_update(name)
+
+    def _recover(self) -> None:
+        notices = self.ingestor.removals.recover()
+        if journal.entries(self.store.home, journal.APPLY):
+            from codeloupe.planning.recovery import recover_applies
+
+            notices += recover_applies(self.store)
+        self.recovered = list(dict.fromkeys([*self.recovered, *notices]))
+
+    def _toolkit(self) -> Toolkit:
+        return Toolkit(
+            resources=self.resources,
+            settings=self._settings,
+            checker=self.checker,
+            quoter=Quoter(self.searcher),
+            uploads=self.uploads,
+            cache=AnswerCache(self.resources),
+            maps=lambda: self.maps,
+            analyst=lambda: self.analyst,
+        )

@@ -1,0 +1,77 @@
+"""What the page and the exports say in the same way."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from codeloupe.codemap.model import History, Layer, MapNode, Narration, Overview, Risk, Step
+from codeloupe.codemap.parts import is_overflow
+from codeloupe.codemap.vocabulary import listed
+from codeloupe.graph.model import path_of
+from codeloupe.text.wording import counted
+from codeloupe.verification.sentences import as_name, code_span
+
+_MOST_FILES = 12
+_SMALLEST_SHARE = 0.04
+
+
+@dataclass(frozen=True)
+class Reading:
+    path: str
+    why: str
+
+
+def reading_order(overview: Overview) -> list[Reading]:
+    """Along the leading workflow, and then the larger components' main files, top down."""
+    code = {path for component in overview.components for path in component.files}
+    about = {place.path for place in overview.headline_evidence[:1]} - code
+    found = dict.fromkeys(about, "Says what the system is for.")
+    for workflow in overview.key_workflows[:1]:
+        first, *later = workflow.steps
+        found[path_of(first.id)] = f"The leading workflow starts at {code_span(first.name)}."
+        for step in later:
+            found.setdefault(path_of(step.id), f"It goes on through {code_span(step.name)}.")
+    least = _SMALLEST_SHARE * sum(component.lines for component in overview.components)
+    for component in (each for each in overview.components if each.lines >= least):
+        if component.landmarks and found.keys().isdisjoint(component.files):
+            lead = component.landmarks[0]
+            found[lead.path] = (
+                f"{code_span(lead.name)} is the most central part of {as_name(component.name)}."
+            )
+    return [Reading(*item) for item in found.items()][:_MOST_FILES]
+
+
+def riskiest(layer: Layer) -> list[MapNode]:
+    levels = list(Risk)
+    nodes = [node for node in layer.nodes if not is_overflow(node)]
+    return sorted(nodes, key=lambda node: (levels.index(node.semantics.risk), -node.lines))[:3]
+
+
+def set_aside(overview: Overview) -> str:
+    reasons = Counter(file.reason for file in overview.deprioritised).most_common()
+    return "; ".join(f"{reason}: {counted(count, 'file')}" for reason, count in reasons)
+
+
+def changes(history: History) -> str:
+    authors = ", ".join(f"{name} ({count:,})" for name, count in history.authors)
+    return (
+        f"{counted(history.commits, 'commit')}, the last on {history.last_changed}. By {authors}."
+    )
+
+
+def calls(step: Step) -> str:
+    """Only where it says more than the next step does."""
+    names = [code_span(name) for name in step.calls]
+    return f"Calls {listed(names, len(names))}." if len(names) > 1 else ""
+
+
+def position(node: MapNode) -> str:
+    return (node.semantics.flow_position or "").replace("_", " ").lower()
+
+
+def authorship(narration: Narration | None) -> str:
+    if not narration or narration.notice:
+        return "Inferred from structure, names and the authors' comments. No model wrote any of it."
+    return (
+        f"Words marked ✦ were written by {narration.model}, and its sentences were checked against "
+        "the code. The rest is inferred from structure, names and the authors' own comments."
+    )

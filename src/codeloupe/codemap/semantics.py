@@ -1,0 +1,212 @@
+"""A part's role, position, significance and risk, inferred from its names and its ties."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from codeloupe.codemap.model import History, NodeType, Position, Risk, Role, Workflow
+from codeloupe.codemap.parts import OTHER, PUBLIC_API, Family, Part
+from codeloupe.codemap.survey import TYPES, stem_of
+from codeloupe.codemap.vocabulary import (
+    COMMANDS,
+    ERRORS,
+    HEART,
+    MODEL,
+    TESTING,
+    UTILITIES,
+    Concept,
+    concept_of,
+    concept_of_function,
+    is_sensitive,
+    listed,
+)
+from codeloupe.evidence import Symbol
+from codeloupe.graph.model import EntryKind, EntryPoint
+from codeloupe.text.wording import counted
+from codeloupe.verification.sentences import as_name, code_span
+
+_LEVELS = ((4.5, Risk.CRITICAL), (3, Risk.HIGH), (1.5, Risk.MEDIUM), (0, Risk.LOW))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    part: Part
+    symbols: Sequence[Symbol]
+    lead: Symbol | None
+    family: Family | None
+    is_alternative: bool
+    """It is one of several types with the same base."""
+    entries: Sequence[EntryPoint]
+    users: Counter[str]
+    """The number of ties from each part that uses it, by name."""
+    used: Counter[str]
+    dependent_files: int
+    other_files: int
+    workflows: Sequence[Workflow]
+    all_workflows: int
+    main_workflow: Workflow | None
+    share_of_code: float
+    outside_calls: int
+    """From tests and examples."""
+    all_outside_calls: int
+    is_tested: bool | None
+    """None where the source has no tests to judge by."""
+    history: History | None
+    all_commits: int
+
+    @property
+    def concept(self) -> Concept | None:
+        if definition := self.part.definition:
+            is_function = self.part.type is NodeType.FUNCTION
+            found = (concept_of_function if is_function else concept_of)(definition.name)
+            return None if found in (UTILITIES, TESTING) else found
+        if not self.part.roots or self.part.kind in (OTHER, PUBLIC_API):
+            return None
+        found = concept_of(self.part.kind or stem_of(self.part.roots[0]))
+        is_built_on = self.dependent_files >= max(3, self.other_files / 5)
+        if found is COMMANDS and is_built_on and not self.is_way_in:
+            return HEART  # a `main` or `command` that the rest is built on is no command line
+        return found or concept_of(self.part.name)
+
+    @property
+    def ways_in(self) -> list[EntryPoint]:
+        return [entry for entry in self.entries if entry.kind is not EntryKind.EXPORT]
+
+    @property
+    def is_way_in(self) -> bool:
+        """One command in a large library does not make the library a gateway."""
+        handlers = {entry.symbol for entry in self.ways_in}
+        return self.part.kind == PUBLIC_API or 0 < len(self.symbols) <= 20 * len(handlers)
+
+    @cached_property
+    def symbol_ids(self) -> frozenset[str]:
+        return frozenset(symbol.id for symbol in self.symbols)
+
+    @property
+    def started(self) -> list[Workflow]:
+        return [workflow for workflow in self.workflows if workflow.steps[0].id in self.symbol_ids]
+
+    @property
+    def leads_main_workflow(self) -> bool:
+        return self.main_workflow in self.started
+
+    @property
+    def main_steps(self) -> list[bool]:
+        """Whether each step of the leading workflow is in it."""
+        steps = self.main_workflow.steps if self.main_workflow else ()
+        return [step.id in self.symbol_ids for step in steps]
+
+    @property
+    def carries_main_workflow(self) -> bool:
+        """It takes several steps of it, and then hands it on."""
+        return sum(self.main_steps) > 1 and not self.main_steps[-1] and not self.part.definition
+
+    @property
+    def outwardness(self) -> float:
+        """1 if it only uses others, and 0 if it is only used."""
+        out, into = (sum(n**0.5 for n in ties.values()) for ties in (self.used, self.users))
+        return float(out / (out + into)) if out + into else 0.5
+
+
+def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
+    concept = facts.concept
+    if facts.is_way_in:
+        return Role.GATEWAY, Position.ENTRY_POINT
+    if concept in (UTILITIES, TESTING, MODEL, ERRORS) and concept:
+        return None, concept.position
+    directs = len(facts.used) >= 3 and facts.outwardness > 0.4
+    leads = facts.leads_main_workflow and concept is not COMMANDS
+    leads = leads and not facts.part.definition and not facts.family
+    if concept is HEART or (leads and directs):
+        position = Position.PROCESSING if concept is HEART else Position.ENTRY_POINT
+        return Role.ORCHESTRATOR if directs else None, position
+    if directs and facts.carries_main_workflow and (not concept or concept.role is Role.REPOSITORY):
+        return Role.ORCHESTRATOR, Position.PROCESSING
+    if concept and concept.role is Role.GATEWAY and not facts.part.symbols and not facts.used:
+        concept = None if facts.users else concept  # only its neighbours use it, so it is no door
+    if concept:
+        return concept.role, concept.position
+    if facts.is_alternative:
+        return Role.STRATEGY, None
+    if facts.family:
+        named = concept_of(facts.family.base.name)
+        return Role.STRATEGY, named.position if named else None
+    if facts.part.definition and facts.started:
+        return Role.ORCHESTRATOR if directs else Role.GATEWAY, Position.ENTRY_POINT
+    if facts.part.type is NodeType.FUNCTION and directs and len(facts.used) >= 5:
+        return Role.ORCHESTRATOR, Position.PROCESSING
+    named = concept_of(facts.lead.name) if facts.lead and facts.lead.kind in TYPES else None
+    if named and named.role:
+        return named.role, named.position
+    return None, None
+
+
+def significance(facts: Facts) -> str:
+    said = []
+    labels = list(dict.fromkeys(code_span(e.label) for e in facts.ways_in if e.label))
+    if labels:
+        said.append(f"Work enters here through {listed(labels, 3)}.")
+    elif exports := len({entry.symbol for entry in facts.entries}):
+        is_one = facts.part.definition is not None
+        said.append(
+            "It is part of the public API."
+            if is_one
+            else f"It defines {counted(exports, 'name')} of the public API."
+        )
+    if users := [
+        as_name(name) for name, _ in sorted(facts.users.items(), key=lambda u: (-u[1], u[0]))
+    ]:
+        said.append(f"{listed(users, 3)} {'relies' if len(users) == 1 else 'rely'} on it.")
+    elif facts.used and not facts.part.symbols and not labels:
+        used = sorted(facts.used, key=lambda name: (-facts.used[name], name))
+        said.append(f"It builds on {listed(used, 3)}, and no other part was seen to use it.")
+    return " ".join(said)
+
+
+def risk(facts: Facts) -> tuple[Risk, tuple[str, ...]]:
+    """How much could break if the part is changed wrongly, and how likely that is to go unseen."""
+    found = sorted([*_exposure(facts), *_hazards(facts)], key=lambda item: -item[0])
+    total = sum(points for points, _ in found)
+    level = next(level for least, level in _LEVELS if total >= least)
+    reasons = tuple(text for _, text in found)
+    return level, reasons or ("No other file and no key workflow was seen to use it.",)
+
+
+def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
+    """Those who depend on it count for 2 at most, whether inside the source or outside."""
+    points: float = 0
+    if count := facts.dependent_files:
+        share = count / facts.other_files
+        is_wide = count >= 50 or (count >= 5 and share >= 0.25)
+        is_notable = count >= 20 or (count >= 3 and share >= 0.08)
+        points = 2 if is_wide else 1 if is_notable else 0.5
+        verb = "depends" if count == 1 else "depend"
+        yield points, f"{count:,} of {counted(facts.other_files, 'other file')} {verb} on it."
+    if facts.part.kind == PUBLIC_API:
+        yield max(0, 1.5 - points), "Users import the package through it."
+    elif (count := facts.outside_calls) >= 10 and facts.concept is not UTILITIES:
+        points = min(2 - points, 0.75 if count >= 0.04 * facts.all_outside_calls else 0.25)
+        yield points, f"Tests and examples call it directly in {count:,} places."
+    if count := len(facts.workflows):
+        points = 1.5 if count >= 3 and count > facts.all_workflows * 0.6 else 0.5
+        yield points, f"{count} of {counted(facts.all_workflows, 'key workflow')} can reach it."
+    if (count := len({entry.symbol for entry in facts.entries})) >= 3:
+        yield 0.5, f"It has {count:,} entry points or public names."
+    if (main := facts.main_workflow) and (count := sum(facts.main_steps)):
+        points = 1.5 if count > 1 else 0.5 if len(main.steps) > 3 else 1
+        yield points, f"The leading workflow, {code_span(main.name)}, runs through it."
+    if facts.share_of_code >= 0.15 and facts.concept is not UTILITIES:
+        yield 1 + (facts.share_of_code >= 0.3), f"It is {facts.share_of_code:.0%} of the code."
+
+
+def _hazards(facts: Facts) -> Iterator[tuple[float, str]]:
+    sensitive = {symbol.name for symbol in facts.symbols if is_sensitive(symbol.name)}
+    if len(sensitive) >= max(0.02 * len(facts.symbols), 1 + (len(facts.symbols) > 8)):
+        names = [code_span(name) for name in sorted(sensitive, key=lambda n: (len(n), n))]
+        yield 1.5, f"Names suggest security or money: {listed(names, 2)}."
+    if facts.is_tested is False and facts.symbols:
+        yield 1, "No test was seen to reach it."
+    commits = facts.history.commits if facts.history else 0
+    if facts.all_commits >= 20 and commits >= 0.25 * facts.all_commits:
+        yield 1, f"It changed in {commits:,} of {facts.all_commits:,} commits."

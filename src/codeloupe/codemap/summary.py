@@ -1,0 +1,49 @@
+"""The map as a short, cited answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from codeloupe.codemap.computed_map import top_layer
+from codeloupe.codemap.exports.diagrams import mermaid
+from codeloupe.codemap.model import MARK, Overview
+from codeloupe.verification.sentences import Form, Sentence, as_name, code_span, taken
+
+_WORKFLOWS = 3
+_REASON = "the map takes it from these lines"
+
+
+@dataclass(frozen=True)
+class Summary:
+    sentences: tuple[Sentence, ...]
+    legend: str
+    """What the marks in the sentences mean, if there are any."""
+    diagram: str
+    """The business flow in Mermaid."""
+
+
+def summary(overview: Overview) -> Summary:
+    """Whatever has no lines to cite is left out."""
+    sentences = tuple(sentence for sentence in _sentences(overview) if sentence.citations)
+    legend = ""
+    if overview.narration and any(sentence.text.endswith(MARK) for sentence in sentences):
+        legend = f"Words marked{MARK} were written by {code_span(overview.narration.model)}."
+    return Summary(sentences, legend, mermaid(top_layer(overview)))
+
+
+def _sentences(overview: Overview) -> Iterator[Sentence]:
+    headline = overview.headline + MARK * bool(overview.written)
+    yield taken(headline, Form.PROSE, *overview.headline_evidence[:2], reason=_REASON)
+    if overview.narration:
+        yield from (replace(each, text=each.text + MARK) for each in overview.narration.sentences)
+    for each in overview.components:
+        text = f"**{as_name(each.name)}** ({code_span(each.location)}): {each.objective}"
+        text += MARK * ("objective" in each.written)
+        yield taken(text, Form.ITEM, *each.semantics.evidence[:1], reason=_REASON)
+    for workflow in overview.key_workflows[:_WORKFLOWS]:
+        steps = [step for step in workflow.steps if step.name != workflow.name]
+        chain = ", then ".join(
+            ("possibly " if step.possible else "") + code_span(step.name) for step in steps
+        )
+        places = dict.fromkeys(step.evidence for step in steps)
+        text = f"{code_span(workflow.name)} runs {chain}."
+        yield taken(text, Form.PROSE, *places, reason=_REASON)

@@ -1,0 +1,294 @@
+"""The facts about one generation that every layer of its map is drawn from."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from codeloupe.codemap.triage import DOCUMENTATION, EXAMPLES, MANIFEST, README, TESTS, triage
+from codeloupe.evidence import Excerpt, Symbol, Unit
+from codeloupe.graph.model import EntryKind, EntryPoint, path_of, symbol_id
+from codeloupe.tools.graphs import SourceGraph
+from codeloupe.tools.symbols import FUNCTION_KINDS
+
+TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
+_CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
+_RESTRICTED = re.compile(r"\b(?:private|protected)\b|\bpub\(")
+_RELEASE_NOTES = re.compile("release|change|history|migration.guide", re.IGNORECASE)
+_INLINE_TEST = re.compile(r"::(?:\w+\.)*tests?\.")
+
+
+class Use(StrEnum):
+    """In the order of how much each says about a dependency."""
+
+    EXTENDS = "extends"
+    CALLS = "calls"
+    CREATES = "creates"
+    IMPORTS = "imports"
+
+
+class Tie(NamedTuple):
+    """`user` surely depends on `used`, as `line` of its file shows."""
+
+    user: str
+    used: str
+    use: Use
+    line: int
+    user_path: str
+    used_path: str
+
+
+class Survey:
+    def __init__(self, graph: SourceGraph) -> None:
+        self.graph = graph
+        self.generation = graph.generation
+        self.links = graph.calls.links
+        self.triage = triage(graph)
+        self.root, texts = self.triage.root, self.triage.texts
+        self.size = {path: len(_CODE_LINE.findall(text)) for path, text in texts.items()}
+        self.symbols: dict[str, Symbol] = {}
+        self.members: dict[str, list[Symbol]] = defaultdict(list)
+        """What is defined directly in a definition, by its id, or in a file, by its path."""
+        self.defined_in = {path: self._define(path) for path in texts}
+        self.uses: dict[str, list[Tie]] = {path: [] for path in texts}
+        self.used_by: dict[str, list[Tie]] = {path: [] for path in texts}
+        for tie in self._ties():
+            self.uses[tie.user_path].append(tie)
+            self.used_by[tie.used_path].append(tie)
+        self.entries = [
+            entry
+            for entry in self.links.entry_points
+            if path_of(entry.symbol) in texts
+            and (entry.path in texts or entry.kind is EntryKind.SCRIPT)
+        ]
+        self.rank = self._ranks()
+        self._lines: dict[str, list[str]] = {}
+        self._descendants: dict[str, set[str]] = {}
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        return frozenset(file.path for file in self.generation.files)
+
+    @cached_property
+    def manifests(self) -> list[str]:
+        """Those of the projects that hold the code, outermost first."""
+        folders = {""} | {p[: cut.end()] for p in self.size for cut in re.finditer("/", p)}
+        found = [p for p in self.paths if MANIFEST.search(p) and folder_of(p) in folders]
+        return sorted(found, key=lambda path: (path.count("/"), path))
+
+    @cached_property
+    def readmes(self) -> dict[str, str]:
+        """By folder."""
+        return {folder_of(path): path for path in sorted(self.paths) if README.search(path)}
+
+    @cached_property
+    def entries_in(self) -> dict[str, list[EntryPoint]]:
+        grouped: dict[str, list[EntryPoint]] = {path: [] for path in self.size}
+        for entry in self.entries:
+            grouped[path_of(entry.symbol)].append(entry)
+        return grouped
+
+    @cached_property
+    def subtypes(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for child, base in self.links.inheritance:
+            if child in self.symbols and base in self.symbols:
+                found[base].append(child)
+        return dict(found)
+
+    @cached_property
+    def bases(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for base, children in self.subtypes.items():
+            for child in children:
+                found[child].append(base)
+        return dict(found)
+
+    @cached_property
+    def alternatives(self) -> frozenset[str]:
+        """The types that stand in one folder with several others of the same base."""
+        found: set[str] = set()
+        for children in self.subtypes.values():
+            folders = Counter(folder_of(path_of(child)) for child in children)
+            found.update(child for child in children if folders[folder_of(path_of(child))] >= 4)
+        return frozenset(found)
+
+    @cached_property
+    def tests(self) -> frozenset[str]:
+        return frozenset(file.path for file in self.triage.left_out if file.reason == TESTS)
+
+    @cached_property
+    def showing_use(self) -> frozenset[str]:
+        """The tests and examples: the best sign of what users call."""
+        return self.tests | {file.path for file in self.triage.left_out if file.reason == EXAMPLES}
+
+    @cached_property
+    def manual(self) -> list[str]:
+        """Its pages, without those that only tell of releases."""
+        pages = (file.path for file in self.triage.left_out if file.reason == DOCUMENTATION)
+        return [path for path in pages if not _RELEASE_NOTES.search(path.removeprefix(self.root))]
+
+    @cached_property
+    def exercised(self) -> Counter[str]:
+        """How many tests and examples call each definition."""
+        calls, shown = (*self.links.calls, *self.links.instantiations), self.showing_use
+        pairs = {(c.caller, c.callee) for c in calls if not c.possible and c.path in shown}
+        return Counter(callee for _, callee in pairs)
+
+    @cached_property
+    def tested(self) -> frozenset[str]:
+        """The definitions that a test may reach through calls, and the files that hold them."""
+        graph = self.graph.calls.graph
+        pending = [s for s in graph if path_of(s) in self.tests or _INLINE_TEST.search(s)]
+        seen = set(pending)
+        while pending:
+            fresh = graph[pending.pop()].keys() - seen
+            seen |= fresh
+            pending += fresh
+        imported = {link.target for link in self.links.imports if link.path in self.tests}
+        return frozenset(seen | set(map(path_of, seen)) | imported)
+
+    def descendants(self, base: str) -> set[str]:
+        if base not in self._descendants:
+            found = {base}
+            for name in (pending := [base]):
+                fresh = [child for child in self.subtypes.get(name, ()) if child not in found]
+                found.update(fresh)
+                pending += fresh
+            self._descendants[base] = found - {base}
+        return self._descendants[base]
+
+    def text(self, path: str) -> str:
+        known = self.triage.texts.get(path)
+        return self.generation.text(self.generation.file(path)) if known is None else known
+
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = self.text(path).removesuffix("\n").split("\n")
+        return self._lines[path]
+
+    def length(self, path: str) -> int:
+        """All its lines. `size` counts only those of code."""
+        text = self.text(path)
+        return text.count("\n") + (text[-1:] not in ("", "\n"))
+
+    def excerpt(self, path: str, first: int, last: int | None = None) -> Excerpt:
+        lines = self.lines(path)
+        last = min(last or first, len(lines))
+        first = min(first, last)
+        return Excerpt(
+            source=self.generation.source,
+            path=path,
+            start_line=first,
+            end_line=last,
+            text="\n".join(lines[first - 1 : last]),
+        )
+
+    def code_of(self, symbol: Symbol) -> Iterator[tuple[int, str]]:
+        """A definition's numbered lines, without its comments and decorators."""
+        lines = self.lines(symbol.path)[symbol.start_line - 1 : symbol.end_line]
+        for number, line in enumerate(lines, symbol.start_line):
+            if not line.lstrip().startswith(("//", "/*", "*", "#", "@")):
+                yield number, line
+
+    def naming_line(self, symbol: Symbol) -> int:
+        found = (number for number, line in self.code_of(symbol) if symbol.name in line)
+        return next(found, symbol.start_line)
+
+    def _define(self, path: str) -> list[Symbol]:
+        found: dict[str, Symbol] = {}
+        for symbol in self._symbols_in(path):
+            if symbol.kind in FUNCTION_KINDS | TYPES and not _INLINE_TEST.search(symbol.id):
+                other = found.setdefault(symbol.id, symbol)
+                if span(symbol) > span(other):  # of overloads, the one with a body
+                    found[symbol.id] = symbol
+        for symbol in found.values():
+            owner = owner_id(symbol.id)
+            while "::" in owner and owner not in found:  # as through a variable that holds it
+                owner = owner_id(owner)
+            self.members[owner if owner in found else path].append(symbol)
+        self.symbols |= found
+        return list(found.values())
+
+    def _symbols_in(self, path: str) -> list[Symbol]:
+        """The map reads a notebook as one text, so lines within a cell are moved down to it."""
+        file = self.generation.file(path)
+        symbols = self.generation.symbols(file)
+        if file.type.unit is not Unit.CELL:
+            return symbols
+        cells = self.generation.texts(file)
+        starts = accumulate((text.count("\n") + 1 for _, text in cells), initial=0)
+        above = dict(zip((cell for cell, _ in cells), starts, strict=False))
+        return [_moved_down(symbol, above[symbol.page or 0]) for symbol in symbols]
+
+    def _ties(self) -> Iterator[Tie]:
+        code = self.size
+        for use, calls in ((Use.CALLS, self.links.calls), (Use.CREATES, self.links.instantiations)):
+            for call in calls:
+                if not call.possible and (path := call.path) in code:
+                    target = path_of(call.callee)
+                    if target in code and not _INLINE_TEST.search(call.caller):
+                        yield Tie(call.caller, call.callee, use, call.line, path, target)
+        for child, base in self.links.inheritance:
+            if (symbol := self.symbols.get(child)) and base in self.symbols:
+                yield Tie(child, base, Use.EXTENDS, symbol.start_line, symbol.path, path_of(base))
+        for path, target, line in self.links.imports:
+            if path in code and target in code and path != target:
+                yield Tie(symbol_id(path), symbol_id(target), Use.IMPORTS, line, path, target)
+
+    def _ranks(self) -> dict[str, float]:
+        """PageRank, with a type credited for its members."""
+        own = self.graph.calls.pagerank
+        ranks = {name: own.get(name, 0.0) for name in self.symbols}
+        for name, symbol in self.symbols.items():
+            if symbol.kind in TYPES:
+                ranks[name] += sum(own.get(member.id, 0.0) for member in self.members.get(name, ()))
+        return ranks
+
+
+def _moved_down(symbol: Symbol, lines: int) -> Symbol:
+    first, last = symbol.start_line + lines, symbol.end_line + lines
+    return replace(symbol, start_line=first, end_line=last, page=None, unit=Unit.LINES)
+
+
+def span(symbol: Symbol) -> int:
+    return symbol.end_line - symbol.start_line + 1
+
+
+def owner_id(name: str) -> str:
+    """The id of the definition around it. For one at the top of a file, it is no id at all."""
+    return name.rpartition(".")[0]
+
+
+def folder_of(path: str) -> str:
+    """With its closing slash, or empty at the top."""
+    return path[: path.rfind("/") + 1]
+
+
+def stem_of(path: str) -> str:
+    return posixpath.basename(path.rstrip("/")).partition(".")[0] or posixpath.basename(path)
+
+
+def shown_name(symbol: Symbol) -> str:
+    """A module's default export is known by the name of its file."""
+    return stem_of(symbol.path) if symbol.qualified == "default" else symbol.qualified
+
+
+def exported_name(entry: EntryPoint) -> str:
+    return entry.label.removeprefix("default.")
+
+
+def is_async(function: Symbol) -> bool:
+    return "async " in function.signature
+
+
+def is_public(symbol: Symbol) -> bool:
+    if symbol.path.endswith(".go"):
+        return symbol.name[:1].isupper()
+    hidden = symbol.name.startswith(("_", "#")) and symbol.name != "__call__"
+    return not hidden and not _RESTRICTED.search(symbol.signature.partition(symbol.name)[0])

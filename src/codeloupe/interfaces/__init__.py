@@ -1,0 +1,1 @@
+"""The ways in: pages, commands, HTTP routes and MCP tools. Each only translates to `Workbench`."""

@@ -1,0 +1,114 @@
+"""Searching, asking, and checking a text or a golden set against the sources."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from codeloupe.interfaces.cli.commands.common import Json, Sources, opened, share
+
+
+def search(
+    query: Annotated[str, Argument(help='Words, a name, a "phrase" or filters such as path:src.')],
+    source: Sources = None,
+    k: Annotated[int, Option("-k", min=1, help="How many passages.")] = 10,
+    as_json: Json = False,
+) -> None:
+    """Print the passages that best match a query."""
+    from codeloupe.interfaces.cli import printing
+    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces.mcp.texts import NO_HITS
+
+    with opened(as_json) as run:
+        found = run.services.searcher.search(query, printing.scope_of(source), k)
+        run.show(list[shapes.Hit], found.hits, run.texts.hits(found.hits, printing.LINES_OF_A_HIT))
+        printing.print_notices(found.notices)
+        if not found.hits:
+            run.fail(NO_HITS)
+
+
+def ask(
+    question: Annotated[str, Argument(help="The question, or - to read it from stdin.")],
+    source: Sources = None,
+    conversation: Annotated[
+        str | None, Option(metavar="NAME", help="Remember follow-ups under this name.")
+    ] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Do not reuse a model's answer.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Answer a question, with citations."""
+    from codeloupe.answering.pipeline import NODES
+    from codeloupe.interfaces.cli import printing, session
+    from codeloupe.interfaces.http import shapes
+
+    with opened(as_json) as run:
+        question, scope = session.or_stdin(question), printing.scope_of(source)
+        with printing.working("Starting") as show:
+            for event in run.bench.stream(question, scope, conversation, fresh=fresh):
+                if event.kind == "state":
+                    show(NODES[event.text].doing, 0, 0)
+        answer = event.answer
+        assert answer
+        run.show(shapes.Answer, answer, answer.text)
+        places = [] if as_json else [(run.clickable(c), c.label) for c in answer.citations]
+        elsewhere = [f"  {link}" for link, label in dict.fromkeys(places) if link != label]
+        printing.print_notices([*elsewhere, *answer.notices, *printing.key_hints()])
+        if answer.status == "declined":
+            run.fail("")
+
+
+def verify(
+    file: Annotated[str | None, Argument(help="A text or Markdown file, or - for stdin.")] = None,
+    text: Annotated[str | None, Option(help="The text itself, in place of a file.")] = None,
+    source: Sources = None,
+    fail_under: Annotated[
+        float | None,
+        Option(
+            metavar="SHARE",
+            callback=share,
+            help="Fail only if confidence is below this, not on any unsupported sentence.",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Check each sentence of a text against the sources."""
+    from codeloupe.interfaces.cli import printing, session
+    from codeloupe.interfaces.http import shapes
+
+    with opened(as_json) as run:
+        session.one_of(**{"FILE": file, "--text": text})
+        text = session.text_of(file) if file else text or ""
+        with printing.working("Checking each sentence"):
+            checked = run.bench.verify(text, printing.scope_of(source))
+        run.show(shapes.Verification, checked, run.texts.verification(checked))
+        if fail_under is None and not checked.supported:
+            run.fail("The sources do not support the text.")
+        if fail_under is not None and checked.confidence < fail_under:
+            run.fail(f"Confidence is {checked.confidence:g}, under {fail_under:g}.")
+
+
+def evaluate(
+    golden: Annotated[str, Argument(help="A JSON Lines or CSV file, or a stored set's name.")],
+    source: Sources = None,
+    judge: Annotated[bool, Option("--judge", help="Also have the model judge answers.")] = False,
+    fail_under: Annotated[
+        list[str] | None, Option(metavar="METRIC=N", help="Such as ndcg_at_10=0.7. Repeatable.")
+    ] = None,
+    fail_over: Annotated[
+        list[str] | None, Option(metavar="METRIC=N", help="Such as declined_share=0.2.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Measure search and answers on a golden set."""
+    from codeloupe.interfaces.cli import printing, thresholds
+    from codeloupe.interfaces.http import shapes
+
+    with opened(as_json) as run:
+        wanted = [*thresholds.limits(fail_under, True), *thresholds.limits(fail_over, False)]
+        with printing.progress_bar() as progress:
+            measured = run.services.evaluator.evaluate(
+                golden, printing.scope_of(source), judge=judge, progress=progress
+            )
+        run.show(shapes.Run, measured, printing.run_text(measured))
+        printing.print_notices(measured.notices)
+        if missed := thresholds.missed_by_run(measured, wanted):
+            run.fail(missed)

@@ -1,0 +1,369 @@
+"""The JSON of each result, for the HTTP API and for `--json`.
+
+A shape picks attributes of a result by name, so only what is listed here is ever public.
+Add fields; rename and remove none.
+"""
+
+import functools
+from datetime import datetime
+from typing import Any
+
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, TypeAdapter
+
+from codeloupe.answering.model import Intent, Status
+from codeloupe.codemap.model import NodeType, Pattern, Position, Risk, Role
+from codeloupe.evaluation.model import Outcome
+from codeloupe.graph.model import EntryKind, How
+from codeloupe.ingestion.report import SourceState
+from codeloupe.planning.model import Complexity, PlanStatus
+from codeloupe.requirements.model import Category, Level
+from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
+from codeloupe.storage.catalog import SourceKind
+from codeloupe.verification.sentences import Verdict
+
+
+@functools.cache
+def adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def as_json(shape: Any, result: object, indent: int | None = None) -> str:
+    """In ASCII, so that no terminal or pipe can alter it."""
+    picked = adapter(shape).validate_python(result, from_attributes=True)
+    return adapter(shape).dump_json(picked, indent=indent, ensure_ascii=True).decode()
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, defer_build=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Place(Shape):
+    """Lines of a file, counted from 1 and inclusive. With a page, they count within it."""
+
+    source: str
+    path: str
+    start_line: int
+    end_line: int
+    page: int | None
+    label: str = Field(description="The citation, such as a.py:1-2 or a.pdf, p. 3.")
+
+
+class Excerpt(Place):
+    """A place with the text that was indexed there."""
+
+    text: str
+
+
+class Symbol(Place):
+    """A definition in code."""
+
+    id: str = Field(description="path::Qualified.name")
+    name: str
+    kind: str
+    signature: str
+
+
+class Source(Shape):
+    name: str = Field(description="What the routes call repo_id.")
+    kind: SourceKind
+    origin: str
+    revision: str
+    state: SourceState
+    files: int
+    passages: int
+    symbols: int
+    indexed_at: datetime | None
+
+
+class LeftOut(Shape):
+    path: str
+    reason: str
+
+
+class Duplicate(Shape):
+    path: str
+    same_as: str
+
+
+class IngestReport(Shape):
+    source: str
+    indexed: list[str] = Field(description="The paths that are new or changed.")
+    unchanged: list[str]
+    removed: list[str]
+    duplicates: list[Duplicate]
+    skipped: list[LeftOut]
+    notices: list[str]
+
+
+class Reason(Shape):
+    """One rule's share of a score."""
+
+    rule: str
+    points: float
+    detail: str
+
+
+class Hit(Excerpt):
+    id: str
+    score: float
+    why: list[Reason]
+
+
+class Sentence(Shape):
+    text: str
+    verdict: Verdict
+    reason: str
+    citations: list[Excerpt]
+
+
+class Verification(Shape):
+    supported: bool = Field(description="Something was supported, and nothing was unsupported.")
+    confidence: float
+    sentences: list[Sentence]
+    notices: list[str]
+
+
+class TraceStep(Shape):
+    node: str
+    detail: str
+
+
+class Choice(Shape):
+    """One meaning of an ambiguous name, and the question that asks about it."""
+
+    label: str
+    question: str
+
+
+class Usage(Shape):
+    input_tokens: int
+    output_tokens: int
+
+
+class Answer(Shape):
+    question: str
+    status: Status
+    intent: Intent
+    text: str = Field(description="Markdown, holding verified statements only.")
+    model: str = Field(description="The model that wrote it. Empty for quotations.")
+    citations: list[Excerpt]
+    sentences: list[Sentence] = Field(description="With those that were removed from the text.")
+    confidence: float
+    choices: list[Choice]
+    diagram: str
+    notices: list[str]
+    trace: list[TraceStep]
+    usage: Usage
+
+
+class Call(Shape):
+    caller: str
+    callee: str
+    path: str
+    line: int
+    how: How
+
+
+class Caller(Shape):
+    id: str
+    depth: int
+    possible: bool = Field(description="The code does not say for sure that the route is taken.")
+    call: Call
+
+
+class EntryPoint(Shape):
+    kind: EntryKind
+    symbol: str
+    label: str
+    path: str
+    line: int
+
+
+class Impact(Shape):
+    symbols: list[str]
+    callers: list[Caller]
+    tests: list[Caller]
+    guesses: list[Caller] = Field(description="Further callers that are matched by name alone.")
+    subclasses: list[str]
+    overrides: list[str]
+    entry_points: list[EntryPoint]
+    incomplete: list[str] = Field(description="The paths that could not be fully analysed.")
+    is_lower_bound: bool
+
+
+class WorkflowStep(Shape):
+    id: str
+    name: str
+    possible: bool
+    evidence: Excerpt
+
+
+class Workflow(Shape):
+    name: str
+    description: str
+    steps: list[WorkflowStep]
+
+
+class Arrow(Shape):
+    """The node `source` uses the node `target`."""
+
+    source: str
+    target: str
+    label: str
+    evidence: list[Excerpt]
+
+
+class Semantics(Shape):
+    role: Role | None
+    business_context: str
+    business_significance: str
+    flow_position: Position | None
+    risk: Risk
+    risk_facts: list[str]
+    evidence: list[Excerpt]
+
+
+class Node(Shape):
+    id: str
+    name: str
+    type: NodeType
+    layer: str
+    objective: str
+    files: list[str]
+    landmarks: list[Symbol]
+    semantics: Semantics
+    written: list[str] = Field(description="The fields that a model wrote.")
+
+
+class Narration(Shape):
+    """What a model added, or why it could not."""
+
+    model: str
+    sentences: list[Sentence]
+    notice: str
+
+
+class Overview(Shape):
+    source: str
+    headline: str
+    headline_evidence: list[Excerpt]
+    key_workflows: list[Workflow]
+    layer_order: list[str]
+    components: list[Node]
+    business_flow: list[Arrow]
+    deprioritised: list[LeftOut]
+    narration: Narration | None
+    written: list[str] = Field(description="The fields that a model wrote.")
+
+
+class Layer(Shape):
+    source: str
+    breadcrumbs: list[str]
+    pattern: Pattern
+    nodes: list[Node]
+    flow: list[Arrow]
+    code: Excerpt | None = Field(description="The lines, once the breadcrumbs reach a definition.")
+    narration: Narration | None
+
+
+class Requirement(Excerpt):
+    id: str
+    level: Level
+    category: Category
+    statement: str = Field(description="The whole sentence, with the lead-in of its list.")
+
+
+class Link(Excerpt):
+    symbol: str
+
+
+class TraceRow(Shape):
+    text: str
+    requirement: Requirement | None
+    verdict: TraceVerdict
+    reason: str
+    evidence: list[Link]
+    tests: list[str]
+    set_apart: bool = Field(description="It is not for code to meet, as with staffing or price.")
+    judged_by: str = Field(description="The model that judged it. With none, it is only a lead.")
+
+
+class PlanStep(Shape):
+    id: str
+    title: str
+    files: list[str]
+    rationale: str
+
+
+class Target(Shape):
+    path: str
+    reason: str
+    likely: bool
+    symbols: list[Symbol]
+
+
+class PlanSummary(Shape):
+    id: str
+    source: str
+    title: str
+    status: PlanStatus
+
+
+class Plan(PlanSummary):
+    request: str
+    planning_doc: str
+    questions: list[str]
+    complexity_flag: Complexity
+    review_flag: bool
+    targets: list[Target]
+    steps: list[PlanStep]
+    citations: list[Excerpt]
+    drafted_by: str = Field(description="The model that wrote the document, if one did.")
+    notices: list[str]
+
+
+class Scores(Shape):
+    """Each is from 0 to 1, or null where it does not apply."""
+
+    precision_at_3: float | None
+    ndcg_at_10: float | None
+    context_precision: float | None
+    context_recall: float | None
+    faithfulness: float | None
+    answer_relevancy: float | None
+    reference_recall: float | None
+    judged_faithfulness: float | None
+    judged_relevancy: float | None
+    judged_correctness: float | None
+
+
+class Metrics(Scores):
+    """The mean of each score, and figures of the whole run. Failed cases are in none of them."""
+
+    passed_share: float | None
+    declined_share: float | None
+    median_seconds: float | None
+    tokens: int
+
+
+class Case(Shape):
+    question: str = Field(validation_alias=AliasPath("question", "text"))
+    outcome: Outcome
+    reason: str
+    scores: Scores
+    seconds: float
+
+
+class Run(Shape):
+    id: str
+    golden: str
+    origins: list[str] = Field(description="Who labelled the set, such as generated.")
+    sources: list[str]
+    model: str
+    judge: str
+    metrics: Metrics
+    failed: int = Field(description="How many cases could not be measured.")
+    cases: list[Case]
+    notices: list[str]

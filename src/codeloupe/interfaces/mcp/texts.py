@@ -1,0 +1,216 @@
+"""Results as short, cited text. The command line prints the same text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, Workflow
+from codeloupe.evidence import Excerpt, Place, Symbol
+from codeloupe.graph.impact import Impact
+from codeloupe.graph.model import qualified_name
+from codeloupe.graph.walks import Certainty, Reached
+from codeloupe.ingestion.report import Source
+from codeloupe.planning.locating.model import Location
+from codeloupe.requirements.model import Requirement, one_line
+from codeloupe.requirements.tracing.model import TraceRow
+from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
+from codeloupe.search.hits import Hit
+from codeloupe.text.wording import counted, some_of
+from codeloupe.verification.checker import Verification
+from codeloupe.verification.sentences import Verdict
+
+NO_HITS = "Nothing matches. Try other words, or ingest a source first."
+NO_SOURCES = "There are no sources. Add one with: codeloupe ingest FOLDER"
+
+_WIDEST_LINE = 200
+_NAMED = 4
+_DOUBT = {Certainty.SURE: "", Certainty.POSSIBLE: " (possible)", Certainty.GUESS: " (guess)"}
+
+
+def numbered(excerpt: Excerpt, most: int, widest: int = _WIDEST_LINE) -> str:
+    lines = excerpt.text.split("\n")
+    shown = [
+        f"{number:>5}  {line[:widest]}{'…' if line[widest:] else ''}".rstrip()
+        for number, line in enumerate(lines[:most], excerpt.start_line)
+    ]
+    rest = [f"       … to line {excerpt.end_line}"] if lines[most:] else []
+    return _lines(*shown, *rest)
+
+
+@dataclass(frozen=True)
+class Texts:
+    cite: Callable[[Place], str] = lambda place: place.label
+    most: int | None = None
+    """The length past which a list is cut, and says so."""
+
+    def sources(self, sources: Sequence[Source]) -> str:
+        return _lines(
+            *(
+                f"{s.name}: {s.state}, {counted(s.files, 'file')}, "
+                f"{counted(s.symbols, 'symbol')} ({s.kind}: {s.origin})"
+                for s in sources
+            )
+        )
+
+    def hits(self, hits: Sequence[Hit], lines: int) -> str:
+        return "\n\n".join(
+            f"{self.cite(hit)}  ({hit.source}, score {hit.score:.2f})\n{numbered(hit, lines)}"
+            for hit in hits
+        )
+
+    def symbols(self, symbols: Sequence[Symbol]) -> str:
+        return self._listed(
+            f"{self.cite(s)} {s.kind} {s.qualified}: {s.signature[:_WIDEST_LINE]}" for s in symbols
+        )
+
+    def calls(self, symbol: Symbol, callers: Sequence[Reached], callees: Sequence[Reached]) -> str:
+        return _lines(
+            f"{symbol.id} at {self.cite(symbol)} ({symbol.source})",
+            self._section("Called by", (self._reached(r, symbol.source) for r in callers))
+            or "No caller was found.",
+            self._section(
+                "Calls",
+                (f"{r.id} on line {r.call.line}{_DOUBT[r.certainty]}" for r in callees),
+            )
+            or "It calls nothing that the source defines.",
+        )
+
+    def impact(self, impact: Impact, source: str) -> str:
+        def section(title: str, found: Iterable[Reached]) -> str:
+            return self._section(
+                title, (f"{self._reached(r, source)}, depth {r.depth}" for r in found)
+            )
+
+        tests = set(impact.tests)
+        ways_in = (
+            f"{self._line(source, e.path, e.line)} {e.kind} {e.label}" for e in impact.entry_points
+        )
+        return _lines(
+            f"Impact of {some_of(impact.symbols, _NAMED) or 'no definition'} ({source})",
+            section("Callers", (r for r in impact.callers if r not in tests))
+            or "No caller outside the tests was found.",
+            section("Tests", impact.tests),
+            section("Matched by name alone", impact.guesses),
+            self._section("Subclasses", impact.subclasses),
+            self._section("Overrides", impact.overrides),
+            self._section("Entry points", ways_in),
+            self._section("Not fully analysed", impact.incomplete),
+            "There may be more: some calls could not be resolved." if impact.is_lower_bound else "",
+        )
+
+    def overview(self, overview: Overview) -> str:
+        return _lines(
+            overview.headline + self._cited(overview.headline_evidence[:1]),
+            self._narration(overview.narration),
+            self._section("Components", map(self._node, overview.components)),
+            self._section("Dependencies", map(self._arrow, overview.business_flow)),
+            self._section("Workflows", map(self._workflow, overview.key_workflows)),
+            self._section(
+                "Commands",
+                (f"{c.purpose}: {c.command}{self._cited([c.evidence])}" for c in overview.commands),
+            ),
+        )
+
+    def layer(self, layer: Layer) -> str:
+        code = layer.code
+        return _lines(
+            " > ".join([layer.source, *layer.trail]),
+            self._narration(layer.narration),
+            self._section("Parts", map(self._node, layer.nodes)),
+            self._section("Dependencies", map(self._arrow, layer.flow)),
+            f"{self.cite(code)}\n{numbered(code, self.most or code.end_line)}" if code else "",
+        )
+
+    def locations(self, locations: Sequence[Location]) -> str:
+        return _lines(
+            *(
+                _lines(
+                    f"{found.path} ({found.source}): {found.reason}",
+                    *(f"  {self.cite(s)} {s.qualified}" for s in found.symbols),
+                )
+                for found in locations
+            )
+        )
+
+    def requirements(self, requirements: Sequence[Requirement]) -> str:
+        return self._listed(
+            f"{r.id} ({r.level}) {r.statement}{self._cited(r.places)}" for r in requirements
+        )
+
+    def trace(self, rows: Sequence[TraceRow]) -> str:
+        verdicts = [row.verdict for row in rows if not row.set_apart]
+        counts = [f"{verdicts.count(verdict):,} {verdict}" for verdict in TraceVerdict]
+        counts += [f"{apart:,} set apart"] if (apart := len(rows) - len(verdicts)) else []
+        leads = any(row.evidence and not row.judged_by for row in rows)
+        return _lines(
+            self._listed(map(self._row, rows)),
+            f"{counted(len(rows), 'requirement')}: {', '.join(counts)}.",
+            "A verdict that names no model is a lead from matching words." if leads else "",
+        )
+
+    def verification(self, verification: Verification) -> str:
+        sentences = verification.sentences
+        verdicts = [sentence.verdict for sentence in sentences]
+        counts = ", ".join(f"{verdicts.count(verdict):,} {verdict}" for verdict in Verdict)
+        return _lines(
+            *(
+                f"{s.verdict}: {' '.join(s.text.split())}\n  {s.reason}{self._cited(s.citations)}"
+                for s in sentences
+            ),
+            f"{counted(len(sentences), 'sentence')}: {counts}. "
+            f"Confidence {verification.confidence:.2f}.",
+            *verification.notices,
+        )
+
+    def _row(self, row: TraceRow) -> str:
+        verdict = "set apart" if row.set_apart else row.verdict
+        said = f"{row.requirement.id} {row.text}" if row.requirement else row.text
+        return _lines(
+            f"{verdict}: {one_line(said)}"
+            + self._cited(row.requirement.places[:1] if row.requirement else ()),
+            f"  {row.reason}" + (f" (judged by {row.judged_by})" if row.judged_by else ""),
+            *(f"  {self.cite(link)} {qualified_name(link.symbol)}" for link in row.evidence),
+        )
+
+    def _node(self, node: MapNode) -> str:
+        starts = [f"{s.name} {self.cite(s)}" for s in node.landmarks[:2]]
+        return _lines(
+            f"{node.name} (id {node.id}, {counted(len(node.files), 'file')}): {node.objective}"
+            + self._cited(node.semantics.evidence[:1]),
+            f"    start at {', '.join(starts)}" if starts else "",
+        )
+
+    def _arrow(self, arrow: Arrow) -> str:
+        return f"{arrow.source} -> {arrow.target}: {arrow.label}{self._cited(arrow.evidence[:1])}"
+
+    def _workflow(self, workflow: Workflow) -> str:
+        chain = " -> ".join(step.name + "?" * step.possible for step in workflow.steps)
+        return f"{workflow.name}: {chain}{self._cited([s.evidence for s in workflow.steps[:1]])}"
+
+    def _narration(self, narration: Narration | None) -> str:
+        if narration is None:
+            return ""
+        said = (s.text + self._cited(s.citations) for s in narration.sentences)
+        return _lines(*said, narration.notice or f"{narration.model} wrote the descriptions.")
+
+    def _reached(self, reached: Reached, source: str) -> str:
+        where = self._line(source, reached.call.path, reached.call.line)
+        return f"{where} {qualified_name(reached.id)}{_DOUBT[reached.certainty]}"
+
+    def _line(self, source: str, path: str, line: int) -> str:
+        return self.cite(Place(source=source, path=path, start_line=line, end_line=line))
+
+    def _cited(self, places: Iterable[Place]) -> str:
+        return "".join(f" [{self.cite(place)}]" for place in places)
+
+    def _section(self, title: str, items: Iterable[str]) -> str:
+        return (listed := self._listed(items, "  ")) and f"{title}:\n{listed}"
+
+    def _listed(self, items: Iterable[str], indent: str = "") -> str:
+        every = list(items)
+        kept = every[: self.most]
+        rest = [f"and {len(every) - len(kept):,} more"] if len(kept) < len(every) else []
+        return _lines(*(indent + item for item in (*kept, *rest)))
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,154 @@
+"""One answer: its statements, each with its citations, and how it came about."""
+
+import streamlit as st
+
+from codeloupe.answering.citations import by_file
+from codeloupe.answering.markdown import NOTHING_FOUND
+from codeloupe.answering.model import Answer, Table
+from codeloupe.answering.pipeline import NODES
+from codeloupe.answering.responding import QUOTED
+from codeloupe.interfaces.ui.components.diagram import show_diagram
+from codeloupe.interfaces.ui.components.listing import listing
+from codeloupe.interfaces.ui.components.outdated import offer_update, outdated_among
+from codeloupe.interfaces.ui.components.verdicts import (
+    LIMITS,
+    VERDICT_PIXELS,
+    as_a_sentence,
+    verdict_label,
+    verdict_mark,
+    verdict_row,
+)
+from codeloupe.interfaces.ui.components.viewer import citation_buttons
+from codeloupe.interfaces.ui.components.widgets import description, flow, plain, row, statement
+from codeloupe.text.wording import counted
+from codeloupe.verification.sentences import Form, Sentence, Verdict, code_span
+
+
+@st.fragment  # so that opening a citation does not interrupt an answer that is being written
+def show_answer(answer: Answer, key: str, can_ask: bool = True) -> None:
+    changed = outdated_among(answer.citations) if can_ask else []
+    if offer_update(changed, key, answer.notices, " and ask again"):
+        st.session_state.suggested = answer.resolved
+        st.rerun()
+    if answer.model:
+        _byline(answer, key)
+    if answer.lead:
+        description(answer.lead, "muted" if answer.lead.startswith(QUOTED) else "")
+    if answer.diagram:
+        show_diagram(answer.diagram, key)
+    with st.container(gap="xsmall" if answer.diagram else "small"):
+        for number, sentence in enumerate(answer.prose):
+            _sentence(sentence, answer, f"{key}-{number}")
+    if answer.table:
+        _table(answer.table, key)
+    for number, choice in enumerate(answer.choices):
+        if st.button(code_span(choice.label), key=f"row-choice-{key}-{number}"):
+            st.session_state.suggested = choice.question
+            st.rerun()
+    if answer.nearest:
+        with row():
+            plain("Closest passages:", "muted")
+            citation_buttons(answer.nearest, f"{key}-nearest")
+    _details(answer, key)
+
+
+def _byline(answer: Answer, key: str) -> None:
+    cost = f" {counted(answer.usage.total, 'token')}." if answer.usage.total else ""
+    line = f"Written by {answer.model} and checked: confidence {answer.confidence:.0%}.{cost}"
+    with row():
+        plain(line, "muted")
+        if answer.cached_from:
+            st.badge("From the cache", icon=":material/history:", color="violet")
+            if answer.cached_from != answer.resolved:
+                plain(f"First asked as: {answer.cached_from}", "muted")
+            if st.button("Ask afresh", key=f"afresh-{key}", type="tertiary"):
+                st.session_state.update(suggested=answer.resolved, fresh=True)
+                st.rerun()
+
+
+def _table(table: Table, key: str) -> None:
+    widths = [1, *[3] * len(table.sides)]
+    with st.container(border=True, gap="xsmall", key=f"comparison-{key}"):
+        for column, side in zip(st.columns(widths)[1:], table.sides, strict=True):
+            with column:
+                statement(side, "heading")
+        for at, compared in enumerate(table.rows):
+            label, *columns = st.columns(widths, gap="small")
+            with label:
+                plain(compared.aspect, "muted")
+            for side_at, (column, cell) in enumerate(zip(columns, compared.cells, strict=True)):
+                with column.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    for number, sentence in enumerate(cell):
+                        statement(sentence.text, markup=sentence.form is not Form.QUOTATION)
+                        citation_buttons(sentence.citations, f"{key}-{at}-{side_at}-{number}")
+                    if not cell:
+                        plain(NOTHING_FOUND, "muted")
+
+
+def _sentence(sentence: Sentence, answer: Answer, key: str) -> None:
+    if sentence.form is Form.CODE and not answer.model:
+        listing(sentence.citations[0])
+        return
+    with row() if sentence.form is Form.CODE else flow(key):
+        if sentence.form is Form.CODE:
+            st.code(sentence.text, language=None)
+        else:
+            statement(sentence.text, sentence.form, markup=sentence.form is not Form.QUOTATION)
+        if sentence.form is not Form.HEADING:
+            citation_buttons(sentence.citations, key)
+            if answer.model:
+                verdict_mark(sentence, key)
+
+
+def _details(answer: Answer, key: str) -> None:
+    files = by_file(answer.citations)
+    title = f"{counted(len(files), 'file')} cited · how this was answered" if files else "Why"
+    with st.expander(title, type="compact"):
+        sources, verdicts, trace, budget = st.tabs(
+            ["Sources", "Verdicts", "Trace", "Prompt budget"]
+        )
+        with sources:
+            for number, file in enumerate(files):
+                with row():
+                    plain(f"{file.source}: {file.path}")
+                    citation_buttons(file.places, f"{key}-file-{number}", with_name=False)
+            if not files:
+                st.caption("Nothing is cited.")
+        with verdicts:
+            _verdicts(answer, key)
+        with trace:
+            show_trace(answer)
+        with budget:
+            _budget(answer)
+
+
+def show_trace(answer: Answer) -> None:
+    with st.container(gap="xxsmall"):
+        for step in answer.trace:
+            doing = NODES[step.node].doing if step.node in NODES else step.node  # an old answer's
+            description(step.detail, "small", subject=f"{doing}.")
+
+
+def _verdicts(answer: Answer, key: str) -> None:
+    st.caption(f"Only supported sentences are in the answer. {LIMITS}")
+    with st.container(gap=None):
+        for number, sentence in enumerate(answer.sentences):
+            with verdict_row(f"{key}-{number}"):
+                st.markdown(verdict_label(sentence.verdict), width=VERDICT_PIXELS)
+                with st.container(gap=None):
+                    removed = sentence.verdict is Verdict.UNSUPPORTED
+                    markup = sentence.form not in (Form.QUOTATION, Form.CODE)
+                    statement(sentence.text.split("\n")[0], "removed" if removed else "", markup)
+                    if sentence.reason:
+                        statement(as_a_sentence(sentence.reason), "reason" if removed else "muted")
+
+
+def _budget(answer: Answer) -> None:
+    if answer.budget is None:
+        st.caption("No prompt was built, and nothing was sent to a model.")
+        return
+    budget, usage = answer.budget, answer.usage
+    st.progress(min(1.0, budget.used / budget.limit), f"{budget.used:,} of {budget.limit:,} tokens")
+    st.caption(f"The provider counted {usage.input_tokens:,} in and {usage.output_tokens:,} out.")
+    for dropped in budget.dropped:
+        plain(f"Dropped to fit: {dropped}", "muted")

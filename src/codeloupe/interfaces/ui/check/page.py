@@ -1,0 +1,69 @@
+"""Check: any pasted text, sentence by sentence, against the sources."""
+
+import streamlit as st
+
+from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.check.results import show_verification
+from codeloupe.interfaces.ui.components.messages import show_note, showing_errors
+from codeloupe.interfaces.ui.components.scope import scope_picker
+from codeloupe.interfaces.ui.components.verdicts import LIMITS
+from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
+from codeloupe.interfaces.ui.session import services
+
+EXAMPLE = """\
+`sign_payload` signs a webhook's body with HMAC and SHA-256 (webhooks.py:21-23).
+`sign_payload` calls `publish` to send it (webhooks.py:21-57).
+Signatures are cached in Redis for 24 hours.
+We should rotate the signing secret every quarter.
+"""
+HELP = """
+| A sentence that | is checked against |
+|---|---|
+| cites `a.py:10-20`, `(a.py, lines 10-20)`, `a.py#L10-L20` or `(a.pdf, p. 3)` | that place |
+| cites nothing | the closest passages in scope |
+| is a code block that claims to quote | the source's own lines |
+"""
+
+
+def fill_in_example() -> None:
+    address.put("check-text", EXAMPLE)
+
+
+welcome_unless_ready()
+st.title("Check", anchor=False)
+scope = scope_picker()
+address.bind_text("check-text", "text")
+with st.form("check", border=False):
+    text = st.text_area(
+        "Text to check",
+        key="check-text",
+        height=170,
+        placeholder="Paste another assistant's answer, a design document or any Markdown.",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    with st.container(horizontal=True):
+        submitted = st.form_submit_button("Check", type="primary", icon=":material/fact_check:")
+        if services().store.catalog.find("parcel-service"):
+            submitted |= st.form_submit_button("Try an example", on_click=fill_in_example)
+
+# A result holds only for the text and the indexes that gave it.
+indexes = [(record.name, record.generation) for record in services().store.in_scope(scope)]
+checked = (text, indexes)
+is_due = submitted or st.session_state.get("checked") != checked
+if is_due:
+    st.session_state.pop("check-result", None)
+    st.session_state.pop("checked", None)
+if is_due and text.strip():
+    with st.spinner("Checking each sentence…"), showing_errors():
+        st.session_state["check-result"] = services().checker.verify(text, scope)
+        st.session_state["checked"] = checked
+    st.session_state["check-runs"] = st.session_state.get("check-runs", 0) + 1
+elif submitted:
+    show_note("Paste some text to check.")
+
+if "check-result" in st.session_state:
+    show_verification(st.session_state["check-result"], str(st.session_state["check-runs"]))
+else:
+    st.markdown(HELP)
+st.caption(LIMITS)

@@ -1,0 +1,62 @@
+"""Progress of the work that runs behind the pages."""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from codeloupe.ingestion.report import Progress, Source
+from codeloupe.interfaces.ui.components.messages import show_error
+from codeloupe.interfaces.ui.components.widgets import literal
+from codeloupe.interfaces.ui.session import services
+
+_REFRESH_SECONDS = 0.7
+
+
+def show_progress(name: str) -> None:
+    """Show a source's progress bar, and redraw the page when its work moves on."""
+    jobs = services().jobs
+    phase = jobs.phase(name)
+
+    @st.fragment(run_every=_REFRESH_SECONDS)
+    def bar() -> None:
+        if (progress := jobs.progress(name)) is None or jobs.phase(name) != phase:
+            st.rerun()
+        st.progress(progress.done / (progress.total or 1), literal(f"{name}: {_words(progress)}"))
+
+    if phase:
+        bar()
+
+
+def show_progress_of_all() -> None:
+    for name, job in services().jobs.latest().items():
+        show_progress(name)
+        if job.error:
+            show_error(f"{name}: {job.error}")
+
+
+def redraw_on_changes(sources: Sequence[Source], shown: Mapping[str, str]) -> None:
+    """Redraw the page if the look for changed files ends with other notices than it shows."""
+    changes = services().changes
+
+    @st.fragment(run_every=_REFRESH_SECONDS)
+    def watch() -> None:
+        if changes.notices(sources) != shown:
+            st.rerun()
+
+    if changes.is_looking or changes.notices(sources) != shown:
+        watch()
+
+
+def show_run(done: int, total: int, words: str, resumes_at: float) -> None:
+    """The bar of a run that a provider can ask to wait."""
+    if (seconds := math.ceil(resumes_at - time.time())) > 0:
+        wait = f"{seconds} s" if seconds < 120 else f"{seconds // 60:,} min"
+        words += f". The provider asked for a pause; going on in {wait}."
+    st.progress(done / (total or 1), literal(words))
+
+
+def _words(progress: Progress) -> str:
+    counts = f", {progress.done:,} of {progress.total:,}" if progress.total else "…"
+    return f"{progress.stage}{counts}"

@@ -1,0 +1,38 @@
+"""One sentence's verdict: a small mark that opens to give the reason."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from codeloupe.interfaces.ui.components.widgets import statement
+from codeloupe.verification.sentences import Sentence, Verdict
+
+ICONS = {
+    Verdict.SUPPORTED: ":material/check_circle:",
+    Verdict.UNSUPPORTED: ":material/cancel:",
+    Verdict.NOT_CHECKED: ":material/help:",
+}
+_COLOURS = {Verdict.SUPPORTED: "green", Verdict.UNSUPPORTED: "red", Verdict.NOT_CHECKED: "gray"}
+VERDICT_PIXELS = 130
+LIMITS = (
+    "The check compares a sentence's names, values, calls and negations with the text that it "
+    "cites. A subtler error of meaning can pass, so open the citations that matter."
+)
+
+
+def verdict_mark(sentence: Sentence, key: str) -> None:
+    """The verdict is a word as well as a colour. Opening it does not run the page again."""
+    with st.popover(verdict_label(sentence.verdict), type="tertiary", key=f"verdict-{key}"):
+        statement(as_a_sentence(sentence.reason or sentence.verdict))
+
+
+def verdict_label(verdict: Verdict, before: str = "") -> str:
+    return f":{_COLOURS[verdict]}[{ICONS[verdict]} {before}{verdict}]"
+
+
+def verdict_row(key: str) -> DeltaGenerator:
+    """A verdict, and beside it its sentence."""
+    return st.container(horizontal=True, wrap=False, key=f"checked-{key}")
+
+
+def as_a_sentence(reason: str) -> str:
+    return reason[:1].upper() + reason[1:] + ("" if reason.endswith((".", "”")) else ".")

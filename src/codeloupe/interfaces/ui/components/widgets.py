@@ -1,0 +1,64 @@
+"""Showing text that a user, a source or a model wrote. It always stays text."""
+
+import html
+import re
+from collections.abc import Callable
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from codeloupe.answering.markdown import escape
+from codeloupe.verification.sentences import CODE_SPAN
+
+# Streamlit makes symbols of these even when they are escaped. A word joiner keeps them apart.
+_BECOMES_SYMBOL = re.compile(r":(?=[\w+/-]+:)|(?<!\S)[-<>~](?=[->=])")
+# Not the stars of `**kwargs`, `2**8` or `src/**/a`.
+_BOLD = re.compile(r"(?<![\w*/])\*\*(?=[^\s*])(.+?)(?<=[^\s*])\*\*(?![\w*/])")
+
+
+def literal(text: str) -> str:
+    """For the labels and messages that Streamlit reads as Markdown."""
+    return escape(_BECOMES_SYMBOL.sub("\\g<0>\u2060", text))
+
+
+def plain(text: str, style: str = "") -> None:
+    st.html(f'<div class="plain {style}">{html.escape(text)}</div>', width="content")
+
+
+def statement(text: str, style: str = "", markup: bool = True) -> None:
+    body = _BOLD.sub(r"<strong>\1</strong>", _with_code(text)) if markup else html.escape(text)
+    _show_statement(body, style)
+
+
+def description(text: str, style: str = "", subject: str = "") -> None:
+    """Words that hold the names of sources and folders, whose stars are not markup."""
+    lead = f"<strong>{html.escape(subject)}</strong> " if subject else ""
+    _show_statement(lead + _with_code(text), style)
+
+
+def row(wrap: bool = True) -> DeltaGenerator:
+    """A name with its citations or its badges."""
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=wrap)
+
+
+def flow(key: str) -> DeltaGenerator:
+    """A sentence whose citations follow its last word, however many lines it takes."""
+    return st.container(horizontal=True, key=f"flow-{key}")
+
+
+def download(
+    label: str, data: str | bytes | Callable[[], str | bytes], name: str, disabled: bool = False
+) -> None:
+    icon = ":material/download:"
+    st.download_button(label, data, name, icon=icon, on_click="ignore", disabled=disabled)
+
+
+def _show_statement(body: str, style: str) -> None:
+    st.html(f'<div class="statement {style}">{body}</div>', width="content")
+
+
+def _with_code(text: str) -> str:
+    def code(span: re.Match[str]) -> str:
+        return f"<code>{span[2].strip().replace('*', '&#42;')}</code>"
+
+    return CODE_SPAN.sub(code, html.escape(text))

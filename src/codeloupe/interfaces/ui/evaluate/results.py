@@ -1,0 +1,157 @@
+"""One run, and two runs compared."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from codeloupe.evaluation import reports
+from codeloupe.evaluation.comparing import NOTABLE, Change, baseline, compare
+from codeloupe.evaluation.model import Case, Outcome, Run, Summary
+from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.confirmation import confirm
+from codeloupe.interfaces.ui.components.messages import show_error, show_note, show_warnings
+from codeloupe.interfaces.ui.components.widgets import download, plain
+from codeloupe.interfaces.ui.evaluate.case import show_case
+from codeloupe.interfaces.ui.evaluate.figures import show_history, show_metrics
+from codeloupe.interfaces.ui.session import services
+from codeloupe.text.wording import counted
+
+_RED, _AMBER, _GREY, _GREEN = "#dc2626", "#b45309", "#64748b", "#047857"
+_OUTCOMES = {
+    Outcome.FAILED: _RED,
+    Outcome.MISSED: _AMBER,
+    Outcome.UNLABELLED: _GREY,
+    Outcome.PASSED: _GREEN,
+}
+_CHANGES = dict.fromkeys(Change, _GREY) | {Change.REGRESSED: _RED, Change.IMPROVED: _GREEN}
+_COLUMNS = ("ndcg_at_10", "faithfulness", "answer_relevancy")
+_ROW_PIXELS, _ROWS_IN_VIEW = 35, 8
+
+
+def show_results(runs: Sequence[Summary]) -> None:
+    history = services().evaluator.history
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        run = _pick("Run", runs, runs[0])
+        download("CSV", lambda: reports.as_csv(run), f"evaluation-{run.id}.csv")
+        icon = ":material/delete:"
+        confirm("Delete", "Delete this run", run.id, lambda: history.delete(run.id), icon=icon)
+    _about(run)
+    alike = [other for other in runs if other.sources == run.sources]
+    if earlier := baseline(run, runs):
+        _flag_regressions(history.get(earlier.id), run)
+    show_metrics(run.metrics)
+    st.caption(f"{counted(len(alike), 'run')} on these sources")
+    if len(alike) > 1:
+        show_history(alike)
+    cases = sorted(run.cases, key=lambda case: list(_OUTCOMES).index(case.outcome))
+    score = st.column_config.NumberColumn(format="%.2f")
+    config = {"Outcome": _tags(_OUTCOMES), **{reports.TITLES[name]: score for name in _COLUMNS}}
+    at = _table([_cells(case) for case in cases], config, f"cases-{run.id}")
+    with st.container(border=True):
+        show_case(cases[at], f"{run.id}-{at}")
+
+
+def show_comparison(runs: Sequence[Summary]) -> None:
+    if len(runs) < 2:
+        show_note("Run this set again, after a change of model, settings or source, to compare.")
+        return
+    with st.container(horizontal=True):
+        before = _pick("Before", runs, baseline(runs[0], runs) or runs[1])
+        after = _pick("After", runs, runs[0])
+    found = compare(before, after)
+    unmeasured = found.count(Change.UNMEASURED)
+    st.markdown(
+        f":red-badge[{found.count(Change.REGRESSED):,} regressed] "
+        f":green-badge[{found.count(Change.IMPROVED):,} improved] "
+        f":gray-badge[{found.count(Change.SAME):,} the same]"
+        + f" :orange-badge[{unmeasured:,} not measured by both]"
+        * bool(unmeasured),
+        help=f"A question is flagged when its outcome changes, or a score moves by {NOTABLE}.",
+    )
+    about = [f"Figures are for the {counted(found.shared, 'question')} that both runs measured."]
+    for title, facts in (("Before", found.setup_before), ("After", found.setup_after)):
+        about += [f"{title}: {', '.join(facts)}."] if facts else []
+    plain("\n".join(about), "muted")
+    show_metrics(found.after, found.before)
+    rows = [{"Change": [p.change], "Question": p.question, "Why": p.why} for p in found.pairs]
+    at = _table(rows, {"Change": _tags(_CHANGES)}, f"pairs-{before.id}-{after.id}")
+    pair = found.pairs[at]
+    if pair.why:
+        plain(f"{pair.change.capitalize()}: {pair.why}")
+    for title, run, case in (("After", after, pair.after), ("Before", before, pair.before)):
+        if case:
+            with st.container(border=True):
+                st.caption(title)
+                show_case(case, f"{title}-{run.id}-{at}")
+
+
+def _pick(label: str, runs: Sequence[Summary], default: Summary) -> Run:
+    names = {
+        run.id: f"#{len(runs) - at} · {reports.when(run)} · {run.model or 'no model'}"
+        for at, run in enumerate(runs)
+    }
+    key = f"run-{label}"
+    if st.session_state.get(f"{key}-among", names) != names:  # a run has ended, or was deleted
+        address.put(key, default.id)
+        address.put("evaluated-row", 0)
+    st.session_state[f"{key}-among"] = names
+    address.bind_name(key, label.lower(), list(names), "run", default.id)
+    st.selectbox(label, names, format_func=names.__getitem__, key=key, persist_state="session")
+    return services().evaluator.history.get(st.session_state[key])
+
+
+def _about(run: Run) -> None:
+    facts = [", ".join([counted(run.questions, "question"), *run.origins]), ", ".join(run.sources)]
+    facts.append(f"answered by {run.model}" if run.model else "quoted answers")
+    if run.judge:
+        facts.append(f"judged by {run.judge} for {counted(run.judge_tokens, 'token')}")
+    plain(" · ".join(facts), "muted")
+    if run.failed:
+        show_error(
+            f"{run.failed:,} of {run.questions:,} could not be measured. The figures are for the "
+            f"other {run.questions - run.failed:,}."
+        )
+    show_warnings(run.notices)
+
+
+def _flag_regressions(before: Run, after: Run) -> None:
+    if regressed := compare(before, after).count(Change.REGRESSED):
+        st.warning(
+            f"{counted(regressed, 'question')} regressed since the run of "
+            f"{reports.when(before)}. See Compare.",
+            icon=":material/trending_down:",
+        )
+
+
+def _cells(case: Case) -> dict[str, object]:
+    scores = {reports.TITLES[name]: getattr(case.scores, name) for name in _COLUMNS}
+    return {"Outcome": [case.outcome], "Question": case.question.text, **scores}
+
+
+def _tags(colours: Mapping[Any, str]) -> Any:
+    options = list(map(str, colours))
+    return st.column_config.MultiselectColumn(options=options, color=[*colours.values()], width=100)
+
+
+def _table(rows: Sequence[Mapping[str, object]], config: dict[str, Any], key: str) -> int:
+    """Return the row that was clicked, or the first."""
+
+    def clicked() -> None:
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            address.put("evaluated-row", row)
+
+    address.bind_choice("evaluated-row", "row", range(len(rows)), 0)
+    st.dataframe(
+        rows,
+        key=key,
+        hide_index=True,
+        placeholder="–",
+        on_select=clicked,
+        selection_mode="single-cell",
+        row_height=_ROW_PIXELS,
+        height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
+        column_config={"Question": st.column_config.TextColumn(width=370), **config},
+    )
+    st.caption("Click a question to see its trace.")
+    return int(st.session_state["evaluated-row"])

@@ -1,0 +1,98 @@
+"""Explore: the call graph of one source."""
+
+import streamlit as st
+
+from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.code_source import (
+    addressed_source,
+    names_with_code,
+    source_picker,
+    stop_without_code,
+)
+from codeloupe.interfaces.ui.components.messages import show_warnings, showing_errors
+from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
+from codeloupe.interfaces.ui.explore import symbol_lists as lists
+from codeloupe.interfaces.ui.explore.file_tree import symbol_finder
+from codeloupe.interfaces.ui.explore.inspector import inspect
+from codeloupe.interfaces.ui.session import services
+from codeloupe.text.wording import counted
+from codeloupe.tools.graphs import SourceGraph
+from codeloupe.tools.outline import entry_points, landmarks
+
+LANDMARKS = 15
+
+
+def overview(graph: SourceGraph) -> None:
+    links = graph.calls.links
+    st.title("Explore", anchor=False)
+    possible = sum(call.possible for call in links.calls)
+    st.caption(
+        f"{counted(len(links.calls) - possible, 'resolved call')}, {possible:,} possible and "
+        f"{sum(call.calls for call in links.unresolved):,} unresolved. "
+        "Pick a symbol here or in the sidebar."
+    )
+    start, diff = address.tabs(["Where to start", "Impact of a diff"], "explore-tab")
+    with start:
+        central, ways_in = st.columns(2)
+        with central.container(border=True, gap="xsmall"):
+            st.header(
+                "Most central", anchor=False, help="By PageRank over the calls, tests left out."
+            )
+            lists.id_list([symbol.id for symbol in landmarks(graph, LANDMARKS)], "landmarks")
+        with ways_in.container(border=True, gap="xsmall"):
+            st.header("Entry points", anchor=False)
+            grouped = entry_points(graph)
+            for kind, entries in grouped.items():
+                title = counted(len(entries), kind)
+                with st.expander(title, expanded=len(entries) <= LANDMARKS, type="compact"):
+                    lists.entry_list(graph, entries, f"entries-{kind.name}")
+            if not grouped:
+                st.caption("No main, command, route or export was found.")
+        if links.incomplete:
+            with st.expander(
+                f"{counted(len(links.incomplete), 'file')} not fully analysed", type="compact"
+            ):
+                st.dataframe(
+                    [{"File": f.path, "Reason": f.reason} for f in links.incomplete],
+                    hide_index=True,
+                )
+    with diff, showing_errors():
+        diff_impact(graph)
+
+
+def diff_impact(graph: SourceGraph) -> None:
+    address.bind_text("explore-diff", "diff")
+    with st.form("diff", border=False):
+        diff = st.text_area(
+            "The output of `git diff`",
+            key="explore-diff",
+            height=160,
+            persist_state="session",
+            help="The source may have been indexed before the change or after it.",
+        )
+        st.form_submit_button("Show the impact", type="primary")
+    if diff.strip():
+        impact = services().graphs.diff_impact(diff, graph.generation.source, 3)
+        st.caption(f"The diff changes {counted(len(impact.symbols), 'definition')}")
+        lists.id_list(impact.symbols, "changed")
+        lists.show_impact(graph, impact, "diff")
+
+
+welcome_unless_ready()
+names = names_with_code()
+stop_without_code("Explore", names)
+name = addressed_source(names, "symbol")
+with st.sidebar:
+    source_picker(names)
+with st.spinner("Resolving calls"):
+    source_graph = services().graphs.of(name)
+with st.sidebar:
+    symbol_finder(source_graph.generation)
+st.html("<style>.stMainBlockContainer { max-width: 80rem !important; }</style>")
+symbol_id = st.query_params.get("symbol")
+if symbol_id and source_graph.has(symbol_id):
+    inspect(source_graph, symbol_id)
+else:
+    if symbol_id:
+        show_warnings([f"{symbol_id} is not in this source."])
+    overview(source_graph)

@@ -1,0 +1,100 @@
+"""Lists of symbols in Explore. Clicking one moves the page to it."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+import streamlit as st
+
+from codeloupe.answering.graph_answers import caveats, name_of
+from codeloupe.graph.impact import Impact
+from codeloupe.graph.model import Call, EntryPoint, path_of
+from codeloupe.graph.walks import Certainty, Reached
+from codeloupe.interfaces.ui.components.messages import show_warnings
+from codeloupe.interfaces.ui.components.paging import paged
+from codeloupe.interfaces.ui.components.viewer import citation_buttons
+from codeloupe.interfaces.ui.components.widgets import plain, row
+from codeloupe.text.wording import counted
+from codeloupe.tools.graphs import SourceGraph
+from codeloupe.verification.sentences import code_span
+
+_COLOURS = {Certainty.SURE: "violet", Certainty.POSSIBLE: "gray", Certainty.GUESS: "orange"}
+
+
+def focus(symbol_id: str | None) -> None:
+    """The symbol is in the address, so a refresh or a pasted link returns to it."""
+    if symbol_id:
+        st.query_params["symbol"] = symbol_id
+    else:
+        st.query_params.pop("symbol", None)
+
+
+def symbol_button(symbol_id: str, key: str, label: str = "", wrap: bool = False) -> None:
+    st.button(
+        code_span(label or name_of(symbol_id)),
+        key=f"row-symbol-{key}",
+        type="tertiary",
+        wrap=wrap,
+        on_click=focus,
+        args=(symbol_id,),
+    )
+
+
+def call_row(
+    graph: SourceGraph, symbol_id: str, call: Call, certainty: Certainty, key: str
+) -> None:
+    with row():
+        symbol_button(symbol_id, key)
+        citation_buttons([graph.line_of(call)], key)
+        weakened = certainty is not Certainty.SURE and not call.possible
+        st.markdown(
+            f":{_COLOURS[certainty]}-badge[{'by a possible route' if weakened else call.how}]"
+        )
+
+
+def reached_list(graph: SourceGraph, found: Sequence[Reached], key: str) -> None:
+    with st.container(gap=None):
+        for row_key, reached in paged(found, key):
+            call_row(graph, reached.id, reached.call, reached.certainty, row_key)
+
+
+def entry_list(graph: SourceGraph, entries: Sequence[EntryPoint], key: str) -> None:
+    with st.container(gap=None):
+        for row_key, entry in paged(entries, key):
+            with row(wrap=False):
+                symbol_button(entry.symbol, row_key, entry.label, wrap=True)
+                place = graph.generation.read(entry.path, entry.line, entry.line, None)
+                citation_buttons([place], row_key)
+
+
+def id_list(ids: Sequence[str], key: str) -> None:
+    with st.container(gap=None):
+        for row_key, symbol_id in paged(ids, key):
+            with row(wrap=False):
+                symbol_button(symbol_id, row_key)
+                plain(PurePosixPath(path_of(symbol_id)).name, "muted one-line")
+
+
+def show_impact(graph: SourceGraph, impact: Impact, key: str) -> None:
+    tests = set(impact.tests)
+    code = [reached for reached in impact.callers if reached not in tests]
+    at_least = "At least " if impact.is_lower_bound else ""
+    st.markdown(
+        f"{at_least}**{counted(len(code), 'definition')}** and "
+        f"**{counted(len(tests), 'test')}** depend on this."
+    )
+    show_warnings(caveats(impact))
+    groups = {
+        f"{counted(depth, 'call')} away": [reached for reached in code if reached.depth == depth]
+        for depth in sorted({reached.depth for reached in code})
+    }
+    groups |= {"Tests that reach it": list(impact.tests), "Guesses by name": list(impact.guesses)}
+    for number, (title, found) in enumerate(groups.items()):
+        if found:
+            with st.expander(f"{title} · {len(found):,}", expanded=number == 0, type="compact"):
+                reached_list(graph, found, f"{key}-{number}")
+    if impact.entry_points:
+        with st.expander(f"Entry points · {len(impact.entry_points):,}", type="compact"):
+            entry_list(graph, impact.entry_points, f"{key}-entries")
+    if heirs := (*impact.subclasses, *impact.overrides):
+        with st.expander(f"Subclasses and overrides · {len(heirs):,}", type="compact"):
+            id_list(heirs, f"{key}-heirs")

@@ -1,0 +1,66 @@
+"""The request for a new plan."""
+
+import streamlit as st
+
+from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.code_source import (
+    last_used,
+    names_with_code,
+    stop_without_code,
+)
+from codeloupe.interfaces.ui.components.provider_offer import offer_found_keys
+from codeloupe.interfaces.ui.components.widgets import literal
+from codeloupe.interfaces.ui.plan.shared import act, open_plan
+from codeloupe.interfaces.ui.session import has_model, services
+from codeloupe.llm.providers import destination
+from codeloupe.reading.text import decode
+
+
+def fill_form(request: str, source: str, design: str = "") -> None:
+    address.put("plan-request", request)
+    address.put("plan-source", source)
+    address.put("plan-design", design)
+    address.put("open-plan", "")
+
+
+def request_form() -> None:
+    names = names_with_code()
+    stop_without_code("Plan", names)
+    st.title("Plan", anchor=False)
+    settings = services().settings()
+    if not has_model():
+        st.caption(
+            "You get the files and definitions to change, their callers, the tests to run and "
+            "ordered steps. Writing the code needs a model, which you can choose in Settings."
+        )
+        offer_found_keys()
+    else:
+        st.caption(literal(f"Code is written in a copy of the source. {destination(settings)}"))
+    address.bind_name("plan-source", "source", names, "source with code", last_used(names))
+    address.bind_text("plan-request", "request")
+    address.bind_text("plan-design", "design")
+    source = st.selectbox("Source", names, key="plan-source", width=360, persist_state="session")
+    request = st.text_area(
+        "A feature request, a bug report or a requirement",
+        key="plan-request",
+        height=180,
+        placeholder="Names, error messages and stack traces all help to find the place.",
+        persist_state="session",
+    )
+    with st.expander("Design document (optional)", bool(st.session_state.get("plan-design"))):
+        typed = st.text_area(
+            "A design that is good enough is used unchanged",
+            key="plan-design",
+            height=160,
+            persist_state="session",
+        )
+        file = st.file_uploader("Or take it from a file", type=["md", "markdown", "txt", "rst"])
+
+    def start() -> None:
+        design = "\n\n".join(filter(None, (typed, decode(file.getvalue()) if file else "")))
+        open_plan(services().planner.plan(request, source, design, wait=False).id)
+        for key in ("plan-request", "plan-design"):
+            del st.session_state[key]
+
+    if st.button("Plan", type="primary", icon=":material/route:"):
+        act(start)

@@ -1,0 +1,71 @@
+"""What the parts of the Plan page share."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import streamlit as st
+
+from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.messages import showing_errors
+from codeloupe.interfaces.ui.session import services
+from codeloupe.planning.model import PlanStatus
+from codeloupe.planning.records import Record
+
+_REFRESH_SECONDS = 1
+_LIVE_LINES = 6
+
+
+class Look(NamedTuple):
+    label: str
+    icon: str
+    colour: Literal["violet", "orange", "gray", "green", "red", "blue"]
+
+
+STATUSES = {
+    PlanStatus.PLANNING: Look("Planning", ":material/pending:", "violet"),
+    PlanStatus.IN_REVIEW: Look("Needs your review", ":material/rate_review:", "orange"),
+    PlanStatus.REJECTED: Look("Rejected", ":material/block:", "gray"),
+    PlanStatus.READY: Look("Planned", ":material/route:", "blue"),
+    PlanStatus.IMPLEMENTING: Look("Writing", ":material/pending:", "violet"),
+    PlanStatus.STOPPED: Look("Stopped", ":material/pause_circle:", "orange"),
+    PlanStatus.DONE: Look("Change ready", ":material/check_circle:", "green"),
+    PlanStatus.APPLIED: Look("Applied", ":material/done_all:", "green"),
+}
+
+
+def open_plan(plan_id: str) -> None:
+    st.query_params.clear()
+    address.put("open-plan", plan_id)
+
+
+def act(action: Callable[[], object]) -> None:
+    """Redraw the page after an action. A refusal is shown in place, and what was typed stays."""
+    with showing_errors():
+        action()
+        st.rerun()
+
+
+def show_log(lines: Sequence[str]) -> None:
+    rows = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
+    st.html(f'<ul class="plan-log">{rows}</ul>')
+
+
+def show_live_log(shown: Record) -> None:
+    """Follow a run, and redraw the page whenever it has more to show."""
+    planner, plan_id = services().planner, shown.plan.id
+
+    @st.fragment(run_every=_REFRESH_SECONDS)
+    def live() -> None:
+        with showing_errors():
+            record = planner.record(plan_id)
+            is_same = (record.plan, record.change) == (shown.plan, shown.change)
+            if not (is_same and planner.is_running(plan_id)):
+                st.rerun()
+            with st.container(border=True, key="plan-live"):
+                if record.change:
+                    done, total = len(record.finished_steps), len(record.plan.steps)
+                    st.progress(done / (total or 1), f"Steps done: {done} of {total}")
+                show_log(record.log[-_LIVE_LINES:] or ["Starting"])
+
+    live()

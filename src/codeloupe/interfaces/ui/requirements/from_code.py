@@ -1,0 +1,47 @@
+"""From a symbol, a file or a diff to the requirements that it touches."""
+
+import streamlit as st
+
+from codeloupe.graph.model import qualified_name
+from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.messages import show_note, show_warnings, showing_errors
+from codeloupe.interfaces.ui.requirements.matrix import table
+from codeloupe.interfaces.ui.session import services
+from codeloupe.requirements.tracing.backwards import Touch
+from codeloupe.requirements.tracing.matrix import Matrix
+from codeloupe.text.wording import counted, some_of
+
+_NAMED = 5
+
+
+def show(matrix: Matrix) -> None:
+    address.bind_text("traced-change", "change")
+    with st.form("traced-backwards", border=False):
+        change = st.text_area(
+            "A symbol's name, a file's path, or the output of `git diff`",
+            key="traced-change",
+            persist_state="session",
+        )
+        st.form_submit_button("Show the requirements", type="primary")
+    if change.strip():
+        with showing_errors():
+            _show_touched(matrix, change)
+
+
+def _show_touched(matrix: Matrix, change: str) -> None:
+    found = services().tracer.touched(matrix, change)
+    if found.unmatched:
+        files = some_of(found.unmatched, _NAMED)
+        show_warnings([f"The index has neither side of the diff of {files}. Update the source."])
+    changed = some_of(list(map(qualified_name, found.symbols)), _NAMED) or "that change"
+    if not found.touches:
+        show_note(f"No requirement is linked to {changed}, or to the code that uses it.")
+        return
+    entries = [touch.entry for touch in found.touches]
+    caption = f"{counted(len(entries), 'requirement')} may be touched by {changed}."
+    table(entries, caption, "traced-touched", list(map(_route, found.touches)))
+
+
+def _route(touch: Touch) -> str:
+    name = qualified_name(touch.through)
+    return f"{name}, {counted(touch.depth, 'step')} away" if touch.depth else name

@@ -1,0 +1,168 @@
+"""The matrix: coverage, filters, a row for each requirement, and the exports."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.messages import show_note
+from codeloupe.interfaces.ui.components.widgets import literal
+from codeloupe.interfaces.ui.requirements.coverage import show_coverage
+from codeloupe.interfaces.ui.requirements.judge_controls import show_judging
+from codeloupe.interfaces.ui.requirements.orphans import show_orphans
+from codeloupe.interfaces.ui.requirements.row import open_row
+from codeloupe.requirements.model import Category, Level, Requirement
+from codeloupe.requirements.tracing.accuracy import caveat
+from codeloupe.requirements.tracing.exports import as_csv, as_markdown
+from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
+from codeloupe.requirements.tracing.reasons import name_of
+from codeloupe.requirements.tracing.reviews import wording
+from codeloupe.requirements.tracing.workbook import as_excel
+from codeloupe.text.wording import counted
+
+_ROW_PIXELS = 68  # Streamlit wraps the text only in rows over 4 rem
+_ROWS_IN_VIEW = 9
+_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def show(matrix: Matrix) -> None:
+    chart, about = st.columns([3, 2], gap="large")
+    with chart:
+        show_coverage(matrix)
+        show_judging(matrix)
+    with about:
+        show_note(caveat(matrix.has_vectors))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        entries = _filtered(matrix)
+        _exports(matrix, entries)
+    if entries:
+        total = counted(len(matrix.entries), "requirement")
+        table(entries, f"{len(entries):,} of {total}.", "traced-table")
+    else:
+        show_note("No requirement passes these filters.")
+    show_orphans(matrix)
+
+
+def shown_ids() -> list[str]:
+    """The rows that passed the filters, which an open row steps through."""
+    return list(st.session_state.get("traced-shown", ()))
+
+
+def show_untraced(requirements: Sequence[Requirement]) -> None:
+    rows = [
+        {"ID": r.id, "Requirement": wording(r.statement), "Level": r.level}
+        | {"Category": r.category, "Where": r.label}
+        for r in requirements
+    ]
+    wide = {"Requirement": st.column_config.TextColumn(width=760)}
+    st.dataframe(rows, hide_index=True, column_config=wide, row_height=_ROW_PIXELS)
+
+
+def table(entries: Sequence[Entry], caption: str, key: str, why: Sequence[str] = ()) -> None:
+    """With `why`, that is shown in place of each row's code."""
+
+    def clicked() -> None:
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            open_row(entries[row].requirement.id)
+
+    st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.caption(literal(f"{caption} Click a row to see it beside its code."))
+        _opener(shown_ids())
+    rows = [_cells(entry) for entry in entries]
+    for row, said in zip(rows, why, strict=False):
+        row["Code"] = said
+    config = st.column_config
+    colours = [f"#{colour}" for colour in COLOURS.values()]
+    st.dataframe(
+        rows,
+        key=key,
+        hide_index=True,
+        on_select=clicked,
+        selection_mode="single-cell",
+        row_height=_ROW_PIXELS,
+        height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
+        column_config={
+            "ID": config.TextColumn(width=78),
+            "Status": config.MultiselectColumn(
+                options=list(map(str, COLOURS)), color=colours, width=96
+            ),
+            "Requirement": config.TextColumn(width=440),
+            "Code": config.TextColumn(width=250),
+            "Not in the code": config.TextColumn(width=120),
+            "Level": config.TextColumn(width=58),
+            "Where": config.TextColumn(width=80),
+            "Basis": config.TextColumn(width=90, help="An analyst's word, a model's, or a lead."),
+        },
+    )
+
+
+def _opener(ids: Sequence[str]) -> None:
+    """The way to a row by keyboard: in the grid, the first arrow key would open one."""
+    st.selectbox(
+        "Open a requirement",
+        ids,
+        index=None,
+        key="traced-opener",
+        placeholder="Open by id",
+        label_visibility="collapsed",
+        width=170,
+        on_change=lambda: open_row(st.session_state["traced-opener"]),
+    )
+
+
+def _cells(entry: Entry) -> dict[str, Any]:
+    return {
+        "ID": entry.requirement.id,
+        "Status": [str(entry.status)],
+        "Requirement": wording(entry.row.text),
+        "Code": ", ".join(dict.fromkeys(map(name_of, entry.standing))),
+        "Not in the code": ", ".join(entry.missing),
+        "Level": str(entry.requirement.level),
+        "Where": entry.requirement.position,
+        "Basis": f"was {entry.reviewed_status}" if entry.changes else entry.basis,
+    }
+
+
+def _filtered(matrix: Matrix) -> list[Entry]:
+    def several(label: str, options: Sequence[str]) -> list[str]:
+        address.bind_list(f"traced-{label.lower()}", label.lower(), list(map(str, options)))
+        return st.multiselect(
+            label,
+            list(map(str, options)),
+            key=f"traced-{label.lower()}",
+            placeholder=label,
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+
+    address.bind_text("traced-words", "filter", private=False)
+    words = st.text_input(
+        "Filter",
+        key="traced-words",
+        placeholder="Words, an id or a symbol",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    kinds = {"Status": list(Status), "Level": list(Level), "Category": list(Category)}
+    entries = matrix.filtered(words, *(several(*kind) for kind in kinds.items()))  # type: ignore[arg-type]
+    changed = sum(bool(entry.changes) for entry in matrix.entries)
+    address.bind_flag("traced-changed", "changed")
+    if changed and st.toggle(f"{changed:,} for another look", key="traced-changed"):
+        return [entry for entry in entries if entry.changes]
+    return entries
+
+
+def _exports(matrix: Matrix, entries: Sequence[Entry]) -> None:
+    forms = (
+        ("Excel", "xlsx", _EXCEL, lambda: as_excel(matrix, entries)),
+        ("CSV", "csv", "text/csv", lambda: as_csv(entries)),
+        ("Markdown", "md", "text/markdown", lambda: as_markdown(matrix, entries)),
+    )
+    with st.popover("Export", icon=":material/download:", disabled=not entries):
+        st.caption(f"The {counted(len(entries), 'row')} shown")
+        for label, ending, mime, make in forms:
+            name = f"{matrix.document}-trace.{ending}"
+            st.download_button(label, make, name, mime, on_click="ignore", width="stretch")

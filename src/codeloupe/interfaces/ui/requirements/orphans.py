@@ -1,0 +1,55 @@
+"""Reviews whose requirements are no longer in the document."""
+
+import streamlit as st
+
+from codeloupe.interfaces.ui.components.confirmation import confirm
+from codeloupe.interfaces.ui.components.messages import showing_errors
+from codeloupe.interfaces.ui.components.widgets import plain
+from codeloupe.interfaces.ui.session import services
+from codeloupe.requirements.tracing.matrix import Matrix
+from codeloupe.requirements.tracing.reviews import Review, wording
+from codeloupe.text.wording import counted
+
+
+def show_orphans(matrix: Matrix) -> None:
+    if not matrix.orphans:
+        return
+    title = f"{counted(len(matrix.orphans), 'review')} of requirements that are no longer there"
+    with st.expander(title, icon=":material/history:"):
+        st.caption("Each is kept, and returns if its requirement does.")
+        for review in matrix.orphans:
+            with st.container(border=True, gap="xsmall"):
+                plain(f"{review.requirement_id}: {review.statement}")
+                links = (f"{symbol} ({d.choice})" for symbol, d in review.decisions.items())
+                plain("\n".join(filter(None, (review.finding, review.note, *links))), "muted")
+                _actions(matrix, review)
+
+
+def _actions(matrix: Matrix, review: Review) -> None:
+    unreviewed = {
+        f"{entry.requirement.id}: {wording(entry.row.text)}": entry
+        for entry in matrix.entries
+        if not entry.review
+    }
+
+    def reattach() -> None:
+        if entry := unreviewed.get(st.session_state[f"successor-{review.id}"]):
+            with showing_errors():
+                services().tracer.reattach(matrix, entry, review)
+
+    def forget() -> None:
+        with showing_errors():
+            services().tracer.forget(review)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if unreviewed:
+            chosen = st.selectbox(
+                "The requirement that replaced it",
+                list(unreviewed),
+                index=None,
+                key=f"successor-{review.id}",
+                placeholder="The requirement that replaced it",
+                label_visibility="collapsed",
+            )
+            st.button("Attach", key=f"attach-{review.id}", on_click=reattach, disabled=not chosen)
+        confirm("Discard", "Discard this review", str(review.id), forget)

@@ -1,0 +1,88 @@
+"""Requirements: a document's obligations, traced to the code that meets them."""
+
+import streamlit as st
+
+from codeloupe.interfaces.ui import STATIC, address
+from codeloupe.interfaces.ui.components.messages import show_note
+from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
+from codeloupe.interfaces.ui.requirements import from_code, rfp_analysis, rfp_facts, rfp_versions
+from codeloupe.interfaces.ui.requirements import matrix as trace_matrix
+from codeloupe.interfaces.ui.requirements.orphans import show_orphans
+from codeloupe.interfaces.ui.requirements.rfp_shared import warn_of_unread
+from codeloupe.interfaces.ui.requirements.row import close_row, is_row_open, open_row_id, show_row
+from codeloupe.interfaces.ui.session import services
+from codeloupe.requirements.tracing import choices
+
+MATRIX, FROM_CODE = "Matrix", "From the code"
+PANELS = {"Key facts": rfp_facts, "RFP analysis": rfp_analysis, "Versions": rfp_versions}
+VIEWS = [MATRIX, FROM_CODE, *PANELS]
+
+
+def picker(label: str, names: list[str], key: str, disabled: bool = False) -> str | None:
+    """A change clears the address, since the rest of it was about the earlier choice."""
+    return st.selectbox(
+        label,
+        names,
+        key=key,
+        on_change=st.query_params.clear,
+        width=220,
+        persist_state="session",
+        placeholder="None yet",
+        disabled=disabled,
+    )
+
+
+def show_trace(document: str, source: str | None, view: str | None) -> None:
+    with st.spinner("Reading the document"):
+        requirements = services().finder.requirements(document)
+    if not is_row_open():
+        warn_of_unread(document)
+    if not requirements:
+        show_note(f"No requirements were found in {document}. Choose another document.")
+        if source:
+            show_orphans(services().tracer.matrix(document, source))
+    elif source is None:
+        show_note("Add a repository in Sources to trace these requirements against it.")
+        trace_matrix.show_untraced(requirements)
+    else:
+        with st.spinner("Tracing"):
+            matrix = services().tracer.matrix(document, source)
+        if opened := open_row_id(matrix):
+            show_row(matrix, opened, trace_matrix.shown_ids())
+        elif view == FROM_CODE:
+            from_code.show(matrix)
+        else:
+            trace_matrix.show(matrix)
+
+
+welcome_unless_ready()
+st.html(STATIC / "requirements.css")
+code_bases = choices.code_bases(services().store)
+documents = choices.documents(services().store, code_bases)
+found = [
+    address.bind_name("traced-document", "document", documents, "document"),
+    address.bind_name("traced-source", "source", code_bases, "source with code"),
+]
+if not all(found):
+    close_row()  # its id may mean something else in the pair that is shown
+address.bind_choice("requirements-view", "view", VIEWS, MATRIX)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Requirements", anchor=False)
+    target = picker("Document", documents, "traced-document")
+    needs_no_code = st.session_state["requirements-view"] in PANELS
+    code = picker("Traced against", code_bases, "traced-source", disabled=needs_no_code)
+chosen = st.segmented_control(
+    "View",
+    VIEWS,
+    required=True,
+    key="requirements-view",
+    on_change=st.query_params.clear,
+    label_visibility="collapsed",
+    persist_state="session",
+)
+if target is None:
+    show_note("Nothing is indexed yet. Press Ingest in Sources.")
+elif chosen in PANELS:
+    PANELS[chosen].show(target)
+else:
+    show_trace(target, code, chosen)

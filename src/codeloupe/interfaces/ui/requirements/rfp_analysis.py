@@ -1,0 +1,173 @@
+"""A solicitation against the library: case studies, their fit, the gaps and an outline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.messages import show_note, show_success, showing_errors
+from codeloupe.interfaces.ui.components.paging import paged
+from codeloupe.interfaces.ui.components.viewer import citation_buttons
+from codeloupe.interfaces.ui.components.widgets import download, plain, statement
+from codeloupe.interfaces.ui.requirements.rfp_shared import cited, line, named, places_of
+from codeloupe.interfaces.ui.session import has_model, services
+from codeloupe.requirements.model import one_line
+from codeloupe.requirements.rfp.export import CAVEAT, as_markdown, as_word
+from codeloupe.requirements.rfp.model import CaseStudy, Cover, Gap, GapKind, Match, RfpAnalysis
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.verification.sentences import Sentence
+
+_KEPT = "rfp-analysis"
+_STUDIES_COMPARED = 6
+_GAP_GROUPS = {
+    "Nothing covers": [GapKind.UNCOVERED],
+    "Covered only in part": [GapKind.PARTIAL],
+    "Left open by the document": [kind for kind in GapKind if not kind.in_experience],
+}
+
+
+@dataclass
+class _Kept:
+    records: list[SourceRecord]
+    assessed: RfpAnalysis
+    written: RfpAnalysis | None = None
+
+
+def show(target: str) -> None:
+    library = _library(target)
+    with showing_errors():
+        analysis = _assessed(target, library)
+        for notice in analysis.notices:
+            show_note(notice)
+        with st.container(gap=None):
+            plain(analysis.coverage, "title")
+            plain(CAVEAT, "muted")
+        parts = {"Case studies": _studies, "Fit": _fit, "Gaps": _gaps, "Outline": _outline}
+        tabs = address.tabs(list(parts), "rfp-part")
+        for tab, part in zip(tabs, parts.values(), strict=True):
+            if tab.open:
+                with tab:
+                    part(analysis)
+
+
+def _library(target: str) -> list[str]:
+    names = [r.name for r in services().store.catalog.all() if r.generation and r.name != target]
+    key = f"rfp-library-{target}"
+    address.bind_list(key, "library", names, services().analyst.default_library(target))
+    return st.multiselect(
+        "Library of past work",
+        names,
+        key=key,
+        placeholder="Case studies, other documents or repositories",
+        persist_state="session",
+    )
+
+
+def _assessed(target: str, library: list[str]) -> RfpAnalysis:
+    """Kept until a source changes, so that a click costs no search and no model's reply."""
+    records = [services().store.catalog.get(name) for name in (target, *library)]
+    kept: _Kept | None = st.session_state.get(_KEPT)
+    if kept is None or kept.records != records:
+        with st.spinner("Looking for each requirement in the library"):
+            assessed = services().analyst.assess(target, library)
+        kept = st.session_state[_KEPT] = _Kept(records, assessed)
+    return kept.written or kept.assessed
+
+
+def _studies(analysis: RfpAnalysis) -> None:
+    for rank, (key, study) in enumerate(paged(analysis.case_studies, "study"), 1):
+        with st.container(border=True, gap="xsmall"):
+            _standing(rank, study)
+            if study.matches:
+                with st.expander("The evidence", type="compact", expanded=rank == 1):
+                    matches = [match for cover in Cover for match in study.covering(cover)]
+                    for match_key, match in paged(matches, key):
+                        _match(match, match_key, is_code_base=not study.path)
+    if analysis.left_out:
+        with st.expander(f"Left out of the library ({len(analysis.left_out):,})", type="compact"):
+            plain("\n".join(f"{item.path}: {item.reason}" for item in analysis.left_out), "muted")
+
+
+def _standing(rank: int, study: CaseStudy) -> None:
+    about, score = st.columns([3, 2], vertical_alignment="center")
+    with about, st.container(gap=None):
+        plain(f"{rank}. {study.title}" if study.matches else study.title, "title")
+        plain(": ".join(filter(None, (study.source, study.path))), "muted")
+    full, part = (len(study.covering(cover)) for cover in Cover)
+    score.progress(study.score, f"**Fit {study.score:.0%}** · {full} in full, {part} in part")
+
+
+def _match(match: Match, key: str, is_code_base: bool) -> None:
+    asked, shown = st.columns(2, gap="medium")
+    with asked:
+        cited(named(match.requirement), match.requirement.places, f"{key}-asked")
+    with shown, st.container(gap="xxsmall"):
+        words = " ".join(one_line(place.text) for place in match.evidence)
+        with line():
+            statement(words, f"quotation {match.cover}", markup=False)
+            citation_buttons(match.evidence[:1], f"rfp-{key}-shown", with_name=is_code_base)
+        if match.shortfall:
+            plain(f"In part. {match.shortfall}", "muted")
+
+
+def _fit(analysis: RfpAnalysis) -> None:
+    studies = analysis.case_studies[:_STUDIES_COMPARED]
+    names = [f"{rank}. {study.title}" for rank, study in enumerate(studies, 1)]
+    rows = [
+        {"Category": fit.category.capitalize(), "Asked": fit.requirements}
+        | {"In full": fit.covered, "In part": fit.partly}
+        | {name: round(100 * score) for name, score in zip(names, fit.scores, strict=False)}
+        for fit in analysis.fit
+    ]
+    bar = st.column_config.ProgressColumn(format="%d%%", min_value=0, max_value=100)
+    st.dataframe(rows, hide_index=True, height="content", column_config=dict.fromkeys(names, bar))
+    st.caption(
+        "Fit is the share of the requirements that a case study covers. A must weighs 3, a should "
+        "2 and a may 1, and a part counts half."
+    )
+
+
+def _gaps(analysis: RfpAnalysis) -> None:
+    for title, kinds in _GAP_GROUPS.items():
+        if gaps := [gap for gap in analysis.gaps if gap.kind in kinds]:
+            st.header(f"{title} ({len(gaps):,})", anchor=False)
+            with st.container(gap="xsmall"):
+                for key, gap in paged(gaps, title):
+                    cited(_worded(gap), gap.places, key, "item")
+    if not analysis.gaps:
+        show_success("No gap was found.")
+
+
+def _worded(gap: Gap) -> str:
+    return named(gap.requirement) if gap.requirement and gap.kind.in_experience else gap.text
+
+
+def _outline(analysis: RfpAnalysis) -> None:
+    with st.container(horizontal=True):
+        download("Word", partial(as_word, analysis), f"{analysis.target}-outline.docx")
+        download("Markdown", partial(as_markdown, analysis), f"{analysis.target}-outline.md")
+        hint = (
+            "Sends the cited text to the model." if has_model() else "Choose a model in Settings."
+        )
+        if st.button("Write prose", icon=":material/edit:", disabled=not has_model(), help=hint):
+            with st.spinner("The model is writing"):
+                kept = st.session_state[_KEPT]
+                kept.written = services().analyst.write(kept.assessed)
+            st.rerun()
+    for section in analysis.outline:
+        st.header(section.title, anchor=False)
+        if section.prose:
+            with st.container(border=True, gap="xsmall"):
+                plain(f"Written by {analysis.model}, and checked against the cited text.", "muted")
+                _sentences(section.prose, f"{section.title}-prose")
+        _sentences(section.sentences, section.title)
+
+
+def _sentences(sentences: Sequence[Sentence], key: str) -> None:
+    with st.container(gap="xsmall"):
+        for number, sentence in enumerate(sentences):
+            with line():
+                statement(sentence.text, sentence.form)
+                places_of(sentence.citations, f"{key}-{number}")

@@ -1,0 +1,231 @@
+"""Settings: the model, where text goes, and how files are read."""
+
+import streamlit as st
+
+from codeloupe.interfaces.ui.components.messages import show_success, showing_errors
+from codeloupe.interfaces.ui.components.provider_offer import offer_found_keys
+from codeloupe.interfaces.ui.components.widgets import plain
+from codeloupe.interfaces.ui.session import services
+from codeloupe.llm.masking import MASK
+from codeloupe.llm.models import Task
+from codeloupe.llm.providers import DEFAULT_MODELS, PROVIDER_NAMES, check_connection, destination
+from codeloupe.settings import Provider, is_fixed, variable
+
+LIMITS = {
+    "prompt_tokens": "Tokens in a prompt",
+    "answer_tokens": "Tokens in an answer",
+    "max_text_mb": "Largest text file, MB",
+    "max_document_mb": "Largest document, MB",
+    "max_pages": "Pages in a document",
+    "max_unzipped_mb": "Unzipped size, MB",
+    "max_files": "Files in a source",
+    "max_question_characters": "Characters in a question",
+    "worker_mb": "Memory to read a file, MB",
+}
+
+
+def fixed_help(field: str) -> str | None:
+    return (
+        f"The environment sets `{variable(field)}`, so change it there."
+        if is_fixed(field)
+        else None
+    )
+
+
+def text_field(
+    label: str, field: str, value: str, placeholder: str, secret: bool = False, provider: str = ""
+) -> str:
+    return st.text_input(
+        label,
+        value,
+        # What was typed for one provider must not be saved for the next.
+        key=f"{provider} {field} {value} {placeholder}",
+        placeholder=placeholder,
+        type="password" if secret else "default",
+        disabled=is_fixed(field),
+        help=fixed_help(field),
+    ).strip()
+
+
+def save(values: dict[str, object]) -> None:
+    with showing_errors():
+        services().change_settings(values)
+        st.session_state.saved = True
+        st.rerun()
+
+
+def model_settings() -> None:
+    provider = st.selectbox(
+        "Provider",
+        list(Provider),
+        list(Provider).index(settings.provider),
+        format_func=PROVIDER_NAMES.__getitem__,
+        disabled=is_fixed("provider"),
+        help=fixed_help("provider"),
+    )
+    saved = services().trial_settings({"provider": provider})
+    values: dict[str, object] = {"provider": provider}
+    key_field, has_key = f"{provider}_api_key", bool(settings.key_for(provider))
+    if provider is not Provider.NONE:
+        left, right = st.columns(2)
+        with left:
+            hint = DEFAULT_MODELS[provider] or "the model's name on that server"
+            values["model"] = text_field("Model", "model", saved.model, hint, provider=provider)
+        with right:
+            hint = (
+                "for Ollama: http://127.0.0.1:11434/v1"
+                if provider is Provider.OPENAI
+                else "optional"
+            )
+            values["base_url"] = text_field(
+                "Address", "base_url", saved.base_url, hint, provider=provider
+            )
+        hint = "a key is set; type another to replace it" if has_key else "optional with an address"
+        if key := text_field("API key", key_field, "", hint, secret=True):
+            values[key_field] = key
+    with st.container(horizontal=True):
+        if st.button("Save", type="primary"):
+            save(values)
+        test = st.button("Test the connection", disabled=provider is Provider.NONE)
+        if has_key and not is_fixed(key_field) and st.button("Forget the key"):
+            save({key_field: ""})
+    if test:
+        with showing_errors(), st.spinner("Asking the model for one word"):
+            show_success(check_connection(services().trial_settings(values)))
+
+
+def switch(label: str, field: str) -> bool:
+    return st.toggle(
+        label, getattr(settings, field), disabled=is_fixed(field), help=fixed_help(field)
+    )
+
+
+def task_settings() -> None:
+    with st.form("tasks", border=False):
+        values: dict[str, object] = {}
+        for column, task in zip(st.columns(len(Task)), Task, strict=True):
+            model, temperature = f"{task}_model", f"{task}_temperature"
+            with column:
+                label = task.capitalize()
+                values[model] = text_field(
+                    f"{label} model", model, getattr(settings, model), "as above"
+                )
+                own = st.number_input(
+                    f"{label} temperature",
+                    0.0,
+                    2.0,
+                    getattr(settings, temperature),
+                    0.1,
+                    placeholder=str(settings.temperature),
+                    disabled=is_fixed(temperature),
+                    help=fixed_help(temperature),
+                )
+                values[temperature] = "" if own is None else own
+        values["judge"] = switch("The model also judges the meaning of checked sentences", "judge")
+        values["answer_cache"] = switch("Reuse its answer to the same question", "answer_cache")
+        if st.form_submit_button("Save the tasks"):
+            save(values)
+
+
+def token_totals() -> None:
+    rows = [
+        {
+            "Model": spent.model,
+            "Task": spent.task.value,
+            "Requests": spent.requests,
+            "Tokens in": spent.usage.input_tokens,
+            "Tokens out": spent.usage.output_tokens,
+        }
+        for spent in services().models.totals()
+    ]
+    if rows:
+        with st.container(border=True):
+            st.header("Tokens used", anchor=False)
+            st.dataframe(rows, hide_index=True)
+
+
+def destinations() -> None:
+    plain(destination(settings))
+    if settings.chroma_url:
+        plain(f"The Chroma server at {settings.chroma_url} gets vectors and hashed ids, no text.")
+    if settings.otlp_endpoint:
+        plain("The collector in CODELOUPE_OTLP_ENDPOINT gets each answer's timings, no text.")
+    plain(
+        "The only other connections are the git clones that you ask for and one download of each "
+        f"model below. There is no telemetry. The home folder is {services().store.home}.",
+        "muted",
+    )
+
+
+def last_request() -> None:
+    with st.expander("What the last request sent", type="compact"):
+        if (sent := services().models.last_request()) is None:
+            st.caption("There is none to show. It is kept in memory, until a source changes.")
+            return
+        when = f"{sent.sent_at.astimezone():%Y-%m-%d %H:%M:%S %Z}"
+        plain(f"Sent to {sent.model} at {sent.destination} on {when}.")
+        st.caption(f"`{MASK}` stands where a password or key was taken out.")
+        st.code(sent.text, language=None, wrap_lines=True, height=420)
+
+
+def check_settings() -> None:
+    st.caption(
+        "A plan's checks get only the environment variables that usual toolchains need, since "
+        "their output goes to the model."
+    )
+    with st.form("checks", border=False):
+        label, hint = "More variables to pass on", "such as DATABASE_URL, MYAPP_*"
+        names = text_field(label, "check_variables", settings.check_variables, hint)
+        if st.form_submit_button("Save the variables"):
+            save({"check_variables": names})
+
+
+def reading_settings() -> None:
+    switches = {
+        "embeddings": "Search by meaning as well as by keywords (downloads a 23 MB model once)",
+        "pointer": "Find the sentence of a document that answers (downloads a 326 MB model once)",
+        "ocr": "Read scanned pages with OCR (needs Tesseract; update a source to apply it)",
+    }
+    with st.form("reading", border=False):
+        values: dict[str, object] = {
+            field: switch(label, field) for field, label in switches.items()
+        }
+        columns = st.columns(3)
+        for number, (field, label) in enumerate(LIMITS.items()):
+            value = getattr(settings, field)
+            values[field] = columns[number % 3].number_input(
+                label,
+                min_value=1 if isinstance(value, int) else min(value, 0.1),
+                value=value,
+                step=type(value)(1),
+                format="%d" if isinstance(value, int) else "%g",
+                disabled=is_fixed(field),
+                help=fixed_help(field),
+            )
+        if st.form_submit_button("Save reading and limits"):
+            save(values)
+
+
+settings = services().settings()
+st.title("Settings", anchor=False)
+if st.session_state.pop("saved", False):
+    st.toast("Saved", icon=":material/check:")
+offer_found_keys()
+with st.container(border=True):
+    st.header("Where your text goes", anchor=False)
+    destinations()
+    last_request()
+with st.container(border=True):
+    st.header("Language model", anchor=False)
+    st.caption("With none, answers are quotations. A model writes prose, which is checked first.")
+    model_settings()
+    if settings.provider is not Provider.NONE:
+        with st.expander("A model for each task", type="compact"):
+            task_settings()
+token_totals()
+with st.container(border=True):
+    st.header("Checks", anchor=False)
+    check_settings()
+with st.container(border=True):
+    st.header("Reading and limits", anchor=False)
+    reading_settings()

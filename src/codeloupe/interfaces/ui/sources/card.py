@@ -1,0 +1,164 @@
+"""One source on the Sources page."""
+
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+
+from codeloupe.errors import StorageError
+from codeloupe.evaluation.reports import snapshot
+from codeloupe.ingestion.jobs import Job
+from codeloupe.ingestion.report import Source, SourceState, duplicates
+from codeloupe.ingestion.uploads import Replaced
+from codeloupe.interfaces.ui.components.messages import show_error, showing_errors
+from codeloupe.interfaces.ui.components.progress import show_progress
+from codeloupe.interfaces.ui.components.widgets import literal, plain
+from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.sources.removal import confirm_removal
+from codeloupe.storage.catalog import SourceKind
+from codeloupe.storage.manifest import Skipped
+from codeloupe.text.wording import counted
+
+_STATE_BADGES = {
+    SourceState.PENDING: ":orange-badge[not ingested]",
+    SourceState.EMPTY: ":orange-badge[nothing readable]",
+    SourceState.SEARCHABLE: ":blue-badge[searchable by keywords]",
+    SourceState.READY: ":green-badge[ready]",
+}
+
+
+def show_source(source: Source, job: Job | None, changes: str) -> None:
+    name, busy = source.name, bool(job and job.running)
+    damage = "" if busy else _damage(name)
+    pending = [] if damage or busy else services().uploads.pending(name)
+    state = ":red-badge[damaged]" if damage else _STATE_BADGES[source.state]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        plain(name, "title")
+        st.markdown(f":violet-badge[{source.kind}] {state}", width="stretch")
+        updating = st.button(
+            "Ingest" if pending else "Update",
+            key=f"update-{name}",
+            type="primary" if pending or damage else "secondary",
+            disabled=busy,
+        )
+        if st.button("Remove", key=f"remove-{name}", disabled=busy):
+            confirm_removal(name)
+    plain(_facts(source), "muted")
+    if updating:
+        _update(name)
+    for latest in services().evaluator.history.all(name)[:1]:
+        older = source.indexed_at and latest.started_at < source.indexed_at
+        plain(snapshot(latest) + (". It was indexed again since." if older else ""), "muted")
+    show_progress(name)
+    for problem in services().jobs.problems(name):
+        show_error(problem)
+    if job and job.report:
+        plain(" ".join((f"Last ingest: {job.report.summary}.", *job.report.notices)), "muted")
+    if pending:
+        st.markdown(f"**Waiting for Ingest:** {counted(len(pending), 'file')}")
+        _uploaded_files(name, pending)
+    if damage:
+        show_error(damage)
+    elif source.state is not SourceState.PENDING and not busy:
+        _details(source, pending)
+        if changes and not pending:
+            st.warning(literal(changes), icon=":material/update:")
+
+
+def _damage(name: str) -> str:
+    store = services().store
+    try:
+        if (record := store.catalog.get(name)).generation:
+            store.generation(record)
+    except StorageError as error:
+        return str(error)
+    return ""
+
+
+def _facts(source: Source) -> str:
+    facts = [] if source.kind in (SourceKind.SAMPLE, SourceKind.UPLOAD) else [source.origin]
+    if source.revision:
+        facts.append(f"commit {source.revision[:8]}")
+    if source.indexed_at:
+        facts += [counted(source.files, "file"), counted(source.passages, "passage")]
+        facts += [counted(source.symbols, "symbol")] if source.symbols else []
+        facts.append(f"indexed {source.indexed_at.astimezone():%d %b %Y, %H:%M}")
+    return " · ".join(facts) or "Nothing here is searched until you press Ingest."
+
+
+def _update(name: str, included: Iterable[str] | None = None, password: str = "") -> None:
+    with showing_errors():
+        services().jobs.start_update(name, included, password)
+        st.rerun()
+
+
+def _details(source: Source, pending: list[str]) -> None:
+    record = services().store.catalog.get(source.name)
+    if skipped := services().browser.skipped(source.name):
+        with st.expander(f"{len(skipped):,} left out or partly read", type="compact"):
+            _skipped(source.name, skipped, record.included)
+    if record.included:
+        with st.expander(f"{len(record.included):,} indexed at your request", type="compact"):
+            plain("\n".join(sorted(record.included)))
+            if st.button("Leave these out again", key=f"exclude-{source.name}"):
+                _update(source.name, included=())
+    if copies := duplicates(services().store.generation(record)):
+        with st.expander(counted(len(copies), "duplicate"), type="compact"):
+            st.caption("Each can be read. Search shows one of them.")
+            st.dataframe([{"File": c.path, "Same as": c.same_as} for c in copies], hide_index=True)
+    if source.kind is SourceKind.UPLOAD:
+        files = [path for path in services().uploads.files(source.name) if path not in pending]
+        with st.expander(counted(len(files), "uploaded file"), type="compact"):
+            _uploaded_files(source.name, files)
+        if replaced := services().uploads.replaced(source.name):
+            with st.expander(counted(len(replaced), "replaced version"), type="compact"):
+                for version in replaced:
+                    _replaced_file(source.name, version)
+
+
+def _skipped(name: str, skipped: Sequence[Skipped], included: frozenset[str]) -> None:
+    st.dataframe([{"Path": s.path, "Reason": s.reason} for s in skipped], hide_index=True)
+    if overridable := [item.path for item in skipped if item.overridable]:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            chosen = st.multiselect("Index these anyway", overridable, key=f"choose-{name}")
+            if st.button("Include", key=f"include-{name}", disabled=not chosen):
+                _update(name, included={*included, *chosen})
+    if any(item.needs_password for item in skipped):
+        with st.form(f"unlock-{name}", clear_on_submit=True, border=False):
+            password = st.text_input(
+                "Password", type="password", help="It is used once, and not kept."
+            )
+            if st.form_submit_button("Unlock"):
+                _update(name, password=password)
+
+
+def _uploaded_files(name: str, paths: list[str]) -> None:
+    for path in paths:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            plain(path)
+            if st.button(
+                "Discard", key=f"discard-{name}-{path}", type="tertiary", icon=":material/close:"
+            ):
+                services().uploads.discard(name, path)
+                st.rerun()
+
+
+def _replaced_file(name: str, version: Replaced) -> None:
+    uploads, key = services().uploads, str(version.file)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        plain(version.path)
+        plain(f"uploaded {version.uploaded_at.astimezone():%d %b %Y, %H:%M}", "muted")
+        st.download_button(
+            "Download",
+            version.file.read_bytes,
+            version.file.name,
+            key=f"download-{key}",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+        if st.button("Restore", key=f"restore-{key}", type="tertiary", icon=":material/history:"):
+            uploads.restore(name, version)
+            st.rerun()
+        if st.button("Discard", key=f"discard-{key}", type="tertiary", icon=":material/close:"):
+            uploads.discard_replaced(version)
+            st.rerun()

@@ -1,0 +1,95 @@
+"""The five-minute tour of the samples, in the sidebar. `docs/tour.md` tells the same story."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import streamlit as st
+
+from codeloupe.interfaces.ui import address, handoff
+from codeloupe.interfaces.ui.components.scope import choose_sources, current_scope
+from codeloupe.interfaces.ui.session import services
+
+_CODE, _DOCUMENT, _UNBUILT = "parcel-service", "parcel-spec", "PS-10"
+_QUESTION = "What happens to a parcel when its holding period ends?"
+_STEPS_TAKEN, _SCOPE_BEFORE = "tour-steps-taken", "scope-before-tour"
+
+
+class Step(NamedTuple):
+    title: str
+    go: Callable[[], None]
+    advice: str
+
+
+def _plan_the_gap() -> None:
+    entry = services().tracer.matrix(_DOCUMENT, _CODE).entry(_UNBUILT)
+    handoff.plan_this(entry.change_request, _CODE)
+
+
+_STEPS = (
+    Step(
+        "Ask a question",
+        lambda: handoff.ask_about(_QUESTION, [_CODE, _DOCUMENT]),
+        "Each statement cites lines or a page. Open a citation to see them.",
+    ),
+    Step(
+        "See the map",
+        lambda: handoff.show_on_map(_CODE),
+        "Each card is a component. Choose one to read about it, and open it to go down to its "
+        "lines.",
+    ),
+    Step(
+        "Find a gap",
+        lambda: handoff.open_requirement(_DOCUMENT, _CODE, _UNBUILT),
+        f"{_UNBUILT} lets a recipient extend the holding period. Read the nearest code: nothing "
+        "does that.",
+    ),
+    Step(
+        "Plan the change",
+        _plan_the_gap,
+        "The request is filled in. Press **Plan** for the files to change, their tests and the "
+        "steps.",
+    ),
+)
+
+
+def start_tour() -> None:
+    address.put(_STEPS_TAKEN, "0")
+    st.session_state[_SCOPE_BEFORE] = current_scope()
+
+
+def offer_tour() -> None:
+    if _has_samples() and not st.session_state.get(_STEPS_TAKEN):
+        label = "Take the five-minute tour"
+        st.button(label, type="tertiary", icon=":material/tour:", on_click=start_tour)
+
+
+def show_tour() -> None:
+    stated = address.bind_value(_STEPS_TAKEN, "tour")
+    if not stated or not _has_samples():
+        return
+    taken = next((number for number in range(len(_STEPS) + 1) if str(number) == stated), 0)
+    with st.sidebar.container(border=True, gap="xsmall", key="tour"):
+        st.markdown("**A tour of the samples**")
+        for number, step in enumerate(_STEPS, 1):
+            if st.button(
+                f"{number}\\. {step.title}",
+                key=f"row-tour-{number}",
+                type="primary" if number == taken + 1 else "secondary",
+                width="stretch",
+            ):
+                address.put(_STEPS_TAKEN, str(number))
+                step.go()
+            if number == taken:
+                st.caption(step.advice)
+        st.button("End the tour", type="tertiary", on_click=_end_tour)
+
+
+def _end_tour() -> None:
+    address.put(_STEPS_TAKEN, "")
+    if current_scope() == [_CODE, _DOCUMENT]:  # as its question left it
+        choose_sources(st.session_state.get(_SCOPE_BEFORE, "all"))
+
+
+def _has_samples() -> bool:
+    loaded = {r.name for r in services().store.catalog.in_scope("sample") if r.generation}
+    return {_CODE, _DOCUMENT} <= loaded

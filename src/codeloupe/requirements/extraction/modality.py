@@ -1,0 +1,192 @@
+"""Whether a sentence binds, advises or permits the supplier or the product."""
+
+import re
+from typing import NamedTuple
+
+from codeloupe.requirements.extraction.clauses import Clause, Modal, clauses
+from codeloupe.requirements.extraction.parties import Parties, Party, names_supplier
+from codeloupe.requirements.model import Level
+from codeloupe.requirements.patterns import either
+
+
+class Modality(NamedTuple):
+    level: Level | None
+    party: Party
+    explicit: bool = False
+    """Said with shall, must or should, and not merely implied."""
+    foretold: bool = False
+    """A passive with "will" and no doer, which binds only in a section of duties."""
+    describes: bool = False
+    """What somebody can, cannot or will do, which binds only where the product is specified."""
+
+
+STORY = re.compile(
+    r"\W{0,3}As (?:an? |the )?[^.]{1,120}?\b(?:I|we)\W{0,3}(?:\w+ly |also |do not |don['’]t )?"
+    r"(?:need|want|can|would|should|must|expect|wish|require|d like|am able)",
+    re.IGNORECASE,
+)
+_TALK_OF_WORDS = re.compile(
+    r"\b(?:words?|terms?|verbs?) \W{0,2}(?:shall|must|should|may|will)\b"
+    r"|\b(?:shall|must|should|may)\W{0,2} (?:marks|means|indicates|denotes|is used)\b"
+    r"|\bshall (?:mean|refer to|have the (?:same |following )?meanings?|(?:not )?be construed)\b"
+    r"|\b(?:should|must) be noted\b",
+    re.IGNORECASE,
+)
+_POINTER = re.compile(
+    r"(?:the following|this|the) (?:table|chart|section|appendix|document|figure|list|attachment)"
+    r"s?(?: \w+)? (?:sets?|lists?|describes?|shows?|defines?|specifies|outlines?|contains?"
+    r"|summari[sz]es|provides?|identifies)\b"
+    r"|the following (?:\w+ ){0,2}(?:tasks|requirements|services) (?:are|may be) required to\b",
+    re.IGNORECASE,
+)
+_DUTY_OF = re.compile(
+    r"\b(?:responsibility|duty|obligation) of (?:the|each) (\w+)"
+    r"|\b(\w{1,20})['’]s (?:sole )?responsibility\b"
+)
+_INSTRUCTION = re.compile(
+    r"(?:Please )?(?i:provide|describe|submit|include|explain|identify|attach|demonstrate|ensure"
+    r"|list|indicate|discuss|tell|do not) (?!of\b)(?=[a-z])"
+)
+_JUDGED = either(
+    "evaluated scored rated ranked considered rejected disqualified awarded deemed invited "
+    "reimbursed paid compensated inspected assessed selected answered contacted"
+)
+_BY_THE_BUYER = re.compile(rf"(?:\w+ ){{0,2}}be (?:\w+ly )?{_JUDGED}\b")
+_PASSIVE = re.compile(
+    r"(?:\w+ ){0,2}be (?:\w+ly )?(\w+(?:ed|en|de|ne|wn|ld|id))\b((?:,? \S+){0,7})"
+)
+_CONSENT = re.compile(either("approved authori[sz]ed received agreed accepted signed cleared"))
+_CHANCE = re.compile(
+    either("result vary differ indicate lead cause occur contain need require want find affect ")
+    + r"\b|(?:or may not|have been|be (?!able|submitted|withdrawn|used|offered|proposed))"
+)
+_FORECAST = re.compile(
+    r"(?:likely|probably|receive|benefit|have (?:access|the opportunity)"
+    r"|(?:not )?be (?:feasible|possible|difficult|notified|given access)|be made to the"
+    r"|not be provided)\b"
+)
+_SUPPLIED = re.compile(r"(?:not )?be (?:provided|furnished|given|made|revised)\b")
+_WITH_CONSENT = re.compile(
+    r"\b(?:with|upon|subject to) (?:\S+ ){0,4}(?:approval|consent|permission)"
+)
+_OF_THE_TERM = re.compile(
+    r"\b(?:contract|agreement|term|period of performance) will "
+    r"(?:run|last|be for|be \w+ (?:\(\d+\) )?(?:year|month))",
+    re.IGNORECASE,
+)
+_NEW_DUTY = re.compile(r"[,;] (?:and|but) (?:[\w'’]+ ){1,6}(?:shall|must|should)\b")
+_CAPABILITY = re.compile(r"(?:not )?(?:be able to|have the (?:ability|option)|be allowed)")
+_OWN_ACTION = re.compile(r"to\b|(?:\w+ ){1,4}will (?:assist|help)\b")
+"""What the buyer means to do, or hopes to gain."""
+_MAKERS = (Party.SUPPLIER, Party.PRODUCT)
+_EXPLICIT = (Modal.SHALL, Modal.MUST, Modal.SHOULD)
+_WHOEVER = {
+    **dict.fromkeys(
+        (Modal.SHALL, Modal.MUST, Modal.NEEDED, Modal.ESSENTIAL, Modal.NEVER), Level.MUST
+    ),
+    **dict.fromkeys((Modal.SHOULD, Modal.PREFERRED), Level.SHOULD),
+    Modal.CALLED_FOR: Level.MAY,
+}
+_ASKED = {
+    Modal.REQUIRES: Level.MUST,
+    Modal.REFUSES: Level.MUST,
+    Modal.WISHES: Level.SHOULD,
+    Modal.MAY_REQUIRE: Level.MAY,
+}
+
+
+def force_of(sentence: str, parties: Parties, before: Party = Party.OTHER) -> Modality:
+    if STORY.match(sentence):
+        return Modality(Level.SHOULD, Party.USER, explicit=True)
+    if sentence.endswith("?") or _TALK_OF_WORDS.search(sentence) or _POINTER.match(sentence):
+        return Modality(None, Party.OTHER)
+    found = list(clauses(sentence, parties, before))
+    main = [clause for clause in found if not clause.dependent]
+    for clause in found:
+        if _asserts(clause, main) and (level := _level(clause, parties)):
+            return Modality(level, clause.party, clause.modal in _EXPLICIT or clause.shouted)
+        is_thought = clause.modal in (Modal.WISHES, Modal.GUESSES) and not clause.dependent
+        if is_thought and not _NEW_DUTY.search(clause.predicate):
+            break  # what follows is the content of a thought that binds nobody
+    if parties.is_deal:
+        duty = _DUTY_OF.search(sentence)
+        if _INSTRUCTION.match(sentence) or (duty and names_supplier(duty[1] or duty[2])):
+            return Modality(Level.MUST, Party.SUPPLIER)
+    if not main:
+        return Modality(None, Party.OTHER)
+    first = main[0]
+    return Modality(
+        None, first.party, False, _is_foretold(first, parties), _describes(first, parties)
+    )
+
+
+def _asserts(clause: Clause, main: list[Clause]) -> bool:
+    """In "if it fails the system must retry", the only modal verb is the main one."""
+    if not clause.dependent or clause.shouted or clause.verb == "shall":
+        return True
+    return not main and not clause.relative and clause.modal in _EXPLICIT
+
+
+def _level(clause: Clause, parties: Parties) -> Level | None:
+    if clause.party is Party.BUYER and not _CAPABILITY.match(clause.predicate):
+        # What the buyer asks of others is a requirement. What it will do itself is not.
+        return None if _OWN_ACTION.match(clause.predicate) else _ASKED.get(clause.modal)
+    if clause.modal not in (Modal.MUST, Modal.SHOULD) and _falls_to_buyer(clause, parties):
+        return None
+    return _WHOEVER.get(clause.modal) or _by_subject(clause)
+
+
+def _by_subject(clause: Clause) -> Level | None:
+    """These verbs also describe and foretell, so they bind only some subjects."""
+    party, predicate = clause.party, clause.predicate
+    is_made = party in _MAKERS or _CAPABILITY.match(predicate)
+    match clause.modal:
+        case Modal.EXPECTED if is_made:
+            return Level.SHOULD
+        case Modal.UNDERTAKES if party is Party.SUPPLIER:
+            return Level.MUST
+        case Modal.NEEDS | Modal.WILL if is_made and not _FORECAST.match(predicate):
+            return Level.MUST
+        case Modal.NEEDS if party is Party.USER or predicate.startswith(("be ", "exceed ")):
+            return Level.MUST
+        case Modal.WILL if _OF_THE_TERM.search(f"{clause.subject} will {predicate[:30]}"):
+            return Level.MUST
+        case Modal.OWNED if not names_supplier(predicate[:40]):
+            return Level.MUST
+        case Modal.MAY | Modal.CAN if clause.subject.startswith(("Only ", "No ")):
+            return Level.MUST
+        case Modal.FORBIDDEN if (
+            party is Party.SUPPLIER or names_supplier(predicate) or predicate.startswith("exceed")
+        ):
+            return Level.MUST
+        case Modal.MAY if clause.shouted or _WITH_CONSENT.search(predicate):
+            return Level.MAY
+        case Modal.MAY if party is not Party.OTHER and not _CHANCE.match(predicate):
+            return Level.MAY
+    return None
+
+
+def _is_foretold(clause: Clause, parties: Parties) -> bool:
+    if clause.modal is not Modal.WILL or clause.party is Party.BUYER:
+        return False
+    is_passive = _PASSIVE.match(clause.predicate) and not _SUPPLIED.match(clause.predicate)
+    return bool(is_passive) and not _falls_to_buyer(clause, parties)
+
+
+def _describes(clause: Clause, parties: Parties) -> bool:
+    if clause.party is Party.BUYER or _falls_to_buyer(clause, parties):
+        return False
+    if clause.modal is Modal.WILL:  # in a deal, an unknown doer may well be the buyer
+        return not (parties.is_deal or _FORECAST.match(clause.predicate))
+    return clause.modal in (Modal.CAN, Modal.FORBIDDEN, Modal.NEEDS)
+
+
+def _falls_to_buyer(clause: Clause, parties: Parties) -> bool:
+    """A passive whose doer is the buyer, unless it is a consent that the supplier has to get."""
+    if not parties.is_deal or not (passive := _PASSIVE.match(clause.predicate)):
+        return False
+    if _BY_THE_BUYER.match(clause.predicate):
+        return clause.modal is not Modal.SHALL or passive[1] != "considered" or " to " in passive[0]
+    agent = " ".join(passive[2].split()[:5])
+    is_agent = agent.startswith(("by ", "to the ", "for ")) and parties.buyer_acts_in(passive[2])
+    return is_agent and not _CONSENT.fullmatch(passive[1])

@@ -1,0 +1,1 @@
+"""What every feature shares: words, sentences, quantities, dates, Markdown and diffs."""

@@ -1,0 +1,106 @@
+"""The tools with which a model reads the sources in scope. They read only the index."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from codeloupe.errors import NotFoundError
+from codeloupe.evidence import Excerpt
+from codeloupe.graph.model import Call, qualified_name
+from codeloupe.search.query import Filter, plain_query
+from codeloupe.search.roles import Role
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.generation import Generation
+from codeloupe.text.wording import counted, some_of
+from codeloupe.tools.actions import Found, Tool
+from codeloupe.tools.resources import Resources
+from codeloupe.tools.symbols import first_lines, only
+
+_HITS = 3
+_SNIPPET_LINES = 80
+_CALLS_EACH_WAY = 6
+_WRITTEN = (Role.DOCUMENT, Role.DOCS, Role.HISTORY)
+_POSITION = re.compile(
+    r"[\s,:#(]+(?:p\.?|page|slide|cell|L|lines?|rows?)? ?(?P<first>\d{1,9})"
+    r"(?:(?:[-–:, L]|to){1,4}(?P<last>\d{1,9}))?\)?$",
+    re.IGNORECASE,
+)
+
+
+class SourceTools:
+    def __init__(self, resources: Resources, records: Sequence[SourceRecord]) -> None:
+        self._resources = resources
+        self._records = [record for record in records if record.passages]
+
+    def all(self) -> tuple[Tool, ...]:
+        return (
+            Tool("search_code", "words", "finds code", self._search_code),
+            Tool("search_documents", "words", "finds documents", self._search_documents),
+            Tool("view_file_snippet", "path:first-last", "shows lines", self._view),
+            Tool("list_calls", "function name", "shows its callers and callees", self._list_calls),
+        )
+
+    def _search_code(self, words: str) -> Found:
+        return self._search(words, written=False)
+
+    def _search_documents(self, words: str) -> Found:
+        return self._search(words, written=True)
+
+    def _search(self, words: str, written: bool) -> Found:
+        query = plain_query(words)
+        if not query.terms:
+            return Found("Give some words to search for.")
+        kinds = tuple(Filter("kind", role, excludes=not written) for role in _WRITTEN)
+        hits = self._resources.searcher.run(
+            replace(query, filters=kinds), self._records, _HITS
+        ).hits
+        excerpts = tuple(hit.lines(hit.start_line, hit.end_line) for hit in hits)
+        return Found(f"Found {counted(len(hits), 'passage')}.", excerpts)
+
+    def _view(self, where: str) -> Found:
+        position = _POSITION.search(where)
+        generation, path = self._file(where[: position.start()] if position else where)
+        first = max(1, int(position["first"])) if position else 1
+        if any(page for page, _ in generation.texts(generation.file(path))):
+            excerpt = generation.read(path, 1, _SNIPPET_LINES, first)
+        else:
+            last = first + _SNIPPET_LINES - 1
+            last = min(last, int(position["last"] or last)) if position else last
+            excerpt = generation.read(path, first, last, None)
+        return Found(f"Showed {excerpt.label}.", (excerpt,))
+
+    def _list_calls(self, name: str) -> Found:
+        symbol = only(self._generations(), name)
+        graph = self._resources.graphs.of(symbol.source)
+        callers, callees = (
+            [reached.call for reached in found if not reached.call.possible]
+            for found in (graph.calls.callers(symbol.id), graph.calls.callees(symbol.id))
+        )
+
+        def site(call: Call) -> Excerpt:
+            return replace(graph.line_of(call), heading=f"in {qualified_name(call.caller)}")
+
+        body = first_lines(graph.generation, symbol, 1 + _SNIPPET_LINES // 2)
+        calls = (*callers[:_CALLS_EACH_WAY], *callees[:_CALLS_EACH_WAY])
+        sites = [place for place in map(site, calls) if not body.contains(place)]
+        tally = f"{counted(len(callers), 'caller')} and {counted(len(callees), 'callee')}"
+        return Found(f"{symbol.qualified} has {tally}.", (body, *sites))
+
+    def _file(self, typed: str) -> tuple[Generation, str]:
+        """Match a path or its end, with or without the name of its source."""
+        typed = typed.strip("`\"' ").replace("\\", "/").removeprefix("./").lstrip("/")
+        found = [
+            (generation, file.path)
+            for generation in self._generations()
+            for wanted in [typed.removeprefix(f"{generation.source}: ")]
+            for file in generation.files
+            if f"/{generation.source}/{file.path}".endswith(f"/{wanted}")
+        ]
+        found = [match for match in found if match[1] == typed][:1] or found
+        if len(found) != 1:
+            options = some_of([f"{generation.source}: {path}" for generation, path in found], 5)
+            raise NotFoundError(f"That may be {options}." if found else "There is no such file.")
+        return found[0]
+
+    def _generations(self) -> list[Generation]:
+        return [self._resources.store.generation(record) for record in self._records]
