@@ -22,6 +22,12 @@ def pytest_configure():
     os.environ["CODELOUPE_POINTER"] = "false"  # its own tests switch it on
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker("browser")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("CODELOUPE_HOME", str(tmp_path / "home"))

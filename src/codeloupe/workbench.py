@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -20,6 +21,16 @@ from codeloupe.settings import default_home
 from codeloupe.storage.catalog import Scope
 
 if TYPE_CHECKING:
+    from codeloupe.app.configuration import Configuration
+    from codeloupe.app.conversations import Conversations
+    from codeloupe.app.documents import Documents
+    from codeloupe.app.evaluations import Evaluations
+    from codeloupe.app.files import Files
+    from codeloupe.app.graph import Graph
+    from codeloupe.app.ingestion import Ingestion
+    from codeloupe.app.maps import Maps
+    from codeloupe.app.plans import Plans
+    from codeloupe.app.reviews import Reviews
     from codeloupe.codemap.model import Layer, Overview
     from codeloupe.evaluation.model import Run
     from codeloupe.planning.locating.model import Location
@@ -34,8 +45,8 @@ class Workbench:
     """One home folder's sources. It is safe to share between threads."""
 
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
-        self._services = Application(Path(home or default_home()).expanduser().resolve())
-        self._close = weakref.finalize(self, self._services.close)
+        self._app = Application(Path(home or default_home()).expanduser().resolve())
+        self._close = weakref.finalize(self, self._app.close)
 
     def __enter__(self) -> Self:
         return self
@@ -68,21 +79,19 @@ class Workbench:
         A `name` in use moves to this location, unless it has plans, reviews or uploads. Then say
         that the project has `moved`, which keeps them, or `replace` it, which erases them.
         """
-        store, takeover = self._services.store, takeover_of(moved, replace) or Takeover.IF_UNUSED
+        store, takeover = self._app.store, takeover_of(moved, replace) or Takeover.IF_UNUSED
         origin = with_included(origin_of_location(store, location, name, takeover), include)
-        return self._services.ingestor.ingest(
-            origin, wait, progress, [password] if password else []
-        )
+        return self._app.ingestor.ingest(origin, wait, progress, [password] if password else [])
 
     def sources(self) -> list[Source]:
-        return self._services.ingestor.sources()
+        return self._app.ingestor.sources()
 
     def remove(self, name: str) -> None:
         """Erase a source's index and uploads, and everything stored that quotes it."""
-        self._services.remove(name)
+        self._app.remove(name)
 
     def search(self, query: str, sources: Scope = "all", k: int = 10) -> list[Hit]:
-        return self._services.searcher.search(query, sources, k).hits
+        return self._app.searcher.search(query, sources, k).hits
 
     def read(
         self,
@@ -93,26 +102,26 @@ class Workbench:
         page: int | None = None,
     ) -> Excerpt:
         """Return text as it was indexed, whatever has become of the file since."""
-        return self._services.browser.read(source, path, start_line, end_line, page)
+        return self._app.browser.read(source, path, start_line, end_line, page)
 
     def symbols(self, source: str, query: str = "") -> list[Symbol]:
-        return self._services.browser.symbols(source, query)
+        return self._app.browser.symbols(source, query)
 
     def calls(self, source: str, possible: bool = False) -> list[Call]:
         """Every resolved call. `possible` adds overrides, passed functions and guesses by name."""
-        return self._services.graphs.calls(source, possible)
+        return self._app.graphs.calls(source, possible)
 
     def impact(self, symbol: str, source: str | None = None, depth: int = 3) -> Impact:
         """What depends on a symbol, given by its id or by a name that only it has."""
-        return self._services.graphs.impact(symbol, source, depth)
+        return self._app.graphs.impact(symbol, source, depth)
 
     def diff_impact(self, diff: str, source: str, depth: int = 3) -> Impact:
         """What depends on the definitions that a unified diff changes."""
-        return self._services.graphs.diff_impact(diff, source, depth)
+        return self._app.graphs.diff_impact(diff, source, depth)
 
     def diagram(self, symbol: str, source: str | None = None, depth: int = 2) -> str:
         """A Mermaid flowchart of a symbol's callers and callees."""
-        return self._services.graphs.diagram(symbol, source, depth)
+        return self._app.graphs.diagram(symbol, source, depth)
 
     def ask(
         self,
@@ -126,7 +135,7 @@ class Workbench:
 
         With `fresh`, a model is asked again although it has answered the same question before.
         """
-        return self._services.asker.ask(question, sources, conversation, fresh)
+        return self._app.asker.ask(question, sources, conversation, fresh)
 
     def stream(
         self,
@@ -137,40 +146,40 @@ class Workbench:
         fresh: bool = False,
     ) -> Iterator[Event]:
         """Do as `ask` does, yielding each step, then the verified text, then the answer."""
-        return self._services.asker.stream(question, sources, conversation, fresh)
+        return self._app.asker.stream(question, sources, conversation, fresh)
 
     def verify(self, text: str, sources: Scope = "all") -> Verification:
         """Check each sentence of any text against the places that it cites, or the sources."""
-        return self._services.checker.verify(text, sources)
+        return self._app.checker.verify(text, sources)
 
     def overview(self, source: str) -> Overview:
         """A source's components and workflows."""
-        return self._services.maps.overview(source)
+        return self._app.maps.overview(source)
 
     def drill(self, source: str, breadcrumbs: Sequence[str]) -> Layer:
         """The layer of the map under a path of ids, which starts at a component."""
-        return self._services.maps.drill(source, breadcrumbs)
+        return self._app.maps.drill(source, breadcrumbs)
 
     def requirements(self, source: str) -> list[Requirement]:
-        return self._services.finder.requirements(source)
+        return self._app.finder.requirements(source)
 
     def trace(
         self, requirements: Iterable[Requirement | str], sources: Scope = "all"
     ) -> list[TraceRow]:
         """The code that bears on each requirement, or the gap, in the order given."""
-        return self._services.tracer.trace(requirements, sources)
+        return self._app.tracer.trace(requirements, sources)
 
     def analyse_rfp(self, target: str, sources: Scope = "sample") -> RfpAnalysis:
         """Match the requirements of the source `target` with the experience in `sources`."""
-        return self._services.analyst.analyse(target, sources)
+        return self._app.analyst.analyse(target, sources)
 
     def locate(self, request: str, source: str | None = None, k: int = 5) -> list[Location]:
         """The files that a feature request or a bug report would change, best first."""
-        return self._services.locator.locate(request, source, k)
+        return self._app.locator.locate(request, source, k)
 
     def plan(self, request: str, source: str | None = None, design: str | None = None) -> Plan:
         """Plan a change in steps. With `review_flag` set, it waits for `approve`."""
-        return self._services.planner.plan(request, source, design)
+        return self._app.planner.plan(request, source, design)
 
     def approve(
         self,
@@ -179,11 +188,11 @@ class Workbench:
         answers: Mapping[str, str] | None = None,
     ) -> Plan:
         """Let a paused plan go on, with an edited document or answers to its questions."""
-        return self._services.planner.approve(plan_id, planning_doc, answers)
+        return self._app.planner.approve(plan_id, planning_doc, answers)
 
     def implement(self, plan_id: str, checks: Sequence[str] = ()) -> Change:
         """Write a plan's steps in a copy of the source, running the commands in `checks`."""
-        return self._services.planner.implement(plan_id, checks)
+        return self._app.planner.implement(plan_id, checks)
 
     def evaluate(
         self, golden: str | os.PathLike[str], sources: Scope = "all", *, judge: bool = False
@@ -192,9 +201,81 @@ class Workbench:
 
         `golden` is a JSON Lines or CSV file, or the name of a saved or shipped set.
         """
-        return self._services.evaluator.evaluate(golden, sources, judge=judge)
+        return self._app.evaluator.evaluate(golden, sources, judge=judge)
+
+    # Further calls, grouped by subject. Each group is imported when it is first used.
+
+    @cached_property
+    def conversations(self) -> Conversations:
+        """Stored conversations, and answers that are written in the background."""
+        from codeloupe.app.conversations import Conversations
+
+        return Conversations(self._app)
+
+    @cached_property
+    def ingestion(self) -> Ingestion:
+        """Sources: background ingests, uploads, removal and what was left out."""
+        from codeloupe.app.ingestion import Ingestion
+
+        return Ingestion(self._app)
+
+    @cached_property
+    def configuration(self) -> Configuration:
+        """The settings, the language model in use and the health checks."""
+        from codeloupe.app.configuration import Configuration
+
+        return Configuration(self._app)
+
+    @cached_property
+    def files(self) -> Files:
+        """The indexed text around a place, page images and search with its notices."""
+        from codeloupe.app.files import Files
+
+        return Files(self._app)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The call graph of a source, symbol by symbol."""
+        from codeloupe.app.graph import Graph
+
+        return Graph(self._app)
+
+    @cached_property
+    def maps(self) -> Maps:
+        """A map beyond its layers: its exports, and the words of a model."""
+        from codeloupe.app.maps import Maps
+
+        return Maps(self._app)
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        """The traceability matrix, its reviews and its exports."""
+        from codeloupe.app.reviews import Reviews
+
+        return Reviews(self._app)
+
+    @cached_property
+    def documents(self) -> Documents:
+        """Versions of a document, and what an RFP analysis exports."""
+        from codeloupe.app.documents import Documents
+
+        return Documents(self._app)
+
+    @cached_property
+    def plans(self) -> Plans:
+        """Stored plans: editing, running and applying them."""
+        from codeloupe.app.plans import Plans
+
+        return Plans(self._app)
+
+    @cached_property
+    def evaluations(self) -> Evaluations:
+        """Golden sets, and the runs that measure them."""
+        from codeloupe.app.evaluations import Evaluations
+
+        return Evaluations(self._app)
 
 
 def services_of(workbench: Workbench) -> Application:
     """What only Codeloupe's own pages and commands need. It is not part of the public API."""
-    return workbench._services
+    return workbench._app

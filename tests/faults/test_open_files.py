@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from codeloupe.errors import OutOfFilesError
 from codeloupe.storage import open_files, vectors
-from codeloupe.storage.open_files import OutOfFilesError
 from codeloupe.workbench import services_of
 from tests.faults.support import assert_whole, finds_by_meaning, write_version
 from tests.support.files import write

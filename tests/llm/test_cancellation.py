@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
+from codeloupe.jobs import CancelledError, cancelled_by
 from codeloupe.llm import cancellation
-from codeloupe.llm.cancellation import CancelledError, cancelled_by
 from codeloupe.llm.chat import Message
 from codeloupe.llm.providers import connect
 from tests.support.chat_server import Failure, Fault

@@ -11,7 +11,7 @@ from codeloupe.answering.runs import Run, Runs
 from codeloupe.answering.state import State, Toolkit
 from codeloupe.answering.telemetry import Spans
 from codeloupe.errors import StorageError
-from codeloupe.llm.cancellation import check_cancelled
+from codeloupe.jobs import check_cancelled
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.catalog import Catalog, Scope
 from codeloupe.text.wording import valid_text

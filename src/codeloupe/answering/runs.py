@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 
 from codeloupe.answering.model import Answer, Event, EventKind
-from codeloupe.llm.cancellation import CancelledError, cancelled_by
+from codeloupe.jobs import CancelledError, cancelled_by
 
 _CLOSING_SECONDS = 5
 

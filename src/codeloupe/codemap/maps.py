@@ -15,8 +15,8 @@ from codeloupe.codemap.writing import Writer
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.gc_pause import collector_paused
+from codeloupe.jobs import cancelled_by
 from codeloupe.llm.assistant import Assistant
-from codeloupe.llm.cancellation import cancelled_by
 from codeloupe.llm.chat import ModelError, Usage
 from codeloupe.llm.models import Task
 from codeloupe.settings import Provider

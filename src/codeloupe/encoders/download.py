@@ -1,7 +1,6 @@
 """Files of pretrained models. Only ingestion downloads them; a question never waits for one."""
 
-from codeloupe.errors import CodeloupeError
-from codeloupe.storage.open_files import raise_if_out_of_files
+from codeloupe.errors import CodeloupeError, raise_if_out_of_files
 
 
 class ModelFileError(CodeloupeError):

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codeloupe.encoders.download import ModelFileError, model_file
-from codeloupe.errors import CodeloupeError
-from codeloupe.storage.open_files import raise_if_out_of_files
+from codeloupe.errors import CodeloupeError, raise_if_out_of_files
 
 Vectors = NDArray[np.float32]
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codeloupe.encoders.download import ModelFileError, model_file
-from codeloupe.storage.open_files import raise_if_out_of_files
+from codeloupe.errors import raise_if_out_of_files
 
 Array = NDArray[np.float32]
 

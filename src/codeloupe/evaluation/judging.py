@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ValidationInfo, model_validator
 from codeloupe.answering.model import Answer, Status, statements
 from codeloupe.evaluation.model import Case, Outcome, Question
 from codeloupe.evaluation.patience import Patience
+from codeloupe.jobs import CancelledError
 from codeloupe.llm.assistant import Assistant
-from codeloupe.llm.cancellation import CancelledError
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.failures import TransientError
 from codeloupe.llm.tokens import if_within

@@ -12,7 +12,7 @@ from codeloupe.evaluation import metrics
 from codeloupe.evaluation.labels import Target, ignored_by, targets_of
 from codeloupe.evaluation.model import Case, Outcome, Question, Retrieved
 from codeloupe.evidence import Place
-from codeloupe.llm.cancellation import CancelledError
+from codeloupe.jobs import CancelledError
 from codeloupe.search.hits import Results
 from codeloupe.search.query import plain_query
 from codeloupe.storage.catalog import SourceRecord

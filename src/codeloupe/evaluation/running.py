@@ -13,7 +13,7 @@ from codeloupe.evaluation.metrics import metrics_of
 from codeloupe.evaluation.model import Case, GoldenSet, Outcome, Run
 from codeloupe.evaluation.patience import Patience
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
-from codeloupe.llm.cancellation import cancelled_by
+from codeloupe.jobs import cancelled_by
 from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import Scope, SourceRecord
 from codeloupe.text.wording import counted

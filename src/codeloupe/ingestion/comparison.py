@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 
-from codeloupe.errors import UnreadableError
+from codeloupe.errors import UnreadableError, raise_if_out_of_files
 from codeloupe.ingestion import filters
 from codeloupe.ingestion.scan import Candidate
 from codeloupe.ingestion.secrets_filter import without_keys
@@ -13,7 +13,6 @@ from codeloupe.reading.html_kind import is_web_page
 from codeloupe.settings import Settings
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.manifest import Entry, Skipped
-from codeloupe.storage.open_files import raise_if_out_of_files
 
 FILTERS_VERSION = 1
 

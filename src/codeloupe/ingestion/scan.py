@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from codeloupe.errors import CodeloupeError, LimitError
+from codeloupe.errors import CodeloupeError, LimitError, raise_if_out_of_files
 from codeloupe.ingestion import filters
 from codeloupe.ingestion.ignore_rules import Rules
 from codeloupe.ingestion.trees import DiskEntry, TreeEntry, ZipEntry
@@ -15,7 +15,6 @@ from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.reading.html_kind import is_html, is_program
 from codeloupe.settings import Settings, variable
 from codeloupe.storage.manifest import Skipped
-from codeloupe.storage.open_files import raise_if_out_of_files
 
 MEGABYTE = 1_000_000
 _DEEPEST_FOLDER = 100

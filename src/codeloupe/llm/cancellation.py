@@ -1,51 +1,17 @@
-"""Stopping work that waits for a model, from another thread.
-
-with cancelled_by(event):
-    ...  # once the event is set, any request or wait in here raises CancelledError
-"""
+"""Making a request that can be cancelled: its connection is closed when the work is stopped."""
 
 import contextvars
 import socket
 import threading
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent import futures
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, TypeVar
 
-from codeloupe.errors import CodeloupeError
+from codeloupe.jobs import POLL_SECONDS, check_cancelled
 
 _Result = TypeVar("_Result")
-_POLL_SECONDS = 0.05
-_EVENTS = contextvars.ContextVar[tuple[tuple[threading.Event, str], ...]]("events", default=())
 _SOCKETS = contextvars.ContextVar[list[socket.socket]]("sockets")
-
-
-class CancelledError(CodeloupeError):
-    """Not a ModelError, so that no caller carries on without the model."""
-
-
-@contextmanager
-def cancelled_by(event: threading.Event, message: str = "It was stopped.") -> Iterator[None]:
-    """Blocks may be nested. A new thread does not inherit them."""
-    token = _EVENTS.set((*_EVENTS.get(), (event, message)))
-    try:
-        yield
-    finally:
-        _EVENTS.reset(token)
-
-
-def check_cancelled() -> None:
-    for event, message in _EVENTS.get():
-        if event.is_set():
-            raise CancelledError(message)
-
-
-def sleep(seconds: float) -> None:
-    end = time.monotonic() + seconds
-    while (left := end - time.monotonic()) > 0:
-        check_cancelled()
-        time.sleep(min(left, _POLL_SECONDS))
 
 
 def run_cancellable(request: Callable[[], _Result]) -> _Result:
@@ -66,7 +32,7 @@ def run_cancellable(request: Callable[[], _Result]) -> _Result:
     context = contextvars.copy_context()
     threading.Thread(target=context.run, args=(work,), name="model-request", daemon=True).start()
     try:
-        while not futures.wait([result], _POLL_SECONDS).done:
+        while not futures.wait([result], POLL_SECONDS).done:
             check_cancelled()
     finally:
         for each in sockets:

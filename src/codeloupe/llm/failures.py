@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
+from codeloupe.errors import TemporaryError
 from codeloupe.llm.chat import BlockedError, ModelError, PromptTooLargeError, RequestError
 from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.masking import MASK, masked
@@ -54,7 +55,7 @@ _SECONDS_IN = {"h": 3600, "m": 60, "s": 1, "ms": 0.001}
 _LONGEST_QUOTATION = 300
 
 
-class TransientError(ModelError):
+class TransientError(ModelError, TemporaryError):
     """The same request may succeed later. `wait` is the delay that the server asks for."""
 
     def __init__(self, cause: str, wait: float | None = None) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 
-from codeloupe.llm.cancellation import check_cancelled, run_cancellable
+from codeloupe.jobs import check_cancelled
+from codeloupe.llm.cancellation import run_cancellable
 from codeloupe.llm.chat import Message, ModelError, Reply
 from codeloupe.llm.endpoint import (
     DEFAULT_MODELS,

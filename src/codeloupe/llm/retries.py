@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import tenacity
 
-from codeloupe.llm.cancellation import sleep
+from codeloupe.jobs import sleep
 from codeloupe.llm.chat import Message, Reply
 from codeloupe.llm.endpoint import Endpoint
 from codeloupe.llm.failures import (

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.stopping import Stop, StoppedError
 from codeloupe.ingestion.workers import WorkerPool, Workers
+from codeloupe.jobs import cancelled_by
 from codeloupe.llm.assistant import Assistant
-from codeloupe.llm.cancellation import cancelled_by
 from codeloupe.llm.models import Task
 from codeloupe.planning.copies.workspace import Workspace
 from codeloupe.planning.editing.outline import Outline, outline

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from codeloupe.encoders.embedder import EmbedderError, Vectors, load_embedder
-from codeloupe.errors import CodeloupeError, LimitError, StorageError
+from codeloupe.errors import CodeloupeError, LimitError, OutOfFilesError, StorageError
 from codeloupe.search.corpus import ROLES, Corpus, Member
 from codeloupe.search.explanations import Explainer
 from codeloupe.search.filters import allowed_rows
@@ -21,7 +21,6 @@ from codeloupe.search.signals import gather
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
 from codeloupe.storage.content import Field
-from codeloupe.storage.open_files import OutOfFilesError
 from codeloupe.storage.store import Store
 
 _QUERY_TOKENS = 128

@@ -15,10 +15,10 @@ from urllib.parse import urlsplit
 from filelock import FileLock
 from pydantic_settings import DotEnvSettingsSource
 
-from codeloupe.errors import CodeloupeError, StorageError
+from codeloupe.errors import CodeloupeError, OutOfFilesError, StorageError, raise_if_out_of_files
 from codeloupe.storage import hnsw_files
 from codeloupe.storage.loopback import is_loopback
-from codeloupe.storage.open_files import OutOfFilesError, has_room, make_room, raise_if_out_of_files
+from codeloupe.storage.open_files import has_room, make_room
 
 OPENING_LOCK = "opening.lock"
 QUERY_SECONDS = 5

@@ -13,7 +13,13 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from codeloupe.errors import CodeloupeError, NotFoundError, StorageError
+from codeloupe.errors import (
+    CodeloupeError,
+    NotFoundError,
+    OutOfFilesError,
+    StorageError,
+    raise_if_out_of_files,
+)
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.reading.filetypes import FileType, type_in_key
 from codeloupe.reading.reader import READER_VERSION
@@ -23,12 +29,7 @@ from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import KeywordIndex
 from codeloupe.storage.leases import Lease
 from codeloupe.storage.manifest import Entry, Skipped
-from codeloupe.storage.open_files import (
-    TEXT_DATABASES,
-    OutOfFilesError,
-    Pooled,
-    raise_if_out_of_files,
-)
+from codeloupe.storage.open_files import TEXT_DATABASES, Pooled
 from codeloupe.storage.terms import TOKENISER_VERSION
 
 FORMAT = "g1"

@@ -4,11 +4,11 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from codeloupe.errors import raise_if_out_of_files
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.garbage_collection import collect_graphs
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.home import flush, unique_name
-from codeloupe.storage.open_files import raise_if_out_of_files
 from codeloupe.storage.store import Store
 
 # A ZIP file is a table of named byte strings with a checksum on each.

@@ -13,8 +13,8 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
-from codeloupe.errors import StorageError
-from codeloupe.storage.open_files import OutOfFilesError, has_room, raise_if_out_of_files
+from codeloupe.errors import OutOfFilesError, StorageError, raise_if_out_of_files
+from codeloupe.storage.open_files import has_room
 
 _WINDOWS_SHARING_ERRORS = (32, 33)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
-from codeloupe.storage.open_files import raise_if_out_of_files
+from codeloupe.errors import raise_if_out_of_files
 
 
 class _Reader:

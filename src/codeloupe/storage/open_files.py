@@ -11,7 +11,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import psutil
 
-from codeloupe.errors import LimitError
+from codeloupe.errors import OutOfFilesError
 
 _HIGHEST_LIMIT = 4096  # each open index also holds memory and threads
 _PAUSE_SECONDS = 0.01
@@ -23,23 +23,6 @@ class _Closable(Protocol):
 
 
 Resource = TypeVar("Resource", bound=_Closable)
-
-
-class OutOfFilesError(LimitError):
-    """Not a StorageError, which callers take for damage and answer by rebuilding."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "Too many files are open at once. The index is intact. Try again when other work has "
-            "ended, or raise the system's limit (ulimit -n)."
-        )
-
-
-def raise_if_out_of_files(error: BaseException) -> None:
-    """Call this before taking a failure for damage. Native libraries give only the text."""
-    is_out = getattr(error, "errno", None) in (errno.EMFILE, errno.ENFILE)
-    if is_out or "Too many open files" in str(error):
-        raise OutOfFilesError from error
 
 
 class Pool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from codeloupe.errors import CodeloupeError, NotFoundError, StorageError
+from codeloupe.errors import CodeloupeError, NotFoundError, OutOfFilesError, StorageError
 from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.catalog import Catalog, Scope, SourceRecord
@@ -18,7 +18,6 @@ from codeloupe.storage.database import Database
 from codeloupe.storage.garbage_collection import collect_all
 from codeloupe.storage.generation import Generation, damaged
 from codeloupe.storage.home import SourceFolder
-from codeloupe.storage.open_files import OutOfFilesError
 from codeloupe.storage.vectors import VectorIndex
 
 

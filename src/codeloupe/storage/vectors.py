@@ -13,13 +13,13 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from codeloupe.encoders.embedder import DIMENSIONS, Vectors
-from codeloupe.errors import StorageError
+from codeloupe.errors import StorageError, raise_if_out_of_files
 from codeloupe.storage import hnsw_files
 from codeloupe.storage.cards import CARD_VERSION
 from codeloupe.storage.chroma import OPENING_LOCK, Backend, Embedded
 from codeloupe.storage.home import flush
 from codeloupe.storage.leases import Lease
-from codeloupe.storage.open_files import CHROMA_FOLDERS, Pool, Pooled, raise_if_out_of_files
+from codeloupe.storage.open_files import CHROMA_FOLDERS, Pool, Pooled
 
 Keys = NDArray[np.uint64]
 Batches = Iterator[tuple[Keys, Vectors]]

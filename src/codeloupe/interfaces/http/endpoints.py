@@ -23,7 +23,7 @@ from codeloupe.interfaces.http.parsing import given_in
 from codeloupe.interfaces.http.problems import RefusalError, refusal_for
 from codeloupe.interfaces.http.routes import OPERATIONS, health
 from codeloupe.interfaces.http.shapes import as_json
-from codeloupe.llm.cancellation import cancelled_by
+from codeloupe.jobs import cancelled_by
 from codeloupe.workbench import Workbench
 
 _THREADS = 32

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.llm.cancellation import CancelledError, cancelled_by
+from codeloupe.jobs import CancelledError, cancelled_by
 from codeloupe.llm.failures import TransientError
 from codeloupe.requirements.tracing.judge import Judge
 from codeloupe.requirements.tracing.judgements import Judgements
