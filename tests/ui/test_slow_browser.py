@@ -5,14 +5,13 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from codeloupe.ingestion.samples import sample_folders
 from codeloupe.workbench import services_of
+from tests.support.processes import until
 from tests.ui.browsing import settle
-
-WAITING = "waiting for another update"
 
 
 def test_a_timer_that_fires_late_does_not_blank_the_page(bench, tab):
-    """The ticks of four progress bars arrive after the page was redrawn with one."""
-    ticks, servers = {}, []
+    """Old ticks of four progress bars arrive while the page is drawn, and after three are gone."""
+    ticks, servers, bars = {}, [], tab.get_by_role("progressbar")
 
     def connect(browser):
         servers.append(server := browser.connect_to_server())
@@ -24,6 +23,9 @@ def test_a_timer_that_fires_late_does_not_blank_the_page(bench, tab):
 
         browser.on_message(forward)
 
+    def wait_for(condition):
+        until(lambda: tab.wait_for_timeout(50) or condition())  # messages pass only during a call
+
     tab.route_web_socket("**/_stcore/stream", connect)
     store = services_of(bench).store
     *others, last = (folder.name for folder in sample_folders())
@@ -33,17 +35,29 @@ def test_a_timer_that_fires_late_does_not_blank_the_page(bench, tab):
                 locks.enter_context(store.folder(name).text_lock())
             tab.goto("/")
             tab.get_by_role("button", name="Take the tour").click()
-            expect(tab.get_by_text(WAITING)).to_have_count(len(others) + 1)
-            while len(ticks) <= len(others):
-                tab.wait_for_timeout(50)
+            expect(bars).to_have_count(len(others) + 1)
+            wait_for(lambda: len(ticks) > len(others))
             late = list(ticks.values())
-        expect(tab.get_by_role("progressbar")).to_have_count(1)
+
+            for _ in range(2):  # the moment to hit is short
+                tab.get_by_role("button", name="Add a source").click()
+                expect(tab.get_by_text("Folder or git URL")).to_be_visible()
+                tab.get_by_role("link", name="Ask", exact=True).click(no_wait_after=True)
+                for _ in range(100):
+                    servers[-1].send(late[1])
+                    tab.wait_for_timeout(2)
+                expect(tab.get_by_text("Look around first")).to_be_visible()
+            tab.get_by_role("button", name="Load the samples").click()
+            settle(tab)
+            ticks.clear()
+            wait_for(lambda: len(ticks) > len(others))
+            late = list(ticks.values())
+        expect(bars).to_have_count(1)
         settle(tab)
         for tick in reversed(late):
             servers[-1].send(tick)
             ticks.clear()
-            while not ticks and tab.get_by_text(WAITING).count():  # until the next timely one
-                tab.wait_for_timeout(50)
-        assert tab.get_by_text(WAITING).count() == 1
+            wait_for(lambda: ticks or not bars.count())  # the next timely one
+        assert bars.count() == 1
     expect(tab.get_by_text("A tour of the samples")).to_be_visible()
     expect(tab.get_by_text("What do you want to know?")).to_be_visible()

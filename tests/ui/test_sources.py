@@ -5,6 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from codeloupe.interfaces.ui.session import services
+from codeloupe.storage import journal
 from codeloupe.workbench import services_of
 from tests.storage.make_home import HOMES
 from tests.support.files import write
@@ -88,3 +89,12 @@ def test_an_index_of_an_earlier_version_asks_for_an_update(home, open_page, monk
     app.button("update-code").click().run()
     services().jobs.join()
     assert not app.run().warning
+
+
+def test_what_a_start_recovered_is_shown_until_it_is_dismissed(bench, home, open_page):
+    folder = services_of(bench).store.folder("gone")
+    entry = journal.entry_file(home, journal.REMOVAL, folder.root.name)
+    journal.write_atomically(entry, b"gone", folder)
+    app = open_page("sources")
+    assert "removal of gone was interrupted" in app.warning[0].value
+    assert not press(app, "Dismiss").warning

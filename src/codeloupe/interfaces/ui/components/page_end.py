@@ -1,8 +1,7 @@
 """Ending a page early. Use this in place of `st.stop()`.
 
-Streamlit forgets the last run's fragments only when a script returns. After `st.stop()` it still
-runs a timer's late request, which draws at a position that the browser has since removed. The
-browser then fails with "Bad delta path index", and stays white.
+Streamlit forgets the last run's fragments only when a script returns. After `st.stop()` it would
+still run a late request for one, which can blank the page: see `polling.py`.
 """
 
 from typing import NoReturn

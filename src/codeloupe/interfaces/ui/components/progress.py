@@ -8,6 +8,7 @@ import streamlit as st
 
 from codeloupe.ingestion.report import Progress, Source
 from codeloupe.interfaces.ui.components.messages import show_error
+from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.widgets import literal
 from codeloupe.interfaces.ui.session import services
 
@@ -19,7 +20,7 @@ def show_progress(name: str) -> None:
     jobs = services().jobs
     phase = jobs.phase(name)
 
-    @st.fragment(run_every=_REFRESH_SECONDS)
+    @every(_REFRESH_SECONDS)
     def bar() -> None:
         if (progress := jobs.progress(name)) is None or jobs.phase(name) != phase:
             st.rerun()
@@ -40,7 +41,7 @@ def redraw_on_changes(sources: Sequence[Source], shown: Mapping[str, str]) -> No
     """Redraw the page if the look for changed files ends with other notices than it shows."""
     changes = services().changes
 
-    @st.fragment(run_every=_REFRESH_SECONDS)
+    @every(_REFRESH_SECONDS)
     def watch() -> None:
         if changes.notices(sources) != shown:
             st.rerun()

@@ -6,6 +6,7 @@ from codeloupe.errors import NotFoundError
 from codeloupe.evaluation.model import GoldenSet, JobStatus
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_error, showing_errors
+from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.progress import show_run
 from codeloupe.interfaces.ui.session import has_model, services
 
@@ -53,7 +54,7 @@ def show_progress() -> None:
         del st.session_state["evaluation-job"]
 
 
-@st.fragment(run_every=_REFRESH_SECONDS)
+@every(_REFRESH_SECONDS)
 def _progress(job_id: str) -> None:
     jobs = services().evaluator.jobs
     job = jobs.get(job_id)

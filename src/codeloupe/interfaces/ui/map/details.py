@@ -8,6 +8,7 @@ from codeloupe.codemap.exports import diagrams, documents, reading
 from codeloupe.codemap.model import Layer, Overview, Step
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_warnings
+from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.viewer import citation_buttons, citation_row, open_viewer
 from codeloupe.interfaces.ui.components.widgets import description, literal, plain, statement
 from codeloupe.interfaces.ui.map.panel import mark
@@ -96,7 +97,7 @@ def model_account(layer: Layer) -> None:
                 description(sentence.reason, "muted")
 
 
-@st.fragment(run_every=1)
+@every(1)
 def await_words(layer: Layer) -> None:
     """The picture is already on the page. It is drawn again when the model's words arrive."""
     maps = services().maps

@@ -8,6 +8,7 @@ import streamlit as st
 
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import showing_errors
+from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.session import services
 from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record
@@ -55,7 +56,7 @@ def show_live_log(shown: Record) -> None:
     """Follow a run, and redraw the page whenever it has more to show."""
     planner, plan_id = services().planner, shown.plan.id
 
-    @st.fragment(run_every=_REFRESH_SECONDS)
+    @every(_REFRESH_SECONDS)
     def live() -> None:
         with showing_errors():
             record = planner.record(plan_id)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from codeloupe.interfaces.ui.components.messages import show_warnings, showing_errors
+from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.progress import show_run
 from codeloupe.interfaces.ui.session import has_model, services
 from codeloupe.requirements.tracing.matrix import Matrix
@@ -37,7 +38,7 @@ def show_judging(matrix: Matrix) -> None:
             st.rerun()
 
 
-@st.fragment(run_every=_REFRESH_SECONDS)
+@every(_REFRESH_SECONDS)
 def _progress(document: str, source: str) -> None:
     state = services().tracer.judging(document, source)
     if state is None or not state.is_running:
