@@ -117,10 +117,6 @@ class Application:
     def settings(self) -> Settings:
         return self._settings
 
-    def trial_settings(self, changes: Mapping[str, object]) -> Settings:
-        """The settings as they would be with these changes, which are not saved."""
-        return load_settings(self.store.home, changes)
-
     def change_settings(self, values: Mapping[str, object]) -> None:
         save_settings(self.store.home, values)
         self._settings = load_settings(self.store.home)

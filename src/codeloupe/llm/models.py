@@ -26,7 +26,7 @@ class Task(StrEnum):
 
 
 @dataclass(frozen=True)
-class Spent:
+class TokenTotal:
     model: str
     task: Task
     requests: int
@@ -62,9 +62,11 @@ class Models:
         """What this process last sent to a model, after masking."""
         return self._log.last()
 
-    def totals(self) -> list[Spent]:
+    def totals(self) -> list[TokenTotal]:
         rows = self._database.rows("SELECT * FROM token_totals ORDER BY model, task")
-        return [Spent(model, Task(task), n, Usage(*tokens)) for model, task, n, *tokens in rows]
+        return [
+            TokenTotal(model, Task(task), n, Usage(*tokens)) for model, task, n, *tokens in rows
+        ]
 
     def _count(self, model: str, task: Task, usage: Usage) -> None:
         """A reply that is paid for is not thrown away because its count cannot be stored."""

@@ -8,8 +8,6 @@ from codeloupe.jobs import check_cancelled
 from codeloupe.llm.cancellation import run_cancellable
 from codeloupe.llm.chat import Message, ModelError, Reply
 from codeloupe.llm.endpoint import (
-    DEFAULT_MODELS,
-    PROVIDER_NAMES,
     Endpoint,
     resolve_address,
     resolve_endpoint,
@@ -19,8 +17,6 @@ from codeloupe.llm.profile import ServerProfile, ToolForm
 from codeloupe.llm.request import Request
 from codeloupe.llm.retries import RetryingModel, Send
 from codeloupe.settings import Provider, Settings
-
-__all__ = ["DEFAULT_MODELS", "PROVIDER_NAMES", "check_connection", "connect", "destination"]
 
 _SENT = "Your question, recent turns of the conversation and excerpts of your sources"
 

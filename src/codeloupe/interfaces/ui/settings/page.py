@@ -2,13 +2,11 @@
 
 import streamlit as st
 
+from codeloupe.app.configuration import DEFAULT_MODELS, MASK, PROVIDER_NAMES, Task
 from codeloupe.interfaces.ui.components.messages import show_success, showing_errors
 from codeloupe.interfaces.ui.components.provider_offer import offer_found_keys
 from codeloupe.interfaces.ui.components.widgets import plain
-from codeloupe.interfaces.ui.session import services
-from codeloupe.llm.masking import MASK
-from codeloupe.llm.models import Task
-from codeloupe.llm.providers import DEFAULT_MODELS, PROVIDER_NAMES, check_connection, destination
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.settings import Provider, is_fixed, variable
 
 LIMITS = {
@@ -49,7 +47,7 @@ def text_field(
 
 def save(values: dict[str, object]) -> None:
     with showing_errors():
-        services().change_settings(values)
+        configuration.save(values)
         st.session_state.saved = True
         st.rerun()
 
@@ -63,7 +61,7 @@ def model_settings() -> None:
         disabled=is_fixed("provider"),
         help=fixed_help("provider"),
     )
-    saved = services().trial_settings({"provider": provider})
+    saved = configuration.settings({"provider": provider})
     values: dict[str, object] = {"provider": provider}
     key_field, has_key = f"{provider}_api_key", bool(settings.key_for(provider))
     if provider is not Provider.NONE:
@@ -91,7 +89,7 @@ def model_settings() -> None:
             save({key_field: ""})
     if test:
         with showing_errors(), st.spinner("Asking the model for one word"):
-            show_success(check_connection(services().trial_settings(values)))
+            show_success(configuration.check_connection(values))
 
 
 def switch(label: str, field: str) -> bool:
@@ -130,13 +128,13 @@ def task_settings() -> None:
 def token_totals() -> None:
     rows = [
         {
-            "Model": spent.model,
-            "Task": spent.task.value,
-            "Requests": spent.requests,
-            "Tokens in": spent.usage.input_tokens,
-            "Tokens out": spent.usage.output_tokens,
+            "Model": total.model,
+            "Task": total.task.value,
+            "Requests": total.requests,
+            "Tokens in": total.usage.input_tokens,
+            "Tokens out": total.usage.output_tokens,
         }
-        for spent in services().models.totals()
+        for total in configuration.usage()
     ]
     if rows:
         with st.container(border=True):
@@ -145,21 +143,21 @@ def token_totals() -> None:
 
 
 def destinations() -> None:
-    plain(destination(settings))
+    plain(configuration.destination())
     if settings.chroma_url:
         plain(f"The Chroma server at {settings.chroma_url} gets vectors and hashed ids, no text.")
     if settings.otlp_endpoint:
         plain("The collector in CODELOUPE_OTLP_ENDPOINT gets each answer's timings, no text.")
     plain(
         "The only other connections are the git clones that you ask for and one download of each "
-        f"model below. There is no telemetry. The home folder is {services().store.home}.",
+        f"model below. There is no telemetry. The home folder is {configuration.home}.",
         "muted",
     )
 
 
 def last_request() -> None:
     with st.expander("What the last request sent", type="compact"):
-        if (sent := services().models.last_request()) is None:
+        if (sent := configuration.last_request()) is None:
             st.caption("There is none to show. It is kept in memory, until a source changes.")
             return
         when = f"{sent.sent_at.astimezone():%Y-%m-%d %H:%M:%S %Z}"
@@ -206,7 +204,8 @@ def reading_settings() -> None:
             save(values)
 
 
-settings = services().settings()
+configuration = workbench().configuration
+settings = configuration.settings()
 st.title("Settings", anchor=False)
 if st.session_state.pop("saved", False):
     st.toast("Saved", icon=":material/check:")
