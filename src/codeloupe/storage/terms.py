@@ -1,73 +1,28 @@
-"""The keyword tokeniser: identifiers split, words stemmed, accents folded."""
+"""The integer ids under which a keyword index stores terms."""
 
 import hashlib
-import re
 import sys
-import threading
-import unicodedata
 
-import Stemmer
+from codeloupe.text.tokens import (
+    LONGEST_WORD,
+    TOKENISER_VERSION,
+    fold,
+    pieces,
+    stem,
+    terms,
+    word_terms,
+    words,
+)
 
-TOKENISER_VERSION = 1
+__all__ = ["TOKENISER_VERSION", "fold", "pieces", "stem", "terms", "word_terms", "words"]
+
 TERM_BYTES = 5
 """A term is stored as a hash, so files are tokenised apart, with no shared vocabulary."""
 
 _CACHED_WORDS = 200_000
-_LONGEST_WORD = 100  # longer runs are encoded data
-
-# Latin, Hebrew and Arabic marks that people leave out when they type; invisible characters.
-_UNTYPED = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\u0670\u00ad\u200b-\u200d]")
-# Scripts written with no spaces between words: Thai, kana, Han. Hangul joins its particles.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RIGHT_TO_LEFT = "\u05d0-\u05ea\u0620-\u06d3"
-_WORD = re.compile("[\\w\u0900-\u0963\u0966-\u0e7f]+")  # \w alone breaks at Indic vowel signs
-_SCRIPT_RUN = re.compile(
-    f"([{_UNSPACED}]+)|([{_RIGHT_TO_LEFT}]+|[^{_UNSPACED}{_RIGHT_TO_LEFT}]+)",
-)
-_PIECE = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_PUNCTUATION_TO_SPACE = bytes(b if b > 127 or _WORD.match(chr(b)) else 32 for b in range(256))
-
-_per_thread = threading.local()
 
 
-def fold(text: str) -> str:
-    """Drop the differences that a person typing a query would not reproduce, except case."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", _UNTYPED.sub("", unicodedata.normalize("NFKD", text)))
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
-
-
-def pieces(word: str) -> list[str]:
-    """Split an identifier: `parseHTTPHeader_v2` gives parse, http, header, v, 2."""
-    if word.isalpha() and word.islower():
-        return [word.casefold()]
-    found = _PIECE.findall(word) if word.isascii() else word.split("_")
-    return [piece.casefold() for piece in found if piece]
-
-
-def stem(word: str) -> str:
-    if not hasattr(_per_thread, "stemmer"):
-        _per_thread.stemmer = Stemmer.Stemmer("english", 0)
-    stemmed: str = _per_thread.stemmer.stemWord(word)
-    return stemmed
-
-
-def word_terms(word: str) -> list[str]:
-    """The terms of one word: its pieces, and the whole where there are several."""
-    if word.isascii():
-        return _spaced_terms(word)
-    found: list[str] = []
-    for unspaced, spaced in _SCRIPT_RUN.findall(word):
-        found += _spaced_terms(spaced) if spaced else _characters_and_pairs(unspaced)
-    return found
-
-
-def terms(text: str) -> list[str]:
-    return [term for word in words(text) for term in word_terms(word)]
+_PUNCTUATION_TO_SPACE = bytes(b if b > 127 or words(chr(b)) else 32 for b in range(256))
 
 
 def term_id(term: str) -> int:
@@ -85,28 +40,15 @@ def packed_ids(text: str) -> bytes:
     )
 
 
-def _spaced_terms(word: str) -> list[str]:
-    if len(word) > _LONGEST_WORD:
-        return []
-    parts = pieces(word)
-    if len(parts) > 1:
-        parts.append("".join(parts))
-    return [stem(part) if part.isascii() else part for part in parts]
-
-
-def _characters_and_pairs(run: str) -> list[str]:
-    return [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
-
-
 class _PackedIds(dict[bytes, bytes]):
     """A cache that is looked up at C speed: nearly every word has been seen before."""
 
     def __missing__(self, word: bytes) -> bytes:
         text = word.decode()
-        ids = b"".join(map(packed_id, _spaced_terms(text) if word.isascii() else terms(text)))
+        ids = b"".join(map(packed_id, word_terms(text) if word.isascii() else terms(text)))
         if len(self) > _CACHED_WORDS:
             self.clear()
-        if len(word) <= _LONGEST_WORD:
+        if len(word) <= LONGEST_WORD:
             self[word] = ids
         return ids
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from codeloupe.storage.terms import stem
+from codeloupe.text.markdown import code_span
+from codeloupe.text.tokens import stem
 from codeloupe.verification.branches import RAISES, SAYS_RAISES, needed_for, statements
 from codeloupe.verification.claims import CONSTANTS, NAME, VALUE, Claim, Kind, Mention
 from codeloupe.verification.conditions import Conditional, conditionals
 from codeloupe.verification.evidence import Ground, Grounds, Problem, shown
 from codeloupe.verification.lexing import Line, whole_word
-from codeloupe.verification.sentences import code_span
 from codeloupe.verification.vocabulary import CONDITION, NEGATION
 
 _SAYS_RETURNS = re.compile(

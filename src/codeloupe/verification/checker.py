@@ -16,8 +16,8 @@ from codeloupe.tools.resources import Resources
 from codeloupe.verification.drafts import images_in, parse_reply
 from codeloupe.verification.evidence_lookup import InEvidence, InSources
 from codeloupe.verification.judge import judge
+from codeloupe.verification.model import Form, Sentence, Verdict, confidence
 from codeloupe.verification.places import odd_paths_among
-from codeloupe.verification.sentences import Form, Sentence, Verdict, confidence
 from codeloupe.verification.sources import Sources
 from codeloupe.verification.verifier import Verifier
 

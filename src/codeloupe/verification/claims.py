@@ -7,9 +7,9 @@ from enum import Enum, auto
 from functools import cached_property
 
 from codeloupe.reading.filetypes import file_type
-from codeloupe.storage.terms import fold
+from codeloupe.text.markdown import CODE_SPAN, code_span
+from codeloupe.text.tokens import fold
 from codeloupe.verification.quantities import Quantity, quantities
-from codeloupe.verification.sentences import CODE_SPAN, code_span
 
 NAME = r"@\d+"
 VALUE = r"#\d+"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codeloupe.storage.terms import pieces, terms
+from codeloupe.text.tokens import pieces, terms
 from codeloupe.verification.branches import Fact
 from codeloupe.verification.claims import NAME, Claim, Kind
 from codeloupe.verification.vocabulary import NEGATION, topic_terms

@@ -5,17 +5,12 @@ import textwrap
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
-from codeloupe.search.query import content_terms
+from codeloupe.text.markdown import CODE_SPAN, mask_code
+from codeloupe.text.sentences import sentence_spans, split_sentences
+from codeloupe.text.tokens import content_terms
 from codeloupe.verification.markers import Cites, Marked
+from codeloupe.verification.model import Form, leads_in
 from codeloupe.verification.places import spelled_places
-from codeloupe.verification.sentences import (
-    CODE_SPAN,
-    Form,
-    leads_in,
-    mask_code,
-    sentence_spans,
-    split_sentences,
-)
 
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)([^\n`]*+)\n(.*?)(?:^[ \t]*+\1[`~]*|\Z)", re.M | re.S)
 _OPENINGS = (

@@ -8,11 +8,12 @@ from itertools import groupby
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.reading.filetypes import Category, type_at
-from codeloupe.storage.terms import fold, terms
+from codeloupe.text.markdown import code_span
+from codeloupe.text.sentences import split_sentences
+from codeloupe.text.tokens import fold, terms
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.tools.value_readers import definitions_around
 from codeloupe.verification.lexing import Line, split_comments
-from codeloupe.verification.sentences import code_span, split_sentences
 from codeloupe.verification.sources import Sources
 
 _MOST_LINES_BEFORE = 300

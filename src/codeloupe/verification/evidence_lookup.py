@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from codeloupe.evidence import Excerpt
-from codeloupe.search.query import content_terms
-from codeloupe.storage.terms import terms
+from codeloupe.text.tokens import content_terms, terms
 from codeloupe.verification.claims import Claim
 from codeloupe.verification.markers import Cites
 from codeloupe.verification.places import WrittenPlace

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationInfo, field_validator
 from codeloupe.llm.assistant import Assistant, BadReplyError
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.tokens import count_messages
-from codeloupe.verification.sentences import Form, Sentence, Verdict, leads_in
+from codeloupe.verification.model import Form, Sentence, Verdict, leads_in
 
 _LARGEST_BATCH = 8
 _LONGEST_REASON = 240

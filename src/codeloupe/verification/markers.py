@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from codeloupe.llm.reply_text import WIDE_CITATION
+from codeloupe.text.markdown import mask_code
 from codeloupe.verification.places import WrittenPlace, ranges, spelled_places
-from codeloupe.verification.sentences import mask_code
 
 _RANGE = r"\d{1,6}(?: ?[-–] ?\d{1,6})?"
 _LABEL = r"(?:evidence|sources?):? ?"

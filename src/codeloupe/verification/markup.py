@@ -2,7 +2,7 @@
 
 import re
 
-from codeloupe.verification.sentences import CODE_SPAN
+from codeloupe.text.markdown import CODE_SPAN
 
 
 def code_block(text: str, language: str = "text") -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 
-from codeloupe.search.query import STOP_WORDS
+from codeloupe.text.tokens import STOP_WORDS
 from codeloupe.verification.claims import Claim
 from codeloupe.verification.evidence import Grounds, Problem, quoted
 from codeloupe.verification.vocabulary import are_alike, topic_terms

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from codeloupe.search.query import STOP_WORDS
-from codeloupe.storage.terms import stem, terms
+from codeloupe.text.markdown import CODE_SPAN
+from codeloupe.text.tokens import STOP_WORDS, stem, terms
 from codeloupe.verification.claims import Claim
 from codeloupe.verification.evidence import Grounds, Problem, quoted
 from codeloupe.verification.quantities import Quantity, quantities
-from codeloupe.verification.sentences import CODE_SPAN
 from codeloupe.verification.vocabulary import CONDITION, NEGATION, OPPOSITES, topic_terms
 
 _CLAUSE_EDGE = re.compile(

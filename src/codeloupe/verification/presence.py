@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from codeloupe.graph.model import bare_name, symbol_id
-from codeloupe.storage.terms import fold, stem
+from codeloupe.text.markdown import code_span
+from codeloupe.text.tokens import fold, stem
 from codeloupe.verification.claims import CONSTANTS, Claim, Kind, Mention
 from codeloupe.verification.evidence import Ground, Grounds, Problem
 from codeloupe.verification.quantities import Quantity, implied_by_code, quantities
-from codeloupe.verification.sentences import code_span
 
 # SHA256, RSA, and a capitalised word in mid-sentence, such as Redis or April.
 _PROPER_NAME = re.compile(

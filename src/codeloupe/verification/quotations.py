@@ -3,7 +3,7 @@
 import re
 
 from codeloupe.evidence import Excerpt
-from codeloupe.verification.sentences import code_span
+from codeloupe.text.markdown import code_span
 
 _GAP = re.compile(r"[\s#/*]*(?:\.\.\.|…)[^\n]*")
 _MOST_STARTS = 20

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import bare_name
 from codeloupe.reading.filetypes import file_type
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import some_of
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.tools.value_readers import VALUE_KINDS
@@ -13,7 +14,6 @@ from codeloupe.verification.claims import Claim, Mention
 from codeloupe.verification.evidence import Grounds, Problem
 from codeloupe.verification.lexing import split_comments, whole_word
 from codeloupe.verification.phrasing import Stated, stated_calls, stated_inheritance
-from codeloupe.verification.sentences import code_span
 from codeloupe.verification.vocabulary import CONDITION
 
 _BY_SHAPE = ("go", "python", "ruby", "javascript", "typescript", "tsx")

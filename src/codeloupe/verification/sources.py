@@ -12,7 +12,7 @@ from codeloupe.search.query import plain_query
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
-from codeloupe.storage.terms import fold, terms
+from codeloupe.text.tokens import fold, terms
 from codeloupe.text.wording import some_of
 from codeloupe.tools import symbols
 from codeloupe.tools.resources import Resources

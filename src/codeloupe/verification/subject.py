@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Set
 
-from codeloupe.search.query import content_terms
-from codeloupe.storage.terms import terms
+from codeloupe.text.tokens import content_terms, terms
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.verification.claims import Claim, Kind, Mention
 from codeloupe.verification.evidence import Ground, Grounds, Problem

@@ -2,6 +2,7 @@
 
 import re
 
+from codeloupe.text.sentences import split_sentences
 from codeloupe.verification.behaviour import (
     wrong_branch,
     wrong_omission,
@@ -15,7 +16,6 @@ from codeloupe.verification.parties import other_party
 from codeloupe.verification.polarity import says_otherwise
 from codeloupe.verification.presence import absent, running
 from codeloupe.verification.relations import wrong_call, wrong_inheritance
-from codeloupe.verification.sentences import split_sentences
 from codeloupe.verification.subject import other_subject
 from codeloupe.verification.values import misplaced_quantity, wrong_value
 

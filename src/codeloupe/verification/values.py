@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codeloupe.storage.terms import pieces, stem
+from codeloupe.text.markdown import code_span
+from codeloupe.text.tokens import pieces, stem
 from codeloupe.verification.claims import CONSTANTS, NAME, VALUE, Claim, Kind, Mention
 from codeloupe.verification.evidence import Grounds, Problem, quoted
 from codeloupe.verification.presence import has_quantity
 from codeloupe.verification.quantities import Quantity, implied_by_code, quantities
-from codeloupe.verification.sentences import code_span
 from codeloupe.verification.vocabulary import CONDITION, topic_terms
 
 _LINK = (

@@ -7,15 +7,15 @@ from itertools import takewhile
 
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.filetypes import Category, type_at
-from codeloupe.storage.terms import words
+from codeloupe.text.tokens import words
 from codeloupe.verification.claims import Claim
 from codeloupe.verification.drafts import Draft
 from codeloupe.verification.evidence import Ground, Grounds
 from codeloupe.verification.evidence_lookup import Finder
 from codeloupe.verification.matching import closest, rests_on
+from codeloupe.verification.model import Form, Sentence, Verdict
 from codeloupe.verification.presence import absent
 from codeloupe.verification.quotations import misquotation, quotes, share_copied
-from codeloupe.verification.sentences import Form, Sentence, Verdict
 from codeloupe.verification.sources import BadPlaceError, Sources, UnreadPlaceError
 from codeloupe.verification.support import is_verbatim, problem
 from codeloupe.verification.vocabulary import topic_terms

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Set
 
-from codeloupe.search.query import content_terms
-from codeloupe.storage.terms import stem, terms
+from codeloupe.text.tokens import content_terms, stem, terms
 
 CONDITION = re.compile(r"\b(?:when|whenever|if|unless|once|provided|as long as|in case)\b")
 NEGATION = re.compile(r"\b(?:not|no(?!-)|never|cannot|without|neither|nor|nothing)\b|n't\b")

@@ -18,7 +18,7 @@ from codeloupe.interfaces.ui.components.viewer import citation_row
 from codeloupe.interfaces.ui.components.widgets import statement
 from codeloupe.text.wording import counted
 from codeloupe.verification.checker import Verification
-from codeloupe.verification.sentences import Form, Sentence, Verdict
+from codeloupe.verification.model import Form, Sentence, Verdict
 
 _ALL = "all"
 

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from codeloupe.interfaces.ui.components.widgets import statement
-from codeloupe.verification.sentences import Sentence, Verdict
+from codeloupe.verification.model import Sentence, Verdict
 
 ICONS = {
     Verdict.SUPPORTED: ":material/check_circle:",

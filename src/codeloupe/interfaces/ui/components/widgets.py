@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from codeloupe.answering.markdown import escape
-from codeloupe.verification.sentences import CODE_SPAN
+from codeloupe.text.markdown import CODE_SPAN
 
 # Streamlit makes symbols of these even when they are escaped. A word joiner keeps them apart.
 _BECOMES_SYMBOL = re.compile(r":(?=[\w+/-]+:)|(?<!\S)[-<>~](?=[->=])")

@@ -1,6 +1,6 @@
 import pytest
 
-from codeloupe.graph.diffs import FileChange, LineRange, parse_diff
+from codeloupe.text.diffs import FileChange, LineRange, parse_diff
 
 EDIT = """\
 diff --git a/app.py b/app.py
