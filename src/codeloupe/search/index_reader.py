@@ -38,7 +38,7 @@ class IndexReader:
     def skipped(self, source: str) -> tuple[Skipped, ...]:
         return self._generation(source).skipped()
 
-    def still_holds(self, cited: Excerpt) -> bool:
+    def is_current(self, cited: Excerpt) -> bool:
         """Whether the current index has the cited text where it was."""
         try:
             now = self.read(cited.source, cited.path, cited.start_line, cited.end_line, cited.page)
@@ -52,7 +52,7 @@ class IndexReader:
 
     def text_before(self, place: Excerpt) -> str:
         """The lines from the start of the passage down to a place, for syntax colouring."""
-        if not self.still_holds(place):
+        if not self.is_current(place):
             return ""
         generation = self._generation(place.source)
         first = generation.passage_start(generation.file(place.path), place)

@@ -8,7 +8,14 @@ from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
-from codeloupe.graph.model import MODULE_NAME, Call, bare_name, decode_links, qualified_name
+from codeloupe.graph.model import (
+    MODULE_NAME,
+    Call,
+    bare_name,
+    decode_links,
+    path_of,
+    qualified_name,
+)
 from codeloupe.graph.queries import CallGraph
 from codeloupe.graph.walks import Reached
 from codeloupe.ingestion.ingestor import Ingestor
@@ -18,6 +25,7 @@ from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.store import Store
 from codeloupe.storage.terms import terms
+from codeloupe.text.wording import counted, some_of
 from codeloupe.tools import symbols
 from codeloupe.tools.changed_symbols import touched_by
 from codeloupe.tools.value_readers import is_value, mentions
@@ -112,6 +120,25 @@ class Graphs:
     def diagram(self, name: str, source: str | None, depth: int) -> str:
         graph, symbol = self.find(name, source)
         return flowchart(graph.calls.neighbourhood(symbol.id, _checked(depth)))
+
+
+def display_name(symbol_id: str) -> str:
+    """The qualified name, or the file's path for its top-level code."""
+    qualified = qualified_name(symbol_id)
+    return path_of(symbol_id) if qualified == MODULE_NAME else qualified
+
+
+def caveats(impact: Impact) -> tuple[str, ...]:
+    """Why there may be more callers than were found."""
+    notes = []
+    if impact.unresolved:
+        notes.append(
+            f"Counts are lower bounds: {counted(impact.unresolved, 'call')} with the same name "
+            "could not be resolved."
+        )
+    if impact.incomplete:
+        notes.append(f"Incomplete: {some_of(impact.incomplete, 3)} could not be fully analysed.")
+    return tuple(notes)
 
 
 def _is_test(path: str) -> bool:

@@ -9,8 +9,7 @@ from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 
 from codeloupe.evidence import Excerpt
-from codeloupe.interfaces.ui.session import services
-from codeloupe.reading.filetypes import Category, type_at
+from codeloupe.interfaces.ui.session import workbench
 
 _STYLES = (
     (Token.Comment, "comment"),
@@ -28,11 +27,12 @@ _LONGEST_LINE = 5000
 
 
 def listing(excerpt: Excerpt, marked: Container[int] = ()) -> None:
-    kind = type_at(excerpt)
+    files = workbench().files
+    language = files.language(excerpt)
     lines = [_shortened(line) for line in excerpt.text.split("\n")]
-    if kind.category is Category.CODE:
-        before = services().browser.text_before(excerpt)  # it may begin inside a string
-        coloured = _coloured(before + "\n".join(lines), kind.name)[-len(lines) :]
+    if language:
+        before = files.text_before(excerpt)  # it may begin inside a string
+        coloured = _coloured(before + "\n".join(lines), language)[-len(lines) :]
     else:
         coloured = list(map(html.escape, lines))
     rows = "".join(
@@ -41,7 +41,7 @@ def listing(excerpt: Excerpt, marked: Container[int] = ()) -> None:
         for number, line in enumerate(coloured, excerpt.start_line)
     )
     scrolling = 'class="listing" tabindex="0"'  # so that the arrow keys reach a long line's end
-    attributes = scrolling if kind.category is Category.CODE else 'class="listing wrapped"'
+    attributes = scrolling if language else 'class="listing wrapped"'
     st.html(f"<div {attributes}>{rows}</div>")
 
 

@@ -9,7 +9,7 @@ from codeloupe.evidence import Excerpt, Place, Unit
 from codeloupe.interfaces.ui.components.listing import listing
 from codeloupe.interfaces.ui.components.messages import show_note, showing_errors
 from codeloupe.interfaces.ui.components.widgets import literal, plain
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.verification.sentences import code_span
 
 _MARGINS = {"Nearby lines": 8, "More": 60, "Much more": 1000}
@@ -44,13 +44,13 @@ def open_viewer(place: Excerpt) -> None:
 
 
 def _show_place(place: Excerpt) -> None:
-    browser = services().browser
+    files = workbench().files
     marked = range(place.start_line, place.end_line + 1)
-    if not browser.still_holds(place):
+    if not files.is_current(place):
         show_note("This file has changed since, or is gone. Here is the text that was cited.")
         listing(place, marked)
     elif place.unit is Unit.PAGE and place.page:
-        image = browser.page_image(place.source, place.path, place.page, place.text)
+        image = files.page_image(place)
         page, quotation = st.columns([3, 2], gap="medium")
         page.image(image, width="stretch", alt=literal(place.label))
         with quotation:
@@ -60,4 +60,4 @@ def _show_place(place: Excerpt) -> None:
         margin = st.segmented_control(
             "Context", _MARGINS, default="Nearby lines", required=True, label_visibility="collapsed"
         )
-        listing(browser.surroundings(place, _MARGINS[margin or "Nearby lines"]), marked)
+        listing(files.surroundings(place, _MARGINS[margin or "Nearby lines"]), marked)

@@ -2,18 +2,17 @@
 
 import streamlit as st
 
+from codeloupe.app.graph import GraphView
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.widgets import literal, plain
 from codeloupe.interfaces.ui.explore import symbol_lists as lists
-from codeloupe.interfaces.ui.session import services
-from codeloupe.storage.generation import Generation
-from codeloupe.tools.outline import branches
+from codeloupe.interfaces.ui.session import workbench
 
 _INDENT_PIXELS = 12
 
 
-def symbol_finder(generation: Generation) -> None:
+def symbol_finder(graph: GraphView) -> None:
     address.bind_text("find-symbol", "find", private=False)
     typed = st.text_input(
         "Find a symbol",
@@ -24,9 +23,9 @@ def symbol_finder(generation: Generation) -> None:
     ).strip()
     if not typed:
         with st.container(gap=None, key="tree"):
-            _folder(generation, "", 0)
+            _folder(graph, "", 0)
         return
-    found = services().browser.symbols(generation.source, typed)
+    found = workbench().symbols(graph.source, typed)
     with st.container(gap=None, key="tree"):
         for key, symbol in paged(found, "found"):
             lists.symbol_button(symbol.id, key)
@@ -46,9 +45,9 @@ def _indented(level: int) -> st.delta_generator.DeltaGenerator:
     return line
 
 
-def _folder(generation: Generation, folder: str, level: int) -> None:
-    for _, branch in paged(branches(generation, folder), f"tree-{folder}"):
-        state = f"open-{generation.source}-{branch.path}"
+def _folder(graph: GraphView, folder: str, level: int) -> None:
+    for _, branch in paged(graph.folder(folder), f"tree-{folder}"):
+        state = f"open-{graph.source}-{branch.path}"
         is_open, is_folder = st.session_state.get(state), branch.path.endswith("/")
         icon = ("folder_open" if is_open else "folder") if is_folder else "description"
         _indented(level).button(
@@ -61,13 +60,10 @@ def _folder(generation: Generation, folder: str, level: int) -> None:
             args=(state,),
         )
         if is_open:
-            (_folder if is_folder else _file)(generation, branch.path, level + 1)
+            (_folder if is_folder else _file)(graph, branch.path, level + 1)
 
 
-def _file(generation: Generation, path: str, level: int) -> None:
-    found = list(
-        {symbol.id: symbol for symbol in generation.symbols(generation.file(path))}.values()
-    )
-    for key, symbol in paged(found, f"tree-{path}"):
+def _file(graph: GraphView, path: str, level: int) -> None:
+    for key, symbol in paged(graph.definitions(path), f"tree-{path}"):
         with _indented(level + symbol.qualified.count(".")):
             lists.symbol_button(symbol.id, key, symbol.name)

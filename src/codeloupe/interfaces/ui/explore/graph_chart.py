@@ -6,10 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from codeloupe.answering.graph_answers import name_of
-from codeloupe.graph.model import Call, How, path_of
-from codeloupe.graph.queries import GraphNode, Subgraph
-from codeloupe.search.roles import Role, role
+from codeloupe.app.graph import GraphNode, GraphView, Subgraph, display_name
+from codeloupe.graph.model import Call, How
 from codeloupe.text.wording import counted
 
 LEGEND = (
@@ -21,10 +19,12 @@ _ROW_PIXELS = 38
 _LONGEST_LABEL = 34
 
 
-def show_graph(subgraph: Subgraph, on_click: Callable[[str], None], key: str) -> None:
+def show_graph(
+    graph: GraphView, subgraph: Subgraph, on_click: Callable[[str], None], key: str
+) -> None:
     columns = _columns(subgraph)
     nodes = [
-        _node(node, column - min(columns), row - (len(stack) - 1) / 2)
+        _node(node, column - min(columns), row - (len(stack) - 1) / 2, graph.is_test(node.id))
         for column, stack in columns.items()
         for row, node in enumerate(stack)
     ]
@@ -81,15 +81,15 @@ def _columns(subgraph: Subgraph) -> dict[int, list[GraphNode]]:
     return columns
 
 
-def _node(node: GraphNode, x: float, y: float) -> dict[str, Any]:
-    label = name_of(node.id)
+def _node(node: GraphNode, x: float, y: float, is_test: bool) -> dict[str, Any]:
+    label = display_name(node.id)
     if len(label) > _LONGEST_LABEL:
         label = f"{label[: _LONGEST_LABEL // 3]}…{label[-2 * _LONGEST_LABEL // 3 :]}"
     folded = {"caller": node.hidden_callers, "callee": node.hidden_callees}
     if hidden := ", ".join(f"+{counted(n, side)}" for side, n in folded.items() if n):
         label += f"\n{hidden} hidden"
     theme = f"theme.{st.context.theme.type or 'light'}"
-    colour = _GREEN if role(path_of(node.id)) is Role.TEST else _PALE
+    colour = _GREEN if is_test else _PALE
     return {
         "id": node.id,
         "name": node.id,

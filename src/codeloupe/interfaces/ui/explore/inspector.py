@@ -2,11 +2,16 @@
 
 import streamlit as st
 
-from codeloupe.answering.graph_answers import caveats, name_of
-from codeloupe.graph.mermaid import flowchart
+from codeloupe.app.graph import (
+    Direction,
+    GraphView,
+    Subgraph,
+    caveats,
+    certainty_of,
+    display_name,
+    flowchart,
+)
 from codeloupe.graph.model import path_of
-from codeloupe.graph.queries import Direction, Subgraph
-from codeloupe.graph.walks import certainty_of
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.diagram import mermaid_download, show_diagram
 from codeloupe.interfaces.ui.components.listing import listing
@@ -17,8 +22,6 @@ from codeloupe.interfaces.ui.components.widgets import literal, plain, row
 from codeloupe.interfaces.ui.explore import symbol_lists as lists
 from codeloupe.interfaces.ui.explore.graph_chart import LEGEND, show_graph
 from codeloupe.text.wording import some_of
-from codeloupe.tools import symbols
-from codeloupe.tools.graphs import SourceGraph
 
 _SOURCE_LINES = 300
 _DEPTHS = (1, 2, 3, 4)
@@ -26,25 +29,25 @@ _DIRECTIONS = (Direction.CALLERS, Direction.BOTH, Direction.CALLEES)
 _TABS = ("Source", "Callers", "Callees", "Impact", "Inheritance", "Route to…")
 
 
-def inspect(graph: SourceGraph, symbol_id: str) -> None:
+def inspect(graph: GraphView, symbol_id: str) -> None:
     symbol = graph.symbol(symbol_id)
     with row():
         st.button("Overview", icon=":material/arrow_back:", on_click=lists.focus, args=(None,))
-        plain(name_of(symbol_id), "title")
+        plain(display_name(symbol_id), "title")
         st.badge(symbol.kind if symbol else "top-level code", color="violet")
         plain(symbol.label if symbol else "", "muted")
     _graph(graph, symbol_id)
     callers = graph.callers(symbol_id)
-    callees = graph.calls.callees(symbol_id, guesses=True)
+    callees = graph.callees(symbol_id)
     tabs = address.tabs(_TABS, "symbol-tab", "part")
     with tabs[0]:
         first, last = (symbol.start_line, symbol.end_line) if symbol else (1, _SOURCE_LINES)
         shown_last = min(last, first + _SOURCE_LINES)
-        listing(graph.generation.read(path_of(symbol_id), first, shown_last, None))
+        listing(graph.lines(path_of(symbol_id), first, shown_last))
         if shown_last < last:
             with row():
                 plain("The rest:", "muted")
-                rest = graph.generation.read(path_of(symbol_id), shown_last + 1, last, None)
+                rest = graph.lines(path_of(symbol_id), shown_last + 1, last)
                 citation_buttons([rest], "rest")
     with tabs[1]:
         show_warnings(caveats(graph.impact([symbol_id], 1)))
@@ -53,7 +56,7 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
             st.caption("No call in this source was resolved to it.")
     with tabs[2]:
         lists.reached_list(graph, callees, "callees")
-        if names := graph.unresolved_in(symbol_id):
+        if names := graph.unresolved(symbol_id):
             plain(f"Not resolved, so there may be more: {some_of(names, 20)}", "muted")
         elif not callees:
             st.caption("It calls nothing that this source defines.")
@@ -67,7 +70,7 @@ def inspect(graph: SourceGraph, symbol_id: str) -> None:
         _routes(graph, symbol_id)
 
 
-def _graph(graph: SourceGraph, symbol_id: str) -> None:
+def _graph(graph: GraphView, symbol_id: str) -> None:
     address.bind_choice("call-direction", "direction", _DIRECTIONS, Direction.BOTH)
     address.bind_choice("call-depth", "depth", _DEPTHS, 2)
     address.bind_flag("possible-calls", "possible", default=True)
@@ -84,22 +87,17 @@ def _graph(graph: SourceGraph, symbol_id: str) -> None:
             depth = st.segmented_control("Depth", _DEPTHS, required=True, key="call-depth") or 2
             possible = st.toggle("Possible calls", key="possible-calls")
             guesses = st.toggle("Guesses", key="guessed-calls")
-            around = graph.calls.neighbourhood(
-                symbol_id,
-                depth,
-                direction or Direction.BOTH,
-                possible=possible,
-                guesses=guesses,
-                max_nodes=40,
+            around = graph.neighbourhood(
+                symbol_id, depth, direction or Direction.BOTH, possible=possible, guesses=guesses
             )
-        show_graph(around, lists.focus, key=f"graph-{hash(around)}")
+        show_graph(graph, around, lists.focus, key=f"graph-{hash(around)}")
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f":small[{LEGEND}]")
             mermaid_download(flowchart(around), "graph")
 
 
-def _inheritance(graph: SourceGraph, symbol_id: str) -> None:
-    tree = graph.calls.inheritance_tree(symbol_id)
+def _inheritance(graph: GraphView, symbol_id: str) -> None:
+    tree = graph.inheritance(symbol_id)
     for title, relatives in (("Derives from", tree.bases), ("Subclasses", tree.subclasses)):
         if relatives:
             st.caption(title)
@@ -113,20 +111,19 @@ def _inheritance(graph: SourceGraph, symbol_id: str) -> None:
         st.caption("It has no base or subclass in this source.")
 
 
-def _routes(graph: SourceGraph, symbol_id: str) -> None:
+def _routes(graph: GraphView, symbol_id: str) -> None:
     address.bind_text("route-end", "to", private=False)
     name = st.text_input(
-        literal(f"How does {name_of(symbol_id)} reach…"), placeholder="a name", key="route-end"
+        literal(f"How does {display_name(symbol_id)} reach…"), placeholder="a name", key="route-end"
     )
     if not name.strip():
         return
-    end = symbols.only([graph.generation], name)
-    paths = graph.calls.paths(symbol_id, end.id, guesses=True)
-    if not paths:
-        show_note(f"The call graph has no route to {end.qualified}.")
+    routes = graph.routes(symbol_id, name)
+    if not routes.paths:
+        show_note(f"The call graph has no route to {routes.end.qualified}.")
         return
-    show_diagram(flowchart(Subgraph.of_paths(paths)), "route")
-    for number, path in enumerate(paths, 1):
+    show_diagram(flowchart(Subgraph.of_paths(routes.paths)), "route")
+    for number, path in enumerate(routes.paths, 1):
         st.caption(f"Route {number}")
         with st.container(gap=None):
             for step, call in enumerate(path):

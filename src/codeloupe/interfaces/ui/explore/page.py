@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from codeloupe.app.graph import GraphView
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.code_source import (
     addressed_source,
@@ -14,53 +15,49 @@ from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
 from codeloupe.interfaces.ui.explore import symbol_lists as lists
 from codeloupe.interfaces.ui.explore.file_tree import symbol_finder
 from codeloupe.interfaces.ui.explore.inspector import inspect
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.text.wording import counted
-from codeloupe.tools.graphs import SourceGraph
-from codeloupe.tools.outline import entry_points, landmarks
 
 LANDMARKS = 15
 
 
-def overview(graph: SourceGraph) -> None:
-    links = graph.calls.links
+def overview(graph: GraphView) -> None:
+    summary = graph.summary(LANDMARKS)
     st.title("Explore", anchor=False)
-    possible = sum(call.possible for call in links.calls)
     st.caption(
-        f"{counted(len(links.calls) - possible, 'resolved call')}, {possible:,} possible and "
-        f"{sum(call.calls for call in links.unresolved):,} unresolved. "
+        f"{counted(summary.resolved, 'resolved call')}, {summary.possible:,} possible and "
+        f"{summary.unresolved:,} unresolved. "
         "Pick a symbol here or in the sidebar."
     )
     start, diff = address.tabs(["Where to start", "Impact of a diff"], "explore-tab")
     with start:
-        central, ways_in = st.columns(2)
+        central, entry_points = st.columns(2)
         with central.container(border=True, gap="xsmall"):
             st.header(
                 "Most central", anchor=False, help="By PageRank over the calls, tests left out."
             )
-            lists.id_list([symbol.id for symbol in landmarks(graph, LANDMARKS)], "landmarks")
-        with ways_in.container(border=True, gap="xsmall"):
+            lists.id_list([symbol.id for symbol in summary.central], "landmarks")
+        with entry_points.container(border=True, gap="xsmall"):
             st.header("Entry points", anchor=False)
-            grouped = entry_points(graph)
-            for kind, entries in grouped.items():
+            for kind, entries in summary.entry_points.items():
                 title = counted(len(entries), kind)
                 with st.expander(title, expanded=len(entries) <= LANDMARKS, type="compact"):
                     lists.entry_list(graph, entries, f"entries-{kind.name}")
-            if not grouped:
+            if not summary.entry_points:
                 st.caption("No main, command, route or export was found.")
-        if links.incomplete:
+        if summary.incomplete:
             with st.expander(
-                f"{counted(len(links.incomplete), 'file')} not fully analysed", type="compact"
+                f"{counted(len(summary.incomplete), 'file')} not fully analysed", type="compact"
             ):
                 st.dataframe(
-                    [{"File": f.path, "Reason": f.reason} for f in links.incomplete],
+                    [{"File": f.path, "Reason": f.reason} for f in summary.incomplete],
                     hide_index=True,
                 )
     with diff, showing_errors():
         diff_impact(graph)
 
 
-def diff_impact(graph: SourceGraph) -> None:
+def diff_impact(graph: GraphView) -> None:
     address.bind_text("explore-diff", "diff")
     with st.form("diff", border=False):
         diff = st.text_area(
@@ -72,7 +69,7 @@ def diff_impact(graph: SourceGraph) -> None:
         )
         st.form_submit_button("Show the impact", type="primary")
     if diff.strip():
-        impact = services().graphs.diff_impact(diff, graph.generation.source, 3)
+        impact = workbench().diff_impact(diff, graph.source)
         st.caption(f"The diff changes {counted(len(impact.symbols), 'definition')}")
         lists.id_list(impact.symbols, "changed")
         lists.show_impact(graph, impact, "diff")
@@ -85,9 +82,9 @@ name = addressed_source(names, "symbol")
 with st.sidebar:
     source_picker(names)
 with st.spinner("Resolving calls"):
-    source_graph = services().graphs.of(name)
+    source_graph = workbench().graph.view(name)
 with st.sidebar:
-    symbol_finder(source_graph.generation)
+    symbol_finder(source_graph)
 st.html("<style>.stMainBlockContainer { max-width: 80rem !important; }</style>")
 symbol_id = st.query_params.get("symbol")
 if symbol_id and source_graph.has(symbol_id):

@@ -5,16 +5,13 @@ from pathlib import PurePosixPath
 
 import streamlit as st
 
-from codeloupe.answering.graph_answers import caveats, name_of
-from codeloupe.graph.impact import Impact
+from codeloupe.app.graph import Certainty, GraphView, Impact, Reached, caveats, display_name
 from codeloupe.graph.model import Call, EntryPoint, path_of
-from codeloupe.graph.walks import Certainty, Reached
 from codeloupe.interfaces.ui.components.messages import show_warnings
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
 from codeloupe.interfaces.ui.components.widgets import plain, row
 from codeloupe.text.wording import counted
-from codeloupe.tools.graphs import SourceGraph
 from codeloupe.verification.sentences import code_span
 
 _COLOURS = {Certainty.SURE: "violet", Certainty.POSSIBLE: "gray", Certainty.GUESS: "orange"}
@@ -30,7 +27,7 @@ def focus(symbol_id: str | None) -> None:
 
 def symbol_button(symbol_id: str, key: str, label: str = "", wrap: bool = False) -> None:
     st.button(
-        code_span(label or name_of(symbol_id)),
+        code_span(label or display_name(symbol_id)),
         key=f"row-symbol-{key}",
         type="tertiary",
         wrap=wrap,
@@ -39,30 +36,28 @@ def symbol_button(symbol_id: str, key: str, label: str = "", wrap: bool = False)
     )
 
 
-def call_row(
-    graph: SourceGraph, symbol_id: str, call: Call, certainty: Certainty, key: str
-) -> None:
+def call_row(graph: GraphView, symbol_id: str, call: Call, certainty: Certainty, key: str) -> None:
     with row():
         symbol_button(symbol_id, key)
-        citation_buttons([graph.line_of(call)], key)
+        citation_buttons([graph.lines(call.path, call.line, call.line)], key)
         weakened = certainty is not Certainty.SURE and not call.possible
         st.markdown(
             f":{_COLOURS[certainty]}-badge[{'by a possible route' if weakened else call.how}]"
         )
 
 
-def reached_list(graph: SourceGraph, found: Sequence[Reached], key: str) -> None:
+def reached_list(graph: GraphView, found: Sequence[Reached], key: str) -> None:
     with st.container(gap=None):
         for row_key, reached in paged(found, key):
             call_row(graph, reached.id, reached.call, reached.certainty, row_key)
 
 
-def entry_list(graph: SourceGraph, entries: Sequence[EntryPoint], key: str) -> None:
+def entry_list(graph: GraphView, entries: Sequence[EntryPoint], key: str) -> None:
     with st.container(gap=None):
         for row_key, entry in paged(entries, key):
             with row(wrap=False):
                 symbol_button(entry.symbol, row_key, entry.label, wrap=True)
-                place = graph.generation.read(entry.path, entry.line, entry.line, None)
+                place = graph.lines(entry.path, entry.line, entry.line)
                 citation_buttons([place], row_key)
 
 
@@ -74,7 +69,7 @@ def id_list(ids: Sequence[str], key: str) -> None:
                 plain(PurePosixPath(path_of(symbol_id)).name, "muted one-line")
 
 
-def show_impact(graph: SourceGraph, impact: Impact, key: str) -> None:
+def show_impact(graph: GraphView, impact: Impact, key: str) -> None:
     tests = set(impact.tests)
     code = [reached for reached in impact.callers if reached not in tests]
     at_least = "At least " if impact.is_lower_bound else ""
@@ -95,6 +90,6 @@ def show_impact(graph: SourceGraph, impact: Impact, key: str) -> None:
     if impact.entry_points:
         with st.expander(f"Entry points · {len(impact.entry_points):,}", type="compact"):
             entry_list(graph, impact.entry_points, f"{key}-entries")
-    if heirs := (*impact.subclasses, *impact.overrides):
-        with st.expander(f"Subclasses and overrides · {len(heirs):,}", type="compact"):
-            id_list(heirs, f"{key}-heirs")
+    if derived := (*impact.subclasses, *impact.overrides):
+        with st.expander(f"Subclasses and overrides · {len(derived):,}", type="compact"):
+            id_list(derived, f"{key}-heirs")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from codeloupe.app.files import Hit
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.listing import listing
 from codeloupe.interfaces.ui.components.messages import show_note, show_warnings
@@ -10,9 +11,7 @@ from codeloupe.interfaces.ui.components.scope import scope_picker
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
 from codeloupe.interfaces.ui.components.widgets import literal, plain, row
-from codeloupe.interfaces.ui.session import services
-from codeloupe.search.hits import Hit
-from codeloupe.search.previews import preview
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.text.wording import counted
 
 HITS_SHOWN = 20
@@ -41,7 +40,7 @@ def show_hit(hit: Hit, query: str) -> None:
         plain(
             " · ".join(filter(None, (hit.source, hit.heading, ", ".join(hit.names[:6])))), "muted"
         )
-        listing(*preview(hit, query, LINES_SHOWN))
+        listing(*workbench().files.preview(hit, query, LINES_SHOWN))
         if hit.copies:
             plain(f"The same file is also at {', '.join(hit.copies)}", "muted")
         with st.expander(f"Why it ranked · score {hit.score:.2f}", type="compact"):
@@ -65,7 +64,7 @@ if not query.strip():
     st.markdown(SYNTAX)
     end_page()
 
-results = services().searcher.search(query, scope, HITS_SHOWN)
+results = workbench().files.search(query, scope, HITS_SHOWN)
 show_warnings(results.notices)
 if results.hits:
     cut = "The best " if len(results.hits) == HITS_SHOWN else ""
