@@ -6,8 +6,8 @@ import pytest
 
 from codeloupe.graph.extract import has_facts
 from codeloupe.graph.model import MODULE_NAME, Links, decode_links, encode_links, symbol_id
+from codeloupe.languages import LANGUAGES, grammar_for
 from codeloupe.reading.filetypes import file_type
-from codeloupe.reading.languages import LANGUAGES, grammar_for
 from codeloupe.reading.syntax.source import read_source
 from tests.graph.support import EXAMPLES, files_in, link_files
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from codeloupe.languages import LANGUAGES
 from codeloupe.reading.filetypes import file_type
-from codeloupe.reading.languages import LANGUAGES
 from codeloupe.reading.syntax.definitions import MAX_SIGNATURE_LENGTH
 from codeloupe.reading.syntax.trivia import MAX_DOC_LENGTH
 from tests.reading.checks import read_part

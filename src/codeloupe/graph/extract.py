@@ -1,16 +1,33 @@
 """The facts of one file. They depend only on its type and its text, so they can be cached."""
 
-from codeloupe.graph.extraction.reader import read_facts
-from codeloupe.graph.facts import FileFacts, decode_facts, encode_facts
-from codeloupe.graph.gc_pause import collector_paused
-from codeloupe.graph.languages import dialect_for
-from codeloupe.reading.filetypes import file_type
-from codeloupe.reading.languages import LANGUAGES, grammar_for
+from functools import partial
 
-__all__ = ["FACTS_VERSION", "decode_facts", "encode_facts", "extract_facts", "has_facts"]
+from codeloupe.graph.extraction.reader import read_facts
+from codeloupe.graph.gc_pause import collector_paused
+from codeloupe.graph.model import pack, unpack
+from codeloupe.languages import LANGUAGES, dialect_for, grammar_for, language_of
+from codeloupe.languages.facts import (
+    Binding,
+    Declaration,
+    Expression,
+    FileFacts,
+    Registration,
+    Site,
+)
+from codeloupe.reading.filetypes import file_type
 
 FACTS_VERSION = 2
 """Raise it whenever the same text gives other facts."""
+
+_TABLES: dict[str, type] = {
+    "expressions": Expression,
+    "declarations": Declaration,
+    "bindings": Binding,
+    "calls": Site,
+    "references": Site,
+    "imports": Site,
+    "registrations": Registration,
+}
 
 
 def has_facts(path: str) -> bool:
@@ -20,8 +37,22 @@ def has_facts(path: str) -> bool:
 @collector_paused()
 def extract_facts(path: str, text: str) -> FileFacts:
     """`has_facts(path)` must hold. Lines in `text` end in a line feed only."""
-    language = file_type(path).name
-    grammar = grammar_for(language, text)
-    if language == "c" and grammar is grammar_for("cpp", text):
-        language = "cpp"
-    return read_facts(text, language, grammar, dialect_for(language))
+    language = language_of(file_type(path).name, text)
+    return read_facts(text, language, grammar_for(language, text), dialect_for(language))
+
+
+def encode_facts(facts: FileFacts) -> bytes:
+    """Tables are stored by column, which is shorter and quicker to read."""
+    columns = {name: list(zip(*getattr(facts, name), strict=True)) for name in _TABLES}
+    return pack(vars(facts) | columns)
+
+
+@collector_paused()
+def decode_facts(data: bytes) -> FileFacts:
+    fields = unpack(data)
+    for name, row in _TABLES.items():
+        columns = (
+            map(tuple, cells) if isinstance(cells[0], list) else cells for cells in fields[name]
+        )
+        fields[name] = tuple(map(partial(tuple.__new__, row), zip(*columns, strict=True)))
+    return FileFacts(**fields | {"words": tuple(fields["words"])})

@@ -1,19 +1,23 @@
 """Link the facts of all files in a source."""
 
 from collections.abc import Collection, Mapping
+from posixpath import basename
 
-from codeloupe.graph.facts import FileFacts
 from codeloupe.graph.gc_pause import collector_paused
 from codeloupe.graph.model import Incomplete, Links
 from codeloupe.graph.resolution.entry_points import find_entry_points
 from codeloupe.graph.resolution.evaluator import Evaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
 from codeloupe.graph.resolution.linker import Linker
-from codeloupe.graph.resolution.manifests import is_manifest, read_manifests
-from codeloupe.graph.resolution.modules import Modules
+from codeloupe.graph.resolution.modules import Modules, finder_classes
 from codeloupe.graph.resolution.program import Program
+from codeloupe.languages.facts import FileFacts
 
-__all__ = ["is_manifest", "resolve"]
+
+def is_manifest(path: str) -> bool:
+    """Whether a file is a build file that says how imports are found, such as package.json."""
+    name = basename(path)
+    return any(finder.manifest_name.fullmatch(name) for finder in finder_classes().values())
 
 
 @collector_paused()
@@ -22,8 +26,7 @@ def resolve(
 ) -> Links:
     """`manifests` holds the text of each file that `is_manifest`; `failed` could not be parsed."""
     program = Program(facts)
-    projects = read_manifests(manifests)
-    evaluator = Evaluator(program, Modules(program, projects))
+    evaluator = Evaluator(program, Modules(program, manifests))
     evaluator.merge_extensions()
     hierarchy = Hierarchy(program, evaluator.members)
     linker = Linker(evaluator, hierarchy)
@@ -35,7 +38,7 @@ def resolve(
         imports=tuple(linker.imports),
         inheritance=hierarchy.inheritance(),
         overrides=hierarchy.overrides(),
-        entry_points=find_entry_points(evaluator, projects),
+        entry_points=find_entry_points(evaluator),
         unresolved=tuple(linker.unresolved),
         incomplete=_incomplete(program, failed),
     )

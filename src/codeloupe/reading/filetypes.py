@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from codeloupe.evidence import Place, Unit
+from codeloupe.languages import file_patterns
 
 
 class Category(StrEnum):
@@ -27,23 +28,8 @@ class FileType:
 
 # Each table maps a type to its patterns: `*.ext` is an extension, `stem.*` is a name with or
 # without an otherwise unknown extension, and anything else is a whole name.
+# The languages that are parsed name their own files, in `codeloupe.languages`.
 _CODE = {
-    "python": "*.py *.pyi *.pyw *.wsgi sconstruct sconscript",
-    "javascript": "*.js *.jsx *.mjs *.cjs",
-    "typescript": "*.ts *.mts *.cts",
-    "tsx": "*.tsx",
-    "go": "*.go",
-    "rust": "*.rs",
-    "java": "*.java",
-    "kotlin": "*.kt *.kts",
-    "scala": "*.scala *.sc *.sbt",
-    "c": "*.c *.h",
-    "cpp": "*.cpp *.cc *.cxx *.c++ *.hpp *.hh *.hxx *.h++ *.ipp *.tpp *.inl *.cppm *.cu *.ino",
-    "csharp": "*.cs *.csx",
-    "ruby": "*.rb *.rake *.gemspec *.ru *.podspec gemfile rakefile vagrantfile podfile",
-    "php": "*.php *.phtml",
-    "swift": "*.swift",
-    "bash": "*.sh *.bash *.zsh *.ksh *.bats .bashrc .bash_profile .zshrc .profile pkgbuild",
     "assembly": "*.asm *.s",
     "astro": "*.astro",
     "awk": "*.awk",
@@ -136,6 +122,7 @@ _TYPES = {
     **_by_pattern(_CODE, Category.CODE),
     **_by_pattern(_PROSE, Category.PROSE),
     **_by_pattern(_DATA, Category.DATA),
+    **_by_pattern(file_patterns(), Category.CODE),
     "*.ipynb": FileType("notebook", Category.CODE, Unit.CELL),
     "*.pdf": FileType("pdf", Category.DOCUMENT, Unit.PAGE),
     "*.docx": FileType("docx", Category.DOCUMENT, Unit.HEADING),

@@ -6,8 +6,8 @@ Reading it as a document drops its markup, scripts and line numbers, so in doubt
 import re
 
 from codeloupe.errors import UnreadableError
+from codeloupe.languages import LANGUAGES
 from codeloupe.reading.filetypes import file_type
-from codeloupe.reading.languages import LANGUAGES
 from codeloupe.reading.text import decode
 
 _SAVED_BESIDE_A_PAGE = re.compile(r"(?:_files|\.fld)/")

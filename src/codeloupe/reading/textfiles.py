@@ -1,8 +1,8 @@
 """Choose how a text is cut: along its syntax, its headings or its paragraphs."""
 
+from codeloupe.languages import LANGUAGES, grammar_for
 from codeloupe.reading.filetypes import Category, FileType
 from codeloupe.reading.headings import markdown_sections, underlined_sections
-from codeloupe.reading.languages import LANGUAGES, grammar_for
 from codeloupe.reading.model import Part
 from codeloupe.reading.text import cut_data, cut_sections, cut_text
 

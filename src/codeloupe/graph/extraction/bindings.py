@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Dialect, Shape, child, parts, words
-from codeloupe.graph.extraction.expressions import Builder
+from codeloupe.graph.extraction.expressions import ExpressionBuilder
 from codeloupe.graph.extraction.outline import Captures
-from codeloupe.graph.extraction.scopes import Kind, Lazy, Local, Scope
-from codeloupe.graph.facts import (
+from codeloupe.languages.dialect import Dialect, Shape, child, parts, words
+from codeloupe.languages.facts import (
     BASE,
     EXTENSION,
     MODULE,
@@ -24,6 +23,7 @@ from codeloupe.graph.facts import (
     Tie,
     parameter_binding,
 )
+from codeloupe.languages.scopes import Kind, Lazy, Local, Scope
 
 ROLES = ("receiver", "parameter", "declare", "narrow", "assign", "field")
 """The captures that mark a target, in the order in which they are bound."""
@@ -46,10 +46,10 @@ class _Target(NamedTuple):
     within: Node | None
 
 
-class Binder:
+class NameBinder:
     """Collects bindings while the scopes fill. `finish` builds their values."""
 
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: ExpressionBuilder) -> None:
         self.builder = builder
         self.scopes = builder.scopes
         self.calls: list[Site] = []
@@ -95,38 +95,6 @@ class Binder:
     def called(self, node: Node, name: str, call: int) -> None:
         caller = self.scopes.at(node.start_byte).caller
         self.calls.append(Site(caller, self.builder.line(node), name, call))
-
-    def decorator(self, node: Node) -> None:
-        """A decorator without arguments is called all the same."""
-        builder = self.builder
-        name = builder.name_node(node) or node
-        self.later(
-            lambda: self.called(name, builder.text(name), builder.call(builder.value(node), []))
-        )
-
-    def variadic(self, node: Node) -> None:
-        """`name ...Type` or `Type... name`, which is a list."""
-        builder = self.builder
-        name = child(node, "name") or child(parts(node)[-1], "name")
-        written = builder.text(child(node, "type") or child(node, -2))
-
-        def value() -> int:
-            return builder.instance(builder.type_from(f"[]{written}", node.start_byte))
-
-        if name:
-            self.bind_target(name, "parameter", value)
-
-    def extends(self, node: Node) -> None:
-        """The function around this type is called as a method of that type."""
-        builder, frame = self.builder, self.scopes.around(node).frame
-        if frame.kind is not Kind.FUNCTION:
-            return
-        function, holder = builder.declarations[frame.declaration], len(builder.declarations)
-        builder.declarations.append(Declaration("", "", EXTENSION, 0, function.parent))
-        self.extend(holder, partial(builder.type, node))
-        self.member(holder, function.name, partial(builder.declared, frame.declaration))
-        if frame.outer and frame.outer.kind is not Kind.TYPE:
-            frame.receiver, frame.extension = partial(builder.declared, holder), holder
 
     def extend(self, extension: int, owner: Lazy) -> None:
         """Say which type an extension adds to."""

@@ -5,12 +5,12 @@ from functools import partial
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Shape, child
-from codeloupe.graph.extraction.bindings import Binder
-from codeloupe.graph.extraction.expressions import Builder
+from codeloupe.graph.extraction.bindings import NameBinder
+from codeloupe.graph.extraction.expressions import ExpressionBuilder
 from codeloupe.graph.extraction.outline import Captures, Defined, Skeleton
-from codeloupe.graph.extraction.scopes import Kind, Lazy, Scope
-from codeloupe.graph.facts import CONSTRUCTOR, EXTENSION, PROPERTY, Op, Tie
+from codeloupe.languages.dialect import Shape, child
+from codeloupe.languages.facts import CONSTRUCTOR, EXTENSION, PROPERTY, Op, Tie
+from codeloupe.languages.scopes import Kind, Lazy, Scope
 from codeloupe.reading.syntax.definitions import Match
 
 _DECORATOR_NAME = re.compile(r"[@#\[\s]*(?:\w+(?:\.|::))*(\w*)")
@@ -24,7 +24,7 @@ def decorator_name(text: str) -> str:
 
 
 def bind_definitions(
-    binder: Binder, skeleton: Skeleton, nodes: Captures, aliases: list[Captures]
+    binder: NameBinder, skeleton: Skeleton, nodes: Captures, aliases: list[Captures]
 ) -> None:
     builder = binder.builder
     for scope in skeleton.scopes.all[1:]:
@@ -47,7 +47,7 @@ def bind_definitions(
     _bind_holders(binder, skeleton, nodes["call"])
 
 
-def _place(builder: Builder, scope: Scope) -> None:
+def _place(builder: ExpressionBuilder, scope: Scope) -> None:
     if scope.kind is Kind.TYPE:
         scope.receiver = partial(builder.declared, scope.declaration)
     if scope.kind not in (Kind.BLOCK, Kind.LAMBDA) and scope.parent:
@@ -56,7 +56,7 @@ def _place(builder: Builder, scope: Scope) -> None:
         builder.declarations[scope.declaration] = declaration._replace(parent=holder.declaration)
 
 
-def _owner(builder: Builder, match: Match) -> int:
+def _owner(builder: ExpressionBuilder, match: Match) -> int:
     first, *rest = match.path[:-1]
     scope = builder.scopes.at(match.start)
     while scope.parent and scope.start == match.start and scope.kind is not Kind.NAMESPACE:
@@ -64,7 +64,7 @@ def _owner(builder: Builder, match: Match) -> int:
     return builder.path(builder.apply(Op.NAME, builder.context(scope, match.start), first), rest)
 
 
-def _note_decorators(binder: Binder, defined: Defined) -> None:
+def _note_decorators(binder: NameBinder, defined: Defined) -> None:
     builder, number = binder.builder, defined.scope.declaration
     names = [decorator_name(builder.text(node)) for node in defined.decorators]
     binder.decorated[number] = names
@@ -72,7 +72,7 @@ def _note_decorators(binder: Binder, defined: Defined) -> None:
         builder.declarations[number] = builder.declarations[number]._replace(kind=PROPERTY)
 
 
-def _bind(binder: Binder, defined: Defined, alias: Node | None) -> None:
+def _bind(binder: NameBinder, defined: Defined, alias: Node | None) -> None:
     builder, (match, scope, _) = binder.builder, defined
     dialect, around = builder.dialect, scope.parent or scope
     value = partial(builder.type, alias) if alias else partial(builder.declared, scope.declaration)
@@ -89,7 +89,7 @@ def _bind(binder: Binder, defined: Defined, alias: Node | None) -> None:
         binder.define(around, name, value, match.start, Tie.DEFINED)
 
 
-def _receiver_of_detached(builder: Builder, name: Node) -> Lazy | None:
+def _receiver_of_detached(builder: ExpressionBuilder, name: Node) -> Lazy | None:
     """A function in an object literal belongs to it, and `a.b = function` belongs to `a`."""
     if builder.shape(name) is Shape.MEMBER:
         owner = child(name, builder.dialect.forms[name.type].first)
@@ -100,7 +100,7 @@ def _receiver_of_detached(builder: Builder, name: Node) -> Lazy | None:
     return partial(builder.value, record) if builder.shape(record) is Shape.RECORD else None
 
 
-def _bind_holders(binder: Binder, skeleton: Skeleton, calls: list[Node]) -> None:
+def _bind_holders(binder: NameBinder, skeleton: Skeleton, calls: list[Node]) -> None:
     """A variable stands for itself if it holds code, is given members or may be a made function."""
     builder = binder.builder
     with_code = {scope.caller for scope in skeleton.scopes.all if scope.kind is Kind.LAMBDA}

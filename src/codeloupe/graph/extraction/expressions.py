@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Dialect, Form, Shape, child, parts
-from codeloupe.graph.extraction.scopes import Kind, Local, Scope, Scopes, reaching
 from codeloupe.graph.extraction.types import TypeParser
-from codeloupe.graph.facts import (
+from codeloupe.languages.dialect import Dialect, Form, Shape, child, parts
+from codeloupe.languages.facts import (
     ANONYMOUS,
     CONSTRUCTOR,
     MODULE,
@@ -19,7 +18,8 @@ from codeloupe.graph.facts import (
     Op,
     Tie,
 )
-from codeloupe.reading.syntax.grammar import split_name
+from codeloupe.languages.grammar import split_name
+from codeloupe.languages.scopes import Kind, Local, Scope, Scopes, reaching
 from codeloupe.reading.syntax.lines import Lines
 
 MAX_DEPTH = 40
@@ -32,7 +32,7 @@ _CONSTANTS = (Shape.STRING, Shape.LITERAL)
 _NAMELESS = (Shape.CALL, Shape.METHOD_CALL, Shape.NEW, Shape.EITHER, Shape.INDEX, Shape.FUNCTION)
 
 
-class Builder:
+class ExpressionBuilder:
     """Equal expressions share a number, so the resolver evaluates each only once."""
 
     def __init__(
@@ -340,29 +340,29 @@ class Builder:
         return self.text(self.unwrapped(part)), part
 
 
-def _of_first(op: Op) -> Callable[[Builder, Node, Form], int]:
+def _of_first(op: Op) -> Callable[[ExpressionBuilder, Node, Form], int]:
     return lambda builder, node, form: builder.apply(op, builder.value(child(node, form.first)))
 
 
-_BUILD: dict[Shape, Callable[[Builder, Node, Form], int]] = {
-    Shape.NAME: Builder._name,
-    Shape.MEMBER: Builder._member,
-    Shape.CALL: Builder._call,
-    Shape.METHOD_CALL: Builder._method_call,
-    Shape.NEW: Builder._new,
-    Shape.KEYWORD: Builder._keyword,
+_BUILD: dict[Shape, Callable[[ExpressionBuilder, Node, Form], int]] = {
+    Shape.NAME: ExpressionBuilder._name,
+    Shape.MEMBER: ExpressionBuilder._member,
+    Shape.CALL: ExpressionBuilder._call,
+    Shape.METHOD_CALL: ExpressionBuilder._method_call,
+    Shape.NEW: ExpressionBuilder._new,
+    Shape.KEYWORD: ExpressionBuilder._keyword,
     Shape.INNER: lambda builder, node, form: builder.value(child(node, form.first)),
     Shape.EITHER: lambda builder, node, form: builder.either(
         builder.value(child(node, side)) for side in (form.first, form.second)
     ),
-    Shape.CAST: Builder._cast,
+    Shape.CAST: ExpressionBuilder._cast,
     Shape.TYPE: lambda builder, node, _: builder.type(node),
     Shape.INDEX: _of_first(Op.INDEX),
     Shape.UNWRAP: _of_first(Op.UNWRAP),
-    Shape.LIST: Builder._list,
-    Shape.TUPLE: Builder._tuple,
-    Shape.RECORD: Builder._record,
-    Shape.FUNCTION: Builder._function,
+    Shape.LIST: ExpressionBuilder._list,
+    Shape.TUPLE: ExpressionBuilder._tuple,
+    Shape.RECORD: ExpressionBuilder._record,
+    Shape.FUNCTION: ExpressionBuilder._function,
     Shape.STRING: lambda builder, node, _: builder.literal,
     Shape.LITERAL: lambda builder, node, _: builder.literal,
 }

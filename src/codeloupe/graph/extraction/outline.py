@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Dialect, child
-from codeloupe.graph.extraction.scopes import Kind, Scope, Scopes
-from codeloupe.graph.facts import (
+from codeloupe.languages.dialect import Dialect, child
+from codeloupe.languages.facts import (
     ANONYMOUS,
     EXTENSION,
     FUNCTIONS,
@@ -20,8 +19,9 @@ from codeloupe.graph.facts import (
     VARIABLES,
     Declaration,
 )
+from codeloupe.languages.grammar import split_name, text_of
+from codeloupe.languages.scopes import Kind, Scope, Scopes
 from codeloupe.reading.syntax.definitions import Match, Outline
-from codeloupe.reading.syntax.grammar import split_name, text_of
 from codeloupe.reading.syntax.lines import Lines
 
 Captures = Mapping[str, list[Node]]

@@ -9,16 +9,16 @@ from operator import attrgetter
 
 from tree_sitter import Node, Query, QueryCursor
 
-from codeloupe.graph.dialect import Dialect
-from codeloupe.graph.extraction.bindings import ROLES, Binder
+from codeloupe.graph.extraction.bindings import ROLES, NameBinder
 from codeloupe.graph.extraction.definitions import bind_definitions
-from codeloupe.graph.extraction.expressions import Builder
+from codeloupe.graph.extraction.expressions import ExpressionBuilder
 from codeloupe.graph.extraction.outline import Captures, Skeleton
 from codeloupe.graph.extraction.registrations import find_registrations
-from codeloupe.graph.extraction.scopes import Kind, Local
-from codeloupe.graph.facts import BASE, PROPERTY, Expression, FileFacts, Op, Site, Tie
+from codeloupe.languages.dialect import Dialect
+from codeloupe.languages.facts import BASE, PROPERTY, Expression, FileFacts, Op, Site, Tie
+from codeloupe.languages.grammar import Grammar, read_queries
+from codeloupe.languages.scopes import Kind, Local
 from codeloupe.reading.syntax.definitions import outline_of
-from codeloupe.reading.syntax.grammar import Grammar, read_patterns
 from codeloupe.reading.syntax.lines import Lines
 
 _WORD = re.compile(r"[^\W\d][\w$]*")
@@ -37,10 +37,10 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
     nodes, groups = _captured(match for match in matches if match[0] >= own_start)
     outline = outline_of(grammar, (match for match in matches if match[0] < own_start))
     skeleton = Skeleton(outline, nodes, lines, dialect)
-    builder = Builder(
+    builder = ExpressionBuilder(
         lines, source, dialect, skeleton.scopes, skeleton.declarations, skeleton.bodies
     )
-    binder = Binder(builder)
+    binder = NameBinder(builder)
     bind_definitions(binder, skeleton, nodes, groups["alias"])
     _bind_captures(binder, nodes, groups)
     binder.finish()
@@ -69,7 +69,7 @@ def _query(grammar: Grammar, names: tuple[str, ...]) -> tuple[Query, int]:
 
     The number is that of the dialect's first pattern.
     """
-    own = read_patterns("codeloupe.graph.languages", names)
+    own = read_queries(names)
     query = Query(grammar.language, f"{grammar.patterns}\n{own}")
     starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
     return query, bisect_right(starts, len(grammar.patterns.encode()))
@@ -97,7 +97,7 @@ def _captured(
     return nodes, groups
 
 
-def _bind_captures(binder: Binder, nodes: Captures, groups: dict[str, list[Captures]]) -> None:
+def _bind_captures(binder: NameBinder, nodes: Captures, groups: dict[str, list[Captures]]) -> None:
     builder = binder.builder
     for captures in groups["type_parameter"]:
         _bind_type_parameter(builder, captures["type_parameter"][0], captures.get("type", []))
@@ -115,7 +115,7 @@ def _bind_captures(binder: Binder, nodes: Captures, groups: dict[str, list[Captu
             binder.member(frame.declaration, BASE, partial(builder.type, node), Tie.DEFINED)
 
 
-def _bind_type_parameter(builder: Builder, node: Node, bounds: list[Node]) -> None:
+def _bind_type_parameter(builder: ExpressionBuilder, node: Node, bounds: list[Node]) -> None:
     name, block = builder.text(node), builder.scopes.around(node).block
 
     def value() -> int:
@@ -130,7 +130,7 @@ def _bind_type_parameter(builder: Builder, node: Node, bounds: list[Node]) -> No
         builder.declarations[block.declaration] = declaration._replace(type_parameters=names)
 
 
-def _add_calls(binder: Binder, calls: list[Node]) -> tuple[set[int], list[tuple[str, Node]]]:
+def _add_calls(binder: NameBinder, calls: list[Node]) -> tuple[set[int], list[tuple[str, Node]]]:
     """Returns the ids of the nodes that are called, and each call with the name that it calls."""
     builder = binder.builder
     callees, named = set(), []
@@ -150,7 +150,7 @@ def _add_calls(binder: Binder, calls: list[Node]) -> tuple[set[int], list[tuple[
     return callees, named
 
 
-def _references(builder: Builder, nodes: list[Node]) -> tuple[Site, ...]:
+def _references(builder: ExpressionBuilder, nodes: list[Node]) -> tuple[Site, ...]:
     sites: dict[Site, None] = {}
     for node in nodes:
         read = builder.value(node)
@@ -161,7 +161,7 @@ def _references(builder: Builder, nodes: list[Node]) -> tuple[Site, ...]:
     return tuple(sites)
 
 
-def _add_results(builder: Builder, nodes: Captures) -> None:
+def _add_results(builder: ExpressionBuilder, nodes: Captures) -> None:
     """What each function gives: its declared type, or else what it yields or returns."""
     results: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for capture in ("returns", "yield", "return"):

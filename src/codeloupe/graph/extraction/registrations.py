@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codeloupe.graph.dialect import Shape, parts
 from codeloupe.graph.extraction.definitions import decorator_name
-from codeloupe.graph.extraction.expressions import Builder
+from codeloupe.graph.extraction.expressions import ExpressionBuilder
 from codeloupe.graph.extraction.outline import Captures, Defined
-from codeloupe.graph.extraction.scopes import Kind
-from codeloupe.graph.facts import UNKNOWN, Registration
 from codeloupe.graph.model import EntryKind
+from codeloupe.languages.dialect import Shape, parts
+from codeloupe.languages.facts import UNKNOWN, Registration
+from codeloupe.languages.scopes import Kind
 
 _VERBS = "get|post|put|patch|delete|head|options"
 # get, Get, GET, HttpGet, GetMapping, MapGet
@@ -34,7 +34,10 @@ _MAX_TEXT = 400
 
 
 def find_registrations(
-    builder: Builder, defined: list[Defined], nodes: Captures, calls: list[tuple[str, Node]]
+    builder: ExpressionBuilder,
+    defined: list[Defined],
+    nodes: Captures,
+    calls: list[tuple[str, Node]],
 ) -> tuple[Registration, ...]:
     found = list(_from_definitions(builder, defined))
     for node in nodes["main"]:
@@ -50,7 +53,7 @@ def find_registrations(
 
 
 def _registered(
-    builder: Builder, kind: EntryKind, label: str, node: Node, handler: Node | None
+    builder: ExpressionBuilder, kind: EntryKind, label: str, node: Node, handler: Node | None
 ) -> Registration:
     """An anonymous handler is represented by the definition that its calls are counted for."""
     scope, value = builder.scopes.around(node), UNKNOWN
@@ -61,7 +64,7 @@ def _registered(
     return Registration(kind.value, label, builder.line(node), value, scope.caller)
 
 
-def _from_definitions(builder: Builder, defined: list[Defined]) -> Iterator[Registration]:
+def _from_definitions(builder: ExpressionBuilder, defined: list[Defined]) -> Iterator[Registration]:
     prefixes: dict[int, str] = {}
     for match, scope, decorators in defined:
         name, number = match.path[-1], scope.declaration
@@ -110,7 +113,7 @@ def _route_labels(decorators: list[str], prefix: str) -> list[str]:
     ]
 
 
-def _route_call(builder: Builder, name: str, call: Node) -> Registration | None:
+def _route_call(builder: ExpressionBuilder, name: str, call: Node) -> Registration | None:
     verb = _VERB_NAME.fullmatch(name)
     if not (verb or name in _ROUTE_CALLS or name in _URL_PATTERNS):
         return None
@@ -132,7 +135,7 @@ def _route_call(builder: Builder, name: str, call: Node) -> Registration | None:
     return _registered(builder, EntryKind.ROUTE, label, call, handler)
 
 
-def _handler(builder: Builder, arguments: list[Node]) -> Node | None:
+def _handler(builder: ExpressionBuilder, arguments: list[Node]) -> Node | None:
     """The argument that is named as the handler, or else the last that may be one."""
     for argument in reversed(arguments):
         is_named = builder.shape(argument) is Shape.KEYWORD and len(parts(argument)) > 1
@@ -144,7 +147,7 @@ def _handler(builder: Builder, arguments: list[Node]) -> Node | None:
     return None
 
 
-def _command_name(builder: Builder, handler: Node) -> str:
+def _command_name(builder: ExpressionBuilder, handler: Node) -> str:
     """The name that was given last before the handler, in the same function."""
     frame = builder.scopes.around(handler).frame
     start = max(frame.start, handler.start_byte - 8 * _MAX_TEXT, 0)

@@ -6,8 +6,8 @@ That also covers types in strings and comments, for which there is no tree.
 import re
 from collections.abc import Callable
 
-from codeloupe.graph.dialect import words
-from codeloupe.graph.facts import UNKNOWN, Op
+from codeloupe.languages.dialect import words
+from codeloupe.languages.facts import UNKNOWN, Op
 
 _TOKEN = re.compile(r"(?<=[&<, ])'\w+\b(?![.'\[])|[\w$]+|::|->|=>|\.\.\.|<-|[^\s'\"`]")
 _MAX_LENGTH = 600

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from codeloupe.graph.facts import UNKNOWN, Expression, Op, parameter_binding
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.program import Program
 from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Value, Values, union
+from codeloupe.languages.facts import UNKNOWN, Expression, Op, parameter_binding
 
 _MAX_SITES = 30
 _MAX_TYPES = 2

@@ -2,20 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterator
-from posixpath import basename, dirname
+from posixpath import dirname
 
-from codeloupe.graph.facts import (
+from codeloupe.graph.model import EntryKind, EntryPoint
+from codeloupe.graph.resolution.evaluator import Evaluator
+from codeloupe.graph.resolution.program import caller_id
+from codeloupe.graph.resolution.values import Entity, Is, Unit, Value, Values, union
+from codeloupe.languages.dialect import Sharing
+from codeloupe.languages.facts import (
     UNKNOWN,
     VARIABLES,
     WILDCARD,
     Op,
     Registration,
 )
-from codeloupe.graph.model import EntryKind, EntryPoint
-from codeloupe.graph.resolution.evaluator import Evaluator
-from codeloupe.graph.resolution.manifests import Projects
-from codeloupe.graph.resolution.program import caller_id
-from codeloupe.graph.resolution.values import Entity, Is, Unit, Value, Values, union
 
 _NOT_LIBRARIES = frozenset(
     {"test", "tests", "testdata", "example", "examples", "docs", "internal", "vendor", "benches"}
@@ -23,16 +23,16 @@ _NOT_LIBRARIES = frozenset(
 _MAX_WRAPPERS = 8
 
 
-def find_entry_points(evaluator: Evaluator, projects: Projects) -> tuple[EntryPoint, ...]:
+def find_entry_points(evaluator: Evaluator) -> tuple[EntryPoint, ...]:
     found = [
         entry
         for unit in evaluator.program.units.values()
         for registration in unit.facts.registrations
         for entry in _registered(evaluator, unit, registration)
     ]
-    found += _scripts(evaluator, projects)
+    found += _scripts(evaluator)
     mains = {dirname(entry.path) for entry in found if entry.kind is EntryKind.MAIN}
-    for module, unit in _libraries(evaluator, projects, mains):
+    for module, unit in _libraries(evaluator, mains):
         if _NOT_LIBRARIES.isdisjoint(unit.path.split("/")):
             found += _exports(evaluator, module, unit)
     order = list(EntryKind)
@@ -44,7 +44,9 @@ def _registered(evaluator: Evaluator, unit: Unit, entry: Registration) -> Iterat
         symbols = [caller_id(unit, entry.caller)]
     else:
         symbols = [handler.entity.id for handler in _handlers(evaluator, unit, entry.handler)]
-    return (EntryPoint(entry.entry_kind, at, entry.label, unit.path, entry.line) for at in symbols)
+    return (
+        EntryPoint(EntryKind(entry.kind), at, entry.label, unit.path, entry.line) for at in symbols
+    )
 
 
 def _handlers(evaluator: Evaluator, unit: Unit, number: int) -> list[Value]:
@@ -70,44 +72,29 @@ def _symbols(values: Values) -> list[Value]:
     ]
 
 
-def _scripts(evaluator: Evaluator, projects: Projects) -> Iterator[EntryPoint]:
-    for name, target, manifest, line in projects.scripts:
-        specifier, colon, qualified = target.partition(":")
-        finder = evaluator.modules
-        module = (
-            finder.python.find(manifest, specifier) if colon else finder.node.built_from(target)
-        )
-        if module is None or module.unit is None:
+def _scripts(evaluator: Evaluator) -> Iterator[EntryPoint]:
+    scripts = (one for finder in evaluator.modules.finders.values() for one in finder.scripts())
+    for name, manifest, line, module, qualified in scripts:
+        if module.is_folder:
             continue
-        values: Values = (Value(Is.MODULE, module),)
-        for part in filter(None, qualified.partition(" ")[0].split(".")):
-            values = union(evaluator.names.member(value, part, module.unit) for value in values)
-        for symbol in [value.entity.id for value in _symbols(values)] or [module.id]:
+        unit = evaluator.program.units[module.path]
+        values: Values = (Value(Is.MODULE, unit.module),)
+        for part in filter(None, qualified.split(".")):
+            values = union(evaluator.names.member(value, part, unit) for value in values)
+        for symbol in [value.entity.id for value in _symbols(values)] or [unit.module.id]:
             yield EntryPoint(EntryKind.SCRIPT, symbol, name, manifest, line)
 
 
-def _libraries(
-    evaluator: Evaluator, projects: Projects, mains: set[str]
-) -> Iterator[tuple[Entity, Unit]]:
+def _libraries(evaluator: Evaluator, mains: set[str]) -> Iterator[tuple[Entity, Unit]]:
     """The modules that users of the source import, each with one of its files."""
-    program, packages = evaluator.program, evaluator.modules.python.packages
-    for location, unit in packages.items():
-        if not location or dirname(location) not in packages:
-            yield unit.module, unit
-    by_subpath: dict[str, Entity] = {}
-    for subpath, target in projects.node_entries:
-        if module := evaluator.modules.node.built_from(target):
-            by_subpath.setdefault(subpath, module)
-    yield from ((module, module.unit) for module in by_subpath.values() if module.unit)
+    units = evaluator.program.units
+    for finder in evaluator.modules.finders.values():
+        yield from ((units[path].module, units[path]) for path in finder.public_files())
     folders: dict[Entity, Unit] = {}
-    for path, unit in program.units.items():
-        if basename(path) == "lib.rs":
-            yield unit.module, unit
-        elif unit.package is program.folders.get(dirname(path), False):
-            folders.setdefault(program.folders[dirname(path)], unit)
-    yield from (
-        (folder, unit) for folder, unit in folders.items() if dirname(unit.path) not in mains
-    )
+    for path, unit in units.items():
+        if unit.package and unit.dialect.sharing is Sharing.FOLDER and dirname(path) not in mains:
+            folders.setdefault(unit.package, unit)
+    yield from folders.items()
 
 
 def _exports(evaluator: Evaluator, library: Entity, unit: Unit) -> Iterator[EntryPoint]:
@@ -125,12 +112,16 @@ def _exports(evaluator: Evaluator, library: Entity, unit: Unit) -> Iterator[Entr
                 if value.form is Is.MODULE and is_listed:
                     seen.add(entity)
                     pending.append((entity, f"{prefix}{name}."))
-                elif _symbols((value,)) and not entity.unit.path.endswith("_test.go"):
+                elif _symbols((value,)) and not _is_test(entity.unit):
                     seen.add(entity)
                     label = prefix + (entity.name if name == "default" else name)
                     yield EntryPoint(
                         EntryKind.EXPORT, entity.id, label, entity.unit.path, entity.line
                     )
+
+
+def _is_test(unit: Unit) -> bool:
+    return unit.path.endswith(unit.dialect.test_endings)
 
 
 def _offered_names(evaluator: Evaluator, start: Entity) -> list[str]:

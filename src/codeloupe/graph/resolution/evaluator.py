@@ -3,17 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from codeloupe.graph.facts import (
-    ANONYMOUS,
-    BASE,
-    EXTENSION,
-    FUNCTIONS,
-    UNKNOWN,
-    VARIABLES,
-    WILDCARD,
-    Expression,
-    Op,
-)
 from codeloupe.graph.resolution import library
 from codeloupe.graph.resolution.arguments import Arguments
 from codeloupe.graph.resolution.members import Members
@@ -32,6 +21,17 @@ from codeloupe.graph.resolution.values import (
     bounded,
     container,
     union,
+)
+from codeloupe.languages.facts import (
+    ANONYMOUS,
+    BASE,
+    EXTENSION,
+    FUNCTIONS,
+    UNKNOWN,
+    VARIABLES,
+    WILDCARD,
+    Expression,
+    Op,
 )
 
 MAX_DEPTH = 48
@@ -154,7 +154,7 @@ class Evaluator:
             if traits and not bound.is_foreign:
                 bound.entity.members.setdefault(WILDCARD, []).extend(traits)
         if any(value.is_foreign for value in values) and not unit.dialect.open_objects:
-            values = library.instances(values, unit.dialect.family) or values
+            values = library.instances(values, unit.dialect) or values
         # A variable that stands for itself comes before whatever it was given.
         for value in sorted(values, key=lambda v: (v.entity.kind not in VARIABLES, v.is_foreign)):
             if value.is_foreign and value.name and not unit.dialect.open_objects:
@@ -190,7 +190,7 @@ class Evaluator:
         return union(self.names.member(v, name, unit) for v in self._operand(unit, expression))
 
     def _instances(self, unit: Unit, number: int) -> Values:
-        return library.instances(self.evaluate(unit, number), unit.dialect.family)
+        return library.instances(self.evaluate(unit, number), unit.dialect)
 
     def _call(self, unit: Unit, expression: Expression) -> Values:
         callee, *arguments = expression.operands

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from codeloupe.graph.facts import BASE, CONSTRUCTOR, FUNCTIONS, PACKAGE, Op, Tie
 from codeloupe.graph.model import Inheritance
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.program import Program
 from codeloupe.graph.resolution.values import Entity, Is, Value
+from codeloupe.languages.facts import BASE, CONSTRUCTOR, FUNCTIONS, PACKAGE, Op, Tie
 
 _MAX_MIXED_INTO = 40
 

@@ -1,12 +1,11 @@
 """What the standard libraries do to the values that pass through them.
 
 The languages name these things alike, so one table serves all. It is consulted only for types
-and functions from outside the source.
+and functions from outside the source. What holds for one language only is in its `Dialect`.
 """
 
 from collections.abc import Callable
 
-from codeloupe.graph.dialect import words
 from codeloupe.graph.resolution.values import (
     OPAQUE,
     Is,
@@ -18,6 +17,7 @@ from codeloupe.graph.resolution.values import (
     shallow,
     union,
 )
+from codeloupe.languages.dialect import Dialect, words
 
 EMPTY_BASES = words("object Object Generic Protocol ABC Send Sync Sized")
 """Bases that add no methods worth speaking of."""
@@ -59,27 +59,31 @@ def last_name(value: Value) -> str:
     return value.name.rpartition(".")[2]
 
 
-def instances(types: Values, family: str) -> Values:
+def instances(types: Values, dialect: Dialect) -> Values:
     """The values of declared types."""
-    return union(_instance(value, family) for value in types)
+    return union(_instance(value, dialect) for value in types)
 
 
-def _instance(of: Value, family: str) -> Values:
+def _instance(of: Value, dialect: Dialect) -> Values:
     if of.form is Is.CLASS:
-        origin = Origin.SELF if of.origin is Origin.SELF else Origin.DECLARED
-        return (Value(Is.INSTANCE, of.entity, "", of.arguments, origin),)
+        return _of_class(of)
     if of.form is not Is.FOREIGN:
         return (of,) if of.form is Is.TYPE_PARAMETER else ()
     name = last_name(of)
     if name in ("Any", "TypeAlias") or (name in _TRANSPARENT and not of.arguments):
         return ()
-    if name == "Union" or (name == "Optional" and family == "python"):
+    if name in dialect.union_types:
         return union(of.arguments)
     if name in _TRANSPARENT:
         return of.arguments[0]
-    if name in ("type", "Type") and family == "python":
+    if name in dialect.class_types:
         return classes(bounded(union(of.arguments)))
     return container(name, *of.arguments)
+
+
+def _of_class(of: Value) -> Values:
+    origin = Origin.SELF if of.origin is Origin.SELF else Origin.DECLARED
+    return (Value(Is.INSTANCE, of.entity, "", of.arguments, origin),)
 
 
 def classes(values: Values) -> Values:
@@ -162,7 +166,7 @@ def foreign_result(callee: Value, argument: Callable[[int], Values]) -> Values:
 
 def asked_for(argument: Values) -> Values:
     """A method that is given a class and says no more, as in `get(Service)`, gives one of it."""
-    return instances(tuple(value for value in argument if value.form is Is.CLASS), "")
+    return union(_of_class(value) for value in argument if value.form is Is.CLASS)
 
 
 def _built_in_result(name: str, argument: Callable[[int], Values]) -> Values | None:

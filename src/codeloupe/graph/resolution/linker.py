@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 
-from codeloupe.graph.dialect import Sharing
-from codeloupe.graph.facts import PACKAGE, PROPERTY, VARIABLES, Op, Site
 from codeloupe.graph.model import POSSIBLE, Call, How, Import, Unresolved, path_of
 from codeloupe.graph.resolution.evaluator import Evaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
 from codeloupe.graph.resolution.program import caller_id
 from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Value, Values, bounded
+from codeloupe.languages.dialect import Sharing
+from codeloupe.languages.facts import PACKAGE, PROPERTY, VARIABLES, Op, Site
 
 MAX_GUESSES = 5
 """A name that more functions bear than this says too little to guess from."""

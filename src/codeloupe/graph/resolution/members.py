@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from codeloupe.graph.facts import BASE, CONSTRUCTOR, PROPERTY, WILDCARD, Tie
 from codeloupe.graph.resolution import library
 from codeloupe.graph.resolution.values import (
     Entity,
@@ -14,6 +13,8 @@ from codeloupe.graph.resolution.values import (
     shallow,
     union,
 )
+from codeloupe.languages.dialect import Dialect
+from codeloupe.languages.facts import BASE, CONSTRUCTOR, PROPERTY, WILDCARD, Tie
 
 _MAX_ANCESTORS = 64
 _FOREIGN_METHOD: Values = (Value(Is.FOREIGN, name=".method"),)
@@ -127,12 +128,12 @@ class Members:
             owner,
         )
 
-    def member(self, receiver: Value, name: str, family: str) -> Values:
+    def member(self, receiver: Value, name: str, dialect: Dialect) -> Values:
         if receiver.is_foreign:
-            added = self.foreign_types.get((family, library.last_name(receiver)))
+            added = self.foreign_types.get((dialect.family, library.last_name(receiver)))
             found = self.find(Value(Is.INSTANCE, added), name) if added else ()
             return found or library.foreign_member(receiver, name)
-        return self.find(receiver, name) or self._implicit(receiver, name, family)
+        return self.find(receiver, name) or self._implicit(receiver, name, dialect)
 
     def read(self, values: Values) -> Values:
         """With each property replaced by what it gives."""
@@ -208,7 +209,7 @@ class Members:
         lineage = self.lineage(entity)
         return tuple(a for a in lineage[1:] if a.entity.kind != "interface") if above else lineage
 
-    def _implicit(self, receiver: Value, name: str, family: str) -> Values:
+    def _implicit(self, receiver: Value, name: str, dialect: Dialect) -> Values:
         """The members that a type has without defining them."""
         if name == "prototype":
             return (Value(Is.INSTANCE, receiver.entity),)
@@ -221,10 +222,10 @@ class Members:
         if self._is_declared(receiver.entity, name, receiver.form is Is.SUPER):
             return ()
         if base := self.foreign_base(receiver):
-            return self.member(base, name, family)
+            return self.member(base, name, dialect)
         if receiver.form is Is.SUPER or name == CONSTRUCTOR:
             return _FOREIGN_METHOD
-        return library.missing_member(receiver, name) if family in ("rust", "c") else ()
+        return library.missing_member(receiver, name) if dialect.smart_pointers else ()
 
 
 def _parameters_in(bases: list[Value]) -> tuple[str, ...]:

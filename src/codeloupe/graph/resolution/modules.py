@@ -1,34 +1,39 @@
-"""Which module an import names."""
+"""Which module an import names. A language's `ModuleFinder` is asked, if it has one."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Mapping
+from functools import cache
 from posixpath import basename, dirname, splitext
 
-from codeloupe.graph.facts import Op
-from codeloupe.graph.resolution.finders import (
-    GoFinder,
-    NodeFinder,
-    PythonFinder,
-    RustFinder,
-    closest,
-)
-from codeloupe.graph.resolution.manifests import Projects, within
-from codeloupe.graph.resolution.program import Program
+from codeloupe.graph.resolution.program import FILE, Program
 from codeloupe.graph.resolution.values import Entity, Entry, Unit
+from codeloupe.languages import LANGUAGES, dialect_for
+from codeloupe.languages.facts import Op
+from codeloupe.languages.modules import Module, ModuleFinder, closest, within
+
+
+@cache
+def finder_classes() -> dict[str, type[ModuleFinder]]:
+    """By family, for the families that have one."""
+    dialects = map(dialect_for, sorted(LANGUAGES))
+    return {dialect.family: dialect.module_finder for dialect in dialects if dialect.module_finder}
 
 
 class Modules:
-    def __init__(self, program: Program, projects: Projects) -> None:
+    def __init__(self, program: Program, manifests: Mapping[str, str]) -> None:
         self._program = program
-        self.python = PythonFinder(program, projects)
-        self.node = NodeFinder(program, projects)
-        self._rust = RustFinder(program, projects)
-        self._finders: dict[str, Callable[[str, str], Entity | None]] = {
-            "python": self.python.find,
-            "javascript": self.node.find,
-            "go": GoFinder(program, projects).find,
-            "rust": self._rust.find,
-        }
+        self.finders: dict[str, ModuleFinder] = {}
+        """By family."""
+        for family, finder in finder_classes().items():
+            units = (unit for unit in program.units.values() if unit.dialect.family == family)
+            own = (path for path in manifests if finder.manifest_name.fullmatch(basename(path)))
+            self.finders[family] = finder(
+                {unit.path: unit.facts for unit in units},
+                {path: manifests[path] for path in sorted(own)},
+            )
+        self._namespaces: dict[tuple[str, Module], Entity] = {}
+        """The folders that can be imported and hold no names of their own, by family."""
+        self._namespace_keys: dict[Entity, tuple[str, Module]] = {}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in program.units:
             self._by_name[basename(path)].append(path)
@@ -37,16 +42,25 @@ class Modules:
 
     def find(self, unit: Unit, specifier: str) -> Entity | None:
         """None if the module is outside the source."""
-        if finder := self._finders.get(unit.dialect.family):
-            return finder(unit.path, specifier)
+        family = unit.dialect.family
+        if finder := self.finders.get(family):
+            return self._entity(family, finder.find(unit.path, specifier))
         return self._file(unit.path, specifier) if specifier else unit.package
 
     def submodule(self, module: Entity, name: str) -> Entity | None:
-        return self.python.submodule(module, name)
+        if module in self._namespace_keys:
+            family, parent = self._namespace_keys[module]
+        elif module.unit and module is module.unit.module:
+            family, parent = module.unit.dialect.family, Module(module.unit.path)
+        else:
+            return None
+        finder = self.finders.get(family)
+        return self._entity(family, finder.submodule(parent, name)) if finder else None
 
-    def ambient(self, unit: Unit, name: str) -> Entity | None:
+    def global_module(self, unit: Unit, name: str) -> Entity | None:
         """A module that every file can name without importing it."""
-        return self._rust.crate(name) if unit.dialect.family == "rust" else None
+        finder = self.finders.get(unit.dialect.family)
+        return self._entity(unit.dialect.family, finder.global_module(name)) if finder else None
 
     def macros(self, asker: Unit, name: str) -> list[Entity]:
         namesakes = self._program.functions.get((asker.dialect.family, name), ())
@@ -67,6 +81,18 @@ class Modules:
         entries = [entry for entry in entries if _stem(entry.unit.path) in included] or entries
         paths = set(closest([entry.unit.path for entry in entries], asker.path))
         return [entry for entry in entries if entry.unit.path in paths]
+
+    def _entity(self, family: str, module: Module | None) -> Entity | None:
+        if module is None:
+            return None
+        if not module.is_folder:
+            return self._program.units[module.path].module
+        if package := self._program.folders.get((family, module.path)):
+            return package
+        if (key := (family, module)) not in self._namespaces:
+            self._namespaces[key] = namespace = Entity(FILE)
+            self._namespace_keys[namespace] = key
+        return self._namespaces[key]
 
     def _stems_included_by(self, unit: Unit) -> set[str]:
         """By stem, because including `a.h` is how a file asks for what `a.c` defines."""

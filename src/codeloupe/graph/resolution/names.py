@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from codeloupe.graph.facts import MODULE, NAMESPACE, PACKAGE, WILDCARD
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.modules import Modules
 from codeloupe.graph.resolution.program import FILE
 from codeloupe.graph.resolution.values import OPAQUE, Entity, Is, Origin, Unit, Value, Values, union
+from codeloupe.languages.facts import MODULE, NAMESPACE, PACKAGE, WILDCARD
 
 _MAX_DETOURS = 24
 
@@ -46,7 +46,7 @@ class Names:
             # Macros reach other files by their order in the build, so the name has to do.
             macros = self._modules.macros(unit, name.removesuffix(unit.dialect.macro_mark))
             return tuple(Value(Is.FUNCTION, macro) for macro in macros) or OPAQUE
-        if module := self._modules.ambient(unit, name):
+        if module := self._modules.global_module(unit, name):
             return (Value(Is.MODULE, module),)
         return (Value(Is.FOREIGN, name=name, origin=Origin.UNBOUND),)
 
@@ -65,7 +65,7 @@ class Names:
 
     def member(self, value: Value, name: str, asker: Unit) -> Values:
         if value.form is not Is.MODULE:
-            return self._members.member(value, name, asker.dialect.family)
+            return self._members.member(value, name, asker.dialect)
         found = self.offered(value.entity, name, asker)
         if found or name in value.entity.members:
             return found

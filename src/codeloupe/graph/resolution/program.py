@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from posixpath import basename, dirname, splitext
 
-from codeloupe.graph.dialect import Sharing
-from codeloupe.graph.facts import (
+from codeloupe.graph.model import symbol_id
+from codeloupe.graph.resolution.values import Entity, Entry, Unit
+from codeloupe.languages import dialect_for
+from codeloupe.languages.dialect import Sharing
+from codeloupe.languages.facts import (
     ANONYMOUS,
     EXPORTS,
     EXTENSION,
@@ -22,12 +25,8 @@ from codeloupe.graph.facts import (
     Op,
     Tie,
 )
-from codeloupe.graph.languages import dialect_for
-from codeloupe.graph.model import symbol_id
-from codeloupe.graph.resolution.values import Entity, Entry, Unit
 
 FILE = "file"
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
 
 
 class Program:
@@ -39,8 +38,8 @@ class Program:
         """By family and name."""
         self.roots: dict[str, Entity] = defaultdict(lambda: Entity(PACKAGE))
         """The outermost package of each family."""
-        self.folders: dict[str, Entity] = defaultdict(lambda: Entity(PACKAGE))
-        """The packages of the languages in which a folder is one."""
+        self.folders: dict[tuple[str, str], Entity] = defaultdict(lambda: Entity(PACKAGE))
+        """By family and path: the packages of the languages in which a folder is one."""
         self._merged: dict[tuple[Entity, str, str], Entity] = {}
         for path in sorted(facts):
             self._add(path, facts[path])
@@ -50,7 +49,7 @@ class Program:
         unit = Unit(path, facts, dialect, Entity(FILE, id=symbol_id(path), line=1), Entity(FILE))
         self.units[path] = unit.module.unit = unit.exports.unit = unit
         if dialect.sharing is Sharing.FOLDER:
-            unit.package = self.folders[dirname(path)]
+            unit.package = self.folders[dialect.family, dirname(path)]
         elif dialect.sharing is Sharing.PACKAGE:
             unit.package = self.roots[dialect.family]
         packages: dict[int, Entity] = {}
@@ -118,7 +117,8 @@ class Program:
         defined = unit.entities[operands[0]] if op == Op.DECLARATION else None
         if holder.kind == PACKAGE:
             is_private = defined and unit.dialect.file_private and not defined.is_public
-            if binding.tie == Tie.IMPORTED or (is_private and not unit.path.endswith(_HEADERS)):
+            is_header = unit.path.endswith(unit.dialect.header_endings)
+            if binding.tie == Tie.IMPORTED or (is_private and not is_header):
                 return unit.module
         elif defined and defined.kind in FUNCTIONS and holder.kind != FILE:
             defined.owner = defined.owner or holder

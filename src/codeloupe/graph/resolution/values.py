@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from codeloupe.graph.dialect import Dialect
-from codeloupe.graph.facts import FileFacts
+from codeloupe.languages.dialect import Dialect
+from codeloupe.languages.facts import FileFacts
 
 MAX_VALUES = 12
 """An expression that may be more things than this is as good as unknown."""

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
+from codeloupe.languages.grammar import Grammar
 from codeloupe.reading.syntax.definitions import Located
 from codeloupe.reading.syntax.lines import Lines
 from codeloupe.reading.text import MAX_PASSAGE_LINES, crumb_size
@@ -36,7 +37,9 @@ _OPENER_ENDINGS = ("{", "(", "[", ":", "=", "=>", " do", " then")
 _PREAMBLE_BEGINNINGS = ("#", "//", "/*", "*/", "@")
 
 
-def choose_cuts(root: Node, lines: Lines, found: list[Located], size: int) -> list[int]:
+def choose_cuts(
+    root: Node, grammar: Grammar, lines: Lines, found: list[Located], size: int
+) -> list[int]:
     """The first row of each passage, and lastly the number of rows."""
     row_count = len(lines.rows)
     if len(lines.text) <= size and row_count <= MAX_PASSAGE_LINES:
@@ -49,7 +52,7 @@ def choose_cuts(root: Node, lines: Lines, found: list[Located], size: int) -> li
         if not _fits(lines, row, following - 1, size):
             levels.update(dict.fromkeys(range(row + 1, following), _DEEPEST_LEVEL))
     costs = {
-        row: _statement_cost(lines, row, level)
+        row: _statement_cost(grammar, lines, row, level)
         for row, level in levels.items()
         if not kept_whole[row] and lines.rows[row].strip()
     }
@@ -133,9 +136,10 @@ def _breaks_block(lines: Lines, row: int) -> bool:
     )
 
 
-def _statement_cost(lines: Lines, row: int, level: int) -> float:
+def _statement_cost(grammar: Grammar, lines: Lines, row: int, level: int) -> float:
     above = lines.rows[row - 1].lstrip()
-    if above.startswith(_PREAMBLE_BEGINNINGS) or _breaks_block(lines, row):
+    is_preamble = above.startswith(_PREAMBLE_BEGINNINGS) or grammar.line_mark.match(above)
+    if is_preamble or _breaks_block(lines, row):
         return _AWKWARD
     return _BETWEEN_STATEMENTS + level * _PER_LEVEL + (0.0 if above else _AFTER_BLANK_LINE)
 

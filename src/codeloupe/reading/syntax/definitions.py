@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node, QueryCursor
 
+from codeloupe.languages.grammar import Grammar, dotted_name
 from codeloupe.reading.model import Definition
-from codeloupe.reading.syntax.grammar import Grammar, dotted_name
 from codeloupe.reading.syntax.lines import Lines
-from codeloupe.reading.syntax.trivia import Trivia, shorten, tidy_doc
+from codeloupe.reading.syntax.trivia import Trivia, comment_text, shorten, tidy_doc
 
 MAX_SIGNATURE_LENGTH = 240
 
@@ -138,6 +138,7 @@ def _nest(matches: list[Match]) -> Iterator[Match]:
 def _locate(match: Match, grammar: Grammar, trivia: Trivia, lines: Lines) -> Located:
     preamble = trivia.preamble(match.start)
     docstring = grammar.docstring(match.body) if grammar.docstring and match.body else ""
+    comments = "\n".join(comment_text(comment, grammar) for comment in preamble.comments)
     definition = Definition(
         name=match.path[-1],
         qualified=match.qualified,
@@ -145,7 +146,7 @@ def _locate(match: Match, grammar: Grammar, trivia: Trivia, lines: Lines) -> Loc
         start_line=lines.row_at(preamble.decorators_start) + 1,
         end_line=lines.last_row(match.start, match.end) + 1,
         signature=_signature(match, trivia, lines.source),
-        doc=tidy_doc(docstring or preamble.comment),
+        doc=tidy_doc(docstring or comments),
     )
     return Located(definition, lines.row_at(preamble.start), match.name.start_byte)
 

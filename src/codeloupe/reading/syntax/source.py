@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
+from codeloupe.languages.grammar import Grammar
 from codeloupe.reading.model import Part, Passage
 from codeloupe.reading.syntax.cuts import choose_cuts
 from codeloupe.reading.syntax.definitions import Located, find_definitions
-from codeloupe.reading.syntax.grammar import Grammar
 from codeloupe.reading.syntax.lines import Lines
 from codeloupe.reading.text import (
     MAX_PASSAGE_LINES,
@@ -25,7 +25,8 @@ def read_source(text: str, grammar: Grammar, size: int = PASSAGE_SIZE) -> Part:
     source = grammar.simplify(lines.source)
     root = grammar.parse(source).root_node
     found = find_definitions(grammar, root, source, lines)
-    passages = to_passages(text, _spans(lines, choose_cuts(root, lines, found, size), size))
+    cuts = choose_cuts(root, grammar, lines, found, size)
+    passages = to_passages(text, _spans(lines, cuts, size))
     return Part(
         text,
         tuple(_labelled(passages, found, lines)),

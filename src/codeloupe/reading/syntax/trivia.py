@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from codeloupe.languages.grammar import Grammar
+
 MAX_DOC_LENGTH = 600
 
 _BLANK = re.compile(rb"\s*")
-_BLOCK_MARKS = re.compile(r"\A(?:/\*[*!]*|=begin)[ \t]*|(?:\*+/|=end)\Z")
 _BLOCK_MARGIN = re.compile(r"^[ \t]*\*+(?: |$)", re.MULTILINE)
-_LINE_MARK = re.compile(r"^[ \t]*(?://[/!]*|#+:?) ?", re.MULTILINE)
 _RULER = re.compile(r"^[ \t]*([-=*/#~_])\1{3,}[ \t]*$", re.MULTILINE)
 _SUMMARY_TAG = re.compile(r"</?(?:summary|remarks|para)>")
 _BLANK_LINES = re.compile(r"\n{3,}")
@@ -30,7 +30,8 @@ class Preamble(NamedTuple):
 
     start: int
     decorators_start: int
-    comment: str
+    comments: list[str]
+    """In source order, with their marks."""
 
 
 class Trivia:
@@ -59,7 +60,7 @@ class Trivia:
                 comments.append(self._source[item.start : item.end].decode(errors="replace"))
             else:
                 decorators_start = start
-        return Preamble(start, decorators_start, "\n".join(map(_unmarked, reversed(comments))))
+        return Preamble(start, decorators_start, comments[::-1])
 
     def header(self, start: int, name_start: int, end: int) -> str:
         """The code in a range, without its comments and the decorators before the name."""
@@ -89,6 +90,16 @@ class Trivia:
         )
 
 
+def comment_text(comment: str, grammar: Grammar) -> str:
+    """What a comment says, without the language's comment marks."""
+    comment = comment.rstrip()
+    if grammar.line_mark.match(comment):
+        comment = grammar.line_mark.sub("", comment)
+    else:
+        comment = _BLOCK_MARGIN.sub("", grammar.block_marks.sub("", comment))
+    return _SUMMARY_TAG.sub("", comment)
+
+
 def tidy_doc(doc: str) -> str:
     """Documentation without margins and rulers, cut at a word if it is long."""
     if "\n" in doc:
@@ -103,12 +114,3 @@ def shorten(text: str, limit: int) -> str:
         return text
     space = text.rfind(" ", limit // 2, limit)
     return text[: space if space > 0 else limit - 1].rstrip() + "…"
-
-
-def _unmarked(comment: str) -> str:
-    comment = comment.rstrip()
-    if _LINE_MARK.match(comment):
-        comment = _LINE_MARK.sub("", comment)
-    else:
-        comment = _BLOCK_MARGIN.sub("", _BLOCK_MARKS.sub("", comment))
-    return _SUMMARY_TAG.sub("", comment)

@@ -1,0 +1,3 @@
+"""Bash."""
+
+FILES = "*.sh *.bash *.zsh *.ksh *.bats .bashrc .bash_profile .zshrc .profile pkgbuild"

@@ -1,0 +1,3 @@
+"""C++."""
+
+FILES = "*.cpp *.cc *.cxx *.c++ *.hpp *.hh *.hxx *.h++ *.ipp *.tpp *.inl *.cppm *.cu *.ino"

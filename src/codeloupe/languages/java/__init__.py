@@ -1,0 +1,3 @@
+"""Java."""
+
+FILES = "*.java"

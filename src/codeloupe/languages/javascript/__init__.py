@@ -1,0 +1,3 @@
+"""JavaScript, with JSX."""
+
+FILES = "*.js *.jsx *.mjs *.cjs"

@@ -1,0 +1,3 @@
+"""Kotlin."""
+
+FILES = "*.kt *.kts"

@@ -1,0 +1,3 @@
+"""PHP."""
+
+FILES = "*.php *.phtml"

@@ -1,0 +1,3 @@
+"""Python."""
+
+FILES = "*.py *.pyi *.pyw *.wsgi sconstruct sconscript"

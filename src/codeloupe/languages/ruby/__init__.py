@@ -1,0 +1,3 @@
+"""Ruby."""
+
+FILES = "*.rb *.rake *.gemspec *.ru *.podspec gemfile rakefile vagrantfile podfile"

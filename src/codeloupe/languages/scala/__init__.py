@@ -1,0 +1,3 @@
+"""Scala."""
+
+FILES = "*.scala *.sc *.sbt"

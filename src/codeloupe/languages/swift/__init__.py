@@ -1,0 +1,3 @@
+"""Swift."""
+
+FILES = "*.swift"

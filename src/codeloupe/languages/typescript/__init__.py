@@ -1,0 +1,3 @@
+"""TypeScript."""
+
+FILES = "*.ts *.mts *.cts"

@@ -1,0 +1,5 @@
+"""Moved to `codeloupe.languages`."""
+
+from codeloupe.languages import LANGUAGES, grammar_for
+
+__all__ = ["LANGUAGES", "grammar_for"]
