@@ -5,8 +5,8 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.evaluation import reports
-from codeloupe.evaluation.comparing import baseline, compare
-from codeloupe.evaluation.running import Runner
+from codeloupe.evaluation.comparison import baseline, compare
+from codeloupe.evaluation.runner import Runner
 from codeloupe.workbench import services_of
 from tests.evaluation.support import ABSENT, SHOP, STOCK, TAX, ended, evaluator, golden_file
 from tests.support.files import write

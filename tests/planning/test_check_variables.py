@@ -4,8 +4,8 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.planning.checks.environment import environment
-from codeloupe.planning.checks.judging import result_of
-from codeloupe.planning.checks.running import run
+from codeloupe.planning.checks.process import run
+from codeloupe.planning.checks.results import result_of
 from codeloupe.planning.checks.variables import inherited, known_secrets
 from codeloupe.settings import Settings, load_settings
 from tests.planning.support import python

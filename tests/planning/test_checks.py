@@ -5,10 +5,10 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from codeloupe.planning.checks.detecting import detect
-from codeloupe.planning.checks.judging import compared, result_of
-from codeloupe.planning.checks.judging import tested_nothing as is_idle
-from codeloupe.planning.checks.running import Finished, run
+from codeloupe.planning.checks.discovery import detect
+from codeloupe.planning.checks.process import Finished, run
+from codeloupe.planning.checks.results import compared, result_of
+from codeloupe.planning.checks.results import tested_nothing as is_idle
 from codeloupe.planning.checks.variables import known_secrets
 from codeloupe.settings import Settings
 from codeloupe.workbench import services_of

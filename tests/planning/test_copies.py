@@ -9,10 +9,10 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.ingestion.samples import LIBRARY
-from codeloupe.planning.copies.applying import Transaction, Versions
-from codeloupe.planning.copies.copying import Copier
-from codeloupe.planning.copies.repository import Repository
 from codeloupe.planning.model import Step
+from codeloupe.planning.workspace.copier import Copier
+from codeloupe.planning.workspace.repository import Repository
+from codeloupe.planning.workspace.transaction import Transaction, Versions
 from codeloupe.settings import Settings
 from codeloupe.storage.home import SourceFolder
 from codeloupe.workbench import services_of

@@ -5,15 +5,15 @@ import sys
 import pytest
 
 from codeloupe.llm.tokens import count_tokens
-from codeloupe.planning.copies.repository import Repository
 from codeloupe.planning.editing.blocks import RefusedError, read_edits
 from codeloupe.planning.editing.editor import propose
 from codeloupe.planning.editing.matching import as_seen
 from codeloupe.planning.editing.outline import outline
 from codeloupe.planning.editing.paths import file_in
 from codeloupe.planning.editing.textfile import TextFile
+from codeloupe.planning.file_views import Focus, views
 from codeloupe.planning.model import Step
-from codeloupe.planning.showing import Focus, views
+from codeloupe.planning.workspace.repository import Repository
 from tests.planning.support import PRICES, block, snapshot
 from tests.support.files import PRIVATE_KEY, write
 from tests.support.git_server import git

@@ -8,13 +8,13 @@ from dataclasses import replace
 from codeloupe.answering.answerer import Answerer
 from codeloupe.answering.model import Answer
 from codeloupe.errors import CodeloupeError, NotFoundError
-from codeloupe.evaluation import drafting
+from codeloupe.evaluation import question_generator
 from codeloupe.evaluation.golden_sets import SHIPPED, GoldenSets
 from codeloupe.evaluation.history import History
 from codeloupe.evaluation.jobs import Jobs
 from codeloupe.evaluation.labels import label_of, targets_of
-from codeloupe.evaluation.model import GoldenSet, Job, JobStatus, Question, Run
-from codeloupe.evaluation.running import Runner, indexed
+from codeloupe.evaluation.model import EvaluationJob, GoldenSet, JobStatus, Question, Run
+from codeloupe.evaluation.runner import Runner, indexed
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import Scope
@@ -55,7 +55,7 @@ class Evaluator:
     def start_set(self, golden: GoldenSet, scope: Scope, *, judge: bool = False) -> str:
         return self.jobs.start(Runner(self._resources, self._asker, golden, scope, judge))
 
-    def job(self, job_id: str) -> Job:
+    def job(self, job_id: str) -> EvaluationJob:
         job = self.jobs.get(job_id)
         if job.status is JobStatus.READY:  # a removed source must not be quoted from memory
             self._resources.store.catalog.in_scope(job.sources)
@@ -114,14 +114,14 @@ class Evaluator:
         progress: OnProgress | None = None,
     ) -> tuple[Question, ...]:
         [record] = indexed(self._resources, [source])
-        if not (seeds := drafting.seeds(self._resources.store.generation(record), count)):
+        if not (seeds := question_generator.seeds(self._resources.store.generation(record), count)):
             raise CodeloupeError(
                 f"{source} has no definitions or prose to draft questions from. Write a golden "
                 "set as a file, or save questions from Ask."
             )
         questions: Iterable[Question] = (seed.question for seed in seeds)
         if with_model and (assistant := self._resources.models.assistant(Task.JUDGE)):
-            questions = drafting.rewritten(seeds, assistant, self._checker)
+            questions = question_generator.rewritten(seeds, assistant, self._checker)
         drafted: dict[str, Question] = {}
         for done, question in enumerate(questions, 1):
             drafted.setdefault(question.key, question)

@@ -6,9 +6,9 @@ import uuid
 from dataclasses import replace
 
 from codeloupe.errors import CodeloupeError, NotFoundError
-from codeloupe.evaluation.measuring import UNEXPECTED
-from codeloupe.evaluation.model import Job, JobStatus
-from codeloupe.evaluation.running import Runner
+from codeloupe.evaluation.model import EvaluationJob, JobStatus
+from codeloupe.evaluation.runner import Runner
+from codeloupe.evaluation.scorer import UNEXPECTED
 from codeloupe.ingestion.report import Progress
 
 _JOBS_REMEMBERED = 100
@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 class _Worker:
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
-        self.job = Job(
+        self.job = EvaluationJob(
             id=uuid.uuid4().hex,
             golden=runner.golden.name,
             sources=runner.sources,
@@ -60,11 +60,11 @@ class Jobs:
             self._workers[worker.job.id] = worker
             return worker.job.id
 
-    def get(self, job_id: str) -> Job:
+    def get(self, job_id: str) -> EvaluationJob:
         worker = self._worker(job_id)
         return replace(worker.job, resumes_at=worker.runner.patience.resumes_at)
 
-    def running(self) -> list[Job]:
+    def running(self) -> list[EvaluationJob]:
         with self._lock:
             return [j for j in map(self.get, self._workers) if j.status is JobStatus.PROCESSING]
 

@@ -128,7 +128,7 @@ class JobStatus(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class EvaluationJob:
     id: str
     golden: str
     sources: tuple[str, ...]

@@ -6,7 +6,7 @@ from codeloupe.evaluation.files import cells_of, csv_bytes
 from codeloupe.evaluation.model import Case, Run, Summary
 from codeloupe.text.wording import counted
 
-TITLES = {
+METRIC_TITLES = {
     "passed_share": "Passed",
     "precision_at_3": "Precision@3",
     "ndcg_at_10": "NDCG@10",
@@ -25,7 +25,7 @@ TITLES = {
 _IN_A_SNAPSHOT = ("passed_share", "ndcg_at_10", "context_recall", "faithfulness")
 
 
-def formatted(name: str, value: float | None, sign: str = "") -> str:
+def format_metric(name: str, value: float | None, sign: str = "") -> str:
     if value is None:
         return "–"
     if name == "tokens":
@@ -35,7 +35,7 @@ def formatted(name: str, value: float | None, sign: str = "") -> str:
     return f"{value:{sign}.2f}{' s' if name == 'median_seconds' else ''}"
 
 
-def when(run: Summary) -> str:
+def format_start(run: Summary) -> str:
     return f"{run.started_at.astimezone():%d %b %Y, %H:%M:%S}"
 
 
@@ -43,8 +43,12 @@ def snapshot(run: Summary) -> str:
     about = [counted(run.questions, "question"), *run.origins]
     about += [f"{run.failed:,} failed"] if run.failed else []
     about += [f"over {len(run.sources)} sources"] if run.sources[1:] else []
-    figures = (f"{TITLES[n]} {formatted(n, getattr(run.metrics, n))}" for n in _IN_A_SNAPSHOT)
-    return f"Evaluated {when(run)} on {run.golden} ({', '.join(about)}): {' · '.join(figures)}"
+    figures = (
+        f"{METRIC_TITLES[n]} {format_metric(n, getattr(run.metrics, n))}" for n in _IN_A_SNAPSHOT
+    )
+    return (
+        f"Evaluated {format_start(run)} on {run.golden} ({', '.join(about)}): {' · '.join(figures)}"
+    )
 
 
 def as_csv(run: Run) -> bytes:

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import path_of, qualified_name
 from codeloupe.llm.masking import masked
-from codeloupe.planning.checks.detecting import Detected
 from codeloupe.planning.markup import bullets, inert, section
-from codeloupe.planning.model import Caller, Plan, PlanStatus, Step, Target
+from codeloupe.planning.model import Caller, Plan, PlanStatus, Step, SuggestedCheck, Target
 from codeloupe.reading.filetypes import file_type
 from codeloupe.text.wording import counted, some_of
 from codeloupe.verification.markup import code_block
@@ -20,7 +19,7 @@ _TESTS_LISTED = 4
 _HEADING_OR_FENCE = re.compile(r"(?ms)^(`{3,}|~{3,}).*?^\1|^#(?=#{0,4} )")
 
 
-def brief(plan: Plan, checks: Sequence[Detected]) -> str:
+def brief(plan: Plan, checks: Sequence[SuggestedCheck]) -> str:
     likely = [target for target in plan.targets if target.likely]
     others = [target for target in plan.targets if not target.likely]
     waiting = plan.questions if plan.status is PlanStatus.IN_REVIEW else ()

@@ -12,10 +12,10 @@ from codeloupe.ingestion.workers import WorkerPool, Workers
 from codeloupe.jobs import cancelled_by
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.models import Task
-from codeloupe.planning.copies.workspace import Workspace
 from codeloupe.planning.editing.outline import Outline, outline
 from codeloupe.planning.locating.locator import Locator
 from codeloupe.planning.records import Record, Records
+from codeloupe.planning.workspace.workspace import Workspace
 from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.planning.building import with_status
 from codeloupe.planning.checks.environment import virtual_environments
 from codeloupe.planning.context import PlanContext
-from codeloupe.planning.model import Plan, PlanStatus, Step
+from codeloupe.planning.document import with_answers
+from codeloupe.planning.implement_nodes import with_status
+from codeloupe.planning.model import EDITABLE, Plan, PlanStatus, Step
 from codeloupe.planning.records import Record, Records, Stage, Work
 from codeloupe.planning.recovery import settle_apply
 from codeloupe.planning.steps import Manifest, numbered, within_budget
-from codeloupe.planning.strategy import with_answers
 from codeloupe.search.searcher import check_length
 from codeloupe.text.wording import valid_text
 
@@ -27,7 +27,6 @@ _WHY_NOT = {
     PlanStatus.APPLIED: "it has been applied. Make a new plan for further changes",
 }
 _UNDER_WAY = (PlanStatus.IMPLEMENTING, PlanStatus.STOPPED, PlanStatus.DONE)
-EDITABLE = (PlanStatus.READY, *_UNDER_WAY)
 
 
 def approve(job: PlanContext, document: str | None, answers: Mapping[str, str]) -> Record:

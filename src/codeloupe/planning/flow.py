@@ -11,20 +11,20 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Annotated, Any, TypedDict
 
-from codeloupe.planning import building, preparing
+from codeloupe.planning import implement_nodes, plan_nodes
 from codeloupe.planning.context import PlanContext
-from codeloupe.planning.copies.workspace import plan_folder
 from codeloupe.planning.records import Record, Stage
+from codeloupe.planning.workspace.workspace import plan_folder
 
 NODES: dict[Stage, Callable[[PlanContext], Record]] = {
-    Stage.BOOTSTRAP: preparing.bootstrap,
-    Stage.LOCATE: preparing.locate,
-    Stage.STRATEGY: preparing.strategy,
-    Stage.STEPS: preparing.steps,
-    Stage.COPY: building.copy,
-    Stage.BASELINE: building.baseline,
-    Stage.STEP: building.step,
-    Stage.LAST_CHECKS: building.last_checks,
+    Stage.BOOTSTRAP: plan_nodes.bootstrap,
+    Stage.LOCATE: plan_nodes.locate,
+    Stage.STRATEGY: plan_nodes.strategy,
+    Stage.STEPS: plan_nodes.steps,
+    Stage.COPY: implement_nodes.copy,
+    Stage.BASELINE: implement_nodes.baseline,
+    Stage.STEP: implement_nodes.step,
+    Stage.LAST_CHECKS: implement_nodes.last_checks,
 }
 PAUSES = (Stage.REVIEW, Stage.GO_AHEAD)
 """Here the run waits for the user, whose decision moves the record to another stage."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from codeloupe.evidence import Excerpt, Symbol
 
@@ -17,6 +18,10 @@ class PlanStatus(StrEnum):
     STOPPED = "stopped"
     DONE = "done"
     APPLIED = "applied"
+
+
+EDITABLE = (PlanStatus.READY, PlanStatus.IMPLEMENTING, PlanStatus.STOPPED, PlanStatus.DONE)
+"""The statuses in which a plan's steps can be edited and implemented."""
 
 
 class Complexity(StrEnum):
@@ -166,3 +171,52 @@ class Change:
     """The last run of all checks."""
     written_by: str = ""
     notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class PlanSummary:
+    id: str
+    source: str
+    title: str
+    status: PlanStatus
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlanState:
+    """A stored plan, and how far the work on it has got."""
+
+    plan: Plan
+    change: Change | None
+    running: bool
+    """Whether this process or another is working on it."""
+    log: tuple[str, ...]
+    problem: str
+    """Why planning did not finish. `Change.problem` says why implementing did not."""
+    caveat: str
+    """Why a finished change is not known to work, such as that no check was run."""
+    commands: tuple[str, ...]
+    """The checks that the user last approved."""
+    open_steps: tuple[Step, ...]
+    """The steps that are not implemented yet."""
+
+
+@dataclass(frozen=True)
+class SuggestedCheck:
+    command: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorkingCopy:
+    """Where a plan's change is written, and where applying it would write."""
+
+    folder: Path
+    """A git repository with one commit for each finished step."""
+    root: str
+    """The project's folder within the source, to which the patch's paths are relative."""
+    original: Path | None
+    """The user's own folder, if the source has one."""
+    why_no_apply: str
+    """Empty if a change can be applied to `original`."""
+    needs_confirming: bool
+    """Whether the user must first confirm that the plan is for `original`."""

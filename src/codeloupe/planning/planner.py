@@ -9,14 +9,14 @@ from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.workers import Workers
 from codeloupe.planning import decisions, flow
 from codeloupe.planning.brief import brief
-from codeloupe.planning.building import stopped
-from codeloupe.planning.checks.detecting import Detected, detect
+from codeloupe.planning.checks.discovery import detect
 from codeloupe.planning.context import Parts, PlanContext
-from codeloupe.planning.copies.workspace import Workspace, plan_folder
+from codeloupe.planning.implement_nodes import stopped
 from codeloupe.planning.locating.locator import Locator
-from codeloupe.planning.model import Change, Plan, PlanStatus, Step
-from codeloupe.planning.records import Listed, Record, Records
+from codeloupe.planning.model import Change, Plan, PlanStatus, PlanSummary, Step, SuggestedCheck
+from codeloupe.planning.records import Record, Records
 from codeloupe.planning.runs import Runs
+from codeloupe.planning.workspace.workspace import Workspace, plan_folder
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.home import erase, plain_storage_errors
 from codeloupe.text.wording import valid_text
@@ -94,11 +94,11 @@ class Planner:
     def is_running(self, plan_id: str) -> bool:
         return self._runs.is_running(self.record(plan_id).plan.id)
 
-    def all(self) -> list[Listed]:
+    def all(self) -> list[PlanSummary]:
         """The newest first."""
         return self._records.all()
 
-    def detected_checks(self, plan: Plan) -> list[Detected]:
+    def detected_checks(self, plan: Plan) -> list[SuggestedCheck]:
         generation = self._store.generation(self._store.catalog.get(plan.source))
         files = [path for step in plan.steps for path in step.files]
         return detect(generation, self.workspace(plan).root, files)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pydantic import TypeAdapter
 
 from codeloupe.errors import NotFoundError
-from codeloupe.planning.model import Change, CheckResult, Plan, PlanStatus, Step
+from codeloupe.planning.model import Change, CheckResult, Plan, PlanStatus, PlanSummary, Step
 from codeloupe.storage.database import Database
 
 
@@ -61,14 +61,6 @@ class Record:
         return self.plan.steps[len(self.finished_steps) :]
 
 
-@dataclass(frozen=True)
-class Listed:
-    id: str
-    source: str
-    title: str
-    status: PlanStatus
-
-
 _RECORD = TypeAdapter(Record)
 
 
@@ -110,13 +102,14 @@ class Records:
     def has(self, plan_id: str) -> bool:
         return bool(self._run("SELECT 1 FROM plans WHERE id = ?", plan_id))
 
-    def all(self) -> list[Listed]:
+    def all(self) -> list[PlanSummary]:
         rows = self._run(
             "SELECT id, source, title, json_extract(record, '$.plan.status') FROM plans "
             "ORDER BY created_at DESC"
         )
         return [
-            Listed(id_, source, title, PlanStatus(status)) for id_, source, title, status in rows
+            PlanSummary(id_, source, title, PlanStatus(status))
+            for id_, source, title, status in rows
         ]
 
     def delete(self, plan_id: str) -> None:

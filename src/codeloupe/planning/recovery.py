@@ -8,12 +8,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from codeloupe.errors import CodeloupeError, StorageError
-from codeloupe.planning.building import with_status
-from codeloupe.planning.copies.applying import Outcome, Transaction
-from codeloupe.planning.copies.workspace import Workspace
+from codeloupe.planning.implement_nodes import with_status
 from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record, Records, Stage
 from codeloupe.planning.runs import BusyError, Runs
+from codeloupe.planning.workspace.transaction import Outcome, Transaction
+from codeloupe.planning.workspace.workspace import Workspace
 from codeloupe.storage import journal
 from codeloupe.storage.home import plain_storage_errors
 from codeloupe.storage.store import Store

@@ -7,7 +7,7 @@ from codeloupe.interfaces.ui.ask.answer_view import show_answer, show_trace
 from codeloupe.interfaces.ui.components.messages import showing_errors
 from codeloupe.interfaces.ui.components.viewer import open_viewer, short_label
 from codeloupe.interfaces.ui.components.widgets import literal, plain
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 
 BADGES = {
     Outcome.PASSED: ":green-badge[passed]",
@@ -55,4 +55,4 @@ def _retrieved(case: Case, key: str) -> None:
         if st.button(label, key=f"row-symbol-found-{key}-{rank}", type="tertiary"):
             with showing_errors():
                 lines = (place.start_line, place.end_line)
-                open_viewer(services().browser.read(place.source, place.path, *lines, place.page))
+                open_viewer(workbench().read(place.source, place.path, *lines, place.page))

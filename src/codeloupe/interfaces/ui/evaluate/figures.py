@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from codeloupe.app.evaluations import METRIC_TITLES, format_metric
 from codeloupe.evaluation.model import Metrics, Summary
-from codeloupe.evaluation.reports import TITLES, formatted
 
 _MEANINGS = {
     "passed_share": "An expected place is among the first three citations, or a question that "
@@ -43,14 +43,16 @@ _RUNS_CHARTED = 40
 
 def show_metrics(metrics: Metrics, before: Metrics | None = None) -> None:
     optional = ("judged_", "reference_")
-    names = [n for n in TITLES if getattr(metrics, n) is not None or not n.startswith(optional)]
+    names = [
+        n for n in METRIC_TITLES if getattr(metrics, n) is not None or not n.startswith(optional)
+    ]
     for first in range(0, len(names), _IN_A_ROW):
         for column, name in zip(st.columns(_IN_A_ROW, gap="xsmall"), names[first:], strict=False):
             value, old = getattr(metrics, name), getattr(before, name, None)
-            delta = None if None in (value, old) else formatted(name, value - old, "+")
+            delta = None if None in (value, old) else format_metric(name, value - old, "+")
             column.metric(
-                TITLES[name],
-                formatted(name, value),
+                METRIC_TITLES[name],
+                format_metric(name, value),
                 delta if delta and delta.strip("+-0.% s") else None,
                 delta_color="normal" if _more_is_better(name) else "off",
                 help=_MEANINGS[name],
@@ -69,7 +71,7 @@ def show_history(newest_first: Sequence[Summary]) -> None:
     ]
     series = [
         {
-            "name": TITLES[name],
+            "name": METRIC_TITLES[name],
             "type": "line",
             "color": colour,
             "symbolSize": 7,
@@ -77,7 +79,7 @@ def show_history(newest_first: Sequence[Summary]) -> None:
         }
         for name, colour in _CHARTED.items()
     ]
-    hidden = {TITLES[name]: False for name in list(_CHARTED)[_SHOWN_AT_FIRST:]}
+    hidden = {METRIC_TITLES[name]: False for name in list(_CHARTED)[_SHOWN_AT_FIRST:]}
     chart = {
         "animation": False,
         "tooltip": {"trigger": "axis"},

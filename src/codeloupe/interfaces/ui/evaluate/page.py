@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from codeloupe.evaluation.golden_sets import SHIPPED
 from codeloupe.interfaces.ui import address
-from codeloupe.interfaces.ui.components.code_source import own_first
 from codeloupe.interfaces.ui.components.messages import show_note
 from codeloupe.interfaces.ui.components.page_end import end_page
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
 from codeloupe.interfaces.ui.evaluate import results, run_controls, sets
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 
 VIEWS = RESULTS, COMPARE, QUESTIONS = "Results", "Compare", "Questions"
 OF_A_SET = ("sources", "run", "before", "after", "row")
@@ -18,24 +16,10 @@ INTRODUCTION = (
     "shows how well search and answers work on your sources, and what a change made worse."
 )
 
-
-@st.cache_data(show_spinner=False, max_entries=50)
-def sources_of(name: str, changed_with: object) -> list[str]:
-    return services().evaluator.sources_of(services().evaluator.shelf.get(name))
-
-
-@st.cache_data(show_spinner=False, max_entries=50)
-def usual_sources(name: str, changed_with: object) -> list[str]:
-    return services().evaluator.usual_sources(services().evaluator.shelf.get(name))
-
-
 welcome_unless_ready()
-evaluator = services().evaluator
-records = [record for record in own_first() if record.passages]
-sources, indexes = [r.name for r in records], [r.generation for r in records]
-runnable = [*evaluator.shelf.saved(), *(name for name in SHIPPED if sources_of(name, indexes))]
-every_run = evaluator.history.all()
-names = list(dict.fromkeys([*runnable, *(run.golden for run in every_run)]))
+evaluations = workbench().evaluations
+sources, runnable = evaluations.sources(), evaluations.sets()
+names = list(dict.fromkeys([*runnable, *(run.golden for run in evaluations.history())]))
 if made := st.session_state.pop("made-golden", None):
     address.drop(*OF_A_SET)
     address.put("golden", made)
@@ -58,10 +42,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         sets.draft(sources)
     if st.button("Import", icon=":material/upload:"):
         sets.import_file()
-golden = evaluator.shelf.get(name) if name in runnable else None
+golden = evaluations.get_set(name) if name in runnable else None
 if golden:
-    changed_with = (indexes, hash(golden), [run.id for run in every_run])
-    run_controls.show_start(golden, sources, usual_sources(name, changed_with))
+    run_controls.show_start(golden, sources, evaluations.usual_sources(name))
 run_controls.show_progress()
 if name is None:
     st.markdown(f"{INTRODUCTION} Draft one, import a file, or save questions from Ask.")
@@ -75,7 +58,7 @@ view = st.segmented_control(
     key="evaluate-view",
     label_visibility="collapsed",
 )
-runs = [run for run in evaluator.history.all() if run.golden == name]
+runs = [run for run in evaluations.history() if run.golden == name]
 if view == COMPARE:
     results.show_comparison(runs)
 elif view == RESULTS and runs:

@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from codeloupe.evaluation import reports
-from codeloupe.evaluation.comparing import NOTABLE, Change, baseline, compare
+from codeloupe.app.evaluations import METRIC_TITLES, MIN_SCORE_CHANGE, CaseChange, format_start
 from codeloupe.evaluation.model import Case, Outcome, Run, Summary
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.confirmation import confirm
@@ -14,7 +13,7 @@ from codeloupe.interfaces.ui.components.messages import show_error, show_note, s
 from codeloupe.interfaces.ui.components.widgets import download, plain
 from codeloupe.interfaces.ui.evaluate.case import show_case
 from codeloupe.interfaces.ui.evaluate.figures import show_history, show_metrics
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.text.wording import counted
 
 _RED, _AMBER, _GREY, _GREEN = "#dc2626", "#b45309", "#64748b", "#047857"
@@ -24,29 +23,34 @@ _OUTCOMES = {
     Outcome.UNLABELLED: _GREY,
     Outcome.PASSED: _GREEN,
 }
-_CHANGES = dict.fromkeys(Change, _GREY) | {Change.REGRESSED: _RED, Change.IMPROVED: _GREEN}
+_CHANGES = dict.fromkeys(CaseChange, _GREY) | {
+    CaseChange.REGRESSED: _RED,
+    CaseChange.IMPROVED: _GREEN,
+}
 _COLUMNS = ("ndcg_at_10", "faithfulness", "answer_relevancy")
 _ROW_PIXELS, _ROWS_IN_VIEW = 35, 8
 
 
 def show_results(runs: Sequence[Summary]) -> None:
-    history = services().evaluator.history
+    evaluations = workbench().evaluations
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = _pick("Run", runs, runs[0])
-        download("CSV", lambda: reports.as_csv(run), f"evaluation-{run.id}.csv")
+        download("CSV", lambda: evaluations.export_run(run), f"evaluation-{run.id}.csv")
         icon = ":material/delete:"
-        confirm("Delete", "Delete this run", run.id, lambda: history.delete(run.id), icon=icon)
+        confirm(
+            "Delete", "Delete this run", run.id, lambda: evaluations.delete_run(run.id), icon=icon
+        )
     _about(run)
     alike = [other for other in runs if other.sources == run.sources]
-    if earlier := baseline(run, runs):
-        _flag_regressions(history.get(earlier.id), run)
+    if earlier := evaluations.baseline(run):
+        _flag_regressions(evaluations.get_run(earlier.id), run)
     show_metrics(run.metrics)
     st.caption(f"{counted(len(alike), 'run')} on these sources")
     if len(alike) > 1:
         show_history(alike)
     cases = sorted(run.cases, key=lambda case: list(_OUTCOMES).index(case.outcome))
     score = st.column_config.NumberColumn(format="%.2f")
-    config = {"Outcome": _tags(_OUTCOMES), **{reports.TITLES[name]: score for name in _COLUMNS}}
+    config = {"Outcome": _tags(_OUTCOMES), **{METRIC_TITLES[name]: score for name in _COLUMNS}}
     at = _table([_cells(case) for case in cases], config, f"cases-{run.id}")
     with st.container(border=True):
         show_case(cases[at], f"{run.id}-{at}")
@@ -56,18 +60,20 @@ def show_comparison(runs: Sequence[Summary]) -> None:
     if len(runs) < 2:
         show_note("Run this set again, after a change of model, settings or source, to compare.")
         return
+    evaluations = workbench().evaluations
     with st.container(horizontal=True):
-        before = _pick("Before", runs, baseline(runs[0], runs) or runs[1])
+        before = _pick("Before", runs, evaluations.baseline(runs[0]) or runs[1])
         after = _pick("After", runs, runs[0])
-    found = compare(before, after)
-    unmeasured = found.count(Change.UNMEASURED)
+    found = evaluations.compare(before, after)
+    unmeasured = found.count(CaseChange.UNMEASURED)
     st.markdown(
-        f":red-badge[{found.count(Change.REGRESSED):,} regressed] "
-        f":green-badge[{found.count(Change.IMPROVED):,} improved] "
-        f":gray-badge[{found.count(Change.SAME):,} the same]"
+        f":red-badge[{found.count(CaseChange.REGRESSED):,} regressed] "
+        f":green-badge[{found.count(CaseChange.IMPROVED):,} improved] "
+        f":gray-badge[{found.count(CaseChange.SAME):,} the same]"
         + f" :orange-badge[{unmeasured:,} not measured by both]"
         * bool(unmeasured),
-        help=f"A question is flagged when its outcome changes, or a score moves by {NOTABLE}.",
+        help="A question is flagged when its outcome changes, or a score moves by "
+        f"{MIN_SCORE_CHANGE}.",
     )
     about = [f"Figures are for the {counted(found.shared, 'question')} that both runs measured."]
     for title, facts in (("Before", found.setup_before), ("After", found.setup_after)):
@@ -88,7 +94,7 @@ def show_comparison(runs: Sequence[Summary]) -> None:
 
 def _pick(label: str, runs: Sequence[Summary], default: Summary) -> Run:
     names = {
-        run.id: f"#{len(runs) - at} · {reports.when(run)} · {run.model or 'no model'}"
+        run.id: f"#{len(runs) - at} · {format_start(run)} · {run.model or 'no model'}"
         for at, run in enumerate(runs)
     }
     key = f"run-{label}"
@@ -98,7 +104,7 @@ def _pick(label: str, runs: Sequence[Summary], default: Summary) -> Run:
     st.session_state[f"{key}-among"] = names
     address.bind_name(key, label.lower(), list(names), "run", default.id)
     st.selectbox(label, names, format_func=names.__getitem__, key=key, persist_state="session")
-    return services().evaluator.history.get(st.session_state[key])
+    return workbench().evaluations.get_run(st.session_state[key])
 
 
 def _about(run: Run) -> None:
@@ -116,16 +122,16 @@ def _about(run: Run) -> None:
 
 
 def _flag_regressions(before: Run, after: Run) -> None:
-    if regressed := compare(before, after).count(Change.REGRESSED):
+    if regressed := workbench().evaluations.compare(before, after).count(CaseChange.REGRESSED):
         st.warning(
             f"{counted(regressed, 'question')} regressed since the run of "
-            f"{reports.when(before)}. See Compare.",
+            f"{format_start(before)}. See Compare.",
             icon=":material/trending_down:",
         )
 
 
 def _cells(case: Case) -> dict[str, object]:
-    scores = {reports.TITLES[name]: getattr(case.scores, name) for name in _COLUMNS}
+    scores = {METRIC_TITLES[name]: getattr(case.scores, name) for name in _COLUMNS}
     return {"Outcome": [case.outcome], "Question": case.question.text, **scores}
 
 

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from codeloupe.errors import NotFoundError
-from codeloupe.evaluation.model import GoldenSet, JobStatus
+from codeloupe.evaluation.model import GoldenSet
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_error, showing_errors
 from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.progress import show_run
-from codeloupe.interfaces.ui.session import has_model, services
+from codeloupe.interfaces.ui.session import has_model, workbench
 
 _REFRESH_SECONDS = 1.5
 
@@ -36,17 +36,17 @@ def show_start(golden: GoldenSet, sources: list[str], usual: list[str]) -> None:
         start = st.button("Run", type="primary", icon=":material/play_arrow:", disabled=not scope)
     if start:
         with showing_errors():
-            job = services().evaluator.start_set(golden, scope, judge=judge and not no_model)
+            job = workbench().evaluations.start(golden.name, scope, judge=judge and not no_model)
             st.session_state["evaluation-job"] = job
             address.put("evaluate-view", "Results")
 
 
 def show_progress() -> None:
-    jobs = services().evaluator.jobs
-    for job in jobs.running():
+    evaluations = workbench().evaluations
+    for job in evaluations.running():
         _progress(job.id)
     try:
-        error = jobs.get(st.session_state.get("evaluation-job", "")).error
+        error = evaluations.job(st.session_state.get("evaluation-job", "")).error
     except NotFoundError:
         return
     if error:
@@ -56,11 +56,11 @@ def show_progress() -> None:
 
 @every(_REFRESH_SECONDS)
 def _progress(job_id: str) -> None:
-    jobs = services().evaluator.jobs
-    job = jobs.get(job_id)
-    if job.status is not JobStatus.PROCESSING:
+    evaluations = workbench().evaluations
+    job = next((job for job in evaluations.running() if job.id == job_id), None)
+    if job is None:
         st.rerun()
     words = f"{job.golden}: {job.done:,} of {job.total:,} questions"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         show_run(job.done, job.total, words, job.resumes_at)
-        st.button("Stop", key=f"stop-{job_id}", on_click=jobs.stop, args=(job_id,))
+        st.button("Stop", key=f"stop-{job_id}", on_click=evaluations.stop, args=(job_id,))

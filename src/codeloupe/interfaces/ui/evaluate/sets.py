@@ -4,15 +4,13 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from codeloupe.evaluation import files
-from codeloupe.evaluation.evaluator import DRAFTED_QUESTIONS
-from codeloupe.evaluation.golden_sets import SHIPPED
+from codeloupe.app.evaluations import DRAFTED_QUESTIONS, SHIPPED
 from codeloupe.evaluation.model import GoldenSet
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.confirmation import confirm
 from codeloupe.interfaces.ui.components.messages import show_warnings, showing_errors
 from codeloupe.interfaces.ui.components.widgets import download
-from codeloupe.interfaces.ui.session import has_model, services
+from codeloupe.interfaces.ui.session import has_model, workbench
 
 FORMAT = (
     "Separate places with semicolons: `a.py`, `a.py:10-20`, `a.py::Class.method` or "
@@ -27,7 +25,7 @@ def _choose(name: str) -> None:
 
 
 def _delete(name: str) -> None:
-    services().evaluator.shelf.delete(name)
+    workbench().evaluations.delete_set(name)
     st.query_params.clear()
     address.put("golden", None)
 
@@ -38,7 +36,6 @@ def draft(sources: list[str]) -> None:
         "Questions are made from the source's own docstrings, names and sentences, and labelled "
         "as generated. They are easier than real ones: read them, and reword them."
     )
-    evaluator = services().evaluator
     source = st.selectbox("Source", sources)
     name = st.text_input("Name", f"{source} draft")
     count = st.number_input("Questions", 1, _MOST_DRAFTED, DRAFTED_QUESTIONS)
@@ -48,14 +45,14 @@ def draft(sources: list[str]) -> None:
     if st.button("Draft", type="primary"):
         bar = st.progress(0.0)
         with showing_errors():
-            name = evaluator.shelf.unused(name)
-            questions = evaluator.draft(
+            saved = workbench().evaluations.draft_set(
+                name,
                 source,
                 count,
                 with_model=with_model,
                 progress=lambda progress: bar.progress(progress.done / progress.total),
             )
-            _choose(evaluator.shelf.add(name, questions, [source]))
+            _choose(saved)
 
 
 @st.dialog("Import a golden set")
@@ -67,19 +64,19 @@ def import_file() -> None:
     if (file := st.file_uploader("File")) is None:
         return
     with showing_errors():
-        golden = files.read_bytes(file.name, file.getvalue(), services().settings())
+        golden = workbench().evaluations.parse_set(file.name, file.getvalue())
         show_warnings(golden.notices)
         stem = PurePath(golden.name).stem
         name = st.text_input("Name", f"my {stem}" if stem in SHIPPED else stem)
         if st.button(f"Import {len(golden.questions):,}", type="primary"):
-            _choose(services().evaluator.shelf.create(name, golden.questions, ()))
+            _choose(workbench().evaluations.create_set(name, golden.questions))
 
 
 def show_questions(golden: GoldenSet) -> None:
-    shelf, shipped = services().evaluator.shelf, golden.name in SHIPPED
+    evaluations, shipped = workbench().evaluations, golden.name in SHIPPED
     column = st.column_config.TextColumn
     rows = st.data_editor(
-        [files.cells_of(question) for question in golden.questions],
+        evaluations.set_rows(golden.name),
         key=f"golden-rows-{hash(golden)}",
         disabled=shipped,
         num_rows="fixed" if shipped else "dynamic",
@@ -98,8 +95,8 @@ def show_questions(golden: GoldenSet) -> None:
             copy = st.button("Edit a copy", icon=":material/content_copy:")
         else:
             save = st.button("Save changes", icon=":material/save:")
-        download("CSV", files.as_csv(golden.questions), f"{golden.name}.csv")
-        download("JSON Lines", files.as_json_lines(golden.questions), f"{golden.name}.jsonl")
+        for label, suffix in (("CSV", "csv"), ("JSON Lines", "jsonl")):
+            download(label, evaluations.export_set(golden.name, suffix), f"{golden.name}.{suffix}")
         if not shipped:
             confirm(
                 "Delete",
@@ -111,8 +108,7 @@ def show_questions(golden: GoldenSet) -> None:
             )
     with showing_errors():
         if shipped and copy:
-            _choose(shelf.create(f"my {golden.name}", golden.questions, ()))
+            _choose(evaluations.create_set(f"my {golden.name}", golden.questions))
         elif not shipped and save:
-            numbered = ((f"Row {number}", cells) for number, cells in enumerate(rows, 1))
-            shelf.rewrite(golden.name, files.questions_of(numbered))
+            evaluations.edit_set(golden.name, rows)
             st.rerun()

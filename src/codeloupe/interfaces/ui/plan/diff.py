@@ -4,7 +4,7 @@ import html
 
 import streamlit as st
 
-from codeloupe.planning.diff_rows import Row, diff_rows
+from codeloupe.interfaces.ui.plan.diff_rows import Row, diff_rows
 
 _MOST_ROWS = 1500
 

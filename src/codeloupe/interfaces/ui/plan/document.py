@@ -5,9 +5,9 @@ import streamlit as st
 from codeloupe.graph.model import path_of, qualified_name
 from codeloupe.interfaces.ui.components.viewer import citation_buttons, citation_row
 from codeloupe.interfaces.ui.components.widgets import literal, plain, row, statement
+from codeloupe.interfaces.ui.plan.blocks import blocks
 from codeloupe.interfaces.ui.plan.shared import act
-from codeloupe.interfaces.ui.session import services
-from codeloupe.planning.blocks import blocks
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.planning.model import Plan, Target
 from codeloupe.text.wording import some_of
 from codeloupe.verification.sentences import code_span
@@ -34,7 +34,7 @@ def show_document(plan: Plan) -> None:
 
 
 def show_review(plan: Plan) -> None:
-    planner = services().planner
+    plans = workbench().plans
     with st.container(border=True):
         st.header("Review the draft", anchor=False)
         draft, editing = st.tabs(["Planning document", "Edit"])
@@ -56,9 +56,9 @@ def show_review(plan: Plan) -> None:
             approved = st.button("Approve", type="primary", icon=":material/check:")
             rejected = st.button("Reject")
         if approved:
-            act(lambda: planner.approve(plan.id, document, answers, wait=False))
+            act(lambda: plans.approve_in_background(plan.id, document, answers))
         if rejected:
-            act(lambda: planner.reject(plan.id))
+            act(lambda: plans.reject(plan.id))
 
 
 def show_targets(plan: Plan) -> None:

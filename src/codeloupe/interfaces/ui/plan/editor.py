@@ -6,14 +6,13 @@ from typing import Any
 import streamlit as st
 
 from codeloupe.interfaces.ui.plan.shared import act
-from codeloupe.interfaces.ui.session import services
-from codeloupe.planning.model import Step
-from codeloupe.planning.records import Record
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.planning.model import PlanState, Step
 
 
-def edit_steps(record: Record) -> None:
-    st.session_state["edited-steps"] = list(enumerate(record.open_steps))
-    _edit(record.plan.id)
+def edit_steps(state: PlanState) -> None:
+    st.session_state["edited-steps"] = list(enumerate(state.open_steps))
+    _edit(state.plan.id)
 
 
 @st.dialog("Edit the steps", width="large")
@@ -27,7 +26,7 @@ def _edit(plan_id: str) -> None:
         blank = (max((key for key, _ in rows), default=0) + 1, Step(id="", title="", files=[]))
         st.button("Add a step", icon=":material/add:", on_click=rows.append, args=(blank,))
     if saved:
-        act(lambda: services().planner.edit_steps(plan_id, edited))
+        act(lambda: workbench().plans.edit_steps(plan_id, edited))
 
 
 def _step_fields(rows: list[tuple[int, Step]], position: int) -> Step:

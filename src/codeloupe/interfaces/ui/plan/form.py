@@ -11,8 +11,7 @@ from codeloupe.interfaces.ui.components.code_source import (
 from codeloupe.interfaces.ui.components.provider_offer import offer_found_keys
 from codeloupe.interfaces.ui.components.widgets import literal
 from codeloupe.interfaces.ui.plan.shared import act, open_plan
-from codeloupe.interfaces.ui.session import has_model, services
-from codeloupe.llm.providers import destination
+from codeloupe.interfaces.ui.session import has_model, workbench
 from codeloupe.reading.text import decode
 
 
@@ -27,7 +26,6 @@ def request_form() -> None:
     names = names_with_code()
     stop_without_code("Plan", names)
     st.title("Plan", anchor=False)
-    settings = services().settings()
     if not has_model():
         st.caption(
             "You get the files and definitions to change, their callers, the tests to run and "
@@ -35,7 +33,8 @@ def request_form() -> None:
         )
         offer_found_keys()
     else:
-        st.caption(literal(f"Code is written in a copy of the source. {destination(settings)}"))
+        destination = workbench().configuration.destination()
+        st.caption(literal(f"Code is written in a copy of the source. {destination}"))
     address.bind_name("plan-source", "source", names, "source with code", last_used(names))
     address.bind_text("plan-request", "request")
     address.bind_text("plan-design", "design")
@@ -58,7 +57,7 @@ def request_form() -> None:
 
     def start() -> None:
         design = "\n\n".join(filter(None, (typed, decode(file.getvalue()) if file else "")))
-        open_plan(services().planner.plan(request, source, design, wait=False).id)
+        open_plan(workbench().plans.plan_in_background(request, source, design).id)
         for key in ("plan-request", "plan-design"):
             del st.session_state[key]
 

@@ -14,24 +14,23 @@ from codeloupe.interfaces.ui.plan.document import show_document, show_review, sh
 from codeloupe.interfaces.ui.plan.form import fill_form, request_form
 from codeloupe.interfaces.ui.plan.shared import STATUSES, act, open_plan, show_live_log, show_log
 from codeloupe.interfaces.ui.plan.steps import show_steps
-from codeloupe.interfaces.ui.session import services
-from codeloupe.planning.model import PlanStatus
-from codeloupe.planning.records import Record
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.planning.model import PlanState, PlanStatus
 
 
 def sidebar(current: str) -> None:
     st.button("New plan", icon=":material/add:", width="stretch", on_click=open_plan, args=("",))
-    plans = [Past(one.id, one.title, STATUSES[one.status].icon) for one in services().planner.all()]
+    plans = [Past(one.id, one.title, STATUSES[one.status].icon) for one in workbench().plans.all()]
     show_history("plan", plans, current, open_plan)
 
 
 def delete(plan_id: str) -> None:
-    services().planner.delete(plan_id)
+    workbench().plans.delete(plan_id)
     open_plan("")
 
 
-def heading(record: Record, running: bool) -> None:
-    plan, planner = record.plan, services().planner
+def heading(state: PlanState) -> None:
+    plan, running, plans = state.plan, state.running, workbench().plans
     plain(plan.title, "plan-title")
     with st.container(horizontal=True, vertical_alignment="center"):
         is_cut_short = plan.status in (PlanStatus.PLANNING, PlanStatus.IMPLEMENTING) and not running
@@ -43,10 +42,10 @@ def heading(record: Record, running: bool) -> None:
         st.space("stretch")
         if running:
             if st.button("Stop", icon=":material/stop_circle:"):
-                planner.stop(plan.id)
+                plans.stop(plan.id)
                 st.toast("Stopping.")
             return
-        brief = planner.brief(plan)
+        brief = plans.brief(plan.id)
         download("Export the brief", brief, f"plan-{plan.id}.md", disabled=not plan.planning_doc)
         again = (plan.request, plan.source, plan.design)
         st.button("Plan it again", on_click=fill_form, args=again)
@@ -55,17 +54,16 @@ def heading(record: Record, running: bool) -> None:
 
 
 def show_plan(plan_id: str) -> None:
-    planner = services().planner
-    running = planner.is_running(plan_id)  # asked first, so a run that ends now is not missed
-    record = planner.record(plan_id)
-    plan = record.plan
-    heading(record, running)
+    plans = workbench().plans
+    state = plans.get(plan_id)
+    plan, running = state.plan, state.running
+    heading(state)
     if running:
-        show_live_log(record)
+        show_live_log(state)
     elif plan.status is PlanStatus.PLANNING:
-        st.warning(literal(record.problem or "Planning was interrupted."), icon=":material/pause:")
+        st.warning(literal(state.problem or "Planning was interrupted."), icon=":material/pause:")
         if st.button("Resume", type="primary"):
-            act(lambda: planner.approve(plan.id, wait=False))
+            act(lambda: plans.approve_in_background(plan.id))
     for notice in plan.notices:
         show_note(notice)
     if plan.request.strip() != plan.title:
@@ -74,19 +72,19 @@ def show_plan(plan_id: str) -> None:
     if plan.status is PlanStatus.IN_REVIEW and not running:
         show_review(plan)
     elif plan.planning_doc:
-        with st.expander("Planning document", expanded=record.change is None):
+        with st.expander("Planning document", expanded=state.change is None):
             show_document(plan)
     if plan.targets:
         with st.expander(
-            "Where the change belongs", expanded=not plan.drafted_by and not record.change
+            "Where the change belongs", expanded=not plan.drafted_by and not state.change
         ):
             show_targets(plan)
     if plan.status not in (PlanStatus.PLANNING, PlanStatus.IN_REVIEW, PlanStatus.REJECTED):
-        show_steps(record, running)
-        show_change(record, running)
+        show_steps(state)
+        show_change(state)
     if not running:
         with st.expander("Log", type="compact"):
-            show_log(record.log)
+            show_log(state.log)
 
 
 welcome_unless_ready()
@@ -95,7 +93,7 @@ if handed := take_plan_request():
     fill_form(handed.request, handed.source)
 is_linked = "plan" in st.query_params
 current = address.bind_value("open-plan", "plan")
-if current and all(listed.id != current for listed in services().planner.all()):
+if current and all(listed.id != current for listed in workbench().plans.all()):
     if is_linked:
         show_warnings(["That plan is not here. It may have been deleted, or its source removed."])
     address.put("open-plan", current := "")

@@ -9,9 +9,8 @@ import streamlit as st
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import showing_errors
 from codeloupe.interfaces.ui.components.polling import every
-from codeloupe.interfaces.ui.session import services
-from codeloupe.planning.model import PlanStatus
-from codeloupe.planning.records import Record
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.planning.model import PlanState, PlanStatus
 
 _REFRESH_SECONDS = 1
 _LIVE_LINES = 6
@@ -52,21 +51,22 @@ def show_log(lines: Sequence[str]) -> None:
     st.html(f'<ul class="plan-log">{rows}</ul>')
 
 
-def show_live_log(shown: Record) -> None:
+def show_live_log(shown: PlanState) -> None:
     """Follow a run, and redraw the page whenever it has more to show."""
-    planner, plan_id = services().planner, shown.plan.id
+    plans, plan_id = workbench().plans, shown.plan.id
 
     @every(_REFRESH_SECONDS)
     def live() -> None:
         with showing_errors():
-            record = planner.record(plan_id)
-            is_same = (record.plan, record.change) == (shown.plan, shown.change)
-            if not (is_same and planner.is_running(plan_id)):
+            state = plans.get(plan_id)
+            is_same = (state.plan, state.change) == (shown.plan, shown.change)
+            if not (is_same and state.running):
                 st.rerun()
             with st.container(border=True, key="plan-live"):
-                if record.change:
-                    done, total = len(record.finished_steps), len(record.plan.steps)
+                if state.change:
+                    total = len(state.plan.steps)
+                    done = total - len(state.open_steps)
                     st.progress(done / (total or 1), f"Steps done: {done} of {total}")
-                show_log(record.log[-_LIVE_LINES:] or ["Starting"])
+                show_log(state.log[-_LIVE_LINES:] or ["Starting"])
 
     live()

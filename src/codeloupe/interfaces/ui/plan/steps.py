@@ -10,9 +10,15 @@ from codeloupe.interfaces.ui.components.widgets import literal, plain, statement
 from codeloupe.interfaces.ui.plan.diff import show_diff
 from codeloupe.interfaces.ui.plan.editor import edit_steps
 from codeloupe.interfaces.ui.plan.shared import Look
-from codeloupe.planning.decisions import EDITABLE
-from codeloupe.planning.model import Attempt, CheckResult, CheckStatus, Step, StepResult
-from codeloupe.planning.records import Record
+from codeloupe.planning.model import (
+    EDITABLE,
+    Attempt,
+    CheckResult,
+    CheckStatus,
+    PlanState,
+    Step,
+    StepResult,
+)
 
 _CHECKS = {
     CheckStatus.PASSED: Look("passed", ":material/check_circle:", "green"),
@@ -21,16 +27,20 @@ _CHECKS = {
 }
 
 
-def show_steps(record: Record, running: bool) -> None:
-    plan = record.plan
+def show_steps(state: PlanState) -> None:
+    plan = state.plan
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(gap=None):
             st.header("Steps", anchor=False)
             order = f"Written by {plan.steps_by}" if plan.steps_by else "In dependency order"
             plain(order, "muted")
-        if plan.status in EDITABLE and not running and st.button("Edit", icon=":material/edit:"):
-            edit_steps(record)
-    results = {result.id: result for result in (record.change.steps if record.change else ())}
+        if (
+            plan.status in EDITABLE
+            and not state.running
+            and st.button("Edit", icon=":material/edit:")
+        ):
+            edit_steps(state)
+    results = {result.id: result for result in (state.change.steps if state.change else ())}
     for step in plan.steps:
         with st.container(border=True, gap="xsmall"):
             _show_step(step, results.get(step.id))

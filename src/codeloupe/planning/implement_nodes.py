@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from codeloupe.planning import writing
+from codeloupe.planning import edit_request
 from codeloupe.planning.checks.environment import environment
-from codeloupe.planning.checks.judging import compared, failed, result_of
-from codeloupe.planning.checks.running import run
+from codeloupe.planning.checks.process import run
+from codeloupe.planning.checks.results import compared, failed, result_of
 from codeloupe.planning.checks.variables import known_secrets
 from codeloupe.planning.context import PlanContext
 from codeloupe.planning.editing.blocks import RefusedError
@@ -111,8 +111,8 @@ def last_checks(job: PlanContext) -> Record:
 def _attempt(job: PlanContext, current: Step, last: Attempt | None) -> tuple[Attempt, str]:
     work, repository = job.record.work, job.workspace.repository
     repository.reset(work.head)
-    files = writing.scan(job, current)
-    reply = writing.ask(job, current, files, last)
+    files = edit_request.scan(job, current)
+    reply = edit_request.ask(job, current, files, last)
     job.check_wanted()
     try:
         if reply.truncated:

@@ -6,13 +6,13 @@ from enum import StrEnum
 
 from codeloupe.evaluation.metrics import metrics_of
 from codeloupe.evaluation.model import Case, Metrics, Outcome, Run, Scores, Summary
-from codeloupe.evaluation.reports import TITLES
+from codeloupe.evaluation.reports import METRIC_TITLES
 
-NOTABLE = 0.1
+MIN_SCORE_CHANGE = 0.1
 _RANKS = {Outcome.MISSED: 0, Outcome.UNLABELLED: 1, Outcome.PASSED: 1}
 
 
-class Change(StrEnum):
+class CaseChange(StrEnum):
     """The most pressing first."""
 
     REGRESSED = "regressed"
@@ -26,17 +26,17 @@ class Change(StrEnum):
 
 
 @dataclass(frozen=True)
-class Pair:
+class CasePair:
     question: str
     before: Case | None
     after: Case | None
-    change: Change
+    change: CaseChange
     why: str = ""
 
 
 @dataclass(frozen=True)
 class Comparison:
-    pairs: tuple[Pair, ...]
+    pairs: tuple[CasePair, ...]
     shared: int
     """The questions that both runs measured, against the same labels."""
     before: Metrics
@@ -46,7 +46,7 @@ class Comparison:
     setup_after: tuple[str, ...]
     """What each run had that the other had not."""
 
-    def count(self, change: Change) -> int:
+    def count(self, change: CaseChange) -> int:
         return sum(pair.change is change for pair in self.pairs)
 
 
@@ -66,7 +66,7 @@ def compare(before: Run, after: Run) -> Comparison:
     shared = [
         (p.before, p.after)
         for p in pairs
-        if p.before and p.after and p.change not in (Change.RELABELLED, Change.UNMEASURED)
+        if p.before and p.after and p.change not in (CaseChange.RELABELLED, CaseChange.UNMEASURED)
     ]
     return Comparison(
         pairs=tuple(sorted(pairs, key=_urgency)),
@@ -78,34 +78,38 @@ def compare(before: Run, after: Run) -> Comparison:
     )
 
 
-def _urgency(pair: Pair) -> tuple[int, bool]:
+def _urgency(pair: CasePair) -> tuple[int, bool]:
     outcomes = {case.outcome for case in (pair.before, pair.after) if case}
-    return list(Change).index(pair.change), len(outcomes) == 1
+    return list(CaseChange).index(pair.change), len(outcomes) == 1
 
 
-def _pair(question: str, before: Case | None, after: Case | None) -> Pair:
+def _pair(question: str, before: Case | None, after: Case | None) -> CasePair:
     if before is None or after is None:
-        return Pair(question, before, after, Change.ADDED if after else Change.REMOVED)
+        return CasePair(question, before, after, CaseChange.ADDED if after else CaseChange.REMOVED)
     if replace(before.question, text="", origin="") != replace(after.question, text="", origin=""):
         why = "Its expected places or its reference changed."
-        return Pair(question, before, after, Change.RELABELLED, why)
+        return CasePair(question, before, after, CaseChange.RELABELLED, why)
     for title, case in (("After", after), ("Before", before)):
         if case.outcome is Outcome.FAILED:
-            return Pair(question, before, after, Change.UNMEASURED, f"{title}: {case.reason}")
+            return CasePair(
+                question, before, after, CaseChange.UNMEASURED, f"{title}: {case.reason}"
+            )
     if step := _RANKS[after.outcome] - _RANKS[before.outcome]:
         why = f"It {before.outcome} before, and now it {after.outcome}."
         why = why.replace(Outcome.UNLABELLED, "ran")
-        return Pair(question, before, after, Change.IMPROVED if step > 0 else Change.REGRESSED, why)
-    for change, sign in ((Change.REGRESSED, -1), (Change.IMPROVED, 1)):
+        return CasePair(
+            question, before, after, CaseChange.IMPROVED if step > 0 else CaseChange.REGRESSED, why
+        )
+    for change, sign in ((CaseChange.REGRESSED, -1), (CaseChange.IMPROVED, 1)):
         if moved := _moved(before.scores, after.scores, sign):
-            return Pair(question, before, after, change, "; ".join(moved))
-    return Pair(question, before, after, Change.SAME)
+            return CasePair(question, before, after, change, "; ".join(moved))
+    return CasePair(question, before, after, CaseChange.SAME)
 
 
 def _moved(before: Scores, after: Scores, sign: int) -> list[str]:
     both = ((f.name, getattr(before, f.name), getattr(after, f.name)) for f in fields(Scores))
     return [
-        f"{TITLES[name]} {old:.2f} → {new:.2f}"
+        f"{METRIC_TITLES[name]} {old:.2f} → {new:.2f}"
         for name, old, new in both
-        if old is not None and new is not None and round(sign * (new - old), 6) >= NOTABLE
+        if old is not None and new is not None and round(sign * (new - old), 6) >= MIN_SCORE_CHANGE
     ]

@@ -4,8 +4,8 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from codeloupe.planning.model import SuggestedCheck
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation
 
@@ -27,13 +27,7 @@ _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
 _PLAIN_FOLDER = re.compile(r"\w[\w./-]*")  # any other would need quoting, which differs by shell
 
 
-@dataclass(frozen=True)
-class Detected:
-    command: str
-    reason: str
-
-
-def detect(generation: Generation, root: str, files: Sequence[str]) -> list[Detected]:
+def detect(generation: Generation, root: str, files: Sequence[str]) -> list[SuggestedCheck]:
     """For the project at `root`, and for the nearest project around each of `files`."""
     paths = {file.path for file in generation.files}
     projects = {path.removesuffix(name) for path in paths if (name := _name(path)) in _MANIFESTS}
@@ -44,7 +38,7 @@ def detect(generation: Generation, root: str, files: Sequence[str]) -> list[Dete
         if not inner or _PLAIN_FOLDER.fullmatch(inner):
             move = f"cd {inner} && " if inner else ""
             project = _Project(generation, paths, folder)
-            found += [Detected(move + command, why) for command, why in project.commands()]
+            found += [SuggestedCheck(move + command, why) for command, why in project.commands()]
     return list({check.command: check for check in found}.values())
 
 

@@ -11,11 +11,11 @@ from codeloupe.ingestion import git
 from codeloupe.ingestion.git_process import Git, GitMissingError
 from codeloupe.ingestion.origins import origin_of_record
 from codeloupe.ingestion.scan import is_archive
-from codeloupe.planning.copies.applying import Transaction, Versions
-from codeloupe.planning.copies.copying import PACKED, Copier, project_root
-from codeloupe.planning.copies.repository import Repository
 from codeloupe.planning.model import Plan
 from codeloupe.planning.records import Records
+from codeloupe.planning.workspace.copier import PACKED, Copier, project_root
+from codeloupe.planning.workspace.repository import Repository
+from codeloupe.planning.workspace.transaction import Transaction, Versions
 from codeloupe.settings import Settings
 from codeloupe.storage import journal
 from codeloupe.storage.catalog import SourceKind

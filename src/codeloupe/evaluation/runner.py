@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from codeloupe.answering.answerer import Answerer
 from codeloupe.errors import CodeloupeError
 from codeloupe.evaluation.history import History
-from codeloupe.evaluation.judging import Judge
-from codeloupe.evaluation.measuring import STOPPED, Measurer
+from codeloupe.evaluation.judge import Judge
 from codeloupe.evaluation.metrics import metrics_of
 from codeloupe.evaluation.model import Case, GoldenSet, Outcome, Run
 from codeloupe.evaluation.patience import Patience
+from codeloupe.evaluation.scorer import STOPPED, Scorer
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.jobs import cancelled_by
 from codeloupe.llm.models import Task
@@ -37,7 +37,7 @@ class Runner:
         self.golden = golden
         self.sources = tuple(sorted(record.name for record in self._records))
         self.patience = Patience()
-        self._measurer = Measurer(resources, asker, self._records)
+        self._measurer = Scorer(resources, asker, self._records)
         self._writer = resources.models.assistant(Task.ANSWER)
         self._judge = None
         if judge:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from codeloupe.llm.masking import MASK, masked
-from codeloupe.planning.checks.running import Finished
-from codeloupe.planning.model import CheckResult, CheckStatus
+from codeloupe.planning.checks.process import Finished
+from codeloupe.planning.model import Change, CheckResult, CheckStatus
 from codeloupe.reading.text import with_line_feeds
 
 _SHOWN_HEAD, _SHOWN_TAIL = 4000, 16_000
@@ -77,6 +77,22 @@ def tested_nothing(result: CheckResult) -> bool:
     if result.status is CheckStatus.PASSED:
         return False
     return result.exit_code in (None, *_NO_SUCH_PROGRAM) or bool(_NOT_STARTED.search(result.output))
+
+
+def caveat_about(change: Change) -> str:
+    """Why a finished change is not known to work. Empty if every check ran and passed."""
+    if not change.diff:
+        return "The model changed nothing."
+    if not change.checks:
+        return "No check was run, so this change is untested."
+    if idle := [f"“{check.command}”" for check in change.checks if tested_nothing(check)]:
+        return (
+            f"{', '.join(idle)} did not run to its end, even before any edit, so it has not tested "
+            "this change. Its output below says why."
+        )
+    if any(check.status is not CheckStatus.PASSED for check in change.checks):
+        return "Nothing new fails, but some checks still fail as they did before any edit."
+    return ""
 
 
 def _failures(output: str) -> tuple[str, ...]:

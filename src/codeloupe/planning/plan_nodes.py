@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from codeloupe.llm.chat import ModelError
-from codeloupe.planning import stepping
+from codeloupe.planning import llm_steps
 from codeloupe.planning.context import PlanContext
+from codeloupe.planning.document import drafted, is_sufficient, passed_through, without_model
 from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import Record, Stage
 from codeloupe.planning.steps import computed_steps
-from codeloupe.planning.strategy import drafted, is_sufficient, passed_through, without_model
-from codeloupe.planning.survey import on_the_subject, survey
+from codeloupe.planning.targets import on_the_subject, survey
 from codeloupe.text.wording import counted, some_of
 
 _FILES_LOCATED = 6
@@ -57,7 +57,7 @@ def steps(job: PlanContext) -> Record:
     plan = replace(job.record.plan, steps=computed_steps(job.graph, job.record.plan), steps_by="")
     try:
         if job.assistant:
-            written = stepping.written_steps(job, job.assistant)
+            written = llm_steps.written_steps(job, job.assistant)
             plan = replace(plan, steps=written, steps_by=job.assistant.name)
     except ModelError as error:
         notice = f"The steps were computed, not written by a model. {error}"

@@ -9,10 +9,10 @@ from codeloupe.errors import CodeloupeError
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
 from codeloupe.planning.context import PlanContext
+from codeloupe.planning.document import Texts
 from codeloupe.planning.model import Step
 from codeloupe.planning.prompting import clipped, located_excerpts, messages, with_evidence
 from codeloupe.planning.steps import Manifest, numbered, within_budget
-from codeloupe.planning.strategy import Texts
 from codeloupe.search.query import parse_query
 from codeloupe.search.roles import Role, role
 from codeloupe.text.wording import valid_text

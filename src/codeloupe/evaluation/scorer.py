@@ -26,7 +26,7 @@ _DEPTH_WITH_IGNORED = 100
 _log = logging.getLogger(__name__)
 
 
-class Measurer:
+class Scorer:
     def __init__(
         self, resources: Resources, asker: Answerer, records: Sequence[SourceRecord]
     ) -> None:

@@ -9,14 +9,14 @@ from codeloupe.ingestion.scan import size_reason
 from codeloupe.ingestion.secrets_filter import secret_reason, without_keys
 from codeloupe.llm.chat import Message, Reply
 from codeloupe.llm.tokens import count_messages
-from codeloupe.planning.checks.judging import failed
+from codeloupe.planning.checks.results import failed
 from codeloupe.planning.context import PlanContext
 from codeloupe.planning.editing.editor import Files
 from codeloupe.planning.editing.paths import content
 from codeloupe.planning.editing.textfile import TextFile
+from codeloupe.planning.file_views import Focus, signatures_around, views
 from codeloupe.planning.model import Attempt, CheckResult, Step
 from codeloupe.planning.prompting import clipped, messages
-from codeloupe.planning.showing import Focus, signatures_around, views
 
 _LEAST_FILE_TOKENS = 120
 
