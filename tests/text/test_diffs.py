@@ -1,5 +1,6 @@
 import pytest
 
+from codeloupe.errors import CodeloupeError
 from codeloupe.text.diffs import FileChange, LineRange, parse_diff
 
 EDIT = """\
@@ -62,3 +63,18 @@ def test_a_plain_unified_diff_needs_no_git_headers() -> None:
 @pytest.mark.parametrize("text", ["", "just words", "--- a heading ---\ntext", "@@ -1 +1 @@\n-a"])
 def test_other_text_changes_nothing(text: str) -> None:
     assert parse_diff(text) == []
+
+
+def test_hunks_keep_their_lines_for_display() -> None:
+    (change,) = parse_diff(EDIT)
+    assert change.hunks[1] == (("same", " twenty", 21), ("removed", "-last", 21))
+
+
+def test_a_diff_may_have_lost_its_last_blank_lines() -> None:
+    (change,) = parse_diff("--- a/x\n+++ b/x\n@@ -1,3 +1,3 @@\n-a\n+b\n \n \n".strip())
+    assert change.new_lines == (LineRange(1, 1),)
+
+
+def test_a_damaged_diff_is_refused_with_the_cause() -> None:
+    with pytest.raises(CodeloupeError, match="cut short or damaged"):
+        parse_diff("--- a/x\n+++ b/x\n@@ -1,3 +1,9 @@\n-a\n+b\n")

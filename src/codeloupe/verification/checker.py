@@ -1,12 +1,11 @@
 """Checking text against the sources."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
-from codeloupe.ingestion.outdated import Outdated, outdated
+from codeloupe.ingestion.outdated import outdated
 from codeloupe.llm.chat import ModelError, Usage
 from codeloupe.llm.models import Task
 from codeloupe.search.searcher import check_length
@@ -16,21 +15,12 @@ from codeloupe.tools.resources import Resources
 from codeloupe.verification.drafts import images_in, parse_reply
 from codeloupe.verification.evidence_lookup import InEvidence, InSources
 from codeloupe.verification.judge import judge
-from codeloupe.verification.model import Form, Sentence, Verdict, confidence
+from codeloupe.verification.model import Form, Sentence, Verdict, Verification, confidence
 from codeloupe.verification.places import odd_paths_among
 from codeloupe.verification.sources import Sources
 from codeloupe.verification.verifier import Verifier
 
-
-@dataclass(frozen=True, kw_only=True)
-class Verification:
-    supported: bool
-    """Something was supported, and nothing was unsupported."""
-    sentences: tuple[Sentence, ...]
-    confidence: float
-    notices: tuple[str, ...] = ()
-    outdated: tuple[Outdated, ...] = ()
-    """The cited files that changed on disk after they were indexed."""
+__all__ = ["Checker", "Verification"]
 
 
 class Judged(NamedTuple):

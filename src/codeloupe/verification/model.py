@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from codeloupe.evidence import Excerpt
+from codeloupe.ingestion.outdated import Outdated
 
 
 class Verdict(StrEnum):
@@ -32,6 +33,19 @@ class Sentence:
     citations: tuple[Excerpt, ...] = ()
     verdict: Verdict = Verdict.NOT_CHECKED
     reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    """The result of checking a text against the sources."""
+
+    supported: bool
+    """Something was supported, and nothing was unsupported."""
+    sentences: tuple[Sentence, ...]
+    confidence: float
+    notices: tuple[str, ...] = ()
+    outdated: tuple[Outdated, ...] = ()
+    """The cited files that changed on disk after they were indexed."""
 
 
 def taken(
