@@ -4,7 +4,7 @@ import argparse
 
 from codeloupe import Workbench
 from codeloupe.answering.model import Answer
-from codeloupe.interfaces.cli import printing
+from codeloupe.interfaces.cli import terminal
 from codeloupe.storage.catalog import Scope
 
 
@@ -19,9 +19,9 @@ def main() -> None:
     parser.add_argument("--source", action="append", help="a name, sample or upload; repeatable")
     parser.add_argument("--conversation", help="a name under which follow-ups are remembered")
     given = parser.parse_args()
-    with printing.command():
-        printing.print_answer(
-            ask(given.question, printing.scope_of(given.source), given.conversation)
+    with terminal.command():
+        terminal.print_answer(
+            ask(given.question, terminal.scope_of(given.source), given.conversation)
         )
 
 

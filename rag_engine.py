@@ -5,7 +5,7 @@ from pathlib import Path
 
 from codeloupe import Workbench
 from codeloupe.ingestion.report import IngestReport, OnProgress
-from codeloupe.interfaces.cli import printing
+from codeloupe.interfaces.cli import terminal
 from codeloupe.search.hits import Hit
 from codeloupe.storage.catalog import Scope
 
@@ -42,15 +42,15 @@ def main() -> None:
     searching.add_argument("--source", action="append", help="a name, sample or upload; repeatable")
     searching.add_argument("-k", type=int, default=10, help="how many (default: 10)")
     given = parser.parse_args()
-    with printing.command():
+    with terminal.command():
         if given.command == "search":
-            printing.print_hits(search(given.query, printing.scope_of(given.source), given.k))
+            terminal.print_hits(search(given.query, terminal.scope_of(given.source), given.k))
             return
-        with printing.progress_bar() as progress:
+        with terminal.progress_bar() as progress:
             report = ingest(
                 given.location, given.name, progress, moved=given.moved, replace=given.replace
             )
-        printing.print_report(report)
+        terminal.print_report(report)
 
 
 if __name__ == "__main__":

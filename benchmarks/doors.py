@@ -43,9 +43,10 @@ def fuzz(
     document = api.get("/openapi.json").json()
     del document["paths"]["/api/ingest"]  # a generated URL must never be cloned
     for operation in (o for methods in document["paths"].values() for o in methods.values()):
-        schemas = {given["name"]: given["schema"] for given in operation["parameters"]}
+        schemas = {given["name"]: given["schema"] for given in operation.get("parameters", ())}
         for content in operation.get("requestBody", {}).get("content", {}).values():
-            schemas |= content["schema"]["properties"]
+            name = content["schema"]["$ref"].rpartition("/")[2]
+            schemas |= document["components"]["schemas"][name]["properties"]
         for name in schemas.keys() & real.keys():
             schemas[name]["enum"] = real[name]
     (folder / "openapi.json").write_text(json.dumps(document))

@@ -8,8 +8,8 @@ import uvicorn
 from starlette.applications import Starlette
 
 from codeloupe.interfaces.http.access import Access
-from codeloupe.interfaces.http.endpoints import mounted
-from codeloupe.interfaces.http.guards import Guard
+from codeloupe.interfaces.http.app import api_route
+from codeloupe.interfaces.http.guard import Guard
 from codeloupe.workbench import services_of
 from tests.support.files import write
 from tests.support.processes import Api, serving, until
@@ -46,7 +46,7 @@ def own_api(open_bench, project):
     @contextmanager
     def running(bench):
         access = Access.of(services_of(bench).settings(), "127.0.0.1")
-        guarded = Guard(Starlette(routes=[mounted(lambda: bench, access)]), access)
+        guarded = Guard(Starlette(routes=[api_route(lambda: bench, access)]), access)
         server = uvicorn.Server(uvicorn.Config(guarded, "127.0.0.1", 0, log_config=None))
         (thread := threading.Thread(target=server.run)).start()
         try:

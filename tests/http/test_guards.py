@@ -10,8 +10,8 @@ from starlette.websockets import WebSocketDisconnect
 
 from codeloupe import CodeloupeError
 from codeloupe.interfaces.http.access import Access
-from codeloupe.interfaces.http.guards import Guard
-from codeloupe.interfaces.http.rates import RateLimit
+from codeloupe.interfaces.http.guard import Guard
+from codeloupe.interfaces.http.rate_limit import RateLimit
 from codeloupe.settings import Settings
 from tests.support.processes import KEY, Api
 

@@ -12,8 +12,8 @@ from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.embedding import Embedding
 from codeloupe.ingestion.linking import Linking
 from codeloupe.ingestion.model_download import PointerDownload
-from codeloupe.interfaces.cli.printing import key_hints
-from codeloupe.interfaces.http.shapes import Shape
+from codeloupe.interfaces.cli.terminal import key_hints
+from codeloupe.interfaces.schemas import Schema
 from codeloupe.llm.providers import check_connection, destination
 from codeloupe.settings import Provider, variable
 from codeloupe.text.wording import counted
@@ -28,7 +28,7 @@ class Health(StrEnum):
     FAILED = "failed"
 
 
-class Finding(Shape):
+class Finding(Schema):
     check: str
     status: Health
     detail: str

@@ -11,9 +11,9 @@ from typing import Any, NoReturn
 from codeloupe.errors import CodeloupeError, NotFoundError, UnreadableError
 from codeloupe.evidence import Place
 from codeloupe.ingestion.samples import LIBRARY
-from codeloupe.interfaces.cli import printing
-from codeloupe.interfaces.http.shapes import as_json
-from codeloupe.interfaces.mcp.texts import Texts
+from codeloupe.interfaces.cli import terminal
+from codeloupe.interfaces.plain_text import TextRenderer
+from codeloupe.interfaces.schemas import as_json
 from codeloupe.reading.text import decode
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.workbench import Workbench, services_of
@@ -30,16 +30,16 @@ class Session:
     def __init__(self, bench: Workbench, wants_json: bool) -> None:
         self.bench = bench
         self.services = services_of(bench)
-        self.texts = Texts(self.clickable)
+        self.texts = TextRenderer(self.clickable)
         self._wants_json = wants_json
         self._records = {record.name: record for record in self.services.store.catalog.all()}
 
     def show(self, shape: Any, result: object, text: str) -> None:
-        printing.say(as_json(shape, result, indent=2) if self._wants_json else text)
+        terminal.say(as_json(shape, result, indent=2) if self._wants_json else text)
 
     def fail(self, why: str) -> NoReturn:
         """The command worked, and its answer is no."""
-        printing.say(why, aside=True)
+        terminal.say(why, aside=True)
         sys.exit(Exit.NO)
 
     def clickable(self, place: Place) -> str:
@@ -61,7 +61,7 @@ class Session:
 
 @contextmanager
 def opened(wants_json: bool) -> Iterator[Session]:
-    with printing.command(Exit.ERROR), Workbench() as bench:
+    with terminal.command(Exit.ERROR), Workbench() as bench:
         yield Session(bench, wants_json)
 
 

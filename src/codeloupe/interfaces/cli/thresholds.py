@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.evaluation.model import Run
-from codeloupe.interfaces.http.shapes import Metrics
+from codeloupe.interfaces.schemas import Metrics
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.text.wording import counted
 

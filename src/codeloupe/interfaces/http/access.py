@@ -1,4 +1,4 @@
-"""Who may reach the server, as the settings have it."""
+"""The access settings: the key, the host names, the folders and the limits."""
 
 import ipaddress
 import os
@@ -10,6 +10,9 @@ from urllib.parse import urlsplit
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.settings import Settings
+
+PREFIX = "/api"
+KEY_HEADER = "X-API-Key"
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _EVERY_INTERFACE = ("", "0.0.0.0", "::")

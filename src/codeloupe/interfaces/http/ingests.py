@@ -15,8 +15,8 @@ from codeloupe.ingestion.git_remote import Remote, parse_remote
 from codeloupe.ingestion.jobs import Job
 from codeloupe.ingestion.origins import Takeover, origin_of_location
 from codeloupe.ingestion.report import IngestReport, Stage
-from codeloupe.interfaces.http.messages import JobStatus
-from codeloupe.interfaces.http.problems import RefusalError
+from codeloupe.interfaces.http.bodies import JobStatus
+from codeloupe.interfaces.http.errors import ApiError
 
 _JOBS_REMEMBERED = 200
 
@@ -82,7 +82,7 @@ class Ingests:
     def _check(self, where: Remote | Path | str) -> None:
         if not all(map(self._is_allowed, _local_paths(where))):
             # It does not repeat the location, which may be a mistyped URL with a password.
-            raise RefusalError(
+            raise ApiError(
                 HTTPStatus.FORBIDDEN,
                 "That is neither a remote git URL nor a full path under an allowed folder. "
                 "To ingest a local folder over HTTP, list it in CODELOUPE_API_FOLDERS.",

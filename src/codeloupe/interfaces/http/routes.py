@@ -1,177 +1,266 @@
-"""The routes. A handler's docstring is its documentation, and its result is cut to its shape."""
+"""The routes. Each docstring is that route's description in the OpenAPI document."""
 
-from collections.abc import Generator
+from collections.abc import Iterator
 from importlib.metadata import version
+from itertools import chain
+from typing import Annotated
 
-from codeloupe.answering.model import EventKind
+from fastapi import APIRouter, Depends, Path, Query, Request, Security
+from fastapi.responses import StreamingResponse
+from fastapi.security import APIKeyHeader
+
+from codeloupe import jobs
+from codeloupe.answering.model import Event, EventKind
 from codeloupe.answering.pipeline import NODES
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.origins import takeover_of
-from codeloupe.interfaces.http import messages, shapes
-from codeloupe.interfaces.http.operations import Call, Events, Operations
-from codeloupe.interfaces.http.problems import Problem
+from codeloupe.interfaces import schemas
+from codeloupe.interfaces.http import bodies
+from codeloupe.interfaces.http.access import KEY_HEADER, PREFIX
+from codeloupe.interfaces.http.errors import ErrorBody, api_error_for
+from codeloupe.interfaces.http.protocol import JsonRoute, cancel_on_hang_up, invalid_request
 from codeloupe.planning.model import Plan
+from codeloupe.workbench import Workbench, services_of
 
-OPERATIONS = Operations()
-VERSION = version("codeloupe")
+CHAT_EVENTS = {
+    "state": bodies.StateEvent,
+    "token": bodies.TokenEvent,
+    "done": schemas.Answer,
+    "error": ErrorBody,
+}
 
-_POLL_SECONDS = 0.05
-_CHAT = Events(
-    {
-        "state": messages.StateEvent,
-        "token": messages.TokenEvent,
-        "done": shapes.Answer,
-        "error": Problem,
-    }
+_VERSION = version("codeloupe")
+_LARGEST = 10**9
+_NO_APPROVAL_FIELDS, _NO_EVAL_FIELDS = bodies.ApproveRequest(), bodies.EvalRequest()
+_UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+_EVENT_STREAM = {
+    "description": "Each event's data is one line of JSON, in these schemas. "
+    + ", ".join(f"{kind}: {schema.__name__}" for kind, schema in CHAT_EVENTS.items()),
+    "content": {"text/event-stream": {}},
+}
+# This only documents the key. `Guard` checks it, for unknown routes and the reference page too.
+_KEY = APIKeyHeader(name=KEY_HEADER, scheme_name="key", auto_error=False)
+
+public = APIRouter(prefix=PREFIX, route_class=JsonRoute)
+router = APIRouter(
+    prefix=PREFIX, route_class=JsonRoute, dependencies=[Security(_KEY), Depends(cancel_on_hang_up)]
 )
 
 
-@OPERATIONS.add("GET", "/health", messages.Health)
-def health(call: Call, given: messages.Given) -> object:
+def _workbench(request: Request) -> Workbench:
+    bench: Workbench = request.app.state.workbench()
+    return bench
+
+
+Bench = Annotated[Workbench, Depends(_workbench)]
+# Routes take it as {repo_id:path}, since a source's name may hold a slash.
+RepoId = Annotated[str, Path(description="A source's name.")]
+SymbolName = Annotated[
+    str,
+    Query(
+        min_length=1, description="A name that only one definition has, or path::Qualified.name."
+    ),
+]
+Depth = Annotated[int, Query(ge=1, le=_LARGEST, description="How many calls away to look.")]
+Line = Annotated[int | None, Query(ge=1, le=_LARGEST)]
+
+
+@public.get("/health")
+async def health() -> bodies.Health:
     """Say that the server is up. It needs no key."""
-    return {"version": VERSION}
+    return bodies.Health(version=_VERSION)
 
 
-@OPERATIONS.add("GET", "/sources", list[shapes.Source])
-def sources(call: Call, given: messages.Given) -> object:
+@router.get("/sources", response_model=list[schemas.Source])
+def sources(bench: Bench) -> object:
     """List the sources."""
-    return call.bench.sources()
+    return bench.sources()
 
 
-@OPERATIONS.add("POST", "/ingest", messages.IngestStarted)
-def ingest(call: Call, given: messages.IngestRequest) -> object:
+@router.post("/ingest")
+def ingest(bench: Bench, request: Request, body: bodies.IngestRequest) -> bodies.IngestStarted:
     """Start indexing or updating a source, in the background."""
-    takeover = takeover_of(given.moved, given.replace)
-    return {"job_id": call.ingests.start(call.services, given.url, given.name, takeover).job_id}
+    takeover = takeover_of(body.moved, body.replace)
+    job = request.app.state.ingests.start(services_of(bench), body.url, body.name, takeover)
+    return bodies.IngestStarted(job_id=job.job_id)
 
 
-@OPERATIONS.add("GET", "/ingest/status/{job_id}", messages.IngestStatus)
-def ingest_status(call: Call, given: messages.OfJob) -> object:
+@router.get("/ingest/status/{job_id}", response_model=bodies.IngestStatus)
+def ingest_status(request: Request, job_id: str) -> object:
     """Follow an ingest to its report or its error."""
-    return call.ingests.get(given.job_id)
+    return request.app.state.ingests.get(job_id)
 
 
-@OPERATIONS.add("POST", "/chat", _CHAT)
-def chat(call: Call, given: messages.ChatRequest) -> Generator[tuple[str, object], None, None]:
+@router.post(
+    "/chat",
+    response_class=StreamingResponse,
+    response_model=bodies.StateEvent | bodies.TokenEvent | schemas.Answer,
+    responses={200: _EVENT_STREAM},
+)
+def chat(bench: Bench, body: bodies.ChatRequest) -> StreamingResponse:
     """Answer a question as server-sent events. The last is done or error. Hanging up stops it."""
-    for event in call.bench.stream(given.message, given.scope, given.conversation):
-        if event.kind is EventKind.STATE:
-            yield event.kind, {"state": event.text, "doing": NODES[event.text].doing}
-        else:
-            yield event.kind, event.answer or event
+    events = bench.stream(body.message, body.scope, body.conversation)
+    first = next(events)  # a bad argument raises here, while the status can still say so
+    frames = _frames(chain([first], events))
+    return StreamingResponse(frames, headers=_UNBUFFERED, media_type="text/event-stream")
 
 
-@OPERATIONS.add("POST", "/search", list[shapes.Hit])
-def search(call: Call, given: messages.SearchRequest) -> object:
+@router.post("/search", response_model=list[schemas.Hit])
+def search(bench: Bench, body: bodies.SearchRequest) -> object:
     """Find the passages that best match a query."""
-    return call.bench.search(given.query, given.scope, given.k)
+    return bench.search(body.query, body.scope, body.k)
 
 
-@OPERATIONS.add("POST", "/verify", shapes.Verification)
-def verify(call: Call, given: messages.VerifyRequest) -> object:
+@router.post("/verify", response_model=schemas.Verification)
+def verify(bench: Bench, body: bodies.VerifyRequest) -> object:
     """Check each sentence of a text against the places that it cites, or against the sources."""
-    return call.bench.verify(given.text, given.scope)
+    return bench.verify(body.text, body.scope)
 
 
-@OPERATIONS.add("GET", "/symbols/{repo_id}", list[shapes.Symbol])
-def symbols(call: Call, given: messages.SymbolsRequest) -> object:
+@router.get("/symbols/{repo_id:path}", response_model=list[schemas.Symbol])
+def symbols(
+    bench: Bench,
+    repo_id: RepoId,
+    query: Annotated[str, Query(description="Keep those whose qualified name holds this.")] = "",
+) -> object:
     """List the definitions in a source's code."""
-    return call.bench.symbols(given.repo_id, given.query)
+    return bench.symbols(repo_id, query)
 
 
-@OPERATIONS.add("GET", "/file-snippet/{repo_id}", messages.Snippet)
-def file_snippet(call: Call, given: messages.SnippetRequest) -> object:
-    """Read lines as they were indexed. The file on disk is never opened."""
-    lines = (given.start_line, given.end_line)
-    return call.bench.read(given.repo_id, given.file_path, *lines, given.page)
+@router.get("/file-snippet/{repo_id:path}", response_model=bodies.Snippet)
+def file_snippet(
+    bench: Bench,
+    repo_id: RepoId,
+    file_path: Annotated[
+        str, Query(min_length=1, description="Relative to the source, with forward slashes.")
+    ],
+    start_line: Line = None,
+    end_line: Line = None,
+    page: Line = None,
+) -> object:
+    """Read lines as they were indexed. The file on disk is never opened. An end past the last line
+    is moved to it. In a document, page is the page that the lines are on."""
+    return bench.read(repo_id, file_path, start_line, end_line, page)
 
 
-@OPERATIONS.add("GET", "/diagram/{repo_id}", messages.Diagram)
-def diagram(call: Call, given: messages.DiagramRequest) -> object:
+@router.get("/diagram/{repo_id:path}")
+def diagram(
+    bench: Bench, repo_id: RepoId, symbol_name: SymbolName, depth: Depth = 2
+) -> bodies.Diagram:
     """Draw a symbol's callers and callees in Mermaid."""
-    return {"mermaid_code": call.bench.diagram(given.symbol_name, given.repo_id, given.depth)}
+    return bodies.Diagram(mermaid_code=bench.diagram(symbol_name, repo_id, depth))
 
 
-@OPERATIONS.add("GET", "/impact/{repo_id}", shapes.Impact)
-def impact(call: Call, given: messages.ImpactRequest) -> object:
+@router.get("/impact/{repo_id:path}", response_model=schemas.Impact)
+def impact(bench: Bench, repo_id: RepoId, symbol_name: SymbolName, depth: Depth = 3) -> object:
     """List the callers, tests and entry points that depend on a symbol."""
-    return call.bench.impact(given.symbol_name, given.repo_id, given.depth)
+    return bench.impact(symbol_name, repo_id, depth)
 
 
-@OPERATIONS.add("GET", "/overview/{repo_id}", shapes.Overview)
-def overview(call: Call, given: messages.OfSource) -> object:
+@router.get("/overview/{repo_id:path}", response_model=schemas.Overview)
+def overview(bench: Bench, repo_id: RepoId) -> object:
     """Describe a source's components and workflows."""
-    return call.bench.overview(given.repo_id)
+    return bench.overview(repo_id)
 
 
-@OPERATIONS.add("GET", "/drill/{repo_id}", shapes.Layer)
-def drill(call: Call, given: messages.DrillRequest) -> object:
+@router.get("/drill/{repo_id:path}", response_model=schemas.Layer)
+def drill(
+    bench: Bench,
+    repo_id: RepoId,
+    breadcrumbs: Annotated[
+        list[str],
+        Query(default_factory=list, description="Repeated: a component's id, then a node's."),
+    ],
+) -> object:
     """Describe the layer of the map under a list of ids."""
-    return call.bench.drill(given.repo_id, given.breadcrumbs)
+    return bench.drill(repo_id, breadcrumbs)
 
 
-@OPERATIONS.add("GET", "/requirements/{repo_id}", list[shapes.Requirement])
-def requirements(call: Call, given: messages.OfSource) -> object:
+@router.get("/requirements/{repo_id:path}", response_model=list[schemas.Requirement])
+def requirements(bench: Bench, repo_id: RepoId) -> object:
     """List the requirements in a source's documents."""
-    return call.bench.requirements(given.repo_id)
+    return bench.requirements(repo_id)
 
 
-@OPERATIONS.add("POST", "/trace", list[shapes.TraceRow])
-def trace(call: Call, given: messages.TraceRequest) -> object:
+@router.post("/trace", response_model=list[schemas.TraceRow])
+def trace(bench: Bench, body: bodies.TraceRequest) -> object:
     """Trace requirements to the code in repo_id: first those given, then those of spec."""
-    if not given.requirements and given.spec is None:
+    if not body.requirements and body.spec is None:
         raise CodeloupeError("Give requirements, or the name of a source as spec.")
-    found = [] if given.spec is None else call.bench.requirements(given.spec)
-    return call.bench.trace([*given.requirements, *found], given.scope)
+    found = [] if body.spec is None else bench.requirements(body.spec)
+    return bench.trace([*body.requirements, *found], body.scope)
 
 
-@OPERATIONS.add("GET", "/plans", list[shapes.PlanSummary])
-def plans(call: Call, given: messages.Given) -> object:
+@router.get("/plans", response_model=list[schemas.PlanSummary])
+def plans(bench: Bench) -> object:
     """List the plans, the newest first."""
-    return call.services.planner.all()
+    return services_of(bench).planner.all()
 
 
-@OPERATIONS.add("POST", "/plans", shapes.Plan)
-def create_plan(call: Call, given: messages.PlanRequest) -> object:
+@router.post("/plans", response_model=schemas.Plan)
+def create_plan(bench: Bench, body: bodies.PlanRequest) -> object:
     """Plan a change in steps. It edits nothing. A plan that is in_review waits for approval."""
-    planner = call.services.planner
-    return _finished(call, planner.plan(given.request, given.repo_id, given.design, wait=False))
+    planner = services_of(bench).planner
+    return _finished(bench, planner.plan(body.request, body.repo_id, body.design, wait=False))
 
 
-@OPERATIONS.add("GET", "/plans/{plan_id}", shapes.Plan)
-def plan(call: Call, given: messages.OfPlan) -> object:
+@router.get("/plans/{plan_id}", response_model=schemas.Plan)
+def plan(bench: Bench, plan_id: str) -> object:
     """Read a plan."""
-    return call.services.planner.record(given.plan_id).plan
+    return services_of(bench).planner.record(plan_id).plan
 
 
-@OPERATIONS.add("POST", "/plans/{plan_id}/approve", shapes.Plan)
-def approve_plan(call: Call, given: messages.ApproveRequest) -> object:
+@router.post("/plans/{plan_id}/approve", response_model=schemas.Plan)
+def approve_plan(
+    bench: Bench, plan_id: str, body: bodies.ApproveRequest = _NO_APPROVAL_FIELDS
+) -> object:
     """Let a plan that is in review, or was interrupted, go on to its steps."""
-    planner = call.services.planner
-    begun = planner.approve(given.plan_id, given.planning_doc, given.answers, wait=False)
-    return _finished(call, begun)
+    planner = services_of(bench).planner
+    return _finished(bench, planner.approve(plan_id, body.planning_doc, body.answers, wait=False))
 
 
-@OPERATIONS.add("POST", "/eval/run", messages.EvalStarted, in_query=True)
-def run_evaluation(call: Call, given: messages.OfSource) -> object:
-    """Start measuring a source on its saved, shipped or freshly drafted golden set. A JSON body
-    may stand in for the query."""
-    return {"job_id": call.services.evaluator.start(given.repo_id)}
+@router.post("/eval/run")
+def run_evaluation(
+    bench: Bench, repo_id: str | None = None, body: bodies.EvalRequest = _NO_EVAL_FIELDS
+) -> bodies.EvalStarted:
+    """Start measuring a source on its saved, shipped or freshly drafted golden set. Give repo_id
+    in the query or in the body."""
+    if (source := body.repo_id if repo_id is None else repo_id) is None:
+        raise invalid_request("repo_id: Field required. This route takes repo_id")
+    return bodies.EvalStarted(job_id=services_of(bench).evaluator.start(source))
 
 
-@OPERATIONS.add("GET", "/eval/status/{job_id}", messages.EvalStatus)
-def evaluation_status(call: Call, given: messages.OfJob) -> object:
+@router.get("/eval/status/{job_id}", response_model=bodies.EvalStatus)
+def evaluation_status(bench: Bench, job_id: str) -> object:
     """Follow an evaluation to its run or its error."""
-    job = call.services.evaluator.job(given.job_id)
+    job = services_of(bench).evaluator.job(job_id)
     return {**vars(job), "job_id": job.id, "error": job.error or None}
 
 
-def _finished(call: Call, begun: Plan) -> Plan:
-    planner = call.services.planner
-    while planner.is_running(begun.id):
-        if call.hung_up.wait(_POLL_SECONDS):
-            planner.stop(begun.id)
-            break
+def _frames(events: Iterator[Event]) -> Iterator[str]:
+    """A step runs only when its event is asked for, so a hang-up leaves the rest undone."""
+    try:
+        for event in events:
+            if event.kind is EventKind.STATE:
+                yield _frame(event.kind, {"state": event.text, "doing": NODES[event.text].doing})
+            else:
+                yield _frame(event.kind, event.answer or {"text": event.text})
+    except Exception as error:
+        yield _frame("error", api_error_for(error).body)
+
+
+def _frame(kind: str, data: object) -> str:
+    return f"event: {kind}\ndata: {schemas.as_json(CHAT_EVENTS[kind], data)}\n\n"
+
+
+def _finished(bench: Workbench, begun: Plan) -> Plan:
+    planner = services_of(bench).planner
+    try:
+        while planner.is_running(begun.id):
+            jobs.sleep(jobs.POLL_SECONDS)
+    except jobs.CancelledError:
+        planner.stop(begun.id)
+        raise
     if (record := planner.record(begun.id)).problem:
         raise CodeloupeError(f"The plan {begun.id} is not finished. {record.problem}")
     return record.plan

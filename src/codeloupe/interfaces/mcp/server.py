@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.interfaces.mcp.texts import NO_HITS, NO_SOURCES, Texts, numbered
+from codeloupe.interfaces.plain_text import NO_HITS, NO_SOURCES, TextRenderer, numbered
 from codeloupe.storage.catalog import Scope
 from codeloupe.workbench import Workbench, services_of
 
@@ -38,7 +38,7 @@ class Tools:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._services = services_of(bench)
-        self._texts = Texts(most=_LISTED)
+        self._texts = TextRenderer(most=_LISTED)
 
     def sources(self) -> str:
         """List the indexed sources."""
@@ -114,7 +114,9 @@ class Tools:
         if not requirements and spec is None:
             raise CodeloupeError("Give requirements, or the name of a source as spec.")
         found = [] if spec is None else self._bench.requirements(spec)
-        return Texts().trace(self._bench.trace([*(requirements or ()), *found], _scope(sources)))
+        return TextRenderer().trace(
+            self._bench.trace([*(requirements or ()), *found], _scope(sources))
+        )
 
     def ask(self, question: str, sources: Sources = None) -> str:
         """Answer a question with cited and checked statements, or say that the sources do not."""

@@ -9,8 +9,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from codeloupe.interfaces.http.operations import PREFIX
-from codeloupe.interfaces.http.problems import RefusalError
+from codeloupe.interfaces.http.access import PREFIX
+from codeloupe.interfaces.http.errors import ApiError
 from codeloupe.interfaces.ui import key_gate
 
 _UPLOAD = re.compile(r"/_stcore/upload_file/([^/]+)")
@@ -36,7 +36,7 @@ class FileGuard:
             if (upload and not key_gate.is_open_to(upload[1])) or (
                 is_media and not key_gate.is_known_browser(browser)
             ):
-                refusal = RefusalError(HTTPStatus.FORBIDDEN, "Give the key in this tab first.")
+                refusal = ApiError(HTTPStatus.FORBIDDEN, "Give the key in this tab first.")
                 app = refusal.response()
             elif is_media:  # a shared proxy must not hand it to others
                 send = _with_header(send, "Cache-Control", "private")

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from codeloupe.interfaces.http.access import Access
-from codeloupe.interfaces.http.rates import RateLimit
+from codeloupe.interfaces.http.rate_limit import RateLimit
 from codeloupe.settings import default_home, load_settings
 
 BROWSER_COOKIE = "codeloupe_browser"

@@ -9,8 +9,8 @@ from starlette.routing import BaseRoute
 from streamlit import config
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.interfaces.http.endpoints import mounted
-from codeloupe.interfaces.http.guards import Guard
+from codeloupe.interfaces.http.app import api_route
+from codeloupe.interfaces.http.guard import Guard
 from codeloupe.interfaces.ui import key_gate
 from codeloupe.interfaces.ui.components.messages import show_uncaught
 from codeloupe.interfaces.ui.file_guard import FileGuard
@@ -31,7 +31,7 @@ def guarded_api() -> Parts:
         sys.exit(f"Error: {error}")
     config.set_option("server.allowedHosts", list(access.hosts))
     return {
-        "routes": [mounted(workbench, access)],
+        "routes": [api_route(workbench, access)],
         "middleware": [Middleware(Guard, access), Middleware(FileGuard)],
         "on_script_error": show_uncaught,
     }

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from codeloupe.interfaces.cli.commands import analysis, asking, serving, upkeep
+from codeloupe.interfaces.cli.commands import analysis, questions, servers, sources
 
 commands = typer.Typer(
     add_completion=False,
@@ -37,18 +37,18 @@ def _root(
 
 
 _PASSING_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
-commands.command(context_settings=_PASSING_ON)(serving.app)
-commands.command()(upkeep.ingest)
-commands.command()(upkeep.sources)
-commands.command()(upkeep.remove)
-commands.command()(asking.search)
-commands.command()(asking.ask)
-commands.command()(asking.verify)
+commands.command(context_settings=_PASSING_ON)(servers.app)
+commands.command()(sources.ingest)
+commands.command()(sources.sources)
+commands.command()(sources.remove)
+commands.command()(questions.search)
+commands.command()(questions.ask)
+commands.command()(questions.verify)
 commands.command()(analysis.impact)
 commands.command("map")(analysis.map_)
 commands.command()(analysis.requirements)
 commands.command()(analysis.trace)
 commands.command()(analysis.plan)
-commands.command("eval")(asking.evaluate)
-commands.command()(upkeep.doctor)
-commands.command()(serving.mcp)
+commands.command("eval")(questions.evaluate)
+commands.command()(sources.doctor)
+commands.command()(servers.mcp)

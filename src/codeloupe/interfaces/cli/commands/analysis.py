@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.interfaces.cli.commands.common import Json, Name, OneSource, Sources, opened, share
+from codeloupe.interfaces.cli.commands.options import Json, Name, OneSource, Sources, opened, share
 
 
 class MapFormat(StrEnum):
@@ -25,20 +25,20 @@ def impact(
     as_json: Json = False,
 ) -> None:
     """List what depends on a symbol, or on what a diff changes."""
-    from codeloupe.interfaces.cli import printing, session
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import session, terminal
 
     with opened(as_json) as run:
         session.one_of(**{"SYMBOL": symbol, "--diff": diff})
         change = None if diff is None else session.text_of(diff)
-        with printing.working("Following calls"):
+        with terminal.working("Following calls"):
             if change is None:
                 defined = run.services.graphs.find(symbol or "", source)[1]
                 source, found = defined.source, run.bench.impact(defined.id, defined.source, depth)
             else:
                 source = run.services.locator.source_for(source)
                 found = run.bench.diff_impact(change, source, depth)
-        run.show(shapes.Impact, found, run.texts.impact(found, source))
+        run.show(schemas.Impact, found, run.texts.impact(found, source))
 
 
 def map_(
@@ -55,38 +55,38 @@ def map_(
     from codeloupe.codemap.computed_map import top_layer
     from codeloupe.codemap.exports.diagrams import mermaid
     from codeloupe.codemap.exports.documents import guide
-    from codeloupe.interfaces.cli import printing
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import terminal
 
     with opened(as_json) as run:
         if ids and form is MapFormat.MARKDOWN:
             raise CodeloupeError("The Markdown guide covers a whole source. Leave out the ids.")
         if ids:
-            with printing.working("Mapping"):
+            with terminal.working("Mapping"):
                 layer = run.bench.drill(name, ids)
             write_layer = mermaid if form is MapFormat.MERMAID else run.texts.layer
-            return run.show(shapes.Layer, layer, write_layer(layer))
-        with printing.working("Mapping"):
+            return run.show(schemas.Layer, layer, write_layer(layer))
+        with terminal.working("Mapping"):
             overview = run.bench.overview(name)
         write = {
             MapFormat.TEXT: lambda: run.texts.overview(overview),
             MapFormat.MARKDOWN: lambda: guide(overview).rstrip(),
             MapFormat.MERMAID: lambda: mermaid(top_layer(overview)),
         }
-        return run.show(shapes.Overview, overview, write[form]())
+        return run.show(schemas.Overview, overview, write[form]())
 
 
 def requirements(name: Name, as_json: Json = False) -> None:
     """List the requirements in a source's documents."""
-    from codeloupe.interfaces.cli import printing
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import terminal
 
     with opened(as_json) as run:
-        with printing.working("Reading"):
+        with terminal.working("Reading"):
             found = run.bench.requirements(name)
-        run.show(list[shapes.Requirement], found, run.texts.requirements(found))
+        run.show(list[schemas.Requirement], found, run.texts.requirements(found))
         unread = run.services.finder.unread(name)
-        printing.print_notices([f"Not read: {one.path}: {one.reason}" for one in unread])
+        terminal.print_notices([f"Not read: {one.path}: {one.reason}" for one in unread])
         if not found:
             run.fail(f"No requirement was found in {name}.")
 
@@ -105,15 +105,15 @@ def trace(
     as_json: Json = False,
 ) -> None:
     """Trace requirements to the code that meets them."""
-    from codeloupe.interfaces.cli import printing, session, thresholds
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import session, terminal, thresholds
 
     with opened(as_json) as run:
         session.one_of(**{"SPEC": spec, "--requirement": requirement or None})
-        with printing.working("Tracing"):
+        with terminal.working("Tracing"):
             wanted = requirement or run.bench.requirements(spec or "")
-            rows = run.bench.trace(wanted, printing.scope_of(source))
-        run.show(list[shapes.TraceRow], rows, run.texts.trace(rows))
+            rows = run.bench.trace(wanted, terminal.scope_of(source))
+        run.show(list[schemas.TraceRow], rows, run.texts.trace(rows))
         if not rows:
             run.fail(f"No requirement was found in {spec}.")
         if fail_under is not None and (missed := thresholds.missed_by_trace(rows, fail_under)):
@@ -130,18 +130,18 @@ def plan(
     as_json: Json = False,
 ) -> None:
     """Plan a change in steps, as a Markdown brief. It edits nothing."""
-    from codeloupe.interfaces.cli import printing, session
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import session, terminal
 
     with opened(as_json) as run:
         session.one_of(**{"REQUEST": request, "--approve": approve})
         request, design = request and session.or_stdin(request), design and session.text_of(design)
-        with printing.working("Planning"):
+        with terminal.working("Planning"):
             if request is None:
                 made = run.bench.approve(approve or "", design)
             else:
                 made = run.bench.plan(request, source, design)
-        run.show(shapes.Plan, made, run.services.planner.brief(made).rstrip())
+        run.show(schemas.Plan, made, run.services.planner.brief(made).rstrip())
         if made.status == "in_review":
             waits = f"It waits for review. To go on: codeloupe plan --approve {made.id}"
-            printing.print_notices([waits])
+            terminal.print_notices([waits])

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeloupe.interfaces.cli.commands.common import Json, Sources, opened, share
+from codeloupe.interfaces.cli.commands.options import Json, Sources, opened, share
 
 
 def search(
@@ -14,14 +14,14 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Print the passages that best match a query."""
-    from codeloupe.interfaces.cli import printing
-    from codeloupe.interfaces.http import shapes
-    from codeloupe.interfaces.mcp.texts import NO_HITS
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import terminal
+    from codeloupe.interfaces.plain_text import NO_HITS
 
     with opened(as_json) as run:
-        found = run.services.searcher.search(query, printing.scope_of(source), k)
-        run.show(list[shapes.Hit], found.hits, run.texts.hits(found.hits, printing.LINES_OF_A_HIT))
-        printing.print_notices(found.notices)
+        found = run.services.searcher.search(query, terminal.scope_of(source), k)
+        run.show(list[schemas.Hit], found.hits, run.texts.hits(found.hits, terminal.LINES_OF_A_HIT))
+        terminal.print_notices(found.notices)
         if not found.hits:
             run.fail(NO_HITS)
 
@@ -37,21 +37,21 @@ def ask(
 ) -> None:
     """Answer a question, with citations."""
     from codeloupe.answering.pipeline import NODES
-    from codeloupe.interfaces.cli import printing, session
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import session, terminal
 
     with opened(as_json) as run:
-        question, scope = session.or_stdin(question), printing.scope_of(source)
-        with printing.working("Starting") as show:
+        question, scope = session.or_stdin(question), terminal.scope_of(source)
+        with terminal.working("Starting") as show:
             for event in run.bench.stream(question, scope, conversation, fresh=fresh):
                 if event.kind == "state":
                     show(NODES[event.text].doing, 0, 0)
         answer = event.answer
         assert answer
-        run.show(shapes.Answer, answer, answer.text)
+        run.show(schemas.Answer, answer, answer.text)
         places = [] if as_json else [(run.clickable(c), c.label) for c in answer.citations]
         elsewhere = [f"  {link}" for link, label in dict.fromkeys(places) if link != label]
-        printing.print_notices([*elsewhere, *answer.notices, *printing.key_hints()])
+        terminal.print_notices([*elsewhere, *answer.notices, *terminal.key_hints()])
         if answer.status == "declined":
             run.fail("")
 
@@ -71,15 +71,15 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Check each sentence of a text against the sources."""
-    from codeloupe.interfaces.cli import printing, session
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import session, terminal
 
     with opened(as_json) as run:
         session.one_of(**{"FILE": file, "--text": text})
         text = session.text_of(file) if file else text or ""
-        with printing.working("Checking each sentence"):
-            checked = run.bench.verify(text, printing.scope_of(source))
-        run.show(shapes.Verification, checked, run.texts.verification(checked))
+        with terminal.working("Checking each sentence"):
+            checked = run.bench.verify(text, terminal.scope_of(source))
+        run.show(schemas.Verification, checked, run.texts.verification(checked))
         if fail_under is None and not checked.supported:
             run.fail("The sources do not support the text.")
         if fail_under is not None and checked.confidence < fail_under:
@@ -99,16 +99,16 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure search and answers on a golden set."""
-    from codeloupe.interfaces.cli import printing, thresholds
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import terminal, thresholds
 
     with opened(as_json) as run:
         wanted = [*thresholds.limits(fail_under, True), *thresholds.limits(fail_over, False)]
-        with printing.progress_bar() as progress:
+        with terminal.progress_bar() as progress:
             measured = run.services.evaluator.evaluate(
-                golden, printing.scope_of(source), judge=judge, progress=progress
+                golden, terminal.scope_of(source), judge=judge, progress=progress
             )
-        run.show(shapes.Run, measured, printing.run_text(measured))
-        printing.print_notices(measured.notices)
+        run.show(schemas.Run, measured, terminal.run_text(measured))
+        terminal.print_notices(measured.notices)
         if missed := thresholds.missed_by_run(measured, wanted):
             run.fail(missed)

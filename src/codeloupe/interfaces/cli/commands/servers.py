@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from codeloupe.interfaces.cli.commands.common import opened
+from codeloupe.interfaces.cli.commands.options import opened
 
 
 def app(
@@ -24,13 +24,13 @@ def app(
     """
     from streamlit.web.cli import main as streamlit
 
-    from codeloupe.interfaces.cli import printing, session
+    from codeloupe.interfaces.cli import session, terminal
     from codeloupe.interfaces.http.access import Access
     from codeloupe.interfaces.ui import MAIN_SCRIPT
     from codeloupe.settings import default_home, load_settings
 
     home = default_home().expanduser().resolve()
-    with printing.command(session.Exit.ERROR):
+    with terminal.command(session.Exit.ERROR):
         Access.of(load_settings(home), "127.0.0.1" if host is None else host)  # before binding
     os.environ["CODELOUPE_HOME"] = str(home)
     # Streamlit reads configuration from the working folder, which may be a stranger's repository.

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.interfaces.cli.commands.common import Json, Name, opened
+from codeloupe.interfaces.cli.commands.options import Json, Name, opened
 
 if TYPE_CHECKING:
     from codeloupe.interfaces.cli.session import Session
@@ -35,8 +35,8 @@ def ingest(
 ) -> None:
     """Index a folder, a file or a git URL, or update it."""
     from codeloupe.ingestion.origins import origin_of_location, takeover_of
-    from codeloupe.interfaces.cli import printing
-    from codeloupe.interfaces.http import shapes
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import terminal
 
     password = typer.prompt("Password", hide_input=True, err=True) if ask_password else None
     with opened(as_json) as run:
@@ -45,7 +45,7 @@ def ingest(
             origin = origin_of_location(store, location, name, takeover_of(moved, replace))
             if origin.replaces(store.catalog.find(origin.record.name), store.catalog):
                 _confirm_removal(run, origin.record.name, yes)
-        with printing.progress_bar() as progress:
+        with terminal.progress_bar() as progress:
             report = run.bench.ingest(
                 location,
                 name,
@@ -55,20 +55,20 @@ def ingest(
                 moved=moved,
                 replace=replace,
             )
-        run.show(shapes.IngestReport, report, printing.report_text(report))
-        printing.print_notices(report.notices)
+        run.show(schemas.IngestReport, report, terminal.report_text(report))
+        terminal.print_notices(report.notices)
 
 
 def sources(as_json: Json = False) -> None:
     """List the sources."""
-    from codeloupe.interfaces.cli import printing
-    from codeloupe.interfaces.http import shapes
-    from codeloupe.interfaces.mcp.texts import NO_SOURCES
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import terminal
+    from codeloupe.interfaces.plain_text import NO_SOURCES
 
     with opened(as_json) as run:
         found = run.bench.sources()
-        run.show(list[shapes.Source], found, run.texts.sources(found))
-        printing.print_notices([] if found else [NO_SOURCES])
+        run.show(list[schemas.Source], found, run.texts.sources(found))
+        terminal.print_notices([] if found else [NO_SOURCES])
 
 
 def remove(
@@ -85,11 +85,11 @@ def remove(
 
 def doctor(as_json: Json = False) -> None:
     """Check the disk, the models, the provider and each index."""
-    from codeloupe.interfaces.cli import printing
+    from codeloupe.interfaces.cli import terminal
     from codeloupe.interfaces.cli.doctor import Finding, Health, examine
 
     with opened(as_json) as run:
-        with printing.working("Checking"):
+        with terminal.working("Checking"):
             findings = list(examine(run.services))
         run.show(list[Finding], findings, "\n".join(map(str, findings)))
         if failed := [finding.check for finding in findings if finding.status is Health.FAILED]:

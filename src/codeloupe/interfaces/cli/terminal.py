@@ -15,7 +15,7 @@ from codeloupe.answering.model import Answer
 from codeloupe.errors import CodeloupeError
 from codeloupe.evaluation.model import Outcome, Run
 from codeloupe.ingestion.report import IngestReport, OnProgress
-from codeloupe.interfaces.mcp.texts import NO_HITS, Texts
+from codeloupe.interfaces.plain_text import NO_HITS, TextRenderer
 from codeloupe.search.hits import Hit
 from codeloupe.settings import default_home, load_settings
 from codeloupe.text.wording import counted
@@ -105,7 +105,7 @@ def print_report(report: IngestReport) -> None:
 
 
 def print_hits(hits: Sequence[Hit]) -> None:
-    say(Texts().hits(hits, LINES_OF_A_HIT) or NO_HITS, aside=not hits)
+    say(TextRenderer().hits(hits, LINES_OF_A_HIT) or NO_HITS, aside=not hits)
 
 
 def print_answer(answer: Answer) -> None:

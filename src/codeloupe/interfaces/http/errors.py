@@ -1,14 +1,15 @@
-"""Every failure as JSON that names its cause."""
+"""Error replies: their JSON body, and the status code of each kind of failure."""
 
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
+from typing import Any
 
 from pydantic import Field
 from starlette.responses import Response
 
 from codeloupe.errors import CodeloupeError, LimitError, NotFoundError, StorageError
-from codeloupe.interfaces.http.shapes import Shape, as_json
+from codeloupe.interfaces.schemas import Schema, as_json
 from codeloupe.llm.chat import ModelError
 from codeloupe.planning.runs import BusyError
 from codeloupe.text.wording import valid_text
@@ -24,30 +25,50 @@ _STATUSES = (
 _log = logging.getLogger(__name__)
 
 
-class Problem(Shape):
+class ErrorBody(Schema):
     """What every failure gives."""
 
     error: str = Field(description="The cause, and the next step.")
 
 
-class RefusalError(Exception):
+ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
+    status: {"model": ErrorBody, "description": description}
+    for status, description in {
+        400: "The request cannot be carried out, or its body is not JSON.",
+        401: "The key is missing or wrong.",
+        403: "The Host or Origin is foreign, or the folder is not allowed.",
+        404: "There is no such source, file, symbol, plan or job.",
+        409: "The plan is being worked on.",
+        413: "The body or a text is past its limit.",
+        422: "A field is missing, unknown or not valid.",
+        424: "The language model failed.",
+        429: "Too many requests. Retry-After gives the seconds to wait.",
+        503: "The home folder or an index cannot be read.",
+    }.items()
+}
+"""For the OpenAPI document."""
+
+
+class ApiError(Exception):
+    """A failure with its HTTP status."""
+
     def __init__(self, status: int, message: str, headers: Mapping[str, str] | None = None) -> None:
         self.status = status
-        self.problem = Problem(error=valid_text(message))
+        self.body = ErrorBody(error=valid_text(message))
         self.headers = headers
 
     def response(self) -> Response:
-        body = as_json(Problem, self.problem)
+        body = as_json(ErrorBody, self.body)
         return Response(body, self.status, self.headers, "application/json")
 
 
-def refusal_for(error: Exception) -> RefusalError:
-    if isinstance(error, RefusalError):
+def api_error_for(error: Exception) -> ApiError:
+    if isinstance(error, ApiError):
         return error
     for kind, status in _STATUSES:
         if isinstance(error, kind):
-            return RefusalError(status, str(error))
+            return ApiError(status, str(error))
     _log.error("An API request failed", exc_info=error)
-    return RefusalError(
+    return ApiError(
         HTTPStatus.INTERNAL_SERVER_ERROR, "It failed unexpectedly. The terminal has the details."
     )

@@ -1,6 +1,6 @@
-"""The JSON of each result, for the HTTP API and for `--json`.
+"""The JSON schema of each result, shared by the HTTP API and the command line's `--json`.
 
-A shape picks attributes of a result by name, so only what is listed here is ever public.
+A schema picks attributes of a result by name, so only what is listed here is ever public.
 Add fields; rename and remove none.
 """
 
@@ -23,23 +23,23 @@ from codeloupe.verification.sentences import Verdict
 
 
 @functools.cache
-def adapter(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
+def _adapter(schema: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(schema)
 
 
-def as_json(shape: Any, result: object, indent: int | None = None) -> str:
+def as_json(schema: Any, result: object, indent: int | None = None) -> str:
     """In ASCII, so that no terminal or pipe can alter it."""
-    picked = adapter(shape).validate_python(result, from_attributes=True)
-    return adapter(shape).dump_json(picked, indent=indent, ensure_ascii=True).decode()
+    picked = _adapter(schema).validate_python(result, from_attributes=True)
+    return _adapter(schema).dump_json(picked, indent=indent, ensure_ascii=True).decode()
 
 
-class Shape(BaseModel):
+class Schema(BaseModel):
     model_config = ConfigDict(
         frozen=True, defer_build=True, json_schema_serialization_defaults_required=True
     )
 
 
-class Place(Shape):
+class Place(Schema):
     """Lines of a file, counted from 1 and inclusive. With a page, they count within it."""
 
     source: str
@@ -65,7 +65,7 @@ class Symbol(Place):
     signature: str
 
 
-class Source(Shape):
+class Source(Schema):
     name: str = Field(description="What the routes call repo_id.")
     kind: SourceKind
     origin: str
@@ -77,17 +77,17 @@ class Source(Shape):
     indexed_at: datetime | None
 
 
-class LeftOut(Shape):
+class LeftOut(Schema):
     path: str
     reason: str
 
 
-class Duplicate(Shape):
+class Duplicate(Schema):
     path: str
     same_as: str
 
 
-class IngestReport(Shape):
+class IngestReport(Schema):
     source: str
     indexed: list[str] = Field(description="The paths that are new or changed.")
     unchanged: list[str]
@@ -97,7 +97,7 @@ class IngestReport(Shape):
     notices: list[str]
 
 
-class Reason(Shape):
+class Reason(Schema):
     """One rule's share of a score."""
 
     rule: str
@@ -111,38 +111,38 @@ class Hit(Excerpt):
     why: list[Reason]
 
 
-class Sentence(Shape):
+class Sentence(Schema):
     text: str
     verdict: Verdict
     reason: str
     citations: list[Excerpt]
 
 
-class Verification(Shape):
+class Verification(Schema):
     supported: bool = Field(description="Something was supported, and nothing was unsupported.")
     confidence: float
     sentences: list[Sentence]
     notices: list[str]
 
 
-class TraceStep(Shape):
+class TraceStep(Schema):
     node: str
     detail: str
 
 
-class Choice(Shape):
+class Choice(Schema):
     """One meaning of an ambiguous name, and the question that asks about it."""
 
     label: str
     question: str
 
 
-class Usage(Shape):
+class Usage(Schema):
     input_tokens: int
     output_tokens: int
 
 
-class Answer(Shape):
+class Answer(Schema):
     question: str
     status: Status
     intent: Intent
@@ -158,7 +158,7 @@ class Answer(Shape):
     usage: Usage
 
 
-class Call(Shape):
+class Call(Schema):
     caller: str
     callee: str
     path: str
@@ -166,14 +166,14 @@ class Call(Shape):
     how: How
 
 
-class Caller(Shape):
+class Caller(Schema):
     id: str
     depth: int
     possible: bool = Field(description="The code does not say for sure that the route is taken.")
     call: Call
 
 
-class EntryPoint(Shape):
+class EntryPoint(Schema):
     kind: EntryKind
     symbol: str
     label: str
@@ -181,7 +181,7 @@ class EntryPoint(Shape):
     line: int
 
 
-class Impact(Shape):
+class Impact(Schema):
     symbols: list[str]
     callers: list[Caller]
     tests: list[Caller]
@@ -193,20 +193,20 @@ class Impact(Shape):
     is_lower_bound: bool
 
 
-class WorkflowStep(Shape):
+class WorkflowStep(Schema):
     id: str
     name: str
     possible: bool
     evidence: Excerpt
 
 
-class Workflow(Shape):
+class Workflow(Schema):
     name: str
     description: str
     steps: list[WorkflowStep]
 
 
-class Arrow(Shape):
+class Arrow(Schema):
     """The node `source` uses the node `target`."""
 
     source: str
@@ -215,7 +215,7 @@ class Arrow(Shape):
     evidence: list[Excerpt]
 
 
-class Semantics(Shape):
+class Semantics(Schema):
     role: Role | None
     business_context: str
     business_significance: str
@@ -225,7 +225,7 @@ class Semantics(Shape):
     evidence: list[Excerpt]
 
 
-class Node(Shape):
+class MapNode(Schema):
     id: str
     name: str
     type: NodeType
@@ -237,7 +237,7 @@ class Node(Shape):
     written: list[str] = Field(description="The fields that a model wrote.")
 
 
-class Narration(Shape):
+class Narration(Schema):
     """What a model added, or why it could not."""
 
     model: str
@@ -245,24 +245,24 @@ class Narration(Shape):
     notice: str
 
 
-class Overview(Shape):
+class Overview(Schema):
     source: str
     headline: str
     headline_evidence: list[Excerpt]
     key_workflows: list[Workflow]
     layer_order: list[str]
-    components: list[Node]
+    components: list[MapNode]
     business_flow: list[Arrow]
     deprioritised: list[LeftOut]
     narration: Narration | None
     written: list[str] = Field(description="The fields that a model wrote.")
 
 
-class Layer(Shape):
+class Layer(Schema):
     source: str
     breadcrumbs: list[str]
     pattern: Pattern
-    nodes: list[Node]
+    nodes: list[MapNode]
     flow: list[Arrow]
     code: Excerpt | None = Field(description="The lines, once the breadcrumbs reach a definition.")
     narration: Narration | None
@@ -279,7 +279,7 @@ class Link(Excerpt):
     symbol: str
 
 
-class TraceRow(Shape):
+class TraceRow(Schema):
     text: str
     requirement: Requirement | None
     verdict: TraceVerdict
@@ -290,21 +290,21 @@ class TraceRow(Shape):
     judged_by: str = Field(description="The model that judged it. With none, it is only a lead.")
 
 
-class PlanStep(Shape):
+class PlanStep(Schema):
     id: str
     title: str
     files: list[str]
     rationale: str
 
 
-class Target(Shape):
+class Target(Schema):
     path: str
     reason: str
     likely: bool
     symbols: list[Symbol]
 
 
-class PlanSummary(Shape):
+class PlanSummary(Schema):
     id: str
     source: str
     title: str
@@ -324,7 +324,7 @@ class Plan(PlanSummary):
     notices: list[str]
 
 
-class Scores(Shape):
+class Scores(Schema):
     """Each is from 0 to 1, or null where it does not apply."""
 
     precision_at_3: float | None
@@ -348,7 +348,7 @@ class Metrics(Scores):
     tokens: int
 
 
-class Case(Shape):
+class Case(Schema):
     question: str = Field(validation_alias=AliasPath("question", "text"))
     outcome: Outcome
     reason: str
@@ -356,7 +356,7 @@ class Case(Shape):
     seconds: float
 
 
-class Run(Shape):
+class Run(Schema):
     id: str
     golden: str
     origins: list[str] = Field(description="Who labelled the set, such as generated.")

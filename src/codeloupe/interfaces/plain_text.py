@@ -1,4 +1,4 @@
-"""Results as short, cited text. The command line prints the same text."""
+"""Results as short plain text with citations, for the command line and the MCP server."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def numbered(excerpt: Excerpt, most: int, widest: int = _WIDEST_LINE) -> str:
 
 
 @dataclass(frozen=True)
-class Texts:
+class TextRenderer:
     cite: Callable[[Place], str] = lambda place: place.label
     most: int | None = None
     """The length past which a list is cut, and says so."""
