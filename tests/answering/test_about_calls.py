@@ -70,10 +70,10 @@ def test_a_choice_among_a_sources_definitions_is_erased_with_it(bench, project):
     bench.ingest(write(project / "hush", {"a.py": "def fee(): ...", "b.py": "def fee(): ..."}))
     bench.ingest(write(project / "other", {"c.py": "def rate(): ..."}))
     assert bench.ask("who calls fee", conversation="c").choices
-    conversations = services_of(bench).conversations
-    assert [conversations.quoting(name) for name in ("hush", "other")] == [1, 0]
+    catalog = services_of(bench).store.catalog
+    assert [catalog.dependants(name).conversations for name in ("hush", "other")] == [1, 0]
     bench.remove("hush")
-    assert conversations.turns("c") == []
+    assert bench.conversations.answers("c") == []
 
 
 @pytest.mark.parametrize("typed", ["", "???"])

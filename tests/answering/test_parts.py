@@ -3,10 +3,9 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from codeloupe.answering.citations import by_file
 from codeloupe.answering.intents import understand
 from codeloupe.answering.markdown import answer_text, conversation_markdown, table_text
-from codeloupe.answering.model import Answer, Row, Table
+from codeloupe.answering.model import Answer, Row, Table, by_file
 from codeloupe.answering.prompting import Prompt, fit
 from codeloupe.evidence import Excerpt
 from codeloupe.llm.prompts import Prompts

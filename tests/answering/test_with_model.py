@@ -2,7 +2,6 @@ import pytest
 
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import count_messages
-from codeloupe.workbench import services_of
 from tests.support.chat_server import Failure, Truncated
 from tests.support.files import write
 
@@ -161,4 +160,4 @@ def test_an_update_or_removal_while_the_model_writes(model, runtime, bench, proj
     answer = bench.ask("What feeds the quokka?", conversation="c")
 
     assert answer.text == "`feed` feeds the quokka. [a.py:1-2]"
-    assert len(services_of(bench).conversations.turns("c")) == (0 if removed else 1)
+    assert len(bench.conversations.answers("c")) == (0 if removed else 1)

@@ -50,7 +50,7 @@ def test_follow_ups_are_resolved_after_a_restart(open_samples):
     assert "WebhookPublisher.publish" in uses.text
     sources = bench.ask("Which sources did you use?", conversation="c")
     assert (sources.intent, sources.citations) == ("previous_sources", uses.citations)
-    assert services_of(bench).conversations.turns("c")[1:] == [uses, sources]
+    assert bench.conversations.answers("c")[1:] == [uses, sources]
 
 
 @pytest.mark.parametrize("question", ["who uses it?", "explain", "", "compare these"])

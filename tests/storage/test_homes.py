@@ -51,7 +51,7 @@ def test_everything_that_was_stored_is_there(old_home, open_bench):
     assert services.browser.page_image("spec", "notes.pdf", 1, "hours").startswith(b"\x89PNG")
     assert f"{LOANS}::due_date" in {call.callee for call in bench.calls("code")}
 
-    (answer,) = services.conversations.turns("fines")
+    (answer,) = services.conversations.answers("fines")
     assert "times 25" in answer.text
     assert "late_days * 25" in answer.citations[0].text
     assert sum(spent.requests for spent in services.models.totals()) > 5

@@ -6,7 +6,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from codeloupe.answering.conversations import Conversations
+from codeloupe.answering.conversations import ConversationStore
 from codeloupe.errors import StorageError
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.interfaces.ui.session import services
@@ -140,7 +140,7 @@ def test_an_answer_that_cannot_be_stored_is_still_shown(with_samples, open_page,
     def refuse(*_):
         raise StorageError("The disk is full.")
 
-    monkeypatch.setattr(Conversations, "add", refuse)
+    monkeypatch.setattr(ConversationStore, "add", refuse)
     page = open_page("ask").chat_input[0].set_value("How are webhooks signed?").run()
 
     assert "This was not stored" in page.warning[-1].value

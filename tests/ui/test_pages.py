@@ -2,7 +2,7 @@ import re
 import tomllib
 from pathlib import Path
 
-from codeloupe.answering.conversations import Conversations
+from codeloupe.answering.conversations import ConversationStore
 from codeloupe.errors import StorageError
 from codeloupe.interfaces.ui import MAIN_SCRIPT
 from codeloupe.interfaces.ui.session import services
@@ -132,7 +132,7 @@ def test_an_answer_that_was_not_stored_keeps_its_place(bench, project, open_page
     app = open_page("ask")
     questions = ["What does late_fee do?", "Who calls late_fee?", "Where is late_fee?"]
     with monkeypatch.context() as full_disk:
-        full_disk.setattr(Conversations, "add", refuse)
+        full_disk.setattr(ConversationStore, "add", refuse)
         for question in questions[:2]:
             app.chat_input[0].set_value(question).run()
     app.chat_input[0].set_value(questions[2]).run()

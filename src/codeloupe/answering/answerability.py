@@ -55,15 +55,15 @@ def _is_in_a_document(hit: Hit, state: State) -> bool:
 
 
 def _facts(state: State, finding: Finding, hits: list[Hit]) -> tuple[Fact, ...]:
-    question, toolkit = finding.lookup.query.text, state.toolkit
-    if toolkit.settings.pointer and toolkit.settings.embeddings and is_english_question(question):
+    question = finding.lookup.query.text
+    if state.settings.pointer and state.settings.embeddings and is_english_question(question):
         with suppress(ModelFileError):  # ingestion has said why it is missing
-            return find_facts(question, hits, finding.results.rarity, toolkit.quoter.likeness)
+            return find_facts(question, hits, finding.results.rarity, state.quoter.likeness)
     return ()
 
 
 def _doubt_about_code(state: State, finding: Finding) -> str:
-    found = absence(finding, state.toolkit.resources.searcher, state.records)
+    found = absence(finding, state.resources.searcher, state.records)
     if not (found and found.is_likely):
         return ""
     if not found.words:

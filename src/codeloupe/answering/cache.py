@@ -9,10 +9,10 @@ from codeloupe.answering.model import Answer
 from codeloupe.answering.question_match import asks_the_same
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.models import Task, for_task
+from codeloupe.storage import answer_cache
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.tools.resources import Resources
 
-_MOST_KEPT = 500
 # The settings that could change an answer.
 _SHAPING = {
     *("provider", "base_url", "model", "temperature", "prompt_tokens", "answer_tokens"),
@@ -34,10 +34,7 @@ class AnswerCache:
         return hashlib.sha256(ascii(described).encode()).hexdigest()
 
     def find(self, context: str, question: str) -> Answer | None:
-        query = "SELECT question, answer FROM cached_answers WHERE context = ? ORDER BY id DESC"
-        with self._resources.store.database.transaction() as connection:
-            rows = connection.execute(query, [context]).fetchall()
-        for earlier, stored in rows:
+        for earlier, stored in answer_cache.entries(self._resources.store.database, context):
             answer = STORED_ANSWER.validate_json(stored)
             evidence = "\n".join([answer.text, *(place.text for place in answer.citations)])
             cosine = functools.partial(self._cosine, question, earlier)
@@ -47,18 +44,8 @@ class AnswerCache:
 
     def add(self, context: str, records: Sequence[SourceRecord], answer: Answer) -> None:
         names = {record.name for record in records}
-        with self._resources.store.database.transaction() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            if not names <= {name for (name,) in connection.execute("SELECT name FROM sources")}:
-                return  # a source was removed while this was being answered, and must stay erased
-            row = connection.execute(
-                "INSERT INTO cached_answers VALUES (NULL, ?, ?, ?)",
-                (context, answer.resolved, STORED_ANSWER.dump_json(answer).decode()),
-            ).lastrowid
-            connection.executemany(
-                "INSERT INTO cached_sources VALUES (?, ?)", [(row, name) for name in names]
-            )
-            connection.execute("DELETE FROM cached_answers WHERE id <= ? - ?", (row, _MOST_KEPT))
+        stored = STORED_ANSWER.dump_json(answer).decode()
+        answer_cache.add(self._resources.store.database, context, answer.resolved, stored, names)
 
     def _cosine(self, first: str, second: str) -> float:
         return self._resources.searcher.similarities(first, [second])[0]

@@ -23,7 +23,7 @@ def read_map(state: State) -> State:
     if len(names) != 1:
         return _ask_which(state, names) if names else _searched(state, "There is no code to map.")
     try:
-        summary = state.toolkit.maps().summary(names[0])
+        summary = state.maps().summary(names[0])
     except CodeloupeError as error:
         return _searched(state, "The map is not available.", str(error))
     if not summary.sentences:
@@ -36,7 +36,7 @@ def read_map(state: State) -> State:
 def analyse_rfp(state: State) -> State:
     from codeloupe.requirements.rfp.chat import analysis_sentences, proposal_sentences
 
-    analyst = state.toolkit.analyst()
+    analyst = state.analyst()
     names = analyst.pick_target(state.request.resolved, state.records)
     if len(names) != 1:
         none = "No source in scope holds an RFP or a specification."

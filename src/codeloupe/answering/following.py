@@ -19,7 +19,7 @@ _QUESTIONS = {
 
 
 def follow_calls(state: State) -> State:
-    request, toolkit = state.request, state.toolkit
+    request = state.request
     searching = replace(request, intent=Intent.SEARCH)
     meanings = [_meanings(state, name) for name in request.symbols]
     if not all(meanings):
@@ -32,7 +32,7 @@ def follow_calls(state: State) -> State:
     symbols = [found[0] for found in meanings]
     try:
         answer = answer_from_graph(
-            request.intent, toolkit.resources.graphs.of(symbols[0].source), symbols
+            request.intent, state.resources.graphs.of(symbols[0].source), symbols
         )
     except CodeloupeError as error:
         return state.after("The call graph is not available.", str(error), request=searching)
@@ -50,9 +50,7 @@ def _meanings(state: State, typed: str) -> list[Symbol]:
     records = [record for record in state.records if name and record.name == source]
     if not records:
         name, records = typed, list(state.records)
-    found = candidates(
-        [state.toolkit.resources.store.generation(r) for r in records if r.generation], name
-    )
+    found = candidates([state.resources.store.generation(r) for r in records if r.generation], name)
     if name == state.request.subject and state.history:
         previous = state.history[-1]
         cited = [

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from codeloupe.answering.answerability import searched, weigh
+from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.findings import find_mentions, look_up, plan_lookups
 from codeloupe.answering.intents import chosen, understand
 from codeloupe.answering.model import Intent, Status
@@ -19,8 +20,8 @@ _EMPTY_SCOPES = {
 
 
 def check_health(state: State) -> State:
-    records, damage = state.toolkit.resources.store.undamaged(state.records)
-    state, uploads = replace(state, records=tuple(records)), state.toolkit.uploads
+    records, damage = state.resources.store.undamaged(state.records)
+    state, uploads = replace(state, records=tuple(records)), state.uploads
     waiting = sum(len(uploads.pending(record.name)) for record in state.records)
     files = "1 uploaded file is" if waiting == 1 else f"{waiting} uploaded files are"
     notices = [f"{files} not indexed yet. Press Ingest in Sources."] if waiting else []
@@ -29,7 +30,7 @@ def check_health(state: State) -> State:
             "Nothing in scope is indexed.", refusal=(notices or [_why_empty(state)])[0]
         )
     try:
-        model = state.toolkit.resources.models.assistant(Task.ANSWER)
+        model = state.resources.models.assistant(Task.ANSWER)
     except ModelError as error:
         model = None
         notices.append(str(error))
@@ -64,7 +65,7 @@ def classify(state: State) -> State:
 
 def recall(state: State) -> State:
     assert state.model
-    cache = state.toolkit.cache
+    cache = AnswerCache(state.resources)
     context = cache.context(state.records, state.model)
     if state.fresh:
         return state.after("A fresh answer was asked for.", cache_context=context)
@@ -82,7 +83,7 @@ def plan_tools(state: State) -> State:
 
 
 def retrieve(state: State) -> State:
-    searcher = state.toolkit.resources.searcher
+    searcher = state.resources.searcher
     findings = tuple(
         f for lookup in state.lookups for f in look_up(lookup, searcher, state.records)
     )
@@ -96,8 +97,8 @@ def run_tools(state: State) -> State:
     name = state.request.used_name
     if not name:
         return state.after("No further look-up is needed.")
-    finding = find_mentions(name, state.toolkit.resources.searcher, state.records)
-    if mentions := state.toolkit.quoter.mentions(name, finding):
+    finding = find_mentions(name, state.resources.searcher, state.records)
+    if mentions := state.quoter.mentions(name, finding):
         return state.after(
             f"Found code that mentions {name}.", mentions=mentions, findings=(finding,)
         )

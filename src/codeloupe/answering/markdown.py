@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from codeloupe.answering.model import Answer, Cell, Table, shown
+from codeloupe.answering.model import NOTHING_FOUND, Answer, Cell, Table, shown
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.filetypes import file_type
 from codeloupe.verification.markup import code_block
 from codeloupe.verification.sentences import CODE_SPAN, Form, Sentence, code_span
-
-NOTHING_FOUND = "nothing found"
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Brackets that could open a link or an image, HTML tags, and backslashes that would undo an escape.

@@ -1,11 +1,16 @@
 """What asking returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from codeloupe.evidence import Excerpt
+from codeloupe.evidence import Excerpt, Unit
+from codeloupe.jobs import Job
 from codeloupe.llm.chat import Usage
 from codeloupe.verification.sentences import Form, Sentence, Verdict
+
+NOTHING_FOUND = "nothing found"
+"""Shown in an empty cell of a comparison."""
 
 
 class Status(StrEnum):
@@ -97,6 +102,10 @@ class Answer:
     """The program's own first line: why it declined, or that these are quotations."""
     model: str = ""
     """The model that wrote the statements. Empty when they are quotations."""
+    model_failure: str = ""
+    """Why the model that was asked gave no answer, so that Codeloupe went on without it."""
+    draft_rejected: bool = False
+    """Whether a model wrote an answer of which too little passed the check to be shown."""
     cached_from: str = ""
     """The earlier question whose answer this is. Empty when it was written anew."""
     citations: tuple[Excerpt, ...] = ()
@@ -121,6 +130,12 @@ class Answer:
         return shown(self.sentences[len(self.table.sentences) if self.table else 0 :])
 
     @property
+    def is_quoted(self) -> bool:
+        """Whether it consists of passages that a search found, with no model's words."""
+        was_searched = self.intent in (Intent.SEARCH, Intent.COMPARE)
+        return was_searched and self.status is Status.ANSWERED and not self.model
+
+    @property
     def removed(self) -> tuple[Sentence, ...]:
         return unsupported(self.sentences)
 
@@ -137,6 +152,37 @@ def statements(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
     return tuple(s for s in shown(sentences) if s.form is not Form.HEADING)
 
 
+@dataclass(frozen=True)
+class CitedFile:
+    source: str
+    path: str
+    places: tuple[Excerpt, ...]
+
+
+def by_file(citations: Iterable[Excerpt]) -> list[CitedFile]:
+    """Group citations by file, best file first, merging ranges that touch or share a page."""
+    grouped: dict[tuple[str, str], list[Excerpt]] = {}
+    for place in citations:
+        grouped.setdefault((place.source, place.path), []).append(place)
+    return [CitedFile(*file, _merged(places)) for file, places in grouped.items()]
+
+
+def _merged(places: list[Excerpt]) -> tuple[Excerpt, ...]:
+    merged: list[Excerpt] = []
+    for place in sorted(places, key=lambda p: (p.page or 0, p.start_line, -p.end_line)):
+        last = merged[-1] if merged and merged[-1].page == place.page else None
+        end = max(last.end_line, place.end_line) if last else 0
+        if last and place.unit in (Unit.PAGE, Unit.SLIDE):
+            text = last.text if place.text in last.text else f"{last.text}\n{place.text}"
+            merged[-1] = replace(last, end_line=end, text=text)
+        elif last and place.start_line <= last.end_line + 1:
+            added = place.text.split("\n")[last.end_line + 1 - place.start_line :]
+            merged[-1] = replace(last, end_line=end, text="\n".join([last.text, *added]))
+        else:
+            merged.append(place)
+    return tuple(merged)
+
+
 class EventKind(StrEnum):
     STATE = "state"
     TOKEN = "token"
@@ -150,3 +196,26 @@ class Event:
     kind: EventKind
     text: str = ""
     answer: Answer | None = None
+    doing: str = ""
+    """For `state`: the step in words, such as "Searching"."""
+    stored: bool = False
+    """For `done`: whether the answer was added to a conversation."""
+
+
+@dataclass(frozen=True)
+class AnswerProgress:
+    conversation: str
+    question: str
+    steps: tuple[str, ...] = ()
+    """The steps that have begun, in words."""
+
+
+AnswerJob = Job[AnswerProgress, Event]
+"""A question that is answered in the background. Its result is the `done` event."""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    title: str
+    """Its first question."""

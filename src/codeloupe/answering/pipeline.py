@@ -32,7 +32,7 @@ def _after_classify(state: State) -> str:
 
 
 def _to_search(state: State) -> str:
-    return "recall" if state.model and state.toolkit.settings.answer_cache else "plan_tools"
+    return "recall" if state.model and state.settings.answer_cache else "plan_tools"
 
 
 def _unless_computed(state: State) -> str:
@@ -84,6 +84,11 @@ NODES: Mapping[str, PipelineNode] = {
 }
 
 
+def activity(node: str) -> str:
+    """What a node does, in words. An old answer's trace may name one that is gone."""
+    return NODES[node].doing if node in NODES else node
+
+
 def next_node(state: State) -> str:
     """The node to run next, or an empty string at the end."""
     if not state.trace:
@@ -102,7 +107,7 @@ def _step(name: str, state: State) -> State:
 
 def run(state: State) -> Iterator[State]:
     """Yield the state after each node."""
-    if state.toolkit.settings.runtime == "langgraph":
+    if state.settings.runtime == "langgraph":
         try:
             return _run_graph(_compiled_graph(), state)
         except ImportError:

@@ -3,12 +3,19 @@
 import re
 from dataclasses import replace
 
-from codeloupe.answering.citations import by_file
 from codeloupe.answering.comparing import compare
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.intents import Request, topic
 from codeloupe.answering.markdown import whole_text
-from codeloupe.answering.model import Answer, Computed, Intent, Status, statements, unsupported
+from codeloupe.answering.model import (
+    Answer,
+    Computed,
+    Intent,
+    Status,
+    by_file,
+    statements,
+    unsupported,
+)
 from codeloupe.answering.state import State
 from codeloupe.ingestion.outdated import outdated
 from codeloupe.search.query import plain_query
@@ -29,6 +36,7 @@ def respond(state: State) -> State:
         status=Status.ANSWERED,
         intent=state.request.intent,
         text="",
+        model_failure=state.model_failure,
         notices=state.notices,
         usage=state.usage,
         budget=state.prompt.budget(state.prompt_limit) if state.prompt else None,
@@ -43,10 +51,12 @@ def respond(state: State) -> State:
         answer, detail = _previous_sources(state, answer), "Listed the last answer's sources."
     elif state.model and _passes(state):
         answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
-    elif state.doubt:
-        answer, detail = _declined(state, answer, state.doubt), "Declined."
     else:
-        answer, detail = _quoted(state, answer), "Arranged quotations."
+        answer = replace(answer, draft_rejected=state.model is not None)
+        if state.doubt:
+            answer, detail = _declined(state, answer, state.doubt), "Declined."
+        else:
+            answer, detail = _quoted(state, answer), "Arranged quotations."
     if answer.intent is Intent.COMPARE and answer.status is Status.ANSWERED and not state.cached:
         answer = _with_table(state, answer)
     cited = dict.fromkeys(
@@ -54,7 +64,7 @@ def respond(state: State) -> State:
     )
     # A code quotation lies inside the definition that introduces it, which is the citation.
     outermost = [p for p in cited if not any(other != p and other.contains(p) for other in cited)]
-    changed = (one.notice for one in outdated(state.toolkit.resources.store, outermost))
+    changed = (one.notice for one in outdated(state.resources.store, outermost))
     answer = replace(answer, citations=tuple(outermost), notices=(*answer.notices, *changed))
     return state.after(detail, answer=replace(answer, text=whole_text(answer)))
 
@@ -128,13 +138,13 @@ def _written(state: State, answer: Answer, model: str) -> Answer:
     doubted = [_DOUBTED] if state.doubt else []
     answer = replace(answer, notices=(*answer.notices, *_removals(answer), *doubted))
     subject = _named(state.request) or _subject(
-        state.request, () if state.facts else state.toolkit.quoter.opening(state.findings[0])
+        state.request, () if state.facts else state.quoter.opening(state.findings[0])
     )
     return replace(answer, confidence=confidence(state.sentences), subject=subject)
 
 
 def _quoted(state: State, answer: Answer) -> Answer:
-    quotations = state.mentions or state.toolkit.quoter.answer(state.findings, state.facts)
+    quotations = state.mentions or state.quoter.answer(state.findings, state.facts)
     if not quotations:
         return _declined(state, answer, "The closest passages hold nothing to quote.")
     lead = QUOTED
@@ -158,13 +168,13 @@ def _quoted(state: State, answer: Answer) -> Answer:
 
 def _with_table(state: State, answer: Answer) -> Answer:
     """The table takes the place of quotations, and stands beside a model's sentences."""
-    table = compare(state.findings, state.toolkit.quoter, state.toolkit.resources.graphs)
+    table = compare(state.findings, state.quoter, state.resources.graphs)
     beside = answer.sentences if answer.model else answer.removed
     return replace(answer, table=table, sentences=(*table.sentences, *beside))
 
 
 def _passes(state: State) -> bool:
-    least = state.toolkit.settings.least_confidence
+    least = state.settings.least_confidence
     return bool(statements(state.sentences)) and confidence(state.sentences) >= least
 
 

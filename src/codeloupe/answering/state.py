@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.extractive import Quoter
 from codeloupe.answering.facts import Fact
 from codeloupe.answering.findings import Finding, Lookup
@@ -28,23 +27,18 @@ if TYPE_CHECKING:
     from codeloupe.requirements.rfp.analyst import Analyst
 
 
-@dataclass(frozen=True)
-class Toolkit:
+@dataclass(frozen=True, kw_only=True)
+class State:
     resources: Resources
     settings: Settings
     """As they were when the question was asked."""
+    uploads: Uploads
     checker: Checker
     quoter: Quoter
-    uploads: Uploads
-    cache: AnswerCache
     maps: Callable[[], "Maps"]
     analyst: Callable[[], "Analyst"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class State:
-    toolkit: Toolkit
     spans: Spans
+
     question: str
     scope: Scope
     records: tuple[SourceRecord, ...]
@@ -54,6 +48,7 @@ class State:
 
     model: Assistant | None = None
     """None when no model is chosen, and once the chosen one has failed."""
+    model_failure: str = ""
     request: Request = field(default_factory=lambda: Request(Intent.SEARCH, ""))
     cache_context: str = ""
     """Empty unless this answer may be cached."""
@@ -88,6 +83,10 @@ class State:
     def after(self, detail: str, *notices: str, **changes: Any) -> "State":
         told = tuple(dict.fromkeys((*self.notices, *notices)))
         return replace(self, detail=detail, notices=told, **changes)
+
+    def without_model(self, detail: str, failure: str) -> "State":
+        """Go on with quotations, since the model cannot be asked or gave no answer."""
+        return self.after(detail, failure, model=None, model_failure=failure)
 
     def after_failure(self, detail: str, notice: str, **changes: Any) -> "State":
         """Go on with less. The result is not cached, since the next try may go better."""

@@ -28,8 +28,8 @@ _NUMBERING = re.compile(r"^(?:\w?[\d.]+|[A-Z]+[.)])\s+")
 
 
 def suggestions(store: Store, records: Sequence[SourceRecord], count: int) -> list[str]:
-    sound, _ = store.undamaged(records)
-    own_first = sorted(sound, key=lambda record: record.kind is SourceKind.SAMPLE)
+    """Take questions from each source in turn. The sources' indexes must be undamaged."""
+    own_first = sorted(records, key=lambda record: record.kind is SourceKind.SAMPLE)
     per_source = [
         _FOR_SAMPLES.get(record.origin, ())
         if record.kind is SourceKind.SAMPLE

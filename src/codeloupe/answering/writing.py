@@ -21,7 +21,7 @@ _MOST_EVIDENCE = 10
 
 def fit_budget(state: State) -> State:
     assert state.model
-    settings, limit = state.toolkit.settings, state.model.prompt_tokens
+    settings, limit = state.settings, state.model.prompt_tokens
     allowance = state.allowance or Allowance(
         settings.tool_rounds, settings.tool_tokens, settings.tool_seconds
     )
@@ -31,13 +31,13 @@ def fit_budget(state: State) -> State:
     try:
         prompt = fit(whole, limit)
     except ModelError as error:
-        return state.after("A prompt template is broken.", str(error), model=None)
+        return state.without_model("A prompt template is broken.", str(error))
     if prompt is None:
         notice = (
             f"The question leaves no room for evidence in a prompt of {limit:,} tokens "
             "(CODELOUPE_PROMPT_TOKENS), so the model was not asked."
         )
-        return state.after(notice, notice, model=None)
+        return state.without_model(notice, notice)
     detail = f"{prompt.budget(limit).used:,} of {limit:,} tokens. Dropped: {len(prompt.dropped)}."
     if spent and whole.observations:
         detail += f" The model must answer now: {spent}."
@@ -57,7 +57,7 @@ def _first_prompt(state: State) -> Prompt:
         resolved=state.request.resolved,
         history=state.history[-_TURNS_RECALLED:],
         samples=frozenset(r.name for r in state.records if r.kind is SourceKind.SAMPLE),
-        tools=SourceTools(state.toolkit.resources, state.records).all(),
+        tools=SourceTools(state.resources, state.records).all(),
         tool_form=state.model.tool_form,
     )
     return empty.with_evidence([hit.lines(hit.start_line, hit.end_line) for hit in hits])
@@ -68,7 +68,7 @@ def write(state: State) -> State:
     try:
         state, reply = _ask_model(state, state.prompt)
     except ModelError as error:
-        return state.after("The model gave no answer.", str(error), model=None)
+        return state.without_model("The model gave no answer.", str(error))
     assert state.prompt  # as it was sent, perhaps with no room left for tools
     actions = requested_actions(reply, state.prompt.tools)
     if reply.call_failed and not actions:
@@ -99,7 +99,7 @@ def verify(state: State) -> State:
     sentences = _verdicts(state)
     if state.sentences and not statements(sentences):
         return state.after("Nothing in the second draft passed, so the first one stands.")
-    sentences, usage, notice = state.toolkit.checker.judged(sentences)
+    sentences, usage, notice = state.checker.judged(sentences)
     state = replace(state, sentences=sentences, usage=state.usage + usage)
     detail = f"Sentences: {len(sentences)}. Failed: {len(unsupported(sentences))}."
     return state.after_failure(detail, notice) if notice else state.after(detail)
@@ -120,7 +120,7 @@ def repair(state: State) -> State:
 
 def _verdicts(state: State) -> tuple[Sentence, ...]:
     assert state.prompt
-    return state.toolkit.checker.reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
+    return state.checker.reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
 
 
 def _ask_model(state: State, prompt: Prompt) -> tuple[State, Reply]:

@@ -8,10 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codeloupe.answering.answerer import Answerer
-from codeloupe.answering.cache import AnswerCache
-from codeloupe.answering.conversations import Conversations
-from codeloupe.answering.extractive import Quoter
-from codeloupe.answering.state import Toolkit
+from codeloupe.answering.conversations import ConversationStore
 from codeloupe.ingestion.changes import ChangeWatcher
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.jobs import Jobs
@@ -54,8 +51,14 @@ class Application:
         self.resources = Resources(
             self.store, self.settings, self.searcher, self.browser, self.graphs, self.models
         )
-        self.conversations = Conversations(self.store.database)
-        self.asker = Answerer(self.store.catalog, self.conversations, self._toolkit)
+        self.conversations = ConversationStore(self.store)
+        self.asker = Answerer(
+            self.resources,
+            self.uploads,
+            lambda: self.checker,
+            lambda: self.maps,
+            lambda: self.analyst,
+        )
         self.recovered: list[str] = []
         """What was done about work that a kill interrupted, until the user dismisses it."""
         self._recover()
@@ -127,7 +130,7 @@ class Application:
         self._recover()  # the journal of an interrupted Apply holds the source's text too
 
     def close(self) -> None:
-        self.asker.runs.close()
+        self.asker.close()
         for name in ("evaluator", "planner", "tracer"):  # these work in the background
             if used := vars(self).get(name):
                 used.close()
@@ -147,15 +150,3 @@ class Application:
 
             notices += recover_applies(self.store)
         self.recovered = list(dict.fromkeys([*self.recovered, *notices]))
-
-    def _toolkit(self) -> Toolkit:
-        return Toolkit(
-            resources=self.resources,
-            settings=self._settings,
-            checker=self.checker,
-            quoter=Quoter(self.searcher),
-            uploads=self.uploads,
-            cache=AnswerCache(self.resources),
-            maps=lambda: self.maps,
-            analyst=lambda: self.analyst,
-        )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from codeloupe.app.application import Application
 from codeloupe.app.health import Health, HealthCheck, check_health
+from codeloupe.llm.chat import ModelError
 from codeloupe.llm.endpoint import DEFAULT_MODELS, PROVIDER_NAMES
 from codeloupe.llm.masking import MASK
 from codeloupe.llm.models import Task, TokenTotal
@@ -19,6 +20,7 @@ __all__ = [
     "Configuration",
     "Health",
     "HealthCheck",
+    "ModelError",
     "SentRequest",
     "Task",
     "TokenTotal",

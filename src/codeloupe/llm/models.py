@@ -14,6 +14,7 @@ from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.providers import connect
 from codeloupe.llm.request_log import RequestLog, SentRequest
 from codeloupe.settings import Settings
+from codeloupe.storage import token_usage
 from codeloupe.storage.catalog import Catalog
 from codeloupe.storage.database import Database
 
@@ -63,17 +64,14 @@ class Models:
         return self._log.last()
 
     def totals(self) -> list[TokenTotal]:
-        rows = self._database.rows("SELECT * FROM token_totals ORDER BY model, task")
         return [
-            TokenTotal(model, Task(task), n, Usage(*tokens)) for model, task, n, *tokens in rows
+            TokenTotal(r.model, Task(r.task), r.requests, Usage(r.input_tokens, r.output_tokens))
+            for r in token_usage.totals(self._database)
         ]
 
     def _count(self, model: str, task: Task, usage: Usage) -> None:
         """A reply that is paid for is not thrown away because its count cannot be stored."""
-        with suppress(StorageError), self._database.transaction() as connection:
-            connection.execute(
-                "INSERT INTO token_totals VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE SET "
-                "requests = requests + 1, input = input + excluded.input, "
-                "output = output + excluded.output",
-                (model, task, usage.input_tokens, usage.output_tokens),
+        with suppress(StorageError):
+            token_usage.add_request(
+                self._database, model, task, usage.input_tokens, usage.output_tokens
             )

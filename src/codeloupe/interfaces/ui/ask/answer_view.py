@@ -2,11 +2,8 @@
 
 import streamlit as st
 
-from codeloupe.answering.citations import by_file
-from codeloupe.answering.markdown import NOTHING_FOUND
-from codeloupe.answering.model import Answer, Table
-from codeloupe.answering.pipeline import NODES
-from codeloupe.answering.responding import QUOTED
+from codeloupe.answering.model import NOTHING_FOUND, Answer, Table, by_file
+from codeloupe.app.conversations import activity
 from codeloupe.interfaces.ui.components.diagram import show_diagram
 from codeloupe.interfaces.ui.components.listing import listing
 from codeloupe.interfaces.ui.components.outdated import offer_update, outdated_among
@@ -33,7 +30,7 @@ def show_answer(answer: Answer, key: str, can_ask: bool = True) -> None:
     if answer.model:
         _byline(answer, key)
     if answer.lead:
-        description(answer.lead, "muted" if answer.lead.startswith(QUOTED) else "")
+        description(answer.lead, "muted" if answer.is_quoted else "")
     if answer.diagram:
         show_diagram(answer.diagram, key)
     with st.container(gap="xsmall" if answer.diagram else "small"):
@@ -125,8 +122,7 @@ def _details(answer: Answer, key: str) -> None:
 def show_trace(answer: Answer) -> None:
     with st.container(gap="xxsmall"):
         for step in answer.trace:
-            doing = NODES[step.node].doing if step.node in NODES else step.node  # an old answer's
-            description(step.detail, "small", subject=f"{doing}.")
+            description(step.detail, "small", subject=f"{activity(step.node)}.")
 
 
 def _verdicts(answer: Answer, key: str) -> None:

@@ -5,11 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from codeloupe.answering.markdown import conversation_markdown
-from codeloupe.answering.model import Answer
-from codeloupe.answering.pipeline import NODES
-from codeloupe.answering.runs import Run
-from codeloupe.answering.suggestions import suggestions
+from codeloupe.answering.model import Answer, AnswerJob
+from codeloupe.app.conversations import Scope, conversation_markdown
 from codeloupe.interfaces.ui import STATIC
 from codeloupe.interfaces.ui.ask import save_question
 from codeloupe.interfaces.ui.ask.answer_view import show_answer
@@ -21,10 +18,8 @@ from codeloupe.interfaces.ui.components.scope import choose_sources, scope_picke
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
 from codeloupe.interfaces.ui.components.widgets import literal, plain
 from codeloupe.interfaces.ui.handoff import take_question
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.interfaces.ui.tour import offer_tour
-from codeloupe.llm.providers import destination
-from codeloupe.storage.catalog import Scope
 
 AVATAR = str(STATIC / "icon.svg")
 POLL_SECONDS = 0.1
@@ -43,15 +38,14 @@ def unstored(conversation: str) -> list[tuple[int, Answer]]:
 
 
 def turns_of(conversation: str) -> list[Answer]:
-    turns = services().conversations.turns(conversation)
+    turns = conversations.answers(conversation)
     for position, answer in reversed(unstored(conversation)):
         turns.insert(position, answer)
     return turns
 
 
 def delete_conversation(conversation: str) -> None:
-    services().asker.runs.stop(conversation)
-    services().conversations.delete(conversation)
+    conversations.delete(conversation)
     unstored(conversation).clear()
     open_conversation(uuid.uuid4().hex)
 
@@ -77,19 +71,18 @@ def sidebar(current: str, turns: list[Answer]) -> None:
             )
             delete = partial(delete_conversation, current)
             confirm("Delete", "Delete this conversation", current, delete, width="stretch")
-    earlier = [Past(one.id, one.title) for one in services().conversations.all()]
+    earlier = [Past(one.id, one.title) for one in conversations.all()]
     show_history("conversation", earlier, current, open_conversation)
 
 
 def opening(scope: Scope) -> None:
     st.title("What do you want to know?", anchor=False)
-    st.caption(literal(destination(services().settings())))
+    st.caption(literal(workbench().configuration.destination()))
     offer_found_keys()
-    store = services().store
-    records, damage = store.undamaged(store.catalog.in_scope(scope))
-    show_warnings(damage)
+    suggestions = conversations.suggestions(scope)
+    show_warnings(suggestions.notices)
     with st.container(key="suggestions"):
-        for number, question in enumerate(suggestions(store, records, 6)):
+        for number, question in enumerate(suggestions.questions):
             st.button(
                 literal(question),
                 key=f"row-suggestion-{number}",
@@ -112,55 +105,59 @@ def scroll_to_last_question(occasion: object) -> None:
     st.html(f"<script>/* {hash(occasion)} */{script}</script>", unsafe_allow_javascript=True)
 
 
-def followed() -> dict[str, Run]:
-    """By conversation, this tab's last run, until it has given an answer."""
-    runs: dict[str, Run] = st.session_state.setdefault("followed-runs", {})
-    return runs
+def watched_jobs() -> dict[str, AnswerJob]:
+    """This tab's last job for each conversation, until it has given an answer."""
+    jobs: dict[str, AnswerJob] = st.session_state.setdefault("answer-jobs", {})
+    return jobs
 
 
-def show_progress(run: Run) -> None:
+def is_active(job: AnswerJob) -> bool:
+    return job.is_running and not job.is_cancelled
+
+
+def show_progress(job: AnswerJob) -> None:
     st.html(WITHOUT_SCRIPT_STOP)
-    st.button("Stop", icon=":material/stop_circle:", on_click=run.stopped.set)
+    st.button("Stop", icon=":material/stop_circle:", on_click=job.cancel)
     status, shown = st.status("Starting", expanded=True, type="compact"), 0
     if waiting := st.session_state.get("suggested"):
         plain(f"Next: {waiting}", "muted")
     scroll_to_last_question(uuid.uuid4().hex)
     # Reading the session's state lets Streamlit interrupt the script for a click.
-    while run.conversation in followed() and run.is_active:
-        for step in run.steps[shown:]:
-            status.update(label=NODES[step].doing, expanded=True)
-            status.caption(NODES[step].doing)
+    while job.progress.conversation in watched_jobs() and is_active(job):
+        for doing in job.progress.steps[shown:]:
+            status.update(label=doing, expanded=True)
+            status.caption(doing)
             shown += 1
-        run.finished.wait(POLL_SECONDS)
+        job.wait(POLL_SECONDS)
 
 
-def current_run(conversation: str) -> Run | None:
-    """The run to show below the turns: one that is active, was stopped or has failed."""
-    for active in services().asker.runs.active(conversation):  # such as after a reload
-        followed()[conversation] = active
-    run = followed().get(conversation)
-    if not (run and run.answer):
-        return run
-    del followed()[conversation]
-    if len(services().conversations.turns(conversation)) == run.position:
-        unstored(conversation).append((run.position, run.answer))
+def current_job(conversation: str) -> AnswerJob | None:
+    """The job to show below the turns: one that is active, was stopped or has failed."""
+    if running := conversations.running(conversation):  # such as after a reload
+        watched_jobs()[conversation] = running
+    job = watched_jobs().get(conversation)
+    if not (job and (done := job.result) and done.answer):
+        return job
+    del watched_jobs()[conversation]
+    if not done.stored:
+        unstored(conversation).append((len(conversations.answers(conversation)), done.answer))
     return None
 
 
-def show_run(run: Run, is_busy: bool) -> None:
-    show_question(run.question)
+def show_job(job: AnswerJob, is_busy: bool) -> None:
+    question = job.progress.question
+    show_question(question)
     with st.chat_message("assistant", avatar=AVATAR), showing_errors():
         if is_busy:
-            show_progress(run)
+            show_progress(job)
             st.rerun()
-        if run.error:
-            raise run.error
+        if job.error and not job.is_cancelled:
+            raise job.error
         st.caption("Stopped. This question was not stored.")
-        st.button(
-            "Ask again", on_click=st.session_state.update, args=({"suggested": run.question},)
-        )
+        st.button("Ask again", on_click=st.session_state.update, args=({"suggested": question},))
 
 
+conversations = workbench().conversations
 welcome_unless_ready()
 if carried := take_question():
     st.session_state.suggested, sources = carried
@@ -169,8 +166,8 @@ open_conversation(
     st.query_params.get("conversation") or st.session_state.get("conversation") or uuid.uuid4().hex
 )
 current = st.session_state.conversation
-run = current_run(current)
-is_busy = bool(run and (run.is_active or run.answer))
+job = current_job(current)
+is_busy = bool(job and (is_active(job) or job.result))
 turns = turns_of(current)
 with st.sidebar:
     sidebar(current, turns)
@@ -179,7 +176,7 @@ with st.bottom:
     typed = st.chat_input("Ask about the code or the documents", submit_mode="disable")
 if typed:
     st.session_state.suggested = typed
-# A question that is asked during a run waits for its end.
+# A question that is asked during a job waits for its end.
 question = None if is_busy else st.session_state.pop("suggested", None)
 
 first_words = st.empty()  # so that none of the opening lingers while an answer is written
@@ -192,10 +189,10 @@ with st.container():
     if question:
         with showing_errors():
             fresh = st.session_state.pop("fresh", False)
-            run = followed()[current] = services().asker.start(question, scope, current, fresh)
-            is_busy = True
-    if run:
-        show_run(run, is_busy)
+            job = conversations.start(question, scope, current, fresh=fresh)
+            watched_jobs()[current], is_busy = job, True
+    if job:
+        show_job(job, is_busy)
     elif turns:
         scroll_to_last_question((current, len(turns)))
     elif not question:
