@@ -2,7 +2,7 @@
 
 from codeloupe.reading.model import Part, ReadOptions
 from codeloupe.reading.reader import read
-from codeloupe.reading.text import PASSAGE_SIZE, crumb_size
+from codeloupe.reading.text import PASSAGE_SIZE, min_passage_size
 
 
 def read_part(path: str, text: str) -> Part:
@@ -22,7 +22,7 @@ def assert_sound(part: Part, size: int = PASSAGE_SIZE) -> None:
         assert covered <= start < end
         assert not text[covered:start].strip()
         assert text[start:end].strip()
-        assert end - start <= size + crumb_size(size)
+        assert end - start <= size + min_passage_size(size)
         assert end_line - start_line + 1 < 100
         assert start_line == text.count("\n", 0, start) + 1
         assert end_line == text.count("\n", 0, end) + 1

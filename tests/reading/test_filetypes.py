@@ -3,8 +3,13 @@ import sys
 
 import pytest
 
+from codeloupe.errors import UnreadableError
 from codeloupe.evidence import Unit
-from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.languages import LANGUAGES, file_patterns
+from codeloupe.reading import filetypes
+from codeloupe.reading.documents import FORMATS
+from codeloupe.reading.filetypes import Category, file_type, type_key
+from codeloupe.reading.model import ReadOptions
 
 
 @pytest.mark.parametrize(
@@ -42,6 +47,26 @@ def test_each_type_has_the_unit_that_it_is_cited_by() -> None:
     names = ["a.go", "a.pdf", "a.docx", "a.pptx", "a.csv", "a.ipynb"]
     units = [Unit.LINES, Unit.PAGE, Unit.HEADING, Unit.SLIDE, Unit.SHEET, Unit.CELL]
     assert [file_type(name).unit for name in names] == units
+
+
+def test_each_language_and_format_gets_the_files_that_it_names() -> None:
+    claimed = file_patterns() | {name: document.files for name, document in FORMATS.items()}
+    for name, patterns in claimed.items():
+        for pattern in patterns.split():
+            assert file_type(pattern.replace("*", "a")).name == name
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_each_format_has_a_reader_that_refuses_an_empty_file(name: str) -> None:
+    with pytest.raises(UnreadableError):
+        FORMATS[name].read(b"", ReadOptions())
+
+
+def test_only_a_language_that_gains_a_grammar_gets_a_new_key(monkeypatch) -> None:
+    before = type_key(file_type("a.cob"))
+    monkeypatch.setattr(filetypes, "LANGUAGES", LANGUAGES | {"cobol"})
+    assert type_key(file_type("a.cob")) != before
+    assert type_key(file_type("a.py")) == "python:code:1"  # as in stored indexes
 
 
 def test_importing_the_reader_loads_no_parser() -> None:

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from codeloupe.reading.text import PASSAGE_SIZE, crumb_size
+from codeloupe.reading.text import PASSAGE_SIZE, min_passage_size
 from tests.reading.checks import read_part, texts
 
 STATEMENT = "total = combine(total, 'some argument', 'another one')"
@@ -62,7 +62,7 @@ def test_what_fits_stays_whole_and_no_crumbs_are_left(path: str, seed: int) -> N
     for text in methods:
         if len(text) <= PASSAGE_SIZE:
             assert any(text.rstrip() in piece for piece in pieces)
-    assert min(map(len, pieces)) >= crumb_size(PASSAGE_SIZE) // 2
+    assert min(map(len, pieces)) >= min_passage_size(PASSAGE_SIZE) // 2
     names = [name for passage in part.passages for name in passage.names]
     assert names == [definition.name for definition in part.definitions]
 

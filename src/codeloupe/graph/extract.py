@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from codeloupe.graph.extraction.reader import read_facts
+from codeloupe.graph.extraction.file_facts import read_facts
 from codeloupe.graph.gc_pause import collector_paused
 from codeloupe.graph.model import pack, unpack
 from codeloupe.languages import LANGUAGES, dialect_for, grammar_for, language_of

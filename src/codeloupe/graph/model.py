@@ -1,4 +1,4 @@
-"""What resolution finds. Symbols are named by their ids, `path::Qualified.name`."""
+"""The edges and entry points of a call graph. A symbol's id is `path::Qualified.name`."""
 
 import json
 import zlib
@@ -32,7 +32,7 @@ def bare_name(symbol: str) -> str:
 
 
 class How(StrEnum):
-    """What ties a call to its callee."""
+    """The rule by which a call was resolved to its callee."""
 
     SCOPE = "same file"
     IMPORT = "import"

@@ -1,4 +1,4 @@
-"""Breadth-first walks that tell sure routes from possible ones."""
+"""Breadth-first search of the call graph, which tells certain call chains from possible ones."""
 
 from collections.abc import Iterable, Mapping
 from enum import IntEnum

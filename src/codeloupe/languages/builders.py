@@ -10,7 +10,7 @@ from typing import Protocol
 
 from tree_sitter import Node
 
-from codeloupe.languages.facts import Declaration, Op, Tie
+from codeloupe.languages.facts import BindingKind, Declaration, Op
 from codeloupe.languages.scopes import Lazy, Scope, Scopes
 
 
@@ -101,10 +101,14 @@ class Binder(Protocol):
     def later(self, step: Callable[[], None]) -> None:
         """Run a step once every local name is bound, which building an expression needs."""
 
-    def define(self, scope: Scope, name: str, value: Lazy, position: int, tie: Tie) -> None:
+    def define(
+        self, scope: Scope, name: str, value: Lazy, position: int, kind: BindingKind
+    ) -> None:
         """Bind a name that its whole block sees."""
 
-    def member(self, holder: int, name: str, value: Lazy, tie: Tie = Tie.ASSIGNED) -> None:
+    def member(
+        self, holder: int, name: str, value: Lazy, kind: BindingKind = BindingKind.ASSIGNED
+    ) -> None:
         """Bind a name in a declaration, or in `MODULE` or `EXPORTS`."""
 
     def bind_target(

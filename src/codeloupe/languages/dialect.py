@@ -61,7 +61,7 @@ class Form(NamedTuple):
     """Gives the expression where the shape alone would be wrong."""
 
 
-class Sharing(IntEnum):
+class Visibility(IntEnum):
     """Who sees a file's top-level names without importing them."""
 
     FILE = auto()
@@ -86,7 +86,7 @@ class Dialect:
     """Words that begin the path of a type, and what each means at a position."""
     module_finder: type[ModuleFinder] | None = None
     """The same for a whole family. Without one, an import names a file by its path."""
-    sharing: Sharing = Sharing.FILE
+    visibility: Visibility = Visibility.FILE
     self_names: frozenset[str] = frozenset({"this"})
     own_type_names: frozenset[str] = frozenset()
     """Words for the enclosing type, such as `Self`."""
@@ -131,7 +131,7 @@ class Dialect:
     test_endings: tuple[str, ...] = ()
     """Files whose public names are not a part of their package's interface."""
 
-    # What the standard library does beyond the table in graph/resolution/library.py.
+    # What the standard library does beyond the table in graph/resolution/standard_library.py.
     union_types: frozenset[str] = frozenset({"Union"})
     """Generic types whose value is a value of any one of their arguments."""
     class_types: frozenset[str] = frozenset()

@@ -103,7 +103,7 @@ class Declaration(NamedTuple):
     is_public: bool = True
 
 
-class Tie(IntEnum):
+class BindingKind(IntEnum):
     """How a name came by its value."""
 
     DEFINED = 0
@@ -118,11 +118,11 @@ class Binding(NamedTuple):
     holder: int
     name: str
     value: int
-    tie: int
+    kind: int
 
 
 class Site(NamedTuple):
-    """An expression, the name that it ends in, and the declaration whose code it is."""
+    """A call, reference or import: where it is, the name that it ends in, and its expression."""
 
     caller: int
     line: int

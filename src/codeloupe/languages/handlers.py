@@ -8,7 +8,7 @@ from tree_sitter import Node
 from codeloupe.languages.builders import Binder, Builder
 from codeloupe.languages.dialect import child, parts
 from codeloupe.languages.facts import EXTENSION, WILDCARD, Declaration, Op
-from codeloupe.languages.scopes import Kind
+from codeloupe.languages.scopes import ScopeKind
 
 # The fixed end of a path. What stands before it may be computed, as in `"$DIR/lib.sh"`.
 _PATH = re.compile(r"""(?<![\w$.-])/?([\w.-][\w./+-]*)["'>)\s]*$""")
@@ -66,13 +66,13 @@ def variadic(binder: Binder, node: Node) -> None:
 def extends(binder: Binder, node: Node) -> None:
     """Make the function around a type node an extension method of that type."""
     builder, frame = binder.builder, binder.scopes.around(node).frame
-    if frame.kind is not Kind.FUNCTION:
+    if frame.kind is not ScopeKind.FUNCTION:
         return
     function, holder = builder.declarations[frame.declaration], len(builder.declarations)
     builder.declarations.append(Declaration("", "", EXTENSION, 0, function.parent))
     binder.extend(holder, partial(builder.type, node))
     binder.member(holder, function.name, partial(builder.declared, frame.declaration))
-    if frame.outer and frame.outer.kind is not Kind.TYPE:
+    if frame.outer and frame.outer.kind is not ScopeKind.TYPE:
         frame.receiver, frame.extension = partial(builder.declared, holder), holder
 
 

@@ -11,13 +11,13 @@ from tree_sitter import Node
 from codeloupe.languages.facts import MODULE
 
 Lazy = Callable[[], int]
-"""Builds an expression. It is put off until every local name is known."""
+"""Builds an expression. It is not called until every local name is known."""
 
 _MAX_ASSIGNMENTS = 48
 _START = attrgetter("start")
 
 
-class Kind(IntEnum):
+class ScopeKind(IntEnum):
     NAMESPACE = auto()
     TYPE = auto()
     FUNCTION = auto()
@@ -44,7 +44,9 @@ class Local:
 
 @dataclass(slots=True, eq=False)
 class Scope:
-    kind: Kind
+    """A range of bytes that holds names or code: a namespace, type, function or block."""
+
+    kind: ScopeKind
     start: int
     end: int
     body_start: int = 0
@@ -68,7 +70,7 @@ class Scope:
 
     @property
     def is_code(self) -> bool:
-        return self.kind is Kind.FUNCTION or self.kind is Kind.LAMBDA
+        return self.kind is ScopeKind.FUNCTION or self.kind is ScopeKind.LAMBDA
 
     @property
     def outer(self) -> "Scope | None":
@@ -82,19 +84,19 @@ class Scope:
 
     def nest_in(self, parent: "Scope") -> None:
         self.parent = parent
-        holds_names = self.kind not in (Kind.BLOCK, Kind.VARIABLE)
+        holds_names = self.kind not in (ScopeKind.BLOCK, ScopeKind.VARIABLE)
         self.frame = self if holds_names else parent.frame
-        self.block = parent.block if self.kind is Kind.VARIABLE else self
+        self.block = parent.block if self.kind is ScopeKind.VARIABLE else self
         self.innermost = self.declaration if self.is_named else parent.innermost
         # A variable is the caller only of what an anonymous function in its value calls.
-        is_own = self.is_code or (self.is_named and self.kind is not Kind.VARIABLE)
+        is_own = self.is_code or (self.is_named and self.kind is not ScopeKind.VARIABLE)
         self.caller = self.innermost if is_own else parent.caller
 
 
 class Scopes:
     def __init__(self, size: int, scopes: list[Scope]) -> None:
         """Of scopes with the same extent, the earlier is the outer."""
-        self.module = Scope(Kind.NAMESPACE, -1, size + 1)
+        self.module = Scope(ScopeKind.NAMESPACE, -1, size + 1)
         self.module.frame = self.module.block = self.module
         self.all = [self.module, *sorted(scopes, key=lambda scope: (scope.start, -scope.end))]
         self._starts = [scope.start for scope in self.all]

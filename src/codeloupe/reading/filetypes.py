@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from codeloupe.evidence import Place, Unit
-from codeloupe.languages import file_patterns
+from codeloupe.languages import LANGUAGES, file_patterns
+from codeloupe.reading.documents import FORMATS
 
 
 class Category(StrEnum):
@@ -28,7 +29,8 @@ class FileType:
 
 # Each table maps a type to its patterns: `*.ext` is an extension, `stem.*` is a name with or
 # without an otherwise unknown extension, and anything else is a whole name.
-# The languages that are parsed name their own files, in `codeloupe.languages`.
+# The languages that are parsed name their own files, in `codeloupe.languages`. One that gains a
+# folder there keeps its row here, by which `type_key` knows that its files were once not parsed.
 _CODE = {
     "assembly": "*.asm *.s",
     "astro": "*.astro",
@@ -124,18 +126,13 @@ _TYPES = {
     **_by_pattern(_DATA, Category.DATA),
     **_by_pattern(file_patterns(), Category.CODE),
     "*.ipynb": FileType("notebook", Category.CODE, Unit.CELL),
-    "*.pdf": FileType("pdf", Category.DOCUMENT, Unit.PAGE),
-    "*.docx": FileType("docx", Category.DOCUMENT, Unit.HEADING),
-    "*.pptx": FileType("pptx", Category.DOCUMENT, Unit.SLIDE),
-    "*.xlsx": FileType("xlsx", Category.DOCUMENT, Unit.SHEET),
-    "*.xlsm": FileType("xlsx", Category.DOCUMENT, Unit.SHEET),
-    "*.csv": FileType("csv", Category.DOCUMENT, Unit.SHEET),
-    "*.tsv": FileType("csv", Category.DOCUMENT, Unit.SHEET),
-    "*.eml": FileType("mail", Category.DOCUMENT, Unit.HEADING),
-    "*.mht": FileType("mail", Category.DOCUMENT, Unit.HEADING),
-    "*.mhtml": FileType("mail", Category.DOCUMENT, Unit.HEADING),
+    **{
+        pattern: FileType(name, Category.DOCUMENT, document.unit)
+        for name, document in FORMATS.items()
+        for pattern in document.files.split()
+    },
 }
-WEB_PAGE = FileType("webpage", Category.DOCUMENT, Unit.HEADING)
+WEB_PAGE = FileType("webpage", Category.DOCUMENT, FORMATS["webpage"].unit)
 """An HTML file that is there to be read. `reading.html_kind` tells it from a template."""
 _UNKNOWN = FileType("text", Category.PROSE, Unit.LINES, known=False)
 
@@ -154,6 +151,12 @@ def type_at(place: Place) -> FileType:
     """The type as which a place's file was read."""
     named = file_type(place.path)
     return WEB_PAGE if named.name == "html" and place.unit is WEB_PAGE.unit else named
+
+
+def type_key(kind: FileType) -> str:
+    """The part of a content key that says how a file is read. With another, it is read again."""
+    gained_grammar = kind.name in _CODE and kind.name in LANGUAGES
+    return f"{kind.name}:{kind.category}:{kind.known:d}" + (":parsed" if gained_grammar else "")
 
 
 def type_in_key(path: str, content_key: str) -> FileType:

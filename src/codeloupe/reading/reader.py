@@ -1,5 +1,6 @@
 """Send each file to the reader for its type. Heavy readers are imported when first needed."""
 
+from codeloupe.reading.documents import FORMATS
 from codeloupe.reading.filetypes import Category, FileType, file_type
 from codeloupe.reading.model import Part, Reading, ReadOptions
 from codeloupe.reading.notebook import read_notebook
@@ -19,7 +20,7 @@ def read(path: str, data: bytes, options: ReadOptions, kind: FileType | None = N
     """
     kind = kind or file_type(path)
     if kind.category is Category.DOCUMENT:
-        return _read_document(kind.name, data, options)
+        return FORMATS[kind.name].read(data, options)
     if kind.name == "notebook":
         return read_notebook(decode(data))
     text, struck = without_struck(decode(data)) if kind.name == "markdown" else (decode(data), [])
@@ -30,35 +31,3 @@ def read_plain(data: bytes) -> Reading:
     """Read a file with no parser, for when its parser crashed or stalled."""
     text = decode(data)
     return Reading((Part(text, tuple(cut_text(text))),))
-
-
-def _read_document(name: str, data: bytes, options: ReadOptions) -> Reading:
-    match name:
-        case "pdf":
-            from codeloupe.reading.documents.pdf import read_pdf
-
-            return read_pdf(data, options)
-        case "docx":
-            from codeloupe.reading.documents.word import read_word
-
-            return read_word(data, options)
-        case "pptx":
-            from codeloupe.reading.documents.slides import read_slides
-
-            return read_slides(data, options)
-        case "xlsx":
-            from codeloupe.reading.documents.sheets import read_workbook
-
-            return read_workbook(data, options)
-        case "webpage":
-            from codeloupe.reading.documents.web_page import read_web_page
-
-            return read_web_page(data)
-        case "mail":
-            from codeloupe.reading.documents.mail import read_mail
-
-            return read_mail(data)
-        case _:
-            from codeloupe.reading.documents.sheets import read_csv
-
-            return read_csv(data, options)

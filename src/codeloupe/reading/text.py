@@ -96,7 +96,7 @@ def cut_data(text: str) -> list[Passage]:
     return to_passages(text, windows(text, Span(0, len(text)), DATA_PASSAGE_SIZE, max_lines=None))
 
 
-def crumb_size(size: int) -> int:
+def min_passage_size(size: int) -> int:
     """A passage shorter than this says too little to stand alone."""
     return size // 8
 
@@ -139,9 +139,9 @@ def _window_end(text: str, start: int, end: int, size: int) -> int:
     line_end = text.rfind("\n", start, start + size + 1)
     if line_end >= 0:
         return line_end + 1
-    # Leave more than a crumb of the line for its last piece.
+    # Leave more than `min_passage_size` of the line for its last piece.
     line_end = text.find("\n", start + size, min(end, start + 2 * size))
-    limit = min(start + size, (end if line_end < 0 else line_end) - crumb_size(size))
+    limit = min(start + size, (end if line_end < 0 else line_end) - min_passage_size(size))
     for mark in _BREAKS_IN_A_LINE:
         found = text.rfind(mark, (start + limit) // 2, limit)
         if found >= 0:
@@ -156,8 +156,8 @@ def _paragraph_groups(text: str, section: Span, size: int) -> Iterator[Span]:
         return
     end = start
     for chunk in _splitter(size).split_text(text[section.start : section.end]):
-        # Around a long paragraph the splitter leaves crumbs, such as the title above it.
-        if end - start >= crumb_size(size) and end - start + len(chunk) > size:
+        # Around a long paragraph the splitter leaves short pieces, such as the title above it.
+        if end - start >= min_passage_size(size) and end - start + len(chunk) > size:
             yield from windows(text, Span(start, end, heading), size)
             start = end
         end += len(chunk)

@@ -1,4 +1,4 @@
-"""Struck and hidden text. It is not in force, so readers leave it out and report it."""
+"""Struck-out and hidden text, which readers leave out of the index and list in the report."""
 
 from collections.abc import Iterable
 from enum import StrEnum

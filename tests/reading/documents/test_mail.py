@@ -4,6 +4,7 @@ from email.message import EmailMessage
 import pytest
 
 from codeloupe.reading.documents.mail import read_mail
+from codeloupe.reading.model import ReadOptions
 from tests.support.files import write
 
 WANTED = (
@@ -20,7 +21,7 @@ def message(body, **options):
 
 
 def lines(mail):
-    return read_mail(bytes(mail)).parts[0].text.splitlines()
+    return read_mail(bytes(mail), ReadOptions()).parts[0].text.splitlines()
 
 
 @pytest.mark.parametrize("cte", ["8bit", "quoted-printable", "base64"])
@@ -49,7 +50,7 @@ def test_the_html_form_decides_what_is_struck_and_attachments_are_named():
     mail.add_attachment(b"%PDF", "application", "pdf", filename="terms.pdf")
     mail.add_attachment(message("An earlier letter."))
     assert [lines(mail)[2], lines(mail)[-1]] == ["Reply in 5 days.", "An earlier letter."]
-    assert read_mail(bytes(mail)).problems == (
+    assert read_mail(bytes(mail), ReadOptions()).problems == (
         "struck-out text was left out: “3”.",
         "attached files were not read: terms.pdf. Save them and add them.",
     )

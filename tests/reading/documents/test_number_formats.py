@@ -1,6 +1,6 @@
 import pytest
 
-from codeloupe.reading.documents.formats import formatted_number, formatted_text
+from codeloupe.reading.documents.office.number_formats import formatted_number, formatted_text
 
 ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'
 MARCH_2027 = 46447

@@ -4,9 +4,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from codeloupe.errors import UnreadableError
-from codeloupe.reading.documents.sheets import read_workbook
-from codeloupe.reading.documents.slides import read_slides
-from codeloupe.reading.documents.word import read_word
+from codeloupe.reading.documents.excel.reader import read_workbook
+from codeloupe.reading.documents.powerpoint import read_slides
+from codeloupe.reading.documents.word.reader import read_word
 from codeloupe.reading.model import ReadOptions
 
 COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")

@@ -1,4 +1,9 @@
-from codeloupe.reading.documents.passages import DOCUMENT_PASSAGE_SIZE, Entry, Outline, part_of
+from codeloupe.reading.documents.common.passages import (
+    DOCUMENT_PASSAGE_SIZE,
+    Entry,
+    Outline,
+    part_of,
+)
 
 SENTENCE = "The supplier shall keep every record for seven years."
 

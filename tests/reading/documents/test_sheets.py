@@ -8,7 +8,8 @@ import pytest
 from openpyxl.styles import Font
 
 from codeloupe.errors import UnreadableError
-from codeloupe.reading.documents.sheets import read_csv, read_workbook
+from codeloupe.reading.documents.csv_file import read_csv
+from codeloupe.reading.documents.excel.reader import read_workbook
 from codeloupe.reading.model import ReadOptions
 
 

@@ -8,7 +8,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Cm
 
 from codeloupe.errors import UnreadableError
-from codeloupe.reading.documents.slides import read_slides
+from codeloupe.reading.documents.powerpoint import read_slides
 from codeloupe.reading.model import ReadOptions
 
 TITLE_ONLY, BLANK = 5, 6

@@ -6,6 +6,7 @@ import pytest
 from codeloupe.errors import UnreadableError
 from codeloupe.reading.documents.web_page import read_web_page
 from codeloupe.reading.html_kind import is_web_page
+from codeloupe.reading.model import ReadOptions
 from tests.support.files import write
 
 PROSE = "<p>The kiosk shall print a <b>receipt</b> for every payment that it takes.</p>"
@@ -13,7 +14,7 @@ SCRIPT = "<script>\nfunction refreshBasket() { return 1 }\n</script>"
 
 
 def lines(source):
-    return read_web_page(source.encode()).parts[0].text.splitlines()
+    return read_web_page(source.encode(), ReadOptions()).parts[0].text.splitlines()
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_each_number_is_in_the_text_or_in_the_report(seed):
         source += chance.choice(blocks).format(
             chance.choice(marks).format(withdrawn[-1]) + live[-1]
         )
-    found = read_web_page(source.encode())
+    found = read_web_page(source.encode(), ReadOptions())
     assert re.findall(r"\d+", found.parts[0].text) == live
     assert sorted(re.findall(r"\d+", " ".join(found.problems))) == withdrawn
 

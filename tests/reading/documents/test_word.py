@@ -9,7 +9,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from codeloupe.errors import UnreadableError
-from codeloupe.reading.documents.word import read_word
+from codeloupe.reading.documents.word.reader import read_word
 from codeloupe.reading.model import ReadOptions
 
 NAMESPACES = nsdecls("w", "r") + ' xmlns:mc="urn:compatibility"'

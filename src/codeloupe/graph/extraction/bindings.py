@@ -1,4 +1,4 @@
-"""Give names their values: locals in their scopes, and all other names as facts."""
+"""Bind names to expressions: local variables in their scopes, all other names as facts."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -17,13 +17,13 @@ from codeloupe.languages.facts import (
     UNKNOWN,
     WILDCARD,
     Binding,
+    BindingKind,
     Declaration,
     Op,
     Site,
-    Tie,
     parameter_binding,
 )
-from codeloupe.languages.scopes import Kind, Lazy, Local, Scope
+from codeloupe.languages.scopes import Lazy, Local, Scope, ScopeKind
 
 ROLES = ("receiver", "parameter", "declare", "narrow", "assign", "field")
 """The captures that mark a target, in the order in which they are bound."""
@@ -47,7 +47,7 @@ class _Target(NamedTuple):
 
 
 class NameBinder:
-    """Collects bindings while the scopes fill. `finish` builds their values."""
+    """The `Binder` that dialects get. It collects bindings, and `finish` builds their values."""
 
     def __init__(self, builder: ExpressionBuilder) -> None:
         self.builder = builder
@@ -69,10 +69,14 @@ class NameBinder:
         for step in self._steps:
             step()
 
-    def member(self, holder: int, name: str, value: Lazy, tie: Tie = Tie.ASSIGNED) -> None:
-        self.later(lambda: self.builder.bindings.append(Binding(holder, name, value(), tie)))
+    def member(
+        self, holder: int, name: str, value: Lazy, kind: BindingKind = BindingKind.ASSIGNED
+    ) -> None:
+        self.later(lambda: self.builder.bindings.append(Binding(holder, name, value(), kind)))
 
-    def define(self, scope: Scope, name: str, value: Lazy, position: int, tie: Tie) -> None:
+    def define(
+        self, scope: Scope, name: str, value: Lazy, position: int, kind: BindingKind
+    ) -> None:
         """Bind a name that its whole block sees."""
         if scope.frame.is_code and name != WILDCARD:
             block = scope.frame if self.builder.dialect.assignment_declares else scope.block
@@ -81,7 +85,7 @@ class NameBinder:
             scope.frame.locals.setdefault(name, []).append(local)
         else:
             holder = next(frame for frame in scope.frames() if not frame.is_code)
-            self.member(holder.declaration, name, value, tie)
+            self.member(holder.declaration, name, value, kind)
 
     def imported(self, node: Node, name: str, value: Lazy, holder: int | None = None) -> None:
         """Note an import, and bind it to `name` if there is one."""
@@ -90,7 +94,7 @@ class NameBinder:
         if holder is not None:
             self.member(holder, name, value)
         elif name:
-            self.define(scope, name, value, node.end_byte, Tie.IMPORTED)
+            self.define(scope, name, value, node.end_byte, BindingKind.IMPORTED)
 
     def called(self, node: Node, name: str, call: int) -> None:
         caller = self.scopes.at(node.start_byte).caller
@@ -105,13 +109,15 @@ class NameBinder:
 
         self.later(step)
 
-    def attach(self, owner: Lazy, name: str, value: Lazy, tie: Tie = Tie.ASSIGNED) -> None:
+    def attach(
+        self, owner: Lazy, name: str, value: Lazy, kind: BindingKind = BindingKind.ASSIGNED
+    ) -> None:
         """Bind a member of whatever `owner` turns out to be."""
 
         def step() -> None:
             holder = self._holder(owner())
             if holder is not None:
-                self.builder.bindings.append(Binding(holder, name, value(), tie))
+                self.builder.bindings.append(Binding(holder, name, value(), kind))
 
         self.later(step)
 
@@ -194,11 +200,11 @@ class NameBinder:
         dialect, name = self.builder.dialect, self.builder.text(node)
         scope = self.scopes.around(node)
         frame, block = scope.frame, scope.block
-        tie = Tie.TYPED if target.is_typed else Tie.ASSIGNED
+        kind = BindingKind.TYPED if target.is_typed else BindingKind.ASSIGNED
         is_assigned = target.role == "assign"
         if target.role == "field":
             owner = partial(self.builder.own, Op.SELF, scope)
-            self.attach(owner, name.lstrip(dialect.sigil), target.value, tie)
+            self.attach(owner, name.lstrip(dialect.sigil), target.value, kind)
             return
         if is_assigned and not dialect.assignment_declares:
             frames = (outer for outer in scope.frames() if name in outer.locals)
@@ -209,16 +215,16 @@ class NameBinder:
         if is_local:
             frame.locals.setdefault(name, []).append(_local(node, scope, target, dialect))
         elif target.role != "narrow":
-            self.member(frame.declaration, name, target.value, tie)
+            self.member(frame.declaration, name, target.value, kind)
 
     def _bind_member(self, node: Node, target: _Target) -> None:
         builder = self.builder
         form = builder.dialect.forms[node.type]
         name = builder.last_name(builder.name_node(node)).lstrip(builder.dialect.sigil)
         if target.role == "assign" and name:
-            tie = Tie.TYPED if target.is_typed else Tie.ASSIGNED
+            kind = BindingKind.TYPED if target.is_typed else BindingKind.ASSIGNED
             name = BASE if name == "prototype" and builder.dialect.open_objects else name
-            self.attach(partial(builder.value, child(node, form.first)), name, target.value, tie)
+            self.attach(partial(builder.value, child(node, form.first)), name, target.value, kind)
 
     def _holder(self, owner: int) -> int | None:
         """The declaration that takes the members of `this`, or of a definition."""
@@ -244,7 +250,9 @@ class NameBinder:
         frame = scope.frame
         decorators = self.decorated.get(frame.declaration, ())
         outer = frame.outer
-        is_method = frame.kind is Kind.FUNCTION and outer is not None and outer.kind is Kind.TYPE
+        is_method = (
+            frame.kind is ScopeKind.FUNCTION and outer is not None and outer.kind is ScopeKind.TYPE
+        )
         if role == "receiver" and is_method and "staticmethod" not in decorators:
             is_class = "classmethod" in decorators or builder.text(node) == "cls"
             return partial(builder.own, Op.SELF, scope, "type" if is_class else "")
@@ -254,7 +262,7 @@ class NameBinder:
             # An override that states no type for this parameter takes it from here.
             name = parameter_binding(position)
             self.member(frame.declaration, name, lambda: builder.instance(builder.type(declared)))
-        if frame.kind is Kind.FUNCTION:
+        if frame.kind is ScopeKind.FUNCTION:
             where = (frame.declaration, position)
             return partial(builder.add, Op.PARAMETER, builder.text(node), where)
         return partial(self._element_for, frame.node if position == 0 else None)

@@ -7,10 +7,10 @@ from tree_sitter import Node
 
 from codeloupe.graph.extraction.bindings import NameBinder
 from codeloupe.graph.extraction.expressions import ExpressionBuilder
-from codeloupe.graph.extraction.outline import Captures, Defined, Skeleton
+from codeloupe.graph.extraction.outline import Captures, Defined, FileOutline
 from codeloupe.languages.dialect import Shape, child
-from codeloupe.languages.facts import CONSTRUCTOR, EXTENSION, PROPERTY, Op, Tie
-from codeloupe.languages.scopes import Kind, Lazy, Scope
+from codeloupe.languages.facts import CONSTRUCTOR, EXTENSION, PROPERTY, BindingKind, Op
+from codeloupe.languages.scopes import Lazy, Scope, ScopeKind
 from codeloupe.reading.syntax.definitions import Match
 
 _DECORATOR_NAME = re.compile(r"[@#\[\s]*(?:\w+(?:\.|::))*(\w*)")
@@ -24,33 +24,33 @@ def decorator_name(text: str) -> str:
 
 
 def bind_definitions(
-    binder: NameBinder, skeleton: Skeleton, nodes: Captures, aliases: list[Captures]
+    binder: NameBinder, file: FileOutline, nodes: Captures, aliases: list[Captures]
 ) -> None:
     builder = binder.builder
-    for scope in skeleton.scopes.all[1:]:
+    for scope in file.scopes.all[1:]:
         _place(builder, scope)
-    for scope, match in skeleton.owners:
+    for scope, match in file.owners:
         binder.extend(scope.declaration, partial(_owner, builder, match))
     detached = {node.id for node in nodes["detached"]}
     aliased = {captures["alias"][0].id: captures["type"][0] for captures in aliases}
-    for defined in skeleton.defined:
+    for defined in file.defined:
         match, scope, _ = defined
         if builder.declarations[scope.declaration].kind == EXTENSION:
             binder.extend(scope.declaration, partial(builder.type, match.name))
-        elif scope.kind is not Kind.VARIABLE:
+        elif scope.kind is not ScopeKind.VARIABLE:
             binder.defined_names.add(match.name.id)
             _note_decorators(binder, defined)
             if match.name.id in detached:
                 scope.receiver = _receiver_of_detached(builder, match.name) or scope.receiver
             else:
                 _bind(binder, defined, aliased.get(match.name.id))
-    _bind_holders(binder, skeleton, nodes["call"])
+    _bind_holders(binder, file, nodes["call"])
 
 
 def _place(builder: ExpressionBuilder, scope: Scope) -> None:
-    if scope.kind is Kind.TYPE:
+    if scope.kind is ScopeKind.TYPE:
         scope.receiver = partial(builder.declared, scope.declaration)
-    if scope.kind not in (Kind.BLOCK, Kind.LAMBDA) and scope.parent:
+    if scope.kind not in (ScopeKind.BLOCK, ScopeKind.LAMBDA) and scope.parent:
         holder = next(frame for frame in scope.parent.frames() if not frame.is_code)
         declaration = builder.declarations[scope.declaration]
         builder.declarations[scope.declaration] = declaration._replace(parent=holder.declaration)
@@ -59,7 +59,7 @@ def _place(builder: ExpressionBuilder, scope: Scope) -> None:
 def _owner(builder: ExpressionBuilder, match: Match) -> int:
     first, *rest = match.path[:-1]
     scope = builder.scopes.at(match.start)
-    while scope.parent and scope.start == match.start and scope.kind is not Kind.NAMESPACE:
+    while scope.parent and scope.start == match.start and scope.kind is not ScopeKind.NAMESPACE:
         scope = scope.parent
     return builder.path(builder.apply(Op.NAME, builder.context(scope, match.start), first), rest)
 
@@ -77,7 +77,7 @@ def _bind(binder: NameBinder, defined: Defined, alias: Node | None) -> None:
     dialect, around = builder.dialect, scope.parent or scope
     value = partial(builder.type, alias) if alias else partial(builder.declared, scope.declaration)
     names = [match.path[-1] + dialect.macro_mark * (match.kind == "macro")]
-    if scope.is_code and around.frame.kind is Kind.TYPE:
+    if scope.is_code and around.frame.kind is ScopeKind.TYPE:
         if dialect.named_constructors and match.qualified.split(".")[-2:] == names * 2:
             names = [CONSTRUCTOR]
         elif names[0] in dialect.constructors:
@@ -86,7 +86,7 @@ def _bind(binder: NameBinder, defined: Defined, alias: Node | None) -> None:
         # By convention, such a function is a constructor.
         scope.receiver = value
     for name in names:
-        binder.define(around, name, value, match.start, Tie.DEFINED)
+        binder.define(around, name, value, match.start, BindingKind.DEFINED)
 
 
 def _receiver_of_detached(builder: ExpressionBuilder, name: Node) -> Lazy | None:
@@ -100,15 +100,15 @@ def _receiver_of_detached(builder: ExpressionBuilder, name: Node) -> Lazy | None
     return partial(builder.value, record) if builder.shape(record) is Shape.RECORD else None
 
 
-def _bind_holders(binder: NameBinder, skeleton: Skeleton, calls: list[Node]) -> None:
+def _bind_holders(binder: NameBinder, file: FileOutline, calls: list[Node]) -> None:
     """A variable stands for itself if it holds code, is given members or may be a made function."""
     builder = binder.builder
-    with_code = {scope.caller for scope in skeleton.scopes.all if scope.kind is Kind.LAMBDA}
-    with_members = {match.path[0] for match, *_ in skeleton.defined if len(match.path) > 1}
+    with_code = {scope.caller for scope in file.scopes.all if scope.kind is ScopeKind.LAMBDA}
+    with_members = {match.path[0] for match, *_ in file.defined if len(match.path) > 1}
     call_ends = {call.end_byte for call in calls if builder.shape(call) is Shape.CALL}
-    for match, scope, _ in skeleton.defined:
+    for match, scope, _ in file.defined:
         is_made = not call_ends.isdisjoint((match.end, match.end - 1))
         is_object = builder.dialect.open_objects and (is_made or match.qualified in with_members)
-        if scope.kind is Kind.VARIABLE and (scope.declaration in with_code or is_object):
+        if scope.kind is ScopeKind.VARIABLE and (scope.declaration in with_code or is_object):
             itself = partial(builder.declared, scope.declaration)
-            binder.define(scope, match.path[-1], itself, match.start, Tie.DEFINED)
+            binder.define(scope, match.path[-1], itself, match.start, BindingKind.DEFINED)

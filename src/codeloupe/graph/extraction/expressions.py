@@ -14,12 +14,12 @@ from codeloupe.languages.facts import (
     UNKNOWN,
     WILDCARD,
     Binding,
+    BindingKind,
     Declaration,
     Op,
-    Tie,
 )
 from codeloupe.languages.grammar import split_name
-from codeloupe.languages.scopes import Kind, Local, Scope, Scopes, reaching
+from codeloupe.languages.scopes import Local, Scope, ScopeKind, Scopes, reaching
 from codeloupe.reading.syntax.lines import Lines
 
 MAX_DEPTH = 40
@@ -33,7 +33,7 @@ _NAMELESS = (Shape.CALL, Shape.METHOD_CALL, Shape.NEW, Shape.EITHER, Shape.INDEX
 
 
 class ExpressionBuilder:
-    """Equal expressions share a number, so the resolver evaluates each only once."""
+    """The `Builder` that dialects get. Equal expressions share a number, to be evaluated once."""
 
     def __init__(
         self,
@@ -224,8 +224,8 @@ class ExpressionBuilder:
         for frame in scope.frames():
             if frame.extension is not None and position >= frame.body_start:
                 return frame.extension
-            if frame.kind is Kind.NAMESPACE or (
-                frame.kind is Kind.TYPE and sees_members and position >= frame.body_start
+            if frame.kind is ScopeKind.NAMESPACE or (
+                frame.kind is ScopeKind.TYPE and sees_members and position >= frame.body_start
             ):
                 return frame.declaration
             sees_members = self.dialect.implicit_self
@@ -323,7 +323,7 @@ class ExpressionBuilder:
         for part in parts(node):
             name, source = self.record_entry(part)
             if name and (value := self.value(source)) not in (UNKNOWN, self.literal):
-                self.bindings.append(Binding(holder, name, value, Tie.ASSIGNED))
+                self.bindings.append(Binding(holder, name, value, BindingKind.ASSIGNED))
         return self._by_node[node.id]
 
     def record_entry(self, part: Node) -> tuple[str, Node | None]:

@@ -20,7 +20,7 @@ from codeloupe.languages.facts import (
     Declaration,
 )
 from codeloupe.languages.grammar import split_name, text_of
-from codeloupe.languages.scopes import Kind, Scope, Scopes
+from codeloupe.languages.scopes import Scope, ScopeKind, Scopes
 from codeloupe.reading.syntax.definitions import Match, Outline
 from codeloupe.reading.syntax.lines import Lines
 
@@ -35,7 +35,7 @@ class Defined(NamedTuple):
     decorators: list[Node]
 
 
-class Skeleton:
+class FileOutline:
     """Everything in a file that holds names or code."""
 
     def __init__(self, outline: Outline, nodes: Captures, lines: Lines, dialect: Dialect) -> None:
@@ -54,7 +54,7 @@ class Skeleton:
         for match in outline.matches:
             is_extension = match.name.id in members
             if len(match.path) > 1 and match.kind in FUNCTIONS and match.name.id not in detached:
-                extension = self._declare(Kind.TYPE, EXTENSION, match.start, match.end)
+                extension = self._declare(ScopeKind.TYPE, EXTENSION, match.start, match.end)
                 self.owners.append((extension, match))
             scope = self._define(match, is_extension)
             self.defined.append(Defined(match, scope, decorators.get(match.name.start_byte, [])))
@@ -62,7 +62,13 @@ class Skeleton:
         self.scopes = Scopes(len(lines.source), self._scopes)
 
     def _declare(
-        self, kind: Kind, declared: str, start: int, end: int, name: str = "", qualified: str = ""
+        self,
+        kind: ScopeKind,
+        declared: str,
+        start: int,
+        end: int,
+        name: str = "",
+        qualified: str = "",
     ) -> Scope:
         scope = Scope(kind, start, end, start, len(self.declarations), declared not in UNNAMED)
         line = self._lines.row_at(start) + 1
@@ -74,11 +80,11 @@ class Skeleton:
         declared = EXTENSION if is_extension else match.kind
         if declared == "members":
             declared = NAMESPACE
-        kind = Kind.FUNCTION if declared in FUNCTIONS else Kind.TYPE
+        kind = ScopeKind.FUNCTION if declared in FUNCTIONS else ScopeKind.TYPE
         if declared in VARIABLES:
-            kind = Kind.VARIABLE
+            kind = ScopeKind.VARIABLE
         elif match.kind == NAMESPACE:
-            kind = Kind.NAMESPACE
+            kind = ScopeKind.NAMESPACE
         name, name_start = match.path[-1], match.name.start_byte
         scope = self._declare(kind, declared, match.start, match.end, name, match.qualified)
         scope.body_start = match.body.start_byte if match.body else match.name.end_byte
@@ -99,13 +105,13 @@ class Skeleton:
             name = node.child_by_field_name("name") or (None if has_body else child(node, -1))
             dotted = ".".join(split_name(text_of(name).replace("\\", "."))) if name else ""
             last = node.end_byte if has_body else end
-            self._declare(Kind.NAMESPACE, PACKAGE, node.start_byte, last, dotted)
+            self._declare(ScopeKind.NAMESPACE, PACKAGE, node.start_byte, last, dotted)
             if not has_body and not self._dialect.nested_packages:
                 end = node.start_byte
 
     def _add_unnamed(self, nodes: Captures) -> None:
         for node in nodes.get("anonymous", ()):
-            scope = self._declare(Kind.TYPE, ANONYMOUS, node.start_byte, node.end_byte)
+            scope = self._declare(ScopeKind.TYPE, ANONYMOUS, node.start_byte, node.end_byte)
             members = child(node, -1) or node
             scope.body_start = members.start_byte
             self.bodies[members.id] = scope.declaration
@@ -114,10 +120,10 @@ class Skeleton:
             if not body or body.id not in self.bodies:
                 start = body.start_byte if body else node.start_byte
                 self._scopes.append(
-                    Scope(Kind.LAMBDA, node.start_byte, node.end_byte, start, node=node)
+                    Scope(ScopeKind.LAMBDA, node.start_byte, node.end_byte, start, node=node)
                 )
         self._scopes += [
-            Scope(Kind.BLOCK, node.start_byte, node.end_byte)
+            Scope(ScopeKind.BLOCK, node.start_byte, node.end_byte)
             for node in nodes.get("block", ())
             if node.id not in self.bodies
         ]

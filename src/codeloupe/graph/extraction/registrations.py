@@ -11,7 +11,7 @@ from codeloupe.graph.extraction.outline import Captures, Defined
 from codeloupe.graph.model import EntryKind
 from codeloupe.languages.dialect import Shape, parts
 from codeloupe.languages.facts import UNKNOWN, Registration
-from codeloupe.languages.scopes import Kind
+from codeloupe.languages.scopes import ScopeKind
 
 _VERBS = "get|post|put|patch|delete|head|options"
 # get, Get, GET, HttpGet, GetMapping, MapGet
@@ -71,7 +71,7 @@ def _from_definitions(builder: ExpressionBuilder, defined: list[Defined]) -> Ite
         texts = [builder.text(node)[:_MAX_TEXT] for node in decorators]
         declaration = builder.declarations[number]
         labels = [(EntryKind.COMMAND, label) for label in _command_labels(texts, name)]
-        if scope.kind is Kind.TYPE:
+        if scope.kind is ScopeKind.TYPE:
             paths = (_string_in(t) for t in texts if decorator_name(t) in _PREFIX_DECORATORS)
             prefix = next(filter(None, paths), "")
             prefixes[number] = prefix.replace("[controller]", name.removesuffix("Controller"))

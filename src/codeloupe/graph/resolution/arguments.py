@@ -5,14 +5,22 @@ from collections.abc import Callable, Iterator
 
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.program import Program
-from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Value, Values, union
+from codeloupe.graph.resolution.values import (
+    CompilationUnit,
+    Entity,
+    Origin,
+    Value,
+    ValueKind,
+    Values,
+    union,
+)
 from codeloupe.languages.facts import UNKNOWN, Expression, Op, parameter_binding
 
 _MAX_SITES = 30
 _MAX_TYPES = 2
 """A parameter that takes more types than this is duck-typed, and none of them is sure."""
 
-Evaluate = Callable[[Unit, int], Values]
+Evaluate = Callable[[CompilationUnit, int], Values]
 
 
 class Arguments:
@@ -24,15 +32,17 @@ class Arguments:
         self._members = members
         self._evaluate = evaluate
         self._targets = targets
-        self._sites: dict[tuple[str, str], list[tuple[Unit, tuple[int, ...]]]] = defaultdict(list)
+        self._sites: dict[tuple[str, str], list[tuple[CompilationUnit, tuple[int, ...]]]] = (
+            defaultdict(list)
+        )
         for unit in program.units.values():
             for site in unit.facts.calls:
                 operands = unit.facts.expressions[site.expression].operands
                 if len(operands) > 1:
                     self._sites[_tree(unit), site.name].append((unit, operands))
-        self._open: set[tuple[Unit, Expression]] = set()
+        self._open: set[tuple[CompilationUnit, Expression]] = set()
 
-    def passed_to(self, unit: Unit, parameter: Expression) -> Values:
+    def passed_to(self, unit: CompilationUnit, parameter: Expression) -> Values:
         if not self.is_ready or (unit, parameter) in self._open:
             return ()
         function, position = unit.entities[parameter.operands[0]], parameter.operands[1]
@@ -46,21 +56,23 @@ class Arguments:
             for caller, arguments in self._calls_of(function, overridden, unit)
         )
         self._open.remove((unit, parameter))
-        objects = [value for value in passed if value.form in (Is.INSTANCE, Is.CLASS)]
+        objects = [value for value in passed if value.form in (ValueKind.INSTANCE, ValueKind.CLASS)]
         if len({value.entity for value in objects}) > _MAX_TYPES:
             return ()
         return union((value._replace(origin=Origin.ARGUMENT),) for value in objects)
 
-    def _overridden(self, method: Entity, unit: Unit) -> list[Entity]:
+    def _overridden(self, method: Entity, unit: CompilationUnit) -> list[Entity]:
         if method.owner is None or method.name in unit.dialect.constructors:
             return []
         ancestors = self._members.lineage(method.owner)[1:]
-        found = (self._members.find(Value(Is.INSTANCE, a.entity), method.name) for a in ancestors)
-        return [value.entity for value in union(found) if value.form is Is.FUNCTION]
+        found = (
+            self._members.find(Value(ValueKind.INSTANCE, a.entity), method.name) for a in ancestors
+        )
+        return [value.entity for value in union(found) if value.form is ValueKind.FUNCTION]
 
     def _calls_of(
-        self, function: Entity, overridden: list[Entity], unit: Unit
-    ) -> Iterator[tuple[Unit, tuple[int, ...]]]:
+        self, function: Entity, overridden: list[Entity], unit: CompilationUnit
+    ) -> Iterator[tuple[CompilationUnit, tuple[int, ...]]]:
         name = function.name
         if function.owner and name in unit.dialect.constructors:
             name = function.owner.name
@@ -73,12 +85,12 @@ class Arguments:
                 yield caller, operands[1:]
 
 
-def _tree(unit: Unit) -> str:
+def _tree(unit: CompilationUnit) -> str:
     """Only calls from the same top-level folder count, which keeps out the doubles of tests."""
     return unit.path.partition("/")[0] if "/" in unit.path else ""
 
 
-def _argument(unit: Unit, arguments: tuple[int, ...], name: str, position: int) -> int:
+def _argument(unit: CompilationUnit, arguments: tuple[int, ...], name: str, position: int) -> int:
     for place, number in enumerate(arguments):
         op, keyword, _ = unit.facts.expressions[number]
         if keyword == name if op == Op.KEYWORD else place == position:

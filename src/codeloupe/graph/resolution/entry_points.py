@@ -1,4 +1,4 @@
-"""The ways into a source: what its code registers, its manifests name and its libraries offer."""
+"""Entry points: mains, routes and commands, the scripts of manifests, and public exports."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -7,8 +7,15 @@ from posixpath import dirname
 from codeloupe.graph.model import EntryKind, EntryPoint
 from codeloupe.graph.resolution.evaluator import Evaluator
 from codeloupe.graph.resolution.program import caller_id
-from codeloupe.graph.resolution.values import Entity, Is, Unit, Value, Values, union
-from codeloupe.languages.dialect import Sharing
+from codeloupe.graph.resolution.values import (
+    CompilationUnit,
+    Entity,
+    Value,
+    ValueKind,
+    Values,
+    union,
+)
+from codeloupe.languages.dialect import Visibility
 from codeloupe.languages.facts import (
     UNKNOWN,
     VARIABLES,
@@ -39,7 +46,9 @@ def find_entry_points(evaluator: Evaluator) -> tuple[EntryPoint, ...]:
     return tuple(sorted(set(found), key=lambda e: (order.index(e.kind), e.path, e.line, e)))
 
 
-def _registered(evaluator: Evaluator, unit: Unit, entry: Registration) -> Iterator[EntryPoint]:
+def _registered(
+    evaluator: Evaluator, unit: CompilationUnit, entry: Registration
+) -> Iterator[EntryPoint]:
     if entry.handler == UNKNOWN:
         symbols = [caller_id(unit, entry.caller)]
     else:
@@ -49,7 +58,7 @@ def _registered(evaluator: Evaluator, unit: Unit, entry: Registration) -> Iterat
     )
 
 
-def _handlers(evaluator: Evaluator, unit: Unit, number: int) -> list[Value]:
+def _handlers(evaluator: Evaluator, unit: CompilationUnit, number: int) -> list[Value]:
     """Looks into calls such as `guarded(handler)` and `View.as_view()`."""
     pending = [number]
     for _ in range(_MAX_WRAPPERS):
@@ -68,7 +77,7 @@ def _symbols(values: Values) -> list[Value]:
         value
         for value in values
         if value.entity.id
-        and (value.form in (Is.FUNCTION, Is.CLASS) or value.entity.kind in VARIABLES)
+        and (value.form in (ValueKind.FUNCTION, ValueKind.CLASS) or value.entity.kind in VARIABLES)
     ]
 
 
@@ -78,26 +87,30 @@ def _scripts(evaluator: Evaluator) -> Iterator[EntryPoint]:
         if module.is_folder:
             continue
         unit = evaluator.program.units[module.path]
-        values: Values = (Value(Is.MODULE, unit.module),)
+        values: Values = (Value(ValueKind.MODULE, unit.module),)
         for part in filter(None, qualified.split(".")):
             values = union(evaluator.names.member(value, part, unit) for value in values)
         for symbol in [value.entity.id for value in _symbols(values)] or [unit.module.id]:
             yield EntryPoint(EntryKind.SCRIPT, symbol, name, manifest, line)
 
 
-def _libraries(evaluator: Evaluator, mains: set[str]) -> Iterator[tuple[Entity, Unit]]:
+def _libraries(evaluator: Evaluator, mains: set[str]) -> Iterator[tuple[Entity, CompilationUnit]]:
     """The modules that users of the source import, each with one of its files."""
     units = evaluator.program.units
     for finder in evaluator.modules.finders.values():
         yield from ((units[path].module, units[path]) for path in finder.public_files())
-    folders: dict[Entity, Unit] = {}
+    folders: dict[Entity, CompilationUnit] = {}
     for path, unit in units.items():
-        if unit.package and unit.dialect.sharing is Sharing.FOLDER and dirname(path) not in mains:
+        if (
+            unit.package
+            and unit.dialect.visibility is Visibility.FOLDER
+            and dirname(path) not in mains
+        ):
             folders.setdefault(unit.package, unit)
     yield from folders.items()
 
 
-def _exports(evaluator: Evaluator, library: Entity, unit: Unit) -> Iterator[EntryPoint]:
+def _exports(evaluator: Evaluator, library: Entity, unit: CompilationUnit) -> Iterator[EntryPoint]:
     """Each symbol under its shortest name. A module that is exported is looked into."""
     seen, pending = {library}, deque([(library, "")])
     while pending:
@@ -109,7 +122,7 @@ def _exports(evaluator: Evaluator, library: Entity, unit: Unit) -> Iterator[Entr
                 entity = value.entity
                 if entity in seen or entity.unit is None or not entity.is_public:
                     continue
-                if value.form is Is.MODULE and is_listed:
+                if value.form is ValueKind.MODULE and is_listed:
                     seen.add(entity)
                     pending.append((entity, f"{prefix}{name}."))
                 elif _symbols((value,)) and not _is_test(entity.unit):
@@ -120,7 +133,7 @@ def _exports(evaluator: Evaluator, library: Entity, unit: Unit) -> Iterator[Entr
                     )
 
 
-def _is_test(unit: Unit) -> bool:
+def _is_test(unit: CompilationUnit) -> bool:
     return unit.path.endswith(unit.dialect.test_endings)
 
 

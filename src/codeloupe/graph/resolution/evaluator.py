@@ -1,9 +1,9 @@
-"""Work out what expressions stand for, on demand and once each."""
+"""Type inference: the abstract values of each expression, evaluated on demand and cached."""
 
 from collections import defaultdict
 from collections.abc import Callable
 
-from codeloupe.graph.resolution import library
+from codeloupe.graph.resolution import standard_library
 from codeloupe.graph.resolution.arguments import Arguments
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.modules import Modules
@@ -11,12 +11,12 @@ from codeloupe.graph.resolution.names import Names, is_namespace
 from codeloupe.graph.resolution.program import FILE, Program
 from codeloupe.graph.resolution.values import (
     OPAQUE,
+    CompilationUnit,
     Entity,
-    Entry,
-    Is,
+    ExpressionRef,
     Origin,
-    Unit,
     Value,
+    ValueKind,
     Values,
     bounded,
     container,
@@ -48,10 +48,10 @@ class Evaluator:
         self.members = Members(self._of_entry)
         self.names = Names(self.members, modules)
         self._arguments = Arguments(program, self.members, self.evaluate, self.targets)
-        self._open: set[Entry] = set()
+        self._open: set[ExpressionRef] = set()
         self._depth = 0
         self._cuts = 0
-        self._rules: dict[int, Callable[[Unit, Expression], Values]] = {
+        self._rules: dict[int, Callable[[CompilationUnit, Expression], Values]] = {
             Op.UNKNOWN: lambda unit, _: (),
             Op.NAME: lambda unit, it: self.members.read(self._unread(unit, it)),
             Op.MEMBER: lambda unit, it: self.members.read(self._unread(unit, it)),
@@ -60,9 +60,11 @@ class Evaluator:
             Op.NEW: self._new,
             Op.KEYWORD: self._operand,
             Op.IMPORT: self._import,
-            Op.FOREIGN: lambda unit, it: (Value(Is.FOREIGN, name=it.text),),
-            Op.SELF: lambda unit, it: self._own(unit, it, Is.CLASS if it.text else Is.INSTANCE),
-            Op.SUPER: lambda unit, it: self._own(unit, it, Is.SUPER),
+            Op.FOREIGN: lambda unit, it: (Value(ValueKind.FOREIGN, name=it.text),),
+            Op.SELF: lambda unit, it: self._own(
+                unit, it, ValueKind.CLASS if it.text else ValueKind.INSTANCE
+            ),
+            Op.SUPER: lambda unit, it: self._own(unit, it, ValueKind.SUPER),
             Op.INSTANCE: lambda unit, it: self._instances(unit, it.operands[0]),
             Op.EITHER: lambda unit, it: union(self._each(unit, it.operands)),
             Op.FIRST: self._first,
@@ -70,7 +72,9 @@ class Evaluator:
             Op.INDEX: self._index,
             Op.ELEMENT: lambda unit, it: union(map(self._element, self._operand(unit, it))),
             Op.PART: self._part,
-            Op.UNWRAP: lambda unit, it: union(map(library.unwrapped, self._operand(unit, it))),
+            Op.UNWRAP: lambda unit, it: union(
+                map(standard_library.unwrapped, self._operand(unit, it))
+            ),
             Op.ENTER: lambda unit, it: union(map(self._entered, self._operand(unit, it))),
             Op.LIST: self._list,
             Op.TUPLE: lambda unit, it: container("tuple", *self._each(unit, it.operands)),
@@ -78,7 +82,7 @@ class Evaluator:
             Op.TYPE_PARAMETER: self._type_parameter,
         }
 
-    def evaluate(self, unit: Unit, number: int) -> Values:
+    def evaluate(self, unit: CompilationUnit, number: int) -> Values:
         found = unit.values.get(number)
         if found is None:
             if self._depth > MAX_DEPTH:
@@ -93,43 +97,43 @@ class Evaluator:
                 unit.values[number] = found
         return found
 
-    def unread(self, unit: Unit, number: int) -> Values:
+    def unread(self, unit: CompilationUnit, number: int) -> Values:
         """The values of an expression, in which a property is still a function."""
         expression = unit.facts.expressions[number]
         if expression.op in (Op.NAME, Op.MEMBER):
             return self._unread(unit, expression)
         return self.evaluate(unit, number)
 
-    def callees(self, unit: Unit, number: int) -> Values:
+    def callees(self, unit: CompilationUnit, number: int) -> Values:
         """What a call of an expression calls. Functions hide other things of their name."""
         values = bounded(self.evaluate(unit, number))
-        if len(values) == 1 and values[0].form is not Is.MODULE:
+        if len(values) == 1 and values[0].form is not ValueKind.MODULE:
             return values
         values = union(
             self.names.offered(v.entity, "default", unit) if v.entity.kind == FILE else (v,)
             for v in values
         )
-        runnable = tuple(v for v in values if v.form in (Is.FUNCTION, Is.CLASS))
+        runnable = tuple(v for v in values if v.form in (ValueKind.FUNCTION, ValueKind.CLASS))
         return runnable or values
 
-    def targets(self, unit: Unit, number: int) -> Values:
+    def targets(self, unit: CompilationUnit, number: int) -> Values:
         """The functions that run when an expression is called."""
         return union(self.run_by(callee, unit) for callee in self.callees(unit, number))
 
-    def run_by(self, callee: Value, unit: Unit) -> Values:
-        if callee.form is Is.CLASS:
+    def run_by(self, callee: Value, unit: CompilationUnit) -> Values:
+        if callee.form is ValueKind.CLASS:
             found = self.members.constructors(callee)
-        elif callee.form is Is.INSTANCE:
+        elif callee.form is ValueKind.INSTANCE:
             if callee.entity.kind in VARIABLES:
-                return (Value(Is.FUNCTION, callee.entity),)
+                return (Value(ValueKind.FUNCTION, callee.entity),)
             found = self.members.find(callee, unit.dialect.call_method)
         else:
             found = (callee,)
-        return tuple(value for value in found if value.form is Is.FUNCTION)
+        return tuple(value for value in found if value.form is ValueKind.FUNCTION)
 
     def merge_extensions(self) -> None:
         """Move the members of `impl` blocks, receivers and the like into their types."""
-        merged: dict[Unit, dict[int, Entity]] = defaultdict(dict)
+        merged: dict[CompilationUnit, dict[int, Entity]] = defaultdict(dict)
         for unit in self.program.units.values():
             for number, declaration in enumerate(unit.facts.declarations):
                 if declaration.kind == EXTENSION:
@@ -146,25 +150,27 @@ class Evaluator:
         self.members.forget()
         self._arguments.is_ready = True
 
-    def _extended(self, unit: Unit, number: int, owner: int) -> Entity:
+    def _extended(self, unit: CompilationUnit, number: int, owner: int) -> Entity:
         values = self.evaluate(unit, owner)
-        for bound in (b for v in values if v.form is Is.TYPE_PARAMETER for b in bounded((v,))):
+        for bound in (
+            b for v in values if v.form is ValueKind.TYPE_PARAMETER for b in bounded((v,))
+        ):
             # A trait that is implemented for every type of some bound comes with that bound.
             traits = unit.entities[number].members.pop(BASE, [])
             if traits and not bound.is_foreign:
                 bound.entity.members.setdefault(WILDCARD, []).extend(traits)
         if any(value.is_foreign for value in values) and not unit.dialect.open_objects:
-            values = library.instances(values, unit.dialect) or values
+            values = standard_library.instances(values, unit.dialect) or values
         # A variable that stands for itself comes before whatever it was given.
         for value in sorted(values, key=lambda v: (v.entity.kind not in VARIABLES, v.is_foreign)):
             if value.is_foreign and value.name and not unit.dialect.open_objects:
-                key = (unit.dialect.family, library.last_name(value))
+                key = (unit.dialect.family, standard_library.last_name(value))
                 return self.members.foreign_types.setdefault(key, unit.entities[number])
-            if value.entity.unit or value.form is Is.MODULE:
+            if value.entity.unit or value.form is ValueKind.MODULE:
                 return value.entity
         return unit.entities[number]
 
-    def _of_entry(self, entry: Entry) -> Values:
+    def _of_entry(self, entry: ExpressionRef) -> Values:
         found = entry.unit.values.get(entry.expression)
         if found is None:
             if entry in self._open:
@@ -177,22 +183,22 @@ class Evaluator:
                 entry.unit.values[entry.expression] = found
         return found
 
-    def _each(self, unit: Unit, numbers: tuple[int, ...]) -> list[Values]:
+    def _each(self, unit: CompilationUnit, numbers: tuple[int, ...]) -> list[Values]:
         return [self.evaluate(unit, number) for number in numbers]
 
-    def _operand(self, unit: Unit, expression: Expression) -> Values:
+    def _operand(self, unit: CompilationUnit, expression: Expression) -> Values:
         return bounded(self.evaluate(unit, expression.operands[0]))
 
-    def _unread(self, unit: Unit, expression: Expression) -> Values:
+    def _unread(self, unit: CompilationUnit, expression: Expression) -> Values:
         op, name, operands = expression
         if op == Op.NAME:
             return self.names.look_up(unit, operands[0], name)
         return union(self.names.member(v, name, unit) for v in self._operand(unit, expression))
 
-    def _instances(self, unit: Unit, number: int) -> Values:
-        return library.instances(self.evaluate(unit, number), unit.dialect)
+    def _instances(self, unit: CompilationUnit, number: int) -> Values:
+        return standard_library.instances(self.evaluate(unit, number), unit.dialect)
 
-    def _call(self, unit: Unit, expression: Expression) -> Values:
+    def _call(self, unit: CompilationUnit, expression: Expression) -> Values:
         callee, *arguments = expression.operands
 
         def argument(position: int) -> Values:
@@ -202,46 +208,50 @@ class Evaluator:
 
         def result(value: Value) -> Values:
             if value.is_foreign:
-                return library.foreign_result(value, argument)
-            if value.form is Is.CLASS:
-                return (value._replace(form=Is.INSTANCE),)
+                return standard_library.foreign_result(value, argument)
+            if value.form is ValueKind.CLASS:
+                return (value._replace(form=ValueKind.INSTANCE),)
             found = union(map(self.members.result, self.run_by(value, unit)))
-            is_generic = any(given.form is Is.TYPE_PARAMETER for given in found)
-            return (is_generic and library.asked_for(argument(0))) or found
+            is_generic = any(given.form is ValueKind.TYPE_PARAMETER for given in found)
+            return (is_generic and standard_library.requested_instance(argument(0))) or found
 
         return union(map(result, self.callees(unit, callee)))
 
-    def _new(self, unit: Unit, expression: Expression) -> Values:
+    def _new(self, unit: CompilationUnit, expression: Expression) -> Values:
         return union(
-            container(library.last_name(value), *value.arguments)
+            container(standard_library.last_name(value), *value.arguments)
             if value.is_foreign
-            else (value._replace(form=Is.INSTANCE),)
+            else (value._replace(form=ValueKind.INSTANCE),)
             for value in self.callees(unit, expression.operands[0])
         )
 
-    def _import(self, unit: Unit, expression: Expression) -> Values:
+    def _import(self, unit: CompilationUnit, expression: Expression) -> Values:
         module = self.modules.find(unit, expression.text)
-        return (Value(Is.MODULE, module) if module else Value(Is.FOREIGN, name=expression.text),)
+        return (
+            Value(ValueKind.MODULE, module)
+            if module
+            else Value(ValueKind.FOREIGN, name=expression.text),
+        )
 
-    def _own(self, unit: Unit, expression: Expression, form: Is) -> Values:
+    def _own(self, unit: CompilationUnit, expression: Expression, form: ValueKind) -> Values:
         owners = [value for value in self._operand(unit, expression) if not value.is_foreign]
         return tuple(Value(form, owner.entity, origin=Origin.SELF) for owner in owners)
 
-    def _first(self, unit: Unit, expression: Expression) -> Values:
+    def _first(self, unit: CompilationUnit, expression: Expression) -> Values:
         return next(filter(None, (self.evaluate(unit, n) for n in expression.operands)), ())
 
-    def _hinted(self, unit: Unit, expression: Expression) -> Values:
+    def _hinted(self, unit: CompilationUnit, expression: Expression) -> Values:
         declared, given = self._each(unit, expression.operands)
         return self.members.narrowed(declared, given) if declared else given
 
-    def _index(self, unit: Unit, expression: Expression) -> Values:
+    def _index(self, unit: CompilationUnit, expression: Expression) -> Values:
         def indexed(value: Value) -> Values:
-            if value.form is Is.FUNCTION:
+            if value.form is ValueKind.FUNCTION:
                 return (value,)
-            if value.form in (Is.CLASS, Is.FOREIGN) and len(expression.operands) > 1:
+            if value.form in (ValueKind.CLASS, ValueKind.FOREIGN) and len(expression.operands) > 1:
                 arguments = tuple(self._instances(unit, n) for n in expression.operands[1:])
-                return (library.with_arguments(value, arguments),)
-            return self._contents(value, _SUBSCRIPT, library.item)
+                return (standard_library.with_arguments(value, arguments),)
+            return self._contents(value, _SUBSCRIPT, standard_library.item)
 
         return union(map(indexed, self._operand(unit, expression)))
 
@@ -257,37 +267,41 @@ class Evaluator:
 
     def _element(self, value: Value) -> Values:
         iterators = self._contents(value, _ITERATION, lambda foreign: (foreign,))
-        return union(self._contents(it, ("__next__",), library.element) for it in iterators)
+        return union(
+            self._contents(it, ("__next__",), standard_library.element) for it in iterators
+        )
 
-    def _part(self, unit: Unit, expression: Expression) -> Values:
+    def _part(self, unit: CompilationUnit, expression: Expression) -> Values:
         position = int(expression.text[:4]) if expression.text.isdecimal() else 0
         return union(
-            self._contents(value, _SUBSCRIPT, lambda foreign: library.part(foreign, position))
+            self._contents(
+                value, _SUBSCRIPT, lambda foreign: standard_library.part(foreign, position)
+            )
             for value in self._operand(unit, expression)
         )
 
     def _entered(self, value: Value) -> Values:
         if value.is_foreign:
-            return library.element(value) if value.arguments else (value,)
+            return standard_library.element(value) if value.arguments else (value,)
         methods = ("__enter__", "__aenter__")
         return union(self.members.method_result(value, name) for name in methods) or (value,)
 
-    def _list(self, unit: Unit, expression: Expression) -> Values:
+    def _list(self, unit: CompilationUnit, expression: Expression) -> Values:
         if not expression.operands:
             return OPAQUE
         return container(expression.text or "list", *self._each(unit, expression.operands))
 
-    def _type_parameter(self, unit: Unit, expression: Expression) -> Values:
+    def _type_parameter(self, unit: CompilationUnit, expression: Expression) -> Values:
         bound = union(bounded(self._instances(unit, number)) for number in expression.operands)
-        return (Value(Is.TYPE_PARAMETER, name=expression.text, arguments=(bound,)),)
+        return (Value(ValueKind.TYPE_PARAMETER, name=expression.text, arguments=(bound,)),)
 
 
 def value_of(entity: Entity) -> Value:
     if entity.kind in FUNCTIONS:
-        return Value(Is.FUNCTION, entity)
+        return Value(ValueKind.FUNCTION, entity)
     if entity.kind in VARIABLES or entity.kind in (ANONYMOUS, "object"):
-        return Value(Is.INSTANCE, entity)
-    return Value(Is.MODULE if is_namespace(entity) else Is.CLASS, entity)
+        return Value(ValueKind.INSTANCE, entity)
+    return Value(ValueKind.MODULE if is_namespace(entity) else ValueKind.CLASS, entity)
 
 
 def _move_members(extension: Entity, target: Entity) -> None:

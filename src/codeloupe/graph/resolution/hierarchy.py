@@ -1,4 +1,4 @@
-"""Which types descend from which, and where a call on a base may land."""
+"""The class hierarchy: subtypes, overrides, and the methods that a virtual call may reach."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from codeloupe.graph.model import Inheritance
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.program import Program
-from codeloupe.graph.resolution.values import Entity, Is, Value
-from codeloupe.languages.facts import BASE, CONSTRUCTOR, FUNCTIONS, PACKAGE, Op, Tie
+from codeloupe.graph.resolution.values import Entity, Value, ValueKind
+from codeloupe.languages.facts import BASE, CONSTRUCTOR, FUNCTIONS, PACKAGE, BindingKind, Op
 
 _MAX_MIXED_INTO = 40
 
@@ -38,8 +38,8 @@ class Hierarchy:
             found = (
                 method.entity
                 for subtype in self._subtypes_with(receiver, name)
-                for method in self._members.find(Value(Is.INSTANCE, subtype), name)
-                if method.form is Is.FUNCTION
+                for method in self._members.find(Value(ValueKind.INSTANCE, subtype), name)
+                if method.form is ValueKind.FUNCTION
             )
             self._landings[key] = list(dict.fromkeys(found))
         return self._landings[key]
@@ -100,10 +100,10 @@ def _is_structural(entity: Entity) -> bool:
 def _methods(entity: Entity) -> Iterator[tuple[str, Entity]]:
     """The methods that a type defines itself, without its constructors."""
     for name, entries in entity.members.items():
-        for unit, number, tie in entries:
+        for unit, number, kind in entries:
             op, _, operands = unit.facts.expressions[number]
             is_constructor = name == CONSTRUCTOR or name in unit.dialect.constructors
-            if tie == Tie.DEFINED and op == Op.DECLARATION and not is_constructor:
+            if kind == BindingKind.DEFINED and op == Op.DECLARATION and not is_constructor:
                 defined = unit.entities[operands[0]]
                 if defined.kind in FUNCTIONS:
                     yield name, defined

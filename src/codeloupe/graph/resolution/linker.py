@@ -1,4 +1,4 @@
-"""Turn the sites of each file into edges."""
+"""Turn each file's calls, references and imports into edges of the call graph."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,8 +8,16 @@ from codeloupe.graph.model import POSSIBLE, Call, How, Import, Unresolved, path_
 from codeloupe.graph.resolution.evaluator import Evaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
 from codeloupe.graph.resolution.program import caller_id
-from codeloupe.graph.resolution.values import Entity, Is, Origin, Unit, Value, Values, bounded
-from codeloupe.languages.dialect import Sharing
+from codeloupe.graph.resolution.values import (
+    CompilationUnit,
+    Entity,
+    Origin,
+    Value,
+    ValueKind,
+    Values,
+    bounded,
+)
+from codeloupe.languages.dialect import Visibility
 from codeloupe.languages.facts import PACKAGE, PROPERTY, VARIABLES, Op, Site
 
 MAX_GUESSES = 5
@@ -28,7 +36,7 @@ class Linker:
         self._hierarchy = hierarchy
         self._functions = evaluator.program.functions
 
-    def link(self, unit: Unit) -> None:
+    def link(self, unit: CompilationUnit) -> None:
         edges: dict[tuple[int, str, str, str], How] = {}
         unresolved: Counter[tuple[str, str]] = Counter()
 
@@ -58,7 +66,7 @@ class Linker:
         used = {path_of(callee) for (*_, callee), how in edges.items() if how not in POSSIBLE}
         self._link_imports(unit, used)
 
-    def _called(self, unit: Unit, written: int, name: str) -> tuple[list[_Target], bool]:
+    def _called(self, unit: CompilationUnit, written: int, name: str) -> tuple[list[_Target], bool]:
         """The targets of a call, and whether it is known where the call goes."""
         callees = self._evaluator.callees(unit, written)
         targets = [target for callee in callees for target in self._run_by(callee, unit, written)]
@@ -87,14 +95,14 @@ class Linker:
         methods = [entity for entity in namesakes if entity.owner]
         return methods or [e for e in namesakes if e.unit and e.name in e.unit.module.members]
 
-    def _run_by(self, callee: Value, unit: Unit, written: int) -> Iterator[_Target]:
-        if callee.form is Is.CLASS and callee.origin is not Origin.WIDER:
+    def _run_by(self, callee: Value, unit: CompilationUnit, written: int) -> Iterator[_Target]:
+        if callee.form is ValueKind.CLASS and callee.origin is not Origin.WIDER:
             yield callee.entity, How.INSTANCE
         for function in self._evaluator.run_by(callee, unit):
-            is_made = callee.form is Is.CLASS and callee.origin is not Origin.WIDER
+            is_made = callee.form is ValueKind.CLASS and callee.origin is not Origin.WIDER
             yield function.entity, How.CONSTRUCTOR if is_made else _how(function, unit, written)
 
-    def _overrides(self, unit: Unit, written: int, found: Values) -> Iterator[_Target]:
+    def _overrides(self, unit: CompilationUnit, written: int, found: Values) -> Iterator[_Target]:
         op, name, operands = unit.facts.expressions[written]
         if op not in (Op.NAME, Op.MEMBER):
             return
@@ -103,22 +111,29 @@ class Linker:
             # Only subtypes may have the method, as when a mixin calls it.
             receivers = bounded(self._evaluator.evaluate(unit, operands[0]))
         for receiver in receivers:
-            if receiver.form in (Is.INSTANCE, Is.CLASS) and receiver.origin is not Origin.EXACT:
+            if (
+                receiver.form in (ValueKind.INSTANCE, ValueKind.CLASS)
+                and receiver.origin is not Origin.EXACT
+            ):
                 for entity in self._hierarchy.landings(receiver.entity, name):
                     yield entity, How.OVERRIDE
 
-    def _read(self, unit: Unit, site: Site) -> Iterator[_Target]:
+    def _read(self, unit: CompilationUnit, site: Site) -> Iterator[_Target]:
         found = self._evaluator.unread(unit, site.expression)
-        if unit.dialect.fields_apart and any(value.form is not Is.FUNCTION for value in found):
+        if unit.dialect.fields_apart and any(
+            value.form is not ValueKind.FUNCTION for value in found
+        ):
             return
-        functions = tuple(v for v in found if v.form is Is.FUNCTION and v.entity.kind != "macro")
+        functions = tuple(
+            v for v in found if v.form is ValueKind.FUNCTION and v.entity.kind != "macro"
+        )
         for function in functions:
             is_property = function.entity.kind == PROPERTY
             yield function.entity, How.PROPERTY if is_property else How.REFERENCE
         if functions:
             yield from self._overrides(unit, site.expression, functions)
 
-    def _link_imports(self, unit: Unit, used: set[str]) -> None:
+    def _link_imports(self, unit: CompilationUnit, used: set[str]) -> None:
         lines: dict[str, int] = {}
         for site in sorted(unit.facts.imports, key=lambda site: site.line):
             for target in self._imported(unit, site.expression, used):
@@ -126,14 +141,14 @@ class Linker:
         lines.pop(unit.path, None)
         self.imports += (Import(unit.path, target, line) for target, line in lines.items())
 
-    def _imported(self, unit: Unit, number: int, used: set[str]) -> list[str]:
+    def _imported(self, unit: CompilationUnit, number: int, used: set[str]) -> list[str]:
         """The file that an import names. Of a package's files, those that are used count."""
         while True:
             values = self._evaluator.evaluate(unit, number)
-            modules = [value.entity for value in values if value.form is Is.MODULE]
+            modules = [value.entity for value in values if value.form is ValueKind.MODULE]
             if packages := [module for module in modules if module.kind == PACKAGE]:
                 return sorted(used & self._evaluator.modules.files_of(packages[0]))
-            if modules or unit.dialect.sharing is Sharing.PACKAGE:
+            if modules or unit.dialect.visibility is Visibility.PACKAGE:
                 named = modules or [value.entity for value in values]
                 return [entity.unit.path for entity in named if entity.unit]
             op, _, operands = unit.facts.expressions[number]
@@ -142,17 +157,17 @@ class Linker:
             number = operands[0]
 
 
-def _how(function: Value, unit: Unit, written: int) -> How:
+def _how(function: Value, unit: CompilationUnit, written: int) -> How:
     receiver = function.receiver
     is_named = (
         receiver
         and receiver.origin is Origin.EXACT
-        and (receiver.form is Is.CLASS or receiver.entity.kind in VARIABLES)
+        and (receiver.form is ValueKind.CLASS or receiver.entity.kind in VARIABLES)
     )
     if receiver and not is_named:
         if receiver.origin is Origin.WIDER:
             return How.BASE
-        if receiver.form is Is.SUPER:
+        if receiver.form is ValueKind.SUPER:
             return How.SUPER
         if receiver.origin is Origin.SELF:
             return (

@@ -2,26 +2,26 @@
 
 from collections.abc import Callable, Sequence
 
-from codeloupe.graph.resolution import library
+from codeloupe.graph.resolution import standard_library
 from codeloupe.graph.resolution.values import (
     Entity,
-    Entry,
-    Is,
+    ExpressionRef,
     Origin,
     Value,
+    ValueKind,
     Values,
     shallow,
     union,
 )
 from codeloupe.languages.dialect import Dialect
-from codeloupe.languages.facts import BASE, CONSTRUCTOR, PROPERTY, WILDCARD, Tie
+from codeloupe.languages.facts import BASE, CONSTRUCTOR, PROPERTY, WILDCARD, BindingKind
 
 _MAX_ANCESTORS = 64
-_FOREIGN_METHOD: Values = (Value(Is.FOREIGN, name=".method"),)
+_FOREIGN_METHOD: Values = (Value(ValueKind.FOREIGN, name=".method"),)
 
 
 class Members:
-    def __init__(self, evaluate: Callable[[Entry], Values]) -> None:
+    def __init__(self, evaluate: Callable[[ExpressionRef], Values]) -> None:
         self.foreign_types: dict[tuple[str, str], Entity] = {}
         """What the source adds to types from outside it, by family and name."""
         self._evaluate = evaluate
@@ -35,14 +35,14 @@ class Members:
         self._lineages.clear()
         self._found.clear()
 
-    def of_entries(self, entries: Sequence[Entry]) -> Values:
+    def of_entries(self, entries: Sequence[ExpressionRef]) -> Values:
         """A declared type outweighs what is assigned."""
         if len(entries) == 1:
             return self._evaluate(entries[0])
-        if any(entry.tie == Tie.TYPED for entry in entries):
-            stated = union(self._evaluate(e) for e in entries if e.tie != Tie.ASSIGNED)
+        if any(entry.kind == BindingKind.TYPED for entry in entries):
+            stated = union(self._evaluate(e) for e in entries if e.kind != BindingKind.ASSIGNED)
             wider = [v._replace(origin=Origin.DECLARED) for v in stated if v.origin is Origin.WIDER]
-            if wider and any(entry.tie == Tie.ASSIGNED for entry in entries):
+            if wider and any(entry.kind == BindingKind.ASSIGNED for entry in entries):
                 return tuple(wider)
             if stated:
                 return stated
@@ -71,22 +71,26 @@ class Members:
                 base
                 for base in dict.fromkeys(written)
                 if base.entity is not entity
-                and base.form not in (Is.MODULE, Is.TYPE_PARAMETER)
-                and library.last_name(base) not in library.EMPTY_BASES
+                and base.form not in (ValueKind.MODULE, ValueKind.TYPE_PARAMETER)
+                and standard_library.last_name(base) not in standard_library.EMPTY_BASES
             )
         return self._bases[entity]
 
     def _as_whole(self, value: Value) -> Values:
         """A module that is used as a class stands for the one thing that it exports."""
         unit = value.entity.unit
-        return self._own(unit.exports, "default") if unit and value.form is Is.MODULE else (value,)
+        return (
+            self._own(unit.exports, "default")
+            if unit and value.form is ValueKind.MODULE
+            else (value,)
+        )
 
     def lineage(self, entity: Entity) -> Values:
         """A type and then its ancestors, each before its own bases, and interfaces last."""
         if entity in self._awaiting_bases:
-            return (Value(Is.CLASS, entity),)
+            return (Value(ValueKind.CLASS, entity),)
         if entity not in self._lineages:
-            self._lineages[entity] = itself = (Value(Is.CLASS, entity),)
+            self._lineages[entity] = itself = (Value(ValueKind.CLASS, entity),)
             ancestors: dict[Entity | str, Value] = {}
             for base in self._bases_first(entity):
                 above = () if base.is_foreign else self._lineages.get(base.entity, ())[1:]
@@ -113,14 +117,14 @@ class Members:
 
     def find(self, receiver: Value, name: str) -> Values:
         """What the source defines under a name. Functions are bound, and properties not read."""
-        found, owner = self._lookup(receiver.entity, name, receiver.form is Is.SUPER)
+        found, owner = self._lookup(receiver.entity, name, receiver.form is ValueKind.SUPER)
         if not found:
             return ()
         bound = ((receiver,),)
         return self.specialised(
             tuple(
-                Value(Is.FUNCTION, value.entity, "", bound)
-                if value.form is Is.FUNCTION and not value.arguments
+                Value(ValueKind.FUNCTION, value.entity, "", bound)
+                if value.form is ValueKind.FUNCTION and not value.arguments
                 else value
                 for value in found
             ),
@@ -130,9 +134,9 @@ class Members:
 
     def member(self, receiver: Value, name: str, dialect: Dialect) -> Values:
         if receiver.is_foreign:
-            added = self.foreign_types.get((dialect.family, library.last_name(receiver)))
-            found = self.find(Value(Is.INSTANCE, added), name) if added else ()
-            return found or library.foreign_member(receiver, name)
+            added = self.foreign_types.get((dialect.family, standard_library.last_name(receiver)))
+            found = self.find(Value(ValueKind.INSTANCE, added), name) if added else ()
+            return found or standard_library.foreign_member(receiver, name)
         return self.find(receiver, name) or self._implicit(receiver, name, dialect)
 
     def read(self, values: Values) -> Values:
@@ -151,7 +155,9 @@ class Members:
         return union((_as_receiver(value, receiver, owner),) for value in results)
 
     def method_result(self, receiver: Value, name: str) -> Values:
-        return union(self.result(v) for v in self.find(receiver, name) if v.form is Is.FUNCTION)
+        return union(
+            self.result(v) for v in self.find(receiver, name) if v.form is ValueKind.FUNCTION
+        )
 
     def constructors(self, of: Value) -> Values:
         return self.find(of, CONSTRUCTOR) or self.find(of, "__new__")
@@ -160,9 +166,9 @@ class Members:
         """The nearest ancestor from outside the source, as an instance."""
         for ancestor in self.lineage(value.entity):
             if ancestor.is_foreign:
-                name = library.last_name(ancestor)
+                name = standard_library.last_name(ancestor)
                 return _substituted(ancestor, value)[0]._replace(
-                    form=Is.FOREIGN_INSTANCE, name=name
+                    form=ValueKind.FOREIGN_INSTANCE, name=name
                 )
         return None
 
@@ -186,7 +192,9 @@ class Members:
             if entries := ancestor.entity.members.get(name):
                 owner = owner if found else ancestor.entity
                 found = union((found, self.of_entries(entries)))
-                if found and (not fields_apart or any(e.tie == Tie.DEFINED for e in entries)):
+                if found and (
+                    not fields_apart or any(e.kind == BindingKind.DEFINED for e in entries)
+                ):
                     break
         if not found and self._is_declared(entity, name, above):
             # The name may be in the middle of its own evaluation, so this is not kept.
@@ -212,37 +220,37 @@ class Members:
     def _implicit(self, receiver: Value, name: str, dialect: Dialect) -> Values:
         """The members that a type has without defining them."""
         if name == "prototype":
-            return (Value(Is.INSTANCE, receiver.entity),)
+            return (Value(ValueKind.INSTANCE, receiver.entity),)
         if name in ("__class__", "constructor"):
-            return library.classes((receiver,))
-        if receiver.form is Is.FUNCTION:
+            return standard_library.classes((receiver,))
+        if receiver.form is ValueKind.FUNCTION:
             if name == "bind":
-                return library.giving((receiver,))
+                return standard_library.function_returning((receiver,))
             return (receiver,) if name in ("call", "apply") else ()
-        if self._is_declared(receiver.entity, name, receiver.form is Is.SUPER):
+        if self._is_declared(receiver.entity, name, receiver.form is ValueKind.SUPER):
             return ()
         if base := self.foreign_base(receiver):
             return self.member(base, name, dialect)
-        if receiver.form is Is.SUPER or name == CONSTRUCTOR:
+        if receiver.form is ValueKind.SUPER or name == CONSTRUCTOR:
             return _FOREIGN_METHOD
-        return library.missing_member(receiver, name) if dialect.smart_pointers else ()
+        return standard_library.missing_member(receiver, name) if dialect.smart_pointers else ()
 
 
 def _parameters_in(bases: list[Value]) -> tuple[str, ...]:
     """A class may declare its type parameters by passing them to its bases."""
-    ordered = sorted(bases, key=lambda base: library.last_name(base) != "Generic")
+    ordered = sorted(bases, key=lambda base: standard_library.last_name(base) != "Generic")
     passed = (value for base in ordered for values in base.arguments for value in values)
-    return tuple(dict.fromkeys(v.name for v in passed if v.form is Is.TYPE_PARAMETER))
+    return tuple(dict.fromkeys(v.name for v in passed if v.form is ValueKind.TYPE_PARAMETER))
 
 
 def _substituted(value: Value, generic: Value) -> Values:
     names = generic.entity.type_parameters
     if not (names and generic.arguments):
         return (value,)
-    if value.form is Is.TYPE_PARAMETER:
+    if value.form is ValueKind.TYPE_PARAMETER:
         given = dict(zip(names, generic.arguments, strict=False))
         return given.get(value.name) or (value,)
-    if value.form is Is.FUNCTION or not value.arguments:
+    if value.form is ValueKind.FUNCTION or not value.arguments:
         return (value,)
     arguments = tuple(union(_substituted(v, generic) for v in values) for values in value.arguments)
     return (value._replace(arguments=shallow(arguments)),)
@@ -252,7 +260,7 @@ def _as_receiver(result: Value, receiver: Value, owner: Entity) -> Value:
     """A method that returns its own receiver gives the type that it was called on."""
     if result.origin is Origin.SELF and result.entity is owner:
         return receiver._replace(form=result.form)
-    if result.form is Is.FOREIGN_INSTANCE and result.arguments:
+    if result.form is ValueKind.FOREIGN_INSTANCE and result.arguments:
         inner = (tuple(_as_receiver(v, receiver, owner) for v in of) for of in result.arguments)
         return result._replace(arguments=shallow(tuple(inner)))
     return result

@@ -6,7 +6,7 @@ from functools import cache
 from posixpath import basename, dirname, splitext
 
 from codeloupe.graph.resolution.program import FILE, Program
-from codeloupe.graph.resolution.values import Entity, Entry, Unit
+from codeloupe.graph.resolution.values import CompilationUnit, Entity, ExpressionRef
 from codeloupe.languages import LANGUAGES, dialect_for
 from codeloupe.languages.facts import Op
 from codeloupe.languages.modules import Module, ModuleFinder, closest, within
@@ -37,10 +37,10 @@ class Modules:
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in program.units:
             self._by_name[basename(path)].append(path)
-        self._included: dict[Unit, set[str]] = {}
+        self._included: dict[CompilationUnit, set[str]] = {}
         self._files: dict[Entity, set[str]] = {}
 
-    def find(self, unit: Unit, specifier: str) -> Entity | None:
+    def find(self, unit: CompilationUnit, specifier: str) -> Entity | None:
         """None if the module is outside the source."""
         family = unit.dialect.family
         if finder := self.finders.get(family):
@@ -57,12 +57,12 @@ class Modules:
         finder = self.finders.get(family)
         return self._entity(family, finder.submodule(parent, name)) if finder else None
 
-    def global_module(self, unit: Unit, name: str) -> Entity | None:
+    def global_module(self, unit: CompilationUnit, name: str) -> Entity | None:
         """A module that every file can name without importing it."""
         finder = self.finders.get(unit.dialect.family)
         return self._entity(unit.dialect.family, finder.global_module(name)) if finder else None
 
-    def macros(self, asker: Unit, name: str) -> list[Entity]:
+    def macros(self, asker: CompilationUnit, name: str) -> list[Entity]:
         namesakes = self._program.functions.get((asker.dialect.family, name), ())
         by_path = {e.unit.path: e for e in namesakes if e.unit and e.kind == "macro"}
         return [by_path[path] for path in closest(list(by_path), asker.path)] if by_path else []
@@ -73,7 +73,7 @@ class Modules:
             self._files[package] = {entry.unit.path for group in entries for entry in group}
         return self._files[package]
 
-    def nearest(self, entries: list[Entry], asker: Unit) -> list[Entry]:
+    def nearest(self, entries: list[ExpressionRef], asker: CompilationUnit) -> list[ExpressionRef]:
         """Of a shared name's definitions: those in the file, else in its includes, else nearby."""
         if own := [entry for entry in entries if entry.unit is asker]:
             return own
@@ -94,7 +94,7 @@ class Modules:
             self._namespace_keys[namespace] = key
         return self._namespaces[key]
 
-    def _stems_included_by(self, unit: Unit) -> set[str]:
+    def _stems_included_by(self, unit: CompilationUnit) -> set[str]:
         """By stem, because including `a.h` is how a file asks for what `a.c` defines."""
         if unit not in self._included:
             seen, pending = {unit}, [unit]

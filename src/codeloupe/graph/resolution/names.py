@@ -1,11 +1,20 @@
-"""What a name means where it is written, and what a module offers under a name."""
+"""Name resolution: look a name up through scopes, imports, packages and wildcard exports."""
 
 from collections.abc import Iterator
 
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.modules import Modules
 from codeloupe.graph.resolution.program import FILE
-from codeloupe.graph.resolution.values import OPAQUE, Entity, Is, Origin, Unit, Value, Values, union
+from codeloupe.graph.resolution.values import (
+    OPAQUE,
+    CompilationUnit,
+    Entity,
+    Origin,
+    Value,
+    ValueKind,
+    Values,
+    union,
+)
 from codeloupe.languages.facts import MODULE, NAMESPACE, PACKAGE, WILDCARD
 
 _MAX_DETOURS = 24
@@ -25,11 +34,13 @@ class Names:
         self._searching: set[tuple[Entity, str]] = set()
         self._searched: set[tuple[Entity, str]] = set()
 
-    def look_up(self, unit: Unit, context: int, name: str) -> Values:
+    def look_up(self, unit: CompilationUnit, context: int, name: str) -> Values:
         is_bound = False
         for holder in self._holders(unit, context):
             if not is_namespace(holder):
-                found = self._members.find(Value(Is.INSTANCE, holder, origin=Origin.SELF), name)
+                found = self._members.find(
+                    Value(ValueKind.INSTANCE, holder, origin=Origin.SELF), name
+                )
             else:
                 found = self._own(holder, name, unit)
                 if not found and holder.kind == NAMESPACE:
@@ -45,36 +56,36 @@ class Names:
         if unit.dialect.macro_mark and name.endswith(unit.dialect.macro_mark):
             # Macros reach other files by their order in the build, so the name has to do.
             macros = self._modules.macros(unit, name.removesuffix(unit.dialect.macro_mark))
-            return tuple(Value(Is.FUNCTION, macro) for macro in macros) or OPAQUE
+            return tuple(Value(ValueKind.FUNCTION, macro) for macro in macros) or OPAQUE
         if module := self._modules.global_module(unit, name):
-            return (Value(Is.MODULE, module),)
-        return (Value(Is.FOREIGN, name=name, origin=Origin.UNBOUND),)
+            return (Value(ValueKind.MODULE, module),)
+        return (Value(ValueKind.FOREIGN, name=name, origin=Origin.UNBOUND),)
 
-    def offered(self, module: Entity, name: str, asker: Unit) -> Values:
+    def offered(self, module: Entity, name: str, asker: CompilationUnit) -> Values:
         """What other files get from a module or a package."""
         holders = [module.unit.exports, module] if module.unit and module.kind == FILE else [module]
         for holder in holders:
             if found := self._own(holder, name, asker):
                 return found
         if submodule := self._modules.submodule(module, name):
-            return (Value(Is.MODULE, submodule),)
+            return (Value(ValueKind.MODULE, submodule),)
         for holder in holders:
             if found := self._through_wildcards(holder, name, asker):
                 return found
         return ()
 
-    def member(self, value: Value, name: str, asker: Unit) -> Values:
-        if value.form is not Is.MODULE:
+    def member(self, value: Value, name: str, asker: CompilationUnit) -> Values:
+        if value.form is not ValueKind.MODULE:
             return self._members.member(value, name, asker.dialect)
         found = self.offered(value.entity, name, asker)
         if found or name in value.entity.members:
             return found
         if value.entity.kind == PACKAGE:
-            return (Value(Is.FOREIGN, name=name),)
+            return (Value(ValueKind.FOREIGN, name=name),)
         # Importing the default of a module that has none gives the module.
         return (value,) if name == "default" else ()
 
-    def _holders(self, unit: Unit, context: int) -> Iterator[Entity]:
+    def _holders(self, unit: CompilationUnit, context: int) -> Iterator[Entity]:
         """Types and namespaces around the place, then the file, and then its packages."""
         packages: list[Entity] = []
         sees_members = True
@@ -95,15 +106,15 @@ class Names:
         if unit.package:
             yield unit.package
 
-    def _own(self, holder: Entity, name: str, asker: Unit) -> Values:
+    def _own(self, holder: Entity, name: str, asker: CompilationUnit) -> Values:
         entries = holder.members.get(name)
         if entries and holder.kind == PACKAGE and len(entries) > 1:
             entries = self._modules.nearest(entries, asker)
         found = self._members.of_entries(entries) if entries else ()
         inner = holder.packages.get(name)
-        return (*found, Value(Is.MODULE, inner)) if inner else found
+        return (*found, Value(ValueKind.MODULE, inner)) if inner else found
 
-    def _through_wildcards(self, holder: Entity, name: str, asker: Unit) -> Values:
+    def _through_wildcards(self, holder: Entity, name: str, asker: CompilationUnit) -> Values:
         """Modules may re-export each other in circles, so one search enters each only once."""
         key = (holder, name)
         if WILDCARD not in holder.members or key in self._searched:
@@ -124,7 +135,7 @@ class Names:
             self._searched.clear()
         return found
 
-    def _within(self, source: Value, name: str, asker: Unit) -> Values:
-        if source.form is Is.MODULE:
+    def _within(self, source: Value, name: str, asker: CompilationUnit) -> Values:
+        if source.form is ValueKind.MODULE:
             return self.offered(source.entity, name, asker)
         return () if source.is_foreign else self._members.find(source, name)

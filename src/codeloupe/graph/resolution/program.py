@@ -1,13 +1,13 @@
-"""The entities of a source and the names that they hold, before anything is evaluated."""
+"""The symbol table of a source: its entities and the names bound in each, not yet evaluated."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from posixpath import basename, dirname, splitext
 
 from codeloupe.graph.model import symbol_id
-from codeloupe.graph.resolution.values import Entity, Entry, Unit
+from codeloupe.graph.resolution.values import CompilationUnit, Entity, ExpressionRef
 from codeloupe.languages import dialect_for
-from codeloupe.languages.dialect import Sharing
+from codeloupe.languages.dialect import Visibility
 from codeloupe.languages.facts import (
     ANONYMOUS,
     EXPORTS,
@@ -20,10 +20,10 @@ from codeloupe.languages.facts import (
     UNNAMED,
     VARIABLES,
     Binding,
+    BindingKind,
     Declaration,
     FileFacts,
     Op,
-    Tie,
 )
 
 FILE = "file"
@@ -31,7 +31,7 @@ FILE = "file"
 
 class Program:
     def __init__(self, facts: Mapping[str, FileFacts]) -> None:
-        self.units: dict[str, Unit] = {}
+        self.units: dict[str, CompilationUnit] = {}
         """In order of path, which makes every result independent of the order of the input."""
         self.entities: list[Entity] = []
         self.functions: dict[tuple[str, str], list[Entity]] = defaultdict(list)
@@ -46,11 +46,13 @@ class Program:
 
     def _add(self, path: str, facts: FileFacts) -> None:
         dialect = dialect_for(facts.language)
-        unit = Unit(path, facts, dialect, Entity(FILE, id=symbol_id(path), line=1), Entity(FILE))
+        unit = CompilationUnit(
+            path, facts, dialect, Entity(FILE, id=symbol_id(path), line=1), Entity(FILE)
+        )
         self.units[path] = unit.module.unit = unit.exports.unit = unit
-        if dialect.sharing is Sharing.FOLDER:
+        if dialect.visibility is Visibility.FOLDER:
             unit.package = self.folders[dialect.family, dirname(path)]
-        elif dialect.sharing is Sharing.PACKAGE:
+        elif dialect.visibility is Visibility.PACKAGE:
             unit.package = self.roots[dialect.family]
         packages: dict[int, Entity] = {}
         for number, declaration in enumerate(facts.declarations):
@@ -63,9 +65,9 @@ class Program:
             )
         for binding in facts.bindings:
             entries = self._holder(unit, binding).members.setdefault(binding.name, [])
-            entries.append(Entry(unit, binding.value, binding.tie))
+            entries.append(ExpressionRef(unit, binding.value, binding.kind))
 
-    def _package(self, unit: Unit, number: int, known: dict[int, Entity]) -> Entity:
+    def _package(self, unit: CompilationUnit, number: int, known: dict[int, Entity]) -> Entity:
         """The package that a declaration is, or lies in."""
         declarations = unit.facts.declarations
         around = []
@@ -81,7 +83,7 @@ class Program:
             known[inner] = package
         return package
 
-    def _entity(self, unit: Unit, declaration: Declaration, package: Entity) -> Entity:
+    def _entity(self, unit: CompilationUnit, declaration: Declaration, package: Entity) -> Entity:
         name, qualified, kind, line, *_ = declaration
         if kind in (ANONYMOUS, EXTENSION):
             self.entities.append(Entity(kind, name, unit=unit, line=line))
@@ -103,12 +105,12 @@ class Program:
         if kind == PROPERTY:
             entity.kind = kind
         if declaration.value != UNKNOWN:
-            entity.results.append(Entry(unit, declaration.value))
+            entity.results.append(ExpressionRef(unit, declaration.value))
         entity.type_parameters = entity.type_parameters or declaration.type_parameters
         return entity
 
     @staticmethod
-    def _holder(unit: Unit, binding: Binding) -> Entity:
+    def _holder(unit: CompilationUnit, binding: Binding) -> Entity:
         if binding.holder == EXPORTS:
             return unit.exports
         is_top = binding.holder == MODULE
@@ -118,15 +120,15 @@ class Program:
         if holder.kind == PACKAGE:
             is_private = defined and unit.dialect.file_private and not defined.is_public
             is_header = unit.path.endswith(unit.dialect.header_endings)
-            if binding.tie == Tie.IMPORTED or (is_private and not is_header):
+            if binding.kind == BindingKind.IMPORTED or (is_private and not is_header):
                 return unit.module
         elif defined and defined.kind in FUNCTIONS and holder.kind != FILE:
             defined.owner = defined.owner or holder
         return holder
 
 
-def caller_id(unit: Unit, declaration: int) -> str:
-    """A type that several files share has another id in each of them."""
+def caller_id(unit: CompilationUnit, declaration: int) -> str:
+    """The symbol id of a declaration in this file. A partial type has another in each file."""
     if declaration == MODULE:
         return unit.module.id
     entity = unit.entities[declaration]

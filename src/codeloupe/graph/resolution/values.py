@@ -1,4 +1,4 @@
-"""What an expression may stand for."""
+"""The resolver's types: the entities of a source, and the abstract values of expressions."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,12 +13,12 @@ MAX_VALUES = 12
 _MAX_NESTING = 3
 
 
-class Entry(NamedTuple):
+class ExpressionRef(NamedTuple):
     """An expression in its file."""
 
-    unit: "Unit"
+    unit: "CompilationUnit"
     expression: int
-    tie: int = 0
+    kind: int = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -29,20 +29,20 @@ class Entity:
     name: str = ""
     id: str = ""
     """Empty if it is no symbol."""
-    unit: "Unit | None" = None
+    unit: "CompilationUnit | None" = None
     line: int = 0
     is_public: bool = True
-    members: dict[str, list[Entry]] = field(default_factory=dict)
+    members: dict[str, list[ExpressionRef]] = field(default_factory=dict)
     packages: dict[str, "Entity"] = field(default_factory=dict)
     owner: "Entity | None" = None
     """The type of a method, or the package around a package."""
-    results: list[Entry] = field(default_factory=list)
+    results: list[ExpressionRef] = field(default_factory=list)
     type_parameters: tuple[str, ...] = ()
 
 
 @dataclass(slots=True, eq=False)
-class Unit:
-    """One file."""
+class CompilationUnit:
+    """One file, with its facts and the entities that it declares."""
 
     path: str
     facts: FileFacts
@@ -57,7 +57,9 @@ class Unit:
     """By the number of their expression, as far as they have been evaluated."""
 
 
-class Is(IntEnum):
+class ValueKind(IntEnum):
+    """What sort of thing a value is."""
+
     MODULE = 0
     CLASS = 1
     INSTANCE = 2
@@ -72,6 +74,8 @@ class Is(IntEnum):
 
 
 class Origin(IntEnum):
+    """How a value's type came to be known, which says how sure a call on it is."""
+
     EXACT = 0
     """It is of this class, and of no subclass."""
     DECLARED = 1
@@ -83,29 +87,31 @@ class Origin(IntEnum):
     """It is foreign only in that nothing in sight defines its name."""
 
 
-NOBODY = Entity("foreign")
+NO_ENTITY = Entity("foreign")
 
 
 class Value(NamedTuple):
-    form: Is
-    entity: Entity = NOBODY
+    """One thing that an expression may evaluate to. `arguments` are its type arguments."""
+
+    form: ValueKind
+    entity: Entity = NO_ENTITY
     name: str = ""
     arguments: "tuple[Values, ...]" = ()
     origin: Origin = Origin.EXACT
 
     @property
     def receiver(self) -> "Value | None":
-        return self.arguments[0][0] if self.form is Is.FUNCTION and self.arguments else None
+        return self.arguments[0][0] if self.form is ValueKind.FUNCTION and self.arguments else None
 
     @property
     def is_foreign(self) -> bool:
-        return self.form is Is.FOREIGN or self.form is Is.FOREIGN_INSTANCE
+        return self.form is ValueKind.FOREIGN or self.form is ValueKind.FOREIGN_INSTANCE
 
 
 Values = tuple[Value, ...]
 """Any one of these. With none, nothing is known."""
 
-OPAQUE: Values = (Value(Is.FOREIGN_INSTANCE),)
+OPAQUE: Values = (Value(ValueKind.FOREIGN_INSTANCE),)
 
 
 def union(groups: Iterable[Values]) -> Values:
@@ -116,11 +122,11 @@ def union(groups: Iterable[Values]) -> Values:
 
 
 def container(name: str, *arguments: Values) -> Values:
-    return (Value(Is.FOREIGN_INSTANCE, NOBODY, name, shallow(arguments)),)
+    return (Value(ValueKind.FOREIGN_INSTANCE, NO_ENTITY, name, shallow(arguments)),)
 
 
 def shallow(arguments: tuple[Values, ...], depth: int = _MAX_NESTING) -> tuple[Values, ...]:
-    """Without what is nested deeply, so that no value grows without bound."""
+    """Type arguments cut off at a depth, so that no value grows without bound."""
     if not depth:
         return ()
     return tuple(
@@ -137,9 +143,9 @@ def shallow(arguments: tuple[Values, ...], depth: int = _MAX_NESTING) -> tuple[V
 def bounded(values: Values) -> Values:
     """With each type parameter replaced by its bound."""
     for value in values:
-        if value.form is Is.TYPE_PARAMETER:
+        if value.form is ValueKind.TYPE_PARAMETER:
             return union(
-                v.arguments[0] if v.form is Is.TYPE_PARAMETER and v.arguments else (v,)
+                v.arguments[0] if v.form is ValueKind.TYPE_PARAMETER and v.arguments else (v,)
                 for v in values
             )
     return values

@@ -1,6 +1,6 @@
 """What the syntax of C means to the call graph."""
 
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, forms
+from codeloupe.languages.dialect import Dialect, Form, Shape, Visibility, forms
 from codeloupe.languages.handlers import include
 
 DIALECT = Dialect(
@@ -20,7 +20,7 @@ DIALECT = Dialect(
         "number_literal": Form(Shape.LITERAL),
     },
     handlers={"include": include},
-    sharing=Sharing.PACKAGE,
+    visibility=Visibility.PACKAGE,
     self_names=frozenset(),
     super_names=frozenset(),
     is_public=lambda name, header: "static" not in header.split(),

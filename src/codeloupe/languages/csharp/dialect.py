@@ -5,8 +5,8 @@ from functools import partial
 from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, child, forms
-from codeloupe.languages.facts import CONSTRUCTOR, MODULE, UNKNOWN, WILDCARD, Op, Tie
+from codeloupe.languages.dialect import Dialect, Form, Shape, Visibility, child, forms
+from codeloupe.languages.facts import CONSTRUCTOR, MODULE, UNKNOWN, WILDCARD, BindingKind, Op
 from codeloupe.languages.handlers import coalescing, extends
 
 _MAX_CHAIN = 32
@@ -19,7 +19,7 @@ def _using(binder: Binder, node: Node) -> None:
     name = builder.text(child(node, "name")) or WILDCARD
     binder.imported(node, name, value)
     if node.children[0].type == "global":
-        binder.member(MODULE, name, value, Tie.DEFINED)
+        binder.member(MODULE, name, value, BindingKind.DEFINED)
 
 
 def _binding(builder: Builder, node: Node) -> int:
@@ -77,7 +77,7 @@ DIALECT = Dialect(
         **forms(Shape.LITERAL, "predefined_type typeof_expression interpolated_string_expression"),
     },
     handlers={"using": _using, "extends": extends},
-    sharing=Sharing.PACKAGE,
+    visibility=Visibility.PACKAGE,
     super_names=frozenset({"base"}),
     is_main=lambda name: name.endswith(".Main"),
     implicit_self=True,

@@ -6,7 +6,7 @@ from functools import partial
 from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, child, forms, parts
+from codeloupe.languages.dialect import Dialect, Form, Shape, Visibility, child, forms, parts
 from codeloupe.languages.facts import WILDCARD, Op
 from codeloupe.languages.go.modules import GoFinder
 from codeloupe.languages.handlers import variadic
@@ -87,7 +87,7 @@ DIALECT = Dialect(
         "type_case": _type_case,
         "variadic": variadic,
     },
-    sharing=Sharing.FOLDER,
+    visibility=Visibility.FOLDER,
     self_names=frozenset(),
     super_names=frozenset(),
     is_public=lambda name, header: name[0].isupper(),

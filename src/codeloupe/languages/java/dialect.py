@@ -3,7 +3,15 @@
 from tree_sitter import Node
 
 from codeloupe.languages.builders import Builder
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, child, forms, is_main_method
+from codeloupe.languages.dialect import (
+    Dialect,
+    Form,
+    Shape,
+    Visibility,
+    child,
+    forms,
+    is_main_method,
+)
 from codeloupe.languages.facts import CONSTRUCTOR, Op
 from codeloupe.languages.handlers import import_names, variadic
 
@@ -40,7 +48,7 @@ DIALECT = Dialect(
         **forms(Shape.LITERAL, "class_literal binary_expression"),
     },
     handlers={"import": import_names, "variadic": variadic},
-    sharing=Sharing.PACKAGE,
+    visibility=Visibility.PACKAGE,
     is_main=is_main_method,
     implicit_self=True,
     named_constructors=True,

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
 from codeloupe.languages.dialect import Dialect, Form, Shape, child, forms, parts
-from codeloupe.languages.facts import EXPORTS, WILDCARD, Op, Tie
+from codeloupe.languages.facts import EXPORTS, WILDCARD, BindingKind, Op
 from codeloupe.languages.handlers import decorator
 from codeloupe.languages.javascript.modules import NodeFinder
 from codeloupe.languages.scopes import Lazy
@@ -95,7 +95,7 @@ def _export(binder: Binder, node: Node) -> None:
 
 def _export_whole(binder: Binder, value: Node | None, is_spread: bool) -> None:
     lazy = partial(binder.builder.value, value)
-    binder.member(EXPORTS, "default", lazy, Tie.DEFINED)
+    binder.member(EXPORTS, "default", lazy, BindingKind.DEFINED)
     if is_spread:
         binder.member(EXPORTS, WILDCARD, lazy)
 

@@ -1,6 +1,6 @@
 """What the syntax of Kotlin means to the call graph."""
 
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, forms, is_main_method
+from codeloupe.languages.dialect import Dialect, Form, Shape, Visibility, forms, is_main_method
 from codeloupe.languages.handlers import extends, import_names
 
 DIALECT = Dialect(
@@ -21,7 +21,7 @@ DIALECT = Dialect(
         "number_literal": Form(Shape.LITERAL),
     },
     handlers={"import": import_names, "extends": extends},
-    sharing=Sharing.PACKAGE,
+    visibility=Visibility.PACKAGE,
     constructors=frozenset({"constructor"}),
     call_method="invoke",
     is_main=is_main_method,

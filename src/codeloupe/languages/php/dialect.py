@@ -6,8 +6,8 @@ from functools import partial
 from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, child, forms
-from codeloupe.languages.facts import UNKNOWN, Op, Tie
+from codeloupe.languages.dialect import Dialect, Form, Shape, Visibility, child, forms
+from codeloupe.languages.facts import UNKNOWN, BindingKind, Op
 from codeloupe.languages.handlers import coalescing, import_names, include
 
 _VARIABLE_TYPE = re.compile(r"@var\s+([^\s$*]+)")
@@ -40,7 +40,7 @@ def _documented_field(binder: Binder, node: Node) -> None:
         of_type = partial(builder.type_from, stated[1], node.start_byte)
         holder = binder.scopes.around(node).frame.declaration
         name = builder.text(child(node, "name")).lstrip("$")
-        binder.member(holder, name, lambda: builder.instance(of_type()), Tie.TYPED)
+        binder.member(holder, name, lambda: builder.instance(of_type()), BindingKind.TYPED)
 
 
 DIALECT = Dialect(
@@ -74,7 +74,7 @@ DIALECT = Dialect(
         **forms(Shape.STRING, "string encapsed_string"),
     },
     handlers={"import": import_names, "include": include, "documented": _documented_field},
-    sharing=Sharing.PACKAGE,
+    visibility=Visibility.PACKAGE,
     self_names=frozenset({"$this"}),
     own_type_names=frozenset({"self", "static"}),
     super_names=frozenset({"parent"}),

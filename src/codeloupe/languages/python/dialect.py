@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
 from codeloupe.languages.dialect import Dialect, Form, Shape, child, forms, parts
-from codeloupe.languages.facts import EXPORTS, WILDCARD, Op, Tie
+from codeloupe.languages.facts import EXPORTS, WILDCARD, BindingKind, Op
 from codeloupe.languages.handlers import decorator
 from codeloupe.languages.python.modules import PythonFinder
 from codeloupe.languages.scopes import Local
@@ -71,7 +71,7 @@ def _import(binder: Binder, node: Node) -> None:
             binder.imported(item, alias, partial(module, name))
             if not alias:
                 top, scope = name.partition(".")[0], binder.scopes.around(node)
-                binder.define(scope, top, partial(module, top), node.end_byte, Tie.IMPORTED)
+                binder.define(scope, top, partial(module, top), node.end_byte, BindingKind.IMPORTED)
 
 
 def _all(binder: Binder, node: Node) -> None:

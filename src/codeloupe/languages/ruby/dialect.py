@@ -5,7 +5,7 @@ from functools import partial
 from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, child, forms
+from codeloupe.languages.dialect import Dialect, Form, Shape, Visibility, child, forms
 from codeloupe.languages.facts import Op
 from codeloupe.languages.handlers import include
 
@@ -92,7 +92,7 @@ DIALECT = Dialect(
         **forms(Shape.LITERAL, "integer hash simple_symbol"),
     },
     handlers={"include": partial(include, ending=".rb"), "bare": _bare_call, "reader": _reader},
-    sharing=Sharing.PACKAGE,
+    visibility=Visibility.PACKAGE,
     self_names=frozenset({"self"}),
     super_names=frozenset(),
     constructors=frozenset({"initialize"}),

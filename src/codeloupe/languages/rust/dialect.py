@@ -6,17 +6,17 @@ from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
 from codeloupe.languages.dialect import Dialect, Form, Shape, child, forms, parts
-from codeloupe.languages.facts import EXPORTS, MODULE, UNKNOWN, WILDCARD, Op, Tie
+from codeloupe.languages.facts import EXPORTS, MODULE, UNKNOWN, WILDCARD, BindingKind, Op
 from codeloupe.languages.grammar import split_name
 from codeloupe.languages.rust.modules import RustFinder
-from codeloupe.languages.scopes import Kind, Scope
+from codeloupe.languages.scopes import Scope, ScopeKind
 
 _KEYWORDS = ("crate", "self", "super")
 
 
 def _inline_modules(scope: Scope) -> list[int]:
     """The `mod name { }` blocks around a scope, the innermost first."""
-    frames = (frame for frame in scope.frames() if frame.kind is Kind.NAMESPACE)
+    frames = (frame for frame in scope.frames() if frame.kind is ScopeKind.NAMESPACE)
     return [frame.declaration for frame in frames if frame.declaration != MODULE]
 
 
@@ -99,7 +99,7 @@ def _tuple_fields(binder: Binder, node: Node) -> None:
     builder, holder = binder.builder, binder.scopes.around(node).frame.declaration
     for position, field in enumerate(node.children_by_field_name("type")):
         value = partial(lambda of: builder.instance(builder.type(of)), field)
-        binder.member(holder, str(position), value, Tie.TYPED)
+        binder.member(holder, str(position), value, BindingKind.TYPED)
 
 
 def _macro_arguments(binder: Binder, tree: Node) -> None:

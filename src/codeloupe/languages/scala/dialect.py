@@ -1,6 +1,6 @@
 """What the syntax of Scala means to the call graph."""
 
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, forms, is_main_method
+from codeloupe.languages.dialect import Dialect, Form, Shape, Visibility, forms, is_main_method
 from codeloupe.languages.handlers import import_names
 
 DIALECT = Dialect(
@@ -19,7 +19,7 @@ DIALECT = Dialect(
         "integer_literal": Form(Shape.LITERAL),
     },
     handlers={"import": import_names},
-    sharing=Sharing.PACKAGE,
+    visibility=Visibility.PACKAGE,
     constructors=frozenset({"this"}),
     call_method="apply",
     is_main=is_main_method,

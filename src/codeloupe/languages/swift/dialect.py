@@ -3,7 +3,15 @@
 from tree_sitter import Node
 
 from codeloupe.languages.builders import Builder
-from codeloupe.languages.dialect import Dialect, Form, Shape, Sharing, child, forms, is_main_method
+from codeloupe.languages.dialect import (
+    Dialect,
+    Form,
+    Shape,
+    Visibility,
+    child,
+    forms,
+    is_main_method,
+)
 from codeloupe.languages.facts import Op
 
 
@@ -36,7 +44,7 @@ DIALECT = Dialect(
         "line_string_literal": Form(Shape.STRING),
         "integer_literal": Form(Shape.LITERAL),
     },
-    sharing=Sharing.PACKAGE,
+    visibility=Visibility.PACKAGE,
     self_names=frozenset({"self"}),
     own_type_names=frozenset({"Self"}),
     constructors=frozenset({"init"}),

@@ -1,4 +1,7 @@
-"""Labels for text that is searchable but is not the document's own word: comments and margins."""
+"""Labels for comments, page headers and footers, and hidden sheets and slides.
+
+Such text can be searched, but no requirements are extracted from it.
+"""
 
 import re
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from email.message import MIMEPart
 
 from codeloupe.errors import UnreadableError
-from codeloupe.reading.documents.cleaning import one_line
-from codeloupe.reading.documents.passages import part_of
+from codeloupe.reading.documents.common.normalization import one_line
+from codeloupe.reading.documents.common.passages import part_of
 from codeloupe.reading.documents.web_page import Paragraph, WebPage, entries_of
-from codeloupe.reading.model import Reading
+from codeloupe.reading.model import Reading, ReadOptions
 from codeloupe.reading.text import decode, with_line_feeds
 from codeloupe.text.wording import valid_text
 
@@ -21,7 +21,7 @@ _WRAPPED_AT = 64
 """Mail programs wrap at 66 to 78 characters."""
 
 
-def read_mail(data: bytes) -> Reading:
+def read_mail(data: bytes, options: ReadOptions) -> Reading:
     content = _Content()
     content.add_message(email.message_from_bytes(data, policy=email.policy.default))
     if not content.paragraphs:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 import pymupdf
 
 from codeloupe.errors import NotFoundError, UnreadableError
-from codeloupe.reading.documents.passages import Entry
-from codeloupe.reading.documents.pdf.amendments import text_in_force
+from codeloupe.reading.documents.common.passages import Entry
+from codeloupe.reading.documents.pdf.file import PDF_ERRORS, open_pdf
 from codeloupe.reading.documents.pdf.geometry import Box, Word, bounds
+from codeloupe.reading.documents.pdf.headers_footers import remove_running_lines
 from codeloupe.reading.documents.pdf.layout import Block, Layout
-from codeloupe.reading.documents.pdf.marking import quoted_words
-from codeloupe.reading.documents.pdf.ocr import capped_dpi, recognised, tesseract_is_installed
-from codeloupe.reading.documents.pdf.opening import PDF_ERRORS, opened
+from codeloupe.reading.documents.pdf.ocr import capped_dpi, read_by_ocr, tesseract_is_installed
 from codeloupe.reading.documents.pdf.page import Page, load_page
-from codeloupe.reading.documents.pdf.running import remove_running_lines
+from codeloupe.reading.documents.pdf.quotations import quoted_words
+from codeloupe.reading.documents.pdf.struck_words import unstruck_text
 
 VIOLET = (0x8B / 255, 0x5C / 255, 0xF6 / 255)
 OPACITY = 0.3
@@ -24,7 +24,7 @@ NEIGHBOURS = 2
 
 def page_image(data: bytes, page: int, quote: str, dpi: int = 110) -> bytes:
     """A PNG of the page, counted from 1. A quotation that is not on it leaves it unmarked."""
-    with opened(data) as document:
+    with open_pdf(data) as document:
         if not 1 <= page <= document.page_count:
             raise NotFoundError(
                 f"There is no page {page}. Choose one from 1 to {document.page_count}."
@@ -45,7 +45,7 @@ def _marks(document: pymupdf.Document, number: int, quote: str) -> list[pymupdf.
     page = pages[number - first]
     words = _quoted(pages, page, quote)
     if not words and page.flaw and tesseract_is_installed():
-        page = recognised(document, page)
+        page = read_by_ocr(document, page)
         words = _quoted([page], page, quote)
     boxes = (pymupdf.Rect(b.x0 - 1, b.y0 - 1, b.x1 + 1, b.y1 + 1) for b in _strokes(words))
     return [box * ~page.upright for box in boxes]
@@ -54,7 +54,7 @@ def _marks(document: pymupdf.Document, number: int, quote: str) -> list[pymupdf.
 def _quoted(pages: Sequence[Page], page: Page, quote: str) -> list[Word]:
     blocks = next(blocks for read, blocks in Layout().read(pages) if read is page)
     running = [
-        Block(Entry(text_in_force(line)), [word for word in line.words if not word.struck])
+        Block(Entry(unstruck_text(line)), [word for word in line.words if not word.struck])
         for line in page.running.values()
     ]
     return quoted_words([*blocks, *running], quote)

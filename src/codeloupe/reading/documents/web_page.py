@@ -8,16 +8,16 @@ import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from codeloupe.errors import UnreadableError
-from codeloupe.reading.documents.cleaning import one_line, raised
-from codeloupe.reading.documents.list_markers import spelled
-from codeloupe.reading.documents.passages import Entry, Outline, part_of
+from codeloupe.reading.documents.common.list_markers import format_list_number
+from codeloupe.reading.documents.common.normalization import one_line, superscript
+from codeloupe.reading.documents.common.passages import Entry, Outline, part_of
 from codeloupe.reading.documents.rows import (
     MAX_REPEATED_LENGTH,
     could_be_header,
     labelled,
     reads_as_header,
 )
-from codeloupe.reading.model import Reading
+from codeloupe.reading.model import Reading, ReadOptions
 from codeloupe.reading.text import decode
 from codeloupe.reading.withdrawn import Mark, Withdrawn, withdrawn_problems
 
@@ -52,7 +52,7 @@ class _Cell(NamedTuple):
         return " ".join(paragraph.text for paragraph in self.paragraphs)
 
 
-def read_web_page(data: bytes) -> Reading:
+def read_web_page(data: bytes, options: ReadOptions) -> Reading:
     page = WebPage(decode(data))
     if not page.paragraphs:
         raise UnreadableError(" ".join(["This page shows no text.", *page.problems]))
@@ -158,7 +158,7 @@ class WebPage:
         """What an element shows, where that is not just the text inside it."""
         position = self._styles.get(node.mem_id, {}).get("vertical-align", tag)
         if position in ("sup", "super"):
-            return raised(self._text(node), self._line)
+            return superscript(self._text(node), self._line)
         if position == "sub":
             return ("_" if self._line[-1:].isdigit() else "") + self._text(node)
         if tag in _FORMULAS:
@@ -280,7 +280,8 @@ def _list_marker(parent: LexborNode, number: int) -> str:
     if parent.tag == "ul":
         return "• "
     formats = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
-    return f"{spelled(number, formats.get(parent.attributes.get('type') or '', 'decimal'))}. "
+    number_format = formats.get(parent.attributes.get("type") or "", "decimal")
+    return f"{format_list_number(number, number_format)}. "
 
 
 def _grouped(term: str) -> str:

@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from codeloupe.languages.grammar import Grammar
 from codeloupe.reading.model import Part, Passage
-from codeloupe.reading.syntax.cuts import choose_cuts
+from codeloupe.reading.syntax.chunking import choose_cuts
 from codeloupe.reading.syntax.definitions import Located, find_definitions
 from codeloupe.reading.syntax.lines import Lines
 from codeloupe.reading.text import (
     MAX_PASSAGE_LINES,
     PASSAGE_SIZE,
     Span,
-    crumb_size,
+    min_passage_size,
     to_passages,
     windows,
 )
@@ -37,7 +37,10 @@ def read_source(text: str, grammar: Grammar, size: int = PASSAGE_SIZE) -> Part:
 def _spans(lines: Lines, cuts: list[int], size: int) -> Iterator[Span]:
     for row, following in pairwise(cuts):
         span = Span(lines.starts[row], lines.starts[following] - 1)
-        if span.end - span.start > size + crumb_size(size) or following - row > MAX_PASSAGE_LINES:
+        if (
+            span.end - span.start > size + min_passage_size(size)
+            or following - row > MAX_PASSAGE_LINES
+        ):
             yield from windows(lines.text, span, size)
         else:
             yield span

@@ -1,4 +1,4 @@
-"""What stands on a page, in points, turned so that its text runs left to right and downwards."""
+"""Boxes, words, lines and tables, in points, on a page rotated so that its text is upright."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

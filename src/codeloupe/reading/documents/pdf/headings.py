@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from codeloupe.reading.documents.passages import Entry
+from codeloupe.reading.documents.common.passages import Entry
 from codeloupe.reading.documents.pdf.markers import section_number, starts_with_bullet
 from codeloupe.reading.documents.pdf.paragraphs import Paragraph
 from codeloupe.reading.model import HEADING_SEPARATOR

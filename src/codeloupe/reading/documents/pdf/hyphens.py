@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from spellchecker import SpellChecker
 
-from codeloupe.reading.documents.cleaning import UNSPACED
+from codeloupe.reading.documents.common.normalization import UNSPACED
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)-$")

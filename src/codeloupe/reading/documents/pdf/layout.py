@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codeloupe.reading.documents.passages import Entry
-from codeloupe.reading.documents.pdf.amendments import text_in_force
+from codeloupe.reading.documents.common.passages import Entry
 from codeloupe.reading.documents.pdf.geometry import Cell, Line, Table, Word, body_size
 from codeloupe.reading.documents.pdf.grids import ruled_tables
 from codeloupe.reading.documents.pdf.headings import Headings
 from codeloupe.reading.documents.pdf.hyphens import LineJoiner
 from codeloupe.reading.documents.pdf.markers import is_bullet
-from codeloupe.reading.documents.pdf.order import reading_order
 from codeloupe.reading.documents.pdf.page import Page
 from codeloupe.reading.documents.pdf.paragraphs import Paragraph, line_spacing, paragraphs, resumes
+from codeloupe.reading.documents.pdf.reading_order import reading_order
+from codeloupe.reading.documents.pdf.struck_words import unstruck_text
 from codeloupe.reading.documents.pdf.tables import Row, TableReader
 
 _LEADER = re.compile(r" ?(?:[.·…] ?){5,}")
@@ -37,7 +37,7 @@ class Layout:
 
     def read(self, pages: Sequence[Page]) -> Iterator[tuple[Page, list[Block]]]:
         lines = [line for page in pages for line in page.lines]
-        self.joiner = LineJoiner([text_in_force(line) for line in lines])
+        self.joiner = LineJoiner([unstruck_text(line) for line in lines])
         usual_size = body_size(lines)
         for page in pages:
             # An appendix may be set larger than the rest, and a cover has no body text at all.
@@ -75,7 +75,7 @@ class Layout:
         return self._text([line for flow in _flows(cell.lines) for line in flow])
 
     def _text(self, lines: Sequence[Line]) -> str:
-        text = self.joiner.join(filter(None, map(text_in_force, lines)))
+        text = self.joiner.join(filter(None, map(unstruck_text, lines)))
         return _BLANK_TO_FILL.sub("____", _LEADER.sub(" … ", text)).strip()
 
     def _block(self, piece: Paragraph | Row, size: float) -> Block:

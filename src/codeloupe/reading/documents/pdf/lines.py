@@ -1,10 +1,10 @@
-"""Mending lines that a file stores in pieces, twice, or out of order."""
+"""Repair lines that a PDF stores in pieces, twice, or out of order."""
 
 import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from codeloupe.reading.documents.cleaning import UNSPACED
+from codeloupe.reading.documents.common.normalization import UNSPACED
 from codeloupe.reading.documents.pdf.geometry import Line, Word, body_size
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -13,7 +13,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _DASH_IN_COMPOUND = re.compile(r"(?<=\w)—(?=\w)")
 
 
-def whole_lines(pieces: Sequence[Line]) -> list[Line]:
+def merge_line_pieces(pieces: Sequence[Line]) -> list[Line]:
     return _rejustified(_joined(_without_overprint(pieces)))
 
 
@@ -86,7 +86,7 @@ def _merged(pieces: Sequence[Line]) -> Line:
     return Line.of([word for line in pieces for word in line.words], 0) if pieces[1:] else pieces[0]
 
 
-def in_spoken_order(line: Line, mirrored: bool) -> Line:
+def in_logical_order(line: Line, mirrored: bool) -> Line:
     """Order words by where they stand, since files store mixed directions in any order."""
     if not mirrored and not _RIGHT_TO_LEFT.search(line.text):
         return line
@@ -117,8 +117,8 @@ def _changes_script(before: Word, after: Word) -> bool:
     return last.isalpha() and first.isalpha() and last.isascii() != first.isascii()
 
 
-def steadied(lines: Sequence[Line]) -> list[Line]:
-    """Even out recognised text, where each word has a size of its own and hyphens are dashes."""
+def normalize_ocr_lines(lines: Sequence[Line]) -> list[Line]:
+    """Even out OCR text, where each word has a size of its own and hyphens are dashes."""
     usual = body_size(lines)
     for line in lines:
         sizes = sorted(word.size for word in line.words)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pymupdf
 
-from codeloupe.reading.documents.pdf.opening import PDF_ERRORS
+from codeloupe.reading.documents.pdf.file import PDF_ERRORS
 from codeloupe.reading.documents.pdf.page import Page, load_page
 
 OCR_DPI = 300
@@ -24,7 +24,7 @@ def capped_dpi(page: pymupdf.Page, dpi: int, max_pixels: int) -> float:
     return float(min(dpi, 72 * (max_pixels / max(abs(page.rect), 1)) ** 0.5))
 
 
-def recognised(document: pymupdf.Document, page: Page) -> Page:
+def read_by_ocr(document: pymupdf.Document, page: Page) -> Page:
     """The page as Tesseract reads it, or unchanged if that adds nothing."""
     with suppress(*PDF_ERRORS, IndexError):
         source = document[page.number - 1]

@@ -1,4 +1,4 @@
-"""One page: what stands on it, and whether all of it could be read."""
+"""Load one page: its lines and tables, and any reason why part of it could not be read."""
 
 import re
 from collections.abc import Sequence
@@ -14,9 +14,9 @@ from codeloupe.reading.documents.pdf.drawings import (
     mark_underlined,
     page_drawings,
 )
+from codeloupe.reading.documents.pdf.file import PDF_ERRORS
 from codeloupe.reading.documents.pdf.geometry import Box, Line, Word, turned
 from codeloupe.reading.documents.pdf.hidden import remove_hidden
-from codeloupe.reading.documents.pdf.opening import PDF_ERRORS
 from codeloupe.reading.documents.pdf.strikes import mark_struck
 from codeloupe.reading.documents.pdf.symbols import decode_symbols
 from codeloupe.reading.documents.pdf.words import page_text

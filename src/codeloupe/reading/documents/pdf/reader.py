@@ -9,18 +9,18 @@ from itertools import pairwise
 import pymupdf
 
 from codeloupe.errors import UnreadableError
-from codeloupe.reading.documents.cleaning import one_line
-from codeloupe.reading.documents.limits import check_page_count
-from codeloupe.reading.documents.passages import Entry, part_of
-from codeloupe.reading.documents.pdf.amendments import struck_runs, text_in_force
+from codeloupe.reading.documents.common.limits import check_page_count
+from codeloupe.reading.documents.common.normalization import one_line
+from codeloupe.reading.documents.common.passages import Entry, part_of
+from codeloupe.reading.documents.pdf.file import PDF_ERRORS, open_pdf
 from codeloupe.reading.documents.pdf.geometry import Line
+from codeloupe.reading.documents.pdf.headers_footers import remove_running_lines
 from codeloupe.reading.documents.pdf.hyphens import LineJoiner
 from codeloupe.reading.documents.pdf.layout import Layout
-from codeloupe.reading.documents.pdf.ocr import recognised, tesseract_is_installed
-from codeloupe.reading.documents.pdf.opening import PDF_ERRORS, opened
+from codeloupe.reading.documents.pdf.ocr import read_by_ocr, tesseract_is_installed
 from codeloupe.reading.documents.pdf.page import Page, load_page
 from codeloupe.reading.documents.pdf.problems import FlawedPage, page_problems
-from codeloupe.reading.documents.pdf.running import remove_running_lines
+from codeloupe.reading.documents.pdf.struck_words import struck_runs, unstruck_text
 from codeloupe.reading.model import Reading, ReadOptions
 from codeloupe.reading.withdrawn import Mark, Withdrawn, withdrawn_problems
 
@@ -35,7 +35,7 @@ def read_pdf(data: bytes, options: ReadOptions) -> Reading:
     running: dict[str, tuple[int, Line]] = {}
     withdrawn: list[Withdrawn] = []
     flawed: list[FlawedPage] = []
-    with opened(data, options.passwords) as document:
+    with open_pdf(data, options.passwords) as document:
         check_page_count(document.page_count, "pages", options)
         layout = Layout()
         for pages in _batches(document, options.ocr and tesseract_is_installed()):
@@ -57,7 +57,7 @@ def read_pdf(data: bytes, options: ReadOptions) -> Reading:
     # A running line is kept once. At the end of its last page, it seldom interrupts a sentence.
     for number, line in running.values():
         withdrawn += _struck(number, [line])
-        if text := text_in_force(line):
+        if text := unstruck_text(line):
             entries[number].append(Entry(text))
     problems += withdrawn_problems(withdrawn)
     parts = [part_of(lines, number, labels[number]) for number, lines in entries.items() if lines]
@@ -86,7 +86,7 @@ def _batches(document: pymupdf.Document, ocr: bool) -> Iterator[list[Page]]:
     for first, last in pairwise(total * n // count + 1 for n in range(count + 1)):
         pages = [load_page(document, number) for number in range(first, last)]
         if ocr:
-            pages = [recognised(document, page) if page.flaw else page for page in pages]
+            pages = [read_by_ocr(document, page) if page.flaw else page for page in pages]
         remove_running_lines(pages)
         yield pages
 

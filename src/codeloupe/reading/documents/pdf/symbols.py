@@ -5,8 +5,8 @@ from functools import cache
 
 import pymupdf
 
+from codeloupe.reading.documents.common.symbol_fonts import symbol_text
 from codeloupe.reading.documents.pdf.characters import Char, RawLine
-from codeloupe.reading.documents.symbol_fonts import symbol_text
 
 _PRIVATE_USE = 0xF000
 _CODES = "".join(map(chr, range(_PRIVATE_USE + 0x21, _PRIVATE_USE + 0x100)))

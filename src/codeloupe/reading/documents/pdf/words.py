@@ -8,7 +8,12 @@ from typing import NamedTuple
 
 import pymupdf
 
-from codeloupe.reading.documents.cleaning import SOFT_HYPHEN, UNSPACED, one_line, raised
+from codeloupe.reading.documents.common.normalization import (
+    SOFT_HYPHEN,
+    UNSPACED,
+    one_line,
+    superscript,
+)
 from codeloupe.reading.documents.pdf.characters import (
     Char,
     Corners,
@@ -21,10 +26,10 @@ from codeloupe.reading.documents.pdf.characters import (
 )
 from codeloupe.reading.documents.pdf.geometry import Box, Line, Word, turned
 from codeloupe.reading.documents.pdf.lines import (
-    in_spoken_order,
+    in_logical_order,
     is_right_to_left,
-    steadied,
-    whole_lines,
+    merge_line_pieces,
+    normalize_ocr_lines,
 )
 
 
@@ -63,9 +68,9 @@ def page_text(raw: Sequence[RawLine]) -> PageText:
             for word in words:
                 word.tilt = tilt
             lines.append(Line.of(words, 0))
-    lines = [in_spoken_order(line, mirrored) for line in whole_lines(lines)]
+    lines = [in_logical_order(line, mirrored) for line in merge_line_pieces(lines)]
     if raw and all(span["alpha"] == 0 for line in raw for span in line["spans"]):
-        lines = steadied(lines)
+        lines = normalize_ocr_lines(lines)
     for order, found in enumerate(lines):
         found.order = order
     return PageText(lines, upright, len(_UNKNOWN.findall(everything)) / max(len(everything), 1))
@@ -114,7 +119,7 @@ def _words(line: RawLine, upright: pymupdf.Matrix, level: bool) -> Iterator[Word
                 box.y0, box.y1 = baseline - rise - size * 0.8, baseline - rise + size * 0.2
             glued = before is not None and _is_glued(before, word, box, spaced)
             if is_raised:
-                word = raised(word, before.text if before and glued else "")
+                word = superscript(word, before.text if before and glued else "")
             before = Word(box.x0, box.y0, box.x1, box.y1, word, size, span["font"], bold, glued)
             before.struck = span.get("struck", False)
             spaced = False

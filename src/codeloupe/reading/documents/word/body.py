@@ -8,17 +8,17 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from codeloupe.reading.documents.asides import comment_line
-from codeloupe.reading.documents.charts import graphic_lines
-from codeloupe.reading.documents.cleaning import one_line
-from codeloupe.reading.documents.equations import EquationReader
-from codeloupe.reading.documents.markup import RELATION, is_on, name_of
+from codeloupe.reading.documents.common.normalization import one_line
+from codeloupe.reading.documents.office.charts import graphic_lines
+from codeloupe.reading.documents.office.equations import EquationReader
+from codeloupe.reading.documents.office.markup import RELATION, is_on, name_of
+from codeloupe.reading.documents.office.runs import BOUNDARY, Run, RunReader, Script
 from codeloupe.reading.documents.rows import (
     MAX_REPEATED_LENGTH,
     could_be_header,
     labelled,
     reads_as_header,
 )
-from codeloupe.reading.documents.runs import BOUNDARY, Run, RunReader, Script
 from codeloupe.reading.documents.word.characters import characters, script_of
 from codeloupe.reading.documents.word.numbering import Numbering
 from codeloupe.reading.documents.word.styles import Styles, W, value

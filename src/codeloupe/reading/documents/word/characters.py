@@ -3,9 +3,9 @@
 import re
 from xml.etree.ElementTree import Element
 
-from codeloupe.reading.documents.markup import is_on, name_of
-from codeloupe.reading.documents.runs import Script
-from codeloupe.reading.documents.symbol_fonts import symbol_text
+from codeloupe.reading.documents.common.symbol_fonts import symbol_text
+from codeloupe.reading.documents.office.markup import is_on, name_of
+from codeloupe.reading.documents.office.runs import Script
 from codeloupe.reading.documents.word.styles import RunFormat, W, value
 
 _SPECIAL = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}

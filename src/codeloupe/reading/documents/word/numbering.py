@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
-from codeloupe.reading.documents.list_markers import spelled, tick_mark
-from codeloupe.reading.documents.markup import is_on
+from codeloupe.reading.documents.common.list_markers import format_list_number, tick_mark
+from codeloupe.reading.documents.office.markup import is_on
 from codeloupe.reading.documents.word.styles import Styles, W, value
 
 
@@ -40,7 +40,7 @@ class Numbering:
         def number(placeholder: re.Match[str]) -> str:
             level = int(placeholder[1]) - 1
             form = None if all_decimal else value(levels.get(level), "numFmt")
-            return spelled(counts.get(level, 1), form)
+            return format_list_number(counts.get(level, 1), form)
 
         return re.sub(r"%(\d)", number, value(levels.get(depth), "lvlText") or "")
 

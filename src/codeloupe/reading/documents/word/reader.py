@@ -8,11 +8,15 @@ from docx.opc.part import Part as PackagePart
 from docx.oxml.parser import parse_xml
 
 from codeloupe.reading.documents.asides import PAGE_HEADER, margin_text
-from codeloupe.reading.documents.markup import name_of, resolve_alternate_content
-from codeloupe.reading.documents.office import embedded_files_problem, no_text, office_package
-from codeloupe.reading.documents.passages import Entry, Outline, part_of
+from codeloupe.reading.documents.common.passages import Entry, Outline, part_of
+from codeloupe.reading.documents.office.markup import name_of, resolve_alternate_content
+from codeloupe.reading.documents.office.package import (
+    embedded_files_problem,
+    no_text,
+    office_package,
+)
 from codeloupe.reading.documents.word.body import Body, Context
-from codeloupe.reading.documents.word.margins import mark_page_numbers, shown_margins
+from codeloupe.reading.documents.word.headers_footers import mark_page_numbers, shown_margins
 from codeloupe.reading.documents.word.numbering import Numbering
 from codeloupe.reading.documents.word.styles import Styles, W
 from codeloupe.reading.model import Reading, ReadOptions

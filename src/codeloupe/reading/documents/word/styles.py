@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from codeloupe.reading.documents.markup import is_on, name_of
-from codeloupe.reading.documents.runs import Script
+from codeloupe.reading.documents.office.markup import is_on, name_of
+from codeloupe.reading.documents.office.runs import Script
 from codeloupe.reading.withdrawn import Mark
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

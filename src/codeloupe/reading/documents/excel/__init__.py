@@ -1,0 +1,1 @@
+"""Excel workbooks, cited by sheet and row."""
