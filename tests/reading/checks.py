@@ -1,8 +1,8 @@
 """What must hold for every reading, and a short way to make one."""
 
+from codeloupe.reading.chunking import PASSAGE_SIZE, min_passage_size
 from codeloupe.reading.model import Part, ReadOptions
 from codeloupe.reading.reader import read
-from codeloupe.reading.text import PASSAGE_SIZE, min_passage_size
 
 
 def read_part(path: str, text: str) -> Part:

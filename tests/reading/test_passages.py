@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from codeloupe.reading.text import PASSAGE_SIZE, min_passage_size
+from codeloupe.reading.chunking import PASSAGE_SIZE, min_passage_size
 from tests.reading.checks import read_part, texts
 
 STATEMENT = "total = combine(total, 'some argument', 'another one')"

@@ -3,9 +3,10 @@ import random
 import pytest
 
 from codeloupe.errors import UnreadableError
+from codeloupe.reading.chunking import DATA_PASSAGE_SIZE, cut_text
 from codeloupe.reading.model import Part, Passage, ReadOptions
 from codeloupe.reading.reader import read, read_plain
-from codeloupe.reading.text import DATA_PASSAGE_SIZE, cut_text, decode
+from codeloupe.reading.text import decode
 from tests.reading.checks import assert_sound, read_part, texts
 
 FRENCH = '''# Gère les commandes déjà payées à la fin de l'année.

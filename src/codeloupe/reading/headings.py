@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from codeloupe.reading.chunking import Span
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.reading.text import Span
 
 MAX_TITLE_LENGTH = 200
 

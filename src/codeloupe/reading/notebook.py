@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from codeloupe.evidence import Unit
+from codeloupe.reading.chunking import cut_data
 from codeloupe.reading.filetypes import Category, FileType
 from codeloupe.reading.model import Part, Reading
 from codeloupe.reading.strikethrough import without_struck
-from codeloupe.reading.text import cut_data, with_line_feeds
+from codeloupe.reading.text import with_line_feeds
 from codeloupe.reading.textfiles import read_text
 from codeloupe.reading.withdrawn import Withdrawn, withdrawn_problems
 from codeloupe.text.wording import valid_text

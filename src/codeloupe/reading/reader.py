@@ -1,11 +1,12 @@
 """Send each file to the reader for its type. Heavy readers are imported when first needed."""
 
+from codeloupe.reading.chunking import cut_text
 from codeloupe.reading.documents import FORMATS
 from codeloupe.reading.filetypes import Category, FileType, file_type
 from codeloupe.reading.model import Part, Reading, ReadOptions
 from codeloupe.reading.notebook import read_notebook
 from codeloupe.reading.strikethrough import without_struck
-from codeloupe.reading.text import cut_text, decode
+from codeloupe.reading.text import decode
 from codeloupe.reading.textfiles import read_text
 from codeloupe.reading.withdrawn import withdrawn_problems
 

@@ -1,10 +1,10 @@
 """Choose how a text is cut: along its syntax, its headings or its paragraphs."""
 
 from codeloupe.languages import LANGUAGES, grammar_for
+from codeloupe.reading.chunking import cut_data, cut_sections, cut_text
 from codeloupe.reading.filetypes import Category, FileType
 from codeloupe.reading.headings import markdown_sections, underlined_sections
 from codeloupe.reading.model import Part
-from codeloupe.reading.text import cut_data, cut_sections, cut_text
 
 
 def read_text(text: str, kind: FileType) -> Part:

@@ -10,9 +10,9 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from codeloupe.languages.grammar import Grammar
+from codeloupe.reading.chunking import MAX_PASSAGE_LINES, min_passage_size
 from codeloupe.reading.syntax.definitions import Located
 from codeloupe.reading.syntax.lines import Lines
-from codeloupe.reading.text import MAX_PASSAGE_LINES, min_passage_size
 
 _PASSAGE_COST = 2.0
 """Paid for every passage, so that small neighbours are merged."""

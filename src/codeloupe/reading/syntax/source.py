@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from codeloupe.languages.grammar import Grammar
-from codeloupe.reading.model import Part, Passage
-from codeloupe.reading.syntax.chunking import choose_cuts
-from codeloupe.reading.syntax.definitions import Located, find_definitions
-from codeloupe.reading.syntax.lines import Lines
-from codeloupe.reading.text import (
+from codeloupe.reading.chunking import (
     MAX_PASSAGE_LINES,
     PASSAGE_SIZE,
     Span,
@@ -17,6 +13,10 @@ from codeloupe.reading.text import (
     to_passages,
     windows,
 )
+from codeloupe.reading.model import Part, Passage
+from codeloupe.reading.syntax.chunking import choose_cuts
+from codeloupe.reading.syntax.definitions import Located, find_definitions
+from codeloupe.reading.syntax.lines import Lines
 
 
 def read_source(text: str, grammar: Grammar, size: int = PASSAGE_SIZE) -> Part:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from codeloupe.reading.chunking import Span, to_passages, windows
 from codeloupe.reading.model import HEADING_SEPARATOR, Part
-from codeloupe.reading.text import Span, to_passages, windows
 
 DOCUMENT_PASSAGE_SIZE = 900
 """The characters in a full passage. A remainder too short to stand alone comes on top."""
