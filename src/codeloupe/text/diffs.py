@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-import unidiff
+from unidiff.errors import UnidiffParseError
+from unidiff.patch import Hunk, PatchedFile, PatchSet
 
 from codeloupe.errors import CodeloupeError
 
@@ -55,8 +56,8 @@ class FileChange:
 def parse_diff(diff: str) -> list[FileChange]:
     """One change for each file. Text that is no diff gives none, and a damaged diff is an error."""
     try:
-        files = unidiff.PatchSet(diff.replace("\r\n", "\n") + _BLANK_CONTEXT)
-    except unidiff.UnidiffParseError as error:
+        files = PatchSet(diff.replace("\r\n", "\n") + _BLANK_CONTEXT)
+    except UnidiffParseError as error:
         if not re.search(r"(?m)^--- .*\n\+\+\+ ", diff):
             return []
         raise CodeloupeError(
@@ -66,7 +67,7 @@ def parse_diff(diff: str) -> list[FileChange]:
     return [_file_change(file) for file in files]
 
 
-def _file_change(file: unidiff.PatchedFile) -> FileChange:
+def _file_change(file: PatchedFile) -> FileChange:
     edits = [edit for hunk in file for edit in _edits(hunk)]
     return FileChange(
         old_path=_path(file.source_file),
@@ -79,14 +80,14 @@ def _file_change(file: unidiff.PatchedFile) -> FileChange:
     )
 
 
-def _lines(hunk: unidiff.patch.Hunk) -> Iterator[DiffLine]:
+def _lines(hunk: Hunk) -> Iterator[DiffLine]:
     for line in hunk:
         if number := line.target_line_no or line.source_line_no:
             text = line.line_type + line.value.removesuffix("\n")
             yield DiffLine(_KINDS[line.line_type], text, number)
 
 
-def _edits(hunk: unidiff.patch.Hunk) -> Iterator[tuple[range, range]]:
+def _edits(hunk: Hunk) -> Iterator[tuple[range, range]]:
     """The old and the new line numbers of each run of changed lines."""
     # The header of an empty range names the line before it.
     old = hunk.source_start + (not hunk.source_length)

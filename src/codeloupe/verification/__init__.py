@@ -1,1 +1,1 @@
-"""Citations, and the check that each sentence passes before it is shown."""
+"""Checks each sentence of a text against the evidence that it cites. Start at `checker`."""

@@ -1,4 +1,4 @@
-"""Checking text against the sources."""
+"""The entry point of verification, for a model's reply or for any pasted text."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -13,17 +13,19 @@ from codeloupe.storage.catalog import Scope
 from codeloupe.text.wording import counted, valid_text
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.drafts import images_in, parse_reply
-from codeloupe.verification.evidence_lookup import InEvidence, InSources
+from codeloupe.verification.evidence_lookup import PromptEvidenceFinder, SourceEvidenceFinder
 from codeloupe.verification.judge import judge
 from codeloupe.verification.model import Form, Sentence, Verdict, Verification, confidence
 from codeloupe.verification.places import odd_paths_among
 from codeloupe.verification.sources import Sources
-from codeloupe.verification.verifier import Verifier
+from codeloupe.verification.verdicts import SentenceChecker
 
 __all__ = ["Checker", "Verification"]
 
 
 class Judged(NamedTuple):
+    """Sentences after the judge has ruled on them, and what that cost."""
+
     sentences: tuple[Sentence, ...]
     usage: Usage = Usage()
     notice: str = ""
@@ -31,20 +33,24 @@ class Judged(NamedTuple):
 
 
 class Checker:
+    """Parses a text into sentences, gives each a verdict, and optionally asks a model as judge."""
+
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
 
     def reply(self, text: str, evidence: Mapping[int, Excerpt]) -> tuple[Sentence, ...]:
-        """Judge each sentence of a model's reply against the evidence that it was shown."""
+        """Check each sentence of a model's reply against the numbered evidence in its prompt."""
         shown = {excerpt.source for excerpt in evidence.values()}
         records = [record for record in self._resources.store.catalog.all() if record.name in shown]
         drafts = parse_reply(text, odd_paths_among([e.path for e in evidence.values()]))
         # Small models repeat themselves until they are cut off.
         drafts = list({(draft.text, draft.cites): draft for draft in drafts}.values())
-        return Verifier(Sources(self._resources, records), InEvidence(evidence)).sentences(drafts)
+        return SentenceChecker(
+            Sources(self._resources, records), PromptEvidenceFinder(evidence)
+        ).sentences(drafts)
 
     def verify(self, text: str, scope: Scope = "all") -> Verification:
-        """Judge each sentence of any text against the places that it cites, or by search."""
+        """Check each sentence of any text against the places that it cites, or by search."""
         check_length(text, self._resources.settings())
         records = self._resources.store.in_scope(scope)
         if not any(record.generation for record in records):
@@ -53,7 +59,9 @@ class Checker:
             )
         sources = Sources(self._resources, records)
         drafts = parse_reply(valid_text(text), sources.odd_paths)
-        sentences, _, notice = self.judged(Verifier(sources, InSources(sources)).sentences(drafts))
+        sentences, _, notice = self.judged(
+            SentenceChecker(sources, SourceEvidenceFinder(sources)).sentences(drafts)
+        )
         verdicts = {sentence.verdict for sentence in sentences}
         images = (
             Sentence(text=image, form=Form.QUOTATION, reason="an image, which is not read")

@@ -1,4 +1,4 @@
-"""A sentence, split into what it names and the words that join those."""
+"""Parses a sentence into the names and values that it mentions and the words between them."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from functools import cached_property
 
 from codeloupe.reading.filetypes import file_type
 from codeloupe.text.markdown import CODE_SPAN, code_span
+from codeloupe.text.quantities import Quantity, find_quantities
 from codeloupe.text.tokens import fold
-from codeloupe.verification.quantities import Quantity, quantities
 
 NAME = r"@\d+"
 VALUE = r"#\d+"
@@ -48,6 +48,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Mention:
+    """A name, file, string or value in a sentence, which its evidence should have too."""
+
     kind: Kind
     text: str
     quantity: Quantity | None = None
@@ -67,7 +69,11 @@ class Mention:
 
 
 class Claim:
-    """`shape` is the sentence in lower case, with `@n` for each name and `#n` for each value."""
+    """A sentence prepared for the rules.
+
+    `shape` is the sentence in lower case with a placeholder for each mention: `@n` for a name and
+    `#n` for a value, where n is its index in `mentions`.
+    """
 
     def __init__(self, sentence: str, earlier: tuple[Mention, ...] = ()) -> None:
         self.earlier = earlier
@@ -87,6 +93,7 @@ class Claim:
         return [self.mentions[int(number)] for number in _TOKEN.findall(fragment)]
 
     def spelled(self, fragment: str) -> str:
+        """A piece of the shape, with the text of each mention put back."""
         return _TOKEN.sub(lambda token: self.mentions[int(token[1])].text, fragment)
 
     def _pieces(self) -> Iterator[str]:
@@ -104,7 +111,7 @@ class Claim:
     def _words(self, text: str) -> Iterator[str]:
         text, at = re.sub("[@#]", " ", text), 0
         self.plain += text
-        for quantity in quantities(text):
+        for quantity in find_quantities(text):
             yield text[at : quantity.start].lower()
             yield self._token(Mention(Kind.QUANTITY, quantity.text, quantity))
             at = quantity.end
@@ -130,7 +137,7 @@ def _mentions(found: re.Match[str]) -> list[Mention]:
         return []
     if "." in word and file_type(word).known and not word[0].isupper():
         return [Mention(Kind.FILE, word)]
-    if _VERSION.fullmatch(word) and not any(q.days for q in quantities(word)):
+    if _VERSION.fullmatch(word) and not any(q.days for q in find_quantities(word)):
         return [Mention(Kind.WORDING, word.lstrip("v"))]
     if word in ("True", "False") or (word == "None" and found.start()):
         return [Mention(Kind.CONSTANT, word)]
@@ -144,7 +151,7 @@ def _code(code: str) -> Mention:
         return Mention(Kind.STRING, string[2])
     if code.casefold() in CONSTANTS:
         return Mention(Kind.CONSTANT, code)
-    if (numbers := quantities(code)) and numbers[0].text == code and not numbers[0].is_spelled:
+    if (numbers := find_quantities(code)) and numbers[0].text == code and not numbers[0].is_spelled:
         return Mention(Kind.QUANTITY, code, numbers[0])
     if re.fullmatch(r"[\w./ -]+\.\w+", code) and file_type(code).known:
         return Mention(Kind.FILE, code)

@@ -1,4 +1,4 @@
-"""Reading Markdown as sentences and code blocks, each with what it claims to cite."""
+"""Parses Markdown into sentences and code blocks, each with its citations."""
 
 import re
 import textwrap
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from codeloupe.text.markdown import CODE_SPAN, mask_code
 from codeloupe.text.sentences import sentence_spans, split_sentences
 from codeloupe.text.tokens import content_terms
-from codeloupe.verification.markers import Cites, Marked
+from codeloupe.verification.citations import Citations, MarkedParagraph
 from codeloupe.verification.model import Form, leads_in
 from codeloupe.verification.places import spelled_places
 
@@ -35,20 +35,22 @@ _WRAPPED_FROM = 40  # characters; a shorter line was ended on purpose
 
 
 @dataclass(frozen=True)
-class Draft:
+class ParsedSentence:
+    """A sentence or code block that has not been checked yet."""
+
     text: str
     form: Form
     continues: bool = False
-    cites: Cites = field(default_factory=Cites)
+    cites: Citations = field(default_factory=Citations)
 
     @property
     def leads_in(self) -> bool:
         return leads_in(self.text, self.form)
 
 
-def parse_reply(reply: str, odd_paths: Collection[str] = ()) -> list[Draft]:
+def parse_reply(reply: str, odd_paths: Collection[str] = ()) -> list[ParsedSentence]:
     reply = reply.removeprefix("\ufeff").replace("\r\n", "\n")
-    drafts: list[Draft] = []
+    drafts: list[ParsedSentence] = []
     at = 0
     for fence in _FENCE.finditer(reply):
         drafts += _prose(reply[at : fence.start()], odd_paths)
@@ -83,26 +85,26 @@ def whole_sentences(reply: str, was_cut: bool) -> str:
     return (reply[:start] + "\n".join(lines)).rstrip()
 
 
-def _code(title: str, body: str, odd_paths: Collection[str]) -> Iterator[Draft]:
+def _code(title: str, body: str, odd_paths: Collection[str]) -> Iterator[ParsedSentence]:
     """A block may say where it is from after its fence, or in a comment on its first line."""
     first, _, rest = body.partition("\n")
     if comment := _COMMENT.match(first):
-        marked = Marked(f"[{first[comment.end() :].strip()}]", odd_paths)
+        marked = MarkedParagraph(f"[{first[comment.end() :].strip()}]", odd_paths)
         left, cites = marked.take(marked.text)
         if cites.places and not left and any(place.first for place in cites.places):
             title, body = first, rest
     places = tuple(place for found in spelled_places(title, odd_paths) for place in found.places)
     if code := textwrap.dedent(body).strip("\n").rstrip():
-        yield Draft(code, Form.CODE, cites=Cites(places=places))
+        yield ParsedSentence(code, Form.CODE, cites=Citations(places=places))
 
 
-def _prose(text: str, odd_paths: Collection[str]) -> Iterator[Draft]:
+def _prose(text: str, odd_paths: Collection[str]) -> Iterator[ParsedSentence]:
     for line, form in _paragraphs(text):
         line = _PERMALINK.sub("", _LINK.sub(_link_text, _without_images(line, odd_paths)))
         if line.startswith("|"):
             yield from _row(line, odd_paths)
         else:
-            yield from _sentences(Marked(_unescaped(line.strip()), odd_paths), form)
+            yield from _sentences(MarkedParagraph(_unescaped(line.strip()), odd_paths), form)
 
 
 def images_in(text: str, odd_paths: Collection[str]) -> list[str]:
@@ -155,25 +157,25 @@ def _paragraphs(text: str) -> list[tuple[str, Form]]:
     return [(" ".join(lines), form) for lines, form in found]
 
 
-def _sentences(marked: Marked, form: Form) -> Iterator[Draft]:
+def _sentences(marked: MarkedParagraph, form: Form) -> Iterator[ParsedSentence]:
     for position, sentence in enumerate(split_sentences(marked.text)):
         text, cites = marked.take(sentence)
-        yield Draft(text, form, position > 0, cites)
+        yield ParsedSentence(text, form, position > 0, cites)
 
 
-def _row(line: str, odd_paths: Collection[str]) -> Iterator[Draft]:
+def _row(line: str, odd_paths: Collection[str]) -> Iterator[ParsedSentence]:
     """A row is one statement, unless a cell cites for itself beside another statement."""
     texts = [_unescaped(cell.strip()) for cell in _CELL_EDGE.split(line) if cell.strip()]
-    cells = [Marked(text, odd_paths) for text in texts]
+    cells = [MarkedParagraph(text, odd_paths) for text in texts]
     citing = [cell for cell in cells if all(cell.take(cell.text))]
     if len(citing) > 1 or (citing and cells[-1] is not citing[0]):
         for cell in cells:
             is_label = cell is cells[0] and cell not in citing
             yield from _sentences(cell, Form.HEADING if is_label else Form.ITEM)
     else:
-        whole = Marked(" – ".join(texts), odd_paths)
+        whole = MarkedParagraph(" – ".join(texts), odd_paths)
         text, cites = whole.take(whole.text)
-        yield Draft(text, Form.ITEM, cites=cites)
+        yield ParsedSentence(text, Form.ITEM, cites=cites)
 
 
 def _unescaped(text: str) -> str:
@@ -191,9 +193,9 @@ def _link_text(link: re.Match[str]) -> str:
     return label
 
 
-def _with_stray_citations_attached(drafts: list[Draft]) -> list[Draft]:
+def _with_stray_citations_attached(drafts: list[ParsedSentence]) -> list[ParsedSentence]:
     """A citation on its own, or after "the evidence is", belongs to the sentence before."""
-    kept: list[Draft] = []
+    kept: list[ParsedSentence] = []
     for draft in drafts:
         said = draft.text
         for place in () if draft.leads_in else draft.cites.places:

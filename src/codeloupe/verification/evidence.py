@@ -1,4 +1,4 @@
-"""The evidence for one sentence, prepared for the checks."""
+"""The evidence for one sentence, with the views of it that the rules need."""
 
 import re
 from collections.abc import Sequence
@@ -8,12 +8,12 @@ from itertools import groupby
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.reading.filetypes import Category, type_at
+from codeloupe.text.comments import Line, split_comments
 from codeloupe.text.markdown import code_span
 from codeloupe.text.sentences import split_sentences
 from codeloupe.text.tokens import fold, terms
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.tools.value_readers import definitions_around
-from codeloupe.verification.lexing import Line, split_comments
 from codeloupe.verification.sources import Sources
 
 _MOST_LINES_BEFORE = 300
@@ -25,13 +25,15 @@ _PARAGRAPH_EDGE = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*+•|#@:]|\d{1,2}[.)] ))")
 
 @dataclass(frozen=True)
 class Problem:
+    """Why a claim failed a rule."""
+
     reason: str
     contradicts: bool = True
     """False when the evidence merely lacks something, which other evidence may have."""
 
 
-class Ground:
-    """One excerpt, with the definitions that it is part of."""
+class CitedText:
+    """One cited excerpt, with its file and the definitions that it is part of."""
 
     def __init__(self, excerpt: Excerpt, sources: Sources) -> None:
         self.excerpt = excerpt
@@ -53,12 +55,12 @@ class Ground:
 
     @cached_property
     def docs(self) -> list[str]:
-        """Of the definitions that begin here, since some languages write them just above."""
+        """Doc comments of the definitions that begin here, which may lie above the excerpt."""
         return [s.doc for s in self.symbols if s.start_line >= self.excerpt.start_line]
 
     @cached_property
     def surroundings(self) -> str:
-        """What names the place that the excerpt is in."""
+        """The path, heading and enclosing definitions, whose words a claim may also use."""
         excerpt = self.excerpt
         around = (f"{symbol.qualified} {symbol.kind} {symbol.signature}" for symbol in self.symbols)
         place = f"{excerpt.source} {excerpt.path} {excerpt.page_label} {excerpt.heading}"
@@ -70,7 +72,7 @@ class Ground:
 
     @cached_property
     def stretches(self) -> list[set[str]]:
-        """The terms of each few lines of code, or of each two sentences."""
+        """The terms in each sliding window of a few lines of code, or of two sentences."""
         around = set(terms(self.surroundings))
         pieces = self.excerpt.text.split("\n") if self.is_code else self.prose
         found = [set(terms(piece)) for piece in pieces]
@@ -122,10 +124,10 @@ class Ground:
         return next((s for s in reversed(inside) if s.kind in FUNCTION_KINDS), None)
 
 
-class Grounds:
-    """All that one sentence cites."""
+class Evidence:
+    """All the excerpts that one sentence cites, taken together."""
 
-    def __init__(self, parts: Sequence[Ground], sources: Sources) -> None:
+    def __init__(self, parts: Sequence[CitedText], sources: Sources) -> None:
         self.parts = parts
         self.sources = sources
         self.is_code = any(part.is_code for part in parts)
@@ -155,12 +157,13 @@ class Grounds:
         return [symbol for part in self.parts for symbol in part.symbols]
 
 
-def shown(line: Line) -> str:
+def quote_line(line: Line) -> str:
+    """A line of code and its number, for use in a reason."""
     return f"{code_span(line.code.strip().rstrip(' {')[:100])} (line {line.number})"
 
 
-def quoted(text: str, around: str = "") -> str:
-    """A source's words for a reason: of a long sentence, those from near `around`."""
+def quote_text(text: str, around: str = "") -> str:
+    """Text in quotation marks, for use in a reason. Long text is cut to the part near `around`."""
     found = text.casefold().find(around.casefold())
     is_late = found + len(around) > _LONGEST_QUOTATION
     start = text.rfind(" ", 0, max(0, found - _LONGEST_QUOTATION // 3)) + 1 if is_late else 0

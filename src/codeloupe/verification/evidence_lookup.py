@@ -1,14 +1,14 @@
-"""Where evidence comes from: what a model was shown, or anywhere in the sources."""
+"""Resolves citations to excerpts, in a model's prompt or anywhere in the sources."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from codeloupe.evidence import Excerpt
 from codeloupe.text.tokens import content_terms, terms
+from codeloupe.verification.citations import Citations
 from codeloupe.verification.claims import Claim
-from codeloupe.verification.markers import Cites
 from codeloupe.verification.places import WrittenPlace
-from codeloupe.verification.quotations import located
+from codeloupe.verification.quotations import find_copied_lines
 from codeloupe.verification.sources import BadPlaceError, Sources, closeness
 
 _NAMES_LOOKED_UP = 3
@@ -16,12 +16,12 @@ _LONGEST_DEFINITION = 200  # lines; a longer one has nearly any sentence's words
 _LONGEST_QUERY = 1000
 
 
-class Finder(Protocol):
+class EvidenceFinder(Protocol):
     @property
     def shown(self) -> Sequence[Excerpt]:
-        """What the writer had before them, if that is known."""
+        """The excerpts in the writer's prompt, if the writer was a model."""
 
-    def cited(self, cites: Cites, text: str) -> list[Excerpt]:
+    def cited(self, cites: Citations, text: str) -> list[Excerpt]:
         """The evidence that a sentence cites. Raises BadPlaceError."""
 
     def candidates(self, claim: Claim) -> Sequence[Excerpt]:
@@ -31,14 +31,14 @@ class Finder(Protocol):
         """Passages that a code block may have been copied from."""
 
 
-class InEvidence:
-    """A model may cite only what it was shown."""
+class PromptEvidenceFinder:
+    """For a model's reply, which may cite only the evidence in its prompt."""
 
     def __init__(self, evidence: Mapping[int, Excerpt]) -> None:
         self._evidence = evidence
         self.shown = list(evidence.values())
 
-    def cited(self, cites: Cites, text: str) -> list[Excerpt]:
+    def cited(self, cites: Citations, text: str) -> list[Excerpt]:
         if unknown := [number for number in cites.numbers if number not in self._evidence]:
             raise BadPlaceError(f"it cites [{unknown[0]}], which does not exist")
         cited = [self._evidence[number] for number in cites.numbers]
@@ -56,15 +56,15 @@ class InEvidence:
         return self.shown
 
 
-class InSources:
-    """Pasted text may cite any place. Its `[n]` refer to a list that we do not have."""
+class SourceEvidenceFinder:
+    """For pasted text, which may cite any place. Its `[n]` refer to an unknown list."""
 
     shown = ()
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
 
-    def cited(self, cites: Cites, text: str) -> list[Excerpt]:
+    def cited(self, cites: Citations, text: str) -> list[Excerpt]:
         wanted = set(content_terms(text))
         paths = [place.path for place in cites.places if place.path]
         cited = []
@@ -87,7 +87,7 @@ class InSources:
         """A block may run over several passages, so it is looked for in their whole files."""
         hits = self._sources.search(code[:_LONGEST_QUERY])
         files = dict.fromkeys(self._sources.whole(hit) for hit in hits)
-        return [*filter(None, (located(code, file) for file in files)), *hits]
+        return [*filter(None, (find_copied_lines(code, file) for file in files)), *hits]
 
 
 def _holds(excerpt: Excerpt, place: WrittenPlace) -> bool:

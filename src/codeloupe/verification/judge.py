@@ -1,4 +1,4 @@
-"""A model's judgement of meaning. It can only take support away."""
+"""Asks a language model whether the evidence says what each sentence does."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -46,6 +46,7 @@ class _TooLargeError(ModelError):
 
 
 def judge(sentences: Sequence[Sentence], assistant: Assistant) -> Judgement:
+    """The model rules only on supported sentences, so it can reject one but never rescue one."""
     found = list(sentences)
     waiting = [at for at, sentence in enumerate(found) if _has_meaning_to_judge(sentence)]
     unjudged, failure = len(waiting), None

@@ -15,6 +15,8 @@ class Verdict(StrEnum):
 
 
 class Form(StrEnum):
+    """The kind of Markdown block that a sentence is shown as."""
+
     PROSE = "prose"
     """Text in which only backticks and double asterisks are markup."""
     ITEM = "item"
@@ -26,6 +28,8 @@ class Form(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Sentence:
+    """One sentence or code block, with its citations, its verdict and the reason for that."""
+
     text: str
     form: Form = Form.PROSE
     continues: bool = False
@@ -51,7 +55,7 @@ class Verification:
 def taken(
     text: str, form: Form, *cited: Excerpt, reason: str = "taken from the source"
 ) -> Sentence:
-    """A sentence that the program made from its evidence, so that it needs no check."""
+    """A sentence that the program built from its evidence, and that is supported unchecked."""
     return Sentence(text=text, form=form, citations=cited, verdict=Verdict.SUPPORTED, reason=reason)
 
 
@@ -68,4 +72,5 @@ def confidence(sentences: Iterable[Sentence]) -> float:
 
 
 def leads_in(text: str, form: Form) -> bool:
+    """Whether the text introduces a list or a code block, by ending in a colon."""
     return form in (Form.PROSE, Form.ITEM) and text.rstrip("*").endswith(":")

@@ -1,4 +1,4 @@
-"""Finding the locations that a text spells out, such as `a.py:1-2` or `a.pdf, p. 3`."""
+"""Parses written locations, such as `a.py:1-2` or `a.pdf, p. 3`."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -33,7 +33,10 @@ _MOST_PAGES = 20
 
 @dataclass(frozen=True)
 class WrittenPlace:
-    """With no path, it is in the cited evidence. With no position, it is anywhere in the file."""
+    """A location as a text gives it, which may not exist.
+
+    With no path, it is in the cited evidence. With no position, it is anywhere in the file.
+    """
 
     path: str
     first: int | None = None
@@ -53,14 +56,16 @@ class WrittenPlace:
 
 
 @dataclass(frozen=True)
-class Spelled:
+class PlaceMention:
+    """The span of text that names one or more places."""
+
     start: int
     end: int
     places: tuple[WrittenPlace, ...]
 
 
-def spelled_places(text: str, odd_paths: Collection[str]) -> Iterator[Spelled]:
-    """`odd_paths` are the real paths that only a list can tell from words: those with spaces."""
+def spelled_places(text: str, odd_paths: Collection[str]) -> Iterator[PlaceMention]:
+    """Find the written places. `odd_paths` lists real paths with spaces or other odd characters."""
     done = 0
     for token in _PATH.finditer(text):
         path = token[0].rstrip(".")
@@ -76,11 +81,13 @@ def spelled_places(text: str, odd_paths: Collection[str]) -> Iterator[Spelled]:
 
 
 def odd_paths_among(paths: Collection[str]) -> frozenset[str]:
+    """The paths, and their file names, that no pattern could tell from the words around them."""
     odd = (path for path in paths if not _PATH.fullmatch(path))
     return frozenset(name for path in odd for name in (path, path.rpartition("/")[2]))
 
 
 def ranges(written: str) -> Iterator[tuple[int, int]]:
+    """The first and last number of each range in text such as `1-3, 7`."""
     for one in re.findall(_RANGE, written, re.IGNORECASE):
         numbers = re.findall(r"\d+", one)
         yield int(numbers[0]), int(numbers[-1])
@@ -93,7 +100,7 @@ def _is_path(token: str, odd_paths: Collection[str]) -> bool:
     return file_type(token).known or bool(in_a_folder) or token in odd_paths
 
 
-def _located(text: str, start: int, end: int, done: int) -> Spelled | None:
+def _located(text: str, start: int, end: int, done: int) -> PlaceMention | None:
     place = WrittenPlace(text[start:end].replace("\\", "/"))
     window = max(done, start - _LOOK_BACK)
     if source := _SOURCE.search(text, window, start):
@@ -114,7 +121,7 @@ def _located(text: str, start: int, end: int, done: int) -> Spelled | None:
             opening -= 1
         elif text.startswith("`", end):
             end += 1
-    return Spelled(opening, end, places)
+    return PlaceMention(opening, end, places)
 
 
 def _positioned(place: WrittenPlace, said: dict[str, str | None]) -> tuple[WrittenPlace, ...]:

@@ -1,4 +1,4 @@
-"""Whether a code block or a sentence is a copy of some evidence."""
+"""Checks that quoted code is a copy of its evidence, whatever its spacing."""
 
 import re
 
@@ -20,11 +20,11 @@ def first_misquoted(code: str, excerpt: Excerpt) -> str:
     return "" if at else code.strip()
 
 
-def quotes(code: str, excerpt: Excerpt) -> bool:
+def is_copied_from(code: str, excerpt: Excerpt) -> bool:
     return not first_misquoted(code, excerpt)
 
 
-def located(code: str, whole: Excerpt) -> Excerpt | None:
+def find_copied_lines(code: str, whole: Excerpt) -> Excerpt | None:
     """The lines of a file that a block copies, if it does."""
     lines = [_tokens(line) for line in whole.text.split("\n")]
     wanted = [_tokens(line) for line in _lines(code)]
@@ -42,12 +42,14 @@ def located(code: str, whole: Excerpt) -> Excerpt | None:
 
 
 def share_copied(code: str, excerpt: Excerpt) -> float:
+    """The share of a block's longer lines that the excerpt has."""
     text = _tokens(excerpt.text)
     telling = [line for line in _lines(code) if len(line.strip()) >= _TELLING]
     return sum(_tokens(line) in text for line in telling) / len(telling) if telling else 0
 
 
 def misquotation(code: str, excerpt: Excerpt) -> str:
+    """The reason for rejecting a block, which names the first line that differs."""
     line = code_span(first_misquoted(code, excerpt)[:120])
     return f"this code is not in the evidence: {excerpt.label} does not have {line} at that point"
 

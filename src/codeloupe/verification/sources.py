@@ -1,4 +1,4 @@
-"""What the checks may look up around the evidence: files, definitions, calls and passages."""
+"""Read access to the sources for verification: files, definitions, calls and passages."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -78,7 +78,7 @@ class Sources:
         return symbols.candidates(list(self._generations.values()), name)
 
     def spells(self, name: str) -> bool:
-        """Whether any source has this word."""
+        """Whether the keyword index of any source has this word."""
         return any(
             len(generation.keywords[Field.PASSAGE].rows_with(term))
             for generation in self._generations.values()
@@ -100,7 +100,7 @@ class Sources:
         return self._generations[place.source].read(place.path, None, None, place.page)
 
     def meanings(self, place: WrittenPlace) -> list[Excerpt]:
-        """Each text that a written place may mean: there may be several files of that name."""
+        """Each excerpt that a written place may refer to, since files can share a name."""
         found: list[Excerpt] = []
         problems = []
         for generation, path in self._files(place):
@@ -183,7 +183,7 @@ def _read(generation: Generation, path: str, place: WrittenPlace) -> Iterator[Ex
 
 
 def _last_meant(generation: Generation, path: str, place: WrittenPlace) -> int | None:
-    """One line that opens a function stands for the function."""
+    """The last line cited. Citing only the first line of a function cites all of it."""
     if place.first == place.last:
         for symbol in generation.symbols(generation.file(path)):
             is_here = (symbol.page, symbol.start_line) == (place.page, place.first)

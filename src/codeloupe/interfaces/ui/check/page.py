@@ -1,4 +1,4 @@
-"""Check: any pasted text, sentence by sentence, against the sources."""
+"""The Check page: verifies pasted text against the sources, sentence by sentence."""
 
 import streamlit as st
 
@@ -8,7 +8,7 @@ from codeloupe.interfaces.ui.components.messages import show_note, showing_error
 from codeloupe.interfaces.ui.components.scope import scope_picker
 from codeloupe.interfaces.ui.components.verdicts import LIMITS
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 
 EXAMPLE = """\
 `sign_payload` signs a webhook's body with HMAC and SHA-256 (webhooks.py:21-23).
@@ -32,6 +32,7 @@ def fill_in_example() -> None:
 welcome_unless_ready()
 st.title("Check", anchor=False)
 scope = scope_picker()
+indexed = {source.name: source.indexed_at for source in workbench().sources()}
 address.bind_text("check-text", "text")
 with st.form("check", border=False):
     text = st.text_area(
@@ -44,19 +45,18 @@ with st.form("check", border=False):
     )
     with st.container(horizontal=True):
         submitted = st.form_submit_button("Check", type="primary", icon=":material/fact_check:")
-        if services().store.catalog.find("parcel-service"):
+        if "parcel-service" in indexed:
             submitted |= st.form_submit_button("Try an example", on_click=fill_in_example)
 
-# A result holds only for the text and the indexes that gave it.
-indexes = [(record.name, record.generation) for record in services().store.in_scope(scope)]
-checked = (text, indexes)
+# A result holds only for the text, scope and indexes that gave it.
+checked = (text, scope, indexed)
 is_due = submitted or st.session_state.get("checked") != checked
 if is_due:
     st.session_state.pop("check-result", None)
     st.session_state.pop("checked", None)
 if is_due and text.strip():
     with st.spinner("Checking each sentence…"), showing_errors():
-        st.session_state["check-result"] = services().checker.verify(text, scope)
+        st.session_state["check-result"] = workbench().verify(text, scope)
         st.session_state["checked"] = checked
     st.session_state["check-runs"] = st.session_state.get("check-runs", 0) + 1
 elif submitted:

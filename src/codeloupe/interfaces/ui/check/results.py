@@ -1,4 +1,4 @@
-"""A verification: the tally, then each sentence with its verdict and its evidence."""
+"""Shows a verification: a summary, then each sentence with its verdict and its evidence."""
 
 from collections import Counter
 
@@ -17,8 +17,7 @@ from codeloupe.interfaces.ui.components.verdicts import (
 from codeloupe.interfaces.ui.components.viewer import citation_row
 from codeloupe.interfaces.ui.components.widgets import statement
 from codeloupe.text.wording import counted
-from codeloupe.verification.checker import Verification
-from codeloupe.verification.model import Form, Sentence, Verdict
+from codeloupe.verification.model import Form, Sentence, Verdict, Verification
 
 _ALL = "all"
 

@@ -1,4 +1,4 @@
-"""One sentence's verdict: a small mark that opens to give the reason."""
+"""Shows a sentence's verdict as a small label that opens to give the reason."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -30,7 +30,7 @@ def verdict_label(verdict: Verdict, before: str = "") -> str:
 
 
 def verdict_row(key: str) -> DeltaGenerator:
-    """A verdict, and beside it its sentence."""
+    """A container for a verdict with its sentence beside it."""
     return st.container(horizontal=True, wrap=False, key=f"checked-{key}")
 
 

@@ -1,4 +1,4 @@
-"""Showing text that a user, a source or a model wrote. It always stays text."""
+"""Widgets that show text from a user, a source or a model without running its markup."""
 
 import html
 import re
@@ -7,8 +7,7 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from codeloupe.answering.markdown import escape
-from codeloupe.text.markdown import CODE_SPAN
+from codeloupe.text.markdown import CODE_SPAN, escape_all
 
 # Streamlit makes symbols of these even when they are escaped. A word joiner keeps them apart.
 _BECOMES_SYMBOL = re.compile(r":(?=[\w+/-]+:)|(?<!\S)[-<>~](?=[->=])")
@@ -17,8 +16,8 @@ _BOLD = re.compile(r"(?<![\w*/])\*\*(?=[^\s*])(.+?)(?<=[^\s*])\*\*(?![\w*/])")
 
 
 def literal(text: str) -> str:
-    """For the labels and messages that Streamlit reads as Markdown."""
-    return escape(_BECOMES_SYMBOL.sub("\\g<0>\u2060", text))
+    """Escape text for a label or message, which Streamlit reads as Markdown."""
+    return escape_all(_BECOMES_SYMBOL.sub("\\g<0>\u2060", text))
 
 
 def plain(text: str, style: str = "") -> None:
@@ -26,23 +25,24 @@ def plain(text: str, style: str = "") -> None:
 
 
 def statement(text: str, style: str = "", markup: bool = True) -> None:
+    """Show a sentence. With `markup`, its code spans and bold are rendered, and nothing else."""
     body = _BOLD.sub(r"<strong>\1</strong>", _with_code(text)) if markup else html.escape(text)
     _show_statement(body, style)
 
 
 def description(text: str, style: str = "", subject: str = "") -> None:
-    """Words that hold the names of sources and folders, whose stars are not markup."""
+    """Show text with its code spans. Asterisks stay as they are, since paths may hold them."""
     lead = f"<strong>{html.escape(subject)}</strong> " if subject else ""
     _show_statement(lead + _with_code(text), style)
 
 
 def row(wrap: bool = True) -> DeltaGenerator:
-    """A name with its citations or its badges."""
+    """A horizontal container for a name and its citations or badges."""
     return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=wrap)
 
 
 def flow(key: str) -> DeltaGenerator:
-    """A sentence whose citations follow its last word, however many lines it takes."""
+    """A container in which citations follow the last word of a wrapped sentence."""
     return st.container(horizontal=True, key=f"flow-{key}")
 
 

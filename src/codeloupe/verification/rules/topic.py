@@ -1,4 +1,4 @@
-"""Whether the evidence is about what the sentence is about."""
+"""A rule that a claim shares enough words with its evidence to be about the same thing."""
 
 import re
 from collections.abc import Iterator, Set
@@ -6,8 +6,8 @@ from collections.abc import Iterator, Set
 from codeloupe.text.tokens import content_terms, terms
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.verification.claims import Claim, Kind, Mention
-from codeloupe.verification.evidence import Ground, Grounds, Problem
-from codeloupe.verification.vocabulary import presence, topic_terms
+from codeloupe.verification.evidence import CitedText, Evidence, Problem
+from codeloupe.verification.vocabulary import term_match, topic_terms
 
 _LEAST_SHARED = 0.3
 _LEAST_IN_PROSE = 0.44
@@ -19,28 +19,28 @@ _SHORTEST_WINDOW = 8
 _MOST_LINES = 20_000
 
 
-def shared_subject(claim: Claim, grounds: Grounds) -> float:
+def word_overlap(claim: Claim, evidence: Evidence) -> float:
     """The share of a sentence's own words that the evidence has."""
-    return _share(_own_words(claim), grounds.terms)
+    return _share(_own_words(claim), evidence.terms)
 
 
-def shared_closely(claim: Claim, part: Ground) -> float:
-    """The share that stands close together: a long passage has many words by chance."""
+def window_overlap(claim: Claim, part: CitedText) -> float:
+    """The best overlap within a few lines, since a long passage has many words by chance."""
     wanted = _own_words(claim)
     return max(_share(wanted, stretch) for stretch in part.stretches)
 
 
-def other_subject(claim: Claim, grounds: Grounds) -> Problem | None:
+def off_topic(claim: Claim, evidence: Evidence) -> Problem | None:
     """Code rarely has a sentence's words, so a middling share fails only beside a better place."""
-    around = {term for symbol in grounds.symbols for term in terms(symbol.qualified)}
+    around = {term for symbol in evidence.symbols for term in terms(symbol.qualified)}
     named = {term for name in claim.names for term in terms(name.text)}
     wanted = topic_terms(claim.text) - (around & named)
-    shared, whole = _share(wanted, grounds.terms), shared_subject(claim, grounds)
+    shared, whole = _share(wanted, evidence.terms), word_overlap(claim, evidence)
     if shared >= _BEYOND_DOUBT or (not wanted and whole):
         return None
-    rivals = (rival for part in grounds.parts for rival in _elsewhere(part, wanted, grounds))
+    rivals = (rival for part in evidence.parts for rival in _elsewhere(part, wanted, evidence))
     best, where = max(rivals, default=(0, ""))
-    lacking = [word for word in claim.plain.split() if _is_lacking(word, wanted, grounds)]
+    lacking = [word for word in claim.plain.split() if _is_lacking(word, wanted, evidence)]
     reason = "the cited text is about something else"
     if lacking:
         reason += f": it has nothing on {', '.join(w.strip('.,;:()') for w in lacking[:4])}"
@@ -49,13 +49,13 @@ def other_subject(claim: Claim, grounds: Grounds) -> Problem | None:
     if not has_value and best >= max(_BEYOND_DOUBT, shared + _CLEARLY_BETTER) and len(lacking) > 1:
         return Problem(f"{reason}; {where} fits better", contradicts=False)
     # So does any name but that of the definition which is cited.
-    own = {symbol.name for symbol in grounds.symbols}
+    own = {symbol.name for symbol in evidence.symbols}
     is_anchored = len(claim.names) > 1 or any(
         m.last not in own and m.kind is not Kind.QUANTITY for m in claim.mentions
     )
-    if not (has_value or is_anchored) and _is_too_little(wanted, grounds):
+    if not (has_value or is_anchored) and _is_too_little(wanted, evidence):
         return Problem(reason, contradicts=False)
-    loosely = _share(frozenset(content_terms(claim.text)), grounds.terms)
+    loosely = _share(frozenset(content_terms(claim.text)), evidence.terms)
     return Problem(reason, contradicts=False) if max(whole, loosely) < _LEAST_SHARED else None
 
 
@@ -64,17 +64,17 @@ def _is_telling(mention: Mention) -> bool:
     return bool(mention.kind is Kind.STRING or has_unit or re.search(r"\d\d", mention.text))
 
 
-def _is_too_little(wanted: Set[str], grounds: Grounds) -> bool:
+def _is_too_little(wanted: Set[str], evidence: Evidence) -> bool:
     """A page or a long passage has some of any sentence's words, so it must have more of them."""
-    if grounds.is_code:
-        lines = sum(part.excerpt.text.count("\n") + 1 for part in grounds.parts)
+    if evidence.is_code:
+        lines = sum(part.excerpt.text.count("\n") + 1 for part in evidence.parts)
         if lines < _LONG_PASSAGE:
             return False
-        shared, least = _share(wanted, grounds.terms), _LEAST_IN_LONG_CODE
+        shared, least = _share(wanted, evidence.terms), _LEAST_IN_LONG_CODE
     else:
-        closest = (max(p.stretches, key=lambda s: _share(wanted, s)) for p in grounds.parts)
+        closest = (max(p.stretches, key=lambda s: _share(wanted, s)) for p in evidence.parts)
         shared, least = _share(wanted, set().union(*closest)), _LEAST_IN_PROSE
-    lacking = sum(not presence(term, grounds.terms) for term in wanted)
+    lacking = sum(not term_match(term, evidence.terms) for term in wanted)
     return lacking > 1 and shared < (least if lacking > 2 else _LEAST_IN_LONG_CODE)
 
 
@@ -83,18 +83,20 @@ def _own_words(claim: Claim) -> frozenset[str]:
 
 
 def _share(wanted: Set[str], present: Set[str]) -> float:
-    return sum(presence(term, present) for term in wanted) / len(wanted) if wanted else 0
+    return sum(term_match(term, present) for term in wanted) / len(wanted) if wanted else 0
 
 
-def _is_lacking(word: str, wanted: Set[str], grounds: Grounds) -> bool:
-    return any(presence(term, grounds.terms) < 1 for term in wanted & set(terms(word)))
+def _is_lacking(word: str, wanted: Set[str], evidence: Evidence) -> bool:
+    return any(term_match(term, evidence.terms) < 1 for term in wanted & set(terms(word)))
 
 
-def _elsewhere(part: Ground, wanted: Set[str], grounds: Grounds) -> Iterator[tuple[float, str]]:
-    """How well each other page, or each other stretch of the same length, has the words."""
+def _elsewhere(
+    part: CitedText, wanted: Set[str], evidence: Evidence
+) -> Iterator[tuple[float, str]]:
+    """The word overlap and the label of each other page, or window of lines, in the file."""
     excerpt = part.excerpt
     if not part.is_code and excerpt.page:
-        for page, text in grounds.sources.pages(excerpt).items():
+        for page, text in evidence.sources.pages(excerpt).items():
             if page != excerpt.page:
                 for line in text.split("\n"):
                     yield len(wanted & set(terms(line))) / max(1, len(wanted)), f"p. {page}"

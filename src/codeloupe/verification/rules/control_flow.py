@@ -1,10 +1,10 @@
-"""The conditions under which a line of code runs, read from its indentation."""
+"""Works out the conditions under which a line of code runs, from its indentation."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from codeloupe.verification.lexing import Line
+from codeloupe.text.comments import Line
 
 RAISES = re.compile(r"\b(?:raise|throw|panic)\b")
 SAYS_RAISES = re.compile(r"\b(?:re-?)?(?:rais(?:es?|ed)|throw[sn]?|panics)\b")
@@ -20,8 +20,8 @@ _OPPOSITE = {"<": ">", ">": "<"}
 
 
 @dataclass(frozen=True)
-class Fact:
-    """Something that must hold for a line to run."""
+class Guard:
+    """A condition that must hold for a line to run."""
 
     left: str
     holds: bool
@@ -31,7 +31,7 @@ class Fact:
     """`<` or `>`, for a comparison of size."""
     test: Line | None = None
 
-    def denied(self) -> "Fact":
+    def denied(self) -> "Guard":
         return replace(self, holds=not self.holds, order=_OPPOSITE.get(self.order, ""))
 
 
@@ -55,8 +55,8 @@ def statements(lines: Sequence[Line]) -> list[Line]:
     return joined
 
 
-def needed_for(lines: Sequence[Line], at: int, enclosing_only: bool = False) -> Iterator[Fact]:
-    """From the branches that a statement is in, and from earlier ones that leave."""
+def guards_of(lines: Sequence[Line], at: int, enclosing_only: bool = False) -> Iterator[Guard]:
+    """The guards from the branches that enclose a statement, and from earlier early exits."""
     indent, in_else = lines[at].indent, False
     if (own := TEST.match(lines[at].code.strip())) and re.search(r"\) \{? ?\w", own["test"]):
         return  # a branch on one line, whose end cannot be told from its test
@@ -67,9 +67,9 @@ def needed_for(lines: Sequence[Line], at: int, enclosing_only: bool = False) -> 
             continue
         test, encloses = TEST.match(code), line.indent < indent
         if test and (encloses or in_else):
-            yield from _facts(test, line, holds=encloses)
+            yield from _guards(test, line, holds=encloses)
         elif test and not enclosing_only and not test["chained"] and _leaves(lines, above):
-            yield from _facts(test, line, holds=False)
+            yield from _guards(test, line, holds=False)
         if encloses and _BEGINS.match(code):
             return
         if (encloses or in_else) and code != "}":
@@ -87,13 +87,13 @@ def _leaves(lines: Sequence[Line], at: int) -> bool:
     return False
 
 
-def _facts(test: re.Match[str], line: Line, holds: bool) -> Iterator[Fact]:
+def _guards(test: re.Match[str], line: Line, holds: bool) -> Iterator[Guard]:
     condition = test["test"].strip().rstrip(":{ ").rpartition("; ")[2]
-    for fact in _implied(condition, holds == (test["word"] == "if")):
-        yield replace(fact, test=line)
+    for guard in _implied(condition, holds == (test["word"] == "if")):
+        yield replace(guard, test=line)
 
 
-def _implied(condition: str, holds: bool, depth: int = 0) -> Iterator[Fact]:
+def _implied(condition: str, holds: bool, depth: int = 0) -> Iterator[Guard]:
     condition = condition.strip()
     flat = _without_brackets(condition)
     if depth > 20 or not condition:
@@ -111,23 +111,25 @@ def _implied(condition: str, holds: bool, depth: int = 0) -> Iterator[Fact]:
     elif negation := re.match(r"not\b|!", condition):
         yield from _implied(condition[negation.end() :], not holds, depth + 1)
     else:
-        fact = _fact(condition, flat)
-        yield fact if holds else fact.denied()
+        guard = _guard(condition, flat)
+        yield guard if holds else guard.denied()
 
 
-def _fact(condition: str, flat: str) -> Fact:
+def _guard(condition: str, flat: str) -> Guard:
     if not (found := _COMPARISON.search(flat)):
-        return Fact(condition, not re.search(r"(?i)empty|is_?n(?:one|il|ull)|undefined", condition))
+        return Guard(
+            condition, not re.search(r"(?i)empty|is_?n(?:one|il|ull)|undefined", condition)
+        )
     left, sign, right = condition[: found.start()], found[1], condition[found.end() :]
     if sign[0] in "<>":
-        return Fact(left, True, right, order=sign[0])
+        return Guard(left, True, right, order=sign[0])
     is_equal = sign in ("==", "===", "is", "in")
     for operand, other in ((left, right), (right, left)):
         if re.fullmatch(_NOTHING, other):
-            return Fact(operand, not is_equal)
+            return Guard(operand, not is_equal)
         if other in ("true", "True"):
-            return Fact(operand, is_equal)
-    return Fact(left, is_equal, right)
+            return Guard(operand, is_equal)
+    return Guard(left, is_equal, right)
 
 
 def _without_brackets(text: str) -> str:

@@ -1,14 +1,14 @@
-"""Whether code shows any sign of an operation that a sentence says it performs."""
+"""Rules on named operations, such as hashing or sorting, of which the code shows no sign."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from codeloupe.text.negation import NEGATION
 from codeloupe.tools.symbols import FUNCTION_KINDS
-from codeloupe.verification.branches import RAISES, SAYS_RAISES, TEST, statements
 from codeloupe.verification.claims import Claim
-from codeloupe.verification.evidence import Grounds, Problem, shown
-from codeloupe.verification.vocabulary import NEGATION
+from codeloupe.verification.evidence import Evidence, Problem, quote_line
+from codeloupe.verification.rules.control_flow import RAISES, SAYS_RAISES, TEST, statements
 
 
 class _Operation(NamedTuple):
@@ -66,19 +66,19 @@ _CLOSES = re.compile(r"[\s)\]};]*")
 _MOST_CALLEES = 30
 
 
-def unseen_operation(claim: Claim, grounds: Grounds) -> Problem | None:
-    if not all(part.is_code for part in grounds.parts):
+def unseen_operation(claim: Claim, evidence: Evidence) -> Problem | None:
+    if not all(part.is_code for part in evidence.parts):
         return None
     for operation in _OPERATIONS:
         if _asserts(claim, operation.said) and not any(
-            re.search(operation.signs, text, re.IGNORECASE) for text in _within_reach(grounds)
+            re.search(operation.signs, text, re.IGNORECASE) for text in _within_reach(evidence)
         ):
             return Problem(f"the cited code shows no sign of {operation.name}", contradicts=False)
     return None
 
 
-def denied_failure(claim: Claim, grounds: Grounds) -> Problem | None:
-    """Something is said to pass without an error, where all that the cited lines do is raise."""
+def denied_failure(claim: Claim, evidence: Evidence) -> Problem | None:
+    """Fails a claim that something passes without an error, where the cited lines only raise."""
     if not (said := _SAYS_NO_ERROR.search(claim.shape)):
         return None
     rest = claim.shape.replace(said[0], "")
@@ -86,7 +86,7 @@ def denied_failure(claim: Claim, grounds: Grounds) -> Problem | None:
         return None
     lines = [
         line
-        for part in grounds.parts
+        for part in evidence.parts
         for line in statements(part.lines)
         if not TEST.match(line.code.strip()) and not _CLOSES.fullmatch(line.code)
     ]
@@ -94,7 +94,7 @@ def denied_failure(claim: Claim, grounds: Grounds) -> Problem | None:
         return None
     if any(line.indent <= lines[0].indent for line in lines[1:]):
         return None
-    return Problem(f"all that the cited code does is {shown(lines[0])}")
+    return Problem(f"all that the cited code does is {quote_line(lines[0])}")
 
 
 def _asserts(claim: Claim, said: str) -> bool:
@@ -106,11 +106,11 @@ def _asserts(claim: Claim, said: str) -> bool:
     return any(not NEGATION.search(text) and not _NOT_ASSERTED.search(text) for text in befores)
 
 
-def _within_reach(grounds: Grounds) -> Iterator[str]:
-    """The evidence, the functions that it is in, and those that they call."""
-    yield grounds.text
-    sources = grounds.sources
-    for symbol in grounds.symbols:
+def _within_reach(evidence: Evidence) -> Iterator[str]:
+    """The text of the evidence, of the functions that it is in, and of those that they call."""
+    yield evidence.text
+    sources = evidence.sources
+    for symbol in evidence.symbols:
         if symbol.kind in FUNCTION_KINDS:
             yield sources.read(symbol).text
             for reached in sources.graph(symbol.source).callees(symbol.id)[:_MOST_CALLEES]:

@@ -1,11 +1,11 @@
-"""Reading from a sentence who is said to call, or derive from, whom."""
+"""Parses the calls and the inheritance that a claim states."""
 
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from codeloupe.text.negation import NEGATION
 from codeloupe.verification.claims import NAME, Claim, Kind, Mention
-from codeloupe.verification.vocabulary import NEGATION
 
 _NOUN = r"(?: (?:function|method|helper|class|constructor|type|struct|interface|middleware))?"
 _ARTICLES = r"(?:(?:the|an?|its|both|own|private|internal|helper|function|method|class) ){0,3}"
@@ -73,8 +73,8 @@ _IT = re.compile(rf"(?:(?:then|next|\w+ly),? )?(?:it|this{_NOUN})(?: (?:then|als
 
 
 @dataclass(frozen=True)
-class Stated:
-    """That one of `doers` calls, or derives from, `target`."""
+class Relation:
+    """A statement that one of `doers` calls, or derives from, `target`."""
 
     doers: tuple[Mention, ...]
     target: Mention
@@ -83,11 +83,11 @@ class Stated:
     is_denied: bool
 
 
-def stated_calls(claim: Claim, names: Collection[str]) -> Iterator[Stated]:
+def stated_calls(claim: Claim, names: Collection[str]) -> Iterator[Relation]:
     return _stated(claim, names, _CALLS, _CALLED)
 
 
-def stated_inheritance(claim: Claim, names: Collection[str]) -> Iterator[Stated]:
+def stated_inheritance(claim: Claim, names: Collection[str]) -> Iterator[Relation]:
     return _stated(claim, names, _INHERITS, _INHERITED)
 
 
@@ -109,7 +109,7 @@ def _reworded(shape: str) -> str:
 
 def _stated(
     claim: Claim, names: Collection[str], active: re.Pattern[str], passive: re.Pattern[str]
-) -> Iterator[Stated]:
+) -> Iterator[Relation]:
     claim = _with_names_marked(claim, names)
 
     def named(fragment: str) -> tuple[Mention, ...]:
@@ -125,7 +125,7 @@ def _stated(
             subjects = claim.earlier
         for other in named(found["objects"]) if subjects else ():
             doers, target = (subjects, other) if found.re is active else ((other,), subjects[0])
-            yield Stated(doers, target, bool(found["plainly"]), is_denied)
+            yield Relation(doers, target, bool(found["plainly"]), is_denied)
 
 
 def _subjects(shape: str, verb: re.Match[str]) -> tuple[str, bool]:

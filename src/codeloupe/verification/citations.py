@@ -1,4 +1,4 @@
-"""Taking the citations out of a text, however they were written."""
+"""Extracts citations from text: evidence numbers such as `[2]`, and written places."""
 
 import re
 from collections.abc import Collection
@@ -46,36 +46,38 @@ _LONGEST_RANGE = 20
 
 
 @dataclass(frozen=True)
-class Cites:
+class Citations:
+    """What a sentence cites, as written and not yet looked up."""
+
     numbers: tuple[int, ...] = ()
     places: tuple[WrittenPlace, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.numbers or self.places)
 
-    def __add__(self, other: "Cites") -> "Cites":
-        return Cites(
+    def __add__(self, other: "Citations") -> "Citations":
+        return Citations(
             tuple(dict.fromkeys(self.numbers + other.numbers)),
             tuple(dict.fromkeys(self.places + other.places)),
         )
 
 
-class Marked:
-    """A paragraph in which each citation is one short mark, so that it splits into sentences."""
+class MarkedParagraph:
+    """A paragraph with a placeholder for each citation, so that it splits into sentences."""
 
     def __init__(self, text: str, odd_paths: Collection[str] = ()) -> None:
-        self._cites: list[Cites] = []
+        self._cites: list[Citations] = []
         text = self._with_places_marked(re.sub(f"[{_MARK}{_PLACE}]", "", text), odd_paths)
         pieces, at = [], 0
         for marker in _NUMBERS.finditer(mask_code(text)):
-            cites = Cites(numbers=_expanded(marker[marker.lastindex or 0]))
+            cites = Citations(numbers=_expanded(marker[marker.lastindex or 0]))
             pieces += [text[at : marker.start()], self._mark(cites)]
             at = marker.end()
         text = _BARE_LINES.sub(self._mark_lines, "".join([*pieces, text[at:]]))
         self.text = _WRAPPED.sub(r"\1", text)
 
-    def take(self, piece: str) -> tuple[str, Cites]:
-        """A piece of `text` without its marks, and what they cite."""
+    def take(self, piece: str) -> tuple[str, Citations]:
+        """A piece of `text` without its placeholders, and the citations that they stood for."""
         found = [self._cites[int(number)] for number in _MARKED.findall(piece)]
         began_in_capitals = piece[:1].isupper()
         text = _MARKED.sub(_MARK, piece)
@@ -86,7 +88,9 @@ class Marked:
         if began_in_capitals and first_word.isalpha() and first_word.islower():
             text = text[0].upper() + text[1:]
         numbers = tuple(number for cites in found for number in cites.numbers)
-        return text, Cites() + Cites(numbers, tuple(p for cites in found for p in cites.places))
+        return text, Citations() + Citations(
+            numbers, tuple(p for cites in found for p in cites.places)
+        )
 
     def _with_places_marked(self, text: str, odd_paths: Collection[str]) -> str:
         found = list(spelled_places(text, odd_paths))
@@ -96,7 +100,7 @@ class Marked:
             at = spelled.end
 
         def mark(number: str) -> str:
-            return self._mark(Cites(places=found[int(number)].places))
+            return self._mark(Citations(places=found[int(number)].places))
 
         def in_brackets(group: re.Match[str]) -> str:
             if _FILLER.sub("", _SPELLED.sub("", group[1])):
@@ -111,9 +115,9 @@ class Marked:
 
     def _mark_lines(self, found: re.Match[str]) -> str:
         places = (WrittenPlace("", *lines) for lines in ranges(found[1] or found[2]))
-        return self._mark(Cites(places=tuple(places)))
+        return self._mark(Citations(places=tuple(places)))
 
-    def _mark(self, cites: Cites) -> str:
+    def _mark(self, cites: Citations) -> str:
         self._cites.append(cites)
         return f"[{_MARK}{len(self._cites) - 1}]"
 

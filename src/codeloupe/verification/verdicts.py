@@ -1,4 +1,4 @@
-"""A verdict for each sentence and code block of a text."""
+"""Decides the verdict of each sentence and code block of a text."""
 
 import re
 from collections.abc import Sequence
@@ -8,16 +8,16 @@ from itertools import takewhile
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.text.tokens import words
+from codeloupe.verification.attribution import best_match, is_supported_by
 from codeloupe.verification.claims import Claim
-from codeloupe.verification.drafts import Draft
-from codeloupe.verification.evidence import Ground, Grounds
-from codeloupe.verification.evidence_lookup import Finder
-from codeloupe.verification.matching import closest, rests_on
+from codeloupe.verification.drafts import ParsedSentence
+from codeloupe.verification.evidence import CitedText, Evidence
+from codeloupe.verification.evidence_lookup import EvidenceFinder
 from codeloupe.verification.model import Form, Sentence, Verdict
-from codeloupe.verification.presence import absent
-from codeloupe.verification.quotations import misquotation, quotes, share_copied
+from codeloupe.verification.quotations import is_copied_from, misquotation, share_copied
+from codeloupe.verification.rules.mentions import missing_mention
+from codeloupe.verification.rules.runner import first_problem, is_verbatim
 from codeloupe.verification.sources import BadPlaceError, Sources, UnreadPlaceError
-from codeloupe.verification.support import is_verbatim, problem
 from codeloupe.verification.vocabulary import topic_terms
 
 _FEWEST_WORDS = 3
@@ -44,28 +44,32 @@ _ABOUT_THE_ANSWER = re.compile(
 )
 
 
-class Verifier:
-    def __init__(self, sources: Sources, finder: Finder) -> None:
+class SentenceChecker:
+    """Finds the evidence for parsed sentences, runs the rules on them and words the reasons."""
+
+    def __init__(self, sources: Sources, finder: EvidenceFinder) -> None:
         self._sources = sources
         self._finder = finder
-        self._prepared: dict[Excerpt, Ground] = {}
+        self._prepared: dict[Excerpt, CitedText] = {}
 
-    def sentences(self, drafts: Sequence[Draft]) -> tuple[Sentence, ...]:
+    def sentences(self, drafts: Sequence[ParsedSentence]) -> tuple[Sentence, ...]:
         found: list[Sentence] = []
         for at, draft in enumerate(drafts):
             try:
-                found.append(self._judge(drafts, at, found[-1] if found else None))
+                found.append(self._check(drafts, at, found[-1] if found else None))
             except BadPlaceError as error:
-                found.append(_marked(draft, Verdict.UNSUPPORTED, str(error)))
+                found.append(_with_verdict(draft, Verdict.UNSUPPORTED, str(error)))
             except UnreadPlaceError as error:
-                found.append(_marked(draft, Verdict.NOT_CHECKED, str(error)))
+                found.append(_with_verdict(draft, Verdict.NOT_CHECKED, str(error)))
         for at, draft in enumerate(drafts):
             if draft.leads_in and found[at].verdict is Verdict.NOT_CHECKED:
                 after = (found[later] for later in range(at + 1, min(len(found), at + 50)))
                 found[at] = self._introducing(found[at], _introduced(list(after)))
         return tuple(found)
 
-    def _judge(self, drafts: Sequence[Draft], at: int, before: Sentence | None) -> Sentence:
+    def _check(
+        self, drafts: Sequence[ParsedSentence], at: int, before: Sentence | None
+    ) -> Sentence:
         draft = drafts[at]
         cited = self._finder.cited(draft.cites, draft.text)
         if draft.form is Form.CODE:
@@ -73,34 +77,34 @@ class Verifier:
                 draft, cited, before if before and before.form is not Form.CODE else None
             )
         if len(draft.text) > _LONGEST_SENTENCE:
-            return _marked(draft, Verdict.NOT_CHECKED, "too long to be one sentence", cited)
+            return _with_verdict(draft, Verdict.NOT_CHECKED, "too long to be one sentence", cited)
         if self._is_a_label(draft, cited) or draft.text.rstrip(".!").lower() in ("yes", "no"):
-            return _marked(
+            return _with_verdict(
                 draft, Verdict.NOT_CHECKED, "a bare label, yes or no, which states nothing", cited
             )
         follows = before and draft.continues and len(before.text) <= _LONGEST_SENTENCE
         claim = Claim(draft.text, tuple(Claim(before.text).names) if before and follows else ())
         if not cited:
             return self._uncited(draft, claim, self._cited_nearby(drafts, at, before))
-        grounds = self._grounds(cited)
-        if is_verbatim(draft.text, grounds):
-            return _marked(draft, Verdict.SUPPORTED, _OWN_WORDS, cited)
-        if found := problem(claim, grounds):
-            return _marked(draft, Verdict.UNSUPPORTED, found.reason, cited)
+        evidence = self._evidence(cited)
+        if is_verbatim(draft.text, evidence):
+            return _with_verdict(draft, Verdict.SUPPORTED, _OWN_WORDS, cited)
+        if found := first_problem(claim, evidence):
+            return _with_verdict(draft, Verdict.UNSUPPORTED, found.reason, cited)
         reason = "the cited text has its subject, names and values, and no check contradicts it"
-        return _marked(draft, Verdict.SUPPORTED, reason, cited)
+        return _with_verdict(draft, Verdict.SUPPORTED, reason, cited)
 
-    def _is_a_label(self, draft: Draft, cited: Sequence[Excerpt]) -> bool:
-        """Whether it only repeats where some evidence is, as small models do."""
+    def _is_a_label(self, draft: ParsedSentence, cited: Sequence[Excerpt]) -> bool:
+        """Whether it only repeats the path or heading of some evidence, as small models do."""
         said = {word for word in words(draft.text) if not word.isdigit()} - {"printed"}
         labels = {e: f"{e.source} {e.label} {e.heading}" for e in (*cited, *self._finder.shown)}
         in_a_row = " ".join(label for e, label in labels.items() if e.path in draft.text)
         return any(said <= set(words(label)) for label in (*labels.values(), in_a_row))
 
     def _cited_nearby(
-        self, drafts: Sequence[Draft], at: int, before: Sentence | None
+        self, drafts: Sequence[ParsedSentence], at: int, before: Sentence | None
     ) -> list[Excerpt]:
-        """A paragraph, a quotation or a list is often cited once, at its start or its end."""
+        """What the neighbours cite, since a paragraph often cites once, at its start or end."""
         nearby = list(before.citations) if before else []
         for later in drafts[at + 1 : at + 1 + _NEIGHBOURS]:
             if not later.continues and not (later.form is drafts[at].form is Form.QUOTATION):
@@ -112,30 +116,30 @@ class Verifier:
                     break  # that sentence gets the reason
         return nearby
 
-    def _uncited(self, draft: Draft, claim: Claim, nearby: Sequence[Excerpt]) -> Sentence:
+    def _uncited(self, draft: ParsedSentence, claim: Claim, nearby: Sequence[Excerpt]) -> Sentence:
         for excerpt in nearby:
-            if is_verbatim(draft.text, self._grounds([excerpt])):
-                return _marked(draft, Verdict.SUPPORTED, _OWN_WORDS, [excerpt])
+            if is_verbatim(draft.text, self._evidence([excerpt])):
+                return _with_verdict(draft, Verdict.SUPPORTED, _OWN_WORDS, [excerpt])
         if what := self._states_nothing(draft, claim):
-            return _marked(draft, Verdict.NOT_CHECKED, what)
-        if draft.continues and nearby and rests_on(claim, self._grounds(nearby)):
+            return _with_verdict(draft, Verdict.NOT_CHECKED, what)
+        if draft.continues and nearby and is_supported_by(claim, self._evidence(nearby)):
             reason = "it cites nothing, but its paragraph's citation has its subject and names"
-            return _marked(draft, Verdict.SUPPORTED, reason, nearby)
-        match = closest(claim, [*nearby, *self._finder.candidates(claim)], self._grounds)
-        evidence, found = match or ((), None)
+            return _with_verdict(draft, Verdict.SUPPORTED, reason, nearby)
+        match = best_match(claim, [*nearby, *self._finder.candidates(claim)], self._evidence)
+        matched, found = match or ((), None)
         if match and not found:
             reason = "it cites nothing, but this passage has its subject, names and values"
-            return _marked(draft, Verdict.SUPPORTED, reason, evidence)
+            return _with_verdict(draft, Verdict.SUPPORTED, reason, matched)
         is_aside = draft.leads_in or _CHAT.search(draft.text)
         if _PROPOSES.search(draft.text) or (is_aside and not (found and found.contradicts)):
             reason = "a proposal, a remark or a lead-in, which no passage matches"
-            return _marked(draft, Verdict.NOT_CHECKED, reason)
+            return _with_verdict(draft, Verdict.NOT_CHECKED, reason)
         why = (
             found.reason.replace("the cited ", "the closest ") if found else "no passage matches it"
         )
-        return _marked(draft, Verdict.UNSUPPORTED, f"it cites nothing, and {why}", evidence)
+        return _with_verdict(draft, Verdict.UNSUPPORTED, f"it cites nothing, and {why}", matched)
 
-    def _states_nothing(self, draft: Draft, claim: Claim) -> str:
+    def _states_nothing(self, draft: ParsedSentence, claim: Claim) -> str:
         """Why an uncited sentence can be neither confirmed nor refuted, if that is so."""
         if draft.form is Form.HEADING or draft.text.endswith("?"):
             return "a heading or a question, which states nothing"
@@ -144,53 +148,61 @@ class Verifier:
             return "a lead-in, which states nothing by itself"
         code = (e for e in self._finder.shown if type_at(e).category is Category.CODE)
         is_short = len(words(draft.text)) < _FEWEST_WORDS and len(claim.mentions) < 2
-        if is_short or any(quotes(draft.text, excerpt) for excerpt in code):
+        if is_short or any(is_copied_from(draft.text, excerpt) for excerpt in code):
             return "a fragment or a copied line, which states nothing"
         if _ABOUT_THE_ANSWER.search(draft.text):
             return "a remark on the answer, or a count, which no passage could confirm"
         return ""
 
-    def _code(self, draft: Draft, cited: Sequence[Excerpt], before: Sentence | None) -> Sentence:
+    def _code(
+        self, draft: ParsedSentence, cited: Sequence[Excerpt], before: Sentence | None
+    ) -> Sentence:
         lead = before.text if before else ""
         nearby = before.citations if before else ()
         candidates = cited or [*nearby, *self._finder.holding(draft.text)]
-        if source := [excerpt for excerpt in candidates if quotes(draft.text, excerpt)][:1]:
-            return _marked(draft, Verdict.SUPPORTED, "this code is in the evidence", source)
+        if source := [excerpt for excerpt in candidates if is_copied_from(draft.text, excerpt)][:1]:
+            return _with_verdict(draft, Verdict.SUPPORTED, "this code is in the evidence", source)
         nearest = max(candidates, key=lambda e: share_copied(draft.text, e), default=None)
         is_near_copy = nearest and share_copied(draft.text, nearest) >= _MOSTLY_COPIED
         is_presented = lead.endswith(":") and (nearby or _PRESENTS.search(lead))
         if not cited and (_PROPOSES.search(lead) or not (is_near_copy or is_presented)):
-            return _marked(draft, Verdict.NOT_CHECKED, "code that does not claim to be a quotation")
+            return _with_verdict(
+                draft, Verdict.NOT_CHECKED, "code that does not claim to be a quotation"
+            )
         if nearest is None or not (cited or nearby or is_near_copy):
-            return _marked(draft, Verdict.UNSUPPORTED, "this code is not in the evidence")
-        return _marked(draft, Verdict.UNSUPPORTED, misquotation(draft.text, nearest), [nearest])
+            return _with_verdict(draft, Verdict.UNSUPPORTED, "this code is not in the evidence")
+        return _with_verdict(
+            draft, Verdict.UNSUPPORTED, misquotation(draft.text, nearest), [nearest]
+        )
 
     def _introducing(self, lead_in: Sentence, items: list[Sentence]) -> Sentence:
-        """A list may mean something else without its lead-in, which rests on the items."""
+        """Mark a lead-in as supported if the items that it introduces are, so that it is kept."""
         kept = [item for item in items if item.verdict is Verdict.SUPPORTED]
         cited = tuple(dict.fromkeys(place for item in kept for place in item.citations))
         if (
             not cited
             or len(lead_in.text) > _LONGEST_SENTENCE
-            or absent(Claim(lead_in.text), self._grounds(cited))
+            or missing_mention(Claim(lead_in.text), self._evidence(cited))
         ):
             return lead_in
         reason = "it introduces statements that are supported"
         return replace(lead_in, verdict=Verdict.SUPPORTED, citations=cited[:1], reason=reason)
 
-    def _grounds(self, excerpts: Sequence[Excerpt]) -> Grounds:
-        parts = [self._prepared.setdefault(e, Ground(e, self._sources)) for e in excerpts]
-        return Grounds(parts, self._sources)
+    def _evidence(self, excerpts: Sequence[Excerpt]) -> Evidence:
+        parts = [self._prepared.setdefault(e, CitedText(e, self._sources)) for e in excerpts]
+        return Evidence(parts, self._sources)
 
 
 def _introduced(after: list[Sentence]) -> list[Sentence]:
-    """One code block, or a list with the blocks in it."""
+    """What a lead-in introduces: one code block, or a list with the blocks in it."""
     if after and after[0].form is Form.CODE:
         return after[:1]
     return list(takewhile(lambda sentence: sentence.form in (Form.ITEM, Form.CODE), after))
 
 
-def _marked(draft: Draft, verdict: Verdict, reason: str, cited: Sequence[Excerpt] = ()) -> Sentence:
+def _with_verdict(
+    draft: ParsedSentence, verdict: Verdict, reason: str, cited: Sequence[Excerpt] = ()
+) -> Sentence:
     return Sentence(
         text=draft.text,
         form=draft.form,

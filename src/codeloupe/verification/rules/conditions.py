@@ -1,13 +1,14 @@
-"""The conditions that a sentence states, and whether a test in code is one of them."""
+"""Parses the conditions that a claim states, and matches them to guards in code."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from codeloupe.text.negation import NEGATION
 from codeloupe.text.tokens import pieces, terms
-from codeloupe.verification.branches import Fact
 from codeloupe.verification.claims import NAME, Claim, Kind
-from codeloupe.verification.vocabulary import NEGATION, topic_terms
+from codeloupe.verification.rules.control_flow import Guard
+from codeloupe.verification.vocabulary import topic_terms
 
 _PART_EDGE = re.compile(
     r"; |,? (?:but(?! there)|whereas|otherwise)\b|, (?:and|or|while|which|so|then)\b"
@@ -35,38 +36,38 @@ _SIZE = re.compile(
 
 @dataclass(frozen=True)
 class Conditional:
-    """Pieces of a claim's shape: `then` happens if `test` is as `wanted`."""
+    """An if-then statement in a claim: `then` happens when the truth of `test` is `wanted`."""
 
     claim: Claim
     test: str
     wanted: bool
     then: str
 
-    def agrees_with(self, fact: Fact) -> bool | None:
-        """Whether a fact of the code is this condition or its opposite. None if it is neither."""
+    def agrees_with(self, guard: Guard) -> bool | None:
+        """True if the guard is this condition, False if it is the opposite, and otherwise None."""
         test = self.claim.spelled(self.test).casefold()
         negations = len(NEGATION.findall(test)) + (not self.wanted)
-        if fact.order or _SIZE.search(test):
-            return _agrees_in_size(test, negations, fact)
-        if not self._is_about(fact):
+        if guard.order or _SIZE.search(test):
+            return _agrees_in_size(test, negations, guard)
+        if not self._is_about(guard):
             return None
         state = self.claim.spelled(re.sub(NAME, "", self.test)).casefold()
-        return fact.holds == ((negations + len(_UNSET.findall(state))) % 2 == 0)
+        return guard.holds == ((negations + len(_UNSET.findall(state))) % 2 == 0)
 
-    def _is_about(self, fact: Fact) -> bool:
+    def _is_about(self, guard: Guard) -> bool:
         mentions = self.claim.within(self.test)
         names = [mention.last for mention in mentions if mention.kind is Kind.NAME]
         values = [m for m in mentions if m.kind not in (Kind.NAME, Kind.CONSTANT) and m.text != "0"]
         said = topic_terms(re.sub(r"[@#]\d+", "", _UNSET.sub("", self.test))) - _SET
-        operand = _last_name(fact.left.partition("(")[0])
+        operand = _last_name(guard.left.partition("(")[0])
         if names or values:
-            is_result = "(" in fact.left and "return" not in self.test
-            return names == [operand] and not (values or said or fact.right or is_result)
-        own = " ".join([*pieces(operand), *pieces(_last_name(fact.right))])
+            is_result = "(" in guard.left and "return" not in self.test
+            return names == [operand] and not (values or said or guard.right or is_result)
+        own = " ".join([*pieces(operand), *pieces(_last_name(guard.right))])
         # A word that is left over may belong to another part of the same test.
         left_over = said - topic_terms(own)
         is_clear = len(left_over) < 2 and left_over.isdisjoint(
-            terms(fact.test.code if fact.test else "")
+            terms(guard.test.code if guard.test else "")
         )
         return bool(topic_terms(own)) and topic_terms(own) <= said and is_clear
 
@@ -92,14 +93,14 @@ def _last_name(code: str) -> str:
     return "".join(re.findall(r"[^\W\d]\w*", code)[-1:])
 
 
-def _agrees_in_size(test: str, negations: int, fact: Fact) -> bool | None:
-    if not fact.order or not (size := _SIZE.search(test)):
+def _agrees_in_size(test: str, negations: int, guard: Guard) -> bool | None:
+    if not guard.order or not (size := _SIZE.search(test)):
         return None
     before, after = set(terms(test[: size.start()])), set(terms(test[size.end() :]))
-    left, right = set(terms(fact.left)), set(terms(fact.right))
+    left, right = set(terms(guard.left)), set(terms(guard.right))
     straight = len(before & left - right) + len(after & right - left)
     crossed = len(before & right - left) + len(after & left - right)
     if straight == crossed or not (before | after) & left or not (before | after) & right:
         return None
     is_smaller = bool(size["smaller"]) ^ (crossed > straight) ^ bool(negations % 2)
-    return is_smaller == (fact.order == "<")
+    return is_smaller == (guard.order == "<")

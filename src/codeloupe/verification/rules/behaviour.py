@@ -1,16 +1,17 @@
-"""Whether code does what a sentence says: on that condition, with that outcome, in that order."""
+"""Rules on what code does: under which condition, with which outcome and in which order."""
 
 import re
 from collections.abc import Iterator
 
+from codeloupe.text.comments import Line
 from codeloupe.text.markdown import code_span
-from codeloupe.text.tokens import stem
-from codeloupe.verification.branches import RAISES, SAYS_RAISES, needed_for, statements
+from codeloupe.text.negation import NEGATION
+from codeloupe.text.tokens import stem, whole_word
 from codeloupe.verification.claims import CONSTANTS, NAME, VALUE, Claim, Kind, Mention
-from codeloupe.verification.conditions import Conditional, conditionals
-from codeloupe.verification.evidence import Ground, Grounds, Problem, shown
-from codeloupe.verification.lexing import Line, whole_word
-from codeloupe.verification.vocabulary import CONDITION, NEGATION
+from codeloupe.verification.evidence import CitedText, Evidence, Problem, quote_line
+from codeloupe.verification.rules.conditions import Conditional, conditionals
+from codeloupe.verification.rules.control_flow import RAISES, SAYS_RAISES, guards_of, statements
+from codeloupe.verification.vocabulary import CONDITION
 
 _SAYS_RETURNS = re.compile(
     rf"\breturns (?:an? |the )?(?P<what>{VALUE}|{NAME}|true\b|false\b|null\b)"
@@ -33,37 +34,38 @@ _AS_ADDED = re.compile(r"in (?:the (?:same )?order (?:in which |that )?they|regi
 _REVERSES = re.compile(r"\breversed?\(|\.rev\(\)|array_reverse")
 
 
-def wrong_branch(claim: Claim, grounds: Grounds) -> Problem | None:
+def wrong_branch(claim: Claim, evidence: Evidence) -> Problem | None:
+    """Fails a claim whose condition leads to another outcome in the code."""
     for conditional in conditionals(claim):
         if NEGATION.search(conditional.then) or _WITHHOLDS.search(conditional.then):
             continue
         for check in (_with_other_outcome, _on_opposite_condition):
-            if reason := check(conditional, grounds):
+            if reason := check(conditional, evidence):
                 return Problem(reason)
     return None
 
 
-def wrong_outcome(claim: Claim, grounds: Grounds) -> Problem | None:
-    """A function that is said to return nothing where all that it does is raise."""
+def wrong_outcome(claim: Claim, evidence: Evidence) -> Problem | None:
+    """Fails a claim that a function returns nothing, where it only raises."""
     said = _SAYS_RETURNS.search(claim.shape)
     if not said or NEGATION.search(claim.shape[: said.start()]) or SAYS_RAISES.search(claim.shape):
         return None
     value = claim.spelled(said["what"])
-    if CONSTANTS.get(value.casefold()) != "null" or "null" in map(CONSTANTS.get, grounds.words):
+    if CONSTANTS.get(value.casefold()) != "null" or "null" in map(CONSTANTS.get, evidence.words):
         return None
-    lines = [line.strip() for line in grounds.code.split("\n")]
+    lines = [line.strip() for line in evidence.code.split("\n")]
     raising = next(filter(RAISES.match, lines), None)
     if not raising or any(re.fullmatch(r"return;?|return .*\(.*", line) for line in lines):
         return None
     return Problem(f"the cited code never returns {code_span(value)}; it has {code_span(raising)}")
 
 
-def wrong_omission(claim: Claim, grounds: Grounds) -> Problem | None:
-    """A step that is said to be left out, which the one cited function always takes."""
+def wrong_omission(claim: Claim, evidence: Evidence) -> Problem | None:
+    """Fails a claim that a step is left out, where the cited function always takes it."""
     said = _OMITS.search(claim.shape)
-    if not said or CONDITION.search(claim.shape) or len(grounds.parts) > 1:
+    if not said or CONDITION.search(claim.shape) or len(evidence.parts) > 1:
         return None
-    part = grounds.parts[0]
+    part = evidence.parts[0]
     lines = statements(part.lines)
     if len({part.function_at(line.number) for line in lines}) > 1:
         return None
@@ -71,25 +73,26 @@ def wrong_omission(claim: Claim, grounds: Grounds) -> Problem | None:
         if line.indent > lines[1].indent or re.match(r"\s*(?:if|unless)\b", line.code):
             break
         if stem(said[1]) in map(stem, re.findall(r"(?<!\w)(\w++)\(", line.code)):
-            return Problem(f"the cited code always does that: {shown(line)}")
+            return Problem(f"the cited code always does that: {quote_line(line)}")
     return None
 
 
-def wrong_order(claim: Claim, grounds: Grounds) -> Problem | None:
+def wrong_order(claim: Claim, evidence: Evidence) -> Problem | None:
+    """Fails a claim that gives steps in the reverse of their order in the code."""
     says_in_order = _AS_ADDED.search(claim.shape) and not re.search("revers|opposite", claim.shape)
-    if says_in_order and _REVERSES.search(grounds.code):
+    if says_in_order and _REVERSES.search(evidence.code):
         return Problem("the cited code goes through them in reverse order")
     for found in _ORDER.finditer(claim.shape):
         first, second = claim.within(found["one"] + found["other"])
         if found["word"] == "after":
             first, second = second, first
-        verdicts = [_precedes(second, first, part) for part in grounds.parts]
+        verdicts = [_precedes(second, first, part) for part in evidence.parts]
         if True in verdicts and False not in verdicts and not NEGATION.search(found[0]):
             return Problem(f"the cited code calls {second} before {first}")
     return None
 
 
-def _precedes(one: Mention, other: Mention, part: Ground) -> bool | None:
+def _precedes(one: Mention, other: Mention, part: CitedText) -> bool | None:
     """None unless one function calls both, in statements of their own."""
 
     def calls(name: Mention) -> list[Line]:
@@ -105,31 +108,35 @@ def _precedes(one: Mention, other: Mention, part: Ground) -> bool | None:
     return early[-1].number < late[0].number
 
 
-def _cited_statements(grounds: Grounds) -> Iterator[tuple[list[Line], int]]:
-    for part in grounds.parts:
+def _cited_statements(evidence: Evidence) -> Iterator[tuple[list[Line], int]]:
+    for part in evidence.parts:
         lines = statements(part.lines_from_above)
         first = part.excerpt.start_line
         yield from ((lines, at) for at, line in enumerate(lines) if line.number >= first)
 
 
-def _on_opposite_condition(conditional: Conditional, grounds: Grounds) -> str:
+def _on_opposite_condition(conditional: Conditional, evidence: Evidence) -> str:
     """Every line that could be the stated outcome runs only when the condition fails."""
-    for outcome in _outcomes(conditional, grounds):
+    for outcome in _outcomes(conditional, evidence):
         reasons = []
-        for lines, at in _cited_statements(grounds):
+        for lines, at in _cited_statements(evidence):
             if outcome.search(lines[at].code):
-                tests = {conditional.agrees_with(fact): fact.test for fact in needed_for(lines, at)}
+                tests = {
+                    conditional.agrees_with(guard): guard.test for guard in guards_of(lines, at)
+                }
                 test = None if True in tests else tests.get(False)
-                reasons.append(f"{shown(test)} rules out {shown(lines[at])}" if test else "")
+                reasons.append(
+                    f"{quote_line(test)} rules out {quote_line(lines[at])}" if test else ""
+                )
         if reasons and all(reasons):
             return f"the condition is the other way round: in that case {reasons[0]}"
     return ""
 
 
-def _outcomes(conditional: Conditional, grounds: Grounds) -> Iterator[re.Pattern[str]]:
+def _outcomes(conditional: Conditional, evidence: Evidence) -> Iterator[re.Pattern[str]]:
     """Patterns for the lines that do what is said to happen."""
     claim, then = conditional.claim, conditional.then
-    own = {symbol.name for symbol in grounds.symbols if symbol.start_line < symbol.end_line}
+    own = {symbol.name for symbol in evidence.symbols if symbol.start_line < symbol.end_line}
     if SAYS_RAISES.search(then):
         yield RAISES
     if said := _SAYS_RETURNS.search(then):
@@ -144,16 +151,16 @@ def _outcomes(conditional: Conditional, grounds: Grounds) -> Iterator[re.Pattern
             yield re.compile(rf"(?<!\w){verb}\(")
 
 
-def _with_other_outcome(conditional: Conditional, grounds: Grounds) -> str:
+def _with_other_outcome(conditional: Conditional, evidence: Evidence) -> str:
     """The branch for the stated condition is there, and ends in another way."""
     ends = [
         lines[at]
-        for lines, at in _cited_statements(grounds)
+        for lines, at in _cited_statements(evidence)
         if RAISES.match(lines[at].code.strip()) or _RETURN.match(lines[at].code.strip())
-        if any(map(conditional.agrees_with, needed_for(lines, at, enclosing_only=True)))
+        if any(map(conditional.agrees_with, guards_of(lines, at, enclosing_only=True)))
     ]
     if ends and all(_ends_otherwise(end.code.strip(), conditional) for end in ends):
-        return f"on that condition the cited code has {shown(ends[0])}"
+        return f"on that condition the cited code has {quote_line(ends[0])}"
     return ""
 
 

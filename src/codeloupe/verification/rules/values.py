@@ -1,15 +1,15 @@
-"""Whether each value in a sentence belongs to the thing that the sentence gives it to."""
+"""Rules that each value in a claim belongs to the thing that the claim assigns it to."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codeloupe.text.markdown import code_span
+from codeloupe.text.quantities import Quantity, find_quantities
 from codeloupe.text.tokens import pieces, stem
 from codeloupe.verification.claims import CONSTANTS, NAME, VALUE, Claim, Kind, Mention
-from codeloupe.verification.evidence import Grounds, Problem, quoted
-from codeloupe.verification.presence import has_quantity
-from codeloupe.verification.quantities import Quantity, implied_by_code, quantities
+from codeloupe.verification.evidence import Evidence, Problem, quote_text
+from codeloupe.verification.rules.mentions import has_quantity, implied_by_code
 from codeloupe.verification.vocabulary import CONDITION, topic_terms
 
 _LINK = (
@@ -69,7 +69,7 @@ class Binding:
             return CONSTANTS[claimed.text.casefold()] in self._constants
         if claimed.quantity:
             implied = implied_by_code(self.value) if not self.is_literal else []
-            return any(map(claimed.quantity.agrees_with, (*quantities(self.value), *implied)))
+            return any(map(claimed.quantity.agrees_with, (*find_quantities(self.value), *implied)))
         strings = [found["string"].casefold() for found in _STRINGS.finditer(self.value)]
         wanted = claimed.text.casefold()
         return wanted in strings or (not self.is_literal and wanted in self.value.casefold())
@@ -95,9 +95,9 @@ class Binding:
         return f"{code_span(self.name)} is {code_span(self.value)}"
 
 
-def wrong_value(claim: Claim, grounds: Grounds) -> Problem | None:
-    """A name's value in the sentence against what the code assigns to it."""
-    bindings = list(_bindings(grounds.code))
+def wrong_value(claim: Claim, evidence: Evidence) -> Problem | None:
+    """Fails a claim that gives a name another value than the code assigns to it."""
+    bindings = list(_bindings(evidence.code))
     for name, value in _given(claim):
         own = [
             b for b in bindings if b.name.casefold() in (name.last.casefold(), name.text.casefold())
@@ -116,7 +116,7 @@ def wrong_value(claim: Claim, grounds: Grounds) -> Problem | None:
 
 
 def _wrong_switch(claim: Claim, bindings: list[Binding]) -> Problem | None:
-    """A setting in words, as in "strict routing is on by default", against its constant."""
+    """Compare a setting in words, as in "logging is on by default", with its constant."""
     for found in _SWITCHED_BY_DEFAULT.finditer(claim.shape):
         said = topic_terms(found["what"])
         named = [
@@ -132,16 +132,16 @@ def _wrong_switch(claim: Claim, bindings: list[Binding]) -> Problem | None:
     return None
 
 
-def misplaced_quantity(claim: Claim, grounds: Grounds) -> Problem | None:
-    """A number or date that a document gives to something else, beside the one that is meant."""
-    sentences = [s for part in grounds.parts if not part.is_code for s in part.prose]
-    stating = [(s, topic_terms(s), found) for s in sentences if (found := quantities(s))]
+def misplaced_quantity(claim: Claim, evidence: Evidence) -> Problem | None:
+    """Fails a claim whose number or date the document gives to something else."""
+    sentences = [s for part in evidence.parts if not part.is_code for s in part.prose]
+    stating = [(s, topic_terms(s), found) for s in sentences if (found := find_quantities(s))]
     for clause, value in _valued_clauses(claim):
         if not (claimed := value.quantity) or (claimed.is_spelled and not claimed.unit):
             continue
         about = topic_terms(clause)
         holders = [about & own for _, own, found in stating if any(map(claimed.agrees_with, found))]
-        if not holders and has_quantity(grounds, claimed, claim):
+        if not holders and has_quantity(evidence, claimed, claim):
             continue
         for sentence, own, found in stating:
             shared = about & own
@@ -151,7 +151,7 @@ def misplaced_quantity(claim: Claim, grounds: Grounds) -> Problem | None:
                 for held in holders
             )
             if alike and is_closer and len(shared) >= max(2, len(about) / 2):
-                said = quoted(sentence, alike[0].text)
+                said = quote_text(sentence, alike[0].text)
                 return Problem(f"the cited text says {said}, not {value}")
     return None
 

@@ -1,12 +1,13 @@
-"""Whether a document says it of the party or product that the sentence names, or of another."""
+"""A rule against attributing to one party or product what a document says of another."""
 
 import re
 from collections.abc import Set
 
+from codeloupe.text.synonyms import related
 from codeloupe.text.tokens import STOP_WORDS
 from codeloupe.verification.claims import Claim
-from codeloupe.verification.evidence import Grounds, Problem, quoted
-from codeloupe.verification.vocabulary import are_alike, topic_terms
+from codeloupe.verification.evidence import Evidence, Problem, quote_text
+from codeloupe.verification.vocabulary import topic_terms
 
 _WORD = r"[A-Z][A-Za-z]++(?!['’.]\w)"
 _PROPER_NAME = re.compile(rf"(?<=[a-z,] ){_WORD}(?: {_WORD}){{0,3}}")
@@ -18,9 +19,9 @@ _LEAST_SHARED = 0.75
 _FEWEST_TERMS = 2
 
 
-def other_party(claim: Claim, grounds: Grounds) -> Problem | None:
-    """The closest sentence has another name in that spot, and none with this name is as close."""
-    sentences = [s for part in grounds.parts if not part.is_code for s in part.prose]
+def other_party(claim: Claim, evidence: Evidence) -> Problem | None:
+    """Fails a claim if the most similar sentence has another name in the same role."""
+    sentences = [s for part in evidence.parts if not part.is_code for s in part.prose]
     for name in _parties(claim.text) if sentences else ():
         own = topic_terms(name[0])
         rest = topic_terms(claim.text) - own
@@ -33,7 +34,7 @@ def other_party(claim: Claim, grounds: Grounds) -> Problem | None:
             continue
         for other in _parties(best):
             if _is_another(name[0], other[0], rest) and _spots(name) & _spots(other):
-                said = quoted(best, other[0])
+                said = quote_text(best, other[0])
                 return Problem(f"the cited text says that of {other[0]}, not {name[0]}: {said}")
     return None
 
@@ -45,7 +46,7 @@ def _parties(sentence: str) -> list[re.Match[str]]:
 def _is_another(name: str, other: str, rest: Set[str]) -> bool:
     """A common noun may be a loose word for the same, unless only its qualifier differs."""
     own, theirs = topic_terms(name), topic_terms(other)
-    if not theirs or theirs & rest or are_alike(own - theirs, theirs - own):
+    if not theirs or theirs & rest or related(own - theirs) & (theirs - own):
         return False
     if name.islower():
         return bool(own & theirs and own - theirs and theirs - own)
@@ -53,7 +54,7 @@ def _is_another(name: str, other: str, rest: Set[str]) -> bool:
 
 
 def _spots(name: re.Match[str]) -> set[tuple[str, ...]]:
-    """What gives a name its role: the verb after it, or the two words before it."""
+    """The context that gives a name its role: the verb after it, or the two words before it."""
     before = re.findall(r"\w+", name.string[: name.start()].casefold())
     before = [word for word in before if word != "the"][-2:]
     after = "".join(name.string[name.end() :].casefold().split()[:1])

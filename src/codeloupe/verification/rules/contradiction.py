@@ -1,4 +1,4 @@
-"""Whether a passage or a comment says the opposite: denied, reversed, or of another strength."""
+"""A rule against claims that prose contradicts: by a negation, an antonym, "may" or a limit."""
 
 import re
 from collections.abc import Iterator
@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from codeloupe.text.markdown import CODE_SPAN
+from codeloupe.text.negation import NEGATION
+from codeloupe.text.quantities import Quantity, find_quantities
+from codeloupe.text.synonyms import opposites
 from codeloupe.text.tokens import STOP_WORDS, stem, terms
 from codeloupe.verification.claims import Claim
-from codeloupe.verification.evidence import Grounds, Problem, quoted
-from codeloupe.verification.quantities import Quantity, quantities
-from codeloupe.verification.vocabulary import CONDITION, NEGATION, OPPOSITES, topic_terms
+from codeloupe.verification.evidence import Evidence, Problem, quote_text
+from codeloupe.verification.vocabulary import CONDITION, topic_terms
 
 _CLAUSE_EDGE = re.compile(
     r"[;:()|] ?|, (?:and|or|so|which|only|while)\b|(?=\b(?:if|when|unless|until|without)\b)"
@@ -63,25 +65,26 @@ class Clause:
         return [term for term in after if term in self.terms][:3]
 
 
-def says_otherwise(claim: Claim, grounds: Grounds) -> Problem | None:
-    stated = [clause for sentence in grounds.prose for clause in _clauses(sentence)]
+def contradicted(claim: Claim, evidence: Evidence) -> Problem | None:
+    stated = [clause for sentence in evidence.prose for clause in _clauses(sentence)]
     said = CODE_SPAN.sub(lambda span: re.sub(r"\W", " ", span[2]), claim.text)
     for clause in _clauses(said):
-        aligned = _aligned(clause, stated, fewest=3 if grounds.is_code else 2)
+        aligned = _aligned(clause, stated, fewest=3 if evidence.is_code else 2)
         for differs, what in (
             (_in_negation, "the opposite"),
             (_in_strength, "it with another force"),
         ):
             if aligned and all(differs(clause, other) for other in aligned):
-                return Problem(
-                    f"the cited text says {what}: {quoted(aligned[0].sentence, aligned[0].text)}"
-                )
+                quotation = quote_text(aligned[0].sentence, aligned[0].text)
+                return Problem(f"the cited text says {what}: {quotation}")
     sentence = (
-        _with_only_not_changed(said, grounds)
-        or _with_antonym(said, grounds)
-        or _with_other_limit(said, grounds)
+        _with_only_not_changed(said, evidence)
+        or _with_antonym(said, evidence)
+        or _with_other_limit(said, evidence)
     )
-    return Problem(f"the cited text says the opposite: {quoted(sentence)}") if sentence else None
+    return (
+        Problem(f"the cited text says the opposite: {quote_text(sentence)}") if sentence else None
+    )
 
 
 def _clauses(sentence: str) -> Iterator[Clause]:
@@ -121,7 +124,7 @@ def _in_negation(claimed: Clause, stated: Clause) -> bool:
     ):
         return _conditions(claimed) == _conditions(stated) and _shares_denied(denying, affirming)
     one, other = set(_sequence(denying.text)), set(_sequence(affirming.text))
-    if any(OPPOSITES.get(word, set()) & other - one for word in one):
+    if any(opposites(word) & other - one for word in one):
         return False
     is_limited = re.search(r"\b(?:only|before|after)\b", affirming.text) and _RESTRICTED.search(
         denying.sentence
@@ -151,10 +154,10 @@ def _in_strength(claimed: Clause, stated: Clause) -> bool:
     return not both and {strength(claimed), strength(stated)} == {"may", "must"}
 
 
-def _with_only_not_changed(said: str, grounds: Grounds) -> str:
+def _with_only_not_changed(said: str, evidence: Evidence) -> str:
     """A sentence that has the same run of words, with a negation put in or left out."""
     claimed = _runs(said)
-    stated = [(sentence, _runs(sentence)) for sentence in grounds.prose]
+    stated = [(sentence, _runs(sentence)) for sentence in evidence.prose]
     if any(claimed.items() <= runs.items() for _, runs in stated):
         return ""
     for sentence, runs in stated:
@@ -180,18 +183,18 @@ def _runs(text: str) -> dict[tuple[str, ...], bool]:
     return {tuple(words[at - 2 : at + 2]): at in denied for at in range(2, len(words) - 1)}
 
 
-def _with_antonym(said: str, grounds: Grounds) -> str:
+def _with_antonym(said: str, evidence: Evidence) -> str:
     """A sentence that has the opposite word among the same neighbours, and not the word itself."""
     claimed, about = _sequence(said), topic_terms(said)
-    close = [s for s in grounds.prose if len(about & topic_terms(s)) >= max(2, len(about) / 2)]
+    close = [s for s in evidence.prose if len(about & topic_terms(s)) >= max(2, len(about) / 2)]
     for at, word in enumerate(claimed):
-        opposites = OPPOSITES.get(word, set()).difference(claimed)
-        if not opposites or any(word in _sequence(sentence) for sentence in close):
+        antonyms = opposites(word).difference(claimed)
+        if not antonyms or any(word in _sequence(sentence) for sentence in close):
             continue
         before, after = _around(claimed, at)
         for sentence in close:
             stated = _sequence(sentence)
-            beside = [_around(stated, n) for n, other in enumerate(stated) if other in opposites]
+            beside = [_around(stated, n) for n, other in enumerate(stated) if other in antonyms]
             # "A before B" says what "B after A" does.
             is_alike = any(
                 (before & left or after & right) and not (before & right or after & left)
@@ -204,22 +207,22 @@ def _with_antonym(said: str, grounds: Grounds) -> str:
 
 def _sequence(text: str) -> list[str]:
     words = re.findall(r"[^\W_]+", text.casefold().replace("prior to", "before"))
-    return [stem(word) for word in words if word not in STOP_WORDS or stem(word) in OPPOSITES]
+    return [stem(word) for word in words if word not in STOP_WORDS or opposites(stem(word))]
 
 
 def _around(words: list[str], at: int) -> tuple[set[str], set[str]]:
     return set(words[max(0, at - _NEIGHBOURS) : at]), set(words[at + 1 : at + 1 + _NEIGHBOURS])
 
 
-def _with_other_limit(said: str, grounds: Grounds) -> str:
+def _with_other_limit(said: str, evidence: Evidence) -> str:
     """A sentence in which a claimed ceiling is a floor, or the reverse."""
-    for claimed in quantities(said):
+    for claimed in find_quantities(said):
         if (is_floor := _is_floor(said, claimed)) is None or CONDITION.search(said.casefold()):
             continue
         stating = [
             (sentence, _is_floor(sentence, stated))
-            for sentence in grounds.prose
-            for stated in quantities(sentence)
+            for sentence in evidence.prose
+            for stated in find_quantities(sentence)
             if claimed.agrees_with(stated)
         ]
         if stating and all(floor is (not is_floor) for _, floor in stating):

@@ -1,0 +1,1 @@
+"""Rules that compare one claim with its evidence, without a language model."""
