@@ -5,6 +5,7 @@ import pytest
 from codeloupe import CodeloupeError
 from codeloupe.evaluation.golden_sets import SHIPPED
 from codeloupe.evaluation.model import Question
+from codeloupe.workbench import services_of
 from tests.evaluation.support import SHOP, TAX, evaluator
 from tests.support.files import write
 
@@ -33,7 +34,7 @@ def test_removing_a_source_erases_the_runs_and_questions_that_quote_it(shop, tmp
     shelf.create("drafted", evaluator(shop).draft("zoo"), ["zoo"])
     kept = shop.evaluate("parcel-spec", ["shop"])
     shop.evaluate("mine")
-    assert shelf.quoting("zoo") == 2
+    assert services_of(shop).store.catalog.dependants("zoo").golden_questions == 2
     shop.remove("zoo")
     assert (shelf.saved(), shelf.get("mine").questions) == (["mine"], (tax,))
     assert [run.id for run in evaluator(shop).history.all()] == [kept.id]

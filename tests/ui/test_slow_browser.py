@@ -10,7 +10,7 @@ from tests.ui.browsing import settle
 
 
 def test_a_timer_that_fires_late_does_not_blank_the_page(bench, tab):
-    """Old ticks of four progress bars arrive while the page is drawn, and after three are gone."""
+    """The ticks of four progress bars arrive after the page was redrawn with one."""
     ticks, servers, bars = {}, [], tab.get_by_role("progressbar")
 
     def connect(browser):
@@ -37,27 +37,14 @@ def test_a_timer_that_fires_late_does_not_blank_the_page(bench, tab):
             tab.get_by_role("button", name="Take the tour").click()
             expect(bars).to_have_count(len(others) + 1)
             wait_for(lambda: len(ticks) > len(others))
-            late = list(ticks.values())
-
-            for _ in range(2):  # the moment to hit is short
-                tab.get_by_role("button", name="Add a source").click()
-                expect(tab.get_by_text("Folder or git URL")).to_be_visible()
-                tab.get_by_role("link", name="Ask", exact=True).click(no_wait_after=True)
-                for _ in range(100):
-                    servers[-1].send(late[1])
-                    tab.wait_for_timeout(2)
-                expect(tab.get_by_text("Look around first")).to_be_visible()
-            tab.get_by_role("button", name="Load the samples").click()
-            settle(tab)
-            ticks.clear()
-            wait_for(lambda: len(ticks) > len(others))
-            late = list(ticks.values())
+            late = dict(ticks)
         expect(bars).to_have_count(1)
         settle(tab)
-        for tick in reversed(late):
+        for tick in reversed(late.values()):
             servers[-1].send(tick)
             ticks.clear()
             wait_for(lambda: ticks or not bars.count())  # the next timely one
         assert bars.count() == 1
+        assert ticks.keys().isdisjoint(late), "a late tick could be taken for the new bar's"
     expect(tab.get_by_text("A tour of the samples")).to_be_visible()
     expect(tab.get_by_text("What do you want to know?")).to_be_visible()

@@ -87,10 +87,6 @@ class GoldenSets:
     def quoted_by(self, name: str) -> set[str]:
         return {source for golden, source in self._quotations() if golden == name}
 
-    def quoting(self, source: str) -> int:
-        """How many saved questions would be erased with a source."""
-        return sum(quoted == source for _, quoted in self._quotations())
-
     def _quotations(self) -> list[sqlite3.Row]:
         return self._database.rows(
             "SELECT golden, source FROM golden_questions JOIN golden_sources ON id = question_id"

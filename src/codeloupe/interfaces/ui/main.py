@@ -10,6 +10,7 @@ from codeloupe.interfaces.ui.components.messages import show_error, showing_erro
 from codeloupe.interfaces.ui.components.page_end import PageEnded
 from codeloupe.interfaces.ui.key_gate import ask_for_the_key, is_locked
 from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.sources.recovery_notices import show_recovery_notices
 from codeloupe.interfaces.ui.tour import show_tour
 
 st.set_page_config(
@@ -48,6 +49,7 @@ with showing_errors(), suppress(PageEnded):
     else:
         services()
         address.begin(page.title)
+        show_recovery_notices()
         show_tour()
         try:
             page.run()

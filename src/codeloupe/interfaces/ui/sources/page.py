@@ -7,10 +7,8 @@ from codeloupe.interfaces.ui.components.progress import redraw_on_changes, show_
 from codeloupe.interfaces.ui.session import services
 from codeloupe.interfaces.ui.sources.card import show_source
 from codeloupe.interfaces.ui.sources.forms import add_location, add_uploads
-from codeloupe.interfaces.ui.sources.recovery_notices import show_recovery_notices
 from codeloupe.storage.catalog import SourceKind
 
-show_recovery_notices()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Sources", anchor=False)
     st.button("Load the samples", icon=":material/science:", on_click=services().jobs.start_samples)
