@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeloupe.errors import CodeloupeError
 from codeloupe.interfaces.cli.commands.options import Json, Name, OneSource, Sources, opened, share
 
 
@@ -52,28 +51,22 @@ def map_(
     as_json: Json = False,
 ) -> None:
     """Print a source's components and workflows."""
-    from codeloupe.codemap.computed_map import top_layer
-    from codeloupe.codemap.exports.diagrams import mermaid
-    from codeloupe.codemap.exports.documents import guide
     from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import terminal
 
     with opened(as_json) as run:
-        if ids and form is MapFormat.MARKDOWN:
-            raise CodeloupeError("The Markdown guide covers a whole source. Leave out the ids.")
-        if ids:
-            with terminal.working("Mapping"):
-                layer = run.bench.drill(name, ids)
-            write_layer = mermaid if form is MapFormat.MERMAID else run.texts.layer
-            return run.show(schemas.Layer, layer, write_layer(layer))
+        schema: type[schemas.Schema]
+        result: object
         with terminal.working("Mapping"):
-            overview = run.bench.overview(name)
-        write = {
-            MapFormat.TEXT: lambda: run.texts.overview(overview),
-            MapFormat.MARKDOWN: lambda: guide(overview).rstrip(),
-            MapFormat.MERMAID: lambda: mermaid(top_layer(overview)),
-        }
-        return run.show(schemas.Overview, overview, write[form]())
+            if ids:
+                layer = run.bench.drill(name, ids)
+                schema, result, text = schemas.Layer, layer, run.texts.layer(layer)
+            else:
+                overview = run.bench.overview(name)
+                schema, result, text = schemas.Overview, overview, run.texts.overview(overview)
+            if form is not MapFormat.TEXT:
+                text = run.bench.maps.export(name, form.value, ids or ()).rstrip()
+        run.show(schema, result, text)
 
 
 def requirements(name: Name, as_json: Json = False) -> None:
