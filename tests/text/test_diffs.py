@@ -78,3 +78,12 @@ def test_a_diff_may_have_lost_its_last_blank_lines() -> None:
 def test_a_damaged_diff_is_refused_with_the_cause() -> None:
     with pytest.raises(CodeloupeError, match="cut short or damaged"):
         parse_diff("--- a/x\n+++ b/x\n@@ -1,3 +1,9 @@\n-a\n+b\n")
+
+
+@pytest.mark.parametrize(("old", "new"), [("a/", "b/"), ("i/", "w/"), ("", "")])
+def test_a_path_with_spaces_is_read_under_any_of_gits_prefixes(old: str, new: str) -> None:
+    (change,) = parse_diff(
+        f"diff --git {old}my file.py {new}my file.py\nindex 111..222 100644\n"
+        f"--- {old}my file.py\t\n+++ {new}my file.py\t\n@@ -1 +1 @@\n-a\n+b\n"
+    )
+    assert (change.old_path, change.new_path) == ("my file.py", "my file.py")

@@ -18,6 +18,11 @@ _KINDS: dict[str, LineKind] = {"+": "added", "-": "removed", " ": "same"}
 _ESCAPE = re.compile(rb'\\(?:[0-3][0-7]{2}|[abfnrtv"\\])')
 # Git's usual prefixes, and those of `diff.mnemonicPrefix`.
 _PREFIXES = ("a/", "b/", "c/", "i/", "o/", "w/")
+_HEADER_WITH_OTHER_PREFIXES = re.compile(
+    r'^diff --git (?!"?a/).*\n(?P<details>(?:(?!diff )[a-z].*\n)*)'
+    r"--- (?P<old>[^\t\n]*).*\n\+\+\+ (?P<new>[^\t\n]*).*",
+    re.MULTILINE,
+)
 # Pasting or stripping a diff loses the blank context lines at its end.
 _BLANK_CONTEXT = "\n" * 10
 
@@ -55,8 +60,9 @@ class FileChange:
 
 def parse_diff(diff: str) -> list[FileChange]:
     """One change for each file. Text that is no diff gives none, and a damaged diff is an error."""
+    diff = _HEADER_WITH_OTHER_PREFIXES.sub(_usual_header, diff.replace("\r\n", "\n"))
     try:
-        files = PatchSet(diff.replace("\r\n", "\n") + _BLANK_CONTEXT)
+        files = PatchSet(diff + _BLANK_CONTEXT)
     except UnidiffParseError as error:
         if not re.search(r"(?m)^--- .*\n\+\+\+ ", diff):
             return []
@@ -65,6 +71,13 @@ def parse_diff(diff: str) -> list[FileChange]:
             "Give the whole output of `git diff`."
         ) from error
     return [_file_change(file) for file in files]
+
+
+def _usual_header(header: re.Match[str]) -> str:
+    """unidiff reads a path with spaces only if it has the prefix `a/` or `b/`."""
+    old, new = _path(header["old"]), _path(header["new"])
+    names = f"--- {f'a/{old}' if old else '/dev/null'}\n+++ {f'b/{new}' if new else '/dev/null'}"
+    return f"diff --git a/{old or new} b/{new or old}\n{header['details']}{names}"
 
 
 def _file_change(file: PatchedFile) -> FileChange:
