@@ -6,9 +6,13 @@ from itertools import combinations
 import pytest
 from markdown_it import MarkdownIt
 
-from codeloupe.codemap.exports import diagrams, documents
+from codeloupe import CodeloupeError
+from codeloupe.codemap.exports.html import to_html
 from codeloupe.codemap.exports.layout import CARD_HEIGHT, CARD_WIDTH, WIDTH, Layout
-from codeloupe.codemap.exports.reading import reading_order
+from codeloupe.codemap.exports.markdown import to_markdown
+from codeloupe.codemap.exports.mermaid import to_mermaid
+from codeloupe.codemap.exports.plantuml import to_plantuml
+from codeloupe.codemap.presentation import reading_order
 from tests.codemap.support import AWKWARD, walk
 
 
@@ -45,7 +49,7 @@ def test_the_reading_order_follows_the_leading_workflow(mapped):
 
 def test_the_guide_holds_the_map_with_its_citations(mapped):
     overview = mapped.overview("parcels")
-    guide = documents.guide(overview)
+    guide = mapped.maps.export("parcels", "markdown")
     assert re.findall("(?m)^## (.+)", guide) == [
         "Reading order", "Build, run and test", "Key workflows", "Components", "About this guide",
     ]  # fmt: skip
@@ -56,14 +60,14 @@ def test_the_guide_holds_the_map_with_its_citations(mapped):
 
 
 def test_text_stays_text_in_the_guide(awkward):
-    page = Parsed(MarkdownIt("commonmark").render(documents.guide(awkward)))
+    page = Parsed(MarkdownIt("commonmark").render(to_markdown(awkward)))
     assert page.tags.isdisjoint({"img", "a", "strong"})
     assert f"Onboarding guide: {AWKWARD}" in page.text
 
 
 def test_the_html_file_loads_nothing_and_all_its_links_lead_somewhere(mapped, awkward):
     layers = [mapped.drill("flat", [each.id]) for each in awkward.components]
-    page = Parsed(documents.page(awkward, layers))
+    page = Parsed(to_html(awkward, layers))
     assert page.tags.isdisjoint({"script", "img", "link", "iframe"})
     assert not page.values("src")
     assert len(page.values("href")) > len(layers)
@@ -75,22 +79,33 @@ def test_the_html_file_loads_nothing_and_all_its_links_lead_somewhere(mapped, aw
 
 def test_mermaid_and_c4_have_every_component_and_arrow(mapped):
     overview = mapped.overview("parcels")
-    chart, c4 = diagrams.mermaid(mapped.drill("parcels", [])), diagrams.plantuml(overview)
+    chart, c4 = mapped.maps.export("parcels", "mermaid"), mapped.maps.export("parcels", "plantuml")
     names = [each.name for each in overview.components]
     assert re.findall(r' n\d+\["(.+)"\]', chart) == names
     assert re.findall(r'Component\(c\d+, "(.+?)"', c4) == names
     assert chart.count("-->") == c4.count("Rel(") == len(overview.business_flow)
 
 
+def test_only_mermaid_exports_an_inner_layer_and_an_unknown_format_is_refused(mapped):
+    assert "ParcelRepository" in mapped.maps.export("parcels", "html")
+    assert "ParcelRepository" in mapped.maps.export(
+        "parcels", "mermaid", ["parcel_service/storage"]
+    )
+    with pytest.raises(CodeloupeError, match="covers a whole source"):
+        mapped.maps.export("parcels", "html", ["parcel_service/storage"])
+    with pytest.raises(CodeloupeError, match="Use markdown, html, mermaid, plantuml"):
+        mapped.maps.export("parcels", "pdf")
+
+
 def test_a_name_cannot_call_plantuml_functions(awkward):
-    strings = re.findall(r'"(.*?)"', diagrams.plantuml(awkward))
+    strings = re.findall(r'"(.*?)"', to_plantuml(awkward))
     assert not re.search(r"[<>$%\[]|\*\*", re.sub(r"<U\+\w{4}>", "", " ".join(strings)))
 
 
 @pytest.mark.parametrize("text", ["# one", "* two", "= three", "|a|b|", ".. four ..", "five*"])
 def test_a_description_cannot_become_a_list_or_a_table_in_plantuml(awkward, text):
     one = replace(awkward.components[0], objective=text)
-    c4 = diagrams.plantuml(replace(awkward, components=(one,), business_flow=()))
+    c4 = to_plantuml(replace(awkward, components=(one,), business_flow=()))
     written = re.search(r'"([^"]*)"\)\n}', c4)[1]
     assert not re.search(r"^[#=]|[*|]|\.\.", written)
     assert re.sub(r"<U\+(\w{4})>", lambda found: chr(int(found[1], 16)), written) == text
@@ -98,7 +113,7 @@ def test_a_description_cannot_become_a_list_or_a_table_in_plantuml(awkward, text
 
 def test_mermaid_of_a_function_that_calls_nothing_is_that_function(mapped):
     layer = next(layer for layer in walk(mapped, "monorepo") if not layer.nodes)
-    assert diagrams.mermaid(layer) == f'flowchart TB\n    n0["{layer.trail[-1]}"]'
+    assert to_mermaid(layer) == f'flowchart TB\n    n0["{layer.trail[-1]}"]'
 
 
 def test_cards_stay_on_the_page_and_never_overlap(mapped):

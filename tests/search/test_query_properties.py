@@ -6,7 +6,7 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.search.query import Filter, parse_query, plain_query
-from codeloupe.storage.terms import fold, terms
+from codeloupe.text.tokens import fold, terms
 
 EXAMPLES = 300
 WORDS = ["fee", "parseHTTPHeader", "get_user", "Größe", "日本語", "v2", "the", "a.b", "C++", "3/4"]

@@ -131,7 +131,7 @@ class Application:
 
     def close(self) -> None:
         self.asker.close()
-        for name in ("evaluator", "planner", "tracer"):  # these work in the background
+        for name in ("evaluator", "planner", "tracer", "maps"):  # these work in the background
             if used := vars(self).get(name):
                 used.close()
         self.ingestor.close()

@@ -17,9 +17,7 @@ from codeloupe.codemap.model import (
     Confidence,
     Deprioritised,
     Layer,
-    MapNode,
     Overview,
-    Pattern,
 )
 from codeloupe.codemap.parts import OTHER, Part, size_of
 from codeloupe.codemap.purposes import headline, own_description
@@ -76,7 +74,7 @@ class ComputedMap:
         crumbs = tuple(breadcrumbs)
         if crumbs not in self._layers:
             with collector_paused():
-                self._layers[crumbs] = self._under(crumbs) if crumbs else top_layer(self.overview)
+                self._layers[crumbs] = self._under(crumbs) if crumbs else self.overview.top_layer()
         return self._layers[crumbs]
 
     def _under(self, crumbs: tuple[str, ...]) -> Layer:
@@ -166,18 +164,3 @@ class ComputedMap:
             reason = f"It is one {what}, with no description of its own."
         fields = vars(replace(node, layer=layer, files=sorted(node.files + assets)))
         return Component(**fields, confidence=confidence, confidence_reason=reason)
-
-
-def top_layer(overview: Overview) -> Layer:
-    nodes: tuple[MapNode, ...] = overview.components
-    return Layer(
-        source=overview.source,
-        breadcrumbs=(),
-        trail=(),
-        pattern=Pattern.NONE,
-        reason="",
-        layer_order=overview.layer_order,
-        nodes=nodes,
-        flow=overview.business_flow,
-        narration=overview.narration,
-    )

@@ -24,7 +24,7 @@ from codeloupe.codemap.survey import Survey, Tie
 from codeloupe.codemap.workflows import Traced
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import qualified_name
-from codeloupe.verification.sentences import code_span
+from codeloupe.text.markdown import code_span
 
 _LANDMARKS = 5
 

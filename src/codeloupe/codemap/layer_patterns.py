@@ -26,9 +26,9 @@ from codeloupe.codemap.survey import TYPES, Survey, is_public, owner_id
 from codeloupe.codemap.vocabulary import capitalised
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, EntryKind, EntryPoint, How
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
 from codeloupe.tools.symbols import FUNCTION_KINDS
-from codeloupe.verification.sentences import code_span
 
 MOST_NODES = 16
 _FEWEST = 3

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.llm.chat import Usage
-from codeloupe.verification.sentences import Sentence
+from codeloupe.verification.model import Sentence
 
 MARK = " ✦"
 """It follows whatever a model wrote."""
@@ -235,3 +235,17 @@ class Overview:
     history_note: str
     narration: Narration | None = None
     written: tuple[str, ...] = ()
+
+    def top_layer(self) -> Layer:
+        """The components and the business flow, in the form of any other layer."""
+        return Layer(
+            source=self.source,
+            breadcrumbs=(),
+            trail=(),
+            pattern=Pattern.NONE,
+            reason="",
+            layer_order=self.layer_order,
+            nodes=self.components,
+            flow=self.business_flow,
+            narration=self.narration,
+        )

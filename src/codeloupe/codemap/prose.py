@@ -8,7 +8,7 @@ from codeloupe.codemap.survey import Survey, folder_of
 from codeloupe.codemap.vocabulary import name_words
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.reading.syntax.trivia import shorten
-from codeloupe.verification.sentences import split_sentences
+from codeloupe.text.sentences import split_sentences
 
 _LONGEST = 240
 _FEWEST_WORDS = 3

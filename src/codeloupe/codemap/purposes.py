@@ -43,8 +43,8 @@ from codeloupe.codemap.vocabulary import (
 )
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind
-from codeloupe.storage.terms import stem
-from codeloupe.verification.sentences import as_name, code_span
+from codeloupe.text.markdown import as_name, code_span
+from codeloupe.text.tokens import stem
 
 _MOST_WEIGHED = 50
 

@@ -23,8 +23,8 @@ from codeloupe.codemap.vocabulary import (
 )
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint
+from codeloupe.text.markdown import as_name, code_span
 from codeloupe.text.wording import counted
-from codeloupe.verification.sentences import as_name, code_span
 
 _LEVELS = ((4.5, Risk.CRITICAL), (3, Risk.HIGH), (1.5, Risk.MEDIUM), (0, Risk.LOW))
 

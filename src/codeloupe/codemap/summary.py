@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from codeloupe.codemap.computed_map import top_layer
-from codeloupe.codemap.exports.diagrams import mermaid
+from codeloupe.codemap.exports.mermaid import to_mermaid
 from codeloupe.codemap.model import MARK, Overview
-from codeloupe.verification.sentences import Form, Sentence, as_name, code_span, taken
+from codeloupe.text.markdown import as_name, code_span
+from codeloupe.verification.model import Form, Sentence, taken
 
 _WORKFLOWS = 3
 _REASON = "the map takes it from these lines"
@@ -27,7 +27,7 @@ def summary(overview: Overview) -> Summary:
     legend = ""
     if overview.narration and any(sentence.text.endswith(MARK) for sentence in sentences):
         legend = f"Words marked{MARK} were written by {code_span(overview.narration.model)}."
-    return Summary(sentences, legend, mermaid(top_layer(overview)))
+    return Summary(sentences, legend, to_mermaid(overview.top_layer()))
 
 
 def _sentences(overview: Overview) -> Iterator[Sentence]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from codeloupe.codemap.model import Position, Role
 from codeloupe.graph.model import bare_name, path_of
-from codeloupe.storage.terms import pieces, words
+from codeloupe.text.tokens import pieces, words
 
 
 @dataclass(frozen=True)

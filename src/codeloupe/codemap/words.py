@@ -1,14 +1,10 @@
 """A model's checked words about a layer: laying them over the computed one, and keeping them."""
 
-import json
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
-
-from pydantic import TypeAdapter, ValidationError
+from typing import TypeVar
 
 from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, Position, Role
-from codeloupe.storage.database import Database
-from codeloupe.verification.sentences import Sentence
+from codeloupe.verification.model import Sentence
 
 _Node = TypeVar("_Node", bound=MapNode)
 
@@ -92,47 +88,3 @@ class Words:
 
 def _joined(sentences: tuple[Sentence, ...]) -> str:
     return " ".join(sentence.text for sentence in sentences)
-
-
-class Key(NamedTuple):
-    source: str
-    generation: str
-    writer: str
-    """The model and its prompts."""
-    breadcrumbs: tuple[str, ...]
-
-    @property
-    def row(self) -> tuple[str, ...]:
-        return self.source, self.generation, self.writer, json.dumps(self.breadcrumbs)
-
-
-class WordStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._codec = TypeAdapter(Words)
-
-    def get(self, key: Key) -> Words | None:
-        with self._database.transaction() as connection:
-            row = connection.execute(
-                "SELECT words FROM map_words "
-                "WHERE source = ? AND generation = ? AND writer = ? AND layer = ?",
-                key.row,
-            ).fetchone()
-        try:
-            return self._codec.validate_json(row[0]) if row else None
-        except ValidationError:  # another version wrote it, so it is written again
-            return None
-
-    def put(self, key: Key, words: Words) -> None:
-        """Nothing is kept if the source was removed or updated while the model wrote."""
-        with self._database.transaction() as connection:
-            connection.execute(
-                "INSERT OR REPLACE INTO map_words SELECT name, generation, ?3, ?4, ?5 "
-                "FROM sources WHERE name = ?1 AND generation = ?2",
-                (*key.row, self._codec.dump_json(words).decode()),
-            )
-            connection.execute(
-                "DELETE FROM map_words WHERE source = ?1 "
-                "AND generation != (SELECT generation FROM sources WHERE name = ?1)",
-                (key.source,),
-            )

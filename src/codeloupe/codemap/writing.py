@@ -15,7 +15,7 @@ from codeloupe.llm.tokens import count_messages
 from codeloupe.tools.loop import Allowance, Observation, explore
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
-from codeloupe.verification.sentences import Sentence, Verdict
+from codeloupe.verification.model import Sentence, Verdict
 
 _MOST_NODES = 12
 _MOST_SUGGESTED = 3

@@ -9,7 +9,7 @@ from codeloupe.search.query import Query
 from codeloupe.search.selection import Choice
 from codeloupe.search.signals import Signals
 from codeloupe.storage.content import Field
-from codeloupe.storage.terms import word_terms, words
+from codeloupe.text.tokens import word_terms, words
 
 _WORDS_FOUND_IN = {
     Field.PASSAGE: "the passage has",

@@ -15,7 +15,7 @@ from codeloupe.search.corpus import ROLES, Member
 from codeloupe.search.query import Condition, Filter, Query
 from codeloupe.storage.content import Field, kind_term
 from codeloupe.storage.generation import Generation, IndexedFile
-from codeloupe.storage.terms import fold
+from codeloupe.text.tokens import fold
 
 Mask = NDArray[np.bool_]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from codeloupe.evidence import Excerpt
 from codeloupe.search.query import parse_query
-from codeloupe.storage.terms import fold, terms
+from codeloupe.text.tokens import fold, terms
 
 
 class Preview(NamedTuple):

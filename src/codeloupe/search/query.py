@@ -9,16 +9,18 @@ from itertools import pairwise
 import regex
 
 from codeloupe.errors import CodeloupeError, LimitError
-from codeloupe.storage.terms import fold, pieces, stem, word_terms, words
+from codeloupe.text.tokens import STOP_WORDS, content_terms, fold, pieces, stem, word_terms, words
 from codeloupe.text.wording import valid_text
 
-STOP_WORDS = frozenset(
-    """a about am an and any anything are as at be been being but by can could did do does doing don
-    for from had has have he her here his how i if in into is it its itself just me many much must
-    my of on or our out s shall she should so some something such t than that the their them then
-    there these they this those to up us was we were what when where whether which while who whom
-    whose why will with would you your""".split()  # noqa: SIM905
-)
+__all__ = [
+    "STOP_WORDS",
+    "Condition",
+    "Filter",
+    "Query",
+    "content_terms",
+    "parse_query",
+    "plain_query",
+]
 
 _OPERATOR = re.compile(
     r"""(?<!\S)(?:
@@ -110,11 +112,6 @@ def plain_query(typed: str) -> Query:
     text = " ".join(valid_text(typed).split())
     found = content_terms(text) or [term for word in words(text) for term in word_terms(word)]
     return Query(text, tuple(dict.fromkeys(found)), _names(text))
-
-
-def content_terms(text: str) -> list[str]:
-    kept = (word for word in words(text) if word.lower() not in STOP_WORDS)
-    return [term for word in kept for term in word_terms(word)]
 
 
 def _names(text: str) -> tuple[str, ...]:

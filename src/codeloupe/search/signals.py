@@ -9,12 +9,12 @@ import numpy as np
 from codeloupe.encoders.embedder import Vectors
 from codeloupe.search.corpus import ROLES, Corpus, Member
 from codeloupe.search.filters import Mask
-from codeloupe.search.query import Query, content_terms
+from codeloupe.search.query import Query
 from codeloupe.search.roles import Role
 from codeloupe.search.rules import Rules
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import Scores
-from codeloupe.storage.terms import terms, words
+from codeloupe.text.tokens import content_terms, terms, words
 
 Embed = Callable[[str], Vectors]
 Naming = Mapping[Member, set[str]]

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.graph.diffs import FileChange, LineRange, parse_diff
 from codeloupe.graph.extract import has_facts
 from codeloupe.reading.text import with_line_feeds
 from codeloupe.storage.generation import Generation, IndexedFile
+from codeloupe.text.diffs import FileChange, LineRange, parse_diff
 from codeloupe.tools.value_readers import definitions_around, innermost
 
 _BYTE_ORDER_MARK = re.compile("(?m)(?<=^[+-])\ufeff")  # a diff has it, and the index does not

@@ -24,7 +24,7 @@ from codeloupe.storage import graphs
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.store import Store
-from codeloupe.storage.terms import terms
+from codeloupe.text.tokens import terms
 from codeloupe.text.wording import counted, some_of
 from codeloupe.tools import symbols
 from codeloupe.tools.changed_symbols import touched_by

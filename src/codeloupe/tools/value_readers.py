@@ -9,7 +9,7 @@ from codeloupe.graph.extract import has_facts
 from codeloupe.graph.model import Call, How, Links, symbol_id
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
-from codeloupe.storage.terms import terms
+from codeloupe.text.tokens import terms
 
 VALUE_KINDS = ("constant", "variable")
 

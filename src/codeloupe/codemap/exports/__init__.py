@@ -1,1 +1,1 @@
-"""The map as text and pictures to take away."""
+"""The map in each export format, one module per format, and the picture that the page shows."""

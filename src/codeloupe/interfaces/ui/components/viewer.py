@@ -10,7 +10,7 @@ from codeloupe.interfaces.ui.components.listing import listing
 from codeloupe.interfaces.ui.components.messages import show_note, showing_errors
 from codeloupe.interfaces.ui.components.widgets import literal, plain
 from codeloupe.interfaces.ui.session import workbench
-from codeloupe.verification.sentences import code_span
+from codeloupe.text.markdown import code_span
 
 _MARGINS = {"Nearby lines": 8, "More": 60, "Much more": 1000}
 

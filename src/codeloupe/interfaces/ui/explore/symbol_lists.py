@@ -11,8 +11,8 @@ from codeloupe.interfaces.ui.components.messages import show_warnings
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
 from codeloupe.interfaces.ui.components.widgets import plain, row
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
-from codeloupe.verification.sentences import code_span
 
 _COLOURS = {Certainty.SURE: "violet", Certainty.POSSIBLE: "gray", Certainty.GUESS: "orange"}
 

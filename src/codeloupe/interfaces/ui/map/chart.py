@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codeloupe.codemap.exports.drawing import STYLE, Colouring, drawing
+from codeloupe.app.maps import STYLE, Colouring, to_svg
 from codeloupe.codemap.model import Layer
 from codeloupe.interfaces.ui import STATIC, address
 
@@ -32,7 +32,7 @@ def show_map(layer: Layer, colouring: Colouring, selected: str) -> None:
     )
     chart(
         key=_CHART,
-        data={"drawing": drawing(layer, colouring, selected), "ids": [n.id for n in layer.nodes]},
+        data={"drawing": to_svg(layer, colouring, selected), "ids": [n.id for n in layer.nodes]},
         on_chosen_change=chosen,
         on_opened_change=opened,
     )

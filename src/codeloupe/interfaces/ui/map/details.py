@@ -1,10 +1,10 @@
-"""What stands around the map: workflows, commands, arrows, exports and the model's account."""
+"""The tabs under the map, its export menu, and the status of a model's description."""
 
-from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from codeloupe.codemap.exports import diagrams, documents, reading
+from codeloupe.app.maps import MapFormat, presentation
 from codeloupe.codemap.model import Layer, Overview, Step
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_warnings
@@ -12,9 +12,9 @@ from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.viewer import citation_buttons, citation_row, open_viewer
 from codeloupe.interfaces.ui.components.widgets import description, literal, plain, statement
 from codeloupe.interfaces.ui.map.panel import mark
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
-from codeloupe.verification.sentences import code_span
 
 _TABS = (
     "Components",
@@ -24,6 +24,12 @@ _TABS = (
     "Reading order",
     "Left out",
 )
+_EXPORTS = {
+    MapFormat.MARKDOWN: ("Onboarding guide (Markdown)", "onboarding.md"),
+    MapFormat.HTML: ("One file for teammates (HTML)", "map.html"),
+    MapFormat.MERMAID: ("This diagram (Mermaid)", "map.mmd"),
+    MapFormat.PLANTUML: ("C4 components (PlantUML)", "components.puml"),
+}
 
 
 def show_details(overview: Overview, layer: Layer) -> None:
@@ -37,14 +43,16 @@ def show_details(overview: Overview, layer: Layer) -> None:
     with commands:
         _commands(overview)
     with order, st.container(gap="xsmall"):
-        for number, each in enumerate(reading.reading_order(overview), 1):
+        for number, each in enumerate(presentation.reading_order(overview), 1):
             with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
                 plain(f"{number}.")
                 if st.button(code_span(each.path), key=f"cite-reading-{number}"):
-                    open_viewer(services().maps.lines(overview.source, each.path))
+                    open_viewer(workbench().maps.lines(overview.source, each.path))
                 description(each.why)
     with left_out:
-        plain(reading.set_aside(overview).capitalize() or "Every file is in a component.")
+        plain(
+            presentation.describe_left_out(overview).capitalize() or "Every file is in a component."
+        )
         if files := overview.deprioritised:
             table = {"File": [f.path for f in files], "Reason": [f.reason for f in files]}
             st.dataframe(table, hide_index=True)
@@ -61,31 +69,23 @@ def _flow(layer: Layer) -> None:
         st.caption("No call or import was found between these parts.")
 
 
-def export_menu(overview: Overview, layer: Layer) -> None:
-    maps, source = services().maps, overview.source
-
-    def whole_page() -> str:
-        layers = [maps.drill(source, [each.id], wait=False) for each in overview.components]
-        return documents.page(overview, layers)
-
-    exports: dict[str, tuple[str, Callable[[], str]]] = {
-        "Onboarding guide (Markdown)": ("onboarding.md", lambda: documents.guide(overview)),
-        "One file for teammates (HTML)": ("map.html", whole_page),
-        "This diagram (Mermaid)": ("map.mmd", lambda: diagrams.mermaid(layer)),
-        "C4 components (PlantUML)": ("components.puml", lambda: diagrams.plantuml(overview)),
-    }
+def export_menu(layer: Layer) -> None:
     with st.popover("Export", icon=":material/download:"):
-        for label, (name, make) in exports.items():
-            st.download_button(label, make, f"{source}-{name}", type="tertiary", on_click="ignore")
+        for form, (label, name) in _EXPORTS.items():
+            breadcrumbs = layer.breadcrumbs if form is MapFormat.MERMAID else ()
+            export = partial(workbench().maps.export, layer.source, form, breadcrumbs)
+            file = f"{layer.source}-{name}"
+            st.download_button(label, export, file, type="tertiary", on_click="ignore")
 
 
-def model_account(layer: Layer) -> None:
+def show_authorship(layer: Layer) -> None:
     narration = layer.narration
     if narration and narration.notice:
         show_warnings([narration.notice])
-        st.button("Try the model again", on_click=services().maps.forget_failures)
+        st.button("Try the model again", on_click=workbench().maps.forget_failures)
     tokens = narration.usage.total if narration else 0
-    plain(reading.authorship(narration) + f" {counted(tokens, 'token')}." * bool(tokens), "muted")
+    authorship = presentation.describe_authorship(narration)
+    plain(authorship + f" {counted(tokens, 'token')}." * bool(tokens), "muted")
     if narration and (narration.looked_at or narration.removed):
         looks, removed = len(narration.looked_at), len(narration.removed)
         title = f"{counted(looks, 'look-up')}, {counted(removed, 'sentence')} removed"
@@ -98,27 +98,27 @@ def model_account(layer: Layer) -> None:
 
 
 @every(1)
-def await_words(layer: Layer) -> None:
-    """The picture is already on the page. It is drawn again when the model's words arrive."""
-    maps = services().maps
-    if not maps.awaits_words(maps.drill(layer.source, layer.breadcrumbs, wait=False)):
+def await_description(layer: Layer) -> None:
+    """Have the model describe the layer, and redraw the page when it has."""
+    maps = workbench().maps
+    if not maps.needs_description(maps.layer(layer.source, layer.breadcrumbs)):
         st.rerun()
-    maps.describe_later(layer.source, layer.breadcrumbs)
+    maps.start_description(layer)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(":material/edit: The model is writing its words. The map is ready to use.")
-        st.button("Stop", on_click=maps.stop_describing)
+        st.button("Stop", on_click=maps.stop_descriptions)
 
 
 def _components(overview: Overview) -> None:
     for each in overview.components:
-        name, said = st.columns([1, 3])
+        name, details = st.columns([1, 3])
         with name.container(gap=None):
             plain(each.name + mark(each, "name"), "title")
             plain(f"{each.layer} · {each.confidence} confidence", "muted")
-        with said.container(gap=None):
+        with details.container(gap=None):
             description(each.objective + mark(each, "objective"))
             names = ", ".join(code_span(symbol.name) for symbol in each.landmarks[:3])
-            changes = reading.changes(each.history) if each.history else ""
+            changes = presentation.describe_history(each.history) if each.history else ""
             description(f"Landmarks: {names}. " * bool(names) + changes, "muted")
 
 
@@ -133,14 +133,14 @@ def _workflows(overview: Overview) -> None:
 
 
 def _step(step: Step, place: int, key: str) -> None:
-    name, said = st.columns([2, 3])
+    name, details = st.columns([2, 3])
     with name.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="center"):
         plain(f"{place + 1}." + " possibly" * step.possible, "muted")
         if st.button(code_span(step.name), key=key):
             open_viewer(step.evidence)
-    with said.container(gap=None):
+    with details.container(gap=None):
         description(step.description)
-        description(reading.calls(step), "muted")
+        description(presentation.describe_calls(step), "muted")
 
 
 def _commands(overview: Overview) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from codeloupe.codemap.exports.drawing import Colouring
+from codeloupe.app.maps import Colouring
 from codeloupe.codemap.model import MARK, Layer
 from codeloupe.errors import NotFoundError
 from codeloupe.interfaces.ui import STATIC, address
@@ -19,16 +19,16 @@ from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
 from codeloupe.interfaces.ui.components.widgets import description, literal, plain
 from codeloupe.interfaces.ui.map import details
 from codeloupe.interfaces.ui.map.chart import go_to, show_map
-from codeloupe.interfaces.ui.map.panel import show_node, show_riskiest, show_story
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.map.panel import show_narrative, show_node, show_riskiest
+from codeloupe.interfaces.ui.session import workbench
 
 LINES_SHOWN = 400
 
 
 def deepest_layer(source: str, breadcrumbs: list[str]) -> Layer:
-    """A link may be older than the index."""
+    """The layer at the breadcrumbs, or the nearest one above: a link may be out of date."""
     try:
-        return services().maps.drill(source, breadcrumbs, wait=False)
+        return workbench().maps.layer(source, breadcrumbs)
     except NotFoundError:
         if not breadcrumbs:
             raise
@@ -60,7 +60,7 @@ tools = controls.container(
 with tools:
     source_picker(names)
 with heading, st.spinner("Drawing the map"):
-    overview = services().maps.overview(name, wait=False)
+    overview = workbench().maps.overview(name)
     layer = deepest_layer(name, st.query_params.get_all("at"))
 with tools:
     address.bind_choice("map-colouring", "colour", list(Colouring), Colouring.ROLE)
@@ -71,7 +71,7 @@ with tools:
         key="map-colouring",
         label_visibility="collapsed",
     )
-    details.export_menu(overview, layer)
+    details.export_menu(layer)
 with heading, st.container(gap="xxsmall"):
     if layer.breadcrumbs:
         trail(layer)
@@ -92,10 +92,10 @@ with picture:
         shown = code.lines(code.start_line, code.start_line + LINES_SHOWN)
         plain(code.label + ("" if shown == code else f", up to line {shown.end_line}"), "muted")
         listing(shown)
-    if services().maps.awaits_words(layer):
-        details.await_words(layer)
+    if workbench().maps.needs_description(layer):
+        details.await_description(layer)
     else:
-        details.model_account(layer)
+        details.show_authorship(layer)
     if not layer.breadcrumbs:
         description(overview.history_note, "muted")
         details.show_details(overview, layer)
@@ -103,9 +103,9 @@ with side, st.container(border=True, gap="xsmall", key="map-panel"):
     if selected:
         show_node(layer, selected)
     elif layer.breadcrumbs and (layer.code or not layer.nodes):
-        above = services().maps.drill(name, layer.breadcrumbs[:-1], wait=False)
+        above = workbench().maps.layer(name, layer.breadcrumbs[:-1])
         show_node(above, next(n for n in above.nodes if n.id == layer.breadcrumbs[-1]), opened=True)
-        show_story(layer)
+        show_narrative(layer)
     else:
-        show_story(layer)
+        show_narrative(layer)
         show_riskiest(layer)

@@ -2,23 +2,22 @@
 
 import streamlit as st
 
-from codeloupe.codemap.exports import reading
-from codeloupe.codemap.exports.drawing import COLOURS
+from codeloupe.app.maps import COLOURS, presentation
 from codeloupe.codemap.model import MARK, Action, Component, Layer, MapNode, NodeType
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.interfaces.ui.components.viewer import citation_row, open_viewer
 from codeloupe.interfaces.ui.components.widgets import description, literal, plain, statement
 from codeloupe.interfaces.ui.handoff import ask_about
 from codeloupe.interfaces.ui.map.chart import go_to
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
-from codeloupe.verification.sentences import code_span
 
 _DEPENDENCIES = 4
 
 
 def show_node(layer: Layer, node: MapNode, opened: bool = False) -> None:
-    said = node.semantics
+    semantics = node.semantics
     plain(node.name + mark(node, "name"), "title")
     size = counted(node.lines, "line") if node.definition else counted(len(node.files), "file")
     plain(" · ".join(filter(None, (node.location, size))), "muted")
@@ -33,20 +32,20 @@ def show_node(layer: Layer, node: MapNode, opened: bool = False) -> None:
             open_viewer(_lines(layer, node))
         if st.button("Ask about this", icon=":material/forum:"):
             ask_about(question_about(node), [layer.source])
-    _field("What it is", said.business_context, mark(node, "business_context"))
-    citation_row(said.evidence[:3], "context")
-    _field("Why it matters", said.business_significance, mark(node, "business_significance"))
-    description(f"Risk: {said.risk}", "field")
-    for fact in said.risk_facts:
+    _field("What it is", semantics.business_context, mark(node, "business_context"))
+    citation_row(semantics.evidence[:3], "context")
+    _field("Why it matters", semantics.business_significance, mark(node, "business_significance"))
+    description(f"Risk: {semantics.risk}", "field")
+    for fact in semantics.risk_facts:
         description(fact, "item")
     description("Workflows that reach it", "field")
-    for workflow in said.impacted_workflows:
+    for workflow in semantics.impacted_workflows:
         statement(workflow.name, "item", markup=False)
-    if not said.impacted_workflows:
+    if not semantics.impacted_workflows:
         description("None of the key workflows.", "muted")
     if node.history:
         description("Changes", "field")
-        plain(reading.changes(node.history))
+        plain(presentation.describe_history(node.history))
     _landmarks(node)
     _dependencies(node)
     if isinstance(node, Component):
@@ -56,7 +55,7 @@ def show_node(layer: Layer, node: MapNode, opened: bool = False) -> None:
             st.dataframe({"File": node.files}, hide_index=True)
 
 
-def show_story(layer: Layer) -> None:
+def show_narrative(layer: Layer) -> None:
     narration = layer.narration
     if narration and narration.sentences:
         description(f"In short{MARK}", "field")
@@ -77,7 +76,7 @@ def show_story(layer: Layer) -> None:
 
 def show_riskiest(layer: Layer) -> None:
     description("Most at risk", "field")
-    for number, node in enumerate(reading.riskiest(layer)):
+    for number, node in enumerate(presentation.riskiest(layer)):
         st.button(
             f"**{literal(node.name)}** · {node.semantics.risk.lower()} risk",
             key=f"row-risky-{number}",
@@ -98,6 +97,7 @@ def question_about(node: MapNode) -> str:
 
 
 def mark(node: MapNode, field: str) -> str:
+    """The mark that follows a field if a model wrote it."""
     return MARK if field in node.written else ""
 
 
@@ -107,15 +107,16 @@ def _field(title: str, text: str, written: str = "") -> None:
 
 
 def _badges(node: MapNode) -> None:
-    said = node.semantics
+    semantics = node.semantics
     badges = (
-        (COLOURS[said.role], (said.role or "role unknown") + mark(node, "role")),
+        (COLOURS[semantics.role], (semantics.role or "role unknown") + mark(node, "role")),
         (
             COLOURS[None],
-            (reading.position(node) or "position unknown") + mark(node, "flow_position"),
+            (presentation.describe_position(node) or "position unknown")
+            + mark(node, "flow_position"),
         ),
-        (COLOURS[said.risk], f"{said.risk.lower()} risk"),
-        (COLOURS[None], "inferred" if said.inferred else "✦ by a model"),
+        (COLOURS[semantics.risk], f"{semantics.risk.lower()} risk"),
+        (COLOURS[None], "inferred" if semantics.inferred else "✦ by a model"),
     )
     spans = "".join(f'<span style="--colour:{colour}">{text}</span>' for colour, text in badges)
     st.html(f'<div class="map-badges">{spans}</div>')
@@ -145,10 +146,10 @@ def _dependencies(node: MapNode) -> None:
 
 
 def _definition(symbol: Symbol) -> Excerpt:
-    return services().maps.lines(symbol.source, symbol.path, symbol.start_line, symbol.end_line)
+    return workbench().maps.lines(symbol.source, symbol.path, symbol.start_line, symbol.end_line)
 
 
 def _lines(layer: Layer, node: MapNode) -> Excerpt:
     if node.definition:
         return _definition(node.definition)
-    return services().maps.lines(layer.source, node.files[0])
+    return workbench().maps.lines(layer.source, node.files[0])

@@ -1,27 +1,28 @@
-"""What the page and the exports say in the same way."""
+"""Wording and orderings that the Map page and the exports share."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
-from codeloupe.codemap.model import History, Layer, MapNode, Narration, Overview, Risk, Step
+from codeloupe.codemap.model import Arrow, History, Layer, MapNode, Narration, Overview, Risk, Step
 from codeloupe.codemap.parts import is_overflow
 from codeloupe.codemap.vocabulary import listed
 from codeloupe.graph.model import path_of
+from codeloupe.text.markdown import as_name, code_span
 from codeloupe.text.wording import counted
-from codeloupe.verification.sentences import as_name, code_span
 
 _MOST_FILES = 12
 _SMALLEST_SHARE = 0.04
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileToRead:
     path: str
     why: str
 
 
-def reading_order(overview: Overview) -> list[Reading]:
-    """Along the leading workflow, and then the larger components' main files, top down."""
+def reading_order(overview: Overview) -> list[FileToRead]:
+    """The README, the main workflow's files, then the main file of each larger component."""
     code = {path for component in overview.components for path in component.files}
     about = {place.path for place in overview.headline_evidence[:1]} - code
     found = dict.fromkeys(about, "Says what the system is for.")
@@ -37,38 +38,46 @@ def reading_order(overview: Overview) -> list[Reading]:
             found[lead.path] = (
                 f"{code_span(lead.name)} is the most central part of {as_name(component.name)}."
             )
-    return [Reading(*item) for item in found.items()][:_MOST_FILES]
+    return [FileToRead(*item) for item in found.items()][:_MOST_FILES]
 
 
 def riskiest(layer: Layer) -> list[MapNode]:
+    """The three nodes with the highest risk, the larger first among equals."""
     levels = list(Risk)
     nodes = [node for node in layer.nodes if not is_overflow(node)]
     return sorted(nodes, key=lambda node: (levels.index(node.semantics.risk), -node.lines))[:3]
 
 
-def set_aside(overview: Overview) -> str:
+def describe_left_out(overview: Overview) -> str:
+    """How many files are in no component, by reason."""
     reasons = Counter(file.reason for file in overview.deprioritised).most_common()
     return "; ".join(f"{reason}: {counted(count, 'file')}" for reason, count in reasons)
 
 
-def changes(history: History) -> str:
+def describe_history(history: History) -> str:
     authors = ", ".join(f"{name} ({count:,})" for name, count in history.authors)
     return (
         f"{counted(history.commits, 'commit')}, the last on {history.last_changed}. By {authors}."
     )
 
 
-def calls(step: Step) -> str:
-    """Only where it says more than the next step does."""
+def describe_calls(step: Step) -> str:
+    """What a step calls. A single call is left out, since the next step shows it."""
     names = [code_span(name) for name in step.calls]
     return f"Calls {listed(names, len(names))}." if len(names) > 1 else ""
 
 
-def position(node: MapNode) -> str:
+def describe_position(node: MapNode) -> str:
     return (node.semantics.flow_position or "").replace("_", " ").lower()
 
 
-def authorship(narration: Narration | None) -> str:
+def short_label(arrow: Arrow) -> str:
+    """An arrow's label, cut after its first name."""
+    return re.split(r", | and ", arrow.label)[0]
+
+
+def describe_authorship(narration: Narration | None) -> str:
+    """Which of a layer's text a model wrote."""
     if not narration or narration.notice:
         return "Inferred from structure, names and the authors' comments. No model wrote any of it."
     return (

@@ -11,7 +11,7 @@ from codeloupe.codemap.model import Layer, MapNode, Pattern, Risk, Role
 from codeloupe.codemap.parts import STEPS
 from codeloupe.text.wording import counted
 
-STYLE = Path(__file__).with_name("drawing.css")
+STYLE = Path(__file__).with_name("svg.css")
 UNKNOWN = "#8b87a5"
 COLOURS: Mapping[Role | Risk | None, str] = {
     Role.GATEWAY: "#3b82f6",
@@ -44,12 +44,15 @@ class Colouring(StrEnum):
         return node.semantics.role if self is Colouring.ROLE else node.semantics.risk
 
 
-def drawing(
+def to_svg(
     layer: Layer, colouring: Colouring, selected: str = "", anchor: str | None = None
 ) -> str:
-    """The picture and its legend. With `anchor`, a card links to `#<anchor>-<its number>`."""
+    """A `<div>` with the picture and its legend.
+
+    With `anchor`, each card is a link to `#<anchor>-<its number>`. Otherwise it is a button.
+    """
     layout = Layout(layer)
-    own = f"{anchor}-{colouring}"  # a hidden drawing cannot lend its arrowheads to another
+    own = f"{anchor}-{colouring}"  # a hidden SVG's arrowheads would not show in another
     numbers = {node.id: number for number, node in enumerate(layer.nodes)}
     parts = [
         f'<rect class="band" x="1" y="{band.top}" width="{WIDTH - 2}" height="{band.height}" '
@@ -144,7 +147,7 @@ def _wrapped(name: str) -> list[str]:
 
 
 def _ending(path: str) -> str:
-    """As many whole folders as fit."""
+    """The end of a path, with as many whole folders as fit."""
     if len(path) <= _DETAIL_LENGTH:
         return path
     end = path[1 - _DETAIL_LENGTH :]
