@@ -3,7 +3,7 @@ import json
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.tools.outline import branches
+from codeloupe.tools.outline import folder_entries
 from codeloupe.workbench import services_of
 from tests.support.files import write
 from tests.support.git_server import commit, git
@@ -137,8 +137,14 @@ def test_the_tree_joins_lone_folders(bench, project):
         )
     )
     generation = services_of(bench).graphs.of("project").generation
-    assert [(b.name, b.symbols) for b in branches(generation, "")] == [("src/a/b/", 2), ("z.py", 1)]
-    assert [b.path for b in branches(generation, "src/a/b/")] == ["src/a/b/c/", "src/a/b/x.py"]
+    assert [(b.name, b.symbols) for b in folder_entries(generation, "")] == [
+        ("src/a/b/", 2),
+        ("z.py", 1),
+    ]
+    assert [b.path for b in folder_entries(generation, "src/a/b/")] == [
+        "src/a/b/c/",
+        "src/a/b/x.py",
+    ]
 
 
 def test_a_constant_is_used_wherever_code_spells_it_but_not_in_an_import(bench, project):

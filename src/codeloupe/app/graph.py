@@ -13,10 +13,9 @@ from codeloupe.graph.walks import Certainty, Reached, certainty_of
 from codeloupe.search.roles import Role, role
 from codeloupe.tools import outline, symbols
 from codeloupe.tools.graphs import SourceGraph, caveats, display_name
-from codeloupe.tools.outline import Branch
+from codeloupe.tools.outline import OutlineEntry
 
 __all__ = [
-    "Branch",
     "Certainty",
     "DirectCalls",
     "Direction",
@@ -26,6 +25,7 @@ __all__ = [
     "GraphView",
     "Impact",
     "InheritanceTree",
+    "OutlineEntry",
     "Reached",
     "Routes",
     "Subgraph",
@@ -85,14 +85,14 @@ class GraphView:
             resolved=len(links.calls) - possible,
             possible=possible,
             unresolved=sum(call.calls for call in links.unresolved),
-            central=outline.landmarks(self._graph, central),
+            central=outline.central_definitions(self._graph, central),
             entry_points=outline.entry_points(self._graph),
             incomplete=links.incomplete,
         )
 
-    def folder(self, path: str = "") -> list[Branch]:
+    def folder(self, path: str = "") -> list[OutlineEntry]:
         """The folders and files with definitions under a folder, whose path ends in a slash."""
-        return outline.branches(self._graph.generation, path)
+        return outline.folder_entries(self._graph.generation, path)
 
     def definitions(self, path: str) -> list[Symbol]:
         """A file's definitions, with overloads as one."""

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter, ValidationError
 
-from codeloupe.codemap.computed_map import ComputedMap
-from codeloupe.codemap.history import Log, read_log
+from codeloupe.codemap.analysis.computed_map import ComputedMap
+from codeloupe.codemap.analysis.git_history import GitLog, read_log
 from codeloupe.codemap.model import Layer, Narration, Overview
+from codeloupe.codemap.narration.annotations import Annotations
+from codeloupe.codemap.narration.narrator import Narrator
 from codeloupe.codemap.summary import Summary, summary
-from codeloupe.codemap.words import Words
-from codeloupe.codemap.writing import Writer
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.gc_pause import collector_paused
@@ -31,7 +31,7 @@ _STOPPED = "The model was stopped."
 _SECONDS_TO_STOP = 2
 _VERSION = 2
 """Raise it when the same code would give other nodes, so that the model describes them again."""
-_JSON = TypeAdapter(Words)
+_JSON = TypeAdapter(Annotations)
 
 _LayerAddress = tuple[str, tuple[str, ...]]
 """A source and breadcrumbs."""
@@ -47,12 +47,14 @@ class Maps:
         self._describing = threading.Lock()
         self._jobs: JobRunner[_LayerAddress, None, None] = JobRunner()
         self._last_requested: _LayerAddress | None = None
-        self._failed: dict[LayerKey, Words] = {}
+        self._failed: dict[LayerKey, Annotations] = {}
 
     def overview(self, source: str, wait: bool = True) -> Overview:
         computed = self._computed(source)
         annotations = self._annotations(computed, (), wait)
-        return annotations.over_overview(computed.overview) if annotations else computed.overview
+        return (
+            annotations.apply_to_overview(computed.overview) if annotations else computed.overview
+        )
 
     def drill(self, source: str, breadcrumbs: Sequence[str], wait: bool = True) -> Layer:
         if not isinstance(breadcrumbs, list | tuple) or not all(
@@ -67,15 +69,15 @@ class Maps:
         steps = zip(above, crumbs, layer.trail, strict=True)
         trail = tuple(found.name(crumb, name) if found else name for found, crumb, name in steps)
         annotations = self._annotations(computed, crumbs, wait)
-        return replace(annotations.over_layer(layer) if annotations else layer, trail=trail)
+        return replace(annotations.apply_to_layer(layer) if annotations else layer, trail=trail)
 
     def summary(self, source: str) -> Summary:
         return summary(self.overview(source, wait=False))
 
     def lines(self, source: str, path: str, first: int = 1, last: int | None = None) -> Excerpt:
         """Lines as the map numbers them, which for a notebook runs across its cells."""
-        survey = self._computed(source).survey
-        return survey.excerpt(path, first, last or len(survey.lines(path)))
+        index = self._computed(source).index
+        return index.excerpt(path, first, last or len(index.lines(path)))
 
     def needs_description(self, layer: Layer) -> bool:
         has_model = self._resources.settings().provider is not Provider.NONE
@@ -120,7 +122,7 @@ class Maps:
 
     def _annotations(
         self, computed: ComputedMap, crumbs: tuple[str, ...], wait: bool
-    ) -> Words | None:
+    ) -> Annotations | None:
         try:
             assistant = self._resources.models.assistant(Task.MAP)
         except ModelError as error:
@@ -128,11 +130,13 @@ class Maps:
         if assistant is None or not (layer := computed.layer(crumbs)).nodes:
             return None
         writer = f"{_VERSION} {assistant.name} {assistant.prompts.fingerprint}"
-        key = LayerKey(layer.source, computed.survey.generation.folder.name, writer, crumbs)
+        key = LayerKey(layer.source, computed.index.generation.folder.name, writer, crumbs)
         if (annotations := self._stored(key)) or not wait:
             return annotations or self._failed.get(key)
         try:
-            annotations = Writer(self._resources, self._checker, assistant, computed, layer).write()
+            annotations = Narrator(
+                self._resources, self._checker, assistant, computed, layer
+            ).write()
             database = self._resources.store.database
             write_annotations(database, key, _JSON.dump_json(annotations).decode())
         except Exception as error:  # remembered, or else the page would repeat a paid request
@@ -141,7 +145,7 @@ class Maps:
                 raise
         return annotations
 
-    def _stored(self, key: LayerKey) -> Words | None:
+    def _stored(self, key: LayerKey) -> Annotations | None:
         text = read_annotations(self._resources.store.database, key)
         try:
             return _JSON.validate_json(text) if text else None
@@ -150,13 +154,15 @@ class Maps:
 
 
 @collector_paused()
-def _compute(graph: SourceGraph, log: Log) -> ComputedMap:
+def _compute(graph: SourceGraph, log: GitLog) -> ComputedMap:
     computed = ComputedMap(graph, log)
     if gc.get_count()[0] > _MANY_OBJECTS:
         gc.collect()  # so many make a full collection due, which would otherwise stall a click
     return computed
 
 
-def _failure(error: Exception, assistant: Assistant | None) -> Words:
+def _failure(error: Exception, assistant: Assistant | None) -> Annotations:
     name, usage = (assistant.name, assistant.usage) if assistant else ("", Usage())
-    return Words(Narration(model=name, usage=usage, notice=f"{error} The computed words stand."))
+    return Annotations(
+        Narration(model=name, usage=usage, notice=f"{error} The computed words stand.")
+    )

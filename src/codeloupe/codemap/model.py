@@ -92,7 +92,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Workflow:
-    """A chain of calls from a way into the code."""
+    """A chain of calls from an entry point."""
 
     name: str
     description: str
@@ -104,7 +104,7 @@ class Workflow:
 
 @dataclass(frozen=True, kw_only=True)
 class Arrow:
-    """`source` uses `target` on `count` lines, of which `evidence` holds the most telling."""
+    """`source` uses `target` on `count` lines, of which `evidence` holds the best examples."""
 
     source: str
     target: str
@@ -201,7 +201,7 @@ class Narration:
     looked_at: tuple[str, ...] = ()
     usage: Usage = Usage()  # noqa: RUF009 (it is frozen)
     notice: str = ""
-    """Why the computed words stand although a model is chosen."""
+    """Why only computed text is shown although a model is chosen."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -212,7 +212,7 @@ class Layer:
     """The name of each breadcrumb."""
     pattern: Pattern
     reason: str
-    """What the scout saw."""
+    """Why the layer is laid out in this pattern."""
     layer_order: tuple[str, ...]
     nodes: tuple[MapNode, ...]
     flow: tuple[Arrow, ...]

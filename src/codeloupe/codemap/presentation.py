@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from codeloupe.codemap.analysis.display_names import listed
+from codeloupe.codemap.analysis.elements import is_overflow
 from codeloupe.codemap.model import Arrow, History, Layer, MapNode, Narration, Overview, Risk, Step
-from codeloupe.codemap.parts import is_overflow
-from codeloupe.codemap.vocabulary import listed
 from codeloupe.graph.model import path_of
 from codeloupe.text.markdown import as_name, code_span
 from codeloupe.text.wording import counted

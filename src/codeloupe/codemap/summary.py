@@ -1,4 +1,4 @@
-"""The map as a short, cited answer."""
+"""The map as a short, cited answer, for a question that asks for an overview."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

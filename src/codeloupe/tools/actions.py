@@ -1,4 +1,4 @@
-"""Read-only tools, and reading a model's request for one however it is written."""
+"""The type of a read-only tool, and a parser for a model's tool calls, native or in text."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

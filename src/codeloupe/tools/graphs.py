@@ -33,7 +33,7 @@ from codeloupe.tools.value_readers import is_value, mentions
 
 @dataclass(frozen=True)
 class SourceGraph:
-    """A graph with the very generation that it was built from, so that its lines are right."""
+    """A call graph with the index that it was built from, so that line numbers agree."""
 
     generation: Generation
     calls: CallGraph

@@ -27,13 +27,13 @@ class Observation:
 
     @property
     def topic(self) -> str:
-        """The look-up without its tool's name, which would tempt a model that now has no tools."""
+        """The call without its tool's name, which would tempt a model that now has no tools."""
         return f"{self.action.argument} ({self.gives or 'failed'})"
 
 
 @dataclass(frozen=True)
 class Allowance:
-    """The caps on one loop. Its time counts from when it is made."""
+    """The budget of one loop. Its time counts from when it is made."""
 
     rounds: int
     tokens: int

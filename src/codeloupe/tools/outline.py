@@ -12,7 +12,7 @@ from codeloupe.tools.graphs import SourceGraph
 
 
 @dataclass(frozen=True)
-class Branch:
+class OutlineEntry:
     """A folder's path ends in a slash."""
 
     path: str
@@ -20,7 +20,7 @@ class Branch:
     symbols: int
 
 
-def branches(generation: Generation, folder: str) -> list[Branch]:
+def folder_entries(generation: Generation, folder: str) -> list[OutlineEntry]:
     """What a folder holds that has definitions, folders first. A chain of lone folders is one."""
     inside: dict[str, list[tuple[str, int]]] = {}
     for file in generation.files:
@@ -32,11 +32,13 @@ def branches(generation: Generation, folder: str) -> list[Branch]:
         path = folder + name
         if name.endswith("/"):
             path = posixpath.commonpath([posixpath.dirname(file) for file, _ in files]) + "/"
-        found.append(Branch(path, path.removeprefix(folder), sum(count for _, count in files)))
+        found.append(
+            OutlineEntry(path, path.removeprefix(folder), sum(count for _, count in files))
+        )
     return sorted(found, key=lambda branch: (not branch.path.endswith("/"), branch.name.casefold()))
 
 
-def landmarks(graph: SourceGraph, count: int) -> list[Symbol]:
+def central_definitions(graph: SourceGraph, count: int) -> list[Symbol]:
     """The implementation's definitions with the highest PageRank."""
     ranked = (name for name in graph.calls.pagerank if role(path_of(name)) is Role.CODE)
     return list(islice(filter(None, map(graph.symbol, ranked)), count))

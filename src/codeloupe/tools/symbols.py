@@ -1,4 +1,4 @@
-"""From a name that a person typed to the definitions that it may mean."""
+"""Resolves a name that a person typed to the definitions that it may mean."""
 
 import re
 from collections.abc import Sequence
@@ -49,6 +49,7 @@ def candidates(generations: Sequence[Generation], name: str) -> list[Symbol]:
 
 
 def only(generations: Sequence[Generation], name: str) -> Symbol:
+    """The one definition that a name means. Raises if there is none, or several."""
     found = candidates(generations, name)
     if len(found) > 1:
         raise AmbiguousError(name, found)

@@ -1,4 +1,4 @@
-"""Who reads a constant or a variable. Reading one is no call, so its name is looked for."""
+"""Finds the uses of a constant or variable by its name, since the call graph has only calls."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -45,7 +45,7 @@ def uses_in(text: str, first_line: int, name: str, symbols: Sequence[Symbol]) ->
 
 
 def mentions(generation: Generation, links: Links, value: Symbol) -> Iterator[Call]:
-    """A mention in the value's own file, or in one that imports it, is possible; others guess."""
+    """Its uses as calls: possible in its own file and those that import it, guesses elsewhere."""
     near = {value.path, *(link.path for link in links.imports if link.target == value.path)}
     for term in terms(value.name)[-1:]:
         for number in generation.keywords[Field.FILE].rows_with(term).tolist():
@@ -62,7 +62,7 @@ def mentions(generation: Generation, links: Links, value: Symbol) -> Iterator[Ca
 
 
 def definitions_around(symbols: Sequence[Symbol], line: int) -> list[Symbol]:
-    """Of one file's symbols. The innermost is last."""
+    """Those of a file's symbols that contain a line, the innermost last."""
     return [symbol for symbol in symbols if symbol.start_line <= line <= symbol.end_line]
 
 

@@ -6,9 +6,9 @@ from enum import StrEnum
 from html import escape
 from pathlib import Path
 
+from codeloupe.codemap.analysis.elements import STEPS
 from codeloupe.codemap.exports.layout import CARD_HEIGHT, CARD_WIDTH, WIDTH, Layout
 from codeloupe.codemap.model import Layer, MapNode, Pattern, Risk, Role
-from codeloupe.codemap.parts import STEPS
 from codeloupe.text.wording import counted
 
 STYLE = Path(__file__).with_name("svg.css")

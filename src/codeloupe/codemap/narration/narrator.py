@@ -1,13 +1,13 @@
-"""A model explores a layer within a budget, then writes its names and its narrative."""
+"""A language model explores a layer within a budget, then writes its names and narrative."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from codeloupe.codemap.computed_map import ComputedMap
+from codeloupe.codemap.analysis.computed_map import ComputedMap
 from codeloupe.codemap.model import Layer, MapNode, Narration, Position, Role, Suggestion
-from codeloupe.codemap.replies import Known, LayerReply, NodeReply
-from codeloupe.codemap.tools import map_tools
-from codeloupe.codemap.words import NodeWords, Words
+from codeloupe.codemap.narration.annotations import Annotations, NodeAnnotation
+from codeloupe.codemap.narration.replies import Known, LayerReply, NodeReply
+from codeloupe.codemap.narration.tools import map_tools
 from codeloupe.evidence import Excerpt
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
@@ -30,30 +30,30 @@ class _Shown:
     numbers: list[int]
 
 
-class Writer:
-    """One layer's job: as the orchestration agent at the top, and as the scout below it."""
+class Narrator:
+    """Describes one layer. Sentences that fail verification are removed."""
 
     def __init__(
         self,
         resources: Resources,
         checker: Checker,
         assistant: Assistant,
-        atlas: ComputedMap,
+        computed: ComputedMap,
         layer: Layer,
     ) -> None:
         self._resources = resources
         self._checker = checker
         self._assistant = assistant
-        self._atlas = atlas
+        self._computed = computed
         self._layer = layer
         self._nodes = layer.nodes[:_MOST_NODES]
         self._evidence: dict[int, Excerpt] = {}
         self._removed: list[Sentence] = []
 
-    def write(self) -> Words:
-        """Raises ModelError, after which the computed layer stands."""
+    def write(self) -> Annotations:
+        """Raises ModelError if the model gives no usable reply."""
         observations = self._explore()
-        workflows = [workflow.name for workflow in self._atlas.overview.key_workflows]
+        workflows = [workflow.name for workflow in self._computed.overview.key_workflows]
         reply = self._assistant.structured(
             lambda limit: self._prompt(observations, limit),
             LayerReply,
@@ -61,7 +61,7 @@ class Writer:
         )
         headline = () if self._layer.breadcrumbs else self._checked(reply.headline)[:1]
         narrative = self._checked(reply.narrative)
-        nodes = {each.id: self._node_words(each) for each in reply.nodes}
+        nodes = {each.id: self._annotation(each) for each in reply.nodes}
         suggestions = dict.fromkeys(Suggestion(each.action, each.target) for each in reply.next)
         narration = Narration(
             model=self._assistant.name,
@@ -71,10 +71,10 @@ class Writer:
             looked_at=tuple(str(observation.action) for observation in observations),
             usage=self._assistant.usage,
         )
-        return Words(narration, headline, nodes)
+        return Annotations(narration, headline, nodes)
 
     def _explore(self) -> tuple[Observation, ...]:
-        """Looking gets what is left of the budget after one reply, its retry and a last look."""
+        """Tool calls get the tokens left after the reply, its retry and one last call."""
         assistant, settings = self._assistant, self._resources.settings()
         request = assistant.prompt_tokens + assistant.answer_tokens
         if settings.map_tokens < request:
@@ -84,12 +84,12 @@ class Writer:
             )
         spare = settings.map_tokens - 3 * request
         goal = assistant.prompts.render("map_goal", layer=self._layer, nodes=self._nodes)
-        tools = map_tools(self._atlas.survey, self._resources.searcher)
+        tools = map_tools(self._computed.index, self._resources.searcher)
         allowance = Allowance(settings.tool_rounds, spare, settings.tool_seconds)
         return explore(assistant, goal, tools, allowance)
 
     def _prompt(self, observations: Sequence[Observation], limit: int) -> list[Message] | None:
-        render, overview = self._assistant.prompts.render, self._atlas.overview
+        render, overview = self._assistant.prompts.render, self._computed.overview
         system = render("map_system", roles=list(Role), positions=list(Position))
         for lines, each, looks in _SIZES:
             self._evidence = {}
@@ -125,11 +125,11 @@ class Writer:
 
     def _places(self, node: MapNode) -> list[Excerpt]:
         symbols = [node.definition] if node.definition else node.landmarks[:1]
-        code = [self._atlas.survey.excerpt(s.path, s.start_line, s.end_line) for s in symbols]
+        code = [self._computed.index.excerpt(s.path, s.start_line, s.end_line) for s in symbols]
         return code if node.definition else [*node.semantics.evidence[:1], *code]
 
-    def _node_words(self, reply: NodeReply) -> NodeWords:
-        return NodeWords(
+    def _annotation(self, reply: NodeReply) -> NodeAnnotation:
+        return NodeAnnotation(
             name=reply.name,
             role=reply.role,
             flow_position=reply.flow_position,

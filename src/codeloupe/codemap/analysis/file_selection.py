@@ -1,4 +1,4 @@
-"""Which files are the system, and why each of the others is not."""
+"""Chooses the files that the map is drawn from, and gives a reason for each one left out."""
 
 import posixpath
 import re
@@ -46,7 +46,7 @@ _USERS_OF_TEST_TOOLS = 10
 
 
 @dataclass(frozen=True)
-class Triage:
+class FileSelection:
     root: str
     """The project's own folder: empty, unless it is wrapped in another as a download is."""
     texts: dict[str, str]
@@ -56,7 +56,7 @@ class Triage:
     left_out: tuple[Deprioritised, ...]
 
 
-def triage(graph: SourceGraph) -> Triage:
+def select_files(graph: SourceGraph) -> FileSelection:
     generation = graph.generation
     paths = [file.path for file in generation.files]
     root = _root(paths)
@@ -87,7 +87,7 @@ def triage(graph: SourceGraph) -> Triage:
         if file.path not in reasons and _is_code(file.path)
     )
     left_out = (Deprioritised(p, reasons[p] or "empty") for p in others if reasons[p] != _ASSET)
-    return Triage(
+    return FileSelection(
         root,
         texts,
         tuple(path for path in others if reasons[path] == _ASSET),

@@ -1,7 +1,7 @@
 """The graph tools with which a model explores a source."""
 
-from codeloupe.codemap.parts import by_rank, divide
-from codeloupe.codemap.survey import Survey
+from codeloupe.codemap.analysis.code_index import CodeIndex
+from codeloupe.codemap.analysis.elements import by_rank, divide
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import qualified_name
@@ -13,8 +13,8 @@ _LISTED = 20
 _LINES = 40
 
 
-def map_tools(survey: Survey, searcher: Searcher) -> list[Tool]:
-    look = _Lookups(survey, searcher)
+def map_tools(index: CodeIndex, searcher: Searcher) -> list[Tool]:
+    look = _Lookups(index, searcher)
     return [
         Tool("directories", "a folder", "its folders and files, with sizes", look.directories),
         Tool("ranking", "a folder or file", "its most central definitions", look.ranking),
@@ -28,19 +28,19 @@ def map_tools(survey: Survey, searcher: Searcher) -> list[Tool]:
 
 
 class _Lookups:
-    def __init__(self, survey: Survey, searcher: Searcher) -> None:
-        self._survey = survey
-        self._graph = survey.graph.calls
+    def __init__(self, index: CodeIndex, searcher: Searcher) -> None:
+        self._index = index
+        self._graph = index.graph.calls
         self._searcher = searcher
 
     def directories(self, folder: str) -> Found:
-        size = self._survey.size
+        size = self._index.size
         groups = divide(self._under(folder)).items()
         return _rows([f"{root} ({sum(size[p] for p in held)} lines)" for root, held in groups])
 
     def ranking(self, folder: str) -> Found:
-        defined = (s for path in self._under(folder) for s in self._survey.members.get(path, ()))
-        ranked = by_rank(self._survey, defined)[:_LISTED]
+        defined = (s for path in self._under(folder) for s in self._index.members.get(path, ()))
+        ranked = by_rank(self._index, defined)[:_LISTED]
         return _rows([f"{s.id} {s.doc.partition(chr(10))[0]}" for s in ranked])
 
     def subgraph(self, name: str) -> Found:
@@ -56,7 +56,7 @@ class _Lookups:
         return _rows([" -> ".join(map(qualified_name, each)) for each in steps])
 
     def entry_points(self, folder: str) -> Found:
-        entries = (e for path in self._under(folder) for e in self._survey.entries_in[path])
+        entries = (e for path in self._under(folder) for e in self._index.entries_in[path])
         return _rows([f"{entry.kind} {entry.label}: {entry.symbol}" for entry in entries])
 
     def inheritance(self, name: str) -> Found:
@@ -65,26 +65,26 @@ class _Lookups:
         return _rows(bases + [f"subclass {relative.id}" for relative in tree.subclasses])
 
     def source(self, name: str) -> Found:
-        if name in self._survey.size:
-            excerpt = self._survey.excerpt(name, 1, _LINES)
+        if name in self._index.size:
+            excerpt = self._index.excerpt(name, 1, _LINES)
         else:
-            excerpt = symbols.first_lines(self._survey.generation, self._symbol(name), 1 + _LINES)
+            excerpt = symbols.first_lines(self._index.generation, self._symbol(name), 1 + _LINES)
         return Found(f"{excerpt.label}\n{excerpt.text}", (excerpt,))
 
     def search(self, words: str) -> Found:
-        hits = self._searcher.search(words, [self._survey.generation.source], 3).hits
+        hits = self._searcher.search(words, [self._index.generation.source], 3).hits
         excerpts = tuple(hit.lines(hit.start_line, hit.start_line + _LINES // 2) for hit in hits)
         return Found("\n\n".join(f"{e.label}\n{e.text}" for e in excerpts) or "None.", excerpts)
 
     def _under(self, folder: str) -> list[str]:
         start = folder.removeprefix("./").strip("/").removesuffix(".")
-        found = [p for p in self._survey.size if not start or f"{p}/".startswith(f"{start}/")]
+        found = [p for p in self._index.size if not start or f"{p}/".startswith(f"{start}/")]
         if not found:
             raise NotFoundError(f"There is no code in {folder!r}. Call directories with a dot.")
         return found
 
     def _symbol(self, name: str) -> Symbol:
-        return symbols.only([self._survey.generation], name)
+        return symbols.only([self._index.generation], name)
 
 
 def _rows(rows: list[str]) -> Found:

@@ -1,21 +1,21 @@
-"""Which band of the diagram each part stands in. Work flows from the top down."""
+"""Assigns each node to a horizontal band of the diagram. Work flows from the top down."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from codeloupe.codemap.model import MapNode, Role
-from codeloupe.codemap.parts import OTHER, PUBLIC_API
-from codeloupe.codemap.semantics import Facts
-from codeloupe.codemap.survey import stem_of
-from codeloupe.codemap.vocabulary import (
+from codeloupe.codemap.analysis.code_index import stem_of
+from codeloupe.codemap.analysis.conventions import (
+    CORE_LOGIC,
     ERRORS,
-    HEART,
     LANGUAGES,
     MIDDLEWARE,
     MODEL,
     TESTING,
     UTILITIES,
 )
+from codeloupe.codemap.analysis.elements import OTHER, PUBLIC_API
+from codeloupe.codemap.analysis.semantics import Facts
+from codeloupe.codemap.model import MapNode, Role
 
 INTERFACE, CORE, SUPPORTING, FOUNDATION = LAYERS = ("Interface", "Core", "Supporting", "Foundation")
 _BANDS = ("Top level", "Middle", "Building blocks", "Standalone")
@@ -25,6 +25,7 @@ _PLUGGED_IN = (Role.REPOSITORY, Role.ADAPTER, Role.SINK, Role.STRATEGY, Role.TRA
 
 
 def layers_of(facts: Sequence[Facts], nodes: Sequence[MapNode]) -> dict[str, str]:
+    """The architectural layer of each component, by its id."""
     found = {n.id: _layer(f, n.semantics.role) for f, n in zip(facts, nodes, strict=True)}
     if CORE not in found.values():
         inner = [n for n in nodes if found[n.id] != FOUNDATION and n.semantics.role != Role.GATEWAY]
@@ -34,15 +35,15 @@ def layers_of(facts: Sequence[Facts], nodes: Sequence[MapNode]) -> dict[str, str
 
 
 def _layer(facts: Facts, role: Role | None) -> str:
-    outward, concept = facts.outwardness, facts.concept
+    outward, concept = facts.instability, facts.concept
     if role is Role.GATEWAY or concept is TESTING:
         return INTERFACE
     if concept is UTILITIES or (concept in (MODEL, ERRORS) and outward < 0.4):
         return FOUNDATION
     directs = role is Role.ORCHESTRATOR and (concept or facts.workflows or not facts.all_workflows)
-    if directs or concept is HEART or facts.leads_main_workflow:
+    if directs or concept is CORE_LOGIC or facts.leads_main_workflow:
         return CORE
-    if concept in (MIDDLEWARE, ERRORS, LANGUAGES) or facts.part.kind == OTHER:
+    if concept in (MIDDLEWARE, ERRORS, LANGUAGES) or facts.element.kind == OTHER:
         return SUPPORTING
     if facts.family and not facts.users:  # plug-ins, which are called through their base
         return SUPPORTING
@@ -55,7 +56,7 @@ def _layer(facts: Facts, role: Role | None) -> str:
         return INTERFACE
     if role is Role.DISPATCHER or (is_large and len(facts.users) >= 3):
         return CORE
-    is_private = stem_of(facts.part.id).startswith("_")
+    is_private = stem_of(facts.element.id).startswith("_")
     if outward >= 0.4 and role not in _PLUGGED_IN and not facts.family and not is_private:
         return CORE
     return FOUNDATION if outward < 0.15 and len(facts.users) >= 5 else SUPPORTING
@@ -71,9 +72,9 @@ def band_of(nodes: Sequence[MapNode]) -> tuple[dict[str, str], tuple[str, ...]]:
         into[arrow.target] += min(arrow.count, 5)
 
     def band(name: str) -> str:
-        if not (ties := out[name] + into[name]):
+        if not (total := out[name] + into[name]):
             return _BANDS[3]
-        return _BANDS[0 if out[name] > 0.75 * ties else 1 if out[name] > 0.25 * ties else 2]
+        return _BANDS[0 if out[name] > 0.75 * total else 1 if out[name] > 0.25 * total else 2]
 
     found = {node.id: band(node.id) for node in nodes}
     return found, tuple(name for name in _BANDS if name in found.values())

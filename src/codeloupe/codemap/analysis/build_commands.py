@@ -4,8 +4,8 @@ import re
 import shlex
 from collections.abc import Iterator
 
+from codeloupe.codemap.analysis.code_index import CodeIndex, folder_of
 from codeloupe.codemap.model import Command, Purpose
-from codeloupe.codemap.survey import Survey, folder_of
 from codeloupe.graph.model import EntryKind
 
 _MOST_FOR_A_PURPOSE = 4
@@ -60,9 +60,9 @@ _TASKS = {"build": Purpose.BUILD, "all": Purpose.BUILD, "test": Purpose.TEST} | 
 )
 
 
-def commands(survey: Survey) -> tuple[Command, ...]:
+def commands(index: CodeIndex) -> tuple[Command, ...]:
     found: dict[str, Command] = {}
-    for command in (*_documented(survey), *_declared(survey), *_in_ci(survey)):
+    for command in (*_documented(index), *_declared(index), *_in_ci(index)):
         text = command.command.replace("npm run ", "npm ")
         is_covered = command.implied and text.partition(" && ")[2] in found  # by the workspace
         if not is_covered and not any(known.endswith(text) for known in found):
@@ -74,52 +74,50 @@ def commands(survey: Survey) -> tuple[Command, ...]:
     )
 
 
-def _documented(survey: Survey) -> Iterator[Command]:
-    guides = (survey.readmes.get(survey.root), *(survey.root + name for name in _GUIDES))
-    for path in (path for path in guides if path and path in survey.paths):
+def _documented(index: CodeIndex) -> Iterator[Command]:
+    guides = (index.readmes.get(index.root), *(index.root + name for name in _GUIDES))
+    for path in (path for path in guides if path and path in index.paths):
         fenced = False
-        for number, line in enumerate(survey.lines(path), 1):
+        for number, line in enumerate(index.lines(path), 1):
             fenced ^= line.lstrip().startswith("```")
             if fenced or line.startswith(("    ", "\t", "$ ")):
-                yield from _written(survey, path, number)
+                yield from _written(index, path, number)
 
 
-def _in_ci(survey: Survey) -> Iterator[Command]:
-    for path in sorted(p for p in survey.paths if _CI.fullmatch(p.removeprefix(survey.root))):
-        for number in range(1, len(survey.lines(path)) + 1):
-            yield from (c for c in _written(survey, path, number) if c.purpose is not Purpose.RUN)
+def _in_ci(index: CodeIndex) -> Iterator[Command]:
+    for path in sorted(p for p in index.paths if _CI.fullmatch(p.removeprefix(index.root))):
+        for number in range(1, len(index.lines(path)) + 1):
+            yield from (c for c in _written(index, path, number) if c.purpose is not Purpose.RUN)
 
 
-def _written(survey: Survey, path: str, number: int) -> Iterator[Command]:
-    text = _PROMPT.sub("", survey.lines(path)[number - 1], count=1).partition(" #")[0].strip()
+def _written(index: CodeIndex, path: str, number: int) -> Iterator[Command]:
+    text = _PROMPT.sub("", index.lines(path)[number - 1], count=1).partition(" #")[0].strip()
     if _TOOL.match(text) and len(text) <= _LONGEST and "${{" not in text and text[-1] not in "\\{":
         purpose = next((purpose for purpose, words in _PURPOSES if words.search(text)), None)
         script = _SCRIPT.search(text)  # it may be one that a tutorial has the reader write
-        if purpose and (not script or any(p.endswith(script[1]) for p in survey.paths)):
-            within = "cd tests && " if path.startswith(f"{survey.root}tests/") else ""
-            yield Command(purpose, within + text, survey.excerpt(path, number))
+        if purpose and (not script or any(p.endswith(script[1]) for p in index.paths)):
+            within = "cd tests && " if path.startswith(f"{index.root}tests/") else ""
+            yield Command(purpose, within + text, index.excerpt(path, number))
 
 
-def _declared(survey: Survey) -> Iterator[Command]:
-    for entry in survey.entries:
+def _declared(index: CodeIndex) -> Iterator[Command]:
+    for entry in index.entries:
         if entry.kind is EntryKind.SCRIPT:
-            yield Command(Purpose.RUN, entry.label, survey.excerpt(entry.path, entry.line))
-    for folder in dict.fromkeys([survey.root, *map(folder_of, survey.manifests)]):
-        inner = folder.removeprefix(survey.root).rstrip("/")
+            yield Command(Purpose.RUN, entry.label, index.excerpt(entry.path, entry.line))
+    for folder in dict.fromkeys([index.root, *map(folder_of, index.manifests)]):
+        inner = folder.removeprefix(index.root).rstrip("/")
         within = f"cd {shlex.quote(inner)} && " if inner else ""
         for name, pattern, purpose, command in _IMPLIED:
-            if number := _line_with(survey, folder + name, pattern):
-                yield Command(
-                    purpose, within + command, survey.excerpt(folder + name, number), True
-                )
+            if number := _line_with(index, folder + name, pattern):
+                yield Command(purpose, within + command, index.excerpt(folder + name, number), True)
         for task, purpose in _TASKS.items():
             for name, before, runner in _RUNNERS:
-                if number := _line_with(survey, folder + name, rf'{before}{task}"?\s*:'):
-                    place = survey.excerpt(folder + name, number)
+                if number := _line_with(index, folder + name, rf'{before}{task}"?\s*:'):
+                    place = index.excerpt(folder + name, number)
                     yield Command(purpose, f"{within}{runner} {task}", place)
 
 
-def _line_with(survey: Survey, path: str, pattern: str) -> int | None:
-    if path in survey.paths and (found := re.search(pattern, text := survey.text(path))):
+def _line_with(index: CodeIndex, path: str, pattern: str) -> int | None:
+    if path in index.paths and (found := re.search(pattern, text := index.text(path))):
         return text.count("\n", 0, found.end()) + 1
     return None

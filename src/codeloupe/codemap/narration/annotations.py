@@ -1,4 +1,7 @@
-"""A model's checked words about a layer: laying them over the computed one, and keeping them."""
+"""A language model's verified text about a layer, and how it is laid over the computed one.
+
+The fields are stored as JSON, so their names must not change.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -10,7 +13,7 @@ _Node = TypeVar("_Node", bound=MapNode)
 
 
 @dataclass(frozen=True)
-class NodeWords:
+class NodeAnnotation:
     name: str
     role: Role | None
     flow_position: Position | None
@@ -21,29 +24,29 @@ class NodeWords:
 
 
 @dataclass(frozen=True)
-class Words:
+class Annotations:
     narration: Narration
     headline: tuple[Sentence, ...] = ()
-    nodes: dict[str, NodeWords] = field(default_factory=dict)
+    nodes: dict[str, NodeAnnotation] = field(default_factory=dict)
 
-    def over_overview(self, overview: Overview) -> Overview:
+    def apply_to_overview(self, overview: Overview) -> Overview:
         if self.headline:
-            said = self.headline[0]
+            headline = self.headline[0]
             overview = replace(
                 overview,
-                headline=said.text,
-                headline_evidence=said.citations,
+                headline=headline.text,
+                headline_evidence=headline.citations,
                 written=("headline",),
             )
         return replace(
             overview,
-            components=tuple(map(self._over_node, overview.components)),
+            components=tuple(map(self._apply_to_node, overview.components)),
             business_flow=self._renamed(overview.business_flow),
             narration=self.narration,
         )
 
-    def over_layer(self, layer: Layer) -> Layer:
-        nodes = tuple(map(self._over_node, layer.nodes))
+    def apply_to_layer(self, layer: Layer) -> Layer:
+        nodes = tuple(map(self._apply_to_node, layer.nodes))
         return replace(layer, nodes=nodes, flow=self._renamed(layer.flow), narration=self.narration)
 
     def name(self, node_id: str, computed: str) -> str:
@@ -52,35 +55,39 @@ class Words:
     def _renamed(self, arrows: tuple[Arrow, ...]) -> tuple[Arrow, ...]:
         return tuple(replace(a, target_name=self.name(a.target, a.target_name)) for a in arrows)
 
-    def _over_node(self, node: _Node) -> _Node:
+    def _apply_to_node(self, node: _Node) -> _Node:
         old = replace(node.semantics, dependencies=self._renamed(node.semantics.dependencies))
-        if not (words := self.nodes.get(node.id)):
+        if not (annotation := self.nodes.get(node.id)):
             return replace(node, semantics=old)
         given = {
-            "name": words.name,
-            "objective": words.context,
-            "role": words.role,
-            "flow_position": words.flow_position,
-            "business_context": words.context,
-            "business_significance": words.significance,
+            "name": annotation.name,
+            "objective": annotation.context,
+            "role": annotation.role,
+            "flow_position": annotation.flow_position,
+            "business_context": annotation.context,
+            "business_significance": annotation.significance,
         }
         written = tuple(name for name, value in given.items() if value)
-        cited = [place for s in (*words.context, *words.significance) for place in s.citations]
-        first = sorted(old.impacted_workflows, key=lambda each: each.name not in words.workflows)
+        cited = [
+            place for s in (*annotation.context, *annotation.significance) for place in s.citations
+        ]
+        first = sorted(
+            old.impacted_workflows, key=lambda each: each.name not in annotation.workflows
+        )
         semantics = replace(
             old,
-            role=words.role or old.role,
-            flow_position=words.flow_position or old.flow_position,
-            business_context=_joined(words.context) or old.business_context,
-            business_significance=_joined(words.significance) or old.business_significance,
+            role=annotation.role or old.role,
+            flow_position=annotation.flow_position or old.flow_position,
+            business_context=_joined(annotation.context) or old.business_context,
+            business_significance=_joined(annotation.significance) or old.business_significance,
             impacted_workflows=tuple(first),
-            evidence=tuple(dict.fromkeys([*(() if words.context else old.evidence), *cited])),
+            evidence=tuple(dict.fromkeys([*(() if annotation.context else old.evidence), *cited])),
             inferred=not set(written) - {"name"},
         )
         return replace(
             node,
-            name=words.name or node.name,
-            objective=_joined(words.context[:1]) or node.objective,
+            name=annotation.name or node.name,
+            objective=_joined(annotation.context[:1]) or node.objective,
             semantics=semantics,
             written=written,
         )

@@ -1,4 +1,4 @@
-"""The facts about one generation that every layer of its map is drawn from."""
+"""The definitions, dependencies and text of one source, indexed for computing its map."""
 
 import posixpath
 import re
@@ -10,7 +10,14 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from codeloupe.codemap.triage import DOCUMENTATION, EXAMPLES, MANIFEST, README, TESTS, triage
+from codeloupe.codemap.analysis.file_selection import (
+    DOCUMENTATION,
+    EXAMPLES,
+    MANIFEST,
+    README,
+    TESTS,
+    select_files,
+)
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.graph.model import EntryKind, EntryPoint, path_of, symbol_id
 from codeloupe.tools.graphs import SourceGraph
@@ -23,8 +30,8 @@ _RELEASE_NOTES = re.compile("release|change|history|migration.guide", re.IGNOREC
 _INLINE_TEST = re.compile(r"::(?:\w+\.)*tests?\.")
 
 
-class Use(StrEnum):
-    """In the order of how much each says about a dependency."""
+class EdgeKind(StrEnum):
+    """How one definition depends on another, the most informative kind first."""
 
     EXTENDS = "extends"
     CALLS = "calls"
@@ -32,34 +39,36 @@ class Use(StrEnum):
     IMPORTS = "imports"
 
 
-class Tie(NamedTuple):
-    """`user` surely depends on `used`, as `line` of its file shows."""
+class Edge(NamedTuple):
+    """`user` certainly depends on `used`, as `line` of its file shows. Both are symbol ids."""
 
     user: str
     used: str
-    use: Use
+    kind: EdgeKind
     line: int
     user_path: str
     used_path: str
 
 
-class Survey:
+class CodeIndex:
+    """Covers only the files that `select_files` keeps. `size` is each one's lines of code."""
+
     def __init__(self, graph: SourceGraph) -> None:
         self.graph = graph
         self.generation = graph.generation
         self.links = graph.calls.links
-        self.triage = triage(graph)
-        self.root, texts = self.triage.root, self.triage.texts
+        self.selection = select_files(graph)
+        self.root, texts = self.selection.root, self.selection.texts
         self.size = {path: len(_CODE_LINE.findall(text)) for path, text in texts.items()}
         self.symbols: dict[str, Symbol] = {}
         self.members: dict[str, list[Symbol]] = defaultdict(list)
         """What is defined directly in a definition, by its id, or in a file, by its path."""
         self.defined_in = {path: self._define(path) for path in texts}
-        self.uses: dict[str, list[Tie]] = {path: [] for path in texts}
-        self.used_by: dict[str, list[Tie]] = {path: [] for path in texts}
-        for tie in self._ties():
-            self.uses[tie.user_path].append(tie)
-            self.used_by[tie.used_path].append(tie)
+        self.uses: dict[str, list[Edge]] = {path: [] for path in texts}
+        self.used_by: dict[str, list[Edge]] = {path: [] for path in texts}
+        for edge in self._edges():
+            self.uses[edge.user_path].append(edge)
+            self.used_by[edge.used_path].append(edge)
         self.entries = [
             entry
             for entry in self.links.entry_points
@@ -76,14 +85,14 @@ class Survey:
 
     @cached_property
     def manifests(self) -> list[str]:
-        """Those of the projects that hold the code, outermost first."""
+        """The package manifests in folders that hold code, outermost first."""
         folders = {""} | {p[: cut.end()] for p in self.size for cut in re.finditer("/", p)}
         found = [p for p in self.paths if MANIFEST.search(p) and folder_of(p) in folders]
         return sorted(found, key=lambda path: (path.count("/"), path))
 
     @cached_property
     def readmes(self) -> dict[str, str]:
-        """By folder."""
+        """The path of each folder's README."""
         return {folder_of(path): path for path in sorted(self.paths) if README.search(path)}
 
     @cached_property
@@ -111,7 +120,7 @@ class Survey:
 
     @cached_property
     def alternatives(self) -> frozenset[str]:
-        """The types that stand in one folder with several others of the same base."""
+        """The types that share a folder and a base with at least three others."""
         found: set[str] = set()
         for children in self.subtypes.values():
             folders = Counter(folder_of(path_of(child)) for child in children)
@@ -120,23 +129,25 @@ class Survey:
 
     @cached_property
     def tests(self) -> frozenset[str]:
-        return frozenset(file.path for file in self.triage.left_out if file.reason == TESTS)
+        return frozenset(file.path for file in self.selection.left_out if file.reason == TESTS)
 
     @cached_property
-    def showing_use(self) -> frozenset[str]:
-        """The tests and examples: the best sign of what users call."""
-        return self.tests | {file.path for file in self.triage.left_out if file.reason == EXAMPLES}
+    def tests_and_examples(self) -> frozenset[str]:
+        """Their paths. They are the best sign of what users call."""
+        return self.tests | {
+            file.path for file in self.selection.left_out if file.reason == EXAMPLES
+        }
 
     @cached_property
     def manual(self) -> list[str]:
-        """Its pages, without those that only tell of releases."""
-        pages = (file.path for file in self.triage.left_out if file.reason == DOCUMENTATION)
+        """The documentation's pages, without release notes."""
+        pages = (file.path for file in self.selection.left_out if file.reason == DOCUMENTATION)
         return [path for path in pages if not _RELEASE_NOTES.search(path.removeprefix(self.root))]
 
     @cached_property
-    def exercised(self) -> Counter[str]:
+    def test_calls(self) -> Counter[str]:
         """How many tests and examples call each definition."""
-        calls, shown = (*self.links.calls, *self.links.instantiations), self.showing_use
+        calls, shown = (*self.links.calls, *self.links.instantiations), self.tests_and_examples
         pairs = {(c.caller, c.callee) for c in calls if not c.possible and c.path in shown}
         return Counter(callee for _, callee in pairs)
 
@@ -164,7 +175,7 @@ class Survey:
         return self._descendants[base]
 
     def text(self, path: str) -> str:
-        known = self.triage.texts.get(path)
+        known = self.selection.texts.get(path)
         return self.generation.text(self.generation.file(path)) if known is None else known
 
     def lines(self, path: str) -> list[str]:
@@ -173,7 +184,7 @@ class Survey:
         return self._lines[path]
 
     def length(self, path: str) -> int:
-        """All its lines. `size` counts only those of code."""
+        """The number of all lines in a file. `size` counts only those of code."""
         text = self.text(path)
         return text.count("\n") + (text[-1:] not in ("", "\n"))
 
@@ -197,6 +208,7 @@ class Survey:
                 yield number, line
 
     def naming_line(self, symbol: Symbol) -> int:
+        """The line that spells a definition's name, below any decorators."""
         found = (number for number, line in self.code_of(symbol) if symbol.name in line)
         return next(found, symbol.start_line)
 
@@ -226,20 +238,25 @@ class Survey:
         above = dict(zip((cell for cell, _ in cells), starts, strict=False))
         return [_moved_down(symbol, above[symbol.page or 0]) for symbol in symbols]
 
-    def _ties(self) -> Iterator[Tie]:
+    def _edges(self) -> Iterator[Edge]:
         code = self.size
-        for use, calls in ((Use.CALLS, self.links.calls), (Use.CREATES, self.links.instantiations)):
+        for kind, calls in (
+            (EdgeKind.CALLS, self.links.calls),
+            (EdgeKind.CREATES, self.links.instantiations),
+        ):
             for call in calls:
                 if not call.possible and (path := call.path) in code:
                     target = path_of(call.callee)
                     if target in code and not _INLINE_TEST.search(call.caller):
-                        yield Tie(call.caller, call.callee, use, call.line, path, target)
+                        yield Edge(call.caller, call.callee, kind, call.line, path, target)
         for child, base in self.links.inheritance:
             if (symbol := self.symbols.get(child)) and base in self.symbols:
-                yield Tie(child, base, Use.EXTENDS, symbol.start_line, symbol.path, path_of(base))
+                yield Edge(
+                    child, base, EdgeKind.EXTENDS, symbol.start_line, symbol.path, path_of(base)
+                )
         for path, target, line in self.links.imports:
             if path in code and target in code and path != target:
-                yield Tie(symbol_id(path), symbol_id(target), Use.IMPORTS, line, path, target)
+                yield Edge(symbol_id(path), symbol_id(target), EdgeKind.IMPORTS, line, path, target)
 
     def _ranks(self) -> dict[str, float]:
         """PageRank, with a type credited for its members."""
@@ -261,12 +278,12 @@ def span(symbol: Symbol) -> int:
 
 
 def owner_id(name: str) -> str:
-    """The id of the definition around it. For one at the top of a file, it is no id at all."""
+    """The id of the enclosing definition. For a top-level one, the result matches no symbol."""
     return name.rpartition(".")[0]
 
 
 def folder_of(path: str) -> str:
-    """With its closing slash, or empty at the top."""
+    """A path's folder with its closing slash, or an empty string at the top."""
     return path[: path.rfind("/") + 1]
 
 

@@ -1,20 +1,26 @@
-"""Dependencies between parts, each with the lines that prove it."""
+"""The arrows between nodes: their labels, their evidence, and which of them are drawn."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from codeloupe.codemap.analysis.code_index import CodeIndex, Edge, EdgeKind, is_public, stem_of
+from codeloupe.codemap.analysis.conventions import ERRORS, concept_of, is_constructor
+from codeloupe.codemap.analysis.display_names import listed
+from codeloupe.codemap.analysis.elements import INDEX_FILE_STEMS, STEPS, is_overflow
 from codeloupe.codemap.model import Arrow, MapNode, Pattern, Role, Workflow
-from codeloupe.codemap.parts import FRONT_STEMS, STEPS, is_overflow
-from codeloupe.codemap.survey import Survey, Tie, Use, is_public, stem_of
-from codeloupe.codemap.vocabulary import ERRORS, concept_of, is_constructor, listed
 from codeloupe.graph.model import path_of, qualified_name
 
 _EVIDENCE = 3
 _MOST_INTO_ONE = 3
 _WORKFLOWS_DRAWN = 2
 # An import only says that something is used, so it is the label of last resort.
-_WEIGHTS = {Use.EXTENDS: 4.0, Use.CALLS: 1.0, Use.CREATES: 0.5, Use.IMPORTS: 1e-6}
+_WEIGHTS = {
+    EdgeKind.EXTENDS: 4.0,
+    EdgeKind.CALLS: 1.0,
+    EdgeKind.CREATES: 0.5,
+    EdgeKind.IMPORTS: 1e-6,
+}
 
 Steps = set[tuple[str, str]]
 """The ids of each caller and callee."""
@@ -26,40 +32,38 @@ def drawn_steps(workflows: Sequence[Workflow]) -> Steps:
 
 
 def arrow(
-    survey: Survey, source: str, target: str, name: str, ties: Sequence[Tie], steps: Steps
+    index: CodeIndex, source: str, target: str, name: str, edges: Sequence[Edge], steps: Steps
 ) -> Arrow:
-    """Its label begins with a workflow's step if it can, and with an error only if it must."""
-    by_use: dict[Use, list[Tie]] = defaultdict(list)
-    for tie in ties:
-        by_use[Use.CREATES if is_constructor(tie.used) else tie.use].append(tie)
-    walked = {tie.used for tie in ties if (tie.user, tie.used) in steps}
-    errors = set(filter(_is_error, {tie.used for tie in ties}))
+    """Sum up edges as one arrow. Its label names workflow steps first and error types last."""
+    by_kind: dict[EdgeKind, list[Edge]] = defaultdict(list)
+    for edge in edges:
+        by_kind[EdgeKind.CREATES if is_constructor(edge.used) else edge.kind].append(edge)
+    on_workflow = {edge.used for edge in edges if (edge.user, edge.used) in steps}
+    errors = set(filter(_is_error, {edge.used for edge in edges}))
 
-    def telling_of(use: Use) -> tuple[bool, float, Use]:
-        count = sum(0.01 if tie.used in errors else 1 for tie in by_use[use])
-        return any(tie.used in walked for tie in by_use[use]), count * _WEIGHTS[use], use
+    def priority(kind: EdgeKind) -> tuple[bool, float, EdgeKind]:
+        count = sum(0.01 if edge.used in errors else 1 for edge in by_kind[kind])
+        return any(edge.used in on_workflow for edge in by_kind[kind]), count * _WEIGHTS[kind], kind
 
-    use = max(by_use, key=telling_of)
-    first = {tie.used: tie for tie in reversed(by_use[use])}
-    counts = Counter(tie.used for tie in by_use[use])
+    kind = max(by_kind, key=priority)
+    first = {edge.used: edge for edge in reversed(by_kind[kind])}
+    counts = Counter(edge.used for edge in by_kind[kind])
 
     def order(used: str) -> tuple[bool, bool, bool, int, str]:
-        symbol = survey.symbols.get(used)
+        symbol = index.symbols.get(used)
         is_hidden = not (symbol and is_public(symbol))
-        return used not in walked, used in errors, is_hidden, -counts[used], used
+        return used not in on_workflow, used in errors, is_hidden, -counts[used], used
 
-    telling = [first[used] for used in sorted(counts, key=order)]
-    names = list(dict.fromkeys(_name(tie, use) for tie in telling))
+    examples = [first[used] for used in sorted(counts, key=order)]
+    names = list(dict.fromkeys(_name(edge, kind) for edge in examples))
     return Arrow(
         source=source,
         target=target,
         target_name=name,
-        label=f"{use} {listed(names, 2)}",
-        count=len({(tie.user_path, tie.line) for tie in ties}),
+        label=f"{kind} {listed(names, 2)}",
+        count=len({(edge.user_path, edge.line) for edge in edges}),
         evidence=tuple(
-            dict.fromkeys(
-                survey.excerpt(t.user_path, _line(survey, t)) for t in telling[:_EVIDENCE]
-            )
+            dict.fromkeys(index.excerpt(t.user_path, _line(index, t)) for t in examples[:_EVIDENCE])
         ),
     )
 
@@ -67,23 +71,25 @@ def arrow(
 def main_flow(
     nodes: Sequence[MapNode], layer_order: Sequence[str], workflows: Sequence[Workflow] = ()
 ) -> tuple[Arrow, ...]:
-    """Few enough to read: the workflows' way, and each node's strongest arrow in and out."""
+    """The arrows to draw: the workflows' steps, and each node's strongest in and out."""
     owner = {path: node.id for node in nodes for path in node.files}
-    walked = {(owner[path_of(a)], owner[path_of(b)]) for a, b in drawn_steps(workflows)}
+    on_workflow = {(owner[path_of(a)], owner[path_of(b)]) for a, b in drawn_steps(workflows)}
     depth = {node.id: layer_order.index(node.layer) for node in nodes}
-    directing = {node.id for node in nodes if node.semantics.role is Role.ORCHESTRATOR}
+    orchestrators = {node.id for node in nodes if node.semantics.role is Role.ORCHESTRATOR}
     arrows = [a for node in nodes for a in node.semantics.dependencies if a.target in depth]
 
     def strength(a: Arrow) -> float:
         drop = depth[a.target] - depth[a.source]
         nearness = 0.1 if drop < 0 else 0.6 if drop == 0 else 1 / drop**1.5
-        proof = 0.3 if a.label.startswith(Use.IMPORTS) else 1
-        return float(a.count * nearness * proof * (3 if a.source in directing else 1))
+        proof = 0.3 if a.label.startswith(EdgeKind.IMPORTS) else 1
+        return float(a.count * nearness * proof * (3 if a.source in orchestrators else 1))
 
     one_way: dict[frozenset[str], Arrow] = {}
     for each in sorted(arrows, key=lambda a: (-strength(a), a.source, a.target)):
         ends = (each.source, each.target)
-        if ends in walked and ends[::-1] not in walked:  # it wins over a stronger way back
+        if (
+            ends in on_workflow and ends[::-1] not in on_workflow
+        ):  # it wins over a stronger way back
             one_way[frozenset(ends)] = each
         one_way.setdefault(frozenset(ends), each)
     ranked = list(one_way.values())
@@ -96,8 +102,8 @@ def main_flow(
         is_slight = depth[each.source] == depth[each.target] and each.count < _EVIDENCE
         if not is_crowded and not is_slight and (is_first_out or has_room):
             chosen += [each] * (each not in chosen)
-    chosen += [a for a in ranked if (a.source, a.target) in walked and a not in chosen]
-    for each in ranked:  # nothing that has a tie is left floating
+    chosen += [a for a in ranked if (a.source, a.target) in on_workflow and a not in chosen]
+    for each in ranked:  # no node with a dependency is left unconnected
         if not {each.source, each.target} <= {end for a in chosen for end in (a.source, a.target)}:
             chosen.append(each)
     return tuple(sorted(chosen, key=lambda a: (depth[a.source], -a.count, a.source, a.target)))
@@ -106,7 +112,7 @@ def main_flow(
 def layer_flow(
     nodes: Sequence[MapNode], order: Sequence[str], pattern: Pattern
 ) -> tuple[Arrow, ...]:
-    """Where the bands already tell the story, arrows only add the steps or the few bases."""
+    """The arrows of an inner layer. Steps get only their sequence, a registry its bases."""
     nodes = [node for node in nodes if not is_overflow(node)]
     arrows = [arrow for node in nodes for arrow in node.semantics.dependencies]
     if STEPS in order:
@@ -114,7 +120,7 @@ def layer_flow(
         return tuple(a for a in arrows if (a.source, a.target) in steps)
     if pattern is Pattern.REGISTRY:
         ids = {node.id for node in nodes}
-        found = [a for a in arrows if a.target in ids and a.label.startswith(Use.EXTENDS)]
+        found = [a for a in arrows if a.target in ids and a.label.startswith(EdgeKind.EXTENDS)]
         return tuple(found) if len(found) <= 2 * _MOST_INTO_ONE else ()
     return main_flow(nodes, order)
 
@@ -123,13 +129,17 @@ def _is_error(used: str) -> bool:
     return concept_of(qualified_name(used).partition(".")[0]) is ERRORS
 
 
-def _name(tie: Tie, use: Use) -> str:
-    if use is Use.IMPORTS:
-        stem = stem_of(tie.used_path)
-        return stem_of(tie.used_path.rpartition("/")[0]) or stem if stem in FRONT_STEMS else stem
-    name = qualified_name(tie.used)
+def _name(edge: Edge, kind: EdgeKind) -> str:
+    if kind is EdgeKind.IMPORTS:
+        stem = stem_of(edge.used_path)
+        return (
+            stem_of(edge.used_path.rpartition("/")[0]) or stem if stem in INDEX_FILE_STEMS else stem
+        )
+    name = qualified_name(edge.used)
     return name.rpartition(".")[0] if is_constructor(name) else name
 
 
-def _line(survey: Survey, tie: Tie) -> int:
-    return survey.naming_line(survey.symbols[tie.user]) if tie.use is Use.EXTENDS else tie.line
+def _line(index: CodeIndex, edge: Edge) -> int:
+    return (
+        index.naming_line(index.symbols[edge.user]) if edge.kind is EdgeKind.EXTENDS else edge.line
+    )

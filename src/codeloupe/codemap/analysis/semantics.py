@@ -1,17 +1,15 @@
-"""A part's role, position, significance and risk, inferred from its names and its ties."""
+"""Infers a node's role, position, significance and risk from its names and dependencies."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from codeloupe.codemap.model import History, NodeType, Position, Risk, Role, Workflow
-from codeloupe.codemap.parts import OTHER, PUBLIC_API, Family, Part
-from codeloupe.codemap.survey import TYPES, stem_of
-from codeloupe.codemap.vocabulary import (
+from codeloupe.codemap.analysis.code_index import TYPES, stem_of
+from codeloupe.codemap.analysis.conventions import (
     COMMANDS,
+    CORE_LOGIC,
     ERRORS,
-    HEART,
     MODEL,
     TESTING,
     UTILITIES,
@@ -19,8 +17,10 @@ from codeloupe.codemap.vocabulary import (
     concept_of,
     concept_of_function,
     is_sensitive,
-    listed,
 )
+from codeloupe.codemap.analysis.display_names import listed
+from codeloupe.codemap.analysis.elements import OTHER, PUBLIC_API, Element, TypeFamily
+from codeloupe.codemap.model import History, NodeType, Position, Risk, Role, Workflow
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint
 from codeloupe.text.markdown import as_name, code_span
@@ -31,15 +31,17 @@ _LEVELS = ((4.5, Risk.CRITICAL), (3, Risk.HIGH), (1.5, Risk.MEDIUM), (0, Risk.LO
 
 @dataclass(frozen=True, kw_only=True)
 class Facts:
-    part: Part
+    """What was measured about one element."""
+
+    element: Element
     symbols: Sequence[Symbol]
     lead: Symbol | None
-    family: Family | None
+    family: TypeFamily | None
     is_alternative: bool
     """It is one of several types with the same base."""
     entries: Sequence[EntryPoint]
     users: Counter[str]
-    """The number of ties from each part that uses it, by name."""
+    """The number of edges from each element that uses it, by name."""
     used: Counter[str]
     dependent_files: int
     other_files: int
@@ -57,27 +59,27 @@ class Facts:
 
     @property
     def concept(self) -> Concept | None:
-        if definition := self.part.definition:
-            is_function = self.part.type is NodeType.FUNCTION
+        if definition := self.element.definition:
+            is_function = self.element.type is NodeType.FUNCTION
             found = (concept_of_function if is_function else concept_of)(definition.name)
             return None if found in (UTILITIES, TESTING) else found
-        if not self.part.roots or self.part.kind in (OTHER, PUBLIC_API):
+        if not self.element.roots or self.element.kind in (OTHER, PUBLIC_API):
             return None
-        found = concept_of(self.part.kind or stem_of(self.part.roots[0]))
+        found = concept_of(self.element.kind or stem_of(self.element.roots[0]))
         is_built_on = self.dependent_files >= max(3, self.other_files / 5)
-        if found is COMMANDS and is_built_on and not self.is_way_in:
-            return HEART  # a `main` or `command` that the rest is built on is no command line
-        return found or concept_of(self.part.name)
+        if found is COMMANDS and is_built_on and not self.is_gateway:
+            return CORE_LOGIC  # a `main` or `command` that the rest is built on is no command line
+        return found or concept_of(self.element.name)
 
     @property
-    def ways_in(self) -> list[EntryPoint]:
+    def handlers(self) -> list[EntryPoint]:
         return [entry for entry in self.entries if entry.kind is not EntryKind.EXPORT]
 
     @property
-    def is_way_in(self) -> bool:
-        """One command in a large library does not make the library a gateway."""
-        handlers = {entry.symbol for entry in self.ways_in}
-        return self.part.kind == PUBLIC_API or 0 < len(self.symbols) <= 20 * len(handlers)
+    def is_gateway(self) -> bool:
+        """Whether it is mostly handlers. One command does not make a large library a gateway."""
+        handler_ids = {entry.symbol for entry in self.handlers}
+        return self.element.kind == PUBLIC_API or 0 < len(self.symbols) <= 20 * len(handler_ids)
 
     @cached_property
     def symbol_ids(self) -> frozenset[str]:
@@ -85,6 +87,7 @@ class Facts:
 
     @property
     def started(self) -> list[Workflow]:
+        """The workflows that start in it."""
         return [workflow for workflow in self.workflows if workflow.steps[0].id in self.symbol_ids]
 
     @property
@@ -99,32 +102,34 @@ class Facts:
 
     @property
     def carries_main_workflow(self) -> bool:
-        """It takes several steps of it, and then hands it on."""
-        return sum(self.main_steps) > 1 and not self.main_steps[-1] and not self.part.definition
+        """Whether it holds several steps of the main workflow, but not the last."""
+        return sum(self.main_steps) > 1 and not self.main_steps[-1] and not self.element.definition
 
     @property
-    def outwardness(self) -> float:
-        """1 if it only uses others, and 0 if it is only used."""
-        out, into = (sum(n**0.5 for n in ties.values()) for ties in (self.used, self.users))
+    def instability(self) -> float:
+        """The outgoing share of its dependencies: 1 if it only uses, 0 if it is only used."""
+        out, into = (sum(n**0.5 for n in counts.values()) for counts in (self.used, self.users))
         return float(out / (out + into)) if out + into else 0.5
 
 
 def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
     concept = facts.concept
-    if facts.is_way_in:
+    if facts.is_gateway:
         return Role.GATEWAY, Position.ENTRY_POINT
     if concept in (UTILITIES, TESTING, MODEL, ERRORS) and concept:
         return None, concept.position
-    directs = len(facts.used) >= 3 and facts.outwardness > 0.4
+    directs = len(facts.used) >= 3 and facts.instability > 0.4
     leads = facts.leads_main_workflow and concept is not COMMANDS
-    leads = leads and not facts.part.definition and not facts.family
-    if concept is HEART or (leads and directs):
-        position = Position.PROCESSING if concept is HEART else Position.ENTRY_POINT
+    leads = leads and not facts.element.definition and not facts.family
+    if concept is CORE_LOGIC or (leads and directs):
+        position = Position.PROCESSING if concept is CORE_LOGIC else Position.ENTRY_POINT
         return Role.ORCHESTRATOR if directs else None, position
     if directs and facts.carries_main_workflow and (not concept or concept.role is Role.REPOSITORY):
         return Role.ORCHESTRATOR, Position.PROCESSING
-    if concept and concept.role is Role.GATEWAY and not facts.part.symbols and not facts.used:
-        concept = None if facts.users else concept  # only its neighbours use it, so it is no door
+    if concept and concept.role is Role.GATEWAY and not facts.element.symbols and not facts.used:
+        concept = (
+            None if facts.users else concept
+        )  # only its neighbours use it, so it is no gateway
     if concept:
         return concept.role, concept.position
     if facts.is_alternative:
@@ -132,9 +137,9 @@ def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
     if facts.family:
         named = concept_of(facts.family.base.name)
         return Role.STRATEGY, named.position if named else None
-    if facts.part.definition and facts.started:
+    if facts.element.definition and facts.started:
         return Role.ORCHESTRATOR if directs else Role.GATEWAY, Position.ENTRY_POINT
-    if facts.part.type is NodeType.FUNCTION and directs and len(facts.used) >= 5:
+    if facts.element.type is NodeType.FUNCTION and directs and len(facts.used) >= 5:
         return Role.ORCHESTRATOR, Position.PROCESSING
     named = concept_of(facts.lead.name) if facts.lead and facts.lead.kind in TYPES else None
     if named and named.role:
@@ -143,13 +148,13 @@ def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
 
 
 def significance(facts: Facts) -> str:
-    said = []
-    labels = list(dict.fromkeys(code_span(e.label) for e in facts.ways_in if e.label))
+    sentences = []
+    labels = list(dict.fromkeys(code_span(e.label) for e in facts.handlers if e.label))
     if labels:
-        said.append(f"Work enters here through {listed(labels, 3)}.")
+        sentences.append(f"Work enters here through {listed(labels, 3)}.")
     elif exports := len({entry.symbol for entry in facts.entries}):
-        is_one = facts.part.definition is not None
-        said.append(
+        is_one = facts.element.definition is not None
+        sentences.append(
             "It is part of the public API."
             if is_one
             else f"It defines {counted(exports, 'name')} of the public API."
@@ -157,15 +162,15 @@ def significance(facts: Facts) -> str:
     if users := [
         as_name(name) for name, _ in sorted(facts.users.items(), key=lambda u: (-u[1], u[0]))
     ]:
-        said.append(f"{listed(users, 3)} {'relies' if len(users) == 1 else 'rely'} on it.")
-    elif facts.used and not facts.part.symbols and not labels:
+        sentences.append(f"{listed(users, 3)} {'relies' if len(users) == 1 else 'rely'} on it.")
+    elif facts.used and not facts.element.symbols and not labels:
         used = sorted(facts.used, key=lambda name: (-facts.used[name], name))
-        said.append(f"It builds on {listed(used, 3)}, and no other part was seen to use it.")
-    return " ".join(said)
+        sentences.append(f"It builds on {listed(used, 3)}, and no other part was seen to use it.")
+    return " ".join(sentences)
 
 
 def risk(facts: Facts) -> tuple[Risk, tuple[str, ...]]:
-    """How much could break if the part is changed wrongly, and how likely that is to go unseen."""
+    """How much could break if it is changed wrongly, and how likely that is to go unseen."""
     found = sorted([*_exposure(facts), *_hazards(facts)], key=lambda item: -item[0])
     total = sum(points for points, _ in found)
     level = next(level for least, level in _LEVELS if total >= least)
@@ -174,7 +179,7 @@ def risk(facts: Facts) -> tuple[Risk, tuple[str, ...]]:
 
 
 def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
-    """Those who depend on it count for 2 at most, whether inside the source or outside."""
+    """Risk points with their reasons. Dependents, inside and outside, count for 2 at most."""
     points: float = 0
     if count := facts.dependent_files:
         share = count / facts.other_files
@@ -183,7 +188,7 @@ def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
         points = 2 if is_wide else 1 if is_notable else 0.5
         verb = "depends" if count == 1 else "depend"
         yield points, f"{count:,} of {counted(facts.other_files, 'other file')} {verb} on it."
-    if facts.part.kind == PUBLIC_API:
+    if facts.element.kind == PUBLIC_API:
         yield max(0, 1.5 - points), "Users import the package through it."
     elif (count := facts.outside_calls) >= 10 and facts.concept is not UTILITIES:
         points = min(2 - points, 0.75 if count >= 0.04 * facts.all_outside_calls else 0.25)

@@ -30,7 +30,7 @@ class Commit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Log:
+class GitLog:
     note: str
     total: int = 0
     commits: dict[str, list[Commit]] = field(default_factory=dict)
@@ -44,29 +44,29 @@ class Log:
         return History(len(commits), max(commit.date for commit in commits), tuple(busiest))
 
 
-def read_log(record: SourceRecord) -> Log:
+def read_log(record: SourceRecord) -> GitLog:
     if record.kind is SourceKind.GIT:
-        return Log(
+        return GitLog(
             "No history: a git URL is fetched without it. Clone the repository and add its "
             "folder to see how often each part changes, and who changes it."
         )
     if record.kind is not SourceKind.FOLDER:
-        return Log("No history: only a folder in a git repository has one.")
+        return GitLog("No history: only a folder in a git repository has one.")
     git = Git(Path(record.origin), time.monotonic() + SECONDS)
     try:
         outcome = git.run(*_LOG, configuration=("log.follow=false",))
         shallow = git.run("rev-parse", "--is-shallow-repository").output.strip() == "true"
     except TimeoutError:
-        return Log(f"No history: git took more than {SECONDS} seconds to list it.")
+        return GitLog(f"No history: git took more than {SECONDS} seconds to list it.")
     except GitMissingError:
-        return Log("No history: git is not installed.")
+        return GitLog("No history: git is not installed.")
     if not outcome.succeeded or not outcome.output:
-        return Log("No history: git has no commits for this folder.")
+        return GitLog("No history: git has no commits for this folder.")
     entries = outcome.output.split("\x01")[1:]
     if shallow:  # its oldest commit seems to have written every file
         entries.pop()
     if not entries:
-        return Log("No history: this is a shallow clone. `git fetch --unshallow` brings it.")
+        return GitLog("No history: this is a shallow clone. `git fetch --unshallow` brings it.")
     commits: dict[str, list[Commit]] = defaultdict(list)
     for number, entry in enumerate(entries):
         heading, *paths = valid_text(entry).split("\0")
@@ -75,4 +75,4 @@ def read_log(record: SourceRecord) -> Log:
             commits[path.lstrip("\n")].append(Commit(number, date, author))
     note = f"History is from {counted(len(entries), 'commit')}"
     note += ", the latest ones." if shallow or len(entries) == MOST_COMMITS else "."
-    return Log(note, len(entries), dict(commits))
+    return GitLog(note, len(entries), dict(commits))

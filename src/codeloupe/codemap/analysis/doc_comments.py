@@ -1,11 +1,11 @@
-"""The authors' own sentences about their code, with the lines they stand on."""
+"""Extracts opening sentences from doc comments, READMEs and manifests, with their lines."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codeloupe.codemap.survey import Survey, folder_of
-from codeloupe.codemap.vocabulary import name_words
+from codeloupe.codemap.analysis.code_index import CodeIndex, folder_of
+from codeloupe.codemap.analysis.conventions import WORDS, name_words
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.reading.syntax.trivia import shorten
 from codeloupe.text.sentences import split_sentences
@@ -31,10 +31,6 @@ _BOILERPLATE = re.compile(
     r"|go:build|\+build|^todo|^fixme|^note\b|^see\b|^deprecated|^use strict",
     re.IGNORECASE,
 )
-# With only these and its name, a comment says nothing: "Create a new instance of Client."
-_FILLER = frozenset(
-    "a an the of for is new create creates instance class constructor object returns".split()  # noqa: SIM905
-)
 _GOES_ON = re.compile(r"(?:It|They|The|This|An?|[A-Z][a-z]+s) .*\.")
 _DOCSTRING = re.compile(r"""\A(?:\s*+#[^\n]*+)*+\s*+[ru]?("{3}|'{3})(.*?)\1""", re.DOTALL)
 _INNER_DOC = re.compile(r"(?:^//!.*\n)+", re.MULTILINE)
@@ -49,10 +45,10 @@ _DESCRIPTION = re.compile(
 
 
 @dataclass(frozen=True)
-class Said:
+class CitedText:
     text: str
     evidence: tuple[Excerpt, ...]
-    sequel: str = ""
+    next_sentence: str = ""
     """The sentence that follows it in the same paragraph."""
 
 
@@ -82,56 +78,56 @@ def _sentences(paragraph: str) -> list[str]:
     return found
 
 
-def _said(paragraph: str, evidence: Excerpt) -> Said | None:
+def _cited(paragraph: str, evidence: Excerpt) -> CitedText | None:
     found = _sentences(paragraph)
-    return Said(found[0], (evidence,), "".join(found[1:])) if found else None
+    return CitedText(found[0], (evidence,), "".join(found[1:])) if found else None
 
 
-def about_symbol(survey: Survey, symbol: Symbol) -> Said | None:
+def about_symbol(index: CodeIndex, symbol: Symbol) -> CitedText | None:
     paragraph = _first_paragraph(symbol.doc)
-    if set(name_words(paragraph)) <= _FILLER | set(name_words(symbol.qualified)):
+    if set(name_words(paragraph)) <= WORDS["comment_filler"] | set(name_words(symbol.qualified)):
         return None
     opening = paragraph.partition("\n")[0].strip()
-    near = survey.lines(symbol.path)[symbol.start_line - 1 : symbol.end_line]
+    near = index.lines(symbol.path)[symbol.start_line - 1 : symbol.end_line]
     found = (n for n, line in enumerate(near, symbol.start_line) if opening in line)
-    at, named = next(found, symbol.start_line), survey.naming_line(symbol)
+    at, named = next(found, symbol.start_line), index.naming_line(symbol)
     last = max(at + paragraph.count("\n"), min(named, at + 30))
-    return _said(paragraph, survey.excerpt(symbol.path, min(at, named), last))
+    return _cited(paragraph, index.excerpt(symbol.path, min(at, named), last))
 
 
-def about_file(survey: Survey, path: str) -> Said | None:
-    head = "\n".join(survey.lines(path)[:_HEAD_LINES]) + "\n"
+def about_file(index: CodeIndex, path: str) -> CitedText | None:
+    head = "\n".join(index.lines(path)[:_HEAD_LINES]) + "\n"
     if path.endswith((".py", ".pyi")):
-        head = survey.text(path)
+        head = index.text(path)
     for pattern, group in ((_DOCSTRING, 2), (_INNER_DOC, 0), (_PACKAGE_DOC, 1), (_FILE_COMMENT, 1)):
         if found := pattern.search(head):
             first = head.count("\n", 0, found.start(group)) + 1
             lines = [line.strip() for line in _MARGIN.sub("", found[group]).split("\n")]
-            return next(paragraphs(survey, path, lines, first, most=1), None)
+            return next(paragraphs(index, path, lines, first, most=1), None)
     return None
 
 
-def about_project(survey: Survey, folder: str) -> Said | None:
-    """The description in a folder's manifest, unless it is a whole workspace's, copied down."""
-    for path in survey.manifests:
-        if folder_of(path) == folder and (found := _DESCRIPTION.search(text := survey.text(path))):
+def about_project(index: CodeIndex, folder: str) -> CitedText | None:
+    """The description in a folder's manifest, unless it was copied from the workspace's."""
+    for path in index.manifests:
+        if folder_of(path) == folder and (found := _DESCRIPTION.search(text := index.text(path))):
             group = found.lastindex or 0
-            others = (other for other in survey.manifests if folder_of(other) != folder)
-            if folder != survey.root and any(found[0] in survey.text(other) for other in others):
+            others = (other for other in index.manifests if folder_of(other) != folder)
+            if folder != index.root and any(found[0] in index.text(other) for other in others):
                 continue
             first, last = (text.count("\n", 0, at) + 1 for at in found.span(group))
-            if said := _said(found[group], survey.excerpt(path, first, last)):
-                return said
+            if cited := _cited(found[group], index.excerpt(path, first, last)):
+                return cited
     return None
 
 
-def opening_of(survey: Survey, path: str, most: int = 3) -> list[Said]:
-    return list(paragraphs(survey, path, survey.lines(path)[:_HEAD_LINES], 1, most))
+def opening_of(index: CodeIndex, path: str, most: int = 3) -> list[CitedText]:
+    return list(paragraphs(index, path, index.lines(path)[:_HEAD_LINES], 1, most))
 
 
 def paragraphs(
-    survey: Survey, path: str, lines: list[str], first: int, most: int
-) -> Iterator[Said]:
+    index: CodeIndex, path: str, lines: list[str], first: int, most: int
+) -> Iterator[CitedText]:
     """The first sentence of each of the first paragraphs of prose."""
     held: list[str] = []
     fenced = False
@@ -143,8 +139,8 @@ def paragraphs(
             held.append(line)
         elif held:
             if not _NOT_PROSE.match(held[0]):
-                place = survey.excerpt(path, number - len(held), number - 1)
-                yield from filter(None, [_said(_first_paragraph("\n".join(held)), place)])
+                place = index.excerpt(path, number - len(held), number - 1)
+                yield from filter(None, [_cited(_first_paragraph("\n".join(held)), place)])
                 if not (most := most - 1):
                     return
             held = []

@@ -1,4 +1,4 @@
-"""The main chains of calls from the ways into the code."""
+"""Chooses the key workflows: the main chains of calls from the entry points."""
 
 import math
 import re
@@ -7,13 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from codeloupe.codemap import prose
-from codeloupe.codemap.inferred_calls import handovers
-from codeloupe.codemap.model import Step, Workflow
-from codeloupe.codemap.parts import Part
-from codeloupe.codemap.starts import Start, is_application, starts
-from codeloupe.codemap.survey import Survey, is_public, owner_id, shown_name, span, stem_of
-from codeloupe.codemap.vocabulary import (
+from codeloupe.codemap.analysis import doc_comments
+from codeloupe.codemap.analysis.code_index import (
+    CodeIndex,
+    is_public,
+    owner_id,
+    shown_name,
+    span,
+    stem_of,
+)
+from codeloupe.codemap.analysis.conventions import (
     ERRORS,
     TESTING,
     UTILITIES,
@@ -22,10 +25,14 @@ from codeloupe.codemap.vocabulary import (
     is_accessor,
     is_constructor,
     is_copying,
-    is_driving,
     is_predicate,
+    is_run_verb,
     name_words,
 )
+from codeloupe.codemap.analysis.elements import Element
+from codeloupe.codemap.analysis.entry_points import RankedEntry, is_application, ranked_entries
+from codeloupe.codemap.analysis.inferred_calls import inferred_calls
+from codeloupe.codemap.model import Step, Workflow
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import Call, How, bare_name, path_of, qualified_name
 
@@ -33,9 +40,9 @@ _MOST, _MOST_IF_LARGE = 6, 8
 _LARGE = 5000  # definitions
 _DEEP, _DEPTH = 4, 7
 _WEIGHED = 120
-_MOST_OVERRIDES = 3  # with more, no one of them is the way that work goes
-_ASIDE = 0.1
-_MOST_CALLERS = 6  # with more, it serves many stories and is the point of none
+_MOST_OVERRIDES = 3  # with more, no one of them is the usual one
+_INCIDENTAL = 0.1
+_MOST_CALLERS = 6  # with more, it is a shared helper and no step of one workflow
 _MOST_CALLS = 4
 _LONG = 40
 _BRANCH = re.compile(r"[\s})]*(?:if|elif|else|except|catch|rescue|case|match|unless)\b|\s*\):")
@@ -44,52 +51,58 @@ _WEAK, _STRONG = 3, 6  # weights: no sign that people use a start, and clear sig
 
 
 @dataclass(frozen=True)
-class Traced:
+class TracedWorkflow:
     workflow: Workflow
     reached: frozenset[str]
     """The definitions that it may run, and their files."""
 
 
-def key_workflows(survey: Survey, components: Sequence[Part]) -> list[Traced]:
-    return _Tracer(survey, components).best()
+def key_workflows(index: CodeIndex, components: Sequence[Element]) -> list[TracedWorkflow]:
+    return _Tracer(index, components).best()
 
 
 class _Tracer:
-    def __init__(self, survey: Survey, components: Sequence[Part]) -> None:
-        self._survey = survey
-        self._owner = {path: part.id for part in components for path in part.files}
-        self._aside = {
+    def __init__(self, index: CodeIndex, components: Sequence[Element]) -> None:
+        self._index = index
+        self._owner = {path: element.id for element in components for path in element.files}
+        self._incidental_files = {
             path
             for path, owner in self._owner.items()
             if {concept_of(stem_of(path)), concept_of(stem_of(owner))}
             & {UTILITIES, ERRORS, TESTING}
         }
-        self._callees = _callees(survey, self._owner)
+        self._callees = _callees(index, self._owner)
         self._callers = Counter(c.callee for calls in self._callees.values() for c in calls)
-        overridden = Counter(base for _, base in survey.links.overrides)
-        self._sockets = {name for name, count in overridden.items() if count > _MOST_OVERRIDES}
+        overridden = Counter(base for _, base in index.links.overrides)
+        self._extension_points = {
+            name for name, count in overridden.items() if count > _MOST_OVERRIDES
+        }
         """Where one of many implementations takes over."""
-        self._worth = {name: self._worth_of(name) for name in survey.symbols}
+        self._relevance = {name: self._relevance_of(name) for name in index.symbols}
 
-    def best(self) -> list[Traced]:
-        """Each next one is that which adds most to what the earlier ones show."""
-        likely = filter(self._may_begin, starts(self._survey))
+    def best(self) -> list[TracedWorkflow]:
+        """Choose greedily: each next workflow is the one that adds most to the earlier ones."""
+        likely = filter(self._may_begin, ranked_entries(self._index))
         trees = {start: self._tree(start.symbol) for start in islice(likely, _WEIGHED)}
         paths = {start: self._path(start, tree) for start, tree in trees.items()}
-        is_product = is_application(self._survey)
-        most = _MOST_IF_LARGE if len(self._survey.symbols) > _LARGE else _MOST
+        is_product = is_application(self._index)
+        most = _MOST_IF_LARGE if len(self._index.symbols) > _LARGE else _MOST
         seen: Counter[str] = Counter()
         walked: set[str] = set()
-        chosen: list[Start] = []
+        chosen: list[RankedEntry] = []
 
-        def gain(start: Start) -> float:
+        def gain(start: RankedEntry) -> float:
             tree, path = trees[start], paths[start]
             repeated = sum(call.callee in walked for call in path) / len(path)
             if start.symbol in walked or (repeated >= 0.5 and not start.entry):
                 return 0
-            fresh = sum(self._worth[name] * 0.4 ** seen[name] for name in tree)
-            crossed = len({self._home(start.symbol), *(self._home(c.callee) for c in path)})
-            neighbours = sum(self._home(o.symbol) == self._home(start.symbol) for o in chosen)
+            fresh = sum(self._relevance[name] * 0.4 ** seen[name] for name in tree)
+            crossed = len(
+                {self._component_of(start.symbol), *(self._component_of(c.callee) for c in path)}
+            )
+            neighbours = sum(
+                self._component_of(o.symbol) == self._component_of(start.symbol) for o in chosen
+            )
             variety = (0.9 if is_product else 0.6) ** neighbours * (1 - repeated / 2)
             if not (start.entry and is_product):
                 variety *= 0.5 if len(path) == 1 else 1
@@ -103,41 +116,41 @@ class _Tracer:
                 break
             inner = next((s for s in chosen if _leads_to(best, paths[best], s)), None)
             chosen = [best if s is inner else s for s in chosen] if inner else [*chosen, best]
-            waiting = [start for start in waiting if not _are_twins(start, best)]
+            waiting = [start for start in waiting if not _are_duplicates(start, best)]
             waiting = [s for s in waiting if _is_worth_adding(s, paths[s], len(chosen))]
             seen.update(trees[best].keys())
             walked |= {best.symbol, *(call.callee for call in paths[best])}
         return [self._traced(start, paths[start], trees[start]) for start in chosen]
 
-    def _may_begin(self, start: Start) -> bool:
+    def _may_begin(self, start: RankedEntry) -> bool:
         if start.symbol not in self._callees:
             return False
-        is_helper = start.weight <= _STRONG and path_of(start.symbol) in self._aside
+        is_helper = start.weight <= _STRONG and path_of(start.symbol) in self._incidental_files
         return start.entry is not None or not (is_helper or self._is_wrapper(start.symbol))
 
     def _is_wrapper(self, name: str) -> bool:
-        """It hands over to a method of the same name, which users call at least as much."""
-        used = self._survey.exercised
+        """Whether it delegates to a method of the same name, which users call at least as much."""
+        used = self._index.test_calls
         return any(
             qualified_name(call.callee).endswith(f".{bare_name(name)}")
             and (used[call.callee] >= used[name] or bare_name(name) == "__call__")
-            and is_public(self._survey.symbols[call.callee])
+            and is_public(self._index.symbols[call.callee])
             and len(self._callees[name]) <= 3
             and not call.possible
             for call in self._callees[name]
         )
 
-    def _home(self, symbol: str) -> str:
+    def _component_of(self, symbol: str) -> str:
         return self._owner[path_of(symbol)]
 
-    def _worth_of(self, name: str) -> float:
-        """Helpers, conditions, error paths and what everything calls are not its story."""
-        symbol = self._survey.symbols[name]
+    def _relevance_of(self, name: str) -> float:
+        """Low for helpers, predicates, error paths and definitions with many callers."""
+        symbol = self._index.symbols[name]
         if is_predicate(symbol.name) or is_copying(symbol.name):
-            return _ASIDE
-        if symbol.path in self._aside or concept_of_function(symbol.name) is ERRORS:
-            return _ASIDE
-        return max(2 * _ASIDE, 1 / (1 + self._callers[name] / 12))
+            return _INCIDENTAL
+        if symbol.path in self._incidental_files or concept_of_function(symbol.name) is ERRORS:
+            return _INCIDENTAL
+        return max(2 * _INCIDENTAL, 1 / (1 + self._callers[name] / 12))
 
     def _tree(self, start: str) -> dict[str, Call]:
         """The call by which each definition is first reached."""
@@ -152,25 +165,29 @@ class _Tracer:
                     frontier.append(call.callee)
         return reached
 
-    def _path(self, origin: Start, tree: Mapping[str, Call]) -> list[Call]:
+    def _path(self, origin: RankedEntry, tree: Mapping[str, Call]) -> list[Call]:
         """At each fork, the branch under which most of the work lies and that is most often run."""
         below: dict[str, float] = defaultdict(float)
         branches: dict[str, list[Call]] = defaultdict(list)
         for name, call in reversed(list(tree.items())):
-            symbol = self._survey.symbols[name]
+            symbol = self._index.symbols[name]
             own = min(8, max(1, span(symbol) - 2 * symbol.doc.count("\n")) / 12)
-            own = max(own, 4 * (name in self._sockets))
-            below[name] = (below[name] + own) * self._worth[name]
+            own = max(own, 4 * (name in self._extension_points))
+            below[name] = (below[name] + own) * self._relevance[name]
             below[call.caller] += below[name]
             branches[call.caller].append(call)
         path: list[Call] = []
         start, is_registered = origin.symbol, origin.entry is not None
         while branches[start]:
             call = max(branches[start], key=lambda c: below[c.callee] ** 0.5 * self._likelihood(c))
-            if self._worth[call.callee] <= _ASIDE and (path or not is_registered):
+            if self._relevance[call.callee] <= _INCIDENTAL and (path or not is_registered):
                 break
-            is_inward = self._home(call.caller) == self._home(call.callee)
-            if len(path) >= _DEEP and is_inward and not (self._drives(call) or _carries_on(call)):
+            is_inward = self._component_of(call.caller) == self._component_of(call.callee)
+            if (
+                len(path) >= _DEEP
+                and is_inward
+                and not (self._is_run_call(call) or _continues_job(call))
+            ):
                 break
             path.append(call)
             start = call.callee
@@ -181,24 +198,24 @@ class _Tracer:
         return path
 
     def _likelihood(self, call: Call) -> float:
-        """A conditional call is a special case, and one that is returned is the point."""
-        is_result = self._survey.excerpt(call.path, call.line).text.lstrip().startswith("return ")
+        """How likely a call is on the main path: less if conditional, more if it is returned."""
+        is_result = self._index.excerpt(call.path, call.line).text.lstrip().startswith("return ")
         return float(
             0.5 ** self._conditions(call)
             * (0.7 if call.possible or call.how is How.CONSTRUCTOR else 1)
             * (1.4 if is_result else 1)
-            * (1 if self._home(call.caller) == self._home(call.callee) else 1.3)
-            * (3 if _carries_on(call) else 1)
-            * (4 if self._drives(call) else 1)
+            * (1 if self._component_of(call.caller) == self._component_of(call.callee) else 1.3)
+            * (3 if _continues_job(call) else 1)
+            * (4 if self._is_run_call(call) else 1)
         )
 
-    def _drives(self, call: Call) -> bool:
-        return is_driving(bare_name(call.callee)) and self._callers[call.callee] <= _MOST_CALLERS
+    def _is_run_call(self, call: Call) -> bool:
+        return is_run_verb(bare_name(call.callee)) and self._callers[call.callee] <= _MOST_CALLERS
 
     def _conditions(self, call: Call) -> int:
-        """How many branches and handlers of errors a call stands in."""
-        caller = self._survey.symbols.get(call.caller)
-        above = self._survey.lines(call.path)[caller.start_line if caller else 0 : call.line]
+        """How many branches and error handlers enclose a call."""
+        caller = self._index.symbols.get(call.caller)
+        above = self._index.lines(call.path)[caller.start_line if caller else 0 : call.line]
         count, margin = 0, math.inf
         for text in reversed(above):
             if text.strip() and (indent := _indent(text)) < margin:
@@ -207,79 +224,81 @@ class _Tracer:
         return count
 
     def _is_detail(self, call: Call, work: float, depth: int) -> bool:
-        """A last step that does little, above all in the same file, adds nothing to the story."""
-        name = self._survey.symbols[call.callee].name
+        """Whether a last step does too little to be worth showing."""
+        name = self._index.symbols[call.callee].name
         is_slight = work < (4 if depth > 2 else 0.6) or call.callee.startswith(f"{call.caller}.")
         is_local = path_of(call.callee) == call.path
         least = 2 if is_accessor(name) else 0.3
-        return (work < least or (is_local and is_slight)) and not is_driving(name)
+        return (work < least or (is_local and is_slight)) and not is_run_verb(name)
 
-    def _traced(self, start: Start, path: list[Call], tree: Mapping[str, Call]) -> Traced:
-        survey = self._survey
+    def _traced(
+        self, start: RankedEntry, path: list[Call], tree: Mapping[str, Call]
+    ) -> TracedWorkflow:
+        index = self._index
         if start.entry:
-            place = survey.excerpt(start.entry.path, start.entry.line)
+            place = index.excerpt(start.entry.path, start.entry.line)
         else:
-            first = survey.symbols[start.symbol]
-            place = survey.excerpt(first.path, survey.naming_line(first))
+            first = index.symbols[start.symbol]
+            place = index.excerpt(first.path, index.naming_line(first))
         following = [*(call.callee for call in path), ""]
         steps = [self._step(start.symbol, place, following[0])]
         for call, onward in zip(path, following[1:], strict=True):
-            step = self._step(call.callee, survey.excerpt(call.path, call.line), onward)
+            step = self._step(call.callee, index.excerpt(call.path, call.line), onward)
             if any(earlier.name == step.name for earlier in steps):
                 file = path_of(call.callee).rpartition("/")[2]
                 step = replace(step, name=f"{step.name} in {file}")
             steps.append(replace(step, possible=call.possible))
         names = {start.symbol, *tree}
-        onward = steps[1].description if start.entry else ""  # a handler often only hands on
+        onward = steps[1].description if start.entry else ""  # a handler often only delegates
         description = steps[0].description or onward
         workflow = Workflow(start.name, description, tuple(steps))
-        return Traced(workflow, frozenset(names | set(map(path_of, names))))
+        return TracedWorkflow(workflow, frozenset(names | set(map(path_of, names))))
 
     def _step(self, name: str, place: Excerpt, onward: str) -> Step:
         """A chain follows one branch, so each step also names the others that matter."""
-        known = self._survey.symbols
-        calls = [c for c in self._callees.get(name, ()) if self._worth[c.callee] > _ASIDE]
+        known = self._index.symbols
+        calls = [c for c in self._callees.get(name, ()) if self._relevance[c.callee] > _INCIDENTAL]
         calls = [call for call in calls if call.callee != name]
         calls.sort(key=lambda call: (call.callee != onward, -self._weight(call), call.line))
         main = sorted(calls[:_MOST_CALLS], key=lambda call: call.line)
         symbol = known.get(name)
-        said = prose.about_symbol(self._survey, symbol) if symbol else None
+        comment = doc_comments.about_symbol(self._index, symbol) if symbol else None
         return Step(
             name,
             shown_name(symbol) if symbol else path_of(name),
             place,
-            description=said.text if said else "",
+            description=comment.text if comment else "",
             calls=tuple(dict.fromkeys(shown_name(known[call.callee]) for call in main)),
         )
 
     def _weight(self, call: Call) -> float:
-        size = min(_LONG, span(self._survey.symbols[call.callee]))
-        return float(size**0.5 * self._worth[call.callee] * self._likelihood(call))
+        size = min(_LONG, span(self._index.symbols[call.callee]))
+        return float(size**0.5 * self._relevance[call.callee] * self._likelihood(call))
 
 
-def _carries_on(call: Call) -> bool:
-    """It does the same job, as `save_base` does for `save`."""
+def _continues_job(call: Call) -> bool:
+    """Whether the callee's name continues the caller's, as `save_base` does `save`."""
     job, onward = (set(name_words(bare_name(name))) for name in (call.caller, call.callee))
     return "main" not in job and (job <= onward or onward <= job)
 
 
-def _is_worth_adding(start: Start, path: Sequence[Call], chosen: int) -> bool:
+def _is_worth_adding(start: RankedEntry, path: Sequence[Call], chosen: int) -> bool:
     """Fewer workflows are better than trivial ones."""
     travels = any(path_of(call.callee) != call.path for call in path)
     if start.weight <= _WEAK:
         return travels and chosen < _FEWEST
-    is_wanted = start.weight > _STRONG or is_driving(bare_name(start.symbol))
+    is_wanted = start.weight > _STRONG or is_run_verb(bare_name(start.symbol))
     return travels or len(path) > 1 or is_wanted or start.entry is not None
 
 
-def _leads_to(start: Start, path: Sequence[Call], other: Start) -> bool:
-    """Then it tells the same story from nearer its beginning, as `main` does for `invoke`."""
-    both_drive = all(is_driving(bare_name(each.symbol)) for each in (start, other))
+def _leads_to(start: RankedEntry, path: Sequence[Call], other: RankedEntry) -> bool:
+    """Whether it runs through the other's start, as `main` does through `invoke`."""
+    both_drive = all(is_run_verb(bare_name(each.symbol)) for each in (start, other))
     return both_drive and not other.entry and any(call.callee == other.symbol for call in path)
 
 
-def _are_twins(one: Start, other: Start) -> bool:
-    """The same job done twice, as by a synchronous and an asynchronous handler."""
+def _are_duplicates(one: RankedEntry, other: RankedEntry) -> bool:
+    """Whether they do the same job, as a synchronous and an asynchronous handler do."""
     if one.entry or other.entry:
         return one.name == other.name
     first, second = (set(name_words(bare_name(s.symbol))) - {"async"} for s in (one, other))
@@ -291,11 +310,11 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _callees(survey: Survey, owner: Mapping[str, str]) -> dict[str, list[Call]]:
+def _callees(index: CodeIndex, owner: Mapping[str, str]) -> dict[str, list[Call]]:
     """What each definition surely calls, with the few possible calls that carry work on."""
     sites: dict[tuple[str, int, str], list[Call]] = defaultdict(list)
-    for call in survey.links.calls:
-        if call.callee in survey.symbols and call.path in owner and not _is_callback(survey, call):
+    for call in index.links.calls:
+        if call.callee in index.symbols and call.path in owner and not _is_callback(index, call):
             sites[call.caller, call.line, call.name].append(call)
     busy = {site[0] for site, calls in sites.items() if calls[0].how is not How.PROPERTY}
     found: dict[str, dict[str, Call]] = defaultdict(dict)
@@ -310,14 +329,14 @@ def _callees(survey: Survey, owner: Mapping[str, str]) -> dict[str, list[Call]]:
             calls = near if near and len(overrides) <= _MOST_OVERRIDES else calls
         for call in calls:
             found[call.caller].setdefault(call.callee, call)
-    for call in handovers(survey):
+    for call in inferred_calls(index):
         found[call.caller].setdefault(call.callee, call)
     return {caller: list(first.values()) for caller, first in found.items()}
 
 
-def _is_callback(survey: Survey, call: Call) -> bool:
+def _is_callback(index: CodeIndex, call: Call) -> bool:
     """A parameter is called. Its declared type may be callable, but anything can be passed."""
-    caller = survey.symbols.get(call.caller) if call.callee.endswith(".__call__") else None
+    caller = index.symbols.get(call.caller) if call.callee.endswith(".__call__") else None
     return bool(caller and re.search(rf"\b{re.escape(call.name)}:", caller.signature))
 
 

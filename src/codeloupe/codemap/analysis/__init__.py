@@ -1,0 +1,1 @@
+"""Computes the map from folders, imports and calls, with no language model."""

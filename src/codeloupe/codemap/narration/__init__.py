@@ -1,0 +1,1 @@
+"""Has a language model name and describe the nodes of a computed layer."""
