@@ -6,8 +6,9 @@ import pytest
 
 from codeloupe.workbench import services_of
 from tests.codemap.support import SERVICES, component, reply, steps
-from tests.support.chat_server import INPUT_TOKENS, OUTPUT_TOKENS, Failure
+from tests.support.chat_server import INPUT_TOKENS, OUTPUT_TOKENS, Failure, Fault
 from tests.support.files import write
+from tests.support.processes import until
 
 pytestmark = pytest.mark.usefixtures("with_maps")
 
@@ -147,6 +148,23 @@ def test_words_are_kept_for_each_generation_and_model(model, open_bench, project
     bench.remove("project")
     with services_of(bench).store.database.transaction() as connection:
         assert connection.execute("SELECT count(*) FROM map_words").fetchone()[0] == 0
+
+
+def test_a_description_in_the_background_can_be_stopped_and_tried_again(model, writing):
+    maps = writing.maps
+    model.queue(Fault.SILENCE, reply())
+    maps.start_description(maps.layer("parcels"))
+    assert model.hanging.wait(90)
+    maps.stop_descriptions()
+    until(lambda: maps.layer("parcels").narration)
+    assert "The model was stopped." in maps.layer("parcels").narration.notice
+    assert not maps.needs_description(maps.layer("parcels"))
+
+    maps.forget_failures()
+    maps.start_description(maps.layer("parcels"))
+    until(lambda: maps.layer("parcels").narration)
+    assert "Parcel handling" in maps.export("parcels", "markdown")
+    assert len(model.requests) == 2
 
 
 def test_the_summary_calls_no_model_and_marks_what_one_wrote(model, writing):

@@ -3,8 +3,6 @@ import json
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.tools.outline import folder_entries
-from codeloupe.workbench import services_of
 from tests.support.files import write
 from tests.support.git_server import commit, git
 
@@ -136,12 +134,12 @@ def test_the_tree_joins_lone_folders(bench, project):
             {"src/a/b/x.py": "x = 1", "src/a/b/c/y.py": "y = 1", "z.py": "z = 1", "n.md": "n"},
         )
     )
-    generation = services_of(bench).graphs.of("project").generation
-    assert [(b.name, b.symbols) for b in folder_entries(generation, "")] == [
+    graph = bench.graph.view("project")
+    assert [(b.name, b.symbols) for b in graph.folder()] == [
         ("src/a/b/", 2),
         ("z.py", 1),
     ]
-    assert [b.path for b in folder_entries(generation, "src/a/b/")] == [
+    assert [b.path for b in graph.folder("src/a/b/")] == [
         "src/a/b/c/",
         "src/a/b/x.py",
     ]

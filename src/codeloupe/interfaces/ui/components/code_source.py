@@ -5,18 +5,21 @@ import streamlit as st
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_note
 from codeloupe.interfaces.ui.components.page_end import end_page
-from codeloupe.interfaces.ui.session import services
-from codeloupe.storage.catalog import SourceKind, SourceRecord
+from codeloupe.interfaces.ui.session import workbench
 
 _KEY = "code-source"
 
 
-def own_first() -> list[SourceRecord]:
-    return sorted(services().store.in_scope("all"), key=lambda r: r.kind is SourceKind.SAMPLE)
-
-
 def names_with_code() -> list[str]:
-    return [record.name for record in own_first() if record.symbols]
+    """The sources that have definitions, the user's own before the samples."""
+    sources = sorted(workbench().sources(), key=lambda source: source.kind == "sample")
+    return [source.name for source in sources if source.symbols]
+
+
+def names_to_map() -> list[str]:
+    """Those with definitions, then other folders and repositories, which may hold scripts."""
+    folders = (source for source in workbench().sources() if source.kind in ("folder", "git"))
+    return names_with_code() + [each.name for each in folders if each.files and not each.symbols]
 
 
 def stop_without_code(title: str, names: list[str]) -> None:

@@ -8,8 +8,7 @@ from codeloupe.errors import NotFoundError
 from codeloupe.interfaces.ui import STATIC, address
 from codeloupe.interfaces.ui.components.code_source import (
     addressed_source,
-    names_with_code,
-    own_first,
+    names_to_map,
     source_picker,
     stop_without_code,
 )
@@ -47,8 +46,7 @@ def trail(layer: Layer) -> None:
 
 
 welcome_unless_ready()
-names = names_with_code()
-names += [r.name for r in own_first() if not r.symbols and r.files and r.kind in ("folder", "git")]
+names = names_to_map()
 stop_without_code("Map", names)
 name = addressed_source(names, "at", "node")
 
