@@ -1,6 +1,6 @@
 import pytest
 
-from codeloupe.answering.intents import understand
+from codeloupe.answering.intents.classifier import understand
 from codeloupe.workbench import services_of
 from tests.support.files import write
 
@@ -19,7 +19,7 @@ from tests.support.files import write
     ],
 )
 def test_questions_about_calls_are_recognised(question, intent, symbols):
-    request = understand(question, None)
+    request, _ = understand(question, None)
     assert (request.intent, request.symbols) == (intent, symbols)
 
 

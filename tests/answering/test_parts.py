@@ -3,13 +3,13 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from codeloupe.answering.intents import understand
+from codeloupe.answering.intents.classifier import understand
 from codeloupe.answering.markdown import answer_text, conversation_markdown, table_text
 from codeloupe.answering.model import Answer, Row, Table, by_file
 from codeloupe.answering.prompting import Prompt, fit
 from codeloupe.evidence import Excerpt
 from codeloupe.llm.prompts import Prompts
-from codeloupe.verification.sentences import Form, taken
+from codeloupe.verification.model import Form, taken
 
 
 def turn(question, subject="", **fields):
@@ -42,7 +42,7 @@ def lines(first, last, source="mine", path="a.py"):
     ],
 )
 def test_questions_are_read_in_the_light_of_the_last_answer(question, intent, resolved):
-    request = understand(question, turn("How are late fees charged?", "late_fee"))
+    request, _ = understand(question, turn("How are late fees charged?", "late_fee"))
     assert (request.intent, request.resolved) == (intent, resolved or question)
 
 

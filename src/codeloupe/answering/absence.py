@@ -13,12 +13,11 @@ from typing import NamedTuple
 from codeloupe.answering.findings import Finding
 from codeloupe.encoders.embedder import load_embedder
 from codeloupe.search.hits import Hit
-from codeloupe.search.query import STOP_WORDS
 from codeloupe.search.roles import Role
 from codeloupe.search.searcher import Searcher
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.content import Field
-from codeloupe.storage.terms import pieces, stem, terms, words
+from codeloupe.text.tokens import STOP_WORDS, pieces, stem, terms, words
 
 _MOST_WORDS = 40
 _QUESTION_TOKENS = 64

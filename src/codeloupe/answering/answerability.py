@@ -3,23 +3,28 @@
 from contextlib import suppress
 
 from codeloupe.answering.absence import absence
-from codeloupe.answering.facts import Fact, find_facts, hold_no_answer, is_english_question
+from codeloupe.answering.extractive.facts import (
+    Fact,
+    find_facts,
+    hold_no_answer,
+    is_english_question,
+)
 from codeloupe.answering.findings import Finding
 from codeloupe.answering.state import State
 from codeloupe.encoders.download import ModelFileError
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.search.hits import Hit
 from codeloupe.search.roles import Role
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import some_of
-from codeloupe.verification.sentences import code_span
 
 _LEADING_HITS = 3
 _NAMES_LISTED = 4
 _WORDS_LISTED = 3
 
 
-def weigh(state: State) -> State:
-    """Code and documents are judged apart, and either may hold the answer."""
+def assess_answerability(state: State) -> State:
+    """Set `facts` or `doubt`. Code and documents are judged apart, as either may answer."""
     finding, *others = state.findings
     if others or finding.is_exact or state.mentions:
         return state.after("The evidence bears on the question.")
@@ -40,10 +45,11 @@ def weigh(state: State) -> State:
         doubt = "" if any(leading) and not facts else code_doubt
     if not doubt:
         return state.after("The evidence bears on the question.")
-    return state.after(doubt.replace("`", ""), doubt=f"{searched(state)} {doubt}")
+    return state.after(doubt.replace("`", ""), doubt=f"{not_in_scope(state)} {doubt}")
 
 
-def searched(state: State) -> str:
+def not_in_scope(state: State) -> str:
+    """The opening of a refusal, which names the sources that were searched."""
     names = [code_span(record.name) for record in state.records if record.passages]
     return f"The answer does not seem to be in {some_of(names, _NAMES_LISTED)}."
 

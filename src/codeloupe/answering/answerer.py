@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from codeloupe.answering import pipeline
 from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.conversations import ConversationStore
-from codeloupe.answering.extractive import Quoter
+from codeloupe.answering.extractive.quoter import Quoter
 from codeloupe.answering.model import Answer, AnswerJob, AnswerProgress, Event, EventKind
 from codeloupe.answering.state import State
 from codeloupe.answering.telemetry import Spans

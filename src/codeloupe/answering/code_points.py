@@ -3,13 +3,15 @@
 import re
 import textwrap
 
-from codeloupe.answering.points import Point, Sought, one_line
+from codeloupe.answering.extractive.points import Point, Sought, one_line
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.search.hits import Hit
 from codeloupe.storage.generation import Generation
+from codeloupe.text.markdown import code_span
+from codeloupe.text.sentences import sentence_spans
 from codeloupe.tools.symbols import FUNCTION_KINDS, first_lines
 from codeloupe.tools.value_readers import VALUE_KINDS
-from codeloupe.verification.sentences import Form, Sentence, code_span, sentence_spans, taken
+from codeloupe.verification.model import Form, Sentence, taken
 
 _CODE_LINES = 14
 _SHOWN_WHOLE = 20  # lines; cutting off the last few would only puzzle

@@ -1,4 +1,4 @@
-"""The read-only look-ups behind an answer, and the judgement of whether they found anything."""
+"""The searches behind an answer (`Lookup`), and their results with a relevance (`Finding`)."""
 
 import re
 from collections.abc import Sequence
@@ -8,15 +8,15 @@ from itertools import chain, zip_longest
 
 import regex
 
-from codeloupe.answering.intents import Request, topic
+from codeloupe.answering.intents.request import Request, topic
 from codeloupe.errors import CodeloupeError
 from codeloupe.search.hits import Hit, Results
 from codeloupe.search.query import Condition, Filter, Query, parse_query, plain_query
 from codeloupe.search.roles import Role
 from codeloupe.search.searcher import Searcher
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.storage.terms import terms
-from codeloupe.verification.sentences import code_span
+from codeloupe.text.markdown import code_span
+from codeloupe.text.tokens import terms, whole_word
 
 _HITS = 10
 _HITS_PER_ASPECT = 2
@@ -118,7 +118,7 @@ def last_name(name: str) -> str:
 def find_mentions(name: str, searcher: Searcher, records: Sequence[SourceRecord]) -> Finding:
     """Find the code that spells a name. That is a text match, not a resolved call."""
     kinds = (Filter("kind", role, excludes=False) for role in (Role.CODE, Role.TEST, Role.EXAMPLE))
-    condition = Condition(regex.compile(rf"(?<!\w){regex.escape(last_name(name))}(?!\w)"))
+    condition = Condition(regex.compile(whole_word(last_name(name))))
     query = replace(plain_query(name), names=(), filters=tuple(kinds), conditions=(condition,))
     return Finding(Lookup(query), searcher.run(query, records, _MENTIONS))
 

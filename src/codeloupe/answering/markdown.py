@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from codeloupe.answering.model import NOTHING_FOUND, Answer, Cell, Table, shown
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.filetypes import file_type
-from codeloupe.verification.markup import code_block
-from codeloupe.verification.sentences import CODE_SPAN, Form, Sentence, code_span
+from codeloupe.text.markdown import CODE_SPAN, code_block, code_span
+from codeloupe.verification.model import Form, Sentence
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Brackets that could open a link or an image, HTML tags, and backslashes that would undo an escape.

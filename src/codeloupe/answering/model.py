@@ -7,7 +7,7 @@ from enum import StrEnum
 from codeloupe.evidence import Excerpt, Unit
 from codeloupe.jobs import Job
 from codeloupe.llm.chat import Usage
-from codeloupe.verification.sentences import Form, Sentence, Verdict
+from codeloupe.verification.model import Form, Sentence, Verdict
 
 NOTHING_FOUND = "nothing found"
 """Shown in an empty cell of a comparison."""
@@ -65,6 +65,8 @@ class Computed:
     notices: tuple[str, ...] = ()
     is_empty: bool = False
     model: str = ""
+    detail: str = "Showed the result."
+    """What the trace says of its last step."""
 
 
 Cell = tuple[Sentence, ...]

@@ -1,12 +1,13 @@
-"""The pipeline as one table, and the two runners that walk it."""
+"""The table of nodes that answers a question, run by LangGraph or by a plain loop."""
 
 import functools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
-from codeloupe.answering import consulting, following, gathering, responding, writing
-from codeloupe.answering.model import Intent, Step, unsupported
+from codeloupe.answering.intents.classifier import ROUTES, classify
+from codeloupe.answering.model import Step, unsupported
+from codeloupe.answering.nodes import response, retrieval, synthesis
 from codeloupe.answering.state import State
 
 FIRST = "check_health"
@@ -19,16 +20,11 @@ class PipelineNode:
     doing: str
     run: Callable[[State], State]
     then: str | Callable[[State], str]
+    """The next node's name, or a function that chooses it."""
 
 
 def _after_classify(state: State) -> str:
-    if state.request.symbols:
-        return "follow_calls"
-    if state.request.intent is Intent.OVERVIEW:
-        return "read_map"
-    if state.request.intent in (Intent.RFP_ANALYSIS, Intent.PROPOSAL):
-        return "analyse_rfp"
-    return LAST if state.request.intent is Intent.PREVIOUS_SOURCES else _to_search(state)
+    return state.intent_node or _unless_computed(state)
 
 
 def _to_search(state: State) -> str:
@@ -64,23 +60,25 @@ def _after_verify(state: State) -> str:
 
 
 NODES: Mapping[str, PipelineNode] = {
-    FIRST: PipelineNode("Checking the sources", gathering.check_health, "classify"),
-    "classify": PipelineNode("Reading the question", gathering.classify, _after_classify),
-    "follow_calls": PipelineNode("Following calls", following.follow_calls, _unless_computed),
-    "read_map": PipelineNode("Reading the map", consulting.read_map, _unless_computed),
-    "analyse_rfp": PipelineNode("Analysing the RFP", consulting.analyse_rfp, _unless_computed),
-    "recall": PipelineNode("Looking for an earlier answer", gathering.recall, _after_recall),
-    "plan_tools": PipelineNode("Planning look-ups", gathering.plan_tools, "retrieve"),
-    "retrieve": PipelineNode("Searching", gathering.retrieve, "run_tools"),
-    "run_tools": PipelineNode("Running tools", gathering.run_tools, "assess"),
-    "assess": PipelineNode("Weighing the evidence", gathering.assess, _after_assess),
-    "fit_budget": PipelineNode("Fitting the prompt", writing.fit_budget, _after_fitting),
-    "write": PipelineNode("The model is writing", writing.write, _after_write),
-    "look_further": PipelineNode("Looking further", writing.look_further, "fit_budget"),
-    "verify": PipelineNode("Checking each sentence", writing.verify, _after_verify),
-    "repair": PipelineNode("The model is repairing", writing.repair, "verify_again"),
-    "verify_again": PipelineNode("Checking again", writing.verify, LAST),
-    LAST: PipelineNode("Arranging the answer", responding.respond, ""),
+    FIRST: PipelineNode("Checking the sources", retrieval.check_health, "classify"),
+    "classify": PipelineNode("Reading the question", classify, _after_classify),
+    **{
+        route.node: PipelineNode(route.doing, route.answer, _unless_computed)
+        for route in ROUTES
+        if route.node and route.answer
+    },
+    "recall": PipelineNode("Looking for an earlier answer", retrieval.recall, _after_recall),
+    "plan_tools": PipelineNode("Planning look-ups", retrieval.plan_tools, "retrieve"),
+    "retrieve": PipelineNode("Searching", retrieval.retrieve, "run_tools"),
+    "run_tools": PipelineNode("Running tools", retrieval.run_tools, "assess"),
+    "assess": PipelineNode("Weighing the evidence", retrieval.assess, _after_assess),
+    "fit_budget": PipelineNode("Fitting the prompt", synthesis.fit_budget, _after_fitting),
+    "write": PipelineNode("The model is writing", synthesis.write, _after_write),
+    "look_further": PipelineNode("Looking further", synthesis.look_further, "fit_budget"),
+    "verify": PipelineNode("Checking each sentence", synthesis.verify, _after_verify),
+    "repair": PipelineNode("The model is repairing", synthesis.repair, "verify_again"),
+    "verify_again": PipelineNode("Checking again", synthesis.verify, LAST),
+    LAST: PipelineNode("Arranging the answer", response.respond, ""),
 }
 
 
@@ -121,7 +119,7 @@ def _run_in_sequence(state: State) -> Iterator[State]:
         yield state
 
 
-class _Carrier(TypedDict):
+class _GraphState(TypedDict):
     state: State
 
 
@@ -129,14 +127,14 @@ class _Carrier(TypedDict):
 def _compiled_graph() -> Any:
     from langgraph.graph import END, StateGraph
 
-    def run_node(name: str, carrier: _Carrier) -> _Carrier:
-        return {"state": _step(name, carrier["state"])}
+    def run_node(name: str, wrapped: _GraphState) -> _GraphState:
+        return {"state": _step(name, wrapped["state"])}
 
-    graph = StateGraph(_Carrier)
+    graph = StateGraph(_GraphState)
     graph.set_entry_point(FIRST)
     for name in NODES:
         graph.add_node(name, functools.partial(run_node, name))
-        graph.add_conditional_edges(name, lambda carrier: next_node(carrier["state"]) or END)
+        graph.add_conditional_edges(name, lambda wrapped: next_node(wrapped["state"]) or END)
     return graph.compile()
 
 
@@ -152,4 +150,4 @@ def _run_graph(graph: Any, state: State) -> Iterator[State]:
             update = next(updates, None)
         if update is None:
             return
-        yield from (carrier["state"] for carrier in update.values())
+        yield from (wrapped["state"] for wrapped in update.values())

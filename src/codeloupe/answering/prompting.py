@@ -13,7 +13,7 @@ from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_instructions
 from codeloupe.tools.actions import Tool
 from codeloupe.tools.loop import Observation, system_message, tool_turns
-from codeloupe.verification.sentences import Sentence
+from codeloupe.verification.model import Sentence
 
 NO_ANSWER = "NOT_IN_SOURCES"
 

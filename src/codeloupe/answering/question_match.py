@@ -1,4 +1,4 @@
-"""Whether two questions ask the same thing.
+"""Whether two questions ask the same thing, so that a cached answer may serve both.
 
 Embeddings put opposites side by side, so nearness in meaning is only the last of several tests.
 """
@@ -6,33 +6,20 @@ Embeddings put opposites side by side, so nearness in meaning is only the last o
 import re
 from collections.abc import Callable
 
-from codeloupe.search.query import STOP_WORDS, content_terms, plain_query
-from codeloupe.storage.terms import terms, words
+from codeloupe.search.query import plain_query
+from codeloupe.text.negation import count_negations
+from codeloupe.text.tokens import STOP_WORDS, content_terms, terms, words
+from codeloupe.text.words import word_lines
 
 _LEAST_COSINE = 0.88
 _LONGEST_COMPARED = 2000  # characters; in a pasted log or file, any difference may matter
-_NEGATION = re.compile(r"\b(?:no|not|never|none|nor|without|cannot|except|unless)\b|n['’]t\b")
 _LITERAL = re.compile(
     r"""`[^`]+`|"[^"]+"|“[^”]+”|(?<!\w)'[^']+'|\S*[\d_/:<>=+*#@$%]\S*|\w+\.\w+|(?<=\s)-+\w+"""
     r"|(?<=\s)[A-Z]\w*"
 )
 _ASKS_FOR = re.compile(r"\b(?:how (?:many|much|long|often)|how|why|when|where|who)\b")
-# Small words that turn a question round, and the commonest pairs of opposites.
-_DECISIVE = frozenset(
-    terms(
-        """to from into out in up down on off before after above below over under than and or all
-        any only must may should can first last next previous min max minimum maximum most least
-        more less fewer start end begin finish open close read write add remove create delete
-        send receive input output import export upload download push pull set request response
-        client server public private old new success failure true false sync async lower upper
-        earliest latest smallest largest shortest longest lowest highest increase decrease allow
-        deny accept reject enable disable encode decode encrypt decrypt include exclude zero one
-        two three four five six seven eight nine ten second third daily weekly monthly yearly"""
-    )
-)
-_FILLER = frozenset(
-    terms("actually exactly explain describe get happen please show tell way work know want")
-)
+_DECISIVE = frozenset(terms(" ".join(word_lines("cache_decisive"))))
+_FILLER = frozenset(terms(" ".join(word_lines("cache_filler"))))
 _OPPOSING_PREFIXES = ("un", "de", "dis", "non", "in", "re")
 
 
@@ -58,12 +45,11 @@ def asks_the_same(new: str, old: str, evidence: str, cosine: Callable[[], float]
 def _fixed_parts(question: str) -> tuple[object, ...]:
     bare = " ".join(question.split()).rstrip("?.! ")
     literals = [found for found in _LITERAL.findall(bare) if found != "I"]
-    lower = bare.lower()
     return (
         plain_query(bare).names,
         [literal.strip("`,") for literal in literals],
-        len(_NEGATION.findall(lower)),
-        _ASKS_FOR.findall(lower),
+        count_negations(bare, with_exceptions=True),
+        _ASKS_FOR.findall(bare.lower()),
     )
 
 

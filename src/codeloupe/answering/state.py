@@ -1,14 +1,14 @@
-"""The one state that travels through the pipeline, and what its nodes may use."""
+"""The state that each node of the pipeline receives and returns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from codeloupe.answering.extractive import Quoter
-from codeloupe.answering.facts import Fact
+from codeloupe.answering.extractive.facts import Fact
+from codeloupe.answering.extractive.quoter import Quoter
 from codeloupe.answering.findings import Finding, Lookup
-from codeloupe.answering.intents import Request
-from codeloupe.answering.model import Answer, Choice, Computed, Intent, Step
+from codeloupe.answering.intents.request import Request
+from codeloupe.answering.model import Answer, Choice, Computed, Intent, Status, Step
 from codeloupe.answering.prompting import Prompt
 from codeloupe.answering.telemetry import Spans
 from codeloupe.ingestion.uploads import Uploads
@@ -20,7 +20,7 @@ from codeloupe.tools.actions import Action
 from codeloupe.tools.loop import Allowance
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
-from codeloupe.verification.sentences import Sentence
+from codeloupe.verification.model import Sentence
 
 if TYPE_CHECKING:
     from codeloupe.codemap.maps import Maps
@@ -44,12 +44,14 @@ class State:
     records: tuple[SourceRecord, ...]
     history: tuple[Answer, ...]
     fresh: bool = False
-    """Whether to pass the cache by."""
+    """Whether to ask the model even if the cache has an answer."""
 
     model: Assistant | None = None
     """None when no model is chosen, and once the chosen one has failed."""
     model_failure: str = ""
     request: Request = field(default_factory=lambda: Request(Intent.SEARCH, ""))
+    intent_node: str = ""
+    """The node that answers this intent, if it has one of its own."""
     cache_context: str = ""
     """Empty unless this answer may be cached."""
     cached: Answer | None = None
@@ -80,9 +82,19 @@ class State:
     trace: tuple[Step, ...] = ()
     answer: Answer | None = None
 
+    @property
+    def last_answered(self) -> Answer | None:
+        """The conversation's latest answer that was not declined."""
+        return next((t for t in reversed(self.history) if t.status is Status.ANSWERED), None)
+
     def after(self, detail: str, *notices: str, **changes: Any) -> "State":
+        """The next state: what the node did, any notices for the user, and changed fields."""
         told = tuple(dict.fromkeys((*self.notices, *notices)))
         return replace(self, detail=detail, notices=told, **changes)
+
+    def search_instead(self, detail: str, *notices: str) -> "State":
+        """Treat the question as a search, since its own intent cannot answer it."""
+        return self.after(detail, *notices, request=replace(self.request, intent=Intent.SEARCH))
 
     def without_model(self, detail: str, failure: str) -> "State":
         """Go on with quotations, since the model cannot be asked or gave no answer."""

@@ -11,7 +11,7 @@ from codeloupe.storage.catalog import SourceKind, SourceRecord
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.store import Store
-from codeloupe.storage.terms import pieces, word_terms
+from codeloupe.text.tokens import pieces, word_terms
 
 _FOR_SAMPLES = {
     "parcel-service": (

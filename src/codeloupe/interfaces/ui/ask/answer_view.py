@@ -17,8 +17,9 @@ from codeloupe.interfaces.ui.components.verdicts import (
 )
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
 from codeloupe.interfaces.ui.components.widgets import description, flow, plain, row, statement
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
-from codeloupe.verification.sentences import Form, Sentence, Verdict, code_span
+from codeloupe.verification.model import Form, Sentence, Verdict
 
 
 @st.fragment  # so that opening a citation does not interrupt an answer that is being written

@@ -5,7 +5,7 @@ import streamlit as st
 from codeloupe.answering.model import Answer, Intent
 from codeloupe.evaluation.model import Question
 from codeloupe.interfaces.ui.components.messages import show_success, showing_errors
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 
 _FIRST_SET = "my questions"
 
@@ -25,14 +25,14 @@ def show(answer: Answer, key: str) -> None:
 
 @st.dialog("Save to a golden set")
 def _save(answer: Answer) -> None:
-    evaluator = services().evaluator
+    evaluations = workbench().evaluations
     text = st.text_input("Question", answer.resolved)
     unanswerable = st.checkbox("The sources do not hold the answer, so it should be declined")
-    labels = evaluator.labels(answer)
+    places = evaluations.suggested_places(answer)
     expected = st.multiselect(
         "Where the answer is",
-        labels,
-        labels[:1] if answer.citations else [],
+        places,
+        places[:1] if answer.citations else [],
         accept_new_options=True,
         disabled=unanswerable,
         placeholder="a.py:10-20, a.py::name or a.pdf, p. 3",
@@ -41,7 +41,7 @@ def _save(answer: Answer) -> None:
     reference = st.text_area("Reference answer", placeholder="optional", disabled=unanswerable)
     name = st.selectbox(
         "Golden set",
-        evaluator.shelf.saved() or [_FIRST_SET],
+        evaluations.saved_sets() or [_FIRST_SET],
         accept_new_options=True,
         help="Type a name to start another set.",
     )
@@ -54,4 +54,4 @@ def _save(answer: Answer) -> None:
             reference="" if unanswerable else reference.strip(),
         )
         with showing_errors():
-            show_success(f"Saved in {evaluator.save(name or '', question, answer)}.")
+            show_success(f"Saved in {evaluations.save_question(name or '', question, answer)}.")

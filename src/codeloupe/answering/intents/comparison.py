@@ -1,28 +1,45 @@
-"""Two things side by side, a cited cell for each on each aspect."""
+"""Questions such as "Compare A and B". Each side is searched for, and quoted in a table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from codeloupe.answering.code_points import without_roles
-from codeloupe.answering.extractive import Quoter
+from codeloupe.answering.extractive.points import one_line
+from codeloupe.answering.extractive.quoter import Quoter
 from codeloupe.answering.findings import Finding
-from codeloupe.answering.graph_answers import name_of
-from codeloupe.answering.model import Cell, Row, Table
-from codeloupe.answering.points import one_line
+from codeloupe.answering.intents.request import Question, Request, topic_terms
+from codeloupe.answering.model import Cell, Intent, Row, Table
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Symbol
 from codeloupe.graph.walks import Reached
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation
-from codeloupe.tools.graphs import Graphs, SourceGraph
+from codeloupe.text.markdown import code_span
+from codeloupe.text.sentences import split_sentences
+from codeloupe.tools.graphs import Graphs, SourceGraph, display_name
 from codeloupe.tools.symbols import FUNCTION_KINDS, candidates, first_lines
-from codeloupe.verification.sentences import Form, Sentence, code_span, split_sentences, taken
+from codeloupe.verification.model import Form, Sentence, taken
 
 Column = dict[str, Cell]
 
+_ASPECTS = r"(?:,? (?:on|in terms of|regarding|by|for) (?P<aspects>.+))?"
+_PATTERNS = tuple(
+    re.compile(pattern + _ASPECTS, re.IGNORECASE)
+    for pattern in (
+        r"(?:please |can you )?(?:compare|contrast) (?P<a>.+?) "
+        r"(?:and|with|to|against|vs\.?|versus) (?P<b>.+?)",
+        r".*\bdifferences? between (?P<a>.+?) and (?P<b>.+?)",
+        r"how (?:does|do|is|are) (?P<a>.+?) (?:differ|different) from (?P<b>.+?)",
+        r"how (?:does|do) (?P<a>.+?) compare (?:to|with) (?P<b>.+?)",
+        r"how do (?P<a>.+?) and (?P<b>.+?) (?:differ|compare)",
+        r"(?P<a>(?:\S+ ){0,3}\S+) (?:vs\.?|versus) (?P<b>.+?)",
+    )
+)
+_MOST_ASPECTS = 5
 _MOST_ROWS = 7
 _CALLS_LISTED = 4
 _SHORTEST_OPENING = 40  # characters; a shorter line is a title
@@ -30,7 +47,21 @@ _LONGEST_LABEL = 40
 _LONGEST_CITATION = 61  # lines
 
 
-def compare(findings: Sequence[Finding], quoter: Quoter, graphs: Graphs) -> Table:
+def recognise(question: Question) -> Request | None:
+    for found in filter(None, (pattern.fullmatch(question.bare) for pattern in _PATTERNS)):
+        if topic_terms(found["a"]) and topic_terms(found["b"]):
+            aspects = tuple(filter(topic_terms, re.split(r",? and |, ", found["aspects"] or "")))
+            sides = (found["a"], found["b"])
+            return Request(Intent.COMPARE, question.text, sides, aspects[:_MOST_ASPECTS])
+    return None
+
+
+def is_comparison(question: Question) -> bool:
+    """Whether it is worded as one, even if a side is only a pronoun."""
+    return any(pattern.fullmatch(question.bare) for pattern in _PATTERNS)
+
+
+def comparison_table(findings: Sequence[Finding], quoter: Quoter, graphs: Graphs) -> Table:
     """With no aspects given, use what both sides have: the facts of a definition, or sections."""
     sides = [list(found) for _, found in groupby(findings, lambda finding: finding.lookup.side)]
     leading = [found[0] for found in sides]
@@ -86,7 +117,7 @@ def _calls(symbol: Symbol, graph: SourceGraph) -> Column:
         certain = [reached for reached in found if not reached.call.possible]
         certain.sort(key=lambda reached: role(reached.call.path) is not Role.CODE)
         return tuple(
-            taken(code_span(name_of(r.id)), Form.PROSE, graph.line_of(r.call), reason="a call")
+            taken(code_span(display_name(r.id)), Form.PROSE, graph.line_of(r.call), reason="a call")
             for r in certain[:_CALLS_LISTED]
         )
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from codeloupe.answering.points import Point, Sought, one_line
+from codeloupe.answering.extractive.points import Point, Sought, one_line
 from codeloupe.evidence import Unit
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.hits import Hit
-from codeloupe.verification.sentences import Form, sentence_spans, taken
+from codeloupe.text.sentences import sentence_spans
+from codeloupe.verification.model import Form, taken
 
 _SHORT = 90  # characters; a shorter sentence needs the next one to make sense
 _LONG = 600

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from codeloupe.answering.extractive.points import Likeness
+from codeloupe.answering.extractive.prose_points import pieces_of
 from codeloupe.answering.findings import coverage
-from codeloupe.answering.points import Likeness
-from codeloupe.answering.prose_points import pieces_of
 from codeloupe.encoders.extractive_qa import load_pointer
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.hits import Hit
-from codeloupe.search.query import content_terms
-from codeloupe.storage.terms import stem, terms, words
+from codeloupe.text.tokens import content_terms, stem, terms, words
 
 _HITS_READ = 8
 _WINDOWS_READ = 6

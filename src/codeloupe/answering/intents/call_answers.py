@@ -1,19 +1,19 @@
-"""Answers that come from the call graph: exact, so no model is asked."""
+"""Words what the call graph says about a symbol. The facts are exact, so no model is asked."""
 
 from collections.abc import Iterable, Sequence
 
 from codeloupe.answering.model import Computed, Intent
 from codeloupe.evidence import Excerpt, Symbol, Unit
-from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
-from codeloupe.graph.model import MODULE_NAME, Call, How, path_of, qualified_name
+from codeloupe.graph.model import Call, How
 from codeloupe.graph.queries import Direction, Subgraph
 from codeloupe.graph.walks import Reached
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted, some_of
-from codeloupe.tools.graphs import SourceGraph
+from codeloupe.tools.graphs import SourceGraph, caveats, display_name
 from codeloupe.tools.symbols import first_lines
 from codeloupe.tools.value_readers import is_value
-from codeloupe.verification.sentences import Form, Sentence, code_span, taken
+from codeloupe.verification.model import Form, Sentence, taken
 
 _LISTED = 15
 _TESTS_LISTED = 8
@@ -40,24 +40,6 @@ def answer_from_graph(intent: Intent, graph: SourceGraph, symbols: Sequence[Symb
             return _path(graph, *symbols)
         case _:
             return _impact(graph, symbols[0])
-
-
-def name_of(symbol_id: str) -> str:
-    qualified = qualified_name(symbol_id)
-    return path_of(symbol_id) if qualified == MODULE_NAME else qualified
-
-
-def caveats(impact: Impact) -> tuple[str, ...]:
-    """Why there may be more callers than were found."""
-    said = []
-    if impact.unresolved:
-        said.append(
-            f"Counts are lower bounds: {counted(impact.unresolved, 'call')} with the same name "
-            "could not be resolved."
-        )
-    if impact.incomplete:
-        said.append(f"Incomplete: {some_of(impact.incomplete, 3)} could not be fully analysed.")
-    return tuple(said)
 
 
 def _callers(graph: SourceGraph, symbol: Symbol) -> Computed:
@@ -189,4 +171,4 @@ def _tally(found: Sequence[Reached], noun: str) -> str:
 
 
 def _span(symbol_id: str) -> str:
-    return code_span(name_of(symbol_id))
+    return code_span(display_name(symbol_id))

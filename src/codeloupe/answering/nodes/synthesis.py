@@ -13,7 +13,7 @@ from codeloupe.tools.actions import requested_actions
 from codeloupe.tools.loop import Allowance, observe
 from codeloupe.tools.source_tools import SourceTools
 from codeloupe.verification.drafts import whole_sentences
-from codeloupe.verification.sentences import Sentence
+from codeloupe.verification.model import Sentence
 
 _TURNS_RECALLED = 4
 _MOST_EVIDENCE = 10

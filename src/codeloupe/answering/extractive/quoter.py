@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from codeloupe.answering.code_points import code_point
-from codeloupe.answering.facts import Fact
+from codeloupe.answering.extractive.facts import Fact
+from codeloupe.answering.extractive.points import Likeness, Point, Sought
+from codeloupe.answering.extractive.prose_points import prose_point
 from codeloupe.answering.findings import Finding, last_name
-from codeloupe.answering.intents import topic
-from codeloupe.answering.points import Likeness, Point, Sought
-from codeloupe.answering.prose_points import prose_point
+from codeloupe.answering.intents.request import topic
 from codeloupe.evidence import Place
 from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.search.hits import Hit
 from codeloupe.search.searcher import Searcher
 from codeloupe.storage.generation import Generation
+from codeloupe.text.markdown import code_span
 from codeloupe.tools.value_readers import uses_in
-from codeloupe.verification.sentences import Form, Sentence, code_span, taken
+from codeloupe.verification.model import Form, Sentence, taken
 
 _MOST_POINTS = 5
 _POINTS_FOR_A_NAME = 2

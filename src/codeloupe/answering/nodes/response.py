@@ -1,27 +1,27 @@
-"""The last node: deciding what is shown."""
+"""The last node, which builds the answer: a refusal, a result, a model's text or quotations."""
 
 import re
 from dataclasses import replace
 
-from codeloupe.answering.comparing import compare
 from codeloupe.answering.findings import merged_hits
-from codeloupe.answering.intents import Request, topic
+from codeloupe.answering.intents.comparison import comparison_table
+from codeloupe.answering.intents.request import Request, topic
 from codeloupe.answering.markdown import whole_text
 from codeloupe.answering.model import (
     Answer,
     Computed,
     Intent,
     Status,
-    by_file,
     statements,
     unsupported,
 )
 from codeloupe.answering.state import State
 from codeloupe.ingestion.outdated import outdated
 from codeloupe.search.query import plain_query
-from codeloupe.verification.sentences import Form, Sentence, code_span, confidence, taken
+from codeloupe.text.markdown import code_span
+from codeloupe.verification.model import Sentence, confidence
 
-QUOTED = "Quoted from the sources; no model wrote this."
+_QUOTED = "Quoted from the sources; no model wrote this."
 
 _DOUBTED = "The search suggests that the sources lack this, so the answer may be beside the point."
 _LOOSE_MATCH = 0.5
@@ -46,9 +46,7 @@ def respond(state: State) -> State:
     elif state.cached:
         answer, detail = _recalled(answer, state.cached), "Repeated the earlier answer."
     elif state.computed:
-        answer, detail = _computed(state, answer, state.computed), "Showed the result."
-    elif answer.intent is Intent.PREVIOUS_SOURCES:
-        answer, detail = _previous_sources(state, answer), "Listed the last answer's sources."
+        answer, detail = _computed(state, answer, state.computed), state.computed.detail
     elif state.model and _passes(state):
         answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
     else:
@@ -112,27 +110,6 @@ def _computed(state: State, answer: Answer, found: Computed) -> Answer:
     )
 
 
-def _previous_sources(state: State, answer: Answer) -> Answer:
-    previous = next(turn for turn in reversed(state.history) if turn.status is Status.ANSWERED)
-    sentences = tuple(
-        taken(
-            f"{code_span(file.path)} in {code_span(file.source)}",
-            Form.ITEM,
-            *file.places,
-            reason="cited by the last answer",
-        )
-        for file in by_file(previous.citations)
-    )
-    return replace(
-        answer,
-        lead="The last answer rested on:",
-        resolved=previous.resolved,
-        subject=previous.subject,
-        sentences=sentences,
-        confidence=1,
-    )
-
-
 def _written(state: State, answer: Answer, model: str) -> Answer:
     answer = replace(answer, sentences=state.sentences, model=model)
     doubted = [_DOUBTED] if state.doubt else []
@@ -147,7 +124,7 @@ def _quoted(state: State, answer: Answer) -> Answer:
     quotations = state.mentions or state.quoter.answer(state.findings, state.facts)
     if not quotations:
         return _declined(state, answer, "The closest passages hold nothing to quote.")
-    lead = QUOTED
+    lead = _QUOTED
     if _relevance(state) < _LOOSE_MATCH:
         lead += " They match the question only loosely, so the answer may not be here."
     if state.mentions:
@@ -168,7 +145,7 @@ def _quoted(state: State, answer: Answer) -> Answer:
 
 def _with_table(state: State, answer: Answer) -> Answer:
     """The table takes the place of quotations, and stands beside a model's sentences."""
-    table = compare(state.findings, state.quoter, state.resources.graphs)
+    table = comparison_table(state.findings, state.quoter, state.resources.graphs)
     beside = answer.sentences if answer.model else answer.removed
     return replace(answer, table=table, sentences=(*table.sentences, *beside))
 

@@ -1,12 +1,10 @@
-"""The nodes that lead from a question to its evidence."""
+"""The nodes that check the sources, look in the cache, search, and assess what was found."""
 
 from dataclasses import replace
 
-from codeloupe.answering.answerability import searched, weigh
+from codeloupe.answering.answerability import assess_answerability, not_in_scope
 from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.findings import find_mentions, look_up, plan_lookups
-from codeloupe.answering.intents import chosen, understand
-from codeloupe.answering.model import Intent, Status
 from codeloupe.answering.state import State
 from codeloupe.llm.chat import ModelError
 from codeloupe.llm.models import Task
@@ -45,22 +43,6 @@ def _why_empty(state: State) -> str:
     if isinstance(state.scope, str):
         return _EMPTY_SCOPES[state.scope]
     return "No source is chosen. Pick at least one."
-
-
-def classify(state: State) -> State:
-    answered = [turn for turn in state.history if turn.status is Status.ANSWERED]
-    question = chosen(state.question, state.history[-1].choices if state.history else ())
-    names = [record.name for record in state.records]
-    request = understand(question, answered[-1] if answered else None, names)
-    refusal = ""
-    if request.intent is Intent.AMBIGUOUS:
-        refusal = (
-            "What would you like to know about? Name a function, a file, a feature or a topic."
-        )
-    elif request.intent is Intent.PREVIOUS_SOURCES and not answered:
-        refusal = "This conversation has no earlier answer with sources. Ask a question first."
-    read_as = f" Read as: {request.resolved}" if request.resolved != state.question else ""
-    return state.after(f"Intent: {request.intent}.{read_as}", request=request, refusal=refusal)
 
 
 def recall(state: State) -> State:
@@ -109,11 +91,9 @@ def run_tools(state: State) -> State:
 def assess(state: State) -> State:
     lacking = [finding.lookup for finding in state.findings if not finding.is_enough]
     if not lacking:
-        return weigh(replace(state, lookups=()))
+        return assess_answerability(replace(state, lookups=()))
     if state.rounds == 1 and any(lookup.query.conditions for lookup in lacking):
         return state.after("Nothing has that exact text, so its words are searched for instead.")
     sought = " or ".join(lookup.sought for lookup in lacking)
-    refusal = (
-        f"{searched(state)} Nothing came close to {sought}. Try other words, or widen the scope."
-    )
+    refusal = f"{not_in_scope(state)} Nothing came close to {sought}. Try other words, or widen the scope."
     return state.after("The evidence is too weak to answer from.", refusal=refusal)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from codeloupe.answering.findings import coverage
 from codeloupe.evidence import Excerpt
-from codeloupe.verification.sentences import Sentence
+from codeloupe.verification.model import Sentence
 
 Likeness = Callable[[str, tuple[str, ...]], list[float]]
 """The cosine of each text with a question."""

@@ -1,0 +1,1 @@
+"""What a question can ask for: a module for each intent, and the classifier that picks one."""

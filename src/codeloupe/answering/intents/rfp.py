@@ -1,0 +1,70 @@
+"""Requests to analyse an RFP or outline a proposal, which are answered from its analysis."""
+
+import re
+
+from codeloupe.answering.intents.ambiguous import ask_which_source
+from codeloupe.answering.intents.request import POLITE_OPENING, Question, Request
+from codeloupe.answering.model import Computed, Intent
+from codeloupe.answering.state import State
+from codeloupe.errors import CodeloupeError
+from codeloupe.text.markdown import code_span
+
+_SOLICITATION = r"\b(?:rf[pqi]|tender|solicitation|request for (?:proposal|quot)\w*)s?\b"
+_PATTERNS = {
+    Intent.PROPOSAL: re.compile(
+        POLITE_OPENING
+        + r"(?:help (?:me|us) )?(?:draft|write|outline|prepare|create|generate|give me)"
+        r" (?:\w+ ){0,3}?(?:(?:proposal|bid)(?: outline| draft)?(?: (?:for|to|on|in) .*)?"
+        rf"|(?:response|reply|outline) .*{_SOLICITATION}.*)|proposal outline\b.*",
+        re.IGNORECASE,
+    ),
+    Intent.RFP_ANALYSIS: re.compile(
+        POLITE_OPENING + rf"(?:analy[sz]e|assess|review|evaluate) .*{_SOLICITATION}.*"
+        rf"|(?=.*{_SOLICITATION}).*\b(?:gaps?|analysis|(?:we|us|our \w+) (?:fit|match|cover))\b.*"
+        r"|(?:which|what|rank|match|find) .*\bcase stud(?:y|ies)\b"
+        rf".*(?:{_SOLICITATION}|\b(?:fits?|match(?:es)?) best\b|\bbest (?:fit|match)$).*",
+        re.IGNORECASE,
+    ),
+}
+_QUESTIONS = {
+    Intent.RFP_ANALYSIS: "Analyse the RFP {}",
+    Intent.PROPOSAL: "Draft a proposal for {}",
+}
+
+
+def recognise(question: Question) -> Request | None:
+    for intent, pattern in _PATTERNS.items():
+        if pattern.fullmatch(question.bare):
+            return Request(intent, question.text)
+    return None
+
+
+def answer(state: State) -> State:
+    from codeloupe.requirements.rfp.chat import analysis_sentences, proposal_sentences
+
+    analyst = state.analyst()
+    names = analyst.pick_target(state.request.resolved, state.records)
+    if not names:
+        notice = "No source in scope holds an RFP or a specification."
+        return state.search_instead(f"{notice} The text is searched.", notice)
+    if len(names) > 1:
+        return ask_which_source(state, names, _QUESTIONS[state.request.intent])
+    target = names[0]
+    library = state.scope if analyst.library(target, state.scope) else "sample"
+    try:
+        if state.request.intent is Intent.PROPOSAL:
+            analysis = analyst.analyse(target, library)
+            lead = f"An outline of a proposal for {code_span(target)}."
+            sentences = proposal_sentences(analysis)
+        else:
+            analysis = analyst.assess(target, library)
+            lead = f"An analysis of {code_span(target)}. The Requirements page has all of it."
+            sentences = analysis_sentences(analysis)
+    except CodeloupeError as error:
+        return state.after("The analysis failed.", refusal=str(error))
+    return state.after(
+        f"Set the {len(analysis.requirements):,} requirements of {target} against the library.",
+        *analysis.notices,
+        computed=Computed(lead, sentences, model=analysis.model),
+        usage=analysis.usage,
+    )
