@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codeloupe import Workbench
-from codeloupe.answering.absence import Signs, absence
+from codeloupe.answering.absence import Features, absence
 from codeloupe.answering.findings import Lookup, look_up
 from codeloupe.ingestion.samples import sample_folders
 from codeloupe.search.query import plain_query
@@ -64,20 +64,20 @@ def location(name: str, bench: Path, scratch: Path) -> Path:
     return known.get(name) or Path(corpora.corpus_path(name, corpora.load_manifest()[name]))
 
 
-def signs_of(case: Case, workbench: Workbench) -> Signs | None:
+def signs_of(case: Case, workbench: Workbench) -> Features | None:
     services = services_of(workbench)
     records = services.store.in_scope([case.source])
     (finding,) = look_up(Lookup(plain_query(case.question)), services.searcher, records)
     if finding.is_exact or not records[0].symbols:
         return None
     found = absence(finding, services.searcher, records)
-    return found.signs if found else None
+    return found.features if found else None
 
 
-def fit(signs: Array, absent: Array) -> Array:
-    """Logistic regression on standardised signs, by Newton's method. The bias comes last."""
-    mean, spread = signs.mean(axis=0), signs.std(axis=0)
-    x = np.column_stack([(signs - mean) / spread, np.ones(len(signs))])
+def fit(features: Array, absent: Array) -> Array:
+    """Logistic regression on standardised features, by Newton's method. The bias comes last."""
+    mean, spread = features.mean(axis=0), features.std(axis=0)
+    x = np.column_stack([(features - mean) / spread, np.ones(len(features))])
     penalty = np.diag([*[PENALTY] * len(mean), 0])
     weights = np.zeros(x.shape[1])
     for _ in range(20):
@@ -103,7 +103,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, Workbench(given.home or scratch) as workbench:
         for name in {case.source for case in own + suite} - {s.name for s in workbench.sources()}:
             workbench.ingest(location(name, given.bench, Path(scratch)), name)
-        judged = {case: signs for case in own + suite if (signs := signs_of(case, workbench))}
+        judged = {case: features for case in own + suite if (features := signs_of(case, workbench))}
         x = np.array(list(judged.values()), dtype=float)
         absent = np.array([case.is_absent for case in judged])
         sources = np.array([case.source for case in judged])
@@ -112,7 +112,7 @@ def main() -> None:
             weights = fit(x[sources != source], absent[sources != source])
             declined[sources == source] = x[sources == source] @ weights[:-1] + weights[-1] > 0
         *slopes, bias = fit(x, absent).round(2).tolist()
-        print(Signs(*slopes), f"bias={bias}")
+        print(Features(*slopes), f"bias={bias}")
         is_own = np.array([case in own for case in judged])
         report("left out, the suite", absent[~is_own], declined[~is_own])
         report("left out, our own", absent[is_own], declined[is_own])

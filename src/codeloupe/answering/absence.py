@@ -1,7 +1,7 @@
 """Whether a question asks about something that the code does not have.
 
-Search always finds something. What gives an absent feature away is that the words which carry the
-question's meaning are nowhere in the implementation, and are not everyday words either.
+Search always finds something, so a logistic regression decides. Its main evidence is that the words
+which carry the question's meaning are nowhere in the implementation, and are rare in English.
 """
 
 import math
@@ -30,7 +30,7 @@ _PASSAGES = (100, 10_000)
 _SYMPTOM = re.compile(r"\b(?:why|what happens|what becomes)\b", re.IGNORECASE)
 
 
-class Signs(NamedTuple):
+class Features(NamedTuple):
     missing: float
     """For the most telling missing word: its share of the meaning, times its rarity in English."""
     name: float
@@ -45,7 +45,7 @@ class Signs(NamedTuple):
     """A word that a large code base lacks says more."""
 
 
-WEIGHTS = Signs(
+WEIGHTS = Features(
     missing=4.91, name=1.96, symptom=-2.37, covered=-3.6, similarity=-6.34, length=-1.92, size=0.43
 )
 """A logistic regression, which `benchmarks/declining.py` fits and cross-validates."""
@@ -54,14 +54,14 @@ BIAS = 3.59
 
 @dataclass(frozen=True)
 class Absence:
-    signs: Signs
+    features: Features
     words: tuple[str, ...]
     """Those that the implementation lacks, the most telling first."""
 
     @property
     def is_likely(self) -> bool:
-        odds = sum(w * sign for w, sign in zip(WEIGHTS, self.signs, strict=True)) + BIAS
-        return odds > 0 and self.signs.covered < _ALL_THERE
+        odds = sum(w * feature for w, feature in zip(WEIGHTS, self.features, strict=True)) + BIAS
+        return odds > 0 and self.features.covered < _ALL_THERE
 
 
 def absence(
@@ -74,7 +74,7 @@ def absence(
         return None
     if not any(hit.similarity for hit in hits):
         return None
-    if not (shares := _shares_of_meaning(said)):
+    if not (shares := _word_importance(said)):
         return None
     term = {word: stem("".join(pieces(word))) for word in shares}
     in_best_hit = set(terms(f"{hits[0].path} {hits[0].heading} {hits[0].text}"))  # a guide, maybe
@@ -92,7 +92,7 @@ def absence(
 
     nearest_code = max((hit.similarity for hit in hits if hit.role is Role.CODE), default=0)
     passages = sum(record.passages for record in records)
-    signs = Signs(
+    features = Features(
         missing=max(missing.values(), default=0),
         name=any(word != word.lower() and word != said[0] for word in missing),
         symptom=bool(_SYMPTOM.search(question)),
@@ -101,10 +101,10 @@ def absence(
         length=math.log(max(len(shares), _FEWEST_WORDS)),
         size=math.log(min(max(passages, _PASSAGES[0]), _PASSAGES[1])),
     )
-    return Absence(signs, tuple(sorted(missing, key=missing.__getitem__, reverse=True)))
+    return Absence(features, tuple(sorted(missing, key=missing.__getitem__, reverse=True)))
 
 
-def _shares_of_meaning(said: list[str]) -> dict[str, float]:
+def _word_importance(said: list[str]) -> dict[str, float]:
     """How far the question's vector moves when each word is left out."""
     telling = list(dict.fromkeys(word for word in said if word.lower() not in STOP_WORDS))
     variants = [" ".join(word for word in said if word != gone) for gone in ("", *telling)]

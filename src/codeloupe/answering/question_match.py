@@ -9,7 +9,12 @@ from collections.abc import Callable
 from codeloupe.search.query import plain_query
 from codeloupe.text.negation import count_negations
 from codeloupe.text.tokens import STOP_WORDS, content_terms, terms, words
-from codeloupe.text.words import word_lines
+from codeloupe.text.words import word_set
+
+
+def _terms_of(*lists: str) -> frozenset[str]:
+    return frozenset(term for name in lists for word in word_set(name) for term in terms(word))
+
 
 _LEAST_COSINE = 0.88
 _LONGEST_COMPARED = 2000  # characters; in a pasted log or file, any difference may matter
@@ -18,8 +23,8 @@ _LITERAL = re.compile(
     r"|(?<=\s)[A-Z]\w*"
 )
 _ASKS_FOR = re.compile(r"\b(?:how (?:many|much|long|often)|how|why|when|where|who)\b")
-_DECISIVE = frozenset(terms(" ".join(word_lines("cache_decisive"))))
-_FILLER = frozenset(terms(" ".join(word_lines("cache_filler"))))
+_DECISIVE = _terms_of("cache_decisive", "opposites", "number_words")
+_FILLER = _terms_of("cache_filler")
 _OPPOSING_PREFIXES = ("un", "de", "dis", "non", "in", "re")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from codeloupe.answering.model import Intent
 from codeloupe.text.tokens import STOP_WORDS, content_terms, terms, words
-from codeloupe.text.words import word_lines
+from codeloupe.text.words import word_set
 
 POLITE_OPENING = r"(?:(?:please|can you|could you|now|and) )*"
 REFERENCE = re.compile(
@@ -17,7 +17,7 @@ REFERENCE = re.compile(
 )
 """A pronoun, or a phrase such as "this function", that points back to the last answer."""
 
-_TOPICLESS_TERMS = frozenset(terms(" ".join(word_lines("question_topicless"))))
+_TOPICLESS_TERMS = frozenset(terms(" ".join(word_set("question_topicless"))))
 _TOPIC_WORDS = 8
 
 

@@ -95,5 +95,8 @@ def assess(state: State) -> State:
     if state.rounds == 1 and any(lookup.query.conditions for lookup in lacking):
         return state.after("Nothing has that exact text, so its words are searched for instead.")
     sought = " or ".join(lookup.sought for lookup in lacking)
-    refusal = f"{not_in_scope(state)} Nothing came close to {sought}. Try other words, or widen the scope."
+    refusal = (
+        f"{not_in_scope(state)} Nothing came close to {sought}. "
+        "Try other words, or widen the scope."
+    )
     return state.after("The evidence is too weak to answer from.", refusal=refusal)
