@@ -64,7 +64,7 @@ def location(name: str, bench: Path, scratch: Path) -> Path:
     return known.get(name) or Path(corpora.corpus_path(name, corpora.load_manifest()[name]))
 
 
-def signs_of(case: Case, workbench: Workbench) -> Features | None:
+def features_of(case: Case, workbench: Workbench) -> Features | None:
     services = services_of(workbench)
     records = services.store.in_scope([case.source])
     (finding,) = look_up(Lookup(plain_query(case.question)), services.searcher, records)
@@ -103,7 +103,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, Workbench(given.home or scratch) as workbench:
         for name in {case.source for case in own + suite} - {s.name for s in workbench.sources()}:
             workbench.ingest(location(name, given.bench, Path(scratch)), name)
-        judged = {case: features for case in own + suite if (features := signs_of(case, workbench))}
+        judged = {
+            case: features for case in own + suite if (features := features_of(case, workbench))
+        }
         x = np.array(list(judged.values()), dtype=float)
         absent = np.array([case.is_absent for case in judged])
         sources = np.array([case.source for case in judged])
