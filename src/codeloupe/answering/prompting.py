@@ -1,4 +1,4 @@
-"""Building the prompt, and fitting it to the budget."""
+"""Builds the prompt for an answer, and fits it to the token budget."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

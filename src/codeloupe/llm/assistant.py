@@ -1,4 +1,4 @@
-"""A model at work on one task: its prompts, its budget, and replies of a given shape."""
+"""A language model set up for one task: prompts, token budget and structured replies."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Cleaning the text of a reply: a model's thoughts, and characters that only look ordinary."""
+"""Cleans a reply: removes the model's reasoning, and normalises look-alike characters."""
 
 import re
 

@@ -38,4 +38,5 @@ def _count_message(message: Message) -> int:
 
 
 def if_within(messages: list[Message], limit: int) -> list[Message] | None:
+    """The messages if they fit in so many tokens, or else None."""
     return messages if count_messages(messages) <= limit else None

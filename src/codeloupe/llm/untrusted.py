@@ -1,4 +1,4 @@
-"""Taking out of a source's text what is aimed at a model, not at a reader."""
+"""Removes prompt injection from a source's text: instructions, turn markers and invisible text."""
 
 import re
 
@@ -20,6 +20,7 @@ _INSTRUCTION = re.compile(
 
 
 def without_turn_marks(text: str) -> str:
+    """Break up chat-template markers with a space, and drop invisible characters."""
     return _TURN_MARK.sub(lambda mark: _spaced(mark[0]), _INVISIBLE.sub("", text))
 
 
@@ -32,6 +33,7 @@ def with_turn_marks(written: str, original: str) -> str:
 
 
 def invisible_in(text: str) -> int:
+    """How many invisible characters the text has."""
     return len(_INVISIBLE.findall(text))
 
 
