@@ -6,8 +6,8 @@ python -m benchmarks.tracing speed HOME SOURCE CASES.jsonl...
 python -m benchmarks.tracing naming FOLDER...
 
 `data/tracing/README.md` describes the cases, and how to fill HOME with their code bases. `score`
-prints the three figures for each file and for all together. `fit` prints the odds for `signs.py`,
-with the bias at which both kinds of mistake are as rare as each other. Run both again with
+prints the three figures for each file and for all together. `fit` prints the weights for
+`features.py`, with the bias at which both kinds of mistake are equally rare. Run both again with
 CODELOUPE_EMBEDDINGS=false. `speed` traces 200 requirements against a source in HOME, and runs 1,000
 searches with the same texts. `naming` rewrites `naming.txt` from the Python and JavaScript packages
 in the folders, such as site-packages and node_modules.
@@ -31,12 +31,12 @@ import numpy as np
 from benchmarks.declining import fit as regression
 from codeloupe import Workbench
 from codeloupe.requirements.tracing.comments import without_comments
-from codeloupe.requirements.tracing.features import Signs
-from codeloupe.requirements.tracing.leads import Leads
+from codeloupe.requirements.tracing.features import Features
 from codeloupe.requirements.tracing.lexicon import NAMING_FILE
+from codeloupe.requirements.tracing.matcher import CodeMatcher
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
-from codeloupe.requirements.tracing.query_terms import demand
-from codeloupe.storage.terms import stem, word_terms, words
+from codeloupe.requirements.tracing.query import parse_query
+from codeloupe.text.tokens import stem, word_terms, words
 from codeloupe.workbench import services_of
 
 REQUIREMENTS, SEARCHES = 200, 1000
@@ -119,29 +119,29 @@ def fit(home: str, *files: str) -> None:
     sources, rows, is_met, has_right_file = [], [], [], []
     with Workbench(home) as bench:
         for file in map(Path, files):
-            leads = Leads(services_of(bench).resources, [file.stem])
+            matcher = CodeMatcher(services_of(bench).resources, [file.stem])
             for case in cases_in(file):
-                _, linked, weighing = leads.weighed(demand(case.text))
-                if weighing.signs:
+                _, linked, assessment = matcher.match(parse_query(case.text))
+                if assessment.features:
                     sources.append(file.stem)
-                    rows.append(weighing.signs)
+                    rows.append(assessment.features)
                     is_met.append(bool(case.files))
                     has_right_file.append(any(one.file.path in case.files for one in linked))
-    signs, met = np.array(rows, dtype=float), np.array(is_met)
-    varies = signs.std(axis=0) > 0
-    odds = np.zeros(len(signs))
+    features, met = np.array(rows, dtype=float), np.array(is_met)
+    varies = features.std(axis=0) > 0
+    odds = np.zeros(len(features))
     for left_out in (np.array(sources) == source for source in set(sources)):
-        *slopes, bias = regression(signs[~left_out][:, varies], met[~left_out])
-        odds[left_out] = signs[left_out][:, varies] @ slopes + bias
-    odds[signs[:, Signs._fields.index("lacks")] > 0] = -np.inf
+        *slopes, bias = regression(features[~left_out][:, varies], met[~left_out])
+        odds[left_out] = features[left_out][:, varies] @ slopes + bias
+    odds[features[:, Features._fields.index("lacks")] > 0] = -np.inf
 
     def figures(least: float) -> tuple[float, float]:
         return ((odds > least) & has_right_file)[met].mean(), (odds <= least)[~met].mean()
 
     least = max(odds, key=lambda least: min(figures(least)))
     weights = np.zeros(len(varies))
-    *weights[varies], bias = regression(signs[:, varies], met)
-    print(f"Odds({Signs(*weights.round(2).tolist())}, bias={bias - least:.2f})")
+    *weights[varies], bias = regression(features[:, varies], met)
+    print(f"LogisticModel({Features(*weights.round(2).tolist())}, bias={bias - least:.2f})")
     print("each source left out: met {:.3f}, unmet {:.3f}".format(*figures(least)))
 
 

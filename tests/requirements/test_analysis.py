@@ -6,7 +6,8 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.requirements.rfp.chat import analysis_sentences, proposal_sentences
-from codeloupe.requirements.rfp.export import as_markdown, as_word
+from codeloupe.requirements.rfp.exports.markdown import as_markdown
+from codeloupe.requirements.rfp.exports.word import as_word
 from codeloupe.requirements.rfp.figures import unmet_figures
 from codeloupe.workbench import services_of
 from tests.requirements.documents import DEAL, ingested
@@ -134,8 +135,8 @@ def test_a_target_with_no_requirements_is_refused(analyse):
 def test_the_answers_for_ask_hold_the_ranking_the_gaps_and_the_six_sections(analyse):
     analysis = analyse()
     said = {sentence.text: sentence for sentence in analysis_sentences(analysis)}
-    standing = said["**Clinic case study** (fit 50%) covers R-1 in full, and R-2 in part."]
-    assert standing.citations[0].path == "clinic.md"
+    linked_code = said["**Clinic case study** (fit 50%) covers R-1 in full, and R-2 in part."]
+    assert linked_code.citations[0].path == "clinic.md"
     assert any(text.startswith("Nothing in the library covers R-3") for text in said)
     assert [s.text for s in proposal_sentences(analysis) if s.form == "heading"] == TITLES
 

@@ -3,7 +3,7 @@ import pytest
 
 from codeloupe.ingestion.samples import sample_folders
 from codeloupe.requirements.categories import categorise
-from codeloupe.requirements.extraction.modality import force_of
+from codeloupe.requirements.extraction.modality import modality_of
 from codeloupe.requirements.extraction.parties import Parties
 from tests.requirements.documents import DEAL, excel, extracted, ingested, word
 from tests.support.files import pdf
@@ -57,7 +57,7 @@ def texts(requirements):
     ("sentence", "level"), [*BINDING.items(), *((s, None) for s in NOT_BINDING)]
 )
 def test_the_level_of_a_sentence(sentence, level):
-    assert force_of(sentence, Parties([DEAL])).level == level
+    assert modality_of(sentence, Parties([DEAL])).level == level
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_the_level_of_a_sentence(sentence, level):
     ],
 )
 def test_the_buyer_is_known_by_the_names_that_the_document_gives_it(introduction, duty):
-    assert force_of(duty, Parties([DEAL])).level == "must"
-    assert force_of(duty, Parties([DEAL, introduction, duty])).level is None
+    assert modality_of(duty, Parties([DEAL])).level == "must"
+    assert modality_of(duty, Parties([DEAL, introduction, duty])).level is None
 
 
 def test_tasks_in_a_list_count_singly_and_fields_belong_to_their_sentence(bench, project):

@@ -1,4 +1,4 @@
-from codeloupe.requirements.rfp.facts import current
+from codeloupe.requirements.rfp.model import current
 from tests.requirements.documents import DEAL, ingested
 
 RFP = f"""{DEAL}## Background

@@ -3,8 +3,8 @@ import re
 
 from codeloupe.evidence import Excerpt
 from codeloupe.requirements.extraction.documents import read_passage
+from codeloupe.requirements.extraction.drafts import to_requirements
 from codeloupe.requirements.extraction.extractor import extract
-from codeloupe.requirements.extraction.finishing import finished
 from tests.requirements.documents import DEAL, extracted
 from tests.requirements.test_extraction import BINDING, NOT_BINDING
 from tests.requirements.test_informal import BRIEF, EMAIL
@@ -66,7 +66,7 @@ def test_no_text_makes_it_raise_or_quote_words_that_are_not_there():
         path = rng.choice(["spec.md", "spec.docx", "notes.txt"])
         lines = text.split("\n")
         passage = Excerpt(source="s", path=path, start_line=1, end_line=len(lines), text=text)
-        for found in finished(extract(read_passage(passage))):
+        for found in to_requirements(extract(read_passage(passage))):
             there = "\n".join(lines[found.start_line - 1 : found.end_line])
             assert all(words in there for words in found.text.split("\n")), text
 

@@ -2,7 +2,7 @@ import random
 from dataclasses import replace
 
 from codeloupe.requirements.model import Requirement
-from codeloupe.requirements.versions import compare
+from codeloupe.requirements.versions.comparison import compare
 
 
 def requirement(own_id, text, level="must"):

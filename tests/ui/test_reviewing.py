@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from codeloupe.requirements.tracing.reviews import Finding
 from tests.requirements.tracing.support import (
     CODE,
     FINE,
@@ -9,7 +8,6 @@ from tests.requirements.tracing.support import (
     SPEC,
     matrix,
     specification,
-    tracer,
     wait_until,
 )
 from tests.support.files import write
@@ -77,7 +75,8 @@ def test_the_page_counts_look_again_and_keeps_a_review_that_lost_its_requirement
 ):
     traced = matrix(bench)
     for id in ("L-1", "L-3"):
-        tracer(bench).conclude(traced, traced.entry(id), Finding.MET, f"About {id}.")
+        traced = bench.reviews.set_finding(traced, id, "met")
+        traced = bench.reviews.set_note(traced, id, f"About {id}.")
     bench.ingest(write(tmp_path / "code", {"library/loans.py": LOANS.replace("21", "7")}), "code")
     app = open_page("requirements")
     assert "<b>1</b> met" in shown(app) and "<b>1</b> look again" in shown(app)

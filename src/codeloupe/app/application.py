@@ -28,9 +28,10 @@ if TYPE_CHECKING:
     from codeloupe.planning.locating.locator import Locator
     from codeloupe.planning.planner import Planner
     from codeloupe.requirements.finder import RequirementFinder
-    from codeloupe.requirements.revisions import Revisions
+    from codeloupe.requirements.reviews.service import ReviewService
     from codeloupe.requirements.rfp.analyst import Analyst
     from codeloupe.requirements.tracing.tracer import Tracer
+    from codeloupe.requirements.versions.history import VersionHistory
     from codeloupe.verification.checker import Checker
 
 
@@ -82,16 +83,22 @@ class Application:
         return RequirementFinder(self.resources)
 
     @cached_property
-    def revisions(self) -> Revisions:
-        from codeloupe.requirements.revisions import Revisions
+    def version_history(self) -> VersionHistory:
+        from codeloupe.requirements.versions.history import VersionHistory
 
-        return Revisions(self.store, self.ingestor, self.uploads, self.finder)
+        return VersionHistory(self.store, self.ingestor, self.uploads, self.finder)
 
     @cached_property
     def tracer(self) -> Tracer:
         from codeloupe.requirements.tracing.tracer import Tracer
 
         return Tracer(self.resources, self.checker, self.finder)
+
+    @cached_property
+    def review_service(self) -> ReviewService:
+        from codeloupe.requirements.reviews.service import ReviewService
+
+        return ReviewService(self.resources, self.tracer, self.finder)
 
     @cached_property
     def analyst(self) -> Analyst:
@@ -141,7 +148,7 @@ class Application:
 
     def _before_update(self, name: str) -> None:
         if self.store.catalog.dependants(name).reviews:  # so that other ingests import no tracing
-            self.tracer.before_update(name)
+            self.review_service.before_update(name)
 
     def _recover(self) -> None:
         notices = self.ingestor.removals.recover()

@@ -3,19 +3,29 @@
 from enum import StrEnum
 
 from codeloupe.app.application import Application
+from codeloupe.app.options import option
 from codeloupe.errors import CodeloupeError, NotFoundError
-from codeloupe.requirements.revisions import Revision, latest_pair
+from codeloupe.requirements.rfp.exports.markdown import as_markdown
 from codeloupe.requirements.rfp.model import Checklist, Fact, RfpAnalysis
-from codeloupe.requirements.versions import Change, Comparison, compare
+from codeloupe.requirements.versions.comparison import compare
+from codeloupe.requirements.versions.history import latest_pair
+from codeloupe.requirements.versions.model import Change, Comparison, Version
 from codeloupe.storage.catalog import Scope
 from codeloupe.storage.manifest import Skipped
 
-__all__ = ["Change", "Comparison", "Documents", "OutlineFormat", "Skipped"]
+__all__ = ["Change", "Comparison", "Documents", "OutlineFormat", "Skipped", "Version"]
 
 
 class OutlineFormat(StrEnum):
+    """Each value is the ending of the file's name."""
+
     WORD = "docx"
     MARKDOWN = "md"
+
+    @property
+    def media_type(self) -> str:
+        word = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+        return {"docx": word, "md": "text/markdown"}[self]
 
 
 class Documents:
@@ -34,16 +44,28 @@ class Documents:
         """What a response has to contain, and how it has to be sent."""
         return self._app.analyst.checklist(source)
 
-    def versions(self, source: str) -> list[Revision]:
+    def versions(self, source: str) -> list[Version]:
         """A source's documents and the uploads that they replaced, the oldest first."""
-        return self._app.revisions.of(source)
+        return self._app.version_history.of(source)
+
+    def latest_versions(self, source: str) -> tuple[Version, Version]:
+        """The latest of `versions`, after the one that it most likely succeeds."""
+        if len(versions := self.versions(source)) < 2:
+            raise CodeloupeError(
+                f"{source} has no two documents with requirements. Name a second source."
+            )
+        return latest_pair(versions)
+
+    def waiting_versions(self, source: str) -> list[str]:
+        """The paths of which a new version is uploaded, but not ingested yet."""
+        return sorted({old.path for old in self._app.uploads.replaced_since_ingest(source)})
 
     def compare(
         self,
         earlier: str,
         later: str | None = None,
-        earlier_file: Revision | str | None = None,
-        later_file: Revision | str | None = None,
+        earlier_file: Version | str | None = None,
+        later_file: Version | str | None = None,
     ) -> Comparison:
         """The requirements that differ between two sources, or between two files of one.
 
@@ -51,14 +73,10 @@ class Documents:
         latest document with the version before.
         """
         if later is None and earlier_file is None and later_file is None:
-            if len(versions := self.versions(earlier)) < 2:
-                raise CodeloupeError(
-                    f"{earlier} has no two documents with requirements. Name a second source."
-                )
-            earlier_file, later_file = latest_pair(versions)
+            earlier_file, later_file = self.latest_versions(earlier)
         later = later or earlier
-        old = self._app.revisions.requirements(earlier, self._version(earlier, earlier_file))
-        new = self._app.revisions.requirements(later, self._version(later, later_file))
+        old = self._app.version_history.requirements(earlier, self._version(earlier, earlier_file))
+        new = self._app.version_history.requirements(later, self._version(later, later_file))
         return compare(old, new)
 
     def default_library(self, target: str) -> list[str]:
@@ -75,14 +93,13 @@ class Documents:
 
     def export_outline(self, analysis: RfpAnalysis, format: str) -> bytes:
         """The proposal outline as a "docx" or "md" file."""
-        from codeloupe.app.reviews import option
-        from codeloupe.requirements.rfp.export import as_markdown, as_word
+        if option(OutlineFormat, format, "format") is OutlineFormat.MARKDOWN:
+            return as_markdown(analysis).encode(errors="replace")
+        from codeloupe.requirements.rfp.exports.word import as_word  # slow to import
 
-        if option(OutlineFormat, format, "format") is OutlineFormat.WORD:
-            return as_word(analysis)
-        return as_markdown(analysis).encode(errors="replace")
+        return as_word(analysis)
 
-    def _version(self, source: str, file: Revision | str | None) -> Revision | None:
+    def _version(self, source: str, file: Version | str | None) -> Version | None:
         if not isinstance(file, str):
             return file
         for version in self.versions(source):

@@ -2,17 +2,26 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import TypeVar
 
 from codeloupe.app.application import Application
-from codeloupe.errors import CodeloupeError
-from codeloupe.requirements.tracing import choices
-from codeloupe.requirements.tracing.backwards import Touched
-from codeloupe.requirements.tracing.matrix import Entry, Matrix, Status
-from codeloupe.requirements.tracing.reviews import Choice, Finding, Review
-from codeloupe.requirements.tracing.runs import RunState
+from codeloupe.app.options import option
+from codeloupe.requirements.reviews import sources
+from codeloupe.requirements.reviews.affected import affected_by
+from codeloupe.requirements.reviews.exports.csv_file import as_csv
+from codeloupe.requirements.reviews.exports.markdown import as_markdown
+from codeloupe.requirements.reviews.model import (
+    Affected,
+    Choice,
+    Entry,
+    Finding,
+    Matrix,
+    Review,
+    Status,
+)
+from codeloupe.requirements.tracing.model import JudgingState
 
 __all__ = [
+    "Affected",
     "Choice",
     "Entry",
     "Finding",
@@ -23,19 +32,24 @@ __all__ = [
     "Status",
 ]
 
-_Option = TypeVar("_Option", bound=StrEnum)
-
 
 class MatrixFormat(StrEnum):
+    """Each value is the ending of the file's name."""
+
     EXCEL = "xlsx"
     CSV = "csv"
     MARKDOWN = "md"
+
+    @property
+    def media_type(self) -> str:
+        excel = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+        return {"xlsx": excel, "csv": "text/csv", "md": "text/markdown"}[self]
 
 
 class Reviews:
     """Each change takes the matrix that the caller has seen, and returns it with the change made.
 
-    A change is refused if it would overwrite a newer decision, or vouch for newer code.
+    A change is refused if it would overwrite a newer decision, or approve code that is newer.
     """
 
     def __init__(self, app: Application) -> None:
@@ -43,62 +57,54 @@ class Reviews:
 
     def code_bases(self) -> list[str]:
         """The sources that have code to trace against, the user's own first."""
-        return choices.code_bases(self._app.store)
+        return sources.code_bases(self._app.store)
 
     def documents(self) -> list[str]:
         """The indexed sources, those likeliest to hold the requirements first."""
-        return choices.documents(self._app.store, self.code_bases())
+        return sources.documents(self._app.store, self.code_bases())
 
     def matrix(self, document: str, source: str) -> Matrix:
         """A document's requirements traced against a code base, with their reviews."""
-        return self._app.tracer.matrix(document, source)
+        return self._app.review_service.matrix(document, source)
 
     def set_finding(self, matrix: Matrix, requirement_id: str, finding: str | None) -> Matrix:
         """Record "met", "partly met", "not met" or "not for code". None withdraws the finding."""
-        entry = matrix.entry(requirement_id)
         chosen = None if finding is None else option(Finding, finding, "finding")
-        self._app.tracer.conclude(matrix, entry, chosen, entry.note)
-        return self.matrix(matrix.document, matrix.source)
+        return self._app.review_service.set_finding(matrix, matrix.entry(requirement_id), chosen)
 
     def set_note(self, matrix: Matrix, requirement_id: str, note: str) -> Matrix:
         """Replace the note on a requirement."""
-        entry = matrix.entry(requirement_id)
-        self._app.tracer.conclude(matrix, entry, entry.finding, note)
-        return self.matrix(matrix.document, matrix.source)
+        return self._app.review_service.set_note(matrix, matrix.entry(requirement_id), note)
 
     def decide_link(
         self, matrix: Matrix, requirement_id: str, symbol: str, choice: str | None
     ) -> Matrix:
-        """Mark a link as "confirmed" or "rejected". None undoes the decision."""
+        """Mark the link to a symbol id as "confirmed" or "rejected". None undoes the decision."""
         chosen = None if choice is None else option(Choice, choice, "decision")
-        self._app.tracer.decide(matrix, matrix.entry(requirement_id), symbol, chosen)
-        return self.matrix(matrix.document, matrix.source)
+        entry = matrix.entry(requirement_id)
+        return self._app.review_service.decide_link(matrix, entry, symbol, chosen)
 
     def add_link(self, matrix: Matrix, requirement_id: str, name: str) -> Matrix:
         """Link a symbol, given by its name or id, or a file by its path."""
-        self._app.tracer.add_link(matrix, matrix.entry(requirement_id), name)
-        return self.matrix(matrix.document, matrix.source)
+        return self._app.review_service.add_link(matrix, matrix.entry(requirement_id), name)
 
     def accept_changes(self, matrix: Matrix, requirement_id: str) -> Matrix:
         """Say that a review marked "look again" still holds."""
-        self._app.tracer.accept_changes(matrix, matrix.entry(requirement_id))
-        return self.matrix(matrix.document, matrix.source)
+        return self._app.review_service.accept_changes(matrix, matrix.entry(requirement_id))
 
     def attach_orphan(self, matrix: Matrix, requirement_id: str, orphan: Review) -> Matrix:
         """Give one of `matrix.orphans` to the requirement that replaced its own."""
-        self._app.tracer.reattach(matrix, matrix.entry(requirement_id), orphan)
-        return self.matrix(matrix.document, matrix.source)
+        return self._app.review_service.attach_orphan(matrix, matrix.entry(requirement_id), orphan)
 
     def discard_orphan(self, matrix: Matrix, orphan: Review) -> Matrix:
         """Delete one of `matrix.orphans`."""
-        self._app.tracer.forget(orphan)
-        return self.matrix(matrix.document, matrix.source)
+        return self._app.review_service.discard_orphan(matrix, orphan)
 
-    def start_judging(self, document: str, source: str) -> None:
-        """Have the model judge, in the background, the rows that it has not judged yet."""
-        self._app.tracer.start_judging(document, source)
+    def start_judging(self, document: str, source: str, *, wait: bool = False) -> JudgingState:
+        """Have the model judge the rows that it has not judged yet, in the background."""
+        return self._app.tracer.start_judging(document, source, wait)
 
-    def judging(self, document: str, source: str) -> RunState | None:
+    def judging(self, document: str, source: str) -> JudgingState | None:
         """The progress or outcome of the last judging run, if there was one."""
         return self._app.tracer.judging(document, source)
 
@@ -106,28 +112,19 @@ class Reviews:
         """Stop the run. What it has judged is kept."""
         self._app.tracer.stop_judging(document, source)
 
-    def affected(self, matrix: Matrix, change: str) -> Touched:
+    def affected(self, matrix: Matrix, change: str) -> Affected:
         """The requirements linked to a symbol, a file or a unified diff, or to its callers."""
-        return self._app.tracer.touched(matrix, change)
+        return affected_by(matrix, self._app.graphs.of(matrix.source), change)
 
     def export(self, matrix: Matrix, format: str, entries: Sequence[Entry] | None = None) -> bytes:
         """The matrix, or some of its entries, as an "xlsx", "csv" or "md" file."""
-        from codeloupe.requirements.tracing.exports import as_csv, as_markdown
-        from codeloupe.requirements.tracing.workbook import as_excel
-
         rows = matrix.entries if entries is None else entries
         match option(MatrixFormat, format, "format"):
             case MatrixFormat.EXCEL:
+                from codeloupe.requirements.reviews.exports.excel import as_excel  # slow to import
+
                 return as_excel(matrix, rows)
             case MatrixFormat.CSV:
                 return as_csv(rows)
             case MatrixFormat.MARKDOWN:
                 return as_markdown(matrix, rows).encode(errors="replace")
-
-
-def option(options: type[_Option], value: str, what: str) -> _Option:
-    try:
-        return options(value)
-    except ValueError:
-        listed = ", ".join(f"“{one}”" for one in options)
-        raise CodeloupeError(f"There is no {what} “{value}”. Choose one of {listed}.") from None

@@ -1,4 +1,4 @@
-"""What a requirement is about, judged by its words and its section."""
+"""Assigns a requirement's category from keywords in its text and its section's title."""
 
 import re
 
@@ -14,7 +14,7 @@ SUPPLIER = either(
 )
 
 # Words for what the product is like. They count whoever the sentence is about.
-_QUALITIES = {
+_QUALITY_WORDS = {
     Category.SECURITY: r"secur(?:e|ely|ity) encrypt\w* cryptograph\w* (?:un)?authenticat\w+ "
     r"unauthori[sz]ed authori[sz]ation passwords? credentials? single_sign-on multi-?factor mfa "
     r"tls vulnerabilit\w+ penetration owasp malware firewalls? access_controls? role-based "
@@ -35,7 +35,7 @@ _QUALITIES = {
 }
 # Words for the deal and the work. A product may handle invoices or staff too, so these count only
 # where the sentence is not about what the product or its user does.
-_DEALINGS = {
+_CONTRACT_WORDS = {
     Category.SUBMISSION: r"proposals? quot(?:es?|ations?) bids? tenders? submissions? offers "
     r"cover_(?:letter|page) page_limit past_performance staffing_plan inquiries technical_volume "
     r"considered_for_award",
@@ -72,7 +72,7 @@ _SECTIONS = {
     Category.OPERATIONS: r"operations hosting environments availability reliability",
     Category.COMPLIANCE: r"compliance regulatory",
 }
-_WORDS = {category: any_of(words) for category, words in (_DEALINGS | _QUALITIES).items()}
+_WORDS = {category: any_of(words) for category, words in (_CONTRACT_WORDS | _QUALITY_WORDS).items()}
 _TITLES = {category: any_of(words) for category, words in _SECTIONS.items()}
 
 _MODAL = r"(?:shall|must|should|will|may|is|are|agrees?|needs?)\b"
@@ -89,7 +89,7 @@ _ABOUT_PRODUCT = any_of(
     "databases? interfaces? features? functionality modules? integrat\\w+ implement\\w* build "
     "develop migrat\\w+ users? tools? capabilit\\w+"
 )
-_OF_THE_DEAL = re.compile(
+_ABOUT_THE_CONTRACT = re.compile(
     rf"\b(?:{SUPPLIER}|contract|task order|key personnel|years of experience|rf[pq]|government"
     r"|period of performance|technical volume|quotation)\b"
     rf"|^(?:\w+ ){{0,2}}(?:proposals?|quot(?:es?|ations?)|(?<!form )submissions?|personnel) "
@@ -116,10 +116,12 @@ def categorise(text: str, heading: str = "") -> Category:
     if section is Category.SUBMISSION and not _BY_PRODUCT.search(text):
         return section
     by_supplier = _BY_SUPPLIER.search(text) and not _CAPABILITY.search(text)
-    in_deal = _OF_THE_DEAL.search(text) or (section and not section.code_can_meet)
+    about_contract = _ABOUT_THE_CONTRACT.search(text) or (section and not section.code_can_meet)
     by_product = _BY_PRODUCT.search(text) or _CAPABILITY.search(text)
-    is_quality = section is Category.DELIVERY and any(scores[quality] > 1 for quality in _QUALITIES)
-    if not by_supplier and (by_product or is_quality or not in_deal):
+    is_quality = section is Category.DELIVERY and any(
+        scores[quality] > 1 for quality in _QUALITY_WORDS
+    )
+    if not by_supplier and (by_product or is_quality or not about_contract):
         scores = {category: score for category, score in scores.items() if category.code_can_meet}
     best = max(scores, key=scores.__getitem__)
     if scores[best]:

@@ -1,11 +1,11 @@
-"""The requirements of a source."""
+"""Extracts the requirements of a source, and caches them with its index."""
 
 from dataclasses import dataclass
 
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.requirements.extraction.documents import Document, is_code_base, specifications
+from codeloupe.requirements.extraction.drafts import to_requirements
 from codeloupe.requirements.extraction.extractor import extract
-from codeloupe.requirements.extraction.finishing import finished
 from codeloupe.requirements.model import Requirement
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.manifest import Skipped
@@ -47,13 +47,13 @@ class RequirementFinder:
 
     def extraction(self, source: str) -> Extraction:
         generation = self._generation(source)
-        return generation.derive("extraction", lambda: extracted(generation))
+        return generation.derive("extraction", lambda: extract_all(generation))
 
     def _generation(self, source: str) -> Generation:
         return self._store.generation(self._store.catalog.get(source))
 
 
-def extracted(generation: Generation) -> Extraction:
+def extract_all(generation: Generation) -> Extraction:
     documents = tuple(specifications(generation))
     found = (item for document in documents for item in extract(document.blocks))
-    return Extraction(documents, tuple(finished(found)))
+    return Extraction(documents, tuple(to_requirements(found)))

@@ -69,6 +69,11 @@ def one_line(text: str) -> str:
     return " ".join(_EMPHASIS.sub(lambda mark: "" if mark[0] == "**" else " ", text).split())
 
 
+def wording(statement: str) -> str:
+    """The text with each run of spaces and line breaks as one space. Markup stays."""
+    return " ".join(statement.split())
+
+
 def without_labels(text: str) -> str:
     """A table row without the headers of its columns, which say nothing of this one row."""
     return _CELL_LABEL.sub(" ", text)

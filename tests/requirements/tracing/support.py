@@ -4,8 +4,6 @@ import json
 import re
 import time
 
-from codeloupe.workbench import services_of
-
 LOANS = """\
 LOAN_DAYS = 21
 
@@ -58,12 +56,8 @@ SPEC = specification(
 )
 
 
-def tracer(bench):
-    return services_of(bench).tracer
-
-
 def matrix(bench):
-    return tracer(bench).matrix("spec", "code")
+    return bench.reviews.matrix("spec", "code")
 
 
 def asked(messages):

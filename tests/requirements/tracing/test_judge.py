@@ -12,7 +12,6 @@ from tests.requirements.tracing.support import (
     asked,
     judging,
     matrix,
-    tracer,
     wait_until,
 )
 from tests.support.chat_server import MODEL, Failure, Fault
@@ -35,8 +34,8 @@ def texts_asked(model):
 
 
 def finished(bench):
-    wait_until(lambda: not tracer(bench).judging("spec", "code").is_running)
-    return tracer(bench).judging("spec", "code")
+    wait_until(lambda: not bench.reviews.judging("spec", "code").is_running)
+    return bench.reviews.judging("spec", "code")
 
 
 def test_one_request_judges_a_batch_and_is_not_repeated(judged, model):
@@ -112,31 +111,37 @@ def test_a_later_call_resumes_after_a_rate_limit(judged, model):
 def test_a_background_run_sits_out_a_rate_limit(judged, model):
     model.queue(judging(), *RATE_LIMIT, judging(), judging())
     bench = judged(answer_tokens=256)
-    tracer(bench).start_judging("spec", "code")
-    state = finished(bench)
+    state = bench.reviews.start_judging("spec", "code", wait=True)
     assert (state.done, state.total, state.error) == (3, 3, "")
     assert [entry.basis for entry in matrix(bench).entries[:4]] == ["model"] * 3 + ["lead"]
 
 
 def test_a_long_pause_is_shown_and_can_be_stopped_and_resumed(judged, model):
-    model.queue(judging(), Failure(429, retry_after="3600"))
+    model.queue(judging(), Failure(429, retry_after="600"))
     bench = judged(answer_tokens=256)
-    tracer(bench).start_judging("spec", "code")
-    wait_until(lambda: tracer(bench).judging("spec", "code").resumes_at)
-    tracer(bench).stop_judging("spec", "code")
+    bench.reviews.start_judging("spec", "code")
+    wait_until(lambda: bench.reviews.judging("spec", "code").resumes_at)
+    bench.reviews.stop_judging("spec", "code")
     assert (finished(bench).done, matrix(bench).judged) == (1, (1, 3))
 
     model.default = judging()
-    tracer(bench).start_judging("spec", "code")
+    bench.reviews.start_judging("spec", "code")
     assert (finished(bench).done, len(model.requests)) == (3, 4)
+
+
+def test_a_pause_of_an_hour_ends_the_run_and_keeps_what_was_judged(judged, model):
+    model.queue(judging(), Failure(429, retry_after="3600"))
+    state = judged(answer_tokens=256).reviews.start_judging("spec", "code", wait=True)
+    assert (state.done, state.is_running) == (1, False)
+    assert "rate limit" in state.error
 
 
 def test_stopping_interrupts_a_request_that_hangs(judged, model):
     model.queue(Fault.SILENCE)
     bench = judged()
-    tracer(bench).start_judging("spec", "code")
+    bench.reviews.start_judging("spec", "code")
     assert model.hanging.wait(90)
-    tracer(bench).stop_judging("spec", "code")
+    bench.reviews.stop_judging("spec", "code")
     assert model.abandoned.wait(90)
     assert (finished(bench).done, finished(bench).error) == (0, "")
 
@@ -144,10 +149,10 @@ def test_stopping_interrupts_a_request_that_hangs(judged, model):
 def test_a_rejected_key_stops_the_run_with_its_cause(judged, model):
     model.queue(Failure(401))
     bench = judged()
-    tracer(bench).start_judging("spec", "code")
+    bench.reviews.start_judging("spec", "code")
     assert "key" in finished(bench).error
 
 
 def test_judging_needs_a_model(library):
     with pytest.raises(CodeloupeError, match="Choose a provider"):
-        tracer(library).start_judging("spec", "code")
+        library.reviews.start_judging("spec", "code")

@@ -7,7 +7,7 @@ import streamlit as st
 
 from codeloupe.interfaces.ui import address, handoff
 from codeloupe.interfaces.ui.components.scope import choose_sources, current_scope
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 
 _CODE, _DOCUMENT, _UNBUILT = "parcel-service", "parcel-spec", "PS-10"
 _QUESTION = "What happens to a parcel when its holding period ends?"
@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 def _plan_the_gap() -> None:
-    entry = services().tracer.matrix(_DOCUMENT, _CODE).entry(_UNBUILT)
+    entry = workbench().reviews.matrix(_DOCUMENT, _CODE).entry(_UNBUILT)
     handoff.plan_this(entry.change_request, _CODE)
 
 
@@ -91,5 +91,5 @@ def _end_tour() -> None:
 
 
 def _has_samples() -> bool:
-    loaded = {r.name for r in services().store.catalog.in_scope("sample") if r.generation}
+    loaded = {s.name for s in workbench().sources() if s.kind == "sample" and s.state != "pending"}
     return {_CODE, _DOCUMENT} <= loaded

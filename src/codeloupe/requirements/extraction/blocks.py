@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.extraction.markers import Marker
-from codeloupe.requirements.extraction.words import Fragment, Words
+from codeloupe.requirements.extraction.spans import Fragment, TextSpan
 
 
 class Line(NamedTuple):
@@ -24,7 +24,7 @@ class Kind(Enum):
 
 class Cell(NamedTuple):
     label: str
-    words: Words
+    words: TextSpan
     span: tuple[int, int]
     """Where it lies in its row's words, with its label."""
 
@@ -32,7 +32,7 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class Block:
     kind: Kind
-    words: Words
+    words: TextSpan
     heading: str
     marker: Marker | None = None
     cells: tuple[Cell, ...] = ()
@@ -42,7 +42,7 @@ class Block:
     """The name of a use case, where that is the header of its table."""
 
     @property
-    def body(self) -> Words:
+    def body(self) -> TextSpan:
         """Without its bullet, number or id."""
         return self.words.cut(self.marker.length) if self.marker else self.words
 
@@ -50,7 +50,7 @@ class Block:
     def own_id(self) -> str:
         return self.marker.own_id if self.marker else ""
 
-    def statements(self) -> list[Words]:
+    def statements(self) -> list[TextSpan]:
         """Its sentences. A table row makes sense only as a whole."""
         return [self.words] if self.kind is Kind.ROW else self.body.sentences()
 

@@ -74,7 +74,7 @@ class Clause(NamedTuple):
         return self.relative or self.conditional
 
     @property
-    def shouted(self) -> bool:
+    def is_upper_case(self) -> bool:
         """In capitals, as RFC 2119 has it."""
         return self.verb.isupper()
 

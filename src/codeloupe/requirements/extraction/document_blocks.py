@@ -10,7 +10,7 @@ from codeloupe.reading.documents.rows import CELL_SEPARATOR, MAX_LABEL_LENGTH
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.extraction.blocks import Block, Cell, Kind, Line
 from codeloupe.requirements.extraction.markers import marker_of
-from codeloupe.requirements.extraction.words import HANGING, Words, joined
+from codeloupe.requirements.extraction.spans import UNFINISHED_LINE, TextSpan, join_spans
 
 _LABEL = re.compile(rf"(.{{1,{MAX_LABEL_LENGTH}}}?): ")
 _FINISHED = re.compile(r"""[.!?:;][)"”’\]]*(?:\^\d+)?$|; (?:and|or)$""")
@@ -30,7 +30,7 @@ def document_blocks(lines: Sequence[Line]) -> list[Block]:
         if line.fragment.text.strip():
             block = _block(line, titles, labels)
             labels.update(cell.label for cell in block.cells if cell.label)
-            if not _mend_break(blocks, block):
+            if not _join_across_break(blocks, block):
                 blocks.append(block)
     headers = {at for at, pair in enumerate(pairwise(blocks)) if _is_header(*pair)}
     return [block for at, block in enumerate(blocks) if at not in headers]
@@ -38,7 +38,7 @@ def document_blocks(lines: Sequence[Line]) -> list[Block]:
 
 def _block(line: Line, titles: set[str], labels: set[str]) -> Block:
     text = line.fragment.text
-    words = Words((line.fragment,))
+    words = TextSpan((line.fragment,))
     is_row = CELL_SEPARATOR in text or text.partition(": ")[0] in labels
     if text.rstrip(": ") in titles and not is_row:
         return Block(Kind.HEADING, words, line.heading, marker_of(text))
@@ -48,7 +48,7 @@ def _block(line: Line, titles: set[str], labels: set[str]) -> Block:
     return Block(Kind.ITEM if marker else Kind.PARAGRAPH, words, line.heading, marker)
 
 
-def _cells(row: Words, known: set[str]) -> Iterator[Cell]:
+def _cells(row: TextSpan, known: set[str]) -> Iterator[Cell]:
     texts = row.text.split(CELL_SEPARATOR)
     labels = [_LABEL.match(text) for text in texts]
     has_header = len(texts) > 1 and 2 * sum(map(bool, labels)) > len(texts)
@@ -68,7 +68,7 @@ def _is_header(block: Block, below: Block) -> bool:
     return any(cell.label in names for cell in below.cells)
 
 
-def _mend_break(blocks: list[Block], block: Block) -> bool:
+def _join_across_break(blocks: list[Block], block: Block) -> bool:
     """Join a block to the one that a page or column break parted it from."""
     if not blocks or block.words.page.unit is not Unit.PAGE or _FOOTNOTE.match(block.words.text):
         return False
@@ -82,11 +82,11 @@ def _mend_break(blocks: list[Block], block: Block) -> bool:
     if len(before.words.fragments) > _MOST_BREAKS:
         return False
     new_page = before.words.fragments[-1].page != block.words.page
-    words = joined([before.words, block.words])
+    words = join_spans([before.words, block.words])
     if before.kind is block.kind is Kind.ROW and new_page and _row_runs_on(before, block):
         rest = {cell.label: cell.words for cell in block.cells}
         cells = tuple(
-            cell._replace(words=joined([cell.words, rest.get(cell.label, Words())]))
+            cell._replace(words=join_spans([cell.words, rest.get(cell.label, TextSpan())]))
             for cell in before.cells
         )
         blocks[at] = replace(before, words=words, cells=cells)
@@ -105,8 +105,8 @@ def _with_next_item(row: Block, item: Block) -> Block | None:
         inner = [marker_of(f"{found} .") for found in _INNER_MARKER.findall(cell.words.text)]
         if inner and inner[-1] and item.marker.follows(inner[-1]):
             cells = list(row.cells)
-            cells[at] = cell._replace(words=joined([cell.words, item.words]))
-            return replace(row, words=joined([row.words, item.words]), cells=tuple(cells))
+            cells[at] = cell._replace(words=join_spans([cell.words, item.words]))
+            return replace(row, words=join_spans([row.words, item.words]), cells=tuple(cells))
     return None
 
 
@@ -132,7 +132,7 @@ def _runs_on(before: Block, text: str, new_page: bool) -> bool:
     ending = before.words.text[-40:]
     if _FINISHED.search(ending) or (ending.endswith((", and", ", or")) and not new_page):
         return False
-    if HANGING.search(ending):
+    if UNFINISHED_LINE.search(ending):
         return new_page or not text[0].isupper() or len(before.words.text) >= _SHORTEST_RUN_ON
     is_long = len(before.words.text) >= _SHORTEST_RUN_ON
     if text[0].islower():

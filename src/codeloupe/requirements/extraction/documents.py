@@ -12,19 +12,19 @@ from codeloupe.requirements.extraction.blocks import Block, Kind, Line
 from codeloupe.requirements.extraction.document_blocks import document_blocks
 from codeloupe.requirements.extraction.markers import ID
 from codeloupe.requirements.extraction.sections import SPECIFICATION_NAME, with_sections
+from codeloupe.requirements.extraction.spans import Fragment, Page
 from codeloupe.requirements.extraction.text_blocks import text_blocks
-from codeloupe.requirements.extraction.words import Fragment, Page
 from codeloupe.requirements.model import one_line
 from codeloupe.requirements.patterns import either
 from codeloupe.storage.generation import Generation, IndexedFile
 
-_HOUSEKEEPING_NAMES = either(
+_BOILERPLATE_NAMES = either(
     r"(?:un)?licen[sc]es? copying copyright (?-i:NOTICES?) patents authors contributors "
     r"changelog (?-i:CHANGES|HISTORY|NEWS) release.?notes code.of.conduct cla dco "
     r"contributing third.party.\w+ agents claude pull.request.template"
 )
-_HOUSEKEEPING = re.compile(
-    rf"(?:^|/){_HOUSEKEEPING_NAMES}(?:[-_.](?:mit|apache|bsd|l?gpl|lesser)[\w.-]*|\.\w+)?$"
+_BOILERPLATE = re.compile(
+    rf"(?:^|/){_BOILERPLATE_NAMES}(?:[-_.](?:mit|apache|bsd|l?gpl|lesser)[\w.-]*|\.\w+)?$"
     r"|(?:^|/)(?:licen[sc]es|\.github|node_modules|vendor|third.party)/",
     re.IGNORECASE,
 )
@@ -61,8 +61,8 @@ def is_code_base(generation: Generation) -> bool:
     )
 
 
-def is_housekeeping(path: str) -> bool:
-    return _HOUSEKEEPING.search(path) is not None
+def is_boilerplate(path: str) -> bool:
+    return _BOILERPLATE.search(path) is not None
 
 
 def specifications(generation: Generation) -> Iterator[Document]:
@@ -71,7 +71,7 @@ def specifications(generation: Generation) -> Iterator[Document]:
     for file in generation.files:
         if file.type.category not in (Category.DOCUMENT, Category.PROSE):
             continue
-        if len(generation.files) > 1 and is_housekeeping(file.path):
+        if len(generation.files) > 1 and is_boilerplate(file.path):
             continue
         if not among_code or _is_specification(generation, file):
             yield _read_document(generation, file)

@@ -1,4 +1,4 @@
-"""Walk a document and pick out each obligation, in prose, lists, tables and user stories."""
+"""Walks a document's blocks and finds the requirements in prose, lists, tables and use cases."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,42 +6,42 @@ from collections.abc import Iterator, Sequence
 from codeloupe.requirements.categories import section_category
 from codeloupe.requirements.extraction import informal
 from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.found import Found
+from codeloupe.requirements.extraction.drafts import Draft
 from codeloupe.requirements.extraction.lists import (
     ListNode,
-    announces,
     are_duties,
-    is_command,
-    nested,
+    introduces_list,
+    is_imperative,
+    nest_lists,
     with_unmarked_items,
 )
 from codeloupe.requirements.extraction.markers import marker_of, trailing_id
-from codeloupe.requirements.extraction.modality import STORY, Modality, force_of
+from codeloupe.requirements.extraction.modality import USER_STORY, Modality, modality_of
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.prose import (
+    CURRENT_STATE,
     FEWEST_WORDS,
-    OF_BEHAVIOUR,
-    OF_TODAY,
-    Frame,
+    PRODUCT_SUBJECT,
+    ListContext,
     Statement,
-    counts,
-    in_prose,
-    is_bare,
-    is_label,
+    is_dangling_lead_in,
+    is_requirement_id,
+    may_be_requirement,
+    prose_requirements,
     without_title,
 )
-from codeloupe.requirements.extraction.records import with_records
-from codeloupe.requirements.extraction.rows import in_row, in_table_of_behaviour
+from codeloupe.requirements.extraction.rows import behaviour_row_requirement, row_requirement
 from codeloupe.requirements.extraction.sections import (
     is_background,
-    is_unwanted,
+    is_out_of_scope,
+    is_out_of_scope_label,
     level_named,
     level_under,
-    rules_out,
-    specifies,
+    specifies_product,
 )
-from codeloupe.requirements.extraction.use_cases import with_use_cases
-from codeloupe.requirements.extraction.words import Words, joined
+from codeloupe.requirements.extraction.spans import TextSpan, join_spans
+from codeloupe.requirements.extraction.use_cases import merge_use_cases
+from codeloupe.requirements.extraction.vertical_tables import merge_vertical_tables
 from codeloupe.requirements.model import Category, Level, one_line
 
 _ASIDE = re.compile(
@@ -55,14 +55,16 @@ _OF_THE_OFFER = re.compile(
 )
 
 
-def extract(blocks: Sequence[Block]) -> Iterator[Found]:
+def extract(blocks: Sequence[Block]) -> Iterator[Draft]:
     parties = Parties(block.words.text for block in blocks)
     is_informal = informal.is_informal(blocks)
-    blocks = list(with_unmarked_items(with_use_cases(blocks)))
+    blocks = list(with_unmarked_items(merge_use_cases(blocks)))
     walker = _InformalWalker(parties, blocks) if is_informal else _Walker(parties)
-    for node in nested(with_records(list(informal.tidied(blocks)) if is_informal else blocks)):
-        for found in walker.walk(node, Frame(walker.level_of(node.block))):
-            yield found._replace(section=node.block.section, in_deal=parties.is_deal)
+    for node in nest_lists(
+        merge_vertical_tables(list(informal.normalise_blocks(blocks)) if is_informal else blocks)
+    ):
+        for found in walker.walk(node, ListContext(walker.level_of(node.block))):
+            yield found._replace(section=node.block.section, in_procurement=parties.is_procurement)
 
 
 class _Walker:
@@ -72,125 +74,135 @@ class _Walker:
         """The sections titled with an id whose requirement has been found."""
 
     def level_of(self, block: Block) -> Level | None:
-        """What its section gives to a bare list or table."""
+        """The level that its section gives to a list or table with no modal verb."""
         return level_under(block.section)
 
-    def walk(self, node: ListNode, frame: Frame) -> Iterator[Found]:
+    def walk(self, node: ListNode, context: ListContext) -> Iterator[Draft]:
         block = node.block
-        if is_unwanted(block.section):
+        if is_out_of_scope(block.section):
             return
         if block.kind is Kind.ROW:
-            yield from filter(None, [self._in_row(block, frame)])
+            yield from filter(None, [self._in_row(block, context)])
         elif block.kind is Kind.USE_CASE:
             level = level_under(block.section) or Level.MUST
-            yield Found(block.words, level, block.heading, block.own_id, block.lead_in)
+            yield Draft(block.words, level, block.heading, block.own_id, block.lead_in)
             for child in node.children:
-                yield from self.walk(child, frame)
-        elif not (node.children and rules_out(block.body.text)):
-            yield from self._in_text(node, frame)
+                yield from self.walk(child, context)
+        elif not (node.children and is_out_of_scope_label(block.body.text)):
+            yield from self._in_text(node, context)
 
-    def _in_text(self, node: ListNode, frame: Frame) -> Iterator[Found]:
+    def _in_text(self, node: ListNode, context: ListContext) -> Iterator[Draft]:
         block = node.block
         topic, body = without_title(block)
-        statements = [] if _ASIDE.match(block.body.text) else self._statements(body, block, frame)
+        statements = [] if _ASIDE.match(block.body.text) else self._statements(body, block, context)
         own_id = self._own_id(block, statements)
-        below, rest = frame, node.children
+        below, rest = context, node.children
         if block.kind is not Kind.ITEM or block.own_id:
-            below = Frame(self.level_of(block))
-        if STORY.match(body.text):
-            below = Frame(None)  # its acceptance criteria are part of it
-        elif rest and statements and announces(statements[-1].words.text):
+            below = ListContext(self.level_of(block))
+        if USER_STORY.match(body.text):
+            below = ListContext(None)  # its acceptance criteria are part of it
+        elif rest and statements and introduces_list(statements[-1].words.text):
             lead = statements[-1]
-            below = self._frame(lead, block, frame)
+            below = self._list_context(lead, block, context)
             if self._are_details(lead, node, below, own_id):
                 details = [words for child in rest for words in child.all_words()]
-                force = lead.force._replace(level=below.level)
-                statements[-1], rest = Statement(joined([lead.words, *details]), force), []
-                body = joined([body, *details])
+                modality = lead.modality._replace(level=below.level)
+                statements[-1], rest = Statement(join_spans([lead.words, *details]), modality), []
+                body = join_spans([body, *details])
             elif below.level or rest[0].block.kind is not Kind.ROW:
                 statements.pop()
                 body = body.cut(0, len(body.text) - len(lead.words.text))
-        elif statements and not own_id and is_bare(statements[-1]):
+        elif statements and not own_id and is_dangling_lead_in(statements[-1]):
             statements.pop()
-        for found in in_prose(block, body, statements, frame, own_id, bool(rest)):
+        for found in prose_requirements(block, body, statements, context, own_id, bool(rest)):
             yield found._replace(topic=topic)
         for child in rest:
             yield from self.walk(child, below)
 
-    def _in_row(self, row: Block, frame: Frame) -> Found | None:
-        return in_row(row, self._parties, frame.level)
+    def _in_row(self, row: Block, context: ListContext) -> Draft | None:
+        return row_requirement(row, self._parties, context.level)
 
-    def _statements(self, body: Words, block: Block, frame: Frame) -> list[Statement]:
+    def _statements(self, body: TextSpan, block: Block, context: ListContext) -> list[Statement]:
         statements, party = [], Party.OTHER
         for sentence in body.sentences():
-            force = force_of(sentence.text, self._parties, party)
-            party = force.party
-            level = force.level or self._implied(force, sentence.text, block, frame)
-            force = force._replace(level=level)
-            if not counts(force, sentence.text, block):
-                force = force._replace(level=None)
-            statements.append(Statement(sentence, force))
+            modality = modality_of(sentence.text, self._parties, party)
+            party = modality.party
+            level = modality.level or self._implied(modality, sentence.text, block, context)
+            modality = modality._replace(level=level)
+            if not may_be_requirement(modality, sentence.text, block):
+                modality = modality._replace(level=None)
+            statements.append(Statement(sentence, modality))
         return statements
 
-    def _implied(self, force: Modality, text: str, block: Block, frame: Frame) -> Level | None:
-        """What binds only because of the section that it stands in."""
-        if OF_TODAY.search(text) or block.kind is Kind.HEADING:
+    def _implied(
+        self, modality: Modality, text: str, block: Block, context: ListContext
+    ) -> Level | None:
+        """The level of a sentence that is a requirement only because of its section."""
+        if CURRENT_STATE.search(text) or block.kind is Kind.HEADING:
             return None
         is_instruction = section_category(block.section) is Category.SUBMISSION
-        if is_instruction and block.kind is Kind.PARAGRAPH and is_command(text):
+        if is_instruction and block.kind is Kind.PARAGRAPH and is_imperative(text):
             return Level.MUST
         if is_instruction and _OF_THE_OFFER.match(text):
             return Level.MUST
-        if force.foretold:
+        if modality.is_future_passive:
             return level_under(block.section)
-        # In a deal, "The system holds 9,000 cases" is as likely about the one to be replaced.
-        describes = force.describes or (not self._parties.is_deal and OF_BEHAVIOUR.match(text))
-        return level_under(block.section) if describes and specifies(block.section) else None
+        # In a procurement, "The system holds 9,000 cases" may be about the one to be replaced.
+        describes = modality.describes or (
+            not self._parties.is_procurement and PRODUCT_SUBJECT.match(text)
+        )
+        return (
+            level_under(block.section) if describes and specifies_product(block.section) else None
+        )
 
     def _own_id(self, block: Block, statements: list[Statement]) -> str:
         """Its own label, or that of a section which is titled as one requirement."""
-        if block.kind is Kind.HEADING and not any(force.level for _, force in statements):
+        if block.kind is Kind.HEADING and not any(modality.level for _, modality in statements):
             return ""
         if own_id := block.own_id or trailing_id(block.words.text):
             return own_id
         marker = marker_of(f"{block.title} .")
-        if marker is None or not is_label(marker.own_id):
+        if marker is None or not is_requirement_id(marker.own_id):
             return ""
         opens = block.heading not in self._titled and block.kind is Kind.PARAGRAPH
-        if any(force.level for _, force in statements) or (opens and block.words.text[-1] == "."):
+        if any(modality.level for _, modality in statements) or (
+            opens and block.words.text[-1] == "."
+        ):
             self._titled.add(block.heading)
             return marker.own_id
         return ""
 
-    def _frame(self, lead: Statement, block: Block, outer: Frame) -> Frame:
+    def _list_context(self, lead: Statement, block: Block, outer: ListContext) -> ListContext:
         text = one_line(lead.words.text)
-        if lead.force.level:
-            return Frame(lead.force.level, text)
-        if lead.force.party is Party.BUYER or is_background(block.section):
-            return Frame(None)
+        if lead.modality.level:
+            return ListContext(lead.modality.level, text)
+        if lead.modality.party is Party.BUYER or is_background(block.section):
+            return ListContext(None)
         if block.kind is Kind.ITEM and outer.level:
-            return Frame(outer.level, f"{outer.lead_in} {text}".strip())
+            return ListContext(outer.level, f"{outer.lead_in} {text}".strip())
         named = level_named(text)
-        if named and (self._parties.is_deal or outer.level):
-            return Frame(named if named is not Level.MUST else outer.level or named)
-        return Frame(outer.level if len(text.split()) <= FEWEST_WORDS else None)
+        if named and (self._parties.is_procurement or outer.level):
+            return ListContext(named if named is not Level.MUST else outer.level or named)
+        return ListContext(outer.level if len(text.split()) <= FEWEST_WORDS else None)
 
-    def _are_details(self, lead: Statement, node: ListNode, below: Frame, own_id: str) -> bool:
+    def _are_details(
+        self, lead: Statement, node: ListNode, below: ListContext, own_id: str
+    ) -> bool:
         items = node.children
         if not below.level or any(item.block.kind is Kind.ROW for item in items):
             return False
-        if not (lead.force.level or node.block.kind is Kind.ITEM):
+        if not (lead.modality.level or node.block.kind is Kind.ITEM):
             return False
         if any(item.block.own_id for item in items):
             return False
-        if is_label(own_id):  # the document counts it as one
+        if is_requirement_id(own_id):  # the document counts it as one
             return True
-        whole = sum(force_of(item.block.body.text, self._parties).explicit for item in items)
+        whole = sum(modality_of(item.block.body.text, self._parties).explicit for item in items)
         return 2 * whole <= len(items) and not are_duties(lead.words.text, items)
 
 
 class _InformalWalker(_Walker):
-    """Here a statement needs no modal verb."""
+    """For informal documents, in which a requirement needs no modal verb."""
 
     def __init__(self, parties: Parties, blocks: Sequence[Block]) -> None:
         super().__init__(parties)
@@ -199,11 +211,13 @@ class _InformalWalker(_Walker):
     def level_of(self, block: Block) -> Level | None:
         return informal.level_in(block.section)
 
-    def _in_row(self, row: Block, frame: Frame) -> Found | None:
-        return super()._in_row(row, frame) or in_table_of_behaviour(row, frame.level)
+    def _in_row(self, row: Block, context: ListContext) -> Draft | None:
+        return super()._in_row(row, context) or behaviour_row_requirement(row, context.level)
 
-    def _implied(self, force: Modality, text: str, block: Block, frame: Frame) -> Level | None:
-        level = frame.level if block.kind is Kind.ITEM else self.level_of(block)
+    def _implied(
+        self, modality: Modality, text: str, block: Block, context: ListContext
+    ) -> Level | None:
+        level = context.level if block.kind is Kind.ITEM else self.level_of(block)
         if not level or block.kind is Kind.HEADING or informal.is_page_field(block.body.text):
             return None
         if asked := informal.level_asked(text):
@@ -215,15 +229,17 @@ class _InformalWalker(_Walker):
         return (
             level
             if is_placed or informal.is_task(text)
-            else super()._implied(force, text, block, frame)
+            else super()._implied(modality, text, block, context)
         )
 
-    def _frame(self, lead: Statement, block: Block, outer: Frame) -> Frame:
+    def _list_context(self, lead: Statement, block: Block, outer: ListContext) -> ListContext:
         text = one_line(lead.words.text)
-        if not force_of(text, self._parties).level and informal.asks_for_list(text):
-            return Frame(lead.force.level or outer.level, lists_needs=True)
-        return super()._frame(lead, block, outer)
+        if not modality_of(text, self._parties).level and informal.asks_for_list(text):
+            return ListContext(lead.modality.level or outer.level, lists_needs=True)
+        return super()._list_context(lead, block, outer)
 
-    def _are_details(self, lead: Statement, node: ListNode, below: Frame, own_id: str) -> bool:
+    def _are_details(
+        self, lead: Statement, node: ListNode, below: ListContext, own_id: str
+    ) -> bool:
         """What follows "We need:" is a list of needs, however short they are."""
         return bool(below.lead_in) and super()._are_details(lead, node, below, own_id)

@@ -11,15 +11,15 @@ from dataclasses import replace
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.categories import SUPPLIER
 from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.lists import is_command
-from codeloupe.requirements.extraction.modality import STORY
+from codeloupe.requirements.extraction.lists import is_imperative
+from codeloupe.requirements.extraction.modality import USER_STORY
 from codeloupe.requirements.extraction.sections import (
     SPECIFICATION_NAME,
     is_background,
     level_named,
     level_under,
 )
-from codeloupe.requirements.extraction.words import joined
+from codeloupe.requirements.extraction.spans import join_spans
 from codeloupe.requirements.model import Level, one_line
 from codeloupe.requirements.patterns import any_of, either
 
@@ -104,13 +104,13 @@ def is_informal(blocks: Sequence[Block]) -> bool:
         return False
     return (
         any(map(level_named, titles))
-        or any(STORY.match(block.body.text) for block in blocks)
+        or any(USER_STORY.match(block.body.text) for block in blocks)
         or any(_is_card(block) for block in blocks)
         or sum(bool(level_asked(s.text)) for block in blocks for s in block.statements()) > 1
     )
 
 
-def tidied(blocks: Sequence[Block]) -> Iterator[Block]:
+def normalise_blocks(blocks: Sequence[Block]) -> Iterator[Block]:
     """A bold or bare label heads a section, and "Given, when, then" is one statement."""
     label, heading, lasts = "", "", False
     for block in _with_scenarios(blocks):
@@ -150,12 +150,12 @@ def is_page_field(text: str) -> bool:
 def is_statement(text: str) -> bool:
     """Whether it may say how the product is to be, and is no remark, question or link."""
     remark = _COMMENTARY.search(text)
-    return remark is None or bool(remark.start() and is_command(text))
+    return remark is None or bool(remark.start() and is_imperative(text))
 
 
 def is_task(sentence: str) -> bool:
     """ "Show the stock", but not "Send me the price"."""
-    return is_command(sentence) and not _TO_THE_WRITER.search(sentence)
+    return is_imperative(sentence) and not _TO_THE_WRITER.search(sentence)
 
 
 def _count(words: re.Pattern[str], texts: Sequence[str]) -> int:
@@ -171,7 +171,9 @@ def _is_card(row: Block) -> bool:
 
 def _is_label(block: Block) -> bool:
     text = block.words.text
-    return block.kind is Kind.PARAGRAPH and bool(_LABEL.fullmatch(text)) and not STORY.match(text)
+    return (
+        block.kind is Kind.PARAGRAPH and bool(_LABEL.fullmatch(text)) and not USER_STORY.match(text)
+    )
 
 
 def _with_scenarios(blocks: Sequence[Block]) -> list[Block]:
@@ -180,7 +182,7 @@ def _with_scenarios(blocks: Sequence[Block]) -> list[Block]:
         last = merged[-1] if merged else None
         in_scenario = last and last.kind is block.kind and _GIVEN.match(last.body.text)
         if last and in_scenario and not block.cells and _NEXT_STEP.match(block.body.text):
-            merged[-1] = replace(last, words=joined([last.words, block.words]))
+            merged[-1] = replace(last, words=join_spans([last.words, block.words]))
         else:
             merged.append(block)
     return merged

@@ -1,4 +1,4 @@
-"""Lists: which items hang under which, and whether each is a duty or only a detail."""
+"""Nests list items, and decides whether each is a requirement or a detail of its lead-in."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from statistics import median
 
 from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.markers import Marker
-from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.extraction.spans import TextSpan
 from codeloupe.requirements.patterns import any_of
 
 _VERBS = any_of(
@@ -59,7 +59,7 @@ class ListNode:
     block: Block
     children: list["ListNode"] = field(default_factory=list)
 
-    def all_words(self) -> Iterator[Words]:
+    def all_words(self) -> Iterator[TextSpan]:
         yield self.block.words
         for child in self.children:
             yield from child.all_words()
@@ -77,7 +77,7 @@ def with_unmarked_items(blocks: Iterable[Block]) -> Iterator[Block]:
         yield block
 
 
-def nested(blocks: Iterable[Block]) -> list[ListNode]:
+def nest_lists(blocks: Iterable[Block]) -> list[ListNode]:
     """Indents are lost in a PDF, so a change of bullet or numbering is what opens a sub-list."""
     roots: list[ListNode] = []
     path: list[ListNode] = []
@@ -99,7 +99,7 @@ def nested(blocks: Iterable[Block]) -> list[ListNode]:
     return roots
 
 
-def announces(sentence: str) -> bool:
+def introduces_list(sentence: str) -> bool:
     return bool(_ANNOUNCES.search(sentence) or _UNFINISHED.search(sentence))
 
 
@@ -116,7 +116,7 @@ def starts_with_verb(text: str) -> bool:
     return any(_VERBS.fullmatch(form) for form in (first, bare, f"{bare}e", bare[:-1]))
 
 
-def is_command(sentence: str) -> bool:
+def is_imperative(sentence: str) -> bool:
     """ "Send one copy", where "Review of the offers" and "Sending is free" are not."""
     first, _, rest = sentence.removeprefix("Please ").partition(" ")
     if sentence.startswith("Please "):
@@ -140,7 +140,9 @@ def are_duties(lead_in: str, items: Sequence[ListNode]) -> bool:
 def _is_last_bullet(block: Block) -> bool:
     """A table that merely follows a list is no part of it."""
     marker = block.marker
-    return bool(marker and not (marker.ordinal or marker.own_id or announces(block.words.text)))
+    return bool(
+        marker and not (marker.ordinal or marker.own_id or introduces_list(block.words.text))
+    )
 
 
 def _resumed(marker: Marker, path: list[ListNode]) -> list[ListNode]:

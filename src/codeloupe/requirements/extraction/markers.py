@@ -1,4 +1,4 @@
-"""What opens a list item or a clause: a bullet, a number, or the document's own id."""
+"""Parses the marker that opens a list item or a clause: a bullet, a number or an id."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Whether a sentence binds, advises or permits the supplier or the product."""
+"""The modality of a sentence: whether it obliges (must), advises (should) or permits (may)."""
 
 import re
 from typing import NamedTuple
@@ -14,25 +14,25 @@ class Modality(NamedTuple):
     party: Party
     explicit: bool = False
     """Said with shall, must or should, and not merely implied."""
-    foretold: bool = False
-    """A passive with "will" and no doer, which binds only in a section of duties."""
+    is_future_passive: bool = False
+    """As in "Logs will be kept", with no agent. It is an obligation only in a section of duties."""
     describes: bool = False
     """What somebody can, cannot or will do, which binds only where the product is specified."""
 
 
-STORY = re.compile(
+USER_STORY = re.compile(
     r"\W{0,3}As (?:an? |the )?[^.]{1,120}?\b(?:I|we)\W{0,3}(?:\w+ly |also |do not |don['’]t )?"
     r"(?:need|want|can|would|should|must|expect|wish|require|d like|am able)",
     re.IGNORECASE,
 )
-_TALK_OF_WORDS = re.compile(
+_DEFINES_A_TERM = re.compile(
     r"\b(?:words?|terms?|verbs?) \W{0,2}(?:shall|must|should|may|will)\b"
     r"|\b(?:shall|must|should|may)\W{0,2} (?:marks|means|indicates|denotes|is used)\b"
     r"|\bshall (?:mean|refer to|have the (?:same |following )?meanings?|(?:not )?be construed)\b"
     r"|\b(?:should|must) be noted\b",
     re.IGNORECASE,
 )
-_POINTER = re.compile(
+_CROSS_REFERENCE = re.compile(
     r"(?:the following|this|the) (?:table|chart|section|appendix|document|figure|list|attachment)"
     r"s?(?: \w+)? (?:sets?|lists?|describes?|shows?|defines?|specifies|outlines?|contains?"
     r"|summari[sz]es|provides?|identifies)\b"
@@ -56,7 +56,7 @@ _PASSIVE = re.compile(
     r"(?:\w+ ){0,2}be (?:\w+ly )?(\w+(?:ed|en|de|ne|wn|ld|id))\b((?:,? \S+){0,7})"
 )
 _CONSENT = re.compile(either("approved authori[sz]ed received agreed accepted signed cleared"))
-_CHANCE = re.compile(
+_POSSIBILITY = re.compile(
     either("result vary differ indicate lead cause occur contain need require want find affect ")
     + r"\b|(?:or may not|have been|be (?!able|submitted|withdrawn|used|offered|proposed))"
 )
@@ -80,14 +80,14 @@ _OWN_ACTION = re.compile(r"to\b|(?:\w+ ){1,4}will (?:assist|help)\b")
 """What the buyer means to do, or hopes to gain."""
 _MAKERS = (Party.SUPPLIER, Party.PRODUCT)
 _EXPLICIT = (Modal.SHALL, Modal.MUST, Modal.SHOULD)
-_WHOEVER = {
+_LEVEL_FOR_ANY_SUBJECT = {
     **dict.fromkeys(
         (Modal.SHALL, Modal.MUST, Modal.NEEDED, Modal.ESSENTIAL, Modal.NEVER), Level.MUST
     ),
     **dict.fromkeys((Modal.SHOULD, Modal.PREFERRED), Level.SHOULD),
     Modal.CALLED_FOR: Level.MAY,
 }
-_ASKED = {
+_LEVEL_FOR_THE_BUYER = {
     Modal.REQUIRES: Level.MUST,
     Modal.REFUSES: Level.MUST,
     Modal.WISHES: Level.SHOULD,
@@ -95,20 +95,24 @@ _ASKED = {
 }
 
 
-def force_of(sentence: str, parties: Parties, before: Party = Party.OTHER) -> Modality:
-    if STORY.match(sentence):
+def modality_of(sentence: str, parties: Parties, before: Party = Party.OTHER) -> Modality:
+    if USER_STORY.match(sentence):
         return Modality(Level.SHOULD, Party.USER, explicit=True)
-    if sentence.endswith("?") or _TALK_OF_WORDS.search(sentence) or _POINTER.match(sentence):
+    if (
+        sentence.endswith("?")
+        or _DEFINES_A_TERM.search(sentence)
+        or _CROSS_REFERENCE.match(sentence)
+    ):
         return Modality(None, Party.OTHER)
     found = list(clauses(sentence, parties, before))
     main = [clause for clause in found if not clause.dependent]
     for clause in found:
         if _asserts(clause, main) and (level := _level(clause, parties)):
-            return Modality(level, clause.party, clause.modal in _EXPLICIT or clause.shouted)
+            return Modality(level, clause.party, clause.modal in _EXPLICIT or clause.is_upper_case)
         is_thought = clause.modal in (Modal.WISHES, Modal.GUESSES) and not clause.dependent
         if is_thought and not _NEW_DUTY.search(clause.predicate):
-            break  # what follows is the content of a thought that binds nobody
-    if parties.is_deal:
+            break  # what follows "hopes that" or "assumes that" obliges nobody
+    if parties.is_procurement:
         duty = _DUTY_OF.search(sentence)
         if _INSTRUCTION.match(sentence) or (duty and names_supplier(duty[1] or duty[2])):
             return Modality(Level.MUST, Party.SUPPLIER)
@@ -116,13 +120,13 @@ def force_of(sentence: str, parties: Parties, before: Party = Party.OTHER) -> Mo
         return Modality(None, Party.OTHER)
     first = main[0]
     return Modality(
-        None, first.party, False, _is_foretold(first, parties), _describes(first, parties)
+        None, first.party, False, _is_future_passive(first, parties), _describes(first, parties)
     )
 
 
 def _asserts(clause: Clause, main: list[Clause]) -> bool:
     """In "if it fails the system must retry", the only modal verb is the main one."""
-    if not clause.dependent or clause.shouted or clause.verb == "shall":
+    if not clause.dependent or clause.is_upper_case or clause.verb == "shall":
         return True
     return not main and not clause.relative and clause.modal in _EXPLICIT
 
@@ -130,14 +134,16 @@ def _asserts(clause: Clause, main: list[Clause]) -> bool:
 def _level(clause: Clause, parties: Parties) -> Level | None:
     if clause.party is Party.BUYER and not _CAPABILITY.match(clause.predicate):
         # What the buyer asks of others is a requirement. What it will do itself is not.
-        return None if _OWN_ACTION.match(clause.predicate) else _ASKED.get(clause.modal)
-    if clause.modal not in (Modal.MUST, Modal.SHOULD) and _falls_to_buyer(clause, parties):
+        return (
+            None if _OWN_ACTION.match(clause.predicate) else _LEVEL_FOR_THE_BUYER.get(clause.modal)
+        )
+    if clause.modal not in (Modal.MUST, Modal.SHOULD) and _is_done_by_buyer(clause, parties):
         return None
-    return _WHOEVER.get(clause.modal) or _by_subject(clause)
+    return _LEVEL_FOR_ANY_SUBJECT.get(clause.modal) or _by_subject(clause)
 
 
 def _by_subject(clause: Clause) -> Level | None:
-    """These verbs also describe and foretell, so they bind only some subjects."""
+    """These verbs may also describe or predict, so they oblige only some subjects."""
     party, predicate = clause.party, clause.predicate
     is_made = party in _MAKERS or _CAPABILITY.match(predicate)
     match clause.modal:
@@ -159,31 +165,31 @@ def _by_subject(clause: Clause) -> Level | None:
             party is Party.SUPPLIER or names_supplier(predicate) or predicate.startswith("exceed")
         ):
             return Level.MUST
-        case Modal.MAY if clause.shouted or _WITH_CONSENT.search(predicate):
+        case Modal.MAY if clause.is_upper_case or _WITH_CONSENT.search(predicate):
             return Level.MAY
-        case Modal.MAY if party is not Party.OTHER and not _CHANCE.match(predicate):
+        case Modal.MAY if party is not Party.OTHER and not _POSSIBILITY.match(predicate):
             return Level.MAY
     return None
 
 
-def _is_foretold(clause: Clause, parties: Parties) -> bool:
+def _is_future_passive(clause: Clause, parties: Parties) -> bool:
     if clause.modal is not Modal.WILL or clause.party is Party.BUYER:
         return False
     is_passive = _PASSIVE.match(clause.predicate) and not _SUPPLIED.match(clause.predicate)
-    return bool(is_passive) and not _falls_to_buyer(clause, parties)
+    return bool(is_passive) and not _is_done_by_buyer(clause, parties)
 
 
 def _describes(clause: Clause, parties: Parties) -> bool:
-    if clause.party is Party.BUYER or _falls_to_buyer(clause, parties):
+    if clause.party is Party.BUYER or _is_done_by_buyer(clause, parties):
         return False
-    if clause.modal is Modal.WILL:  # in a deal, an unknown doer may well be the buyer
-        return not (parties.is_deal or _FORECAST.match(clause.predicate))
+    if clause.modal is Modal.WILL:  # in a procurement, an unknown subject may be the buyer
+        return not (parties.is_procurement or _FORECAST.match(clause.predicate))
     return clause.modal in (Modal.CAN, Modal.FORBIDDEN, Modal.NEEDS)
 
 
-def _falls_to_buyer(clause: Clause, parties: Parties) -> bool:
-    """A passive whose doer is the buyer, unless it is a consent that the supplier has to get."""
-    if not parties.is_deal or not (passive := _PASSIVE.match(clause.predicate)):
+def _is_done_by_buyer(clause: Clause, parties: Parties) -> bool:
+    """A passive whose agent is the buyer, unless it is a consent that the supplier has to get."""
+    if not parties.is_procurement or not (passive := _PASSIVE.match(clause.predicate)):
         return False
     if _BY_THE_BUYER.match(clause.predicate):
         return clause.modal is not Modal.SHALL or passive[1] != "considered" or " to " in passive[0]

@@ -1,4 +1,7 @@
-"""Who a clause is about. The same verb binds the supplier and only describes the buyer."""
+"""Whether the subject of a clause is the buyer, the supplier, the product or a user.
+
+"The supplier will" states an obligation, while "the buyer will" only describes.
+"""
 
 import re
 from collections import Counter
@@ -63,7 +66,7 @@ _TENDER = any_of(
 )
 _BOUND = re.compile(rf"\b({_NAME}) (?:shall|must)\b")
 _OFTEN = 3
-_MENTIONS_IN_A_DEAL = 2
+_MENTIONS_IN_A_PROCUREMENT = 2
 
 
 class Parties:
@@ -72,7 +75,7 @@ class Parties:
     def __init__(self, texts: Iterable[str]) -> None:
         text = "\n".join(texts)
         mentions = len(_SUPPLIER.findall(text)) + len(_TENDER.findall(text))
-        self.is_deal = mentions >= _MENTIONS_IN_A_DEAL
+        self.is_procurement = mentions >= _MENTIONS_IN_A_PROCUREMENT
         """With no supplier there is no buyer, and a "Client" or "Owner" is part of the product."""
         self.buyer_names = _buyer_names(text)
         names = "|".join([_BUYERS, *map(re.escape, self.buyer_names)])
@@ -88,9 +91,9 @@ class Parties:
         """The party that the head of a subject names."""
         if _SUPPLIER_AS_HEAD.search(head):
             return Party.SUPPLIER
-        if self.is_deal and self._buyer.search(head):
+        if self.is_procurement and self._buyer.search(head):
             return Party.BUYER
-        if self.is_deal and (_SUPPLIER.search(head) or _STAFF.search(head)):
+        if self.is_procurement and (_SUPPLIER.search(head) or _STAFF.search(head)):
             return Party.SUPPLIER
         if _USER.search(head):
             return Party.USER
@@ -102,7 +105,7 @@ class Parties:
         return Party.OTHER
 
     def buyer_acts_in(self, predicate: str) -> bool:
-        return self.is_deal and self._by_buyer.search(predicate) is not None
+        return self.is_procurement and self._by_buyer.search(predicate) is not None
 
 
 def _buyer_names(text: str) -> list[str]:

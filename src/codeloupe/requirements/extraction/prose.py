@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from codeloupe.requirements.extraction import informal
 from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.found import Found
-from codeloupe.requirements.extraction.lists import announces, awaits_verb, starts_with_verb
-from codeloupe.requirements.extraction.modality import STORY, Modality
+from codeloupe.requirements.extraction.drafts import Draft
+from codeloupe.requirements.extraction.lists import awaits_verb, introduces_list, starts_with_verb
+from codeloupe.requirements.extraction.modality import USER_STORY, Modality
 from codeloupe.requirements.extraction.parties import Party
-from codeloupe.requirements.extraction.sections import is_background, specifies
-from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.extraction.sections import is_background, specifies_product
+from codeloupe.requirements.extraction.spans import TextSpan
 from codeloupe.requirements.model import Level
 from codeloupe.requirements.patterns import any_of
 
@@ -21,14 +21,14 @@ _RUN_IN_TITLE = re.compile(
     r"(?::| [–—-]|\.)\s+(?=[A-Z])"
 )
 _FIRM = re.compile(r"\b(?:shall|MUST|must (?:not )?be|(?:[Pp]roposal|[Qq]uote|[Bb]id)s? must)\b")
-"""In a background, "Grantees must file reports" tells of the world as it is."""
-OF_TODAY = any_of("today now currently presently at_present")
+"""Strong enough for a background section, where "Grantees must file reports" only describes."""
+CURRENT_STATE = any_of("today now currently presently at_present")
 _MODAL_WORD = any_of("shall must should will may")
 _SOFTER = {"should": Level.SHOULD, "may": Level.MAY}
 _DESCRIBES = re.compile(r"\b(?:is|are|was|were|has|have|had|will)\b")
 _NOT_ASKED = re.compile(r"\b(?:will (?:not )?be provided|(?:is|are) not required|currently)\b")
 _NUMBERED_THING = re.compile(r"(?:CLIN|TABLE|FIG|SIN|Q|V|v)[-_.]?\d")
-OF_BEHAVIOUR = re.compile(
+PRODUCT_SUBJECT = re.compile(
     r"(?:The |An? )?(?:[Ss]ystem|[Aa]pp(?:lication)?|[Ss]oftware|[Uu]sers?|service|product) [a-z]"
 )
 _ASKS = re.compile(r"[\W\d]*(?:how|what|why|who|must|should)\b", re.IGNORECASE)
@@ -36,8 +36,8 @@ FEWEST_WORDS = 3
 _LONGEST_TITLE = 6
 
 
-class Frame(NamedTuple):
-    """What a lead-in or a section says of the items under it."""
+class ListContext(NamedTuple):
+    """What list items inherit from their lead-in sentence or their section."""
 
     level: Level | None
     lead_in: str = ""
@@ -46,51 +46,51 @@ class Frame(NamedTuple):
 
 
 class Statement(NamedTuple):
-    words: Words
-    force: Modality
+    words: TextSpan
+    modality: Modality
 
 
-def in_prose(
+def prose_requirements(
     block: Block,
-    body: Words,
+    body: TextSpan,
     statements: list[Statement],
-    frame: Frame,
+    context: ListContext,
     own_id: str,
     has_items: bool,
-) -> Iterator[Found]:
+) -> Iterator[Draft]:
     """A story or a listed item is one requirement. Other prose has one for each sentence."""
     if not statements:
         return
     first = statements[0]
-    levels = [force.level for _, force in statements if force.level]
-    explicit = sum(force.explicit for _, force in statements if force.level)
-    is_listed = bool(block.kind is Kind.ITEM and frame.level) or is_label(own_id)
+    levels = [modality.level for _, modality in statements if modality.level]
+    explicit = sum(modality.explicit for _, modality in statements if modality.level)
+    is_listed = bool(block.kind is Kind.ITEM and context.level) or is_requirement_id(own_id)
     is_task = starts_with_verb(body.text)
-    if is_listed and not first.force.level and (frame.lead_in or not explicit or is_task):
-        if _is_duty(block, first, frame, own_id, has_items):
+    if is_listed and not first.modality.level and (context.lead_in or not explicit or is_task):
+        if _is_duty(block, first, context, own_id, has_items):
             said = None if is_task else _MODAL_WORD.search(first.words.text)
-            level = _SOFTER.get(said[0]) if said and not frame.lead_in else None
-            yield Found(
-                body, level or frame.level or Level.MUST, block.heading, own_id, frame.lead_in
+            level = _SOFTER.get(said[0]) if said and not context.lead_in else None
+            yield Draft(
+                body, level or context.level or Level.MUST, block.heading, own_id, context.lead_in
             )
             return
-    elif (is_listed or STORY.match(body.text)) and first.force.level and explicit < 2:
-        is_whole = first.force.explicit or not (is_task or body.text[0].islower())
-        level = levels[0] if is_whole else frame.level or levels[0]
-        yield Found(body, level, block.heading, own_id, "" if is_whole else frame.lead_in)
+    elif (is_listed or USER_STORY.match(body.text)) and first.modality.level and explicit < 2:
+        is_whole = first.modality.explicit or not (is_task or body.text[0].islower())
+        level = levels[0] if is_whole else context.level or levels[0]
+        yield Draft(body, level, block.heading, own_id, "" if is_whole else context.lead_in)
         return
-    for words, force in statements:
-        if force.level:
-            yield Found(words, force.level, block.heading, own_id)
+    for words, modality in statements:
+        if modality.level:
+            yield Draft(words, modality.level, block.heading, own_id)
 
 
-def is_bare(last: Statement) -> bool:
+def is_dangling_lead_in(last: Statement) -> bool:
     """Whether it only announces a list that is not there."""
     text = last.words.text
-    return text.endswith(":") and (awaits_verb(text) or last.force.party is Party.OTHER)
+    return text.endswith(":") and (awaits_verb(text) or last.modality.party is Party.OTHER)
 
 
-def without_title(block: Block) -> tuple[str, Words]:
+def without_title(block: Block) -> tuple[str, TextSpan]:
     body = block.body
     found = _RUN_IN_TITLE.match(body.text)
     if found is None or _MODAL_WORD.search(found[0]) or starts_with_verb(found[0]):
@@ -98,40 +98,48 @@ def without_title(block: Block) -> tuple[str, Words]:
     return found["bold"] or found["plain"], body.cut(found.end())
 
 
-def is_label(own_id: str) -> bool:
+def is_requirement_id(own_id: str) -> bool:
     """`REQ-4` marks a requirement, where `3.1` or `C.2` numbers any paragraph."""
     return bool(re.match(r"[A-Z](?!\.\d)", own_id)) and not _NUMBERED_THING.match(own_id)
 
 
-def counts(force: Modality, text: str, block: Block) -> bool:
-    if len(text.split()) < FEWEST_WORDS and not announces(text):
+def may_be_requirement(modality: Modality, text: str, block: Block) -> bool:
+    if len(text.split()) < FEWEST_WORDS and not introduces_list(text):
         return False
     if block.kind is Kind.HEADING:
         is_sentence = text.endswith((".", ":")) or not (text.istitle() or _ASKS.match(text))
-        return force.explicit and is_sentence
-    if is_background(block.section) and not is_label(block.own_id):
-        is_firm = force.explicit and (force.party is Party.PRODUCT or bool(_FIRM.search(text)))
-        is_firm = is_firm and not OF_TODAY.search(text)
-        return is_firm or force.party is Party.SUPPLIER or STORY.match(text) is not None
+        return modality.explicit and is_sentence
+    if is_background(block.section) and not is_requirement_id(block.own_id):
+        is_firm = modality.explicit and (
+            modality.party is Party.PRODUCT or bool(_FIRM.search(text))
+        )
+        is_firm = is_firm and not CURRENT_STATE.search(text)
+        return is_firm or modality.party is Party.SUPPLIER or USER_STORY.match(text) is not None
     return True
 
 
-def _is_duty(block: Block, first: Statement, frame: Frame, own_id: str, has_items: bool) -> bool:
+def _is_duty(
+    block: Block, first: Statement, context: ListContext, own_id: str, has_items: bool
+) -> bool:
     """Whether an item with no modal verb states something, and is no title or description."""
     text = first.words.text
     count, is_task = len(text.split()), starts_with_verb(text)
     if has_items and count <= _LONGEST_TITLE and not (is_task and count > FEWEST_WORDS):
         return False
-    if frame.lead_in or is_task:
-        return bool(frame.lead_in) or count > 1
-    if count < FEWEST_WORDS and not has_items and (frame.lists_needs or specifies(block.section)):
+    if context.lead_in or is_task:
+        return bool(context.lead_in) or count > 1
+    if (
+        count < FEWEST_WORDS
+        and not has_items
+        and (context.lists_needs or specifies_product(block.section))
+    ):
         return informal.is_statement(text)  # "Dark mode", under "Features"
-    if first.force.party is Party.BUYER or count < FEWEST_WORDS or _NOT_ASKED.search(text):
+    if first.modality.party is Party.BUYER or count < FEWEST_WORDS or _NOT_ASKED.search(text):
         return False
-    if is_label(own_id):
-        return bool(frame.level) or (text.endswith(".") and not is_background(block.section))
+    if is_requirement_id(own_id):
+        return bool(context.level) or (text.endswith(".") and not is_background(block.section))
     if own_id:  # a numbered paragraph
-        return specifies(block.section) and OF_BEHAVIOUR.match(text) is not None
+        return specifies_product(block.section) and PRODUCT_SUBJECT.match(text) is not None
     if not informal.is_statement(text):
         return False
-    return specifies(block.section) or not _DESCRIBES.search(text[:60])
+    return specifies_product(block.section) or not _DESCRIBES.search(text[:60])

@@ -3,12 +3,12 @@
 import re
 
 from codeloupe.requirements.extraction.blocks import Block, Cell
-from codeloupe.requirements.extraction.found import Found
+from codeloupe.requirements.extraction.drafts import Draft
 from codeloupe.requirements.extraction.markers import ID, marker_of
-from codeloupe.requirements.extraction.modality import Modality, force_of
+from codeloupe.requirements.extraction.modality import Modality, modality_of
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.sections import is_background
-from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.extraction.spans import TextSpan
 from codeloupe.requirements.model import Level, one_line
 from codeloupe.requirements.patterns import any_of
 
@@ -51,7 +51,7 @@ _STRICTNESS = list(Level)
 _FEWEST_WORDS = 2
 
 
-def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | None:
+def row_requirement(row: Block, parties: Parties, inherited: Level | None) -> Draft | None:
     """`inherited` is the level that the table's lead-in or section gives to its rows."""
     own_id, stated = _own_id(row.cells), _level_cell(row.cells)
     cells = [cell for cell in row.cells if cell is not stated and _may_state(cell)]
@@ -59,31 +59,31 @@ def in_row(row: Block, parties: Parties, inherited: Level | None) -> Found | Non
         return None
     named = [cell for cell in cells if _REQUIREMENT_LABEL.search(cell.label)]
     described = [cell for cell in cells if _TEXT_LABEL.search(cell.label)]
-    forces = {cell.span: _force(cell.words, parties) for cell in cells}
-    binding = [cell for cell in named + described + cells if forces[cell.span].level]
+    modalities = {cell.span: _strictest_modality(cell.words, parties) for cell in cells}
+    binding = [cell for cell in named + described + cells if modalities[cell.span].level]
     cell = binding[0] if binding else max(named or described or cells, key=_length)
-    force, words = forces[cell.span], cell.words
-    if not binding and (force.party is Party.BUYER or is_background(row.section)):
+    modality, words = modalities[cell.span], cell.words
+    if not binding and (modality.party is Party.BUYER or is_background(row.section)):
         return None
     if not (named or (described and own_id)) and (whole := _as_a_whole(row, cells)):
         words = whole
-    elif not _is_listed(cell, force, own_id, bool(stated), inherited):
+    elif not _is_listed(cell, modality, own_id, bool(stated), inherited):
         return None
     is_story = any(_STORY_LABEL.match(cell.label) for cell in cells)
-    level: Level | None = Level.SHOULD if is_story else force.level or inherited or Level.MUST
-    if level and stated and (not force.explicit or _VERBAL_LEVEL.search(stated.words.text)):
+    level: Level | None = Level.SHOULD if is_story else modality.level or inherited or Level.MUST
+    if level and stated and (not modality.explicit or _VERBAL_LEVEL.search(stated.words.text)):
         level = _level(stated, level)
     if words is cell.words and (marker := marker_of(words.text)):
         own_id, words = own_id or marker.own_id, words.cut(marker.length)
     topic = next((cell.words.text for cell in row.cells if _TOPIC_LABEL.search(cell.label)), "")
-    return Found(words, level, row.heading, own_id, topic=topic) if level else None
+    return Draft(words, level, row.heading, own_id, topic=topic) if level else None
 
 
-def in_table_of_behaviour(row: Block, level: Level | None) -> Found | None:
+def behaviour_row_requirement(row: Block, level: Level | None) -> Draft | None:
     """ "Empty basket | The button is disabled" makes sense only as a whole."""
     if level and any(_BEHAVIOUR_LABEL.search(cell.label) for cell in row.cells[1:]):
         words = row.words.cut(row.cells[0].span[0], row.cells[-1].span[1])
-        return Found(words, level, row.heading, _own_id(row.cells))
+        return Draft(words, level, row.heading, _own_id(row.cells))
     return None
 
 
@@ -92,7 +92,7 @@ def _rules_out(cell: Cell) -> bool:
     return bool(_STATE_LABEL.search(cell.label) and _RULED_OUT.fullmatch(cell.words.text))
 
 
-def _as_a_whole(row: Block, cells: list[Cell]) -> Words | None:
+def _as_a_whole(row: Block, cells: list[Cell]) -> TextSpan | None:
     """A standard, a story or a deliverable is stated by several cells together."""
     if len(story := [cell for cell in row.cells if _STORY_LABEL.match(cell.label)]) > 1:
         return row.words.cut(story[0].span[0], story[-1].span[1])
@@ -106,15 +106,15 @@ def _as_a_whole(row: Block, cells: list[Cell]) -> Words | None:
 
 
 def _is_listed(
-    cell: Cell, force: Modality, own_id: str, has_level: bool, inherited: Level | None
+    cell: Cell, modality: Modality, own_id: str, has_level: bool, inherited: Level | None
 ) -> bool:
     """Whether the row's words, or else its table, say that it is a requirement."""
     is_text = _TEXT_LABEL.search(cell.label) is not None
     if len(cell.words.text.split()) < _FEWEST_WORDS and not (own_id or has_level):
         return False
-    if force.explicit or _REQUIREMENT_LABEL.search(cell.label):
+    if modality.explicit or _REQUIREMENT_LABEL.search(cell.label):
         return True
-    if force.level:
+    if modality.level:
         return bool(is_text or own_id or inherited or not cell.label)
     signs = bool(_OWN_ID.fullmatch(own_id)) + has_level + bool(inherited)
     return signs >= (1 if is_text and (has_level or inherited) else 2)
@@ -132,13 +132,16 @@ def _may_state(cell: Cell) -> bool:
     return not (_ASIDE_LABEL.search(label) or (is_short and _TOPIC_LABEL.search(label)))
 
 
-def _force(words: Words, parties: Parties) -> Modality:
-    forces = [force_of(sentence.text, parties) for sentence in words.sentences()]
-    binding = [force for force in forces if force.level]
+def _strictest_modality(words: TextSpan, parties: Parties) -> Modality:
+    modalities = [modality_of(sentence.text, parties) for sentence in words.sentences()]
+    binding = [modality for modality in modalities if modality.level]
     return min(
         binding,
-        key=lambda force: (not force.explicit, _STRICTNESS.index(force.level or Level.MAY)),
-        default=forces[0] if forces else Modality(None, Party.OTHER),
+        key=lambda modality: (
+            not modality.explicit,
+            _STRICTNESS.index(modality.level or Level.MAY),
+        ),
+        default=modalities[0] if modalities else Modality(None, Party.OTHER),
     )
 
 

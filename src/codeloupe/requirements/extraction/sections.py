@@ -1,4 +1,4 @@
-"""What the title of a section says about the text under it."""
+"""Classifies a section by its title: requirements, background or out of scope."""
 
 import functools
 import re
@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.extraction.blocks import Block
-from codeloupe.requirements.extraction.words import with_plain_spaces
+from codeloupe.requirements.extraction.spans import with_plain_spaces
 from codeloupe.requirements.model import Level
 from codeloupe.requirements.patterns import any_of
 
@@ -73,7 +73,7 @@ def with_sections(blocks: Sequence[Block]) -> list[Block]:
 
 
 @functools.lru_cache(maxsize=256)
-def is_unwanted(section: str) -> bool:
+def is_out_of_scope(section: str) -> bool:
     """Whether even a "must" here is not asked for."""
     return _NOT_WANTED.search(section) is not None and not level_named(
         _NOT_WANTED.sub("", section.rpartition(HEADING_SEPARATOR)[2])
@@ -83,7 +83,7 @@ def is_unwanted(section: str) -> bool:
 @functools.lru_cache(maxsize=256)
 def is_background(section: str) -> bool:
     title = section.rpartition(HEADING_SEPARATOR)[2]
-    if is_unwanted(section):
+    if is_out_of_scope(section):
         return True
     return bool(_BACKGROUND.search(title)) and not _DUTIES[Level.MUST].search(
         _BACKGROUND.sub("", title)
@@ -92,7 +92,7 @@ def is_background(section: str) -> bool:
 
 @functools.lru_cache(maxsize=256)
 def level_under(section: str) -> Level | None:
-    """The level of a bare list in this section."""
+    """The level that this section gives to list items with no modal verb."""
     for distance, title in enumerate(reversed(section.split(HEADING_SEPARATOR))):
         if is_background(title) or _ONLY_DESCRIBES.search(title):
             return None
@@ -101,12 +101,12 @@ def level_under(section: str) -> Level | None:
     return None
 
 
-def specifies(section: str) -> bool:
+def specifies_product(section: str) -> bool:
     """Whether even a plain description, listed here, is of what has to be built."""
     return _OF_THE_PRODUCT.search(section) is not None and level_under(section) is not None
 
 
-def rules_out(label: str) -> bool:
+def is_out_of_scope_label(label: str) -> bool:
     """Whether it is no more than "Out of scope:", or the like."""
     return _NOT_WANTED.fullmatch(label.strip("*_: ")) is not None
 

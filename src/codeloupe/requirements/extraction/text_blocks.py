@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from codeloupe.requirements.extraction.blocks import Block, Cell, Kind, Line
 from codeloupe.requirements.extraction.markers import Marker, marker_of
-from codeloupe.requirements.extraction.words import HANGING, Words, with_plain_spaces
+from codeloupe.requirements.extraction.spans import UNFINISHED_LINE, TextSpan, with_plain_spaces
 from codeloupe.requirements.model import one_line
 
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}(?=\s*\w)")
@@ -92,15 +92,15 @@ def _ends_item(line: str, below: str) -> bool:
     if line.endswith((":", ";", "; and", "; or")):
         return True
     is_complete = len(line) < _SHORTEST_WRAPPED or line.endswith(".")
-    return is_complete and below[0].isupper() and not HANGING.search(line)
+    return is_complete and below[0].isupper() and not UNFINISHED_LINE.search(line)
 
 
 def _unquoted(line: Line) -> str:
     return _MARGIN.sub("", line.fragment.text).rstrip()
 
 
-def _words(lines: Sequence[Line]) -> Words:
-    return Words(tuple(line.fragment._replace(text=_unquoted(line)) for line in lines))
+def _words(lines: Sequence[Line]) -> TextSpan:
+    return TextSpan(tuple(line.fragment._replace(text=_unquoted(line)) for line in lines))
 
 
 def _prose(lines: list[Line]) -> Block:

@@ -8,7 +8,7 @@ from enum import Enum
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.markers import ID, Marker
-from codeloupe.requirements.extraction.words import Words, joined
+from codeloupe.requirements.extraction.spans import TextSpan, join_spans
 from codeloupe.requirements.model import one_line
 
 _COURSE = r"(?:flow|scenario|course|path|sequence)s?(?: of (?:events|actions?))?"
@@ -42,7 +42,7 @@ _BINDS = re.compile(r"\b(?:shall|must)\b")
 _NAMING = {Field.ID, Field.NAME}
 
 
-def with_use_cases(blocks: Iterable[Block]) -> Iterator[Block]:
+def merge_use_cases(blocks: Iterable[Block]) -> Iterator[Block]:
     """Turn the blocks of each use case into one."""
     run: list[Block] = []
     seen: set[Field] = set()
@@ -111,7 +111,7 @@ def _is_inside(heading: Block, first: Block) -> bool:
 
 
 def _header(block: Block) -> str:
-    """The first row of a table on end, such as "Use case | Pay", is taken for its header."""
+    """The first row of a vertical table, such as "Use case | Pay", is taken for its header."""
     if len(block.cells) != 2:
         return ""
     name, value = (cell.label for cell in block.cells)
@@ -127,17 +127,17 @@ def _merged(run: list[Block], seen: set[Field]) -> Iterator[Block]:
     if not (is_told or (Field.STEPS in seen and has_cast)):
         yield from run
         return
-    words = joined(map(_words, run))
+    words = join_spans(map(_words, run))
     opening = one_line(f"{header} {run[0].words.text} {words.text[:120]}")
     own_id = _own_id(run[0], opening if is_named or seen & _NAMING or header else "")
     marker = Marker("id", 0, own_id=own_id)
     yield replace(run[0], kind=Kind.USE_CASE, words=words, marker=marker, cells=(), lead_in=header)
 
 
-def _words(block: Block) -> Words:
+def _words(block: Block) -> TextSpan:
     """Without the header that a reader repeats in each row."""
-    is_on_end = len(block.cells) <= 2 and any(cell.label for cell in block.cells)
-    return joined(cell.words for cell in block.cells) if is_on_end else block.words
+    is_vertical = len(block.cells) <= 2 and any(cell.label for cell in block.cells)
+    return join_spans(cell.words for cell in block.cells) if is_vertical else block.words
 
 
 def _own_id(first: Block, opening: str) -> str:

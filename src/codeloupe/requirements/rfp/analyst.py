@@ -1,4 +1,4 @@
-"""A solicitation, set against a library of past work."""
+"""Analyses an RFP: matches its requirements with a library of past work, and finds the gaps."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,14 +12,14 @@ from codeloupe.requirements.finder import RequirementFinder
 from codeloupe.requirements.rfp import gaps, ranking
 from codeloupe.requirements.rfp.checklist import checklist
 from codeloupe.requirements.rfp.facts import key_facts
-from codeloupe.requirements.rfp.library import Shelf, asking_documents
+from codeloupe.requirements.rfp.library import LibrarySource, requirement_documents
 from codeloupe.requirements.rfp.model import Checklist, Fact, RfpAnalysis
-from codeloupe.requirements.rfp.needs import need_of
 from codeloupe.requirements.rfp.outline import outline
+from codeloupe.requirements.rfp.prose import with_prose
+from codeloupe.requirements.rfp.query import experience_query
 from codeloupe.requirements.rfp.targets import candidates
-from codeloupe.requirements.rfp.writing import with_prose
 from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
-from codeloupe.storage.terms import words
+from codeloupe.text.tokens import words
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
 
@@ -43,16 +43,18 @@ class Analyst:
                 f"No requirements were found in {target}. Choose a source that holds an RFP or a "
                 f"specification.{reasons}"
             )
-        asked, library = ranking.on_the_work(requirements), self.library(target, sources)
+        asked, records = ranking.work_requirements(requirements), self.library(target, sources)
         digests = {
             file.digest for file in self._resources.store.generation(self._record(target)).files
         }
-        shelves = [Shelf(self._resources, self._finder, record, digests) for record in library]
+        library = [
+            LibrarySource(self._resources, self._finder, record, digests) for record in records
+        ]
         buyers = _buyer_words(extraction.documents)
-        for need in (need_of(requirement, buyers) for requirement in asked):
-            for shelf in shelves:
-                shelf.match(need)
-        studies = ranking.ranked((e for shelf in shelves for e in shelf.entries.values()), asked)
+        for query in (experience_query(requirement, buyers) for requirement in asked):
+            for source in library:
+                source.match(query)
+        studies = ranking.ranked((e for source in library for e in source.entries.values()), asked)
         has_requirements = self._finder.documents(target)
         titles = [d.title for d in extraction.documents if d.path in has_requirements]
         analysis = RfpAnalysis(
@@ -67,8 +69,8 @@ class Analyst:
                 *gaps.in_experience(asked, studies),
                 *gaps.in_target(requirements, facts, unread),
             ),
-            left_out=tuple(skipped for shelf in shelves for skipped in shelf.left_out()),
-            notices=tuple(_notices(library, {study.source for study in studies})),
+            left_out=tuple(skipped for source in library for skipped in source.left_out()),
+            notices=tuple(_notices(records, {study.source for study in studies})),
         )
         return replace(analysis, outline=outline(analysis))
 
@@ -99,7 +101,7 @@ class Analyst:
     def default_library(self, target: str) -> list[str]:
         """The samples that tell of past work."""
         samples = {r.name: self._finder.extraction(r.name) for r in self.library(target, "sample")}
-        return [name for name, found in samples.items() if not asking_documents(found)]
+        return [name for name, found in samples.items() if not requirement_documents(found)]
 
     def pick_target(self, question: str, records: Sequence[SourceRecord]) -> tuple[str, ...]:
         """The sources that a question may mean: one if that is clear, and none if there is none."""

@@ -1,8 +1,14 @@
-"""An analysis at the size of an answer in a conversation."""
+"""A short form of an RFP analysis or outline, for an answer on the Ask page."""
 
 from codeloupe.requirements.rfp.model import RfpAnalysis
-from codeloupe.requirements.rfp.outline import gap_items, relevant_studies, said, standing, summary
-from codeloupe.verification.sentences import Form, Sentence
+from codeloupe.requirements.rfp.outline import (
+    computed_sentence,
+    coverage_sentence,
+    gap_items,
+    relevant_studies,
+    summary,
+)
+from codeloupe.verification.model import Form, Sentence
 
 _GAPS = 6
 _PER_SECTION = 4
@@ -14,7 +20,7 @@ def analysis_sentences(analysis: RfpAnalysis) -> tuple[Sentence, ...]:
     open_points = [gap for gap in analysis.gaps if not gap.kind.in_experience]
     groups = {
         "Case studies, best fit first": [
-            standing(s, Form.ITEM) for s in relevant_studies(analysis)
+            coverage_sentence(s, Form.ITEM) for s in relevant_studies(analysis)
         ],
         "Not covered": list(gap_items(lacking, _GAPS)),
         "Left open by the document": list(gap_items(open_points, _GAPS)),
@@ -22,7 +28,7 @@ def analysis_sentences(analysis: RfpAnalysis) -> tuple[Sentence, ...]:
     sentences = list(summary(analysis))
     for title, items in groups.items():
         if items:
-            sentences += [said(title, form=Form.HEADING), *items]
+            sentences += [computed_sentence(title, form=Form.HEADING), *items]
     return tuple(sentences)
 
 
@@ -32,8 +38,8 @@ def proposal_sentences(analysis: RfpAnalysis) -> tuple[Sentence, ...]:
     for section in analysis.outline:
         points = [sentence for sentence in section.sentences if sentence.form is not Form.HEADING]
         kept = points if len(points) <= _PER_SECTION + 2 else points[:_PER_SECTION]
-        sentences += [said(section.title, form=Form.HEADING), *(section.prose or kept)]
+        sentences += [computed_sentence(section.title, form=Form.HEADING), *(section.prose or kept)]
         if not section.prose and len(points) > len(kept):
             more = len(points) - len(kept)
-            sentences.append(said(f"The Requirements page has {more:,} more points."))
+            sentences.append(computed_sentence(f"The Requirements page has {more:,} more points."))
     return tuple(sentences)

@@ -1,4 +1,4 @@
-"""What a bidder has to send, and how."""
+"""The submission checklist: what a bidder has to send, and how."""
 
 import re
 from collections.abc import Iterable

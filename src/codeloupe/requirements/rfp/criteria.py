@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.lists import announces, nested
-from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.extraction.lists import introduces_list, nest_lists
+from codeloupe.requirements.extraction.spans import TextSpan
 from codeloupe.requirements.model import one_line
 from codeloupe.requirements.patterns import any_of, either
 from codeloupe.requirements.rfp.model import Fact, FactKind
@@ -56,7 +56,7 @@ def criteria(blocks: Sequence[Block]) -> list[Fact]:
     return found + [_fact(IMPORTANCE, one_line(w.text), w, block) for w, block in ranking]
 
 
-def _mentioned(words: Words, block: Block, known: str) -> list[Fact]:
+def _mentioned(words: TextSpan, block: Block, known: str) -> list[Fact]:
     """Factors that have no entry of their own, as price often has none."""
     named = (factor.search(words.text) for factor in _USUAL if not factor.search(known))
     in_order = sorted(filter(None, named), key=lambda name: name.start())
@@ -83,7 +83,7 @@ def _weighted(blocks: Sequence[Block]) -> Iterator[Fact]:
 
 
 def _listed(blocks: Sequence[Block]) -> Iterator[Fact]:
-    for node in nested(blocks):
+    for node in nest_lists(blocks):
         block = node.block
         if not (_SECTION.search(block.heading) or "evaluat" in block.words.text):
             continue
@@ -93,7 +93,7 @@ def _listed(blocks: Sequence[Block]) -> Iterator[Fact]:
                 names = _ENUMERATED.findall(words.text)
                 yield from (_fact(name, "", words, block) for name in names if len(names) > 1)
         last = statements[-1].text if statements else ""
-        if _CRITERIA.search(last) and (announces(last) or block.kind is Kind.HEADING):
+        if _CRITERIA.search(last) and (introduces_list(last) or block.kind is Kind.HEADING):
             for item in (child.block for child in node.children):
                 text = item.cells[0].words.text if item.cells else item.body.text
                 yield _fact(_name(one_line(text)), "", item.words, item)
@@ -110,7 +110,7 @@ def _name(text: str) -> str:
     return _NAME_END.split(numbered)[0][:_LONGEST_NAME].strip(" ,;–—-")
 
 
-def _fact(name: str, value: str, words: Words, block: Block) -> Fact:
+def _fact(name: str, value: str, words: TextSpan, block: Block) -> Fact:
     label = name[:1].upper() + name[1:].strip()
     place = words.excerpts(block.heading)[0]
     return Fact(kind=FactKind.CRITERION, label=label, value=value, place=place)

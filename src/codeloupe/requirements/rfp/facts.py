@@ -7,14 +7,12 @@ from dataclasses import replace
 from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.documents import Document
 from codeloupe.requirements.extraction.sections import is_background
-from codeloupe.requirements.extraction.words import Words
+from codeloupe.requirements.extraction.spans import TextSpan
 from codeloupe.requirements.model import one_line
 from codeloupe.requirements.patterns import any_of, either
 from codeloupe.requirements.rfp.criteria import criteria
 from codeloupe.requirements.rfp.figures import DURATION, MONEY
-from codeloupe.requirements.rfp.model import Fact, FactKind
-
-DUE, QUESTIONS, BUDGET, TERM = "Proposals due", "Questions due", "Budget", "Term"
+from codeloupe.requirements.rfp.model import BUDGET, DUE, QUESTIONS, TERM, Fact, FactKind
 
 _MILESTONE, _WORDS_OF_A_MILESTONE = "Milestone", 14
 
@@ -99,10 +97,6 @@ def key_facts(documents: Sequence[Document]) -> tuple[Fact, ...]:
     return tuple(sorted(facts.values(), key=lambda fact: list(FactKind).index(fact.kind)))
 
 
-def current(facts: Sequence[Fact], label: str) -> list[Fact]:
-    return [fact for fact in facts if fact.label == label and not fact.superseded]
-
-
 def _is_amendment(document: Document) -> bool:
     opening = " ".join(block.words.text[:80] for block in document.blocks[:3])
     return _AMENDMENT.search(f"{document.path} {opening}") is not None
@@ -154,7 +148,7 @@ def _is_budget(text: str, name: str) -> bool:
     return _OF_BUDGET.search(name or text) is not None
 
 
-def _dates(block: Block, words: Words, text: str, name: str) -> Iterator[Fact]:
+def _dates(block: Block, words: TextSpan, text: str, name: str) -> Iterator[Fact]:
     dates = list(_DATE.finditer(text))
     is_entry = block.kind in (Kind.ROW, Kind.ITEM) and len(dates) == 1
     labels = " ".join(cell.label for cell in block.cells)
@@ -180,6 +174,6 @@ def _event(subject: str) -> str:
     return next((label for label, cue in _EVENTS.items() if cue.search(subject)), "")
 
 
-def _fact(kind: FactKind, label: str, value: str, words: Words, block: Block) -> Fact:
+def _fact(kind: FactKind, label: str, value: str, words: TextSpan, block: Block) -> Fact:
     value = value if len(value) <= _LONGEST_VALUE else f"{value[:_LONGEST_VALUE]}…"
     return Fact(kind=kind, label=label, value=value, place=words.excerpts(block.heading)[0])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codeloupe.requirements.patterns import either
-from codeloupe.storage.terms import stem
+from codeloupe.text.tokens import stem
 
 _NAMES = "one two three four five six seven eight nine ten eleven twelve"
 _VALUES = {name: float(value) for value, name in enumerate(_NAMES.split(), 1)}

@@ -1,11 +1,22 @@
-"""What the target asks for that nothing covers, and what the target itself leaves open."""
+"""The gaps: requirements that no past work covers, and what the RFP itself leaves unclear."""
 
 from collections.abc import Iterator, Sequence
 
 from codeloupe.requirements.model import Category, Level, Requirement
-from codeloupe.requirements.rfp.facts import BUDGET, DUE, QUESTIONS, TERM, current
-from codeloupe.requirements.rfp.model import CaseStudy, Cover, Fact, FactKind, Gap, GapKind
-from codeloupe.requirements.rfp.ranking import best_matches, on_the_work
+from codeloupe.requirements.rfp.model import (
+    BUDGET,
+    DUE,
+    QUESTIONS,
+    TERM,
+    CaseStudy,
+    Cover,
+    Fact,
+    FactKind,
+    Gap,
+    GapKind,
+    current,
+)
+from codeloupe.requirements.rfp.ranking import best_matches, work_requirements
 from codeloupe.storage.manifest import Skipped
 
 _USUAL_FACTS = {DUE: "deadline for proposals", BUDGET: "budget", TERM: "contract term"}
@@ -40,7 +51,7 @@ def in_target(
             yield Gap(kind=GapKind.CONFLICT, text=text, places=tuple(f.place for f in stated))
     for missing in _unstated(requirements, facts):
         yield Gap(kind=GapKind.UNSTATED, text=f"No {missing} was found.")
-    for requirement in on_the_work(requirements):
+    for requirement in work_requirements(requirements):
         if requirement.vague:
             quoted = ", ".join(f"“{word}”" for word in requirement.vague)
             yield _about(requirement, GapKind.VAGUE, f"Nobody could test {quoted} in")

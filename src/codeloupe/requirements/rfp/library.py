@@ -1,17 +1,17 @@
-"""The library: what in the other sources may count as experience, and what each part covers."""
+"""The library of past work: which documents count as case studies, and what each covers."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from codeloupe.requirements.extraction.documents import Document, is_code_base, is_housekeeping
+from codeloupe.requirements.extraction.documents import Document, is_boilerplate, is_code_base
 from codeloupe.requirements.finder import Extraction, RequirementFinder
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.patterns import any_of
 from codeloupe.requirements.rfp.matching import Claim, best_match, claims_in_code, claims_in_prose
 from codeloupe.requirements.rfp.model import Match
-from codeloupe.requirements.rfp.needs import Need
+from codeloupe.requirements.rfp.query import ExperienceQuery
 from codeloupe.search.hits import Hit
 from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role
@@ -27,7 +27,7 @@ SOLICITATION = re.compile(
 _SPECIFICATION = re.compile(
     r"(?<![a-z])(?:requirements|spec(?:ification)?|srs|prd|backlog|wish.?list)(?![a-z])", re.I
 )
-_DEMANDS = any_of("shall must should will needs? wants? required")
+_MODAL_VERBS = any_of("shall must should will needs? wants? required")
 _EXPERIENCE = re.compile(r"case.stud|past.performance|success.stor|capabilit\w+.statement", re.I)
 _FEWEST_REQUIREMENTS = 3
 _REQUIREMENTS_PER_BLOCK = 0.2
@@ -36,38 +36,42 @@ _PROSE = (Role.DOCS, Role.DOCUMENT)
 
 
 @dataclass
-class Entry:
+class LibraryEntry:
     source: str
     path: str
     title: str
     matches: list[Match] = field(default_factory=list)
 
 
-def asking_documents(extraction: Extraction) -> list[Document]:
-    """Those that ask for work, where a case study tells of it."""
+def requirement_documents(extraction: Extraction) -> list[Document]:
+    """The RFPs and specifications, which ask for work and so are no case studies."""
     found: dict[str, list[Requirement]] = defaultdict(list)
     for requirement in extraction.requirements:
         found[requirement.path].append(requirement)
-    return [document for document in extraction.documents if _asks(document, found[document.path])]
+    return [
+        document
+        for document in extraction.documents
+        if _states_requirements(document, found[document.path])
+    ]
 
 
 def opening(document: Document) -> str:
     return " ".join([document.path, *(block.words.text[:120] for block in document.blocks[:8])])
 
 
-def _asks(document: Document, requirements: Sequence[Requirement]) -> bool:
+def _states_requirements(document: Document, requirements: Sequence[Requirement]) -> bool:
     name = f"{document.path} {document.title}"
     if requirements and (SOLICITATION.search(name) or _SPECIFICATION.search(name)):
         return True
     if len(requirements) < _FEWEST_REQUIREMENTS or _EXPERIENCE.search(name):
         return False
     # Plain statements under "Features" may as well tell of something that was built.
-    worded = sum(bool(r.own_id or _DEMANDS.search(r.statement)) for r in requirements)
+    worded = sum(bool(r.own_id or _MODAL_VERBS.search(r.statement)) for r in requirements)
     is_dense = worded >= _REQUIREMENTS_PER_BLOCK * len(document.blocks)
     return is_dense or SOLICITATION.search(opening(document)) is not None
 
 
-class Shelf:
+class LibrarySource:
     """One source of the library. Each document is a case study, and a code base is one in all."""
 
     def __init__(
@@ -80,48 +84,48 @@ class Shelf:
         """`target` holds the digests of the target's files."""
         self._searcher, self._record = resources.searcher, record
         generation, extraction = resources.store.generation(record), finder.extraction(record.name)
-        self._barred = {
+        self._excluded = {
             document.path: "It asks for work, so it is no evidence of experience."
-            for document in asking_documents(extraction)
+            for document in requirement_documents(extraction)
         }
         copies = (file.path for file in generation.files if file.digest in target and file.passages)
-        self._barred |= dict.fromkeys(copies, "It is a copy of a file of the target.")
+        self._excluded |= dict.fromkeys(copies, "It is a copy of a file of the target.")
         self._unread = finder.unread(record.name)
         self._is_code = is_code_base(generation)
         titles = {document.path: document.title for document in extraction.documents}
         distinct = (generation.files[twins[0]] for twins in generation.files_by_digest.values())
         self.entries = {
-            file.path: Entry(record.name, file.path, titles[file.path])
+            file.path: LibraryEntry(record.name, file.path, titles[file.path])
             for file in distinct
-            if file.path in titles and file.path not in self._barred
+            if file.path in titles and file.path not in self._excluded
         }
         if self._is_code:
-            self.entries = {"": Entry(record.name, "", record.name)}
+            self.entries = {"": LibraryEntry(record.name, "", record.name)}
         self._claims: dict[str, list[Claim]] = {}
 
     def left_out(self) -> Iterator[Skipped]:
-        reasons = [*self._barred.items(), *((item.path, item.reason) for item in self._unread)]
+        reasons = [*self._excluded.items(), *((item.path, item.reason) for item in self._unread)]
         return (Skipped(f"{self._record.name}: {path}", reason) for path, reason in reasons)
 
-    def match(self, need: Need) -> None:
-        if not (self.entries and need.terms):
+    def match(self, query: ExperienceQuery) -> None:
+        if not (self.entries and query.terms):
             return
-        query = plain_query(" ".join(need.terms.values()).lower())
-        count = min(_MOST_HITS, _HITS_PER_STUDY * (len(self.entries) + len(self._barred) + 2))
+        search = plain_query(" ".join(query.terms.values()).lower())
+        count = min(_MOST_HITS, _HITS_PER_STUDY * (len(self.entries) + len(self._excluded) + 2))
         passages: dict[str, list[Sequence[Claim]]] = defaultdict(list)
-        for hit in self._searcher.run(query, [self._record], count).hits:
-            if self._may_show(hit, need):
+        for hit in self._searcher.run(search, [self._record], count).hits:
+            if self._may_show(hit, query):
                 passages["" if self._is_code else hit.path].append(self._claims_in(hit))
         for path, claims in passages.items():
-            if match := best_match(need, claims, self._searcher.similarities):
+            if match := best_match(query, claims, self._searcher.similarities):
                 self.entries[path].matches.append(match)
 
-    def _may_show(self, hit: Hit, need: Need) -> bool:
+    def _may_show(self, hit: Hit, query: ExperienceQuery) -> bool:
         if not self._is_code:
             return hit.path in self.entries
-        if hit.path in self._barred or is_housekeeping(hit.path):
+        if hit.path in self._excluded or is_boilerplate(hit.path):
             return False
-        return hit.role in (*_PROSE, Role.CODE) and need.requirement.category.code_can_meet
+        return hit.role in (*_PROSE, Role.CODE) and query.requirement.category.code_can_meet
 
     def _claims_in(self, hit: Hit) -> list[Claim]:
         if hit.id not in self._claims:

@@ -12,8 +12,8 @@ from codeloupe.requirements.model import one_line
 from codeloupe.requirements.patterns import any_of
 from codeloupe.requirements.rfp.figures import figures, unmet_figures
 from codeloupe.requirements.rfp.model import Cover, Match
-from codeloupe.requirements.rfp.needs import Need, term_of
-from codeloupe.storage.terms import pieces, words
+from codeloupe.requirements.rfp.query import ExperienceQuery, term_of
+from codeloupe.text.tokens import pieces, words
 from codeloupe.text.wording import some_of
 
 Similarity = Callable[[str, Sequence[str]], list[float]]
@@ -65,36 +65,36 @@ def claims_in_code(passage: Excerpt) -> list[Claim]:
 
 
 def best_match(
-    need: Need, passages: Iterable[Sequence[Claim]], similarity: Similarity
+    query: ExperienceQuery, passages: Iterable[Sequence[Claim]], similarity: Similarity
 ) -> Match | None:
-    """Judge the one or two sentences, of a single passage, that have most of the need's terms."""
+    """Judge the one or two sentences, of a single passage, that have most of the query's terms."""
     chosen = max(
-        (_best_claims(need, claims) for claims in passages if claims),
-        key=lambda claims: _rank(need, claims),
+        (_best_claims(query, claims) for claims in passages if claims),
+        key=lambda claims: _rank(query, claims),
         default=(),
     )
-    shown = _shown(need, chosen)
-    share = len(shown) / max(len(need.terms), 1)
+    matched = _matched_terms(query, chosen)
+    share = len(matched) / max(len(query.terms), 1)
     # In a long requirement, the standard that it names is a small share of the words.
-    has_standard = any(term_of(words(name)[0]) in shown for name in need.standards)
-    if len(shown) < min(_FEWEST_TERMS, len(need.terms)):
+    has_standard = any(term_of(words(name)[0]) in matched for name in query.standards)
+    if len(matched) < min(_FEWEST_TERMS, len(query.terms)):
         return None
     if share < _LEAST_SHARE and not has_standard:
         return None
     text = " ".join(claim.text for claim in chosen)
-    cosine = 0.0 if chosen[0].is_code else similarity(need.text, [text])[0]
+    cosine = 0.0 if chosen[0].is_code else similarity(query.text, [text])[0]
     is_close = cosine >= _CLOSE
     if share < _PARTIAL_SHARE and not (is_close or has_standard):
         return None
     if share < _FULL_SHARE and 0 < cosine < _FAR:
         return None
-    shortfalls = _shortfalls(need, shown, text)
+    shortfalls = _shortfalls(query, matched, text)
     if chosen[0].is_code:
         shortfalls = ["is code that uses the same words, which is only a lead"]
     elif not shortfalls and share < (_PARTIAL_SHARE if is_close else _FULL_SHARE):
-        shortfalls = [_lacks([word for term, word in need.terms.items() if term not in shown])]
+        shortfalls = [_lacks([word for term, word in query.terms.items() if term not in matched])]
     return Match(
-        requirement=need.requirement,
+        requirement=query.requirement,
         cover=Cover.PARTIAL if shortfalls else Cover.FULL,
         evidence=tuple(claim.place for claim in chosen),
         shortfall=f"The evidence {', and '.join(shortfalls)}." if shortfalls else "",
@@ -105,19 +105,19 @@ def _code_terms(code: str) -> frozenset[str]:
     return frozenset(term_of(piece) for word in words(code) for piece in pieces(word))
 
 
-def _shown(need: Need, claims: Iterable[Claim]) -> set[str]:
-    return {term for claim in claims for term in claim.terms if term in need.terms}
+def _matched_terms(query: ExperienceQuery, claims: Iterable[Claim]) -> set[str]:
+    return {term for claim in claims for term in claim.terms if term in query.terms}
 
 
-def _rank(need: Need, claims: Sequence[Claim]) -> tuple[float, int]:
+def _rank(query: ExperienceQuery, claims: Sequence[Claim]) -> tuple[float, int]:
     """Prose that comes near is better evidence than code with one more word."""
     weight = 0.6 if claims[0].is_code else 1
-    return weight * len(_shown(need, claims)), -len(claims)
+    return weight * len(_matched_terms(query, claims)), -len(claims)
 
 
-def _best_claims(need: Need, claims: Sequence[Claim]) -> tuple[Claim, ...]:
+def _best_claims(query: ExperienceQuery, claims: Sequence[Claim]) -> tuple[Claim, ...]:
     """A neighbour is added when it completes the best sentence: a further term, or the figure."""
-    at = max(range(len(claims)), key=lambda at: len(_shown(need, [claims[at]])))
+    at = max(range(len(claims)), key=lambda at: len(_matched_terms(query, [claims[at]])))
     best = claims[at]
     options: list[tuple[Claim, ...]] = [(best,)]
     if not best.is_code:
@@ -125,24 +125,28 @@ def _best_claims(need: Need, claims: Sequence[Claim]) -> tuple[Claim, ...]:
         options += [tuple(claims[start : start + 2]) for start in starts]
 
     def worth(option: Sequence[Claim]) -> float:
-        has_figure = any(any(figures(claim.text)) for claim in option if _shown(need, [claim]))
-        return len(_shown(need, option)) + (need.has_figure and has_figure) - len(option) / 2
+        has_figure = any(
+            any(figures(claim.text)) for claim in option if _matched_terms(query, [claim])
+        )
+        return (
+            len(_matched_terms(query, option)) + (query.has_figure and has_figure) - len(option) / 2
+        )
 
     return max(options, key=worth)
 
 
-def _shortfalls(need: Need, shown: set[str], text: str) -> list[str]:
+def _shortfalls(query: ExperienceQuery, matched: set[str], text: str) -> list[str]:
     squeezed = " ".join(words(text)).casefold()
     lacking = [
         name
-        for name in need.names
+        for name in query.names
         if not re.search(rf"\b{' '.join(words(name.removesuffix('s'))).casefold()}s?\b", squeezed)
     ]
-    for pair in need.pairs:
-        if len(absent := set(pair) - shown) == 1:
-            lacking.append(need.terms[absent.pop()])
+    for pair in query.pairs:
+        if len(absent := set(pair) - matched) == 1:
+            lacking.append(query.terms[absent.pop()])
     named = [_lacks(list(dict.fromkeys(lacking)))] if lacking else []
-    return [*named, *list(dict.fromkeys(unmet_figures(need.text, text)))[:_FIGURES_NAMED]]
+    return [*named, *list(dict.fromkeys(unmet_figures(query.text, text)))[:_FIGURES_NAMED]]
 
 
 def _lacks(missing: Sequence[str]) -> str:

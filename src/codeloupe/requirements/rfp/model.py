@@ -1,5 +1,6 @@
 """The result of analysing a solicitation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -8,7 +9,11 @@ from codeloupe.llm.chat import Usage
 from codeloupe.requirements.model import Category, Requirement
 from codeloupe.storage.manifest import Skipped
 from codeloupe.text.wording import counted
-from codeloupe.verification.sentences import Sentence
+from codeloupe.verification.model import Sentence
+
+DUE, QUESTIONS, BUDGET, TERM = "Proposals due", "Questions due", "Budget", "Term"
+"""The labels of the facts that every solicitation should state."""
+CAVEAT = "Coverage is judged by words and figures, so read the cited evidence."
 
 
 class FactKind(StrEnum):
@@ -31,6 +36,11 @@ class Fact:
     @property
     def text(self) -> str:
         return f"{self.label}: {self.value}" if self.value else self.label
+
+
+def current(facts: Sequence[Fact], label: str) -> list[Fact]:
+    """The facts with this label that no amendment has superseded."""
+    return [fact for fact in facts if fact.label == label and not fact.superseded]
 
 
 @dataclass(frozen=True)

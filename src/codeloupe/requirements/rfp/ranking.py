@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 
 from codeloupe.requirements.model import Category, Level, Requirement
-from codeloupe.requirements.rfp.library import Entry
+from codeloupe.requirements.rfp.library import LibraryEntry
 from codeloupe.requirements.rfp.model import CaseStudy, Cover, Fit, Match
 
 _WEIGHTS = {Level.MUST: 3, Level.SHOULD: 2, Level.MAY: 1}
 _CREDIT = {Cover.FULL: 1.0, Cover.PARTIAL: 0.5}
 
 
-def on_the_work(requirements: Iterable[Requirement]) -> list[Requirement]:
+def work_requirements(requirements: Iterable[Requirement]) -> list[Requirement]:
     """No past project answers a rule about the form of the bid, and a repeat counts once."""
     return [r for r in requirements if r.category is not Category.SUBMISSION and not r.repeats]
 
 
-def ranked(entries: Iterable[Entry], asked: Sequence[Requirement]) -> tuple[CaseStudy, ...]:
+def ranked(entries: Iterable[LibraryEntry], asked: Sequence[Requirement]) -> tuple[CaseStudy, ...]:
     studies = (
         CaseStudy(
             source=entry.source,

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from codeloupe.requirements.extraction.documents import Document
 from codeloupe.requirements.finder import RequirementFinder
-from codeloupe.requirements.rfp.library import SOLICITATION, asking_documents, opening
-from codeloupe.search.query import STOP_WORDS
+from codeloupe.requirements.rfp.library import SOLICITATION, opening, requirement_documents
 from codeloupe.storage.catalog import SourceKind, SourceRecord
-from codeloupe.storage.terms import terms
+from codeloupe.text.tokens import STOP_WORDS, terms
 
 _SAID_OF_ANY = frozenset(
     terms(
@@ -25,7 +24,9 @@ def candidates(
     asked = set(terms(question)) - _SAID_OF_ANY
     ranks: dict[str, tuple[bool, int, bool, bool]] = {}
     for record in records:
-        if record.generation and (documents := asking_documents(finder.extraction(record.name))):
+        if record.generation and (
+            documents := requirement_documents(finder.extraction(record.name))
+        ):
             ranks[record.name] = _rank(record, documents, asked)
     best = max(ranks.values(), default=None)
     return tuple(name for name, rank in ranks.items() if rank == best)

@@ -1,4 +1,4 @@
-"""What tells the real thing from a near miss, and the odds that it gives."""
+"""The features of a match between a requirement and code, and the logistic model over them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,22 +7,22 @@ from math import sqrt
 from operator import add, mul
 from typing import NamedTuple
 
-from codeloupe.requirements.tracing.candidates import Candidate, Implementation
-from codeloupe.requirements.tracing.code import term_ids
+from codeloupe.requirements.tracing.code_index import term_ids
 from codeloupe.requirements.tracing.overlap import emphasis, found_in, share, weighted
-from codeloupe.requirements.tracing.query_terms import Demand, Term
+from codeloupe.requirements.tracing.query import Term, TraceQuery
+from codeloupe.requirements.tracing.retriever import Candidate, CodeRetriever
 
 _OnLines = dict[int, float]
 """By line, 1 where a term is and a half where a synonym is."""
 
-WEIGHED = 5
+SCORED = 5
 NEAR = 3
-"""How many of the best candidates are weighed at all, and how many count as the nearest code."""
+"""How many of the best candidates are scored, and how many count as the nearest code."""
 _MOST_REWORDED = 7  # the weights say nothing beyond the range that they were fitted on
 _LEAST_COSINE = 0.2  # of a passage that is not among the neighbours
 
 
-class Signs(NamedTuple):
+class Features(NamedTuple):
     share: float
     """The most that one near passage has of what an implementation would mention."""
     found: float
@@ -32,7 +32,7 @@ class Signs(NamedTuple):
     absent: float
     """How much the best file lacks of terms that are rare, and that code tends to spell out."""
     reworded: float
-    """The same for any rare term. Where prose hides a match, the other signs understate it."""
+    """The same for any rare term. Where prose hides a match, the other features understate it."""
     phrases: float
     """The share of neighbouring terms that are on one line of the nearest code."""
     keywords: float
@@ -43,19 +43,19 @@ class Signs(NamedTuple):
     """1 if a number or an essential term has no trace."""
 
 
-class Odds(NamedTuple):
+class LogisticModel(NamedTuple):
     """A logistic regression, which `benchmarks/tracing.py fit` fits and cross-validates."""
 
-    weights: Signs
+    weights: Features
     bias: float
 
-    def of(self, signs: Signs) -> float:
+    def of(self, features: Features) -> float:
         """The log-odds that the requirement is met: 0 is an even chance."""
-        return self.bias + sum(w * sign for w, sign in zip(self.weights, signs, strict=True))
+        return self.bias + sum(w * sign for w, sign in zip(self.weights, features, strict=True))
 
 
-WITH_VECTORS = Odds(
-    Signs(
+WITH_VECTORS = LogisticModel(
+    Features(
         share=2.44,
         found=0.48,
         line=1.06,
@@ -68,8 +68,8 @@ WITH_VECTORS = Odds(
     ),
     bias=-6.53,
 )
-KEYWORDS_ONLY = Odds(
-    Signs(
+KEYWORDS_ONLY = LogisticModel(
+    Features(
         share=3.28,
         found=0.47,
         line=0.93,
@@ -84,24 +84,24 @@ KEYWORDS_ONLY = Odds(
 )
 
 
-def signs_of(
-    demand: Demand, candidates: Sequence[Candidate], code: Implementation, *, lacks: bool
-) -> Signs:
-    terms, best = demand.terms, candidates[0]
-    rare = [emphasis(term) * code.rarity(term.stems) for term in terms]
-    telling = [term.naming * weight for term, weight in zip(terms, rare, strict=True)]
+def features_of(
+    query: TraceQuery, candidates: Sequence[Candidate], retriever: CodeRetriever, *, lacks: bool
+) -> Features:
+    terms, best = query.terms, candidates[0]
+    rare = [emphasis(term) * retriever.rarity(term.stems) for term in terms]
+    distinctive = [term.naming * weight for term, weight in zip(terms, rare, strict=True)]
     not_in_file = [1 - found for found in map(max, best.found, found_in(terms, best.file.terms))]
     lines = [line for one in candidates[:NEAR] for line in one.file.lines_of(one.passage)]
     on_lines = [_on_lines(term, lines) for term in terms]
-    return Signs(
-        share=max(share(terms, candidate.found) for candidate in candidates[:WEIGHED]),
+    return Features(
+        share=max(share(terms, candidate.found) for candidate in candidates[:SCORED]),
         found=sum(map(mul, map(add, best.found, best.in_code), rare)) / 2,
         line=_fullest_line(on_lines, rare),
-        absent=sum(map(mul, not_in_file, telling)),
+        absent=sum(map(mul, not_in_file, distinctive)),
         reworded=min(sum(map(mul, not_in_file, rare)), _MOST_REWORDED),
-        phrases=_phrases(on_lines, telling),
-        keywords=code.best_keyword_score(demand),
-        meaning=max(best.cosine, _LEAST_COSINE) if code.has_vectors else 0,
+        phrases=_phrases(on_lines, distinctive),
+        keywords=retriever.best_keyword_score(query),
+        meaning=max(best.cosine, _LEAST_COSINE) if retriever.has_vectors else 0,
         lacks=lacks,
     )
 
@@ -114,12 +114,12 @@ def _fullest_line(on_lines: Sequence[_OnLines], weights: Sequence[float]) -> flo
     return max(totals.values(), default=0)
 
 
-def _phrases(on_lines: Sequence[_OnLines], telling: Sequence[float]) -> float:
+def _phrases(on_lines: Sequence[_OnLines], distinctive: Sequence[float]) -> float:
     together = [
         max((first[at] * second[at] for at in first.keys() & second.keys()), default=0)
         for first, second in pairwise(on_lines)
     ]
-    weights = [sqrt(first * second) for first, second in pairwise(telling)]
+    weights = [sqrt(first * second) for first, second in pairwise(distinctive)]
     return weighted(together, weights)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from codeloupe.storage.terms import stem
+from codeloupe.text.tokens import stem
 
 SMALL_WORDS = frozenset(
     """al alla alle agli ai che con da dal dalla dei degli del della delle dell di gli il la le lo

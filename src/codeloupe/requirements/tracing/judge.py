@@ -1,4 +1,4 @@
-"""Asking a model whether the candidates meet their requirements, several to a request."""
+"""Asks a language model whether the candidate code meets each requirement, in batches."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from codeloupe.evidence import Excerpt
 from codeloupe.llm.assistant import Assistant, BadReplyError
 from codeloupe.llm.chat import BlockedError, Message
 from codeloupe.llm.tokens import count_messages
+from codeloupe.requirements.model import wording
 from codeloupe.requirements.tracing.judgements import Judgement
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
-from codeloupe.requirements.tracing.reviews import wording
 from codeloupe.verification import sentences
 from codeloupe.verification.checker import Checker
 

@@ -1,4 +1,4 @@
-"""A model's judgement of one requirement: what is kept of it, and what it does to the lead."""
+"""A language model's judgement of one requirement: how it is stored, and applied to a row."""
 
 import hashlib
 import json
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.storage.database import Database
+from codeloupe.storage.judgements import read_judgements, save_judgement
 from codeloupe.verification import sentences
 
 _SAYS = {Verdict.EVIDENCE: "met", Verdict.PARTIAL: "partly met", Verdict.NONE: "not met"}
@@ -63,30 +64,14 @@ class Judgements:
 
     def of(self, leads: Sequence[TraceRow]) -> list[Judgement | None]:
         keys = list(map(_key, leads))
-        query = (
-            "SELECT key, judgement FROM trace_judgements "
-            "WHERE key IN (SELECT value FROM json_each(?))"
-        )
-        with self._database.transaction() as connection:
-            stored = dict(connection.execute(query, (json.dumps(keys),)).fetchall())
+        stored = read_judgements(self._database, keys)
         return [_JSON.validate_json(stored[key]) if key in stored else None for key in keys]
 
     def save(self, lead: TraceRow, judgement: Judgement) -> None:
         """Nothing is kept if a source that it quotes was removed while the model worked."""
         key, quoted = _key(lead), {place.source for place in lead.candidates}
         quoted |= {lead.requirement.source} if lead.requirement else set()
-        with self._database.transaction() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            if quoted <= {name for (name,) in connection.execute("SELECT name FROM sources")}:
-                connection.execute(
-                    "INSERT INTO trace_judgements VALUES (?, ?) "
-                    "ON CONFLICT DO UPDATE SET judgement = excluded.judgement",
-                    (key, _JSON.dump_json(judgement).decode()),
-                )
-                connection.executemany(
-                    "INSERT OR IGNORE INTO judged_sources VALUES (?, ?)",
-                    [(key, source) for source in quoted],
-                )
+        save_judgement(self._database, key, _JSON.dump_json(judgement).decode(), quoted)
 
 
 def _key(lead: TraceRow) -> str:

@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 
 from codeloupe.requirements.tracing.foreign import SMALL_WORDS
-from codeloupe.search.query import STOP_WORDS
-from codeloupe.storage.terms import stem
+from codeloupe.text.tokens import STOP_WORDS, stem
 
 NAMING_FILE = Path(__file__).with_name("naming.txt")
 _USUAL_NAMING = 0.3

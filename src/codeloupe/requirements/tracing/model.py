@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from codeloupe.evidence import Excerpt
+from codeloupe.graph.model import MODULE_NAME, qualified_name
 from codeloupe.requirements.model import Requirement
-from codeloupe.verification.sentences import Sentence
+from codeloupe.verification.model import Sentence
 
 
 class Verdict(StrEnum):
@@ -20,6 +21,12 @@ class Link(Excerpt):
 
     symbol: str
     """The id of its definition, or `path::<module>` for code that is in none."""
+
+    @property
+    def name(self) -> str:
+        """The qualified name of its definition, or the path for top-level code."""
+        name = qualified_name(self.symbol)
+        return self.path if name == MODULE_NAME else name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +44,7 @@ class TraceRow:
     tests: tuple[str, ...] = ()
     """The ids of tests that reach the evidence through the call graph, up to ten."""
     missing_terms: tuple[str, ...] = ()
-    """Its telling words that no code has. Comments, documentation and tests do not count."""
+    """Its distinctive words that no code has. Comments, documentation and tests do not count."""
     missing_numbers: tuple[str, ...] = ()
     """Its numbers that are neither in the nearest code nor in a constant which that code uses."""
     mentions: tuple[Excerpt, ...] = ()
@@ -51,3 +58,16 @@ class TraceRow:
     @property
     def symbols(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(link.symbol for link in self.evidence))
+
+
+@dataclass(frozen=True)
+class JudgingState:
+    """The progress or outcome of a language model's run over the rows of a matrix."""
+
+    done: int
+    total: int
+    is_running: bool
+    resumes_at: float
+    """While it waits out a rate limit: when it goes on, in seconds since the epoch. Else 0."""
+    error: str
+    """Why it ended early, unless it was stopped on request."""

@@ -1,9 +1,9 @@
-"""How much of a requirement's terms some code has."""
+"""Term overlap: the weighted share of a requirement's terms that some code contains."""
 
 from collections.abc import Sequence
 
-from codeloupe.requirements.tracing.code import term_ids
-from codeloupe.requirements.tracing.query_terms import Term
+from codeloupe.requirements.tracing.code_index import term_ids
+from codeloupe.requirements.tracing.query import Term
 
 _SYNONYM = 0.5
 _ASIDE = 0.6

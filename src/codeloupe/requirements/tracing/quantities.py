@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from codeloupe.storage.terms import pieces, stem
+from codeloupe.text.tokens import pieces, stem
 
 _NUMBER = re.compile(
     r"(?<![\w.,/:\[-])(?P<value>\d{1,3}(?:,\d{3})+|\d{1,15}(?:\.\d{1,6})?)(?![\d/:\]]|[.,-]\d)"

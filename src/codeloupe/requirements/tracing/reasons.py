@@ -1,13 +1,12 @@
-"""A weighing in words, and where a missing term is merely spoken of."""
+"""Explains an assessment in words, and finds the comments or docs that mention a missing term."""
 
 from collections.abc import Iterator, Sequence
 
 from codeloupe.evidence import Excerpt
-from codeloupe.graph.model import MODULE_NAME, qualified_name
-from codeloupe.requirements.tracing.code import ids_in, term_ids
+from codeloupe.requirements.tracing.code_index import ids_in, term_ids
 from codeloupe.requirements.tracing.model import Link, Verdict
-from codeloupe.requirements.tracing.query_terms import Term
-from codeloupe.requirements.tracing.scoring import Weighing
+from codeloupe.requirements.tracing.query import Term
+from codeloupe.requirements.tracing.scoring import Assessment
 from codeloupe.search.corpus import Member
 from codeloupe.storage.content import Field
 from codeloupe.text.wording import some_of
@@ -17,24 +16,19 @@ _STEP_WORDS = 10
 _MENTIONS = 2
 
 
-def name_of(link: Link) -> str:
-    name = qualified_name(link.symbol)
-    return link.path if name == MODULE_NAME else name
-
-
-def reason(weighing: Weighing, nearest: Link | None, mentions: Sequence[Excerpt]) -> str:
-    said = [_opening(weighing, nearest)]
-    if weighing.missing:
-        said.append(f"No code has {_listed(weighing.missing)}.")
+def reason(assessment: Assessment, nearest: Link | None, mentions: Sequence[Excerpt]) -> str:
+    said = [_opening(assessment, nearest)]
+    if assessment.missing:
+        said.append(f"No code has {_listed(assessment.missing)}.")
     if mentions:
         places = " and ".join(place.label for place in mentions)
         said.append(f"A mention at {places} is not an implementation.")
-    if nearest and weighing.verdict is not Verdict.NONE:
-        if weighing.elsewhere:
-            said.append(f"Only unrelated code has {_listed(weighing.elsewhere)}.")
-        if numbers := [quantity.written for quantity in weighing.missing_numbers]:
+    if nearest and assessment.verdict is not Verdict.NONE:
+        if assessment.elsewhere:
+            said.append(f"Only unrelated code has {_listed(assessment.elsewhere)}.")
+        if numbers := [quantity.written for quantity in assessment.missing_numbers]:
             said.append(f"The code around it does not have {some_of(numbers, _TERMS_LISTED)}.")
-        if steps := list(map(_beginning, weighing.untraced_steps)):
+        if steps := list(map(_beginning, assessment.untraced_steps)):
             said.append(f"Not traced: {some_of(steps, 3)}.")
     return " ".join(said)
 
@@ -46,15 +40,15 @@ def mentions_of(terms: Sequence[Term], members: Sequence[Member]) -> tuple[Excer
     return tuple(dict.fromkeys(filter(None, firsts)))
 
 
-def _opening(weighing: Weighing, nearest: Link | None) -> str:
+def _opening(assessment: Assessment, nearest: Link | None) -> str:
     if nearest is None:
         return "No code has its words."
-    if weighing.verdict is Verdict.NONE or not weighing.found:
+    if assessment.verdict is Verdict.NONE or not assessment.found:
         return "Too few of its words meet in any one place."
-    words = _listed(weighing.found[:_TERMS_LISTED])
-    if weighing.verdict is Verdict.EVIDENCE:
-        return f"Its words meet in or near {name_of(nearest)}: {words}."
-    return f"Some of its words meet in or near {name_of(nearest)}: {words}."
+    words = _listed(assessment.found[:_TERMS_LISTED])
+    if assessment.verdict is Verdict.EVIDENCE:
+        return f"Its words meet in or near {nearest.name}: {words}."
+    return f"Some of its words meet in or near {nearest.name}: {words}."
 
 
 def _listed(terms: Sequence[Term]) -> str:

@@ -1,23 +1,23 @@
-"""Whether the nearest code is the real thing or a near miss, with no model."""
+"""Turns the retrieved code for a short requirement into a verdict, with what is missing."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from codeloupe.requirements.tracing.candidates import Candidate, Implementation
-from codeloupe.requirements.tracing.code import ids_in, term_ids
+from codeloupe.requirements.tracing.code_index import ids_in, term_ids
+from codeloupe.requirements.tracing.definitions import GraphOf, used_code
 from codeloupe.requirements.tracing.features import (
     KEYWORDS_ONLY,
     NEAR,
-    WEIGHED,
+    SCORED,
     WITH_VECTORS,
-    Signs,
-    signs_of,
+    Features,
+    features_of,
 )
 from codeloupe.requirements.tracing.model import Verdict
 from codeloupe.requirements.tracing.overlap import share
 from codeloupe.requirements.tracing.quantities import Quantity, literals
-from codeloupe.requirements.tracing.query_terms import Demand, Term
-from codeloupe.requirements.tracing.surroundings import GraphOf, used_code
+from codeloupe.requirements.tracing.query import Term, TraceQuery
+from codeloupe.requirements.tracing.retriever import Candidate, CodeRetriever
 
 _PARTIAL = -1.5
 """The log-odds under which nothing is linked."""
@@ -29,68 +29,72 @@ _NUMBERS_BEHIND = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Weighing:
+class Assessment:
     verdict: Verdict
     found: tuple[Term, ...] = ()
-    """The most telling first."""
+    """The most distinctive first."""
     missing: tuple[Term, ...]
-    """Telling terms that no code has, the essential ones first."""
+    """Distinctive terms that no code has, the essential ones first."""
     elsewhere: tuple[Term, ...] = ()
     """Essential terms that only unrelated code has."""
     missing_numbers: tuple[Quantity, ...]
     untraced_steps: tuple[str, ...] = ()
-    signs: Signs | None = None
+    features: Features | None = None
 
 
-def weigh(
-    demand: Demand, candidates: Sequence[Candidate], code: Implementation, graph_of: GraphOf
-) -> Weighing:
-    missing = missing_terms(demand, code)
+def assess(
+    query: TraceQuery, candidates: Sequence[Candidate], retriever: CodeRetriever, graph_of: GraphOf
+) -> Assessment:
+    missing = missing_terms(query, retriever)
     if not candidates:
-        return Weighing(verdict=Verdict.NONE, missing=missing, missing_numbers=demand.quantities)
-    weighed, near = candidates[:WEIGHED], candidates[:NEAR]
+        return Assessment(verdict=Verdict.NONE, missing=missing, missing_numbers=query.quantities)
+    scored, near = candidates[:SCORED], candidates[:NEAR]
     best = candidates[0]
-    essential = [t for t in demand.terms if t.is_essential and not t.is_aside]
+    essential = [t for t in query.terms if t.is_essential and not t.is_aside]
     elsewhere = _not_near([term for term in essential if term not in missing], near, graph_of)
-    close = [candidate for candidate in weighed if candidate.rank >= best.rank - _NUMBERS_BEHIND]
-    numbers = _numbers_not_in(demand.quantities, (t for c in close for t in used_code(c, graph_of)))
-    found = tuple(term for term, value in zip(demand.terms, best.found, strict=True) if value)
+    close = [candidate for candidate in scored if candidate.rank >= best.rank - _NUMBERS_BEHIND]
+    numbers = _numbers_not_in(query.quantities, (t for c in close for t in used_code(c, graph_of)))
+    found = tuple(term for term, value in zip(query.terms, best.found, strict=True) if value)
     lacks = bool(numbers) or any(term in missing for term in essential)
-    signs = signs_of(demand, candidates, code, lacks=lacks)
-    odds = (WITH_VECTORS if code.has_vectors else KEYWORDS_ONLY).of(signs)
-    is_all_talk = max(share(demand.terms, c.in_code) for c in weighed) < _LEAST_IN_CODE
-    if odds < _PARTIAL or len(found) < min(_FEWEST_TERMS, len(demand.terms)):
+    features = features_of(query, candidates, retriever, lacks=lacks)
+    odds = (WITH_VECTORS if retriever.has_vectors else KEYWORDS_ONLY).of(features)
+    is_only_in_comments = max(share(query.terms, c.in_code) for c in scored) < _LEAST_IN_CODE
+    if odds < _PARTIAL or len(found) < min(_FEWEST_TERMS, len(query.terms)):
         verdict = Verdict.NONE
-    elif lacks or is_all_talk or odds <= 0:
+    elif lacks or is_only_in_comments or odds <= 0:
         verdict = Verdict.PARTIAL
     else:
         verdict = Verdict.EVIDENCE
-    if verdict is not Verdict.NONE and not is_all_talk:  # the code has these in other words
+    if verdict is not Verdict.NONE and not is_only_in_comments:  # the code has these in other words
         missing = tuple(term for term in missing if term not in found)
     kept = (term for term in found if term not in missing)
     found = tuple(sorted(kept, key=lambda term: (term.is_aside, -term.naming)))
-    missing += unheard_of(demand, code, verdict)
-    return Weighing(
+    missing += unmentioned_terms(query, retriever, verdict)
+    return Assessment(
         verdict=verdict,
         found=found,
         missing=missing,
         elsewhere=elsewhere,
         missing_numbers=numbers,
-        signs=signs,
+        features=features,
     )
 
 
-def missing_terms(demand: Demand, code: Implementation) -> tuple[Term, ...]:
-    telling = (term for term in demand.terms if term.is_telling)
-    return tuple(sorted((t for t in telling if not code.has(t)), key=lambda term: -term.naming))
+def missing_terms(query: TraceQuery, retriever: CodeRetriever) -> tuple[Term, ...]:
+    distinctive = (term for term in query.terms if term.is_distinctive)
+    return tuple(
+        sorted((t for t in distinctive if not retriever.has(t)), key=lambda term: -term.naming)
+    )
 
 
-def unheard_of(demand: Demand, code: Implementation, verdict: Verdict) -> tuple[Term, ...]:
-    """Plainer words that not even a comment has. They explain a gap, but do not make one."""
+def unmentioned_terms(
+    query: TraceQuery, retriever: CodeRetriever, verdict: Verdict
+) -> tuple[Term, ...]:
+    """Common words that not even a comment has. They explain a gap, but never cause one."""
     if verdict is Verdict.EVIDENCE:
         return ()
-    plain = (term for term in demand.terms if not (term.is_telling or term.is_aside))
-    return tuple(t for t in plain if t.naming >= _LEAST_NAMING and code.rarity(t.forms) == 1)
+    plain = (term for term in query.terms if not (term.is_distinctive or term.is_aside))
+    return tuple(t for t in plain if t.naming >= _LEAST_NAMING and retriever.rarity(t.forms) == 1)
 
 
 def _not_near(terms: list[Term], near: Sequence[Candidate], graph_of: GraphOf) -> tuple[Term, ...]:

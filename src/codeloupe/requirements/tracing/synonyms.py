@@ -4,7 +4,7 @@ import functools
 import re
 
 from codeloupe.requirements.tracing.lexicon import spellings
-from codeloupe.storage.terms import stem
+from codeloupe.text.tokens import stem
 
 # A specification's word, then what programmers write for it. Each line is one group. The last
 # lines are for code and requirements that are not in the same language.
@@ -199,7 +199,7 @@ def mechanism(stems: frozenset[str]) -> frozenset[str]:
     return frozenset().union(*(_mechanisms().get(one, ()) for one in stems))
 
 
-def is_a_mechanisms_name(stems: frozenset[str]) -> bool:
+def implements_a_mechanism(stems: frozenset[str]) -> bool:
     """Whether it is one way to build a mechanism, as Brotli is to compress."""
     return any(not stems.isdisjoint(forms) for forms in _mechanisms().values())
 

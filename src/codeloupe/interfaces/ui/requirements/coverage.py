@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from codeloupe.requirements.tracing.matrix import COLOURS, Matrix, Status
+from codeloupe.requirements.reviews.model import COLOURS, Matrix, Status
 
 
 def show_coverage(matrix: Matrix) -> None:

@@ -6,9 +6,8 @@ from codeloupe.graph.model import qualified_name
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_note, show_warnings, showing_errors
 from codeloupe.interfaces.ui.requirements.matrix import table
-from codeloupe.interfaces.ui.session import services
-from codeloupe.requirements.tracing.backwards import Touch
-from codeloupe.requirements.tracing.matrix import Matrix
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.requirements.reviews.model import AffectedRequirement, Matrix
 from codeloupe.text.wording import counted, some_of
 
 _NAMED = 5
@@ -25,23 +24,23 @@ def show(matrix: Matrix) -> None:
         st.form_submit_button("Show the requirements", type="primary")
     if change.strip():
         with showing_errors():
-            _show_touched(matrix, change)
+            _show_affected(matrix, change)
 
 
-def _show_touched(matrix: Matrix, change: str) -> None:
-    found = services().tracer.touched(matrix, change)
+def _show_affected(matrix: Matrix, change: str) -> None:
+    found = workbench().reviews.affected(matrix, change)
     if found.unmatched:
         files = some_of(found.unmatched, _NAMED)
         show_warnings([f"The index has neither side of the diff of {files}. Update the source."])
     changed = some_of(list(map(qualified_name, found.symbols)), _NAMED) or "that change"
-    if not found.touches:
+    if not found.requirements:
         show_note(f"No requirement is linked to {changed}, or to the code that uses it.")
         return
-    entries = [touch.entry for touch in found.touches]
+    entries = [one.entry for one in found.requirements]
     caption = f"{counted(len(entries), 'requirement')} may be touched by {changed}."
-    table(entries, caption, "traced-touched", list(map(_route, found.touches)))
+    table(entries, caption, "traced-touched", list(map(_route, found.requirements)))
 
 
-def _route(touch: Touch) -> str:
-    name = qualified_name(touch.through)
-    return f"{name}, {counted(touch.depth, 'step')} away" if touch.depth else name
+def _route(affected: AffectedRequirement) -> str:
+    name = qualified_name(affected.through)
+    return f"{name}, {counted(affected.depth, 'step')} away" if affected.depth else name

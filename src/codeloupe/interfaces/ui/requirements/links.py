@@ -8,11 +8,9 @@ from codeloupe.interfaces.ui.components.listing import listing
 from codeloupe.interfaces.ui.components.messages import showing_errors
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
 from codeloupe.interfaces.ui.components.widgets import plain, row
-from codeloupe.interfaces.ui.session import services
-from codeloupe.requirements.tracing.matrix import Entry, Matrix, ReviewedLink
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.requirements.reviews.model import Choice, Entry, Matrix, ReviewedLink
 from codeloupe.requirements.tracing.model import Link
-from codeloupe.requirements.tracing.reasons import name_of
-from codeloupe.requirements.tracing.reviews import Choice
 
 _LINES_AROUND = 1
 _LINES_SHOWN = 150
@@ -27,7 +25,7 @@ def show_links(matrix: Matrix, entry: Entry, key: str) -> None:
     for number, link in enumerate(entry.links):
         with st.container(border=True, gap="xsmall", key=f"traced-link-{number}"):
             _link(matrix, entry, link, f"{number}")
-    if entry.standing:
+    if entry.linked_code:
         _tests(entry)
     if others := entry.unlinked:
         with st.expander("Nearby code that is not linked", type="compact"):
@@ -59,11 +57,11 @@ def _link(matrix: Matrix, entry: Entry, link: ReviewedLink, key: str) -> None:
     if (place := link.place) and link.choice is not Choice.REJECTED:
         shown = place.lines(place.start_line, place.start_line + _LINES_SHOWN)
         marked = range(place.start_line, place.end_line + 1)
-        listing(services().browser.surroundings(shown, _LINES_AROUND), marked)
+        listing(workbench().files.surroundings(shown, _LINES_AROUND), marked)
 
 
 def _heading(place: Link, key: str) -> None:
-    plain(name_of(place), "title")
+    plain(place.name, "title")
     citation_buttons([place], key)
 
 
@@ -72,7 +70,7 @@ def _button(
 ) -> None:
     def decide() -> None:
         with showing_errors():
-            services().tracer.decide(matrix, entry, symbol, choice)
+            workbench().reviews.decide_link(matrix, entry.requirement.id, symbol, choice)
 
     st.button(label, key=f"{label.lower()}-{key}", on_click=decide)
 
@@ -90,7 +88,7 @@ def _adding(matrix: Matrix, entry: Entry, key: str) -> None:
     def add() -> None:
         if (name := st.session_state[f"added-{key}"]).strip():
             with showing_errors():
-                services().tracer.add_link(matrix, entry, name)
+                workbench().reviews.add_link(matrix, entry.requirement.id, name)
 
     with (
         st.form(f"add-{key}", border=False),

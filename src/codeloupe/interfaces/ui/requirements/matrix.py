@@ -1,29 +1,27 @@
 """The matrix: coverage, filters, a row for each requirement, and the exports."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from codeloupe.app.reviews import MatrixFormat
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_note
 from codeloupe.interfaces.ui.components.widgets import literal
 from codeloupe.interfaces.ui.requirements.coverage import show_coverage
-from codeloupe.interfaces.ui.requirements.judge_controls import show_judging
+from codeloupe.interfaces.ui.requirements.judging import show_judging
 from codeloupe.interfaces.ui.requirements.orphans import show_orphans
 from codeloupe.interfaces.ui.requirements.row import open_row
-from codeloupe.requirements.model import Category, Level, Requirement
-from codeloupe.requirements.tracing.accuracy import caveat
-from codeloupe.requirements.tracing.exports import as_csv, as_markdown
-from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
-from codeloupe.requirements.tracing.reasons import name_of
-from codeloupe.requirements.tracing.reviews import wording
-from codeloupe.requirements.tracing.workbook import as_excel
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.requirements.model import Category, Level, Requirement, wording
+from codeloupe.requirements.reviews.model import COLOURS, Entry, Matrix, Status
 from codeloupe.text.wording import counted
 
 _ROW_PIXELS = 68  # Streamlit wraps the text only in rows over 4 rem
 _ROWS_IN_VIEW = 9
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_EXPORTS = {"Excel": MatrixFormat.EXCEL, "CSV": MatrixFormat.CSV, "Markdown": MatrixFormat.MARKDOWN}
 
 
 def show(matrix: Matrix) -> None:
@@ -32,7 +30,7 @@ def show(matrix: Matrix) -> None:
         show_coverage(matrix)
         show_judging(matrix)
     with about:
-        show_note(caveat(matrix.has_vectors))
+        show_note(matrix.caveat)
     with st.container(horizontal=True, vertical_alignment="center"):
         entries = _filtered(matrix)
         _exports(matrix, entries)
@@ -117,7 +115,7 @@ def _cells(entry: Entry) -> dict[str, Any]:
         "ID": entry.requirement.id,
         "Status": [str(entry.status)],
         "Requirement": wording(entry.row.text),
-        "Code": ", ".join(dict.fromkeys(map(name_of, entry.standing))),
+        "Code": ", ".join(dict.fromkeys(link.name for link in entry.linked_code)),
         "Not in the code": ", ".join(entry.missing),
         "Level": str(entry.requirement.level),
         "Where": entry.requirement.position,
@@ -156,13 +154,11 @@ def _filtered(matrix: Matrix) -> list[Entry]:
 
 
 def _exports(matrix: Matrix, entries: Sequence[Entry]) -> None:
-    forms = (
-        ("Excel", "xlsx", _EXCEL, lambda: as_excel(matrix, entries)),
-        ("CSV", "csv", "text/csv", lambda: as_csv(entries)),
-        ("Markdown", "md", "text/markdown", lambda: as_markdown(matrix, entries)),
-    )
     with st.popover("Export", icon=":material/download:", disabled=not entries):
         st.caption(f"The {counted(len(entries), 'row')} shown")
-        for label, ending, mime, make in forms:
-            name = f"{matrix.document}-trace.{ending}"
-            st.download_button(label, make, name, mime, on_click="ignore", width="stretch")
+        for label, form in _EXPORTS.items():
+            make = partial(workbench().reviews.export, matrix, form, entries)
+            name = f"{matrix.document}-trace.{form}"
+            st.download_button(
+                label, make, name, form.media_type, on_click="ignore", width="stretch"
+            )

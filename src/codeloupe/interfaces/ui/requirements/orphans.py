@@ -5,9 +5,9 @@ import streamlit as st
 from codeloupe.interfaces.ui.components.confirmation import confirm
 from codeloupe.interfaces.ui.components.messages import showing_errors
 from codeloupe.interfaces.ui.components.widgets import plain
-from codeloupe.interfaces.ui.session import services
-from codeloupe.requirements.tracing.matrix import Matrix
-from codeloupe.requirements.tracing.reviews import Review, wording
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.requirements.model import wording
+from codeloupe.requirements.reviews.model import Matrix, Review
 from codeloupe.text.wording import counted
 
 
@@ -32,14 +32,14 @@ def _actions(matrix: Matrix, review: Review) -> None:
         if not entry.review
     }
 
-    def reattach() -> None:
+    def attach() -> None:
         if entry := unreviewed.get(st.session_state[f"successor-{review.id}"]):
             with showing_errors():
-                services().tracer.reattach(matrix, entry, review)
+                workbench().reviews.attach_orphan(matrix, entry.requirement.id, review)
 
-    def forget() -> None:
+    def discard() -> None:
         with showing_errors():
-            services().tracer.forget(review)
+            workbench().reviews.discard_orphan(matrix, review)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if unreviewed:
@@ -51,5 +51,5 @@ def _actions(matrix: Matrix, review: Review) -> None:
                 placeholder="The requirement that replaced it",
                 label_visibility="collapsed",
             )
-            st.button("Attach", key=f"attach-{review.id}", on_click=reattach, disabled=not chosen)
-        confirm("Discard", "Discard this review", str(review.id), forget)
+            st.button("Attach", key=f"attach-{review.id}", on_click=attach, disabled=not chosen)
+        confirm("Discard", "Discard this review", str(review.id), discard)

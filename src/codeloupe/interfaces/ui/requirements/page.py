@@ -5,16 +5,15 @@ import streamlit as st
 from codeloupe.interfaces.ui import STATIC, address
 from codeloupe.interfaces.ui.components.messages import show_note
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
-from codeloupe.interfaces.ui.requirements import from_code, rfp_analysis, rfp_facts, rfp_versions
+from codeloupe.interfaces.ui.requirements import from_code, key_facts, rfp_analysis, versions
 from codeloupe.interfaces.ui.requirements import matrix as trace_matrix
 from codeloupe.interfaces.ui.requirements.orphans import show_orphans
-from codeloupe.interfaces.ui.requirements.rfp_shared import warn_of_unread
 from codeloupe.interfaces.ui.requirements.row import close_row, is_row_open, open_row_id, show_row
-from codeloupe.interfaces.ui.session import services
-from codeloupe.requirements.tracing import choices
+from codeloupe.interfaces.ui.requirements.shared import warn_of_unread
+from codeloupe.interfaces.ui.session import workbench
 
 MATRIX, FROM_CODE = "Matrix", "From the code"
-PANELS = {"Key facts": rfp_facts, "RFP analysis": rfp_analysis, "Versions": rfp_versions}
+PANELS = {"Key facts": key_facts, "RFP analysis": rfp_analysis, "Versions": versions}
 VIEWS = [MATRIX, FROM_CODE, *PANELS]
 
 
@@ -34,19 +33,19 @@ def picker(label: str, names: list[str], key: str, disabled: bool = False) -> st
 
 def show_trace(document: str, source: str | None, view: str | None) -> None:
     with st.spinner("Reading the document"):
-        requirements = services().finder.requirements(document)
+        requirements = workbench().requirements(document)
     if not is_row_open():
         warn_of_unread(document)
     if not requirements:
         show_note(f"No requirements were found in {document}. Choose another document.")
         if source:
-            show_orphans(services().tracer.matrix(document, source))
+            show_orphans(workbench().reviews.matrix(document, source))
     elif source is None:
         show_note("Add a repository in Sources to trace these requirements against it.")
         trace_matrix.show_untraced(requirements)
     else:
         with st.spinner("Tracing"):
-            matrix = services().tracer.matrix(document, source)
+            matrix = workbench().reviews.matrix(document, source)
         if opened := open_row_id(matrix):
             show_row(matrix, opened, trace_matrix.shown_ids())
         elif view == FROM_CODE:
@@ -57,8 +56,7 @@ def show_trace(document: str, source: str | None, view: str | None) -> None:
 
 welcome_unless_ready()
 st.html(STATIC / "requirements.css")
-code_bases = choices.code_bases(services().store)
-documents = choices.documents(services().store, code_bases)
+code_bases, documents = workbench().reviews.code_bases(), workbench().reviews.documents()
 found = [
     address.bind_name("traced-document", "document", documents, "document"),
     address.bind_name("traced-source", "source", code_bases, "source with code"),

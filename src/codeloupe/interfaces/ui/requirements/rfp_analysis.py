@@ -11,15 +11,27 @@ from codeloupe.interfaces.ui.components.messages import show_note, show_success,
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
 from codeloupe.interfaces.ui.components.widgets import download, plain, statement
-from codeloupe.interfaces.ui.requirements.rfp_shared import cited, line, named, places_of
-from codeloupe.interfaces.ui.session import has_model, services
+from codeloupe.interfaces.ui.requirements.shared import (
+    cited,
+    indexed_sources,
+    line,
+    named,
+    places_of,
+)
+from codeloupe.interfaces.ui.session import has_model, workbench
 from codeloupe.requirements.model import one_line
-from codeloupe.requirements.rfp.export import CAVEAT, as_markdown, as_word
-from codeloupe.requirements.rfp.model import CaseStudy, Cover, Gap, GapKind, Match, RfpAnalysis
-from codeloupe.storage.catalog import SourceRecord
-from codeloupe.verification.sentences import Sentence
+from codeloupe.requirements.rfp.model import (
+    CAVEAT,
+    CaseStudy,
+    Cover,
+    Gap,
+    GapKind,
+    Match,
+    RfpAnalysis,
+)
+from codeloupe.verification.model import Sentence
 
-_KEPT = "rfp-analysis"
+_CACHED = "rfp-analysis"
 _STUDIES_COMPARED = 6
 _GAP_GROUPS = {
     "Nothing covers": [GapKind.UNCOVERED],
@@ -29,8 +41,9 @@ _GAP_GROUPS = {
 
 
 @dataclass
-class _Kept:
-    records: list[SourceRecord]
+class _Cached:
+    sources: Sequence[object]
+    """The target and the library as they were, to notice an update."""
     assessed: RfpAnalysis
     written: RfpAnalysis | None = None
 
@@ -53,9 +66,9 @@ def show(target: str) -> None:
 
 
 def _library(target: str) -> list[str]:
-    names = [r.name for r in services().store.catalog.all() if r.generation and r.name != target]
+    names = [name for name in indexed_sources() if name != target]
     key = f"rfp-library-{target}"
-    address.bind_list(key, "library", names, services().analyst.default_library(target))
+    address.bind_list(key, "library", names, workbench().documents.default_library(target))
     return st.multiselect(
         "Library of past work",
         names,
@@ -67,19 +80,20 @@ def _library(target: str) -> list[str]:
 
 def _assessed(target: str, library: list[str]) -> RfpAnalysis:
     """Kept until a source changes, so that a click costs no search and no model's reply."""
-    records = [services().store.catalog.get(name) for name in (target, *library)]
-    kept: _Kept | None = st.session_state.get(_KEPT)
-    if kept is None or kept.records != records:
+    by_name = {source.name: source for source in workbench().sources()}
+    sources = [by_name.get(name) for name in (target, *library)]
+    cached: _Cached | None = st.session_state.get(_CACHED)
+    if cached is None or cached.sources != sources:
         with st.spinner("Looking for each requirement in the library"):
-            assessed = services().analyst.assess(target, library)
-        kept = st.session_state[_KEPT] = _Kept(records, assessed)
-    return kept.written or kept.assessed
+            assessed = workbench().documents.assess_rfp(target, library)
+        cached = st.session_state[_CACHED] = _Cached(sources, assessed)
+    return cached.written or cached.assessed
 
 
 def _studies(analysis: RfpAnalysis) -> None:
     for rank, (key, study) in enumerate(paged(analysis.case_studies, "study"), 1):
         with st.container(border=True, gap="xsmall"):
-            _standing(rank, study)
+            _study_heading(rank, study)
             if study.matches:
                 with st.expander("The evidence", type="compact", expanded=rank == 1):
                     matches = [match for cover in Cover for match in study.covering(cover)]
@@ -90,7 +104,7 @@ def _studies(analysis: RfpAnalysis) -> None:
             plain("\n".join(f"{item.path}: {item.reason}" for item in analysis.left_out), "muted")
 
 
-def _standing(rank: int, study: CaseStudy) -> None:
+def _study_heading(rank: int, study: CaseStudy) -> None:
     about, score = st.columns([3, 2], vertical_alignment="center")
     with about, st.container(gap=None):
         plain(f"{rank}. {study.title}" if study.matches else study.title, "title")
@@ -135,26 +149,27 @@ def _gaps(analysis: RfpAnalysis) -> None:
             st.header(f"{title} ({len(gaps):,})", anchor=False)
             with st.container(gap="xsmall"):
                 for key, gap in paged(gaps, title):
-                    cited(_worded(gap), gap.places, key, "item")
+                    cited(_gap_text(gap), gap.places, key, "item")
     if not analysis.gaps:
         show_success("No gap was found.")
 
 
-def _worded(gap: Gap) -> str:
+def _gap_text(gap: Gap) -> str:
     return named(gap.requirement) if gap.requirement and gap.kind.in_experience else gap.text
 
 
 def _outline(analysis: RfpAnalysis) -> None:
+    export = partial(workbench().documents.export_outline, analysis)
     with st.container(horizontal=True):
-        download("Word", partial(as_word, analysis), f"{analysis.target}-outline.docx")
-        download("Markdown", partial(as_markdown, analysis), f"{analysis.target}-outline.md")
+        download("Word", partial(export, "docx"), f"{analysis.target}-outline.docx")
+        download("Markdown", partial(export, "md"), f"{analysis.target}-outline.md")
         hint = (
             "Sends the cited text to the model." if has_model() else "Choose a model in Settings."
         )
         if st.button("Write prose", icon=":material/edit:", disabled=not has_model(), help=hint):
             with st.spinner("The model is writing"):
-                kept = st.session_state[_KEPT]
-                kept.written = services().analyst.write(kept.assessed)
+                cached = st.session_state[_CACHED]
+                cached.written = workbench().documents.write_outline(cached.assessed)
             st.rerun()
     for section in analysis.outline:
         st.header(section.title, anchor=False)

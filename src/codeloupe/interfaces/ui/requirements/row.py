@@ -13,10 +13,9 @@ from codeloupe.interfaces.ui.components.viewer import citation_buttons, citation
 from codeloupe.interfaces.ui.components.widgets import flow, literal, plain, row, statement
 from codeloupe.interfaces.ui.requirements.links import show_links
 from codeloupe.interfaces.ui.requirements.review import COLUMNS, show_review
-from codeloupe.interfaces.ui.session import services
-from codeloupe.requirements.model import Requirement
-from codeloupe.requirements.tracing.matrix import COLOURS, Entry, Matrix, Status
-from codeloupe.requirements.tracing.reviews import wording
+from codeloupe.interfaces.ui.session import workbench
+from codeloupe.requirements.model import Requirement, wording
+from codeloupe.requirements.reviews.model import COLOURS, Entry, Matrix, Status
 
 _PARAMETER = "requirement"
 _LINES_AROUND = 6
@@ -49,7 +48,7 @@ def show_row(matrix: Matrix, requirement_id: str, shown: Sequence[str]) -> None:
     everything = [one.requirement.id for one in matrix.entries]
     _toolbar(matrix, entry, shown if requirement_id in shown else everything)
     plain(wording(entry.row.text), "requirement")
-    if offer_update(outdated_among([entry.requirement, *entry.standing]), "traced"):
+    if offer_update(outdated_among([entry.requirement, *entry.linked_code]), "traced"):
         st.rerun()
     show_review(matrix, entry, key)
     page, code = st.columns(COLUMNS, gap="medium")
@@ -88,18 +87,18 @@ def _status(status: Status) -> None:
 
 
 def _page(requirement: Requirement) -> None:
-    browser = services().browser
+    files = workbench().files
     with row():
         citation_buttons(requirement.places, "requirement")
         plain(requirement.heading, "muted")
     with st.container(key="traced-page"):
         for place in requirement.places:
             if place.unit is Unit.PAGE and place.page:
-                image = browser.page_image(place.source, place.path, place.page, place.text)
+                image = files.page_image(place)
                 st.image(image, width="stretch", alt=literal(place.label))
             else:
                 marked = range(place.start_line, place.end_line + 1)
-                listing(browser.surroundings(place, _LINES_AROUND), marked)
+                listing(files.surroundings(place, _LINES_AROUND), marked)
 
 
 def _reason(entry: Entry) -> None:

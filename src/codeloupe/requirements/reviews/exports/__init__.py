@@ -1,0 +1,1 @@
+"""Exports of a traceability matrix, one module for each format."""

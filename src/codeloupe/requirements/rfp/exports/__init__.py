@@ -1,0 +1,1 @@
+"""Exports of a proposal outline, one module for each format."""

@@ -1,0 +1,78 @@
+"""What every export of an outline holds: its title, notes, tables and numbered citations."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from codeloupe.evidence import Excerpt
+from codeloupe.requirements.rfp.model import CAVEAT, Cover, RfpAnalysis
+from codeloupe.requirements.rfp.ranking import best_matches, work_requirements
+from codeloupe.verification.model import Form, Sentence
+
+APPENDIX = "Appendix: the requirements on the work"
+
+_STUDIES_COMPARED = 4
+
+
+class CitedText(NamedTuple):
+    text: str
+    marks: str
+    """The numbers of its citations, such as "[1][4]"."""
+
+
+class Paragraph(NamedTuple):
+    form: Form
+    runs: list[CitedText]
+
+
+class Citations:
+    """Numbers the cited places in order of first use, for the list of sources at the end."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
+
+    def marks(self, places: Sequence[Excerpt]) -> str:
+        labels = dict.fromkeys(f"{place.source}: {place.label}" for place in places)
+        return "".join(f"[{self.numbers.setdefault(k, len(self.numbers) + 1)}]" for k in labels)
+
+    def paragraphs(self, sentences: Sequence[Sentence]) -> list[Paragraph]:
+        paragraphs: list[Paragraph] = []
+        for sentence in sentences:
+            if not (sentence.continues and paragraphs):
+                paragraphs.append(Paragraph(sentence.form, []))
+            paragraphs[-1].runs.append(CitedText(sentence.text, self.marks(sentence.citations)))
+        return paragraphs
+
+
+def requirement_rows(analysis: RfpAnalysis, citations: Citations) -> list[list[str]]:
+    """The outline names requirements by id, and its reader may not have the program at hand."""
+    best, rows = best_matches(analysis.case_studies), [["ID", "Requirement", "Level", "Covered"]]
+    for asked in work_requirements(analysis.requirements):
+        covered = "No"
+        if asked.id in best:
+            match = best[asked.id][1]
+            extent = "In full" if match.cover is Cover.FULL else "In part"
+            covered = f"{extent} {citations.marks(match.evidence)}"
+        wording = f"{asked.statement} {citations.marks(asked.places)}"
+        rows.append([asked.id, wording, asked.level, covered])
+    return rows
+
+
+def title(analysis: RfpAnalysis) -> str:
+    return f"Proposal outline: {analysis.title}"
+
+
+def notes(analysis: RfpAnalysis) -> Iterator[str]:
+    yield f"A draft. {CAVEAT}"
+    if written := [section.title for section in analysis.outline if section.prose]:
+        yield f"{analysis.model} wrote the opening prose of: {', '.join(written)}."
+    yield from analysis.notices
+
+
+def fit_rows(analysis: RfpAnalysis) -> list[list[str]]:
+    titles = [study.title for study in analysis.case_studies if study.matches][:_STUDIES_COMPARED]
+    rows = [
+        [f"{fit.category.capitalize()} ({fit.requirements})"]
+        + [f"{score:.0%}" for score in fit.scores[: len(titles)]]
+        for fit in analysis.fit
+    ]
+    return [["Requirements", *titles], *rows] if titles else []

@@ -1,0 +1,135 @@
+"""Traces a long requirement to whole files: ranks them by its topic, and gives a verdict."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from codeloupe.requirements.tracing.code_index import ids_in, term_ids
+from codeloupe.requirements.tracing.features import NEAR
+from codeloupe.requirements.tracing.long_requirements import LongRequirement
+from codeloupe.requirements.tracing.model import Verdict
+from codeloupe.requirements.tracing.overlap import found_in, share, weighted
+from codeloupe.requirements.tracing.retriever import (
+    SYNONYMS_IN_RANK,
+    Candidate,
+    CodeRetriever,
+    best_of,
+)
+from codeloupe.requirements.tracing.scoring import Assessment, missing_terms, unmentioned_terms
+from codeloupe.search.corpus import Corpus, Member
+from codeloupe.storage.content import Field
+from codeloupe.storage.keywords import Scores
+
+_WHOLE_IN_RANK = 0.7
+_FIELDS_IN_RANK = {Field.FILE: 1.0, Field.PATH: 0.6, Field.TITLE: 0.7}
+_FILES_RANKED = 24
+_SHARPNESS = 5.5
+"""From a file's score, as a share of the best, to its log-odds of being a right one."""
+_FILES_READ = 12
+_LEAST_CHANCE = 0.06
+_MOST_LINKED = 8
+_STEP_TRACED = 0.4
+_TOPIC_SHARE_FOR = {Verdict.EVIDENCE: 0.38, Verdict.PARTIAL: 0.18, Verdict.NONE: 0}
+_LEAST_TOPIC_IN_CODE = 0.15
+_RESPONSE_TIME = re.compile(r"\d ?(?:ms|(?:milli)?seconds?)$")
+
+
+def nearest_files(requirement: LongRequirement, retriever: CodeRetriever) -> list[Candidate]:
+    """The best passage of each file. Its rank is a softmax over the scores of the best files."""
+    starts = retriever.corpus.joined(lambda m: np.diff(m.generation.file_of_row, prepend=-1) > 0)
+    firsts = np.flatnonzero(starts)
+
+    def by_file(scores: Scores) -> Scores:
+        best: Scores = np.maximum.reduceat(scores * retriever.rows, firsts)
+        return best / (best.max() or 1)
+
+    scores, cosines = retriever.scores(requirement.whole)
+    ranks = _WHOLE_IN_RANK * by_file(scores)
+    for field, weight in _FIELDS_IN_RANK.items():
+        ranks += weight * by_file(_topic_scores(requirement, retriever.corpus, field))
+    files = best_of(ranks, _FILES_RANKED)
+    odds = np.exp(_SHARPNESS * ranks[files] / (ranks.max() or 1))
+    ends = np.append(firsts[1:], len(scores))
+    found = []
+    for file, chance in zip(files[:_FILES_READ], odds / odds.sum(), strict=False):
+        row = int(firsts[file] + scores[firsts[file] : ends[file]].argmax())
+        if candidate := retriever.candidate(requirement.whole, row, scores, cosines):
+            found.append(replace(candidate, rank=float(chance)))
+    return found
+
+
+def likely_files(nearest: Sequence[Candidate]) -> list[Candidate]:
+    """Where many files are about as near, few are likely. The best is always kept."""
+    likely = sum(candidate.rank >= _LEAST_CHANCE for candidate in nearest)
+    return list(nearest[: min(max(likely, 1), _MOST_LINKED)])
+
+
+def assess_files(
+    requirement: LongRequirement, files: Sequence[Candidate], retriever: CodeRetriever
+) -> Assessment:
+    """The topic's terms must occur together. The steps may be spread over all the files."""
+    whole, foreground, topic = (
+        requirement.whole,
+        requirement.foreground(requirement.whole),
+        requirement.topic_weights,
+    )
+    missing = missing_terms(foreground, retriever)
+    if not files:
+        return Assessment(verdict=Verdict.NONE, missing=missing, missing_numbers=whole.quantities)
+    in_files = [candidate.file.terms | ids_in(candidate.file.path) for candidate in files]
+    in_passage = max(weighted(candidate.found, topic) for candidate in files[:NEAR])
+    in_file = max(weighted(found_in(whole.terms, terms), topic) for terms in in_files[:NEAR])
+    verdict = next(
+        v for v, least in _TOPIC_SHARE_FOR.items() if (in_passage + in_file) / 2 >= least
+    )
+    in_code = frozenset().union(*in_files)
+    numbers = tuple(
+        quantity
+        for quantity in whole.quantities
+        if term_ids(quantity.names).isdisjoint(in_code)
+        and all(quantity.values.isdisjoint(candidate.file.numbers) for candidate in files)
+    )
+    # A use case often ends with how quick it must be, which no code spells out.
+    lacks = [
+        n for n in numbers if not (requirement.is_use_case and _RESPONSE_TIME.search(n.written))
+    ]
+    is_only_in_comments = in_file < _LEAST_TOPIC_IN_CODE
+    if verdict is Verdict.EVIDENCE and (
+        lacks or is_only_in_comments or any(t.is_essential for t in missing)
+    ):
+        verdict = Verdict.PARTIAL
+    said = frozenset().union(*(c.file.terms_of(c.passage)[1] for c in files))
+    untraced = tuple(
+        step.text
+        for step in map(requirement.foreground, requirement.steps)
+        if step.terms and share(step.terms, found_in(step.terms, in_code, said)) < _STEP_TRACED
+    )
+    by_topic = sorted(zip(topic, whole.terms, files[0].found, strict=True), key=lambda t: -t[0])
+    found = tuple(
+        t for _, t, is_found in by_topic if is_found and t.key not in requirement.background
+    )
+    return Assessment(
+        verdict=verdict,
+        found=found,
+        missing=tuple(t for t in missing if t.is_essential or t not in found)
+        + unmentioned_terms(foreground, retriever, verdict),
+        missing_numbers=numbers,
+        untraced_steps=untraced,
+    )
+
+
+def _topic_scores(requirement: LongRequirement, corpus: Corpus, field: Field) -> Scores:
+    by_stem: dict[str, float] = {}
+    for term, weight in zip(requirement.whole.terms, requirement.search_weights, strict=True):
+        for one in sorted(term.forms):
+            own = weight if one in term.stems else weight * SYNONYMS_IN_RANK
+            by_stem[one] = max(own, by_stem.get(one, 0))
+    weights = {one: by_stem[one] * idf for one, idf in corpus.rarity(field, by_stem).items()}
+
+    def of_member(member: Member) -> Scores:
+        scores = member.generation.keywords[field].scores(weights)
+        return scores[member.generation.file_of_row] if field.per_file else scores
+
+    return corpus.joined(of_member)

@@ -1,0 +1,1 @@
+"""Versions of a document, and the requirements that differ between two of them."""
