@@ -8,7 +8,6 @@ from contextlib import closing
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.requirements.tracing.reviews import Finding
 from codeloupe.workbench import services_of
 from tests.planning.support import FILE, PRICES, SHOP, planned, planner, snapshot, tax
 from tests.requirements.tracing.support import CODE
@@ -49,12 +48,11 @@ def test_another_folder_file_or_repository_is_refused(shop, plan_id, project, tw
 def test_a_name_moves_freely_until_it_has_a_plan_or_a_review(shop, project, twin, tmp_path):
     assert shop.ingest(twin, "shop").notices == (f"shop now holds {twin}, in place of {project}.",)
     shop.ingest(write(tmp_path / "spec", {"spec.md": "R-1: The shop must add tax."}), "spec")
-    tracer = services_of(shop).tracer
-    matrix = tracer.matrix("spec", "shop")
+    matrix = shop.reviews.matrix("spec", "shop")
 
     def review_meanwhile(progress):
         if progress.stage == "listing files":
-            tracer.conclude(matrix, matrix.entries[0], Finding.MET, "")
+            shop.reviews.set_finding(matrix, "R-1", "met")
 
     with pytest.raises(CodeloupeError, match="already holds"):
         shop.ingest(project, "shop", progress=review_meanwhile)

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from codeloupe import Workbench
 from codeloupe.evaluation.model import Question
-from codeloupe.requirements.tracing.reviews import Choice, Finding
 from codeloupe.storage.database import MIGRATIONS
 from codeloupe.workbench import services_of
 from tests.planning.support import block, draft, steps
@@ -51,10 +50,8 @@ def fill(bench, model):
 
     model.default = judging()
     bench.trace(bench.requirements("spec"), ["code"])
-    traced = services.tracer.matrix("spec", "code")
-    services.tracer.decide(traced, traced.entry("L-1"), f"{LOANS}::renew_loan", Choice.CONFIRMED)
-    traced = services.tracer.matrix("spec", "code")
-    services.tracer.conclude(traced, traced.entry("L-4"), Finding.NOT_MET, "Ask about printers.")
+    bench.reviews.review("spec", "code", "L-1", confirm=[f"{LOANS}::renew_loan"])
+    bench.reviews.review("spec", "code", "L-4", finding="not met", note="Ask about printers.")
 
     edit = block(LOANS, "LOAN_DAYS = 21", "LOAN_DAYS = 28")
     model.queue(draft(), "DONE", steps({"files": [LOANS]}), edit)

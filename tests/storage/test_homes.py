@@ -56,7 +56,7 @@ def test_everything_that_was_stored_is_there(old_home, open_bench):
     assert "late_days * 25" in answer.citations[0].text
     assert sum(spent.requests for spent in services.models.totals()) > 5
 
-    traced = services.tracer.matrix("spec", "code")
+    traced = bench.reviews.matrix("spec", "code")
     assert traced.entry("L-1").review.decisions[f"{LOANS}::renew_loan"].choice == "confirmed"
     assert (traced.entry("L-4").finding, traced.entry("L-4").note) == (
         "not met",
@@ -79,14 +79,15 @@ def test_everything_that_was_stored_is_there(old_home, open_bench):
 def test_an_update_before_the_reviews_are_opened_flags_only_what_changed(
     old_home, open_bench, days, status
 ):
-    services = services_of(open_bench(embeddings=False))
+    bench = open_bench(embeddings=False)
+    services = services_of(bench)
     loans = "# Reformatted.\n" + CODE[LOANS].replace("    ", "\t").replace("21", days)
     write(services.store.folder("code").uploads, {LOANS: loans})
     for source in ("code", "spec"):
         services.jobs.start_update(source, None, "")
         services.jobs.join()
 
-    traced = services.tracer.matrix("spec", "code")
+    traced = bench.reviews.matrix("spec", "code")
     assert (traced.entry("L-1").status, traced.entry("L-4").status) == (status, "not met")
 
 

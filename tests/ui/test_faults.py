@@ -10,7 +10,6 @@ from codeloupe.answering.conversations import ConversationStore
 from codeloupe.errors import StorageError
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.interfaces.ui.session import services
-from codeloupe.requirements.tracing.reviews import Finding
 from codeloupe.storage import backups
 from codeloupe.workbench import services_of
 from tests.requirements.tracing.support import CODE, SPEC
@@ -90,9 +89,7 @@ def test_sources_does_not_wait_for_the_look_at_a_slow_disk(with_library, open_pa
 
 
 def test_removal_names_the_reviews_and_backups_that_go(with_library, bench, open_page):
-    tracer = services_of(bench).tracer
-    matrix = tracer.matrix("spec", "code")
-    tracer.conclude(matrix, matrix.entries[0], Finding.MET, "")
+    bench.reviews.review("spec", "code", "L-1", finding="met")
     backups.save(services_of(bench).store.database.file, 1)
     app = open_page("sources")
     for name in ("code", "spec"):

@@ -47,9 +47,9 @@ class MatrixFormat(StrEnum):
 
 
 class Reviews:
-    """Each change takes the matrix that the caller has seen, and returns it with the change made.
+    """A single change takes the matrix that the caller has seen, and returns it with that change.
 
-    A change is refused if it would overwrite a newer decision, or approve code that is newer.
+    It is refused if it would overwrite a newer decision, or approve code that is newer.
     """
 
     def __init__(self, app: Application) -> None:
@@ -66,6 +66,44 @@ class Reviews:
     def matrix(self, document: str, source: str) -> Matrix:
         """A document's requirements traced against a code base, with their reviews."""
         return self._app.review_service.matrix(document, source)
+
+    def review(
+        self,
+        document: str,
+        source: str,
+        requirement_id: str,
+        *,
+        finding: str | None = None,
+        note: str | None = None,
+        confirm: Sequence[str] = (),
+        reject: Sequence[str] = (),
+        link: Sequence[str] = (),
+        accept_changes: bool = False,
+    ) -> Entry:
+        """Make several changes to one requirement as it stands now. An empty finding withdraws it.
+
+        `confirm` and `reject` take the symbol ids of its links, and `link` names or paths.
+        """
+        service, matrix = self._app.review_service, self.matrix(document, source)
+        entry = matrix.entry(requirement_id)
+        # Every argument is checked before anything is saved.
+        chosen = option(Finding, finding, "finding") if finding else None
+        for symbol in (*confirm, *reject):
+            service.check_link(entry, symbol)
+        added = [service.symbol_named(source, name) for name in link]
+
+        for symbol in added:
+            matrix = self.add_link(matrix, requirement_id, symbol)
+        for choice, symbols in ((Choice.CONFIRMED, confirm), (Choice.REJECTED, reject)):
+            for symbol in symbols:
+                matrix = self.decide_link(matrix, requirement_id, symbol, choice)
+        if accept_changes:
+            matrix = self.accept_changes(matrix, requirement_id)
+        if finding is not None:  # after the links, since a finding records the code that it is on
+            matrix = self.set_finding(matrix, requirement_id, chosen)
+        if note is not None:
+            matrix = self.set_note(matrix, requirement_id, note)
+        return matrix.entry(requirement_id)
 
     def set_finding(self, matrix: Matrix, requirement_id: str, finding: str | None) -> Matrix:
         """Record "met", "partly met", "not met" or "not for code". None withdraws the finding."""

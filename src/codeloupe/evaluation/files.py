@@ -15,8 +15,8 @@ from codeloupe.evaluation.columns import COLUMNS, columns_of
 from codeloupe.evaluation.model import GoldenSet, Question
 from codeloupe.reading.documents.sheets.delimited import split_records
 from codeloupe.reading.text import decode
-from codeloupe.requirements.tracing.exports import looks_like_a_formula
 from codeloupe.settings import Settings
+from codeloupe.text.office import looks_like_a_formula
 from codeloupe.text.wording import some_of, valid_text
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt")

@@ -1,6 +1,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -119,6 +120,19 @@ def test_a_wrong_argument_is_named_and_nothing_is_saved(library, method, argumen
     with pytest.raises(CodeloupeError, match=error):
         getattr(library.reviews, method)(matrix(library), *arguments)
     assert not any(entry.review for entry in matrix(library).entries)
+
+
+def test_one_call_makes_several_changes_or_none(library):
+    review = partial(library.reviews.review, "spec", "code", "L-1")
+    with pytest.raises(CodeloupeError, match="no_such_name"):
+        review(finding="met", confirm=[RENEW_LOAN], link=["shelf_mark", "no_such_name"])
+    assert review().review is None
+    review(finding="met", note="Seen.", confirm=[RENEW_LOAN], link=["shelf_mark"])
+    entry = review()
+    choices = {link.symbol: link.choice for link in entry.links}
+    assert (choices[RENEW_LOAN], choices[SHELF_MARK]) == ("confirmed", "added")
+    assert (entry.status, entry.note, entry.changes) == ("met", "Seen.", ())
+    assert (review(finding="").finding, review().note) == (None, "Seen.")
 
 
 def test_decisions_survive_a_reindex_and_changed_code_asks_for_a_look(bench, index, open_bench):

@@ -1,6 +1,6 @@
 """Loads and saves reviews, converting between their typed form and the stored rows."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -50,7 +50,7 @@ class ReviewRepository:
 
 
 def _from_row(row: ReviewRow) -> Review:
-    fields = vars(row) | {
+    fields: dict[str, Any] = vars(row) | {
         "finding": Finding(row.finding) if row.finding else None,
         "context": _loaded(_CONTEXT, row.context),
         "baseline": _loaded(_BASELINE, row.baseline),
@@ -63,7 +63,7 @@ def _from_row(row: ReviewRow) -> Review:
 
 
 def _to_row(review: Review) -> ReviewRow:
-    fields = vars(review) | {
+    fields: dict[str, Any] = vars(review) | {
         "finding": review.finding or "",
         "context": _dumped(_CONTEXT, review.context),
         "baseline": _dumped(_BASELINE, review.baseline),

@@ -49,17 +49,11 @@ class ReviewService:
         return self._edit(seen, entry, lambda edit: edit.set_note(note))
 
     def decide_link(self, seen: Matrix, entry: Entry, symbol: str, choice: Choice | None) -> Matrix:
-        known = {link.symbol for link in entry.links} | {link.symbol for link in entry.unlinked}
-        if symbol not in known:
-            raise NotFoundError(
-                f"{entry.requirement.id} has no link to {symbol}. Give a link's whole symbol id, "
-                "or add the link."
-            )
+        self.check_link(entry, symbol)
         return self._edit(seen, entry, lambda edit: edit.decide_link(symbol, choice))
 
     def add_link(self, seen: Matrix, entry: Entry, name: str) -> Matrix:
-        store = self._resources.store
-        symbol = overlay.symbol_named(store.generation(store.catalog.get(seen.source)), name)
+        symbol = self.symbol_named(seen.source, name)
         choice = Choice.CONFIRMED if symbol in entry.row.symbols else Choice.ADDED
         return self._edit(seen, entry, lambda edit: edit.decide_link(symbol, choice))
 
@@ -74,6 +68,16 @@ class ReviewService:
         self._check_is_orphan(seen, orphan)
         self._reviews.swap(orphan, replace(orphan, finding=None, note="", decisions={}))
         return _without(seen, orphan)
+
+    def check_link(self, entry: Entry, symbol: str) -> None:
+        linked = [link.symbol for link in entry.links]
+        if symbol not in linked and all(link.symbol != symbol for link in entry.unlinked):
+            others = f"Its links are {', '.join(linked)}." if linked else "It has no links."
+            raise NotFoundError(f"{entry.requirement.id} has no link to {symbol}. {others}")
+
+    def symbol_named(self, source: str, name: str) -> str:
+        store = self._resources.store
+        return overlay.symbol_named(store.generation(store.catalog.get(source)), name)
 
     def before_update(self, name: str) -> None:
         """Record what a source's reviews rest on, while its old index can still be read."""

@@ -1,7 +1,7 @@
 """What format 2 adds to the tables of format 1."""
 
 STATEMENTS = (
-    # JSON, described in `requirements/tracing/reviews.py`. In a row from format 1 they are NULL
+    # JSON, described in `requirements/reviews/model.py`. In a row from format 1 they are NULL
     # until the review is next read, and `code_digest` stands in for them.
     "ALTER TABLE trace_reviews ADD COLUMN context TEXT",
     "ALTER TABLE trace_reviews ADD COLUMN baseline TEXT",
