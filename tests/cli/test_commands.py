@@ -2,12 +2,13 @@ import json
 import shutil
 import signal
 
+import openpyxl
 import pytest
 
-from tests.planning.support import draft, steps
+from tests.planning.support import REQUEST, block, draft, planned, steps
 from tests.support.chat_server import Failure
 from tests.support.files import pdf, write
-from tests.support.shop import CODE, FALSE, MET, QUESTION, TRUE, UNMET, ingest_shop
+from tests.support.shop import CODE, FALSE, MET, QUESTION, SPEC, TRUE, UNMET, ingest_shop
 
 DIFF = (
     b"--- a/billing/fees.py\n+++ b/billing/fees.py\n@@ -8 +8 @@\n"
@@ -129,6 +130,7 @@ def test_map_drills_and_exports(run, shop):
     assert run("map", "shop", billing, "--json").json["breadcrumbs"] == [billing]
     assert run("map", "shop", "--format", "mermaid").out.startswith("flowchart")
     assert run("map", "shop", "--format", "markdown").out.startswith("# ")
+    assert run("map", "shop", "--format", "plantuml").out.startswith("@startuml")
 
 
 def test_requirements_are_traced_against_a_threshold(run, shop):
@@ -138,6 +140,66 @@ def test_requirements_are_traced_against_a_threshold(run, shop):
     strict = run("trace", "-r", MET, "-r", UNMET, "--fail-under", 0.9)
     assert (strict.code, "billing/fees.py:6-8 late_fee" in strict.out) == (1, True)
     assert run("trace", "spec").code == 0
+
+
+def test_a_review_shows_in_the_matrix_and_its_export(run, shop, tmp_path):
+    fee = "billing/fees.py::late_fee"
+    decided = ("--finding", "partly met", "--note", "No cap.", "--confirm", fee)
+    assert run("review", "spec", "R-1", *decided).out.startswith("partly met (analyst): R-1 ")
+    printed = run("matrix", "spec").out
+    assert f"  Note: No cap.\n  billing/fees.py:6-8 {fee} (confirmed)\n" in printed
+    assert run("matrix", "spec", "--json").json["counts"] == {"partly met": 1, "none": 1}
+
+    assert run("matrix", "spec", "-o", tmp_path / "m.XLSX")[:2] == (0, "")
+    sheets = openpyxl.load_workbook(tmp_path / "m.XLSX")
+    assert any("No cap." in row for sheet in sheets for row in sheet.values)
+    withdrawn = run("review", "spec", "R-1", "--finding=", "--json").json
+    assert (withdrawn["finding"], withdrawn["note"]) == (None, "No cap.")
+
+
+def test_two_versions_of_a_document_are_compared(run, shop, project):
+    run("ingest", write(project, {"v2.md": SPEC["spec.md"].replace("must charge", "may charge")}))
+    compared = run("compare", "spec", project.name)
+    assert "    must → may\n1 changed, 0 added, 0 removed, 1 unchanged.\n" in compared.out
+    assert run("compare", "spec", project.name, "--json").json["changed"][0]["new"]["id"] == "R-1"
+
+
+def test_an_outline_is_printed_or_exported(run, shop, tmp_path):
+    assert "Kerberos" in run("outline", "spec", "-s", "shop").out
+    exported = run("outline", "spec", "-s", "shop", "-o", tmp_path / "bid.docx", "--json")
+    assert (exported.json["target"], bool(exported.json["sections"])) == ("spec", True)
+    assert (tmp_path / "bid.docx").read_bytes().startswith(b"PK")
+
+
+def test_a_conversation_is_listed_printed_and_deleted(run, shop):
+    run("ask", QUESTION, "-s", "shop", "--conversation", "fees")
+    assert run("conversations").out == f"fees: {QUESTION}\n"
+    assert "billing/fees.py:6-8" in run("conversations", "fees").out
+    assert run("conversations", "fees", "--delete").code == 2
+    assert run("conversations", "fees", "--json").json[0]["question"] == QUESTION
+    assert run("conversations", "fees", "--delete", "--yes").code == 0
+    assert run("conversations", "--json").json == []
+
+
+def test_apply_changes_no_file_without_a_yes(model, run, open_bench, project):
+    with open_bench(embeddings=False) as bench:
+        bench.ingest(write(project, {"tax.py": b"TAX_PERCENT = 20\r\n"}))
+        plan = planned(bench, model, {"files": ["tax.py"]})
+        assert "only one that is done" in run("apply", plan.id, "--yes").err
+        model.queue(block("tax.py", "TAX_PERCENT = 20", "TAX_PERCENT = 21"))
+        bench.implement(plan.id)
+    assert run("plans").out == f"{plan.id} ({plan.source}, done): {REQUEST}\n"
+    patch = run("plans", plan.id, "--patch").out
+    assert "+TAX_PERCENT = 21\r\n" in patch
+    assert run("plans", plan.id, "--patch", "--json").json == {"patch": patch}
+
+    refused = run("apply", plan.id)
+    assert (refused.code, "  - tax.py\nAdd --yes" in refused.err) == (2, True)
+    assert run("apply", plan.id, stdin=b"n\n", is_terminal=True).code == 1
+    assert (project / "tax.py").read_bytes() == b"TAX_PERCENT = 20\r\n"
+    assert run("apply", plan.id, stdin=b"y\n", is_terminal=True).code == 0
+    assert (project / "tax.py").read_bytes() == b"TAX_PERCENT = 21\r\n"
+    assert run("plans", plan.id, "--json").json["status"] == "applied"
 
 
 def test_plan_prints_a_brief(run, shop):
@@ -195,6 +257,14 @@ def test_doctor_finds_a_damaged_index_and_an_ingest_mends_it(run, shop, home):
         (["impact", "nothing_here"], "Nothing named"),
         (["map", "shop", "nope"], "nope"),
         (["plan", "--approve", "nope"], "no plan"),
+        (["apply", "nope", "--yes"], "no plan"),
+        (["plans", "--patch"], "needs a plan's id"),
+        (["conversations", "nope"], "no conversation"),
+        (["review", "spec", "R-9", "--note", "a"], "no requirement 'R-9'"),
+        (["review", "spec", "R-1", "--finding", "fine"], "not for code"),
+        (["matrix", "spec", "-o", "matrix.pdf"], "xlsx"),
+        (["matrix", "spec", "-o", "nowhere/matrix.csv"], "Cannot write the file"),
+        (["compare", "spec"], "Name a second source"),
         (["eval", "set.jsonl", "--fail-under", "ndcg=1"], "The metrics are"),
         (["serch", "fee"], "search"),
     ],

@@ -66,5 +66,7 @@ def test_every_command_and_option_is_in_the_manual():
     for name, command in typer.main.get_command(commands).commands.items():
         options = [p.opts[0] for p in command.params if p.opts[0].startswith("-")]
         assert ("--json" in options) == (name not in ("app", "mcp"))
-        row = next(line for line in manual.splitlines() if line.startswith(f"| `{name}"))
+        row = next(
+            line for line in manual.splitlines() if line.startswith((f"| `{name} ", f"| `{name}`"))
+        )
         assert [o for o in options if o not in row and o not in ("--json", "--source")] == []

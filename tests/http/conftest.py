@@ -10,7 +10,6 @@ from starlette.applications import Starlette
 from codeloupe.interfaces.http.access import Access
 from codeloupe.interfaces.http.app import api_route
 from codeloupe.interfaces.http.guard import Guard
-from codeloupe.workbench import services_of
 from tests.support.files import write
 from tests.support.processes import Api, serving, until
 from tests.support.shop import CODE, SPEC
@@ -45,7 +44,7 @@ def own_api(open_bench, project):
 
     @contextmanager
     def running(bench):
-        access = Access.of(services_of(bench).settings(), "127.0.0.1")
+        access = Access.of(bench.configuration.settings(), "127.0.0.1")
         guarded = Guard(Starlette(routes=[api_route(lambda: bench, access)]), access)
         server = uvicorn.Server(uvicorn.Config(guarded, "127.0.0.1", 0, log_config=None))
         (thread := threading.Thread(target=server.run)).start()

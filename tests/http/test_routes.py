@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.files import write
 from tests.support.processes import events
-from tests.support.shop import FALSE, MET, QUESTION, TRUE
+from tests.support.shop import FALSE, MET, QUESTION, SPEC, TRUE
 
 
 def test_health_and_sources(api):
@@ -82,11 +82,39 @@ def test_requirements_and_their_trace(api):
     assert rows[0]["evidence"][0]["symbol"] == "billing/fees.py::late_fee"
 
 
+def test_a_review_shows_in_the_matrix_and_its_export(api, app):
+    api.ingest(write(app.allowed / "reviewed", SPEC))
+    row = {"spec": "reviewed", "repo_id": "shop", "requirement_id": "R-2"}
+    entry = api.post("/reviews", json={**row, "finding": "not met", "link": ["take_back"]}).json()
+    assert (entry["status"], entry["links"][0]["choice"]) == ("not met", "added")
+    assert api.get("/matrix/shop?spec=reviewed").json()["entries"][1] == entry
+    exported = api.get("/matrix-export/shop?spec=reviewed&format=csv")
+    assert exported.headers["Content-Type"].startswith("text/csv")
+    assert "not met" in exported.text
+
+
+def test_two_versions_of_a_document_are_compared(api, app):
+    api.ingest(write(app.allowed / "shorter", {"spec.md": f"R-1 {MET}\n"}))
+    compared = api.get("/compare/spec?later=shorter").json()
+    assert ([gone["id"] for gone in compared["removed"]], compared["unchanged"]) == (["R-2"], 1)
+
+
+def test_a_conversation_is_listed_read_and_deleted(api):
+    api.post("/chat", json={"message": QUESTION, "repo_id": "shop", "conversation": "café/1"})
+    listed = api.get("/conversations")
+    assert listed.content.isascii()
+    assert {"id": "café/1", "title": QUESTION} in listed.json()
+    assert api.get("/conversations/café/1").json()[0]["question"] == QUESTION
+    assert api.delete("/conversations/café/1").json() == {"deleted": "café/1"}
+    assert api.get("/conversations/café/1").status_code == 404
+
+
 def test_a_plan_is_made_listed_and_read(api):
     made = api.post("/plans", json={"request": "Cap late_fee at 500", "repo_id": "shop"}).json()
     assert (made["status"], "billing/fees.py" in made["steps"][0]["files"]) == ("ready", True)
     assert made["id"] in [plan["id"] for plan in api.get("/plans").json()]
     assert api.get(f"/plans/{made['id']}").json() == made
+    assert "has no patch" in api.get(f"/plans/{made['id']}/patch").json()["error"]
 
 
 @pytest.mark.parametrize("place", ["params", "json"])
@@ -112,6 +140,7 @@ def test_an_evaluation_runs_in_the_background(api, place):
         ("GET /nope", None, 404, "no route"),
         ("GET /chat", None, 405, "no route GET"),
         ("POST /eval/run?repo_id=nope", None, 404, "no source"),
+        ("POST /eval/run", None, 422, "repo_id: Field required"),
         ("POST /plans/nope/approve", None, 404, "no plan"),
         ("POST /chat", '{"message": "Why?", "repo_id": "nope"}', 404, "no source"),
         ("POST /chat", '{"message": "Why?", "repo": "shop"}', 422, "repo: Extra"),

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from codeloupe.errors import StorageError
-from tests.planning.support import draft, steps
+from tests.planning.support import block, draft, steps
 from tests.support.processes import events, until
 from tests.support.shop import FALSE, MET, QUESTION
 
@@ -29,6 +29,9 @@ def test_a_plan_in_review_goes_on_once_it_is_approved(model, own_api):
     ready = api.post(f"/plans/{paused['id']}/approve", json=approval).json()
     assert (ready["status"], ready["steps"][0]["title"]) == ("ready", "Edit")
     assert "Per member." in ready["planning_doc"]
+    model.queue(block("billing/fees.py", "DAILY_FEE = 25", "DAILY_FEE = 30"))
+    api.bench.implement(ready["id"])
+    assert "+DAILY_FEE = 30\n" in api.get(f"/plans/{ready['id']}/patch").json()["patch"]
 
 
 @pytest.mark.parametrize("route", ASKED)
@@ -49,7 +52,8 @@ def test_hanging_up_stops_the_run(model, own_api, route):
         until(lambda: not api.connections and (route != "/plans" or not api.in_flight))
     finally:
         reply_now.set()
-    until(lambda: not api.in_flight and all(t.name != "plan" for t in threading.enumerate()))
+    until(lambda: not api.in_flight)
+    until(lambda: not any(api.bench.plans.get(plan.id).running for plan in api.bench.plans.all()))
     assert len(model.requests) == 1
 
 

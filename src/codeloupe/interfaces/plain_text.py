@@ -1,22 +1,30 @@
 """Results as short plain text with citations, for the command line and the MCP server."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from codeloupe.app.graph import Certainty, Impact, Reached
 from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, Workflow
 from codeloupe.evidence import Excerpt, Place, Symbol
-from codeloupe.graph.impact import Impact
 from codeloupe.graph.model import qualified_name
-from codeloupe.graph.walks import Certainty, Reached
 from codeloupe.ingestion.report import Source
 from codeloupe.planning.locating.model import Location
 from codeloupe.requirements.model import Requirement, one_line
 from codeloupe.requirements.tracing.model import TraceRow
 from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
-from codeloupe.search.hits import Hit
 from codeloupe.text.wording import counted, some_of
 from codeloupe.verification.checker import Verification
 from codeloupe.verification.sentences import Verdict
+
+if TYPE_CHECKING:
+    from codeloupe.answering.model import Conversation
+    from codeloupe.app.documents import Comparison
+    from codeloupe.app.files import Hit
+    from codeloupe.app.reviews import Entry, Matrix
+    from codeloupe.planning.model import PlanSummary
 
 NO_HITS = "Nothing matches. Try other words, or ingest a source first."
 NO_SOURCES = "There are no sources. Add one with: codeloupe ingest FOLDER"
@@ -146,6 +154,57 @@ class TextRenderer:
             f"{counted(len(rows), 'requirement')}: {', '.join(counts)}.",
             "A verdict that names no model is a lead from matching words." if leads else "",
         )
+
+    def matrix(self, matrix: Matrix) -> str:
+        counts = ", ".join(f"{count:,} {status}" for status, count in matrix.counts.items())
+        orphans = counted(len(matrix.orphans), "review")
+        return _lines(
+            self._listed(map(self.matrix_entry, matrix.entries)),
+            counts and f"{counted(len(matrix.entries), 'requirement')}: {counts}.",
+            f"{orphans} of removed requirements: see the app." if matrix.orphans else "",
+        )
+
+    def matrix_entry(self, entry: Entry) -> str:
+        requirement = entry.requirement
+        links = (
+            f"  {self.cite(link.place) if link.place else '(gone)'} {link.symbol}"
+            + (f" ({link.choice})" if link.choice else "")
+            for link in entry.links
+        )
+        return _lines(
+            f"{entry.status} ({entry.basis}): {requirement.id} {requirement.statement}"
+            + self._cited(requirement.places[:1]),
+            *(f"  {change}" for change in entry.changes),
+            entry.note and f"  Note: {entry.note}",
+            *links,
+        )
+
+    def comparison(self, comparison: Comparison) -> str:
+        def quoted(requirement: Requirement) -> str:
+            return f"{requirement.id} {requirement.statement}{self._cited(requirement.places[:1])}"
+
+        added, removed, changed = comparison.added, comparison.removed, comparison.changed
+        changes = (
+            _lines(
+                quoted(change.new),
+                f"    before: {quoted(change.old)}",
+                f"    {'; '.join(change.notes)}" if change.notes else "",
+            )
+            for change in changed
+        )
+        return _lines(
+            self._section("Changed", changes),
+            self._section("Added", map(quoted, added)),
+            self._section("Removed", map(quoted, removed)),
+            f"{len(changed):,} changed, {len(added):,} added, {len(removed):,} removed, "
+            f"{comparison.unchanged:,} unchanged.",
+        )
+
+    def conversations(self, conversations: Sequence[Conversation]) -> str:
+        return self._listed(f"{one.id}: {' '.join(one.title.split())}" for one in conversations)
+
+    def plans(self, plans: Sequence[PlanSummary]) -> str:
+        return self._listed(f"{p.id} ({p.source}, {p.status}): {p.title}" for p in plans)
 
     def verification(self, verification: Verification) -> str:
         sentences = verification.sentences

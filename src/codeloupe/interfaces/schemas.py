@@ -11,6 +11,9 @@ from typing import Any
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, TypeAdapter
 
 from codeloupe.answering.model import Intent, Status
+from codeloupe.app.reviews import Choice as LinkChoice
+from codeloupe.app.reviews import Finding
+from codeloupe.app.reviews import Status as ReviewStatus
 from codeloupe.codemap.model import NodeType, Pattern, Position, Risk, Role
 from codeloupe.evaluation.model import Outcome
 from codeloupe.graph.model import EntryKind, How
@@ -158,6 +161,11 @@ class Answer(Schema):
     usage: Usage
 
 
+class Conversation(Schema):
+    id: str = Field(description="What chat calls conversation.")
+    title: str = Field(description="Its first question.")
+
+
 class Call(Schema):
     caller: str
     callee: str
@@ -290,6 +298,72 @@ class TraceRow(Schema):
     judged_by: str = Field(description="The model that judged it. With none, it is only a lead.")
 
 
+class ReviewedLink(Schema):
+    symbol: str
+    place: Excerpt | None = Field(description="Null when its code is gone.")
+    choice: LinkChoice | None = Field(description="The reviewer's decision, if there is one.")
+
+
+class MatrixEntry(Schema):
+    """A requirement with its links to code, and with what a reviewer decided."""
+
+    requirement: Requirement
+    status: ReviewStatus
+    basis: str = Field(description="Whose word the status is: analyst, model or lead.")
+    finding: Finding | None
+    note: str
+    links: list[ReviewedLink]
+    changes: list[str] = Field(description="Why the review needs another look.")
+
+
+class OrphanedReview(Schema):
+    """A review of a requirement that the document no longer has."""
+
+    requirement_id: str
+    statement: str
+    finding: Finding | None
+    note: str
+
+
+class Matrix(Schema):
+    document: str
+    source: str
+    entries: list[MatrixEntry]
+    counts: dict[str, int] = Field(description="How many entries have each status.")
+    orphans: list[OrphanedReview]
+    unread: list[str] = Field(description="What could not be read of the document.")
+
+
+class RequirementChange(Schema):
+    old: Requirement
+    new: Requirement
+    notes: list[str] = Field(description="Such as that a level or a figure changed.")
+
+
+class Comparison(Schema):
+    added: list[Requirement]
+    removed: list[Requirement]
+    changed: list[RequirementChange]
+    unchanged: int = Field(description="With those that were only moved or renumbered.")
+
+
+class OutlineSection(Schema):
+    title: str
+    prose: list[Sentence] = Field(description="What a model wrote to open the section.")
+    sentences: list[Sentence]
+
+
+class Outline(Schema):
+    """A proposal outline for a request for proposals."""
+
+    target: str
+    title: str
+    coverage: str
+    sections: list[OutlineSection] = Field(validation_alias="outline")
+    model: str
+    notices: list[str]
+
+
 class PlanStep(Schema):
     id: str
     title: str
@@ -322,6 +396,16 @@ class Plan(PlanSummary):
     citations: list[Excerpt]
     drafted_by: str = Field(description="The model that wrote the document, if one did.")
     notices: list[str]
+
+
+class Patch(Schema):
+    patch: str = Field(description="For git apply. Save it as UTF-8, keeping its line ends.")
+
+
+class HealthCheck(Schema):
+    check: str
+    status: str = Field(description="ok, warning or failed.")
+    detail: str
 
 
 class Scores(Schema):

@@ -1,12 +1,14 @@
-"""What a subcommand works with: the workbench, its input, and the way to print a result."""
+"""One run of a command: its workbench, its input and output files, and its exit code."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, NoReturn
+
+import typer
 
 from codeloupe.errors import CodeloupeError, NotFoundError, UnreadableError
 from codeloupe.evidence import Place
@@ -20,7 +22,7 @@ from codeloupe.workbench import Workbench, services_of
 
 
 class Exit(IntEnum):
-    """As grep has them."""
+    """The exit codes, which follow those of grep."""
 
     NO = 1
     ERROR = 2
@@ -34,13 +36,24 @@ class Session:
         self._wants_json = wants_json
         self._records = {record.name: record for record in self.services.store.catalog.all()}
 
-    def show(self, shape: Any, result: object, text: str) -> None:
-        terminal.say(as_json(shape, result, indent=2) if self._wants_json else text)
+    def show(self, schema: Any, result: object, text: str) -> None:
+        terminal.say(as_json(schema, result, indent=2) if self._wants_json else text)
 
     def fail(self, why: str) -> NoReturn:
         """The command worked, and its answer is no."""
         terminal.say(why, aside=True)
         sys.exit(Exit.NO)
+
+    def confirm(self, heading: str, effects: Sequence[str], yes: bool) -> None:
+        """Ask before something that cannot be undone. With no terminal, refuse unless `yes`."""
+        if yes:
+            return
+        warning = "\n  - ".join([heading, *effects])
+        if not sys.stdin.isatty():
+            raise CodeloupeError(f"{warning}\nAdd --yes to go ahead.")
+        terminal.say(warning, aside=True)
+        if not typer.confirm("Go ahead?", err=True):
+            self.fail("Nothing was changed.")
 
     def clickable(self, place: Place) -> str:
         """The citation, with a path that a terminal or an editor can open from here."""
@@ -73,6 +86,18 @@ def text_of(file: str) -> str:
         raise NotFoundError(f"Cannot read the file {file!r}: {error.strerror}.") from error
     except UnreadableError as error:
         raise CodeloupeError(f"{file!r} holds {error}. Give a text or Markdown file.") from error
+
+
+def format_of(file: Path) -> str:
+    return file.suffix.removeprefix(".").lower()
+
+
+def save(file: Path, content: bytes) -> None:
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise CodeloupeError(f"Cannot write the file {str(file)!r}: {error.strerror}.") from error
+    terminal.say(f"Wrote {file}.", aside=True)
 
 
 def or_stdin(text: str) -> str:

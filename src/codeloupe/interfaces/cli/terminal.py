@@ -1,4 +1,4 @@
-"""Results and errors in a terminal."""
+"""Terminal output: results, notices, errors and progress bars."""
 
 import io
 import re

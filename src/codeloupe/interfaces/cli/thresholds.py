@@ -1,4 +1,4 @@
-"""The limits on which a CI job fails. Each `missed_` function is empty if all is well."""
+"""`--fail-under` and `--fail-over`. Each `missed_` function says what fell short, or is empty."""
 
 import math
 from collections.abc import Sequence

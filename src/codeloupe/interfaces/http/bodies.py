@@ -20,7 +20,7 @@ class RequestBody(BaseModel):
 
 class ScopedBody(RequestBody):
     repo_id: str | Annotated[list[str], Field(min_length=1)] | None = Field(
-        None, description="A source's name, or several. By default, every source."
+        default=None, description="A source's name, or several. By default, every source."
     )
 
     @property
@@ -30,23 +30,29 @@ class ScopedBody(RequestBody):
 
 class IngestRequest(RequestBody):
     url: Text = Field(description="A git URL, or a full path under CODELOUPE_API_FOLDERS.")
-    name: str | None = Field(None, description="The repo_id to give it. By default, its own name.")
+    name: str | None = Field(
+        default=None, description="The repo_id to give it. By default, its own name."
+    )
     moved: bool = Field(
-        False, description="The name's project is now at this url. Its plans and reviews stay."
+        default=False,
+        description="The name's project is now at this url. Its plans and reviews stay.",
     )
     replace: bool = Field(
-        False, description="If the name holds another project, erase that and all that quotes it."
+        default=False,
+        description="If the name holds another project, erase that and all that quotes it.",
     )
 
 
 class ChatRequest(ScopedBody):
     message: Text
-    conversation: Text | None = Field(None, description="A name under which to keep follow-ups.")
+    conversation: Text | None = Field(
+        default=None, description="A name under which to keep follow-ups."
+    )
 
 
 class SearchRequest(ScopedBody):
     query: Text
-    k: int = Field(10, ge=1, le=1000, description="How many passages.")
+    k: int = Field(default=10, ge=1, le=1000, description="How many passages.")
 
 
 class VerifyRequest(ScopedBody):
@@ -54,23 +60,43 @@ class VerifyRequest(ScopedBody):
 
 
 class TraceRequest(ScopedBody):
-    requirements: list[Text] = Field([], max_length=1000, description="A sentence each.")
-    spec: str | None = Field(None, description="A source whose documents hold the requirements.")
+    requirements: list[Text] = Field(default=[], max_length=1000, description="A sentence each.")
+    spec: str | None = Field(
+        default=None, description="A source whose documents hold the requirements."
+    )
+
+
+class ReviewRequest(RequestBody):
+    spec: str = Field(description="The source that holds the requirements.")
+    repo_id: str = Field(description="The source that holds the code.")
+    requirement_id: str
+    finding: Literal["met", "partly met", "not met", "not for code", ""] | None = Field(
+        default=None, description="Empty withdraws it."
+    )
+    note: str | None = Field(default=None, description="Replaces the note.")
+    confirm: list[str] = Field(default=[], description="The symbols of links that are right.")
+    reject: list[str] = Field(default=[], description="The symbols of links that are wrong.")
+    link: list[str] = Field(default=[], description="Symbols or files to add as links.")
+    accept_changes: bool = Field(
+        default=False, description="A review marked look again still holds."
+    )
 
 
 class PlanRequest(RequestBody):
     request: Text = Field(description="A feature request or a bug report.")
-    repo_id: str | None = Field(None, description="By default, the only source with code.")
-    design: str | None = Field(None, description="A design to follow.")
+    repo_id: str | None = Field(default=None, description="By default, the only source with code.")
+    design: str | None = Field(default=None, description="A design to follow.")
 
 
 class ApproveRequest(RequestBody):
-    planning_doc: str | None = Field(None, description="An edited document, to use instead.")
-    answers: dict[str, str] = Field({}, description="From each question to its answer.")
+    planning_doc: str | None = Field(
+        default=None, description="An edited document, to use instead."
+    )
+    answers: dict[str, str] = Field(default={}, description="From each question to its answer.")
 
 
 class EvalRequest(RequestBody):
-    repo_id: str | None = Field(None, description="A source's name.")
+    repo_id: str | None = Field(default=None, description="A source's name.")
 
 
 class Health(Schema):
@@ -103,6 +129,10 @@ class TokenEvent(Schema):
     """A piece of the verified answer. Joined, the pieces are its text."""
 
     text: str
+
+
+class Deleted(Schema):
+    deleted: str
 
 
 class Diagram(Schema):

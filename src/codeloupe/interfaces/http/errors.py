@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import Field
 from starlette.responses import Response
 
+from codeloupe.app.configuration import ModelError
+from codeloupe.app.plans import BusyError
 from codeloupe.errors import CodeloupeError, LimitError, NotFoundError, StorageError
 from codeloupe.interfaces.schemas import Schema, as_json
-from codeloupe.llm.chat import ModelError
-from codeloupe.planning.runs import BusyError
 from codeloupe.text.wording import valid_text
 
 _STATUSES = (
@@ -37,7 +37,7 @@ ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
         400: "The request cannot be carried out, or its body is not JSON.",
         401: "The key is missing or wrong.",
         403: "The Host or Origin is foreign, or the folder is not allowed.",
-        404: "There is no such source, file, symbol, plan or job.",
+        404: "There is no such source, file, symbol, requirement, conversation, plan or job.",
         409: "The plan is being worked on.",
         413: "The body or a text is past its limit.",
         422: "A field is missing, unknown or not valid.",

@@ -5,21 +5,19 @@ from importlib.metadata import version
 from itertools import chain
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Query, Request, Security
+from fastapi import APIRouter, Depends, Path, Query, Request, Response, Security
 from fastapi.responses import StreamingResponse
 from fastapi.security import APIKeyHeader
 
-from codeloupe import jobs
 from codeloupe.answering.model import Event, EventKind
-from codeloupe.answering.pipeline import NODES
-from codeloupe.errors import CodeloupeError
+from codeloupe.app.reviews import MatrixFormat
+from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.ingestion.origins import takeover_of
 from codeloupe.interfaces import schemas
 from codeloupe.interfaces.http import bodies
 from codeloupe.interfaces.http.access import KEY_HEADER, PREFIX
 from codeloupe.interfaces.http.errors import ErrorBody, api_error_for
 from codeloupe.interfaces.http.protocol import JsonRoute, cancel_on_hang_up, invalid_request
-from codeloupe.planning.model import Plan
 from codeloupe.workbench import Workbench, services_of
 
 CHAT_EVENTS = {
@@ -61,6 +59,8 @@ SymbolName = Annotated[
         min_length=1, description="A name that only one definition has, or path::Qualified.name."
     ),
 ]
+Spec = Annotated[str, Query(description="The source that holds the requirements.")]
+File = Annotated[str | None, Query(description="Only this document of that source.")]
 Depth = Annotated[int, Query(ge=1, le=_LARGEST, description="How many calls away to look.")]
 Line = Annotated[int | None, Query(ge=1, le=_LARGEST)]
 
@@ -103,6 +103,28 @@ def chat(bench: Bench, body: bodies.ChatRequest) -> StreamingResponse:
     first = next(events)  # a bad argument raises here, while the status can still say so
     frames = _frames(chain([first], events))
     return StreamingResponse(frames, headers=_UNBUFFERED, media_type="text/event-stream")
+
+
+@router.get("/conversations", response_model=list[schemas.Conversation])
+def conversations(bench: Bench) -> object:
+    """List the stored conversations, the most recently used first."""
+    return bench.conversations.all()
+
+
+@router.get("/conversations/{conversation:path}", response_model=list[schemas.Answer])
+def read_conversation(bench: Bench, conversation: str) -> object:
+    """List a conversation's answers in order, each with its question."""
+    if not (answers := bench.conversations.answers(conversation)):
+        raise NotFoundError(f"There is no conversation {conversation!r}.")
+    return answers
+
+
+@router.delete("/conversations/{conversation:path}")
+def delete_conversation(bench: Bench, conversation: str) -> bodies.Deleted:
+    """Erase a conversation."""
+    read_conversation(bench, conversation)
+    bench.conversations.delete(conversation)
+    return bodies.Deleted(deleted=conversation)
 
 
 @router.post("/search", response_model=list[schemas.Hit])
@@ -191,23 +213,66 @@ def trace(bench: Bench, body: bodies.TraceRequest) -> object:
     return bench.trace([*body.requirements, *found], body.scope)
 
 
+@router.get("/matrix/{repo_id:path}", response_model=schemas.Matrix)
+def matrix(bench: Bench, repo_id: RepoId, spec: Spec) -> object:
+    """Trace the requirements of spec to the code in repo_id, with their reviews."""
+    return bench.reviews.matrix(spec, repo_id)
+
+
+@router.get(
+    "/matrix-export/{repo_id:path}",
+    response_class=Response,
+    responses={200: {"content": {format.media_type: {} for format in MatrixFormat}}},
+)
+def export_matrix(bench: Bench, repo_id: RepoId, spec: Spec, format: MatrixFormat) -> Response:
+    """Download that matrix as a file."""
+    content = bench.reviews.export(bench.reviews.matrix(spec, repo_id), format)
+    headers = {"Content-Disposition": f'attachment; filename="matrix.{format}"'}
+    return Response(content, headers=headers, media_type=format.media_type)
+
+
+@router.post("/reviews", response_model=schemas.MatrixEntry)
+def review(bench: Bench, body: bodies.ReviewRequest) -> object:
+    """Record decisions about one requirement of a matrix. What is left out stays as it is."""
+    changes = body.model_dump(exclude={"spec", "repo_id"})
+    return bench.reviews.review(body.spec, body.repo_id, **changes)
+
+
+@router.get("/compare/{repo_id:path}", response_model=schemas.Comparison)
+def compare(
+    bench: Bench,
+    repo_id: RepoId,
+    later: Annotated[str | None, Query(description="The source with the later version.")] = None,
+    earlier_file: File = None,
+    later_file: File = None,
+) -> object:
+    """List the requirements that differ between repo_id and a later version. With no other field,
+    it compares that source's last two versions."""
+    return bench.documents.compare(repo_id, later, earlier_file, later_file)
+
+
 @router.get("/plans", response_model=list[schemas.PlanSummary])
 def plans(bench: Bench) -> object:
     """List the plans, the newest first."""
-    return services_of(bench).planner.all()
+    return bench.plans.all()
 
 
 @router.post("/plans", response_model=schemas.Plan)
 def create_plan(bench: Bench, body: bodies.PlanRequest) -> object:
     """Plan a change in steps. It edits nothing. A plan that is in_review waits for approval."""
-    planner = services_of(bench).planner
-    return _finished(bench, planner.plan(body.request, body.repo_id, body.design, wait=False))
+    return bench.plan(body.request, body.repo_id, body.design)
 
 
 @router.get("/plans/{plan_id}", response_model=schemas.Plan)
 def plan(bench: Bench, plan_id: str) -> object:
     """Read a plan."""
-    return services_of(bench).planner.record(plan_id).plan
+    return bench.plans.get(plan_id).plan
+
+
+@router.get("/plans/{plan_id}/patch", response_model=schemas.Patch)
+def patch(bench: Bench, plan_id: str) -> object:
+    """Read the change that was written for a plan. It is not applied."""
+    return {"patch": bench.plans.patch(plan_id)}
 
 
 @router.post("/plans/{plan_id}/approve", response_model=schemas.Plan)
@@ -215,8 +280,7 @@ def approve_plan(
     bench: Bench, plan_id: str, body: bodies.ApproveRequest = _NO_APPROVAL_FIELDS
 ) -> object:
     """Let a plan that is in review, or was interrupted, go on to its steps."""
-    planner = services_of(bench).planner
-    return _finished(bench, planner.approve(plan_id, body.planning_doc, body.answers, wait=False))
+    return bench.approve(plan_id, body.planning_doc, body.answers)
 
 
 @router.post("/eval/run")
@@ -227,13 +291,13 @@ def run_evaluation(
     in the query or in the body."""
     if (source := body.repo_id if repo_id is None else repo_id) is None:
         raise invalid_request("repo_id: Field required. This route takes repo_id")
-    return bodies.EvalStarted(job_id=services_of(bench).evaluator.start(source))
+    return bodies.EvalStarted(job_id=bench.evaluations.start_for_source(source))
 
 
 @router.get("/eval/status/{job_id}", response_model=bodies.EvalStatus)
 def evaluation_status(bench: Bench, job_id: str) -> object:
     """Follow an evaluation to its run or its error."""
-    job = services_of(bench).evaluator.job(job_id)
+    job = bench.evaluations.job(job_id)
     return {**vars(job), "job_id": job.id, "error": job.error or None}
 
 
@@ -242,7 +306,7 @@ def _frames(events: Iterator[Event]) -> Iterator[str]:
     try:
         for event in events:
             if event.kind is EventKind.STATE:
-                yield _frame(event.kind, {"state": event.text, "doing": NODES[event.text].doing})
+                yield _frame(event.kind, {"state": event.text, "doing": event.doing})
             else:
                 yield _frame(event.kind, event.answer or {"text": event.text})
     except Exception as error:
@@ -251,16 +315,3 @@ def _frames(events: Iterator[Event]) -> Iterator[str]:
 
 def _frame(kind: str, data: object) -> str:
     return f"event: {kind}\ndata: {schemas.as_json(CHAT_EVENTS[kind], data)}\n\n"
-
-
-def _finished(bench: Workbench, begun: Plan) -> Plan:
-    planner = services_of(bench).planner
-    try:
-        while planner.is_running(begun.id):
-            jobs.sleep(jobs.POLL_SECONDS)
-    except jobs.CancelledError:
-        planner.stop(begun.id)
-        raise
-    if (record := planner.record(begun.id)).problem:
-        raise CodeloupeError(f"The plan {begun.id} is not finished. {record.problem}")
-    return record.plan

@@ -1,4 +1,4 @@
-"""The tools. Their docstrings are what an agent reads."""
+"""The MCP server and its tools. Each tool's docstring is the description that an agent reads."""
 
 import functools
 import inspect
@@ -14,7 +14,7 @@ from pydantic import Field
 from codeloupe.errors import CodeloupeError
 from codeloupe.interfaces.plain_text import NO_HITS, NO_SOURCES, TextRenderer, numbered
 from codeloupe.storage.catalog import Scope
-from codeloupe.workbench import Workbench, services_of
+from codeloupe.workbench import Workbench
 
 _INSTRUCTIONS = (
     "Codeloupe holds indexes of code and documents, called sources. Call `sources` for their "
@@ -37,7 +37,6 @@ Line = Annotated[int | None, Field(ge=1, le=10**9)]
 class Tools:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
-        self._services = services_of(bench)
         self._texts = TextRenderer(most=_LISTED)
 
     def sources(self) -> str:
@@ -47,7 +46,7 @@ class Tools:
     def search(self, query: str, sources: Sources = None, k: Count = 5) -> str:
         """Find passages by meaning and keywords. A query may be a question, an identifier, a
         "phrase" or a /regex/, with filters such as path:src or lang:python."""
-        found = self._services.searcher.search(query, _scope(sources), k)
+        found = self._bench.files.search(query, _scope(sources), k)
         return "\n".join([self._texts.hits(found.hits, _LINES_OF_A_HIT) or NO_HITS, *found.notices])
 
     def read(
@@ -70,8 +69,8 @@ class Tools:
 
     def calls(self, symbol: SymbolName, source: AnySource = None) -> str:
         """List a symbol's direct callers and callees, with the line of each call."""
-        graph, found = self._services.graphs.find(symbol, source)
-        return self._texts.calls(found, graph.callers(found.id), graph.calls.callees(found.id))
+        found = self._bench.graph.direct_calls(symbol, source)
+        return self._texts.calls(found.symbol, found.callers, found.callees)
 
     def impact(
         self,
@@ -80,8 +79,8 @@ class Tools:
         depth: Annotated[int, Field(ge=1, description="How many calls away to look.")] = 3,
     ) -> str:
         """List the callers, tests and entry points that a change to a symbol could break."""
-        graph, found = self._services.graphs.find(symbol, source)
-        return self._texts.impact(graph.impact([found.id], depth), found.source)
+        found = self._bench.graph.find(symbol, source)
+        return self._texts.impact(self._bench.impact(found.id, found.source, depth), found.source)
 
     def overview(
         self,
@@ -92,8 +91,8 @@ class Tools:
     ) -> str:
         """Describe a source's components, their dependencies and its main workflows."""
         if breadcrumbs:
-            return self._texts.layer(self._services.maps.drill(source, breadcrumbs, wait=False))
-        return self._texts.overview(self._services.maps.overview(source, wait=False))
+            return self._texts.layer(self._bench.maps.layer(source, breadcrumbs))
+        return self._texts.overview(self._bench.maps.overview(source))
 
     def locate(self, request: str, source: AnySource = None, k: Count = 5) -> str:
         """Rank the files and definitions that a feature request, a bug report or a stack trace
@@ -140,7 +139,7 @@ def server_for(bench: Workbench) -> MCPServer:
         if not name.startswith("_"):
             tool = getattr(tools, name)
             server.add_tool(
-                _explaining(tool),
+                _with_tool_errors(tool),
                 description=" ".join((inspect.getdoc(tool) or "").split()),
                 annotations=hints,
                 structured_output=False,
@@ -152,7 +151,7 @@ def _scope(names: list[str] | None) -> Scope:
     return names or "all"
 
 
-def _explaining(tool: Callable[..., str]) -> Callable[..., str]:
+def _with_tool_errors(tool: Callable[..., str]) -> Callable[..., str]:
     """Only the text of a ToolError reaches the client."""
 
     @functools.wraps(tool)

@@ -5,7 +5,14 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from codeloupe.interfaces.cli.commands import analysis, questions, servers, sources
+from codeloupe.interfaces.cli.commands import (
+    analysis,
+    plans,
+    questions,
+    requirements,
+    servers,
+    sources,
+)
 
 commands = typer.Typer(
     add_completion=False,
@@ -43,12 +50,19 @@ commands.command()(sources.sources)
 commands.command()(sources.remove)
 commands.command()(questions.search)
 commands.command()(questions.ask)
+commands.command()(questions.conversations)
 commands.command()(questions.verify)
 commands.command()(analysis.impact)
 commands.command("map")(analysis.map_)
-commands.command()(analysis.requirements)
-commands.command()(analysis.trace)
-commands.command()(analysis.plan)
+commands.command()(requirements.requirements)
+commands.command()(requirements.trace)
+commands.command()(requirements.matrix)
+commands.command()(requirements.review)
+commands.command()(requirements.compare)
+commands.command()(requirements.outline)
+commands.command()(plans.plan)
+commands.command()(plans.plans)
+commands.command()(plans.apply)
 commands.command("eval")(questions.evaluate)
 commands.command()(sources.doctor)
 commands.command()(servers.mcp)

@@ -1,4 +1,4 @@
-"""What the subcommands share: their usual options, and the way to open a session."""
+"""The options that several commands take, and a lazy import of the session that they run in."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from codeloupe.interfaces.cli.session import Session
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 Name = Annotated[str, Argument(metavar="SOURCE", help="A source's name.")]
 Sources = Annotated[
     list[str] | None,

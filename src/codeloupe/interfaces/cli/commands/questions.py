@@ -1,10 +1,11 @@
-"""Searching, asking, and checking a text or a golden set against the sources."""
+"""Commands for searching, asking, conversations, and checking a text or a golden set."""
 
 from typing import Annotated
 
 from typer import Argument, Option
 
-from codeloupe.interfaces.cli.commands.options import Json, Sources, opened, share
+from codeloupe.errors import CodeloupeError, NotFoundError
+from codeloupe.interfaces.cli.commands.options import Json, Sources, Yes, opened, share
 
 
 def search(
@@ -19,7 +20,7 @@ def search(
     from codeloupe.interfaces.plain_text import NO_HITS
 
     with opened(as_json) as run:
-        found = run.services.searcher.search(query, terminal.scope_of(source), k)
+        found = run.bench.files.search(query, terminal.scope_of(source), k)
         run.show(list[schemas.Hit], found.hits, run.texts.hits(found.hits, terminal.LINES_OF_A_HIT))
         terminal.print_notices(found.notices)
         if not found.hits:
@@ -36,7 +37,6 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Answer a question, with citations."""
-    from codeloupe.answering.pipeline import NODES
     from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import session, terminal
 
@@ -45,7 +45,7 @@ def ask(
         with terminal.working("Starting") as show:
             for event in run.bench.stream(question, scope, conversation, fresh=fresh):
                 if event.kind == "state":
-                    show(NODES[event.text].doing, 0, 0)
+                    show(event.doing, 0, 0)
         answer = event.answer
         assert answer
         run.show(schemas.Answer, answer, answer.text)
@@ -54,6 +54,31 @@ def ask(
         terminal.print_notices([*elsewhere, *answer.notices, *terminal.key_hints()])
         if answer.status == "declined":
             run.fail("")
+
+
+def conversations(
+    name: Annotated[str | None, Argument(help="Print this conversation as Markdown.")] = None,
+    delete: Annotated[bool, Option("--delete", help="Erase it instead.")] = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """List the stored conversations, or print or erase one."""
+    from codeloupe.interfaces import schemas
+
+    with opened(as_json) as run:
+        stored = run.bench.conversations
+        if name is None:
+            if delete:
+                raise CodeloupeError("--delete needs a conversation's name.")
+            found = stored.all()
+            return run.show(list[schemas.Conversation], found, run.texts.conversations(found))
+        if not (answers := stored.answers(name)):
+            raise NotFoundError(f"There is no conversation {name!r}.")
+        if not delete:
+            return run.show(list[schemas.Answer], answers, stored.export(name).rstrip())
+        run.confirm(f"Deleting {name} erases the answers to:", [a.question for a in answers], yes)
+        stored.delete(name)
+        return run.show(dict[str, str], {"deleted": name}, f"Deleted {name}.")
 
 
 def verify(
@@ -105,7 +130,7 @@ def evaluate(
     with opened(as_json) as run:
         wanted = [*thresholds.limits(fail_under, True), *thresholds.limits(fail_over, False)]
         with terminal.progress_bar() as progress:
-            measured = run.services.evaluator.evaluate(
+            measured = run.bench.evaluations.run(
                 golden, terminal.scope_of(source), judge=judge, progress=progress
             )
         run.show(schemas.Run, measured, terminal.run_text(measured))

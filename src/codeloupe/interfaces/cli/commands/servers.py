@@ -1,4 +1,4 @@
-"""Starting the other doors: the app with its API, and the MCP server."""
+"""Commands that start a server: the app with its HTTP API, and the MCP server."""
 
 import os
 from pathlib import Path

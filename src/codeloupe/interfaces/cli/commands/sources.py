@@ -1,18 +1,14 @@
-"""Adding, listing and removing sources, and checking their health."""
+"""Commands for adding, listing and removing sources, and for checking their health."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
-from codeloupe.errors import CodeloupeError
-from codeloupe.interfaces.cli.commands.options import Json, Name, opened
+from codeloupe.interfaces.cli.commands.options import Json, Name, Yes, opened
 
 if TYPE_CHECKING:
     from codeloupe.interfaces.cli.session import Session
-
-Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask before erasing.")]
 
 
 def ingest(
@@ -85,23 +81,18 @@ def remove(
 
 def doctor(as_json: Json = False) -> None:
     """Check the disk, the models, the provider and each index."""
+    from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import terminal
-    from codeloupe.interfaces.cli.doctor import Finding, Health, examine
 
     with opened(as_json) as run:
         with terminal.working("Checking"):
-            findings = list(examine(run.services))
-        run.show(list[Finding], findings, "\n".join(map(str, findings)))
-        if failed := [finding.check for finding in findings if finding.status is Health.FAILED]:
+            checks = list(run.bench.configuration.health())
+        text = "\n".join(f"{one.status:<8} {one.check}: {one.detail}" for one in checks)
+        run.show(list[schemas.HealthCheck], checks, text)
+        if failed := [one.check for one in checks if one.status == "failed"]:
             run.fail(f"Failed: {', '.join(failed)}.")
 
 
 def _confirm_removal(run: "Session", name: str, yes: bool) -> None:
     losses = run.services.ingestor.removals.losses(name)
-    warning = "\n  - ".join([f"Removing {name} erases:", *losses])
-    if yes:
-        return
-    if not sys.stdin.isatty():
-        raise CodeloupeError(f"{warning}\nAdd --yes to go ahead.")
-    if not typer.confirm(f"{warning}\nGo ahead?", err=True):
-        run.fail("Nothing was removed.")
+    run.confirm(f"Removing {name} erases:", losses, yes)
