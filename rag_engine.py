@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from codeloupe import Workbench
+from codeloupe.app.files import Hit
 from codeloupe.ingestion.report import IngestReport, OnProgress
 from codeloupe.interfaces.cli import terminal
-from codeloupe.search.hits import Hit
 from codeloupe.storage.catalog import Scope
 
 

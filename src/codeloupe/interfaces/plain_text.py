@@ -16,15 +16,14 @@ from codeloupe.requirements.model import Requirement, one_line
 from codeloupe.requirements.tracing.model import TraceRow
 from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
 from codeloupe.text.wording import counted, some_of
-from codeloupe.verification.checker import Verification
-from codeloupe.verification.sentences import Verdict
+from codeloupe.verification.model import Verdict, Verification
 
 if TYPE_CHECKING:
     from codeloupe.answering.model import Conversation
-    from codeloupe.app.documents import Comparison
     from codeloupe.app.files import Hit
-    from codeloupe.app.reviews import Entry, Matrix
     from codeloupe.planning.model import PlanSummary
+    from codeloupe.requirements.reviews.model import Entry, Matrix
+    from codeloupe.requirements.versions.model import Comparison
 
 NO_HITS = "Nothing matches. Try other words, or ingest a source first."
 NO_SOURCES = "There are no sources. Add one with: codeloupe ingest FOLDER"

@@ -11,18 +11,17 @@ from typing import Any
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, TypeAdapter
 
 from codeloupe.answering.model import Intent, Status
-from codeloupe.app.reviews import Choice as LinkChoice
-from codeloupe.app.reviews import Finding
-from codeloupe.app.reviews import Status as ReviewStatus
 from codeloupe.codemap.model import NodeType, Pattern, Position, Risk, Role
 from codeloupe.evaluation.model import Outcome
 from codeloupe.graph.model import EntryKind, How
 from codeloupe.ingestion.report import SourceState
 from codeloupe.planning.model import Complexity, PlanStatus
 from codeloupe.requirements.model import Category, Level
+from codeloupe.requirements.reviews.model import Choice, Finding
+from codeloupe.requirements.reviews.model import Status as ReviewStatus
 from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
 from codeloupe.storage.catalog import SourceKind
-from codeloupe.verification.sentences import Verdict
+from codeloupe.verification.model import Verdict
 
 
 @functools.cache
@@ -133,7 +132,7 @@ class TraceStep(Schema):
     detail: str
 
 
-class Choice(Schema):
+class Clarification(Schema):
     """One meaning of an ambiguous name, and the question that asks about it."""
 
     label: str
@@ -154,7 +153,7 @@ class Answer(Schema):
     citations: list[Excerpt]
     sentences: list[Sentence] = Field(description="With those that were removed from the text.")
     confidence: float
-    choices: list[Choice]
+    choices: list[Clarification]
     diagram: str
     notices: list[str]
     trace: list[TraceStep]
@@ -301,7 +300,7 @@ class TraceRow(Schema):
 class ReviewedLink(Schema):
     symbol: str
     place: Excerpt | None = Field(description="Null when its code is gone.")
-    choice: LinkChoice | None = Field(description="The reviewer's decision, if there is one.")
+    choice: Choice | None = Field(description="The reviewer's decision, if there is one.")
 
 
 class MatrixEntry(Schema):

@@ -8,10 +8,6 @@ from typer import Argument, Option
 from codeloupe.interfaces.cli.commands.options import Json, Name, OneSource, Sources, opened, share
 
 Spec = Annotated[str, Argument(help="The source that holds the requirements.")]
-Output = Annotated[
-    Path | None,
-    Option("--output", "-o", metavar="FILE", help="Also export it. The ending sets the format."),
-]
 
 
 def requirements(name: Name, as_json: Json = False) -> None:
@@ -59,9 +55,14 @@ def trace(
 
 
 def matrix(
-    spec: Spec, source: OneSource = None, output: Output = None, as_json: Json = False
+    spec: Spec,
+    source: OneSource = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="An .xlsx, .csv or .md file.")
+    ] = None,
+    as_json: Json = False,
 ) -> None:
-    """Print the traceability matrix with its reviews, or export it as xlsx, csv or md."""
+    """Print or export the traceability matrix, with reviews."""
     from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import session, terminal
 
@@ -129,7 +130,7 @@ def compare(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """List the requirements that differ between two versions of a document."""
+    """Compare the requirements in two versions of a document."""
     from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import terminal
 
@@ -142,10 +143,12 @@ def compare(
 def outline(
     rfp: Annotated[str, Argument(help="The source that holds the request for proposals.")],
     source: Sources = None,
-    output: Output = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="A .docx or .md file.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Print a proposal outline from your past work, or export it as docx or md."""
+    """Print or export a proposal outline for an RFP."""
     from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import session, terminal
 
