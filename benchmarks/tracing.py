@@ -9,8 +9,8 @@ python -m benchmarks.tracing naming FOLDER...
 prints the three figures for each file and for all together. `fit` prints the weights for
 `features.py`, with the bias at which both kinds of mistake are equally rare. Run both again with
 CODELOUPE_EMBEDDINGS=false. `speed` traces 200 requirements against a source in HOME, and runs 1,000
-searches with the same texts. `naming` rewrites `naming.txt` from the Python and JavaScript packages
-in the folders, such as site-packages and node_modules.
+searches with the same texts. `naming` rewrites `tracing_naming.txt` from the Python and JavaScript
+packages in the folders, such as site-packages and node_modules.
 """
 
 import functools
@@ -30,15 +30,16 @@ import numpy as np
 
 from benchmarks.declining import fit as regression
 from codeloupe import Workbench
-from codeloupe.requirements.tracing.comments import without_comments
+from codeloupe.reading.filetypes import file_type
 from codeloupe.requirements.tracing.features import Features
-from codeloupe.requirements.tracing.lexicon import NAMING_FILE
 from codeloupe.requirements.tracing.matcher import CodeMatcher
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.requirements.tracing.query import parse_query
+from codeloupe.text.comments import strip_comments
 from codeloupe.text.tokens import stem, word_terms, words
 from codeloupe.workbench import services_of
 
+NAMING_FILE = Path(__file__).parents[1] / "src/codeloupe/text/words/tracing_naming.txt"
 REQUIREMENTS, SEARCHES = 200, 1000
 
 # What the trace figures are measured on must not teach the table.
@@ -180,7 +181,7 @@ def _files(package: Path) -> Iterator[tuple[set[str], set[str]]]:
     for file in files[:: max(1, len(files) // FILES_PER_PACKAGE)]:
         if file.is_file() and file.stat().st_size <= LARGEST_FILE:
             text = file.read_text("utf-8", errors="replace")
-            code = Counter(words(without_comments(text, file.name)))
+            code = Counter(words(strip_comments(text, file_type(file.name).name)))
             said = [terms_of(w) for w in Counter(words(text)) - code if w.isalpha() and w.isascii()]
             yield {t[0] for t in said if len(t) == 1}, {t for word in code for t in terms_of(word)}
 

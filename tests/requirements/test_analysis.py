@@ -99,6 +99,12 @@ def test_a_long_requirement_is_covered_in_part_by_the_standard_that_it_names(ana
         ("train at least 40 staff", "trained 150 staff", True),
         ("keep logs for at least 24 months", "kept for one year", False),
         ("meet WCAG 2.2", "met WCAG 2.2", True),
+        ("answer 95% of calls", "answered at the 95th percentile", True),
+        ("restore within twenty minutes", "restored in 3 hours", False),
+        ("restore within twenty (20) minutes", "restored in a quarter of an hour", True),
+        ("train at least 40 staff", "trained thirty-five staff", False),
+        ("train at least forty staff", "trained sixty staff", True),
+        ("accept files of up to 2 GB", "accepted files of 500 MB", False),
     ],
 )
 def test_figures_are_compared_across_units(asked, shown, is_met):

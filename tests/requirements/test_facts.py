@@ -1,3 +1,5 @@
+import pytest
+
 from codeloupe.requirements.rfp.model import current
 from tests.requirements.documents import DEAL, ingested
 
@@ -95,3 +97,11 @@ This factor is about the design. Technical and past performance are more importa
         "Past performance",
         "Cost",
     ]
+
+
+@pytest.mark.parametrize(
+    "term", ["eighteen months", "twenty-four (24) months", "one base year and two option years"]
+)
+def test_a_term_in_words_is_quoted_whole(bench, project, term):
+    ingested(bench, project, {"rfp.md": f"# RFP\n\nThe contract term is {term}.\n"})
+    assert [(f.label, f.value) for f in bench.documents.key_facts("project")] == [("Term", term)]

@@ -1,10 +1,12 @@
 """Assigns a requirement's category from keywords in its text and its section's title."""
 
 import re
+from collections import defaultdict
 
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.model import Category, without_labels
 from codeloupe.requirements.patterns import any_of, either
+from codeloupe.text.words import word_groups
 
 SUPPLIER = either(
     r"(?:sub-?)?contractors? suppliers? vendors? offerors? bidders? tenderers? proposers? quoters? "
@@ -13,67 +15,17 @@ SUPPLIER = either(
     r"_(?:firm|company|agency|partner|provider)"
 )
 
-# Words for what the product is like. They count whoever the sentence is about.
-_QUALITY_WORDS = {
-    Category.SECURITY: r"secur(?:e|ely|ity) encrypt\w* cryptograph\w* (?:un)?authenticat\w+ "
-    r"unauthori[sz]ed authori[sz]ation passwords? credentials? single_sign-on multi-?factor mfa "
-    r"tls vulnerabilit\w+ penetration owasp malware firewalls? access_controls? role-based "
-    r"audit_(?:logs?|trails?) hashe[sd] api_keys? tamper\S* privacy confidential\w* csrf xss "
-    r"(?:personal|sensitive)_(?:data|information) breach(?:es)? rate[-\s]limit\w* least_privilege "
-    r"protect(?:ing)?_(?:\w+_){0,2}(?:data|information)",
-    Category.ACCESSIBILITY: r"accessibility wcag section_508 screen_readers? assistive "
-    r"disabilit\w+ plain_language colou?r_contrast en_301_549",
-    Category.PERFORMANCE: r"latency throughput response_times? milliseconds? \d+_?ms percentile "
-    r"per_second concurrent(?:ly)? simultaneous_users scal(?:able|ability|ing) uptime elastic "
-    r"[\d.]+%_availab\w+ availability_of_(?:at_least_)?\d+ high_availability peak_load "
-    r"(?:load|respond)s?_(?:with)?in_(?:under_)?[\d.]+_seconds?",
-    Category.OPERATIONS: r"back-?ups? backed_up disaster fail-?over monitoring hosted hosting "
-    r"deploy(?:ed|ment|ments)? continuous_(?:integration|delivery) point_of_failure patching "
-    r"(?:staging|production|development)_environments? infrastructure devops downtime outages?",
-    Category.COMPLIANCE: r"compl(?:y|ies|iant|iance) regulations? statut\w+ legislation laws? gdpr "
-    r"hipaa fedramp fisma nist fips pci iso(?:/iec)?_\d+ soc_2 privacy_act retention_schedule",
-}
-# Words for the deal and the work. A product may handle invoices or staff too, so these count only
-# where the sentence is not about what the product or its user does.
-_CONTRACT_WORDS = {
-    Category.SUBMISSION: r"proposals? quot(?:es?|ations?) bids? tenders? submissions? offers "
-    r"cover_(?:letter|page) page_limit past_performance staffing_plan inquiries technical_volume "
-    r"considered_for_award",
-    Category.STAFFING: r"personnel staffing employ(?:s|ees?)? apprentices? r[ée]sum[ée]s "
-    r"(?:project|delivery|program|account)_managers? technical_lead years_of_experience ftes? "
-    r"clearances? background_(?:checks?|investigations?) badges? team_members? development_team "
-    r"labou?r_categor\w+ on-?site off-?site",
-    Category.COMMERCIAL: r"pric(?:e|es|ing) invoic\w+ payments? costs? fees discounts? rates "
-    r"insurance indemni\w+ liabilit\w+ liable warrant(?:y|ies|s) intellectual_property copyright "
-    r"licen[sc]es? terminat\w+ period_of_performance contract_term option_(?:years?|periods?) "
-    r"non-?disclosure conflicts?_of_interest subcontract\w* reimburs\w+ expenses property_of "
-    r"end_of_the_contract public_domain certificates? penalt\w+ ownership advertising "
-    r"(?:duration|term)_of_(?:this|the)_contract written_(?:permission|consent|approval) "
-    r"obtain_(?:\w+_){0,2}(?:permission|consent) travel",
-    Category.DELIVERY: r"train(?:s|ing)? workshops? meetings? sprints? agile scrum kick-?off "
-    r"milestones? deliverables? (?:status|progress)_reports? project_(?:plan|management) "
-    r"hand(?:s|ed)?_?over transition knowledge_transfer documentation user_research help_?desk "
-    r"usability_testing round-the-clock_support technical_support backlog user_stories commission "
-    r"development_process",
-}
-_SECTIONS = {
-    Category.SUBMISSION: r"submissions? submittals? (?:instructions|notices)_to quotations? "
-    r"how_to_(?:respond|apply|submit) your_(?:proposal|response|bid|quote) "
-    r"(?:proposal|response|bid|tender)_(?:format|contents?|requirements|instructions|preparation) "
-    r"(?:format|contents?|preparation)_of_(?:the_)?(?:proposal|response|bid|tender)s? "
-    r"evaluation_(?:criteria|factors) basis_(?:of|for)_award",
-    Category.STAFFING: r"staffing personnel qualifications",
-    Category.COMMERCIAL: r"commercial pricing price invoices? insurance data_rights "
-    r"terms_and_conditions period_of_performance non-disclosure",
-    Category.DELIVERY: r"deliverables training transition project_management place_of_performance",
-    Category.SECURITY: r"security privacy",
-    Category.ACCESSIBILITY: r"accessibility 508",
-    Category.PERFORMANCE: r"(?<!of\s)(?<!past\s)performance(?!\s(?:work|standards)) scalability",
-    Category.OPERATIONS: r"operations hosting environments availability reliability",
-    Category.COMPLIANCE: r"compliance regulatory",
-}
-_WORDS = {category: any_of(words) for category, words in (_CONTRACT_WORDS | _QUALITY_WORDS).items()}
-_TITLES = {category: any_of(words) for category, words in _SECTIONS.items()}
+
+def _patterns(word_list: str) -> dict[Category, re.Pattern[str]]:
+    words: dict[Category, list[str]] = defaultdict(list)
+    for category, *entries in word_groups(word_list):
+        words[Category(category)] += entries
+    return {category: any_of(" ".join(entries)) for category, entries in words.items()}
+
+
+_WORDS = _patterns("requirement_category_words")
+_TITLES = _patterns("requirement_category_titles")
+_QUALITIES = [category for category in _WORDS if category.code_can_meet]
 
 _MODAL = r"(?:shall|must|should|will|may|is|are|agrees?|needs?)\b"
 _ANY_MODAL = re.compile(rf"\b{_MODAL}")
@@ -118,9 +70,8 @@ def categorise(text: str, heading: str = "") -> Category:
     by_supplier = _BY_SUPPLIER.search(text) and not _CAPABILITY.search(text)
     about_contract = _ABOUT_THE_CONTRACT.search(text) or (section and not section.code_can_meet)
     by_product = _BY_PRODUCT.search(text) or _CAPABILITY.search(text)
-    is_quality = section is Category.DELIVERY and any(
-        scores[quality] > 1 for quality in _QUALITY_WORDS
-    )
+    is_quality = section is Category.DELIVERY and any(scores[quality] > 1 for quality in _QUALITIES)
+    # A product may handle invoices or staff too, so such words count only in contract terms.
     if not by_supplier and (by_product or is_quality or not about_contract):
         scores = {category: score for category, score in scores.items() if category.code_can_meet}
     best = max(scores, key=scores.__getitem__)

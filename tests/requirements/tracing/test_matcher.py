@@ -3,9 +3,11 @@ from itertools import product
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.requirements.tracing.comments import without_comments
-from codeloupe.requirements.tracing.quantities import literals, quantities
+from codeloupe.reading.filetypes import file_type
+from codeloupe.requirements.tracing.numbers import in_digits, required_numbers
 from codeloupe.requirements.tracing.query import parse_query
+from codeloupe.text.comments import strip_comments
+from codeloupe.text.quantities import numbers_in_code
 from tests.requirements.tracing.support import BARCODE, CODE, FINE, PASSWORD, RENEW, STAFF
 from tests.support.files import write
 
@@ -167,7 +169,7 @@ def test_a_use_case_is_not_linked_to_a_crowd_of_files_that_are_as_near(bench, pr
 def test_narration_actors_and_a_response_time_do_not_count_against_a_use_case(clinic):
     told = """Use case name: InsertVisit
     Participating actor: Project Manager
-    Flow of events: 1. The manager clicks the button for a new visit in the archive.
+    Flow of events: 1. The manager clicks the button for a new visit.
     2. The manager fills in the visit. 3. The system inserts the visit and notifies the manager."""
     more = ("It takes under 15 seconds.", "A visit lasts 20 minutes.", "The visit is encrypted.")
     quick, lasting, secret = (clinic.trace(f"{told}\n{sentence}")[0] for sentence in more)
@@ -237,15 +239,35 @@ def test_what_cannot_be_traced_is_refused_or_explained(library):
         ("Refuse files over 10 MB.", "LIMIT = 10_485_760"),
         ("Add 20% to it.", "rate = 0.2"),
         ("Hold 10,000 rows.", "rows = 10000"),
+        ("Lock it for a quarter of an hour.", "LOCK = 900"),
+        ("Keep it for thirty (30) days.", "hours = 720"),
+        ("Hold two hundred and fifty rows.", "rows = 250"),
     ],
 )
 def test_a_number_is_known_in_other_units(requirement, code):
-    [quantity] = quantities(requirement)
-    assert quantity.values & literals(code)
+    [quantity] = required_numbers(requirement)
+    assert quantity.values & numbers_in_code(code)
+
+
+@pytest.mark.parametrize(
+    ("digits", "spelled", "is_in_the_code"),
+    [("25", "twenty-five", True), ("40", "forty", False), ("40", "forty (40)", False)],
+)
+def test_a_spelled_number_is_traced_like_its_digits(library, digits, spelled, is_in_the_code):
+    first, second = library.trace([FINE.replace("25", one) for one in (digits, spelled)])
+    assert (second.verdict, second.symbols) == (first.verdict, first.symbols)
+    assert second.missing_terms == first.missing_terms
+    assert second.missing_numbers == (() if is_in_the_code else (spelled,))
+    assert (second.verdict == "evidence") is is_in_the_code
+
+
+def test_number_words_that_ask_for_no_number_stay_words():
+    text = "Offer two-factor login to one user in phase three, from 3 May 2031."
+    assert (required_numbers(text), in_digits(text)) == ([], text)
 
 
 def test_references_and_step_numbers_are_not_quantities():
-    assert quantities("2. As in Section 4 and Table 12, use TLS 1.3 and ISO 8601.") == []
+    assert required_numbers("2. As in Section 4 and Table 12, use TLS 1.3 and ISO 8601.") == []
 
 
 @pytest.mark.parametrize(
@@ -258,4 +280,4 @@ def test_references_and_step_numbers_are_not_quantities():
     ],
 )
 def test_comments_go_while_strings_and_line_numbers_stay(path, text, left):
-    assert without_comments(text, path) == left
+    assert strip_comments(text, file_type(path).name) == left

@@ -9,18 +9,11 @@ from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.categories import categorise
 from codeloupe.requirements.extraction.spans import TextSpan
 from codeloupe.requirements.model import Level, Requirement, one_line
-from codeloupe.requirements.patterns import any_of
+from codeloupe.requirements.patterns import any_listed
 from codeloupe.text.tokens import stem, words
 
-_VAGUE = any_of(
-    r"""user[-\s]friendly intuitive easy(?:_to_use)? easily seamless(?:ly)? robust flexible
-    state[-\s]of[-\s]the[-\s]art modern fast quickly rapidly promptly timely efficient(?:ly)?
-    adequate(?:ly)? sufficient(?:ly)? reasonabl[ey] appropriate(?:ly)? substantial high[-\s]quality
-    best_practices? industry[-\s]standards? best_efforts? (?:as|if|where|when)_(?:needed|necessary)
-    (?:if|where|when|whenever)_(?:possible|practical|feasible) as_(?:soon|much|far)_as_possible
-    to_the_extent_(?:practical|practicable|possible) regular(?:ly|_intervals) periodically
-    etc and_so_on not_limited_to tb[dc] to_be_(?:determined|confirmed) optimal minimal"""
-)
+_VAGUE = any_listed("requirement_vague_words")
+# Generated ids are hashed without these words, so a change here would rename requirements.
 _FILLER = frozenset({"a", "an", "the", "also", "all", "any", "this", "that", "its", "their"})
 _SAME_MODAL = {"shall": "must", "will": "must"}
 

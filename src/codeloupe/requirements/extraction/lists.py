@@ -8,24 +8,9 @@ from statistics import median
 from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.markers import Marker
 from codeloupe.requirements.extraction.spans import TextSpan
-from codeloupe.requirements.patterns import any_of
+from codeloupe.requirements.patterns import any_listed, any_of
 
-_VERBS = any_of(
-    """accept achieve add adhere administer advise alert allow analy[sz]e apply archive assess
-    cleanse discuss edit furnish load move outline print redesign replace specify summari[sz]e tell
-    assign assist attend audit authenticate automate avoid be build calculate capture carry check
-    collaborate collect communicate complete comply conduct configure continue contribute convert
-    coordinate create define delete deliver demonstrate deploy describe design detect determine
-    develop display document draft enable encrypt enforce engage enhance ensure establish evaluate
-    execute expand explain export facilitate follow generate give handle have help host identify
-    implement import improve include increase inform install integrate investigate issue keep lead
-    let leverage log maintain make manage meet migrate minimi[sz]e monitor notify obtain offer open
-    operate optimi[sz]e oversee participate perform permit plan prepare present prevent
-    prioriti[sz]e process produce propose protect provide publish recommend record reduce refactor
-    reject remove report resolve respond restore retain return review run save schedule search
-    send serve set show store submit supply support take test track train transfer troubleshoot
-    update upgrade upload use utili[sz]e validate verify view work write"""
-)
+_VERBS = any_listed("requirement_verbs")
 _ANNOUNCES = re.compile(r":\W{0,2}$|\b(?:the following|as follows|listed below)\b", re.IGNORECASE)
 _UNFINISHED = re.compile(r"\b(?:shall|must|should|will|may|to|for|includes?|including|of|are)$")
 _AWAITS_VERB = re.compile(

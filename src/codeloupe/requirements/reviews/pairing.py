@@ -15,9 +15,9 @@ from difflib import SequenceMatcher
 from codeloupe.requirements.model import Requirement, wording
 from codeloupe.requirements.reviews.model import Context, Identity, Review
 from codeloupe.requirements.tracing.lexicon import is_filler, spellings
-from codeloupe.requirements.tracing.synonyms import synonyms
+from codeloupe.text.quantities import find_quantities
+from codeloupe.text.synonyms import synonyms
 from codeloupe.text.tokens import STOP_WORDS, stem, terms, words
-from codeloupe.verification.quantities import quantities
 
 # Shares of the two statements' terms that they have in common.
 _WORTH_COMPARING = 0.3
@@ -195,7 +195,7 @@ def _core(statement: str) -> set[str]:
 def _content_words(statement: str) -> set[str]:
     """Its words, without figures and their units or the words that any specification has."""
     said = _words(statement)
-    figures = {word for found in quantities(statement) for word in _words(found.text)}
+    figures = {word for found in find_quantities(statement) for word in _words(found.text)}
     return {word for word in said if not (is_filler(word) or word[0].isdigit())} - figures
 
 

@@ -10,29 +10,15 @@ from codeloupe.requirements.extraction.sections import is_background
 from codeloupe.requirements.extraction.spans import TextSpan
 from codeloupe.requirements.model import one_line
 from codeloupe.requirements.patterns import any_of, either
+from codeloupe.requirements.quantities import stated_numbers
 from codeloupe.requirements.rfp.criteria import criteria
-from codeloupe.requirements.rfp.figures import DURATION, MONEY
 from codeloupe.requirements.rfp.model import BUDGET, DUE, QUESTIONS, TERM, Fact, FactKind
+from codeloupe.text.dates import find_full_dates
+from codeloupe.text.quantities import MONEY, Quantity
+from codeloupe.text.wording import natural_order
 
 _MILESTONE, _WORDS_OF_A_MILESTONE = "Milestone", 14
 
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\.?"
-)
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_DAYS = rf"{_DAY}(?: ?(?:to|[-–]) ?{_DAY})?"
-_TIME = (
-    r"(?:\d{1,2}(?:[:.]\d\d)? ?(?:[ap]\.?m\b\.?|noon)|\d{1,2}:\d\d|noon)"
-    r"(?:,? \(?(?:(?-i:[A-Z]{1,3}T|UTC)\b|(?:\w+ ){1,2}time\b)\)?)?"
-)
-_DATE = re.compile(
-    rf"\b(?:{_TIME},? (?:on )?)?(?:[a-z]{{3,6}}day,? )?"
-    rf"(?P<date>{_MONTH} {_DAYS},? \d{{4}}|{_DAYS}(?: of)? {_MONTH},? \d{{4}}|\d{{4}}-\d\d-\d\d"
-    rf"|\d{{1,2}}/\d{{1,2}}/(?:\d{{4}}|\d\d)|\d{{1,2}}\.\d{{1,2}}\.\d{{4}})\b"
-    rf"(?:,? (?:at |by )?{_TIME})?",
-    re.IGNORECASE,
-)
 _OFFER = either("proposals? quot(?:es?|ations?) submissions? responses? offers? bids? tenders?")
 _BY = either("due deadline received submitted later_than closing closes? last_day until")
 _EVENTS = {
@@ -70,8 +56,9 @@ _LONGEST_TERM, _EXTENSION = "Longest term, with extensions", "Extension"
 _WITH_EXTENSIONS = any_of(r"total overall aggregate including options? extensions? renewals?")
 _AT_MOST = any_of(r"exceed maximum (?:more|longer)_than limited_to")
 _EXTENDS = any_of(r"(?:may|can|option_to|right_to)_(?:be_)?(?:extend|renew)(?:ed)?")
-_DURATION = re.compile(rf"{DURATION}(?! (?:prior|before|after|notice))", re.IGNORECASE)
-_CORES = {FactKind.DATE: _DATE, FactKind.TERM: _DURATION, FactKind.BUDGET: re.compile(MONEY)}
+_BASE_PERIOD = re.compile(r"[- ]base (?:year|month)", re.IGNORECASE)
+_NOTICE_PERIOD = re.compile(r" (?:prior|before|after|notice)", re.IGNORECASE)
+_MONEY = re.compile(MONEY)
 _OF_THIS = any_of("this")
 _AMENDMENT = re.compile(r"amend|addend|corrigend", re.IGNORECASE)
 _ONE_VALUE = frozenset({*_EVENTS, BUDGET, TERM, _LONGEST_TERM}) - {_MILESTONE, "Issued", "Briefing"}
@@ -80,8 +67,8 @@ _LONGEST_NAME, _LONGEST_VALUE, _REACH = 80, 200, 300
 
 def key_facts(documents: Sequence[Document]) -> tuple[Fact, ...]:
     """Amendments are read last, so that their values supersede the others."""
-    facts: dict[tuple[str, str], Fact] = {}
-    for document in sorted(documents, key=lambda d: (_is_amendment(d), _natural(d.path))):
+    facts: dict[tuple[str, object], Fact] = {}
+    for document in sorted(documents, key=lambda d: (_is_amendment(d), natural_order(d.path))):
         found = [fact for block in document.blocks for fact in _in_block(block)]
         if _is_amendment(document):
             amended = {fact.label for fact in found} & _ONE_VALUE
@@ -102,17 +89,25 @@ def _is_amendment(document: Document) -> bool:
     return _AMENDMENT.search(f"{document.path} {opening}") is not None
 
 
-def _natural(path: str) -> str:
-    return re.sub(r"\d+", lambda number: number[0].zfill(8), path)
-
-
-def _key(fact: Fact) -> tuple[str, str]:
+def _key(fact: Fact) -> tuple[str, object]:
     """The same for a fact that is stated twice."""
-    core = _CORES.get(fact.kind)
-    found = core.search(fact.value) if core else None
-    value = found[found.lastgroup or 0] if found else fact.value
+    if fact.kind is FactKind.DATE and (date := next(find_full_dates(fact.value), None)):
+        return fact.label, date.readings
+    if fact.kind is FactKind.TERM and (duration := _duration(fact.value)):
+        return fact.label, (duration.value, duration.unit)
+    amount = _MONEY.search(fact.value) if fact.kind is FactKind.BUDGET else None
+    value = amount[0] if amount else fact.value
     parts = (part[:3] if part.isalpha() else part for part in re.findall(r"\w+", value.lower()))
     return fact.label, " ".join(sorted(parts))
+
+
+def _duration(text: str) -> Quantity | None:
+    """The first number of months or years that is no period of notice."""
+    for number in stated_numbers(text):
+        is_period = number.unit in ("month", "year") or _BASE_PERIOD.match(text, number.end)
+        if is_period and not _NOTICE_PERIOD.match(text, number.end):
+            return number
+    return None
 
 
 def _in_block(block: Block) -> Iterator[Fact]:
@@ -129,9 +124,10 @@ def _in_block(block: Block) -> Iterator[Fact]:
             value = amounts[0] + (qualifier[0] if qualifier else "")
             value = cells[1] if len(cells) == 2 and amounts[0] in cells[1] else value
             yield _fact(FactKind.BUDGET, label, value, words, block)
-        if (span := _DURATION.search(text)) and _OF_TERM.search(text[: span.start()]):
-            value = cells[1] if len(cells) == 2 else text[span.start() :].rstrip(".")
-            yield _fact(FactKind.TERM, _term(text[: span.start()]), value, words, block)
+        span = _duration(text) if _OF_TERM.search(text) else None
+        if span and _OF_TERM.search(text[: span.start]):
+            value = cells[1] if len(cells) == 2 else text[span.start :].rstrip(".")
+            yield _fact(FactKind.TERM, _term(text[: span.start]), value, words, block)
 
 
 def _term(before: str) -> str:
@@ -149,25 +145,27 @@ def _is_budget(text: str, name: str) -> bool:
 
 
 def _dates(block: Block, words: TextSpan, text: str, name: str) -> Iterator[Fact]:
-    dates = list(_DATE.finditer(text))
+    dates = list(find_full_dates(text))
     is_entry = block.kind in (Kind.ROW, Kind.ITEM) and len(dates) == 1
     labels = " ".join(cell.label for cell in block.cells)
     start, label = 0, ""
     for date, later in zip(dates, [*dates[1:], None], strict=False):
-        before = text[max(start, date.start() - _REACH) : date.start()].strip(" :–—-")
-        start = date.end()
-        subject = before or text[date.end() :].strip(" :–—-")
+        before = text[max(start, date.start - _REACH) : date.start].strip(" :–—-")
+        start = date.end
+        subject = before or text[date.end :].strip(" :–—-")
         label = _event(subject) or (label if before == "to" else "")
-        if later and before.endswith("from") and text[start : later.start()].strip() == "to":
+        if later and before.endswith("from") and text[start : later.start].strip() == "to":
             continue  # "is moved from 1 May to 8 May"
-        own = name if name and not _DATE.search(name) else subject
+        own = name if name and not any(find_full_dates(name)) else subject
         if is_entry and len(own) <= _LONGEST_NAME and _TIMETABLE.search(f"{block.title} {labels}"):
-            yield _fact(FactKind.DATE, label if label in _ONE_VALUE else own, date[0], words, block)
+            yield _fact(
+                FactKind.DATE, label if label in _ONE_VALUE else own, date.text, words, block
+            )
         elif label == _MILESTONE:  # the date alone does not say what is due
-            value = f"… {' '.join(before.split()[-_WORDS_OF_A_MILESTONE:])} {date[0]}"
+            value = f"… {' '.join(before.split()[-_WORDS_OF_A_MILESTONE:])} {date.text}"
             yield _fact(FactKind.DATE, label, value, words, block)
         elif label:
-            yield _fact(FactKind.DATE, label, date[0], words, block)
+            yield _fact(FactKind.DATE, label, date.text, words, block)
 
 
 def _event(subject: str) -> str:

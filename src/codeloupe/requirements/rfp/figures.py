@@ -1,34 +1,22 @@
 """Whether the figures of past work are as good as the figures that a requirement asks for."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from codeloupe.requirements.patterns import either
+from codeloupe.requirements.quantities import stated_numbers
+from codeloupe.text.quantities import Quantity
 from codeloupe.text.tokens import stem
-
-_NAMES = "one two three four five six seven eight nine ten eleven twelve"
-_VALUES = {name: float(value) for value, name in enumerate(_NAMES.split(), 1)}
-_SECONDS = {"ms": 0.001, "millisecond": 0.001, "second": 1, "minute": 60, "hour": 3600}
-_SECONDS |= {"day": 86_400, "week": 604_800, "month": 2_628_000, "year": 31_536_000}
-_MULTIPLES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9}
-_DIGITS = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d\d)?|\d{1,12}(?:\.\d{1,6})?"
-_CURRENCY = either("USD EUR GBP CAD AUD CHF NZD INR")
-
-MONEY = rf"(?:[$€£]|\b{_CURRENCY}) ?(?:{_DIGITS})(?:[.,]\d{{3}})*(?: ?(?:[mb]illion|[MmKk])\b)?"
-DURATION = (
-    rf"\b(?:\d{{1,3}}|{either(_NAMES)})(?: \(\d+\))?[- ](?:base |calendar )?(?:year|month)s?\b"
-)
 
 _AT_MOST = either("within no_more_than not_exceed at_most under less_than maximum_of below")
 _AT_LEAST = either("at_least minimum_of no_(?:less|fewer)_than more_than over up_to")
-_FIGURE = re.compile(
-    rf"(?:\b(?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})) )?(?P<money>[$€£]|{_CURRENCY} )?"
-    rf"(?<![\w.-])(?P<value>{_DIGITS}|{either(_NAMES)}\b(?!-time))(?:th\b)?(?: \(\d+\))?"
-    rf"(?: ?(?P<multiple>{either(' '.join(_MULTIPLES))})\b)?"
-    r"(?:[ -]?(?:business |working |calendar )?(?P<unit>%|[a-z]+))?",
-    re.IGNORECASE,
-)
+_BOUND = re.compile(rf"\b(?:(?P<most>{_AT_MOST})|{_AT_LEAST}) $", re.IGNORECASE)
+_NOUN = re.compile(r"(?:th\b)?[ -]?(?P<noun>[a-z]+)", re.IGNORECASE)
+_SHORTEST_NOUN = 4
+_SPELLED_IN_PROSE = 12
+"""Up to here, a word with no unit or bound is seldom a target, as in "one of the sites"."""
 _AFTER_A_NAME = re.compile(
     r"\b(?:[A-Z]{2,}\w*|(?i:section|version|level|phase|appendix|standard|guidelines))\)? $"
 )
@@ -38,11 +26,12 @@ class Figure(NamedTuple):
     written: str
     value: float
     measure: str
-    """Time, percent, money, or the stem of what is counted."""
+    """Time, size, percent, money, or the stem of what is counted."""
     lower_is_better: bool
 
     def is_met_by(self, other: "Figure") -> bool:
-        return other.value <= self.value if self.lower_is_better else other.value >= self.value
+        is_better = other.value < self.value if self.lower_is_better else other.value > self.value
+        return is_better or math.isclose(other.value, self.value)  # units convert inexactly
 
 
 def unmet_figures(asked: str, shown: str) -> Iterator[str]:
@@ -60,32 +49,35 @@ def unmet_figures(asked: str, shown: str) -> Iterator[str]:
 
 
 def figures(text: str) -> Iterator[Figure]:
-    for found in _FIGURE.finditer(text):
-        written = found["value"].lower()
-        is_bounded = found["most"] or found["least"] or found["money"]
-        if not is_bounded and _AFTER_A_NAME.search(
-            text[max(0, found.start() - 20) : found.start()]
-        ):
-            continue
-        value = _VALUES.get(written) or float(written.replace(",", ""))
-        value *= _MULTIPLES.get((found["multiple"] or "").lower(), 1)
-        unit = (found["unit"] or "").lower()
-        if seconds := _SECONDS.get(unit) or _SECONDS.get(unit.removesuffix("s")):
-            value, measure = value * seconds, "time"
-        elif unit == "%" or unit.startswith("percent"):
-            measure = "percent"
-        elif written in _VALUES and not is_bounded:
-            continue  # "one of the sites"
-        else:
-            measure = "money" if found["money"] else "" if len(unit) < 4 else stem(unit)
-        shown = (
-            found[0] if measure not in ("", "money") else text[found.start() : found.end("value")]
-        )
-        yield Figure(shown, value, measure, bool(found["most"]))
+    for number in stated_numbers(text):
+        start = number.start - len(number.currency)
+        before = text[max(0, start - 20) : start]
+        bound = _BOUND.search(before)
+        if before.endswith("-") or number.text[0] == "-" or text.startswith("-time", number.end):
+            continue  # the end of a range or of a name, or "one-time"
+        if not (bound or number.currency):
+            is_small_word = number.is_spelled and number.value <= _SPELLED_IN_PROSE
+            if _AFTER_A_NAME.search(before) or (is_small_word and not number.unit):
+                continue
+        measure, value, end = _measured(number, text)
+        written = (bound[0] if bound else "") + text[start:end]
+        yield Figure(written, value, measure, bool(bound and bound["most"]))
+
+
+def _measured(number: Quantity, text: str) -> tuple[str, float, int]:
+    """What the number measures, its value in that measure's base unit, and where its words end."""
+    if number.dimension:
+        return number.dimension, number.magnitude, number.end
+    following = _NOUN.match(text, number.end)
+    if following is None or len(noun := following["noun"].lower()) < _SHORTEST_NOUN:
+        return "", number.value, number.end
+    if noun.startswith("percent"):  # "95th percentile"
+        return "percent", number.value / 100, following.end()
+    return stem(noun), number.value, following.end()
 
 
 def _comparable(asked: Figure, shown: Figure) -> bool:
     """In "40 of the staff" the unit is out of reach, so any count may answer it."""
     if asked.measure:
         return asked.measure == shown.measure
-    return shown.measure not in ("time", "percent", "money")
+    return shown.measure not in ("time", "size", "percent", "money")

@@ -21,7 +21,7 @@ Similarity = Callable[[str, Sequence[str]], list[float]]
 _NOT_DONE = any_of(
     r"shall must should will would plans?_to planned intends? hopes? roadmap not_yet todo "
     r"(?:did|do|does|have|has|had|could|was|were|is|are)(?:_not|n['’]t) cannot never_\w+ed lacked "
-    r"(?:have|has|had|hold|was|is)_no none_could out_of_scope"
+    r"(?:have|has|had|hold|was|is)_no out_of_scope"
 )
 _BEFORE_THE_WORK = any_of(r"challenges? problems? background situation next_steps future roadmap")
 _EARLIER_VALUE = re.compile(r"\| (?:Before|Baseline|Previous)[^|]*", re.IGNORECASE)

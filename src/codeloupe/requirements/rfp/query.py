@@ -7,38 +7,13 @@ from codeloupe.requirements.categories import SUPPLIER
 from codeloupe.requirements.model import Requirement, one_line, without_labels
 from codeloupe.requirements.patterns import any_of
 from codeloupe.requirements.rfp.figures import figures
+from codeloupe.text.synonyms import canonical
 from codeloupe.text.tokens import STOP_WORDS, stem, words
+from codeloupe.text.words import word_lines
 
-# Every buyer has its own word for the parties, and any verb will do for "provide".
-_EMPTY = any_of(
-    rf"""{SUPPLIER} may able also all each every both either through within without after before
-    least more less no not only over under per via including includes? provides? provided give let
-    allow enable ensure keep make use used using need want required? responsible expects? expected
-    systems? platforms? solutions? services? authority government agency council buyer residents?
-    users? customers? citizens? patients? people items? current currently multiple various
-    appropriate necessary following other least most one two three achieve hold present presents
-    incorporate offer perform conduct carry assign must-have upon deliver phase
-    (?:milli)?seconds? minutes? hours? days? weeks? \d[\d.,]*"""
+_GENERIC = any_of(
+    " ".join([SUPPLIER, *word_lines("rfp_generic_words"), *word_lines("number_words")])
 )
-_ALIKE = (
-    "respond response answer reply",
-    "notify notification",
-    "availability uptime",
-    "recover recovery restore",
-    "migrate migration",
-    "lose lost loss",
-    "build built develop implement",
-    "train training taught coach",
-    "login logon signin",
-    "sms text",
-    "dashboard console",
-    "staff employee personnel",
-    "yearly annual annually year",
-    "synchronise synchronize sync",
-    "encrypt encryption",
-    "monitor monitoring",
-)
-_SAME = {stem(word): stem(group.split()[0]) for group in _ALIKE for word in group.split()}
 _STORY_OPENING = re.compile(r"^As .{1,120}?\bI \w+ (?:like )?(?:to )?", re.IGNORECASE)
 _PURPOSE = re.compile(r",? (?:so that|so (?:I|we|they|my)|in order to|because|since) .*")
 _NAME = re.compile(r"\b[A-Z]{2,}[A-Za-z\d]*(?: v?\d+(?:[.-]\d+)*\b)?")
@@ -85,12 +60,11 @@ def experience_query(requirement: Requirement, buyers: frozenset[str]) -> Experi
 
 
 def term_of(word: str) -> str:
-    stemmed = stem(word.casefold())
-    return _SAME.get(stemmed, stemmed)
+    return canonical(stem(word.casefold()))
 
 
 def _has_meaning(word: str) -> bool:
-    return not (word.casefold() in STOP_WORDS or _EMPTY.fullmatch(word))
+    return not (word.casefold() in STOP_WORDS or _GENERIC.fullmatch(word))
 
 
 def _last_term(compound: str) -> str:

@@ -9,14 +9,14 @@ import numpy as np
 
 from codeloupe.evidence import Excerpt, Place, Symbol
 from codeloupe.reading.filetypes import file_type
-from codeloupe.requirements.tracing.comments import UNFINISHED, without_comments
-from codeloupe.requirements.tracing.quantities import literals
 from codeloupe.search.corpus import ROLES, Member
 from codeloupe.search.filters import Mask
 from codeloupe.search.roles import Role
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.terms import packed_ids, term_id
+from codeloupe.text.comments import strip_comments
+from codeloupe.text.quantities import numbers_in_code
 from codeloupe.text.tokens import terms
 
 FUNCTION_KINDS = ("function", "method", "constructor")
@@ -26,8 +26,13 @@ _FILES_READ_FOR_A_TERM = 25
 _LONGEST_STUB = 5
 _EMPTY_BODY = re.compile(r":\s*(?:pass|\.\.\.)\s*\Z|\{\s*}\s*\Z")
 _DOES_NOTHING = re.compile(r"\s*(?:raise|throw|panic|todo|unimplemented|pass|return)\b")
+_UNFINISHED = re.compile(
+    r"\b(?:TODO|FIXME)\b|\b(?:todo|unimplemented)!|NotImplemented(?:Error|Exception)"
+    r"|UnsupportedOperationException|(?i:not (?:yet )?implemented)"
+)
+"""How code says that it is a placeholder."""
 _SAYS_UNIMPLEMENTED = re.compile(
-    rf"{UNFINISHED.pattern}|(?i:\b(?:to-?do:|not yet\b|(?:does not|doesn't|do not|don't) support))"
+    rf"{_UNFINISHED.pattern}|(?i:\b(?:to-?do:|not yet\b|(?:does not|doesn't|do not|don't) support))"
 )
 _ASSIGNMENT = re.compile(r"\b(\w++) *+(?::[\w ]*+)?=(?!=)([^\d\n]{0,60}+\d.{0,80})")
 
@@ -54,7 +59,7 @@ class CodeFile:
         texts = dict(generation.texts(file))  # only a notebook has several
         self._written = {page: text.split("\n") for page, text in texts.items()}
         self._code = {
-            page: without_comments(text, file.path).split("\n") for page, text in texts.items()
+            page: strip_comments(text, self.language).split("\n") for page, text in texts.items()
         }
         self._terms: dict[tuple[int | None, int, int, str], Terms] = {}
         self._stubs: set[tuple[int | None, int]] = set()
@@ -70,7 +75,7 @@ class CodeFile:
 
     @cached_property
     def numbers(self) -> set[float]:
-        return literals(self._all_code)
+        return numbers_in_code(self._all_code)
 
     @cached_property
     def numeric_assignments(self) -> list[tuple[str, str]]:
@@ -128,7 +133,7 @@ class CodeFile:
             return not symbol.name.startswith("__") and symbol.kind != "constructor"
         body = [line for line in lines[1:] if line.strip() not in "{};"]
         is_bare = len(body) <= 1 and all(map(_DOES_NOTHING.match, body))
-        return is_bare and bool(UNFINISHED.search("\n".join(_lines(self._written, symbol))))
+        return is_bare and bool(_UNFINISHED.search("\n".join(_lines(self._written, symbol))))
 
 
 def _lines(pages: Mapping[int, list[str]], place: Place) -> list[str]:

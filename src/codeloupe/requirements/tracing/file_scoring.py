@@ -1,6 +1,5 @@
 """Traces a long requirement to whole files: ranks them by its topic, and gives a verdict."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -33,7 +32,7 @@ _MOST_LINKED = 8
 _STEP_TRACED = 0.4
 _TOPIC_SHARE_FOR = {Verdict.EVIDENCE: 0.38, Verdict.PARTIAL: 0.18, Verdict.NONE: 0}
 _LEAST_TOPIC_IN_CODE = 0.15
-_RESPONSE_TIME = re.compile(r"\d ?(?:ms|(?:milli)?seconds?)$")
+_RESPONSE_TIME_UNITS = ("millisecond", "second")
 
 
 def nearest_files(requirement: LongRequirement, retriever: CodeRetriever) -> list[Candidate]:
@@ -77,7 +76,7 @@ def assess_files(
     )
     missing = missing_terms(foreground, retriever)
     if not files:
-        return Assessment(verdict=Verdict.NONE, missing=missing, missing_numbers=whole.quantities)
+        return Assessment(verdict=Verdict.NONE, missing=missing, missing_numbers=whole.numbers)
     in_files = [candidate.file.terms | ids_in(candidate.file.path) for candidate in files]
     in_passage = max(weighted(candidate.found, topic) for candidate in files[:NEAR])
     in_file = max(weighted(found_in(whole.terms, terms), topic) for terms in in_files[:NEAR])
@@ -86,15 +85,13 @@ def assess_files(
     )
     in_code = frozenset().union(*in_files)
     numbers = tuple(
-        quantity
-        for quantity in whole.quantities
-        if term_ids(quantity.names).isdisjoint(in_code)
-        and all(quantity.values.isdisjoint(candidate.file.numbers) for candidate in files)
+        number
+        for number in whole.numbers
+        if term_ids(number.names).isdisjoint(in_code)
+        and all(number.values.isdisjoint(candidate.file.numbers) for candidate in files)
     )
     # A use case often ends with how quick it must be, which no code spells out.
-    lacks = [
-        n for n in numbers if not (requirement.is_use_case and _RESPONSE_TIME.search(n.written))
-    ]
+    lacks = [n for n in numbers if not (requirement.is_use_case and n.unit in _RESPONSE_TIME_UNITS)]
     is_only_in_comments = in_file < _LEAST_TOPIC_IN_CODE
     if verdict is Verdict.EVIDENCE and (
         lacks or is_only_in_comments or any(t.is_essential for t in missing)

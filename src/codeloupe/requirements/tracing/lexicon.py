@@ -2,41 +2,16 @@
 
 import functools
 import re
-from pathlib import Path
+from collections.abc import Sequence
 
-from codeloupe.requirements.tracing.foreign import SMALL_WORDS
 from codeloupe.text.tokens import STOP_WORDS, stem
+from codeloupe.text.words import word_groups, word_set
 
-NAMING_FILE = Path(__file__).with_name("naming.txt")
 _USUAL_NAMING = 0.3
-"""For a word that `naming.txt` does not list, which is most often a word of the user's trade."""
+"""For a word that `tracing_naming.txt` does not list, most often one of the user's own field."""
 
-FILLER = STOP_WORDS.union(SMALL_WORDS) | frozenset(
-    """ability able above according across actor actors after again against all allow allows already
-    also always among another anyone appropriate automatically based because before being below
-    between both cannot capability capable case certain condition conditions described description
-    developer developers each either enable ensure entry etc even every exit flow flows following
-    framework further give given has however including instead least less let library may might
-    more most need needs neither never no nor not offer once one only other others over own
-    participating per platform possible postcondition postconditions precondition preconditions
-    product provide provides quality rather required requirement requirements same several software
-    solution still subflow subflows support supports system therefore through tool toolkit under
-    unless until upon use used uses using via whatever whenever whereas whoever within without
-    yet""".split()  # noqa: SIM905
-)
-"""The words of specifications as such."""
-
-# How a use case tells of any dialogue between a person and a system.
-_NARRATION = """
-activate access alternative archive ask button cancel choose click confirm confirmation data display
-enter event feature fill form function functionality information initialized initiated main name
-notify operation press screen select show step sub submit successful user verify
-utente clicca pulsante mostra visualizza seleziona sceglie compila conferma dati schermata
-benutzer anwender nutzer klickt wahlt zeigt bestatigt formular daten eingabe
-utilisateur clique bouton affiche choisit saisit confirme formulaire donnees
-usuario pulsa boton muestra selecciona introduce confirma formulario datos clica exibe dados
-"""
-
+_FOREIGN_STOP_WORDS = word_set("foreign_stop_words")
+FILLER = STOP_WORDS | _FOREIGN_STOP_WORDS | word_set("tracing_filler")
 EVERYDAY_ACRONYMS = frozenset("api apis url urls http id ids ui ip it os ok us".split())  # noqa: SIM905
 
 _BRITISH = (
@@ -45,13 +20,10 @@ _BRITISH = (
     (re.compile(r"(?<=\w{3})ogue(?=s?$)"), "og"),
     (re.compile(r"(?<=\w{3})ence(?=s?$)"), "ense"),
 )
-_IRREGULAR = dict(
-    pair.split(":")
-    for pair in """shown:show sent:send kept:keep found:find written:write chosen:choose built:build
-    held:hold hidden:hide taken:take made:make drawn:draw thrown:throw paid:pay sold:sell bought:buy
-    lost:lose begun:begin frozen:freeze forgotten:forget withdrawn:withdraw overridden:override
-    overwritten:overwrite bound:bind caught:catch children:child indices:index""".split()  # noqa: SIM905
-)
+_IRREGULAR = {pair[0]: pair[1] for pair in word_groups("irregular_forms")}
+_LEAST_FOREIGN = 0.1
+_ENDINGS = "a e i o as es os s en er n are ere ire ar ir ato ata ito ado ido ung azione imento"
+_ENDING = re.compile(rf"(?<=\w{{4}})(?:{_ENDINGS.replace(' ', '|')})$")
 _ABLE = re.compile(r"(?<=\w{3})[ai]ble$")
 
 
@@ -65,8 +37,19 @@ def spellings(word: str) -> frozenset[str]:
 
 
 def is_filler(word: str) -> bool:
-    """In capitals, a small foreign word is an acronym, such as AI or MIT."""
-    return word.lower() in FILLER and not (word.isupper() and word.lower() in SMALL_WORDS)
+    """In capitals, a foreign stop word is an acronym, such as AI or MIT."""
+    return word.lower() in FILLER and not (word.isupper() and word.lower() in _FOREIGN_STOP_WORDS)
+
+
+def is_foreign(words: Sequence[str]) -> bool:
+    small = sum(word.lower() in _FOREIGN_STOP_WORDS and not word.isupper() for word in words)
+    return small > max(1, _LEAST_FOREIGN * len(words))
+
+
+def inflections(word: str) -> tuple[str, frozenset[str]]:
+    """The root of a foreign word, and the stems that the English stemmer makes of its forms."""
+    root = _ENDING.sub("", word)
+    return root, frozenset(stem(root + ending) for ending in ("", *_ENDINGS.split()))
 
 
 def is_narration(stems: frozenset[str]) -> bool:
@@ -85,11 +68,10 @@ def naming(stems: frozenset[str]) -> float:
 
 @functools.cache
 def _narration() -> frozenset[str]:
-    return frozenset(map(stem, _NARRATION.split()))
+    return frozenset(map(stem, word_set("tracing_narration")))
 
 
 @functools.cache
 def _naming() -> dict[str, float]:
-    lines = NAMING_FILE.read_text(encoding="utf-8").splitlines()
-    rows = (line.split() for line in lines if not line.startswith("#"))
+    rows = word_groups("tracing_naming")
     return {one: float(share) for share, *stems in rows for one in stems}

@@ -107,7 +107,7 @@ class CodeMatcher:
             candidates=nearest,
             tests=self.tests(evidence, text),
             missing_terms=tuple(term.written for term in assessment.missing),
-            missing_numbers=tuple(quantity.written for quantity in assessment.missing_numbers),
+            missing_numbers=tuple(number.written for number in assessment.missing_numbers),
             mentions=mentions,
         )
 

@@ -6,14 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from codeloupe.requirements.model import without_labels
-from codeloupe.requirements.tracing import foreign, lexicon
-from codeloupe.requirements.tracing.quantities import Quantity, quantities
-from codeloupe.requirements.tracing.synonyms import (
-    as_one_word,
-    implements_a_mechanism,
-    mechanism,
-    synonyms,
-)
+from codeloupe.requirements.tracing import lexicon
+from codeloupe.requirements.tracing.mechanisms import as_one_word, implements_a_mechanism, mechanism
+from codeloupe.requirements.tracing.numbers import RequiredNumber, in_digits, required_numbers
+from codeloupe.text.synonyms import synonyms
 from codeloupe.text.tokens import fold, pieces, stem, word_terms, words
 
 _TOKEN = re.compile(r"\w+(?:(?:/|-(?=\d))\d+)?|[.,;:!?()\n]")
@@ -62,22 +58,22 @@ class Term:
 class TraceQuery:
     text: str
     terms: tuple[Term, ...]
-    quantities: tuple[Quantity, ...]
+    numbers: tuple[RequiredNumber, ...]
     is_foreign: bool
 
 
 def parse_query(text: str, is_long: bool = False) -> TraceQuery:
-    """In a use case or the like, which `is_long`, capitals and bare numbers mean little."""
+    """In a long requirement, capitals mark no names and numbers with no unit are ignored."""
     text = _REFERENCE.sub(" ", without_labels(text)).strip()
+    numbers, text = required_numbers(text, with_bare=not is_long), in_digits(text)
     found = list(_terms(fold(text), with_names=not is_long))
-    if is_foreign := foreign.is_foreign(words(text)):
+    if is_foreign := lexicon.is_foreign(words(text)):
         found = list(map(_inflected, found))
     times = Counter(term.key for term in found)
     terms: dict[str, Term] = {}
     for term in found:
         if term.key not in terms or terms[term.key].is_aside:
             terms[term.key] = replace(term, times=times[term.key])
-    numbers = quantities(text, with_bare=not is_long)
     return TraceQuery(text, tuple(terms.values()), tuple(numbers), is_foreign)
 
 
@@ -123,7 +119,7 @@ def _term(written: str, word: str, joined: set[str], is_aside: bool, is_name: bo
 
 
 def _inflected(term: Term) -> Term:
-    root, forms = foreign.inflections(term.written.casefold())
+    root, forms = lexicon.inflections(term.written.casefold())
     others = (term.synonyms | synonyms(forms)) - forms
     return replace(term, stems=term.stems | forms, synonyms=others, key=root)
 

@@ -26,7 +26,7 @@ def reason(assessment: Assessment, nearest: Link | None, mentions: Sequence[Exce
     if nearest and assessment.verdict is not Verdict.NONE:
         if assessment.elsewhere:
             said.append(f"Only unrelated code has {_listed(assessment.elsewhere)}.")
-        if numbers := [quantity.written for quantity in assessment.missing_numbers]:
+        if numbers := [number.written for number in assessment.missing_numbers]:
             said.append(f"The code around it does not have {some_of(numbers, _TERMS_LISTED)}.")
         if steps := list(map(_beginning, assessment.untraced_steps)):
             said.append(f"Not traced: {some_of(steps, 3)}.")

@@ -86,7 +86,7 @@ class CodeRetriever:
     def scores(self, query: TraceQuery) -> tuple[Scores, Scores]:
         """For each passage, its score in a search for the requirement, and its cosine."""
         stems = [one for term in query.terms for one in sorted(term.stems)]
-        numbers = [quantity.written.split()[0] for quantity in query.quantities]
+        numbers = [number.digits for number in query.numbers]
         search = Query(plain_query(query.text).text, tuple(dict.fromkeys(stems + numbers)), ())
         signals = gather(self.corpus, search, self._embed, self.rows, _RULES, self._neighbours)
         scores = sum(signals.added.values()) + SYNONYMS_IN_RANK * self._by_synonyms(query)

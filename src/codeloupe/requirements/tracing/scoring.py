@@ -14,10 +14,11 @@ from codeloupe.requirements.tracing.features import (
     features_of,
 )
 from codeloupe.requirements.tracing.model import Verdict
+from codeloupe.requirements.tracing.numbers import RequiredNumber
 from codeloupe.requirements.tracing.overlap import share
-from codeloupe.requirements.tracing.quantities import Quantity, literals
 from codeloupe.requirements.tracing.query import Term, TraceQuery
 from codeloupe.requirements.tracing.retriever import Candidate, CodeRetriever
+from codeloupe.text.quantities import numbers_in_code
 
 _PARTIAL = -1.5
 """The log-odds under which nothing is linked."""
@@ -37,7 +38,7 @@ class Assessment:
     """Distinctive terms that no code has, the essential ones first."""
     elsewhere: tuple[Term, ...] = ()
     """Essential terms that only unrelated code has."""
-    missing_numbers: tuple[Quantity, ...]
+    missing_numbers: tuple[RequiredNumber, ...]
     untraced_steps: tuple[str, ...] = ()
     features: Features | None = None
 
@@ -47,13 +48,13 @@ def assess(
 ) -> Assessment:
     missing = missing_terms(query, retriever)
     if not candidates:
-        return Assessment(verdict=Verdict.NONE, missing=missing, missing_numbers=query.quantities)
+        return Assessment(verdict=Verdict.NONE, missing=missing, missing_numbers=query.numbers)
     scored, near = candidates[:SCORED], candidates[:NEAR]
     best = candidates[0]
     essential = [t for t in query.terms if t.is_essential and not t.is_aside]
     elsewhere = _not_near([term for term in essential if term not in missing], near, graph_of)
     close = [candidate for candidate in scored if candidate.rank >= best.rank - _NUMBERS_BEHIND]
-    numbers = _numbers_not_in(query.quantities, (t for c in close for t in used_code(c, graph_of)))
+    numbers = _numbers_not_in(query.numbers, (t for c in close for t in used_code(c, graph_of)))
     found = tuple(term for term, value in zip(query.terms, best.found, strict=True) if value)
     lacks = bool(numbers) or any(term in missing for term in essential)
     features = features_of(query, candidates, retriever, lacks=lacks)
@@ -106,14 +107,16 @@ def _not_near(terms: list[Term], near: Sequence[Candidate], graph_of: GraphOf) -
     return tuple(term for term in left if term_ids(term.forms).isdisjoint(used))
 
 
-def _numbers_not_in(quantities: tuple[Quantity, ...], texts: Iterable[str]) -> tuple[Quantity, ...]:
-    for text in texts if quantities else ():
-        numbers, terms = literals(text), ids_in(text)
-        quantities = tuple(
+def _numbers_not_in(
+    numbers: tuple[RequiredNumber, ...], texts: Iterable[str]
+) -> tuple[RequiredNumber, ...]:
+    for text in texts if numbers else ():
+        in_code, terms = numbers_in_code(text), ids_in(text)
+        numbers = tuple(
             one
-            for one in quantities
-            if one.values.isdisjoint(numbers) and term_ids(one.names).isdisjoint(terms)
+            for one in numbers
+            if one.values.isdisjoint(in_code) and term_ids(one.names).isdisjoint(terms)
         )
-        if not quantities:
+        if not numbers:
             break
-    return quantities
+    return numbers
