@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from codeloupe import Workbench
 from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.request import read_request
-from codeloupe.planning.locating.signals import gather
+from codeloupe.planning.locating.signals import gather_signals
 from codeloupe.planning.locating.weights import Weights
 from codeloupe.workbench import services_of
 
@@ -59,7 +59,7 @@ def cases(bench: Workbench, score: Any, run: Any) -> Iterator[Case]:
             bench.locate(row["query"], file.stem)
             seconds = time.process_time() - started
             code = Codebase(graph)
-            found = gather(read_request(row["query"]), code)
+            found = gather_signals(read_request(row["query"]), code)
             signals = np.stack([found.values[name] * found.factors for name in SHIPPED], axis=1)
             wanted = code.numbers[row["relevant"][0]["path"]]
             yield Case(run.spec(file.stem)["package"], signals, wanted, seconds)

@@ -52,5 +52,5 @@ def wait_until(condition):
 
 
 def ended(bench, job_id):
-    wait_until(lambda: evaluator(bench).jobs.get(job_id).status != "processing")
-    return evaluator(bench).job(job_id)
+    wait_until(lambda: bench.evaluations.job(job_id).status != "processing")
+    return bench.evaluations.job(job_id)

@@ -3,7 +3,7 @@ from dataclasses import astuple
 
 import pytest
 
-from codeloupe.evaluation.labels import Target
+from codeloupe.evaluation.labels import ExpectedPlace
 from codeloupe.evaluation.metrics import ranking_scores
 from codeloupe.evidence import Place
 
@@ -14,7 +14,9 @@ def scores(ranked, expected):
     def place(path):
         return Place(source="s", path=path, start_line=1, end_line=9)
 
-    found = ranking_scores([*map(place, ranked)], [Target([place(path)]) for path in expected])
+    found = ranking_scores(
+        [*map(place, ranked)], [ExpectedPlace([place(path)]) for path in expected]
+    )
     return astuple(found)[:4]
 
 

@@ -1,14 +1,14 @@
 import csv
 import io
+import threading
 
 import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.evaluation import reports
-from codeloupe.evaluation.comparison import baseline, compare
-from codeloupe.evaluation.runner import Runner
-from codeloupe.workbench import services_of
-from tests.evaluation.support import ABSENT, SHOP, STOCK, TAX, ended, evaluator, golden_file
+from codeloupe.evaluation.comparison import compare
+from codeloupe.jobs import cancelled_by
+from tests.evaluation.support import ABSENT, SHOP, STOCK, TAX, ended, golden_file
 from tests.support.files import write
 
 
@@ -22,7 +22,7 @@ def test_a_run_is_scored_stored_and_exported(shop, run):
     assert (metrics.passed_share, metrics.declined_share) == (2 / 3, 1 / 4)
     assert (metrics.faithfulness, metrics.tokens, metrics.judged_relevancy) == (1, 0, None)
     assert done.cases[0].scores.answer_relevancy == 1
-    assert evaluator(shop).history.get(done.id) == done
+    assert shop.evaluations.get_run(done.id) == done
     rows = list(csv.DictReader(io.StringIO(reports.as_csv(done).decode("utf-8-sig"))))
     assert [row["ndcg_at_10"] for row in rows] == ["1.0", "", "0.0", ""]
     assert rows[2]["question"].startswith("'=How")
@@ -82,7 +82,7 @@ def test_what_would_spoil_the_whole_run_is_refused_at_once(shop, tmp_path):
     ]:
         with pytest.raises(CodeloupeError, match=message):
             shop.evaluate(golden, **options)
-    assert evaluator(shop).history.all() == []
+    assert shop.evaluations.history() == []
 
 
 def test_comparing_flags_regressions_and_keeps_new_questions_out_of_the_means(shop, project, run):
@@ -106,16 +106,15 @@ def test_comparing_flags_regressions_and_keeps_new_questions_out_of_the_means(sh
 
 def test_a_stopped_run_is_compared_only_on_what_it_asked(shop, run, tmp_path):
     whole = run(TAX, STOCK, ABSENT)
-    services = services_of(shop)
-    golden = services.evaluator.shelf.get(golden_file(tmp_path, TAX, STOCK, ABSENT))
-    runner = Runner(services.resources, services.asker, golden, "all", False)
-    stopped = runner.run(lambda step: step.done and runner.patience.stopping.set())
+    golden, stop = golden_file(tmp_path, TAX, STOCK, ABSENT), threading.Event()
+    with cancelled_by(stop):
+        stopped = shop.evaluations.run(golden, progress=lambda step: step.done and stop.set())
     for found in (compare(whole, stopped), compare(stopped, whole)):
         assert [pair.change for pair in found.pairs] == ["unmeasured", "unmeasured", "same"]
         assert (found.shared, found.before.passed_share, found.after.passed_share) == (1, 1, 1)
     assert stopped.notices[0] == "The run was stopped after 1 of 3 questions."
     latest = run(TAX, STOCK, ABSENT)
-    assert baseline(latest, services.evaluator.history.all()).id == whole.id
+    assert shop.evaluations.baseline(latest).id == whole.id
 
 
 def test_progress_counts_and_a_source_removed_meanwhile_stays_erased(shop, tmp_path):
@@ -127,17 +126,17 @@ def test_progress_counts_and_a_source_removed_meanwhile_stays_erased(shop, tmp_p
             shop.remove("shop")
 
     with pytest.raises(CodeloupeError, match=r"shop|removed"):
-        evaluator(shop).evaluate(golden_file(tmp_path, TAX, STOCK), "all", progress=progress)
-    assert (seen, evaluator(shop).history.all()) == ([(0, 2), (1, 2), (2, 2)], [])
+        shop.evaluations.run(golden_file(tmp_path, TAX, STOCK), "all", progress=progress)
+    assert (seen, shop.evaluations.history()) == ([(0, 2), (1, 2), (2, 2)], [])
 
 
 def test_a_job_drafts_a_set_for_a_source_that_has_none(shop):
-    job = ended(shop, evaluator(shop).start("shop"))
+    job = ended(shop, shop.evaluations.start_for_source("shop"))
     assert (job.status, job.done, job.total, job.error) == ("ready", 3, 3, "")
     assert (job.run.origins, job.run.metrics.passed_share) == (("generated",), 1)
-    for call in (evaluator(shop).start, evaluator(shop).job):
+    for call in (shop.evaluations.start_for_source, shop.evaluations.job):
         with pytest.raises(CodeloupeError, match="There is no"):
             call("other")
     shop.remove("shop")
     with pytest.raises(CodeloupeError, match="no source named"):
-        evaluator(shop).job(job.id)
+        shop.evaluations.job(job.id)

@@ -12,8 +12,8 @@ from tests.support.files import write
 
 def save(bench, name, text):
     answer = bench.ask(text)
-    question = Question(text=text, expected=tuple(evaluator(bench).labels(answer)[:1]))
-    return evaluator(bench).save(name, question, answer)
+    question = Question(text=text, expected=tuple(bench.evaluations.suggested_places(answer)[:1]))
+    return bench.evaluations.save_question(name, question, answer)
 
 
 def test_a_saved_question_follows_its_definition_when_lines_move(shop, project):
@@ -26,27 +26,27 @@ def test_a_saved_question_follows_its_definition_when_lines_move(shop, project):
 
 def test_removing_a_source_erases_the_runs_and_questions_that_quote_it(shop, tmp_path, home):
     shop.ingest(write(tmp_path / "zoo", {"zoo.md": "Penguins dine on herring at noon.\n"}), "zoo")
-    shelf = evaluator(shop).shelf
+    sets = evaluator(shop).shelf
     save(shop, "mine", TAX["question"])
     save(shop, "mine", "When do penguins dine?")
-    tax, penguins = shelf.get("mine").questions
-    shelf.rewrite("mine", [tax, replace(penguins, text="What do penguins dine on?")])
-    shelf.create("drafted", evaluator(shop).draft("zoo"), ["zoo"])
+    tax, penguins = sets.get("mine").questions
+    sets.rewrite("mine", [tax, replace(penguins, text="What do penguins dine on?")])
+    sets.create("drafted", evaluator(shop).draft("zoo"), ["zoo"])
     kept = shop.evaluate("parcel-spec", ["shop"])
     shop.evaluate("mine")
     assert services_of(shop).store.catalog.dependants("zoo").golden_questions == 2
     shop.remove("zoo")
-    assert (shelf.saved(), shelf.get("mine").questions) == (["mine"], (tax,))
-    assert [run.id for run in evaluator(shop).history.all()] == [kept.id]
+    assert (sets.saved(), sets.get("mine").questions) == (["mine"], (tax,))
+    assert [run.id for run in shop.evaluations.history()] == [kept.id]
     assert b"enguins" not in (home / "catalog.sqlite").read_bytes()
 
 
 def test_a_name_that_would_hide_another_set_or_a_file_is_refused(shop):
-    shelf, questions = evaluator(shop).shelf, [Question(text="Why?")]
-    shelf.create("mine", questions, ())
+    sets, questions = evaluator(shop).shelf, [Question(text="Why?")]
+    sets.create("mine", questions, ())
     for name in ("mine", "flask", " ", "a.csv"):
         with pytest.raises(CodeloupeError, match="name"):
-            shelf.create(name, questions, ())
+            sets.create(name, questions, ())
 
 
 def test_a_draft_is_spread_over_files_and_does_not_name_what_it_seeks(shop):
@@ -65,8 +65,8 @@ def test_a_draft_from_prose_has_a_sentence_for_its_reference(shop, project):
 def test_a_source_with_nothing_to_ask_about_says_so(shop, tmp_path):
     shop.ingest(write(tmp_path / "bare", {"a.py": "print(1)\n"}), "bare")
     with pytest.raises(CodeloupeError, match="no definitions or prose"):
-        evaluator(shop).start("bare")
+        shop.evaluations.start_for_source("bare")
 
 
 def test_shipped_sets_say_who_labelled_them(shop):
-    assert {evaluator(shop).shelf.get(name).origins for name in SHIPPED} == {("model-labelled",)}
+    assert {shop.evaluations.get_set(name).origins for name in SHIPPED} == {("model-labelled",)}

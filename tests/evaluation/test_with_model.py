@@ -78,7 +78,7 @@ def test_a_job_is_started_once_and_stopping_keeps_what_was_measured(model, shop)
     job_id = evaluator(shop).start_set(two_questions(), "all")
     assert evaluator(shop).start_set(two_questions(), ["shop"]) == job_id
     assert model.hanging.wait(60)
-    evaluator(shop).jobs.stop(job_id)
+    shop.evaluations.stop(job_id)
     run = ended(shop, job_id).run
     assert [case.outcome for case in run.cases] == ["unlabelled", "failed"]
     assert run.notices[0] == "The run was stopped after 1 of 2 questions."

@@ -13,7 +13,6 @@ from tests.planning.support import (
     SHOP,
     block,
     planned,
-    planner,
     python,
     snapshot,
     tax,
@@ -42,7 +41,7 @@ def test_a_step_stops_after_three_attempts_and_resumes(shop, model, open_bench, 
     assert "cut off" in model.requests[-2].prompt
     assert "nearest is: TAX_PERCENT = 21" in model.requests[-1].prompt
     with pytest.raises(CodeloupeError, match="not finished"):
-        planner(shop).apply(plan.id)
+        shop.plans.apply(plan.id)
 
     model.queue(Failure(401))
     assert shop.implement(plan.id).status == "stopped"
@@ -108,17 +107,17 @@ def test_a_plan_runs_once_at_a_time_and_can_be_stopped(shop, model, open_bench, 
     plan = planned(shop, model)
     started = tmp_path / "started"
     slow = python(f"import time; open('{started.as_posix()}', 'w'); time.sleep(100)")
-    planner(shop).implement(plan.id, [slow], wait=False)
+    shop.plans.implement_in_background(plan.id, [slow])
     wait_until(started.exists)
     other = open_bench()
-    assert planner(other).is_running(plan.id)
-    for action in (shop.implement, other.implement, planner(other).delete):
+    assert other.plans.get(plan.id).running
+    for action in (shop.implement, other.implement, other.plans.delete):
         with pytest.raises(CodeloupeError, match="running already"):
             action(plan.id)
     crashed = shutil.copytree(home, tmp_path / "crashed")
-    planner(shop).stop(plan.id)
-    wait_until(lambda: not planner(other).is_running(plan.id))
-    assert planner(other).record(plan.id).change.status == "stopped"
+    shop.plans.stop(plan.id)
+    wait_until(lambda: not other.plans.get(plan.id).running)
+    assert other.plans.get(plan.id).change.status == "stopped"
 
     # What a killed process leaves: a run that has begun, and no lock.
     with type(shop)(crashed) as revived:
@@ -139,10 +138,10 @@ def test_removing_a_source_ends_its_run_and_leaves_nothing(shop, model, home):
         return tax(21)
 
     model.queue(late_reply)
-    planner(shop).implement(plan.id, [], wait=False)
+    shop.plans.implement_in_background(plan.id, [])
     assert asked.wait(60)
     shop.remove("shop")
     removed.set()
-    wait_until(lambda: all(thread.name != "plan" for thread in threading.enumerate()))
-    assert planner(shop).all() == []
+    wait_until(lambda: all(not thread.name.startswith("job-") for thread in threading.enumerate()))
+    assert shop.plans.all() == []
     assert not list((home / "sources").iterdir())

@@ -4,8 +4,8 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.planning.checks.environment import environment
-from codeloupe.planning.checks.process import run
-from codeloupe.planning.checks.results import result_of
+from codeloupe.planning.checks.process import run_command
+from codeloupe.planning.checks.results import check_result
 from codeloupe.planning.checks.variables import inherited, known_secrets
 from codeloupe.settings import Settings, load_settings
 from tests.planning.support import python
@@ -50,8 +50,10 @@ def test_listed_variables_are_passed_but_their_secrets_stay_out_of_the_output(gi
     command = python(
         "import os; print(*(os.getenv('SHOP_' + n) for n in ('MODE', 'PASSWORD', 'COPY')))"
     )
-    finished = run(command, project, environment(project, [], None, settings), 60, lambda: None)
-    result = result_of(command, finished, project, known_secrets(settings))
+    finished = run_command(
+        command, project, environment(project, [], None, settings), 60, lambda: None
+    )
+    result = check_result(command, finished, project, known_secrets(settings))
     assert finished.output.split() == ["trial", "lantern", "None"]
     assert result.output == "trial [masked] None"
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from codeloupe.planning.checks.discovery import detect
-from codeloupe.planning.checks.process import Finished, run
-from codeloupe.planning.checks.results import compared, result_of
+from codeloupe.planning.checks.discovery import suggest_checks
+from codeloupe.planning.checks.process import CommandResult, run_command
+from codeloupe.planning.checks.results import check_result, compare_with_earlier
 from codeloupe.planning.checks.results import tested_nothing as is_idle
 from codeloupe.planning.checks.variables import known_secrets
 from codeloupe.settings import Settings
@@ -39,7 +39,7 @@ def test_a_check_that_times_out_is_ended_with_all_that_it_started(project):
         while not (project / "started").exists():
             pass
 
-    finished = run(python("import spawner"), project, os.environ, 0.5, wait_for_start)
+    finished = run_command(python("import spawner"), project, os.environ, 0.5, wait_for_start)
     pids = list(map(int, finished.output.split()))
     assert (finished.exit_code, len(pids)) == (None, 2)
     assert not any(map(is_alive, pids))
@@ -47,8 +47,8 @@ def test_a_check_that_times_out_is_ended_with_all_that_it_started(project):
 
 def test_output_is_bounded_and_keeps_both_ends(project):
     command = python("print('first'); print('x ' * 3_000_000); print('last'); exit(3)")
-    finished = run(command, project, os.environ, 60, lambda: None)
-    result = result_of(command, finished, project, [])
+    finished = run_command(command, project, os.environ, 60, lambda: None)
+    result = check_result(command, finished, project, [])
     assert len(finished.output) < 1_200_000
     assert (result.exit_code, result.output[:5], result.output[-4:]) == (3, "first", "last")
     assert len(result.output) < 21_000
@@ -73,14 +73,16 @@ LINT = "a.py:3:1: F401 `os` imported but unused\nFound 1 error."
     ],
 )
 def test_only_new_failures_are_blamed_on_a_step(project, before, now, status):
-    before, now = (result_of("test", Finished(*ran, 1), project, []) for ran in (before, now))
-    assert compared(now, [before]).status == status
+    before, now = (
+        check_result("test", CommandResult(*ran, 1), project, []) for ran in (before, now)
+    )
+    assert compare_with_earlier(now, [before]).status == status
 
 
 def test_a_check_that_cannot_start_is_told_from_one_that_fails(project):
     def idle(command):
-        finished = run(command, project, os.environ, 60, lambda: None)
-        return is_idle(result_of(command, finished, project, []))
+        finished = run_command(command, project, os.environ, 60, lambda: None)
+        return is_idle(check_result(command, finished, project, []))
 
     assert idle("no-such-program")
     assert idle(f'"{sys.executable}" -m no_such_module')
@@ -99,7 +101,9 @@ def test_the_usual_commands_are_detected_for_the_projects_that_change(bench, pro
     }
     bench.ingest(write(project, files), "all")
     store = services_of(bench).store
-    found = detect(store.generation(store.catalog.get("all")), "", ["web/a.ts", "tool/a", "a; b/c"])
+    found = suggest_checks(
+        store.generation(store.catalog.get("all")), "", ["web/a.ts", "tool/a", "a; b/c"]
+    )
     assert [check.command for check in found] == [
         "python -m ruff check .",
         "python -m mypy",

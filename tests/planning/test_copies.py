@@ -22,7 +22,6 @@ from tests.planning.support import (
     SHOP,
     block,
     planned,
-    planner,
     python,
     snapshot,
     tax,
@@ -144,7 +143,7 @@ def test_files_keep_their_encoding_line_ends_and_mode(
     before = snapshot(project)
     plan = planned(bench, model, {"files": list(SAVED_AS), "rationale": "\0" + "long " * 40_000})
     with pytest.raises(CodeloupeError, match=r"link\.txt"):
-        planner(bench).edit_steps(plan.id, [Step(id="", title="Edit", files=["link.txt"])])
+        bench.plans.edit_steps(plan.id, [Step(id="", title="Edit", files=["link.txt"])])
     model.queue("".join(block(path, "rate=20", "rate=21 # é") for path in SAVED_AS))
     change = bench.implement(plan.id, ["test -x run.sh && test -L link.txt"])
     assert (change.status, change.checks[0].status) == ("done", "passed")
@@ -152,7 +151,7 @@ def test_files_keep_their_encoding_line_ends_and_mode(
 
     patched = shutil.copytree(project, tmp_path / "patched", symlinks=True)
     git_apply(patched, change, tmp_path)
-    planner(bench).apply(plan.id)
+    bench.plans.apply(plan.id)
     edited = text.replace("rate=20", "rate=21 # é")
     wanted = {path: (saved(edited), before[path][1]) for path, saved in SAVED_AS.items()}
     assert (
@@ -175,14 +174,14 @@ def test_apply_refuses_if_a_file_changed_meanwhile(changed, project, model):
     plan_id = change_tax("shop", checks=()).plan_id
     before = snapshot(write(project, {FILE: f"{PRICES}# mine\n"}))
     with pytest.raises(CodeloupeError, match=f"changed after the copy was made: {FILE}"):
-        planner(bench).apply(plan_id)
+        bench.plans.apply(plan_id)
     assert snapshot(project) == before
 
-    planner(bench).start_again(plan_id)
+    bench.plans.start_again(plan_id)
     model.queue(tax(21))
     bench.implement(plan_id)
     write(project, {"unrelated.txt": "fine"})
-    planner(bench).apply(plan_id)
+    bench.plans.apply(plan_id)
     assert (project / FILE).read_text() == f"{RAISED}# mine\n"
 
 
@@ -204,7 +203,7 @@ def test_sources_with_no_folder_of_the_user_give_a_patch(changed, project, tmp_p
     ):
         change = change_tax(source, path)
         with pytest.raises(CodeloupeError, match="Download the patch"):
-            planner(bench).apply(change.plan_id)
+            bench.plans.apply(change.plan_id)
         git_apply(write(project, SHOP), change, tmp_path)
         assert (project / FILE).read_text() == RAISED
 
@@ -217,7 +216,7 @@ def test_a_sample_is_never_written_to(changed, model):
     model.queue(block("README.md", "", "More."))
     assert bench.implement(plan.id).diff.startswith("diff --git a/README.md b/README.md")
     with pytest.raises(CodeloupeError, match="part of Codeloupe's installation"):
-        planner(bench).apply(plan.id)
+        bench.plans.apply(plan.id)
     assert snapshot(LIBRARY / "parcel-service") == before
 
 
@@ -228,7 +227,7 @@ def test_the_copy_holds_what_checks_need_and_no_way_back(project, tmp_path):
     write(project, wanted | unwanted | {"node_modules/dep/build/a.js": ""})
     (project / "inside").symlink_to(project / "_version.py")
     (project / "outside").symlink_to(tmp_path)
-    copier = Copier(copy := tmp_path / "copy", tmp_path / "home", Settings(), lambda: None)
+    copier = Copier(copy := tmp_path / "copy", tmp_path / "home", Settings())
     copier.copy(project, False, frozenset())
     assert set(snapshot(copy)) == {*wanted, "inside", "node_modules/dep/build/a.js"}
     assert (copy / "inside").resolve() == copy / "_version.py"

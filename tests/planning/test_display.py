@@ -1,5 +1,5 @@
 from codeloupe.interfaces.ui.plan.blocks import blocks
-from codeloupe.interfaces.ui.plan.diff_rows import diff_rows
+from codeloupe.interfaces.ui.plan.diff import diff_rows
 
 DIFF = """\
 --- a/q.sql

@@ -6,12 +6,12 @@ import pytest
 
 from codeloupe.llm.tokens import count_tokens
 from codeloupe.planning.editing.blocks import RefusedError, read_edits
-from codeloupe.planning.editing.editor import propose
+from codeloupe.planning.editing.editor import propose_edits
 from codeloupe.planning.editing.matching import as_seen
 from codeloupe.planning.editing.outline import outline
 from codeloupe.planning.editing.paths import file_in
 from codeloupe.planning.editing.textfile import TextFile
-from codeloupe.planning.file_views import Focus, views
+from codeloupe.planning.file_views import Focus, fit_files
 from codeloupe.planning.model import Step
 from codeloupe.planning.workspace.repository import Repository
 from tests.planning.support import PRICES, block, snapshot
@@ -28,7 +28,7 @@ def proposed(reply, files=None, removes=()):
     data = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
     before = {path: None if raw is None else TextFile.of(path, raw) for path, raw in data.items()}
     step = Step(id="1", title="Edit", files=list(files), removes=removes)
-    return propose(reply, step, before, outline)
+    return propose_edits(reply, step, before, outline)
 
 
 def result(reply, text=PRICES, path="a.py"):
@@ -379,7 +379,7 @@ def test_a_large_file_is_shown_by_its_relevant_definitions():
     functions = [f"def handler_{n}(event):\n    return event.field_{n} + {n}\n" for n in range(900)]
     file = TextFile.of("big.py", "\n\n".join(["import os\n", *functions]).encode())
     focus = Focus("Fix `handler_412`", "", frozenset({"big.py::handler_77"}), {"big.py": [2805]})
-    shown = views([file], focus, 900, outline)["big.py"]
+    shown = fit_files([file], focus, 900, outline)["big.py"]
     assert count_tokens(shown) <= 900
     assert all(functions[n].strip() in shown for n in (412, 77, 700, 899))
     assert shown.startswith("import os")

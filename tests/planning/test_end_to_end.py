@@ -9,7 +9,7 @@ import pytest
 from codeloupe import CodeloupeError
 from codeloupe.ingestion.samples import LIBRARY
 from codeloupe.llm.tokens import count_tokens
-from tests.planning.support import block, draft, planner, snapshot, steps
+from tests.planning.support import block, draft, snapshot, steps
 from tests.support.git_server import commit, git
 
 REQUEST = (
@@ -113,7 +113,7 @@ def test_an_unbuilt_requirement_is_built(model, open_bench, tmp_path, home):
     assert "now >= parcel.deadline" in model.requests[-2].prompt
 
     model.queue(*EDITS)
-    [check] = [found.command for found in planner(bench).detected_checks(plan)]
+    [check] = [found.command for found in bench.plans.suggested_checks(plan.id)]
     change = bench.implement(plan.id, [check])
     assert (change.status, change.problem) == ("done", "")
     failed, kept = change.steps[0].attempts
@@ -125,7 +125,7 @@ def test_an_unbuilt_requirement_is_built(model, open_bench, tmp_path, home):
     assert bench.implement(plan.id, [check]) == change
     assert snapshot(folder) == before
 
-    copy = planner(bench).workspace(plan).repository.folder
+    copy = bench.plans.working_copy(plan.id).folder
     titles = [step.title for step in plan.steps]
     assert git(copy, "log", "--reverse", "--format=%s").split("\n")[1:] == titles
     assert (copy / "NOTES.md").read_text() == "Not committed.\n"
@@ -137,12 +137,14 @@ def test_an_unbuilt_requirement_is_built(model, open_bench, tmp_path, home):
     patched = shutil.copytree(folder, tmp_path / "patched")
     (tmp_path / "change.patch").write_bytes(change.diff.encode())
     git(patched, "apply", str(tmp_path / "change.patch"))
-    assert planner(bench).apply(plan.id).status == "applied"
+    assert bench.plans.patch(plan.id) == change.diff.encode()
+    assert set(bench.plans.changed_files(plan.id)) == {f for s in plan.steps for f in s.files}
+    assert bench.plans.apply(plan.id).status == "applied"
     assert snapshot(folder) == snapshot(patched)
     assert "hours=48" in (folder / PICKUPS).read_text()
 
-    assert len(planner(bench).all()) == 1
+    assert len(bench.plans.all()) == 1
     bench.remove("service")
-    assert planner(bench).all() == []
+    assert bench.plans.all() == []
     assert not list((home / "sources").iterdir())
     assert b"PickupService" not in (home / "catalog.sqlite").read_bytes()

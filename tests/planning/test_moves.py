@@ -9,7 +9,7 @@ import pytest
 
 from codeloupe import CodeloupeError
 from codeloupe.workbench import services_of
-from tests.planning.support import FILE, PRICES, SHOP, planned, planner, snapshot, tax
+from tests.planning.support import FILE, PRICES, SHOP, planned, snapshot, tax
 from tests.requirements.tracing.support import CODE
 from tests.storage.make_home import HOMES, LOANS
 from tests.support.files import write
@@ -41,7 +41,7 @@ def test_another_folder_file_or_repository_is_refused(shop, plan_id, project, tw
     with pytest.raises(CodeloupeError, match="needs the name"):
         shop.ingest(twin, replace=True)
 
-    planner(shop).apply(plan_id)
+    shop.plans.apply(plan_id)
     assert [(folder / FILE).read_text() == PRICES for folder in (project, twin)] == [False, True]
 
 
@@ -67,7 +67,7 @@ def test_plans_follow_a_project_that_has_moved(shop, plan_id, project):
     assert report.indexed == ()
     assert report.notices == (f"shop now holds {renamed}, in place of {project}.",)
 
-    planner(shop).apply(plan_id)
+    shop.plans.apply(plan_id)
     assert "TAX_PERCENT = 21" in (renamed / FILE).read_text()
 
 
@@ -76,11 +76,11 @@ def test_replacing_erases_the_old_source_only_once_the_new_is_built(shop, plan_i
     for failing in (other, (tmp_path / "missing").as_uri()):
         with pytest.raises(CodeloupeError):
             shop.ingest(failing, "shop", replace=True)
-    assert planner(shop).record(plan_id).plan.status == "done"
+    assert shop.plans.get(plan_id).plan.status == "done"
     assert shop.search("with_tax")
 
     shop.ingest(write(other, {"zoo.py": "def feed(): ...\n"}), "shop", replace=True)
-    assert (planner(shop).all(), [symbol.name for symbol in shop.symbols("shop")]) == ([], ["feed"])
+    assert (shop.plans.all(), [symbol.name for symbol in shop.symbols("shop")]) == ([], ["feed"])
     files = (file for file in home.rglob("*") if file.is_file())
     assert [file for file in files if b"with_tax" in file.read_bytes()] == []
 
@@ -97,7 +97,7 @@ def test_other_spellings_and_branches_keep_the_name_and_its_plans(shop, plan_id,
     assert shop.ingest(project.as_uri()).source == "project"  # with no name, side by side
 
     shop.ingest(project, "shop")
-    assert planner(shop).apply(plan_id).status == "applied"
+    assert shop.plans.apply(plan_id).status == "applied"
 
 
 @posix
@@ -108,7 +108,7 @@ def test_a_link_in_the_folder_s_place_is_not_followed(shop, plan_id, project, tw
     with pytest.raises(CodeloupeError, match="already holds"):
         shop.ingest(project, "shop")
     with pytest.raises(CodeloupeError, match="now leads to"):
-        planner(shop).apply(plan_id)
+        shop.plans.apply(plan_id)
     assert snapshot(twin) == before
 
 
@@ -126,13 +126,13 @@ def test_a_plan_of_format_1_is_confirmed_if_its_name_may_have_moved(
         )
     bench = open_bench(embeddings=False)
     bench.ingest(folder, "code")
-    plans = services_of(bench).planner
-    plan = plans.record(plans.all()[-1].id).plan
+    plans = bench.plans
+    plan = plans.get(plans.all()[-1].id).plan
     if was_ingested_again:
         with pytest.raises(CodeloupeError, match="Confirm that it is for"):
             plans.apply(plan.id)
         assert (folder / LOANS).read_text() == CODE[LOANS]
-        plans.workspace(plan).confirm()
+        plans.confirm_folder(plan.id)
 
     plans.apply(plan.id)
     assert "LOAN_DAYS = 28" in (folder / LOANS).read_text()

@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 from codeloupe import CodeloupeError
 from codeloupe.planning.model import Step
-from tests.planning.support import FILE, REQUEST, SHOP, draft, planned, planner, steps
+from tests.planning.support import FILE, REQUEST, SHOP, draft, planned, steps
 from tests.support.chat_server import Failure
 from tests.support.files import write
 
@@ -23,7 +23,7 @@ def test_with_no_model_a_plan_has_places_callers_tests_and_a_brief(bench, projec
     assert plan.steps[0].files == [FILE, TESTS]
     assert bench.approve(plan.id) == plan
 
-    brief = planner(bench).brief(plan)
+    brief = bench.plans.brief(plan.id)
     for wanted in (request, "def with_tax(cents):", f"`{BASKET}:5`", "`test_total`", "-m pytest"):
         assert wanted in brief
     assert "<img" not in MarkdownIt().render(brief)
@@ -41,8 +41,8 @@ def test_with_no_model_a_plan_has_places_callers_tests_and_a_brief(bench, projec
             bench.plan(*arguments)
     with pytest.raises(CodeloupeError, match="no plan"):
         bench.approve("../nothing")
-    planner(bench).delete(lost.id)
-    assert [listed.id for listed in planner(bench).all()] == [plan.id]
+    bench.plans.delete(lost.id)
+    assert [listed.id for listed in bench.plans.all()] == [plan.id]
 
 
 def test_a_design_passes_unchanged_unless_it_is_plainly_insufficient(shop, model):
@@ -59,7 +59,7 @@ def test_a_design_passes_unchanged_unless_it_is_plainly_insufficient(shop, model
     assert all(text in plan.planning_doc for text in ("Make it nice.", "- Use a float."))
     with pytest.raises(CodeloupeError, match="does not ask"):
         shop.approve(plan.id, answers={"Why?": "Because."})
-    assert planner(shop).reject(plan.id).status == "rejected"
+    assert shop.plans.reject(plan.id).status == "rejected"
     for action in (shop.approve, shop.implement):
         with pytest.raises(CodeloupeError, match="was rejected"):
             action(plan.id)
@@ -94,6 +94,6 @@ def test_a_step_over_its_budget_is_split_in_dependency_order(model, open_bench, 
 
     for path in ("../x.py", ".git/config", ".env", "src/shop", "spec.pdf"):
         with pytest.raises(CodeloupeError, match=path):
-            planner(bench).edit_steps(plan.id, [Step(id="", title="Edit", files=[path])])
-    edited = planner(bench).edit_steps(plan.id, [Step(id="", title="Add", files=["new.py"])])
+            bench.plans.edit_steps(plan.id, [Step(id="", title="Edit", files=[path])])
+    edited = bench.plans.edit_steps(plan.id, [Step(id="", title="Add", files=["new.py"])])
     assert edited.steps == (Step(id="1", title="Add", files=["new.py"], new_files=["new.py"]),)

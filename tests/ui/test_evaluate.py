@@ -56,7 +56,7 @@ def test_a_question_is_saved_from_an_answer(with_shop, bench, open_page):
     press(app.run(), "Save to a golden set")
     app.button("golden-first").click()  # AppTest reruns the whole script, which closes a dialog
     assert press(app, "Save").success[0].value.startswith("Saved in my questions")
-    [question] = evaluator(bench).shelf.get("my questions").questions
+    [question] = bench.evaluations.get_set("my questions").questions
     assert (question.text, list(question.expected)) == (TAX["question"], TAX["expected"])
 
 
@@ -90,13 +90,14 @@ def test_a_set_keeps_its_sources_when_its_places_go_missing(
     with_shop, bench, project, tmp_path, open_page
 ):
     bench.ingest(write(tmp_path / "other", {"notes.md": "Other notes.\n"}), "other")
-    shelf = evaluator(bench).shelf
-    shelf.create("lost", [Question(text="Why?", expected=("gone.md",))], ())
+    bench.evaluations.create_set("lost", [Question(text="Why?", expected=("gone.md",))])
     app = open_page("evaluate")
     assert app.multiselect[0].value == []
     assert next(button for button in app.button if button.label == "Run").disabled
 
-    shelf.create("hours", [Question(text=HOURS["question"], expected=("notes.md",))], ())
+    bench.evaluations.create_set(
+        "hours", [Question(text=HOURS["question"], expected=("notes.md",))]
+    )
     bench.evaluate("hours", sources=["shop"])
     (project / "notes.md").unlink()
     bench.ingest(project, "shop")

@@ -1,7 +1,7 @@
 import pytest
 
 from codeloupe.interfaces.ui.handoff import PlanRequest
-from tests.planning.support import FILE, REQUEST, SHOP, draft, planner, steps, tax
+from tests.planning.support import FILE, REQUEST, SHOP, draft, steps, tax
 from tests.planning.test_changes import wait_until
 from tests.support.files import write
 from tests.ui.headless import press
@@ -18,8 +18,8 @@ def test_a_handed_request_is_planned_and_edited_with_no_model(with_shop, bench, 
     app.session_state["planned_elsewhere"] = PlanRequest(REQUEST, "shop")
     assert app.run().text_area("plan-request").value == REQUEST
     press(app, "Plan")
-    [listed] = planner(bench).all()
-    wait_until(lambda: not planner(bench).is_running(listed.id))
+    [listed] = bench.plans.all()
+    wait_until(lambda: not bench.plans.get(listed.id).running)
     assert not app.run().exception
     assert "Writing code needs a model" in app.info[0].value
 
@@ -28,12 +28,12 @@ def test_a_handed_request_is_planned_and_edited_with_no_model(with_shop, bench, 
     press(app, "New plan").button(f"row-plan-{listed.id}").click().run()
     assert any("1. Raise the tax" in html.proto.body for html in app.get("html"))
     press(app, "Delete this plan and its working copy")
-    assert (app.title[0].value, planner(bench).all()) == ("Plan", [])
+    assert (app.title[0].value, bench.plans.all()) == ("Plan", [])
 
 
 def test_a_draft_is_reviewed_written_and_applied(model, with_shop, bench, open_page, project):
     def settled():
-        wait_until(lambda: not planner(bench).is_running(plan.id))
+        wait_until(lambda: not bench.plans.get(plan.id).running)
         assert not app.run().exception
         return app
 

@@ -74,7 +74,7 @@ class Evaluations:
         progress: OnProgress | None = None,
     ) -> str:
         """Save a new set of questions generated from a source, and return its name as stored."""
-        name = self._sets.unused(name)
+        name = self._sets.check_new_name(name)
         questions = self._evaluator.draft(source, count, with_model=with_model, progress=progress)
         return self._sets.add(name, questions, [source])
 

@@ -90,7 +90,7 @@ class Plans:
 
     def suggested_checks(self, plan_id: str) -> list[SuggestedCheck]:
         """The usual lint and test commands of the plan's source. None is run."""
-        return self._planner.detected_checks(self._plan(plan_id))
+        return self._planner.suggested_checks(self._plan(plan_id))
 
     def brief(self, plan_id: str) -> str:
         """The plan as Markdown, for a colleague or a coding agent."""

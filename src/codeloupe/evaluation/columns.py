@@ -1,4 +1,4 @@
-"""Which column of a golden set a heading names."""
+"""Maps the headings of an imported file to the columns of a golden set."""
 
 import re
 from collections.abc import Iterable

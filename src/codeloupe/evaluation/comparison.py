@@ -1,4 +1,4 @@
-"""Two runs, question by question."""
+"""Compares two evaluation runs question by question, to find regressions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -13,7 +13,7 @@ _RANKS = {Outcome.MISSED: 0, Outcome.UNLABELLED: 1, Outcome.PASSED: 1}
 
 
 class CaseChange(StrEnum):
-    """The most pressing first."""
+    """How a question's result changed between two runs, the most important first."""
 
     REGRESSED = "regressed"
     IMPROVED = "improved"
@@ -44,7 +44,7 @@ class Comparison:
     """Both are over the shared questions only, so that a new question moves neither."""
     setup_before: tuple[str, ...]
     setup_after: tuple[str, ...]
-    """What each run had that the other had not."""
+    """The models, indexes and settings in which the two runs differ."""
 
     def count(self, change: CaseChange) -> int:
         return sum(pair.change is change for pair in self.pairs)

@@ -1,4 +1,4 @@
-"""Measuring search and answers on a golden set."""
+"""The evaluation service: chooses, drafts and runs golden sets."""
 
 import os
 from collections.abc import Iterable
@@ -9,12 +9,12 @@ from codeloupe.answering.answerer import Answerer
 from codeloupe.answering.model import Answer
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.evaluation import question_generator
+from codeloupe.evaluation.background import BackgroundRuns
 from codeloupe.evaluation.golden_sets import SHIPPED, GoldenSets
 from codeloupe.evaluation.history import History
-from codeloupe.evaluation.jobs import Jobs
-from codeloupe.evaluation.labels import label_of, targets_of
+from codeloupe.evaluation.labels import expected_places, label_of
 from codeloupe.evaluation.model import EvaluationJob, GoldenSet, JobStatus, Question, Run
-from codeloupe.evaluation.runner import Runner, indexed
+from codeloupe.evaluation.runner import Runner, indexed_sources
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import Scope
@@ -33,7 +33,7 @@ class Evaluator:
         self._asker = asker
         self.shelf = GoldenSets(resources)
         self.history = History(resources.store.database)
-        self.jobs = Jobs()
+        self.jobs = BackgroundRuns()
 
     def evaluate(
         self,
@@ -66,7 +66,7 @@ class Evaluator:
 
     def own_set(self, source: str) -> GoldenSet:
         """The latest saved set about this source, or else a shipped one, or else a draft."""
-        indexed(self._resources, [source])
+        indexed_sources(self._resources, [source])
         run_here = {run.golden for run in self.history.all() if run.sources == (source,)}
         for name in (*(saved := self.shelf.saved()), *SHIPPED):
             golden, quoted = self.shelf.get(name), self.shelf.quoted_by(name)
@@ -84,7 +84,7 @@ class Evaluator:
         missing = 0
         for question in labelled:
             try:
-                found |= {p.source for t in targets_of(question, sources) for p in t.places}
+                found |= {p.source for t in expected_places(question, sources) for p in t.places}
             except NotFoundError:
                 if (missing := missing + 1) > _MOST_MISSING * len(labelled):
                     return []
@@ -100,7 +100,7 @@ class Evaluator:
         for question in (q for q in golden.questions if q.key not in asked):
             for written in question.expected:
                 with suppress(NotFoundError):
-                    [target] = targets_of(replace(question, expected=(written,)), sources)
+                    [target] = expected_places(replace(question, expected=(written,)), sources)
                     holders = {place.source for place in target.places}
                     found |= holders if holders.isdisjoint(known) else set()
         return sorted(found)
@@ -113,20 +113,24 @@ class Evaluator:
         with_model: bool = False,
         progress: OnProgress | None = None,
     ) -> tuple[Question, ...]:
-        [record] = indexed(self._resources, [source])
-        if not (seeds := question_generator.seeds(self._resources.store.generation(record), count)):
+        [record] = indexed_sources(self._resources, [source])
+        if not (
+            drafts := question_generator.draft_questions(
+                self._resources.store.generation(record), count
+            )
+        ):
             raise CodeloupeError(
                 f"{source} has no definitions or prose to draft questions from. Write a golden "
                 "set as a file, or save questions from Ask."
             )
-        questions: Iterable[Question] = (seed.question for seed in seeds)
+        questions: Iterable[Question] = (draft.question for draft in drafts)
         if with_model and (assistant := self._resources.models.assistant(Task.JUDGE)):
-            questions = question_generator.rewritten(seeds, assistant, self._checker)
+            questions = question_generator.reword_with_model(drafts, assistant, self._checker)
         drafted: dict[str, Question] = {}
         for done, question in enumerate(questions, 1):
             drafted.setdefault(question.key, question)
             if progress:
-                progress(Progress(Stage.EVALUATING, done, len(seeds)))
+                progress(Progress(Stage.EVALUATING, done, len(drafts)))
         return tuple(drafted.values())
 
     def labels(self, answer: Answer) -> list[str]:
@@ -138,6 +142,6 @@ class Evaluator:
     def save(self, name: str, question: Question, answer: Answer) -> str:
         """Add a question from Ask to a set. It is erased with the sources of its places."""
         sources = Sources(self._resources, self._resources.store.catalog.all())
-        quoted = {p.source for target in targets_of(question, sources) for p in target.places}
+        quoted = {p.source for target in expected_places(question, sources) for p in target.places}
         shown = {place.source for place in (*answer.citations, *answer.nearest)}
         return self.shelf.add(name, [question], quoted & shown or quoted or shown)

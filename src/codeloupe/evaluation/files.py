@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from codeloupe.errors import CodeloupeError, LimitError, UnreadableError
 from codeloupe.evaluation.columns import COLUMNS, columns_of
 from codeloupe.evaluation.model import GoldenSet, Question
-from codeloupe.reading.documents.sheets.delimited import split_records
+from codeloupe.reading.documents.csv_file import split_records
 from codeloupe.reading.text import decode
 from codeloupe.settings import Settings
 from codeloupe.text.office import looks_like_a_formula

@@ -1,12 +1,11 @@
-"""Stored runs. A run quotes its sources, so it is erased with any of them."""
-
-import sqlite3
+"""Stored evaluation runs. A run quotes its sources, so it is erased with any of them."""
 
 from pydantic import TypeAdapter
 
 from codeloupe.errors import NotFoundError
 from codeloupe.evaluation.model import Case, Run, Summary
 from codeloupe.storage.database import Database
+from codeloupe.storage.evaluations import RunRow, RunTable
 
 _SUMMARY = TypeAdapter(Summary)
 _CASES = TypeAdapter(tuple[Case, ...])
@@ -14,36 +13,22 @@ _CASES = TypeAdapter(tuple[Case, ...])
 
 class History:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._table = RunTable(database)
 
     def add(self, run: Run) -> None:
-        row = (run.id, _SUMMARY.dump_json(run).decode(), _CASES.dump_json(run.cases).decode())
-        with self._database.transaction() as connection:
-            connection.execute("INSERT INTO evaluation_runs VALUES (?, ?, ?)", row)
-            try:
-                connection.executemany(
-                    "INSERT INTO evaluated_sources VALUES (?, ?)",
-                    [(run.id, source) for source in run.sources],
-                )
-            except sqlite3.IntegrityError:
-                raise NotFoundError(
-                    "A source was removed during the run, so it is not kept. Run it again."
-                ) from None
+        row = RunRow(_SUMMARY.dump_json(run).decode(), _CASES.dump_json(run.cases).decode())
+        self._table.insert(run.id, row, run.sources)
 
     def all(self, source: str | None = None) -> list[Summary]:
         """The newest first."""
-        rows = self._database.rows("SELECT summary FROM evaluation_runs ORDER BY rowid DESC")
-        summaries = (_SUMMARY.validate_json(summary) for (summary,) in rows)
+        summaries = map(_SUMMARY.validate_json, self._table.summaries())
         return [summary for summary in summaries if source is None or source in summary.sources]
 
     def get(self, run_id: str) -> Run:
-        query = "SELECT summary, cases FROM evaluation_runs WHERE id = ?"
-        with self._database.transaction() as connection:
-            row = connection.execute(query, [run_id]).fetchone()
-        if row is None:
+        if (row := self._table.get(run_id)) is None:
             raise NotFoundError(f"There is no run {run_id!r}. It was deleted, or its source was.")
-        return Run(**vars(_SUMMARY.validate_json(row[0])), cases=_CASES.validate_json(row[1]))
+        summary = _SUMMARY.validate_json(row.summary)
+        return Run(**vars(summary), cases=_CASES.validate_json(row.cases))
 
     def delete(self, run_id: str) -> None:
-        with self._database.transaction() as connection:
-            connection.execute("DELETE FROM evaluation_runs WHERE id = ?", [run_id])
+        self._table.delete(run_id)

@@ -1,4 +1,4 @@
-"""A model's opinion of an answer. It stands beside the computed scores, and changes none."""
+"""A language model as judge of answers. Its scores are added to the computed ones."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -7,15 +7,14 @@ from pydantic import BaseModel, BeforeValidator, ValidationInfo, model_validator
 
 from codeloupe.answering.model import Answer, Status, statements
 from codeloupe.evaluation.model import Case, Outcome, Question
-from codeloupe.evaluation.patience import Patience
-from codeloupe.jobs import CancelledError
+from codeloupe.jobs import CancelledError, waiting_out_limits
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.failures import TransientError
 from codeloupe.llm.tokens import if_within
 from codeloupe.llm.untrusted import without_instructions
 from codeloupe.verification.judge import judge
-from codeloupe.verification.sentences import Sentence, Verdict
+from codeloupe.verification.model import Sentence, Verdict
 
 _Grade = Annotated[Literal["yes", "partly", "no"], BeforeValidator(lambda v: str(v).lower())]
 _POINTS = {"yes": 1.0, "partly": 0.5, "no": 0.0, None: None}
@@ -35,25 +34,24 @@ class _Grades(BaseModel):
 
 
 class Judge:
-    def __init__(self, assistant: Assistant, patience: Patience) -> None:
+    def __init__(self, assistant: Assistant) -> None:
         self.assistant = assistant
-        self._patience = patience
-        self._worn_out: TransientError | None = None
+        self._lasting_error: TransientError | None = None
 
-    def judged(self, case: Case) -> Case:
+    def grade(self, case: Case) -> Case:
         question, answer = case.question, case.answer
         if answer is None or case.outcome is Outcome.FAILED or question.unanswerable:
             return case
         if answer.status is Status.DECLINED:
             return _graded(case, _Grades(answers_question="no", agrees_with_reference="no"))
-        if self._worn_out:
-            return replace(case, judgement=f"Not judged. {self._worn_out}", unjudged=True)
+        if self._lasting_error:
+            return replace(case, judgement=f"Not judged. {self._lasting_error}", unjudged=True)
         try:
-            case = _graded(case, self._patience.call(lambda: self._grades(question, answer)))
+            case = _graded(case, waiting_out_limits(lambda: self._grades(question, answer)))
             return self._with_faithfulness(case, answer) if answer.model else case
         except (ModelError, CancelledError) as error:
             if isinstance(error, TransientError):  # every later case would wait as long
-                self._worn_out = error
+                self._lasting_error = error
             return replace(case, judgement=f"Not judged. {error}", unjudged=True)
 
     def _grades(self, question: Question, answer: Answer) -> _Grades:
@@ -72,7 +70,7 @@ class Judge:
 
     def _with_faithfulness(self, case: Case, answer: Answer) -> Case:
         shown = statements(answer.sentences)
-        ruled = self._patience.call(lambda: self._rulings(shown))
+        ruled = waiting_out_limits(lambda: self._rulings(shown))
         rejected = [sentence for sentence in ruled if sentence.verdict is Verdict.UNSUPPORTED]
         return replace(
             case,

@@ -1,4 +1,4 @@
-"""Between places in the index and the way that a golden set writes them."""
+"""Resolves a golden set's expected places against the index, and writes a place as a label."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ from codeloupe.verification.sources import Sources
 
 
 @dataclass(frozen=True)
-class Target:
-    """One expected place, with every stretch of the index that it stands for."""
+class ExpectedPlace:
+    """One label of a question, with every indexed place that it matches."""
 
     places: Sequence[Place]
 
@@ -22,9 +22,9 @@ class Target:
         return any(place.overlaps(one) for one in self.places)
 
 
-def targets_of(question: Question, sources: Sources) -> list[Target]:
+def expected_places(question: Question, sources: Sources) -> list[ExpectedPlace]:
     try:
-        return [Target(_places(written, sources)) for written in question.expected]
+        return [ExpectedPlace(_places(written, sources)) for written in question.expected]
     except NotFoundError as error:
         why = str(error).replace("it cites", "it expects", 1).rstrip(".")
         raise NotFoundError(

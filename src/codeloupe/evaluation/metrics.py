@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 
 from codeloupe.answering.model import Answer, Status, statements
-from codeloupe.evaluation.labels import Target
+from codeloupe.evaluation.labels import ExpectedPlace
 from codeloupe.evaluation.model import Case, Metrics, Outcome, Scores
 from codeloupe.evidence import Place
 from codeloupe.search.query import plain_query
-from codeloupe.storage.terms import terms
+from codeloupe.text.tokens import terms
 
 DEPTH = 10
 TOP = 3
 
 
-def ranking_scores(ranked: Sequence[Place], targets: Sequence[Target]) -> Scores:
+def ranking_scores(ranked: Sequence[Place], targets: Sequence[ExpectedPlace]) -> Scores:
     if not targets:
         return Scores()
     meets = [[target.is_met_by(place) for target in targets] for place in ranked[:DEPTH]]
@@ -25,21 +25,21 @@ def ranking_scores(ranked: Sequence[Place], targets: Sequence[Target]) -> Scores
     precisions = [found / rank for found, rank in enumerate(relevant, 1)]
     return Scores(
         precision_at_3=sum(rank <= TOP for rank in relevant) / TOP,
-        ndcg_at_10=_gain(_one_each(firsts)) / _gain(range(1, len(targets) + 1)),
+        ndcg_at_10=_dcg(_distinct_ranks(firsts)) / _dcg(range(1, len(targets) + 1)),
         context_precision=mean(precisions) or 0.0,
         context_recall=len(firsts) / len(targets),
     )
 
 
-def _one_each(ranks: Sequence[int]) -> list[int]:
-    """Places that share a passage take the ranks that follow it, so that 1 is the most."""
+def _distinct_ranks(ranks: Sequence[int]) -> list[int]:
+    """Places found in the same passage take consecutive ranks, so that NDCG is at most 1."""
     spread = [0]
     for rank in ranks:
         spread.append(max(rank, spread[-1] + 1))
     return spread[1:]
 
 
-def _gain(ranks: Iterable[int]) -> float:
+def _dcg(ranks: Iterable[int]) -> float:
     return sum(1 / math.log2(rank + 1) for rank in ranks if rank <= DEPTH)
 
 
@@ -51,7 +51,7 @@ def faithfulness(answer: Answer) -> float | None:
     return kept / (kept + len(answer.removed)) if kept else None
 
 
-def share_said(weights: Mapping[str, float], answer: Answer) -> float:
+def term_coverage(weights: Mapping[str, float], answer: Answer) -> float:
     """The share of some weighted terms that an answer's statements have."""
     said = {term for sentence in statements(answer.sentences) for term in terms(sentence.text)}
     return sum(w for term, w in weights.items() if term in said) / (sum(weights.values()) or 1)

@@ -1,4 +1,4 @@
-"""A run as people read it: the metrics' names and values, and a table to hand on."""
+"""Formats an evaluation run: the titles and values of its metrics, a summary line and CSV."""
 
 from dataclasses import asdict
 

@@ -1,4 +1,4 @@
-"""One run of a golden set, from its checks to its stored result."""
+"""Runs a golden set: scores each question, and stores the run."""
 
 import uuid
 from collections.abc import Iterator, Sequence
@@ -10,34 +10,31 @@ from codeloupe.evaluation.history import History
 from codeloupe.evaluation.judge import Judge
 from codeloupe.evaluation.metrics import metrics_of
 from codeloupe.evaluation.model import Case, GoldenSet, Outcome, Run
-from codeloupe.evaluation.patience import Patience
 from codeloupe.evaluation.scorer import STOPPED, Scorer
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
-from codeloupe.jobs import cancelled_by
 from codeloupe.llm.models import Task
 from codeloupe.storage.catalog import Scope, SourceRecord
 from codeloupe.text.wording import counted
 from codeloupe.tools.resources import Resources
 
 
-def indexed(resources: Resources, scope: Scope) -> list[SourceRecord]:
+def indexed_sources(resources: Resources, scope: Scope) -> list[SourceRecord]:
     if records := [record for record in resources.store.in_scope(scope) if record.passages]:
         return records
     raise CodeloupeError("No indexed source is in scope. Ingest one, or widen the scope.")
 
 
 class Runner:
-    """Making one raises for whatever would spoil the whole run."""
+    """The constructor raises for what would fail every question, such as a missing judge."""
 
     def __init__(
         self, resources: Resources, asker: Answerer, golden: GoldenSet, scope: Scope, judge: bool
     ) -> None:
         self._resources = resources
-        self._records = indexed(resources, scope)
+        self._records = indexed_sources(resources, scope)
         self.golden = golden
         self.sources = tuple(sorted(record.name for record in self._records))
-        self.patience = Patience()
-        self._measurer = Scorer(resources, asker, self._records)
+        self._scorer = Scorer(resources, asker, self._records)
         self._writer = resources.models.assistant(Task.ANSWER)
         self._judge = None
         if judge:
@@ -45,17 +42,18 @@ class Runner:
                 raise CodeloupeError(
                     "A judge needs a model. Set CODELOUPE_PROVIDER, or evaluate with no judge."
                 )
-            self._judge = Judge(assistant, self.patience)
+            self._judge = Judge(assistant)
 
     def run(self, progress: OnProgress | None) -> Run:
+        """If it is cancelled, the run is still stored, with the remaining questions as failed."""
         started_at, setup, total = datetime.now(UTC), self._setup(), len(self.golden.questions)
         report = progress or (lambda _: None)
         report(Progress(Stage.EVALUATING, 0, total))
         cases = []
-        with cancelled_by(self.patience.stopping, "The run was stopped."):
-            for case in self._cases():
-                cases.append(case)
-                report(Progress(Stage.EVALUATING, len(cases), total))
+        for question in self.golden.questions:
+            case = self._scorer.score(question)
+            cases.append(self._judge.grade(case) if self._judge else case)
+            report(Progress(Stage.EVALUATING, len(cases), total))
         judge = self._judge.assistant if self._judge else None
         run = Run(
             id=uuid.uuid4().hex[:12],
@@ -76,14 +74,6 @@ class Runner:
         History(self._resources.store.database).add(run)
         return run
 
-    def _cases(self) -> Iterator[Case]:
-        for question in self.golden.questions:
-            if self.patience.stopping.is_set():
-                yield Case(question=question, outcome=Outcome.FAILED, reason=STOPPED)
-            else:
-                case = self._measurer.case(question)
-                yield self._judge.judged(case) if self._judge else case
-
     def _setup(self) -> tuple[str, ...]:
         settings = self._resources.settings()
         facts = [f"answers by {self._writer.name}" if self._writer else "quoted answers"]
@@ -100,7 +90,7 @@ class Runner:
     def _notices(self, cases: Sequence[Case], setup: tuple[str, ...]) -> Iterator[str]:
         if left := sum(case.reason == STOPPED for case in cases):
             yield f"The run was stopped after {len(cases) - left:,} of {len(cases):,} questions."
-        yield from self._measurer.notices
+        yield from self._scorer.notices
         if not any(case.question.expected for case in cases):
             yield "No question has places under “expected”, so search was not scored."
         yield from self.golden.notices

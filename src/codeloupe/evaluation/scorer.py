@@ -1,4 +1,4 @@
-"""Putting one question to the sources, and scoring what comes back."""
+"""Asks one question of a golden set, and scores the search results and the answer."""
 
 import logging
 import time
@@ -9,17 +9,17 @@ from codeloupe.answering.answerer import Answerer
 from codeloupe.answering.model import Answer, Status
 from codeloupe.errors import CodeloupeError
 from codeloupe.evaluation import metrics
-from codeloupe.evaluation.labels import Target, ignored_by, targets_of
+from codeloupe.evaluation.labels import ExpectedPlace, expected_places, ignored_by
 from codeloupe.evaluation.model import Case, Outcome, Question, Retrieved
 from codeloupe.evidence import Place
-from codeloupe.jobs import CancelledError
+from codeloupe.jobs import CancelledError, check_cancelled
 from codeloupe.search.hits import Results
 from codeloupe.search.query import plain_query
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.sources import Sources
 
-UNEXPECTED = "It stopped on an unexpected error, which is in the log."
+_UNEXPECTED = "It stopped on an unexpected error, which is in the log."
 STOPPED = "The run was stopped before it was answered."
 
 _DEPTH_WITH_IGNORED = 100
@@ -37,19 +37,21 @@ class Scorer:
         self.notices: dict[str, None] = {}
         """What search said about itself, such as that a source has no vectors yet."""
 
-    def case(self, question: Question) -> Case:
+    def score(self, question: Question) -> Case:
+        """Never raises: a question that cannot be measured is a failed case."""
         try:
-            return self._measured(question)
+            check_cancelled()
+            return self._measure(question)
         except CancelledError:
             return Case(question=question, outcome=Outcome.FAILED, reason=STOPPED)
         except CodeloupeError as error:
             return Case(question=question, outcome=Outcome.FAILED, reason=str(error))
         except Exception:  # one question must not cost the answers that were already paid for
             _log.exception("A question of the golden set failed")
-            return Case(question=question, outcome=Outcome.FAILED, reason=UNEXPECTED)
+            return Case(question=question, outcome=Outcome.FAILED, reason=_UNEXPECTED)
 
-    def _measured(self, question: Question) -> Case:
-        targets = targets_of(question, Sources(self._resources, self._records))
+    def _measure(self, question: Question) -> Case:
+        targets = expected_places(question, Sources(self._resources, self._records))
         ignored = ignored_by(question)
 
         def counted(places: Sequence[Place]) -> list[Place]:
@@ -58,7 +60,7 @@ class Scorer:
         started = time.perf_counter()
         answer = self._asker.ask(question.text, self._names, None, True)
         seconds = time.perf_counter() - started
-        if _model_dropped_out(answer):
+        if _model_failed(answer):
             reason = " ".join(["The model did not answer.", *answer.notices[-1:]])
             return Case(question=question, outcome=Outcome.FAILED, reason=reason, answer=answer)
         results = self._search(question)
@@ -67,10 +69,12 @@ class Scorer:
             metrics.ranking_scores(ranked, targets), faithfulness=metrics.faithfulness(answer)
         )
         if not question.unanswerable:
-            scores = replace(scores, answer_relevancy=metrics.share_said(results.rarity, answer))
+            scores = replace(scores, answer_relevancy=metrics.term_coverage(results.rarity, answer))
             if reference := metrics.even_weights(question.reference):
-                scores = replace(scores, reference_recall=metrics.share_said(reference, answer))
-        retrieved = tuple(Retrieved(_bare(place), _is_met(targets, place)) for place in ranked)
+                scores = replace(scores, reference_recall=metrics.term_coverage(reference, answer))
+        retrieved = tuple(
+            Retrieved(_without_text(place), _is_met(targets, place)) for place in ranked
+        )
         cited = [_is_met(targets, place) for place in counted(answer.citations)]
         outcome, reason = _verdict(question, answer, cited, retrieved)
         return Case(
@@ -94,15 +98,15 @@ class Scorer:
         return results
 
 
-def _is_met(targets: Sequence[Target], place: Place) -> bool:
+def _is_met(targets: Sequence[ExpectedPlace], place: Place) -> bool:
     return any(target.is_met_by(place) for target in targets)
 
 
-def _bare(place: Place) -> Place:
+def _without_text(place: Place) -> Place:
     return Place(**{field.name: getattr(place, field.name) for field in fields(Place)})
 
 
-def _model_dropped_out(answer: Answer) -> bool:
+def _model_failed(answer: Answer) -> bool:
     """Ask falls back on quotations when its model fails. They must not be scored as its work."""
     before_responding = [step.node for step in answer.trace][-2:-1]
     gave_up = answer.status is Status.DECLINED and answer.usage.total > 0

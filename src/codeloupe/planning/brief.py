@@ -1,36 +1,36 @@
-"""A plan as one Markdown file, for a colleague or a coding agent who has not seen the page."""
+"""Exports a plan as one Markdown file, for a colleague or a coding agent."""
 
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import path_of, qualified_name
 from codeloupe.llm.masking import masked
-from codeloupe.planning.markup import bullets, inert, section
 from codeloupe.planning.model import Caller, Plan, PlanStatus, Step, SuggestedCheck, Target
 from codeloupe.reading.filetypes import file_type
+from codeloupe.text.markdown import bullets, code_block, code_span, escape_line, section
 from codeloupe.text.wording import counted, some_of
-from codeloupe.verification.markup import code_block
-from codeloupe.verification.sentences import code_span
 
 _CALLERS_LISTED = 8
 _TESTS_LISTED = 4
+_escaped = partial(escape_line, links_only=True)
 _HEADING_OR_FENCE = re.compile(r"(?ms)^(`{3,}|~{3,}).*?^\1|^#(?=#{0,4} )")
 
 
-def brief(plan: Plan, checks: Sequence[SuggestedCheck]) -> str:
+def render_brief(plan: Plan, checks: Sequence[SuggestedCheck]) -> str:
     likely = [target for target in plan.targets if target.likely]
     others = [target for target in plan.targets if not target.likely]
     waiting = plan.questions if plan.status is PlanStatus.IN_REVIEW else ()
     commands = "\n".join(check.command for check in checks)
     parts = (
-        f"# {inert(plan.title)}",
+        f"# {_escaped(plan.title)}",
         _provenance(plan),
-        bullets([inert(notice) for notice in plan.notices]),
+        bullets([_escaped(notice) for notice in plan.notices]),
         section("Request", code_block(plan.request.strip())),
         _document(plan),
-        section("Open questions", bullets([inert(question) for question in waiting])),
+        section("Open questions", bullets([_escaped(question) for question in waiting])),
         section("Steps", "\n".join(map(_step, plan.steps))),
         section("Where the change belongs", *map(_target, likely)),
         section("Also worth a look", bullets([_runner_up(target) for target in others])),
@@ -42,7 +42,7 @@ def brief(plan: Plan, checks: Sequence[SuggestedCheck]) -> str:
 
 def _provenance(plan: Plan) -> str:
     written = [
-        f"{inert(model)} wrote the {what}."
+        f"{_escaped(model)} wrote the {what}."
         for model, what in ((plan.drafted_by, "planning document"), (plan.steps_by, "steps"))
         if model
     ]
@@ -54,7 +54,7 @@ def _provenance(plan: Plan) -> str:
 
 
 def _document(plan: Plan) -> str:
-    """One that somebody wrote goes under a title of its own, with its headings moved down."""
+    """A document by the user or a model gets its own section, with its headings demoted."""
     if not (plan.design or plan.drafted_by):
         return plan.planning_doc.strip()
     moved = _HEADING_OR_FENCE.sub(lambda found: found[0] if found[1] else "##", plan.planning_doc)
@@ -63,11 +63,11 @@ def _document(plan: Plan) -> str:
 
 def _step(step: Step) -> str:
     files = [code_span(path) + " (new)" * (path in step.new_files) for path in step.files]
-    notes = [f"Files: {', '.join(files)}", inert(step.rationale)]
+    notes = [f"Files: {', '.join(files)}", _escaped(step.rationale)]
     notes += [f"May remove: {', '.join(map(code_span, step.removes))}"] if step.removes else []
-    notes += [f"Warning: {inert(warning)}" for warning in step.warnings]
+    notes += [f"Warning: {_escaped(warning)}" for warning in step.warnings]
     below = textwrap.indent(bullets(list(filter(None, notes))), " " * (len(step.id) + 2))
-    return f"{step.id}. **{inert(step.title)}**\n{below}"
+    return f"{step.id}. **{_escaped(step.title)}**\n{below}"
 
 
 def _target(target: Target) -> str:
@@ -76,7 +76,7 @@ def _target(target: Target) -> str:
         callers.append(f"and at least {more} more")
     return section(
         code_span(target.path),
-        inert(target.reason),
+        _escaped(target.reason),
         *map(_definition, target.symbols, target.excerpts),
         f"Used by:\n\n{bullets(callers)}" if callers else "",
         level=3,
@@ -98,7 +98,7 @@ def _caller(caller: Caller) -> str:
 
 def _runner_up(target: Target) -> str:
     names = ", ".join(f"{code_span(s.qualified)} ({s.position})" for s in target.symbols)
-    return f"{code_span(target.path)}{names and ': '}{names}. {inert(target.reason)}"
+    return f"{code_span(target.path)}{names and ': '}{names}. {_escaped(target.reason)}"
 
 
 def _related(plan: Plan) -> list[str]:

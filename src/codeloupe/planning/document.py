@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -13,15 +14,21 @@ from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import if_within
 from codeloupe.planning.context import PlanContext
-from codeloupe.planning.markup import bullets, inert, section
 from codeloupe.planning.model import Complexity, Plan, Target
-from codeloupe.planning.prompting import clipped, located_excerpts, messages, with_evidence
+from codeloupe.planning.prompt_budget import (
+    located_excerpts,
+    messages,
+    truncate_middle,
+    with_evidence,
+)
+from codeloupe.text.markdown import bullets, code_block, code_span, escape_line, section
 from codeloupe.text.wording import counted, some_of, valid_text
-from codeloupe.verification.markup import code_block
-from codeloupe.verification.sentences import Sentence, Verdict, code_span
+from codeloupe.text.words import word_lines
+from codeloupe.verification.model import Sentence, Verdict
 
 _MOST_ITEMS = 10
-_NOTHING = {"", "none", "n/a", "no", "nothing", "...", "no questions", "no decisions"}
+_EMPTY_ITEMS = {"", *word_lines("planning_empty_items")}
+_escaped = partial(escape_line, links_only=True)
 
 
 def _as_texts(value: object) -> list[str]:
@@ -29,7 +36,7 @@ def _as_texts(value: object) -> list[str]:
     items = value if isinstance(value, list) else [value or ""]
     texts = (" ".join(map(str, i.values())) if isinstance(i, dict) else str(i) for i in items)
     lines = (" ".join(valid_text(text).split()) for text in texts)
-    return list(dict.fromkeys(t for t in lines if t.lower().removesuffix(".") not in _NOTHING))
+    return list(dict.fromkeys(t for t in lines if t.lower().removesuffix(".") not in _EMPTY_ITEMS))
 
 
 Texts = Annotated[list[str], BeforeValidator(_as_texts)]
@@ -44,17 +51,17 @@ class _Draft(BaseModel):
     complexity: object = None
 
 
-def passed_through(plan: Plan) -> Plan:
+def use_design(plan: Plan) -> Plan:
     return replace(plan, planning_doc=plan.design, complexity_flag=Complexity.CODE_NOW)
 
 
-def is_sufficient(job: PlanContext, assistant: Assistant) -> bool:
+def design_is_sufficient(context: PlanContext, assistant: Assistant) -> bool:
     """Only a plain "insufficient" sends a design to be redrafted. One too long to judge passes."""
-    plan = job.record.plan
-    job.say("Reading the design document")
+    plan = context.record.plan
+    context.log("Reading the design document")
 
     def prompt(limit: int) -> list[Message] | None:
-        request = clipped(plan.request, limit // 5)
+        request = truncate_middle(plan.request, limit // 5)
         built = messages(assistant, "plan_design", request=request, design=plan.design)
         return if_within(built, limit)
 
@@ -63,12 +70,15 @@ def is_sufficient(job: PlanContext, assistant: Assistant) -> bool:
     return not assistant.complete(prompt).text.lower().lstrip("*`\"' \n").startswith("insufficient")
 
 
-def drafted(job: PlanContext, assistant: Assistant) -> Plan:
-    plan = job.record.plan
+def draft_document(context: PlanContext, assistant: Assistant) -> Plan:
+    plan = context.record.plan
     shown: dict[int, Excerpt] = {}
 
     def prompt(limit: int) -> list[Message] | None:
-        request, design = clipped(plan.request, limit // 4), clipped(plan.design, limit // 6)
+        request, design = (
+            truncate_middle(plan.request, limit // 4),
+            truncate_middle(plan.design, limit // 6),
+        )
         values = {"request": request, "design": design, "targets": plan.targets}
         built, evidence = with_evidence(
             located_excerpts(plan),
@@ -80,7 +90,9 @@ def drafted(job: PlanContext, assistant: Assistant) -> Plan:
         return built
 
     draft = assistant.structured(prompt, _Draft)
-    claims = job.checker.reply("\n\n".join(draft.today[:_MOST_ITEMS]), shown) if draft.today else ()
+    claims = (
+        context.checker.reply("\n\n".join(draft.today[:_MOST_ITEMS]), shown) if draft.today else ()
+    )
     kept = [claim for claim in claims if claim.verdict is not Verdict.UNSUPPORTED]
     notices = plan.notices
     if dropped := len(claims) - len(kept):
@@ -101,7 +113,7 @@ def drafted(job: PlanContext, assistant: Assistant) -> Plan:
 
 def _document(plan: Plan, draft: _Draft, today: list[Sentence]) -> str:
     def listed(title: str, items: list[str]) -> str:
-        return section(title, bullets([inert(item) for item in items[:_MOST_ITEMS]]))
+        return section(title, bullets([_escaped(item) for item in items[:_MOST_ITEMS]]))
 
     parts = (
         section("The code today", bullets([_cited(claim) for claim in today])),
@@ -116,10 +128,10 @@ def _document(plan: Plan, draft: _Draft, today: list[Sentence]) -> str:
 def _cited(claim: Sentence) -> str:
     marks = [code_span(place.label) for place in claim.citations]
     marks += ["not checked"] if claim.verdict is Verdict.NOT_CHECKED else []
-    return inert(claim.text) + (f" ({', '.join(marks)})" if marks else "")
+    return _escaped(claim.text) + (f" ({', '.join(marks)})" if marks else "")
 
 
-def without_model(plan: Plan) -> Plan:
+def compute_document(plan: Plan) -> Plan:
     likely = [target for target in plan.targets if target.likely]
     users = {path_of(caller.id) for target in likely for caller in target.callers}
     is_simple = len(likely) == 1 and len(users - {likely[0].path}) <= 2
@@ -153,14 +165,14 @@ def _risks(target: Target) -> list[str]:
 
 
 def with_answers(plan: Plan, document: str, answers: Mapping[str, str]) -> str:
-    """The document with what the user said, so that everything later reads one text."""
+    """The document with the user's answers appended, so that later prompts need only it."""
     if unknown := [question for question in answers if question not in plan.questions]:
         raise CodeloupeError(
             f"The plan does not ask {unknown[0]!r}. Use the text of a question as the key."
         )
     said = {question: valid_text(answers.get(question, "")).strip() for question in plan.questions}
     lines = [
-        f"{inert(question)} **{inert(answer) or 'Not answered: take the simplest option.'}**"
+        f"{_escaped(question)} **{_escaped(answer) or 'Not answered: take the simplest option.'}**"
         for question, answer in said.items()
     ]
     return f"{document.rstrip()}\n\n{section('Answers', bullets(lines))}\n" if lines else document

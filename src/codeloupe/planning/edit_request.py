@@ -1,4 +1,4 @@
-"""Asking the model for one step's edits."""
+"""Reads a step's files, and asks the language model for the step's edits."""
 
 import re
 from collections.abc import Sequence
@@ -14,37 +14,37 @@ from codeloupe.planning.context import PlanContext
 from codeloupe.planning.editing.editor import Files
 from codeloupe.planning.editing.paths import content
 from codeloupe.planning.editing.textfile import TextFile
-from codeloupe.planning.file_views import Focus, signatures_around, views
+from codeloupe.planning.file_views import Focus, fit_files, nearby_signatures
 from codeloupe.planning.model import Attempt, CheckResult, Step
-from codeloupe.planning.prompting import clipped, messages
+from codeloupe.planning.prompt_budget import messages, truncate_middle
 
 _LEAST_FILE_TOKENS = 120
 
 
-def scan(job: PlanContext, step: Step) -> Files:
+def read_step_files(context: PlanContext, step: Step) -> Files:
     """The step's files as they are in the copy now."""
-    workspace, files = job.workspace, dict[str, TextFile | None]()
-    included = job.resources.store.catalog.get(job.record.plan.source).included
+    workspace, files = context.workspace, dict[str, TextFile | None]()
+    included = context.resources.store.catalog.get(context.record.plan.source).included
     for path in step.files:
         data = content(workspace.repository.folder, path)
         if not path.startswith(workspace.root):
             reason = f"it lies outside {workspace.root}"
         elif data is None:
-            is_expected = path in step.new_files or _is_made_by_plan(job, path)
+            is_expected = path in step.new_files or _is_made_by_plan(context, path)
             reason = "" if is_expected else "it is no longer in the source, or is in an archive"
         else:
             secret = "" if path in included else secret_reason(path, without_keys(path, data))
-            reason = secret or size_reason(path, len(data), job.settings)
+            reason = secret or size_reason(path, len(data), context.settings)
         if reason:
             raise CodeloupeError(f"{path} cannot be edited: {reason}. Edit the step, and resume.")
         files[path] = None if data is None else TextFile.of(path, data)
     return files
 
 
-def ask(job: PlanContext, step: Step, files: Files, last: Attempt | None) -> Reply:
-    record, assistant = job.record, job.writer()
+def request_edits(context: PlanContext, step: Step, files: Files, last: Attempt | None) -> Reply:
+    record, assistant = context.record, context.require_assistant()
     plan, results = record.plan, record.change.steps if record.change else ()
-    broken = failed(last.checks if last else ()) or failed(_unfixed(job, step))
+    broken = failed(last.checks if last else ()) or failed(_unfixed(context, step))
     errors = "\n\n".join(f"$ {check.command}\n{check.output}" for check in broken)
     focus = Focus(
         step=f"{step.title} {step.rationale}",
@@ -53,19 +53,21 @@ def ask(job: PlanContext, step: Step, files: Files, last: Attempt | None) -> Rep
         errors={path: _lines_named(path, errors) for path in step.files},
     )
     existing = [file for file in files.values() if file]
-    nearby = signatures_around(job.graph, step.files, focus)
+    nearby = nearby_signatures(context.graph, step.files, focus)
 
     def prompt(limit: int) -> list[Message] | None:
         values = {
-            "request": clipped(plan.request, limit // 12),
-            "document": clipped(plan.planning_doc, limit // 10),
-            "step": replace(step, rationale=clipped(step.rationale, limit // 12)),
-            "later": clipped("; ".join(s.title for s in record.open_steps[1:]), limit // 40),
-            "earlier": clipped(_added([r.diff for r in results if r.done]), limit // 10),
-            "nearby": clipped(nearby, limit // (20 if last else 10), head_share=1),
-            "last_reply": clipped(last.reply, limit // 8) if last else "",
-            "problem": clipped(last.problem, limit // 20) if last else "",
-            "errors": clipped(errors, limit // 7, head_share=0.25),
+            "request": truncate_middle(plan.request, limit // 12),
+            "document": truncate_middle(plan.planning_doc, limit // 10),
+            "step": replace(step, rationale=truncate_middle(step.rationale, limit // 12)),
+            "later": truncate_middle(
+                "; ".join(s.title for s in record.open_steps[1:]), limit // 40
+            ),
+            "earlier": truncate_middle(_added([r.diff for r in results if r.done]), limit // 10),
+            "nearby": truncate_middle(nearby, limit // (20 if last else 10), head_share=1),
+            "last_reply": truncate_middle(last.reply, limit // 8) if last else "",
+            "problem": truncate_middle(last.problem, limit // 20) if last else "",
+            "errors": truncate_middle(errors, limit // 7, head_share=0.25),
         }
 
         def built(shown: dict[str, str]) -> list[Message]:
@@ -74,7 +76,7 @@ def ask(job: PlanContext, step: Step, files: Files, last: Attempt | None) -> Rep
 
         room = limit - count_messages(built({})) - len(files)
         while room >= _LEAST_FILE_TOKENS * len(existing):
-            candidate = built(views(existing, focus, room, job.outline))
+            candidate = built(fit_files(existing, focus, room, context.outline))
             if (excess := count_messages(candidate) - limit) <= 0:
                 return candidate
             room -= excess
@@ -83,12 +85,12 @@ def ask(job: PlanContext, step: Step, files: Files, last: Attempt | None) -> Rep
     return assistant.verbatim(prompt)
 
 
-def _is_made_by_plan(job: PlanContext, path: str) -> bool:
-    return any(path in (*step.new_files, *step.removes) for step in job.record.plan.steps)
+def _is_made_by_plan(context: PlanContext, path: str) -> bool:
+    return any(path in (*step.new_files, *step.removes) for step in context.record.plan.steps)
 
 
-def _unfixed(job: PlanContext, step: Step) -> Sequence[CheckResult]:
-    change = job.record.change
+def _unfixed(context: PlanContext, step: Step) -> Sequence[CheckResult]:
+    change = context.record.change
     return change.checks if change and step.fixes_checks else ()
 
 

@@ -1,4 +1,4 @@
-"""A step's files within a budget: whole where they fit, and else their relevant parts."""
+"""Fits a step's files into a prompt: whole if there is room, and else their relevant parts."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ from codeloupe.llm.tokens import count_tokens
 from codeloupe.planning.editing.matching import as_seen
 from codeloupe.planning.editing.outline import Outline, Outliner
 from codeloupe.planning.editing.textfile import TextFile
-from codeloupe.storage.terms import terms, words
+from codeloupe.text.tokens import terms, words
 from codeloupe.text.wording import some_of
 from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.symbols import FUNCTION_KINDS
@@ -21,7 +21,7 @@ _LAST_LINES = 6
 _TOP_LINES = 60
 _SIGNATURES = 60
 _FIXTURE = 0.5
-# What outranks shared words, whose score is at most 1.
+# Boosts for ranges of lines. Each outranks a keyword score, which is at most 1.
 _IN_AN_ERROR, _NAMED, _LOCATED, _EDGE = 4.0, 3.0, 2.0, 1.5
 
 
@@ -30,58 +30,60 @@ class Focus:
     """What a step is about."""
 
     step: str
-    """Its own words. A definition that they name comes first."""
+    """The step's title and rationale. A definition that they name is shown first."""
     request: str
     located: frozenset[str]
-    """Symbol ids."""
+    """The ids of the definitions that locating found."""
     errors: Mapping[str, Sequence[int]]
     """The lines of each file that a failed check points at."""
 
 
-def views(
+def fit_files(
     files: Sequence[TextFile], focus: Focus, tokens: int, outliner: Outliner
 ) -> dict[str, str]:
-    """Small files go first, so that the large ones share what they leave."""
+    """The text to show for each path. Small files go first, and large ones share what is left."""
     shown = {}
     for number, file in enumerate(sorted(files, key=lambda file: len(file.text))):
         share, lines = tokens // (len(files) - number), as_seen(file)
         text = "\n".join(lines)
         if count_tokens(text) > share:
-            text = _parts(file.path, lines, outliner(file.path, file.text), focus, share)
+            text = _relevant_parts(file.path, lines, outliner(file.path, file.text), focus, share)
         shown[file.path] = text
         tokens -= count_tokens(text)
     return shown
 
 
-def signatures_around(graph: SourceGraph, paths: Sequence[str], focus: Focus) -> str:
-    """What the step may call: what its files import and its tests' fixtures, best first."""
+def nearby_signatures(graph: SourceGraph, paths: Sequence[str], focus: Focus) -> str:
+    """Signatures that the step may call, from imported files and test fixtures, best first."""
     near = {link.target for link in graph.calls.links.imports if link.path in paths}
     symbols = [
         symbol
         for file in graph.generation.files
-        if file.path not in paths and (file.path in near or _serves_tests(file.path, paths))
+        if file.path not in paths and (file.path in near or _is_fixture_file(file.path, paths))
         for symbol in graph.generation.symbols(file)
         if not symbol.name.startswith("_")
     ]
     lines = [f"{symbol.id}: {' '.join(symbol.signature.split())}" for symbol in symbols]
-    scores = _by_words([f"{s.qualified} {s.doc}" for s in symbols], focus.step)
+    scores = _keyword_scores([f"{s.qualified} {s.doc}" for s in symbols], focus.step)
     is_fixture = [
-        _serves_tests(symbol.path, paths) and "." not in symbol.qualified for symbol in symbols
+        _is_fixture_file(symbol.path, paths) and "." not in symbol.qualified for symbol in symbols
     ]
     order = sorted(range(len(lines)), key=lambda at: -scores[at] - _FIXTURE * is_fixture[at])
     return "\n".join(lines[at] for at in order[:_SIGNATURES])
 
 
-def _serves_tests(path: str, paths: Sequence[str]) -> bool:
+def _is_fixture_file(path: str, paths: Sequence[str]) -> bool:
     folder, _, name = path.rpartition("/")
     return name == "conftest.py" and any(p.startswith(folder) and "test" in p for p in paths)
 
 
-def _parts(path: str, lines: Sequence[str], outline: Outline, focus: Focus, tokens: int) -> str:
-    pieces = _pieces(len(lines), outline)
+def _relevant_parts(
+    path: str, lines: Sequence[str], outline: Outline, focus: Focus, tokens: int
+) -> str:
+    pieces = _line_ranges(len(lines), outline)
     texts = ["\n".join(lines[piece.start : piece.stop]) for piece in pieces]
-    scores = _by_words(texts, f"{focus.step} {focus.request}")
-    marks = _marks(path, len(lines), outline, focus)
+    scores = _keyword_scores(texts, f"{focus.step} {focus.request}")
+    marks = _boosted_ranges(path, len(lines), outline, focus)
     for number, piece in enumerate(pieces):
         touched = (w for span, w in marks if span.start < piece.stop and piece.start < span.stop)
         scores[number] += max(touched, default=0)
@@ -94,12 +96,12 @@ def _parts(path: str, lines: Sequence[str], outline: Outline, focus: Focus, toke
             tokens -= cost
     shown, end = [], 0
     for number in sorted(kept):
-        shown += [*_gap(end, pieces[number].start, outline), texts[number]]
+        shown += [*_omission_note(end, pieces[number].start, outline), texts[number]]
         end = pieces[number].stop
-    return "\n".join([*shown, *_gap(end, len(lines), outline)])
+    return "\n".join([*shown, *_omission_note(end, len(lines), outline)])
 
 
-def _pieces(length: int, outline: Outline) -> list[range]:
+def _line_ranges(length: int, outline: Outline) -> list[range]:
     """Runs of lines, counted from 0, that cross no definition's first line."""
     starts = {0, max(0, length - _LAST_LINES), *(p.start_line - 1 for p in outline.passages)}
     starts |= {definition.start_line - 1 for definition in outline.definitions}
@@ -111,7 +113,7 @@ def _pieces(length: int, outline: Outline) -> list[range]:
     ]
 
 
-def _by_words(texts: Sequence[str], wanted: str) -> list[float]:
+def _keyword_scores(texts: Sequence[str], wanted: str) -> list[float]:
     sought = set(terms(wanted))
     shared = [sought.intersection(terms(text)) for text in texts]
     spread = Counter(term for found in shared for term in found)
@@ -120,7 +122,9 @@ def _by_words(texts: Sequence[str], wanted: str) -> list[float]:
     return [score / best for score in scores]
 
 
-def _marks(path: str, length: int, outline: Outline, focus: Focus) -> list[tuple[range, float]]:
+def _boosted_ranges(
+    path: str, length: int, outline: Outline, focus: Focus
+) -> list[tuple[range, float]]:
     """The imports and the end are shown too, since that is where new code goes."""
     top = min((d.start_line - 1 for d in outline.definitions), default=1)
     marks = [(range(min(top, _TOP_LINES)), _EDGE), (range(length - 1, length), _EDGE)]
@@ -140,7 +144,7 @@ def _marks(path: str, length: int, outline: Outline, focus: Focus) -> list[tuple
     return marks
 
 
-def _gap(start: int, end: int, outline: Outline) -> list[str]:
+def _omission_note(start: int, end: int, outline: Outline) -> list[str]:
     if start == end:
         return []
     names = [d.name[:24] for d in outline.definitions if start < d.start_line <= end]

@@ -1,4 +1,4 @@
-"""Steps by a model, which first confirms its guesses with a few look-ups."""
+"""Asks a language model for a plan's steps, after letting it look up code with tools."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,13 +6,19 @@ from dataclasses import replace
 from pydantic import BaseModel, Field, model_validator
 
 from codeloupe.errors import CodeloupeError
+from codeloupe.jobs import check_cancelled
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
 from codeloupe.planning.context import PlanContext
 from codeloupe.planning.document import Texts
 from codeloupe.planning.model import Step
-from codeloupe.planning.prompting import clipped, located_excerpts, messages, with_evidence
-from codeloupe.planning.steps import Manifest, numbered, within_budget
+from codeloupe.planning.prompt_budget import (
+    located_excerpts,
+    messages,
+    truncate_middle,
+    with_evidence,
+)
+from codeloupe.planning.steps import Manifest, numbered, split_step
 from codeloupe.search.query import parse_query
 from codeloupe.search.roles import Role, role
 from codeloupe.text.wording import valid_text
@@ -33,8 +39,8 @@ class _Step(BaseModel):
     removes: Texts = []
 
 
-def written_steps(job: PlanContext, assistant: Assistant) -> tuple[Step, ...]:
-    plan, graph = job.record.plan, job.graph
+def write_steps(context: PlanContext, assistant: Assistant) -> tuple[Step, ...]:
+    plan, graph = context.record.plan, context.graph
 
     class Steps(BaseModel):
         steps: list[_Step] = Field(min_length=1, max_length=_MOST_STEPS)
@@ -47,24 +53,24 @@ def written_steps(job: PlanContext, assistant: Assistant) -> tuple[Step, ...]:
         @model_validator(mode="after")
         def files_exist(self) -> "Steps":
             try:
-                _admitted(self.steps, Manifest(graph.generation))
+                _validated(self.steps, Manifest(graph.generation))
             except CodeloupeError as error:
                 raise ValueError(str(error)) from None
             return self
 
-    seen = _look_up(job, assistant)
+    seen = _look_up(context, assistant)
     excerpts = [excerpt for observation in seen for excerpt in observation.excerpts]
     located = located_excerpts(plan)
-    job.check_stop()
-    job.say("Writing the steps")
+    check_cancelled()
+    context.log("Writing the steps")
 
     def prompt(limit: int) -> list[Message] | None:
         values = {
-            "request": clipped(plan.request, limit // 8),
-            "document": clipped(plan.planning_doc, limit // 4),
+            "request": truncate_middle(plan.request, limit // 8),
+            "document": truncate_middle(plan.planning_doc, limit // 4),
             "targets": plan.targets,
-            "files": clipped("\n".join(_other_files(job)), limit // 8, head_share=1),
-            "most_files": job.settings.step_files,
+            "files": truncate_middle("\n".join(_other_files(context)), limit // 8, head_share=1),
+            "most_files": context.settings.step_files,
         }
         return with_evidence(
             [*located[:2], *excerpts, *located[2:]],
@@ -72,12 +78,12 @@ def written_steps(job: PlanContext, assistant: Assistant) -> tuple[Step, ...]:
             lambda evidence: messages(assistant, "plan_steps", evidence=evidence, **values),
         )[0]
 
-    steps = _admitted(assistant.structured(prompt, Steps).steps, Manifest(graph.generation))
-    most = job.settings.step_files
-    return numbered(part for step in steps for part in within_budget(graph, step, most))
+    steps = _validated(assistant.structured(prompt, Steps).steps, Manifest(graph.generation))
+    most = context.settings.step_files
+    return numbered(part for step in steps for part in split_step(graph, step, most))
 
 
-def _admitted(written: Sequence[_Step], manifest: Manifest) -> list[Step]:
+def _validated(written: Sequence[_Step], manifest: Manifest) -> list[Step]:
     steps = []
     for step in written:
         new = [path.removeprefix("./") for path in step.new_files]
@@ -94,38 +100,40 @@ def _admitted(written: Sequence[_Step], manifest: Manifest) -> list[Step]:
     return steps
 
 
-def _other_files(job: PlanContext) -> list[str]:
-    """The manifest, nearest to the located files first, since its end may be cut."""
-    targets = job.record.plan.targets
+def _other_files(context: PlanContext) -> list[str]:
+    """The source's other paths, nearest to the located files first, since the list may be cut."""
+    targets = context.record.plan.targets
     near = {path for target in targets for path in target.test_files}
     near |= {caller.line.path for target in targets for caller in target.callers}
-    near |= {place.path for place in job.record.plan.related}
+    near |= {place.path for place in context.record.plan.related}
     folders = {target.path.rpartition("/")[0] for target in targets}
-    paths = {f.path for f in job.graph.generation.files} - {target.path for target in targets}
+    paths = {f.path for f in context.graph.generation.files} - {target.path for target in targets}
     return sorted(
         paths,
         key=lambda p: (p not in near, p.rpartition("/")[0] not in folders, role(p) != Role.CODE, p),
     )
 
 
-def _look_up(job: PlanContext, assistant: Assistant) -> tuple[Observation, ...]:
-    plan, settings = job.record.plan, job.settings
-    record = replace(job.resources.store.catalog.get(plan.source), vectors=None)  # keywords only
+def _look_up(context: PlanContext, assistant: Assistant) -> tuple[Observation, ...]:
+    plan, settings = context.record.plan, context.settings
+    record = replace(
+        context.resources.store.catalog.get(plan.source), vectors=None
+    )  # keywords only
 
     def grep(text: str) -> Found:
         query = parse_query('"{}"'.format(text.replace('"', " ")))
         places = [
             hit.lines(number - _GREP_MARGIN, number + _GREP_MARGIN)
-            for hit in job.resources.searcher.run(query, [record], _GREP_HITS).hits
+            for hit in context.resources.searcher.run(query, [record], _GREP_HITS).hits
             for number, line in enumerate(hit.text.split("\n"), hit.start_line)
             if text.casefold() in line.casefold()
         ]
         return Found("" if places else "No line has that text.", tuple(places[:_GREP_HITS]))
 
-    def told(tool: Tool) -> Tool:
+    def with_logging(tool: Tool) -> Tool:
         def run(argument: str) -> Found:
-            job.check_stop()
-            job.say(f"Looking up {tool.name}: {valid_text(argument)}")
+            check_cancelled()
+            context.log(f"Looking up {tool.name}: {valid_text(argument)}")
             found = tool.run(argument)
             shown = (f"{excerpt.label}\n{excerpt.text}" for excerpt in found.excerpts)
             return replace(found, text="\n\n".join([found.text, *shown]).strip())
@@ -133,14 +141,14 @@ def _look_up(job: PlanContext, assistant: Assistant) -> tuple[Observation, ...]:
         return replace(tool, run=run)
 
     tools = [
-        *SourceTools(job.resources, [record]).all(),
+        *SourceTools(context.resources, [record]).all(),
         Tool("grep", "text", "finds its lines", grep),
     ]
     goal = assistant.prompts.render(
         "plan_lookup",
-        request=clipped(plan.request, assistant.prompt_tokens // 8),
-        document=clipped(plan.planning_doc, assistant.prompt_tokens // 5),
+        request=truncate_middle(plan.request, assistant.prompt_tokens // 8),
+        document=truncate_middle(plan.planning_doc, assistant.prompt_tokens // 5),
         targets=plan.targets,
     )
     allowance = Allowance(settings.plan_lookups, settings.tool_tokens, settings.tool_seconds)
-    return explore(assistant, goal, list(map(told, tools)), allowance)
+    return explore(assistant, goal, list(map(with_logging, tools)), allowance)

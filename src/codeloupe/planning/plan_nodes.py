@@ -1,66 +1,82 @@
-"""The nodes from a request to its steps. Where the model fails, the computed plan stands."""
+"""The flow's nodes that turn a request into steps.
+
+If the language model fails, the plan that was computed without it is kept.
+"""
 
 from dataclasses import replace
 
 from codeloupe.llm.chat import ModelError
 from codeloupe.planning import llm_steps
 from codeloupe.planning.context import PlanContext
-from codeloupe.planning.document import drafted, is_sufficient, passed_through, without_model
+from codeloupe.planning.document import (
+    compute_document,
+    design_is_sufficient,
+    draft_document,
+    use_design,
+)
 from codeloupe.planning.model import PlanStatus
-from codeloupe.planning.records import Record, Stage
-from codeloupe.planning.steps import computed_steps
-from codeloupe.planning.targets import on_the_subject, survey
+from codeloupe.planning.records import PlanRecord, Stage
+from codeloupe.planning.steps import compute_steps
+from codeloupe.planning.targets import build_targets, related_passages
 from codeloupe.text.wording import counted, some_of
 
 _FILES_LOCATED = 6
 
 
-def bootstrap(job: PlanContext) -> Record:
-    job.say("Reading the manifest, the symbols and the calls")
-    files = job.graph.generation.files
+def bootstrap(context: PlanContext) -> PlanRecord:
+    context.log("Reading the manifest, the symbols and the calls")
+    files = context.graph.generation.files
     symbols = sum(file.symbols for file in files)
-    job.say(f"Found {counted(len(files), 'file')} and {counted(symbols, 'definition')}")
-    return replace(job.record, stage=Stage.LOCATE)
+    context.log(f"Found {counted(len(files), 'file')} and {counted(symbols, 'definition')}")
+    return replace(context.record, stage=Stage.LOCATE)
 
 
-def locate(job: PlanContext) -> Record:
-    plan = job.record.plan
-    job.say("Locating the change")
-    wanted = f"{plan.request}\n\n{plan.design}"[: job.settings.max_question_characters].rstrip()
-    locations = job.locator.locate(wanted, plan.source, _FILES_LOCATED)
-    related = on_the_subject(job.resources, plan.source, wanted)
-    plan = replace(plan, targets=survey(job.graph, locations, related), related=related)
+def locate(context: PlanContext) -> PlanRecord:
+    plan = context.record.plan
+    context.log("Locating the change")
+    wanted = f"{plan.request}\n\n{plan.design}"[: context.settings.max_question_characters].rstrip()
+    locations = context.locator.locate(wanted, plan.source, _FILES_LOCATED)
+    related = related_passages(context.resources, plan.source, wanted)
+    plan = replace(plan, targets=build_targets(context.graph, locations, related), related=related)
     if plan.targets:
-        job.say(f"Located {some_of([target.path for target in plan.targets], 3)}")
+        context.log(f"Located {some_of([target.path for target in plan.targets], 3)}")
     else:
         notice = "Nothing in the source matches the request. Name a file, a symbol or a message."
         plan = replace(plan, notices=(notice,))
-    return replace(job.record, plan=plan, stage=Stage.STRATEGY)
+    return replace(context.record, plan=plan, stage=Stage.STRATEGY)
 
 
-def strategy(job: PlanContext) -> Record:
-    before = job.record.plan
-    plan = passed_through(before) if before.design else without_model(before)
+def strategy(context: PlanContext) -> PlanRecord:
+    before = context.record.plan
+    plan = use_design(before) if before.design else compute_document(before)
     try:
-        if job.assistant and not (before.design and is_sufficient(job, job.assistant)):
-            job.say("Drafting the planning document")
-            plan = drafted(job, job.assistant)
+        if context.assistant and not (
+            before.design and design_is_sufficient(context, context.assistant)
+        ):
+            context.log("Drafting the planning document")
+            plan = draft_document(context, context.assistant)
     except ModelError as error:
         plan = replace(plan, notices=(*plan.notices, f"No model drafted the document. {error}"))
     if not plan.review_flag:
-        return replace(job.record, plan=plan, stage=Stage.STEPS)
-    job.say("Waiting for your review")
-    return replace(job.record, plan=replace(plan, status=PlanStatus.IN_REVIEW), stage=Stage.REVIEW)
+        return replace(context.record, plan=plan, stage=Stage.STEPS)
+    context.log("Waiting for your review")
+    return replace(
+        context.record, plan=replace(plan, status=PlanStatus.IN_REVIEW), stage=Stage.REVIEW
+    )
 
 
-def steps(job: PlanContext) -> Record:
-    plan = replace(job.record.plan, steps=computed_steps(job.graph, job.record.plan), steps_by="")
+def steps(context: PlanContext) -> PlanRecord:
+    plan = replace(
+        context.record.plan, steps=compute_steps(context.graph, context.record.plan), steps_by=""
+    )
     try:
-        if job.assistant:
-            written = llm_steps.written_steps(job, job.assistant)
-            plan = replace(plan, steps=written, steps_by=job.assistant.name)
+        if context.assistant:
+            written = llm_steps.write_steps(context, context.assistant)
+            plan = replace(plan, steps=written, steps_by=context.assistant.name)
     except ModelError as error:
         notice = f"The steps were computed, not written by a model. {error}"
         plan = replace(plan, notices=tuple(dict.fromkeys((*plan.notices, notice))))
-    job.say(f"Planned {counted(len(plan.steps), 'step')}")
-    return replace(job.record, plan=replace(plan, status=PlanStatus.READY), stage=Stage.GO_AHEAD)
+    context.log(f"Planned {counted(len(plan.steps), 'step')}")
+    return replace(
+        context.record, plan=replace(plan, status=PlanStatus.READY), stage=Stage.GO_AHEAD
+    )

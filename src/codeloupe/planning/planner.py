@@ -1,4 +1,4 @@
-"""Plans from a request to an applied change. A run belongs to this service, not to its caller."""
+"""The planning service: takes a plan from a request to an applied change."""
 
 import uuid
 from collections.abc import Callable, Mapping, Sequence
@@ -8,14 +8,14 @@ from dataclasses import replace
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.workers import Workers
 from codeloupe.planning import decisions, flow
-from codeloupe.planning.brief import brief
-from codeloupe.planning.checks.discovery import detect
-from codeloupe.planning.context import Parts, PlanContext
+from codeloupe.planning.brief import render_brief
+from codeloupe.planning.checks.discovery import suggest_checks
+from codeloupe.planning.context import PlanContext
 from codeloupe.planning.implement_nodes import stopped
 from codeloupe.planning.locating.locator import Locator
 from codeloupe.planning.model import Change, Plan, PlanStatus, PlanSummary, Step, SuggestedCheck
-from codeloupe.planning.records import Record, Records
-from codeloupe.planning.runs import Runs
+from codeloupe.planning.records import PlanRecord, PlanRecords
+from codeloupe.planning.runs import Runs, wait_for
 from codeloupe.planning.workspace.workspace import Workspace, plan_folder
 from codeloupe.search.searcher import check_length
 from codeloupe.storage.home import erase, plain_storage_errors
@@ -31,8 +31,8 @@ class Planner:
 
     def __init__(self, resources: Resources, checker: Checker, locator: Locator) -> None:
         self._resources, self._store = resources, resources.store
-        self._records = Records(resources.store.database)
-        self._parts = Parts(resources, checker, locator, self._records, Workers())
+        self._records = PlanRecords(resources.store.database)
+        self._checker, self._locator, self._workers = checker, locator, Workers()
         self._runs = Runs(resources.store.home)
 
     def plan(self, request: str, source: str | None, design: str | None, wait: bool = True) -> Plan:
@@ -41,12 +41,12 @@ class Planner:
             check_length(text, self._resources.settings())
         if not request.strip():
             raise CodeloupeError("The request is empty. Describe the feature or the bug.")
-        name = self._parts.locator.source_for(source)
+        name = self._locator.source_for(source)
         self._store.generation(self._store.catalog.get(name))  # refuses a source with no index
         design = design if design.strip() else ""
         plan = Plan(id=uuid.uuid4().hex[:12], source=name, request=request, design=design)
-        self._records.add(Record(plan=plan))
-        return self._act(plan.id, lambda job: job.record, wait).plan
+        self._records.add(PlanRecord(plan=plan))
+        return self._decide(plan.id, lambda context: context.record, wait).plan
 
     def approve(
         self,
@@ -57,27 +57,29 @@ class Planner:
     ) -> Plan:
         """Also lets planning go on after it was interrupted."""
         given = answers or {}
-        return self._act(
-            plan_id, lambda job: decisions.approve(job, planning_doc, given), wait
+        return self._decide(
+            plan_id, lambda context: decisions.approve(context, planning_doc, given), wait
         ).plan
 
     def implement(self, plan_id: str, checks: Sequence[str], wait: bool = True) -> Change:
         """Write the open steps, running `checks` and nothing else. A failure is in the result."""
-        change = self._act(plan_id, lambda job: decisions.implement(job, checks), wait).change
+        change = self._decide(
+            plan_id, lambda context: decisions.implement(context, checks), wait
+        ).change
         assert change is not None
         return change
 
     def reject(self, plan_id: str) -> Plan:
-        return self._act(plan_id, decisions.reject).plan
+        return self._decide(plan_id, decisions.reject).plan
 
     def edit_steps(self, plan_id: str, steps: Sequence[Step]) -> Plan:
-        return self._act(plan_id, lambda job: decisions.edit_steps(job, steps)).plan
+        return self._decide(plan_id, lambda context: decisions.edit_steps(context, steps)).plan
 
     def start_again(self, plan_id: str) -> Plan:
-        return self._act(plan_id, decisions.start_again).plan
+        return self._decide(plan_id, decisions.start_again).plan
 
     def apply(self, plan_id: str) -> Plan:
-        return self._act(plan_id, decisions.apply).plan
+        return self._decide(plan_id, decisions.apply).plan
 
     def stop(self, plan_id: str) -> None:
         self._runs.stop(self.record(plan_id).plan.id)
@@ -88,7 +90,7 @@ class Planner:
             erase(plan_folder(self._store, plan))
             self._records.delete(plan.id)
 
-    def record(self, plan_id: str) -> Record:
+    def record(self, plan_id: str) -> PlanRecord:
         return self._records.get(valid_text(plan_id))
 
     def is_running(self, plan_id: str) -> bool:
@@ -98,46 +100,48 @@ class Planner:
         """The newest first."""
         return self._records.all()
 
-    def detected_checks(self, plan: Plan) -> list[SuggestedCheck]:
+    def suggested_checks(self, plan: Plan) -> list[SuggestedCheck]:
         generation = self._store.generation(self._store.catalog.get(plan.source))
         files = [path for step in plan.steps for path in step.files]
-        return detect(generation, self.workspace(plan).root, files)
+        return suggest_checks(generation, self.workspace(plan).root, files)
 
     def workspace(self, plan: Plan) -> Workspace:
         return Workspace(self._store, plan)
 
     def brief(self, plan: Plan) -> str:
-        return brief(plan, self.detected_checks(plan))
+        return render_brief(plan, self.suggested_checks(plan))
 
     def close(self) -> None:
         self._runs.close()
-        self._parts.workers.close()
+        self._workers.close()
 
-    def _act(
-        self, plan_id: str, decide: Callable[[PlanContext], Record], wait: bool = True
-    ) -> Record:
-        """Under the plan's lock, save a decision and run what follows from it."""
+    def _decide(
+        self, plan_id: str, decide: Callable[[PlanContext], PlanRecord], wait: bool = True
+    ) -> PlanRecord:
+        """Under the plan's lock, save a decision and run the flow up to its next pause."""
         plan_id = self.record(plan_id).plan.id
         with plain_storage_errors(""), ExitStack() as held:
-            job = PlanContext(self._parts, plan_id, held.enter_context(self._runs.holding(plan_id)))
-            if job.record.plan.status is PlanStatus.IMPLEMENTING:  # yet nobody held its lock
-                job.save(stopped(job.record, INTERRUPTED))
-            job.save(decide(job))
-            if job.record.stage in flow.NODES:
+            held.enter_context(self._runs.holding(plan_id))
+            context = PlanContext(
+                self._resources, self._checker, self._locator, self._workers, plan_id
+            )
+            if context.record.plan.status is PlanStatus.IMPLEMENTING:  # its process was killed
+                context.save(stopped(context.record, INTERRUPTED))
+            context.save(decide(context))
+            if context.record.stage in flow.NODES:
+                started = self._runs.start(plan_id, held, lambda: self._run(context))
                 if wait:
-                    self._run(job)
-                else:
-                    self._runs.in_background(held, lambda: self._run(job))
-            return job.record
+                    wait_for(started)
+            return context.record
 
-    def _run(self, job: PlanContext) -> None:
+    def _run(self, context: PlanContext) -> None:
         try:
-            with plain_storage_errors(""), job.stoppable():
-                flow.run(job)
+            with plain_storage_errors(""):
+                flow.run(context)
         except CodeloupeError as error:
-            if not self._records.has(job.record.plan.id):
-                erase(plan_folder(self._store, job.record.plan))
-            if job.record.plan.status is PlanStatus.PLANNING:
-                job.save(replace(job.record, problem=str(error)))
+            if not self._records.has(context.record.plan.id):
+                erase(plan_folder(self._store, context.record.plan))
+            if context.record.plan.status is PlanStatus.PLANNING:
+                context.save(replace(context.record, problem=str(error)))
                 raise
-            job.save(stopped(job.record, str(error)))
+            context.save(stopped(context.record, str(error)))

@@ -1,8 +1,9 @@
-"""Plans in the catalog. A record holds all that is needed to go on with one."""
+"""Stored plans. A record holds all that is needed to resume one.
 
-import sqlite3
+Records are stored as JSON: add fields with defaults, and rename none.
+"""
+
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from enum import StrEnum
 
 from pydantic import TypeAdapter
@@ -10,10 +11,11 @@ from pydantic import TypeAdapter
 from codeloupe.errors import NotFoundError
 from codeloupe.planning.model import Change, CheckResult, Plan, PlanStatus, PlanSummary, Step
 from codeloupe.storage.database import Database
+from codeloupe.storage.plans import PlanTable
 
 
 class Stage(StrEnum):
-    """The nodes of the flow."""
+    """The nodes of the flow. Records and LangGraph checkpoints store these values."""
 
     BOOTSTRAP = "bootstrap"
     LOCATE = "locate"
@@ -29,7 +31,7 @@ class Stage(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Work:
+class CopyState:
     """The state of the working copy."""
 
     commands: tuple[str, ...] = ()
@@ -42,11 +44,11 @@ class Work:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Record:
+class PlanRecord:
     plan: Plan
     stage: Stage = Stage.BOOTSTRAP
     change: Change | None = None
-    work: Work = Work()
+    work: CopyState = CopyState()
     log: tuple[str, ...] = ()
     problem: str = ""
     """Why planning did not finish."""
@@ -61,66 +63,48 @@ class Record:
         return self.plan.steps[len(self.finished_steps) :]
 
 
-_RECORD = TypeAdapter(Record)
+_RECORD = TypeAdapter(PlanRecord)
 
 
-class Records:
+class PlanRecords:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._table = PlanTable(database)
 
-    def add(self, record: Record) -> None:
+    def add(self, record: PlanRecord) -> None:
         plan = record.plan
-        values = (plan.id, plan.source, plan.title, datetime.now(UTC).isoformat(), _json(record))
-        self._run(
-            "INSERT INTO plans (id, source, title, created_at, record, origin) VALUES "
-            "(?, ?, ?, ?, ?, coalesce((SELECT origin FROM sources WHERE name = ?), ''))",
-            *values,
-            plan.source,
-        )
+        self._table.insert(plan.id, plan.source, plan.title, _json(record))
 
     def origin(self, plan_id: str) -> str:
         """Where the plan's source is. It follows a move, and is empty if that is not known."""
-        if not (rows := self._run("SELECT origin FROM plans WHERE id = ?", plan_id)):
+        if (origin := self._table.origin(plan_id)) is None:
             raise _missing(plan_id)
-        return str(rows[0][0])
+        return origin
 
     def set_origin(self, plan_id: str, origin: str) -> None:
-        self._run("UPDATE plans SET origin = ? WHERE id = ?", origin, plan_id)
+        self._table.set_origin(plan_id, origin)
 
-    def save(self, record: Record) -> None:
+    def save(self, record: PlanRecord) -> None:
         """Never inserts, so that a plan whose source was removed meanwhile stays erased."""
-        with self._database.transaction() as connection:
-            statement = "UPDATE plans SET record = ? WHERE id = ?"
-            if not connection.execute(statement, (_json(record), record.plan.id)).rowcount:
-                raise _missing(record.plan.id)
+        if not self._table.update(record.plan.id, _json(record)):
+            raise _missing(record.plan.id)
 
-    def get(self, plan_id: str) -> Record:
-        if not (rows := self._run("SELECT record FROM plans WHERE id = ?", plan_id)):
+    def get(self, plan_id: str) -> PlanRecord:
+        if (stored := self._table.record(plan_id)) is None:
             raise _missing(plan_id)
-        return _RECORD.validate_json(rows[0][0])
+        return _RECORD.validate_json(stored)
 
     def has(self, plan_id: str) -> bool:
-        return bool(self._run("SELECT 1 FROM plans WHERE id = ?", plan_id))
+        return self._table.has(plan_id)
 
     def all(self) -> list[PlanSummary]:
-        rows = self._run(
-            "SELECT id, source, title, json_extract(record, '$.plan.status') FROM plans "
-            "ORDER BY created_at DESC"
-        )
-        return [
-            PlanSummary(id_, source, title, PlanStatus(status))
-            for id_, source, title, status in rows
-        ]
+        rows = self._table.all()
+        return [PlanSummary(row.id, row.source, row.title, PlanStatus(row.status)) for row in rows]
 
     def delete(self, plan_id: str) -> None:
-        self._run("DELETE FROM plans WHERE id = ?", plan_id)
-
-    def _run(self, statement: str, *values: str) -> list[sqlite3.Row]:
-        with self._database.transaction() as connection:
-            return connection.execute(statement, values).fetchall()
+        self._table.delete(plan_id)
 
 
-def _json(record: Record) -> str:
+def _json(record: PlanRecord) -> str:
     return _RECORD.dump_json(record).decode()
 
 

@@ -1,4 +1,4 @@
-"""Finishing or undoing each Apply that a killed process left, and saying which was done."""
+"""Finishes or undoes an Apply that was interrupted by a crash, and reports which it did."""
 
 import logging
 from contextlib import suppress
@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.planning.implement_nodes import with_status
 from codeloupe.planning.model import PlanStatus
-from codeloupe.planning.records import Record, Records, Stage
+from codeloupe.planning.records import PlanRecord, PlanRecords, Stage
 from codeloupe.planning.runs import BusyError, Runs
 from codeloupe.planning.workspace.transaction import Outcome, Transaction
 from codeloupe.planning.workspace.workspace import Workspace
@@ -29,16 +29,19 @@ def recover_applies(store: Store) -> list[str]:
     for entry in journal.entries(store.home, journal.APPLY):
         try:
             with plain_storage_errors(""), suppress(BusyError), runs.holding(entry.stem):
-                notices.append(settle_apply(store, entry.stem))
+                notices.append(recover_apply(store, entry.stem))
         except CodeloupeError as error:
             _log.warning(notice := f"An interrupted Apply cannot be finished yet. {error}")
             notices.append(notice)
     return list(filter(None, notices))
 
 
-def settle_apply(store: Store, plan_id: str) -> str:
+def recover_apply(store: Store, plan_id: str) -> str:
     """The caller holds the plan's lock."""
-    entry, records = journal.entry_file(store.home, journal.APPLY, plan_id), Records(store.database)
+    entry, records = (
+        journal.entry_file(store.home, journal.APPLY, plan_id),
+        PlanRecords(store.database),
+    )
     if not entry.exists():
         return ""
     try:
@@ -72,7 +75,7 @@ def _is_there(folder: Path) -> bool:
     return folder.is_dir() and folder.resolve() == folder
 
 
-def _moved_folder(store: Store, record: Record, missing: Path) -> Path:
+def _moved_folder(store: Store, record: PlanRecord, missing: Path) -> Path:
     workspace = Workspace(store, record.plan)
     if workspace.original and not workspace.why_no_apply and _is_there(workspace.original):
         return workspace.original

@@ -1,16 +1,17 @@
-"""One run of a plan at a time, across threads and processes."""
+"""Runs each plan as a job, one run at a time across threads and processes."""
 
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from codeloupe.errors import CodeloupeError
+from codeloupe.jobs import POLL_SECONDS, Job, JobRunner, check_cancelled
 
-_WAIT_SECONDS = 0.5  # long enough to outlast a page that is only looking at the lock
-_CLOSING_SECONDS = 5
+_LOCK_SECONDS = 0.5  # long enough to outlast `is_running`, which takes the lock for a moment
+_STOPPING_SECONDS = 5
+_STOPPED = "It was stopped. Finished steps are kept, and it can be resumed."
 
 
 class BusyError(CodeloupeError):
@@ -20,60 +21,68 @@ class BusyError(CodeloupeError):
 class Runs:
     def __init__(self, home: Path) -> None:
         self._locks = home / "locks"
-        self._stops: dict[str, threading.Event] = {}
-        self._changed = threading.Condition()
-        self._closed = False
+        self._jobs = JobRunner[str, None, None]()
+        self._is_closed = False
 
     @contextmanager
-    def holding(self, plan_id: str) -> Iterator[threading.Event]:
-        """Take a plan for this caller alone. The event asks it to stop."""
-        lock, stop = self._lock(plan_id), threading.Event()
+    def holding(self, plan_id: str) -> Iterator[None]:
+        """Hold a plan's file lock, or raise BusyError."""
+        if self._is_closed:
+            raise CodeloupeError("The workbench is closed. Open a new one.")
         try:
-            lock.acquire(timeout=_WAIT_SECONDS)
+            locked = self._lock(plan_id).acquire(timeout=_LOCK_SECONDS)
         except Timeout:
             raise BusyError("This plan is running already. Wait for it, or stop it.") from None
-        try:
-            with self._changed:
-                if self._closed:
-                    raise CodeloupeError("The workbench is closed. Open a new one.")
-                self._stops[plan_id] = stop
-            yield stop
-        finally:
-            with self._changed:
-                self._stops.pop(plan_id, None)
-                lock.release()
-                self._changed.notify_all()
+        with locked:
+            yield
 
-    def in_background(self, held: ExitStack, work: Callable[[], object]) -> None:
-        """Hand what the caller holds to a thread, so that there is no moment without the lock."""
+    def start(self, plan_id: str, held: ExitStack, work: Callable[[], None]) -> Job[None, None]:
+        """Start a job that takes over the lock in `held`, so that it is never free in between."""
+        if previous := self._jobs.get(plan_id):
+            previous.wait()  # it has released the lock, so it is about to end
+        lock = held.pop_all()
 
-        def run(holding: ExitStack) -> None:
-            with holding, suppress(CodeloupeError):  # the plan's record has the problem
+        def run(_: Job[None, None]) -> None:
+            with lock:
                 work()
 
-        threading.Thread(target=run, args=(held.pop_all(),), name="plan", daemon=True).start()
+        try:
+            return self._jobs.start(plan_id, Job(run, None, _STOPPED))
+        except Exception:
+            lock.close()
+            raise
 
     def is_running(self, plan_id: str) -> bool:
-        if plan_id in self._stops:
+        if (job := self._jobs.get(plan_id)) and job.is_running:
             return True
         try:
-            with self._lock(plan_id).acquire(timeout=_WAIT_SECONDS / 10, poll_interval=0.01):
+            with self._lock(plan_id).acquire(timeout=_LOCK_SECONDS / 10, poll_interval=0.01):
                 return False
         except Timeout:
             return True
 
     def stop(self, plan_id: str) -> None:
-        if stop := self._stops.get(plan_id):
-            stop.set()
+        if (job := self._jobs.get(plan_id)) and job.is_running:
+            job.cancel()
         elif self.is_running(plan_id):
             raise BusyError("Another Codeloupe process is running this plan. Stop it there.")
 
     def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            for stop in self._stops.values():
-                stop.set()
-            self._changed.wait_for(lambda: not self._stops, _CLOSING_SECONDS)
+        self._is_closed = True
+        self._jobs.close()
 
     def _lock(self, plan_id: str) -> BaseFileLock:
         return FileLock(self._locks / f"plan-{plan_id}", thread_local=False)
+
+
+def wait_for(job: Job[None, None]) -> None:
+    """Raise the job's error, if any. Cancelling or interrupting the caller stops the job too."""
+    try:
+        while not job.wait(POLL_SECONDS):
+            check_cancelled()
+    except BaseException:
+        job.cancel()
+        job.wait(_STOPPING_SECONDS)
+        raise
+    if job.error:
+        raise job.error

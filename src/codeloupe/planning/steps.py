@@ -1,4 +1,4 @@
-"""Steps by algorithm: their order, their files, and splitting one that is too large."""
+"""Computes steps without a language model, validates their files, and splits large ones."""
 
 import posixpath
 from collections.abc import Iterable, Sequence
@@ -14,15 +14,15 @@ from codeloupe.planning.model import Plan, Step, Target
 from codeloupe.reading.filetypes import file_type
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted, some_of
 from codeloupe.tools.graphs import SourceGraph
-from codeloupe.verification.sentences import code_span
 
 _NAMED = 3
 
 
 class Manifest:
-    """The files that exist as the steps go by."""
+    """The source's paths, updated as each admitted step adds or removes files."""
 
     def __init__(self, generation: Generation, earlier: Iterable[Step] = ()) -> None:
         self._paths = {file.path for file in generation.files}
@@ -34,7 +34,7 @@ class Manifest:
         return path in self._paths
 
     def resolve(self, typed: str) -> str:
-        """The path as it is listed, also if only its end was given."""
+        """The full path for a typed one, which may be only its unambiguous ending."""
         path = typed.strip().strip("`").partition("::")[0].replace("\\", "/").removeprefix("./")
         check_path(path)
         if (
@@ -72,11 +72,11 @@ class Manifest:
             raise CodeloupeError(f"{path} is a folder, or lies under a file. Name a file.")
 
 
-def computed_steps(graph: SourceGraph, plan: Plan) -> tuple[Step, ...]:
+def compute_steps(graph: SourceGraph, plan: Plan) -> tuple[Step, ...]:
     """A step for each likely file, with its tests, so that nothing waits for a later step."""
     targets = {target.path: target for target in plan.targets if target.likely}
-    uses = _uses(graph, list(targets))
-    return numbered(_step(targets[path], list(uses.pred[path])) for path in _ordered(uses))
+    uses = _dependency_graph(graph, list(targets))
+    return numbered(_step(targets[path], list(uses.pred[path])) for path in _dependency_order(uses))
 
 
 def _step(target: Target, used: Sequence[str]) -> Step:
@@ -100,11 +100,11 @@ def _step(target: Target, used: Sequence[str]) -> Step:
     )
 
 
-def within_budget(graph: SourceGraph, step: Step, most_files: int) -> list[Step]:
+def split_step(graph: SourceGraph, step: Step, most_files: int) -> list[Step]:
     """Split a step so that what is used changes before its users, and tests come last."""
     if len(step.files) <= most_files:
         return [step]
-    by_use = _ordered(_uses(graph, step.files))
+    by_use = _dependency_order(_dependency_graph(graph, step.files))
     files = sorted(by_use, key=lambda path: (role(path) is Role.TEST, path not in step.new_files))
     groups = [files[start : start + most_files] for start in range(0, len(files), most_files)]
     warning = (
@@ -127,7 +127,7 @@ def numbered(steps: Iterable[Step]) -> tuple[Step, ...]:
     return tuple(replace(step, id=str(number)) for number, step in enumerate(steps, 1))
 
 
-def _uses(graph: SourceGraph, paths: Sequence[str]) -> "nx.DiGraph[str]":
+def _dependency_graph(graph: SourceGraph, paths: Sequence[str]) -> "nx.DiGraph[str]":
     """Edges lead from a file to those that import or call it."""
     links, wanted = graph.calls.links, set(paths)
     pairs = [(link.target, link.path) for link in links.imports]
@@ -138,7 +138,7 @@ def _uses(graph: SourceGraph, paths: Sequence[str]) -> "nx.DiGraph[str]":
     return uses
 
 
-def _ordered(uses: "nx.DiGraph[str]") -> list[str]:
+def _dependency_order(uses: "nx.DiGraph[str]") -> list[str]:
     """Files that use each other, or that are unrelated, keep the order that they came in."""
     rank = {path: number for number, path in enumerate(uses)}
     cycles = nx.condensation(uses)

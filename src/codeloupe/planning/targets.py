@@ -1,4 +1,4 @@
-"""What depends on the located definitions: their callers, and the tests that reach them."""
+"""Adds to each located file the callers, entry points and tests of its definitions."""
 
 import posixpath
 from collections import Counter
@@ -12,7 +12,7 @@ from codeloupe.planning.locating.model import Location
 from codeloupe.planning.model import Caller, Target
 from codeloupe.search.query import Filter, plain_query
 from codeloupe.search.roles import Role, role
-from codeloupe.storage.terms import terms
+from codeloupe.text.tokens import terms
 from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.resources import Resources
 from codeloupe.tools.symbols import first_lines
@@ -25,11 +25,11 @@ _MOST_CALLERS = 40
 _MOST_TESTS = 40
 _MOST_TEST_FILES = 4
 _RELATED = 2
-_WAYS_IN = (EntryKind.ROUTE, EntryKind.COMMAND)
+_USER_ENTRY_KINDS = (EntryKind.ROUTE, EntryKind.COMMAND)
 
 
-def on_the_subject(resources: Resources, source: str, request: str) -> tuple[Excerpt, ...]:
-    """Found by keywords, since no call leads to a manual, nor to a test of a setting."""
+def related_passages(resources: Resources, source: str, request: str) -> tuple[Excerpt, ...]:
+    """Tests and docs that match the request's keywords, which the call graph would not reach."""
     record, query = replace(resources.store.catalog.get(source), vectors=None), plain_query(request)
     found: list[Excerpt] = []
     for kind in (Role.TEST, Role.DOCS):
@@ -39,7 +39,7 @@ def on_the_subject(resources: Resources, source: str, request: str) -> tuple[Exc
     return tuple(found)
 
 
-def survey(
+def build_targets(
     graph: SourceGraph, locations: Sequence[Location], related: Sequence[Excerpt]
 ) -> tuple[Target, ...]:
     scores = [location.score for location in locations] or [0]
@@ -58,7 +58,9 @@ def _target(graph: SourceGraph, location: Location, hints: Sequence[str]) -> Tar
     ids = [symbol.id for symbol in location.symbols]
     impact = graph.impact(ids, _TEST_DEPTH)
     in_tests = [test for test in impact.tests if _is_case(test.id)]
-    ways_in = [e for e in impact.entry_points if e.kind in _WAYS_IN and not _is_test(e.path)]
+    entries = [
+        e for e in impact.entry_points if e.kind in _USER_ENTRY_KINDS and not _is_test(e.path)
+    ]
     direct = [found for found in graph.impact(ids, 1).callers if not _is_test(found.id)]
     callers = {
         found.id: Caller(
@@ -78,7 +80,7 @@ def _target(graph: SourceGraph, location: Location, hints: Sequence[str]) -> Tar
         callers=tuple(callers.values()),
         tests=tuple(test.id for test in in_tests)[:_MOST_TESTS],
         test_files=_test_files(graph, location.path, in_tests, hints),
-        entry_points=tuple(dict.fromkeys(entry.label for entry in ways_in))[:_MOST_CALLERS],
+        entry_points=tuple(dict.fromkeys(entry.label for entry in entries))[:_MOST_CALLERS],
     )
 
 
@@ -87,7 +89,7 @@ def _is_test(symbol_id: str) -> bool:
 
 
 def _is_case(symbol_id: str) -> bool:
-    """In Python a name tells a test from a fixture. Elsewhere it is often an annotation."""
+    """Whether it is a test case and not a fixture. Only in Python does the name tell."""
     return not path_of(symbol_id).endswith(".py") or bare_name(symbol_id).startswith("test")
 
 

@@ -27,7 +27,7 @@ _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
 _PLAIN_FOLDER = re.compile(r"\w[\w./-]*")  # any other would need quoting, which differs by shell
 
 
-def detect(generation: Generation, root: str, files: Sequence[str]) -> list[SuggestedCheck]:
+def suggest_checks(generation: Generation, root: str, files: Sequence[str]) -> list[SuggestedCheck]:
     """For the project at `root`, and for the nearest project around each of `files`."""
     paths = {file.path for file in generation.files}
     projects = {path.removesuffix(name) for path in paths if (name := _name(path)) in _MANIFESTS}

@@ -1,4 +1,4 @@
-"""One command, with a limit on its time and on the output that is kept."""
+"""Runs one shell command, with limits on its time and on the output that is kept."""
 
 import os
 import signal
@@ -20,19 +20,19 @@ _DRAIN_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Finished:
+class CommandResult:
     exit_code: int | None
     output: str
     seconds: float
 
 
-def run(
+def run_command(
     command: str,
     folder: Path,
     environment: Mapping[str, str],
     seconds: float,
     check_stop: Callable[[], None],
-) -> Finished:
+) -> CommandResult:
     """Nothing that the command starts outlives this call. `check_stop` raises to end it early."""
     began, flags = time.monotonic(), 0
     if sys.platform == "win32":
@@ -60,7 +60,7 @@ def run(
                 exit_code = None if ended is None else int(ended)
     finally:
         _end(process, descendants | _descendants(process))
-    return Finished(exit_code, output.text(), time.monotonic() - began)
+    return CommandResult(exit_code, output.text(), time.monotonic() - began)
 
 
 def _descendants(process: psutil.Process) -> set[psutil.Process]:

@@ -1,4 +1,4 @@
-"""What a check's output says went wrong, and whether that is new."""
+"""Reads the failures in a check's output, and tells new failures from those before the edit."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codeloupe.llm.masking import MASK, masked
-from codeloupe.planning.checks.process import Finished
+from codeloupe.planning.checks.process import CommandResult
 from codeloupe.planning.model import Change, CheckResult, CheckStatus
 from codeloupe.reading.text import with_line_feeds
 
@@ -34,7 +34,9 @@ _NOT_STARTED = re.compile(
 _TALLY = re.compile(r"\b\d+ (?:error|fail|warning|passed|problem)", re.IGNORECASE)
 
 
-def result_of(command: str, finished: Finished, copy: Path, keys: Sequence[str]) -> CheckResult:
+def check_result(
+    command: str, finished: CommandResult, copy: Path, keys: Sequence[str]
+) -> CheckResult:
     text = with_line_feeds(_COLOUR.sub("", finished.output))
     for separator in "/\\":
         text = text.replace(f"{copy}{separator}", "")
@@ -55,7 +57,7 @@ def result_of(command: str, finished: Finished, copy: Path, keys: Sequence[str])
     )
 
 
-def compared(now: CheckResult, earlier: Iterable[CheckResult]) -> CheckResult:
+def compare_with_earlier(now: CheckResult, earlier: Iterable[CheckResult]) -> CheckResult:
     """Excuse a failure only if the same command ended the same way, with nothing new in it."""
     for before in earlier:
         same_end = (before.command, before.exit_code) == (now.command, now.exit_code)

@@ -1,1 +1,1 @@
-"""Reading the edits in a reply, and making them without harm."""
+"""Parses the edits in a language model's reply, validates them, and computes the new files."""

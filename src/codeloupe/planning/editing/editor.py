@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from codeloupe.llm.untrusted import invisible_in
 from codeloupe.planning.editing.blocks import Edits, RefusedError, read_edits
-from codeloupe.planning.editing.matching import edited
+from codeloupe.planning.editing.matching import apply_block
 from codeloupe.planning.editing.outline import Outline, Outliner
 from codeloupe.planning.editing.textfile import TextFile
-from codeloupe.planning.editing.weakening import weakenings
+from codeloupe.planning.editing.weakened_tests import weakened_test_warnings
 from codeloupe.planning.model import Step
 from codeloupe.text.wording import some_of
 from codeloupe.tools.symbols import FUNCTION_KINDS
@@ -30,10 +30,10 @@ class Proposal:
     warnings: tuple[str, ...]
 
 
-def propose(reply: str, step: Step, before: Files, outliner: Outliner) -> Proposal:
+def propose_edits(reply: str, step: Step, before: Files, outliner: Outliner) -> Proposal:
     """Raises RefusedError unless every edit is safe."""
     edits = read_edits(reply, step.files)
-    after = _made(edits, step, before)
+    after = _apply_edits(edits, step, before)
     changed = [path for path in step.files if after[path] != before[path]]
     if (edits.blocks or edits.deletions) and not changed:
         raise RefusedError("The edits change nothing.")
@@ -47,7 +47,9 @@ def propose(reply: str, step: Step, before: Files, outliner: Outliner) -> Propos
         _check_removals(path, removed, step)
         _check_duplicates(path, old[path], new[path])
         kept = after[path]
-        warnings += weakenings(path, _text(before[path]), kept.text if kept else None, removed)
+        warnings += weakened_test_warnings(
+            path, _text(before[path]), kept.text if kept else None, removed
+        )
         warnings += _uncertain_characters(before[path], kept)
         if kept and invisible_in(kept.text) < invisible_in(_text(before[path])):
             warnings.append(f"{path}: it drops an invisible character, which the model never saw.")
@@ -56,11 +58,11 @@ def propose(reply: str, step: Step, before: Files, outliner: Outliner) -> Propos
     return Proposal(contents, diff, tuple(warnings))
 
 
-def _made(edits: Edits, step: Step, before: Files) -> Files:
+def _apply_edits(edits: Edits, step: Step, before: Files) -> Files:
     files = dict(before)
     for block in edits.blocks:
         path = _in_step(block.path, step)
-        files[path] = edited(files[path] or TextFile(path), block)
+        files[path] = apply_block(files[path] or TextFile(path), block)
     for named in edits.deletions:
         if (path := _in_step(named, step)) not in step.removes:
             raise RefusedError(f"The step does not plan to delete {path}. Keep it.")

@@ -46,7 +46,7 @@ def as_seen(file: TextFile) -> list[str]:
     return masked(without_turn_marks(file.text)).split("\n")[:-1]
 
 
-def edited(file: TextFile, block: Block) -> TextFile:
+def apply_block(file: TextFile, block: Block) -> TextFile:
     seen = as_seen(file)
     start, end, new = _only_place(seen, block)
     old = seen[start:end]

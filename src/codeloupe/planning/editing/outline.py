@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from codeloupe.languages import LANGUAGES, grammar_for
 from codeloupe.reading.filetypes import file_type
-from codeloupe.reading.languages import LANGUAGES, grammar_for
 from codeloupe.reading.model import Definition, Passage
 from codeloupe.reading.textfiles import read_text
 

@@ -1,4 +1,4 @@
-"""Which paths may be written."""
+"""Refuses paths that an edit must not write: outside the source, in .git, or through a link."""
 
 import os
 import re

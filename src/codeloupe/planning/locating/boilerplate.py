@@ -1,4 +1,4 @@
-"""What an issue template adds to a request, and what a reporter says of their machine."""
+"""Removes issue-template headings and lists of versions from a change request."""
 
 import re
 

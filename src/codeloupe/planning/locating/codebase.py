@@ -1,4 +1,4 @@
-"""One source as locating sees it: its files by number, their definitions and its graph."""
+"""One source's files, definitions and call graph, with files numbered for use in arrays."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -20,7 +20,7 @@ _Derived = TypeVar("_Derived")
 
 
 class Codebase:
-    """Made for one request. What is worth keeping longer goes through `derived`."""
+    """Made for one request. `derived` caches values across requests."""
 
     def __init__(self, graph: SourceGraph) -> None:
         self.generation = graph.generation
@@ -33,7 +33,7 @@ class Codebase:
         self._rarities: dict[tuple[str, Field], float] = {}
 
     def derived(self, name: str, compute: Callable[[], _Derived]) -> _Derived:
-        """Keep a value as long as the generation, to which it must not refer."""
+        """Cache a value for the life of the index. The value must not refer to the index."""
         return self.generation.derive(f"locating {name}", compute)
 
     def has_role(self, *roles: Role) -> NDArray[np.bool_]:

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.request import Part, Request
-from codeloupe.search.query import STOP_WORDS, content_terms, plain_query
+from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import Scores
-from codeloupe.storage.terms import pieces, stem, terms, word_terms, words
+from codeloupe.text.tokens import STOP_WORDS, content_terms, pieces, stem, terms, word_terms, words
+from codeloupe.text.words import word_set
 
 # A reproduction is full of names that have nothing to do with the fault.
 _WORTH = {Part.TITLE: 1.0, Part.PROSE: 1.0, Part.CODE: 0.5, Part.TRACE: 0.2}
@@ -19,28 +20,23 @@ _TITLE_BONUS = 3
 _PIECE = 0.5  # of an identifier, or two neighbouring words joined into one
 _SATURATION = 2
 _MOST_TERMS = 400
-_TESTS_HEARD = 5
+_TESTS_USED = 5
 _WORDS_SHOWN = 4
 _COMMON_IN_PATHS = 0.5  # a word in more of the paths is the package's name or the files' ending
 _FEW_FILES = 3
 
-# In a sentence these are plain English. In a body of code they are syntax, or filler in comments.
-_WEAK = frozenset(
-    terms("case catch class const default export extends final function import interface let new")
-    + terms("package private protected public return static switch throw try use while")
-    + terms("able after also before each every per")
-)
+_WEAK = frozenset(term for word in word_set("locating_weak") for term in terms(word))
 _WEAK_WORTH = 0.2
 
 
 class Keywords:
     def __init__(self, request: Request, code: Codebase, addresses: Iterable[str]) -> None:
-        """`addresses` point at files. In a body of code, they would only match the importers."""
+        """`addresses` are paths and modules in the request. In code they only match importers."""
         self._code = code
-        self._in_names = self._weighed(request)
+        self._in_names = self._term_weights(request)
         self.weights = {
             term: weight * (_WEAK_WORTH if term in _WEAK else 1)
-            for term, weight in self._weighed(request.without(addresses)).items()
+            for term, weight in self._term_weights(request.without(addresses)).items()
         }
         """What each of the request's terms is worth in a body of code, its rarity included."""
         self._typed = _as_typed(request)
@@ -69,13 +65,13 @@ class Keywords:
         shown: list[str] = []
         weights = self._in_names if field is Field.PATH else self.weights
         for term in sorted(weights, key=lambda term: -weights[term]):
-            is_telling = field is not Field.PATH or self._tells_paths_apart(term)
+            is_telling = field is not Field.PATH or self._is_rare_in_paths(term)
             if term in self._typed and is_telling and index.has(term, row):
                 shown.append(self._typed[term])
         within = {piece for word in shown if pieces(word)[1:] for piece in pieces(word)}
         return [word for word in shown if word.casefold() not in within][:_WORDS_SHOWN]
 
-    def _weighed(self, request: Request) -> dict[str, float]:
+    def _term_weights(self, request: Request) -> dict[str, float]:
         indexes = [self._code.generation.keywords[field] for field in (Field.FILE, Field.PATH)]
         worth = {
             term: value * self._code.rarity(term)
@@ -92,11 +88,11 @@ class Keywords:
         return self._code.generation.keywords[field].scores(own)
 
     def _by_path(self, weights: Mapping[str, float]) -> Scores:
-        telling = filter(self._tells_paths_apart, weights)
+        telling = filter(self._is_rare_in_paths, weights)
         rare = {term: weights[term] * self._code.rarity(term, Field.PATH) for term in telling}
         return self._code.generation.keywords[Field.PATH].scores(rare)
 
-    def _tells_paths_apart(self, term: str) -> bool:
+    def _is_rare_in_paths(self, term: str) -> bool:
         is_code = self._code.is_code
         having = is_code[self._code.generation.keywords[Field.PATH].rows_with(term)].sum()
         return bool(having <= max(_FEW_FILES, _COMMON_IN_PATHS * is_code.sum()))
@@ -109,7 +105,7 @@ class Keywords:
     def _matching_tests(self) -> list[int]:
         is_test = self._code.has_role(Role.TEST)
         scores = scaled(self.best_passage * is_test) + scaled(self.files * is_test)
-        best = np.argsort(-scores, kind="stable")[:_TESTS_HEARD]
+        best = np.argsort(-scores, kind="stable")[:_TESTS_USED]
         return [test for test in best.tolist() if scores[test] > 0]
 
     def _path_terms(self, file: int, name_only: bool = False) -> set[str]:
@@ -120,7 +116,7 @@ class Keywords:
 def scaled(
     scores: NDArray[np.floating], factors: NDArray[np.floating] | float = 1.0
 ) -> NDArray[np.float64]:
-    """Give 1 to the best file, once each file's factor is counted."""
+    """Scale the scores so that the best, after multiplying by `factors`, is 1."""
     return scores.astype(np.float64) / ((scores * factors).max(initial=0) or 1)
 
 

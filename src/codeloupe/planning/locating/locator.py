@@ -1,13 +1,13 @@
-"""From a request to the files that it would change."""
+"""Ranks the files that a feature request or a bug report would change."""
 
 import numpy as np
 
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.planning.locating.codebase import Codebase
-from codeloupe.planning.locating.explaining import Explainer
+from codeloupe.planning.locating.explainer import Explainer
 from codeloupe.planning.locating.model import Location
 from codeloupe.planning.locating.request import read_request
-from codeloupe.planning.locating.signals import gather
+from codeloupe.planning.locating.signals import gather_signals
 from codeloupe.planning.locating.weights import Weights
 from codeloupe.search.searcher import check_length
 from codeloupe.tools.resources import Resources
@@ -42,7 +42,7 @@ class Locator:
         if k < 0:
             raise CodeloupeError(f"The number of files cannot be negative, and {k} was given.")
         code = Codebase(self._resources.graphs.of(self.source_for(source)))
-        signals = gather(read_request(request), code)
+        signals = gather_signals(read_request(request), code)
         scores = signals.total(self.weights)
         explainer = Explainer(code, signals, self.weights)
         best = np.argsort(-scores, kind="stable")[:k].tolist()

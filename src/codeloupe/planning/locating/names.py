@@ -8,7 +8,7 @@ from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.model import Clue
 from codeloupe.planning.locating.paths import Paths
 from codeloupe.planning.locating.request import Part, Request
-from codeloupe.storage.terms import pieces, word_terms
+from codeloupe.text.tokens import pieces, word_terms
 
 _SEPARATOR = r"\.|::|#|->|\\(?=[A-Z])"
 _NAME = re.compile(rf"(?<![\w/])[^\W\d]\w*(?:(?:{_SEPARATOR})[^\W\d]\w*){{0,12}}")

@@ -1,4 +1,4 @@
-"""Which files a path means, though it may come from another machine, a URL or an import."""
+"""Matches a path in a request, a stack trace, a URL or an import to the source's files."""
 
 import re
 from collections.abc import Iterator, Sequence

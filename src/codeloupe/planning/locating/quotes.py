@@ -13,10 +13,9 @@ from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.model import Clue
 from codeloupe.planning.locating.request import Part, Request
 from codeloupe.reading.filetypes import file_type
-from codeloupe.search.query import content_terms
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import StoredPassage
-from codeloupe.storage.terms import words
+from codeloupe.text.tokens import content_terms, words
 
 _QUOTED = re.compile(r"""["“]([^"“”]{8,})["”]|(?<!\w)['‘]([^'‘’]{8,})['’](?!\w)|`([^`]{8,})`""")
 _REPORTED = re.compile(

@@ -1,4 +1,4 @@
-"""Implementation goes first, unless the request is about tests, documents or the build."""
+"""Ranks implementation files first, unless the request is about tests, docs or the build."""
 
 import re
 from collections.abc import Sequence

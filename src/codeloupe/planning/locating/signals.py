@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from codeloupe.planning.locating.call_graph import callee_clues, usage
 from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.frames import frame_clues
 from codeloupe.planning.locating.keywords import Keywords, scaled
 from codeloupe.planning.locating.model import Clue
 from codeloupe.planning.locating.names import name_clues
-from codeloupe.planning.locating.neighbours import callee_clues, usage
 from codeloupe.planning.locating.paths import Paths, path_clues
 from codeloupe.planning.locating.quotes import line_clues, message_clues
 from codeloupe.planning.locating.request import Part, Request
@@ -33,7 +33,7 @@ class Signals:
     clues: Mapping[str, list[Clue]]
     keywords: Keywords
     factors: FileScores
-    """What each file's role leaves of its score. It is 0 for a file with no evidence."""
+    """Multiplies each file's score, by its role. It is 0 for a file with no evidence."""
 
     def total(self, weights: Weights) -> FileScores:
         added = [weight * self.values[name] for name, weight in asdict(weights).items()]
@@ -41,7 +41,7 @@ class Signals:
         return total
 
 
-def gather(request: Request, code: Codebase) -> Signals:
+def gather_signals(request: Request, code: Codebase) -> Signals:
     paths = Paths(code)
     named = list(name_clues(request, code, paths))
     clues = {

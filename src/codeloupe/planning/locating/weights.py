@@ -28,8 +28,8 @@ class Weights:
     """The request holds lines of it."""
 
     callee: float = 0.7
-    """What the request names calls into it: people name the front door, not the room."""
+    """What the request names calls into it: people name the public API, not its helpers."""
     tests: float = 0.5
-    """It is named like the tests that match, which speak the language of users."""
+    """It is named like the tests that match. Tests often use the same words as users."""
     used: float = 0.4
     """Many files call into it. This only orders files that have other evidence."""

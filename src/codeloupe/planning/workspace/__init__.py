@@ -1,1 +1,1 @@
-"""The working copy: making it, committing in it, and carrying its change back."""
+"""A plan's working copy: making it, committing in it, and applying its change to the source."""

@@ -4,7 +4,6 @@ import os
 import posixpath
 import shutil
 import zipfile
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from codeloupe.ingestion.ignore_rules import Rules
 from codeloupe.ingestion.scan import MEGABYTE, is_archive, size_reason
 from codeloupe.ingestion.secrets_filter import secret_reason
 from codeloupe.ingestion.trees import DiskEntry, TreeEntry, ZipEntry
+from codeloupe.jobs import check_cancelled
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.storage.generation import Generation
@@ -38,15 +38,12 @@ def project_root(kind: SourceKind, generation: Generation) -> str:
 class Copier:
     """Takes what checks may need: all but environments, caches, ignored folders and secrets."""
 
-    def __init__(
-        self, target: Path, home: Path, settings: Settings, check_stop: Callable[[], None]
-    ) -> None:
+    def __init__(self, target: Path, home: Path, settings: Settings) -> None:
         self.copied: list[str] = []
         self.dependencies: list[str] = []
         """Folders of installed packages, which are copied but not committed."""
         self.left_out: list[str] = []
         self._target, self._home, self._settings = target, str(home), settings
-        self._check_stop = check_stop
         self._origin = Path()
         self._unpack = False
         self._included: tuple[str, ...] = ()
@@ -58,7 +55,7 @@ class Copier:
         self._visit(top, "" if top.is_folder else top.name, Rules())
 
     def _visit(self, node: TreeEntry, path: str, rules: Rules) -> None:
-        self._check_stop()
+        check_cancelled()
         try:
             if node.oddity():
                 self._link(node, path)

@@ -1,4 +1,4 @@
-"""The copy's own repository. It shares nothing with the user's: no objects, hooks or settings."""
+"""The working copy's git repository. It shares no objects, hooks or settings with the user's."""
 
 import os
 import re

@@ -1,7 +1,7 @@
-"""Where one plan's files lie, and how its copy relates to the source."""
+"""One plan's working copy of its source: where it is, its patch, and applying that patch."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from codeloupe.ingestion.git_process import Git, GitMissingError
 from codeloupe.ingestion.origins import origin_of_record
 from codeloupe.ingestion.scan import is_archive
 from codeloupe.planning.model import Plan
-from codeloupe.planning.records import Records
+from codeloupe.planning.records import PlanRecords
 from codeloupe.planning.workspace.copier import PACKED, Copier, project_root
 from codeloupe.planning.workspace.repository import Repository
 from codeloupe.planning.workspace.transaction import Transaction, Versions
@@ -81,14 +81,14 @@ class Workspace:
     @property
     def needs_confirming(self) -> bool:
         """Earlier releases did not record a plan's folder, and let any other take its name."""
-        made_from = Records(self._store.database).origin(self._plan_id)
+        made_from = PlanRecords(self._store.database).origin(self._plan_id)
         return self.original is not None and made_from != self._source.origin
 
     def confirm(self) -> None:
         """The user says that the plan is for the source's present folder."""
-        Records(self._store.database).set_origin(self._plan_id, self._source.origin)
+        PlanRecords(self._store.database).set_origin(self._plan_id, self._source.origin)
 
-    def create(self, settings: Settings, check_stop: Callable[[], None]) -> tuple[str, list[str]]:
+    def create(self, settings: Settings) -> tuple[str, list[str]]:
         """Make a fresh copy. Return its first commit, and what the user should know about it."""
         self.erase()
         where, notices = origin_of_record(self._store, self._source).where, []
@@ -99,7 +99,7 @@ class Workspace:
                     f"The remote has moved on since it was indexed. The patch is for {commit[:12]}."
                 )
             where = clone
-        copier = Copier(self.repository.folder, self._store.home, settings, check_stop)
+        copier = Copier(self.repository.folder, self._store.home, settings)
         copier.copy(where, self._source.kind in PACKED, self._source.included)
         erase(clone)
         # dotenv libraries search upwards, and would else load our keys from the home folder.

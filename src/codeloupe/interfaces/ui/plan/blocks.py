@@ -1,4 +1,4 @@
-"""A planning document as headings, paragraphs, items and code, for showing it as plain text."""
+"""Splits a planning document into headings, paragraphs, items and code, to show as plain text."""
 
 import re
 from collections.abc import Iterator

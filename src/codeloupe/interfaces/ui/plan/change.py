@@ -10,8 +10,8 @@ from codeloupe.interfaces.ui.plan.shared import act
 from codeloupe.interfaces.ui.plan.steps import show_checks
 from codeloupe.interfaces.ui.session import has_model, workbench
 from codeloupe.planning.model import Change, PlanState, PlanStatus
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
-from codeloupe.verification.sentences import code_span
 
 _START_LABELS = {PlanStatus.READY: "Write the code", PlanStatus.DONE: "Run the checks"}
 

@@ -9,8 +9,8 @@ from codeloupe.interfaces.ui.plan.blocks import blocks
 from codeloupe.interfaces.ui.plan.shared import act
 from codeloupe.interfaces.ui.session import workbench
 from codeloupe.planning.model import Plan, Target
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import some_of
-from codeloupe.verification.sentences import code_span
 
 _CALLERS_SHOWN = 8
 

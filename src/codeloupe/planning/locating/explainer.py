@@ -11,7 +11,7 @@ from codeloupe.planning.locating.model import Clue, Location
 from codeloupe.planning.locating.signals import Signals
 from codeloupe.planning.locating.weights import Weights
 from codeloupe.storage.content import Field
-from codeloupe.storage.terms import terms
+from codeloupe.text.tokens import terms
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.tools.value_readers import definitions_around
 

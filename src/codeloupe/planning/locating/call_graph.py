@@ -1,4 +1,4 @@
-"""What the call graph adds: the code behind a named definition, and what is much used."""
+"""Signals from the call graph: what a named definition calls, and how much a file is used."""
 
 import math
 from collections.abc import Iterator, Sequence

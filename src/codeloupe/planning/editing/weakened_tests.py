@@ -24,7 +24,9 @@ _DESELECTS = re.compile(
 )
 
 
-def weakenings(path: str, before: str, after: str | None, removed: Sequence[str]) -> list[str]:
+def weakened_test_warnings(
+    path: str, before: str, after: str | None, removed: Sequence[str]
+) -> list[str]:
     """`after` is None if the file is deleted. `removed` are the definitions that it loses."""
     old, new = _code_lines(before), _code_lines(after or "")
     gone, added = old - new, new - old
@@ -54,6 +56,6 @@ def _code_lines(text: str) -> Counter[str]:
 
 
 def _without_extended(gone: Counter[str], added: Counter[str]) -> list[str]:
-    """A line that only gained words, such as an import or a list of cases, asks no less."""
+    """The removed lines, except those that came back with more words, as a longer import does."""
     now = Counter(re.findall(r"\w+", " ".join(added.elements())))
     return [line for line in gone if Counter(re.findall(r"\w+", line)) - now]

@@ -1,4 +1,4 @@
-"""Fitting a plan's material into a prompt."""
+"""Builds the planning prompts within a limit on tokens."""
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
@@ -13,7 +13,7 @@ from codeloupe.planning.model import Plan
 _GAP = "\n[…]\n"
 
 
-def clipped(text: str, tokens: int, head_share: float = 0.7) -> str:
+def truncate_middle(text: str, tokens: int, head_share: float = 0.7) -> str:
     """Cut the middle out of a text. It is masked first, since half a secret is not recognised."""
     whole = text = masked(text)
     keep = len(whole)
