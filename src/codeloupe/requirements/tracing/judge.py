@@ -15,7 +15,7 @@ from codeloupe.llm.tokens import count_messages
 from codeloupe.requirements.model import wording
 from codeloupe.requirements.tracing.judgements import Judgement
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
-from codeloupe.verification import sentences
+from codeloupe.verification import model as verification
 from codeloupe.verification.checker import Checker
 
 _BATCH = 5
@@ -119,7 +119,7 @@ class Judge:
         reasoning = tuple(
             (sentence.text, _positions(sentence.citations, shown))
             for sentence in self._checker.reply(item.reason, case.evidence)
-            if sentence.verdict is sentences.Verdict.SUPPORTED and sentence.citations
+            if sentence.verdict is verification.Verdict.SUPPORTED and sentence.citations
         )
         verdict, lacking = _VERDICTS[item.verdict], wording(item.lacking or "").strip('."“”')
         if verdict is Verdict.EVIDENCE or lacking.casefold() not in wording(case.text).casefold():

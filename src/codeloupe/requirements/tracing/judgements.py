@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.storage.database import Database
 from codeloupe.storage.judgements import read_judgements, save_judgement
-from codeloupe.verification import sentences
+from codeloupe.verification import model as verification
 
 _SAYS = {Verdict.EVIDENCE: "met", Verdict.PARTIAL: "partly met", Verdict.NONE: "not met"}
 
@@ -41,10 +41,10 @@ class Judgement:
             verdict = Verdict.PARTIAL
             reason += f" But that code does not have {', '.join(lead.missing_numbers)}."
         reasoning = tuple(
-            sentences.Sentence(
+            verification.Sentence(
                 text=text,
                 citations=tuple(lead.candidates[at] for at in cited),
-                verdict=sentences.Verdict.SUPPORTED,
+                verdict=verification.Verdict.SUPPORTED,
             )
             for text, cited in self.reasoning
         )
