@@ -73,6 +73,8 @@ class Job(Generic[Progress, Result]):
 
     def wait(self, seconds: float | None = None) -> bool:
         """True if it finished in that time."""
+        if _current.get() is self:  # the garbage collector can close a workbench on any thread
+            raise RuntimeError("A job cannot wait for itself.")
         return self._finished.wait(seconds)
 
     def _run(self) -> None:
@@ -170,6 +172,18 @@ def holding(lock: BaseFileLock, on_wait: Callable[[], object] = lambda: None) ->
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def holding_slot(slots: threading.Semaphore, on_wait: Callable[[], object]) -> Iterator[None]:
+    """Hold one of a few slots. Take it before any file lock, so that queued work opens no file."""
+    while not slots.acquire(timeout=4 * POLL_SECONDS):
+        check_cancelled()
+        on_wait()
+    try:
+        yield
+    finally:
+        slots.release()
 
 
 def waiting_out_limits(request: Callable[[], Result]) -> Result:

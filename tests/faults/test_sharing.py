@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -113,8 +114,8 @@ def test_removal_does_not_wait_for_another_workbench_to_finish_embedding(
 
     def check_once_removed(job):
         steps.append(has_begun.set())
-        while services_of(second).store.catalog.find("notes") and not job._stop.wait(0.01):
-            pass
+        while services_of(second).store.catalog.find("notes") and not job.is_cancelled:
+            time.sleep(0.01)
         check(job)
 
     monkeypatch.setattr(embedding.Embedding, "_check", check_once_removed)

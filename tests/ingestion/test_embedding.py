@@ -76,10 +76,10 @@ def test_closing_stops_the_work_and_the_next_ingest_resumes_it(
     bench = open_bench()
     embedded.gate.clear()
     bench.ingest(write(project, FILES), wait=False)
-    job = services_of(bench).ingestor.completions("project")[-1]
-    threading.Thread(target=lambda: (job._stop.wait(60), embedded.gate.set())).start()
+    job = services_of(bench).ingestor.background_steps("project")[-1]
+    threading.Thread(target=lambda: (job._cancelled.wait(60), embedded.gate.set())).start()
     bench.close()
-    job.wait(lambda progress: None)
+    job.wait()
     assert len(embedded) < 2
 
     bench = open_bench()

@@ -1,7 +1,9 @@
+import threading
+
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.ingestion.origins import origin_of_location
+from codeloupe.ingestion import ingestor
 from codeloupe.ingestion.uploads import safe_path
 from codeloupe.workbench import services_of
 from tests.support.files import write, zipped
@@ -25,9 +27,9 @@ def test_names_are_made_safe(sent, kept):
 
 
 def ingest(services, name):
-    job = services.jobs.start_update(name, None, "")
+    job_id = services.jobs.start_update(name, None, "")
     services.jobs.join()
-    return job.report
+    return services.jobs.status(job_id).report
 
 
 def test_uploads_wait_for_ingest_and_survive_a_restart(bench, open_bench):
@@ -71,14 +73,24 @@ def test_uploads_and_folders_never_take_each_others_name(bench, project):
 
 
 def test_a_running_job_is_not_started_twice(bench, project):
-    services = services_of(bench)
-    origin = origin_of_location(services.store, write(project, {"a.py": "a = 1"}), None)
-    with services.store.folder("project").text_lock():
-        first, second = services.jobs.start(origin), services.jobs.start(origin)
-    services.jobs.join()
+    write(project, {"a.py": "a = 1"})
+    with services_of(bench).store.folder("project").text_lock():
+        first, second = bench.ingestion.start(project), bench.ingestion.start(project)
+    bench.ingestion.wait()
 
-    assert first is second
-    assert first.report.indexed == ("a.py",)
+    assert first == second
+    assert bench.ingestion.status(first).report.indexed == ("a.py",)
+
+
+def test_an_ingest_that_waits_for_its_turn_says_so(bench, project, monkeypatch):
+    slots = threading.Semaphore(0)
+    monkeypatch.setattr(ingestor, "_slots", slots)
+    job_id = bench.ingestion.start(write(project, {"a.py": "a = 1"}))
+    wait_until(lambda: bench.ingestion.activity("project").progress.stage == "waiting for its turn")
+
+    slots.release()
+    bench.ingestion.wait()
+    assert bench.ingestion.status(job_id).files_parsed == 1
 
 
 def test_a_replacement_waits_for_ingest_and_no_version_is_lost(bench):

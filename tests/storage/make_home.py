@@ -34,8 +34,8 @@ def fill(bench, model):
             services.uploads.add(source, path, data)
         services.jobs.start_update(source, None, "")
         services.jobs.join()
-        for work in services.ingestor.completions(source):
-            work.wait(lambda progress: None)
+        for work in services.ingestor.background_steps(source):
+            work.wait()
     services.uploads.add("spec", "later.txt", b"Not ingested yet.")
 
     model.default = "`overdue_fine` returns `late_days` times 25 [1]."

@@ -11,7 +11,7 @@ from codeloupe.answering.answerer import Answerer
 from codeloupe.answering.conversations import ConversationStore
 from codeloupe.ingestion.changes import ChangeWatcher
 from codeloupe.ingestion.ingestor import Ingestor
-from codeloupe.ingestion.jobs import Jobs
+from codeloupe.ingestion.jobs import IngestJobs
 from codeloupe.ingestion.uploads import Uploads
 from codeloupe.llm.models import Models
 from codeloupe.search.index_reader import IndexReader
@@ -42,7 +42,7 @@ class Application:
         self.store = Store(home, self.settings)
         self._settings = load_settings(home)
         self.ingestor = Ingestor(self.store, self.settings, self._before_update)
-        self.jobs = Jobs(self.store, self.ingestor)
+        self.jobs = IngestJobs(self.store, self.ingestor)
         self.changes = ChangeWatcher(self.ingestor)
         self.uploads = Uploads(self.store, self.settings, self.ingestor)
         self.searcher = Searcher(self.store, self.settings)
@@ -142,7 +142,7 @@ class Application:
             if used := vars(self).get(name):
                 used.close()
         self.ingestor.close()
-        self.jobs.join()
+        self.jobs.close()
         self.changes.close()
         self.store.close()
 

@@ -1,5 +1,6 @@
-"""Work that completes a source after its keywords are published."""
+"""The base of the steps that follow an ingest: the call graph, the vectors and a model download."""
 
+import logging
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -8,16 +9,19 @@ from filelock import BaseFileLock
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
-from codeloupe.ingestion.stopping import Stop
 from codeloupe.ingestion.workers import Workers
+from codeloupe.jobs import Job, check_cancelled, holding, holding_slot
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.home import plain_storage_errors
 from codeloupe.storage.store import Store
 
+_POLL_SECONDS = 0.1
+_log = logging.getLogger(__name__)
 
-class Completion(ABC):
-    """Brings one part of a source up to its current generation, on a thread of its own."""
+
+class BackgroundStep(Job[Progress, None], ABC):
+    """A job that brings one part of a source's index up to date with its published text."""
 
     def __init__(
         self,
@@ -25,60 +29,71 @@ class Completion(ABC):
         name: str,
         settings: Settings,
         workers: Workers,
-        after: "Completion | None" = None,
+        after: "BackgroundStep | None" = None,
     ) -> None:
-        self.progress = Progress(Stage.WAITING)
-        self.problem = ""
+        super().__init__(lambda _: self._run_after(after), Progress(Stage.QUEUED))
         self._store = store
         self._name = name
         self._settings = settings
         self._workers = workers
-        self._stop = Stop()
-        self._thread = threading.Thread(target=self._run, args=(after,), daemon=True)
-        self._thread.start()
 
     @staticmethod
     @abstractmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool: ...
 
     @abstractmethod
-    def _work(self) -> None: ...
+    def _execute(self) -> None: ...
 
     @property
-    def running(self) -> bool:
-        return self._thread.is_alive()
+    def problem(self) -> str:
+        """Why it failed. Empty if it did not, or was cancelled."""
+        return "" if self.is_cancelled else str(self.error or "")
 
-    def wait(self, progress: OnProgress) -> None:
-        while self.running:
-            self._thread.join(0.1)
-            progress(self.progress)
+    def follow(self, on_progress: OnProgress) -> None:
+        """Wait for the end, and report the progress meanwhile."""
+        while self.is_running:
+            check_cancelled()
+            self.wait(_POLL_SECONDS)
+            on_progress(self.progress)
 
     def stop(self) -> None:
-        self._stop.set()
-        while self.running and self.progress.stage is not Stage.LOADING_MODEL:
-            self._thread.join(0.1)  # a download cannot be interrupted, so nobody waits for one
+        """Cancel it and wait for the end, except in a download, which cannot be interrupted."""
+        self.cancel()
+        while self.is_running and self.progress.stage is not Stage.LOADING_MODEL:
+            self.wait(_POLL_SECONDS)
 
-    def _run(self, after: "Completion | None") -> None:
+    def _run_after(self, earlier: "BackgroundStep | None") -> None:
+        if earlier:
+            earlier.follow(lambda _: None)
+        check_cancelled()
         try:
-            if after:
-                after.wait(lambda _: self._stop.check())
             with plain_storage_errors("Search keeps working."):
-                self._work()
-        except CodeloupeError as error:
-            self.problem = "" if self._stop.is_set() else str(error)
-        except Exception as error:
-            self.problem = (
-                f"{self.progress.stage.capitalize()} failed ({error!r}). Search keeps working."
-            )
+                self._execute()
+        except CodeloupeError:
             raise
+        except Exception as error:
+            stage = self.progress.stage.capitalize()
+            _log.exception("%s failed", stage)
+            raise CodeloupeError(f"{stage} failed ({error!r}). Search keeps working.") from None
 
-    def _keep_up(self, lock: BaseFileLock, catch_up: Callable[[SourceRecord], None]) -> None:
+    def _build_until_current(
+        self,
+        stage: Stage,
+        slots: threading.Semaphore,
+        lock: BaseFileLock,
+        build: Callable[[SourceRecord], None],
+    ) -> None:
         """Build and attach this part, and again if the source was updated meanwhile."""
-        with self._stop.holding(lock, self._on_wait):
+        self._enter(stage)
+        with (
+            holding_slot(slots, lambda: self._enter(Stage.QUEUED)),
+            holding(lock, lambda: self._enter(Stage.WAITING)),
+        ):
             while record := self._store.catalog.find(self._name):
                 if not self.is_needed(self._store, record, self._settings):
                     break
-                catch_up(record)
+                self._enter(stage)
+                build(record)
 
-    def _on_wait(self) -> None:
-        self.progress = Progress(Stage.WAITING)
+    def _enter(self, stage: Stage) -> None:
+        self.progress = Progress(stage)

@@ -9,9 +9,9 @@ from codeloupe.ingestion.comparison import Comparison
 from codeloupe.ingestion.parsing import Outcome, parse_batch, without_parser
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.ingestion.scan import Candidate
-from codeloupe.ingestion.stopping import Stop
 from codeloupe.ingestion.tasks import Task
 from codeloupe.ingestion.workers import WorkerPool
+from codeloupe.jobs import check_cancelled
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.reading.model import ReadOptions
 from codeloupe.storage.generation import Generation, original_file
@@ -30,14 +30,12 @@ class Builder:
         previous: Generation | None,
         comparison: Comparison,
         progress: OnProgress,
-        stop: Stop,
     ) -> None:
         self._folder = folder
         self._previous = previous
         self._base = previous if previous and previous.is_current else None
         self._comparison = comparison
         self._progress = progress
-        self._stop = stop
         self._cleanup = ExitStack()
         self._entries: list[Entry] = []
         self._parsing = 0
@@ -89,7 +87,7 @@ class Builder:
     def _tasks(self, found: Sequence[Candidate | Skipped]) -> Iterator[Task]:
         for number, item in enumerate(found):
             if number % _FILES_PER_REPORT == 0:
-                self._stop.check()
+                check_cancelled()
                 self._report(len(found))
             entry, data = self._comparison.look(item)
             if entry.content and entry.content not in self._seen and data is None:

@@ -1,4 +1,4 @@
-"""Looking for files that changed since indexing. A large source takes seconds, so no page waits."""
+"""Checking for files that changed since indexing, in the background: it can take seconds."""
 
 import threading
 import time
@@ -8,10 +8,11 @@ from datetime import datetime
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.report import Source
+from codeloupe.jobs import Job, check_cancelled
 from codeloupe.text.wording import some_of
 
-_PATIENCE_SECONDS = 0.2
-_RESTING_SECONDS = 5
+_QUICK_CHECK_SECONDS = 0.2
+_SECONDS_BETWEEN_CHECKS = 5
 _FILES_NAMED = 3
 _OUTDATED = "Indexed by an earlier version of Codeloupe, which read files less well. Press Update."
 
@@ -20,47 +21,49 @@ class ChangeWatcher:
     def __init__(self, ingestor: Ingestor) -> None:
         self._ingestor = ingestor
         self._notices: dict[tuple[str, datetime | None], str] = {}
-        self._resting_until = 0.0
-        self._thread: threading.Thread | None = None
+        self._next_check_at = 0.0
+        self._job: Job[None, None] | None = None
         self._starting = threading.Lock()
         self._is_closed = False
 
     @property
-    def is_looking(self) -> bool:
-        return self._thread is not None and self._thread.is_alive()
+    def is_checking(self) -> bool:
+        return self._job is not None and self._job.is_running
 
-    def look(self, sources: Sequence[Source]) -> None:
-        """Start to look, unless that was just done, and wait as long as a small source takes."""
+    def check(self, sources: Sequence[Source]) -> None:
+        """Start a check, unless one was just made, and wait as long as a small source takes."""
         with self._starting:
-            if self.is_looking or time.monotonic() < self._resting_until:
+            if self._is_closed or self.is_checking or time.monotonic() < self._next_check_at:
                 return
-            thread = threading.Thread(target=self._run, args=(sources,), daemon=True)
-            thread.start()
-            self._thread = thread
-        self.join(_PATIENCE_SECONDS)
+            self._job = Job[None, None](lambda _: self._check(sources), None).start()
+        self.join(_QUICK_CHECK_SECONDS)
 
     def notices(self, sources: Sequence[Source]) -> dict[str, str]:
-        """By name, what the last look found for each source that was not indexed again since."""
+        """By name, what the last check found for each source that was not indexed again since."""
         found = {s.name: self._notices.get((s.name, s.indexed_at), "") for s in sources}
         return {name: notice for name, notice in found.items() if notice}
 
     def join(self, seconds: float | None = None) -> None:
-        if self._thread:
-            self._thread.join(seconds)
+        if self._job:
+            self._job.wait(seconds)
 
     def close(self) -> None:
-        self._is_closed = True
+        with self._starting:
+            self._is_closed = True
+        if self._job:
+            self._job.cancel()
         self.join()
 
-    def _run(self, sources: Sequence[Source]) -> None:
+    def _check(self, sources: Sequence[Source]) -> None:
         self._notices = {
             (source.name, source.indexed_at): self._notice(source.name)
             for source in sources
-            if source.indexed_at and not self._is_closed
+            if source.indexed_at
         }
-        self._resting_until = time.monotonic() + _RESTING_SECONDS
+        self._next_check_at = time.monotonic() + _SECONDS_BETWEEN_CHECKS
 
     def _notice(self, name: str) -> str:
+        check_cancelled()
         try:
             changed = self._ingestor.changed_files(name)
             if self._ingestor.is_outdated(name):

@@ -8,7 +8,7 @@ from codeloupe.errors import UnreadableError, raise_if_out_of_files
 from codeloupe.ingestion import filters
 from codeloupe.ingestion.scan import Candidate
 from codeloupe.ingestion.secrets_filter import without_keys
-from codeloupe.reading.filetypes import WEB_PAGE, file_type
+from codeloupe.reading.filetypes import WEB_PAGE, file_type, type_in_key, type_key
 from codeloupe.reading.html_kind import is_web_page
 from codeloupe.settings import Settings
 from codeloupe.storage.generation import Generation
@@ -33,7 +33,7 @@ class Comparison:
         if isinstance(found, Skipped):
             return Entry(found.path, "", "", found.reason, found.overridable), None
         known = self._trusted.get(found.path)
-        if known and known.stamp and known.stamp == found.stamp:
+        if known and known.stamp and known.stamp == found.stamp and _has_same_type(known):
             return known, None
         try:
             data = found.node.read()
@@ -64,7 +64,13 @@ class Comparison:
         is_page = is_web_page(found.path, data, found.among_code)
         kind = WEB_PAGE if is_page else file_type(found.path)
         ocr = ":ocr" if self._ocr and kind.name == "pdf" else ""
-        return f"{hashlib.sha256(data).hexdigest()}:{kind.name}:{kind.category}:{kind.known:d}{ocr}"
+        return f"{hashlib.sha256(data).hexdigest()}:{type_key(kind)}{ocr}"
+
+
+def _has_same_type(entry: Entry) -> bool:
+    """False if a language or format has been added for the file since it was read."""
+    key = entry.content
+    return not key or f":{type_key(type_in_key(entry.path, key))}" in key
 
 
 def _outcomes(entries: Iterable[Entry]) -> set[tuple[str, str, str]]:

@@ -10,9 +10,9 @@ import numpy as np
 from codeloupe.encoders.embedder import fetch_model, load_embedder
 from codeloupe.errors import StorageError
 from codeloupe.evidence import Unit
-from codeloupe.ingestion.background import Completion
+from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.ingestion.report import Progress, Stage
-from codeloupe.ingestion.stopping import StoppedError
+from codeloupe.jobs import CancelledError, check_cancelled
 from codeloupe.reading.filetypes import Category
 from codeloupe.settings import Settings
 from codeloupe.storage import vectors
@@ -34,7 +34,7 @@ _turn = threading.Lock()
 _writers = threading.Semaphore(3)
 
 
-class Embedding(Completion):
+class Embedding(BackgroundStep):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
         """Whether a source's vectors are missing, behind its text, damaged or badly stored."""
@@ -45,14 +45,13 @@ class Embedding(Completion):
             return index is None or index.needs_rewriting
         return True
 
-    def _work(self) -> None:
+    def _execute(self) -> None:
         self.progress = Progress(Stage.LOADING_MODEL)
         fetch_model()
-        self.progress = Progress(Stage.EMBEDDING)
-        with self._stop.in_turn(_writers):
-            self._keep_up(self._store.folder(self._name).vector_lock(), self._catch_up)
+        lock = self._store.folder(self._name).vector_lock()
+        self._build_until_current(Stage.EMBEDDING, _writers, lock, self._build)
 
-    def _catch_up(self, record: SourceRecord) -> None:
+    def _build(self, record: SourceRecord) -> None:
         folder = self._store.folder(self._name)
         try:
             self._publish(record)
@@ -111,9 +110,9 @@ class Embedding(Completion):
             yield batch, drafts.vectors(batch)
 
     def _check(self) -> None:
-        self._stop.check()
+        check_cancelled()
         if self._store.catalog.find(self._name) is None:
-            raise StoppedError(f"{self._name} was removed.")
+            raise CancelledError(f"{self._name} was removed.")
 
 
 def _is_embedded(file: IndexedFile) -> bool:

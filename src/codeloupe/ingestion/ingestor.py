@@ -1,4 +1,4 @@
-"""Ingestion from end to end: fetch, build, swap, then complete in the background."""
+"""Ingestion from end to end: fetch, build, publish, then start the background steps."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.ingestion import git
-from codeloupe.ingestion.background import Completion
+from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.ingestion.builder import Builder
 from codeloupe.ingestion.comparison import Comparison
 from codeloupe.ingestion.embedding import Embedding
@@ -27,8 +27,8 @@ from codeloupe.ingestion.report import (
 )
 from codeloupe.ingestion.repositories import same_origin
 from codeloupe.ingestion.scan import MEGABYTE, scan
-from codeloupe.ingestion.stopping import Stop
 from codeloupe.ingestion.workers import WorkerPool, Workers
+from codeloupe.jobs import cancelled_by, check_cancelled, holding, holding_slot
 from codeloupe.reading.model import ReadOptions
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import SourceRecord
@@ -37,8 +37,9 @@ from codeloupe.storage.generation import VERSION, Generation
 from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store
 
-_COMPLETIONS: tuple[type[Completion], ...] = (Linking, Embedding, PointerDownload)
-_turns = threading.Semaphore(3)  # each ingest holds a lock and a set of workers open
+_STEPS: tuple[type[BackgroundStep], ...] = (Linking, Embedding, PointerDownload)
+_STOPPED = "Ingestion was stopped. The last finished index keeps serving."
+_slots = threading.Semaphore(3)  # each ingest holds a lock and a set of workers open
 
 
 def _ignore(_: object = None) -> None:
@@ -53,16 +54,16 @@ class Ingestor:
         self._before_update = before_update
         self._store = store
         self._settings = settings
-        self._stop = Stop()
-        self.removals = Removals(store, self._stop)
+        self._closed = threading.Event()
+        self.removals = Removals(store)
         self._workers = Workers()
-        self._completions: dict[tuple[str, type[Completion]], Completion] = {}
+        self._steps: dict[tuple[str, type[BackgroundStep]], BackgroundStep] = {}
         self._starting = threading.Lock()
 
     def close(self) -> None:
-        self._stop.set()
+        self._closed.set()
         with self._starting:
-            for job in self._completions.values():
+            for job in self._steps.values():
                 job.stop()
         self._workers.close()
 
@@ -78,20 +79,21 @@ class Ingestor:
         lock = self._store.folder(name).text_lock()
         with (
             plain_storage_errors("The last finished index keeps serving."),
-            self._stop.in_turn(_turns),
-            self._stop.holding(lock, lambda: progress(Progress(Stage.WAITING))),
+            cancelled_by(self._closed, _STOPPED),
+            holding_slot(_slots, lambda: progress(Progress(Stage.QUEUED))),
+            holding(lock, lambda: progress(Progress(Stage.WAITING))),
         ):
             try:
                 report = self._publish(origin, progress, passwords)
             finally:
                 collect_generations(self._store.folder(name), self._store.catalog)
         self._store.collect()
-        linking = self._complete(name, Linking)
-        embedding = self._complete(name, Embedding, after=linking)  # the graph is quicker
-        self._complete(name, PointerDownload, after=embedding)
+        linking = self._start_step(name, Linking)
+        embedding = self._start_step(name, Embedding, after=linking)  # the graph is quicker
+        self._start_step(name, PointerDownload, after=embedding)
         if not wait:
             return report
-        problems = [self._finish(name, kind, progress) for kind in _COMPLETIONS]
+        problems = [self._finish(name, kind, progress) for kind in _STEPS]
         return replace(report, notices=(*report.notices, *filter(None, problems)))
 
     def linked(self, name: str) -> SourceRecord:
@@ -100,9 +102,9 @@ class Ingestor:
             raise CodeloupeError(problem)
         return self._store.catalog.get(name)
 
-    def completions(self, name: str) -> list[Completion]:
+    def background_steps(self, name: str) -> list[BackgroundStep]:
         """This process's latest background work on a source."""
-        return list(filter(None, (self._completions.get((name, kind)) for kind in _COMPLETIONS)))
+        return list(filter(None, (self._steps.get((name, kind)) for kind in _STEPS)))
 
     def sources(self) -> list[Source]:
         return [self._describe(record) for record in self._store.in_scope("all")]
@@ -126,37 +128,38 @@ class Ingestor:
     def remove(self, name: str) -> None:
         """Erase a source's index and uploads, and everything stored that quotes it."""
         self._store.catalog.get(name)
-        with (
-            plain_storage_errors(f"{name} was not removed."),
-            self._stop.holding(self._store.folder(name).text_lock(), _ignore),
-        ):
+        with plain_storage_errors(f"{name} was not removed."), self._locked(name):
             self._remove(name)
 
     def settle_removal(self, name: str) -> None:
         """Before a name is used again, erase what an interrupted removal left under it."""
         if self.removals.is_interrupted(name):
-            with self._stop.holding(self._store.folder(name).text_lock(), _ignore):
+            with self._locked(name):
                 self.removals.settle(name)
 
     def index_apart(self, name: str, location: Path) -> Generation:
         """Index files in a generation that is never published, and so is collected later."""
         source, settings = self._store.folder(name), self._settings()
-        with plain_storage_errors(""), self._stop.holding(source.text_lock(), _ignore):
+        with plain_storage_errors(""), self._locked(name):
             folder = source.generations / unique_name(VERSION)
             included = self._store.catalog.get(name).included
-            builder = Builder(
-                folder, None, Comparison(None, settings, included), _ignore, self._stop
-            )
+            builder = Builder(folder, None, Comparison(None, settings, included), _ignore)
             with (
                 scan(location, settings, self._store.home, included) as found,
-                closing(WorkerPool(self._workers, settings, self._stop)) as pool,
+                closing(WorkerPool(self._workers, settings)) as pool,
             ):
                 builder.build(found, pool, _read_options(settings, ()))
             return Generation(name, folder)
 
+    @contextmanager
+    def _locked(self, name: str) -> Iterator[None]:
+        """Hold the lock on a source's text. Closing the workbench cancels the block."""
+        with cancelled_by(self._closed, _STOPPED), holding(self._store.folder(name).text_lock()):
+            yield
+
     def _remove(self, name: str, keep: Path | None = None) -> None:
-        for kind in reversed(_COMPLETIONS):
-            if job := self._completions.pop((name, kind), None):
+        for kind in reversed(_STEPS):
+            if job := self._steps.pop((name, kind), None):
                 job.stop()
         self.removals.remove(name, keep)
 
@@ -176,11 +179,11 @@ class Ingestor:
             progress(Progress(Stage.SCANNING))
             with (
                 scan(location, settings, self._store.home, record.included, passwords) as found,
-                closing(WorkerPool(self._workers, settings, self._stop)) as pool,
+                closing(WorkerPool(self._workers, settings)) as pool,
             ):
                 if not found and not is_update:
                     raise CodeloupeError(f"{record.origin} holds no files. Choose another folder.")
-                builder = Builder(folder, previous, comparison, progress, self._stop)
+                builder = Builder(folder, previous, comparison, progress)
                 built = builder.build(found, pool, _read_options(settings, passwords))
         # Only now, so that a failed build costs nothing. A plan made during it refuses the move.
         if origin.replaces(known, catalog):
@@ -228,30 +231,30 @@ class Ingestor:
         finally:
             erase(clone)
 
-    def _complete(
-        self, name: str, kind: type[Completion], after: Completion | None = None
-    ) -> Completion | None:
-        """Return the job that is completing a source, starting one if there is need."""
+    def _start_step(
+        self, name: str, kind: type[BackgroundStep], after: BackgroundStep | None = None
+    ) -> BackgroundStep | None:
+        """Return the running step of this kind, or start one if the source needs it."""
         record, settings = self._store.catalog.find(name), self._settings()
         needed = record is not None and kind.is_needed(self._store, record, settings)
         with self._starting:
-            job = self._completions.get((name, kind))
-            if job and job.running:
+            job = self._steps.get((name, kind))
+            if job and job.is_running:
                 return job
-            if not needed or self._stop.is_set():
+            if not needed or self._closed.is_set():
                 return None
-            job = self._completions[name, kind] = kind(
-                self._store, name, settings, self._workers, after
-            )
+            job = kind(self._store, name, settings, self._workers, after).start()
+            self._steps[name, kind] = job
             return job
 
-    def _finish(self, name: str, kind: type[Completion], progress: OnProgress) -> str:
+    def _finish(self, name: str, kind: type[BackgroundStep], progress: OnProgress) -> str:
         """Wait until one kind of work is done. Return why not, if it failed."""
-        while job := self._complete(name, kind):
-            job.wait(progress)
-            if job.problem:
-                return job.problem
-        self._stop.check()
+        with cancelled_by(self._closed, _STOPPED):
+            while job := self._start_step(name, kind):
+                job.follow(progress)
+                if job.problem:
+                    return job.problem
+            check_cancelled()
         return ""
 
     def _describe(self, record: SourceRecord) -> Source:

@@ -1,105 +1,99 @@
-"""Ingests that outlive the page that started them."""
+"""Ingests that run in the background, so that they outlive the page or request that started them.
+
+A job ends when keyword search works. The call graph and the vectors then follow by themselves.
+"""
 
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from codeloupe.errors import CodeloupeError
+from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.ingestion.ingestor import Ingestor
-from codeloupe.ingestion.origins import Origin, origin_of_location, origin_of_record, with_included
-from codeloupe.ingestion.report import IngestReport, Progress, Stage
+from codeloupe.ingestion.origins import Origin, origin_of_record, with_included
+from codeloupe.ingestion.report import IngestReport, IngestStatus, Progress, Stage
 from codeloupe.ingestion.repositories import same_origin
-from codeloupe.ingestion.samples import sample_folders
+from codeloupe.jobs import Job, JobRunner
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.store import Store
 
+_JOBS_REMEMBERED = 200
 
-@dataclass
-class Job:
-    """Ends when search works. Calls and vectors then follow by themselves."""
 
+class _State(NamedTuple):
     record: SourceRecord
-    progress: Progress
-    report: IngestReport | None = None
-    error: str = ""
-
-    @property
-    def running(self) -> bool:
-        return self.report is None and not self.error
+    progress: Progress = Progress(Stage.SCANNING)
+    files_read: int = 0
 
 
-class Jobs:
+_Job = Job[_State, IngestReport]
+
+
+class IngestJobs:
     def __init__(self, store: Store, ingestor: Ingestor) -> None:
         self._store = store
         self._ingestor = ingestor
-        self._jobs: dict[str, Job] = {}
-        self._threads: dict[str, threading.Thread] = {}
+        self._by_source = JobRunner[str, _State, IngestReport]()
+        self._by_id: dict[str, _Job] = {}
         self._lock = threading.Lock()
 
-    def start(self, origin: Origin, passwords: Sequence[str] = ()) -> Job:
-        """Start an ingest, or return the one that is running for this source."""
+    def start(self, origin: Origin, passwords: Sequence[str] = ()) -> str:
+        """Return the id of a new job, or of the one that is already ingesting this source."""
         name = origin.record.name
+        new = _Job(lambda job: self._ingest(job, origin, passwords), _State(origin.record))
+        job = self._by_source.start(name, new)
+        if job is not new:
+            origin.replaces(job.progress.record, self._store.catalog)  # refuses another project
+            if not same_origin(job.progress.record, origin.record):
+                raise CodeloupeError(f"{name} is being ingested. Try again when that is done.")
         with self._lock:
-            if (job := self._jobs.get(name)) and job.running:
-                origin.replaces(job.record, self._store.catalog)  # refuses another project
-                if not same_origin(job.record, origin.record):
-                    raise CodeloupeError(f"{name} is being ingested. Try again when that is done.")
-                return job
-            job = self._jobs[name] = Job(origin.record, Progress(Stage.SCANNING))
-            arguments = (job, origin, passwords)
-            self._threads[name] = threading.Thread(target=self._run, args=arguments, daemon=True)
-            self._threads[name].start()
-            return job
+            ended = [old.id for old in self._by_id.values() if not old.is_running]
+            for job_id in ended[:-_JOBS_REMEMBERED]:
+                del self._by_id[job_id]
+            self._by_id[job.id] = job
+        return job.id
 
-    def start_update(self, name: str, included: Iterable[str] | None, password: str) -> Job:
+    def start_update(self, name: str, included: Iterable[str] | None, password: str) -> str:
         origin = origin_of_record(self._store, self._store.catalog.get(name))
         return self.start(with_included(origin, included), [password] if password else [])
 
-    def start_samples(self) -> None:
-        for folder in sample_folders():
-            self.start(origin_of_location(self._store, folder, None))
+    def status(self, job_id: str) -> IngestStatus:
+        if (job := self._by_id.get(job_id)) is None:
+            raise NotFoundError(f"There is no ingest job {job_id!r}. Jobs end with the server.")
+        return _status(job)
 
-    def is_busy(self) -> bool:
-        return any(job.running for job in self.latest().values())
-
-    def phase(self, name: str) -> str:
-        """Empty when nothing is being done for a source. It changes when a page should redraw."""
-        if (job := self._jobs.get(name)) and job.running:
-            return "building"
-        return "finishing" if self.progress(name) else ""
-
-    def problems(self, name: str) -> list[str]:
-        job = self._jobs.get(name)
-        background = (work.problem for work in self._ingestor.completions(name))
-        return list(filter(None, (job.error if job else "", *background)))
-
-    def latest(self) -> dict[str, Job]:
-        with self._lock:
-            return dict(self._jobs)
+    def latest(self) -> dict[str, IngestStatus]:
+        """Each source's last job."""
+        return {name: _status(job) for name, job in self._by_source.all().items()}
 
     def dismiss(self, name: str) -> None:
-        with self._lock:
-            if (job := self._jobs.get(name)) and not job.running:
-                del self._jobs[name]
+        self._by_source.forget(name)
 
-    def progress(self, name: str) -> Progress | None:
-        """What is being done for a source now, background work included."""
-        if (job := self._jobs.get(name)) and job.running:
-            return job.progress
-        return next((w.progress for w in self._ingestor.completions(name) if w.running), None)
+    def join(self) -> None:
+        for job in self._by_source.all().values():
+            job.wait()
 
-    def join(self, seconds: float | None = None) -> None:
-        for thread in list(self._threads.values()):
-            thread.join(seconds)
+    def close(self) -> None:
+        self._by_source.close(seconds=None)
 
-    def _run(self, job: Job, origin: Origin, passwords: Sequence[str]) -> None:
+    def _ingest(self, job: _Job, origin: Origin, passwords: Sequence[str]) -> IngestReport:
         def record(progress: Progress) -> None:
-            job.progress = progress
+            is_reading = progress.stage is Stage.READING  # later stages count other things
+            files_read = progress.done if is_reading else job.progress.files_read
+            job.progress = _State(origin.record, progress, files_read)
 
-        try:
-            job.report = self._ingestor.ingest(origin, False, record, passwords)
-        except CodeloupeError as error:
-            job.error = str(error)
-        except Exception as error:
-            job.error = f"Ingestion failed unexpectedly ({error!r}). The terminal has the details."
-            raise
+        return self._ingestor.ingest(origin, False, record, passwords)
+
+
+def _status(job: _Job) -> IngestStatus:
+    is_running = job.is_running  # read first, so that a finished job always has its outcome
+    state = job.progress
+    report, error = (None, None) if is_running else (job.result, job.error)
+    return IngestStatus(
+        job_id=job.id,
+        source=state.record.name,
+        is_running=is_running,
+        progress=state.progress,
+        files_parsed=len(report.indexed) + len(report.unchanged) if report else state.files_read,
+        report=report,
+        error=str(error or ""),
+    )

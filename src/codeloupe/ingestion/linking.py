@@ -6,7 +6,7 @@ from contextlib import closing
 
 from codeloupe.graph.extract import FACTS_VERSION, has_facts
 from codeloupe.graph.resolve import is_manifest
-from codeloupe.ingestion.background import Completion
+from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.ingestion.link_worker import NO_FACTS, extract_batch, link
 from codeloupe.ingestion.report import Progress, Stage
 from codeloupe.ingestion.tasks import Task
@@ -22,29 +22,27 @@ VERSION = f"f{FACTS_VERSION}l1"
 
 # Each takes a set of workers, so memory would grow with the number of sources added together.
 # With two, a small source need not wait for a large one.
-_turns = threading.Semaphore(2)
+_slots = threading.Semaphore(2)
 
 
-class Linking(Completion):
+class Linking(BackgroundStep):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
         current = record.graph_for == record.generation and _is_current(record.graph)
         return record.generation is not None and not (current and graphs.is_whole(store, record))
 
-    def _work(self) -> None:
-        self.progress = Progress(Stage.LINKING)
-        with self._stop.in_turn(_turns):
-            self._keep_up(self._store.folder(self._name).graph_lock(), self._catch_up)
+    def _execute(self) -> None:
+        lock = self._store.folder(self._name).graph_lock()
+        self._build_until_current(Stage.LINKING, _slots, lock, self._build)
 
-    def _catch_up(self, record: SourceRecord) -> None:
-        self.progress = Progress(Stage.LINKING)
+    def _build(self, record: SourceRecord) -> None:
         generation = self._store.generation(record)
         known = graphs.read_facts(self._store, record) if _is_current(record.graph) else {}
         code = {file.path: file for file in generation.files if has_facts(file.path)}
         manifests = {f.path: generation.text(f) for f in generation.files if is_manifest(f.path)}
         facts = {_key(file): known[_key(file)] for file in code.values() if _key(file) in known}
         missing = {_key(file): file for file in code.values() if _key(file) not in known}
-        with closing(WorkerPool(self._workers, self._settings, self._stop)) as pool:
+        with closing(WorkerPool(self._workers, self._settings)) as pool:
             found = pool.map(extract_batch, _tasks(generation, missing), lambda *_: NO_FACTS)
             for done, (task, data) in enumerate(found, 1):
                 facts[task.key] = data

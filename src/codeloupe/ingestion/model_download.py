@@ -1,7 +1,7 @@
 """Downloading the pointer model in the background, once a source is largely documents."""
 
 from codeloupe.encoders.extractive_qa import is_downloaded, pointer_files
-from codeloupe.ingestion.background import Completion
+from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.ingestion.report import Progress, Stage
 from codeloupe.reading.filetypes import Category
 from codeloupe.settings import Settings
@@ -11,7 +11,7 @@ from codeloupe.storage.store import Store
 _LEAST_SHARE = 0.1  # a repository with a stray PDF is not worth the download
 
 
-class PointerDownload(Completion):
+class PointerDownload(BackgroundStep):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
         if not (settings.embeddings and settings.pointer and record.passages):
@@ -22,6 +22,6 @@ class PointerDownload(Completion):
         in_documents = sum(f.passages for f in files if f.type.category is Category.DOCUMENT)
         return not record.symbols or in_documents >= _LEAST_SHARE * record.passages
 
-    def _work(self) -> None:
+    def _execute(self) -> None:
         self.progress = Progress(Stage.LOADING_MODEL)
         pointer_files(download=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from codeloupe.errors import StorageError
-from codeloupe.ingestion.stopping import Stop
+from codeloupe.jobs import holding
 from codeloupe.storage import journal
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.storage.home import SourceFolder, erase, plain_storage_errors
@@ -26,9 +26,8 @@ def replaced_uploads(folder: SourceFolder) -> Path:
 
 
 class Removals:
-    def __init__(self, store: Store, stop: Stop) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._stop = stop
 
     def losses(self, name: str) -> list[str]:
         """Everything that removing a source erases, as phrases for a warning."""
@@ -119,7 +118,7 @@ class Removals:
             erase(replaced_uploads(folder))
             with ExitStack() as locks:
                 for lock in (folder.graph_lock(), folder.vector_lock()):
-                    locks.enter_context(self._stop.holding(lock, lambda: None))
+                    locks.enter_context(holding(lock))
                 _erase_except(folder.root, keep)
             self._store.collect()  # which deletes its collection on a Chroma server
             self._entry(name).unlink()

@@ -11,6 +11,7 @@ from codeloupe.storage.manifest import Skipped
 
 
 class Stage(StrEnum):
+    QUEUED = "waiting for its turn"
     WAITING = "waiting for another update of this source"
     CLONING = "cloning"
     SCANNING = "listing files"
@@ -61,6 +62,19 @@ class IngestReport:
             "skipped": self.skipped,
         }
         return ", ".join(f"{len(paths):,} {name}" for name, paths in counts.items())
+
+
+@dataclass(frozen=True, kw_only=True)
+class IngestStatus:
+    """A background ingest. Once it has ended, it has either a report or an error."""
+
+    job_id: str
+    source: str
+    is_running: bool
+    progress: Progress
+    files_parsed: int
+    report: IngestReport | None
+    error: str
 
 
 class SourceState(StrEnum):

@@ -13,9 +13,9 @@ import psutil
 
 from codeloupe.errors import CodeloupeError, LimitError
 from codeloupe.ingestion.scan import MEGABYTE
-from codeloupe.ingestion.stopping import Stop
 from codeloupe.ingestion.tasks import Task
 from codeloupe.ingestion.worker_start import prepare
+from codeloupe.jobs import check_cancelled
 from codeloupe.settings import Settings, variable
 
 _BATCH_BYTES = 400_000
@@ -100,10 +100,9 @@ def _when_ready(executor: Any) -> Any:
 class WorkerPool:
     """One job's use of workers. It takes them with its first task, so it may never need any."""
 
-    def __init__(self, workers: Workers, settings: Settings, stop: Stop) -> None:
+    def __init__(self, workers: Workers, settings: Settings) -> None:
         self._workers = workers
         self._settings = settings
-        self._stop = stop
         self._executor: Any = None
         self._running: dict[Future[Any], list[Task]] = {}
 
@@ -175,7 +174,7 @@ class WorkerPool:
         seconds, megabytes = getattr(self._settings, time_limit), self._settings.worker_mb
         deadline = time.monotonic() + seconds
         while True:
-            self._stop.check()
+            check_cancelled()
             if wait(self._running, 0.2, FIRST_COMPLETED).done:
                 return ""
             if time.monotonic() > deadline:

@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import replace
 
 from codeloupe.errors import CodeloupeError
-from codeloupe.ingestion.stopping import Stop
 from codeloupe.ingestion.workers import WorkerPool, Workers
 from codeloupe.jobs import CancelledError, check_cancelled
 from codeloupe.llm.assistant import Assistant
@@ -76,5 +75,5 @@ class PlanContext:
             raise CancelledError("The plan was erased with its source.")
 
     def _outline(self, path: str, text: str) -> Outline:
-        with closing(WorkerPool(self._workers, self.settings, Stop())) as pool:
+        with closing(WorkerPool(self._workers, self.settings)) as pool:
             return pool.call(outline, path, text)

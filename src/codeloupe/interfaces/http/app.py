@@ -14,7 +14,6 @@ from starlette.routing import Route
 from codeloupe.interfaces.http import routes
 from codeloupe.interfaces.http.access import PREFIX, Access
 from codeloupe.interfaces.http.errors import ERROR_RESPONSES, ApiError
-from codeloupe.interfaces.http.ingests import Ingests
 from codeloupe.interfaces.http.protocol import AsciiJsonResponse
 from codeloupe.workbench import Workbench
 
@@ -43,7 +42,7 @@ def api_route(workbench: Callable[[], Workbench], access: Access) -> Route:
     )
     app.state.workbench = workbench
     app.state.access = access
-    app.state.ingests = Ingests(access.folders)
+    app.state.folders = access.folders
     app.state.slots = anyio.Semaphore(_CONCURRENT_REQUESTS)
     app.add_route(f"{PREFIX}/docs", _reference_page, include_in_schema=False)
     app.include_router(routes.public)

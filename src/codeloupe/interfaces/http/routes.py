@@ -1,6 +1,7 @@
 """The routes. Each docstring is that route's description in the OpenAPI document."""
 
 from collections.abc import Iterator
+from http import HTTPStatus
 from importlib.metadata import version
 from itertools import chain
 from typing import Annotated
@@ -10,15 +11,15 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import APIKeyHeader
 
 from codeloupe.answering.model import Event, EventKind
+from codeloupe.app.ingestion import LocationNotAllowedError
 from codeloupe.app.reviews import MatrixFormat
 from codeloupe.errors import CodeloupeError, NotFoundError
-from codeloupe.ingestion.origins import takeover_of
 from codeloupe.interfaces import schemas
 from codeloupe.interfaces.http import bodies
 from codeloupe.interfaces.http.access import KEY_HEADER, PREFIX
-from codeloupe.interfaces.http.errors import ErrorBody, api_error_for
+from codeloupe.interfaces.http.errors import ApiError, ErrorBody, api_error_for
 from codeloupe.interfaces.http.protocol import JsonRoute, cancel_on_hang_up, invalid_request
-from codeloupe.workbench import Workbench, services_of
+from codeloupe.workbench import Workbench
 
 CHAT_EVENTS = {
     "state": bodies.StateEvent,
@@ -80,15 +81,25 @@ def sources(bench: Bench) -> object:
 @router.post("/ingest")
 def ingest(bench: Bench, request: Request, body: bodies.IngestRequest) -> bodies.IngestStarted:
     """Start indexing or updating a source, in the background."""
-    takeover = takeover_of(body.moved, body.replace)
-    job = request.app.state.ingests.start(services_of(bench), body.url, body.name, takeover)
-    return bodies.IngestStarted(job_id=job.job_id)
+    try:
+        job_id = bench.ingestion.start(
+            body.url,
+            body.name,
+            moved=body.moved,
+            replace=body.replace,
+            allowed_folders=request.app.state.folders,
+        )
+    except LocationNotAllowedError as error:
+        raise ApiError(HTTPStatus.FORBIDDEN, str(error)) from None
+    return bodies.IngestStarted(job_id=job_id)
 
 
 @router.get("/ingest/status/{job_id}", response_model=bodies.IngestStatus)
-def ingest_status(request: Request, job_id: str) -> object:
+def ingest_status(bench: Bench, job_id: str) -> object:
     """Follow an ingest to its report or its error."""
-    return request.app.state.ingests.get(job_id)
+    job = bench.ingestion.status(job_id)
+    status = "processing" if job.is_running else "failed" if job.error else "ready"
+    return {**vars(job), "repo_id": job.source, "status": status, "error": job.error or None}
 
 
 @router.post(

@@ -9,7 +9,7 @@ from codeloupe.interfaces.ui import STATIC, address
 from codeloupe.interfaces.ui.components.messages import show_error, showing_errors
 from codeloupe.interfaces.ui.components.page_end import PageEnded
 from codeloupe.interfaces.ui.key_gate import ask_for_the_key, is_locked
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.interfaces.ui.sources.recovery_notices import show_recovery_notices
 from codeloupe.interfaces.ui.tour import show_tour
 
@@ -47,7 +47,7 @@ with showing_errors(), suppress(PageEnded):
     if locked:
         ask_for_the_key()
     else:
-        services()
+        workbench()  # so that a home folder that cannot be opened shows only that error
         address.begin(page.title)
         show_recovery_notices()
         show_tour()

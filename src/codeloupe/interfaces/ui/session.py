@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from codeloupe.app.application import Application
-from codeloupe.settings import Provider, default_home
+from codeloupe.settings import default_home
 from codeloupe.workbench import Workbench, services_of
 
 
@@ -23,4 +23,4 @@ def services() -> Application:
 
 
 def has_model() -> bool:
-    return services().settings().provider is not Provider.NONE
+    return workbench().configuration.has_model()

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from codeloupe.errors import CodeloupeError
+from codeloupe.app.files import Outdated
 from codeloupe.evidence import Place
-from codeloupe.ingestion.outdated import Outdated, outdated
 from codeloupe.interfaces.ui.components.messages import show_warnings, showing_errors
 from codeloupe.interfaces.ui.components.widgets import literal
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 
 
 def outdated_among(cited: Iterable[Place]) -> list[Outdated]:
-    return outdated(services().store, cited)
+    return workbench().files.outdated(cited)
 
 
 def offer_update(
@@ -25,9 +24,6 @@ def offer_update(
     label = literal(f"Update {', '.join(names)}{then}")
     if names and st.button(label, key=f"outdated-{key}", icon=":material/update:"):
         with showing_errors(), st.spinner("Updating"):
-            jobs = [services().jobs.start_update(name, None, "") for name in names]
-            services().jobs.join()
-            if errors := " ".join(job.error for job in jobs).strip():
-                raise CodeloupeError(errors)
+            workbench().ingestion.update(*names)
             return True
     return False

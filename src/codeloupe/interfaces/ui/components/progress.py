@@ -6,47 +6,49 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from codeloupe.ingestion.report import Progress, Source
+from codeloupe.app.ingestion import Progress, Source
 from codeloupe.interfaces.ui.components.messages import show_error
 from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.widgets import literal
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 
 _REFRESH_SECONDS = 0.7
 
 
 def show_progress(name: str) -> None:
     """Show a source's progress bar, and redraw the page when its work moves on."""
-    jobs = services().jobs
-    phase = jobs.phase(name)
+    ingestion = workbench().ingestion
+    if (drawn := ingestion.activity(name)) is None:
+        return
 
     @every(_REFRESH_SECONDS)
     def bar() -> None:
-        if (progress := jobs.progress(name)) is None or jobs.phase(name) != phase:
+        now = ingestion.activity(name)
+        if now is None or now.is_published != drawn.is_published:
             st.rerun()
+        progress = now.progress
         st.progress(progress.done / (progress.total or 1), literal(f"{name}: {_words(progress)}"))
 
-    if phase:
-        bar()
+    bar()
 
 
 def show_progress_of_all() -> None:
-    for name, job in services().jobs.latest().items():
+    for name, job in workbench().ingestion.jobs().items():
         show_progress(name)
         if job.error:
             show_error(f"{name}: {job.error}")
 
 
 def redraw_on_changes(sources: Sequence[Source], shown: Mapping[str, str]) -> None:
-    """Redraw the page if the look for changed files ends with other notices than it shows."""
-    changes = services().changes
+    """Redraw the page if the check for changed files ends with other notices than it shows."""
+    ingestion = workbench().ingestion
 
     @every(_REFRESH_SECONDS)
     def watch() -> None:
-        if changes.notices(sources) != shown:
+        if ingestion.changes(sources).by_source != shown:
             st.rerun()
 
-    if changes.is_looking or changes.notices(sources) != shown:
+    if (changes := ingestion.changes(sources)).is_checking or changes.by_source != shown:
         watch()
 
 

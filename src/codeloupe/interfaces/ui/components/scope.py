@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from codeloupe.app.ingestion import Scope
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_warnings
-from codeloupe.interfaces.ui.session import services
-from codeloupe.storage.catalog import Scope
+from codeloupe.interfaces.ui.session import workbench
 
 _SCOPES = {"all": "All sources", "upload": "Mine", "sample": "Samples", "chosen": "Choose…"}
 _KIND, _CHOSEN = "scope", "chosen-sources"
@@ -26,10 +26,10 @@ def scope_picker(conversation: str = "") -> Scope:
     """A conversation that is opened brings its scope, unless the address gives one."""
     if conversation and conversation != st.session_state.get("scoped-conversation"):
         st.session_state["scoped-conversation"] = conversation
-        if (stored := services().conversations.scope_of(conversation)) is not None:
+        if (stored := workbench().conversations.scope(conversation)) is not None:
             st.session_state.update(_state_of(stored))
     address.bind_name(_KIND, "scope", list(_SCOPES), "scope", st.session_state.get(_KIND, "all"))
-    names = [record.name for record in services().store.catalog.all()]
+    names = workbench().ingestion.names()
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = st.segmented_control(
             "Scope",

@@ -5,14 +5,14 @@ import streamlit as st
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.page_end import end_page
 from codeloupe.interfaces.ui.components.progress import show_progress_of_all
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.interfaces.ui.tour import start_tour
 
 _LOADING = "loading-samples"
 
 
 def _load_samples(with_tour: bool) -> None:
-    services().jobs.start_samples()
+    workbench().ingestion.start_samples()
     address.put(_LOADING, True)
     if with_tour:
         start_tour()
@@ -20,9 +20,9 @@ def _load_samples(with_tour: bool) -> None:
 
 def welcome_unless_ready() -> None:
     """Stop the page at a welcome if there is nothing to work on yet."""
-    if not services().jobs.is_busy():
+    if not workbench().ingestion.is_busy():
         address.put(_LOADING, False)
-    if not address.bind_flag(_LOADING, "loading") and services().store.catalog.all():
+    if not address.bind_flag(_LOADING, "loading") and workbench().ingestion.names():
         return
     st.title("Understand what someone else wrote", anchor=False)
     st.markdown(

@@ -4,18 +4,20 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from codeloupe.errors import StorageError
-from codeloupe.evaluation.reports import snapshot
-from codeloupe.ingestion.jobs import Job
-from codeloupe.ingestion.report import Source, SourceState, duplicates
-from codeloupe.ingestion.uploads import Replaced
+from codeloupe.app.ingestion import (
+    IngestStatus,
+    Replaced,
+    Skipped,
+    Source,
+    SourceKind,
+    SourceState,
+    UploadedFiles,
+)
 from codeloupe.interfaces.ui.components.messages import show_error, showing_errors
 from codeloupe.interfaces.ui.components.progress import show_progress
 from codeloupe.interfaces.ui.components.widgets import literal, plain
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.interfaces.ui.sources.removal import confirm_removal
-from codeloupe.storage.catalog import SourceKind
-from codeloupe.storage.manifest import Skipped
 from codeloupe.text.wording import counted
 
 _STATE_BADGES = {
@@ -26,10 +28,12 @@ _STATE_BADGES = {
 }
 
 
-def show_source(source: Source, job: Job | None, changes: str) -> None:
-    name, busy = source.name, bool(job and job.running)
-    damage = "" if busy else _damage(name)
-    pending = [] if damage or busy else services().uploads.pending(name)
+def show_source(source: Source, job: IngestStatus | None, changes: str) -> None:
+    name, busy = source.name, bool(job and job.is_running)
+    ingestion = workbench().ingestion
+    damage = "" if busy else ingestion.damage(name)
+    uploads = UploadedFiles() if damage or busy else ingestion.uploads(name)
+    pending = uploads.pending
     state = ":red-badge[damaged]" if damage else _STATE_BADGES[source.state]
     with st.container(horizontal=True, vertical_alignment="center"):
         plain(name, "title")
@@ -45,11 +49,10 @@ def show_source(source: Source, job: Job | None, changes: str) -> None:
     plain(_facts(source), "muted")
     if updating:
         _update(name)
-    for latest in services().evaluator.history.all(name)[:1]:
-        older = source.indexed_at and latest.started_at < source.indexed_at
-        plain(snapshot(latest) + (". It was indexed again since." if older else ""), "muted")
+    if result := workbench().evaluations.last_result(name):
+        plain(result, "muted")
     show_progress(name)
-    for problem in services().jobs.problems(name):
+    for problem in ingestion.problems(name):
         show_error(problem)
     if job and job.report:
         plain(" ".join((f"Last ingest: {job.report.summary}.", *job.report.notices)), "muted")
@@ -59,19 +62,9 @@ def show_source(source: Source, job: Job | None, changes: str) -> None:
     if damage:
         show_error(damage)
     elif source.state is not SourceState.PENDING and not busy:
-        _details(source, pending)
+        _details(source, uploads)
         if changes and not pending:
             st.warning(literal(changes), icon=":material/update:")
-
-
-def _damage(name: str) -> str:
-    store = services().store
-    try:
-        if (record := store.catalog.get(name)).generation:
-            store.generation(record)
-    except StorageError as error:
-        return str(error)
-    return ""
 
 
 def _facts(source: Source) -> str:
@@ -87,29 +80,28 @@ def _facts(source: Source) -> str:
 
 def _update(name: str, included: Iterable[str] | None = None, password: str = "") -> None:
     with showing_errors():
-        services().jobs.start_update(name, included, password)
+        workbench().ingestion.start_update(name, include=included, password=password)
         st.rerun()
 
 
-def _details(source: Source, pending: list[str]) -> None:
-    record = services().store.catalog.get(source.name)
-    if skipped := services().browser.skipped(source.name):
+def _details(source: Source, uploads: UploadedFiles) -> None:
+    details = workbench().ingestion.details(source.name)
+    if skipped := details.skipped:
         with st.expander(f"{len(skipped):,} left out or partly read", type="compact"):
-            _skipped(source.name, skipped, record.included)
-    if record.included:
-        with st.expander(f"{len(record.included):,} indexed at your request", type="compact"):
-            plain("\n".join(sorted(record.included)))
+            _skipped(source.name, skipped, details.included)
+    if details.included:
+        with st.expander(f"{len(details.included):,} indexed at your request", type="compact"):
+            plain("\n".join(sorted(details.included)))
             if st.button("Leave these out again", key=f"exclude-{source.name}"):
                 _update(source.name, included=())
-    if copies := duplicates(services().store.generation(record)):
+    if copies := details.duplicates:
         with st.expander(counted(len(copies), "duplicate"), type="compact"):
             st.caption("Each can be read. Search shows one of them.")
             st.dataframe([{"File": c.path, "Same as": c.same_as} for c in copies], hide_index=True)
     if source.kind is SourceKind.UPLOAD:
-        files = [path for path in services().uploads.files(source.name) if path not in pending]
-        with st.expander(counted(len(files), "uploaded file"), type="compact"):
-            _uploaded_files(source.name, files)
-        if replaced := services().uploads.replaced(source.name):
+        with st.expander(counted(len(uploads.ingested), "uploaded file"), type="compact"):
+            _uploaded_files(source.name, uploads.ingested)
+        if replaced := uploads.replaced:
             with st.expander(counted(len(replaced), "replaced version"), type="compact"):
                 for version in replaced:
                     _replaced_file(source.name, version)
@@ -131,19 +123,19 @@ def _skipped(name: str, skipped: Sequence[Skipped], included: frozenset[str]) ->
                 _update(name, password=password)
 
 
-def _uploaded_files(name: str, paths: list[str]) -> None:
+def _uploaded_files(name: str, paths: Sequence[str]) -> None:
     for path in paths:
         with st.container(horizontal=True, vertical_alignment="center"):
             plain(path)
             if st.button(
                 "Discard", key=f"discard-{name}-{path}", type="tertiary", icon=":material/close:"
             ):
-                services().uploads.discard(name, path)
+                workbench().ingestion.discard_upload(name, path)
                 st.rerun()
 
 
 def _replaced_file(name: str, version: Replaced) -> None:
-    uploads, key = services().uploads, str(version.file)
+    ingestion, key = workbench().ingestion, str(version.file)
     with st.container(horizontal=True, vertical_alignment="center"):
         plain(version.path)
         plain(f"uploaded {version.uploaded_at.astimezone():%d %b %Y, %H:%M}", "muted")
@@ -157,8 +149,8 @@ def _replaced_file(name: str, version: Replaced) -> None:
             icon=":material/download:",
         )
         if st.button("Restore", key=f"restore-{key}", type="tertiary", icon=":material/history:"):
-            uploads.restore(name, version)
+            ingestion.restore_version(name, version)
             st.rerun()
         if st.button("Discard", key=f"discard-{key}", type="tertiary", icon=":material/close:"):
-            uploads.discard_replaced(version)
+            ingestion.discard_version(version)
             st.rerun()

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from codeloupe.ingestion.origins import NameInUseError, Takeover, origin_of_location
+from codeloupe.app.ingestion import NameInUseError
 from codeloupe.interfaces.ui.components.messages import show_error, showing_errors
 from codeloupe.interfaces.ui.components.widgets import plain
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.interfaces.ui.sources.removal import show_losses
 
 
@@ -31,14 +31,14 @@ def add_location() -> None:
     if submitted:
         with showing_errors():
             try:
-                services().jobs.start(origin_of_location(services().store, location, name or None))
+                workbench().ingestion.start(location, name or None)
             except NameInUseError as refusal:
                 _ask_about_the_name(location, refusal)
 
 
 @st.dialog("This name is in use", width="medium")
 def _ask_about_the_name(location: str, refusal: NameInUseError) -> None:
-    name, chosen = refusal.known.name, None
+    name, moved = refusal.known.name, False
     plain(f"{name} already holds {refusal.known.origin}.")
     with st.container(border=True):
         plain("To keep both, give the new source another name.")
@@ -50,15 +50,13 @@ def _ask_about_the_name(location: str, refusal: NameInUseError) -> None:
                 "If this is the same project in a new place, its plans and reviews go with it, "
                 "and Apply writes to the new place."
             )
-            if st.button("It has moved"):
-                chosen = Takeover.MOVED
+            moved = st.button("It has moved")
     with st.container(border=True):
         show_losses(name, f"If this is another project, replacing {name} erases:")
-        if st.button("Replace and erase"):
-            chosen = Takeover.REPLACE
-    if chosen:
+        replace = st.button("Replace and erase")
+    if moved or replace:
         with showing_errors():
-            services().jobs.start(origin_of_location(services().store, location, name, chosen))
+            workbench().ingestion.start(location, name, moved=moved, replace=replace)
             st.rerun()
 
 
@@ -76,9 +74,9 @@ def add_uploads() -> None:
     undecided: list[_Upload] = st.session_state.setdefault("upload-undecided", [])
     if files:
         sent = [(file.name, file.getvalue()) for file in files]
-        clashing, problems = services().uploads.add_new(source, sent)
-        undecided += [_Upload(source, name, data) for name, data in clashing]
-        st.session_state.update({"upload-batch": batch + 1, "upload-problems": problems})
+        result = workbench().ingestion.upload(source, sent)
+        undecided += [_Upload(source, name, data) for name, data in result.conflicts]
+        st.session_state.update({"upload-batch": batch + 1, "upload-problems": result.problems})
         st.rerun()
     for problem in st.session_state.pop("upload-problems", ()):
         show_error(problem)
@@ -110,11 +108,14 @@ def _choices(text: str, uploads: Sequence[_Upload], labels: Sequence[str], key: 
 
 def _decide(uploads: Sequence[_Upload], replace: bool | None) -> None:
     """None drops the uploads."""
-    undecided, problems = st.session_state["upload-undecided"], []
+    undecided = st.session_state["upload-undecided"]
+    problems: list[str] = []
     for upload in uploads:
         if upload in undecided:
             undecided.remove(upload)
             if replace is not None:
                 files = [(upload.name, upload.data)]
-                problems += services().uploads.add_all(upload.source, files, replace)
+                problems += (
+                    workbench().ingestion.upload(upload.source, files, replace=replace).problems
+                )
     st.session_state["upload-problems"] = problems
