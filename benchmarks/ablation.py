@@ -17,7 +17,6 @@ from typing import Any
 
 from codeloupe import Workbench
 from codeloupe.search.rules import Rules
-from codeloupe.workbench import services_of
 
 FIGURES = {"search": "ndcg@10", "questions": "ndcg@10", "pages": "hit@5"}
 SWITCHED_OFF: dict[str, Any] = {"document_name": 1.0, "same_file": 1.0, "roles": {}}
@@ -49,7 +48,7 @@ def main() -> None:
             )
             run = score.Run(ranking_only, score.OPEN_DATA, [], False, Path(scratch))
             for name, rules in variants():
-                services_of(bench).searcher.rules = rules
+                bench._app.searcher.rules = rules
                 means = score.means([figures for _, figures in score.SUITES[suite](run)])
                 print(f"{suite:10} {name:24} {means[FIGURES[suite]]:.3f}", flush=True)
                 ranking_only.ingest = lambda *_, **__: None  # once is enough

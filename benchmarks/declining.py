@@ -24,7 +24,6 @@ from codeloupe.answering.absence import Features, absence
 from codeloupe.answering.findings import Lookup, look_up
 from codeloupe.ingestion.samples import sample_folders
 from codeloupe.search.query import plain_query
-from codeloupe.workbench import services_of
 
 Array = NDArray[np.float64]
 
@@ -65,12 +64,12 @@ def location(name: str, bench: Path, scratch: Path) -> Path:
 
 
 def features_of(case: Case, workbench: Workbench) -> Features | None:
-    services = services_of(workbench)
-    records = services.store.in_scope([case.source])
-    (finding,) = look_up(Lookup(plain_query(case.question)), services.searcher, records)
+    app = workbench._app
+    records = app.store.in_scope([case.source])
+    (finding,) = look_up(Lookup(plain_query(case.question)), app.searcher, records)
     if finding.is_exact or not records[0].symbols:
         return None
-    found = absence(finding, services.searcher, records)
+    found = absence(finding, app.searcher, records)
     return found.features if found else None
 
 

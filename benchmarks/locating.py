@@ -25,7 +25,6 @@ from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.request import read_request
 from codeloupe.planning.locating.signals import gather_signals
 from codeloupe.planning.locating.weights import Weights
-from codeloupe.workbench import services_of
 
 Vector = NDArray[np.float64]
 
@@ -52,7 +51,7 @@ class Case:
 def cases(bench: Workbench, score: Any, run: Any) -> Iterator[Case]:
     for file in run.sets("localize"):
         run.ingest(file.stem)
-        graph = services_of(bench).graphs.of(file.stem)
+        graph = bench._app.graphs.of(file.stem)
         bench.locate("warm up", file.stem)
         for row in score.rows(file):
             started = time.process_time()

@@ -37,7 +37,6 @@ from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.requirements.tracing.query import parse_query
 from codeloupe.text.comments import strip_comments
 from codeloupe.text.tokens import stem, word_terms, words
-from codeloupe.workbench import services_of
 
 NAMING_FILE = Path(__file__).parents[1] / "src/codeloupe/text/words/tracing_naming.txt"
 REQUIREMENTS, SEARCHES = 200, 1000
@@ -120,7 +119,7 @@ def fit(home: str, *files: str) -> None:
     sources, rows, is_met, has_right_file = [], [], [], []
     with Workbench(home) as bench:
         for file in map(Path, files):
-            matcher = CodeMatcher(services_of(bench).resources, [file.stem])
+            matcher = CodeMatcher(bench._app.resources, [file.stem])
             for case in cases_in(file):
                 _, linked, assessment = matcher.match(parse_query(case.text))
                 if assessment.features:

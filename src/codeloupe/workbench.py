@@ -102,10 +102,10 @@ class Workbench:
         page: int | None = None,
     ) -> Excerpt:
         """Return text as it was indexed, whatever has become of the file since."""
-        return self._app.browser.read(source, path, start_line, end_line, page)
+        return self._app.reader.read(source, path, start_line, end_line, page)
 
     def symbols(self, source: str, query: str = "") -> list[Symbol]:
-        return self._app.browser.symbols(source, query)
+        return self._app.reader.symbols(source, query)
 
     def calls(self, source: str, possible: bool = False) -> list[Call]:
         """Every resolved call. `possible` adds overrides, passed functions and guesses by name."""
@@ -274,8 +274,3 @@ class Workbench:
         from codeloupe.app.evaluations import Evaluations
 
         return Evaluations(self._app)
-
-
-def services_of(workbench: Workbench) -> Application:
-    """What only Codeloupe's own pages and commands need. It is not part of the public API."""
-    return workbench._app

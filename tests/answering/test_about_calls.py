@@ -1,7 +1,6 @@
 import pytest
 
 from codeloupe.answering.intents.classifier import understand
-from codeloupe.workbench import services_of
 from tests.support.files import write
 
 
@@ -70,7 +69,7 @@ def test_a_choice_among_a_sources_definitions_is_erased_with_it(bench, project):
     bench.ingest(write(project / "hush", {"a.py": "def fee(): ...", "b.py": "def fee(): ..."}))
     bench.ingest(write(project / "other", {"c.py": "def rate(): ..."}))
     assert bench.ask("who calls fee", conversation="c").choices
-    catalog = services_of(bench).store.catalog
+    catalog = bench._app.store.catalog
     assert [catalog.dependants(name).conversations for name in ("hush", "other")] == [1, 0]
     bench.remove("hush")
     assert bench.conversations.answers("c") == []

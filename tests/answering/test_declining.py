@@ -1,20 +1,15 @@
 import pytest
 
 from codeloupe import Workbench
-from codeloupe.encoders.download import ModelFileError
-from codeloupe.encoders.extractive_qa import load_pointer, pointer_files
-from codeloupe.ingestion import model_download
+from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
+from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.ingestion.samples import LIBRARY
-from codeloupe.workbench import services_of
 from tests.support.files import pdf, write
 
 
 @pytest.fixture
 def with_pointer(with_samples, open_bench):
-    try:
-        pointer_files(download=True)
-    except ModelFileError:
-        pytest.skip("the pointer model cannot be downloaded")
+    EXTRACTIVE_QA.download()
     return open_bench(pointer=True)
 
 
@@ -49,9 +44,9 @@ def test_what_a_comment_or_a_guide_answers_is_not_declined(open_bench, project, 
 
 def test_the_pointer_picks_the_stating_sentence_or_none(with_pointer):
     sentences = ["The ferry is green.", "It leaves at 7:15 each day.", "Dogs may come."]
-    stated = load_pointer().point("When does the ferry leave?", "Terms.", sentences)
-    unstated = load_pointer().point("Who is the captain?", "Terms.", sentences)
-    assert stated.sentence == 1 and stated.margin > 0 > unstated.margin
+    stated = EXTRACTIVE_QA.load().best_sentence("When does the ferry leave?", "Terms.", sentences)
+    unstated = EXTRACTIVE_QA.load().best_sentence("Who is the captain?", "Terms.", sentences)
+    assert stated.position == 1 and stated.margin > 0 > unstated.margin
 
 
 def test_a_fact_leads_and_an_unstated_one_is_declined(with_pointer):
@@ -70,11 +65,11 @@ def test_code_still_answers_beside_documents(with_pointer):
 def test_only_documents_start_the_download_and_a_failure_is_told(
     home, project, monkeypatch, tmp_path
 ):
-    def unavailable(download):
-        raise ModelFileError("The model is not downloaded.")
+    def unavailable(progress):
+        raise ModelUnavailableError("The model is not downloaded.")
 
-    monkeypatch.setattr(model_download, "pointer_files", unavailable)
-    monkeypatch.setattr(model_download, "is_downloaded", lambda: False)
+    monkeypatch.setattr(EXTRACTIVE_QA, "download", unavailable)
+    monkeypatch.setattr(EXTRACTIVE_QA, "_cached", lambda name: "")
     monkeypatch.setenv("CODELOUPE_POINTER", "true")
     with Workbench(home) as bench:
         assert bench.ingest(LIBRARY / "parcel-service" / "client").notices == ()
@@ -84,7 +79,7 @@ def test_only_documents_start_the_download_and_a_failure_is_told(
 
 
 def test_a_passage_is_embedded_once_to_be_weighed_and_quoted(with_pointer, monkeypatch):
-    searcher, asked = services_of(with_pointer).searcher, []
+    searcher, asked = with_pointer._app.searcher, []
     real = searcher.similarities
     monkeypatch.setattr(searcher, "similarities", lambda *of: asked.append(of) or real(*of))
     assert with_pointer.ask("When are proposals due?", ["rfp"]).citations

@@ -5,7 +5,6 @@ import pytest
 from codeloupe import CodeloupeError
 from codeloupe.answering import pipeline
 from codeloupe.answering.suggestions import suggestions
-from codeloupe.workbench import services_of
 from tests.support.files import write
 
 
@@ -78,7 +77,7 @@ def test_scope_limits_the_evidence(open_samples, project):
 
 def test_an_empty_home_and_pending_uploads_say_what_to_do(runtime, bench, project):
     assert "load the samples" in bench.ask("webhooks").text
-    services_of(bench).uploads.add("uploads", "a.txt", b"webhooks")
+    bench._app.uploads.add("uploads", "a.txt", b"webhooks")
     assert (
         bench.ask("webhooks").text == "1 uploaded file is not indexed yet. Press Ingest in Sources."
     )
@@ -137,7 +136,7 @@ def test_langsmith_tracing_in_the_shell_is_overruled(with_samples, open_bench, s
 def test_every_suggested_question_is_answered(with_samples, open_bench, project):
     bench = open_bench()
     bench.ingest(write(project, {"a.py": 'def late_fee():\n    """Charge it."""\n'}))
-    store = services_of(bench).store
+    store = bench._app.store
     questions = suggestions(store, store.catalog.all(), 20)
 
     assert questions[0] == "What does late_fee do?"

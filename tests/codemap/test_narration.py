@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from codeloupe.workbench import services_of
 from tests.codemap.support import SERVICES, component, reply, steps
 from tests.support.chat_server import INPUT_TOKENS, OUTPUT_TOKENS, Failure, Fault
 from tests.support.files import write
@@ -146,7 +145,7 @@ def test_words_are_kept_for_each_generation_and_model(model, open_bench, project
     bench.overview("project")
     assert len(model.requests) == 3
     bench.remove("project")
-    with services_of(bench).store.database.transaction() as connection:
+    with bench._app.store.database.transaction() as connection:
         assert connection.execute("SELECT count(*) FROM map_words").fetchone()[0] == 0
 
 

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.workbench import services_of
 from tests.codemap.support import FLAT, MONOREPO, SLOGAN, component, steps
 from tests.support.files import write
 
@@ -161,7 +160,7 @@ def test_the_map_is_the_same_in_another_process(mapped, with_maps, home):
 
 
 def test_the_summary_cites_every_sentence(mapped):
-    sentences = services_of(mapped).maps.summary("parcels").sentences
+    sentences = mapped._app.maps.summary("parcels").sentences
     texts = [sentence.text for sentence in sentences]
     assert texts[0] == mapped.overview("parcels").headline
     assert any(text.startswith("**Storage** (`parcel_service/storage/`): Keeps") for text in texts)

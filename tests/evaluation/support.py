@@ -1,8 +1,6 @@
 import json
 import threading
 
-from codeloupe.workbench import services_of
-
 SHOP = {
     "shop/tax.py": '''\
 TAX_RATE = 20
@@ -34,7 +32,7 @@ ABSENT = {"question": "Which zeppelin carries the giraffes?", "expected": []}
 
 
 def evaluator(bench):
-    return services_of(bench).evaluator
+    return bench._app.evaluator
 
 
 def golden_file(folder, *rows):

@@ -5,7 +5,6 @@ import pytest
 from codeloupe import CodeloupeError
 from codeloupe.evaluation.golden_sets import SHIPPED
 from codeloupe.evaluation.model import Question
-from codeloupe.workbench import services_of
 from tests.evaluation.support import SHOP, TAX, evaluator
 from tests.support.files import write
 
@@ -34,7 +33,7 @@ def test_removing_a_source_erases_the_runs_and_questions_that_quote_it(shop, tmp
     sets.create("drafted", evaluator(shop).draft("zoo"), ["zoo"])
     kept = shop.evaluate("parcel-spec", ["shop"])
     shop.evaluate("mine")
-    assert services_of(shop).store.catalog.dependants("zoo").golden_questions == 2
+    assert shop._app.store.catalog.dependants("zoo").golden_questions == 2
     shop.remove("zoo")
     assert (sets.saved(), sets.get("mine").questions) == (["mine"], (tax,))
     assert [run.id for run in shop.evaluations.history()] == [kept.id]

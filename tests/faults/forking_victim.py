@@ -13,11 +13,10 @@ from moments import die_at
 import codeloupe.planning.planner
 import codeloupe.planning.recovery  # noqa: F401
 from codeloupe import Workbench
-from codeloupe.workbench import services_of
 
 ACTIONS = {
     "start": lambda bench: None,
-    "apply": lambda bench, plan_id: services_of(bench).planner.apply(plan_id),
+    "apply": lambda bench, plan_id: bench._app.planner.apply(plan_id),
     "remove": lambda bench, name: bench.remove(name),
 }
 

@@ -11,7 +11,7 @@ import pytest
 from huggingface_hub import constants
 from huggingface_hub.utils import _http
 
-from codeloupe.encoders import embedder
+from codeloupe.encoders.embedder import EMBEDDER
 from tests.faults.support import assert_recovers, served_version, write_version
 
 
@@ -19,7 +19,7 @@ class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         data = self.server.files.get(self.path.rpartition("/")[2], b"")
         self.send_response(self.server.status if data else 404)
-        self.send_header("X-Repo-Commit", "0" * 40)
+        self.send_header("X-Repo-Commit", EMBEDDER._revision)
         self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
@@ -39,7 +39,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(indexed, tmp_path, monkeypatch):
     """The only place that has the model."""
-    files = {Path(f).name: Path(f).read_bytes() for f in embedder._model_files(download=False)}
+    files = {Path(f).name: Path(f).read_bytes() for f in EMBEDDER.download()}
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.status, server.share = files, 200, 1
         address = f"http://127.0.0.1:{server.server_port}"
@@ -48,7 +48,7 @@ def hub(indexed, tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "models"))
         monkeypatch.setattr(_http, "time", SimpleNamespace(sleep=lambda seconds: None))
-        embedder._cached_embedder.cache_clear()
+        monkeypatch.setattr(EMBEDDER, "_loaded", None)
         threading.Thread(target=server.serve_forever).start()
         yield server
         server.shutdown()

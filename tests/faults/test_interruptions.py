@@ -15,7 +15,6 @@ import pytest
 from codeloupe import Workbench
 from codeloupe.planning.runs import Runs
 from codeloupe.storage import backups
-from codeloupe.workbench import services_of
 from tests.planning.support import FILE, PRICES, SHOP, block, planned, planner, snapshot, tax
 from tests.support.chat_server import ChatServer
 from tests.support.files import write
@@ -126,7 +125,7 @@ def half(change, kills):
 def restart(change):
     with Workbench(change.home) as bench:
         assert list(change.home.glob("journal/*")) == []
-        return planner(bench).record(change.plan_id), services_of(bench).recovered
+        return planner(bench).record(change.plan_id), bench._app.recovered
 
 
 def test_a_killed_apply_is_finished_or_undone(change, kills):
@@ -185,11 +184,11 @@ def test_a_running_apply_is_left_alone_and_a_missing_folder_is_waited_for(
     monkeypatch.setenv("CODELOUPE_EMBEDDINGS", "false")
     as_left = tree(half.project)
     with Runs(half.home).holding(half.plan_id), Workbench(half.home) as bench:
-        assert (services_of(bench).recovered, tree(half.project)) == ([], as_left)
+        assert (bench._app.recovered, tree(half.project)) == ([], as_left)
 
     away = half.project.rename(tmp_path / "away")
     with Workbench(half.home) as bench:
-        assert f"{half.project} is not there" in services_of(bench).recovered[0]
+        assert f"{half.project} is not there" in bench._app.recovered[0]
         bench.ingest(away, "shop", moved=True)
         assert planner(bench).apply(half.plan_id).status == "applied"
     assert (away / LAST).read_text() == "spots\n"
@@ -199,14 +198,14 @@ def test_a_running_apply_is_left_alone_and_a_missing_folder_is_waited_for(
 @pytest.fixture
 def notes(open_bench, home):
     """Uploads with a replaced version, a stored answer and a backup, which all hold the secret."""
-    services = services_of(bench := open_bench(embeddings=False))
+    app = (bench := open_bench(embeddings=False))._app
     for text in (b"The %s sleeps.", b"The %s eats leaves."):
-        services.uploads.add("notes", "zoo.md", text % SECRET, replace=True)
-    services.jobs.start_update("notes", None, "")
-    services.jobs.join()
+        app.uploads.add("notes", "zoo.md", text % SECRET, replace=True)
+    app.jobs.start_update("notes", None, "")
+    app.jobs.join()
     bench.calls("notes")
     assert bench.ask("What eats leaves?", conversation="zoo").citations
-    backups.save(services.store.database.file, 1)
+    backups.save(app.store.database.file, 1)
     bench.close()
 
 
@@ -227,7 +226,7 @@ def test_a_killed_removal_is_finished_or_has_erased_nothing(is_killed, home, not
                 assert bench.search("leaves")
             else:
                 assert holding_the_secret(home) == list(home.glob("sources/*")) == []
-            said.update(services_of(bench).recovered)
+            said.update(bench._app.recovered)
         assert list(home.glob("journal/*")) == []
     finished, dropped = sorted(said)
     assert ("has now been finished" in finished, "still listed" in dropped) == (True, True)
@@ -243,10 +242,10 @@ def test_a_removal_is_left_to_its_process_and_a_reused_name_starts_empty(
         if not list(home.glob("backups/*")):
             break
     restore()
-    live = services_of(open_bench())
+    live = open_bench()._app
     assert is_killed(home, moment, "remove", "notes")
     with live.store.folder("notes").text_lock():
-        assert services_of(open_bench()).recovered == []
+        assert open_bench()._app.recovered == []
     assert holding_the_secret(home)
 
     live.uploads.add("notes", "new.md", b"Fresh.")

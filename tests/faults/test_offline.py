@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from codeloupe.encoders import extractive_qa
+from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.ingestion.samples import LIBRARY
 from tests.support.processes import COMMAND, serving, until
 
@@ -16,9 +16,7 @@ def test_with_the_models_cached_and_no_provider_the_app_connects_to_nothing(
 ):
     if not shutil.which("strace") and not os.environ.get("CI"):
         pytest.skip("strace is not on PATH")
-    extractive_qa.pointer_files(
-        download=True
-    )  # and `first_version` has fetched the embedding model
+    EXTRACTIVE_QA.download()  # and `first_version` has fetched the embedding model
     # Neither a key nor another program's wish for tracing is the user's choice of a provider.
     monkeypatch.setenv("GROQ_API_KEY", "unused")
     monkeypatch.setenv("LANGSMITH_TRACING", "true")

@@ -11,7 +11,6 @@ import pytest
 
 from codeloupe.errors import OutOfFilesError
 from codeloupe.storage import open_files, vectors
-from codeloupe.workbench import services_of
 from tests.faults.support import assert_whole, finds_by_meaning, write_version
 from tests.support.files import write
 
@@ -89,7 +88,7 @@ def test_running_out_is_never_taken_for_damage(indexed, open_bench, project, mon
     with open_bench() as warm:  # Python cannot import a module without a file
         assert warm.ask("Where is the bread put in the oven?").citations
         assert_whole(warm, 0)
-        published = services_of(warm).store.catalog.get("project")
+        published = warm._app.store.catalog.get("project")
 
     for count in (0, 1, 3):
         with open_bench() as bench:
@@ -107,7 +106,7 @@ def test_running_out_is_never_taken_for_damage(indexed, open_bench, project, mon
                         said.append(str(error))
             assert all("Too many files" in text and "damaged" not in text for text in said), said
             assert finds_by_meaning(bench)
-            now = services_of(bench).store.catalog.get("project")
+            now = bench._app.store.catalog.get("project")
             assert (now.generation, now.vectors) == (published.generation, published.vectors)
 
 
@@ -115,7 +114,7 @@ def test_a_lease_keeps_an_index_whose_files_were_closed(
     indexed, open_bench, project, home, monkeypatch
 ):
     monkeypatch.setattr(vectors, "_MOST_IN_MEMORY", 0)
-    store = services_of(open_bench()).store
+    store = open_bench()._app.store
     record = store.catalog.get("project")
     generation, index = store.generation(record), store.vectors(record)
     close_idle_indexes()

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from codeloupe.ingestion import embedding
-from codeloupe.workbench import services_of
 from tests.faults.support import assert_recovers, assert_whole, size_of, write_version
 from tests.support.files import write
 
@@ -114,7 +113,7 @@ def test_removal_does_not_wait_for_another_workbench_to_finish_embedding(
 
     def check_once_removed(job):
         steps.append(has_begun.set())
-        while services_of(second).store.catalog.find("notes") and not job.is_cancelled:
+        while second._app.store.catalog.find("notes") and not job.is_cancelled:
             time.sleep(0.01)
         check(job)
 

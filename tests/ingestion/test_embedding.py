@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from codeloupe.encoders.embedder import Embedder, EmbedderError
+from codeloupe.encoders.embedder import EMBEDDER, Embedder
+from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.ingestion import embedding
-from codeloupe.workbench import services_of
 from tests.support.files import write
 
 FILES = {
@@ -76,7 +76,7 @@ def test_closing_stops_the_work_and_the_next_ingest_resumes_it(
     bench = open_bench()
     embedded.gate.clear()
     bench.ingest(write(project, FILES), wait=False)
-    job = services_of(bench).ingestor.background_steps("project")[-1]
+    job = bench._app.ingestor.background_steps("project")[-1]
     threading.Thread(target=lambda: (job._cancelled.wait(60), embedded.gate.set())).start()
     bench.close()
     job.wait()
@@ -90,10 +90,10 @@ def test_closing_stops_the_work_and_the_next_ingest_resumes_it(
 
 
 def test_without_the_model_search_runs_on_keywords_and_says_so(open_bench, project, monkeypatch):
-    def unavailable():
-        raise EmbedderError("The model is not downloaded, so search uses keywords only.")
+    def unavailable(progress):
+        raise ModelUnavailableError("The model is not downloaded, so search uses keywords only.")
 
-    monkeypatch.setattr(embedding, "fetch_model", unavailable)
+    monkeypatch.setattr(EMBEDDER, "download", unavailable)
     bench = open_bench()
 
     assert "keywords only" in bench.ingest(write(project, FILES)).notices[0]

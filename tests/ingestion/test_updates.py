@@ -10,7 +10,6 @@ from codeloupe import CodeloupeError, Workbench
 from codeloupe.ingestion import trees, workers
 from codeloupe.ingestion.origins import origin_of_location
 from codeloupe.storage import generation_writer
-from codeloupe.workbench import services_of
 from tests.support.files import paths, write
 
 WORDS = ["parcel", "locker", "courier", "invoice", "refund", "ledger", "signal", "quota"]
@@ -48,8 +47,8 @@ def change_something(folder, rng):
 
 
 def everything(bench):
-    services = services_of(bench)
-    generation = services.store.generation(services.store.catalog.get("project"))
+    app = bench._app
+    generation = app.store.generation(app.store.catalog.get("project"))
     passages = [generation.passage(row) for row in range(generation.rows)]
     hits = [bench.search(query, k=50) for query in (*WORDS, "parcel_locker", "kind:function")]
     return passages, hits, bench.symbols("project"), bench.calls("project", possible=True)
@@ -110,7 +109,7 @@ def test_changes_are_noticed_but_the_index_keeps_what_it_read(bench, project):
     write(project, {"a.py": "a = 2", "b.py": "b = 1", "d.py": "d = 1", "x.png": "x"})
     (project / "c.py").unlink()
 
-    assert services_of(bench).ingestor.changed_files("project") == ["a.py", "c.py", "d.py"]
+    assert bench._app.ingestor.changed_files("project") == ["a.py", "c.py", "d.py"]
     assert bench.read("project", "a.py").text == "a = 1"
 
 
@@ -215,12 +214,12 @@ def test_damage_found_by_a_query_is_mended_by_the_next_update(bench, open_bench,
 
 
 def test_a_name_taken_meanwhile_is_not_overwritten(bench, project):
-    services = services_of(bench)
+    app = bench._app
     write(project, {"a/src/a.py": "a = 1", "b/src/b.py": "b = 1"})
-    late = origin_of_location(services.store, project / "b/src", None)
+    late = origin_of_location(app.store, project / "b/src", None)
     bench.ingest(project / "a/src")
     with pytest.raises(CodeloupeError, match="already holds"):
-        services.ingestor.ingest(late)
+        app.ingestor.ingest(late)
 
 
 def test_what_a_killed_first_build_left_is_erased(bench, project, home):

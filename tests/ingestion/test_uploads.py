@@ -5,8 +5,8 @@ import pytest
 from codeloupe import CodeloupeError
 from codeloupe.ingestion import ingestor
 from codeloupe.ingestion.uploads import safe_path
-from codeloupe.workbench import services_of
 from tests.support.files import write, zipped
+from tests.support.processes import until
 
 
 @pytest.mark.parametrize(
@@ -26,10 +26,10 @@ def test_names_are_made_safe(sent, kept):
     assert str(safe_path(sent)) == kept
 
 
-def ingest(services, name):
-    job_id = services.jobs.start_update(name, None, "")
-    services.jobs.join()
-    return services.jobs.status(job_id).report
+def ingest(app, name):
+    job_id = app.jobs.start_update(name, None, "")
+    app.jobs.join()
+    return app.jobs.status(job_id).report
 
 
 def test_uploads_wait_for_ingest_and_survive_a_restart(bench, open_bench):
@@ -39,22 +39,22 @@ def test_uploads_wait_for_ingest_and_survive_a_restart(bench, open_bench):
         ("a.txt", b"second"),
         ("b.zip", zipped({"c.txt": "c"})),
     ]
-    assert services_of(bench).uploads.add_all("bids", files) == []
+    assert bench._app.uploads.add_all("bids", files) == []
     bench.close()
 
     bench = open_bench()
-    services = services_of(bench)
-    assert services.uploads.pending("bids") == ["a (2).txt", "a.txt", "b.zip"]
+    app = bench._app
+    assert app.uploads.pending("bids") == ["a (2).txt", "a.txt", "b.zip"]
     assert (bench.sources()[0].state, bench.search("first")) == ("pending", [])
-    assert ingest(services, "bids").indexed == ("a (2).txt", "a.txt", "b.zip/c.txt")
-    assert services.uploads.pending("bids") == []
+    assert ingest(app, "bids").indexed == ("a (2).txt", "a.txt", "b.zip/c.txt")
+    assert app.uploads.pending("bids") == []
 
-    services.uploads.discard("bids", "a.txt")
-    assert ingest(services, "bids").removed == ("a.txt",)
+    app.uploads.discard("bids", "a.txt")
+    assert ingest(app, "bids").removed == ("a.txt",)
 
 
 def test_a_refused_upload_does_not_stop_the_others(open_bench):
-    uploads = services_of(open_bench(max_text_mb=0.001)).uploads
+    uploads = open_bench(max_text_mb=0.001)._app.uploads
     [problem] = uploads.add_all("bids", [("big.txt", b"x" * 2000), ("small.txt", b"x")])
 
     assert problem.startswith("big.txt is too large")
@@ -63,7 +63,7 @@ def test_a_refused_upload_does_not_stop_the_others(open_bench):
 
 def test_uploads_and_folders_never_take_each_others_name(bench, project):
     bench.ingest(write(project, {"a.py": "a = 1"}))
-    uploads = services_of(bench).uploads
+    uploads = bench._app.uploads
     uploads.add("bids", "a.txt", b"a")
 
     with pytest.raises(CodeloupeError, match="another name"):
@@ -74,7 +74,7 @@ def test_uploads_and_folders_never_take_each_others_name(bench, project):
 
 def test_a_running_job_is_not_started_twice(bench, project):
     write(project, {"a.py": "a = 1"})
-    with services_of(bench).store.folder("project").text_lock():
+    with bench._app.store.folder("project").text_lock():
         first, second = bench.ingestion.start(project), bench.ingestion.start(project)
     bench.ingestion.wait()
 
@@ -86,7 +86,7 @@ def test_an_ingest_that_waits_for_its_turn_says_so(bench, project, monkeypatch):
     slots = threading.Semaphore(0)
     monkeypatch.setattr(ingestor, "_slots", slots)
     job_id = bench.ingestion.start(write(project, {"a.py": "a = 1"}))
-    wait_until(lambda: bench.ingestion.activity("project").progress.stage == "waiting for its turn")
+    until(lambda: bench.ingestion.activity("project").progress.stage == "waiting for its turn")
 
     slots.release()
     bench.ingestion.wait()
@@ -94,10 +94,10 @@ def test_an_ingest_that_waits_for_its_turn_says_so(bench, project, monkeypatch):
 
 
 def test_a_replacement_waits_for_ingest_and_no_version_is_lost(bench):
-    services = services_of(bench)
-    uploads = services.uploads
+    app = bench._app
+    uploads = app.uploads
     uploads.add("bids", "a.txt", b"first")
-    ingest(services, "bids")
+    ingest(app, "bids")
     sent = [("a.txt", b"second"), ("a.txt", b"first"), ("b.txt", b"other")]
     assert uploads.add_new("bids", sent) == ([("a.txt", b"second")], [])
 
@@ -107,10 +107,10 @@ def test_a_replacement_waits_for_ingest_and_no_version_is_lost(bench):
     assert (uploads.pending("bids"), uploads.replaced("bids")) == (["b.txt"], [])
 
     uploads.add("bids", "a.txt", b"second", replace=True)
-    assert ingest(services, "bids").indexed == ("a.txt", "b.txt")
+    assert ingest(app, "bids").indexed == ("a.txt", "b.txt")
     assert (uploads.pending("bids"), bench.read("bids", "a.txt").text) == ([], "second")
 
     uploads.restore("bids", *uploads.replaced("bids"))
-    ingest(services, "bids")
+    ingest(app, "bids")
     assert bench.read("bids", "a.txt").text == "first"
     assert uploads.replaced("bids")[0].file.read_bytes() == b"second"

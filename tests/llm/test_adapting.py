@@ -10,7 +10,6 @@ from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.models import Task
 from codeloupe.llm.providers import connect
 from codeloupe.llm.tokens import count_tokens
-from codeloupe.workbench import services_of
 from tests.support.chat_server import Ended, Failure, Raw, Truncated
 
 HELLO = [Message("user", "Hello")]
@@ -29,7 +28,7 @@ def asked_for(request):
 @pytest.fixture
 def assistant(model, bench):
     """A new one for each call, as each task has."""
-    return lambda: services_of(bench).models.assistant(Task.ANSWER)
+    return lambda: bench._app.models.assistant(Task.ANSWER)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +88,7 @@ def test_saving_the_settings_forgets_what_was_learned(model, bench, assistant):
     model.queue(Failure(413), "One.")
     assistant().complete(filling)
     assert assistant().prompt_tokens < 4500
-    services_of(bench).change_settings({})
+    bench._app.change_settings({})
     assert assistant().prompt_tokens == 4500
 
 

@@ -6,7 +6,6 @@ from codeloupe.llm.chat import Message, Usage
 from codeloupe.llm.json_replies import loose_json
 from codeloupe.llm.models import Task
 from codeloupe.llm.prompts import PromptError, Prompts
-from codeloupe.workbench import services_of
 
 
 class Count(BaseModel):
@@ -31,7 +30,7 @@ def test_json_is_found_in_a_sloppy_reply(reply):
 
 
 def test_a_reply_of_the_wrong_shape_gets_one_retry_with_the_errors(model, bench):
-    assistant = services_of(bench).models.assistant(Task.PLAN)
+    assistant = bench._app.models.assistant(Task.PLAN)
     model.queue('{"count": "many"}', '{"count": 4}', "no", "still no")
 
     assert assistant.structured(hello, Count) == Count(count=4)
@@ -42,7 +41,7 @@ def test_a_reply_of_the_wrong_shape_gets_one_retry_with_the_errors(model, bench)
 
 
 def test_a_task_has_its_own_model_and_temperature_and_its_tokens_are_totalled(model, open_bench):
-    models = services_of(open_bench(map_model="large", map_temperature=0.7)).models
+    models = open_bench(map_model="large", map_temperature=0.7)._app.models
     model.default = "Hi"
     for task in (Task.MAP, Task.MAP, Task.ANSWER):
         models.assistant(task).complete(hello)

@@ -1,12 +1,11 @@
 from codeloupe.llm.chat import Message
 from codeloupe.llm.models import Task
-from codeloupe.workbench import services_of
 
 
 def test_the_last_request_is_kept_as_sent_until_a_source_is_removed(model, bench, tmp_path):
     (tmp_path / "notes.md").write_text("# Fees\n\nStorage costs 40 cents.\n")
     bench.ingest(tmp_path / "notes.md", name="notes")
-    models = services_of(bench).models
+    models = bench._app.models
     assert models.last_request() is None
     model.default = "Hi."
 

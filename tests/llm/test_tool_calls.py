@@ -9,7 +9,6 @@ from codeloupe import Workbench
 from codeloupe.llm.models import Task
 from codeloupe.tools.actions import Found, Tool
 from codeloupe.tools.loop import Allowance, explore
-from codeloupe.workbench import services_of
 from tests.answering.test_looking_further import FILES, GOOD, QUESTION
 from tests.planning.support import draft, steps
 from tests.support.chat_server import SIGNATURE, Calls, Ended, Failure, Raw
@@ -66,7 +65,7 @@ def test_parallel_calls_are_answered_in_the_providers_protocol(provider, server,
     else:
         calls, *results = second.body["messages"][2:]
         assert [c["id"] for c in calls["tool_calls"]] == [r["tool_call_id"] for r in results]
-    sent = services_of(bench).models.last_request().text
+    sent = bench._app.models.last_request().text
     assert code in sent and 'search_code({"input": "larder"})' in sent and '"list_calls"' in sent
 
 
@@ -114,7 +113,7 @@ def test_a_failed_look_up_never_ends_a_task(provider, failure, server, zoo):
     plan = bench.plan("Make take_out return 300.")
     assert (bool(plan.steps_by), plan.notices) == (True, ())
 
-    nodes = [{"id": c.id} for c in services_of(bench).maps.overview("zoo", wait=False).components]
+    nodes = [{"id": c.id} for c in bench._app.maps.overview("zoo", wait=False).components]
     server.default = failing_while_it_has_tools(json.dumps({"nodes": nodes}))
     assert bench.overview("zoo").narration.notice == ""
     assert_no_undeclared_tool_is_named(server.requests)
@@ -197,7 +196,7 @@ def test_results_and_arguments_are_masked_and_kept_within_the_budget(provider, s
     secret = 'password = "hunter2-x9"'
     tool = Tool("read", "a name", "its text", lambda _: Found(f"{secret}\n" + "A line.\n" * 2000))
     server.queue(*[Calls(("read", {"input": f"{n} {secret}"}), ("read", {})) for n in range(4)])
-    assistant = services_of(zoo(provider, prompt_tokens=600)).models.assistant(Task.MAP)
+    assistant = zoo(provider, prompt_tokens=600)._app.models.assistant(Task.MAP)
 
     assert len(explore(assistant, "Read.", [tool], Allowance(8, 10**6, 600))) == 8
     for request in server.requests[1:]:

@@ -3,8 +3,6 @@
 import json
 import sys
 
-from codeloupe.workbench import services_of
-
 PRICES = '''"""Prices."""
 
 TAX_PERCENT = 20
@@ -60,7 +58,7 @@ def planned(bench, model, *listed, source=None):
 
 
 def planner(bench):
-    return services_of(bench).planner
+    return bench._app.planner
 
 
 def python(code):

@@ -11,7 +11,6 @@ from codeloupe.planning.checks.results import check_result, compare_with_earlier
 from codeloupe.planning.checks.results import tested_nothing as is_idle
 from codeloupe.planning.checks.variables import known_secrets
 from codeloupe.settings import Settings
-from codeloupe.workbench import services_of
 from tests.planning.support import python
 from tests.support.files import write
 
@@ -100,7 +99,7 @@ def test_the_usual_commands_are_detected_for_the_projects_that_change(bench, pro
         "a; b/Cargo.toml": "[package]\n",
     }
     bench.ingest(write(project, files), "all")
-    store = services_of(bench).store
+    store = bench._app.store
     found = suggest_checks(
         store.generation(store.catalog.get("all")), "", ["web/a.ts", "tool/a", "a; b/c"]
     )

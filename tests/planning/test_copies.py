@@ -15,7 +15,6 @@ from codeloupe.planning.workspace.repository import Repository
 from codeloupe.planning.workspace.transaction import Transaction, Versions
 from codeloupe.settings import Settings
 from codeloupe.storage.home import SourceFolder
-from codeloupe.workbench import services_of
 from tests.planning.support import (
     FILE,
     PRICES,
@@ -191,11 +190,9 @@ def test_sources_with_no_folder_of_the_user_give_a_patch(changed, project, tmp_p
     bench.ingest(project.as_uri(), "cloned")
     archive = zipped({f"shop-main/{path}": text for path, text in SHOP.items()})
     bench.ingest(write(tmp_path, {"shop.zip": archive}) / "shop.zip", "zipped")
-    services_of(bench).uploads.add_all(
-        "sent", ((p, text.encode() or b"\n") for p, text in SHOP.items())
-    )
-    services_of(bench).jobs.start_update("sent", None, "")
-    services_of(bench).jobs.join()
+    bench._app.uploads.add_all("sent", ((p, text.encode() or b"\n") for p, text in SHOP.items()))
+    bench._app.jobs.start_update("sent", None, "")
+    bench.ingestion.wait()
     for source, path in (
         ("cloned", FILE),
         ("zipped", f"shop.zip/shop-main/{FILE}"),

@@ -8,7 +8,6 @@ from contextlib import closing
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.workbench import services_of
 from tests.planning.support import FILE, PRICES, SHOP, planned, snapshot, tax
 from tests.requirements.tracing.support import CODE
 from tests.storage.make_home import HOMES, LOANS

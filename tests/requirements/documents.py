@@ -6,7 +6,6 @@ from textwrap import dedent
 import docx
 import openpyxl
 
-from codeloupe.workbench import services_of
 from tests.support.files import write
 
 DEAL = "# Tender\n\n## Parties\n\nThe Council invites suppliers to bid. One supplier wins.\n\n"
@@ -15,7 +14,7 @@ DEAL = "# Tender\n\n## Parties\n\nThe Council invites suppliers to bid. One supp
 def ingested(bench, folder, files, name=None):
     write(folder, {path: dedent(c) if isinstance(c, str) else c for path, c in files.items()})
     bench.ingest(folder, name=name or folder.name)
-    return services_of(bench)
+    return bench._app
 
 
 def extracted(bench, folder, files):

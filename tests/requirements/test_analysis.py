@@ -9,7 +9,6 @@ from codeloupe.requirements.rfp.chat import analysis_sentences, proposal_sentenc
 from codeloupe.requirements.rfp.exports.markdown import as_markdown
 from codeloupe.requirements.rfp.exports.word import as_word
 from codeloupe.requirements.rfp.figures import unmet_figures
-from codeloupe.workbench import services_of
 from tests.requirements.documents import DEAL, ingested
 from tests.support.chat_server import Failure
 
@@ -66,11 +65,11 @@ def test_the_samples_are_ranked_as_their_key_says(with_samples, open_bench):
     uncovered = {gap.requirement.id for gap in analysis.gaps if gap.kind == "uncovered"}
     assert uncovered == {"F-9", "S-5", "T-4", "C-2"}
     assert [section.title for section in analysis.outline] == TITLES
-    services = services_of(bench)
-    assert services.analyst.default_library("rfp") == ["case-studies"]
-    records = services.store.catalog.all()
-    assert services.analyst.pick_target("Analyse the RFP", records) == ("rfp",)
-    assert services.analyst.pick_target("Analyse parcel-spec", records) == ("parcel-spec",)
+    app = bench._app
+    assert app.analyst.default_library("rfp") == ["case-studies"]
+    records = app.store.catalog.all()
+    assert app.analyst.pick_target("Analyse the RFP", records) == ("rfp",)
+    assert app.analyst.pick_target("Analyse parcel-spec", records) == ("parcel-spec",)
 
 
 def test_a_worse_figure_covers_in_part_and_a_thing_not_done_covers_nothing(analyse):

@@ -3,7 +3,6 @@ import os
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.workbench import services_of
 from tests.support.files import pdf, write, zipped
 
 
@@ -14,12 +13,10 @@ def spec(seconds):
 @pytest.fixture
 def upload(bench):
     def upload_and_ingest(name, data, replace=False):
-        services = services_of(bench)
-        services.uploads.add(
-            "bids", name, data.encode() if isinstance(data, str) else data, replace
-        )
-        services.jobs.start_update("bids", None, "")
-        services.jobs.join()
+        app = bench._app
+        app.uploads.add("bids", name, data.encode() if isinstance(data, str) else data, replace)
+        app.jobs.start_update("bids", None, "")
+        app.jobs.join()
 
     return upload_and_ingest
 

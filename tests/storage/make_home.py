@@ -13,7 +13,6 @@ from pathlib import Path
 from codeloupe import Workbench
 from codeloupe.evaluation.model import Question
 from codeloupe.storage.database import MIGRATIONS
-from codeloupe.workbench import services_of
 from tests.planning.support import block, draft, steps
 from tests.requirements.tracing.support import CODE, SPEC, judging
 from tests.support.chat_server import ChatServer
@@ -25,23 +24,23 @@ LOANS = "library/loans.py"
 
 def fill(bench, model):
     """Store something of every kind that a user can."""
-    services = services_of(bench)
-    services.change_settings({"max_pages": 77})
+    app = bench._app
+    app.change_settings({"max_pages": 77})
     uploads = {"code": CODE, "spec": {"spec.md": SPEC, "notes.pdf": pdf("Opening hours vary.")}}
     for source, files in uploads.items():
         for path, content in files.items():
             data = content.encode() if isinstance(content, str) else content
-            services.uploads.add(source, path, data)
-        services.jobs.start_update(source, None, "")
-        services.jobs.join()
-        for work in services.ingestor.background_steps(source):
+            app.uploads.add(source, path, data)
+        app.jobs.start_update(source, None, "")
+        app.jobs.join()
+        for work in app.ingestor.background_steps(source):
             work.wait()
-    services.uploads.add("spec", "later.txt", b"Not ingested yet.")
+    app.uploads.add("spec", "later.txt", b"Not ingested yet.")
 
     model.default = "`overdue_fine` returns `late_days` times 25 [1]."
     bench.ask("How is the overdue fine computed?", ["code"], conversation="fines")
     question = Question(text="How is the overdue fine computed?", expected=("library/fines.py",))
-    bench.evaluate(services.evaluator.shelf.create("mine", [question], ["code"]), ["code"])
+    bench.evaluate(app.evaluator.shelf.create("mine", [question], ["code"]), ["code"])
 
     model.default = lambda turns: json.dumps(
         {"nodes": [{"id": re.search(r'id "(.*?)"', turns[1].text)[1], "name": "Lending desk"}]}

@@ -7,7 +7,6 @@ from contextlib import closing
 import pytest
 
 from codeloupe.storage import database
-from codeloupe.workbench import services_of
 from tests.requirements.tracing.support import CODE
 from tests.storage.make_home import HOMES, LOANS
 from tests.support.files import write
@@ -41,20 +40,20 @@ def test_the_newest_home_has_today_s_tables_and_a_row_in_each(bench, home, tmp_p
 
 def test_everything_that_was_stored_is_there(old_home, open_bench):
     bench = open_bench()
-    services = services_of(bench)
+    app = bench._app
 
-    assert services.settings().max_pages == 77
+    assert app.settings().max_pages == 77
     assert [(source.name, source.files) for source in bench.sources()] == [("code", 5), ("spec", 2)]
-    assert services.uploads.pending("spec") == ["later.txt"]
+    assert app.uploads.pending("spec") == ["later.txt"]
     assert bench.search("overdue fine", ["code"])[0].path == "library/fines.py"
     assert bench.search("penalty", ["code"])[0].path == "library/fines.py"
-    assert services.browser.page_image("spec", "notes.pdf", 1, "hours").startswith(b"\x89PNG")
+    assert app.reader.page_image("spec", "notes.pdf", 1, "hours").startswith(b"\x89PNG")
     assert f"{LOANS}::due_date" in {call.callee for call in bench.calls("code")}
 
-    (answer,) = services.conversations.answers("fines")
+    (answer,) = app.conversations.answers("fines")
     assert "times 25" in answer.text
     assert "late_days * 25" in answer.citations[0].text
-    assert sum(spent.requests for spent in services.models.totals()) > 5
+    assert sum(spent.requests for spent in app.models.totals()) > 5
 
     traced = bench.reviews.matrix("spec", "code")
     assert traced.entry("L-1").review.decisions[f"{LOANS}::renew_loan"].choice == "confirmed"
@@ -65,11 +64,11 @@ def test_everything_that_was_stored_is_there(old_home, open_bench):
 
     assert not any(entry.changes for entry in traced.entries)
 
-    (run,) = services.evaluator.history.all()
-    assert len(services.evaluator.history.get(run.id).cases) == 1
-    assert services.evaluator.shelf.get("mine").questions[0].expected == ("library/fines.py",)
+    (run,) = app.evaluator.history.all()
+    assert len(app.evaluator.history.get(run.id).cases) == 1
+    assert app.evaluator.shelf.get("mine").questions[0].expected == ("library/fines.py",)
 
-    paused, built = (services.planner.record(listed.id) for listed in services.planner.all())
+    paused, built = (app.planner.record(listed.id) for listed in app.planner.all())
     assert "+LOAN_DAYS = 28" in built.change.diff
     assert paused.plan.questions == ("For children too?",)
     assert LOANS in bench.approve(paused.plan.id).steps[0].files
@@ -80,12 +79,12 @@ def test_an_update_before_the_reviews_are_opened_flags_only_what_changed(
     old_home, open_bench, days, status
 ):
     bench = open_bench(embeddings=False)
-    services = services_of(bench)
+    app = bench._app
     loans = "# Reformatted.\n" + CODE[LOANS].replace("    ", "\t").replace("21", days)
-    write(services.store.folder("code").uploads, {LOANS: loans})
+    write(app.store.folder("code").uploads, {LOANS: loans})
     for source in ("code", "spec"):
-        services.jobs.start_update(source, None, "")
-        services.jobs.join()
+        app.jobs.start_update(source, None, "")
+        app.jobs.join()
 
     traced = bench.reviews.matrix("spec", "code")
     assert (traced.entry("L-1").status, traced.entry("L-4").status) == (status, "not met")
@@ -104,7 +103,7 @@ def test_removing_a_source_leaves_none_of_its_text_in_any_file(
         monkeypatch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, ("SELECT 1",)))
     bench = open_bench(embeddings=False)
     assert "catalog.sqlite" in files_with(*code)
-    assert len(services_of(bench).store.catalog.backups_of("code")) >= migrating
+    assert len(bench._app.store.catalog.backups_of("code")) >= migrating
 
     bench.remove("code")
     assert files_with(*code) == []

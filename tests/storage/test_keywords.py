@@ -7,7 +7,8 @@ from rank_bm25 import BM25Okapi
 
 from codeloupe.storage import postings
 from codeloupe.storage.keywords import K1, B, Counts, KeywordIndex, idf, write_keywords
-from codeloupe.storage.terms import packed_id, packed_ids, terms
+from codeloupe.storage.terms import packed_id, packed_ids
+from codeloupe.text.tokens import terms
 
 
 @pytest.fixture(scope="module")

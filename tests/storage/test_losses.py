@@ -2,7 +2,6 @@
 
 import shutil
 
-from codeloupe.workbench import services_of
 from tests.storage.make_home import HOMES
 from tests.storage.test_homes import row_counts
 
@@ -25,8 +24,8 @@ PARTS_OF_THOSE = {
 def test_every_table_that_loses_rows_is_named_with_its_count(home, open_bench):
     shutil.unpack_archive(HOMES / "format-1.zip", home)
     bench = open_bench(embeddings=False)
-    services_of(bench).uploads.add("code", "library/fines.py", b"FINE = 1\n", replace=True)
-    warning = "\n".join(services_of(bench).ingestor.removals.losses("code"))
+    bench._app.uploads.add("code", "library/fines.py", b"FINE = 1\n", replace=True)
+    warning = "\n".join(bench._app.ingestor.removals.losses("code"))
     before = row_counts(home / "catalog.sqlite")
     bench.remove("code")
     after = row_counts(home / "catalog.sqlite")

@@ -9,7 +9,6 @@ import pytest
 
 from codeloupe.encoders.embedder import Embedder
 from codeloupe.storage import chroma, hnsw_files
-from codeloupe.workbench import services_of
 from tests.support.files import write
 
 MARKER = b"Z" * 16
@@ -83,7 +82,7 @@ def test_removing_a_source_clears_the_old_folders_of_the_others(unsaved, home):
 def test_an_old_folder_serves_and_an_update_rewrites_it_without_embedding(
     unsaved, project, monkeypatch
 ):
-    folder = services_of(unsaved).store.folder("project").vectors
+    folder = unsaved._app.store.folder("project").vectors
     before = unsaved.search("cooking a loaf", "project")
     assert before
     assert [file.stat().st_size for file in folder.rglob("data_level0.bin")] == [0]

@@ -3,7 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from codeloupe.workbench import services_of
 from tests.requirements.tracing.support import CODE, SPEC
 from tests.support.files import write
 from tests.ui.browsing import ask, go_to, settle
@@ -116,7 +115,7 @@ def test_a_scope_does_not_widen_when_its_source_is_removed(bench, open_page):
     bench.ask(QUESTION, sources=["shop", "terms"], conversation="both")
     bench.remove("terms")
     assert open_page("ask", conversation="both").multiselect[0].value == ["shop"]
-    [(stored,)] = services_of(bench).store.database.rows("SELECT answer FROM turns")
+    [(stored,)] = bench._app.store.database.rows("SELECT answer FROM turns")
     assert '"terms"' not in stored
 
     app = open_page("ask", scope="chosen", sources="terms")

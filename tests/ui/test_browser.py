@@ -1,7 +1,6 @@
 import pymupdf
 from playwright.sync_api import expect
 
-from codeloupe.workbench import services_of
 from tests.support.chat_server import Failure
 from tests.support.files import pdf, write
 from tests.ui.browsing import ask, go_to, settle
@@ -54,7 +53,7 @@ def test_from_an_empty_home_to_a_code_citation_and_a_page_citation(page):
 def test_a_refresh_during_ingestion_loses_nothing(page, bench, project):
     write(project, {"fees.py": "def late_fee(): ..."})
     go_to(page, "Sources", "Folder or git URL")
-    with services_of(bench).store.folder("project").text_lock():  # holds the ingest back
+    with bench._app.store.folder("project").text_lock():  # holds the ingest back
         page.get_by_role("textbox", name="Folder, file or git URL").fill(str(project))
         page.get_by_role("button", name="Ingest").click()
         expect(page.get_by_text("waiting for another update")).to_be_visible()

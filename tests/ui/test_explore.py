@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import Call, How
 from codeloupe.graph.queries import GraphNode, Subgraph
-from codeloupe.workbench import services_of
 from tests.support.files import write
 from tests.ui.browsing import ask, go_to, settle
 from tests.ui.headless import press
@@ -67,7 +66,7 @@ def with_awkward_diagram(bench, project):
     ids = [f"a.py::{name}" for name in AWKWARD]
     calls = (Call(ids[0], other, "", 1, how) for other, how in zip(ids[1:], How, strict=False))
     diagram = flowchart(Subgraph(tuple(GraphNode(one, 1) for one in ids), tuple(calls)))
-    services_of(bench).conversations.add("c", replace(bench.ask("who calls fee"), diagram=diagram))
+    bench._app.conversations.add("c", replace(bench.ask("who calls fee"), diagram=diagram))
 
 
 def test_awkward_names_are_drawn_as_they_are_spelled(with_awkward_diagram, page):

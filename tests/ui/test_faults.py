@@ -9,9 +9,8 @@ from playwright.sync_api import expect
 from codeloupe.answering.conversations import ConversationStore
 from codeloupe.errors import StorageError
 from codeloupe.ingestion.ingestor import Ingestor
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.storage import backups
-from codeloupe.workbench import services_of
 from tests.requirements.tracing.support import CODE, SPEC
 from tests.support.files import write
 from tests.ui.browsing import settle
@@ -26,7 +25,7 @@ def with_library(bench, tmp_path):
 
 @pytest.fixture
 def with_damage(with_library, bench):
-    generations = services_of(bench).store.folder("code").generations
+    generations = bench._app.store.folder("code").generations
     bench.close()
     [database] = generations.glob("*/text.sqlite")
     with database.open("r+b") as file:
@@ -56,23 +55,23 @@ def test_each_page_names_a_damaged_index_and_update_rebuilds_it(with_damage, ope
     assert damaged in messages(app.switch_page("sources/page.py").run())
     assert app.button("update-spec")
     app.button("update-code").click().run()
-    services().jobs.join()
+    workbench().ingestion.wait()
     assert messages(app.run()) == ""
 
 
 def test_a_damaged_source_can_be_removed(with_damage, open_page):
     app = press(open_page("sources").button("remove-code").click().run(), "Remove and erase")
-    assert [source.name for source in services().ingestor.sources()] == ["spec"]
+    assert [source.name for source in workbench()._app.ingestor.sources()] == ["spec"]
     assert messages(app) == ""
 
 
 def test_a_deleted_folder_is_named_and_its_index_serves(with_library, tmp_path, open_page):
     shutil.rmtree(tmp_path / "code")
     app = open_page("sources")
-    services().changes.join()
+    workbench()._app.changes.join()
     assert "The index still serves" in messages(app.run())
     app.button("update-code").click().run()
-    services().jobs.join()
+    workbench().ingestion.wait()
     assert str(tmp_path / "code") in messages(app.run())
     assert messages(app.switch_page("explore/page.py").run()) == ""
 
@@ -84,13 +83,13 @@ def test_sources_does_not_wait_for_the_look_at_a_slow_disk(with_library, open_pa
     assert app.button("update-code") and messages(app) == ""
 
     disk.set()
-    services().changes.join()
+    workbench()._app.changes.join()
     assert "Changed since it was indexed: late.py" in messages(app.run())
 
 
 def test_removal_names_the_reviews_and_backups_that_go(with_library, bench, open_page):
     bench.reviews.review("spec", "code", "L-1", finding="met")
-    backups.save(services_of(bench).store.database.file, 1)
+    backups.save(bench._app.store.database.file, 1)
     app = open_page("sources")
     for name in ("code", "spec"):
         text = shown(app.button(f"remove-{name}").click().run())
@@ -124,7 +123,7 @@ def test_pages_go_on_when_their_source_is_removed_elsewhere(with_library, bench,
 
 def test_an_unforeseen_failure_is_a_message_and_is_logged(with_library, bench, app, page):
     bench.ask("How are loans renewed?", conversation="c")
-    with services_of(bench).store.database.transaction() as connection:
+    with bench._app.store.database.transaction() as connection:
         connection.execute("UPDATE turns SET answer = '{'")
     page.goto("/?conversation=c")
     expect(page.get_by_text("Something failed unexpectedly")).to_be_visible()

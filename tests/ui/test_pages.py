@@ -5,7 +5,7 @@ from pathlib import Path
 from codeloupe.answering.conversations import ConversationStore
 from codeloupe.errors import StorageError
 from codeloupe.interfaces.ui import MAIN_SCRIPT
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.settings import load_settings
 from tests.support.files import pdf, write
 from tests.ui.headless import press, shown
@@ -16,7 +16,7 @@ def field(app, label):
 
 
 def finish(app):
-    services().jobs.join()
+    workbench().ingestion.wait()
     return app.run()
 
 
@@ -39,7 +39,7 @@ def test_a_changed_folder_is_shown_and_updated(bench, project, open_page):
     bench.ingest(write(project, {"a.py": "a = 1"}))
     write(project, {"b.py": "b = 1"})
     app = open_page("sources")
-    services().changes.join()
+    workbench()._app.changes.join()
     assert "Changed since it was indexed" in app.run().warning[0].value
 
     press(app, "Update")

@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from codeloupe.ingestion.samples import sample_folders
-from codeloupe.workbench import services_of
 from tests.support.processes import until
 from tests.ui.browsing import settle
 
@@ -27,7 +26,7 @@ def test_a_timer_that_fires_late_does_not_blank_the_page(bench, tab):
         until(lambda: tab.wait_for_timeout(50) or condition())  # messages pass only during a call
 
     tab.route_web_socket("**/_stcore/stream", connect)
-    store = services_of(bench).store
+    store = bench._app.store
     *others, last = (folder.name for folder in sample_folders())
     with store.folder(last).text_lock():  # holds its ingest back
         with ExitStack() as locks:

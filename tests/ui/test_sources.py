@@ -4,9 +4,8 @@ import shutil
 
 from playwright.sync_api import expect
 
-from codeloupe.interfaces.ui.session import services
+from codeloupe.interfaces.ui.session import workbench
 from codeloupe.storage import journal
-from codeloupe.workbench import services_of
 from tests.storage.make_home import HOMES
 from tests.support.files import write
 from tests.ui.browsing import go_to, settle
@@ -65,11 +64,11 @@ def test_a_name_in_use_is_asked_about(bench, page, project, tmp_path):
         settle(page)
         page.get_by_role("button", name=answer).click()
         expect(page.get_by_text(f"shop now holds {tmp_path / folder}")).to_be_visible()
-        assert len(services_of(bench).planner.all()) == plans
+        assert len(bench._app.planner.all()) == plans
 
 
 def test_an_upload_can_join_or_be_cancelled(bench, open_page):
-    uploads = services_of(bench).uploads
+    uploads = bench._app.uploads
     uploads.add("uploads", "a.md", b"first")
     app = open_page("sources")
     for answer in ("Cancel", "Keep both"):
@@ -83,16 +82,16 @@ def test_an_index_of_an_earlier_version_asks_for_an_update(home, open_page, monk
     monkeypatch.setenv("CODELOUPE_EMBEDDINGS", "false")
     shutil.unpack_archive(HOMES / "format-1.zip", home)
     app = open_page("sources")
-    services().changes.join()
+    workbench()._app.changes.join()
     assert "Indexed by an earlier version" in app.run().warning[0].value
 
     app.button("update-code").click().run()
-    services().jobs.join()
+    workbench().ingestion.wait()
     assert not app.run().warning
 
 
 def test_what_a_start_recovered_is_shown_until_it_is_dismissed(bench, home, open_page):
-    folder = services_of(bench).store.folder("gone")
+    folder = bench._app.store.folder("gone")
     entry = journal.entry_file(home, journal.REMOVAL, folder.root.name)
     journal.write_atomically(entry, b"gone", folder)
     app = open_page("sources")

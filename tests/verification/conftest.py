@@ -1,7 +1,6 @@
 import pytest
 
 from codeloupe import Workbench
-from codeloupe.workbench import services_of
 from tests.support.files import pdf, write
 from tests.verification.support import BID, SHOP
 
@@ -36,4 +35,4 @@ def evidence(shop):
 
 @pytest.fixture
 def reply(shop, evidence):
-    return lambda text: services_of(shop).checker.reply(text, evidence)
+    return lambda text: shop._app.checker.reply(text, evidence)

@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from codeloupe import CodeloupeError
-from codeloupe.workbench import services_of
 from tests.support.chat_server import Failure
 from tests.support.files import write
 from tests.verification.support import FEES
@@ -168,7 +167,7 @@ class TestWithAModelAsJudge:
 
     @pytest.fixture
     def judging(self, model, open_bench, shop, home):
-        shutil.copytree(services_of(shop).store.home, home, dirs_exist_ok=True)
+        shutil.copytree(shop._app.store.home, home, dirs_exist_ok=True)
         return open_bench(judge=True)
 
     @pytest.mark.parametrize(("ruling", "verdict"), [(True, "supported"), (False, "unsupported")])

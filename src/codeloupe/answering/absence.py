@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from codeloupe.answering.findings import Finding
-from codeloupe.encoders.embedder import load_embedder
+from codeloupe.encoders.embedder import EMBEDDER
 from codeloupe.search.hits import Hit
 from codeloupe.search.roles import Role
 from codeloupe.search.searcher import Searcher
@@ -79,7 +79,7 @@ def absence(
     term = {word: stem("".join(pieces(word))) for word in shares}
     in_best_hit = set(terms(f"{hits[0].path} {hits[0].heading} {hits[0].text}"))  # a guide, maybe
     missing = {
-        word: share * load_embedder().rarity(word)
+        word: share * EMBEDDER.load().rarity(word)
         for word, share in shares.items()
         if term[word] not in in_best_hit and not searcher.is_implemented(term[word], records)
     }
@@ -108,6 +108,6 @@ def _word_importance(said: list[str]) -> dict[str, float]:
     """How far the question's vector moves when each word is left out."""
     telling = list(dict.fromkeys(word for word in said if word.lower() not in STOP_WORDS))
     variants = [" ".join(word for word in said if word != gone) for gone in ("", *telling)]
-    whole, *without = load_embedder().embed(variants, _QUESTION_TOKENS)
+    whole, *without = EMBEDDER.load().embed(variants, _QUESTION_TOKENS)
     moves = [1 - float(whole @ vector) for vector in without]
     return {word: move / (math.fsum(moves) or 1) for word, move in zip(telling, moves, strict=True)}

@@ -11,7 +11,7 @@ from codeloupe.answering.extractive.facts import (
 )
 from codeloupe.answering.findings import Finding
 from codeloupe.answering.state import State
-from codeloupe.encoders.download import ModelFileError
+from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.reading.filetypes import Category, file_type
 from codeloupe.search.hits import Hit
 from codeloupe.search.roles import Role
@@ -63,7 +63,7 @@ def _is_in_a_document(hit: Hit, state: State) -> bool:
 def _facts(state: State, finding: Finding, hits: list[Hit]) -> tuple[Fact, ...]:
     question = finding.lookup.query.text
     if state.settings.pointer and state.settings.embeddings and is_english_question(question):
-        with suppress(ModelFileError):  # ingestion has said why it is missing
+        with suppress(ModelUnavailableError):  # ingestion has said why it is missing
             return find_facts(question, hits, finding.results.rarity, state.quoter.likeness)
     return ()
 

@@ -1,4 +1,4 @@
-"""The wiring of one home folder. The pages use it; the package does not export it."""
+"""The wiring of one home folder. Only the workbench and its groups of calls use it."""
 
 from __future__ import annotations
 
@@ -46,11 +46,11 @@ class Application:
         self.changes = ChangeWatcher(self.ingestor)
         self.uploads = Uploads(self.store, self.settings, self.ingestor)
         self.searcher = Searcher(self.store, self.settings)
-        self.browser = IndexReader(self.store)
+        self.reader = IndexReader(self.store)
         self.graphs = Graphs(self.store, self.ingestor)
         self.models = Models(self.store.database, self.settings)
         self.resources = Resources(
-            self.store, self.settings, self.searcher, self.browser, self.graphs, self.models
+            self.store, self.settings, self.searcher, self.reader, self.graphs, self.models
         )
         self.conversations = ConversationStore(self.store)
         self.asker = Answerer(

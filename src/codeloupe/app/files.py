@@ -8,11 +8,12 @@ from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt, Place
 from codeloupe.ingestion.outdated import Outdated, outdated
 from codeloupe.reading.filetypes import Category, type_at
+from codeloupe.reading.text import decode
 from codeloupe.search.hits import Hit
 from codeloupe.search.previews import Preview, preview
 from codeloupe.storage.catalog import Scope
 
-__all__ = ["Files", "Hit", "Outdated", "Preview", "SearchResults"]
+__all__ = ["Files", "Hit", "Outdated", "Preview", "SearchResults", "decode"]
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,17 @@ class Files:
 
     def surroundings(self, place: Excerpt, margin: int) -> Excerpt:
         """A place's lines, with `margin` more above and below."""
-        return self._app.browser.surroundings(place, margin)
+        return self._app.reader.surroundings(place, margin)
 
     def text_before(self, place: Excerpt) -> str:
         """The lines from the start of a place's passage down to it, for syntax colouring."""
-        return self._app.browser.text_before(place)
+        return self._app.reader.text_before(place)
 
     def page_image(self, place: Excerpt) -> bytes:
         """A PNG of the PDF page that a place is on, with its text highlighted."""
         if not place.page:
             raise CodeloupeError(f"{place.label} is not on a page of a PDF.")
-        return self._app.browser.page_image(place.source, place.path, place.page, place.text)
+        return self._app.reader.page_image(place.source, place.path, place.page, place.text)
 
     def language(self, place: Place) -> str | None:
         """The programming language of a place's file, or None if it is not code."""
@@ -56,7 +57,7 @@ class Files:
 
     def is_current(self, cited: Excerpt) -> bool:
         """Whether the index still has the cited text where it was."""
-        return self._app.browser.is_current(cited)
+        return self._app.reader.is_current(cited)
 
     def outdated(self, cited: Iterable[Place]) -> list[Outdated]:
         """By source, the cited files that were edited or deleted on disk since it was indexed."""

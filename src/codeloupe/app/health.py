@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
+from typing import Any
 
 from codeloupe.app.application import Application
-from codeloupe.encoders import embedder, extractive_qa
+from codeloupe.encoders.embedder import EMBEDDER
+from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
+from codeloupe.encoders.local_model import LocalModel
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.embedding import Embedding
 from codeloupe.ingestion.linking import Linking
-from codeloupe.ingestion.model_download import PointerDownload
+from codeloupe.ingestion.model_download import ModelDownload
 from codeloupe.llm.providers import check_connection, destination
 from codeloupe.settings import Provider, variable
 from codeloupe.text.wording import counted
@@ -42,7 +45,7 @@ def check_health(app: Application) -> Iterator[HealthCheck]:
         "disk": _disk,
         "git": _git,
         **({"ocr": _ocr} if app.settings().ocr else {}),
-        "embedding model": partial(_model, "embeddings", embedder.MODEL, embedder.load_embedder),
+        "embedding model": partial(_model, "embeddings", EMBEDDER),
         "pointer model": _pointer,
         "provider": _provider,
         **{f"source {r.name}": partial(_index, r.name) for r in app.store.catalog.all()},
@@ -78,23 +81,23 @@ def _ocr(_: Application) -> _Outcome:
 
 
 def _pointer(app: Application) -> _Outcome:
-    health, detail = _model("pointer", extractive_qa.MODEL, extractive_qa.load_pointer, app)
+    health, detail = _model("pointer", EXTRACTIVE_QA, app)
     store, settings = app.store, app.settings()
-    wanted = any(PointerDownload.is_needed(store, r, settings) for r in store.catalog.all())
-    if health is Health.WARNING and not wanted and not extractive_qa.is_downloaded():
+    wanted = any(ModelDownload.is_needed(store, r, settings) for r in store.catalog.all())
+    if health is Health.WARNING and not wanted and not EXTRACTIVE_QA.is_downloaded:
         return Health.OK, "Not needed until a source is largely documents."
     return health, detail
 
 
-def _model(switch: str, name: str, load: Callable[[], object], app: Application) -> _Outcome:
+def _model(switch: str, model: LocalModel[Any], app: Application) -> _Outcome:
     for field in ("embeddings", switch):
         if not getattr(app.settings(), field):
             return Health.OK, f"Not used, since {variable(field)} is false."
     try:
-        load()
+        model.load()
     except CodeloupeError as error:
         return Health.WARNING, str(error)
-    return Health.OK, f"{name} loads."
+    return Health.OK, f"{model.repository} loads."
 
 
 def _provider(app: Application) -> _Outcome:

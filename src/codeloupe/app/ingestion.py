@@ -174,7 +174,7 @@ class Ingestion:
 
     def details(self, name: str) -> SourceDetails:
         """What an indexed source leaves out, includes on request and holds twice."""
-        store, skipped = self._app.store, self._app.browser.skipped(name)
+        store, skipped = self._app.store, self._app.reader.skipped(name)
         record = store.catalog.get(name)
         return SourceDetails(tuple(skipped), record.included, duplicates(store.generation(record)))
 

@@ -45,7 +45,7 @@ def _dcg(ranks: Iterable[int]) -> float:
 
 def faithfulness(answer: Answer) -> float | None:
     """The share of the writer's statements that passed the check against what they cite."""
-    if not answer.model and any(step.node == "verify" for step in answer.trace):
+    if answer.draft_rejected:
         return 0.0  # the model's draft was thrown away, and the quotations are not its work
     kept = len(statements(answer.sentences))
     return kept / (kept + len(answer.removed)) if kept else None

@@ -60,8 +60,8 @@ class Scorer:
         started = time.perf_counter()
         answer = self._asker.ask(question.text, self._names, None, True)
         seconds = time.perf_counter() - started
-        if _model_failed(answer):
-            reason = " ".join(["The model did not answer.", *answer.notices[-1:]])
+        if answer.model_failure:  # the quotations that stand in for it are not the model's work
+            reason = f"The model did not answer. {answer.model_failure}"
             return Case(question=question, outcome=Outcome.FAILED, reason=reason, answer=answer)
         results = self._search(question)
         ranked = counted(results.hits)[: metrics.DEPTH]
@@ -104,13 +104,6 @@ def _is_met(targets: Sequence[ExpectedPlace], place: Place) -> bool:
 
 def _without_text(place: Place) -> Place:
     return Place(**{field.name: getattr(place, field.name) for field in fields(Place)})
-
-
-def _model_failed(answer: Answer) -> bool:
-    """Ask falls back on quotations when its model fails. They must not be scored as its work."""
-    before_responding = [step.node for step in answer.trace][-2:-1]
-    gave_up = answer.status is Status.DECLINED and answer.usage.total > 0
-    return before_responding in (["fit_budget"], ["write"]) and not gave_up
 
 
 def _verdict(

@@ -4,9 +4,11 @@ import logging
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 from filelock import BaseFileLock
 
+from codeloupe.encoders.local_model import LocalModel
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.report import OnProgress, Progress, Stage
 from codeloupe.ingestion.workers import Workers
@@ -17,6 +19,7 @@ from codeloupe.storage.home import plain_storage_errors
 from codeloupe.storage.store import Store
 
 _POLL_SECONDS = 0.1
+_MEGABYTE = 1_000_000
 _log = logging.getLogger(__name__)
 
 
@@ -94,6 +97,13 @@ class BackgroundStep(Job[Progress, None], ABC):
                     break
                 self._enter(stage)
                 build(record)
+
+    def _download(self, model: LocalModel[Any]) -> None:
+        def report(done: int, total: int) -> None:
+            self.progress = Progress(Stage.LOADING_MODEL, done // _MEGABYTE, total // _MEGABYTE)
+
+        self._enter(Stage.LOADING_MODEL)
+        model.download(report)
 
     def _enter(self, stage: Stage) -> None:
         self.progress = Progress(stage)

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from codeloupe.encoders.embedder import fetch_model, load_embedder
+from codeloupe.encoders.embedder import EMBEDDER
 from codeloupe.errors import StorageError
 from codeloupe.evidence import Unit
 from codeloupe.ingestion.background import BackgroundStep
@@ -46,8 +46,7 @@ class Embedding(BackgroundStep):
         return True
 
     def _execute(self) -> None:
-        self.progress = Progress(Stage.LOADING_MODEL)
-        fetch_model()
+        self._download(EMBEDDER)
         lock = self._store.folder(self._name).vector_lock()
         self._build_until_current(Stage.EMBEDDING, _writers, lock, self._build)
 
@@ -94,7 +93,7 @@ class Embedding(BackgroundStep):
 
     def _embed(self, generation: Generation, keys: Keys, drafts: Drafts) -> None:
         todo = drafts.lacking(keys)
-        embedder = load_embedder()
+        embedder = EMBEDDER.load()
         for category, tokens in CARD_TOKENS.items():
             cards = _cards(generation, category, todo)
             while step := dict(islice(cards, _CARDS_PER_STEP * 64 // tokens)):

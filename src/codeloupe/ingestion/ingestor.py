@@ -13,7 +13,7 @@ from codeloupe.ingestion.builder import Builder
 from codeloupe.ingestion.comparison import Comparison
 from codeloupe.ingestion.embedding import Embedding
 from codeloupe.ingestion.linking import Linking
-from codeloupe.ingestion.model_download import PointerDownload
+from codeloupe.ingestion.model_download import ModelDownload
 from codeloupe.ingestion.origins import Origin, origin_of_record
 from codeloupe.ingestion.removal import Removals
 from codeloupe.ingestion.report import (
@@ -37,7 +37,7 @@ from codeloupe.storage.generation import VERSION, Generation
 from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store
 
-_STEPS: tuple[type[BackgroundStep], ...] = (Linking, Embedding, PointerDownload)
+_STEPS: tuple[type[BackgroundStep], ...] = (Linking, Embedding, ModelDownload)
 _STOPPED = "Ingestion was stopped. The last finished index keeps serving."
 _slots = threading.Semaphore(3)  # each ingest holds a lock and a set of workers open
 
@@ -90,7 +90,7 @@ class Ingestor:
         self._store.collect()
         linking = self._start_step(name, Linking)
         embedding = self._start_step(name, Embedding, after=linking)  # the graph is quicker
-        self._start_step(name, PointerDownload, after=embedding)
+        self._start_step(name, ModelDownload, after=embedding)
         if not wait:
             return report
         problems = [self._finish(name, kind, progress) for kind in _STEPS]

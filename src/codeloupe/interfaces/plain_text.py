@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from codeloupe.app.graph import Certainty, Impact, Reached
+from codeloupe.app.ingestion import Source
 from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, Workflow
 from codeloupe.evidence import Excerpt, Place, Symbol
 from codeloupe.graph.model import qualified_name
-from codeloupe.ingestion.report import Source
 from codeloupe.planning.locating.model import Location
 from codeloupe.requirements.model import Requirement, one_line
 from codeloupe.requirements.tracing.model import TraceRow

@@ -11,16 +11,15 @@ from typing import Any
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, TypeAdapter
 
 from codeloupe.answering.model import Intent, Status
+from codeloupe.app.ingestion import SourceKind, SourceState
 from codeloupe.codemap.model import NodeType, Pattern, Position, Risk, Role
 from codeloupe.evaluation.model import Outcome
 from codeloupe.graph.model import EntryKind, How
-from codeloupe.ingestion.report import SourceState
 from codeloupe.planning.model import Complexity, PlanStatus
 from codeloupe.requirements.model import Category, Level
 from codeloupe.requirements.reviews.model import Choice, Finding
 from codeloupe.requirements.reviews.model import Status as ReviewStatus
 from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
-from codeloupe.storage.catalog import SourceKind
 from codeloupe.verification.model import Verdict
 
 

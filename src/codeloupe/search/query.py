@@ -12,16 +12,6 @@ from codeloupe.errors import CodeloupeError, LimitError
 from codeloupe.text.tokens import STOP_WORDS, content_terms, fold, pieces, stem, word_terms, words
 from codeloupe.text.wording import valid_text
 
-__all__ = [
-    "STOP_WORDS",
-    "Condition",
-    "Filter",
-    "Query",
-    "content_terms",
-    "parse_query",
-    "plain_query",
-]
-
 _OPERATOR = re.compile(
     r"""(?<!\S)(?:
         (?P<minus>-?)(?P<field>path|lang|kind):(?:"(?P<quoted>[^"]+)"|(?P<bare>\S+))

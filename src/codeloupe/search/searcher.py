@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from codeloupe.encoders.embedder import EmbedderError, Vectors, load_embedder
+from codeloupe.encoders.embedder import EMBEDDER, Vectors
+from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.errors import CodeloupeError, LimitError, OutOfFilesError, StorageError
 from codeloupe.search.corpus import ROLES, Corpus, Member
 from codeloupe.search.explanations import Explainer
@@ -65,7 +66,7 @@ class Searcher:
         allowed = corpus.joined(lambda member: allowed_rows(member, query, seconds))
         try:
             signals = gather(corpus, query, functools.cache(_embed_query), allowed, self.rules)
-        except (EmbedderError, StorageError, OutOfFilesError) as error:
+        except (ModelUnavailableError, StorageError, OutOfFilesError) as error:
             notices.append(f"Searched by keywords only. {error}")
             signals = gather(corpus, query, None, allowed, self.rules)
         eligible = allowed if query.conditions or not query.terms else allowed & signals.related
@@ -78,8 +79,8 @@ class Searcher:
     def similarities(self, question: str, texts: Sequence[str]) -> list[float]:
         """The cosine of each text with a question, or zeros where there is no embedding model."""
         if self._settings().embeddings and texts:
-            with suppress(EmbedderError):
-                vectors = load_embedder().embed([question, *texts], _SENTENCE_TOKENS)
+            with suppress(ModelUnavailableError):
+                vectors = EMBEDDER.load().embed([question, *texts], _SENTENCE_TOKENS)
                 return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
         return [0.0] * len(texts)
 
@@ -106,5 +107,5 @@ class Searcher:
 
 
 def _embed_query(text: str) -> Vectors:
-    vector: Vectors = load_embedder().embed([text], _QUERY_TOKENS)[0]
+    vector: Vectors = EMBEDDER.load().embed([text], _QUERY_TOKENS)[0]
     return vector

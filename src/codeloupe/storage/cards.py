@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from codeloupe.reading.filetypes import Category
 from codeloupe.storage.generation import StoredPassage
-from codeloupe.storage.terms import pieces, words
+from codeloupe.text.tokens import pieces, words
 
 CARD_VERSION = 1
 CARD_TOKENS = {Category.CODE: 64, Category.PROSE: 96, Category.DOCUMENT: 224}

@@ -30,7 +30,7 @@ from codeloupe.storage.keywords import KeywordIndex
 from codeloupe.storage.leases import Lease
 from codeloupe.storage.manifest import Entry, Skipped
 from codeloupe.storage.open_files import TEXT_DATABASES, Pooled
-from codeloupe.storage.terms import TOKENISER_VERSION
+from codeloupe.text.tokens import TOKENISER_VERSION
 
 FORMAT = "g1"
 VERSION = f"{FORMAT}r{READER_VERSION}t{TOKENISER_VERSION}"

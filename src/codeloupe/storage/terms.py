@@ -5,16 +5,10 @@ import sys
 
 from codeloupe.text.tokens import (
     LONGEST_WORD,
-    TOKENISER_VERSION,
-    fold,
-    pieces,
-    stem,
     terms,
     word_terms,
     words,
 )
-
-__all__ = ["TOKENISER_VERSION", "fold", "pieces", "stem", "terms", "word_terms", "words"]
 
 TERM_BYTES = 5
 """A term is stored as a hash, so files are tokenised apart, with no shared vocabulary."""

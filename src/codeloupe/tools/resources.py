@@ -16,6 +16,6 @@ class Resources:
     store: Store
     settings: Callable[[], Settings]
     searcher: Searcher
-    browser: IndexReader
+    reader: IndexReader
     graphs: Graphs
     models: Models

@@ -7,7 +7,6 @@ import pytest
 from codeloupe import Workbench
 from codeloupe.requirements.reviews.fingerprints.fingerprint import Fingerprints
 from codeloupe.requirements.reviews.fingerprints.model import differences
-from codeloupe.workbench import services_of
 from tests.support.files import write
 
 EDIT = re.compile(r"‹(.*?)¦(.*?)›", re.DOTALL)
@@ -419,7 +418,7 @@ def fingerprints(tmp_path_factory):
                     for path, text in files.items()
                 }
                 bench.ingest(write(folder / name, files), name)
-            graphs = list(map(services_of(bench).graphs.of, ("before", "after")))
+            graphs = list(map(bench._app.graphs.of, ("before", "after")))
             yield graphs[0].generation, *map(Fingerprints, graphs)
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from codeloupe.answering.extractive.points import Likeness
 from codeloupe.answering.extractive.prose_points import pieces_of
 from codeloupe.answering.findings import coverage
-from codeloupe.encoders.extractive_qa import load_pointer
+from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.hits import Hit
 from codeloupe.text.tokens import content_terms, stem, terms, words
@@ -19,7 +19,7 @@ _COVERAGE_WEIGHT = 0.4
 _SCORE_WEIGHT = 0.4
 _NAMED_WEIGHT = 0.2
 _MARGIN_WEIGHT = 0.02
-# Margins of the pointer's best span over "no answer", in logits.
+# Margins of the model's best span over "no answer", in logits.
 _CERTAIN = 4.0
 _STATED = -3.0
 _UNSTATED_FACT = -8.0
@@ -71,8 +71,8 @@ def is_english_question(text: str) -> bool:
 def find_facts(
     question: str, hits: Sequence[Hit], rarity: dict[str, float], likeness: Likeness
 ) -> tuple[Fact, ...]:
-    """Best first. Raises ModelFileError where the pointer model is not at hand."""
-    pointer = load_pointer()
+    """Best first. Raises ModelUnavailableError where the model is not downloaded."""
+    reader = EXTRACTIVE_QA.load()
     facts: list[Fact] = []
     read: set[tuple[str, int]] = set()
     for found in _candidates(question, hits[:_HITS_READ], rarity, likeness):
@@ -82,7 +82,9 @@ def find_facts(
         first = max(0, found.at - 1)  # a sentence often leans on its neighbours
         read |= {(hit.id, at) for at in range(first, found.at + 2)}
         title = f"{_title(hit)}: {hit.heading.split(HEADING_SEPARATOR)[-1]}."
-        offset, margin = pointer.point(question, title, found.sentences[first : found.at + 2])
+        offset, margin = reader.best_sentence(
+            question, title, found.sentences[first : found.at + 2]
+        )
         fitness = found.fitness + _MARGIN_WEIGHT * margin
         facts.append(Fact(hit, first + offset, found.similarity, fitness, margin))
         if len(facts) == _WINDOWS_READ:

@@ -10,15 +10,13 @@ from typing import Any, NoReturn
 
 import typer
 
+from codeloupe.app.files import decode
 from codeloupe.errors import CodeloupeError, NotFoundError, UnreadableError
 from codeloupe.evidence import Place
-from codeloupe.ingestion.samples import LIBRARY
 from codeloupe.interfaces.cli import terminal
 from codeloupe.interfaces.plain_text import TextRenderer
 from codeloupe.interfaces.schemas import as_json
-from codeloupe.reading.text import decode
-from codeloupe.storage.catalog import SourceKind
-from codeloupe.workbench import Workbench, services_of
+from codeloupe.workbench import Workbench
 
 
 class Exit(IntEnum):
@@ -31,10 +29,8 @@ class Exit(IntEnum):
 class Session:
     def __init__(self, bench: Workbench, wants_json: bool) -> None:
         self.bench = bench
-        self.services = services_of(bench)
         self.texts = TextRenderer(self.clickable)
         self._wants_json = wants_json
-        self._records = {record.name: record for record in self.services.store.catalog.all()}
 
     def show(self, schema: Any, result: object, text: str) -> None:
         terminal.say(as_json(schema, result, indent=2) if self._wants_json else text)
@@ -57,19 +53,12 @@ class Session:
 
     def clickable(self, place: Place) -> str:
         """The citation, with a path that a terminal or an editor can open from here."""
-        file = self._on_disk(place)
-        if file is None or not file.is_file():
+        file = self.bench.ingestion.local_path(place.source, place.path)
+        if file is None:
             return place.label
         here = Path.cwd()
         path = file.relative_to(here) if file.is_relative_to(here) else file
         return replace(place, path=str(path)).label
-
-    def _on_disk(self, place: Place) -> Path | None:
-        record = self._records.get(place.source)
-        if record is None or record.kind in (SourceKind.GIT, SourceKind.UPLOAD):
-            return None
-        root = LIBRARY / record.origin if record.kind is SourceKind.SAMPLE else Path(record.origin)
-        return root if root.name == place.path and root.is_file() else root / place.path
 
 
 @contextmanager

@@ -13,9 +13,9 @@ from rich.progress import Progress as Bar
 
 from codeloupe.answering.model import Answer
 from codeloupe.app.files import Hit
+from codeloupe.app.ingestion import IngestReport, OnProgress
 from codeloupe.errors import CodeloupeError
 from codeloupe.evaluation.model import Outcome, Run
-from codeloupe.ingestion.report import IngestReport, OnProgress
 from codeloupe.interfaces.plain_text import NO_HITS, TextRenderer
 from codeloupe.settings import default_home, load_settings
 from codeloupe.text.wording import counted

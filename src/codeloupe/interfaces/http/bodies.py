@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from codeloupe.app.ingestion import Scope
 from codeloupe.interfaces import schemas
 from codeloupe.interfaces.schemas import Schema
-from codeloupe.storage.catalog import Scope
 
 Text = Annotated[str, Field(min_length=1)]
 JobStatus = Literal["processing", "ready", "failed"]

@@ -11,9 +11,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from codeloupe.app.ingestion import Scope
 from codeloupe.errors import CodeloupeError
 from codeloupe.interfaces.plain_text import NO_HITS, NO_SOURCES, TextRenderer, numbered
-from codeloupe.storage.catalog import Scope
 from codeloupe.workbench import Workbench
 
 _INSTRUCTIONS = (

@@ -1,4 +1,4 @@
-"""The Streamlit pages. They show what the services return and hold no logic."""
+"""The Streamlit pages. They show what the workbench returns and hold no logic."""
 
 from pathlib import Path
 

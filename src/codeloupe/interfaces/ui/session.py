@@ -4,9 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from codeloupe.app.application import Application
 from codeloupe.settings import default_home
-from codeloupe.workbench import Workbench, services_of
+from codeloupe.workbench import Workbench
 
 
 @st.cache_resource(show_spinner=False, on_release=Workbench.close)
@@ -16,10 +15,6 @@ def _workbench(home: Path) -> Workbench:
 
 def workbench() -> Workbench:
     return _workbench(default_home())
-
-
-def services() -> Application:
-    return services_of(workbench())
 
 
 def has_model() -> bool:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from codeloupe.encoders.embedder import EmbedderError, Vectors, load_embedder
+from codeloupe.encoders.embedder import EMBEDDER, Vectors
+from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.graph.model import bare_name
 from codeloupe.requirements.categories import categorise
@@ -114,8 +115,8 @@ class CodeMatcher:
     def _member(self, record: SourceRecord) -> Member:
         store, vectors = self._resources.store, None
         if self._resources.settings().embeddings and record.vectors:
-            with suppress(EmbedderError, StorageError):  # `has_vectors` tells the page
-                load_embedder()
+            with suppress(ModelUnavailableError, StorageError):  # `has_vectors` tells the page
+                EMBEDDER.load()
                 vectors = store.checked_vectors(record)
         return Member(store.generation(record), vectors, is_sample=False)
 
@@ -128,7 +129,7 @@ def _category(text: str, long: LongRequirement | None) -> Category:
 
 
 def _embedded(text: str) -> Vectors:
-    vector: Vectors = load_embedder().embed([text], _QUERY_TOKENS)[0]
+    vector: Vectors = EMBEDDER.load().embed([text], _QUERY_TOKENS)[0]
     return vector
 
 

@@ -30,17 +30,13 @@ def ingest(
     as_json: Json = False,
 ) -> None:
     """Index a folder, a file or a git URL, or update it."""
-    from codeloupe.ingestion.origins import origin_of_location, takeover_of
     from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import terminal
 
     password = typer.prompt("Password", hide_input=True, err=True) if ask_password else None
     with opened(as_json) as run:
-        if replace:
-            store = run.services.store
-            origin = origin_of_location(store, location, name, takeover_of(moved, replace))
-            if origin.replaces(store.catalog.find(origin.record.name), store.catalog):
-                _confirm_removal(run, origin.record.name, yes)
+        if replace and (erased := run.bench.ingestion.replaced_by(location, name, moved)):
+            _confirm_removal(run, erased, yes)
         with terminal.progress_bar() as progress:
             report = run.bench.ingest(
                 location,
@@ -94,5 +90,5 @@ def doctor(as_json: Json = False) -> None:
 
 
 def _confirm_removal(run: "Session", name: str, yes: bool) -> None:
-    losses = run.services.ingestor.removals.losses(name)
+    losses = run.bench.ingestion.losses(name)
     run.confirm(f"Removing {name} erases:", losses, yes)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from codeloupe.app.files import decode
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.code_source import (
     last_used,
@@ -12,7 +13,6 @@ from codeloupe.interfaces.ui.components.provider_offer import offer_found_keys
 from codeloupe.interfaces.ui.components.widgets import literal
 from codeloupe.interfaces.ui.plan.shared import act, open_plan
 from codeloupe.interfaces.ui.session import has_model, workbench
-from codeloupe.reading.text import decode
 
 
 def fill_form(request: str, source: str, design: str = "") -> None:

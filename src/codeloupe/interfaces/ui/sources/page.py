@@ -12,7 +12,8 @@ from codeloupe.interfaces.ui.sources.forms import add_location, add_uploads
 ingestion = workbench().ingestion
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Sources", anchor=False)
-    st.button("Load the samples", icon=":material/science:", on_click=ingestion.start_samples)
+    if st.button("Load the samples", icon=":material/science:"):
+        ingestion.start_samples()
 with st.container(border=True):
     by_location, by_upload = st.tabs(["Folder or git URL", "Upload files"])
     with by_location:

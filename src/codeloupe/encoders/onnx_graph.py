@@ -1,0 +1,179 @@
+"""An ONNX graph for a BERT, RoBERTa or DeBERTa that was published only as safetensors.
+
+Building it takes a moment, so nothing converted is kept on disk. Its one output is the logits of
+the checkpoint's head: a start and an end for each token, or a value for each class.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from codeloupe.encoders.architecture import Architecture
+
+Arrays = Mapping[str, NDArray[Any]]
+
+_OPSET, _IR_VERSION = 20, 9
+_MAX_TOKENS = 512
+_ROBERTA_FIRST_POSITION = 2
+_MASKED = -1e9
+_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+
+
+def onnx_graph(weights: Arrays, architecture: Architecture) -> tuple[bytes, Arrays]:
+    """The serialised graph, and the arrays that it names as external data."""
+    prefix = f"{architecture.family}."
+    graph = _Transformer({k.removeprefix(prefix): v for k, v in weights.items()}, architecture)
+    return graph.serialised(graph.logits()), graph.arrays
+
+
+class _Graph:
+    """Nodes and their constants. A value is known by its name."""
+
+    def __init__(self) -> None:
+        self.arrays: dict[str, NDArray[Any]] = {}
+        self._nodes: list[Any] = []
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        output = f"{kind}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output
+
+    def ints(self, values: Any) -> str:
+        return self.op("Constant", value=numpy_helper.from_array(np.array(values, np.int64)))
+
+    def number(self, value: float) -> str:
+        return self.op("Constant", value=numpy_helper.from_array(np.array(value, np.float32)))
+
+    def external(self, name: str, array: NDArray[Any]) -> str:
+        if name not in self.arrays:
+            self.arrays[name] = np.ascontiguousarray(array, np.float32)
+        return name
+
+    def serialised(self, output: str) -> bytes:
+        used = {name for node in self._nodes for name in node.input}
+        inputs = [
+            helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"])
+            for name in _INPUTS
+            if name in used
+        ]
+        tensors = [
+            TensorProto(name=name, data_type=TensorProto.FLOAT, dims=array.shape)
+            for name, array in self.arrays.items()
+        ]
+        for tensor in tensors:
+            tensor.data_location = TensorProto.EXTERNAL
+            tensor.external_data.add(key="location", value="memory")
+        result = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
+        graph = helper.make_graph(self._nodes, "transformer", inputs, [result], tensors)
+        opsets = [helper.make_opsetid("", _OPSET)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        return bytes(model.SerializeToString())
+
+
+class _Transformer(_Graph):
+    def __init__(self, weights: Arrays, architecture: Architecture) -> None:
+        super().__init__()
+        self._weights = weights
+        self._architecture = architecture
+        self._is_deberta = architecture.family == "deberta"
+        width = weights["embeddings.word_embeddings.weight"].shape[1]
+        self._head_size = width // architecture.heads
+        self._length = self.op("Shape", "input_ids", start=1)
+
+    def logits(self) -> str:
+        present = self.op("Cast", "attention_mask", to=TensorProto.FLOAT)
+        masked = self.op("Mul", self.op("Sub", self.number(1), present), self.number(_MASKED))
+        mask = self.op("Unsqueeze", masked, self.ints([1, 2]))
+        buckets = self._distance_buckets() if self._is_deberta else ""
+        states = self._embedded()
+        layers = sum(name.endswith("intermediate.dense.weight") for name in self._weights)
+        for layer in (f"encoder.layer.{number}" for number in range(layers)):
+            attended = self._attention(states, f"{layer}.attention.self", mask, buckets)
+            states = self._residual(states, attended, f"{layer}.attention.output")
+            wide = self.op("Gelu", self._linear(states, f"{layer}.intermediate.dense"))
+            states = self._residual(states, wide, f"{layer}.output")
+        if "qa_outputs.weight" in self._weights:
+            return self._linear(states, "qa_outputs")
+        first = self.op("Gather", states, self.ints(0), axis=1)
+        is_roberta = self._architecture.family == "roberta"
+        pooled = self._linear(first, "classifier.dense" if is_roberta else "pooler.dense")
+        pooled = self.op("Gelu" if self._is_deberta else "Tanh", pooled)
+        return self._linear(pooled, "classifier.out_proj" if is_roberta else "classifier")
+
+    def _embedded(self) -> str:
+        states = self.op("Gather", self._weight("embeddings.word_embeddings.weight"), "input_ids")
+        if not self._is_deberta:
+            first = self.ints([_ROBERTA_FIRST_POSITION * (self._architecture.family == "roberta")])
+            table = self._weight("embeddings.position_embeddings.weight")
+            positions = self.op("Slice", table, first, self.op("Add", first, self._length))
+            table = self._weight("embeddings.token_type_embeddings.weight")
+            segments = self.op("Gather", table, "token_type_ids")
+            states = self.op("Add", self.op("Add", states, segments), positions)
+        return self._normalised(states, "embeddings")
+
+    def _attention(self, states: str, name: str, mask: str, buckets: str) -> str:
+        suffix = "_proj" if self._is_deberta else ""
+        query, key, value = (
+            self._by_head(states, f"{name}.{part}{suffix}") for part in ("query", "key", "value")
+        )
+        terms = [self._dot(query, key)]
+        if self._is_deberta:
+            terms += self._relative_scores(query, key, name, buckets)
+        scale = self.number(1 / math.sqrt(self._head_size * len(terms)))
+        scores = self.op("Add", self.op("Mul", self.op("Sum", *terms), scale), mask)
+        mixed = self.op("MatMul", self.op("Softmax", scores), value)
+        by_token = self.op("Transpose", mixed, perm=[0, 2, 1, 3])
+        return self.op("Reshape", by_token, self.ints([0, 0, -1]))
+
+    def _relative_scores(self, query: str, key: str, name: str, buckets: str) -> list[str]:
+        """DeBERTa also scores each query against the distance to each key, and the reverse."""
+        table = self._normalised(self._weight("encoder.rel_embeddings.weight"), "encoder")
+        table = self.op("Unsqueeze", table, self.ints([0]))
+        batch_and_heads = self.op("Shape", query, end=2)
+        shape = self.op("Concat", batch_and_heads, self._length, self._length, axis=0)
+        picks = self.op("Expand", buckets, shape)
+        of_queries = self._dot(query, self._by_head(table, f"{name}.key_proj"))
+        of_keys = self._dot(self._by_head(table, f"{name}.query_proj"), key)
+        return [
+            self.op("GatherElements", of_queries, picks, axis=3),
+            self.op("GatherElements", of_keys, picks, axis=2),
+        ]
+
+    def _distance_buckets(self) -> str:
+        """For each pair of tokens, a row of the distance table: exact if near, else logarithmic."""
+        span = len(self._weights["encoder.rel_embeddings.weight"]) // 2
+        near = span // 2
+        distances = np.subtract.outer(np.arange(_MAX_TOKENS), np.arange(_MAX_TOKENS))
+        ratios = np.maximum(np.abs(distances), near) / near
+        far = np.ceil(np.log(ratios) / np.log((_MAX_TOKENS - 1) / near) * (near - 1)) + near
+        signed = np.where(np.abs(distances) <= near, distances, far * np.sign(distances))
+        rows = self.ints(np.clip(signed + span, 0, 2 * span - 1))
+        ends = self.op("Concat", self._length, self._length, axis=0)
+        return self.op("Slice", rows, self.ints([0, 0]), ends)
+
+    def _by_head(self, states: str, name: str) -> str:
+        shape = self.ints([0, 0, self._architecture.heads, self._head_size])
+        split = self.op("Reshape", self._linear(states, name), shape)
+        return self.op("Transpose", split, perm=[0, 2, 1, 3])
+
+    def _dot(self, rows: str, columns: str) -> str:
+        return self.op("MatMul", rows, self.op("Transpose", columns, perm=[0, 1, 3, 2]))
+
+    def _residual(self, states: str, change: str, name: str) -> str:
+        return self._normalised(self.op("Add", self._linear(change, f"{name}.dense"), states), name)
+
+    def _linear(self, states: str, name: str) -> str:
+        matrix = self.external(f"{name}.weight", self._weights[f"{name}.weight"].T)
+        return self.op("Add", self.op("MatMul", states, matrix), self._weight(f"{name}.bias"))
+
+    def _normalised(self, states: str, name: str) -> str:
+        scale, shift = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
+        epsilon = self._architecture.epsilon
+        return self.op("LayerNormalization", states, scale, shift, epsilon=epsilon)
+
+    def _weight(self, name: str) -> str:
+        return self.external(name, self._weights[name])

@@ -1,0 +1,63 @@
+"""Running a transformer on onnxruntime, whether it was published as ONNX or as safetensors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codeloupe.encoders.architecture import Architecture
+
+Array = NDArray[np.float32]
+Ids = Sequence[Sequence[int]]
+
+
+class Tokenizer:
+    def __init__(self, file: str) -> None:
+        import tokenizers
+
+        self._tokenizer = tokenizers.Tokenizer.from_file(file).compile()
+
+    def ids(self, texts: Sequence[str]) -> list[list[int]]:
+        """Each whole text, between the model's start and end tokens."""
+        encoded = self._tokenizer.encode_batch(list(texts), padding=None, truncation=None)
+        return [list(encoding.ids) for encoding in encoded]
+
+
+class Network:
+    def __init__(self, weights: str, architecture: Architecture | None = None) -> None:
+        """Safetensors hold no graph, so they need an `architecture`."""
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # Threads that spin on after a run take the cores from ranking and from the pages.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        model: str | bytes = weights
+        if architecture:
+            from safetensors.numpy import load_file
+
+            from codeloupe.encoders.onnx_graph import onnx_graph
+
+            model, arrays = onnx_graph(load_file(weights), architecture)
+            values = [onnxruntime.OrtValue.ortvalue_from_numpy(a) for a in arrays.values()]
+            options.add_external_initializers(list(arrays), values)  # the session copies them
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._inputs = [one.name for one in self._session.get_inputs()]
+
+    def run(self, batch: Ids, segments: Ids = ()) -> Array:
+        """The output for token ids of any lengths. `segments` tells BERT's two texts apart."""
+        width = max(map(len, batch))
+        given = {
+            "input_ids": batch,
+            "attention_mask": [[1] * len(ids) for ids in batch],
+            "token_type_ids": segments or [[] for _ in batch],
+        }
+        inputs = {name: _padded(given[name], width) for name in self._inputs}
+        output: Array = self._session.run(None, inputs)[0]
+        return output
+
+
+def _padded(rows: Ids, width: int) -> NDArray[np.int64]:
+    padded = np.zeros((len(rows), width), dtype=np.int64)
+    for at, row in enumerate(rows):
+        padded[at, : len(row)] = row
+    return padded
