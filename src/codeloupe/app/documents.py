@@ -1,8 +1,7 @@
 """Versions of a document, its key facts, and the steps of an RFP analysis."""
 
-from enum import StrEnum
-
 from codeloupe.app.application import Application
+from codeloupe.app.export_formats import OutlineFormat
 from codeloupe.app.options import option
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.requirements.rfp.exports.markdown import as_markdown
@@ -13,19 +12,7 @@ from codeloupe.requirements.versions.model import Change, Comparison, Version
 from codeloupe.storage.catalog import Scope
 from codeloupe.storage.manifest import Skipped
 
-__all__ = ["Change", "Comparison", "Documents", "OutlineFormat", "Skipped", "Version"]
-
-
-class OutlineFormat(StrEnum):
-    """Each value is the ending of the file's name."""
-
-    WORD = "docx"
-    MARKDOWN = "md"
-
-    @property
-    def media_type(self) -> str:
-        word = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-        return {"docx": word, "md": "text/markdown"}[self]
+__all__ = ["Change", "Comparison", "Documents", "Skipped", "Version"]
 
 
 class Documents:
@@ -92,12 +79,14 @@ class Documents:
         return self._app.analyst.write(analysis)
 
     def export_outline(self, analysis: RfpAnalysis, format: str) -> bytes:
-        """The proposal outline as a "docx" or "md" file."""
-        if option(OutlineFormat, format, "format") is OutlineFormat.MARKDOWN:
-            return as_markdown(analysis).encode(errors="replace")
-        from codeloupe.requirements.rfp.exports.word import as_word  # slow to import
+        """The proposal outline as a file in an `OutlineFormat`, such as "docx"."""
+        match option(OutlineFormat, format, "format"):
+            case OutlineFormat.WORD:
+                from codeloupe.requirements.rfp.exports.word import as_word  # slow to import
 
-        return as_word(analysis)
+                return as_word(analysis)
+            case OutlineFormat.MARKDOWN:
+                return as_markdown(analysis).encode(errors="replace")
 
     def _version(self, source: str, file: Version | str | None) -> Version | None:
         if not isinstance(file, str):

@@ -1,9 +1,9 @@
 """The map for a page or an export, and a language model's description of it in the background."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 
 from codeloupe.app.application import Application
+from codeloupe.app.export_formats import MapFormat
 from codeloupe.codemap import presentation
 from codeloupe.codemap.exports.html import to_html
 from codeloupe.codemap.exports.markdown import to_markdown
@@ -14,14 +14,7 @@ from codeloupe.codemap.model import Layer, Overview
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt
 
-__all__ = ["COLOURS", "STYLE", "Colouring", "MapFormat", "Maps", "presentation", "to_svg"]
-
-
-class MapFormat(StrEnum):
-    MARKDOWN = "markdown"
-    HTML = "html"
-    MERMAID = "mermaid"
-    PLANTUML = "plantuml"
+__all__ = ["COLOURS", "STYLE", "Colouring", "Maps", "presentation", "to_svg"]
 
 
 class Maps:
@@ -43,17 +36,22 @@ class Maps:
         return self._app.maps.lines(source, path, first, last)
 
     def export(self, source: str, format: str, breadcrumbs: Sequence[str] = ()) -> str:
-        """The map as `markdown`, `html`, `mermaid` or `plantuml`. Mermaid can draw any layer."""
+        """The map in a `MapFormat`, such as "html". Only Mermaid can draw any layer."""
         if format not in list(MapFormat):
             raise CodeloupeError(f"{format!r} is not a map format. Use {', '.join(MapFormat)}.")
-        if format == MapFormat.MERMAID:
-            return to_mermaid(self.layer(source, breadcrumbs))
-        if breadcrumbs:
+        chosen = MapFormat(format)
+        if breadcrumbs and chosen is not MapFormat.MERMAID:
             raise CodeloupeError(f"The {format} export covers a whole source. Leave out the ids.")
-        overview = self.overview(source)
-        if format == MapFormat.HTML:
-            return to_html(overview, [self.layer(source, [c.id]) for c in overview.components])
-        return to_markdown(overview) if format == MapFormat.MARKDOWN else to_plantuml(overview)
+        match chosen:
+            case MapFormat.MARKDOWN:
+                return to_markdown(self.overview(source))
+            case MapFormat.HTML:
+                overview = self.overview(source)
+                return to_html(overview, [self.layer(source, [c.id]) for c in overview.components])
+            case MapFormat.MERMAID:
+                return to_mermaid(self.layer(source, breadcrumbs))
+            case MapFormat.PLANTUML:
+                return to_plantuml(self.overview(source))
 
     def needs_description(self, layer: Layer) -> bool:
         """Whether a model is chosen, and has neither described this layer nor failed to."""

@@ -1,9 +1,9 @@
 """The traceability matrix, its reviews and its exports."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 
 from codeloupe.app.application import Application
+from codeloupe.app.export_formats import MatrixFormat
 from codeloupe.app.options import option
 from codeloupe.requirements.reviews import sources
 from codeloupe.requirements.reviews.affected import affected_by
@@ -26,24 +26,10 @@ __all__ = [
     "Entry",
     "Finding",
     "Matrix",
-    "MatrixFormat",
     "Review",
     "Reviews",
     "Status",
 ]
-
-
-class MatrixFormat(StrEnum):
-    """Each value is the ending of the file's name."""
-
-    EXCEL = "xlsx"
-    CSV = "csv"
-    MARKDOWN = "md"
-
-    @property
-    def media_type(self) -> str:
-        excel = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-        return {"xlsx": excel, "csv": "text/csv", "md": "text/markdown"}[self]
 
 
 class Reviews:
@@ -155,7 +141,7 @@ class Reviews:
         return affected_by(matrix, self._app.graphs.of(matrix.source), change)
 
     def export(self, matrix: Matrix, format: str, entries: Sequence[Entry] | None = None) -> bytes:
-        """The matrix, or some of its entries, as an "xlsx", "csv" or "md" file."""
+        """The matrix, or some of its entries, as a file in a `MatrixFormat`, such as "csv"."""
         rows = matrix.entries if entries is None else entries
         match option(MatrixFormat, format, "format"):
             case MatrixFormat.EXCEL:

@@ -11,8 +11,8 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import APIKeyHeader
 
 from codeloupe.answering.model import Event, EventKind
+from codeloupe.app.export_formats import MatrixFormat
 from codeloupe.app.ingestion import LocationNotAllowedError
-from codeloupe.app.reviews import MatrixFormat
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.interfaces import schemas
 from codeloupe.interfaces.http import bodies

@@ -5,15 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from codeloupe.app.export_formats import MapFormat
 from codeloupe.interfaces.cli.commands.options import Json, Name, OneSource, opened
 
-
-class MapFormat(StrEnum):
-    TEXT = "text"
-    MARKDOWN = "markdown"
-    MERMAID = "mermaid"
-    PLANTUML = "plantuml"
-    HTML = "html"
+MapOutput = StrEnum("MapOutput", ["text", *MapFormat])  # type: ignore[misc]
 
 
 def impact(
@@ -48,8 +43,8 @@ def map_(
         list[str] | None, Argument(help="A component's id, then a part's, to drill down.")
     ] = None,
     form: Annotated[
-        MapFormat, Option("--format", help="markdown and html are the onboarding guide.")
-    ] = MapFormat.TEXT,
+        MapOutput, Option("--format", help="markdown and html are the onboarding guide.")
+    ] = MapOutput["text"],
     as_json: Json = False,
 ) -> None:
     """Print a source's components and workflows."""
@@ -66,6 +61,6 @@ def map_(
             else:
                 overview = run.bench.overview(name)
                 schema, result, text = schemas.Overview, overview, run.texts.overview(overview)
-            if form is not MapFormat.TEXT:
+            if form != "text":
                 text = run.bench.maps.export(name, form.value, ids or ()).rstrip()
         run.show(schema, result, text)

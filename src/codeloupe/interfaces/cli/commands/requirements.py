@@ -5,9 +5,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from codeloupe.app.export_formats import FileFormat, MatrixFormat, OutlineFormat
 from codeloupe.interfaces.cli.commands.options import Json, Name, OneSource, Sources, opened, share
 
 Spec = Annotated[str, Argument(help="The source that holds the requirements.")]
+
+
+def _output_option(formats: type[FileFormat]) -> object:
+    endings = ", ".join(f".{ending}" for ending in formats)
+    return Option("--output", "-o", metavar="FILE", help=f"Its ending picks the format: {endings}.")
 
 
 def requirements(name: Name, as_json: Json = False) -> None:
@@ -57,9 +63,7 @@ def trace(
 def matrix(
     spec: Spec,
     source: OneSource = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="An .xlsx, .csv or .md file.")
-    ] = None,
+    output: Annotated[Path | None, _output_option(MatrixFormat)] = None,
     as_json: Json = False,
 ) -> None:
     """Print or export the traceability matrix, with reviews."""
@@ -143,9 +147,7 @@ def compare(
 def outline(
     rfp: Annotated[str, Argument(help="The source that holds the request for proposals.")],
     source: Sources = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="A .docx or .md file.")
-    ] = None,
+    output: Annotated[Path | None, _output_option(OutlineFormat)] = None,
     as_json: Json = False,
 ) -> None:
     """Print or export a proposal outline for an RFP."""

@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from codeloupe.app.maps import MapFormat, presentation
+from codeloupe.app.export_formats import MapFormat
+from codeloupe.app.maps import presentation
 from codeloupe.codemap.model import Layer, Overview, Step
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_warnings
@@ -24,12 +25,6 @@ _TABS = (
     "Reading order",
     "Left out",
 )
-_EXPORTS = {
-    MapFormat.MARKDOWN: ("Onboarding guide (Markdown)", "onboarding.md"),
-    MapFormat.HTML: ("One file for teammates (HTML)", "map.html"),
-    MapFormat.MERMAID: ("This diagram (Mermaid)", "map.mmd"),
-    MapFormat.PLANTUML: ("C4 components (PlantUML)", "components.puml"),
-}
 
 
 def show_details(overview: Overview, layer: Layer) -> None:
@@ -71,11 +66,11 @@ def _flow(layer: Layer) -> None:
 
 def export_menu(layer: Layer) -> None:
     with st.popover("Export", icon=":material/download:"):
-        for form, (label, name) in _EXPORTS.items():
+        for form in MapFormat:
             breadcrumbs = layer.breadcrumbs if form is MapFormat.MERMAID else ()
             export = partial(workbench().maps.export, layer.source, form, breadcrumbs)
-            file = f"{layer.source}-{name}"
-            st.download_button(label, export, file, type="tertiary", on_click="ignore")
+            file = f"{layer.source}-{form.file_name}"
+            st.download_button(form.label, export, file, type="tertiary", on_click="ignore")
 
 
 def show_authorship(layer: Layer) -> None:

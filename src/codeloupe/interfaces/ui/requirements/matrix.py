@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from codeloupe.app.reviews import MatrixFormat
+from codeloupe.app.export_formats import MatrixFormat
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_note
 from codeloupe.interfaces.ui.components.widgets import literal
@@ -21,7 +21,6 @@ from codeloupe.text.wording import counted
 
 _ROW_PIXELS = 68  # Streamlit wraps the text only in rows over 4 rem
 _ROWS_IN_VIEW = 9
-_EXPORTS = {"Excel": MatrixFormat.EXCEL, "CSV": MatrixFormat.CSV, "Markdown": MatrixFormat.MARKDOWN}
 
 
 def show(matrix: Matrix) -> None:
@@ -156,9 +155,9 @@ def _filtered(matrix: Matrix) -> list[Entry]:
 def _exports(matrix: Matrix, entries: Sequence[Entry]) -> None:
     with st.popover("Export", icon=":material/download:", disabled=not entries):
         st.caption(f"The {counted(len(entries), 'row')} shown")
-        for label, form in _EXPORTS.items():
+        for form in MatrixFormat:
             make = partial(workbench().reviews.export, matrix, form, entries)
             name = f"{matrix.document}-trace.{form}"
             st.download_button(
-                label, make, name, form.media_type, on_click="ignore", width="stretch"
+                form.label, make, name, form.media_type, on_click="ignore", width="stretch"
             )

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from codeloupe.app.export_formats import OutlineFormat
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_note, show_success, showing_errors
 from codeloupe.interfaces.ui.components.paging import paged
@@ -161,8 +162,8 @@ def _gap_text(gap: Gap) -> str:
 def _outline(analysis: RfpAnalysis) -> None:
     export = partial(workbench().documents.export_outline, analysis)
     with st.container(horizontal=True):
-        download("Word", partial(export, "docx"), f"{analysis.target}-outline.docx")
-        download("Markdown", partial(export, "md"), f"{analysis.target}-outline.md")
+        for form in OutlineFormat:
+            download(form.label, partial(export, form), f"{analysis.target}-outline.{form}")
         hint = (
             "Sends the cited text to the model." if has_model() else "Choose a model in Settings."
         )
