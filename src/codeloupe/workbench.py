@@ -135,7 +135,7 @@ class Workbench:
 
         With `fresh`, a model is asked again although it has answered the same question before.
         """
-        return self._app.asker.ask(question, sources, conversation, fresh)
+        return self._app.answerer.ask(question, sources, conversation, fresh)
 
     def stream(
         self,
@@ -146,7 +146,7 @@ class Workbench:
         fresh: bool = False,
     ) -> Iterator[Event]:
         """Do as `ask` does, yielding each step, then the verified text, then the answer."""
-        return self._app.asker.stream(question, sources, conversation, fresh)
+        return self._app.answerer.stream(question, sources, conversation, fresh)
 
     def verify(self, text: str, sources: Scope = "all") -> Verification:
         """Check each sentence of any text against the places that it cites, or the sources."""

@@ -25,7 +25,7 @@ def test_a_saved_question_follows_its_definition_when_lines_move(shop, project):
 
 def test_removing_a_source_erases_the_runs_and_questions_that_quote_it(shop, tmp_path, home):
     shop.ingest(write(tmp_path / "zoo", {"zoo.md": "Penguins dine on herring at noon.\n"}), "zoo")
-    sets = evaluator(shop).shelf
+    sets = evaluator(shop).golden_sets
     save(shop, "mine", TAX["question"])
     save(shop, "mine", "When do penguins dine?")
     tax, penguins = sets.get("mine").questions
@@ -41,7 +41,7 @@ def test_removing_a_source_erases_the_runs_and_questions_that_quote_it(shop, tmp
 
 
 def test_a_name_that_would_hide_another_set_or_a_file_is_refused(shop):
-    sets, questions = evaluator(shop).shelf, [Question(text="Why?")]
+    sets, questions = evaluator(shop).golden_sets, [Question(text="Why?")]
     sets.create("mine", questions, ())
     for name in ("mine", "flask", " ", "a.csv"):
         with pytest.raises(CodeloupeError, match="name"):

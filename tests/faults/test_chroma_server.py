@@ -69,13 +69,13 @@ def test_vectors_move_to_the_server_are_swapped_whole_and_go_with_their_source(
     assert list(home.rglob("chroma.sqlite3")) == []
     (first,) = server.collections()
 
-    batches, midway = embedding.Embedding._batches, []
+    batches, midway = embedding.EmbeddingStep._batches, []
 
     def look_before_the_swap(*arguments):
         yield from batches(*arguments)
         midway.append((len(server.collections()), finds_by_meaning(bench)))
 
-    monkeypatch.setattr(embedding.Embedding, "_batches", look_before_the_swap)
+    monkeypatch.setattr(embedding.EmbeddingStep, "_batches", look_before_the_swap)
     assert_recovers(bench, write_version(project, 1), home, 1)
     assert midway == [(2, True)]
     (second,) = server.collections()
@@ -137,7 +137,7 @@ def test_a_remote_server_is_reached_through_the_proxy(tmp_path, monkeypatch):
         for name, value in proxy.environment.items():
             monkeypatch.setenv(name, value)
         with pytest.raises(CodeloupeError, match="502"):
-            chroma.Server("http://chroma.invalid:8000", "", tmp_path).check()
+            chroma.ChromaServer("http://chroma.invalid:8000", "", tmp_path).check()
     assert proxy.requests[0].startswith("http://chroma.invalid:8000/")
 
 

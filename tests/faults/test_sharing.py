@@ -109,7 +109,7 @@ def test_removal_does_not_wait_for_another_workbench_to_finish_embedding(
     open_bench, tmp_path, home, monkeypatch
 ):
     first, second = open_bench(), open_bench()
-    check, has_begun, steps = embedding.Embedding._check, threading.Event(), []
+    check, has_begun, steps = embedding.EmbeddingStep._check, threading.Event(), []
 
     def check_once_removed(job):
         steps.append(has_begun.set())
@@ -117,7 +117,7 @@ def test_removal_does_not_wait_for_another_workbench_to_finish_embedding(
             time.sleep(0.01)
         check(job)
 
-    monkeypatch.setattr(embedding.Embedding, "_check", check_once_removed)
+    monkeypatch.setattr(embedding.EmbeddingStep, "_check", check_once_removed)
     first.ingest(write(tmp_path / "notes", {"a.md": "Some words."}), wait=False)
     assert has_begun.wait(120)
     with ThreadPoolExecutor() as pool:

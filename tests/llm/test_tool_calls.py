@@ -7,8 +7,8 @@ import pytest
 
 from codeloupe import Workbench
 from codeloupe.llm.models import Task
-from codeloupe.tools.actions import Found, Tool
-from codeloupe.tools.loop import Allowance, explore
+from codeloupe.tools.actions import Tool, ToolResult
+from codeloupe.tools.loop import LoopBudget, explore
 from tests.answering.test_looking_further import FILES, GOOD, QUESTION
 from tests.planning.support import draft, steps
 from tests.support.chat_server import SIGNATURE, Calls, Ended, Failure, Raw
@@ -194,11 +194,13 @@ def test_a_users_templates_that_list_the_tools_still_work(server, zoo, tmp_path)
 
 def test_results_and_arguments_are_masked_and_kept_within_the_budget(provider, server, zoo):
     secret = 'password = "hunter2-x9"'
-    tool = Tool("read", "a name", "its text", lambda _: Found(f"{secret}\n" + "A line.\n" * 2000))
+    tool = Tool(
+        "read", "a name", "its text", lambda _: ToolResult(f"{secret}\n" + "A line.\n" * 2000)
+    )
     server.queue(*[Calls(("read", {"input": f"{n} {secret}"}), ("read", {})) for n in range(4)])
     assistant = zoo(provider, prompt_tokens=600)._app.models.assistant(Task.MAP)
 
-    assert len(explore(assistant, "Read.", [tool], Allowance(8, 10**6, 600))) == 8
+    assert len(explore(assistant, "Read.", [tool], LoopBudget(8, 10**6, 600))) == 8
     for request in server.requests[1:]:
         assert "password" in request.prompt and "hunter2" not in json.dumps(request.body)
         assert len(request.prompt) < 4 * 600

@@ -40,7 +40,7 @@ def fill(bench, model):
     model.default = "`overdue_fine` returns `late_days` times 25 [1]."
     bench.ask("How is the overdue fine computed?", ["code"], conversation="fines")
     question = Question(text="How is the overdue fine computed?", expected=("library/fines.py",))
-    bench.evaluate(app.evaluator.shelf.create("mine", [question], ["code"]), ["code"])
+    bench.evaluate(app.evaluator.golden_sets.create("mine", [question], ["code"]), ["code"])
 
     model.default = lambda turns: json.dumps(
         {"nodes": [{"id": re.search(r'id "(.*?)"', turns[1].text)[1], "name": "Lending desk"}]}

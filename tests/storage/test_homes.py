@@ -66,7 +66,7 @@ def test_everything_that_was_stored_is_there(old_home, open_bench):
 
     (run,) = app.evaluator.history.all()
     assert len(app.evaluator.history.get(run.id).cases) == 1
-    assert app.evaluator.shelf.get("mine").questions[0].expected == ("library/fines.py",)
+    assert app.evaluator.golden_sets.get("mine").questions[0].expected == ("library/fines.py",)
 
     paused, built = (app.planner.record(listed.id) for listed in app.planner.all())
     assert "+LOAN_DAYS = 28" in built.change.diff

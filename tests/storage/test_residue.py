@@ -55,10 +55,10 @@ def unsaved(open_bench, project, tmp_path, home, monkeypatch):
     def create(self, folder):
         with self._client(folder) as (client, close):
             options = {"configuration": {"hnsw": chroma._HNSW}, "embedding_function": None}
-            return chroma.Opened(client.create_collection("passages", **options), close)
+            return chroma.OpenCollection(client.create_collection("passages", **options), close)
 
     with monkeypatch.context() as patch, open_bench() as bench:
-        patch.setattr(chroma.Embedded, "create", create)
+        patch.setattr(chroma.EmbeddedChroma, "create", create)
         patch.setattr(hnsw_files, "is_unsaved", lambda _: False)
         bench.ingest(write(project, FILES))
         bench.ingest(write(tmp_path / "other", {"a.py": "def one(): ..."}))

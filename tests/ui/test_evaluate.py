@@ -49,7 +49,7 @@ def test_a_question_is_saved_from_an_answer(with_shop, bench, open_page):
         from codeloupe.interfaces.ui.ask import save_question
         from codeloupe.interfaces.ui.session import workbench
 
-        answer = workbench()._app.asker.ask(question, "all", None, False)
+        answer = workbench()._app.answerer.ask(question, "all", None, False)
         save_question.show(answer, "first")
 
     app = AppTest.from_function(script, args=(TAX["question"],), default_timeout=PATIENCE_SECONDS)

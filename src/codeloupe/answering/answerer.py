@@ -23,7 +23,7 @@ from codeloupe.text.wording import valid_text
 from codeloupe.tools.resources import Resources
 
 if TYPE_CHECKING:
-    from codeloupe.codemap.maps import Maps
+    from codeloupe.codemap.maps import MapService
     from codeloupe.requirements.rfp.analyst import Analyst
     from codeloupe.verification.checker import Checker
 
@@ -38,7 +38,7 @@ class Answerer:
         resources: Resources,
         uploads: Uploads,
         checker: Callable[[], Checker],
-        maps: Callable[[], Maps],
+        maps: Callable[[], MapService],
         analyst: Callable[[], Analyst],
     ) -> None:
         self._resources = resources

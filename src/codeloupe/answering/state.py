@@ -17,13 +17,13 @@ from codeloupe.llm.chat import Usage
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import Scope, SourceRecord
 from codeloupe.tools.actions import Action
-from codeloupe.tools.loop import Allowance
+from codeloupe.tools.loop import LoopBudget
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
 from codeloupe.verification.model import Sentence
 
 if TYPE_CHECKING:
-    from codeloupe.codemap.maps import Maps
+    from codeloupe.codemap.maps import MapService
     from codeloupe.requirements.rfp.analyst import Analyst
 
 
@@ -35,7 +35,7 @@ class State:
     uploads: Uploads
     checker: Checker
     quoter: Quoter
-    maps: Callable[[], "Maps"]
+    maps: Callable[[], "MapService"]
     analyst: Callable[[], "Analyst"]
     spans: Spans
 
@@ -68,7 +68,7 @@ class State:
     """The sources whose definitions the choices name."""
     prompt: Prompt | None = None
     prompt_limit: int = 0
-    allowance: Allowance | None = None
+    loop_budget: LoopBudget | None = None
     actions: tuple[Action, ...] = ()
     """What the model asked for in place of answering."""
     reply: str = ""

@@ -23,7 +23,7 @@ from codeloupe.tools.graphs import Graphs
 from codeloupe.tools.resources import Resources
 
 if TYPE_CHECKING:
-    from codeloupe.codemap.maps import Maps
+    from codeloupe.codemap.maps import MapService
     from codeloupe.evaluation.evaluator import Evaluator
     from codeloupe.planning.locating.locator import Locator
     from codeloupe.planning.planner import Planner
@@ -53,7 +53,7 @@ class Application:
             self.store, self.settings, self.searcher, self.reader, self.graphs, self.models
         )
         self.conversations = ConversationStore(self.store)
-        self.asker = Answerer(
+        self.answerer = Answerer(
             self.resources,
             self.uploads,
             lambda: self.checker,
@@ -71,10 +71,10 @@ class Application:
         return Checker(self.resources)
 
     @cached_property
-    def maps(self) -> Maps:
-        from codeloupe.codemap.maps import Maps
+    def maps(self) -> MapService:
+        from codeloupe.codemap.maps import MapService
 
-        return Maps(self.resources, self.checker)
+        return MapService(self.resources, self.checker)
 
     @cached_property
     def finder(self) -> RequirementFinder:
@@ -122,7 +122,7 @@ class Application:
     def evaluator(self) -> Evaluator:
         from codeloupe.evaluation.evaluator import Evaluator
 
-        return Evaluator(self.resources, self.checker, self.asker)
+        return Evaluator(self.resources, self.checker, self.answerer)
 
     def settings(self) -> Settings:
         return self._settings
@@ -137,7 +137,7 @@ class Application:
         self._recover()  # the journal of an interrupted Apply holds the source's text too
 
     def close(self) -> None:
-        self.asker.close()
+        self.answerer.close()
         for name in ("evaluator", "planner", "tracer", "maps"):  # these work in the background
             if used := vars(self).get(name):
                 used.close()

@@ -43,7 +43,7 @@ class Conversations:
 
     def delete(self, conversation: str) -> None:
         """Erase a conversation, and stop any answer that is being written for it."""
-        for job in self._app.asker.running(conversation):
+        for job in self._app.answerer.running(conversation):
             job.cancel()
         self._stored.delete(conversation)
 
@@ -57,8 +57,8 @@ class Conversations:
         self, question: str, sources: Scope, conversation: str, *, fresh: bool = False
     ) -> AnswerJob:
         """Ask in the background. The job can be cancelled, and its result is the `done` event."""
-        return self._app.asker.start(question, sources, conversation, fresh)
+        return self._app.answerer.start(question, sources, conversation, fresh)
 
     def running(self, conversation: str) -> AnswerJob | None:
         """The job that is answering the conversation's latest question, if there is one."""
-        return next(reversed(self._app.asker.running(conversation)), None)
+        return next(reversed(self._app.answerer.running(conversation)), None)

@@ -38,7 +38,7 @@ class Evaluations:
     def __init__(self, app: Application) -> None:
         self._app = app
         self._evaluator = app.evaluator
-        self._sets = app.evaluator.shelf
+        self._sets = app.evaluator.golden_sets
         self._history = app.evaluator.history
         self._source_cache: dict[Hashable, tuple[Hashable, list[str]]] = {}
 

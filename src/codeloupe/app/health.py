@@ -13,8 +13,8 @@ from codeloupe.encoders.embedder import EMBEDDER
 from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.encoders.local_model import LocalModel
 from codeloupe.errors import CodeloupeError
-from codeloupe.ingestion.embedding import Embedding
-from codeloupe.ingestion.linking import Linking
+from codeloupe.ingestion.embedding import EmbeddingStep
+from codeloupe.ingestion.linking import LinkingStep
 from codeloupe.ingestion.model_download import ModelDownload
 from codeloupe.llm.providers import check_connection, destination
 from codeloupe.settings import Provider, variable
@@ -124,8 +124,8 @@ def _index(name: str, app: Application) -> _Outcome:
         return Health.WARNING, f"Its index works, but it cannot be updated. {error}"
     behind = {
         f"{counted(len(changed), 'file')} changed since indexing.": changed,
-        "Its call graph is not built.": Linking.is_needed(store, record, settings),
-        "Its vectors are not complete.": Embedding.is_needed(store, record, settings),
+        "Its call graph is not built.": LinkingStep.is_needed(store, record, settings),
+        "Its vectors are not complete.": EmbeddingStep.is_needed(store, record, settings),
     }
     if problems := [problem for problem, holds in behind.items() if holds]:
         return Health.WARNING, " ".join([*problems, "Ingest it again."])

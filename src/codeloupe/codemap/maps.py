@@ -37,7 +37,7 @@ _LayerAddress = tuple[str, tuple[str, ...]]
 """A source and breadcrumbs."""
 
 
-class Maps:
+class MapService:
     """With `wait=False` no model is called, and only what it wrote earlier is used."""
 
     def __init__(self, resources: Resources, checker: Checker) -> None:

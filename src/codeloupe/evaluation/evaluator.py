@@ -27,11 +27,11 @@ _MOST_MISSING = 0.2
 
 
 class Evaluator:
-    def __init__(self, resources: Resources, checker: Checker, asker: Answerer) -> None:
+    def __init__(self, resources: Resources, checker: Checker, answerer: Answerer) -> None:
         self._resources = resources
         self._checker = checker
-        self._asker = asker
-        self.shelf = GoldenSets(resources)
+        self._answerer = answerer
+        self.golden_sets = GoldenSets(resources)
         self.history = History(resources.store.database)
         self.jobs = BackgroundRuns()
 
@@ -44,16 +44,16 @@ class Evaluator:
         progress: OnProgress | None = None,
     ) -> Run:
         """Run and store a set, given as a file or by the name of a saved or shipped one."""
-        return Runner(self._resources, self._asker, self.shelf.get(golden), scope, judge).run(
-            progress
-        )
+        return Runner(
+            self._resources, self._answerer, self.golden_sets.get(golden), scope, judge
+        ).run(progress)
 
     def start(self, source: str) -> str:
         """Run a source's own set in the background, and return the job's id."""
         return self.start_set(self.own_set(source), [source])
 
     def start_set(self, golden: GoldenSet, scope: Scope, *, judge: bool = False) -> str:
-        return self.jobs.start(Runner(self._resources, self._asker, golden, scope, judge))
+        return self.jobs.start(Runner(self._resources, self._answerer, golden, scope, judge))
 
     def job(self, job_id: str) -> EvaluationJob:
         job = self.jobs.get(job_id)
@@ -68,8 +68,8 @@ class Evaluator:
         """The latest saved set about this source, or else a shipped one, or else a draft."""
         indexed_sources(self._resources, [source])
         run_here = {run.golden for run in self.history.all() if run.sources == (source,)}
-        for name in (*(saved := self.shelf.saved()), *SHIPPED):
-            golden, quoted = self.shelf.get(name), self.shelf.quoted_by(name)
+        for name in (*(saved := self.golden_sets.saved()), *SHIPPED):
+            golden, quoted = self.golden_sets.get(name), self.golden_sets.quoted_by(name)
             if quoted == {source} or (not quoted and self.sources_of(golden, [source])):
                 return golden
             if not quoted and name in saved and name in run_here:  # even with places missing
@@ -93,7 +93,7 @@ class Evaluator:
     def usual_sources(self, golden: GoldenSet) -> list[str]:
         """Those of its last run, and any that its newer questions need. It may be empty."""
         last = next((run for run in self.history.all() if run.golden == golden.name), None)
-        known = set(last.sources) if last else self.shelf.quoted_by(golden.name)
+        known = set(last.sources) if last else self.golden_sets.quoted_by(golden.name)
         asked = {case.question.key for case in self.history.get(last.id).cases} if last else set()
         sources = Sources(self._resources, self._resources.store.in_scope("all"))
         found = set(known)
@@ -144,4 +144,4 @@ class Evaluator:
         sources = Sources(self._resources, self._resources.store.catalog.all())
         quoted = {p.source for target in expected_places(question, sources) for p in target.places}
         shown = {place.source for place in (*answer.citations, *answer.nearest)}
-        return self.shelf.add(name, [question], quoted & shown or quoted or shown)
+        return self.golden_sets.add(name, [question], quoted & shown or quoted or shown)

@@ -28,13 +28,13 @@ class Runner:
     """The constructor raises for what would fail every question, such as a missing judge."""
 
     def __init__(
-        self, resources: Resources, asker: Answerer, golden: GoldenSet, scope: Scope, judge: bool
+        self, resources: Resources, answerer: Answerer, golden: GoldenSet, scope: Scope, judge: bool
     ) -> None:
         self._resources = resources
         self._records = indexed_sources(resources, scope)
         self.golden = golden
         self.sources = tuple(sorted(record.name for record in self._records))
-        self._scorer = Scorer(resources, asker, self._records)
+        self._scorer = Scorer(resources, answerer, self._records)
         self._writer = resources.models.assistant(Task.ANSWER)
         self._judge = None
         if judge:

@@ -28,10 +28,10 @@ _log = logging.getLogger(__name__)
 
 class Scorer:
     def __init__(
-        self, resources: Resources, asker: Answerer, records: Sequence[SourceRecord]
+        self, resources: Resources, answerer: Answerer, records: Sequence[SourceRecord]
     ) -> None:
         self._resources = resources
-        self._asker = asker
+        self._answerer = answerer
         self._records = records
         self._names = [record.name for record in records]
         self.notices: dict[str, None] = {}
@@ -58,7 +58,7 @@ class Scorer:
             return [p for p in places if _is_met(targets, p) or not ignored.match_file(p.path)]
 
         started = time.perf_counter()
-        answer = self._asker.ask(question.text, self._names, None, True)
+        answer = self._answerer.ask(question.text, self._names, None, True)
         seconds = time.perf_counter() - started
         if answer.model_failure:  # the quotations that stand in for it are not the model's work
             reason = f"The model did not answer. {answer.model_failure}"

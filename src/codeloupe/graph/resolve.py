@@ -6,7 +6,7 @@ from posixpath import basename
 from codeloupe.graph.gc_pause import collector_paused
 from codeloupe.graph.model import Incomplete, Links
 from codeloupe.graph.resolution.entry_points import find_entry_points
-from codeloupe.graph.resolution.evaluator import Evaluator
+from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
 from codeloupe.graph.resolution.linker import Linker
 from codeloupe.graph.resolution.modules import Modules, finder_classes
@@ -26,7 +26,7 @@ def resolve(
 ) -> Links:
     """`manifests` holds the text of each file that `is_manifest`; `failed` could not be parsed."""
     program = Program(facts)
-    evaluator = Evaluator(program, Modules(program, manifests))
+    evaluator = ExpressionEvaluator(program, Modules(program, manifests))
     evaluator.merge_extensions()
     hierarchy = Hierarchy(program, evaluator.members)
     linker = Linker(evaluator, hierarchy)

@@ -21,7 +21,7 @@ from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.garbage_collection import collect_vectors
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.home import unique_name
-from codeloupe.storage.pending_vectors import Drafts, open_drafts
+from codeloupe.storage.pending_vectors import PendingVectors, open_pending_vectors
 from codeloupe.storage.store import Store
 from codeloupe.storage.vectors import Batches, Keys, VectorIndex
 
@@ -30,11 +30,11 @@ _LONGEST_TABLE = 500  # passages; a longer sheet is a data set, not something th
 
 # One step already uses every core, so sources take turns and leave the pages their share.
 _turn = threading.Lock()
-# Each source that is being written keeps its lock, its drafts and Chroma's files open.
+# Each source that is being written keeps its lock, its pending vectors and Chroma's files open.
 _writers = threading.Semaphore(3)
 
 
-class Embedding(BackgroundStep):
+class EmbeddingStep(BackgroundStep):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
         """Whether a source's vectors are missing, behind its text, damaged or badly stored."""
@@ -72,11 +72,11 @@ class Embedding(BackgroundStep):
         def write(base: VectorIndex | None) -> None:
             name = unique_name(vectors.VERSION) + backend.suffix
             added = np.setdiff1d(wanted, base.keys) if base else wanted
-            with open_drafts(folder.unpublished_embeddings) as drafts:
+            with open_pending_vectors(folder.unpublished_embeddings) as pending:
                 if previous:
-                    self._carry(previous, added, drafts)
-                self._embed(generation, added, drafts)
-                batches = self._batches(added, drafts)
+                    self._carry(previous, added, pending)
+                self._embed(generation, added, pending)
+                batches = self._batches(added, pending)
                 vectors.write_vectors(folder.vectors / name, backend, base, wanted, batches)
             self._store.catalog.attach_vectors(self._name, name, generation.folder.name)
 
@@ -85,14 +85,14 @@ class Embedding(BackgroundStep):
                 return write(previous)
         return write(None)
 
-    def _carry(self, previous: VectorIndex, keys: Keys, drafts: Drafts) -> None:
+    def _carry(self, previous: VectorIndex, keys: Keys, pending: PendingVectors) -> None:
         with suppress(*previous.backend.damage):  # what is lost is embedded again
             for held, found in previous.stored(keys):
                 self._check()
-                drafts.save(held.tolist(), found)
+                pending.save(held.tolist(), found)
 
-    def _embed(self, generation: Generation, keys: Keys, drafts: Drafts) -> None:
-        todo = drafts.lacking(keys)
+    def _embed(self, generation: Generation, keys: Keys, pending: PendingVectors) -> None:
+        todo = pending.missing(keys)
         embedder = EMBEDDER.load()
         for category, tokens in CARD_TOKENS.items():
             cards = _cards(generation, category, todo)
@@ -100,13 +100,13 @@ class Embedding(BackgroundStep):
                 self._check()
                 with _turn:
                     embedded = embedder.embed(list(step.values()), tokens)
-                drafts.save(step, embedded)
+                pending.save(step, embedded)
                 self.progress = Progress(Stage.EMBEDDING, len(keys) - len(todo), len(keys))
 
-    def _batches(self, keys: Keys, drafts: Drafts) -> Batches:
+    def _batches(self, keys: Keys, pending: PendingVectors) -> Batches:
         for batch in vectors.batched(keys):
             self._check()
-            yield batch, drafts.vectors(batch)
+            yield batch, pending.vectors(batch)
 
     def _check(self) -> None:
         check_cancelled()

@@ -11,8 +11,8 @@ from codeloupe.ingestion import git
 from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.ingestion.builder import Builder
 from codeloupe.ingestion.comparison import Comparison
-from codeloupe.ingestion.embedding import Embedding
-from codeloupe.ingestion.linking import Linking
+from codeloupe.ingestion.embedding import EmbeddingStep
+from codeloupe.ingestion.linking import LinkingStep
 from codeloupe.ingestion.model_download import ModelDownload
 from codeloupe.ingestion.origins import Origin, origin_of_record
 from codeloupe.ingestion.removal import Removals
@@ -37,7 +37,7 @@ from codeloupe.storage.generation import VERSION, Generation
 from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store
 
-_STEPS: tuple[type[BackgroundStep], ...] = (Linking, Embedding, ModelDownload)
+_STEPS: tuple[type[BackgroundStep], ...] = (LinkingStep, EmbeddingStep, ModelDownload)
 _STOPPED = "Ingestion was stopped. The last finished index keeps serving."
 _slots = threading.Semaphore(3)  # each ingest holds a lock and a set of workers open
 
@@ -88,8 +88,8 @@ class Ingestor:
             finally:
                 collect_generations(self._store.folder(name), self._store.catalog)
         self._store.collect()
-        linking = self._start_step(name, Linking)
-        embedding = self._start_step(name, Embedding, after=linking)  # the graph is quicker
+        linking = self._start_step(name, LinkingStep)
+        embedding = self._start_step(name, EmbeddingStep, after=linking)  # the graph is quicker
         self._start_step(name, ModelDownload, after=embedding)
         if not wait:
             return report
@@ -98,7 +98,7 @@ class Ingestor:
 
     def linked(self, name: str) -> SourceRecord:
         """Return a source's record once its call graph is attached."""
-        if problem := self._finish(name, Linking, _ignore):
+        if problem := self._finish(name, LinkingStep, _ignore):
             raise CodeloupeError(problem)
         return self._store.catalog.get(name)
 

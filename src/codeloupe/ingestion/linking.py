@@ -25,7 +25,7 @@ VERSION = f"f{FACTS_VERSION}l1"
 _slots = threading.Semaphore(2)
 
 
-class Linking(BackgroundStep):
+class LinkingStep(BackgroundStep):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
         current = record.graph_for == record.generation and _is_current(record.graph)

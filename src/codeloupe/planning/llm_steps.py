@@ -22,8 +22,8 @@ from codeloupe.planning.steps import Manifest, numbered, split_step
 from codeloupe.search.query import parse_query
 from codeloupe.search.roles import Role, role
 from codeloupe.text.wording import valid_text
-from codeloupe.tools.actions import Found, Tool
-from codeloupe.tools.loop import Allowance, Observation, explore
+from codeloupe.tools.actions import Tool, ToolResult
+from codeloupe.tools.loop import LoopBudget, Observation, explore
 from codeloupe.tools.source_tools import SourceTools
 
 _MOST_STEPS = 20
@@ -120,7 +120,7 @@ def _look_up(context: PlanContext, assistant: Assistant) -> tuple[Observation, .
         context.resources.store.catalog.get(plan.source), vectors=None
     )  # keywords only
 
-    def grep(text: str) -> Found:
+    def grep(text: str) -> ToolResult:
         query = parse_query('"{}"'.format(text.replace('"', " ")))
         places = [
             hit.lines(number - _GREP_MARGIN, number + _GREP_MARGIN)
@@ -128,10 +128,10 @@ def _look_up(context: PlanContext, assistant: Assistant) -> tuple[Observation, .
             for number, line in enumerate(hit.text.split("\n"), hit.start_line)
             if text.casefold() in line.casefold()
         ]
-        return Found("" if places else "No line has that text.", tuple(places[:_GREP_HITS]))
+        return ToolResult("" if places else "No line has that text.", tuple(places[:_GREP_HITS]))
 
     def with_logging(tool: Tool) -> Tool:
-        def run(argument: str) -> Found:
+        def run(argument: str) -> ToolResult:
             check_cancelled()
             context.log(f"Looking up {tool.name}: {valid_text(argument)}")
             found = tool.run(argument)
@@ -150,5 +150,5 @@ def _look_up(context: PlanContext, assistant: Assistant) -> tuple[Observation, .
         document=truncate_middle(plan.planning_doc, assistant.prompt_tokens // 5),
         targets=plan.targets,
     )
-    allowance = Allowance(settings.plan_lookups, settings.tool_tokens, settings.tool_seconds)
-    return explore(assistant, goal, list(map(with_logging, tools)), allowance)
+    loop_budget = LoopBudget(settings.plan_lookups, settings.tool_tokens, settings.tool_seconds)
+    return explore(assistant, goal, list(map(with_logging, tools)), loop_budget)

@@ -32,12 +32,12 @@ _FEW_FILES = 6
 _changing_clients = threading.RLock()
 
 
-class Opened(NamedTuple):
+class OpenCollection(NamedTuple):
     collection: Any
     close: Callable[[], object] = lambda: None
 
 
-class Embedded:
+class EmbeddedChroma:
     """Chroma's own files lie in the vector folder."""
 
     suffix = ""
@@ -45,16 +45,16 @@ class Embedded:
     damage = (StorageError,)
     """The errors which mean that vectors are lost."""
 
-    def create(self, folder: Path) -> Opened:
+    def create(self, folder: Path) -> OpenCollection:
         """The index is saved with every write. `hnsw_files` says why."""
         configuration = {"hnsw": {**_HNSW, "sync_threshold": 1}}
         with self._client(folder) as (client, close):
             collection = client.get_or_create_collection(
                 "passages", configuration=configuration, embedding_function=None
             )
-        return Opened(collection, close)
+        return OpenCollection(collection, close)
 
-    def open(self, folder: Path) -> Opened:
+    def open(self, folder: Path) -> OpenCollection:
         (folder / _DATABASE).stat()  # or Chroma would make the folder of a removed source again
         # Chroma writes to its files until the first read ends; no copy may be taken meanwhile.
         with FileLock(folder / OPENING_LOCK), self._client(folder) as (client, close):
@@ -63,7 +63,7 @@ class Embedded:
                 collection.peek(1)
             finally:
                 hnsw_files.trim(folder)
-        return Opened(collection, close)
+        return OpenCollection(collection, close)
 
     def check(self) -> None:
         """Unlike a server, it is never down."""
@@ -103,7 +103,7 @@ class Embedded:
             on_failure.pop_all()
 
 
-class Server:
+class ChromaServer:
     """A vector folder holds only its keys, and names a collection on the server.
 
     A note in `ledger` outlives the folder, until the collection is deleted too.
@@ -122,18 +122,20 @@ class Server:
         self.suffix = f".{hashlib.sha256(self._url.encode()).hexdigest()[:8]}"
         """Ends the name of each vector folder whose collection is on this server."""
 
-    def create(self, folder: Path) -> Opened:
+    def create(self, folder: Path) -> OpenCollection:
         client = self._client(WRITE_SECONDS)
         self._ledger.mkdir(exist_ok=True)
         (self._ledger / folder.name).touch()
         collection = client.create_collection(
             _collection_name(folder), configuration={"hnsw": _HNSW}, embedding_function=None
         )
-        return Opened(collection)
+        return OpenCollection(collection)
 
-    def open(self, folder: Path) -> Opened:
+    def open(self, folder: Path) -> OpenCollection:
         client = self._client(QUERY_SECONDS)
-        return Opened(client.get_collection(_collection_name(folder), embedding_function=None))
+        return OpenCollection(
+            client.get_collection(_collection_name(folder), embedding_function=None)
+        )
 
     def check(self) -> None:
         with self.plain_errors():
@@ -186,7 +188,7 @@ class Server:
         return client
 
 
-Backend = Embedded | Server
+Backend = EmbeddedChroma | ChromaServer
 
 
 @contextmanager

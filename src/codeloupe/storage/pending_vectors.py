@@ -11,12 +11,12 @@ from codeloupe.encoders.embedder import DIMENSIONS, Vectors
 from codeloupe.storage.vectors import VERSION, Keys
 
 
-class Drafts:
+class PendingVectors:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         connection.execute(f"CREATE TABLE IF NOT EXISTS {VERSION} (key PRIMARY KEY, vector)")
 
-    def lacking(self, keys: Keys) -> set[int]:
+    def missing(self, keys: Keys) -> set[int]:
         saved = self._connection.execute(f"SELECT key FROM {VERSION}")
         return set(keys.tolist()) - {int(key, 16) for (key,) in saved}
 
@@ -35,10 +35,10 @@ class Drafts:
 
 
 @contextmanager
-def open_drafts(file: Path) -> Iterator[Drafts]:
+def open_pending_vectors(file: Path) -> Iterator[PendingVectors]:
     try:
         with closing(sqlite3.connect(file)) as connection:
-            yield Drafts(connection)
+            yield PendingVectors(connection)
     except sqlite3.DatabaseError as error:
         if not isinstance(error, sqlite3.OperationalError):  # damage, not a full disk
             file.unlink()

@@ -13,7 +13,7 @@ from codeloupe.errors import CodeloupeError, NotFoundError, OutOfFilesError, Sto
 from codeloupe.settings import Settings
 from codeloupe.storage import vectors
 from codeloupe.storage.catalog import Catalog, Scope, SourceRecord
-from codeloupe.storage.chroma import Backend, Embedded, Server
+from codeloupe.storage.chroma import Backend, ChromaServer, EmbeddedChroma
 from codeloupe.storage.database import Database
 from codeloupe.storage.garbage_collection import collect_all
 from codeloupe.storage.generation import Generation, damaged
@@ -27,7 +27,7 @@ class Store:
         self.database = Database(home)
         self.catalog = Catalog(self.database)
         self._settings = settings
-        self._server = functools.cache(functools.partial(Server, ledger=home / "collections"))
+        self._server = functools.cache(functools.partial(ChromaServer, ledger=home / "collections"))
         self._generations: dict[str, Generation] = {}
         self._vectors: dict[str, VectorIndex] = {}
         self._superseded: weakref.WeakSet[Generation] = weakref.WeakSet()
@@ -62,14 +62,18 @@ class Store:
     def backend(self) -> Backend:
         """Where new vectors go."""
         url, token = self._settings().chroma_url, self._settings().chroma_token
-        return self._server(url, token.get_secret_value() if token else "") if url else Embedded()
+        return (
+            self._server(url, token.get_secret_value() if token else "")
+            if url
+            else EmbeddedChroma()
+        )
 
     def vectors(self, record: SourceRecord) -> VectorIndex | None:
         """Embedded vectors serve until they are moved. Only the chosen server is ever asked."""
         if record.vectors is None or not vectors.is_current(record.vectors):
             return None
         folder = self.folder(record.name).vectors / record.vectors
-        backend = self.backend() if folder.suffix else Embedded()
+        backend = self.backend() if folder.suffix else EmbeddedChroma()
         if folder.suffix != backend.suffix:
             return None
         try:
@@ -125,7 +129,7 @@ class Store:
         self._free_superseded()
         with suppress(StorageError, OutOfFilesError):  # what fails now is tried again next time
             collect_all(self.home, self.catalog)
-            if isinstance(server := self.backend(), Server):
+            if isinstance(server := self.backend(), ChromaServer):
                 server.drop_unused(self.home / "sources")
 
     def release(self, name: str) -> None:

@@ -16,7 +16,7 @@ from codeloupe.encoders.embedder import DIMENSIONS, Vectors
 from codeloupe.errors import StorageError, raise_if_out_of_files
 from codeloupe.storage import hnsw_files
 from codeloupe.storage.cards import CARD_VERSION
-from codeloupe.storage.chroma import OPENING_LOCK, Backend, Embedded
+from codeloupe.storage.chroma import OPENING_LOCK, Backend, EmbeddedChroma
 from codeloupe.storage.home import flush
 from codeloupe.storage.leases import Lease
 from codeloupe.storage.open_files import CHROMA_FOLDERS, Pool, Pooled
@@ -54,7 +54,7 @@ class VectorIndex:
         self.has_failed = False
         weakref.finalize(self, Lease(folder).release)
         self.keys: Keys = np.load(folder / _KEYS)
-        is_local = isinstance(backend, Embedded)
+        is_local = isinstance(backend, EmbeddedChroma)
         # A collection on a server holds no files, so it need never make way for another.
         pool = CHROMA_FOLDERS if is_local else Pool(files_each=1)
         self._opened = Pooled(pool, functools.partial(backend.open, folder))

@@ -17,7 +17,7 @@ _KEYWORD = re.compile(r"\b\w+\s*=\s*")
 
 
 @dataclass(frozen=True)
-class Found:
+class ToolResult:
     text: str
     """What the model is told, the most useful first, since the end may be cut."""
     excerpts: tuple[Excerpt, ...] = ()
@@ -25,7 +25,7 @@ class Found:
 
 @dataclass(frozen=True)
 class Tool(ToolSpec):
-    run: Callable[[str], Found]
+    run: Callable[[str], ToolResult]
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,13 @@ _BYTE_ORDER_MARK = re.compile("(?m)(?<=^[+-])\ufeff")  # a diff has it, and the 
 
 
 @dataclass(frozen=True)
-class Touched:
+class ChangedSymbols:
     symbols: tuple[str, ...]
     unmatched: tuple[str, ...]
     """Source files of the diff that the index has in neither state."""
 
 
-def touched_by(diff: str, generation: Generation) -> Touched:
+def touched_by(diff: str, generation: Generation) -> ChangedSymbols:
     diff = with_line_feeds(diff)
     changes = parse_diff(diff)
     if not changes:
@@ -34,7 +34,7 @@ def touched_by(diff: str, generation: Generation) -> Touched:
             found = _in_either_state(change, generation, written)
             symbols += found or []
             unmatched += [path] if found is None else []
-    return Touched(tuple(dict.fromkeys(symbols)), tuple(unmatched))
+    return ChangedSymbols(tuple(dict.fromkeys(symbols)), tuple(unmatched))
 
 
 def _in_either_state(

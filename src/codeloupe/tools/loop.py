@@ -32,7 +32,7 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Allowance:
+class LoopBudget:
     """The budget of one loop. Its time counts from when it is made."""
 
     rounds: int
@@ -53,12 +53,12 @@ def observe(
     actions: Sequence[Action],
     tools: Sequence[Tool],
     earlier: Sequence[Observation],
-    allowance: Allowance,
+    loop_budget: LoopBudget,
 ) -> list[Observation]:
     """Run the calls of one reply, as far as rounds are left. Nothing is run if all are repeats."""
     if {action.key for action in actions} <= {seen.action.key for seen in earlier}:
         return []
-    return [_run(action, tools) for action in actions[: allowance.rounds - len(earlier)]]
+    return [_run(action, tools) for action in actions[: loop_budget.rounds - len(earlier)]]
 
 
 def _run(action: Action, tools: Sequence[Tool]) -> Observation:
@@ -90,7 +90,7 @@ def tool_turns(results: Sequence[tuple[Action, str]]) -> list[Message]:
 
 
 def explore(
-    assistant: Assistant, goal: str, tools: Sequence[Tool], allowance: Allowance
+    assistant: Assistant, goal: str, tools: Sequence[Tool], loop_budget: LoopBudget
 ) -> tuple[Observation, ...]:
     """Let the model call tools until it is content, a cap is reached or a request fails.
 
@@ -117,9 +117,9 @@ def explore(
         return None
 
     with suppress(RequestError):
-        while not allowance.spent(observations, assistant.usage - before):
+        while not loop_budget.spent(observations, assistant.usage - before):
             actions = requested_actions(assistant.complete(prompt), tools)
-            if not (seen := observe(actions, tools, observations, allowance)):
+            if not (seen := observe(actions, tools, observations, loop_budget)):
                 break
             observations += seen
     return tuple(observations)

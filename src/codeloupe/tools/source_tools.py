@@ -12,7 +12,7 @@ from codeloupe.search.roles import Role
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation
 from codeloupe.text.wording import counted, some_of
-from codeloupe.tools.actions import Found, Tool
+from codeloupe.tools.actions import Tool, ToolResult
 from codeloupe.tools.resources import Resources
 from codeloupe.tools.symbols import first_lines, only
 
@@ -40,24 +40,24 @@ class SourceTools:
             Tool("list_calls", "function name", "shows its callers and callees", self._list_calls),
         )
 
-    def _search_code(self, words: str) -> Found:
+    def _search_code(self, words: str) -> ToolResult:
         return self._search(words, written=False)
 
-    def _search_documents(self, words: str) -> Found:
+    def _search_documents(self, words: str) -> ToolResult:
         return self._search(words, written=True)
 
-    def _search(self, words: str, written: bool) -> Found:
+    def _search(self, words: str, written: bool) -> ToolResult:
         query = plain_query(words)
         if not query.terms:
-            return Found("Give some words to search for.")
+            return ToolResult("Give some words to search for.")
         kinds = tuple(Filter("kind", role, excludes=not written) for role in _WRITTEN)
         hits = self._resources.searcher.run(
             replace(query, filters=kinds), self._records, _HITS
         ).hits
         excerpts = tuple(hit.lines(hit.start_line, hit.end_line) for hit in hits)
-        return Found(f"Found {counted(len(hits), 'passage')}.", excerpts)
+        return ToolResult(f"Found {counted(len(hits), 'passage')}.", excerpts)
 
-    def _view(self, where: str) -> Found:
+    def _view(self, where: str) -> ToolResult:
         position = _POSITION.search(where)
         generation, path = self._file(where[: position.start()] if position else where)
         first = max(1, int(position["first"])) if position else 1
@@ -67,9 +67,9 @@ class SourceTools:
             last = first + _SNIPPET_LINES - 1
             last = min(last, int(position["last"] or last)) if position else last
             excerpt = generation.read(path, first, last, None)
-        return Found(f"Showed {excerpt.label}.", (excerpt,))
+        return ToolResult(f"Showed {excerpt.label}.", (excerpt,))
 
-    def _list_calls(self, name: str) -> Found:
+    def _list_calls(self, name: str) -> ToolResult:
         symbol = only(self._generations(), name)
         graph = self._resources.graphs.of(symbol.source)
         callers, callees = (
@@ -84,7 +84,7 @@ class SourceTools:
         calls = (*callers[:_CALLS_EACH_WAY], *callees[:_CALLS_EACH_WAY])
         sites = [place for place in map(site, calls) if not body.contains(place)]
         tally = f"{counted(len(callers), 'caller')} and {counted(len(callees), 'callee')}"
-        return Found(f"{symbol.qualified} has {tally}.", (body, *sites))
+        return ToolResult(f"{symbol.qualified} has {tally}.", (body, *sites))
 
     def _file(self, typed: str) -> tuple[Generation, str]:
         """Match a path or its end, with or without the name of its source."""

@@ -10,7 +10,7 @@ from codeloupe.answering.state import State
 from codeloupe.llm.chat import Message, ModelError, Reply
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.tools.actions import requested_actions
-from codeloupe.tools.loop import Allowance, observe
+from codeloupe.tools.loop import LoopBudget, observe
 from codeloupe.tools.source_tools import SourceTools
 from codeloupe.verification.drafts import whole_sentences
 from codeloupe.verification.model import Sentence
@@ -22,11 +22,11 @@ _MOST_EVIDENCE = 10
 def fit_budget(state: State) -> State:
     assert state.model
     settings, limit = state.settings, state.model.prompt_tokens
-    allowance = state.allowance or Allowance(
+    loop_budget = state.loop_budget or LoopBudget(
         settings.tool_rounds, settings.tool_tokens, settings.tool_seconds
     )
     whole = state.prompt or _first_prompt(state)
-    if spent := allowance.spent(whole.observations, state.usage):
+    if spent := loop_budget.spent(whole.observations, state.usage):
         whole = replace(whole, tools=())
     try:
         prompt = fit(whole, limit)
@@ -45,7 +45,7 @@ def fit_budget(state: State) -> State:
         f"{label} holds an instruction to an AI model, which was left out."
         for label in whole.instructing
     ]
-    return state.after(detail, *hidden, prompt=prompt, prompt_limit=limit, allowance=allowance)
+    return state.after(detail, *hidden, prompt=prompt, prompt_limit=limit, loop_budget=loop_budget)
 
 
 def _first_prompt(state: State) -> Prompt:
@@ -86,9 +86,9 @@ def write(state: State) -> State:
 
 
 def look_further(state: State) -> State:
-    assert state.prompt and state.allowance
+    assert state.prompt and state.loop_budget
     prompt = state.prompt
-    if not (seen := observe(state.actions, prompt.tools, prompt.observations, state.allowance)):
+    if not (seen := observe(state.actions, prompt.tools, prompt.observations, state.loop_budget)):
         detail = "That call was made before, so the model must answer now."
         return state.after(detail, prompt=replace(prompt, tools=()), actions=())
     prompt = reduce(Prompt.with_observation, seen, prompt)

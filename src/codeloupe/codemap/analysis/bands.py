@@ -14,7 +14,7 @@ from codeloupe.codemap.analysis.conventions import (
     UTILITIES,
 )
 from codeloupe.codemap.analysis.elements import OTHER, PUBLIC_API
-from codeloupe.codemap.analysis.semantics import Facts
+from codeloupe.codemap.analysis.semantics import ElementMetrics
 from codeloupe.codemap.model import MapNode, Role
 
 INTERFACE, CORE, SUPPORTING, FOUNDATION = LAYERS = ("Interface", "Core", "Supporting", "Foundation")
@@ -24,7 +24,7 @@ _BANDS = ("Top level", "Middle", "Building blocks", "Standalone")
 _PLUGGED_IN = (Role.REPOSITORY, Role.ADAPTER, Role.SINK, Role.STRATEGY, Role.TRANSFORMER)
 
 
-def layers_of(facts: Sequence[Facts], nodes: Sequence[MapNode]) -> dict[str, str]:
+def layers_of(facts: Sequence[ElementMetrics], nodes: Sequence[MapNode]) -> dict[str, str]:
     """The architectural layer of each component, by its id."""
     found = {n.id: _layer(f, n.semantics.role) for f, n in zip(facts, nodes, strict=True)}
     if CORE not in found.values():
@@ -34,7 +34,7 @@ def layers_of(facts: Sequence[Facts], nodes: Sequence[MapNode]) -> dict[str, str
     return found
 
 
-def _layer(facts: Facts, role: Role | None) -> str:
+def _layer(facts: ElementMetrics, role: Role | None) -> str:
     outward, concept = facts.instability, facts.concept
     if role is Role.GATEWAY or concept is TESTING:
         return INTERFACE

@@ -19,7 +19,7 @@ from codeloupe.codemap.analysis.elements import (
     top_level,
 )
 from codeloupe.codemap.analysis.git_history import GitLog
-from codeloupe.codemap.analysis.semantics import Facts
+from codeloupe.codemap.analysis.semantics import ElementMetrics
 from codeloupe.codemap.analysis.workflows import TracedWorkflow
 from codeloupe.codemap.model import MapNode, NodeType, Semantics
 from codeloupe.evidence import Symbol
@@ -32,7 +32,7 @@ _LANDMARKS = 5
 @dataclass(frozen=True)
 class BuiltNode:
     node: MapNode
-    facts: Facts
+    facts: ElementMetrics
 
 
 class NodeBuilder:
@@ -76,7 +76,7 @@ class NodeBuilder:
         for edge in boundary.outgoing():
             outgoing[other_end(edge.used, edge.used_path)].append(edge)
         incoming = list(boundary.incoming())
-        facts = Facts(
+        facts = ElementMetrics(
             element=element,
             symbols=boundary.symbols,
             lead=representative(index, element),
@@ -99,7 +99,7 @@ class NodeBuilder:
         )
         return BuiltNode(self._node(facts, outgoing), facts)
 
-    def _node(self, facts: Facts, outgoing: dict[tuple[str, str], list[Edge]]) -> MapNode:
+    def _node(self, facts: ElementMetrics, outgoing: dict[tuple[str, str], list[Edge]]) -> MapNode:
         index, element = self._index, facts.element
         sentences = purpose(index, element, facts.family, facts.lead)
         role, position = semantics.role_and_position(facts)

@@ -30,7 +30,7 @@ _LEVELS = ((4.5, Risk.CRITICAL), (3, Risk.HIGH), (1.5, Risk.MEDIUM), (0, Risk.LO
 
 
 @dataclass(frozen=True, kw_only=True)
-class Facts:
+class ElementMetrics:
     """What was measured about one element."""
 
     element: Element
@@ -112,7 +112,7 @@ class Facts:
         return float(out / (out + into)) if out + into else 0.5
 
 
-def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
+def role_and_position(facts: ElementMetrics) -> tuple[Role | None, Position | None]:
     concept = facts.concept
     if facts.is_gateway:
         return Role.GATEWAY, Position.ENTRY_POINT
@@ -147,7 +147,7 @@ def role_and_position(facts: Facts) -> tuple[Role | None, Position | None]:
     return None, None
 
 
-def significance(facts: Facts) -> str:
+def significance(facts: ElementMetrics) -> str:
     sentences = []
     labels = list(dict.fromkeys(code_span(e.label) for e in facts.handlers if e.label))
     if labels:
@@ -169,7 +169,7 @@ def significance(facts: Facts) -> str:
     return " ".join(sentences)
 
 
-def risk(facts: Facts) -> tuple[Risk, tuple[str, ...]]:
+def risk(facts: ElementMetrics) -> tuple[Risk, tuple[str, ...]]:
     """How much could break if it is changed wrongly, and how likely that is to go unseen."""
     found = sorted([*_exposure(facts), *_hazards(facts)], key=lambda item: -item[0])
     total = sum(points for points, _ in found)
@@ -178,7 +178,7 @@ def risk(facts: Facts) -> tuple[Risk, tuple[str, ...]]:
     return level, reasons or ("No other file and no key workflow was seen to use it.",)
 
 
-def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
+def _exposure(facts: ElementMetrics) -> Iterator[tuple[float, str]]:
     """Risk points with their reasons. Dependents, inside and outside, count for 2 at most."""
     points: float = 0
     if count := facts.dependent_files:
@@ -205,7 +205,7 @@ def _exposure(facts: Facts) -> Iterator[tuple[float, str]]:
         yield 1 + (facts.share_of_code >= 0.3), f"It is {facts.share_of_code:.0%} of the code."
 
 
-def _hazards(facts: Facts) -> Iterator[tuple[float, str]]:
+def _hazards(facts: ElementMetrics) -> Iterator[tuple[float, str]]:
     sensitive = {symbol.name for symbol in facts.symbols if is_sensitive(symbol.name)}
     if len(sensitive) >= max(0.02 * len(facts.symbols), 1 + (len(facts.symbols) > 8)):
         names = [code_span(name) for name in sorted(sensitive, key=lambda n: (len(n), n))]

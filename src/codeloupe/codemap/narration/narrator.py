@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from codeloupe.codemap.analysis.computed_map import ComputedMap
 from codeloupe.codemap.model import Layer, MapNode, Narration, Position, Role, Suggestion
 from codeloupe.codemap.narration.annotations import Annotations, NodeAnnotation
-from codeloupe.codemap.narration.replies import Known, LayerReply, NodeReply
+from codeloupe.codemap.narration.replies import KnownIds, LayerReply, NodeReply
 from codeloupe.codemap.narration.tools import map_tools
 from codeloupe.evidence import Excerpt
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.tokens import count_messages
-from codeloupe.tools.loop import Allowance, Observation, explore
+from codeloupe.tools.loop import LoopBudget, Observation, explore
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
 from codeloupe.verification.model import Sentence, Verdict
@@ -57,7 +57,7 @@ class Narrator:
         reply = self._assistant.structured(
             lambda limit: self._prompt(observations, limit),
             LayerReply,
-            Known({node.id: node for node in self._nodes}, workflows),
+            KnownIds({node.id: node for node in self._nodes}, workflows),
         )
         headline = () if self._layer.breadcrumbs else self._checked(reply.headline)[:1]
         narrative = self._checked(reply.narrative)
@@ -85,8 +85,8 @@ class Narrator:
         spare = settings.map_tokens - 3 * request
         goal = assistant.prompts.render("map_goal", layer=self._layer, nodes=self._nodes)
         tools = map_tools(self._computed.index, self._resources.searcher)
-        allowance = Allowance(settings.tool_rounds, spare, settings.tool_seconds)
-        return explore(assistant, goal, tools, allowance)
+        loop_budget = LoopBudget(settings.tool_rounds, spare, settings.tool_seconds)
+        return explore(assistant, goal, tools, loop_budget)
 
     def _prompt(self, observations: Sequence[Observation], limit: int) -> list[Message] | None:
         render, overview = self._assistant.prompts.render, self._computed.overview

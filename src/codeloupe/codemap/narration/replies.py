@@ -1,4 +1,4 @@
-"""The shape of a model's reply about a layer. Validation needs a `Known` as its context."""
+"""The shape of a model's reply about a layer. Validation needs `KnownIds` as its context."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -22,13 +22,13 @@ _RENAMED = (NodeType.COMPONENT, NodeType.GROUP)
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownIds:
     nodes: Mapping[str, MapNode]
     workflows: Collection[str]
 
 
-def _known(info: ValidationInfo) -> Known:
-    assert isinstance(info.context, Known)
+def _known(info: ValidationInfo) -> KnownIds:
+    assert isinstance(info.context, KnownIds)
     return info.context
 
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codeloupe.graph.extraction.bindings import NameBinder
 from codeloupe.graph.extraction.expressions import ExpressionBuilder
-from codeloupe.graph.extraction.outline import Captures, Defined, FileOutline
+from codeloupe.graph.extraction.outline import Captures, FileOutline, ScopedDefinition
 from codeloupe.languages.dialect import Shape, child
 from codeloupe.languages.facts import CONSTRUCTOR, EXTENSION, PROPERTY, BindingKind, Op
 from codeloupe.languages.scopes import Lazy, Scope, ScopeKind
@@ -64,7 +64,7 @@ def _owner(builder: ExpressionBuilder, match: Match) -> int:
     return builder.path(builder.apply(Op.NAME, builder.context(scope, match.start), first), rest)
 
 
-def _note_decorators(binder: NameBinder, defined: Defined) -> None:
+def _note_decorators(binder: NameBinder, defined: ScopedDefinition) -> None:
     builder, number = binder.builder, defined.scope.declaration
     names = [decorator_name(builder.text(node)) for node in defined.decorators]
     binder.decorated[number] = names
@@ -72,7 +72,7 @@ def _note_decorators(binder: NameBinder, defined: Defined) -> None:
         builder.declarations[number] = builder.declarations[number]._replace(kind=PROPERTY)
 
 
-def _bind(binder: NameBinder, defined: Defined, alias: Node | None) -> None:
+def _bind(binder: NameBinder, defined: ScopedDefinition, alias: Node | None) -> None:
     builder, (match, scope, _) = binder.builder, defined
     dialect, around = builder.dialect, scope.parent or scope
     value = partial(builder.type, alias) if alias else partial(builder.declared, scope.declaration)

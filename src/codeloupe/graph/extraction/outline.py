@@ -29,7 +29,7 @@ Captures = Mapping[str, list[Node]]
 _MAX_HEADER_LENGTH = 200
 
 
-class Defined(NamedTuple):
+class ScopedDefinition(NamedTuple):
     match: Match
     scope: Scope
     decorators: list[Node]
@@ -40,7 +40,7 @@ class FileOutline:
 
     def __init__(self, outline: Outline, nodes: Captures, lines: Lines, dialect: Dialect) -> None:
         self.declarations: list[Declaration] = []
-        self.defined: list[Defined] = []
+        self.defined: list[ScopedDefinition] = []
         self.owners: list[tuple[Scope, Match]] = []
         """The extensions that stand around definitions such as `Owner::name`."""
         self.bodies: dict[int, int] = {}
@@ -57,7 +57,9 @@ class FileOutline:
                 extension = self._declare(ScopeKind.TYPE, EXTENSION, match.start, match.end)
                 self.owners.append((extension, match))
             scope = self._define(match, is_extension)
-            self.defined.append(Defined(match, scope, decorators.get(match.name.start_byte, [])))
+            self.defined.append(
+                ScopedDefinition(match, scope, decorators.get(match.name.start_byte, []))
+            )
         self._add_unnamed(nodes)
         self.scopes = Scopes(len(lines.source), self._scopes)
 

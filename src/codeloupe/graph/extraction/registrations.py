@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codeloupe.graph.extraction.definitions import decorator_name
 from codeloupe.graph.extraction.expressions import ExpressionBuilder
-from codeloupe.graph.extraction.outline import Captures, Defined
+from codeloupe.graph.extraction.outline import Captures, ScopedDefinition
 from codeloupe.graph.model import EntryKind
 from codeloupe.languages.dialect import Shape, parts
 from codeloupe.languages.facts import UNKNOWN, Registration
@@ -35,7 +35,7 @@ _MAX_TEXT = 400
 
 def find_registrations(
     builder: ExpressionBuilder,
-    defined: list[Defined],
+    defined: list[ScopedDefinition],
     nodes: Captures,
     calls: list[tuple[str, Node]],
 ) -> tuple[Registration, ...]:
@@ -64,7 +64,9 @@ def _registered(
     return Registration(kind.value, label, builder.line(node), value, scope.caller)
 
 
-def _from_definitions(builder: ExpressionBuilder, defined: list[Defined]) -> Iterator[Registration]:
+def _from_definitions(
+    builder: ExpressionBuilder, defined: list[ScopedDefinition]
+) -> Iterator[Registration]:
     prefixes: dict[int, str] = {}
     for match, scope, decorators in defined:
         name, number = match.path[-1], scope.declaration

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from posixpath import dirname
 
 from codeloupe.graph.model import EntryKind, EntryPoint
-from codeloupe.graph.resolution.evaluator import Evaluator
+from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
 from codeloupe.graph.resolution.program import caller_id
 from codeloupe.graph.resolution.values import (
     CompilationUnit,
@@ -30,7 +30,7 @@ _NOT_LIBRARIES = frozenset(
 _MAX_WRAPPERS = 8
 
 
-def find_entry_points(evaluator: Evaluator) -> tuple[EntryPoint, ...]:
+def find_entry_points(evaluator: ExpressionEvaluator) -> tuple[EntryPoint, ...]:
     found = [
         entry
         for unit in evaluator.program.units.values()
@@ -47,7 +47,7 @@ def find_entry_points(evaluator: Evaluator) -> tuple[EntryPoint, ...]:
 
 
 def _registered(
-    evaluator: Evaluator, unit: CompilationUnit, entry: Registration
+    evaluator: ExpressionEvaluator, unit: CompilationUnit, entry: Registration
 ) -> Iterator[EntryPoint]:
     if entry.handler == UNKNOWN:
         symbols = [caller_id(unit, entry.caller)]
@@ -58,7 +58,7 @@ def _registered(
     )
 
 
-def _handlers(evaluator: Evaluator, unit: CompilationUnit, number: int) -> list[Value]:
+def _handlers(evaluator: ExpressionEvaluator, unit: CompilationUnit, number: int) -> list[Value]:
     """Looks into calls such as `guarded(handler)` and `View.as_view()`."""
     pending = [number]
     for _ in range(_MAX_WRAPPERS):
@@ -81,7 +81,7 @@ def _symbols(values: Values) -> list[Value]:
     ]
 
 
-def _scripts(evaluator: Evaluator) -> Iterator[EntryPoint]:
+def _scripts(evaluator: ExpressionEvaluator) -> Iterator[EntryPoint]:
     scripts = (one for finder in evaluator.modules.finders.values() for one in finder.scripts())
     for name, manifest, line, module, qualified in scripts:
         if module.is_folder:
@@ -94,7 +94,9 @@ def _scripts(evaluator: Evaluator) -> Iterator[EntryPoint]:
             yield EntryPoint(EntryKind.SCRIPT, symbol, name, manifest, line)
 
 
-def _libraries(evaluator: Evaluator, mains: set[str]) -> Iterator[tuple[Entity, CompilationUnit]]:
+def _libraries(
+    evaluator: ExpressionEvaluator, mains: set[str]
+) -> Iterator[tuple[Entity, CompilationUnit]]:
     """The modules that users of the source import, each with one of its files."""
     units = evaluator.program.units
     for finder in evaluator.modules.finders.values():
@@ -110,7 +112,9 @@ def _libraries(evaluator: Evaluator, mains: set[str]) -> Iterator[tuple[Entity, 
     yield from folders.items()
 
 
-def _exports(evaluator: Evaluator, library: Entity, unit: CompilationUnit) -> Iterator[EntryPoint]:
+def _exports(
+    evaluator: ExpressionEvaluator, library: Entity, unit: CompilationUnit
+) -> Iterator[EntryPoint]:
     """Each symbol under its shortest name. A module that is exported is looked into."""
     seen, pending = {library}, deque([(library, "")])
     while pending:
@@ -137,7 +141,7 @@ def _is_test(unit: CompilationUnit) -> bool:
     return unit.path.endswith(unit.dialect.test_endings)
 
 
-def _offered_names(evaluator: Evaluator, start: Entity) -> list[str]:
+def _offered_names(evaluator: ExpressionEvaluator, start: Entity) -> list[str]:
     """A module that lists its exports offers only those."""
     names: dict[str, None] = {}
     seen, pending = {start}, [start]

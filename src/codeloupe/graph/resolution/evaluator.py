@@ -41,7 +41,7 @@ _ITERATION = ("__iter__", "__aiter__", "iterator", "GetEnumerator", "getIterator
 _SUBSCRIPT = ("__getitem__", "operator[]", "offsetGet")
 
 
-class Evaluator:
+class ExpressionEvaluator:
     def __init__(self, program: Program, modules: Modules) -> None:
         self.program = program
         self.modules = modules

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from codeloupe.graph.model import POSSIBLE, Call, How, Import, Unresolved, path_of
-from codeloupe.graph.resolution.evaluator import Evaluator
+from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
 from codeloupe.graph.resolution.program import caller_id
 from codeloupe.graph.resolution.values import (
@@ -27,7 +27,7 @@ _Target = tuple[Entity, How]
 
 
 class Linker:
-    def __init__(self, evaluator: Evaluator, hierarchy: Hierarchy) -> None:
+    def __init__(self, evaluator: ExpressionEvaluator, hierarchy: Hierarchy) -> None:
         self.calls: list[Call] = []
         self.instantiations: list[Call] = []
         self.imports: list[Import] = []

@@ -62,10 +62,10 @@ class Modules:
         finder = self.finders.get(unit.dialect.family)
         return self._entity(unit.dialect.family, finder.global_module(name)) if finder else None
 
-    def macros(self, asker: CompilationUnit, name: str) -> list[Entity]:
-        namesakes = self._program.functions.get((asker.dialect.family, name), ())
+    def macros(self, from_unit: CompilationUnit, name: str) -> list[Entity]:
+        namesakes = self._program.functions.get((from_unit.dialect.family, name), ())
         by_path = {e.unit.path: e for e in namesakes if e.unit and e.kind == "macro"}
-        return [by_path[path] for path in closest(list(by_path), asker.path)] if by_path else []
+        return [by_path[path] for path in closest(list(by_path), from_unit.path)] if by_path else []
 
     def files_of(self, package: Entity) -> set[str]:
         if package not in self._files:
@@ -73,13 +73,15 @@ class Modules:
             self._files[package] = {entry.unit.path for group in entries for entry in group}
         return self._files[package]
 
-    def nearest(self, entries: list[ExpressionRef], asker: CompilationUnit) -> list[ExpressionRef]:
+    def nearest(
+        self, entries: list[ExpressionRef], from_unit: CompilationUnit
+    ) -> list[ExpressionRef]:
         """Of a shared name's definitions: those in the file, else in its includes, else nearby."""
-        if own := [entry for entry in entries if entry.unit is asker]:
+        if own := [entry for entry in entries if entry.unit is from_unit]:
             return own
-        included = self._stems_included_by(asker)
+        included = self._stems_included_by(from_unit)
         entries = [entry for entry in entries if _stem(entry.unit.path) in included] or entries
-        paths = set(closest([entry.unit.path for entry in entries], asker.path))
+        paths = set(closest([entry.unit.path for entry in entries], from_unit.path))
         return [entry for entry in entries if entry.unit.path in paths]
 
     def _entity(self, family: str, module: Module | None) -> Entity | None:

@@ -61,23 +61,23 @@ class Names:
             return (Value(ValueKind.MODULE, module),)
         return (Value(ValueKind.FOREIGN, name=name, origin=Origin.UNBOUND),)
 
-    def offered(self, module: Entity, name: str, asker: CompilationUnit) -> Values:
+    def offered(self, module: Entity, name: str, from_unit: CompilationUnit) -> Values:
         """What other files get from a module or a package."""
         holders = [module.unit.exports, module] if module.unit and module.kind == FILE else [module]
         for holder in holders:
-            if found := self._own(holder, name, asker):
+            if found := self._own(holder, name, from_unit):
                 return found
         if submodule := self._modules.submodule(module, name):
             return (Value(ValueKind.MODULE, submodule),)
         for holder in holders:
-            if found := self._through_wildcards(holder, name, asker):
+            if found := self._through_wildcards(holder, name, from_unit):
                 return found
         return ()
 
-    def member(self, value: Value, name: str, asker: CompilationUnit) -> Values:
+    def member(self, value: Value, name: str, from_unit: CompilationUnit) -> Values:
         if value.form is not ValueKind.MODULE:
-            return self._members.member(value, name, asker.dialect)
-        found = self.offered(value.entity, name, asker)
+            return self._members.member(value, name, from_unit.dialect)
+        found = self.offered(value.entity, name, from_unit)
         if found or name in value.entity.members:
             return found
         if value.entity.kind == PACKAGE:
@@ -106,15 +106,15 @@ class Names:
         if unit.package:
             yield unit.package
 
-    def _own(self, holder: Entity, name: str, asker: CompilationUnit) -> Values:
+    def _own(self, holder: Entity, name: str, from_unit: CompilationUnit) -> Values:
         entries = holder.members.get(name)
         if entries and holder.kind == PACKAGE and len(entries) > 1:
-            entries = self._modules.nearest(entries, asker)
+            entries = self._modules.nearest(entries, from_unit)
         found = self._members.of_entries(entries) if entries else ()
         inner = holder.packages.get(name)
         return (*found, Value(ValueKind.MODULE, inner)) if inner else found
 
-    def _through_wildcards(self, holder: Entity, name: str, asker: CompilationUnit) -> Values:
+    def _through_wildcards(self, holder: Entity, name: str, from_unit: CompilationUnit) -> Values:
         """Modules may re-export each other in circles, so one search enters each only once."""
         key = (holder, name)
         if WILDCARD not in holder.members or key in self._searched:
@@ -126,7 +126,7 @@ class Names:
         found: Values = ()
         for entry in reversed(holder.members[WILDCARD]):
             sources = self._members.of_entries([entry])
-            if found := union(self._within(source, name, asker) for source in sources):
+            if found := union(self._within(source, name, from_unit) for source in sources):
                 break
         self._searching.remove(key)
         if found:
@@ -135,7 +135,7 @@ class Names:
             self._searched.clear()
         return found
 
-    def _within(self, source: Value, name: str, asker: CompilationUnit) -> Values:
+    def _within(self, source: Value, name: str, from_unit: CompilationUnit) -> Values:
         if source.form is ValueKind.MODULE:
-            return self.offered(source.entity, name, asker)
+            return self.offered(source.entity, name, from_unit)
         return () if source.is_foreign else self._members.find(source, name)

@@ -17,13 +17,13 @@ from codeloupe.interfaces.ui.file_guard import FileGuard
 from codeloupe.interfaces.ui.session import workbench
 
 
-class Parts(TypedDict):
+class AppArguments(TypedDict):
     routes: list[BaseRoute]
     middleware: list[Middleware]
     on_script_error: Callable[[Exception], bool]
 
 
-def guarded_api() -> Parts:
+def guarded_api() -> AppArguments:
     """Arguments for `st.App`. It ends the process rather than serve other machines with no key."""
     try:
         access = key_gate.access()

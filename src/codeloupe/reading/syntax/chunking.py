@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from codeloupe.languages.grammar import Grammar
 from codeloupe.reading.chunking import MAX_PASSAGE_LINES, min_passage_size
-from codeloupe.reading.syntax.definitions import Located
+from codeloupe.reading.syntax.definitions import LocatedDefinition
 from codeloupe.reading.syntax.lines import Lines
 
 _PASSAGE_COST = 2.0
@@ -38,7 +38,7 @@ _PREAMBLE_BEGINNINGS = ("#", "//", "/*", "*/", "@")
 
 
 def choose_cuts(
-    root: Node, grammar: Grammar, lines: Lines, found: list[Located], size: int
+    root: Node, grammar: Grammar, lines: Lines, found: list[LocatedDefinition], size: int
 ) -> list[int]:
     """The first row of each passage, and lastly the number of rows."""
     row_count = len(lines.rows)
@@ -90,7 +90,7 @@ def _statement_levels(root: Node, lines: Lines, size: int) -> dict[int, int]:
 
 
 def _definition_edges(
-    lines: Lines, found: list[Located], size: int
+    lines: Lines, found: list[LocatedDefinition], size: int
 ) -> tuple[dict[int, float], bytearray]:
     """The costs of cutting around definitions, and a flag on each row that may not begin a cut."""
     edges: dict[int, float] = {}

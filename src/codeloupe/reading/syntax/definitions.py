@@ -25,7 +25,7 @@ _MAX_WRAPPER_CHILDREN = 12
 _BRACKET_PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])| (?=,)")
 
 
-class Located(NamedTuple):
+class LocatedDefinition(NamedTuple):
     """A definition with what the cutting of passages needs to know about it."""
 
     definition: Definition
@@ -59,7 +59,9 @@ class Outline(NamedTuple):
     decorators: list[Node]
 
 
-def find_definitions(grammar: Grammar, root: Node, source: bytes, lines: Lines) -> list[Located]:
+def find_definitions(
+    grammar: Grammar, root: Node, source: bytes, lines: Lines
+) -> list[LocatedDefinition]:
     """The definitions under `root` in source order, each before those that it holds."""
     matches, comments, decorators = outline_of(grammar, QueryCursor(grammar.query).matches(root))
     trivia = Trivia(source, comments, decorators)
@@ -135,7 +137,7 @@ def _nest(matches: list[Match]) -> Iterator[Match]:
             yield match
 
 
-def _locate(match: Match, grammar: Grammar, trivia: Trivia, lines: Lines) -> Located:
+def _locate(match: Match, grammar: Grammar, trivia: Trivia, lines: Lines) -> LocatedDefinition:
     preamble = trivia.preamble(match.start)
     docstring = grammar.docstring(match.body) if grammar.docstring and match.body else ""
     comments = "\n".join(comment_text(comment, grammar) for comment in preamble.comments)
@@ -148,7 +150,7 @@ def _locate(match: Match, grammar: Grammar, trivia: Trivia, lines: Lines) -> Loc
         signature=_signature(match, trivia, lines.source),
         doc=tidy_doc(docstring or comments),
     )
-    return Located(definition, lines.row_at(preamble.start), match.name.start_byte)
+    return LocatedDefinition(definition, lines.row_at(preamble.start), match.name.start_byte)
 
 
 def _signature(match: Match, trivia: Trivia, source: bytes) -> str:

@@ -15,7 +15,7 @@ from codeloupe.reading.chunking import (
 )
 from codeloupe.reading.model import Part, Passage
 from codeloupe.reading.syntax.chunking import choose_cuts
-from codeloupe.reading.syntax.definitions import Located, find_definitions
+from codeloupe.reading.syntax.definitions import LocatedDefinition, find_definitions
 from codeloupe.reading.syntax.lines import Lines
 
 
@@ -46,13 +46,15 @@ def _spans(lines: Lines, cuts: list[int], size: int) -> Iterator[Span]:
             yield span
 
 
-def _labelled(passages: list[Passage], found: list[Located], lines: Lines) -> Iterator[Passage]:
+def _labelled(
+    passages: list[Passage], found: list[LocatedDefinition], lines: Lines
+) -> Iterator[Passage]:
     """Give each passage the names that it defines and the innermost definition around it."""
     by_name = sorted(found, key=lambda located: located.name_byte)
     name_offsets = lines.offsets([located.name_byte for located in by_name])
     names = [located.definition.name for located in by_name]
     upcoming = sorted(found, key=lambda located: located.first_row)[::-1]
-    around: list[Located] = []
+    around: list[LocatedDefinition] = []
     for passage in passages:
         while upcoming and upcoming[-1].first_row < passage.start_line:
             around.append(upcoming.pop())

@@ -11,7 +11,7 @@ from codeloupe.interfaces.ui import STATIC
 from codeloupe.interfaces.ui.ask import save_question
 from codeloupe.interfaces.ui.ask.answer_view import show_answer
 from codeloupe.interfaces.ui.components.confirmation import confirm
-from codeloupe.interfaces.ui.components.history import Past, show_history
+from codeloupe.interfaces.ui.components.history import HistoryItem, show_history
 from codeloupe.interfaces.ui.components.messages import show_warnings, showing_errors
 from codeloupe.interfaces.ui.components.provider_offer import offer_found_keys
 from codeloupe.interfaces.ui.components.scope import choose_sources, scope_picker
@@ -71,7 +71,7 @@ def sidebar(current: str, turns: list[Answer]) -> None:
             )
             delete = partial(delete_conversation, current)
             confirm("Delete", "Delete this conversation", current, delete, width="stretch")
-    earlier = [Past(one.id, one.title) for one in conversations.all()]
+    earlier = [HistoryItem(one.id, one.title) for one in conversations.all()]
     show_history("conversation", earlier, current, open_conversation)
 
 

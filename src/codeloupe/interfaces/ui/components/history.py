@@ -11,14 +11,14 @@ from codeloupe.interfaces.ui.components.widgets import literal
 _LONGEST_TITLE = 80
 
 
-class Past(NamedTuple):
+class HistoryItem(NamedTuple):
     id: str
     title: str
     icon: str | None = None
 
 
 def show_history(
-    noun: str, items: Sequence[Past], current: str, open_one: Callable[[str], None]
+    noun: str, items: Sequence[HistoryItem], current: str, open_one: Callable[[str], None]
 ) -> None:
     st.caption(f"{noun.capitalize()}s" if items else f"Your {noun}s will be listed here.")
     with st.container(gap="xxsmall"):

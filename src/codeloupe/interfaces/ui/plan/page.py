@@ -4,7 +4,7 @@ import streamlit as st
 
 from codeloupe.interfaces.ui import STATIC, address
 from codeloupe.interfaces.ui.components.confirmation import confirm
-from codeloupe.interfaces.ui.components.history import Past, show_history
+from codeloupe.interfaces.ui.components.history import HistoryItem, show_history
 from codeloupe.interfaces.ui.components.messages import show_note, show_warnings
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
 from codeloupe.interfaces.ui.components.widgets import download, literal, plain
@@ -20,7 +20,9 @@ from codeloupe.planning.model import PlanState, PlanStatus
 
 def sidebar(current: str) -> None:
     st.button("New plan", icon=":material/add:", width="stretch", on_click=open_plan, args=("",))
-    plans = [Past(one.id, one.title, STATUSES[one.status].icon) for one in workbench().plans.all()]
+    plans = [
+        HistoryItem(one.id, one.title, STATUSES[one.status].icon) for one in workbench().plans.all()
+    ]
     show_history("plan", plans, current, open_plan)
 
 

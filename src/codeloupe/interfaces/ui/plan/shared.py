@@ -16,21 +16,21 @@ _REFRESH_SECONDS = 1
 _LIVE_LINES = 6
 
 
-class Look(NamedTuple):
+class StatusBadge(NamedTuple):
     label: str
     icon: str
     colour: Literal["violet", "orange", "gray", "green", "red", "blue"]
 
 
 STATUSES = {
-    PlanStatus.PLANNING: Look("Planning", ":material/pending:", "violet"),
-    PlanStatus.IN_REVIEW: Look("Needs your review", ":material/rate_review:", "orange"),
-    PlanStatus.REJECTED: Look("Rejected", ":material/block:", "gray"),
-    PlanStatus.READY: Look("Planned", ":material/route:", "blue"),
-    PlanStatus.IMPLEMENTING: Look("Writing", ":material/pending:", "violet"),
-    PlanStatus.STOPPED: Look("Stopped", ":material/pause_circle:", "orange"),
-    PlanStatus.DONE: Look("Change ready", ":material/check_circle:", "green"),
-    PlanStatus.APPLIED: Look("Applied", ":material/done_all:", "green"),
+    PlanStatus.PLANNING: StatusBadge("Planning", ":material/pending:", "violet"),
+    PlanStatus.IN_REVIEW: StatusBadge("Needs your review", ":material/rate_review:", "orange"),
+    PlanStatus.REJECTED: StatusBadge("Rejected", ":material/block:", "gray"),
+    PlanStatus.READY: StatusBadge("Planned", ":material/route:", "blue"),
+    PlanStatus.IMPLEMENTING: StatusBadge("Writing", ":material/pending:", "violet"),
+    PlanStatus.STOPPED: StatusBadge("Stopped", ":material/pause_circle:", "orange"),
+    PlanStatus.DONE: StatusBadge("Change ready", ":material/check_circle:", "green"),
+    PlanStatus.APPLIED: StatusBadge("Applied", ":material/done_all:", "green"),
 }
 
 

@@ -9,7 +9,7 @@ from codeloupe.interfaces.ui.components.messages import show_warnings
 from codeloupe.interfaces.ui.components.widgets import literal, plain, statement
 from codeloupe.interfaces.ui.plan.diff import show_diff
 from codeloupe.interfaces.ui.plan.editor import edit_steps
-from codeloupe.interfaces.ui.plan.shared import Look
+from codeloupe.interfaces.ui.plan.shared import StatusBadge
 from codeloupe.planning.model import (
     EDITABLE,
     Attempt,
@@ -21,9 +21,11 @@ from codeloupe.planning.model import (
 )
 
 _CHECKS = {
-    CheckStatus.PASSED: Look("passed", ":material/check_circle:", "green"),
-    CheckStatus.FAILED: Look("failed", ":material/cancel:", "red"),
-    CheckStatus.FAILED_BEFORE: Look("fails as it did before", ":material/warning:", "orange"),
+    CheckStatus.PASSED: StatusBadge("passed", ":material/check_circle:", "green"),
+    CheckStatus.FAILED: StatusBadge("failed", ":material/cancel:", "red"),
+    CheckStatus.FAILED_BEFORE: StatusBadge(
+        "fails as it did before", ":material/warning:", "orange"
+    ),
 }
 
 
