@@ -8,6 +8,7 @@ import streamlit as st
 from codeloupe.app.evaluations import METRIC_TITLES, MIN_SCORE_CHANGE, CaseChange, format_start
 from codeloupe.evaluation.model import Case, Outcome, Run, Summary
 from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.clickable_table import clickable_table
 from codeloupe.interfaces.ui.components.confirmation import confirm
 from codeloupe.interfaces.ui.components.messages import show_error, show_note, show_warnings
 from codeloupe.interfaces.ui.components.widgets import download, plain
@@ -142,21 +143,14 @@ def _tags(colours: Mapping[Any, str]) -> Any:
 
 def _table(rows: Sequence[Mapping[str, object]], config: dict[str, Any], key: str) -> int:
     """Return the row that was clicked, or the first."""
-
-    def clicked() -> None:
-        for row, _ in st.session_state[key]["selection"]["cells"]:
-            address.put("evaluated-row", row)
-
     address.bind_choice("evaluated-row", "row", range(len(rows)), 0)
-    st.dataframe(
+    clickable_table(
         rows,
+        lambda row: address.put("evaluated-row", row),
         key=key,
-        hide_index=True,
         placeholder="–",
-        on_select=clicked,
-        selection_mode="single-cell",
-        row_height=_ROW_PIXELS,
-        height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
+        row_pixels=_ROW_PIXELS,
+        rows_in_view=_ROWS_IN_VIEW,
         column_config={"Question": st.column_config.TextColumn(width=370), **config},
     )
     st.caption("Click a question to see its trace.")

@@ -8,6 +8,7 @@ import streamlit as st
 
 from codeloupe.app.export_formats import MatrixFormat
 from codeloupe.interfaces.ui import address
+from codeloupe.interfaces.ui.components.clickable_table import clickable_table
 from codeloupe.interfaces.ui.components.messages import show_note
 from codeloupe.interfaces.ui.components.widgets import literal
 from codeloupe.interfaces.ui.requirements.coverage import show_coverage
@@ -58,11 +59,6 @@ def show_untraced(requirements: Sequence[Requirement]) -> None:
 
 def table(entries: Sequence[Entry], caption: str, key: str, why: Sequence[str] = ()) -> None:
     """With `why`, that is shown in place of each row's code."""
-
-    def clicked() -> None:
-        for row, _ in st.session_state[key]["selection"]["cells"]:
-            open_row(entries[row].requirement.id)
-
     st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(literal(f"{caption} Click a row to see it beside its code."))
@@ -72,14 +68,12 @@ def table(entries: Sequence[Entry], caption: str, key: str, why: Sequence[str] =
         row["Code"] = said
     config = st.column_config
     colours = [f"#{colour}" for colour in COLOURS.values()]
-    st.dataframe(
+    clickable_table(
         rows,
+        lambda row: open_row(entries[row].requirement.id),
         key=key,
-        hide_index=True,
-        on_select=clicked,
-        selection_mode="single-cell",
-        row_height=_ROW_PIXELS,
-        height=min(len(rows), _ROWS_IN_VIEW) * _ROW_PIXELS + 38,
+        row_pixels=_ROW_PIXELS,
+        rows_in_view=_ROWS_IN_VIEW,
         column_config={
             "ID": config.TextColumn(width=78),
             "Status": config.MultiselectColumn(
