@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
+from codeloupe import jobs
 from codeloupe.jobs import CancelledError, cancelled_by
-from codeloupe.llm import cancellation
 from codeloupe.llm.chat import Message
 from codeloupe.llm.providers import connect
 from tests.support.chat_server import Failure, Fault
@@ -25,7 +25,7 @@ def test_a_wait_for_a_rate_limit_is_cut_short(server, settings_for, monkeypatch)
 
     def sleep(seconds):
         stop.set()
-        woke.append(cancellation.sleep(seconds))
+        woke.append(jobs.sleep(seconds))
 
     monkeypatch.setattr("codeloupe.llm.retries.sleep", sleep)
     server.queue(Failure(429, retry_after="60"))
