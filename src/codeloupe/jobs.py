@@ -83,7 +83,8 @@ class Job(Generic[Progress, Result]):
             with cancelled_by(self._cancelled, self._stopped_message):
                 self.result = self._work(self)
         except CodeloupeError as error:
-            self.error = error.with_traceback(None)  # its frames would keep indexes open
+            error.__cause__ = error.__context__ = None
+            self.error = error.with_traceback(None)  # the frames would keep indexes open
         except Exception as error:
             _log.exception("A background job failed")
             self.error = CodeloupeError(

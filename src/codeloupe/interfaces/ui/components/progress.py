@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from codeloupe.app.ingestion import Progress, Source
+from codeloupe.app.ingestion import IngestStatus, Progress, Source
 from codeloupe.interfaces.ui.components.messages import show_error
 from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.widgets import literal
@@ -15,10 +15,13 @@ from codeloupe.interfaces.ui.session import workbench
 _REFRESH_SECONDS = 0.7
 
 
-def show_progress(name: str) -> None:
+def show_progress(name: str, was_ingesting: bool) -> None:
     """Show a source's progress bar, and redraw the page when its work moves on."""
     ingestion = workbench().ingestion
-    if (drawn := ingestion.activity(name)) is None:
+    drawn = ingestion.activity(name)
+    if was_ingesting and (drawn is None or drawn.is_published):
+        st.rerun()  # it ended while the page was being drawn
+    if drawn is None:
         return
 
     @every(_REFRESH_SECONDS)
@@ -32,9 +35,9 @@ def show_progress(name: str) -> None:
     bar()
 
 
-def show_progress_of_all() -> None:
-    for name, job in workbench().ingestion.jobs().items():
-        show_progress(name)
+def show_progress_of_all(jobs: Mapping[str, IngestStatus]) -> None:
+    for name, job in jobs.items():
+        show_progress(name, job.is_running)
         if job.error:
             show_error(f"{name}: {job.error}")
 

@@ -20,7 +20,8 @@ def _load_samples(with_tour: bool) -> None:
 
 def welcome_unless_ready() -> None:
     """Stop the page at a welcome if there is nothing to work on yet."""
-    if not workbench().ingestion.is_busy():
+    jobs = workbench().ingestion.jobs()
+    if not any(job.is_running for job in jobs.values()):
         address.put(_LOADING, False)
     if not address.bind_flag(_LOADING, "loading") and workbench().ingestion.names():
         return
@@ -49,5 +50,5 @@ def welcome_unless_ready() -> None:
         st.caption("A folder, a git URL, or uploaded PDF, Word, PowerPoint, Excel and ZIP files.")
         if st.button("Add a source", icon=":material/add:"):
             st.switch_page("sources/page.py")
-    show_progress_of_all()
+    show_progress_of_all(jobs)
     end_page()

@@ -51,7 +51,7 @@ def show_source(source: Source, job: IngestStatus | None, changes: str) -> None:
         _update(name)
     if result := workbench().evaluations.last_result(name):
         plain(result, "muted")
-    show_progress(name)
+    show_progress(name, busy)
     for problem in ingestion.problems(name):
         show_error(problem)
     if job and job.report:

@@ -27,7 +27,7 @@ ingestion.check_for_changes(sources)
 changes = ingestion.changes(sources).by_source
 for name in sorted(jobs.keys() - {source.name for source in sources}):
     with st.container(border=True):
-        show_progress(name)
+        show_progress(name, jobs[name].is_running)
         if jobs[name].error:
             show_error(f"{name}: {jobs[name].error}")
             st.button("Dismiss", key=f"dismiss-{name}", on_click=ingestion.dismiss, args=(name,))
