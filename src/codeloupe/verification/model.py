@@ -10,8 +10,27 @@ from codeloupe.ingestion.outdated import Outdated
 
 class Verdict(StrEnum):
     SUPPORTED = "supported"
+    """The meaning was confirmed."""
+    UNCONFIRMED = "unconfirmed"
+    """It has a passage and no check failed, but nothing confirmed the meaning."""
     UNSUPPORTED = "unsupported"
+    """The evidence contradicts it, or its place, a name or a value is wrong."""
     NOT_CHECKED = "not checked"
+    """It states nothing, or no passage was found for it."""
+
+
+class CheckedBy(StrEnum):
+    """What confirmed or rejected a sentence."""
+
+    NOTHING = ""
+    SOURCE = "source"
+    """It is the source's own words or code."""
+    COMPUTED = "computed"
+    """It is a fact from the syntax tree or the call graph."""
+    EXACT = "exact"
+    """An exact check of its place, names, values or calls rejected it."""
+    ENTAILMENT = "entailment"
+    JUDGE = "judge"
 
 
 class Form(StrEnum):
@@ -37,6 +56,19 @@ class Sentence:
     citations: tuple[Excerpt, ...] = ()
     verdict: Verdict = Verdict.NOT_CHECKED
     reason: str = ""
+    checked_by: CheckedBy = CheckedBy.NOTHING
+    lacks_evidence: bool = False
+    """Whether it is not checked because no passage was found, although it states something."""
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether a model's text is shown with it."""
+        return self.verdict in (Verdict.SUPPORTED, Verdict.UNCONFIRMED)
+
+    @property
+    def is_failed(self) -> bool:
+        """Whether a model's text must have it repaired or removed."""
+        return self.verdict is Verdict.UNSUPPORTED or self.lacks_evidence
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +76,7 @@ class Verification:
     """The result of checking a text against the sources."""
 
     supported: bool
-    """Something was supported, and nothing was unsupported."""
+    """Something is supported, and nothing is unconfirmed or unsupported."""
     sentences: tuple[Sentence, ...]
     confidence: float
     notices: tuple[str, ...] = ()
@@ -53,14 +85,28 @@ class Verification:
 
 
 def taken(
-    text: str, form: Form, *cited: Excerpt, reason: str = "taken from the source"
+    text: str,
+    form: Form,
+    *cited: Excerpt,
+    reason: str = "taken from the source",
+    by: CheckedBy = CheckedBy.SOURCE,
 ) -> Sentence:
     """A sentence that the program built from its evidence, and that is supported unchecked."""
-    return Sentence(text=text, form=form, citations=cited, verdict=Verdict.SUPPORTED, reason=reason)
+    return Sentence(
+        text=text,
+        form=form,
+        citations=cited,
+        verdict=Verdict.SUPPORTED,
+        reason=reason,
+        checked_by=by,
+    )
 
 
 def confidence(sentences: Iterable[Sentence]) -> float:
-    """The share of statements that are supported. One that was not checked weighs half."""
+    """The share of statements that are supported. An unconfirmed one is half supported.
+
+    One that was not checked is half a statement.
+    """
     verdicts = [
         sentence.verdict
         for sentence in sentences
@@ -68,7 +114,8 @@ def confidence(sentences: Iterable[Sentence]) -> float:
         or not (sentence.form is Form.HEADING or leads_in(sentence.text, sentence.form))
     ]
     weight = len(verdicts) - verdicts.count(Verdict.NOT_CHECKED) / 2
-    return round(verdicts.count(Verdict.SUPPORTED) / weight, 2) if verdicts else 0.0
+    credit = verdicts.count(Verdict.SUPPORTED) + verdicts.count(Verdict.UNCONFIRMED) / 2
+    return round(credit / weight, 2) if verdicts else 0.0
 
 
 def leads_in(text: str, form: Form) -> bool:

@@ -13,7 +13,7 @@ from codeloupe.verification.claims import Claim
 from codeloupe.verification.drafts import ParsedSentence
 from codeloupe.verification.evidence import CitedText, Evidence
 from codeloupe.verification.evidence_lookup import EvidenceFinder
-from codeloupe.verification.model import Form, Sentence, Verdict
+from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
 from codeloupe.verification.quotations import is_copied_from, misquotation, share_copied
 from codeloupe.verification.rules.mentions import missing_mention
 from codeloupe.verification.rules.runner import first_problem, is_verbatim
@@ -92,7 +92,7 @@ class SentenceChecker:
         if found := first_problem(claim, evidence):
             return _with_verdict(draft, Verdict.UNSUPPORTED, found.reason, cited)
         reason = "the cited text has its subject, names and values, and no check contradicts it"
-        return _with_verdict(draft, Verdict.SUPPORTED, reason, cited)
+        return _with_verdict(draft, Verdict.UNCONFIRMED, reason, cited)
 
     def _is_a_label(self, draft: ParsedSentence, cited: Sequence[Excerpt]) -> bool:
         """Whether it only repeats the path or heading of some evidence, as small models do."""
@@ -124,16 +124,19 @@ class SentenceChecker:
             return _with_verdict(draft, Verdict.NOT_CHECKED, what)
         if draft.continues and nearby and is_supported_by(claim, self._evidence(nearby)):
             reason = "it cites nothing, but its paragraph's citation has its subject and names"
-            return _with_verdict(draft, Verdict.SUPPORTED, reason, nearby)
+            return _with_verdict(draft, Verdict.UNCONFIRMED, reason, nearby)
         match = best_match(claim, [*nearby, *self._finder.candidates(claim)], self._evidence)
         matched, found = match or ((), None)
         if match and not found:
             reason = "it cites nothing, but this passage has its subject, names and values"
-            return _with_verdict(draft, Verdict.SUPPORTED, reason, matched)
+            return _with_verdict(draft, Verdict.UNCONFIRMED, reason, matched)
         is_aside = draft.leads_in or _CHAT.search(draft.text)
         if _PROPOSES.search(draft.text) or (is_aside and not (found and found.contradicts)):
             reason = "a proposal, a remark or a lead-in, which no passage matches"
             return _with_verdict(draft, Verdict.NOT_CHECKED, reason)
+        if not (found and found.contradicts):
+            unmatched = _with_verdict(draft, Verdict.NOT_CHECKED, "no passage was found for it")
+            return replace(unmatched, lacks_evidence=True)
         why = (
             found.reason.replace("the cited ", "the closest ") if found else "no passage matches it"
         )
@@ -177,7 +180,7 @@ class SentenceChecker:
 
     def _introducing(self, lead_in: Sentence, items: list[Sentence]) -> Sentence:
         """Mark a lead-in as supported if the items that it introduces are, so that it is kept."""
-        kept = [item for item in items if item.verdict is Verdict.SUPPORTED]
+        kept = [item for item in items if item.is_kept]
         cited = tuple(dict.fromkeys(place for item in kept for place in item.citations))
         if (
             not cited
@@ -186,7 +189,7 @@ class SentenceChecker:
         ):
             return lead_in
         reason = "it introduces statements that are supported"
-        return replace(lead_in, verdict=Verdict.SUPPORTED, citations=cited[:1], reason=reason)
+        return replace(lead_in, verdict=Verdict.UNCONFIRMED, citations=cited[:1], reason=reason)
 
     def _evidence(self, excerpts: Sequence[Excerpt]) -> Evidence:
         parts = [self._prepared.setdefault(e, CitedText(e, self._sources)) for e in excerpts]
@@ -210,4 +213,7 @@ def _with_verdict(
         citations=tuple(dict.fromkeys(cited)),
         verdict=verdict,
         reason=reason,
+        checked_by={Verdict.SUPPORTED: CheckedBy.SOURCE, Verdict.UNSUPPORTED: CheckedBy.EXACT}.get(
+            verdict, CheckedBy.NOTHING
+        ),
     )
