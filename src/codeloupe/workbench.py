@@ -148,9 +148,12 @@ class Workbench:
         """Do as `ask` does, yielding each step, then the verified text, then the answer."""
         return self._app.answerer.stream(question, sources, conversation, fresh)
 
-    def verify(self, text: str, sources: Scope = "all") -> Verification:
-        """Check each sentence of any text against the places that it cites, or the sources."""
-        return self._app.checker.verify(text, sources)
+    def verify(self, text: str, sources: Scope = "all", *, judge: bool = False) -> Verification:
+        """Check each sentence of any text against the places that it cites, or the sources.
+
+        With `judge`, the chosen language model is sent the sentences and their evidence.
+        """
+        return self._app.checker.verify(text, sources, judge=judge)
 
     def overview(self, source: str) -> Overview:
         """A source's components and workflows."""

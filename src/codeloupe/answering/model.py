@@ -7,7 +7,7 @@ from enum import StrEnum
 from codeloupe.evidence import Excerpt, Unit
 from codeloupe.jobs import Job
 from codeloupe.llm.chat import Usage
-from codeloupe.verification.model import Form, Sentence, Verdict
+from codeloupe.verification.model import Form, Sentence
 
 NOTHING_FOUND = "nothing found"
 """Shown in an empty cell of a comparison."""
@@ -99,7 +99,7 @@ class Answer:
     status: Status
     intent: Intent
     text: str
-    """Markdown, holding verified statements only."""
+    """Markdown, without the statements that were removed."""
     lead: str = ""
     """The program's own first line: why it declined, or that these are quotations."""
     model: str = ""
@@ -139,15 +139,15 @@ class Answer:
 
     @property
     def removed(self) -> tuple[Sentence, ...]:
-        return unsupported(self.sentences)
+        return failed(self.sentences)
 
 
 def shown(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
-    return tuple(s for s in sentences if s.verdict is Verdict.SUPPORTED)
+    return tuple(s for s in sentences if s.is_kept)
 
 
-def unsupported(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
-    return tuple(s for s in sentences if s.verdict is Verdict.UNSUPPORTED)
+def failed(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
+    return tuple(s for s in sentences if s.is_failed)
 
 
 def statements(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from codeloupe.answering.intents.classifier import ROUTES, classify
-from codeloupe.answering.model import Step, unsupported
+from codeloupe.answering.model import Step, failed
 from codeloupe.answering.nodes import response, retrieval, synthesis
 from codeloupe.answering.state import State
 
@@ -56,7 +56,7 @@ def _after_write(state: State) -> str:
 
 
 def _after_verify(state: State) -> str:
-    return "repair" if unsupported(state.sentences) else LAST
+    return "repair" if failed(state.sentences) else LAST
 
 
 NODES: Mapping[str, PipelineNode] = {

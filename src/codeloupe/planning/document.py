@@ -93,7 +93,7 @@ def draft_document(context: PlanContext, assistant: Assistant) -> Plan:
     claims = (
         context.checker.reply("\n\n".join(draft.today[:_MOST_ITEMS]), shown) if draft.today else ()
     )
-    kept = [claim for claim in claims if claim.verdict is not Verdict.UNSUPPORTED]
+    kept = [claim for claim in claims if not claim.is_failed]
     notices = plan.notices
     if dropped := len(claims) - len(kept):
         notices += (f"Left out {counted(dropped, 'statement')} that the code does not support.",)
@@ -127,7 +127,7 @@ def _document(plan: Plan, draft: _Draft, today: list[Sentence]) -> str:
 
 def _cited(claim: Sentence) -> str:
     marks = [code_span(place.label) for place in claim.citations]
-    marks += ["not checked"] if claim.verdict is Verdict.NOT_CHECKED else []
+    marks += [] if claim.verdict is Verdict.SUPPORTED else [claim.verdict]
     return _escaped(claim.text) + (f" ({', '.join(marks)})" if marks else "")
 
 

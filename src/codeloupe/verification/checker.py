@@ -49,7 +49,7 @@ class Checker:
             Sources(self._resources, records), PromptEvidenceFinder(evidence)
         ).sentences(drafts)
 
-    def verify(self, text: str, scope: Scope = "all") -> Verification:
+    def verify(self, text: str, scope: Scope = "all", *, judge: bool = False) -> Verification:
         """Check each sentence of any text against the places that it cites, or by search."""
         check_length(text, self._resources.settings())
         records = self._resources.store.in_scope(scope)
@@ -60,7 +60,7 @@ class Checker:
         sources = Sources(self._resources, records)
         drafts = parse_reply(valid_text(text), sources.odd_paths)
         sentences, _, notice = self.judged(
-            SentenceChecker(sources, SourceEvidenceFinder(sources)).sentences(drafts)
+            SentenceChecker(sources, SourceEvidenceFinder(sources)).sentences(drafts), judge
         )
         verdicts = {sentence.verdict for sentence in sentences}
         images = (
@@ -70,17 +70,17 @@ class Checker:
         cited = (place for sentence in sentences for place in sentence.citations)
         changed = outdated(self._resources.store, [*cited, *sources.cited_files])
         return Verification(
-            supported=confidence(sentences) > 0 and Verdict.UNSUPPORTED not in verdicts,
+            supported=verdicts - {Verdict.NOT_CHECKED} == {Verdict.SUPPORTED},
             sentences=(*sentences, *images),
             confidence=confidence(sentences),
             notices=tuple(filter(None, (notice, *(one.notice for one in changed)))),
             outdated=tuple(changed),
         )
 
-    def judged(self, sentences: tuple[Sentence, ...]) -> Judged:
+    def judged(self, sentences: tuple[Sentence, ...], is_asked: bool = False) -> Judged:
         """Let a model reject supported sentences, if one is chosen and that is switched on."""
         try:
-            is_wanted = self._resources.settings().judge
+            is_wanted = is_asked or self._resources.settings().judge
             assistant = self._resources.models.assistant(Task.JUDGE) if is_wanted else None
         except ModelError as error:
             return Judged(sentences, notice=f"No model judged the meaning. {error}")

@@ -69,7 +69,7 @@ def _has_meaning_to_judge(sentence: Sentence) -> bool:
     is_statement = sentence.form in (Form.PROSE, Form.ITEM) and not leads_in(
         sentence.text, sentence.form
     )
-    return is_statement and sentence.verdict is Verdict.SUPPORTED and bool(sentence.citations)
+    return is_statement and sentence.is_kept and bool(sentence.citations)
 
 
 def _batches(

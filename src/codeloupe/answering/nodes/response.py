@@ -12,8 +12,8 @@ from codeloupe.answering.model import (
     Computed,
     Intent,
     Status,
+    failed,
     statements,
-    unsupported,
 )
 from codeloupe.answering.state import State
 from codeloupe.ingestion.outdated import outdated
@@ -76,7 +76,7 @@ def _declined(state: State, answer: Answer, why: str) -> Answer:
         lead=why,
         nearest=nearest,
         choices=state.choices,
-        sentences=unsupported(state.sentences),
+        sentences=failed(state.sentences),
     )
 
 
@@ -137,7 +137,7 @@ def _quoted(state: State, answer: Answer) -> Answer:
     return replace(
         answer,
         lead=lead,
-        sentences=quotations + unsupported(state.sentences),
+        sentences=quotations + failed(state.sentences),
         confidence=round(_relevance(state), 2),
         subject=_named(state.request) or _subject(state.request, quotations),
     )
@@ -151,8 +151,9 @@ def _with_table(state: State, answer: Answer) -> Answer:
 
 
 def _passes(state: State) -> bool:
-    least = state.settings.least_confidence
-    return bool(statements(state.sentences)) and confidence(state.sentences) >= least
+    """Only removed sentences count against an answer, so a judge that fails cannot cost it."""
+    kept, removed = len(statements(state.sentences)), len(failed(state.sentences))
+    return kept > 0 and kept / (kept + removed) >= state.settings.least_confidence
 
 
 def _relevance(state: State) -> float:

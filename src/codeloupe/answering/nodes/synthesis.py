@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import reduce
 
 from codeloupe.answering.findings import merged_hits
-from codeloupe.answering.model import statements, unsupported
+from codeloupe.answering.model import failed, statements
 from codeloupe.answering.prompting import NO_ANSWER, Prompt, fit
 from codeloupe.answering.state import State
 from codeloupe.llm.chat import Message, ModelError, Reply
@@ -101,15 +101,15 @@ def verify(state: State) -> State:
         return state.after("Nothing in the second draft passed, so the first one stands.")
     sentences, usage, notice = state.checker.judged(sentences)
     state = replace(state, sentences=sentences, usage=state.usage + usage)
-    detail = f"Sentences: {len(sentences)}. Failed: {len(unsupported(sentences))}."
+    detail = f"Sentences: {len(sentences)}. Failed: {len(failed(sentences))}."
     return state.after_failure(detail, notice) if notice else state.after(detail)
 
 
 def repair(state: State) -> State:
     assert state.prompt
-    failed = unsupported(state.sentences)
+    wrong = failed(state.sentences)
     try:
-        repaired = _without_cut_end(*_ask_model(state, state.prompt.corrected(state.reply, failed)))
+        repaired = _without_cut_end(*_ask_model(state, state.prompt.corrected(state.reply, wrong)))
     except ModelError as error:
         return state.after_failure(
             "The model gave no second draft.", f"The repair pass failed. {error}", reply=""

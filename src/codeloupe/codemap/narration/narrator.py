@@ -15,7 +15,7 @@ from codeloupe.llm.tokens import count_messages
 from codeloupe.tools.loop import LoopBudget, Observation, explore
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
-from codeloupe.verification.model import Sentence, Verdict
+from codeloupe.verification.model import Sentence
 
 _MOST_NODES = 12
 _MOST_SUGGESTED = 3
@@ -140,5 +140,5 @@ class Narrator:
 
     def _checked(self, text: str) -> tuple[Sentence, ...]:
         sentences = self._checker.reply(text, self._evidence) if text.strip() else ()
-        self._removed += [s for s in sentences if s.verdict is not Verdict.SUPPORTED]
-        return tuple(s for s in sentences if s.verdict is Verdict.SUPPORTED)
+        self._removed += [s for s in sentences if not s.is_kept]
+        return tuple(s for s in sentences if s.is_kept)

@@ -24,7 +24,7 @@ from codeloupe.requirements.rfp.outline import (
 from codeloupe.text.wording import counted
 from codeloupe.verification.checker import Checker
 from codeloupe.verification.drafts import whole_sentences
-from codeloupe.verification.model import Form, Sentence, Verdict
+from codeloupe.verification.model import Form, Sentence
 
 _Place = TypeVar("_Place", bound=Excerpt)
 
@@ -133,7 +133,7 @@ def _prompt(
 
 def _cites_the_right_side(sentence: Sentence, target: str) -> bool:
     """A claim of experience must cite the library, and a requirement must cite the RFP."""
-    if sentence.verdict is not Verdict.SUPPORTED or not sentence.citations:
+    if not sentence.is_kept or not sentence.citations:
         return False
     from_target = [place.source == target for place in sentence.citations]
     text = sentence.text
