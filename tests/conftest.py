@@ -19,7 +19,8 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(("CODELOUPE_", "GROQ_", "GEMINI_", "GOOGLE_", "OPENAI_")):
             del os.environ[name]
-    os.environ["CODELOUPE_POINTER"] = "false"  # its own tests switch it on
+    for model in ("POINTER", "ENTAILMENT"):
+        os.environ[f"CODELOUPE_{model}"] = "false"  # its own tests switch it on
 
 
 def pytest_collection_modifyitems(items):

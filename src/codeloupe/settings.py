@@ -112,6 +112,7 @@ class Settings(BaseSettings):
 
     embeddings: bool = True
     pointer: bool = True
+    entailment: bool = True
     ocr: bool = False
     chroma_url: Annotated[str, AfterValidator(_plain_address)] = ""
     chroma_token: Annotated[SecretStr, AfterValidator(_header_value)] | None = None

@@ -14,6 +14,7 @@ HERE = Path(__file__).parent
 TEXTS = ["def sign_payload(secret, body): ...", "Parcels are held for seven days.", "Café"]
 QUESTIONS = ["How long is a parcel held?", "Who founded the company?"]
 TITLE, SENTENCES = "Lockers: Rules.", ["Doors open with a code.", "A parcel is held for 7 days."]
+CLAIMS = ["Parcels stay for a week.", "Doors need no code.", "Codes have 6 digits.", "It is held."]
 SIZES = {"vocab_size": 20, "hidden_size": 8, "intermediate_size": 12, "num_hidden_layers": 2}
 SIZES |= {"num_attention_heads": 2, "layer_norm_eps": 1e-7, "num_labels": 3}
 TINY = {
@@ -62,6 +63,16 @@ def answers():
         }
 
 
+def inferences():
+    name = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    tokenizer = hf.AutoTokenizer.from_pretrained(name)
+    model = hf.AutoModelForSequenceClassification.from_pretrained(name).float()
+    for claim in CLAIMS:
+        given = [" ".join(SENTENCES), claim]
+        logits = model(**tokenizer(*given, return_tensors="pt")).logits[0]
+        yield {"given": given, "probabilities": rounded(logits.softmax(0))}
+
+
 def classifier(family):
     model = hf.AutoModelForSequenceClassification.from_config(TINY[family]).eval()
     for parameter in model.parameters():
@@ -83,5 +94,6 @@ if __name__ == "__main__":
         "embeddings": embeddings(),
         "answers": list(answers()),
         "classifiers": {family: classifier(family) for family in TINY},
+        "inferences": list(inferences()),
     }
     (HERE / "reference.json").write_text(json.dumps(reference) + "\n", encoding="utf-8")

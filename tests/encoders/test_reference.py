@@ -8,6 +8,7 @@ import pytest
 
 from codeloupe.encoders.architecture import Architecture
 from codeloupe.encoders.embedder import EMBEDDER
+from codeloupe.encoders.entailment import ENTAILMENT
 from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.encoders.runtime import Network
 
@@ -27,6 +28,13 @@ def test_the_answering_sentence_and_its_margin_are_the_same():
     for case in REFERENCE["answers"]:
         found = EXTRACTIVE_QA.load().best_sentence(*case["given"])
         assert found == (case["position"], pytest.approx(case["margin"], abs=0.002))
+
+
+def test_entailment_differs_only_by_its_eight_bits():
+    ENTAILMENT.download()
+    for case in REFERENCE["inferences"]:
+        found = ENTAILMENT.load().classify(*case["given"])
+        assert found == pytest.approx(case["probabilities"], abs=0.03)
 
 
 @pytest.mark.parametrize("family", REFERENCE["classifiers"])

@@ -10,12 +10,11 @@ from typing import Any
 
 from codeloupe.app.application import Application
 from codeloupe.encoders.embedder import EMBEDDER
-from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.encoders.local_model import LocalModel
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.embedding import EmbeddingStep
 from codeloupe.ingestion.linking import LinkingStep
-from codeloupe.ingestion.model_download import ModelDownload
+from codeloupe.ingestion.model_download import OPTIONAL_MODELS, OptionalModel
 from codeloupe.llm.providers import check_connection, destination
 from codeloupe.settings import Provider, variable
 from codeloupe.text.wording import counted
@@ -46,7 +45,7 @@ def check_health(app: Application) -> Iterator[HealthCheck]:
         "git": _git,
         **({"ocr": _ocr} if app.settings().ocr else {}),
         "embedding model": partial(_model, "embeddings", EMBEDDER),
-        "pointer model": _pointer,
+        **{one.name: partial(_optional_model, one) for one in OPTIONAL_MODELS},
         "provider": _provider,
         **{f"source {r.name}": partial(_index, r.name) for r in app.store.catalog.all()},
     }
@@ -80,12 +79,11 @@ def _ocr(_: Application) -> _Outcome:
     return Health.WARNING, "Tesseract is not on PATH. Install it to read scanned pages."
 
 
-def _pointer(app: Application) -> _Outcome:
-    health, detail = _model("pointer", EXTRACTIVE_QA, app)
-    store, settings = app.store, app.settings()
-    wanted = any(ModelDownload.is_needed(store, r, settings) for r in store.catalog.all())
-    if health is Health.WARNING and not wanted and not EXTRACTIVE_QA.is_downloaded:
-        return Health.OK, "Not needed until a source is largely documents."
+def _optional_model(one: OptionalModel, app: Application) -> _Outcome:
+    health, detail = _model(one.switch, one.model, app)
+    wanted = any(one.is_missing(app.store, r, app.settings()) for r in app.store.catalog.all())
+    if health is Health.WARNING and not wanted and not one.model.is_downloaded:
+        return Health.OK, "No source needs it yet."
     return health, detail
 
 

@@ -12,3 +12,5 @@ class Architecture:
     """`num_attention_heads`."""
     epsilon: float
     """`layer_norm_eps`."""
+    quantised: bool = False
+    """Whether to multiply in eight bits, which is faster and takes a quarter of the memory."""

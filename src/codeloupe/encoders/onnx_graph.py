@@ -17,6 +17,9 @@ from codeloupe.encoders.architecture import Architecture
 Arrays = Mapping[str, NDArray[Any]]
 
 _OPSET, _IR_VERSION = 20, 9
+_CONTRIB = "com.microsoft"
+_BLOCK = 128
+_INT8_ACTIVATIONS = 4
 _MAX_TOKENS = 512
 _ROBERTA_FIRST_POSITION = 2
 _MASKED = -1e9
@@ -48,9 +51,9 @@ class _Graph:
     def number(self, value: float) -> str:
         return self.op("Constant", value=numpy_helper.from_array(np.array(value, np.float32)))
 
-    def external(self, name: str, array: NDArray[Any]) -> str:
+    def external(self, name: str, array: NDArray[Any], dtype: Any = np.float32) -> str:
         if name not in self.arrays:
-            self.arrays[name] = np.ascontiguousarray(array, np.float32)
+            self.arrays[name] = np.ascontiguousarray(array, dtype)
         return name
 
     def serialised(self, output: str) -> bytes:
@@ -61,15 +64,15 @@ class _Graph:
             if name in used
         ]
         tensors = [
-            TensorProto(name=name, data_type=TensorProto.FLOAT, dims=array.shape)
-            for name, array in self.arrays.items()
+            TensorProto(name=name, data_type=helper.np_dtype_to_tensor_dtype(a.dtype), dims=a.shape)
+            for name, a in self.arrays.items()
         ]
         for tensor in tensors:
             tensor.data_location = TensorProto.EXTERNAL
             tensor.external_data.add(key="location", value="memory")
         result = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
         graph = helper.make_graph(self._nodes, "transformer", inputs, [result], tensors)
-        opsets = [helper.make_opsetid("", _OPSET)]
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(_CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
         return bytes(model.SerializeToString())
 
@@ -105,7 +108,9 @@ class _Transformer(_Graph):
         return self._linear(pooled, "classifier.out_proj" if is_roberta else "classifier")
 
     def _embedded(self) -> str:
-        states = self.op("Gather", self._weight("embeddings.word_embeddings.weight"), "input_ids")
+        words = self._weights["embeddings.word_embeddings.weight"]  # it may be in half precision
+        rows = self.op("Gather", self.external("words", words, words.dtype), "input_ids")
+        states = self.op("Cast", rows, to=TensorProto.FLOAT)
         if not self._is_deberta:
             first = self.ints([_ROBERTA_FIRST_POSITION * (self._architecture.family == "roberta")])
             table = self._weight("embeddings.position_embeddings.weight")
@@ -135,9 +140,15 @@ class _Transformer(_Graph):
         table = self.op("Unsqueeze", table, self.ints([0]))
         batch_and_heads = self.op("Shape", query, end=2)
         shape = self.op("Concat", batch_and_heads, self._length, self._length, axis=0)
-        picks = self.op("Expand", buckets, shape)
-        of_queries = self._dot(query, self._by_head(table, f"{name}.key_proj"))
-        of_keys = self._dot(self._by_head(table, f"{name}.query_proj"), key)
+        # A short text uses only the middle of the table.
+        low, high = (self.op(end, buckets, keepdims=0) for end in ("ReduceMin", "ReduceMax"))
+        start, stop = self.op("Add", low, self.ints([0])), self.op("Add", high, self.ints([1]))
+        keys, queries = (
+            self.op("Slice", self._by_head(table, f"{name}.{part}"), start, stop, self.ints([2]))
+            for part in ("key_proj", "query_proj")
+        )
+        picks = self.op("Expand", self.op("Sub", buckets, low), shape)
+        of_queries, of_keys = self._dot(query, keys), self._dot(queries, key)
         return [
             self.op("GatherElements", of_queries, picks, axis=3),
             self.op("GatherElements", of_keys, picks, axis=2),
@@ -167,8 +178,31 @@ class _Transformer(_Graph):
         return self._normalised(self.op("Add", self._linear(change, f"{name}.dense"), states), name)
 
     def _linear(self, states: str, name: str) -> str:
-        matrix = self.external(f"{name}.weight", self._weights[f"{name}.weight"].T)
-        return self.op("Add", self.op("MatMul", states, matrix), self._weight(f"{name}.bias"))
+        matrix = self._weights[f"{name}.weight"]
+        if self._architecture.quantised and name.startswith("encoder."):
+            product = self._quantised_product(states, name, matrix)
+        else:
+            product = self.op("MatMul", states, self.external(f"{name}.weight", matrix.T))
+        return self.op("Add", product, self._weight(f"{name}.bias"))
+
+    def _quantised_product(self, states: str, name: str, matrix: NDArray[Any]) -> str:
+        """Each block has its own scale, since one scale for all cannot hold DeBERTa's outliers."""
+        outputs, inputs = matrix.shape
+        if f"{name}.weight" not in self.arrays:
+            blocks = matrix.astype(np.float32).reshape(outputs, -1, _BLOCK)
+            scales = np.abs(blocks).max(axis=2, keepdims=True).clip(min=1e-12) / 127
+            self.external(f"{name}.weight", np.rint(blocks / scales) + 128, np.uint8)
+            self.external(f"{name}.scales", scales[:, :, 0])
+        return self.op(
+            "MatMulNBits",
+            *(states, f"{name}.weight", f"{name}.scales"),
+            domain=_CONTRIB,
+            K=inputs,
+            N=outputs,
+            bits=8,
+            block_size=_BLOCK,
+            accuracy_level=_INT8_ACTIVATIONS,
+        )
 
     def _normalised(self, states: str, name: str) -> str:
         scale, shift = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))

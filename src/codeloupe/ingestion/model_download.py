@@ -1,6 +1,11 @@
-"""Downloading the question-answering model in the background, if a source is largely documents."""
+"""Downloading the larger local models in the background, once a source has a use for them."""
 
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from codeloupe.encoders.entailment import ENTAILMENT
 from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
+from codeloupe.encoders.local_model import LocalModel
 from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.reading.filetypes import Category
 from codeloupe.settings import Settings
@@ -10,16 +15,42 @@ from codeloupe.storage.store import Store
 _LEAST_SHARE = 0.1  # a repository with a stray PDF is not worth the download
 
 
+class OptionalModel(NamedTuple):
+    name: str
+    switch: str
+    """The setting that switches it off, beside `embeddings`."""
+    model: LocalModel[Any]
+    serves: Callable[[Store, SourceRecord], bool]
+
+    def is_missing(self, store: Store, record: SourceRecord, settings: Settings) -> bool:
+        is_wanted = settings.embeddings and getattr(settings, self.switch) and record.passages
+        return bool(is_wanted) and not self.model.is_downloaded and self.serves(store, record)
+
+
+def _has_documents(store: Store, record: SourceRecord) -> bool:
+    files = store.generation(record).files
+    in_documents = sum(f.passages for f in files if f.type.category is Category.DOCUMENT)
+    return not record.symbols or in_documents >= _LEAST_SHARE * record.passages
+
+
+def _has_prose(store: Store, record: SourceRecord) -> bool:
+    written = (Category.DOCUMENT, Category.PROSE)
+    return any(file.type.category in written for file in store.generation(record).files)
+
+
+OPTIONAL_MODELS = (
+    OptionalModel("pointer model", "pointer", EXTRACTIVE_QA, _has_documents),
+    OptionalModel("entailment model", "entailment", ENTAILMENT, _has_prose),
+)
+
+
 class ModelDownload(BackgroundStep):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
-        if not (settings.embeddings and settings.pointer and record.passages):
-            return False
-        if EXTRACTIVE_QA.is_downloaded:
-            return False
-        files = store.generation(record).files
-        in_documents = sum(f.passages for f in files if f.type.category is Category.DOCUMENT)
-        return not record.symbols or in_documents >= _LEAST_SHARE * record.passages
+        return any(one.is_missing(store, record, settings) for one in OPTIONAL_MODELS)
 
     def _execute(self) -> None:
-        self._download(EXTRACTIVE_QA)
+        for one in OPTIONAL_MODELS:
+            record = self._store.catalog.find(self._name)
+            if record and one.is_missing(self._store, record, self._settings):
+                self._download(one.model)
