@@ -3,7 +3,7 @@ import threading
 import pytest
 from filelock import FileLock
 
-from codeloupe.errors import NotFoundError, TemporaryError
+from codeloupe.errors import CodeloupeError, NotFoundError, TemporaryError
 from codeloupe.jobs import CancelledError, Job, JobRunner, holding, sleep, waiting_out_limits
 from tests.support.processes import until
 
@@ -77,3 +77,20 @@ def test_a_waiting_job_says_when_it_goes_on_and_can_be_cancelled():
     job.cancel()
     assert job.wait(30)
     assert (type(job.error), job.resumes_at) == (CancelledError, 0)
+
+
+def test_a_panic_is_a_failure_and_not_an_empty_result():
+    class PanicException(BaseException):
+        pass
+
+    assert "PanicException" in str(finished(raising(PanicException())).error)
+
+
+def test_a_job_that_gets_no_thread_does_not_block_its_key(monkeypatch):
+    runner = JobRunner()
+    monkeypatch.setattr(threading.Thread, "start", raising(RuntimeError("can't start new thread")))
+    with pytest.raises(CodeloupeError, match="No thread"):
+        runner.start("a", Job(raising(), 0))
+    monkeypatch.undo()
+    second = Job(raising(), 0)
+    assert runner.start("a", second) is second

@@ -65,7 +65,12 @@ class Job(Generic[Progress, Result]):
         return self._cancelled.is_set()
 
     def start(self) -> Self:
-        threading.Thread(target=self._run, name=f"job-{self.id}", daemon=True).start()
+        try:
+            threading.Thread(target=self._run, name=f"job-{self.id}", daemon=True).start()
+        except RuntimeError:  # the job must end, or whatever waits for it would wait for ever
+            self.error = CodeloupeError("No thread could be started. Try again when less runs.")
+            self._finished.set()
+            raise self.error from None
         return self
 
     def cancel(self) -> None:
@@ -85,11 +90,9 @@ class Job(Generic[Progress, Result]):
         except CodeloupeError as error:
             error.__cause__ = error.__context__ = None
             self.error = error.with_traceback(None)  # the frames would keep indexes open
-        except Exception as error:
+        except BaseException as error:  # a panic in a Rust library is no Exception
             _log.exception("A background job failed")
-            self.error = CodeloupeError(
-                f"It failed unexpectedly ({type(error).__name__}). The terminal has the details."
-            )
+            self.error = unexpected_failure(error)
         finally:
             del self._work  # as would whatever the work refers to
             self._finished.set()
@@ -135,6 +138,13 @@ class JobRunner(Generic[Key, Progress, Result]):
             job.cancel()
         for job in jobs:
             job.wait(seconds)
+
+
+def unexpected_failure(error: BaseException) -> CodeloupeError:
+    """An error that is safe to show. The original's message may quote a source or a key."""
+    return CodeloupeError(
+        f"It failed unexpectedly ({type(error).__name__}). The terminal has the details."
+    )
 
 
 @contextmanager

@@ -26,6 +26,8 @@ def test_an_import_error_in_a_node_is_reported_and_the_node_is_not_run_again(
         shop.plan(REQUEST)
     assert calls == [Stage.LOCATE]
     assert "needed_by_a_node" in caplog.text
+    [listed] = shop.plans.all()
+    assert "ImportError" in shop.plans.get(listed.id).problem  # all that the page can show
 
 
 def test_without_langgraph_a_plan_runs_in_a_loop(shop, model, home, monkeypatch, caplog):

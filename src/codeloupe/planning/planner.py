@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.ingestion.workers import Workers
+from codeloupe.jobs import unexpected_failure
 from codeloupe.planning import decisions, flow
 from codeloupe.planning.brief import render_brief
 from codeloupe.planning.checks.discovery import suggest_checks
@@ -138,10 +139,14 @@ class Planner:
         try:
             with plain_storage_errors(""):
                 flow.run(context)
-        except CodeloupeError as error:
+        except BaseException as error:
+            is_expected = isinstance(error, CodeloupeError)
+            problem = str(error if is_expected else unexpected_failure(error))
             if not self._records.has(context.record.plan.id):
                 erase(plan_folder(self._store, context.record.plan))
             if context.record.plan.status is PlanStatus.PLANNING:
-                context.save(replace(context.record, problem=str(error)))
+                context.save(replace(context.record, problem=problem))
                 raise
-            context.save(stopped(context.record, str(error)))
+            context.save(stopped(context.record, problem))
+            if not is_expected:
+                raise
