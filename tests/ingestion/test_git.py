@@ -8,6 +8,7 @@ import pytest
 
 from codeloupe.errors import CodeloupeError, LimitError, StorageError
 from codeloupe.ingestion.git import Remote, clone, ignored_paths, parse_remote, tracked_files
+from codeloupe.jobs import CancelledError, Job
 from tests.support.git_server import commit, git, serve_repositories, write
 from tests.support.proxy import mock_proxy
 
@@ -203,6 +204,18 @@ def test_the_time_limit_ends_every_process(target):
         with silent.accept()[0] as connection, connection.makefile("rb") as request:
             connection.settimeout(10)
             assert request.read().startswith(b"GET /shop/info/refs")
+    assert not target.exists()
+
+
+def test_cancelling_ends_a_clone_that_hangs(target):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        remote = parse_remote(f"http://127.0.0.1:{silent.getsockname()[1]}/shop")
+        job = Job(lambda _: clone(remote, target, 600), None).start()
+        silent.settimeout(30)
+        with silent.accept()[0]:
+            job.cancel()
+            assert job.wait(30)
+    assert isinstance(job.error, CancelledError)
     assert not target.exists()
 
 

@@ -17,6 +17,7 @@ from codeloupe.errors import CodeloupeError, LimitError, StorageError
 from codeloupe.ingestion.forge_urls import HASH, HEADS, TAGS
 from codeloupe.ingestion.git_process import Git, GitMissingError
 from codeloupe.ingestion.git_remote import Remote, parse_remote
+from codeloupe.jobs import check_cancelled
 from codeloupe.storage.loopback import is_loopback
 
 __all__ = ["Remote", "clone", "ignored_paths", "parse_remote", "tracked_files"]
@@ -103,6 +104,7 @@ def _clone_either(remote: Remote, target: Path, deadline: float) -> str:
     try:
         return _clone(remote, target, deadline)
     except CodeloupeError:
+        check_cancelled()
         if remote.fallback_url:
             _delete(target)
             whole = Remote(remote.fallback_url, None, remote.display, remote.name)
@@ -143,7 +145,7 @@ def _contact(git: Git, remote: Remote, *arguments: str) -> str:
     if remote.url != remote.public_url:
         # git logs in with the full address but records only the public one.
         configuration.append(f"url.{remote.url}.insteadOf={remote.public_url}")
-    outcome = git.run(*arguments, configuration=configuration)
+    outcome = git.run(*arguments, configuration=configuration, cancellable=True)
     if not outcome.succeeded:
         raise _failure(remote, _cause(remote, outcome.errors))
     return outcome.output

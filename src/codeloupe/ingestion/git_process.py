@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from codeloupe.errors import CodeloupeError
+from codeloupe.jobs import POLL_SECONDS, check_cancelled
 
 # Set when Codeloupe itself runs under git, as in a hook. They would point at another repository.
 _REPOSITORY_VARIABLES = (
@@ -63,17 +64,24 @@ class Git:
     protocols: str = "none"
     environment: Mapping[str, str] = field(default_factory=dict)
 
-    def run(self, *arguments: str, configuration: Sequence[str] = ()) -> Outcome:
-        """Run one command. Raises TimeoutError at the deadline."""
+    def run(
+        self, *arguments: str, configuration: Sequence[str] = (), cancellable: bool = False
+    ) -> Outcome:
+        """Run one command. Raises TimeoutError at the deadline.
+
+        Only a command whose half-done work is thrown away should be `cancellable`.
+        """
         options = [word for pair in (*_CONFIGURATION, *configuration) for word in ("-c", pair)]
         command = ["-C", str(self.folder), *options, *arguments]
         # Files, not pipes: a shared ssh connection outlives git and would hold a pipe open.
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             process = _start(command, self._variables(), output.fileno(), errors.fileno())
             try:
-                process.wait(max(0, self.deadline - time.monotonic()))
-            except subprocess.TimeoutExpired:
-                raise TimeoutError from None  # The original quotes the command line.
+                while not _has_ended(process):
+                    if cancellable:
+                        check_cancelled()
+                    if time.monotonic() > self.deadline:
+                        raise TimeoutError
             finally:
                 if process.returncode is None:
                     _end_tree(process)
@@ -114,6 +122,12 @@ def _start(
             "git is not installed, or not on the PATH. Install it, or download the repository "
             "and add its folder."
         ) from None
+
+
+def _has_ended(process: subprocess.Popen[bytes]) -> bool:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(POLL_SECONDS)
+    return process.returncode is not None
 
 
 def _end_tree(process: subprocess.Popen[bytes]) -> None:
