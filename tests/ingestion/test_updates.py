@@ -9,6 +9,7 @@ import pytest
 from codeloupe import CodeloupeError, Workbench
 from codeloupe.ingestion import trees, workers
 from codeloupe.ingestion.origins import origin_of_location
+from codeloupe.jobs import Job
 from codeloupe.storage import generation_writer
 from tests.support.files import paths, write
 
@@ -226,3 +227,28 @@ def test_what_a_killed_first_build_left_is_erased(bench, project, home):
     write(home, {"sources/0123/generations/x/text.sqlite": "private"})
     bench.ingest(write(project, {"a.py": "a = 1"}))
     assert not (home / "sources/0123").exists()
+
+
+@pytest.fixture
+def held_up(bench, project):
+    """The name of a source whose update waits for a lock that the test holds."""
+    bench.ingest(write(project, {"a.py": "a = 1"}), "held")
+    with bench._app.store.folder("held").text_lock():
+        bench.ingestion.start_update("held")
+        yield "held"
+
+
+def test_an_update_does_not_wait_for_other_sources(bench, held_up, tmp_path):
+    bench.ingest(write(tmp_path / "other", {"b.py": "b = 1"}))
+    write(tmp_path / "other", {"b.py": "b = 22"})
+    job = Job(lambda _: bench.ingestion.update("other"), None).start()
+    assert job.wait(30)
+    assert job.result[0].indexed == ("b.py",)
+    assert bench.ingestion.jobs()[held_up].is_running
+
+
+@pytest.mark.parametrize("option", [{"password": "open sesame"}, {"include": ["b.min.js"]}])
+def test_a_running_update_refuses_an_option_that_it_would_drop(bench, held_up, option):
+    with pytest.raises(CodeloupeError, match="being ingested"):
+        bench.ingestion.start_update(held_up, **option)
+    assert bench.ingestion.start_update(held_up) == bench.ingestion.jobs()[held_up].job_id

@@ -128,8 +128,9 @@ class Ingestion:
 
     def update(self, *names: str) -> list[IngestReport]:
         """Index sources again, and return once their new text can be searched."""
+        self._app.jobs.join(names)  # a running ingest may have read the files before they changed
         job_ids = [self.start_update(name) for name in names]
-        self.wait()
+        self._app.jobs.join(names)
         ended = [self.status(job_id) for job_id in job_ids]
         if errors := " ".join(job.error for job in ended if job.error):
             raise CodeloupeError(errors)

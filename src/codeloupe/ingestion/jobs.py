@@ -4,7 +4,7 @@ A job ends when keyword search works. The call graph and the vectors then follow
 """
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from codeloupe.errors import CodeloupeError, NotFoundError
@@ -43,7 +43,9 @@ class IngestJobs:
         job = self._by_source.start(name, new)
         if job is not new:
             origin.replaces(job.progress.record, self._store.catalog)  # refuses another project
-            if not same_origin(job.progress.record, origin.record):
+            running = job.progress.record
+            asks_for_more = bool(passwords) or running.included != origin.record.included
+            if asks_for_more or not same_origin(running, origin.record):
                 raise CodeloupeError(f"{name} is being ingested. Try again when that is done.")
         with self._lock:
             ended = [old.id for old in self._by_id.values() if not old.is_running]
@@ -68,9 +70,11 @@ class IngestJobs:
     def dismiss(self, name: str) -> None:
         self._by_source.forget(name)
 
-    def join(self) -> None:
-        for job in self._by_source.all().values():
-            job.wait()
+    def join(self, names: Collection[str] | None = None) -> None:
+        """Wait for the ingests of these sources, or of all."""
+        for name, job in self._by_source.all().items():
+            if names is None or name in names:
+                job.wait()
 
     def close(self) -> None:
         self._by_source.close(seconds=None)
