@@ -74,6 +74,12 @@ def test_everything_that_was_stored_is_there(old_home, open_bench):
     assert LOANS in bench.approve(paused.plan.id).steps[0].files
 
 
+def test_the_doctor_names_an_earlier_version_and_not_missing_vectors(home, open_bench):
+    shutil.unpack_archive(HOMES / "format-1.zip", home)
+    details = {check.check: check.detail for check in open_bench().configuration.health()}
+    assert details["source code"] == "An earlier version of Codeloupe indexed it. Ingest it again."
+
+
 @pytest.mark.parametrize(("days", "status"), [("21", "evidence"), ("28", "look again")])
 def test_an_update_before_the_reviews_are_opened_flags_only_what_changed(
     old_home, open_bench, days, status

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
@@ -11,12 +12,14 @@ from typing import Any
 from codeloupe.app.application import Application
 from codeloupe.encoders.embedder import EMBEDDER
 from codeloupe.encoders.local_model import LocalModel
-from codeloupe.errors import CodeloupeError
+from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.ingestion.embedding import EmbeddingStep
 from codeloupe.ingestion.linking import LinkingStep
 from codeloupe.ingestion.model_download import OPTIONAL_MODELS, OptionalModel
 from codeloupe.llm.providers import check_connection, destination
 from codeloupe.settings import Provider, variable
+from codeloupe.storage.catalog import SourceRecord
+from codeloupe.storage.store import Store
 from codeloupe.text.wording import counted
 
 _GIGABYTE = 1e9
@@ -120,11 +123,23 @@ def _index(name: str, app: Application) -> _Outcome:
         changed = app.ingestor.changed_files(name)
     except CodeloupeError as error:
         return Health.WARNING, f"Its index works, but it cannot be updated. {error}"
+    is_outdated = app.ingestor.is_outdated(name)
     behind = {
+        "An earlier version of Codeloupe indexed it.": is_outdated,
         f"{counted(len(changed), 'file')} changed since indexing.": changed,
         "Its call graph is not built.": LinkingStep.is_needed(store, record, settings),
-        "Its vectors are not complete.": EmbeddingStep.is_needed(store, record, settings),
+        "Its vectors are not complete.": (
+            # An earlier version's vectors are written again even if they are complete.
+            EmbeddingStep.is_needed(store, record, settings)
+            and not (is_outdated and _has_working_vectors(store, record))
+        ),
     }
     if problems := [problem for problem, holds in behind.items() if holds]:
         return Health.WARNING, " ".join([*problems, "Ingest it again."])
     return Health.OK, f"{counted(record.files, 'file')}, {counted(record.passages, 'passage')}."
+
+
+def _has_working_vectors(store: Store, record: SourceRecord) -> bool:
+    with suppress(StorageError):
+        return store.has_all_vectors(record) and store.checked_vectors(record) is not None
+    return False
