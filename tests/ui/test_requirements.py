@@ -69,6 +69,13 @@ def test_a_model_judges_the_matrix(with_library, model, bench, open_page):
     assert any("loan.renewals" in html.proto.body for html in opened(app, "L-1").get("html"))
 
 
+def test_a_run_with_no_usable_verdict_says_so(with_library, model, open_page):
+    model.default = judging(reason="It calls `nothing_of_the_kind`")
+    app = press(open_page("requirements"), "Judge with the model")
+    wait_until(lambda: app.run().warning)
+    assert "still a lead" in app.warning[0].value
+
+
 def test_a_document_with_no_code_is_still_listed(bench, project, open_page):
     bench.ingest(write(project, {"spec.md": SPEC}), "spec")
     app = open_page("requirements")

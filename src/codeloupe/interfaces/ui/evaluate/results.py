@@ -115,10 +115,9 @@ def _about(run: Run) -> None:
         facts.append(f"judged by {run.judge} for {counted(run.judge_tokens, 'token')}")
     plain(" · ".join(facts), "muted")
     if run.failed:
-        show_error(
-            f"{run.failed:,} of {run.questions:,} could not be measured. The figures are for the "
-            f"other {run.questions - run.failed:,}."
-        )
+        measured = run.questions - run.failed
+        rest = f" The figures are for the other {measured:,}." if measured else ""
+        show_error(f"{run.failed:,} of {run.questions:,} could not be measured.{rest}")
     show_warnings(run.notices)
 
 

@@ -26,6 +26,8 @@ def show_judging(matrix: Matrix) -> None:
         )
     if state and state.error:
         show_warnings([f"The run stopped, and what it judged is kept. {state.error}"])
+    elif state and state.total and state.done == state.total and not judged:
+        show_warnings(["None of the model's verdicts could be used. Every row is still a lead."])
     if not has_model():
         st.caption("With a model, chosen in Settings, each lead is judged against its code.")
     elif total and st.button(
