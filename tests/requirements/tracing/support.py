@@ -73,13 +73,13 @@ REASONS = {
 }
 
 
-def judging(verdict="met", reason=None, lacking=""):
+def judging(verdict="met", reason=None, lacking="", look=()):
     """A model that gives every requirement this verdict, citing its first excerpt."""
 
     def reply(messages):
         items = [
             {"requirement": letter, "verdict": verdict, "lacking": lacking, "links": [int(first)]}
-            | {"reason": f"{reason or REASONS.get(text, 'It does')} [{first}]."}
+            | {"reason": f"{reason or REASONS.get(text, 'It does')} [{first}].", "look": look}
             for letter, text, first in asked(messages)
         ]
         return json.dumps({"judgements": items})

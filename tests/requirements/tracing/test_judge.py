@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 from codeloupe import CodeloupeError
@@ -5,6 +8,7 @@ from codeloupe.llm.retries import ATTEMPTS
 from tests.requirements.tracing.support import (
     BARCODE,
     FINE,
+    LOANS,
     PASSWORD,
     REASONS,
     RENEW,
@@ -46,9 +50,80 @@ def test_one_request_judges_a_batch_and_is_not_repeated(judged, model):
     [sentence] = rows[0].reasoning
     assert REASONS[RENEW] in sentence.text
     assert sentence.citations == rows[0].evidence
+    assert sentence.verdict == "unconfirmed"
     assert (rows[0].symbols, len(rows[0].tests)) == (("library/loans.py::renew_loan",), 1)
     assert judged().trace(BUILT) == rows[:3]
     assert len(model.requests) == 1
+
+
+def citing(code, reason):
+    """A model that finds the requirement met by the excerpt that has this code."""
+
+    def reply(messages):
+        pattern = rf"\[(\d+)] (?:(?!</evidence>).)*{re.escape(code)}"
+        number = int(re.search(pattern, messages[1].text, re.DOTALL)[1])
+        item = {"requirement": "A", "verdict": "met", "reason": f"{reason} [{number}]."}
+        return json.dumps({"judgements": [item | {"links": [number]}]})
+
+    return reply
+
+
+def test_the_model_sees_the_helpers_and_constants_that_the_code_uses(judged, model):
+    model.queue(judging())
+    [row] = judged().trace(["The system shall refuse a third renewal."])
+    assert [link.name for link in row.candidates] == ["renew_loan"]
+    for used in ("def due_date(start):", "LOAN_DAYS = 21"):
+        assert used in model.requests[0].messages[1].text
+
+
+def test_a_judgement_follows_a_constant_that_moves_and_ends_when_it_changes(
+    model, open_bench, tmp_path
+):
+    def traced(code):
+        (tmp_path / "lending").mkdir(exist_ok=True)
+        (tmp_path / "lending/loans.py").write_text(code)
+        bench.ingest(tmp_path / "lending", name="lending")
+        return bench.trace(["The system shall refuse a third renewal."], ["lending"])[0]
+
+    bench = open_bench(embeddings=False)
+    model.queue(citing("LOAN_DAYS = 21", "`LOAN_DAYS` is 21"), judging("not met"))
+    assert traced(LOANS).evidence[0].start_line == 1
+    assert traced(f"import os\n\n{LOANS}").evidence[0].start_line == 3
+    assert len(model.requests) == 1
+    assert traced(LOANS.replace("21", "14")).verdict == "none"
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["search_code: shelf mark", "view_file_snippet: shelves.py:1-2", "list_calls: shelf_mark"],
+)
+def test_the_model_can_look_further_and_link_what_it_finds(judged, model, call):
+    found = citing("def shelf_mark", "`shelf_mark` joins `book.subject` and `book.author`")
+    model.queue(judging("not met", look=[call]), found)
+    [row] = judged().trace([RENEW.replace("2", "3")])
+    assert (row.verdict, row.symbols) == ("evidence", ("library/shelves.py::shelf_mark",))
+    assert row.missing_numbers == ()
+
+
+def test_only_the_requirement_that_looks_further_is_asked_again(judged, model):
+    def first(messages):
+        reply = json.loads(judging()(messages))
+        reply["judgements"][1]["look"] = ["view_file_snippet: tests/test_loans.py", "rm: -rf"]
+        return json.dumps(reply)
+
+    model.queue(first, *RATE_LIMIT, judging())
+    state = judged().reviews.start_judging("spec", "code", wait=True)
+    assert (state.done, texts_asked(model)[0], texts_asked(model)[-1]) == (3, BUILT, [FINE])
+    prompt = model.requests[-1].messages[1].text
+    assert "Tests and documents are not shown" in prompt
+    assert "test_a_third_renewal" not in prompt
+
+
+def test_looking_further_ends_with_its_rounds(judged, model):
+    model.queue(*(judging(look=[f"search_code: {word}"]) for word in ("shelf", "fine", "salt")))
+    assert by_model(judged(tool_rounds=2).trace([RENEW])) == [MODEL]
+    prompts = [request.messages[1].text for request in model.requests]
+    assert ["No more can be looked up" in prompt for prompt in prompts] == [False, False, True]
 
 
 def test_the_model_can_overrule_a_lead(judged, model):

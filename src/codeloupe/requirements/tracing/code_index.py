@@ -90,6 +90,17 @@ class CodeFile:
         where = {"source": passage.source, "path": self.path, "page": passage.page}
         return Excerpt(**where, unit=passage.unit, start_line=first, end_line=last, text=text)  # type: ignore[arg-type]
 
+    def find(self, excerpt: Excerpt) -> int | None:
+        """The line at which an excerpt's text now starts: the nearest, if it is there twice."""
+        lines, wanted = self._written.get(excerpt.page or 0, []), excerpt.text.split("\n")
+        starts = (at + 1 for at in range(len(lines)) if lines[at : at + len(wanted)] == wanted)
+        return min(starts, key=lambda start: abs(start - excerpt.start_line), default=None)
+
+    def line_with(self, word: str) -> tuple[int, int] | None:
+        """The first line of code that has a word, as a range."""
+        pattern, lines = re.compile(rf"\b{re.escape(word)}\b"), enumerate(self._code.get(0, []), 1)
+        return next(((number, number) for number, line in lines if pattern.search(line)), None)
+
     def terms_of(self, place: Place, doc: str = "") -> Terms:
         """The terms of the code at a place, and those of the comments that describe it."""
         key = (place.page, place.start_line, place.end_line, doc)
@@ -152,12 +163,13 @@ class CodeIndex:
         )
         self._is_code: Mask = roles == ROLES.index(main)
         is_config = roles == ROLES.index(Role.CONFIG)
-        self.rows: Mask = (self._is_code | is_config)[member.generation.file_of_row]
+        self._is_traced: Mask = self._is_code | is_config
+        self.rows: Mask = self._is_traced[member.generation.file_of_row]
         paths = [file.path for file in member.generation.files]
         self._numbers = {path: number for number, path in enumerate(paths)}
         self.test_paths = {paths[at] for at in np.flatnonzero(roles == ROLES.index(Role.TEST))}
         self._files: dict[int, CodeFile] = {}
-        languages = {file_type(paths[at]).name for at in np.flatnonzero(self._is_code | is_config)}
+        languages = {file_type(paths[at]).name for at in np.flatnonzero(self._is_traced)}
         self._has = dict.fromkeys(terms(" ".join(languages)), True)
 
     @classmethod
@@ -174,6 +186,10 @@ class CodeIndex:
     def file_at(self, generation: Generation, path: str) -> CodeFile | None:
         number = self._numbers.get(path)
         return None if number is None else self.file(generation, number)
+
+    def has_file(self, path: str) -> bool:
+        """Whether the file is code or configuration of the implementation."""
+        return path in self._numbers and bool(self._is_traced[self._numbers[path]])
 
     def has_any(self, generation: Generation, stems: Iterable[str]) -> bool:
         return any(self._has_term(generation, term) for term in stems)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from string import ascii_uppercase
 from typing import Annotated, Literal
 
@@ -13,15 +13,17 @@ from codeloupe.llm.assistant import Assistant, BadReplyError
 from codeloupe.llm.chat import BlockedError, Message
 from codeloupe.llm.tokens import count_messages
 from codeloupe.requirements.model import wording
+from codeloupe.requirements.tracing.cases import SIZES, Case, Shown, Size
+from codeloupe.requirements.tracing.further_code import FurtherCode
 from codeloupe.requirements.tracing.judgements import Judgement
-from codeloupe.requirements.tracing.model import TraceRow, Verdict
-from codeloupe.verification import model as verification
+from codeloupe.requirements.tracing.model import Verdict
+from codeloupe.settings import Settings
+from codeloupe.tools.actions import read_action
+from codeloupe.tools.loop import LoopBudget
 from codeloupe.verification.checker import Checker
 
 _BATCH = 5
 _ANSWER_TOKENS_EACH = 150
-_LINES_SHOWN = (80, 40, 20, 10)
-_LONGEST_LINE = 240
 _VERDICTS = {"met": Verdict.EVIDENCE, "partly": Verdict.PARTIAL, "not met": Verdict.NONE}
 
 
@@ -36,6 +38,7 @@ class _Item(BaseModel):
     reason: str = ""
     links: list[int] = []
     lacking: str | None = None
+    look: list[str] | None = None
 
 
 class _Reply(BaseModel):
@@ -50,102 +53,131 @@ class _Reply(BaseModel):
 
 
 @dataclass(frozen=True)
-class _Case:
+class _Prompted:
+    """A case as it stands in one prompt."""
+
     letter: str
-    text: str
-    evidence: Mapping[int, Excerpt]
+    case: Case
+    evidence: Mapping[int, Shown]
 
 
 class Judge:
-    def __init__(self, assistant: Assistant, checker: Checker) -> None:
+    def __init__(
+        self, assistant: Assistant, checker: Checker, code: FurtherCode, settings: Settings
+    ) -> None:
         self.name = assistant.name
         self._assistant = assistant
         self._checker = checker
+        self._tools = code.tools() if settings.tool_rounds else ()
+        self._settings = settings
         self._batch = _BATCH
-        self._suspects = 0  # the rows left of a batch that was blocked, each to be asked alone
+        self._suspects = 0  # the cases left of a batch that was blocked, each to be asked alone
 
-    def next_batch(self, waiting: Sequence[TraceRow]) -> Sequence[TraceRow]:
-        """As many as fit in one request with their code uncut, and at least one."""
+    def next_batch(self, waiting: Sequence[Case]) -> Sequence[Case]:
+        """As many as fit in one request with their main code uncut, and at least one."""
         if self._suspects:
             return waiting[:1]
         most = min(self._batch, len(waiting), self._assistant.answer_tokens // _ANSWER_TOKENS_EACH)
         for size in range(most, 1, -1):
-            messages = self._messages(_cases(waiting[:size], _LINES_SHOWN[0]))
+            messages = self._messages(_prompted(waiting[:size], SIZES[1]))
             if count_messages(messages) <= self._assistant.prompt_tokens:
                 return waiting[:size]
         return waiting[:1]
 
-    def judge(self, batch: Sequence[TraceRow]) -> list[Judgement]:
-        """One judgement for each, or none at all if they must be asked again one at a time."""
+    def judge(self, batch: Sequence[Case]) -> list[tuple[Case, Judgement]]:
+        """The cases that one request settles. The rest must be asked again."""
         try:
             judged = self._asked(batch)
         except BlockedError:
             if len(batch) > 1:
                 self._suspects = len(batch)
                 return []
-            judged = [Judgement(self.name, None, was_blocked=True)]
+            judged = [(batch[0], Judgement(self.name, None, was_blocked=True))]
         self._suspects = max(0, self._suspects - len(judged))
         return judged
 
-    def _asked(self, batch: Sequence[TraceRow]) -> list[Judgement]:
-        shown: list[_Case] = []
+    def _asked(self, batch: Sequence[Case]) -> list[tuple[Case, Judgement]]:
+        prompted: list[_Prompted] = []
 
         def build(limit: int) -> list[Message] | None:
-            for lines in _LINES_SHOWN:
-                shown[:] = _cases(batch, lines)
-                if count_messages(messages := self._messages(shown)) <= limit:
+            for size in SIZES:
+                prompted[:] = _prompted(batch, size)
+                if count_messages(messages := self._messages(prompted)) <= limit:
                     return messages
             return None
 
+        unsettled = [(case, case.so_far or Judgement(self.name, None)) for case in batch]
         if build(self._assistant.prompt_tokens) is None:
-            return [Judgement(self.name, None)] * len(batch)
+            return unsettled
+        before = self._assistant.usage
         try:
             reply = self._assistant.structured(build, _Reply, list(ascii_uppercase[: len(batch)]))
         except BadReplyError:
             if len(batch) == 1:
-                return [Judgement(self.name, None)]
+                return unsettled
             self._batch = 1  # a small model loses track of several
             return []
-        return list(map(self._verified, reply.judgements, shown))
+        judged = []
+        for item, one in zip(reply.judgements, prompted, strict=True):
+            one.case.so_far = judgement = self._verified(item, one)
+            one.case.usage += self._assistant.usage - before
+            if not self._looked_further(item, one):
+                judged.append((one.case, judgement))
+        return judged
 
-    def _messages(self, cases: Sequence[_Case]) -> list[Message]:
-        render = self._assistant.prompts.render
-        system, request = render("trace_system"), render("trace_request", cases=cases)
-        return [Message("system", system), Message("user", request)]
-
-    def _verified(self, item: _Item, case: _Case) -> Judgement:
-        """A claim stands only on a sentence that the code supports. A denial needs none."""
-        shown = list(case.evidence.values())
-        reasoning = tuple(
-            (sentence.text, _positions(sentence.citations, shown))
-            for sentence in self._checker.reply(item.reason, case.evidence)
-            if sentence.verdict is verification.Verdict.SUPPORTED and sentence.citations
+    def _looked_further(self, item: _Item, prompted: _Prompted) -> bool:
+        actions = list(filter(None, (read_action(call, self._tools) for call in item.look or ())))
+        if not actions:
+            return False
+        case, settings = prompted.case, self._settings
+        case.budget = case.budget or LoopBudget(
+            settings.tool_rounds, settings.tool_tokens, settings.tool_seconds
         )
+        linked = [shown.link for number, shown in prompted.evidence.items() if number in item.links]
+        return case.look(actions, self._tools, linked)
+
+    def _messages(self, cases: Sequence[_Prompted]) -> list[Message]:
+        render = self._assistant.prompts.render
+        system = render("trace_system", tools=self._tools, calls=self._settings.tool_rounds)
+        return [Message("system", system), Message("user", render("trace_request", cases=cases))]
+
+    def _verified(self, item: _Item, prompted: _Prompted) -> Judgement:
+        """A claim stands only on a cited sentence that no check rejects. A denial needs none."""
+        lead, code = prompted.case.lead, prompted.case.code
+        shown = {number: one.link for number, one in prompted.evidence.items()}
+        kept = [s for s in self._checker.reply(item.reason, shown) if s.is_kept and s.citations]
+        cited = [_positions(sentence.citations, code) for sentence in kept]
         verdict, lacking = _VERDICTS[item.verdict], wording(item.lacking or "").strip('."“”')
-        if verdict is Verdict.EVIDENCE or lacking.casefold() not in wording(case.text).casefold():
+        if verdict is Verdict.EVIDENCE or lacking.casefold() not in wording(lead.text).casefold():
             lacking = ""
-        if verdict is Verdict.NONE:
-            return Judgement(self.name, verdict, (), reasoning, lacking)
-        if not reasoning:
+        if verdict is not Verdict.NONE and not any(cited):
             return Judgement(self.name, None)
-        listed = {at for at, number in enumerate(case.evidence) if number in item.links}
-        links = listed.union(*(cited for _, cited in reasoning))
-        return Judgement(self.name, verdict, tuple(sorted(links)), reasoning, lacking)
+        listed = [code.index(shown[number]) for number in item.links if number in shown]
+        links = dict.fromkeys(chain(listed, *cited) if verdict is not Verdict.NONE else ())
+        return Judgement(
+            self.name,
+            verdict,
+            links=tuple(links),
+            reasoning=tuple(zip((sentence.text for sentence in kept), cited, strict=True)),
+            lacking=lacking,
+            further=tuple(code[len(lead.candidates) :]),
+            confirmed_by=tuple(sentence.checked_by for sentence in kept),
+        )
 
 
-def _cases(rows: Sequence[TraceRow], lines: int) -> list[_Case]:
+def _prompted(cases: Sequence[Case], size: Size) -> list[_Prompted]:
     numbers = count(1)
     return [
-        _Case(letter, row.text, {next(numbers): _cut(place, lines) for place in row.candidates})
-        for letter, row in zip(ascii_uppercase, rows, strict=False)
+        _Prompted(letter, case, {next(numbers): shown for shown in case.shown(size)})
+        for letter, case in zip(ascii_uppercase, cases, strict=False)
     ]
 
 
-def _cut(place: Excerpt, lines: int) -> Excerpt:
-    kept = place.lines(place.start_line, place.start_line + lines - 1)
-    text = "\n".join(line[:_LONGEST_LINE] for line in kept.text.split("\n"))
-    return Excerpt(**{**vars(kept), "text": text})
-
-
-def _positions(citations: Sequence[Excerpt], shown: Sequence[Excerpt]) -> tuple[int, ...]:
-    return tuple(at for at, place in enumerate(shown) if any(map(place.overlaps, citations)))
+def _positions(citations: Sequence[Excerpt], code: Sequence[Excerpt]) -> tuple[int, ...]:
+    """For each citation, the shortest piece of code that holds it, or else overlaps it."""
+    found = (
+        min(near, key=lambda at: (not code[at].contains(cited), len(code[at].text)))
+        for cited in citations
+        if (near := [at for at, place in enumerate(code) if place.overlaps(cited)])
+    )
+    return tuple(dict.fromkeys(found))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from codeloupe.jobs import CancelledError, Job, check_cancelled, waiting_out_limits
+from codeloupe.requirements.tracing.cases import Case
+from codeloupe.requirements.tracing.further_code import FurtherCode
 from codeloupe.requirements.tracing.judge import Judge
 from codeloupe.requirements.tracing.judgements import Judgements
 from codeloupe.requirements.tracing.model import JudgingState, TraceRow
@@ -14,14 +16,16 @@ JudgingJob = Job[tuple[int, int], None]
 class JudgingRun:
     """The rows with candidate code that the current model has not judged yet."""
 
-    def __init__(self, judge: Judge, judgements: Judgements, rows: Sequence[TraceRow]) -> None:
+    def __init__(
+        self, judge: Judge, judgements: Judgements, rows: Sequence[TraceRow], code: FurtherCode
+    ) -> None:
         self._judge = judge
         self._judgements = judgements
         rows = [row for row in rows if row.candidates]
         self._total = len(rows)
         self._waiting = [
-            row
-            for row, stored in zip(rows, judgements.of(rows), strict=True)
+            Case(row, code)
+            for row, stored in zip(rows, judgements.of(rows, code), strict=True)
             if stored is None or stored.verdict is None or stored.model != judge.name
         ]
 
@@ -43,10 +47,10 @@ class JudgingRun:
         return self._total - len(self._waiting), self._total
 
     def _judge_a_batch(self) -> None:
-        judged = self._judge.judge(self._judge.next_batch(self._waiting))
-        for row, judgement in zip(self._waiting, judged, strict=False):
-            self._judgements.save(row, judgement)
-        del self._waiting[: len(judged)]
+        """One request. A case that the model is not done with stays at the front."""
+        for case, judgement in self._judge.judge(self._judge.next_batch(self._waiting)):
+            self._judgements.save(case.lead, judgement)
+            self._waiting.remove(case)
 
 
 def state_of(job: JudgingJob) -> JudgingState:

@@ -51,7 +51,7 @@ class CodeMatcher:
                 "There is no code in the chosen sources, only documents or tests. "
                 "Ingest a code base, and trace against that."
             )
-        self._members = {member.generation.source: member for member in members}
+        self.members = {member.generation.source: member for member in members}
         self._graph_of = functools.cache(lambda source: resources.graphs.of(source).calls)
         self._retriever = CodeRetriever(members, functools.lru_cache(1)(_embedded))
         self.has_vectors = self._retriever.has_vectors
@@ -67,7 +67,12 @@ class CodeMatcher:
         ]
 
     def tests(self, links: Sequence[Link], text: str) -> tuple[str, ...]:
-        return tests_of(links, text, self._graph_of, self._members)
+        return tests_of(links, text, self._graph_of, self.members)
+
+    def search(self, words: str) -> tuple[Link, ...]:
+        """The definitions that best match some words, however weakly."""
+        query = parse_query(words)
+        return _links(self._retriever.nearest(query)[:_CANDIDATES], query) if query.terms else ()
 
     def match(self, query: TraceQuery) -> tuple[list[Candidate], list[Candidate], Assessment]:
         """The retrieved candidates, those of them to link, and the assessment of the match."""
@@ -99,7 +104,7 @@ class CodeMatcher:
         others = [link for link in further if all(link.symbol != one.symbol for one in links)]
         nearest = (*links, *others)[: max(_CANDIDATES, len(links))]
         evidence = () if assessment.verdict is Verdict.NONE else links
-        mentions = reasons.mentions_of(assessment.missing, list(self._members.values()))
+        mentions = reasons.mentions_of(assessment.missing, list(self.members.values()))
         return TraceRow(
             text=text,
             verdict=assessment.verdict,

@@ -53,7 +53,7 @@ class TraceRow:
     """It is not for code to meet, as with staffing or price."""
     judged_by: str = ""
     reasoning: tuple[Sentence, ...] = ()
-    """The model's sentences that passed the verifier."""
+    """The model's sentences that the verifier did not reject. Most are unconfirmed."""
 
     @property
     def symbols(self) -> tuple[str, ...]:

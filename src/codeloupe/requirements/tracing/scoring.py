@@ -54,7 +54,7 @@ def assess(
     essential = [t for t in query.terms if t.is_essential and not t.is_aside]
     elsewhere = _not_near([term for term in essential if term not in missing], near, graph_of)
     close = [candidate for candidate in scored if candidate.rank >= best.rank - _NUMBERS_BEHIND]
-    numbers = _numbers_not_in(query.numbers, (t for c in close for t in used_code(c, graph_of)))
+    numbers = numbers_not_in(query.numbers, (t for c in close for t in used_code(c, graph_of)))
     found = tuple(term for term, value in zip(query.terms, best.found, strict=True) if value)
     lacks = bool(numbers) or any(term in missing for term in essential)
     features = features_of(query, candidates, retriever, lacks=lacks)
@@ -107,7 +107,7 @@ def _not_near(terms: list[Term], near: Sequence[Candidate], graph_of: GraphOf) -
     return tuple(term for term in left if term_ids(term.forms).isdisjoint(used))
 
 
-def _numbers_not_in(
+def numbers_not_in(
     numbers: tuple[RequiredNumber, ...], texts: Iterable[str]
 ) -> tuple[RequiredNumber, ...]:
     for text in texts if numbers else ():

@@ -8,6 +8,7 @@ from codeloupe.jobs import JobRunner
 from codeloupe.llm.models import Task
 from codeloupe.requirements.finder import RequirementFinder
 from codeloupe.requirements.model import Requirement
+from codeloupe.requirements.tracing.further_code import FurtherCode
 from codeloupe.requirements.tracing.judge import Judge
 from codeloupe.requirements.tracing.judgements import Judgements
 from codeloupe.requirements.tracing.judging import JudgingRun, state_of
@@ -49,9 +50,8 @@ class Tracer:
             return []
         matcher = CodeMatcher(self._resources, scope)
         rows = matcher.rows(given)
-        if (judge := self._judge()) is None:
+        if (run := self._run(rows, matcher)) is None:
             return rows
-        run = JudgingRun(judge, self._judgements, rows)
         try:
             run.finish()
         except CodeloupeError as error:
@@ -64,9 +64,9 @@ class Tracer:
         return replace(matched, rows=self._with_judgements(matched.rows, matched.matcher))
 
     def start_judging(self, document: str, source: str, wait: bool) -> JudgingState:
-        if (judge := self._judge()) is None:
+        matched = self._matched(document, source)
+        if (run := self._run(matched.rows, matched.matcher)) is None:
             raise CodeloupeError("No model is chosen. Choose a provider in Settings.")
-        run = JudgingRun(judge, self._judgements, self._matched(document, source).rows)
         job = self._runs.start((document, source), run.as_job())
         if wait:
             job.wait()
@@ -101,8 +101,8 @@ class Tracer:
     def _with_judgements(
         self, rows: Sequence[TraceRow], matcher: CodeMatcher, error: str = ""
     ) -> list[TraceRow]:
-        judged = []
-        for row, judgement in zip(rows, self._judgements.of(rows), strict=True):
+        judged, code = [], FurtherCode(self._resources, matcher)
+        for row, judgement in zip(rows, self._judgements.of(rows, code), strict=True):
             if judgement:
                 row = judgement.applied_to(row)
                 row = replace(row, tests=matcher.tests(row.evidence, row.text))
@@ -111,6 +111,9 @@ class Tracer:
             judged.append(row)
         return judged
 
-    def _judge(self) -> Judge | None:
-        assistant = self._resources.models.assistant(Task.JUDGE)
-        return Judge(assistant, self._checker) if assistant else None
+    def _run(self, rows: Sequence[TraceRow], matcher: CodeMatcher) -> JudgingRun | None:
+        if (assistant := self._resources.models.assistant(Task.JUDGE)) is None:
+            return None
+        code = FurtherCode(self._resources, matcher)
+        judge = Judge(assistant, self._checker, code, self._resources.settings())
+        return JudgingRun(judge, self._judgements, rows, code)

@@ -60,6 +60,15 @@ class Fingerprints:
         texts = [self.code.read(s.path, s.start_line, s.end_line, s.page).text for s in places]
         return Version(_digest(lexed_tokens("\n".join(texts), file.type.name))) if texts else None
 
+    def lines_of(self, symbol: str) -> tuple[int, int] | None:
+        """The first and last line of a dependency's first definition. A setting has none."""
+        definitions = self._definitions(symbol)
+        if not definitions or definitions[0].path.endswith(".ipynb"):
+            return None
+        source = self.code.text(self.code.file(definitions[0].path)).encode()
+        start, end = definitions[0].spans[0]
+        return source.count(b"\n", 0, start) + 1, source.count(b"\n", 0, end - 1) + 1
+
     def moved_to(self, symbol: str, then: Fingerprint) -> str:
         """Its id now: another only if it is gone, and one other file has the very same code."""
         if then.revision == self.revision or self.of(symbol):
