@@ -108,3 +108,9 @@ def model(server, monkeypatch):
     for name, value in server.environment("openai").items():
         monkeypatch.setenv(name, value)
     return server
+
+
+@pytest.fixture
+def default_judge(model, monkeypatch):
+    """The judge as a user has it, who has chosen a provider and nothing else."""
+    monkeypatch.delenv("CODELOUPE_JUDGE")

@@ -89,7 +89,7 @@ class Settings(BaseSettings):
     judge_model: str = ""
     judge_temperature: Temperature | None = None
 
-    judge: bool = False
+    judge: bool | None = None  # unset, it judges what a model wrote but not pasted text
     least_confidence: float = Field(0.5, ge=0, le=1)
     answer_cache: bool = True
     tool_rounds: NonNegativeInt = 4

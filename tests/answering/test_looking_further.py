@@ -1,6 +1,3 @@
-import itertools
-import json
-
 import pytest
 
 from codeloupe.tools.actions import Tool, read_action
@@ -125,40 +122,6 @@ def test_a_secret_in_the_evidence_or_the_question_is_not_sent(model, open_zoo):
 
     sent = model.requests[0].prompt
     assert "PASSWORD" in sent and "opensesame" not in sent and "letmein" not in sent
-
-
-def rulings(*supported):
-    return json.dumps(
-        {"rulings": [{"number": n, "supported": ok} for n, ok in enumerate(supported, 1)]}
-    )
-
-
-def judging(draft, *outcomes):
-    """The writer always gives its draft, and the judge gives these outcomes in a circle."""
-    waiting = itertools.cycle(outcomes)
-    return lambda messages: next(waiting) if "Statement 1," in messages[1].text else draft
-
-
-def test_a_judge_can_reject_a_sentence_but_never_rescue_one(model, open_zoo):
-    calls, wrong = "`feed` calls `take_out`.", "`feed` waits 90 seconds."
-    model.default = judging(f"{GOOD} {calls} [1] {wrong} [1]", rulings(True, False))
-    answer = open_zoo(judge=True, least_confidence=0).ask(QUESTION)
-    assert [sentence.text for sentence in answer.removed] == [calls, wrong]
-
-
-def test_an_answer_that_the_judge_could_not_rule_on_says_so_and_is_not_cached(model, open_zoo):
-    model.default = judging(GOOD, "Looks fine to me.")
-    bench = open_zoo(judge=True)
-    assert "did not judge the meaning of 1 sentence" in bench.ask(QUESTION).notices[0]
-    assert not bench.ask(QUESTION).cached_from
-
-
-def test_a_rejection_stands_when_the_judge_fails_on_a_later_batch(model, open_zoo):
-    draft = " ".join(f"`feed` feeds the quokka{' again' * n} [1]." for n in range(9))
-    model.default = judging(draft, rulings(False, *[True] * 7), Failure(401))
-    answer = open_zoo(judge=True).ask(QUESTION)
-    assert [sentence.text for sentence in answer.removed] == ["`feed` feeds the quokka."]
-    assert "did not judge the meaning of 1 sentence" in answer.notices[0]
 
 
 @pytest.mark.parametrize("where", ["diet.csv:2-3", "diet.csv, rows 2-3"])

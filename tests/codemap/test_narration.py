@@ -174,3 +174,4 @@ def test_the_summary_calls_no_model_and_marks_what_one_wrote(model, writing):
     answer = writing.ask("Give me an overview of parcels")
     assert f"Words marked ✦ were written by `{writer}`." in answer.text
     assert answer.sentences[0].text == "Parcel Service runs the parcel lockers. ✦"
+    assert answer.sentences[0].verdict == "unconfirmed" and answer.confidence < 1

@@ -8,6 +8,7 @@ from codeloupe.planning.model import Step
 from tests.planning.support import FILE, REQUEST, SHOP, draft, planned, steps
 from tests.support.chat_server import Failure
 from tests.support.files import write
+from tests.support.judging import judging
 
 BASKET, TESTS = "src/shop/basket.py", "tests/test_basket.py"
 
@@ -43,6 +44,19 @@ def test_with_no_model_a_plan_has_places_callers_tests_and_a_brief(bench, projec
         bench.approve("../nothing")
     bench.plans.delete(lost.id)
     assert [listed.id for listed in bench.plans.all()] == [plan.id]
+
+
+def test_statements_about_todays_code_are_judged_and_marked(model, default_judge, shop):
+    today = [
+        f"`with_tax` adds the tax to the cents {how} [3]." for how in ("too", "often", "twice")
+    ]
+    written = draft(today=today, questions=["Which rate?"])
+    model.default = judging(written, rejects=["twice"], doubts=["often"])
+    plan = shop.plan(REQUEST)
+
+    confirmed, doubted = (line for line in plan.planning_doc.split("\n") if "adds the tax" in line)
+    assert "unconfirmed" not in confirmed and doubted.endswith(", unconfirmed)")
+    assert "Left out 1 statement" in plan.notices[-1]
 
 
 def test_a_design_passes_unchanged_unless_it_is_plainly_insufficient(shop, model):

@@ -11,6 +11,7 @@ from codeloupe.requirements.rfp.exports.word import as_word
 from codeloupe.requirements.rfp.figures import unmet_figures
 from tests.requirements.documents import DEAL, ingested
 from tests.support.chat_server import Failure
+from tests.support.judging import judging, statements_in
 
 TITLES = [
     "Executive summary",
@@ -192,6 +193,19 @@ def test_a_model_claims_no_experience_and_no_requirement_that_is_not_there(model
     assert [bool(section.prose) for section in analysis.outline] == [True] * 4 + [False] * 2
     assert "Removed 9 sentences" in analysis.notices[-1]
     assert f"{analysis.model} wrote" in as_markdown(analysis)
+
+
+def test_one_request_judges_the_prose_of_every_section(model, default_judge, analyse):
+    wrong = "Letters must be translated into Welsh by the platform's users."
+
+    def draft(turns):
+        return reply(turns).replace("The platform must translate letters into Welsh", wrong[:-1])
+
+    model.default = judging(draft, rejects=["users"])
+    analysis = analyse()
+    assert wrong not in {s.text for section in analysis.outline for s in section.prose}
+    [asked] = filter(None, (statements_in(request.messages) for request in model.requests))
+    assert wrong in asked
 
 
 def test_over_budget_the_library_goes_before_any_of_the_target(model, analyse):

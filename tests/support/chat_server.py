@@ -130,7 +130,9 @@ class ChatServer:
         self._steps.extend(steps)
 
     def environment(self, provider: str = "openai") -> dict[str, str]:
+        """The judge would take a scripted reply, so its own tests switch it on."""
         return {
+            "CODELOUPE_JUDGE": "false",
             "CODELOUPE_PROVIDER": provider,
             "CODELOUPE_MODEL": MODEL,
             "CODELOUPE_BASE_URL": f"{self.url}/v1" if provider == "openai" else self.url,

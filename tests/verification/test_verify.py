@@ -1,13 +1,10 @@
 """Pasted text: its citations, its uncited sentences, its code blocks and its confidence."""
 
-import json
 import random
-import shutil
 
 import pytest
 
 from codeloupe import CodeloupeError
-from tests.support.chat_server import Failure
 from tests.support.files import write
 from tests.verification.support import FEES
 
@@ -160,32 +157,6 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(bench, project):
     checked = bench.verify(text)
     assert verdicts(checked) == ["supported", "unsupported"]
     assert checked.sentences[0].text == f"{TRUE}."
-
-
-class TestWithAModelAsJudge:
-    TEXT = f"{TRUE} (fees.py:10-13). `GRACE_DAYS` is 120 (fees.py:3-7)."
-
-    @pytest.fixture
-    def judging(self, model, open_bench, shop, home):
-        shutil.copytree(shop._app.store.home, home, dirs_exist_ok=True)
-        return open_bench(judge=True)
-
-    @pytest.mark.parametrize(("ruling", "verdict"), [(True, "supported"), (False, "unsupported")])
-    def test_it_can_only_take_support_away(self, judging, model, ruling, verdict):
-        model.queue(
-            json.dumps({"rulings": [{"number": 1, "reason": "A cap", "supported": ruling}]})
-        )
-        checked = judging.verify(self.TEXT)
-        assert verdicts(checked) == [verdict, "unsupported"]
-        assert ("A cap" in checked.sentences[0].reason) is not ruling
-        assert "GRACE_DAYS" not in model.requests[0].prompt
-
-    @pytest.mark.parametrize("outcome", ["No JSON here.", '{"rulings": []}', Failure(401)])
-    def test_its_failure_is_reported_and_changes_no_verdict(self, judging, model, outcome):
-        model.default = outcome
-        checked = judging.verify(self.TEXT)
-        assert verdicts(checked) == ["supported", "unsupported"]
-        assert "did not judge the meaning of 1 sentence" in checked.notices[0]
 
 
 def test_an_image_is_listed_as_not_checked_and_one_in_backticks_stays(bench, project):

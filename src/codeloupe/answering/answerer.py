@@ -121,7 +121,7 @@ class Answerer:
 
     def _store(self, answer: Answer, state: State, conversation: str | None) -> bool:
         """Cache a model's answer, and add the answer to its conversation. True if it was added."""
-        if state.cache_context and answer.model:
+        if state.cache_context and answer.model and not state.judge_notice:
             cache = AnswerCache(self._resources)
             cache.add(state.cache_context, state.records, replace(answer, notices=()))
         if conversation is None:

@@ -13,10 +13,13 @@ from codeloupe.storage import answer_cache
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.tools.resources import Resources
 
+# Raised when verdicts change their meaning, so that no answer is served with old ones.
+_VERSION = 2
 # The settings that could change an answer.
 _SHAPING = {
     *("provider", "base_url", "model", "temperature", "prompt_tokens", "answer_tokens"),
-    *("judge", "judge_model", "least_confidence", "tool_rounds", "embeddings"),
+    *("judge", "judge_model", "judge_temperature", "least_confidence", "tool_rounds"),
+    *("embeddings", "entailment"),
 }
 
 
@@ -30,7 +33,7 @@ class AnswerCache:
             include=_SHAPING
         )
         indexes = sorted((r.name, r.generation or "", r.vectors or "") for r in records)
-        described = (indexes, settings, assistant.prompts.fingerprint)
+        described = (_VERSION, indexes, settings, assistant.prompts.fingerprint)
         return hashlib.sha256(ascii(described).encode()).hexdigest()
 
     def find(self, context: str, question: str) -> Answer | None:

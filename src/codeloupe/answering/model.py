@@ -139,7 +139,7 @@ class Answer:
 
     @property
     def removed(self) -> tuple[Sentence, ...]:
-        return failed(self.sentences)
+        return removed(self.sentences)
 
 
 def shown(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
@@ -148,6 +148,17 @@ def shown(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
 
 def failed(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
     return tuple(s for s in sentences if s.is_failed)
+
+
+def removed(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
+    """The failed sentences, and those that cannot stand without them."""
+    return tuple(s for s in sentences if s.is_removed)
+
+
+def kept_share(sentences: tuple[Sentence, ...]) -> float:
+    """The share of statements that did not fail. An unconfirmed one did not."""
+    kept = len(statements(sentences))
+    return kept / (kept + len(failed(sentences))) if kept else 0
 
 
 def statements(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:

@@ -13,13 +13,14 @@ from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_instructions
 from codeloupe.tools.actions import Tool
 from codeloupe.tools.loop import Observation, system_message, tool_turns
+from codeloupe.verification.drafts import parse_reply
 from codeloupe.verification.model import Sentence
 
 NO_ANSWER = "NOT_IN_SOURCES"
 
 _STRONG_EVIDENCE = 3  # this many of the best passages are never counted as weak
 _RECALLED_CHARACTERS = 600
-_FAILURES_LISTED = 6
+_FAILURES_LISTED = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +40,8 @@ class Prompt:
     numbered_before: tuple[int, ...] = ()
     """For each observation, how much evidence had been numbered before it."""
     correction: tuple[Message, ...] = ()
+    cited: frozenset[int] = frozenset()
+    """The evidence that the draft under repair cites, which is never dropped."""
     dropped: tuple[str, ...] = ()
     instructing: tuple[str, ...] = ()
     """The places from which an instruction to a model was taken out."""
@@ -101,10 +104,20 @@ class Prompt:
     def budget(self, limit: int) -> Budget:
         return Budget(limit, count_messages(self.messages()), self.dropped)
 
-    def corrected(self, reply: str, failed: Sequence[Sentence]) -> "Prompt":
+    def corrected(self, reply: str, sentences: Sequence[Sentence]) -> "Prompt":
+        """The prompt that asks for a draft's failed sentences to be repaired."""
+        failed = [sentence for sentence in sentences if sentence.is_failed]
         reasons = self.templates.render("answer_repair", failed=failed[:_FAILURES_LISTED])
-        draft = Message("assistant", reply[: 4 * _RECALLED_CHARACTERS])
-        return replace(self, tools=(), correction=(draft, Message("user", reasons)))
+        places = [place for sentence in sentences for place in sentence.citations]
+        # A sentence that fails on one bad number has no citations, though its other numbers hold.
+        written = {number for draft in parse_reply(reply) for number in draft.cites.numbers}
+        cited = frozenset(
+            number
+            for number, excerpt in self.evidence.items()
+            if number in written or any(map(excerpt.contains, places))
+        )
+        correction = (Message("assistant", reply), Message("user", reasons))
+        return replace(self, tools=(), correction=correction, cited=cited)
 
 
 def fit(prompt: Prompt, limit: int) -> Prompt | None:
@@ -117,25 +130,22 @@ def fit(prompt: Prompt, limit: int) -> Prompt | None:
 
 
 def _smaller(prompt: Prompt) -> Prompt | None:
-    numbers = list(prompt.evidence)
-    weak_samples = [
-        number
-        for number in numbers[_STRONG_EVIDENCE:]
-        if prompt.evidence[number].source in prompt.samples
-    ]
+    numbers = [number for number in prompt.evidence if number not in prompt.cited]
+    weak = [number for number in list(prompt.evidence)[_STRONG_EVIDENCE:] if number in numbers]
+    weak_samples = [number for number in weak if prompt.evidence[number].source in prompt.samples]
     if len(prompt.history) > 1:
         return _without_oldest_turn(prompt)
     if weak_samples:
         return _without_evidence(prompt, weak_samples[-1])
-    if len(numbers) > _STRONG_EVIDENCE:
-        return _without_evidence(prompt, numbers[-1])
+    if weak:
+        return _without_evidence(prompt, weak[-1])
     if prompt.history:
         return _without_oldest_turn(prompt)
-    if len(numbers) > 1:
+    if numbers and len(prompt.evidence) > 1:
         return _without_evidence(prompt, numbers[-1])
     if prompt.tools:  # there would be no room for what they find
         return replace(prompt, tools=())
-    return _with_halved_evidence(prompt, numbers[0])
+    return _with_halved_evidence(prompt, numbers[0]) if numbers else None
 
 
 def _without_oldest_turn(prompt: Prompt) -> Prompt:

@@ -8,7 +8,16 @@ from codeloupe.answering.extractive.facts import Fact
 from codeloupe.answering.extractive.quoter import Quoter
 from codeloupe.answering.findings import Finding, Lookup
 from codeloupe.answering.intents.request import Request
-from codeloupe.answering.model import Answer, Choice, Computed, Intent, Status, Step
+from codeloupe.answering.model import (
+    Answer,
+    Choice,
+    Computed,
+    Intent,
+    Status,
+    Step,
+    kept_share,
+    statements,
+)
 from codeloupe.answering.prompting import Prompt
 from codeloupe.answering.telemetry import Spans
 from codeloupe.ingestion.uploads import Uploads
@@ -20,6 +29,8 @@ from codeloupe.tools.actions import Action
 from codeloupe.tools.loop import LoopBudget
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
+from codeloupe.verification.dependents import without_dependents
+from codeloupe.verification.judge import Rulings
 from codeloupe.verification.model import Sentence
 
 if TYPE_CHECKING:
@@ -73,6 +84,10 @@ class State:
     """What the model asked for in place of answering."""
     reply: str = ""
     sentences: tuple[Sentence, ...] = ()
+    rulings: Rulings = field(default_factory=dict)
+    """The judge's rulings so far, which a repaired draft reuses."""
+    judge_notice: str = ""
+    """Why the judge did not rule on some of `sentences`."""
     refusal: str = ""
     """Why the question is declined. Once it is set, the pipeline goes straight to responding."""
     notices: tuple[str, ...] = ()
@@ -86,6 +101,12 @@ class State:
     def last_answered(self) -> Answer | None:
         """The conversation's latest answer that was not declined."""
         return next((t for t in reversed(self.history) if t.status is Status.ANSWERED), None)
+
+    @property
+    def has_usable_draft(self) -> bool:
+        """Only failed sentences count against a draft, so a judge's failure cannot cost it."""
+        is_left = bool(statements(without_dependents(self.sentences)))
+        return is_left and kept_share(self.sentences) >= self.settings.least_confidence
 
     def after(self, detail: str, *notices: str, **changes: Any) -> "State":
         """The next state: what the node did, any notices for the user, and changed fields."""

@@ -81,6 +81,7 @@ def describe_authorship(narration: Narration | None) -> str:
     if not narration or narration.notice:
         return "Inferred from structure, names and the authors' comments. No model wrote any of it."
     return (
-        f"Words marked ✦ were written by {narration.model}, and its sentences were checked against "
-        "the code. The rest is inferred from structure, names and the authors' own comments."
+        f"Words marked ✦ were written by {narration.model}. The names and values in its sentences "
+        "were checked against the code, but their meaning is unconfirmed. "
+        "The rest is inferred from structure, names and the authors' own comments."
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from codeloupe.codemap.exports.mermaid import to_mermaid
 from codeloupe.codemap.model import MARK, Overview
 from codeloupe.text.markdown import as_name, code_span
-from codeloupe.verification.model import Form, Sentence, taken
+from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict, computed
 
 _WORKFLOWS = 3
 _REASON = "the map takes it from these lines"
@@ -31,14 +31,16 @@ def summary(overview: Overview) -> Summary:
 
 
 def _sentences(overview: Overview) -> Iterator[Sentence]:
-    headline = overview.headline + MARK * bool(overview.written)
-    yield taken(headline, Form.PROSE, *overview.headline_evidence[:2], reason=_REASON)
+    headline = computed(
+        overview.headline, Form.PROSE, *overview.headline_evidence[:2], reason=_REASON
+    )
+    yield _as_written(headline) if overview.written else headline
     if overview.narration:
         yield from (replace(each, text=each.text + MARK) for each in overview.narration.sentences)
     for each in overview.components:
         text = f"**{as_name(each.name)}** ({code_span(each.location)}): {each.objective}"
-        text += MARK * ("objective" in each.written)
-        yield taken(text, Form.ITEM, *each.semantics.evidence[:1], reason=_REASON)
+        item = computed(text, Form.ITEM, *each.semantics.evidence[:1], reason=_REASON)
+        yield _as_written(item) if "objective" in each.written else item
     for workflow in overview.key_workflows[:_WORKFLOWS]:
         steps = [step for step in workflow.steps if step.name != workflow.name]
         chain = ", then ".join(
@@ -46,4 +48,14 @@ def _sentences(overview: Overview) -> Iterator[Sentence]:
         )
         places = dict.fromkeys(step.evidence for step in steps)
         text = f"{code_span(workflow.name)} runs {chain}."
-        yield taken(text, Form.PROSE, *places, reason=_REASON)
+        yield computed(text, Form.PROSE, *places, reason=_REASON)
+
+
+def _as_written(sentence: Sentence) -> Sentence:
+    return replace(
+        sentence,
+        text=sentence.text + MARK,
+        verdict=Verdict.UNCONFIRMED,
+        checked_by=CheckedBy.NOTHING,
+        reason="a model wrote it for the map, and no check of its names and values failed",
+    )

@@ -71,15 +71,15 @@ class Judge:
     def _with_faithfulness(self, case: Case, answer: Answer) -> Case:
         shown = statements(answer.sentences)
         ruled = waiting_out_limits(lambda: self._rulings(shown))
-        rejected = [sentence for sentence in ruled if sentence.verdict is Verdict.UNSUPPORTED]
+        doubted = [sentence for sentence in ruled if sentence.verdict is not Verdict.SUPPORTED]
         return replace(
             case,
-            scores=replace(case.scores, judged_faithfulness=1 - len(rejected) / len(shown)),
-            judgement="\n".join([case.judgement, *(f"“{s.text}” {s.reason}" for s in rejected)]),
+            scores=replace(case.scores, judged_faithfulness=1 - len(doubted) / len(shown)),
+            judgement="\n".join([case.judgement, *(f"“{s.text}” {s.reason}" for s in doubted)]),
         )
 
     def _rulings(self, shown: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
-        judgement = judge(shown, self.assistant)
+        judgement = judge(shown, self.assistant, rereads=True)
         if judgement.failure:
             raise judgement.failure
         if judgement.unjudged:

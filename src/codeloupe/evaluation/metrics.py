@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 
-from codeloupe.answering.model import Answer, Status, statements
+from codeloupe.answering.model import Answer, Status, failed, statements
 from codeloupe.evaluation.labels import ExpectedPlace
 from codeloupe.evaluation.model import Case, Metrics, Outcome, Scores
 from codeloupe.evidence import Place
@@ -44,11 +44,11 @@ def _dcg(ranks: Iterable[int]) -> float:
 
 
 def faithfulness(answer: Answer) -> float | None:
-    """The share of the writer's statements that passed the check against what they cite."""
+    """The share of the writer's statements that did not fail the check against what they cite."""
     if answer.draft_rejected:
         return 0.0  # the model's draft was thrown away, and the quotations are not its work
-    kept = len(statements(answer.sentences))
-    return kept / (kept + len(answer.removed)) if kept else None
+    kept = len(statements(answer.sentences)) + sum(s.lacks_context for s in answer.sentences)
+    return kept / (kept + len(failed(answer.sentences))) if kept else None
 
 
 def term_coverage(weights: Mapping[str, float], answer: Answer) -> float:

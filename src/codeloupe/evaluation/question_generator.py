@@ -138,7 +138,9 @@ def _reword(draft: Draft, assistant: Assistant, checker: Checker) -> Question:
     if not question:
         return draft.question
     cited = " ".join(f"{sentence} [1]" for sentence in split_sentences(answer))
-    verdicts = {sentence.verdict for sentence in checker.reply(cited, {1: draft.excerpt})}
+    judged = checker.judged(checker.reply(cited, {1: draft.excerpt}))
+    # Later answers are graded against a reference, so an unconfirmed one is not kept.
+    verdicts = {sentence.verdict for sentence in judged.sentences}
     return Question(
         text=question,
         expected=draft.question.expected,

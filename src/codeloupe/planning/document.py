@@ -24,6 +24,7 @@ from codeloupe.planning.prompt_budget import (
 from codeloupe.text.markdown import bullets, code_block, code_span, escape_line, section
 from codeloupe.text.wording import counted, some_of, valid_text
 from codeloupe.text.words import word_lines
+from codeloupe.verification.dependents import without_dependents
 from codeloupe.verification.model import Sentence, Verdict
 
 _MOST_ITEMS = 10
@@ -90,11 +91,11 @@ def draft_document(context: PlanContext, assistant: Assistant) -> Plan:
         return built
 
     draft = assistant.structured(prompt, _Draft)
-    claims = (
-        context.checker.reply("\n\n".join(draft.today[:_MOST_ITEMS]), shown) if draft.today else ()
-    )
-    kept = [claim for claim in claims if not claim.is_failed]
-    notices = plan.notices
+    today = "\n\n".join(draft.today[:_MOST_ITEMS])
+    judged = context.checker.judged(context.checker.reply(today, shown) if today else ())
+    claims = without_dependents(judged.sentences)
+    kept = [claim for claim in claims if not claim.is_removed]
+    notices = (*plan.notices, judged.notice) if judged.notice else plan.notices
     if dropped := len(claims) - len(kept):
         notices += (f"Left out {counted(dropped, 'statement')} that the code does not support.",)
     review = bool(draft.decisions or draft.questions)

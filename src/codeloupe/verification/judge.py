@@ -1,31 +1,51 @@
-"""Asks a language model whether the evidence says what each sentence does."""
+"""Asks a language model whether the cited lines say what each sentence does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, ValidationInfo, field_validator
 
+from codeloupe.evidence import Excerpt
 from codeloupe.llm.assistant import Assistant, BadReplyError
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.tokens import count_messages
-from codeloupe.verification.model import Form, Sentence, Verdict, leads_in
+from codeloupe.llm.untrusted import without_instructions
+from codeloupe.verification.dependents import introduced, refers_back
+from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
 
-_LARGEST_BATCH = 8
+_TOKENS_PER_RULING = 60
 _LONGEST_REASON = 240
+_LONGEST_CONTEXT = 400
 
 
-class _Ruling(BaseModel):
+@dataclass(frozen=True)
+class Statement:
+    """All that the judge is told of a sentence, so an equal one needs no second ruling."""
+
+    text: str
+    evidence: tuple[Excerpt, ...]
+    context: str = ""
+    """Its lead-in and the sentence that it refers back to."""
+
+
+class Ruling(BaseModel, frozen=True):
     number: int
     reason: str = ""
-    supported: bool
+    supported: bool | None
+    """None if the evidence does not settle it."""
+    unrelated: bool | None = None
+    """Whether the evidence is about something else."""
 
 
-class _Rulings(BaseModel):
-    rulings: list[_Ruling]
+Rulings = Mapping[Statement, Ruling]
+
+
+class _Reply(BaseModel):
+    rulings: list[Ruling]
 
     @field_validator("rulings")
     @classmethod
-    def _one_each(cls, rulings: list[_Ruling], info: ValidationInfo) -> list[_Ruling]:
+    def _one_each(cls, rulings: list[Ruling], info: ValidationInfo) -> list[Ruling]:
         count = info.context or 0
         if sorted(ruling.number for ruling in rulings) != list(range(1, count + 1)):
             raise ValueError(f"give one ruling for each statement, numbered 1 to {count}")
@@ -35,8 +55,9 @@ class _Rulings(BaseModel):
 @dataclass(frozen=True)
 class Judgement:
     sentences: tuple[Sentence, ...]
+    rulings: Rulings
     unjudged: int
-    """Supported statements on which the model gave no usable ruling."""
+    """Statements on which the model gave no usable ruling. They keep their verdicts."""
     failure: ModelError | None
     """The provider's failure that ended the work. Earlier rulings stand."""
 
@@ -45,51 +66,97 @@ class _TooLargeError(ModelError):
     """A batch does not fit a budget that has shrunk."""
 
 
-def judge(sentences: Sequence[Sentence], assistant: Assistant) -> Judgement:
-    """The model rules only on supported sentences, so it can reject one but never rescue one."""
-    found = list(sentences)
-    waiting = [at for at, sentence in enumerate(found) if _has_meaning_to_judge(sentence)]
-    unjudged, failure = len(waiting), None
+def needs_judging(sentence: Sentence, rereads: bool) -> bool:
+    """An exact check is final. What entailment confirmed is read again only with `rereads`."""
+    if sentence.form is Form.CODE or not sentence.citations:
+        return False
+    if sentence.checked_by is CheckedBy.ENTAILMENT:
+        return rereads or sentence.verdict is not Verdict.SUPPORTED
+    return sentence.verdict is Verdict.UNCONFIRMED
+
+
+def judge(
+    sentences: Sequence[Sentence],
+    assistant: Assistant,
+    *,
+    rereads: bool = False,
+    earlier: Rulings | None = None,
+    uncited: Collection[int] = (),
+) -> Judgement:
+    """Rule on the sentences that need it, in one request if they fit.
+
+    `uncited` has the positions of those whose evidence a search found.
+    """
+    statements = {
+        at: statement
+        for at, statement in enumerate(_statements(sentences))
+        if needs_judging(sentences[at], rereads)
+    }
+    rulings, failure = dict(earlier or {}), None
+    waiting = [each for each in dict.fromkeys(statements.values()) if each not in rulings]
     try:
-        for batch in _batches(waiting, sentences, assistant):
-            for ruling in _rulings([sentences[at] for at in batch], assistant):
-                unjudged -= 1
-                if not ruling.supported:
-                    at = batch[ruling.number - 1]
-                    why = " ".join(ruling.reason.split())[:_LONGEST_REASON]
-                    reason = f"{assistant.name} judged that the cited text does not say this"
-                    reason += f": {why}" if why else ""
-                    found[at] = replace(found[at], verdict=Verdict.UNSUPPORTED, reason=reason)
+        for batch in _batches(waiting, assistant):
+            rulings |= _ask(batch, assistant)
     except ModelError as error:
         failure = error
-    return Judgement(tuple(found), unjudged, failure)
+    found, unjudged = list(sentences), 0
+    for at, statement in statements.items():
+        if statement in rulings:
+            found[at] = _ruled(found[at], rulings[statement], assistant.name, at in uncited)
+        else:
+            unjudged += 1
+    return Judgement(tuple(found), rulings, unjudged, failure)
 
 
-def _has_meaning_to_judge(sentence: Sentence) -> bool:
-    is_statement = sentence.form in (Form.PROSE, Form.ITEM) and not leads_in(
-        sentence.text, sentence.form
-    )
-    return is_statement and sentence.is_kept and bool(sentence.citations)
+def _statements(sentences: Sequence[Sentence]) -> Iterator[Statement]:
+    lead_ins: dict[int, str] = {}
+    referred_to: list[str] = []
+    for at, sentence in enumerate(sentences):
+        under = introduced(sentences, at)
+        lead_ins |= dict.fromkeys(under, sentence.text)
+        if not refers_back(sentence):
+            referred_to = []
+        # In "A does this. It does that. It also...", the first sentence has the subject.
+        before = dict.fromkeys([lead_ins.get(at, ""), *referred_to[:1], *referred_to[-1:]])
+        context = " ".join(text[:_LONGEST_CONTEXT] for text in before if text)
+        cited = (place for n in (at, *under) for place in sentences[n].citations)
+        yield Statement(sentence.text, tuple(dict.fromkeys(cited)), context)
+        if sentence.form is not Form.CODE:
+            referred_to.append(sentence.text)
 
 
-def _batches(
-    waiting: list[int], sentences: Sequence[Sentence], assistant: Assistant
-) -> Iterator[list[int]]:
+def _ruled(sentence: Sentence, ruling: Ruling, model: str, is_uncited: bool) -> Sentence:
+    why = " ".join(ruling.reason.split())[:_LONGEST_REASON]
+
+    def saying(finding: str, verdict: Verdict, by: CheckedBy = CheckedBy.NOTHING) -> Sentence:
+        reason = f"{model} judged that {finding}" + (f": {why}" if why else "")
+        return replace(sentence, verdict=verdict, checked_by=by, reason=reason)
+
+    if ruling.supported:
+        return saying("the evidence says this", Verdict.SUPPORTED, CheckedBy.JUDGE)
+    if ruling.unrelated and is_uncited:  # a search that misses does not make it false
+        missed = saying("the closest passage is about something else", Verdict.NOT_CHECKED)
+        return replace(missed, citations=(), lacks_evidence=True)
+    if ruling.supported is None:
+        return saying("the evidence does not settle this", Verdict.UNCONFIRMED)
+    return saying("the evidence does not say this", Verdict.UNSUPPORTED, CheckedBy.JUDGE)
+
+
+def _batches(waiting: Sequence[Statement], assistant: Assistant) -> Iterator[list[Statement]]:
     """Evidence is never cut to fit, since a model would then miss the support that is there."""
-    batch: list[int] = []
-    for at in waiting:
-        messages = _messages([sentences[one] for one in (*batch, at)], assistant)
-        if batch and (
-            len(batch) == _LARGEST_BATCH or count_messages(messages) > assistant.prompt_tokens
-        ):
+    most = assistant.answer_tokens // _TOKENS_PER_RULING
+    batch: list[Statement] = []
+    for statement in waiting:
+        tokens = count_messages(_messages([*batch, statement], assistant))
+        if batch and (len(batch) >= most or tokens > assistant.prompt_tokens):
             yield batch
             batch = []
-        batch.append(at)
+        batch.append(statement)
     if batch:
         yield batch
 
 
-def _rulings(batch: Sequence[Sentence], assistant: Assistant) -> list[_Ruling]:
+def _ask(batch: Sequence[Statement], assistant: Assistant) -> dict[Statement, Ruling]:
     messages = _messages(batch, assistant)
 
     def build(limit: int) -> list[Message]:
@@ -98,22 +165,25 @@ def _rulings(batch: Sequence[Sentence], assistant: Assistant) -> list[_Ruling]:
         return messages
 
     try:
-        return assistant.structured(build, _Rulings, len(batch)).rulings
+        reply = assistant.structured(build, _Reply, len(batch))
     except BadReplyError:
-        return []
+        return {}
     except _TooLargeError:
-        if len(batch) == 1:
-            return []
         half = len(batch) // 2
-        first, second = _rulings(batch[:half], assistant), _rulings(batch[half:], assistant)
-        return [*first, *(r.model_copy(update={"number": r.number + half}) for r in second)]
+        return _ask(batch[:half], assistant) | _ask(batch[half:], assistant) if half else {}
+    return {batch[ruling.number - 1]: ruling for ruling in reply.rulings}
 
 
-def _messages(batch: Sequence[Sentence], assistant: Assistant) -> list[Message]:
-    evidence = list(dict.fromkeys(place for sentence in batch for place in sentence.citations))
-    statements = [(s.text, [evidence.index(place) + 1 for place in s.citations]) for s in batch]
+def _messages(batch: Sequence[Statement], assistant: Assistant) -> list[Message]:
+    numbers = {
+        place: number
+        for number, place in enumerate(dict.fromkeys(p for s in batch for p in s.evidence), 1)
+    }
     render = assistant.prompts.render
-    return [
-        Message("system", render("judge_system")),
-        Message("user", render("judge_request", evidence=evidence, statements=statements)),
-    ]
+    request = render(
+        "judge_request",
+        evidence=[replace(place, text=without_instructions(place.text)) for place in numbers],
+        statements=[(s.text, [numbers[place] for place in s.evidence]) for s in batch],
+        contexts=[statement.context for statement in batch],
+    )
+    return [Message("system", render("judge_system")), Message("user", request)]

@@ -59,6 +59,8 @@ class Sentence:
     checked_by: CheckedBy = CheckedBy.NOTHING
     lacks_evidence: bool = False
     """Whether it is not checked because no passage was found, although it states something."""
+    lacks_context: bool = False
+    """Whether it was removed only because a sentence that it depends on was."""
 
     @property
     def is_kept(self) -> bool:
@@ -69,6 +71,10 @@ class Sentence:
     def is_failed(self) -> bool:
         """Whether a model's text must have it repaired or removed."""
         return self.verdict is Verdict.UNSUPPORTED or self.lacks_evidence
+
+    @property
+    def is_removed(self) -> bool:
+        return self.is_failed or self.lacks_context
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +106,13 @@ def taken(
         reason=reason,
         checked_by=by,
     )
+
+
+def computed(
+    text: str, form: Form, *cited: Excerpt, reason: str = "from the call graph"
+) -> Sentence:
+    """A fact that the program worked out, and that is supported unchecked."""
+    return taken(text, form, *cited, reason=reason, by=CheckedBy.COMPUTED)
 
 
 def confidence(sentences: Iterable[Sentence]) -> float:

@@ -17,7 +17,7 @@ from codeloupe.search.searcher import Searcher
 from codeloupe.storage.generation import Generation
 from codeloupe.text.markdown import code_span
 from codeloupe.tools.value_readers import uses_in
-from codeloupe.verification.model import Form, Sentence, taken
+from codeloupe.verification.model import Form, Sentence, computed, taken
 
 _MOST_POINTS = 5
 _POINTS_FOR_A_NAME = 2
@@ -56,7 +56,9 @@ class Quoter:
                     continue
                 user = code_span(around[-1].qualified if around else hit.path)
                 cited = hit.lines(number, number)
-                point = taken(f"{user} mentions it:", Form.PROSE, cited)
+                point = computed(
+                    f"{user} mentions it:", Form.PROSE, cited, reason="found by its name"
+                )
                 code = taken(line.strip()[:_LONGEST_LINE], Form.CODE, cited)
                 found.setdefault((hit.path, user), (point, code))
         return tuple(sentence for point in [*found.values()][:_MOST_MENTIONS] for sentence in point)

@@ -13,7 +13,7 @@ from codeloupe.text.wording import counted, some_of
 from codeloupe.tools.graphs import SourceGraph, caveats, display_name
 from codeloupe.tools.symbols import first_lines
 from codeloupe.tools.value_readers import is_value
-from codeloupe.verification.model import Form, Sentence, taken
+from codeloupe.verification.model import Form, Sentence, computed
 
 _LISTED = 15
 _TESTS_LISTED = 8
@@ -79,7 +79,7 @@ def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> Computed:
     sentences: list[Sentence] = []
     for number, path in enumerate(paths, 1):
         if len(paths) > 1:
-            sentences.append(taken(f"Route {number}", Form.HEADING, graph.line_of(path[0])))
+            sentences.append(computed(f"Route {number}", Form.HEADING, graph.line_of(path[0])))
         sentences += [_call(graph, call) for call in path]
     if paths:
         lead = f"{_span(start.id)} reaches {_span(end.id)} in {counted(len(paths[0]), 'call')}."
@@ -98,7 +98,7 @@ def _impact(graph: SourceGraph, symbol: Symbol) -> Computed:
         "Through them": _listed(graph, [r for r in code if r.depth > 1], _LISTED),
         "Subclasses": _subclasses(graph, symbol, impact.subclasses),
         "Entry points affected": [
-            taken(
+            computed(
                 f"{entry.kind.capitalize()} {code_span(entry.label)}",
                 Form.ITEM,
                 graph.generation.read(entry.path, entry.line, entry.line, None),
@@ -114,7 +114,7 @@ def _impact(graph: SourceGraph, symbol: Symbol) -> Computed:
         sentence
         for heading, items in sections.items()
         if items
-        for sentence in (taken(heading, Form.HEADING, *items[0].citations), *items)
+        for sentence in (computed(heading, Form.HEADING, *items[0].citations), *items)
     ]
     lead = (
         f"A change to {_span(symbol.id)} can affect {counted(len(code), 'definition')} and "
@@ -136,7 +136,7 @@ def _answer(
 ) -> Computed:
     if sentences:
         return Computed(lead, tuple(sentences), flowchart(drawn) if drawn.calls else "", notices)
-    defined = taken(f"{_span(symbol.id)} is defined here.", Form.PROSE, _header(graph, symbol))
+    defined = computed(f"{_span(symbol.id)} is defined here.", Form.PROSE, _header(graph, symbol))
     return Computed(lead, (defined,), "", notices, is_empty=True)
 
 
@@ -144,18 +144,20 @@ def _listed(graph: SourceGraph, found: Sequence[Reached], most: int) -> list[Sen
     sentences = [_call(graph, reached.call) for reached in found[:most]]
     if rest := found[most:]:
         text = f"{len(rest):,} more, which Explore lists. The next is {_span(rest[0].id)}."
-        sentences.append(taken(text, Form.ITEM, graph.line_of(rest[0].call), reason="counted"))
+        sentences.append(computed(text, Form.ITEM, graph.line_of(rest[0].call), reason="counted"))
     return sentences
 
 
 def _call(graph: SourceGraph, call: Call) -> Sentence:
     text = f"{_span(call.caller)} {_VERBS.get(call.how, 'calls')} {_span(call.callee)}."
-    return taken(text, Form.ITEM, graph.line_of(call), reason=f"resolved as: {call.how}")
+    return computed(text, Form.ITEM, graph.line_of(call), reason=f"resolved as: {call.how}")
 
 
 def _subclasses(graph: SourceGraph, base: Symbol, ids: Iterable[str]) -> list[Sentence]:
     return [
-        taken(f"{_span(child.id)} derives from {_span(base.id)}.", Form.ITEM, _header(graph, child))
+        computed(
+            f"{_span(child.id)} derives from {_span(base.id)}.", Form.ITEM, _header(graph, child)
+        )
         for child in filter(None, map(graph.symbol, list(ids)[:_LISTED]))
     ]
 

@@ -22,7 +22,7 @@ from codeloupe.text.markdown import code_span
 from codeloupe.text.sentences import split_sentences
 from codeloupe.tools.graphs import Graphs, SourceGraph, display_name
 from codeloupe.tools.symbols import FUNCTION_KINDS, candidates, first_lines
-from codeloupe.verification.model import Form, Sentence, taken
+from codeloupe.verification.model import Form, Sentence, computed, taken
 
 Column = dict[str, Cell]
 
@@ -117,7 +117,9 @@ def _calls(symbol: Symbol, graph: SourceGraph) -> Column:
         certain = [reached for reached in found if not reached.call.possible]
         certain.sort(key=lambda reached: role(reached.call.path) is not Role.CODE)
         return tuple(
-            taken(code_span(display_name(r.id)), Form.PROSE, graph.line_of(r.call), reason="a call")
+            computed(
+                code_span(display_name(r.id)), Form.PROSE, graph.line_of(r.call), reason="a call"
+            )
             for r in certain[:_CALLS_LISTED]
         )
 

@@ -7,7 +7,7 @@ from codeloupe.answering.intents.request import Question, Request
 from codeloupe.answering.model import Computed, Intent, by_file
 from codeloupe.answering.state import State
 from codeloupe.text.markdown import code_span
-from codeloupe.verification.model import Form, taken
+from codeloupe.verification.model import Form, computed
 
 _PATTERN = re.compile(
     r"(?:(?:what|which) (?:sources?|files?|documents?|pages?|evidence) "
@@ -31,7 +31,7 @@ def answer(state: State) -> State:
         refusal = "This conversation has no earlier answer with sources. Ask a question first."
         return replace(state, refusal=refusal)
     sentences = tuple(
-        taken(
+        computed(
             f"{code_span(file.path)} in {code_span(file.source)}",
             Form.ITEM,
             *file.places,
@@ -39,9 +39,9 @@ def answer(state: State) -> State:
         )
         for file in by_file(previous.citations)
     )
-    computed = Computed(
+    listed = Computed(
         "The last answer rested on:", sentences, detail="Listed the last answer's sources."
     )
     # The next question follows on from the earlier answer, not from this list.
     request = replace(state.request, resolved=previous.resolved, subject=previous.subject)
-    return replace(state, computed=computed, request=request)
+    return replace(state, computed=listed, request=request)

@@ -19,7 +19,9 @@ from codeloupe.answering.state import State
 from codeloupe.ingestion.outdated import outdated
 from codeloupe.search.query import plain_query
 from codeloupe.text.markdown import code_span
-from codeloupe.verification.model import Sentence, confidence
+from codeloupe.text.wording import counted
+from codeloupe.verification.dependents import without_dependents
+from codeloupe.verification.model import Sentence, Verdict, confidence
 
 _QUOTED = "Quoted from the sources; no model wrote this."
 
@@ -37,7 +39,7 @@ def respond(state: State) -> State:
         intent=state.request.intent,
         text="",
         model_failure=state.model_failure,
-        notices=state.notices,
+        notices=tuple(filter(None, (*state.notices, state.judge_notice))),
         usage=state.usage,
         budget=state.prompt.budget(state.prompt_limit) if state.prompt else None,
     )
@@ -47,7 +49,7 @@ def respond(state: State) -> State:
         answer, detail = _recalled(answer, state.cached), "Repeated the earlier answer."
     elif state.computed:
         answer, detail = _computed(state, answer, state.computed), state.computed.detail
-    elif state.model and _passes(state):
+    elif state.model and state.has_usable_draft:
         answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
     else:
         answer = replace(answer, draft_rejected=state.model is not None)
@@ -93,12 +95,19 @@ def _recalled(answer: Answer, cached: Answer) -> Answer:
 
 
 def _removals(answer: Answer) -> list[str]:
-    removed = len(answer.removed)
-    count = "1 sentence was" if removed == 1 else f"{removed} sentences were"
-    return [f"{count} removed as unsupported."] if removed else []
+    counts = {
+        "as unsupported": len(failed(answer.sentences)),
+        "for depending on removed text": sum(s.lacks_context for s in answer.sentences),
+    }
+    return [
+        f"{counted(count, 'sentence')} {'was' if count == 1 else 'were'} removed {why}."
+        for why, count in counts.items()
+        if count
+    ]
 
 
 def _computed(state: State, answer: Answer, found: Computed) -> Answer:
+    is_in_doubt = any(sentence.verdict is Verdict.UNCONFIRMED for sentence in found.sentences)
     return replace(
         answer,
         lead=found.lead,
@@ -106,12 +115,12 @@ def _computed(state: State, answer: Answer, found: Computed) -> Answer:
         diagram=found.diagram,
         model=found.model,
         subject=state.request.subject,
-        confidence=1,
+        confidence=confidence(found.sentences) if is_in_doubt else 1,
     )
 
 
 def _written(state: State, answer: Answer, model: str) -> Answer:
-    answer = replace(answer, sentences=state.sentences, model=model)
+    answer = replace(answer, sentences=without_dependents(state.sentences), model=model)
     doubted = [_DOUBTED] if state.doubt else []
     answer = replace(answer, notices=(*answer.notices, *_removals(answer), *doubted))
     subject = _named(state.request) or _subject(
@@ -148,12 +157,6 @@ def _with_table(state: State, answer: Answer) -> Answer:
     table = comparison_table(state.findings, state.quoter, state.resources.graphs)
     beside = answer.sentences if answer.model else answer.removed
     return replace(answer, table=table, sentences=(*table.sentences, *beside))
-
-
-def _passes(state: State) -> bool:
-    """Only removed sentences count against an answer, so a judge that fails cannot cost it."""
-    kept, removed = len(statements(state.sentences)), len(failed(state.sentences))
-    return kept > 0 and kept / (kept + removed) >= state.settings.least_confidence
 
 
 def _relevance(state: State) -> float:

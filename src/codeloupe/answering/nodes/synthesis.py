@@ -13,7 +13,7 @@ from codeloupe.tools.actions import requested_actions
 from codeloupe.tools.loop import LoopBudget, observe
 from codeloupe.tools.source_tools import SourceTools
 from codeloupe.verification.drafts import whole_sentences
-from codeloupe.verification.model import Sentence
+from codeloupe.verification.model import Sentence, Verdict
 
 _TURNS_RECALLED = 4
 _MOST_EVIDENCE = 10
@@ -96,26 +96,36 @@ def look_further(state: State) -> State:
 
 
 def verify(state: State) -> State:
-    sentences = _verdicts(state)
-    if state.sentences and not statements(sentences):
-        return state.after("Nothing in the second draft passed, so the first one stands.")
-    sentences, usage, notice = state.checker.judged(sentences)
-    state = replace(state, sentences=sentences, usage=state.usage + usage)
-    detail = f"Sentences: {len(sentences)}. Failed: {len(failed(sentences))}."
-    return state.after_failure(detail, notice) if notice else state.after(detail)
+    judged = state.checker.judged(_verdicts(state), state.rulings)
+    state = replace(state, usage=state.usage + judged.usage)
+    checked = replace(
+        state, sentences=judged.sentences, rulings=judged.rulings, judge_notice=judged.notice
+    )
+    is_spoiled = state.has_usable_draft and not checked.has_usable_draft
+    if state.sentences and (is_spoiled or not statements(checked.sentences)):
+        return state.after("Too little of the second draft passed, so the first one stands.")
+    detail = f"Sentences: {len(checked.sentences)}. Failed: {len(failed(checked.sentences))}."
+    if unconfirmed := sum(s.verdict is Verdict.UNCONFIRMED for s in checked.sentences):
+        detail += f" Unconfirmed: {unconfirmed}."
+        detail += " The judge is switched off." * (state.settings.judge is False)
+    return checked.after(detail)
 
 
 def repair(state: State) -> State:
     assert state.prompt
-    wrong = failed(state.sentences)
+    correcting = state.prompt.corrected(state.reply, state.sentences)
     try:
-        repaired = _without_cut_end(*_ask_model(state, state.prompt.corrected(state.reply, wrong)))
+        repaired = _without_cut_end(*_ask_model(state, correcting))
     except ModelError as error:
         return state.after_failure(
             "The model gave no second draft.", f"The repair pass failed. {error}", reply=""
         )
+    assert repaired.prompt
+    detail = "The model was told what failed and rewrote."
+    if dropped := repaired.prompt.dropped[len(state.prompt.dropped) :]:
+        detail += f" Left out to make room: {'; '.join(dropped)}."
     # What the model saw the first time still counts, though the correction crowded some of it out.
-    return repaired.after("The model was told what failed and rewrote.", prompt=state.prompt)
+    return repaired.after(detail, prompt=state.prompt)
 
 
 def _verdicts(state: State) -> tuple[Sentence, ...]:

@@ -15,6 +15,7 @@ from codeloupe.llm.tokens import count_messages
 from codeloupe.tools.loop import LoopBudget, Observation, explore
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
+from codeloupe.verification.dependents import without_dependents
 from codeloupe.verification.model import Sentence
 
 _MOST_NODES = 12
@@ -31,7 +32,10 @@ class _Shown:
 
 
 class Narrator:
-    """Describes one layer. Sentences that fail verification are removed."""
+    """Describes one layer. Sentences that fail verification are removed.
+
+    The judge is not asked: a layer cites nearly its whole prompt, so that would double its cost.
+    """
 
     def __init__(
         self,
@@ -139,6 +143,7 @@ class Narrator:
         )
 
     def _checked(self, text: str) -> tuple[Sentence, ...]:
-        sentences = self._checker.reply(text, self._evidence) if text.strip() else ()
+        checked = self._checker.reply(text, self._evidence) if text.strip() else ()
+        sentences = without_dependents(checked)
         self._removed += [s for s in sentences if not s.is_kept]
         return tuple(s for s in sentences if s.is_kept)

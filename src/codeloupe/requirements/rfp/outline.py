@@ -24,7 +24,7 @@ from codeloupe.requirements.rfp.model import (
 )
 from codeloupe.requirements.rfp.ranking import best_matches, work_requirements
 from codeloupe.text.wording import counted, some_of
-from codeloupe.verification.model import Form, Sentence, Verdict
+from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
 
 SUMMARY, UNDERSTANDING = "Executive summary", "Understanding of the requirements"
 APPROACH, EXPERIENCE = "Proposed approach", "Relevant experience"
@@ -55,6 +55,7 @@ def computed_sentence(
         form=form,
         citations=tuple(dict.fromkeys(places)),
         verdict=Verdict.SUPPORTED,
+        checked_by=CheckedBy.COMPUTED,
         reason="Quoted or counted by the program.",
     )
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
 from codeloupe.evidence import Excerpt
@@ -23,8 +23,9 @@ from codeloupe.requirements.rfp.outline import (
 )
 from codeloupe.text.wording import counted
 from codeloupe.verification.checker import Checker
+from codeloupe.verification.dependents import without_dependents
 from codeloupe.verification.drafts import whole_sentences
-from codeloupe.verification.model import Form, Sentence
+from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
 
 _Place = TypeVar("_Place", bound=Excerpt)
 
@@ -50,16 +51,22 @@ def with_prose(analysis: RfpAnalysis, assistant: Assistant, checker: Checker) ->
         EXPERIENCE: ([], shown),
     }
     sections = {section.title: section for section in analysis.outline}
-    notices, removed = list(analysis.notices), 0
+    notices = list(analysis.notices)
+    drafts: dict[str, list[Sentence]] = {}
     try:
         for title, (target, library) in evidence.items():
             if target or library:
                 written = _write(title, [*target, *library], analysis.target, assistant, checker)
-                kept = tuple(s for s in written if _cites_the_right_side(s, analysis.target))
-                removed += len(written) - len(kept)
-                sections[title] = Section(title, sections[title].sentences, kept)
+                drafts[title] = [_checked_for_side(s, analysis.target) for s in written]
     except ModelError as error:
         notices.append(f"The model did not finish the outline's prose. {error}")
+    judged = checker.judged(list(chain.from_iterable(drafts.values())))
+    notices += filter(None, [judged.notice])
+    ruled, removed = iter(judged.sentences), 0
+    for title, draft in drafts.items():
+        kept = tuple(s for s in without_dependents(list(islice(ruled, len(draft)))) if s.is_kept)
+        removed += len(draft) - len(kept)
+        sections[title] = Section(title, sections[title].sentences, kept)
     if removed:
         notices.append(f"Removed {counted(removed, 'sentence')} that the sources do not support.")
     wrote = any(section.prose for section in sections.values())
@@ -67,7 +74,7 @@ def with_prose(analysis: RfpAnalysis, assistant: Assistant, checker: Checker) ->
         analysis,
         outline=tuple(sections.values()),
         model=assistant.name if wrote else "",
-        usage=assistant.usage,
+        usage=assistant.usage + judged.usage,
         notices=tuple(notices),
     )
 
@@ -131,9 +138,16 @@ def _prompt(
     ]
 
 
+def _checked_for_side(sentence: Sentence, target: str) -> Sentence:
+    if not sentence.is_kept or _cites_the_right_side(sentence, target):
+        return sentence
+    reason = "it cites the RFP for experience, or the library for a requirement"
+    return replace(sentence, verdict=Verdict.UNSUPPORTED, checked_by=CheckedBy.EXACT, reason=reason)
+
+
 def _cites_the_right_side(sentence: Sentence, target: str) -> bool:
     """A claim of experience must cite the library, and a requirement must cite the RFP."""
-    if not sentence.is_kept or not sentence.citations:
+    if not sentence.citations:
         return False
     from_target = [place.source == target for place in sentence.citations]
     text = sentence.text

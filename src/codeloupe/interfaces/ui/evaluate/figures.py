@@ -21,7 +21,7 @@ _MEANINGS = {
     "reference_recall": "The share of the reference answer's words that are in the answer.",
     "declined_share": "The share of all measured questions that were declined, rightly or not.",
     "median_seconds": "From the question to its checked answer.",
-    "tokens": "What the model was sent and wrote in answering, without the judge.",
+    "tokens": "What the model was sent and wrote in answering and checking, without grading.",
     "judged_faithfulness": "The share of a model's shown statements that the judge upheld.",
     "judged_relevancy": "Whether the judge found that the answer answers the question.",
     "judged_correctness": "Whether the judge found that the answer agrees with the reference.",

@@ -9,6 +9,11 @@ from codeloupe.interfaces.ui.components.widgets import plain
 from codeloupe.interfaces.ui.session import workbench
 from codeloupe.settings import Provider, is_fixed, variable
 
+JUDGE_CHOICES = {
+    "What the model wrote and no local check confirmed": None,
+    "Also pasted text, and what the entailment model confirmed": True,
+    "Nothing": False,
+}
 LIMITS = {
     "prompt_tokens": "Tokens in a prompt",
     "answer_tokens": "Tokens in an answer",
@@ -98,6 +103,17 @@ def switch(label: str, field: str) -> bool:
     )
 
 
+def judge_choice() -> object:
+    chosen = st.selectbox(
+        "The judge reads",
+        list(JUDGE_CHOICES),
+        list(JUDGE_CHOICES.values()).index(settings.judge),
+        disabled=is_fixed("judge"),
+        help=fixed_help("judge"),
+    )
+    return "" if JUDGE_CHOICES[chosen] is None else JUDGE_CHOICES[chosen]
+
+
 def task_settings() -> None:
     with st.form("tasks", border=False):
         values: dict[str, object] = {}
@@ -119,7 +135,7 @@ def task_settings() -> None:
                     help=fixed_help(temperature),
                 )
                 values[temperature] = "" if own is None else own
-        values["judge"] = switch("The model also judges the meaning of checked sentences", "judge")
+        values["judge"] = judge_choice()
         values["answer_cache"] = switch("Reuse its answer to the same question", "answer_cache")
         if st.form_submit_button("Save the tasks"):
             save(values)
