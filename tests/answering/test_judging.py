@@ -90,6 +90,11 @@ def test_a_sentence_that_refers_to_a_removed_one_is_removed_and_listed(model, op
     assert len(judged(model)) == 1
 
 
+def test_a_statement_with_no_passage_is_removed_without_being_called_false(open_shop):
+    answer = open_shop(f"{UP}\n\nPenguins migrate across Antarctica in winter.").ask(QUESTION)
+    assert answer.notices == ("1 sentence was removed for lack of a passage.",)
+
+
 def test_a_repair_that_spoils_the_answer_is_not_used(open_shop):
     worse = f"{UP} {DOWN} `billed_days` calls `send_invoice` [1]."
     answer = open_shop(f"{DIVIDES} {DOWN}", worse).ask(QUESTION)

@@ -97,6 +97,14 @@ def test_settings_names_the_chroma_server_and_saves_a_limit(open_page, home, mon
     assert load_settings(home).worker_mb == 512
 
 
+def test_saving_the_tasks_changes_the_judge_only_if_that_is_chosen(default_judge, open_page, home):
+    app = press(open_page("settings"), "Save the tasks")
+    assert load_settings(home).judge is None
+    next(box for box in app.selectbox if box.label == "The judge reads").select("Nothing")
+    press(app, "Save the tasks")
+    assert load_settings(home).judge is False
+
+
 def test_a_key_that_is_found_is_offered_in_one_click(open_page, home, monkeypatch):
     monkeypatch.setenv("GROQ_API_KEY", "key")
     press(open_page("settings"), "Use Groq")

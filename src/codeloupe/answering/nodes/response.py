@@ -96,7 +96,8 @@ def _recalled(answer: Answer, cached: Answer) -> Answer:
 
 def _removals(answer: Answer) -> list[str]:
     counts = {
-        "as unsupported": len(failed(answer.sentences)),
+        "as unsupported": sum(s.verdict is Verdict.UNSUPPORTED for s in answer.sentences),
+        "for lack of a passage": sum(s.lacks_evidence for s in answer.sentences),
         "for depending on removed text": sum(s.lacks_context for s in answer.sentences),
     }
     return [
