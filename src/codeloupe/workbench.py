@@ -21,6 +21,7 @@ from codeloupe.settings import default_home
 from codeloupe.storage.catalog import Scope
 
 if TYPE_CHECKING:
+    from codeloupe.app.checks import Checks
     from codeloupe.app.configuration import Configuration
     from codeloupe.app.conversations import Conversations
     from codeloupe.app.documents import Documents
@@ -214,6 +215,13 @@ class Workbench:
         from codeloupe.app.conversations import Conversations
 
         return Conversations(self._app)
+
+    @cached_property
+    def checks(self) -> Checks:
+        """Checks of pasted text that a language model judges in the background."""
+        from codeloupe.app.checks import Checks
+
+        return Checks(self._app)
 
     @cached_property
     def ingestion(self) -> Ingestion:

@@ -2,6 +2,7 @@ import pytest
 
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import count_messages
+from codeloupe.verification.presentation import LEGEND
 from tests.support.chat_server import Failure, Truncated
 from tests.support.files import write
 
@@ -27,7 +28,7 @@ def test_a_good_reply_costs_one_call_and_gets_its_locations(
 
     label = answer.citations[0].label
     assert label.startswith("parcel_service/messaging/webhooks.py:")
-    assert answer.text == f"{TRUE[:-5]}. [{label}] {ALSO_TRUE[:-5]}. [{label}]"
+    assert answer.text == f"{TRUE[:-5]}. [{label}]† {ALSO_TRUE[:-5]}. [{label}]†\n\n{LEGEND}"
     assert nodes(answer) == ["fit_budget", "write", "verify", "respond"]
     assert (len(server.requests), answer.usage.input_tokens) == (1, 100)
     assert answer.budget.used <= answer.budget.limit == 4500
@@ -159,5 +160,5 @@ def test_an_update_or_removal_while_the_model_writes(model, runtime, bench, proj
     model.queue(interfere)
     answer = bench.ask("What feeds the quokka?", conversation="c")
 
-    assert answer.text == "`feed` feeds the quokka. [a.py:1-2]"
+    assert answer.text.startswith("`feed` feeds the quokka. [a.py:1-2]")
     assert len(bench.conversations.answers("c")) == (0 if removed else 1)

@@ -108,11 +108,29 @@ def test_verify_reads_a_file_however_it_was_saved(run, shop, tmp_path, encoding)
 
 def test_verify_fails_on_any_unsupported_sentence_or_on_a_threshold(run, shop):
     mixed = ("verify", "--text", f"{TRUE}\n\n{FALSE}")
-    assert "1 supported, 1 unsupported" in run(*mixed).out
+    assert "1 unsupported, 0 not checked" in run(*mixed).out
     assert run(*mixed).code == 1
-    assert run(*mixed, "--fail-under", 0.5).code == 0
-    assert run(*mixed, "--fail-under", 0.6)[::2] == (1, "Confidence is 0.5, under 0.6.\n")
+    assert run(*mixed, "--fail-under", 0.25).code == 0
+    assert run(*mixed, "--fail-under", 0.6)[::2] == (1, "Confidence is 0.25, under 0.6.\n")
+    assert run(*mixed, "--fail-under", 0.25, "--strict").code == 1
     assert run("verify", "-", stdin=b"").code == 1
+
+
+def test_an_unconfirmed_sentence_fails_only_a_strict_check(run, shop):
+    checked = run("verify", "--text", TRUE)
+    assert (checked.code, checked.out.startswith("unconfirmed: ")) == (0, True)
+    assert run("verify", "--text", TRUE, "--strict")[::2] == (1, "Nothing confirmed 1 statement.\n")
+    quoted = "Shop lends tools and charges for late returns [README.md:3]."
+    checked = run("verify", "--text", quoted, "--strict")
+    assert (checked.code, "Confirmed by the source's own words." in checked.out) == (0, True)
+
+
+def test_verify_sends_the_text_to_the_judge_only_when_asked(run, shop, model, monkeypatch):
+    monkeypatch.delenv("CODELOUPE_JUDGE", raising=False)
+    model.queue('{"rulings": [{"number": 1, "supported": false, "reason": "Not so"}]}')
+    assert (run("verify", "--text", TRUE).code, model.requests) == (0, [])
+    judged = run("verify", "--text", TRUE, "--judge", "--json")
+    assert (judged.code, judged.json["sentences"][0]["verdict"]) == (1, "unsupported")
 
 
 def test_impact_of_a_symbol_and_of_a_diff(run, shop):

@@ -57,7 +57,10 @@ def test_search_and_verify(api):
     hits = api.post("/search", json={"query": "overdue", "repo_id": ["shop", "spec"]}).json()
     assert {hit["source"] for hit in hits} == {"shop", "spec"}
     checked = api.post("/verify", json={"text": f"{TRUE}\n\n{FALSE}", "repo_id": "shop"}).json()
-    assert [s["verdict"] for s in checked["sentences"]] == ["supported", "unsupported"]
+    assert [(s["verdict"], s["checked_by"]) for s in checked["sentences"]] == [
+        ("unconfirmed", ""),
+        ("unsupported", "exact"),
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

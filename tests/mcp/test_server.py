@@ -22,9 +22,9 @@ CITED = [
     ("overview", {"source": "shop", "breadcrumbs": ["billing"]}, "late_fee"),
     ("locate", {"request": "Cap the fee for overdue days"}, "billing/fees.py:6-8 late_fee"),
     ("trace", {"requirements": [MET]}, "billing/fees.py:6-8 late_fee"),
-    ("trace", {"spec": "spec", "sources": ["shop"]}, "none: R-2"),
+    ("trace", {"spec": "spec", "sources": ["shop"]}, "no related code: R-2"),
     ("ask", {"question": QUESTION, "sources": ["shop"]}, "[billing/fees.py:6-8]"),
-    ("verify", {"text": f"{TRUE}\n\n{FALSE}"}, "1 supported, 1 unsupported"),
+    ("verify", {"text": f"{TRUE}\n\n{FALSE}"}, "1 unsupported, 0 not checked"),
     ("verify", {"text": "`rule_499` takes `**options` (rules.py:500)."}, "takes `**options`"),
 ]
 CUT = [

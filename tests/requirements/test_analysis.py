@@ -1,5 +1,6 @@
 import io
 import re
+from dataclasses import replace
 
 import docx
 import pytest
@@ -9,6 +10,7 @@ from codeloupe.requirements.rfp.chat import analysis_sentences, proposal_sentenc
 from codeloupe.requirements.rfp.exports.markdown import as_markdown
 from codeloupe.requirements.rfp.exports.word import as_word
 from codeloupe.requirements.rfp.figures import unmet_figures
+from codeloupe.verification.model import Verdict
 from tests.requirements.documents import DEAL, ingested
 from tests.support.chat_server import Failure
 from tests.support.judging import judging, statements_in
@@ -161,6 +163,17 @@ def test_the_word_file_has_the_sections_the_requirements_and_every_source(analys
     body, _, sources = "\n".join(p.text for p in document.paragraphs).partition("\nSources\n")
     assert set(re.findall(r"\[\d+\]", body + str(rows))) == set(re.findall(r"\[\d+\]", sources))
     assert "![x]" not in as_markdown(analysis)
+
+
+def test_the_exports_mark_unconfirmed_prose(analyse):
+    analysis = analyse()
+    first, *rest = analysis.outline
+    prose = (replace(first.sentences[0], verdict=Verdict.UNCONFIRMED),)
+    written = replace(analysis, outline=(replace(first, prose=prose), *rest), model="writer")
+    word = "\n".join(p.text for p in docx.Document(io.BytesIO(as_word(written))).paragraphs)
+    for text in (word, as_markdown(written)):
+        assert (text.count("†"), "† Unconfirmed" in text) == (2, True)
+    assert "†" not in as_markdown(analysis)
 
 
 def reply(messages):

@@ -1,7 +1,12 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
+from codeloupe.verification.model import Verdict
+from tests.support.chat_server import Fault
 from tests.support.files import write
+from tests.support.processes import until
 from tests.ui.browsing import go_to, settle
 from tests.ui.headless import press, shown
 from tests.verification.support import FEES
@@ -11,6 +16,7 @@ TEXT = """\
 `late_fee` calls `invoice_total` (fees.py:10-21).
 We should add <b>more</b> :red[fees] ![x](http://example.test/x.png).
 """
+UNCONFIRMED = "`late_fee` works out what is owed for overdue days (fees.py:10-13)."
 
 
 @pytest.fixture
@@ -43,6 +49,33 @@ def test_what_was_not_checked_is_never_shown_as_passed(with_shop, open_page):
     assert not app.success
 
 
+@pytest.fixture
+def judge(model, monkeypatch):
+    monkeypatch.delenv("CODELOUPE_JUDGE", raising=False)
+    return model
+
+
+def test_text_goes_to_the_judge_only_when_asked(with_shop, judge, open_page):
+    judge.queue(json.dumps({"rulings": [{"number": 1, "supported": False, "reason": "Not so"}]}))
+    app = check(open_page("check"), UNCONFIRMED)
+    assert "only to the server on this computer" in shown(app)
+    assert "1 of 1 sentence is unconfirmed" in app.warning[0].value
+    assert not (judge.requests or app.error or app.success)
+    press(app, "Judge the meaning")
+    until(lambda: app.run().error)
+    assert "Not so" in shown(app)
+
+
+def test_judging_can_be_stopped_and_the_result_stays(with_shop, judge, open_page):
+    judge.queue(Fault.SILENCE)
+    app = press(check(open_page("check"), UNCONFIRMED), "Judge the meaning")
+    until(judge.hanging.is_set)
+    press(app, "Stop")
+    until(judge.abandoned.is_set)
+    assert "overdue" in shown(app)
+    assert "Judge the meaning" in [button.label for button in app.button]
+
+
 def test_empty_and_overlong_texts_get_a_message(with_shop, open_page):
     app = check(open_page("check"), " ")
     assert "Paste" in app.info[0].value
@@ -58,12 +91,7 @@ def test_only_stars_that_enclose_words_are_bold(with_shop, open_page):
 
 def test_the_example_shows_each_verdict(with_samples, open_page):
     app = press(open_page("check"), "Try an example")
-    assert [s.verdict for s in app.session_state["check-result"].sentences] == [
-        "supported",
-        "unsupported",
-        "unsupported",
-        "not checked",
-    ]
+    assert {s.verdict for s in app.session_state["check-result"].sentences} == set(Verdict)
     assert "<code>publish</code> calls <code>sign_payload</code>" in shown(app)
 
 
@@ -74,7 +102,7 @@ def test_in_a_browser_a_mark_gives_its_reason_and_a_citation_its_lines(with_shop
     expect(page.get_by_text("We should add <b>more</b> :red[fees]").last).to_be_visible()
     settle(page)
     page.locator('[class*="st-key-verdict-"] button').first.click()
-    expect(page.get_by_text("no check contradicts it")).to_be_visible()
+    expect(page.get_by_test_id("stPopoverBody").locator(".statement")).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_role("button", name="fees.py:10-13").click()
     expect(page.get_by_role("dialog").get_by_text("Charge for each overdue day")).to_be_visible()

@@ -39,7 +39,7 @@ def test_the_matrix_is_filtered_reviewed_and_run_backwards(with_library, bench, 
     app = open_page("requirements")
     assert ids(app) == ["L-1", "L-2", "L-3", "L-4", "L-5"]
     assert "never a finding of compliance" in app.info[0].value
-    assert ids(app.multiselect("traced-status").select("none").run()) == ["L-4"]
+    assert ids(app.multiselect("traced-status").select("no related code").run()) == ["L-4"]
 
     assert "Plan this" not in [button.label for button in opened(app, "L-1").button]
     press(app, "Confirm")
@@ -66,6 +66,7 @@ def test_a_model_judges_the_matrix(with_library, model, bench, open_page):
     app = press(open_page("requirements"), "Judge with the model")
     wait_until(lambda: matrix(bench).judged == (3, 3))
     assert list(app.run().dataframe[0].value["Basis"])[:3] == ["model"] * 3
+    assert list(app.dataframe[0].value["Status"][0]) == ["judged met"]
     assert any("loan.renewals" in html.proto.body for html in opened(app, "L-1").get("html"))
 
 

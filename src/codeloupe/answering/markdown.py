@@ -8,6 +8,7 @@ from codeloupe.reading.filetypes import file_type
 from codeloupe.text.markdown import CODE_SPAN, code_block, code_span, escape_links
 from codeloupe.text.markdown import table as markdown_table
 from codeloupe.verification.model import Form, Sentence
+from codeloupe.verification.presentation import legend, mark
 
 
 def _escape_prose(text: str) -> str:
@@ -42,7 +43,8 @@ def answer_text(lead: str, sentences: Sequence[Sentence]) -> str:
             case Form.CODE:
                 language = file_type(sentence.citations[0].path).name
                 text += f"\n\n{code_block(sentence.text, language)}"
-                text += "" if sentence.citations == cited_before else f"\n{labels.lstrip()}"
+                is_cited = sentence.citations == cited_before and not mark(sentence)
+                text += "" if is_cited else f"\n{labels.lstrip()}"
             case Form.QUOTATION:
                 lines = (f"> {escape_links(line)}" for line in sentence.text.split("\n"))
                 text += "\n\n" + "  \n".join(lines) + labels
@@ -83,7 +85,7 @@ def table_text(table: Table) -> str:
 
 def _citation_labels(sentence: Sentence) -> str:
     labels = (_escape_beside_code(place.label) for place in sentence.citations)
-    return "".join(f" [{label}]" for label in labels)
+    return "".join(f" [{label}]" for label in labels) + mark(sentence)
 
 
 def whole_text(answer: Answer) -> str:
@@ -91,6 +93,7 @@ def whole_text(answer: Answer) -> str:
     blocks = (
         answer_text(answer.lead, answer.prose),
         table_text(answer.table) if answer.table else "",
+        legend(answer.prose),
         nearest and f"Closest passages: {nearest}",
         "\n".join(f"{n}. {code_span(c.label)}" for n, c in enumerate(answer.choices, 1)),
         answer.diagram and f"```mermaid\n{answer.diagram}\n```",
@@ -101,11 +104,10 @@ def whole_text(answer: Answer) -> str:
 def conversation_markdown(answers: Iterable[Answer]) -> str:
     blocks = ["# Codeloupe conversation"]
     for answer in answers:
-        blocks += [f"## {escape_links(' '.join(answer.question.split()))}", answer.text]
+        text = whole_text(answer.as_shown()) if answer.unconfirmed else answer.text
+        blocks += [f"## {escape_links(' '.join(answer.question.split()))}", text]
         if answer.model:
-            blocks.append(
-                f"*Written by {escape_links(answer.model)} and checked against the sources.*"
-            )
+            blocks.append(f"*{escape_links(answer.byline)}*")
         blocks += [f"*{escape_links(notice)}*" for notice in answer.notices]
         if answer.citations:
             listed = (f"- {code_span(p.source)}: {code_span(p.label)}" for p in answer.citations)

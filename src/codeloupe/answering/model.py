@@ -4,13 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from codeloupe.codemap.model import MARK
 from codeloupe.evidence import Excerpt, Unit
 from codeloupe.jobs import Job
 from codeloupe.llm.chat import Usage
-from codeloupe.verification.model import Form, Sentence
+from codeloupe.text.wording import counted
+from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
+from codeloupe.verification.presentation import is_unconfirmed
 
 NOTHING_FOUND = "nothing found"
 """Shown in an empty cell of a comparison."""
+_WORDS_ONLY = "an earlier version compared its words with the source, and not its meaning"
 
 
 class Status(StrEnum):
@@ -136,6 +140,33 @@ class Answer:
         """Whether it consists of passages that a search found, with no model's words."""
         was_searched = self.intent in (Intent.SEARCH, Intent.COMPARE)
         return was_searched and self.status is Status.ANSWERED and not self.model
+
+    @property
+    def unconfirmed(self) -> tuple[Sentence, ...]:
+        return tuple(filter(is_unconfirmed, self.as_shown().sentences))
+
+    @property
+    def byline(self) -> str:
+        """Which model wrote it, and how much of that was confirmed."""
+        cited = [s for s in statements(self.prose) if s.citations]
+        doubted = len(self.unconfirmed)
+        total = counted(max(len(cited), doubted), "statement")
+        checked = f"{doubted:,} of {total} unconfirmed" if doubted else f"{total} confirmed"
+        return f"Written by {self.model}. {checked}."
+
+    def as_shown(self) -> "Answer":
+        """Earlier versions stored a model's sentence as supported when only its words matched."""
+        quoted = len(self.table.sentences) if self.table else 0
+        rest = (
+            replace(s, verdict=Verdict.UNCONFIRMED, reason=_WORDS_ONLY)
+            if (self.model or s.text.endswith(MARK))
+            and (s.verdict, s.checked_by) == (Verdict.SUPPORTED, CheckedBy.NOTHING)
+            and s.form in (Form.PROSE, Form.ITEM)
+            and s.citations
+            else s
+            for s in self.sentences[quoted:]
+        )
+        return replace(self, sentences=(*self.sentences[:quoted], *rest))
 
     @property
     def removed(self) -> tuple[Sentence, ...]:

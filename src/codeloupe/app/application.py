@@ -13,6 +13,7 @@ from codeloupe.ingestion.changes import ChangeWatcher
 from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.jobs import IngestJobs
 from codeloupe.ingestion.uploads import Uploads
+from codeloupe.jobs import JobRunner
 from codeloupe.llm.models import Models
 from codeloupe.search.index_reader import IndexReader
 from codeloupe.search.searcher import Searcher
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from codeloupe.requirements.rfp.analyst import Analyst
     from codeloupe.requirements.tracing.tracer import Tracer
     from codeloupe.requirements.versions.history import VersionHistory
-    from codeloupe.verification.checker import Checker
+    from codeloupe.verification.checker import Checker, Verification
 
 
 class Application:
@@ -52,6 +53,7 @@ class Application:
         self.resources = Resources(
             self.store, self.settings, self.searcher, self.reader, self.graphs, self.models
         )
+        self.check_jobs: JobRunner[str, None, Verification] = JobRunner()
         self.conversations = ConversationStore(self.store)
         self.answerer = Answerer(
             self.resources,
@@ -138,6 +140,7 @@ class Application:
 
     def close(self) -> None:
         self.answerer.close()
+        self.check_jobs.close()
         for name in ("evaluator", "planner", "tracer", "maps"):  # these work in the background
             if used := vars(self).get(name):
                 used.close()

@@ -69,4 +69,5 @@ def _row(case: Case) -> dict[str, str | float | None]:
         "cited": "; ".join(place.label for place in answer.citations) if answer else "",
         "response": answer.text if answer else "",
         "judgement": case.judgement,
+        "unconfirmed": len(answer.unconfirmed) if answer else None,
     }

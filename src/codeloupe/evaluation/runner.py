@@ -96,6 +96,12 @@ class Runner:
         yield from self.golden.notices
         if self._setup() != setup:
             yield "An index or a setting changed during the run. Run it again for steady figures."
+        unread = (case.answer for case in cases if case.answer and not case.judgement)
+        if doubted := sum(len(answer.unconfirmed) for answer in unread):
+            yield (
+                f"Nothing confirmed the meaning of {counted(doubted, 'statement')}. Faithfulness "
+                "counts only failed checks against an answer."
+            )
         if unjudged := [case for case in cases if case.unjudged]:
             why = unjudged[-1].judgement.removeprefix("Not judged. ")
             yield f"The judge left {counted(len(unjudged), 'answer')} unjudged. {why}"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from codeloupe.app.checks import presentation
 from codeloupe.app.graph import Certainty, Impact, Reached
 from codeloupe.app.ingestion import Source
 from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, Workflow
@@ -13,8 +14,8 @@ from codeloupe.evidence import Excerpt, Place, Symbol
 from codeloupe.graph.model import qualified_name
 from codeloupe.planning.locating.model import Location
 from codeloupe.requirements.model import Requirement, one_line
+from codeloupe.requirements.reviews.model import Entry, Label, Matrix, count_labels, row_label
 from codeloupe.requirements.tracing.model import TraceRow
-from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
 from codeloupe.text.wording import counted, some_of
 from codeloupe.verification.model import Verdict, Verification
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from codeloupe.answering.model import Conversation
     from codeloupe.app.files import Hit
     from codeloupe.planning.model import PlanSummary
-    from codeloupe.requirements.reviews.model import Entry, Matrix
     from codeloupe.requirements.versions.model import Comparison
 
 NO_HITS = "Nothing matches. Try other words, or ingest a source first."
@@ -144,22 +144,14 @@ class TextRenderer:
         )
 
     def trace(self, rows: Sequence[TraceRow]) -> str:
-        verdicts = [row.verdict for row in rows if not row.set_apart]
-        counts = [f"{verdicts.count(verdict):,} {verdict}" for verdict in TraceVerdict]
-        counts += [f"{apart:,} set apart"] if (apart := len(rows) - len(verdicts)) else []
-        leads = any(row.evidence and not row.judged_by for row in rows)
-        return _lines(
-            self._listed(map(self._row, rows)),
-            f"{counted(len(rows), 'requirement')}: {', '.join(counts)}.",
-            "A verdict that names no model is a lead from matching words." if leads else "",
-        )
+        counts = count_labels(map(row_label, rows))
+        return _lines(self._listed(map(self._row, rows)), _label_totals(counts))
 
     def matrix(self, matrix: Matrix) -> str:
-        counts = ", ".join(f"{count:,} {status}" for status, count in matrix.counts.items())
         orphans = counted(len(matrix.orphans), "review")
         return _lines(
             self._listed(map(self.matrix_entry, matrix.entries)),
-            counts and f"{counted(len(matrix.entries), 'requirement')}: {counts}.",
+            _label_totals(matrix.label_counts),
             f"{orphans} of removed requirements: see the app." if matrix.orphans else "",
         )
 
@@ -171,7 +163,7 @@ class TextRenderer:
             for link in entry.links
         )
         return _lines(
-            f"{entry.status} ({entry.basis}): {requirement.id} {requirement.statement}"
+            f"{entry.label} ({entry.basis}): {requirement.id} {requirement.statement}"
             + self._cited(requirement.places[:1]),
             *(f"  {change}" for change in entry.changes),
             entry.note and f"  Note: {entry.note}",
@@ -212,18 +204,20 @@ class TextRenderer:
         return _lines(
             *(
                 f"{s.verdict}: {' '.join(s.text.split())}\n  {s.reason}{self._cited(s.citations)}"
+                + (f"\n  {checker}" if (checker := presentation.describe_checker(s)) else "")
                 for s in sentences
             ),
             f"{counted(len(sentences), 'sentence')}: {counts}. "
             f"Confidence {verification.confidence:.2f}.",
+            f"Unconfirmed means that {presentation.UNCONFIRMED}."
+            * (Verdict.UNCONFIRMED in verdicts),
             *verification.notices,
         )
 
     def _row(self, row: TraceRow) -> str:
-        verdict = "set apart" if row.set_apart else row.verdict
         said = f"{row.requirement.id} {row.text}" if row.requirement else row.text
         return _lines(
-            f"{verdict}: {one_line(said)}"
+            f"{row_label(row)}: {one_line(said)}"
             + self._cited(row.requirement.places[:1] if row.requirement else ()),
             f"  {row.reason}" + (f" (judged by {row.judged_by})" if row.judged_by else ""),
             *(f"  {self.cite(link)} {qualified_name(link.symbol)}" for link in row.evidence),
@@ -248,7 +242,8 @@ class TextRenderer:
         if narration is None:
             return ""
         said = (s.text + self._cited(s.citations) for s in narration.sentences)
-        return _lines(*said, narration.notice or f"{narration.model} wrote the descriptions.")
+        written = f"{narration.model} wrote the descriptions. Their meaning is unconfirmed."
+        return _lines(*said, narration.notice or written)
 
     def _reached(self, reached: Reached, source: str) -> str:
         where = self._line(source, reached.call.path, reached.call.line)
@@ -268,6 +263,16 @@ class TextRenderer:
         kept = every[: self.most]
         rest = [f"and {len(every) - len(kept):,} more"] if len(kept) < len(every) else []
         return _lines(*(indent + item for item in (*kept, *rest)))
+
+
+def _label_totals(counts: Mapping[Label, int]) -> str:
+    listed = ", ".join(f"{count:,} {label}" for label, count in counts.items())
+    has_leads = Label.RELATED in counts or Label.WEAKLY_RELATED in counts
+    return _lines(
+        listed and f"{counted(sum(counts.values()), 'requirement')}: {listed}.",
+        "Related code is a lead from matching words. Read it to see whether it meets the "
+        "requirement." * has_leads,
+    )
 
 
 def _lines(*lines: str) -> str:

@@ -18,9 +18,10 @@ from codeloupe.graph.model import EntryKind, How
 from codeloupe.planning.model import Complexity, PlanStatus
 from codeloupe.requirements.model import Category, Level
 from codeloupe.requirements.reviews.model import Choice, Finding
+from codeloupe.requirements.reviews.model import Label as ReviewLabel
 from codeloupe.requirements.reviews.model import Status as ReviewStatus
 from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
-from codeloupe.verification.model import Verdict
+from codeloupe.verification.model import CheckedBy, Verdict
 
 
 @functools.cache
@@ -114,13 +115,18 @@ class Hit(Excerpt):
 
 class Sentence(Schema):
     text: str
-    verdict: Verdict
+    verdict: Verdict = Field(description="Unconfirmed: no check failed, nor confirmed the meaning.")
+    checked_by: CheckedBy = Field(
+        description="What confirmed or rejected it. Empty if nothing did."
+    )
     reason: str
     citations: list[Excerpt]
 
 
 class Verification(Schema):
-    supported: bool = Field(description="Something was supported, and nothing was unsupported.")
+    supported: bool = Field(
+        description="Something is supported, and nothing is unconfirmed or unsupported."
+    )
     confidence: float
     sentences: list[Sentence]
     notices: list[str]
@@ -147,7 +153,7 @@ class Answer(Schema):
     question: str
     status: Status
     intent: Intent
-    text: str = Field(description="Markdown, holding verified statements only.")
+    text: str = Field(description="Markdown. An unconfirmed statement is marked †.")
     model: str = Field(description="The model that wrote it. Empty for quotations.")
     citations: list[Excerpt]
     sentences: list[Sentence] = Field(description="With those that were removed from the text.")
@@ -240,7 +246,7 @@ class MapNode(Schema):
     files: list[str]
     landmarks: list[Symbol]
     semantics: Semantics
-    written: list[str] = Field(description="The fields that a model wrote.")
+    written: list[str] = Field(description="The fields that a model wrote. They are unconfirmed.")
 
 
 class Narration(Schema):
@@ -261,7 +267,7 @@ class Overview(Schema):
     business_flow: list[Arrow]
     deprioritised: list[LeftOut]
     narration: Narration | None
-    written: list[str] = Field(description="The fields that a model wrote.")
+    written: list[str] = Field(description="The fields that a model wrote. They are unconfirmed.")
 
 
 class Layer(Schema):
@@ -288,7 +294,9 @@ class Link(Excerpt):
 class TraceRow(Schema):
     text: str
     requirement: Requirement | None
-    verdict: TraceVerdict
+    verdict: TraceVerdict = Field(
+        description="With no judged_by, evidence means only that related code was found."
+    )
     reason: str
     evidence: list[Link]
     tests: list[str]
@@ -307,6 +315,7 @@ class MatrixEntry(Schema):
 
     requirement: Requirement
     status: ReviewStatus
+    label: ReviewLabel = Field(description="The status in the words of the pages and exports.")
     basis: str = Field(description="Whose word the status is: analyst, model or lead.")
     finding: Finding | None
     note: str

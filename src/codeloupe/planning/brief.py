@@ -12,6 +12,7 @@ from codeloupe.planning.model import Caller, Plan, PlanStatus, Step, SuggestedCh
 from codeloupe.reading.filetypes import file_type
 from codeloupe.text.markdown import bullets, code_block, code_span, escape_line, section
 from codeloupe.text.wording import counted, some_of
+from codeloupe.verification.presentation import UNCONFIRMED
 
 _CALLERS_LISTED = 8
 _TESTS_LISTED = 4
@@ -50,6 +51,8 @@ def _provenance(plan: Plan) -> str:
         f"A plan for {code_span(plan.source)}. The locations are ranked guesses from the request's "
         "names and words, and the callers and tests come from static analysis: confirm them first."
     )
+    if plan.drafted_by and "unconfirmed)" in plan.planning_doc:
+        written.append(f"Where a statement is marked unconfirmed, {UNCONFIRMED}.")
     return " ".join([computed, *written])
 
 

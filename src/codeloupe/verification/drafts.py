@@ -11,6 +11,7 @@ from codeloupe.text.tokens import content_terms
 from codeloupe.verification.citations import Citations, MarkedParagraph
 from codeloupe.verification.model import Form, leads_in
 from codeloupe.verification.places import spelled_places
+from codeloupe.verification.presentation import LEGEND, MARK
 
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)([^\n`]*+)\n(.*?)(?:^[ \t]*+\1[`~]*|\Z)", re.M | re.S)
 _OPENINGS = (
@@ -99,7 +100,7 @@ def _code(title: str, body: str, odd_paths: Collection[str]) -> Iterator[ParsedS
 
 
 def _prose(text: str, odd_paths: Collection[str]) -> Iterator[ParsedSentence]:
-    for line, form in _paragraphs(text):
+    for line, form in _paragraphs(text.replace(LEGEND, "").replace(f"]{MARK}", "]")):
         line = _PERMALINK.sub("", _LINK.sub(_link_text, _without_images(line, odd_paths)))
         if line.startswith("|"):
             yield from _row(line, odd_paths)

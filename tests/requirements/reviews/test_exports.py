@@ -41,13 +41,17 @@ def test_excel_has_a_summary_and_the_same_rows_as_the_csv(library):
     titles, *rows = ([cell or "" for cell in row] for row in sheet.values)
     assert [dict(zip(titles, row, strict=True)) for row in rows] == csv_rows(traced.entries)
     first, second, *_ = csv_rows(traced.entries)
-    assert (first["Requirement"], first["Status"], first["Basis"]) == (RENEW, "evidence", "lead")
+    assert (first["Requirement"], first["Status"], first["Basis"]) == (
+        RENEW,
+        "related code",
+        "lead",
+    )
     assert first["Code"].startswith("library/loans.py:4-8 renew_loan")
     assert (second["Status"], second["Basis"], second["Note"]) == ("met", "analyst", "Déjà vu")
 
     lines = {row[0]: row[1:] for row in summary.values}
     totals = {name: n for name, n in zip(lines["Category"], lines["All"], strict=True) if n}
-    assert totals == {"met": 1, "evidence": 2, "none": 1, "set apart": 1, "Total": 5}
+    assert totals == {"met": 1, "related code": 2, "no related code": 1, "set apart": 1, "Total": 5}
     assert any("never a finding of compliance" in (line or "") for line in lines)
 
 
@@ -65,7 +69,7 @@ def test_every_export_says_look_again_and_does_not_count_the_row_as_met(bench, t
     summary, sheet = workbook(traced, traced.entries)
     lines = {row[0]: row[1:] for row in summary.values}
     totals = dict(zip(lines["Category"], lines["All"], strict=True))
-    assert (totals["met"], totals["look again"], sheet["C2"].value) == (0, 1, "look again")
+    assert ("met" in totals, totals["look again"], sheet["C2"].value) == (False, 1, "look again")
     text = as_markdown(traced, traced.entries)
     assert "| look again | 1 |" in text and "from 21 to 7" in text and "| met |" not in text
 

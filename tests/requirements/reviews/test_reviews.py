@@ -54,7 +54,7 @@ def test_the_matrix_counts_and_filters(library):
     def ids(**filters):
         return [entry.requirement.id for entry in traced.filtered(**filters)]
 
-    assert ids(statuses=["none", "set apart"]) == ["L-4", "L-5"]
+    assert ids(labels=["no related code", "set apart"]) == ["L-4", "L-5"]
     assert ids(words="FINES.PY") == ["L-2"]
     assert ids(categories=["security"], levels=["must"]) == ["L-3"]
     assert ids(levels=["may"]) == []
@@ -170,7 +170,7 @@ def test_a_changed_constant_is_named_and_the_row_is_not_met_until_it_is_accepted
     (said,) = traced.entry("L-1").changes
     assert "LOAN_DAYS" in said and said.endswith("has changed from 21 to 210.")
     assert traced.counts == {"look again": 1, "evidence": 2, "none": 1, "set apart": 1}
-    assert [entry.requirement.id for entry in traced.filtered(statuses=["met"])] == []
+    assert [entry.requirement.id for entry in traced.filtered(labels=["met"])] == []
 
     assert change(bench, "accept_changes", "L-1").status == "met"
     index({"library/loans.py": LOANS})

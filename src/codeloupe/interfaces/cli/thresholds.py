@@ -1,4 +1,4 @@
-"""`--fail-under` and `--fail-over`. Each `missed_` function says what fell short, or is empty."""
+"""`--fail-under`, `--fail-over` and `--strict`. Each `missed_` function says what fell short."""
 
 import math
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from codeloupe.evaluation.model import Run
 from codeloupe.interfaces.schemas import Metrics
 from codeloupe.requirements.tracing.model import TraceRow, Verdict
 from codeloupe.text.wording import counted
+from codeloupe.verification import model as verification
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,29 @@ def limits(typed: Sequence[str] | None, is_floor: bool) -> list[Limit]:
     return [_limit(text, is_floor) for text in typed or ()]
 
 
+def missed_by_check(checked: verification.Verification, least: float | None, strict: bool) -> str:
+    verdicts = [sentence.verdict for sentence in checked.sentences]
+    if least is not None and checked.confidence < least:
+        return f"Confidence is {checked.confidence:g}, under {least:g}."
+    if least is None or strict:
+        if verification.Verdict.UNSUPPORTED in verdicts:
+            return "The sources do not support the text."
+        if not checked.confidence:
+            return "Nothing in the text could be checked against the sources."
+    doubted = verdicts.count(verification.Verdict.UNCONFIRMED)
+    doubted += sum(sentence.lacks_evidence for sentence in checked.sentences)
+    return f"Nothing confirmed {counted(doubted, 'statement')}." if strict and doubted else ""
+
+
 def missed_by_trace(rows: Sequence[TraceRow], least: float) -> str:
     verdicts = [row.verdict for row in rows if not row.set_apart]
-    met = verdicts.count(Verdict.EVIDENCE)
-    if (share := met / (len(verdicts) or 1)) >= least:
+    found = verdicts.count(Verdict.EVIDENCE)
+    if (share := found / (len(verdicts) or 1)) >= least:
         return ""
-    return f"{met:,} of {len(verdicts):,} have evidence, which is {share:.3g}, under {least:g}."
+    return (
+        f"{found:,} of {len(verdicts):,} have related code or were judged met, "
+        f"which is {share:.3g}, under {least:g}."
+    )
 
 
 def missed_by_run(run: Run, wanted: Sequence[Limit]) -> str:

@@ -57,6 +57,9 @@ class SearchRequest(ScopedBody):
 
 class VerifyRequest(ScopedBody):
     text: Text
+    judge: bool = Field(
+        default=False, description="Send the sentences and their passages to the model to judge."
+    )
 
 
 class TraceRequest(ScopedBody):
@@ -126,7 +129,7 @@ class StateEvent(Schema):
 
 
 class TokenEvent(Schema):
-    """A piece of the verified answer. Joined, the pieces are its text."""
+    """A piece of the checked answer. Joined, the pieces are its text."""
 
     text: str
 

@@ -147,7 +147,7 @@ def search(bench: Bench, body: bodies.SearchRequest) -> object:
 @router.post("/verify", response_model=schemas.Verification)
 def verify(bench: Bench, body: bodies.VerifyRequest) -> object:
     """Check each sentence of a text against the places that it cites, or against the sources."""
-    return bench.verify(body.text, body.scope)
+    return bench.verify(body.text, body.scope, judge=body.judge)
 
 
 @router.get("/symbols/{repo_id:path}", response_model=list[schemas.Symbol])

@@ -108,8 +108,8 @@ class Tools:
         ] = None,
         sources: Sources = None,
     ) -> str:
-        """Find the code that meets each requirement, or the gap. Give requirements, spec or
-        both."""
+        """Find the code that is related to each requirement, or the gap. Related code shares its
+        words and may not meet it. Give requirements, spec or both."""
         if not requirements and spec is None:
             raise CodeloupeError("Give requirements, or the name of a source as spec.")
         found = [] if spec is None else self._bench.requirements(spec)
@@ -118,7 +118,8 @@ class Tools:
         )
 
     def ask(self, question: str, sources: Sources = None) -> str:
-        """Answer a question with cited and checked statements, or say that the sources do not."""
+        """Answer a question with cited statements, or say that the sources do not. The meaning of
+        a statement marked † is unconfirmed."""
         answer = self._bench.ask(question, _scope(sources))
         cited = ", ".join(dict.fromkeys(place.source for place in answer.citations))
         status = f"({answer.status}{cited and ' from '}{cited})"
@@ -126,7 +127,8 @@ class Tools:
 
     def verify(self, text: str, sources: Sources = None) -> str:
         """Check each sentence of a text against the places that it cites, such as [a.py:1-2], or
-        else against the sources. Use it on your own claims before you report them."""
+        else against the sources. Use it on your own claims before you report them. Unconfirmed
+        is not a pass: nothing checked the meaning, so read the cited lines."""
         return self._texts.verification(self._bench.verify(text, _scope(sources)))
 
 

@@ -40,8 +40,8 @@ _STEPS = (
     Step(
         "Find a gap",
         lambda: handoff.open_requirement(_DOCUMENT, _CODE, _UNBUILT),
-        f"{_UNBUILT} lets a recipient extend the holding period. Read the nearest code: nothing "
-        "does that.",
+        f"{_UNBUILT} lets a recipient extend the holding period. The nearest code shares some "
+        "of its words, but read it: nothing does that.",
     ),
     Step(
         "Plan the change",

@@ -93,7 +93,7 @@ class Review:
 
 
 class Status(StrEnum):
-    """What a row of the matrix shows: a finding if there is one, or else the trace's verdict."""
+    """A row of the matrix as the API gives it: a finding, or else the trace's verdict."""
 
     MET = "met"
     EVIDENCE = "evidence"
@@ -109,16 +109,59 @@ class Status(StrEnum):
         return self not in (self.MET, self.EVIDENCE, self.SET_APART)
 
 
-COLOURS = {
-    Status.MET: "065F46",
-    Status.EVIDENCE: "0B845C",
-    Status.PARTLY_MET: "92400E",
-    Status.PARTIAL: "B36200",
-    Status.NOT_MET: "991B1B",
-    Status.NONE: "D6333A",
-    Status.SET_APART: "736F8F",
-    Status.LOOK_AGAIN: "1D63C9",
+class Label(StrEnum):
+    """A status as readers are shown it. Only a person or a model can call a requirement met."""
+
+    MET = "met"
+    JUDGED_MET = "judged met"
+    PARTLY_MET = "partly met"
+    JUDGED_PARTLY_MET = "judged partly met"
+    NOT_MET = "not met"
+    JUDGED_NOT_MET = "judged not met"
+    RELATED = "related code"
+    WEAKLY_RELATED = "weakly related"
+    NOTHING_RELATED = "no related code"
+    SET_APART = "set apart"
+    LOOK_AGAIN = "look again"
+
+
+LABELS_EXPLAINED = (
+    "“Related code” shares a requirement's words, and may still do something else. "
+    "“Judged” is a model's opinion, and “met” alone is a person's finding."
+)
+_UNJUDGED = {
+    Status.EVIDENCE: Label.RELATED,
+    Status.PARTIAL: Label.WEAKLY_RELATED,
+    Status.NONE: Label.NOTHING_RELATED,
 }
+_JUDGED = {
+    Status.EVIDENCE: Label.JUDGED_MET,
+    Status.PARTIAL: Label.JUDGED_PARTLY_MET,
+    Status.NONE: Label.JUDGED_NOT_MET,
+}
+# Green, amber and red are kept for conclusions.
+COLOURS = {
+    Label.MET: "065F46",
+    Label.JUDGED_MET: "0B845C",
+    Label.PARTLY_MET: "92400E",
+    Label.JUDGED_PARTLY_MET: "B36200",
+    Label.NOT_MET: "991B1B",
+    Label.JUDGED_NOT_MET: "D6333A",
+    Label.RELATED: "6D28D9",
+    Label.WEAKLY_RELATED: "9560A8",
+    Label.NOTHING_RELATED: "57534E",
+    Label.SET_APART: "736F8F",
+    Label.LOOK_AGAIN: "1D63C9",
+}
+
+
+def row_label(row: TraceRow) -> Label:
+    """The label of a row that has no review."""
+    return Label.SET_APART if row.set_apart else _label(Status(row.verdict), bool(row.judged_by))
+
+
+def _label(status: Status, is_judged: bool) -> Label:
+    return (_JUDGED if is_judged else _UNJUDGED).get(status) or Label(status)
 
 
 @dataclass(frozen=True)
@@ -184,6 +227,14 @@ class Entry:
         if self.row.verdict is Verdict.NONE or (self.is_overruled and not is_confirmed):
             return Status.PARTIAL
         return Status(self.row.verdict)
+
+    @property
+    def label(self) -> Label:
+        return Label.LOOK_AGAIN if self.changes else self.reviewed_label
+
+    @property
+    def reviewed_label(self) -> Label:
+        return _label(self.reviewed_status, self.basis == "model")
 
     @property
     def is_overruled(self) -> bool:
@@ -252,21 +303,28 @@ class Matrix:
 
     @property
     def counts(self) -> dict[Status, int]:
-        return _counted(self.entries)
+        counts = Counter(entry.status for entry in self.entries)
+        return {status: counts[status] for status in Status if counts[status]}
 
     @property
-    def counts_by_category(self) -> dict[str, dict[Status, int]]:
+    def label_counts(self) -> dict[Label, int]:
+        return count_labels(entry.label for entry in self.entries)
+
+    @property
+    def counts_by_category(self) -> dict[str, dict[Label, int]]:
         """The largest category first."""
         sizes = Counter(entry.requirement.category for entry in self.entries)
         return {
-            category: _counted(e for e in self.entries if e.requirement.category is category)
+            category: count_labels(
+                e.label for e in self.entries if e.requirement.category is category
+            )
             for category, _ in sizes.most_common()
         }
 
     def filtered(
         self,
         words: str = "",
-        statuses: Sequence[str] = (),
+        labels: Sequence[str] = (),
         levels: Sequence[str] = (),
         categories: Sequence[str] = (),
     ) -> list[Entry]:
@@ -274,7 +332,7 @@ class Matrix:
         return [
             entry
             for entry in self.entries
-            if entry.status in (statuses or Status)
+            if entry.label in (labels or Label)
             and (not levels or entry.requirement.level in levels)
             and (not categories or entry.requirement.category in categories)
             and all(word in _searchable(entry) for word in words.casefold().split())
@@ -300,9 +358,9 @@ class Affected:
     """Files of the diff that the index has in neither state."""
 
 
-def _counted(entries: Iterable[Entry]) -> dict[Status, int]:
-    counts = Counter(entry.status for entry in entries)
-    return {status: counts[status] for status in Status if counts[status]}
+def count_labels(labels: Iterable[Label]) -> dict[Label, int]:
+    counts = Counter(labels)
+    return {label: counts[label] for label in Label if counts[label]}
 
 
 def _searchable(entry: Entry) -> str:

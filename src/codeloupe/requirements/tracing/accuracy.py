@@ -22,6 +22,6 @@ def caveat(has_vectors: bool) -> str:
     return (
         "A verdict with no model is a lead for a person to check, never a finding of compliance. "
         f"Measured{how} on model-labelled cases with many near misses, {rates.claimed}% of unbuilt "
-        f"requirements still got “evidence”, and {rates.missed}% of built ones were missed or "
+        f"requirements still got “related code”, and {rates.missed}% of built ones were missed or "
         "linked to a wrong file."
     )

@@ -93,22 +93,26 @@ def verify(
             help="Fail only if confidence is below this, not on any unsupported sentence.",
         ),
     ] = None,
+    strict: Annotated[
+        bool, Option("--strict", help="Fail unless the meaning of every statement is confirmed.")
+    ] = False,
+    judge: Annotated[
+        bool, Option("--judge", help="Send the text to the model, to judge its meaning.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Check each sentence of a text against the sources."""
     from codeloupe.interfaces import schemas
-    from codeloupe.interfaces.cli import session, terminal
+    from codeloupe.interfaces.cli import session, terminal, thresholds
 
     with opened(as_json) as run:
         session.one_of(**{"FILE": file, "--text": text})
         text = session.text_of(file) if file else text or ""
         with terminal.working("Checking each sentence"):
-            checked = run.bench.verify(text, terminal.scope_of(source))
+            checked = run.bench.verify(text, terminal.scope_of(source), judge=judge)
         run.show(schemas.Verification, checked, run.texts.verification(checked))
-        if fail_under is None and not checked.supported:
-            run.fail("The sources do not support the text.")
-        if fail_under is not None and checked.confidence < fail_under:
-            run.fail(f"Confidence is {checked.confidence:g}, under {fail_under:g}.")
+        if missed := thresholds.missed_by_check(checked, fail_under, strict):
+            run.fail(missed)
 
 
 def evaluate(

@@ -40,11 +40,15 @@ def trace(
     source: Sources = None,
     fail_under: Annotated[
         float | None,
-        Option(metavar="SHARE", callback=share, help="Fail if a smaller share has evidence."),
+        Option(
+            metavar="SHARE",
+            callback=share,
+            help="Fail if a smaller share has related code or is judged met.",
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Trace requirements to the code that meets them."""
+    """Trace requirements to related code, which a model judges if one is chosen."""
     from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import session, terminal, thresholds
 

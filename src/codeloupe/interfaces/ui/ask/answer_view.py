@@ -3,14 +3,14 @@
 import streamlit as st
 
 from codeloupe.answering.model import NOTHING_FOUND, Answer, Table, by_file
+from codeloupe.app.checks import accuracy
 from codeloupe.app.conversations import activity
 from codeloupe.interfaces.ui.components.diagram import show_diagram
 from codeloupe.interfaces.ui.components.listing import listing
 from codeloupe.interfaces.ui.components.outdated import offer_update, outdated_among
 from codeloupe.interfaces.ui.components.verdicts import (
-    LIMITS,
     VERDICT_PIXELS,
-    as_a_sentence,
+    explanation,
     verdict_label,
     verdict_mark,
     verdict_row,
@@ -24,6 +24,7 @@ from codeloupe.verification.model import Form, Sentence, Verdict
 
 @st.fragment  # so that opening a citation does not interrupt an answer that is being written
 def show_answer(answer: Answer, key: str, can_ask: bool = True) -> None:
+    answer = answer.as_shown()
     changed = outdated_among(answer.citations) if can_ask else []
     if offer_update(changed, key, answer.notices, " and ask again"):
         st.session_state.suggested = answer.resolved
@@ -52,9 +53,8 @@ def show_answer(answer: Answer, key: str, can_ask: bool = True) -> None:
 
 def _byline(answer: Answer, key: str) -> None:
     cost = f" {counted(answer.usage.total, 'token')}." if answer.usage.total else ""
-    line = f"Written by {answer.model} and checked: confidence {answer.confidence:.0%}.{cost}"
     with row():
-        plain(line, "muted")
+        plain(answer.byline + cost, "muted")
         if answer.cached_from:
             st.badge("From the cache", icon=":material/history:", color="violet")
             if answer.cached_from != answer.resolved:
@@ -94,7 +94,7 @@ def _sentence(sentence: Sentence, answer: Answer, key: str) -> None:
             statement(sentence.text, sentence.form, markup=sentence.form is not Form.QUOTATION)
         if sentence.form is not Form.HEADING:
             citation_buttons(sentence.citations, key)
-            if answer.model:
+            if answer.model or sentence.verdict is Verdict.UNCONFIRMED:
                 verdict_mark(sentence, key)
 
 
@@ -127,17 +127,19 @@ def show_trace(answer: Answer) -> None:
 
 
 def _verdicts(answer: Answer, key: str) -> None:
-    st.caption(f"Only supported sentences are in the answer. {LIMITS}")
+    st.caption(
+        f"Sentences that are struck through were removed from the answer. {accuracy.caveat()}"
+    )
     with st.container(gap=None):
         for number, sentence in enumerate(answer.sentences):
             with verdict_row(f"{key}-{number}"):
                 st.markdown(verdict_label(sentence.verdict), width=VERDICT_PIXELS)
                 with st.container(gap=None):
-                    removed = sentence.verdict is Verdict.UNSUPPORTED
+                    removed = sentence in answer.removed
                     markup = sentence.form not in (Form.QUOTATION, Form.CODE)
                     statement(sentence.text.split("\n")[0], "removed" if removed else "", markup)
-                    if sentence.reason:
-                        statement(as_a_sentence(sentence.reason), "reason" if removed else "muted")
+                    if why := explanation(sentence):
+                        statement(why, "reason" if removed else "muted")
 
 
 def _budget(answer: Answer) -> None:

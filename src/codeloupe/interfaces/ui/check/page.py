@@ -2,15 +2,18 @@
 
 import streamlit as st
 
+from codeloupe.app.checks import accuracy
 from codeloupe.interfaces.ui import address
-from codeloupe.interfaces.ui.check.results import show_verification
+from codeloupe.interfaces.ui.check.judging import show_judging, stop_judging, take_judged
+from codeloupe.interfaces.ui.check.results import show_sentences, show_summary
 from codeloupe.interfaces.ui.components.messages import show_note, showing_errors
 from codeloupe.interfaces.ui.components.scope import scope_picker
-from codeloupe.interfaces.ui.components.verdicts import LIMITS
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
-from codeloupe.interfaces.ui.session import workbench
+from codeloupe.interfaces.ui.components.widgets import plain
+from codeloupe.interfaces.ui.session import has_model, workbench
 
 EXAMPLE = """\
+Parcel Service runs the parcel lockers of Tarnwick Lockers (README.md:3).
 `sign_payload` signs a webhook's body with HMAC and SHA-256 (webhooks.py:21-23).
 `sign_payload` calls `publish` to send it (webhooks.py:21-57).
 Signatures are cached in Redis for 24 hours.
@@ -47,11 +50,15 @@ with st.form("check", border=False):
         submitted = st.form_submit_button("Check", type="primary", icon=":material/fact_check:")
         if "parcel-service" in indexed:
             submitted |= st.form_submit_button("Try an example", on_click=fill_in_example)
+    configuration = workbench().configuration
+    if has_model() and configuration.settings().judge:
+        plain(f"The model judges every check. {configuration.destination()}", "muted")
 
 # A result holds only for the text, scope and indexes that gave it.
 checked = (text, scope, indexed)
 is_due = submitted or st.session_state.get("checked") != checked
 if is_due:
+    stop_judging()
     st.session_state.pop("check-result", None)
     st.session_state.pop("checked", None)
 if is_due and text.strip():
@@ -62,8 +69,13 @@ if is_due and text.strip():
 elif submitted:
     show_note("Paste some text to check.")
 
-if "check-result" in st.session_state:
-    show_verification(st.session_state["check-result"], str(st.session_state["check-runs"]))
+if judged := take_judged():
+    st.session_state["check-result"] = judged
+    st.session_state["check-runs"] += 1
+if result := st.session_state.get("check-result"):
+    show_summary(result)
+    show_judging(result, text, scope)
+    show_sentences(result, str(st.session_state["check-runs"]))
 else:
     st.markdown(HELP)
-st.caption(LIMITS)
+st.caption(accuracy.caveat())

@@ -4,12 +4,13 @@ from collections import Counter
 
 import streamlit as st
 
+from codeloupe.app.checks import presentation
 from codeloupe.interfaces.ui.components.outdated import offer_update
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.verdicts import (
     ICONS,
     VERDICT_PIXELS,
-    as_a_sentence,
+    explanation,
     verdict_label,
     verdict_mark,
     verdict_row,
@@ -23,16 +24,15 @@ _ALL = "all"
 
 
 @st.fragment
-def show_verification(verification: Verification, key: str) -> None:
+def show_sentences(verification: Verification, key: str) -> None:
     tally = Counter(sentence.verdict for sentence in verification.sentences)
-    _summary(verification, tally)
     if offer_update(verification.outdated, key, verification.notices):
         st.toast("The index is up to date. Press Check again.")
         st.rerun()
     if not verification.sentences:
         return
     labels: dict[str, str] = {_ALL: f"All {len(verification.sentences)}"}
-    for verdict in filter(tally.__contains__, Verdict):
+    for verdict in Verdict:
         labels[verdict] = verdict_label(verdict, f"{tally[verdict]} ")
     wanted = st.segmented_control(
         "Show",
@@ -44,20 +44,31 @@ def show_verification(verification: Verification, key: str) -> None:
         label_visibility="collapsed",
     )
     listed = [(n, s) for n, s in enumerate(verification.sentences) if wanted in (_ALL, s.verdict)]
+    if not listed:
+        st.caption(f"No sentence is {wanted}.")
     with st.container(gap=None):
         for _, (number, sentence) in paged(listed, f"sentences-{key}-{wanted}"):
             _row(sentence, f"{key}-{number}")
 
 
-def _summary(verification: Verification, tally: Counter[Verdict]) -> None:
+def show_summary(verification: Verification) -> None:
+    """It is green only if the meaning of every sentence was confirmed."""
+    tally = Counter(sentence.verdict for sentence in verification.sentences)
     failed, unchecked = tally[Verdict.UNSUPPORTED], tally[Verdict.NOT_CHECKED]
+    unconfirmed, total = tally[Verdict.UNCONFIRMED], counted(tally.total(), "sentence")
     rest = f" {unchecked:,} could not be checked." if unchecked else ""
     if failed:
-        total = counted(len(verification.sentences), "sentence")
-        text = f"**The sources do not support {failed:,} of {total}.**{rest}"
+        doubt = f" The meaning of {unconfirmed:,} more is unconfirmed." if unconfirmed else ""
+        text = f"**The sources do not support {failed:,} of {total}.**{doubt}{rest}"
         st.error(text, icon=ICONS[Verdict.UNSUPPORTED])
+    elif unconfirmed:
+        text = (
+            f"**The meaning of {unconfirmed:,} of {total} is unconfirmed.** No check failed, but "
+            f"a sentence with the right names can still be false.{rest}"
+        )
+        st.warning(text, icon=ICONS[Verdict.UNCONFIRMED])
     elif verification.supported:
-        text = f"**{counted(tally[Verdict.SUPPORTED], 'sentence')} passed every check.**{rest}"
+        text = f"**The sources support {tally[Verdict.SUPPORTED]:,} of {total}.**{rest}"
         (st.info if unchecked else st.success)(text, icon=ICONS[Verdict.SUPPORTED])
     else:
         text = "**Nothing here could be checked.** Paste statements about the sources."
@@ -74,5 +85,9 @@ def _row(sentence: Sentence, key: str) -> None:
             else:
                 statement(sentence.text, "" if sentence.form is Form.ITEM else sentence.form)
             if sentence.verdict is Verdict.UNSUPPORTED:
-                statement(as_a_sentence(sentence.reason), "reason")
+                statement(explanation(sentence), "reason")
+            elif sentence.lacks_evidence:
+                statement(explanation(sentence), "muted")
+            elif checker := presentation.describe_checker(sentence):
+                statement(checker, "muted")
             citation_row(sentence.citations, f"check-{key}")

@@ -3,26 +3,29 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from codeloupe.app.checks import presentation
 from codeloupe.interfaces.ui.components.widgets import statement
 from codeloupe.verification.model import Sentence, Verdict
 
 ICONS = {
     Verdict.SUPPORTED: ":material/check_circle:",
+    Verdict.UNCONFIRMED: ":material/help:",
     Verdict.UNSUPPORTED: ":material/cancel:",
-    Verdict.NOT_CHECKED: ":material/help:",
+    Verdict.NOT_CHECKED: ":material/do_not_disturb_on:",
 }
-_COLOURS = {Verdict.SUPPORTED: "green", Verdict.UNSUPPORTED: "red", Verdict.NOT_CHECKED: "gray"}
+_COLOURS = {
+    Verdict.SUPPORTED: "green",
+    Verdict.UNCONFIRMED: "orange",
+    Verdict.UNSUPPORTED: "red",
+    Verdict.NOT_CHECKED: "gray",
+}
 VERDICT_PIXELS = 130
-LIMITS = (
-    "The check compares a sentence's names, values, calls and negations with the text that it "
-    "cites. A subtler error of meaning can pass, so open the citations that matter."
-)
 
 
 def verdict_mark(sentence: Sentence, key: str) -> None:
     """The verdict is a word as well as a colour. Opening it does not run the page again."""
     with st.popover(verdict_label(sentence.verdict), type="tertiary", key=f"verdict-{key}"):
-        statement(as_a_sentence(sentence.reason or sentence.verdict))
+        statement(explanation(sentence) or _as_a_sentence(sentence.verdict))
 
 
 def verdict_label(verdict: Verdict, before: str = "") -> str:
@@ -34,5 +37,11 @@ def verdict_row(key: str) -> DeltaGenerator:
     return st.container(horizontal=True, wrap=False, key=f"checked-{key}")
 
 
-def as_a_sentence(reason: str) -> str:
+def explanation(sentence: Sentence) -> str:
+    """What checked a sentence, and the reason for its verdict."""
+    reason = sentence.reason and _as_a_sentence(sentence.reason)
+    return f"{presentation.describe_checker(sentence)} {reason}".strip()
+
+
+def _as_a_sentence(reason: str) -> str:
     return reason[:1].upper() + reason[1:] + ("" if reason.endswith((".", "”")) else ".")

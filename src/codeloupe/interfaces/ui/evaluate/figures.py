@@ -15,8 +15,8 @@ _MEANINGS = {
     "ndcg_at_10": "How high search ranks each expected place. 1 is at the very top.",
     "context_precision": "Whether the right passages come before the others, in the first ten.",
     "context_recall": "The share of expected places that are in the first ten passages.",
-    "faithfulness": "The share of statements that passed the check against what they cite. "
-    "Quotations score 1.",
+    "faithfulness": "The share of statements that did not fail the check against what they cite. "
+    "An unconfirmed one does not fail, and quotations score 1.",
     "answer_relevancy": "The share of the question's words, weighted by rarity, in the answer.",
     "reference_recall": "The share of the reference answer's words that are in the answer.",
     "declined_share": "The share of all measured questions that were declined, rightly or not.",

@@ -58,7 +58,7 @@ def show_node(layer: Layer, node: MapNode, opened: bool = False) -> None:
 def show_narrative(layer: Layer) -> None:
     narration = layer.narration
     if narration and narration.sentences:
-        description(f"In short{MARK}", "field")
+        description(f"In short{MARK} unconfirmed", "field")
         for number, sentence in enumerate(narration.sentences):
             statement(sentence.text)
             citation_row(sentence.citations[:2], f"narrative-{number}")
@@ -116,7 +116,7 @@ def _badges(node: MapNode) -> None:
             + mark(node, "flow_position"),
         ),
         (COLOURS[semantics.risk], f"{semantics.risk.lower()} risk"),
-        (COLOURS[None], "inferred" if semantics.inferred else "✦ by a model"),
+        (COLOURS[None], "inferred" if semantics.inferred else "✦ by a model, unconfirmed"),
     )
     spans = "".join(f'<span style="--colour:{colour}">{text}</span>' for colour, text in badges)
     st.html(f'<div class="map-badges">{spans}</div>')

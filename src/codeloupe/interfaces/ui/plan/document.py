@@ -19,8 +19,9 @@ def show_document(plan: Plan) -> None:
     """It is never given to a Markdown renderer, which would fetch the images that it names."""
     if plan.drafted_by:
         st.caption(
-            f"Drafted by {literal(plan.drafted_by)}. What it says of today's code is checked; the "
-            "rest is a proposal."
+            f"Drafted by {literal(plan.drafted_by)}. What it says of today's code is checked "
+            "against the cited lines, and marked where nothing confirmed the meaning. The rest is "
+            "a proposal."
         )
     else:
         st.caption("Your design, unchanged." if plan.design else "Computed, with no model.")

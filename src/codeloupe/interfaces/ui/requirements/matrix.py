@@ -17,7 +17,7 @@ from codeloupe.interfaces.ui.requirements.orphans import show_orphans
 from codeloupe.interfaces.ui.requirements.row import open_row
 from codeloupe.interfaces.ui.session import workbench
 from codeloupe.requirements.model import Category, Level, Requirement, wording
-from codeloupe.requirements.reviews.model import COLOURS, Entry, Matrix, Status
+from codeloupe.requirements.reviews.model import COLOURS, LABELS_EXPLAINED, Entry, Label, Matrix
 from codeloupe.text.wording import counted
 
 _ROW_PIXELS = 68  # Streamlit wraps the text only in rows over 4 rem
@@ -28,6 +28,7 @@ def show(matrix: Matrix) -> None:
     chart, about = st.columns([3, 2], gap="large")
     with chart:
         show_coverage(matrix)
+        st.caption(LABELS_EXPLAINED)
         show_judging(matrix)
     with about:
         show_note(matrix.caveat)
@@ -77,9 +78,9 @@ def table(entries: Sequence[Entry], caption: str, key: str, why: Sequence[str] =
         column_config={
             "ID": config.TextColumn(width=78),
             "Status": config.MultiselectColumn(
-                options=list(map(str, COLOURS)), color=colours, width=96
+                options=list(map(str, COLOURS)), color=colours, width=132
             ),
-            "Requirement": config.TextColumn(width=440),
+            "Requirement": config.TextColumn(width=404),
             "Code": config.TextColumn(width=250),
             "Not in the code": config.TextColumn(width=120),
             "Level": config.TextColumn(width=58),
@@ -106,13 +107,13 @@ def _opener(ids: Sequence[str]) -> None:
 def _cells(entry: Entry) -> dict[str, Any]:
     return {
         "ID": entry.requirement.id,
-        "Status": [str(entry.status)],
+        "Status": [str(entry.label)],
         "Requirement": wording(entry.row.text),
         "Code": ", ".join(dict.fromkeys(link.name for link in entry.linked_code)),
         "Not in the code": ", ".join(entry.missing),
         "Level": str(entry.requirement.level),
         "Where": entry.requirement.position,
-        "Basis": f"was {entry.reviewed_status}" if entry.changes else entry.basis,
+        "Basis": f"was {entry.reviewed_label}" if entry.changes else entry.basis,
     }
 
 
@@ -137,7 +138,7 @@ def _filtered(matrix: Matrix) -> list[Entry]:
         label_visibility="collapsed",
         persist_state="session",
     )
-    kinds = {"Status": list(Status), "Level": list(Level), "Category": list(Category)}
+    kinds = {"Status": list(Label), "Level": list(Level), "Category": list(Category)}
     entries = matrix.filtered(words, *(several(*kind) for kind in kinds.items()))  # type: ignore[arg-type]
     changed = sum(bool(entry.changes) for entry in matrix.entries)
     address.bind_flag("traced-changed", "changed")

@@ -1,4 +1,4 @@
-"""Requirements: a document's obligations, traced to the code that meets them."""
+"""Requirements: a document's obligations, traced to the code that bears on them."""
 
 import streamlit as st
 

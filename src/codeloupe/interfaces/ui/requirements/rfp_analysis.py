@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from codeloupe.app.checks import presentation
 from codeloupe.app.export_formats import OutlineFormat
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_note, show_success, showing_errors
@@ -176,7 +177,7 @@ def _outline(analysis: RfpAnalysis) -> None:
         st.header(section.title, anchor=False)
         if section.prose:
             with st.container(border=True, gap="xsmall"):
-                plain(f"Written by {analysis.model}, and checked against the cited text.", "muted")
+                plain(f"Written by {analysis.model}. {presentation.legend(section.prose)}", "muted")
                 _sentences(section.prose, f"{section.title}-prose")
         _sentences(section.sentences, section.title)
 
@@ -185,5 +186,5 @@ def _sentences(sentences: Sequence[Sentence], key: str) -> None:
     with st.container(gap="xsmall"):
         for number, sentence in enumerate(sentences):
             with line():
-                statement(sentence.text, sentence.form)
+                statement(sentence.text + presentation.mark(sentence), sentence.form)
                 places_of(sentence.citations, f"{key}-{number}")

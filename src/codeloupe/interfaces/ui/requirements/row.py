@@ -15,7 +15,7 @@ from codeloupe.interfaces.ui.requirements.links import show_links
 from codeloupe.interfaces.ui.requirements.review import COLUMNS, show_review
 from codeloupe.interfaces.ui.session import workbench
 from codeloupe.requirements.model import Requirement, wording
-from codeloupe.requirements.reviews.model import COLOURS, Entry, Matrix, Status
+from codeloupe.requirements.reviews.model import COLOURS, Entry, Label, Matrix
 
 _PARAMETER = "requirement"
 _LINES_AROUND = 6
@@ -64,7 +64,7 @@ def _toolbar(matrix: Matrix, entry: Entry, ids: Sequence[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Back", icon=":material/arrow_back:", on_click=close_row)
         plain(requirement.id, "title")
-        _status(entry.status)
+        _status(entry.label)
         st.badge(requirement.level, color="gray")
         st.badge(requirement.category, color="gray")
         if requirement.vague:
@@ -81,8 +81,8 @@ def _toolbar(matrix: Matrix, entry: Entry, ids: Sequence[str]) -> None:
             st.button(label, disabled=not exists, on_click=open_row, args=(ids[to % len(ids)],))
 
 
-def _status(status: Status) -> None:
-    pill = f'<span class="trace-status" style="--colour:#{COLOURS[status]}">{status}</span>'
+def _status(label: Label) -> None:
+    pill = f'<span class="trace-status" style="--colour:#{COLOURS[label]}">{label}</span>'
     st.html(pill, width="content")
 
 

@@ -13,7 +13,7 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from codeloupe.requirements.reviews.exports.table import COLUMNS, MAIN_COLUMNS, notes
-from codeloupe.requirements.reviews.model import COLOURS, Entry, Matrix, Status
+from codeloupe.requirements.reviews.model import COLOURS, Entry, Matrix
 from codeloupe.text.office import looks_like_a_formula, xml_text
 
 _LONGEST_CELL = 32_767
@@ -22,7 +22,8 @@ _FONT = "Calibri"
 _HEADER = "3B2F6B"
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _RULED = Border(bottom=Side("thin", color="DDD8EC"))
-_SUMMARY_WIDTHS = (22, 13)
+_SUMMARY_WIDTHS = (22, 18)
+_NOTE_COLUMNS = 6
 
 
 def as_excel(matrix: Matrix, entries: Sequence[Entry]) -> bytes:
@@ -41,7 +42,9 @@ def as_excel(matrix: Matrix, entries: Sequence[Entry]) -> bytes:
 
 
 def _summary(sheet: Worksheet, matrix: Matrix, entries: Sequence[Entry]) -> None:
-    kept, last = matrix.only(entries), len(Status) + 2
+    kept = matrix.only(entries)
+    labels = list(kept.label_counts)
+    last = max(len(labels) + 2, _NOTE_COLUMNS)
     widths = [_SUMMARY_WIDTHS[0], *[_SUMMARY_WIDTHS[1]] * (last - 1)]
     for number, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(number)].width = width
@@ -55,13 +58,13 @@ def _summary(sheet: Worksheet, matrix: Matrix, entries: Sequence[Entry]) -> None
     across(1, f"{matrix.document} traced against {matrix.source}")
     sheet["A1"].font, sheet.row_dimensions[1].height = Font(_FONT, 15, bold=True), 26
     across(2, f"Exported from Codeloupe on {date.today().isoformat()}")
-    _write(sheet, 4, ["Category", *Status, "Total"])
-    for number, colour in enumerate([_HEADER, *COLOURS.values(), _HEADER], 1):
+    _write(sheet, 4, ["Category", *labels, "Total"])
+    for number, colour in enumerate([_HEADER, *(COLOURS[label] for label in labels), _HEADER], 1):
         _paint(sheet, 4, number, colour)
         sheet.cell(4, number).alignment = Alignment(horizontal="right" if number > 1 else "left")
-    rows = {**kept.counts_by_category, "All": kept.counts}
+    rows = {**kept.counts_by_category, "All": kept.label_counts}
     for row, (category, counts) in enumerate(rows.items(), 5):
-        numbers = [counts.get(status, 0) for status in Status]
+        numbers = [counts.get(label, 0) for label in labels]
         _write(sheet, row, [category, *numbers, sum(numbers)])
     for cell in sheet[4 + len(rows)]:
         cell.font = Font(_FONT, 11, bold=True)
@@ -80,7 +83,7 @@ def _requirements(sheet: Worksheet, entries: Sequence[Entry]) -> None:
         _write(sheet, row, values)
         # With a print area, LibreOffice prints rows that it has not yet fitted to their text.
         sheet.row_dimensions[row].height = max(map(_height, values, widths))
-        _paint(sheet, row, titles.index("Status") + 1, COLOURS[entry.status])
+        _paint(sheet, row, titles.index("Status") + 1, COLOURS[entry.label])
     sheet.freeze_panes, sheet.auto_filter.ref = "C2", sheet.dimensions
     sheet.print_title_rows = "1:1"
     sheet.print_area = f"A1:{get_column_letter(len(MAIN_COLUMNS))}{sheet.max_row}"

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 from codeloupe.graph.model import qualified_name
 from codeloupe.requirements.model import wording
-from codeloupe.requirements.reviews.model import Choice, Entry, Matrix, ReviewedLink
+from codeloupe.requirements.reviews.model import (
+    LABELS_EXPLAINED,
+    Choice,
+    Entry,
+    Matrix,
+    ReviewedLink,
+)
 from codeloupe.text.wording import counted
 
 _TESTS_LISTED = 3
@@ -37,10 +43,10 @@ def _tests(entry: Entry) -> str:
 def _reason(entry: Entry) -> str:
     cited = (f"{s.text} ({', '.join(c.label for c in s.citations)})" for s in entry.row.reasoning)
     if entry.changes:
-        was = f"It was reviewed as “{entry.reviewed_status}”."
+        was = f"It was reviewed as “{entry.reviewed_label}”."
         return " ".join(["Look again:", *entry.changes, was])
     if entry.is_overruled:
-        return "The analyst rejected the code that the trace took for its evidence."
+        return "The analyst rejected the code that the trace had linked."
     return " ".join([entry.row.reason, *cited])
 
 
@@ -55,7 +61,7 @@ def _flags(entry: Entry) -> str:
 MAIN_COLUMNS = (
     Column("ID", 10, lambda entry: entry.requirement.id),
     Column("Requirement", 46, lambda entry: wording(entry.row.text)),
-    Column("Status", 11, lambda entry: entry.status),
+    Column("Status", 16, lambda entry: entry.label),
     Column("Basis", 9, lambda entry: entry.basis),
     Column("Where", 16, lambda entry: entry.requirement.label),
     Column("Code", 38, _code),
@@ -78,6 +84,7 @@ def notes(matrix: Matrix, entries: Sequence[Entry]) -> list[str]:
     """What a reader of an export must know, since the page is not there to say it."""
     said = [
         "Basis is whose word a status is: an analyst's, a model's, or a lead from matching words.",
+        LABELS_EXPLAINED,
         matrix.caveat,
     ]
     if any(entry.changes for entry in entries):

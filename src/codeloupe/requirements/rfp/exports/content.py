@@ -7,6 +7,7 @@ from codeloupe.evidence import Excerpt
 from codeloupe.requirements.rfp.model import CAVEAT, Cover, RfpAnalysis
 from codeloupe.requirements.rfp.ranking import best_matches, work_requirements
 from codeloupe.verification.model import Form, Sentence
+from codeloupe.verification.presentation import legend, mark
 
 APPENDIX = "Appendix: the requirements on the work"
 
@@ -16,7 +17,7 @@ _STUDIES_COMPARED = 4
 class CitedText(NamedTuple):
     text: str
     marks: str
-    """The numbers of its citations, such as "[1][4]"."""
+    """The numbers of its citations, such as "[1][4]", and a mark if it is unconfirmed."""
 
 
 class Paragraph(NamedTuple):
@@ -39,7 +40,8 @@ class Citations:
         for sentence in sentences:
             if not (sentence.continues and paragraphs):
                 paragraphs.append(Paragraph(sentence.form, []))
-            paragraphs[-1].runs.append(CitedText(sentence.text, self.marks(sentence.citations)))
+            marks = self.marks(sentence.citations) + mark(sentence)
+            paragraphs[-1].runs.append(CitedText(sentence.text, marks))
         return paragraphs
 
 
@@ -65,6 +67,8 @@ def notes(analysis: RfpAnalysis) -> Iterator[str]:
     yield f"A draft. {CAVEAT}"
     if written := [section.title for section in analysis.outline if section.prose]:
         yield f"{analysis.model} wrote the opening prose of: {', '.join(written)}."
+    if marked := legend(s for section in analysis.outline for s in section.prose):
+        yield marked
     yield from analysis.notices
 
 
