@@ -6,6 +6,7 @@ vectors differ slightly between processors. Raise a floor when its figure improv
 
 import re
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -40,7 +41,7 @@ CLAIMS = [
     "The Authority {will|will not} provide the sites, power and mobile connectivity.",
     "The service must mark a parcel as expired after a holding period of {7|14} days.",
 ]
-TRUE_KEPT, FALSE_CAUGHT, TRACED_TO_THE_KEY = 15, 12, 16
+TRUE_CONFIRMED, FALSE_CAUGHT, TRACED_TO_THE_KEY = 6, 13, 16
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +49,9 @@ def samples(samples_home, tmp_path_factory):
     home = shutil.copytree(samples_home, tmp_path_factory.mktemp("quality") / "home")
     with pytest.MonkeyPatch.context() as environment:
         environment.delenv("CODELOUPE_POINTER")
+        environment.delenv("CODELOUPE_ENTAILMENT")
         with Workbench(home) as bench:
-            assert bench.ingest(LIBRARY / "rfp").notices == ()  # it downloads the other model
+            assert bench.ingest(LIBRARY / "rfp").notices == ()  # it downloads the other models
             yield bench
 
 
@@ -64,10 +66,13 @@ def test_answers(samples):
 
 def test_verdicts(samples):
     true, false = ([re.sub(r"\{(.*)\|(.*)\}", side, c) for c in CLAIMS] for side in (r"\1", r"\2"))
-    rejected = [claim for claim in true if not samples.verify(claim).supported]
-    accepted = [claim for claim in false if samples.verify(claim).supported]
-    assert len(true) - len(rejected) >= TRUE_KEPT, rejected
-    assert len(false) - len(accepted) >= FALSE_CAUGHT, accepted
+    of_true, of_false = (
+        Counter(samples.verify(claim).sentences[0].verdict for claim in side)
+        for side in (true, false)
+    )
+    assert of_true["unsupported"] == of_true["not checked"] == of_false["supported"] == 0
+    assert of_true["supported"] >= TRUE_CONFIRMED
+    assert of_false["unsupported"] >= FALSE_CAUGHT
 
 
 def test_tracing(samples):

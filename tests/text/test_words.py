@@ -2,7 +2,7 @@ from importlib import resources
 
 from codeloupe.text.negation import count_negations
 from codeloupe.text.sentences import split_sentences
-from codeloupe.text.synonyms import canonical, opposites, related, synonyms
+from codeloupe.text.synonyms import base_form, canonical, related, synonyms
 from codeloupe.text.tokens import content_terms, stem
 from codeloupe.text.words import word_groups, word_set
 
@@ -31,7 +31,7 @@ def test_each_kind_of_synonym_includes_the_stricter_ones():
     assert stem("remove") in synonyms(delete)
     assert synonyms(delete) < related(delete)
     assert stem("delete") not in related(delete)
-    assert opposites(stem("before")) == {"after"}
+    assert base_form("sent") == "send"
 
 
 def test_negations_are_counted_whatever_the_apostrophe():

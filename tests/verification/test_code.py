@@ -26,11 +26,20 @@ FEES = "shop/fees.py"
         ("`ordered` sorts the jobs", "queue.js:10-12"),
         ("Without a token, `Guard` answers `401 Unauthorized`", "auth.go:4-8"),
         ('`hasToken` looks at the "X-Token" header', "auth.go:10"),
+        ("The module defines 4 functions", f"{FEES}:10-31"),
+        ("It has two checks and one sum", f"{FEES}:16-27"),
+        ("Line 19: `invoice_total` calls `validate`", f"{FEES}:16-21"),
+        ("For 70 days, for example, `late_fee` would be 1,750 without its cap", f"{FEES}:10-13"),
+        ('`CURRENCY` could be a code such as "USD"', f"{FEES}:3-7"),
+        ("With `discount=False`, `invoice_total` gives the same sum", f"{FEES}:16-21"),
+        ("`late_fee` uses `min` rather than `clamp_amount`", f"{FEES}:10-13"),
+        ("`late_fee` raises `IndexError` for an empty list, as `numpy.take` does", f"{FEES}:10-13"),
+        ("`invoice_total` validates the order, then adds the late fee", f"{FEES}:16-21"),
     ],
 )
 def test_true_sentences_are_kept(check, text, place):
     sentence = check(f"{text} ({place}).")
-    assert sentence.verdict == "supported", sentence.reason
+    assert sentence.is_kept, sentence.reason
 
 
 @pytest.mark.parametrize(
@@ -40,22 +49,20 @@ def test_true_sentences_are_kept(check, text, place):
         ('`CURRENCY` is `"USD"`', f"{FEES}:3-7", '`CURRENCY` is `"EUR"`'),
         ("Strict rounding is on by default", f"{FEES}:3-7", "`STRICT_ROUNDING` is `False`"),
         ("`discount` defaults to `False`", f"{FEES}:16-21", "`discount` is `True`"),
-        ("The total is rounded by `round_cents`", f"{FEES}:16-21", "not have `round_cents`"),
-        ("`late_fee` is called before `validate`", f"{FEES}:16-21", "`validate` before"),
+        ("The total is rounded by `round_cents`", f"{FEES}:16-21", "no source has `round_cents`"),
+        ("`late_fee` is called before `validate`", f"{FEES}:16-21", "`validate` (line 19) before"),
         ("`checkout` calls `late_fee`", f"{FEES}:10-31", "only through other calls"),
         ("`late_fee` calls `validate`", f"{FEES}:10-27", "does not call `validate`"),
         ("`checkout` never calls `invoice_total`", f"{FEES}:30-31", "does call"),
-        ("`validate` returns `True` when `locked` is set", f"{FEES}:24-27", "return False"),
-        ("`validate` raises for a locked order", f"{FEES}:24-27", "raising an error"),
-        ("An order with no items is silently billed", f"{FEES}:17-18", "raise EmptyOrder"),
+        ("`invoice_total` adds the late fee, then validates it", f"{FEES}:16-21", "`validate`"),
+        ("The timeout is 120 minutes", f"{FEES}:3-7", "120"),
+        ("The grace period is 3 hours", f"{FEES}:3-7", "3"),
+        ("The module defines 6 functions", f"{FEES}:10-31", "have 4 functions"),
+        ("`late_fee` is capped", f"{FEES}:24-27", "does not have `late_fee`"),
+        ("`hasToken` reads `X-Secret`", "auth.go:10-12", "`X-Secret`"),
         ("`ShopError` extends `EmptyOrder`", f"{FEES}:34-39", "other way round"),
         ("`ShopError` is a kind of `EmptyOrder`", f"{FEES}:34-39", "other way round"),
-        ("Orders that raise this are not safe to submit again", f"{FEES}:38-39", "opposite"),
-        ("The item prices of an order are summed", f"{FEES}:3-7", "something else"),
-        ("`checkout` emails a receipt to the buyer", f"{FEES}:10-31", "something else"),
         ("`limit` defaults to 0", "queue.js:1-4", "limit || 10"),
-        ("`label` upper-cases the job's name", "queue.js:6-8", "upper-casing"),
-        ("`drain` takes the jobs in reverse order", "queue.js:1-4", "reverse order"),
         ("Without a token, `Guard` answers `403 Forbidden`", "auth.go:4-8", "403"),
     ],
 )
@@ -96,5 +103,27 @@ def test_a_call_holds_in_one_direction_only(shop, wording, caller, callee, place
     def verdict(*names):
         return shop.verify(f"{wording.format(*names)} ({place}).").sentences[-1]
 
-    assert verdict(caller, callee).verdict == "supported"
+    assert verdict(caller, callee).is_kept
     assert "other way round" in verdict(callee, caller).reason
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "verdict"),
+    [
+        ("`GRACE_DAYS` is 3", "3-7", "supported"),
+        ('`CURRENCY` is `"EUR"`', "3-7", "supported"),
+        ("`invoice_total` calls `validate` and `late_fee`", "16-21", "supported"),
+        ("`invoice_total` is called by `checkout`", "30-31", "supported"),
+        ("`EmptyOrder` extends `ShopError`", "38-39", "supported"),
+        ("`GRACE_DAYS` is 3 for new customers", "3-7", "unconfirmed"),
+        ("`invoice_total` calls `validate` for empty orders", "16-21", "unconfirmed"),
+        ("`invoice_total` calls `late_fee`", "17-19", "unconfirmed"),
+        ("`validate` returns `True` when `locked` is set", "24-27", "unconfirmed"),
+        ("An order with no items is silently billed", "17-18", "unconfirmed"),
+        ("Orders that raise this are safe", "38-39", "unconfirmed"),
+    ],
+)
+def test_only_a_computed_fact_about_code_is_supported(check, text, place, verdict):
+    sentence = check(f"{text} ({FEES}:{place}).")
+    by = "computed" if verdict == "supported" else ""
+    assert (sentence.verdict, sentence.checked_by) == (verdict, by)

@@ -1,4 +1,4 @@
-"""Each check on the pages of a PDF."""
+"""The exact checks on the pages of a PDF, with no local model."""
 
 import pytest
 
@@ -14,13 +14,16 @@ import pytest
         ("Quotes with licence fees won't be considered", 2),
         ("Staff receive customer data after they sign the agreement", 2),
         ("Quotes are due by 5 pm Eastern on 24 August 2031", 3),
+        ("The budget is about EUR 2.5 million", 1),
+        ("Staff changes are reported within a period such as 14 days", 2),
+        ("The budget is EUR\u202f2\u202f400\u202f000", 1),
         ("The build has no linting errors", 3),
         ("The agent has no authority to change the price", 3),
     ],
 )
 def test_paraphrases_are_kept(check, text, page):
     sentence = check(f"{text} (bid.pdf, p. {page}).")
-    assert sentence.verdict == "supported", sentence.reason
+    assert sentence.verdict == "unconfirmed", sentence.reason
 
 
 @pytest.mark.parametrize(
@@ -28,16 +31,9 @@ def test_paraphrases_are_kept(check, text, page):
     [
         ("The budget is EUR 2.5 million", 1, "2.5 million"),
         ("The budget is EUR 2,400,000", 2, "2,400,000"),
-        ("The Supplier will maintain the production servers", 2, "of Council, not Supplier"),
-        ("The technical proposal must be sealed with a password", 2, "of price proposal"),
         ("Staff changes are reported within 90 days", 2, "15 calendar days"),
         ("Staff changes are reported within 15 business days", 2, "15 calendar days"),
-        ("Audit records are kept for at most 90 days", 2, "the opposite"),
-        ("The Council will consider quotes that include licence fees", 2, "the opposite"),
-        ("Offerors must attach design samples", 2, "another force"),
-        ("Staff sign the agreement after they receive customer data", 2, "the opposite"),
-        ("The test servers run on Kubernetes", 2, "`Kubernetes`"),
-        ("The Supplier must run a telephone help desk for staff", 2, "something else"),
+        ("The technical proposal is limited to 15 pages", 2, "4 pages"),
         ("Quotes must be received by August 17, 2031", 3, "August 24, 2031"),
         ("Questions must be received by August 17, 2032", 3, "August 17, 2032"),
         ("The budget is EUR 2,400,000", 9, "page 9"),

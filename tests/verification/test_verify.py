@@ -33,7 +33,7 @@ def verdicts(verification):
 )
 def test_every_form_of_citation_names_the_same_place(check, citation):
     sentence = check(f"{TRUE} {citation}.")
-    assert sentence.verdict == "supported"
+    assert sentence.verdict == "unconfirmed"
     assert [place.label for place in sentence.citations] == ["shop/fees.py:10-13"]
     assert check(f"{TRUE.replace('25', '30')} {citation}.").verdict == "unsupported"
 
@@ -63,7 +63,7 @@ def test_a_file_that_was_skipped_is_not_checked(check):
 
 
 def test_a_path_may_have_spaces_or_be_shared_by_two_files(check):
-    assert check("A parcel costs 7 euros (notes/price list.md:3).").verdict == "supported"
+    assert check("A parcel costs 7 euros (notes/price list.md:3).").is_kept
     assert check("`whisper` lowers the text (util.py:1-2).").citations[0].path == "b/util.py"
 
 
@@ -74,11 +74,11 @@ def test_only_the_scope_counts(shop):
 @pytest.mark.parametrize(
     ("text", "verdict", "path"),
     [
-        (f"{TRUE}.", "supported", "shop/fees.py"),
-        ("Audit records must be kept for at least 90 days.", "supported", "bid.pdf"),
+        (f"{TRUE}.", "unconfirmed", "shop/fees.py"),
+        ("Audit records must be kept for at least 90 days.", "unconfirmed", "bid.pdf"),
         ("`late_fee` calls `invoice_total`.", "unsupported", "shop/fees.py"),
         ("Audit records must be kept for at least 30 days.", "unsupported", "bid.pdf"),
-        ("Parcels are tracked by satellite.", "unsupported", None),
+        ("Parcels are tracked by satellite.", "not checked", None),
         ("We should track parcels by satellite.", "not checked", None),
         ("Here's an overview of how the fees work.", "not checked", None),
         ("## Late fees and invoices", "not checked", None),
@@ -92,7 +92,7 @@ def test_a_sentence_with_no_citation_is_matched_and_checked(check, text, verdict
 
 def test_a_paragraph_may_be_cited_once(shop):
     text = "`checkout` takes an order (fees.py:30-31). It is a thin wrapper around `invoice_total`."
-    assert verdicts(shop.verify(text)) == ["supported"] * 2
+    assert verdicts(shop.verify(text)) == ["unconfirmed"] * 2
 
 
 @pytest.mark.parametrize(
@@ -112,13 +112,14 @@ def test_a_code_block_that_claims_to_quote_must_match(shop, block, verdict):
 
 def test_a_lead_in_does_not_rest_on_what_follows_its_block(shop):
     text = f"Use it like this:\n```\nshop --help\n```\n- {TRUE} (fees.py:10-13)."
-    assert verdicts(shop.verify(text)) == ["not checked", "not checked", "supported"]
+    assert verdicts(shop.verify(text)) == ["not checked", "not checked", "unconfirmed"]
 
 
 def test_confidence_comes_from_the_verdicts_alone(shop):
     mixed = shop.verify(f"# Fees\n{TRUE}. Parcels are tracked by satellite with 100% confidence.")
-    assert (mixed.supported, mixed.confidence) == (False, 0.5)
-    assert shop.verify(f"{TRUE}.").confidence == 1
+    assert (mixed.supported, mixed.confidence) == (False, 0.33)
+    assert shop.verify(f"{TRUE}.").confidence == 0.5
+    assert shop.verify("`GRACE_DAYS` is 3.").confidence == 1
 
 
 @pytest.mark.parametrize("text", ["", " \n", "Is it so?", "\ud800\x00"])
@@ -142,7 +143,7 @@ def test_any_jumble_of_claim_words_gets_a_verdict_with_a_reason(shop):
         place = rng.choice(["", "(fees.py:10-39)", "(bid.pdf, p. 2)"])
         for sentence in shop.verify(" ".join([*rng.choices(scraps, k=9), place])).sentences:
             assert sentence.reason
-            assert sentence.citations or sentence.verdict != "supported"
+            assert sentence.citations or not sentence.is_kept
 
 
 @pytest.mark.parametrize("name", ["$()", "$::$", "`$()`"])
@@ -155,7 +156,7 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(bench, project):
     bench.ingest(write(project, {"fees.py": saved}))
     text = f"\ufeff- {TRUE} (fees.py:10-13).\r\n- `GRACE_DAYS` is 120 (fees.py:3-7).\r\n"
     checked = bench.verify(text)
-    assert verdicts(checked) == ["supported", "unsupported"]
+    assert verdicts(checked) == ["unconfirmed", "unsupported"]
     assert checked.sentences[0].text == f"{TRUE}."
 
 
@@ -163,8 +164,7 @@ def test_an_image_is_listed_as_not_checked_and_one_in_backticks_stays(bench, pro
     bench.ingest(write(project, {"fees.py": FEES}), "shop")
     result = bench.verify(f"{TRUE} ![a](a.png) (fees.py:10-13).\nWe should add `<img src=x>`.")
     assert [(s.text, s.verdict) for s in result.sentences] == [
-        (f"{TRUE}.", "supported"),
+        (f"{TRUE}.", "unconfirmed"),
         ("We should add `<img src=x>`.", "not checked"),
         ("![a](a.png)", "not checked"),
     ]
-    assert result.supported

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from text_to_num import alpha2digit
 
 from codeloupe.text.dates import Day, find_dates
+from codeloupe.text.tokens import pieces
 from codeloupe.text.words import word_set
 
 
@@ -17,7 +18,7 @@ class _Unit(NamedTuple):
     dimension: str
     spellings: str
     sizes: tuple[float, ...]
-    """In seconds, bytes or wholes. A month and a kilobyte each have two usual sizes."""
+    """In seconds, bytes, metres or wholes. A month and a kilobyte each have two usual sizes."""
 
 
 _DAY = 86_400
@@ -34,6 +35,10 @@ _UNITS = {
     "kilobyte": _Unit("size", "ki?b|kilobytes?", (1e3, 2**10)),
     "megabyte": _Unit("size", "mi?b|megabytes?", (1e6, 2**20)),
     "gigabyte": _Unit("size", "gi?b|gigabytes?", (1e9, 2**30)),
+    "millimetre": _Unit("length", "millimet(?:re|er)s?|mm", (0.001,)),
+    "centimetre": _Unit("length", "centimet(?:re|er)s?|cm", (0.01,)),
+    "metre": _Unit("length", "met(?:re|er)s?|m", (1,)),
+    "kilometre": _Unit("length", "kilomet(?:re|er)s?|km", (1000,)),
     "percent": _Unit("percent", "%|per ?cent", (0.01,)),
 }
 # A fraction of a unit is given in the next smaller one: half an hour is 30 minutes.
@@ -55,20 +60,22 @@ _WORD = "|".join(sorted(word_set("number_words")))
 _SCALE = "|".join(_SCALES)
 _SUBDIVIDED = "|".join(_SUBDIVISIONS)
 _NUMBER = re.compile(
-    r"(?<![\w.])(?!(?-i:(?<=[A-Z]-))\d|\dxx)(?:"  # not the end of REQ-12, nor the start of 4xx
+    r"(?<![\w.])(?!(?-i:(?<=[A-Z]-))\d|\dxx|(?<=the )\d{3}0s)(?:"  # not REQ-12, 4xx or the 1990s
     rf"(?a:(?P<fraction>half|(?:a |one[- ])?quarter|three[- ]quarters)"
     rf"(?:(?: of)? an? |[- ](?=hour))(?P<divided>{_SUBDIVIDED}))\b"
     rf"|(?a:(?:an?|one) (?P<whole>{_SUBDIVIDED})) and a half\b"
     r"|(?:(?P<radix>0x[\da-f_]{1,20}|0o[0-7]{1,20}|0b[01_]{1,70})"
     r"|(?P<digits>(?:(?<![\w)\]%-])-)?"
-    r"(?:\d{1,30}(?:[,_]\d{3}(?!\d)){0,9}(?:\.\d{1,30})?|\.\d{1,9})(?:e-?\d{1,2})?)"
+    r"(?:(?:\d{1,3}(?:[^\S\n\t]\d{3}(?![\d,])){1,9}|\d{1,30}(?:[,_]\d{3}(?!\d)){0,9})"
+    r"(?:\.\d{1,30})?|\.\d{1,9})(?:e-?\d{1,2})?)"
     rf"|(?P<words>(?a:(?:{_WORD}|a(?= (?:{_SCALE})\b))"
     rf"(?:(?:[- ]| and | point )(?:{_WORD}|{_SCALE})\b){{0,12}})\b)"
     r"|(?<=within )(?P<article>an?)(?= (?:minute|hour|day|week|month|year)\b)))",
     re.IGNORECASE,
 )
 _AFTER_NUMBER = re.compile(
-    rf"(?P<half> and a half\b)?(?: ?(?P<scale>(?a:{'|'.join(_MULTIPLIERS)}))\b)?", re.IGNORECASE
+    rf"(?P<half> and a half\b)?(?:(?! (?-i:m)\b) ?(?P<scale>(?a:{'|'.join(_MULTIPLIERS)}))\b)?",
+    re.IGNORECASE,  # "40 m" is metres
 )
 _UNIT = re.compile(
     r"\)?[ -]?(?:(?P<day_kind>business|working|calendar) )?(?:"
@@ -81,6 +88,8 @@ _IN_DIGITS_TOO = re.compile(r" \(\d")  # "ten (10) days" is one quantity
 _CODE_NUMBER = re.compile(
     r"(?<![A-Za-z\d.])\d[\d_]{0,19}(?:\.\d{1,9})?(?:\s*(?:\*|<<)\s*\d[\d_]{0,19}){0,6}"
 )
+_NAME_BEFORE = re.compile(r"""(\w+)["']?\]?(?:: ?\w+)? ?(?::?=|:|\() ?$""")
+_NAME_AFTER = re.compile(r"(?:\.| ?\* ?(?:\w+\.)?|, TimeUnit\.)([A-Za-z]+)\b")
 
 
 @dataclass(frozen=True)
@@ -106,14 +115,14 @@ class Quantity:
 
     @property
     def dimension(self) -> str:
-        """`time`, `size`, `percent`, `money` or `date`. Empty for a bare number."""
+        """`time`, `size`, `length`, `percent`, `money` or `date`. Empty for a bare number."""
         if self.unit:
             return _UNITS[self.unit].dimension
         return "date" if self.days else "money" if self.currency else ""
 
     @property
     def magnitude(self) -> float:
-        """The value in seconds, bytes or wholes, by which quantities of one dimension compare."""
+        """The value in its dimension's base unit, by which quantities compare."""
         return self._magnitudes[0] if self.unit else self.value
 
     @property
@@ -146,12 +155,12 @@ class Quantity:
 
 def find_quantities(text: str) -> list[Quantity]:
     """The numbers and dates of a text, in order. The numbers in a date are not listed again."""
-    found, pieces, at = [], [], 0
+    found, kept, at = [], [], 0
     for date in find_dates(text):
         found.append(Quantity(date.text, date.start, date.end, days=date.readings))
-        pieces += [text[at : date.start], " " * len(date.text)]
+        kept += [text[at : date.start], " " * len(date.text)]
         at = date.start + len(date.text)
-    found += _numbers("".join([*pieces, text[at:]]))
+    found += _numbers("".join([*kept, text[at:]]))
     return sorted(found, key=lambda quantity: quantity.start)
 
 
@@ -164,6 +173,36 @@ def numbers_in_code(code: str) -> set[float]:
             product *= 2 ** min(float(digits), 64) if shift else float(digits)
             found |= {float(digits), product}
     return found
+
+
+def quantities_in_code(code: str) -> list[Quantity]:
+    """The numbers in code, with the unit that a name gives: `minutes=15`, `15 * time.Minute`."""
+    found = []
+    for number in _CODE_NUMBER.finditer(code):
+        if code[number.start() - 1 : number.start()] == "_":
+            continue
+        values = numbers_in_code(number[0])
+        if unit := _unit_in_code(code, number):
+            found.append(Quantity(number[0], *number.span(), max(values), unit))
+        else:
+            sign = (
+                -1 if re.search(r"(?:^|[=(,\[:] ?|return )-$", code[: number.start()][-9:]) else 1
+            )
+            found += (Quantity(number[0], *number.span(), v) for x in values for v in {x, sign * x})
+    return found
+
+
+def _unit_in_code(code: str, number: re.Match[str]) -> str:
+    after = _NAME_AFTER.match(code, number.end())
+    before = _NAME_BEFORE.search(code, max(0, number.start() - 80), number.start())
+    named = pieces(after[1])[-1:] if after else []
+    if before and not re.match(r" ?[*/+-]", code[number.end() :]):
+        parts = pieces(before[1])
+        # `day=1` is a date, and `FEE_PER_DAY` or `DAYS_PER_WEEK` a rate.
+        if parts and "per" not in parts and re.search("s$|b$|percent", parts[-1]):
+            named.append(parts[-1])
+    units = (_UNIT.fullmatch(word) for word in named if len(word) > 1)
+    return next((unit.lastgroup or "" for unit in units if unit), "")
 
 
 def _numbers(text: str) -> Iterator[Quantity]:
@@ -190,7 +229,7 @@ def _number_with_unit(found: re.Match[str], text: str) -> Quantity:
     if found["radix"]:
         value = float(int(found["radix"].replace("_", "").ljust(3, "0"), 0))
     elif found["digits"]:
-        value = float(re.sub("[,_]", "", found["digits"]))
+        value = float(re.sub(r"[,_\s]", "", found["digits"]))
     elif found["words"]:
         value, length = _spelled_number(found["words"].lower())
         end = start + length

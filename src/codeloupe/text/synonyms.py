@@ -1,4 +1,4 @@
-"""Looks up synonyms and opposites of stemmed words, in `words/synonyms.txt` and `opposites.txt`."""
+"""Looks up the synonyms and base forms of stemmed words, in the lists of `words/`."""
 
 import functools
 from collections.abc import Iterable, Mapping
@@ -24,8 +24,14 @@ def related(terms: Iterable[str]) -> frozenset[str]:
     return _look_up(frozenset(terms), _index(_SAME, _SYNONYMS, _RELATED))
 
 
-def opposites(term: str) -> frozenset[str]:
-    return _opposites().get(term, frozenset())
+def base_form(term: str) -> str:
+    """The stem of an irregular form's word: "sent" gives "send"."""
+    return _irregular().get(term, term)
+
+
+@functools.cache
+def _irregular() -> dict[str, str]:
+    return {stem(pair[0]): stem(pair[1]) for pair in word_groups("irregular_forms")}
 
 
 def _look_up(terms: frozenset[str], index: Mapping[str, frozenset[str]]) -> frozenset[str]:
@@ -44,11 +50,6 @@ def _canonical() -> dict[str, str]:
 @functools.cache
 def _index(*kinds: str) -> dict[str, frozenset[str]]:
     return _by_member(_groups(*kinds))
-
-
-@functools.cache
-def _opposites() -> dict[str, frozenset[str]]:
-    return _by_member([*map(stem, pair)] for pair in word_groups("opposites"))
 
 
 def _by_member(groups: Iterable[list[str]]) -> dict[str, frozenset[str]]:

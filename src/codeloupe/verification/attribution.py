@@ -1,62 +1,56 @@
-"""Finds the passage that best supports or contradicts a sentence with no citation."""
+"""Finds the passage that a sentence with no citation is about."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
 from codeloupe.evidence import Excerpt
+from codeloupe.text.tokens import content_terms, terms
+from codeloupe.verification.checks import first_problem
+from codeloupe.verification.checks.names import has_mention
 from codeloupe.verification.claims import Claim
 from codeloupe.verification.evidence import Evidence, Problem
-from codeloupe.verification.rules.mentions import missing_mention
-from codeloupe.verification.rules.runner import first_problem
-from codeloupe.verification.rules.topic import window_overlap, word_overlap
+from codeloupe.verification.vocabulary import term_match, topic_terms
 
 _LEAST_SHARED = 0.68  # strict, since the best of many passages matches by chance
-_LEAST_SHARED_WITH_NAMES = 0.55
+_LEAST_SHARED_NEARBY = 0.45
+_LEAST_SHARED_WITH_NAMES = 0.35
+_LEAST_NAMES = 0.5
 _NEARLY_AS_GOOD = 0.15
 
 Prepare = Callable[[Sequence[Excerpt]], Evidence]
 
 
 class Match(NamedTuple):
-    """The passages chosen for a claim, and the first rule that it fails against them."""
+    """The passage chosen for a claim, and the first check that it fails there."""
 
-    excerpts: Sequence[Excerpt]
+    excerpt: Excerpt
     problem: Problem | None
 
 
-def is_supported_by(claim: Claim, evidence: Evidence) -> bool:
-    """Whether what a neighbouring sentence cites supports this one too."""
-    is_about = claim.names or word_overlap(claim, evidence) >= _LEAST_SHARED_WITH_NAMES
-    return bool(is_about) and not first_problem(claim, evidence)
+def best_match(
+    claim: Claim, nearby: Sequence[Excerpt], found: Sequence[Excerpt], prepare: Prepare
+) -> Match | None:
+    """`nearby` is what the neighbouring sentences cite, which needs less in common with it."""
+    wanted = topic_terms(claim.text) or frozenset(content_terms(claim.text))
+    names = [name for name in claim.names if name.is_marked]
+    beside_names = wanted.difference(*(terms(name.text) for name in names)) or wanted
+    fits: dict[Excerpt, float] = {}
+    for excerpt in (*nearby, *found):
+        evidence = prepare([excerpt])
+        telling = beside_names.difference(terms(excerpt.source))
+        shared = max(_share(telling, stretch) for stretch in evidence.parts[0].stretches)
+        named = sum(has_mention(evidence, name) for name in names) / max(1, len(names))
+        least = _LEAST_SHARED_NEARBY if excerpt in nearby else _LEAST_SHARED
+        if shared >= (_LEAST_SHARED_WITH_NAMES if named >= _LEAST_NAMES else least):
+            fits[excerpt] = shared + named
+    ranked = sorted(fits, key=lambda excerpt: -round(fits[excerpt], 1))
+    close = (excerpt for excerpt in ranked if fits[excerpt] >= fits[ranked[0]] - _NEARLY_AS_GOOD)
+    matches = [Match(excerpt, first_problem(claim, prepare([excerpt]))) for excerpt in close]
+    # Another passage may be about something alike, so one that agrees outweighs it.
+    agreeing = (match for match in matches if not match.problem)
+    contradicting = (m for m in matches if m.problem and m.problem.contradicts)
+    return next(agreeing, None) or next(contradicting, None)
 
 
-def best_match(claim: Claim, candidates: Sequence[Excerpt], prepare: Prepare) -> Match | None:
-    """The closest passage that supports or contradicts a claim, or else what the best one lacks."""
-    shares = {e: window_overlap(claim, prepare([e]).parts[0]) for e in candidates}
-    if not (ranked := sorted(shares, key=lambda excerpt: -round(shares[excerpt], 1))):
-        return None
-    least = _LEAST_SHARED_WITH_NAMES if len(claim.mentions) > 1 else _LEAST_SHARED
-    least = max(least, shares[ranked[0]] - _NEARLY_AS_GOOD)
-    tried = []
-    for excerpts in [[e] for e in ranked if shares[e] >= least] + _pair(claim, ranked, prepare):
-        tried.append(match := Match(excerpts, first_problem(claim, prepare(excerpts))))
-        if not match.problem or match.problem.contradicts:
-            return match
-    if tried:
-        return tried[0]
-    lacking = missing_mention(claim, prepare(ranked[:1]))
-    return Match(ranked[:1], lacking) if lacking and claim.mentions else None
-
-
-def _pair(claim: Claim, ranked: Sequence[Excerpt], prepare: Prepare) -> list[list[Excerpt]]:
-    """A sentence may join two definitions: the best passage, and one with the names it lacks."""
-    names = Claim(" ".join(map(str, claim.names)))
-    if len(claim.names) < 2 or not missing_mention(names, prepare(ranked[:1])):
-        return []
-    pairs = ([ranked[0], other] for other in ranked[1:] if other.source == ranked[0].source)
-    return [
-        pair
-        for pair in pairs
-        if not missing_mention(names, prepare(pair))
-        and word_overlap(claim, prepare(pair)) >= _LEAST_SHARED
-    ][:1]
+def _share(wanted: Set[str], present: Set[str]) -> float:
+    return sum(term_match(term, present) for term in wanted) / len(wanted) if wanted else 0

@@ -74,11 +74,12 @@ class Checker:
         )
         cited = (place for sentence in sentences for place in sentence.citations)
         changed = outdated(self._resources.store, [*cited, *sources.cited_files])
+        notices = (*sources.notices, judged.notice, *(one.notice for one in changed))
         return Verification(
             supported=verdicts - {Verdict.NOT_CHECKED} == {Verdict.SUPPORTED},
             sentences=(*sentences, *images),
             confidence=confidence(sentences),
-            notices=tuple(filter(None, (judged.notice, *(one.notice for one in changed)))),
+            notices=tuple(filter(None, notices)),
             outdated=tuple(changed),
         )
 

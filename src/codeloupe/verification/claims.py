@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
 from codeloupe.reading.filetypes import file_type
 from codeloupe.text.markdown import CODE_SPAN, code_span
+from codeloupe.text.negation import NEGATION
 from codeloupe.text.quantities import Quantity, find_quantities
 from codeloupe.text.tokens import fold
 
@@ -32,6 +33,10 @@ _WRITTEN_LIKE_CODE = re.compile(r"[^\W\d]_|_[^\W\d]|^[a-z]{2,}[A-Z][a-z]|\(\)$|:
 _DOTTED = re.compile(r"[A-Za-z]{2,}(?:\.[A-Za-z]\w{2,})+|(?:[A-Z][a-z]+){2,}")
 _VERSION = re.compile(r"v?\d+(?:\.\d+){2,}")
 _TOKEN = re.compile(r"[@#](\d+)")
+_LINE_NUMBERS = re.compile(r"\b(lines?) \d+(?:(?: ?[-–] ?|, | and | to )\d+)*", re.IGNORECASE)
+_CLAUSE_EDGE = re.compile(r"[,;] | (?:and|but|while|whereas|or|with) ")
+_HYPOTHETICAL = re.compile(r"\b(?:for (?:example|instance)|e\.g|would|suppose|imagine|, say\b)")
+_NOT_ASSERTED = re.compile(r"\b(?:such as|like|instead of|rather than|unlike)\b")
 
 
 class Kind(Enum):
@@ -55,6 +60,8 @@ class Mention:
     quantity: Quantity | None = None
     is_marked: bool = True
     """False for a word that only looks like a name, such as GitHub."""
+    start: int = 0
+    """Where it is in the claim's text."""
 
     @property
     def parts(self) -> list[str]:
@@ -69,7 +76,7 @@ class Mention:
 
 
 class Claim:
-    """A sentence prepared for the rules.
+    """A sentence prepared for the checks.
 
     `shape` is the sentence in lower case with a placeholder for each mention: `@n` for a name and
     `#n` for a value, where n is its index in `mentions`.
@@ -79,6 +86,7 @@ class Claim:
         self.earlier = earlier
         """The names in the sentence before, one of which an opening "it" may stand for."""
         self.text = fold(_LABEL.sub("", sentence)).replace("’", "'").strip()
+        self.text = _LINE_NUMBERS.sub(r"\1", self.text)
         self.mentions: list[Mention] = []
         self.plain = ""
         """The words that are in no mention, with their capitals."""
@@ -87,6 +95,30 @@ class Claim:
     @cached_property
     def names(self) -> list[Mention]:
         return [mention for mention in self.mentions if mention.kind is Kind.NAME]
+
+    @cached_property
+    def is_hypothetical(self) -> bool:
+        return bool(_HYPOTHETICAL.search(self.shape))
+
+    @cached_property
+    def asserted(self) -> list[Mention]:
+        """The mentions that the evidence must agree with: no examples, and nothing denied."""
+        kept = []
+        for mention in self.mentions:
+            before = self.text[: mention.start].lower()
+            is_example = _NOT_ASSERTED.search(re.split(r"[;)]|, (?=[a-z])(?!and |or )", before)[-1])
+            is_denied = NEGATION.search(" ".join(_CLAUSE_EDGE.split(before)[-1].split()[-3:]))
+            is_supposed = self.is_hypothetical and (
+                mention.kind is not Kind.NAME or _HYPOTHETICAL.search(before)
+            )
+            if not (is_example or is_supposed or (is_denied and not mention.quantity)):
+                kept.append(mention)
+        return kept
+
+    def clause_of(self, mention: Mention) -> str:
+        """The words around a mention, without it."""
+        before = _CLAUSE_EDGE.split(self.text[: mention.start])[-1]
+        return before + _CLAUSE_EDGE.split(self.text[mention.start + len(mention.text) :])[0]
 
     def within(self, fragment: str) -> list[Mention]:
         """The mentions in a piece of the shape."""
@@ -100,20 +132,26 @@ class Claim:
         at = 0
         for found in _MENTION.finditer(self.text):
             if mentions := _mentions(found):
-                yield from self._words(self.text[at : found.start()])
-                yield " = ".join(map(self._token, mentions))
+                yield from self._words(at, found.start())
+                yield " = ".join(self._token(self._placed(one, found)) for one in mentions)
                 if self.text[found.end() : found.end() + 1].isdigit():
                     yield " "
                 self.plain += " _ "
                 at = found.end()
-        yield from self._words(self.text[at:])
+        yield from self._words(at, len(self.text))
 
-    def _words(self, text: str) -> Iterator[str]:
-        text, at = re.sub("[@#]", " ", text), 0
+    def _placed(self, mention: Mention, found: re.Match[str]) -> Mention:
+        start = found.start() + max(0, found[0].rfind(mention.text))
+        return replace(mention, start=start, quantity=_moved(mention.quantity, start))
+
+    def _words(self, first: int, last: int) -> Iterator[str]:
+        text, at = re.sub("[@#]", " ", self.text[first:last]), 0
         self.plain += text
         for quantity in find_quantities(text):
             yield text[at : quantity.start].lower()
-            yield self._token(Mention(Kind.QUANTITY, quantity.text, quantity))
+            start = first + quantity.start
+            moved = _moved(quantity, start)
+            yield self._token(Mention(Kind.QUANTITY, quantity.text, moved, start=start))
             at = quantity.end
             if text[at : at + 1].isdigit():
                 yield " "  # or it would lengthen the token's number
@@ -123,6 +161,10 @@ class Claim:
         self.mentions.append(mention)
         is_name = mention.kind in (Kind.NAME, Kind.FILE)
         return f"{'@' if is_name else '#'}{len(self.mentions) - 1}"
+
+
+def _moved(quantity: Quantity | None, start: int) -> Quantity | None:
+    return quantity and replace(quantity, start=start, end=start + len(quantity.text))
 
 
 def _mentions(found: re.Match[str]) -> list[Mention]:
@@ -151,6 +193,8 @@ def _code(code: str) -> Mention:
         return Mention(Kind.STRING, string[2])
     if code.casefold() in CONSTANTS:
         return Mention(Kind.CONSTANT, code)
+    if status := re.fullmatch(r"(?:HTTP )?([1-5]\d\d)(?: [A-Z][A-Za-z]+){1,4}", code):
+        code = status[1]
     if (numbers := find_quantities(code)) and numbers[0].text == code and not numbers[0].is_spelled:
         return Mention(Kind.QUANTITY, code, numbers[0])
     if re.fullmatch(r"[\w./ -]+\.\w+", code) and file_type(code).known:

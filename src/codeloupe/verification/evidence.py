@@ -1,4 +1,4 @@
-"""The evidence for one sentence, with the views of it that the rules need."""
+"""The evidence for one sentence, with the views of it that the checks need."""
 
 import re
 from collections.abc import Sequence
@@ -9,11 +9,9 @@ from itertools import groupby
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.text.comments import Line, split_comments
-from codeloupe.text.markdown import code_span
 from codeloupe.text.sentences import split_sentences
 from codeloupe.text.tokens import fold, terms
 from codeloupe.tools.symbols import FUNCTION_KINDS
-from codeloupe.tools.value_readers import definitions_around
 from codeloupe.verification.sources import Sources
 
 _MOST_LINES_BEFORE = 300
@@ -25,7 +23,7 @@ _PARAGRAPH_EDGE = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*+•|#@:]|\d{1,2}[.)] ))")
 
 @dataclass(frozen=True)
 class Problem:
-    """Why a claim failed a rule."""
+    """Why a claim failed an exact check."""
 
     reason: str
     contradicts: bool = True
@@ -114,14 +112,25 @@ class CitedText:
                 .split("\n\n")
             ]
         elif self.type.category is Category.DOCUMENT:
-            paragraphs = text.split("\n")
+            paragraphs = re.split("\n| (?=[•●▪◦] )", text)
         else:
             paragraphs = _PARAGRAPH_EDGE.split(text)
-        return [s for paragraph in paragraphs for s in split_sentences(" ".join(paragraph.split()))]
+        return _sentences(paragraphs)
 
-    def function_at(self, line: int) -> Symbol | None:
-        inside = definitions_around(self.symbols, line)
-        return next((s for s in reversed(inside) if s.kind in FUNCTION_KINDS), None)
+    @cached_property
+    def written(self) -> list[str]:
+        """The sentences of a document, without the code blocks that a guide has."""
+        if self.is_code or self.type.category is Category.DOCUMENT:
+            return [] if self.is_code else self.prose
+        from markdown_it import MarkdownIt
+
+        excerpt = self.excerpt
+        lines = [*self.file_lines[: excerpt.start_line - 1], *excerpt.text.split("\n")]
+        first = len(lines) - excerpt.text.count("\n") - 1
+        for block in MarkdownIt().disable("inline").parse("\n".join(lines)):
+            if block.type in ("fence", "code_block") and block.map:
+                lines[block.map[0] : block.map[1]] = [""] * (block.map[1] - block.map[0])
+        return _sentences(_PARAGRAPH_EDGE.split(fold("\n".join(lines[first:]))))
 
 
 class Evidence:
@@ -157,9 +166,8 @@ class Evidence:
         return [symbol for part in self.parts for symbol in part.symbols]
 
 
-def quote_line(line: Line) -> str:
-    """A line of code and its number, for use in a reason."""
-    return f"{code_span(line.code.strip().rstrip(' {')[:100])} (line {line.number})"
+def _sentences(paragraphs: list[str]) -> list[str]:
+    return [s for paragraph in paragraphs for s in split_sentences(" ".join(paragraph.split()))]
 
 
 def quote_text(text: str, around: str = "") -> str:

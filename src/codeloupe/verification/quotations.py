@@ -1,13 +1,38 @@
-"""Checks that quoted code is a copy of its evidence, whatever its spacing."""
+"""Checks that quoted words or code are a copy of their evidence, whatever their spacing."""
 
 import re
 
 from codeloupe.evidence import Excerpt
 from codeloupe.text.markdown import code_span
+from codeloupe.text.sentences import split_sentences
+from codeloupe.text.tokens import fold
+from codeloupe.verification.evidence import Evidence
 
 _GAP = re.compile(r"[\s#/*]*(?:\.\.\.|…)[^\n]*")
 _MOST_STARTS = 20
 _TELLING = 12  # characters; a shorter line could be in any code
+_ADDED_COMMENT = re.compile(r"(?:^|\s)(?:#|//) .*")
+_INTRODUCTION = re.compile(r"\*\*`([^`]+)`\*\* \(\w+\): ")
+_SHORTEST_QUOTATION = 3  # words
+
+
+def is_verbatim(sentence: str, evidence: Evidence) -> bool:
+    """Whether it is a whole sentence of the evidence. A part may lack a "not" or an "unless"."""
+    if named := _INTRODUCTION.match(sentence):
+        if not any(symbol.qualified == named[1] for symbol in evidence.symbols):
+            return False
+        sentence = sentence[named.end() :]
+    if len(_spelling(sentence).split()) < _SHORTEST_QUOTATION:
+        return False
+    docs = [s for symbol in evidence.symbols for s in split_sentences(" ".join(symbol.doc.split()))]
+    own = [_spelling(text) for text in (*evidence.prose, *docs)]
+    *cut, last = map(_spelling, sentence.split("…"))  # an ellipsis says that it is cut
+    return (not last or last in own) and all(any(t.startswith(c) for t in own) for c in cut)
+
+
+def _spelling(text: str) -> str:
+    found = re.findall(r"\w+|[<>=%$€£]|-(?=\d)", fold(text).casefold())
+    return "".join(f"{word} " for word in found)
 
 
 def first_misquoted(code: str, excerpt: Excerpt) -> str:
@@ -55,7 +80,9 @@ def misquotation(code: str, excerpt: Excerpt) -> str:
 
 
 def _lines(code: str) -> list[str]:
-    return [line for line in code.split("\n") if line.strip() and not _GAP.fullmatch(line)]
+    """Writers add comments to the code that they quote, so comments are not compared."""
+    lines = [line for line in code.split("\n") if line.strip() and not _GAP.fullmatch(line)]
+    return [bare for line in lines if (bare := _ADDED_COMMENT.sub("", line)).strip()] or lines
 
 
 def _tokens(code: str) -> str:

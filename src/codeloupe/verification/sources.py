@@ -1,9 +1,12 @@
 """Read access to the sources for verification: files, definitions, calls and passages."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from codeloupe.encoders.entailment import ENTAILMENT, Entailment
+from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.errors import NotFoundError
 from codeloupe.evidence import Excerpt, Place, Symbol, Unit
 from codeloupe.graph.queries import CallGraph
@@ -12,7 +15,7 @@ from codeloupe.search.query import plain_query
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
-from codeloupe.text.tokens import fold, terms
+from codeloupe.text.tokens import fold, terms, whole_word
 from codeloupe.text.wording import some_of
 from codeloupe.tools import symbols
 from codeloupe.tools.resources import Resources
@@ -20,6 +23,7 @@ from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.verification.places import WrittenPlace, odd_paths_among
 
 _HITS = 8
+_MOST_READ = 50
 
 
 class BadPlaceError(NotFoundError):
@@ -36,6 +40,7 @@ class Sources:
     def __init__(self, resources: Resources, records: Sequence[SourceRecord]) -> None:
         self.cited_files: set[CitedFile] = set()
         """Every file that a written place named, even if its lines were not there."""
+        self.notices: list[str] = []
         self._resources = resources
         self._records = [record for record in records if record.generation]
         self._generations: Mapping[str, Generation] = {
@@ -47,6 +52,16 @@ class Sources:
     @cached_property
     def odd_paths(self) -> frozenset[str]:
         return odd_paths_among([f.path for g in self._generations.values() for f in g.files])
+
+    @cached_property
+    def entailment(self) -> Entailment | None:
+        """None if the model is switched off, or if `notices` says why it is not at hand."""
+        settings = self._resources.settings()
+        try:
+            return ENTAILMENT.load() if settings.embeddings and settings.entailment else None
+        except ModelUnavailableError as error:
+            self.notices.append(str(error))
+            return None
 
     def pages(self, place: Place) -> Mapping[int, str]:
         """The text of a place's file by page, or under 0. Empty if the file is gone."""
@@ -78,12 +93,20 @@ class Sources:
         return symbols.candidates(list(self._generations.values()), name)
 
     def spells(self, name: str) -> bool:
-        """Whether the keyword index of any source has this word."""
-        return any(
-            len(generation.keywords[Field.PASSAGE].rows_with(term))
-            for generation in self._generations.values()
-            for term in terms(name)[-1:]
-        )
+        """Whether any source has this word. The index finds its stem, and the text decides."""
+        word = re.compile(whole_word(name), re.IGNORECASE)
+        for generation in self._generations.values():
+            for term in terms(name)[-1:]:
+                rows = generation.keywords[Field.PASSAGE].rows_with(term)
+                if len(rows) > _MOST_READ or any(
+                    word.search(fold(generation.passage(int(row)).text)) for row in rows
+                ):
+                    return True
+        return False
+
+    def has_file(self, path: str) -> bool:
+        name = _plain(path).rpartition("/")[2]
+        return any(name in _paths_by_name(generation) for generation in self._generations.values())
 
     def graph(self, source: str) -> CallGraph:
         return self._resources.graphs.of(source).calls

@@ -7,16 +7,24 @@ from itertools import takewhile
 
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.filetypes import Category, type_at
+from codeloupe.text.negation import count_negations
 from codeloupe.text.tokens import words
-from codeloupe.verification.attribution import best_match, is_supported_by
+from codeloupe.text.wording import some_of
+from codeloupe.verification.attribution import best_match
+from codeloupe.verification.checks import first_problem, is_computed_fact
+from codeloupe.verification.checks.names import absent_names
 from codeloupe.verification.claims import Claim
 from codeloupe.verification.drafts import ParsedSentence
+from codeloupe.verification.entailment import entailment_ruling
 from codeloupe.verification.evidence import CitedText, Evidence
 from codeloupe.verification.evidence_lookup import EvidenceFinder
 from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
-from codeloupe.verification.quotations import is_copied_from, misquotation, share_copied
-from codeloupe.verification.rules.mentions import missing_mention
-from codeloupe.verification.rules.runner import first_problem, is_verbatim
+from codeloupe.verification.quotations import (
+    is_copied_from,
+    is_verbatim,
+    misquotation,
+    share_copied,
+)
 from codeloupe.verification.sources import BadPlaceError, Sources, UnreadPlaceError
 from codeloupe.verification.vocabulary import topic_terms
 
@@ -24,6 +32,8 @@ _FEWEST_WORDS = 3
 _LONGEST_SENTENCE = 2000
 _MOSTLY_COPIED = 0.5
 _NEIGHBOURS = 10
+_NAMES_LISTED = 3
+_LONGEST_FRAGMENT = 4  # words
 _OWN_WORDS = "these are the source's own words"
 _PROPOSES = re.compile(
     r"\b(?:could|would|should|might|propos(?:e[sd]?|ing)|suggest\w*|recommend\w*|consider"
@@ -45,7 +55,7 @@ _ABOUT_THE_ANSWER = re.compile(
 
 
 class SentenceChecker:
-    """Finds the evidence for parsed sentences, runs the rules on them and words the reasons."""
+    """Finds the evidence for parsed sentences, and runs the checks on them."""
 
     def __init__(self, sources: Sources, finder: EvidenceFinder) -> None:
         self._sources = sources
@@ -85,14 +95,34 @@ class SentenceChecker:
         follows = before and draft.continues and len(before.text) <= _LONGEST_SENTENCE
         claim = Claim(draft.text, tuple(Claim(before.text).names) if before and follows else ())
         if not cited:
-            return self._uncited(draft, claim, self._cited_nearby(drafts, at, before))
+            return self._uncited(
+                draft, claim, self._cited_nearby(drafts, at, before), _lead_in_of(drafts, at)
+            )
         evidence = self._evidence(cited)
         if is_verbatim(draft.text, evidence):
             return _with_verdict(draft, Verdict.SUPPORTED, _OWN_WORDS, cited)
         if found := first_problem(claim, evidence):
             return _with_verdict(draft, Verdict.UNSUPPORTED, found.reason, cited)
-        reason = "the cited text has its subject, names and values, and no check contradicts it"
-        return _with_verdict(draft, Verdict.UNCONFIRMED, reason, cited)
+        return self._by_meaning(draft, claim, cited, _lead_in_of(drafts, at))
+
+    def _by_meaning(
+        self, draft: ParsedSentence, claim: Claim, cited: Sequence[Excerpt], lead_in: str
+    ) -> Sentence:
+        """The verdict on a sentence that has passed the exact checks."""
+        evidence = self._evidence(cited)
+        if is_computed_fact(claim, evidence):
+            reason = "the syntax tree of the cited lines shows it"
+            return _with_verdict(draft, Verdict.SUPPORTED, reason, cited, CheckedBy.COMPUTED)
+        if absent := absent_names(claim, evidence):
+            reason = f"the cited text does not show {some_of([*map(str, absent)], _NAMES_LISTED)}"
+            return _with_verdict(draft, Verdict.UNCONFIRMED, reason, cited)
+        said = f"{lead_in} {claim.text}".strip()
+        has_prose = not all(part.is_code for part in evidence.parts)
+        model = self._sources.entailment if has_prose else None
+        if not (ruling := model and entailment_ruling(said, evidence, model)):
+            reason = "no name or value in it is wrong, but its meaning was not checked"
+            return _with_verdict(draft, Verdict.UNCONFIRMED, reason, cited)
+        return _with_verdict(draft, ruling.verdict, ruling.reason, cited, CheckedBy.ENTAILMENT)
 
     def _is_a_label(self, draft: ParsedSentence, cited: Sequence[Excerpt]) -> bool:
         """Whether it only repeats the path or heading of some evidence, as small models do."""
@@ -116,31 +146,30 @@ class SentenceChecker:
                     break  # that sentence gets the reason
         return nearby
 
-    def _uncited(self, draft: ParsedSentence, claim: Claim, nearby: Sequence[Excerpt]) -> Sentence:
+    def _uncited(
+        self, draft: ParsedSentence, claim: Claim, nearby: Sequence[Excerpt], lead_in: str
+    ) -> Sentence:
         for excerpt in nearby:
             if is_verbatim(draft.text, self._evidence([excerpt])):
                 return _with_verdict(draft, Verdict.SUPPORTED, _OWN_WORDS, [excerpt])
         if what := self._states_nothing(draft, claim):
             return _with_verdict(draft, Verdict.NOT_CHECKED, what)
-        if draft.continues and nearby and is_supported_by(claim, self._evidence(nearby)):
-            reason = "it cites nothing, but its paragraph's citation has its subject and names"
-            return _with_verdict(draft, Verdict.UNCONFIRMED, reason, nearby)
-        match = best_match(claim, [*nearby, *self._finder.candidates(claim)], self._evidence)
-        matched, found = match or ((), None)
-        if match and not found:
-            reason = "it cites nothing, but this passage has its subject, names and values"
-            return _with_verdict(draft, Verdict.UNCONFIRMED, reason, matched)
-        is_aside = draft.leads_in or _CHAT.search(draft.text)
-        if _PROPOSES.search(draft.text) or (is_aside and not (found and found.contradicts)):
+        match = best_match(claim, nearby, self._finder.candidates(claim), self._evidence)
+        is_proposal = bool(_PROPOSES.search(draft.text))
+        if match and not match.problem:
+            if is_verbatim(draft.text, self._evidence([match.excerpt])):
+                return _with_verdict(draft, Verdict.SUPPORTED, _OWN_WORDS, [match.excerpt])
+            found = self._by_meaning(draft, claim, [match.excerpt], lead_in)
+            if not (is_proposal and found.verdict is Verdict.UNSUPPORTED):
+                return _as_uncited(found)
+        if match and match.problem and not is_proposal:
+            reason = match.problem.reason
+            return _as_uncited(_with_verdict(draft, Verdict.UNSUPPORTED, reason, [match.excerpt]))
+        if is_proposal or draft.leads_in or _CHAT.search(draft.text):
             reason = "a proposal, a remark or a lead-in, which no passage matches"
             return _with_verdict(draft, Verdict.NOT_CHECKED, reason)
-        if not (found and found.contradicts):
-            unmatched = _with_verdict(draft, Verdict.NOT_CHECKED, "no passage was found for it")
-            return replace(unmatched, lacks_evidence=True)
-        why = (
-            found.reason.replace("the cited ", "the closest ") if found else "no passage matches it"
-        )
-        return _with_verdict(draft, Verdict.UNSUPPORTED, f"it cites nothing, and {why}", matched)
+        unmatched = _with_verdict(draft, Verdict.NOT_CHECKED, "no passage was found for it")
+        return replace(unmatched, lacks_evidence=True)
 
     def _states_nothing(self, draft: ParsedSentence, claim: Claim) -> str:
         """Why an uncited sentence can be neither confirmed nor refuted, if that is so."""
@@ -179,21 +208,35 @@ class SentenceChecker:
         )
 
     def _introducing(self, lead_in: Sentence, items: list[Sentence]) -> Sentence:
-        """Mark a lead-in as supported if the items that it introduces are, so that it is kept."""
-        kept = [item for item in items if item.is_kept]
-        cited = tuple(dict.fromkeys(place for item in kept for place in item.citations))
-        if (
-            not cited
-            or len(lead_in.text) > _LONGEST_SENTENCE
-            or missing_mention(Claim(lead_in.text), self._evidence(cited))
-        ):
+        """A lead-in is kept with its items. It is supported if they are, and it adds nothing."""
+        cited = tuple(dict.fromkeys(p for item in items if item.is_kept for p in item.citations))
+        if not cited or len(lead_in.text) > _LONGEST_SENTENCE:
             return lead_in
-        reason = "it introduces statements that are supported"
-        return replace(lead_in, verdict=Verdict.UNCONFIRMED, citations=cited[:1], reason=reason)
+        if first_problem(Claim(lead_in.text), self._evidence(cited)):
+            return lead_in
+        reason = "it introduces the statements that follow"
+        kept = replace(lead_in, verdict=Verdict.UNCONFIRMED, citations=cited[:1], reason=reason)
+        was_read = all(i.checked_by is CheckedBy.ENTAILMENT and _is_fragment(i.text) for i in items)
+        is_bare = not topic_terms(Claim(lead_in.text).plain) and not count_negations(lead_in.text)
+        if all(item.verdict is Verdict.SUPPORTED for item in items) and (was_read or is_bare):
+            return replace(kept, verdict=Verdict.SUPPORTED, checked_by=items[0].checked_by)
+        return kept
 
     def _evidence(self, excerpts: Sequence[Excerpt]) -> Evidence:
         parts = [self._prepared.setdefault(e, CitedText(e, self._sources)) for e in excerpts]
         return Evidence(parts, self._sources)
+
+
+def _lead_in_of(drafts: Sequence[ParsedSentence], at: int) -> str:
+    """The words that an item completes, since by itself "the late fee" is true of anything."""
+    if drafts[at].form is not Form.ITEM or not _is_fragment(drafts[at].text):
+        return ""
+    above = next((draft for draft in reversed(drafts[:at]) if draft.form is not Form.ITEM), None)
+    return above.text if above and above.leads_in else ""
+
+
+def _is_fragment(text: str) -> bool:
+    return text[:1].islower() or not text.endswith(".") or len(text.split()) <= _LONGEST_FRAGMENT
 
 
 def _introduced(after: list[Sentence]) -> list[Sentence]:
@@ -203,9 +246,19 @@ def _introduced(after: list[Sentence]) -> list[Sentence]:
     return list(takewhile(lambda sentence: sentence.form in (Form.ITEM, Form.CODE), after))
 
 
+def _as_uncited(sentence: Sentence) -> Sentence:
+    reason = sentence.reason.replace("the cited ", "the closest ")
+    return replace(sentence, reason=f"it cites nothing, and {reason}")
+
+
 def _with_verdict(
-    draft: ParsedSentence, verdict: Verdict, reason: str, cited: Sequence[Excerpt] = ()
+    draft: ParsedSentence,
+    verdict: Verdict,
+    reason: str,
+    cited: Sequence[Excerpt] = (),
+    by: CheckedBy | None = None,
 ) -> Sentence:
+    usual = {Verdict.SUPPORTED: CheckedBy.SOURCE, Verdict.UNSUPPORTED: CheckedBy.EXACT}
     return Sentence(
         text=draft.text,
         form=draft.form,
@@ -213,7 +266,5 @@ def _with_verdict(
         citations=tuple(dict.fromkeys(cited)),
         verdict=verdict,
         reason=reason,
-        checked_by={Verdict.SUPPORTED: CheckedBy.SOURCE, Verdict.UNSUPPORTED: CheckedBy.EXACT}.get(
-            verdict, CheckedBy.NOTHING
-        ),
+        checked_by=(by or usual[verdict]) if verdict in usual else CheckedBy.NOTHING,
     )

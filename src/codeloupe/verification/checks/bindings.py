@@ -1,15 +1,14 @@
-"""Rules that each value in a claim belongs to the thing that the claim assigns it to."""
+"""A check that each value in a claim is the one that the code assigns to that name."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codeloupe.text.markdown import code_span
-from codeloupe.text.quantities import Quantity, find_quantities
+from codeloupe.text.quantities import find_quantities, quantities_in_code
 from codeloupe.text.tokens import pieces, stem
 from codeloupe.verification.claims import CONSTANTS, NAME, VALUE, Claim, Kind, Mention
-from codeloupe.verification.evidence import Evidence, Problem, quote_text
-from codeloupe.verification.rules.mentions import has_quantity, implied_by_code
+from codeloupe.verification.evidence import Evidence, Problem
 from codeloupe.verification.vocabulary import CONDITION, topic_terms
 
 _LINK = (
@@ -47,6 +46,10 @@ _AMOUNT = re.compile(
     r"(?:[\w.:]{1,40}\((?:\w{1,20}=)?)?\d[\d_ *<]*\)?"
 )  # `seconds(30)`, `8 * 1024`
 _FALLS_BACK = re.compile(r"(?:\|\||\?\?|\?:| or| else| :) -?\d[\w.]*$")  # `limit || 10`
+_SUPPOSED = re.compile(r"\b(?:not|setting|passing|pass|set|given|using)\b|^(?:with|for) ")
+_ONLY_A_VALUE = re.compile(
+    rf"(?:the )?({NAME})(?: constant)? (?:is|is set to|equals|=|defaults to) ({VALUE})\.?"
+)
 _KEYWORDS = frozenset({"const", "let", "var", "val", "static", "final", "mut", "if", "else"})
 _BY_DEFAULT = re.compile(
     r"default|unless (?:another|a different|told|overrid|you|one)|out of the box"
@@ -68,8 +71,9 @@ class Binding:
         if claimed.kind is Kind.CONSTANT:
             return CONSTANTS[claimed.text.casefold()] in self._constants
         if claimed.quantity:
-            implied = implied_by_code(self.value) if not self.is_literal else []
-            return any(map(claimed.quantity.agrees_with, (*find_quantities(self.value), *implied)))
+            in_code = quantities_in_code(f"{self.name} = {self.value}")
+            spelled = (q for q in find_quantities(self.value) if q.dimension or not in_code)
+            return any(map(claimed.quantity.agrees_with, (*in_code, *spelled)))
         strings = [found["string"].casefold() for found in _STRINGS.finditer(self.value)]
         wanted = claimed.text.casefold()
         return wanted in strings or (not self.is_literal and wanted in self.value.casefold())
@@ -110,9 +114,21 @@ def wrong_value(claim: Claim, evidence: Evidence) -> Problem | None:
         if rivals and not is_filled_in and not any(binding.holds(value) for binding in own):
             return Problem(f"in the cited code {rivals[0]}, not {value}")
     for clause, value in _valued_clauses(claim):
-        if rival := _described(clause, value, bindings, bool(_BY_DEFAULT.search(claim.shape))):
+        is_default = bool(_BY_DEFAULT.search(claim.shape))
+        if value in claim.asserted and (rival := _described(clause, value, bindings, is_default)):
             return Problem(f"in the cited code {rival}, not {value}")
     return _wrong_switch(claim, bindings)
+
+
+def is_stated_value(claim: Claim, evidence: Evidence) -> bool:
+    """Whether it only gives a name the one literal that the cited code gives it."""
+    if not (found := _ONLY_A_VALUE.fullmatch(claim.shape)):
+        return False
+    name, value = claim.within(found[1] + found[2])
+    own = [binding for binding in _bindings(evidence.code) if binding.name == name.text]
+    if len(own) != 1 or not own[0].is_literal:
+        return False
+    return own[0].value.strip("\"'`").replace("_", "") == re.sub("[,_]", "", value.text)
 
 
 def _wrong_switch(claim: Claim, bindings: list[Binding]) -> Problem | None:
@@ -132,45 +148,18 @@ def _wrong_switch(claim: Claim, bindings: list[Binding]) -> Problem | None:
     return None
 
 
-def misplaced_quantity(claim: Claim, evidence: Evidence) -> Problem | None:
-    """Fails a claim whose number or date the document gives to something else."""
-    sentences = [s for part in evidence.parts if not part.is_code for s in part.prose]
-    stating = [(s, topic_terms(s), found) for s in sentences if (found := find_quantities(s))]
-    for clause, value in _valued_clauses(claim):
-        if not (claimed := value.quantity) or (claimed.is_spelled and not claimed.unit):
-            continue
-        about = topic_terms(clause)
-        holders = [about & own for _, own, found in stating if any(map(claimed.agrees_with, found))]
-        if not holders and has_quantity(evidence, claimed, claim):
-            continue
-        for sentence, own, found in stating:
-            shared = about & own
-            alike = [q for q in found if _dimension(q) == _dimension(claimed)]
-            is_closer = all(
-                held < shared and (len(shared - held) > 1 or (held and shared == about))
-                for held in holders
-            )
-            if alike and is_closer and len(shared) >= max(2, len(about) / 2):
-                said = quote_text(sentence, alike[0].text)
-                return Problem(f"the cited text says {said}, not {value}")
-    return None
-
-
-def _dimension(quantity: Quantity) -> tuple[bool, bool]:
-    return bool(quantity.days), bool(quantity.unit)
-
-
 def _given(claim: Claim) -> Iterator[tuple[Mention, Mention]]:
     for found in (*_GIVEN.finditer(claim.shape), *_SWITCHED.finditer(claim.shape)):
         before = re.split("[,;] ", claim.shape[: found.start()])[-1]
-        if CONDITION.search(before) or re.search(r"\b(?:not|setting|passing|pass|set)\b", before):
+        if CONDITION.search(before) or _SUPPOSED.search(before):
             continue
         names = [name for name in claim.within(found["names"]) if name.kind is Kind.NAME]
         if found.re is _GIVEN and not re.search(r"\b(?:are|both|all|default)\b", found["link"]):
             names = names[-1:]
         switch = Mention(Kind.CONSTANT, "false" if found["value"] in _OFF else "true")
         value = next(iter(claim.within(found["value"])), switch)
-        yield from ((name, value) for name in names)
+        if value is switch or value in claim.asserted:
+            yield from ((name, value) for name in names)
 
 
 def _valued_clauses(claim: Claim) -> Iterator[tuple[str, Mention]]:

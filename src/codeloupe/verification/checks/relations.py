@@ -1,10 +1,10 @@
-"""Rules that a stated call or inheritance exists, and in the stated direction."""
+"""Checks that a stated call or inheritance exists, and in the stated direction."""
 
 import re
 from collections.abc import Sequence
 
 from codeloupe.evidence import Symbol
-from codeloupe.graph.model import bare_name
+from codeloupe.graph.model import bare_name, qualified_name
 from codeloupe.reading.filetypes import file_type
 from codeloupe.text.comments import split_comments
 from codeloupe.text.markdown import code_span
@@ -12,9 +12,9 @@ from codeloupe.text.tokens import whole_word
 from codeloupe.text.wording import some_of
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.tools.value_readers import VALUE_KINDS
-from codeloupe.verification.claims import Claim, Mention
+from codeloupe.verification.checks.relation_parser import Relation, stated_calls, stated_inheritance
+from codeloupe.verification.claims import NAME, Claim, Mention
 from codeloupe.verification.evidence import Evidence, Problem
-from codeloupe.verification.rules.relation_parser import Relation, stated_calls, stated_inheritance
 from codeloupe.verification.vocabulary import CONDITION
 
 _BY_SHAPE = ("go", "python", "ruby", "javascript", "typescript", "tsx")
@@ -22,6 +22,10 @@ _ROOTS = ("Exception", "BaseException", "Object", "object", "Error", "Throwable"
 # A string of several words or a path names no function, unless code is interpolated in it.
 _MESSAGE = re.compile(r"""(["'])(?:\\.|(?!\1)[^\\\n]){0,500}+\1""")
 _INDIRECTLY = re.compile(r"indirect|eventual|ultimate|in turn|through|via|under the hood")
+_ONLY_A_RELATION = re.compile(
+    rf"{NAME} (?:(?:calls|invokes) {NAME}(?:(?:,|,? and) {NAME})*|(?P<passive>is called by) {NAME}"
+    rf"|(?P<derives>extends|inherits from|derives from|subclasses|is a subclass of) {NAME})\.?"
+)
 _LONGEST_DETOUR = 3
 _MOST_MEANINGS = 8
 
@@ -56,6 +60,39 @@ def wrong_inheritance(claim: Claim, evidence: Evidence) -> Problem | None:
             header = code_span(children[0].signature)
             return Problem(f"{child} does not derive from {base}: it is declared as {header}")
     return None
+
+
+def is_stated_relation(claim: Claim, evidence: Evidence) -> bool:
+    """Whether it only states a call or a base type, which the graph has on the cited lines."""
+    if not (found := _ONLY_A_RELATION.fullmatch(claim.shape)):
+        return False
+    doer, *targets = claim.within(claim.shape)
+    if found["passive"]:
+        doer, targets = targets[0], [doer]
+    cited = [symbol for symbol in _definitions(doer, evidence) if symbol in evidence.symbols]
+    has_relation = _derives_in_graph if found["derives"] else _calls_on_cited_lines
+    return len(cited) == 1 and all(has_relation(cited[0], name, evidence) for name in targets)
+
+
+def _calls_on_cited_lines(caller: Symbol, name: Mention, evidence: Evidence) -> bool:
+    graph = evidence.sources.graph(caller.source)
+    cited = [part.excerpt for part in evidence.parts if part.excerpt.overlaps(caller)]
+    return any(
+        place.start_line <= call.line <= place.end_line and not call.possible
+        for reached in graph.callees(caller.id, possible=False)
+        if _is_named(reached.id, name)
+        for call in graph.calls_between(caller.id, reached.id)
+        for place in cited
+    )
+
+
+def _derives_in_graph(child: Symbol, name: Mention, evidence: Evidence) -> bool:
+    bases = evidence.sources.graph(child.source).inheritance_tree(child.id).bases
+    return any(_is_named(base.id, name) for base in bases)
+
+
+def _is_named(symbol: str, name: Mention) -> bool:
+    return qualified_name(symbol).split(".")[-len(name.parts) :] == name.parts
 
 
 def _against_call(

@@ -1,1 +1,0 @@
-"""Rules that compare one claim with its evidence, without a language model."""
