@@ -41,7 +41,8 @@ def best_match(
         shared = max(_share(telling, stretch) for stretch in evidence.parts[0].stretches)
         named = sum(has_mention(evidence, name) for name in names) / max(1, len(names))
         least = _LEAST_SHARED_NEARBY if excerpt in nearby else _LEAST_SHARED
-        if shared >= (_LEAST_SHARED_WITH_NAMES if named >= _LEAST_NAMES else least):
+        least = min(least, _LEAST_SHARED_WITH_NAMES) if named >= _LEAST_NAMES else least
+        if shared >= least or (named == 1 and excerpt in nearby):
             fits[excerpt] = shared + named
     ranked = sorted(fits, key=lambda excerpt: -round(fits[excerpt], 1))
     close = (excerpt for excerpt in ranked if fits[excerpt] >= fits[ranked[0]] - _NEARLY_AS_GOOD)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 
-from codeloupe.text.synonyms import related
+from codeloupe.text.synonyms import base_form, related
 from codeloupe.text.tokens import content_terms, stem
 from codeloupe.text.words import word_set
 
@@ -21,7 +21,7 @@ def topic_terms(text: str) -> frozenset[str]:
 
 def term_match(term: str, present: Set[str]) -> float:
     """1 if the term or an abbreviation such as `config` is present; less for a related word."""
-    if term in present:
+    if term in present or base_form(term) in present:
         return 1
     if any(term[:length] in present for length in range(_SHORTEST_ABBREVIATION, len(term))):
         return 1 if any(term[:n] in present for n in range(4, len(term))) else _PARTIAL_MATCH
