@@ -41,7 +41,7 @@ CLAIMS = [
     "The Authority {will|will not} provide the sites, power and mobile connectivity.",
     "The service must mark a parcel as expired after a holding period of {7|14} days.",
 ]
-TRUE_CONFIRMED, FALSE_CAUGHT, TRACED_TO_THE_KEY = 6, 13, 16
+TRUE_CONFIRMED, FALSE_CAUGHT, TRACED_TO_THE_KEY = 6, 12, 16
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from codeloupe.text.markdown import code_span
 from codeloupe.text.quantities import find_quantities, quantities_in_code
 from codeloupe.text.tokens import pieces, stem
+from codeloupe.verification.checks.quantities import claimed_quantities
 from codeloupe.verification.claims import CONSTANTS, NAME, VALUE, Claim, Kind, Mention
 from codeloupe.verification.evidence import Evidence, Problem
 from codeloupe.verification.vocabulary import CONDITION, topic_terms
@@ -117,7 +118,7 @@ def wrong_value(claim: Claim, evidence: Evidence) -> Problem | None:
         is_default = bool(_BY_DEFAULT.search(claim.shape))
         if value in claim.asserted and (rival := _described(clause, value, bindings, is_default)):
             return Problem(f"in the cited code {rival}, not {value}")
-    return _wrong_switch(claim, bindings)
+    return _wrong_amount(claim, evidence, bindings) or _wrong_switch(claim, bindings)
 
 
 def is_stated_value(claim: Claim, evidence: Evidence) -> bool:
@@ -129,6 +130,17 @@ def is_stated_value(claim: Claim, evidence: Evidence) -> bool:
     if len(own) != 1 or not own[0].is_literal:
         return False
     return own[0].value.strip("\"'`").replace("_", "") == re.sub("[,_]", "", value.text)
+
+
+def _wrong_amount(claim: Claim, evidence: Evidence, bindings: list[Binding]) -> Problem | None:
+    """Compare "eight digits" with the one constant that is named for digits."""
+    for mention, claimed in claimed_quantities(claim):
+        named = [b for b in bindings if b.value.isdigit() and b.name.isupper()]
+        named = [b for b in named if stem("".join(pieces(b.name)[-1:])) in claimed.nouns]
+        in_code = quantities_in_code(evidence.code)
+        if len(named) == 1 and not any(map(claimed.quantity.agrees_with, in_code)):
+            return Problem(f"in the cited code {named[0]}, not {mention}")
+    return None
 
 
 def _wrong_switch(claim: Claim, bindings: list[Binding]) -> Problem | None:
