@@ -19,7 +19,10 @@ class ErrorRates:
         )
 
 
-MEASURED: tuple[ErrorRates, ...] = ()
+MEASURED = (
+    ErrorRates(subject="about documents, with no judge", false_supported=11, true_unsupported=2),
+    ErrorRates(subject="about code, with no judge", false_supported=0, true_unsupported=1),
+)
 
 _METHOD = (
     "Exact checks compare a sentence's place, names, values and calls with its source. The "
