@@ -61,6 +61,8 @@ def test_search_and_verify(api):
         ("unconfirmed", ""),
         ("unsupported", "exact"),
     ]
+    asked = api.post("/verify", json={"text": TRUE, "judge": True}).json()
+    assert (asked["supported"], "No model judged" in asked["notices"][0]) == (False, True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

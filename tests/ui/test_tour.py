@@ -16,7 +16,7 @@ def test_the_tour_leads_from_a_question_to_a_plan_with_no_mouse(with_samples, be
     expect(page.locator(".plain.requirement")).to_contain_text("extend the holding period")
     page.reload()
     expect(page.locator(".st-key-traced-page img")).to_be_visible()
-    expect(page.get_by_text("Read the nearest code")).to_be_visible()
+    expect(page.get_by_text("The nearest code shares")).to_be_visible()
 
     press_by_keyboard(page, "Plan the change")
     expect(page.get_by_label("A feature request")).to_contain_text("PS-10")

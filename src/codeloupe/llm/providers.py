@@ -50,7 +50,7 @@ def connect(
     return RetryingModel(endpoint, send, profile)
 
 
-def destination(settings: Settings) -> str:
+def destination(settings: Settings, sent: str = _SENT) -> str:
     """Say in plain words where questions and excerpts go."""
     if settings.provider is Provider.NONE:
         return "No model is chosen, so your questions and sources are sent nowhere."
@@ -59,10 +59,10 @@ def destination(settings: Settings) -> str:
     except ModelError:
         return "Nothing is sent, because CODELOUPE_BASE_URL is not a usable address."
     if address.is_local:
-        return f"{_SENT} go only to the server on this computer at {address.host}."
+        return f"{sent} go only to the server on this computer at {address.host}."
     recipient = f"{address.operator} ({address.host})" if address.operator else address.host
     warning = "" if address.is_encrypted else " That connection is not encrypted."
-    return f"{_SENT} are sent to {recipient}.{warning}"
+    return f"{sent} are sent to {recipient}.{warning}"
 
 
 def check_connection(settings: Settings) -> str:

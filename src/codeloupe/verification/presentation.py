@@ -34,6 +34,6 @@ def legend(sentences: Iterable[Sentence]) -> str:
 
 def describe_checker(sentence: Sentence) -> str:
     """What gave a sentence its verdict, in plain words. Empty if nothing did."""
-    if sentence.checked_by is CheckedBy.NOTHING:
+    if sentence.checked_by is CheckedBy.NOTHING or sentence.verdict not in _VERBS:
         return ""
-    return f"{_VERBS.get(sentence.verdict, 'Read')} by {_CHECKERS[sentence.checked_by]}."
+    return f"{_VERBS[sentence.verdict]} by {_CHECKERS[sentence.checked_by]}."

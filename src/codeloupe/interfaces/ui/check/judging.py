@@ -39,14 +39,12 @@ def show_judging(verification: Verification, text: str, scope: Scope) -> None:
     if not unjudged:
         return
     is_unconfirmed = any(s.verdict is Verdict.UNCONFIRMED for s in unjudged)
-    configuration = workbench().configuration
-    if has_model() and configuration.settings().judge is not False:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    if has_model() and workbench().configuration.settings().judge is not False:
+        with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Judge the meaning", icon=":material/gavel:"):
                 st.session_state[_JOB] = workbench().checks.start_judging(text, scope)
                 st.rerun()
-            sent = "The model gets these sentences and their passages."
-            plain(f"{sent} {configuration.destination()}", "muted")
+            plain(workbench().checks.destination(), "muted")
     elif is_unconfirmed and has_model():
         st.caption("The judge is switched off in Settings.")
     elif is_unconfirmed:

@@ -50,9 +50,8 @@ with st.form("check", border=False):
         submitted = st.form_submit_button("Check", type="primary", icon=":material/fact_check:")
         if "parcel-service" in indexed:
             submitted |= st.form_submit_button("Try an example", on_click=fill_in_example)
-    configuration = workbench().configuration
-    if has_model() and configuration.settings().judge:
-        plain(f"The model judges every check. {configuration.destination()}", "muted")
+    if has_model() and workbench().configuration.settings().judge:
+        plain(f"The model judges every check. {workbench().checks.destination()}", "muted")
 
 # A result holds only for the text, scope and indexes that gave it.
 checked = (text, scope, indexed)

@@ -4,7 +4,6 @@ from collections import Counter
 
 import streamlit as st
 
-from codeloupe.app.checks import presentation
 from codeloupe.interfaces.ui.components.outdated import offer_update
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.verdicts import (
@@ -86,8 +85,6 @@ def _row(sentence: Sentence, key: str) -> None:
                 statement(sentence.text, "" if sentence.form is Form.ITEM else sentence.form)
             if sentence.verdict is Verdict.UNSUPPORTED:
                 statement(explanation(sentence), "reason")
-            elif sentence.lacks_evidence:
+            elif sentence.is_kept or sentence.lacks_evidence:
                 statement(explanation(sentence), "muted")
-            elif checker := presentation.describe_checker(sentence):
-                statement(checker, "muted")
             citation_row(sentence.citations, f"check-{key}")
