@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from codeloupe.app.checks import presentation
 from codeloupe.interfaces.ui.components.widgets import statement
-from codeloupe.verification.model import Sentence, Verdict
+from codeloupe.verification.model import CheckedBy, Sentence, Verdict
 
 ICONS = {
     Verdict.SUPPORTED: ":material/check_circle:",
@@ -39,7 +39,8 @@ def verdict_row(key: str) -> DeltaGenerator:
 
 def explanation(sentence: Sentence) -> str:
     """What checked a sentence, and the reason for its verdict."""
-    reason = sentence.reason and _as_a_sentence(sentence.reason)
+    adds_nothing = sentence.checked_by is CheckedBy.SOURCE or not sentence.reason
+    reason = "" if adds_nothing else _as_a_sentence(sentence.reason)
     return f"{presentation.describe_checker(sentence)} {reason}".strip()
 
 
