@@ -5,6 +5,7 @@ from codeloupe.llm.tokens import count_messages
 from codeloupe.verification.presentation import LEGEND
 from tests.support.chat_server import Failure, Truncated
 from tests.support.files import write
+from tests.support.judging import judging
 
 QUESTION = "How are webhooks signed?"
 TRUE = "`sign_payload` signs a webhook body with HMAC-SHA256 [1]."
@@ -64,8 +65,10 @@ def test_with_too_little_left_the_evidence_is_shown_instead(model, open_samples)
     assert "Too little" in answer.notices[0]
 
 
-def test_a_sentence_that_shares_only_its_subject_with_the_evidence_is_removed(model, open_samples):
-    model.default = f"{TRUE} Webhooks rotate hourly [1]."
+def test_a_sentence_that_shares_only_its_subject_with_the_evidence_is_removed(
+    model, default_judge, open_samples
+):
+    model.default = judging(f"{TRUE} Webhooks rotate hourly [1].", rejects=["hourly"])
     assert [s.text for s in open_samples().ask(QUESTION).removed] == ["Webhooks rotate hourly."]
 
 
