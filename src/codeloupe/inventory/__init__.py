@@ -1,0 +1,1 @@
+"""What an application has: its endpoints, requests, tables, settings, commands and dependencies."""
