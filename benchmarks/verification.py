@@ -52,9 +52,8 @@ def score(bench: Workbench, files: Sequence[Path]) -> None:
 
 def ablate(bench: Workbench, files: Sequence[Path]) -> None:
     rejected = [case for case in read_cases(files) if "unsupported" in verdicts(bench, case)]
-    print(
-        f"all: {sum(not c.is_true for c in rejected)} false, {sum(c.is_true for c in rejected)} true"
-    )
+    truths = [case.is_true for case in rejected]
+    print(f"all: {truths.count(False)} false, {truths.count(True)} true")
     for at, check in enumerate(list(CHECKS)):
         del CHECKS[at]
         freed = [case.is_true for case in rejected if "unsupported" not in verdicts(bench, case)]

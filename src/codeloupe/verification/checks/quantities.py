@@ -16,7 +16,8 @@ from codeloupe.verification.vocabulary import topic_terms
 
 _FOLLOWING = re.compile(r"\)?[ -]([a-z]+)(?: ([a-z]+))?(?: ([a-z]+))?")
 _ROUGHLY = re.compile(
-    r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|over|under)|~) ?(?:\W|[A-Z]{3} )?$"
+    r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|over|under)|~)"
+    r" ?(?:\W|[A-Z]{3} )?$"
 )
 _RANGE = re.compile(r"(?: ?[-–] ?| to | and | or )(?=\d)")
 _ROUGH_TOLERANCE = 0.15
