@@ -17,6 +17,7 @@ _HASH = r"(?<![$\\])#.*"
 _MARKUP = r"<!--(?s:.*?)-->|<%--(?s:.*?)--%>|\{#(?s:.*?)#}"
 _RUST_QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'"""  # a lifetime opens no string
 _LONGEST_LINE = 2000  # beyond it, a line is data or minified
+_CONCATENATION = re.compile(r"\s*+[+.]?\s*+f?")
 _COMMENT_MARK = re.compile(r"""^\s*(?:/[/*!]+|\*+/?|#+|--)|\*/\s*$|r?\"{3}|'{3}""")
 
 
@@ -83,6 +84,22 @@ def split_comments(text: str, language: str, first: int = 1) -> tuple[Line, ...]
         Line(number, code.rstrip(), _COMMENT_MARK.sub("", comment).strip())
         for number, (code, comment) in enumerate(lines, first)
     )
+
+
+def string_literals(text: str, language: str) -> list[tuple[int, str]]:
+    """The count of lines above each string, and its text. Adjacent strings are joined."""
+    strings: list[tuple[int, str]] = []
+    end = 0
+    for found in _PATTERNS.get(language, _C_FAMILY).finditer(text):
+        if found.lastgroup:
+            continue
+        inside = found[0].strip(found[0][0])
+        if strings and _CONCATENATION.fullmatch(text, end, found.start()):
+            strings[-1] = strings[-1][0], strings[-1][1] + inside
+        else:
+            strings.append((text.count("\n", 0, found.start()), inside))
+        end = found.end()
+    return strings
 
 
 def _line_breaks(text: str) -> str:

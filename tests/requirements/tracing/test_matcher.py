@@ -1,3 +1,4 @@
+import re
 from itertools import product
 
 import pytest
@@ -60,6 +61,14 @@ def test_a_missing_mechanism_is_a_near_miss(library):
 def test_another_named_technology_is_a_near_miss(library, name):
     [row] = library.trace([PASSWORD.replace("salted", f"salted {name}")])
     assert (row.verdict, row.missing_terms) == ("partial", (name,))
+
+
+def test_code_that_leaves_a_mechanism_to_a_library_is_still_linked(bench, project):
+    hashing = "from argon2 import Argon2Hasher\n\npassword_hash = Argon2Hasher()\n"
+    bench.ingest(write(project, CODE | {"library/members.py": hashing}), "code")
+    [row] = bench.trace(["Passwords shall be stored as salted hashes"])
+    assert (row.verdict, row.missing_terms[0]) == ("partial", "salted")
+    assert "Argon2" in row.evidence[0].text
 
 
 def test_staffing_is_set_apart(library):
@@ -164,6 +173,17 @@ def test_a_use_case_is_not_linked_to_a_crowd_of_files_that_are_as_near(bench, pr
     }
     bench.ingest(write(project, JAVA | crowd), "clinic")
     assert set(bench.trace([BOOKING])[0].symbols) == LAYERS
+
+
+def test_a_use_case_is_linked_to_a_file_that_its_best_matches_share(bench, project):
+    slots = "class Slots {\n  static void hold(Object visit) {\n    taken.add(visit);\n  }\n}\n"
+    others = {f"src/{name}.java": slots.replace("Slots", name) for name in ("Slots", "Rooms")}
+    calling = {
+        path: re.sub(r"(?m)^(?= {4}(if|database))", "    Slots.hold(visit);\n", text)
+        for path, text in JAVA.items()
+    }
+    bench.ingest(write(project, calling | others), "clinic")
+    assert set(bench.trace([BOOKING])[0].symbols) == {*LAYERS, "src/Slots.java::Slots.hold"}
 
 
 def test_narration_actors_and_a_response_time_do_not_count_against_a_use_case(clinic):

@@ -2,12 +2,15 @@
 
 import functools
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from codeloupe.evidence import Excerpt, Place, Symbol
+from codeloupe.graph.model import Links, path_of
+from codeloupe.graph.queries import CallGraph
 from codeloupe.reading.filetypes import file_type
 from codeloupe.search.corpus import ROLES, Member
 from codeloupe.search.filters import Mask
@@ -151,6 +154,19 @@ def _lines(pages: Mapping[int, list[str]], place: Place) -> list[str]:
     return pages[place.page or 0][place.start_line - 1 : place.end_line]
 
 
+def _neighbours(links: Links) -> dict[str, set[str]]:
+    calls = (call for call in (*links.calls, *links.instantiations) if not call.possible)
+    pairs = {(call.path, path_of(call.callee)) for call in calls}
+    pairs |= {(one.path, one.target) for one in links.imports}
+    pairs |= {(path_of(one.child), path_of(one.base)) for one in links.inheritance}
+    found = defaultdict(set)
+    for user, used in pairs:
+        if user != used:
+            found[user].add(used)
+            found[used].add(user)
+    return found
+
+
 class CodeIndex:
     """One generation's implementation. Files are read when first needed."""
 
@@ -169,6 +185,7 @@ class CodeIndex:
         self._numbers = {path: number for number, path in enumerate(paths)}
         self.test_paths = {paths[at] for at in np.flatnonzero(roles == ROLES.index(Role.TEST))}
         self._files: dict[int, CodeFile] = {}
+        self._neighbours: Mapping[str, set[str]] | None = None
         languages = {file_type(paths[at]).name for at in np.flatnonzero(self._is_traced)}
         self._has = dict.fromkeys(terms(" ".join(languages)), True)
 
@@ -190,6 +207,15 @@ class CodeIndex:
     def has_file(self, path: str) -> bool:
         """Whether the file is code or configuration of the implementation."""
         return path in self._numbers and bool(self._is_traced[self._numbers[path]])
+
+    def neighbours(self, generation: Generation, graph: CallGraph, path: str) -> list[int]:
+        """The first rows of the files tied to this one by a call, an import or inheritance."""
+        if self._neighbours is None:
+            self._neighbours = _neighbours(graph.links)
+        paths = filter(self.has_file, self._neighbours.get(path, ()))
+        numbers = [self._numbers[one] for one in paths]
+        with_passages = [number for number in numbers if generation.files[number].passages]
+        return sorted(map(int, np.searchsorted(generation.file_of_row, with_passages)))
 
     def has_any(self, generation: Generation, stems: Iterable[str]) -> bool:
         return any(self._has_term(generation, term) for term in stems)

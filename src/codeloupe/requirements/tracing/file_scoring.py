@@ -1,11 +1,15 @@
 """Traces a long requirement to whole files: ranks them by its topic, and gives a verdict."""
 
-from collections.abc import Sequence
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from codeloupe.requirements.tracing.code_index import ids_in, term_ids
+from codeloupe.requirements.tracing.code_index import CodeIndex, ids_in, term_ids
+from codeloupe.requirements.tracing.definitions import GraphOf
 from codeloupe.requirements.tracing.features import NEAR
 from codeloupe.requirements.tracing.long_requirements import LongRequirement
 from codeloupe.requirements.tracing.model import Verdict
@@ -26,6 +30,9 @@ _FIELDS_IN_RANK = {Field.FILE: 1.0, Field.PATH: 0.6, Field.TITLE: 0.7}
 _FILES_RANKED = 24
 _SHARPNESS = 5.5
 """From a file's score, as a share of the best, to its log-odds of being a right one."""
+_NEIGHBOURS_IN_RANK = 1.5
+_HUB = 8
+"""A file with more neighbours than this gains less from each."""
 _FILES_READ = 12
 _LEAST_CHANCE = 0.06
 _MOST_LINKED = 8
@@ -35,8 +42,10 @@ _LEAST_TOPIC_IN_CODE = 0.15
 _RESPONSE_TIME_UNITS = ("millisecond", "second")
 
 
-def nearest_files(requirement: LongRequirement, retriever: CodeRetriever) -> list[Candidate]:
-    """The best passage of each file. Its rank is a softmax over the scores of the best files."""
+def nearest_files(
+    requirement: LongRequirement, retriever: CodeRetriever, graph_of: GraphOf
+) -> list[Candidate]:
+    """The best passage of each file. Its rank is its chance, by its words or with its ties too."""
     starts = retriever.corpus.joined(lambda m: np.diff(m.generation.file_of_row, prepend=-1) > 0)
     firsts = np.flatnonzero(starts)
 
@@ -48,14 +57,17 @@ def nearest_files(requirement: LongRequirement, retriever: CodeRetriever) -> lis
     ranks = _WHOLE_IN_RANK * by_file(scores)
     for field, weight in _FIELDS_IN_RANK.items():
         ranks += weight * by_file(_topic_scores(requirement, retriever.corpus, field))
-    files = best_of(ranks, _FILES_RANKED)
-    odds = np.exp(_SHARPNESS * ranks[files] / (ranks.max() or 1))
+    ranks /= ranks.max() or 1
+    by_words = _chances(ranks)
+    for file, support in _support(by_words, firsts, retriever, graph_of).items():
+        ranks[file] += _NEIGHBOURS_IN_RANK * support
+    chances = by_words | {f: max(p, by_words.get(f, 0)) for f, p in _chances(ranks).items()}
     ends = np.append(firsts[1:], len(scores))
     found = []
-    for file, chance in zip(files[:_FILES_READ], odds / odds.sum(), strict=False):
+    for file, chance in sorted(chances.items(), key=lambda pair: -pair[1])[:_FILES_READ]:
         row = int(firsts[file] + scores[firsts[file] : ends[file]].argmax())
         if candidate := retriever.candidate(requirement.whole, row, scores, cosines):
-            found.append(replace(candidate, rank=float(chance)))
+            found.append(replace(candidate, rank=chance))
     return found
 
 
@@ -115,6 +127,43 @@ def assess_files(
         missing_numbers=numbers,
         untraced_steps=untraced,
     )
+
+
+def _chances(ranks: Scores) -> dict[int, float]:
+    """For the best files in order, a softmax over their ranks."""
+    files = best_of(ranks, _FILES_RANKED)
+    odds = np.exp(_SHARPNESS * ranks[files] / (ranks.max() or 1))
+    return dict(zip(files, (odds / odds.sum()).tolist(), strict=True))
+
+
+def _support(
+    chances: Mapping[int, float],
+    firsts: NDArray[np.intp],
+    retriever: CodeRetriever,
+    graph_of: GraphOf,
+) -> dict[int, float]:
+    """For each file, the chances of the files that it uses or is used by, less the greatest.
+
+    A use case runs through layers whose words differ. A file that is tied to several good matches
+    is likely one of those layers, but a single good match has many neighbours that are not.
+    """
+
+    def neighbours(file: int) -> list[int]:
+        member, row = retriever.corpus.locate(int(firsts[file]))
+        generation = member.generation
+        path = generation.files[generation.file_of_row[row]].path
+        rows = CodeIndex.of(member).neighbours(generation, graph_of(generation.source), path)
+        return [int(np.searchsorted(firsts, firsts[file] - row + other)) for other in rows]
+
+    tied: dict[int, list[float]] = defaultdict(list)
+    for file, chance in chances.items():
+        for other in neighbours(file):
+            tied[other].append(chance)
+    return {
+        file: (sum(each) - max(each)) * math.sqrt(_HUB / max(len(neighbours(file)), _HUB))
+        for file, each in tied.items()
+        if len(each) > 1
+    }
 
 
 def _topic_scores(requirement: LongRequirement, corpus: Corpus, field: Field) -> Scores:

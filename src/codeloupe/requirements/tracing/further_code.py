@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import bare_name, path_of, symbol_id
+from codeloupe.languages import LANGUAGES
 from codeloupe.reading.filetypes import file_type
 from codeloupe.requirements.reviews.fingerprints.fingerprint import Fingerprints
 from codeloupe.requirements.tracing.code_index import CodeFile, CodeIndex, ids_in
@@ -23,6 +24,7 @@ from codeloupe.tools.source_tools import SourceTools
 _CANDIDATES_FOLLOWED = 5
 _DEPENDENCIES_READ = 40
 _LONGEST_VALUE = 3  # lines
+_LONG = 20  # lines
 _MOST_VALUES = 8
 _MOST_HELPERS = 3
 _HITS = 3
@@ -38,7 +40,7 @@ class FurtherCode:
         """What the best candidates read and call. Those with the requirement's words are kept."""
         terms, followed = parse_query(lead.text).terms, lead.candidates[:_CANDIDATES_FOLLOWED]
         used = dict.fromkeys(link for one in followed for link in self._dependencies(one))
-        new = [link for link in used if not any(one.contains(link) for one in lead.candidates)]
+        new = [link for link in used if not any(_shows(one, link) for one in lead.candidates)]
         new.sort(key=lambda link: -share(terms, found_in(terms, ids_in(link.text))))
         values = [link for link in new if link.end_line - link.start_line < _LONGEST_VALUE]
         helpers = [link for link in new if link not in values]
@@ -68,11 +70,11 @@ class FurtherCode:
         for symbol in list(fingerprint.dependencies if fingerprint else ())[:_DEPENDENCIES_READ]:
             if (file := self._file(user.source, path_of(symbol))) is None:
                 continue
-            lines = fingerprints.lines_of(symbol)
-            if lines is None and file.path != user.path:  # a key in a settings file
-                lines = file.line_with(bare_name(symbol))
+            lines, owner = fingerprints.lines_of(symbol), symbol
+            if lines is None and file.language not in LANGUAGES:  # a key in a settings file
+                lines, owner = file.line_with(bare_name(symbol)), symbol_id(file.path)
             if lines:
-                yield Link(**vars(fingerprints.code.read(file.path, *lines, None)), symbol=symbol)
+                yield Link(**vars(fingerprints.code.read(file.path, *lines, None)), symbol=owner)
 
     def _search(self, words: str) -> ToolResult:
         links = self._matcher.search(words)[:_HITS]
@@ -105,6 +107,14 @@ class FurtherCode:
         if member is None or not CodeIndex.of(member).has_file(path):
             return None
         return CodeIndex.of(member).file_at(member.generation, path)
+
+
+def _shows(candidate: Link, link: Link) -> bool:
+    """A value in a long class is shown again, since the class may be cut before it."""
+    is_value_in_long = (
+        link.text.count("\n") < _LONGEST_VALUE and candidate.text.count("\n") >= _LONG
+    )
+    return candidate.contains(link) and not (is_value_in_long and _is_constant(link))
 
 
 def _is_constant(value: Link) -> bool:

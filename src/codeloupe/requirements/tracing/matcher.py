@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from codeloupe.encoders.embedder import EMBEDDER, Vectors
+from codeloupe.encoders.entailment import ENTAILMENT
 from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.graph.model import bare_name
@@ -16,6 +17,7 @@ from codeloupe.requirements.categories import categorise
 from codeloupe.requirements.model import Category, Requirement
 from codeloupe.requirements.tracing import reasons
 from codeloupe.requirements.tracing.code_index import CodeIndex
+from codeloupe.requirements.tracing.contradictions import contradiction
 from codeloupe.requirements.tracing.definitions import links_in
 from codeloupe.requirements.tracing.file_scoring import assess_files, likely_files, nearest_files
 from codeloupe.requirements.tracing.long_requirements import LongRequirement, LongRequirements
@@ -55,6 +57,10 @@ class CodeMatcher:
         self._graph_of = functools.cache(lambda source: resources.graphs.of(source).calls)
         self._retriever = CodeRetriever(members, functools.lru_cache(1)(_embedded))
         self.has_vectors = self._retriever.has_vectors
+        settings = resources.settings()
+        self.reads_messages = (
+            settings.embeddings and settings.entailment and ENTAILMENT.is_downloaded
+        )
 
     def rows(self, requirements: Sequence[Requirement | str]) -> list[TraceRow]:
         texts = [valid_text(r if isinstance(r, str) else r.statement) for r in requirements]
@@ -94,7 +100,7 @@ class CodeMatcher:
         if not whole.terms:
             return TraceRow(text=text, reason="It has no words that could be looked for in code.")
         if long:
-            candidates = nearest_files(long, self._retriever)
+            candidates = nearest_files(long, self._retriever, self._graph_of)
             linked = likely_files(candidates)
             assessment = assess_files(long, linked, self._retriever)
         else:
@@ -103,6 +109,10 @@ class CodeMatcher:
         further = _links(candidates[len(linked) : _CANDIDATES], whole)
         others = [link for link in further if all(link.symbol != one.symbol for one in links)]
         nearest = (*links, *others)[: max(_CANDIDATES, len(links))]
+        is_read = self.reads_messages and not (long or whole.is_foreign)
+        is_claimed = assessment.verdict is Verdict.EVIDENCE
+        if is_read and is_claimed and (message := contradiction(whole, nearest)):
+            assessment = replace(assessment, verdict=Verdict.PARTIAL, contradicted_by=message)
         evidence = () if assessment.verdict is Verdict.NONE else links
         mentions = reasons.mentions_of(assessment.missing, list(self.members.values()))
         return TraceRow(

@@ -17,6 +17,8 @@ _MENTIONS = 2
 
 
 def reason(assessment: Assessment, nearest: Link | None, mentions: Sequence[Excerpt]) -> str:
+    if message := assessment.contradicted_by:
+        return f"The message at {message.place.label} seems to say the opposite: “{message.text}”"
     said = [_opening(assessment, nearest)]
     if assessment.missing:
         said.append(f"No code has {_listed(assessment.missing)}.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from codeloupe.requirements.tracing.code_index import ids_in, term_ids
+from codeloupe.requirements.tracing.contradictions import Message
 from codeloupe.requirements.tracing.definitions import GraphOf, used_code
 from codeloupe.requirements.tracing.features import (
     KEYWORDS_ONLY,
@@ -23,6 +24,7 @@ from codeloupe.text.quantities import numbers_in_code
 _PARTIAL = -1.5
 """The log-odds under which nothing is linked."""
 _LEAST_IN_CODE = 0.25
+_MOST_OF_REST = 0.7
 _FEWEST_TERMS = 2
 _LEAST_NAMING = 0.2
 _NUMBERS_BEHIND = 1.0
@@ -40,6 +42,7 @@ class Assessment:
     """Essential terms that only unrelated code has."""
     missing_numbers: tuple[RequiredNumber, ...]
     untraced_steps: tuple[str, ...] = ()
+    contradicted_by: Message | None = None
     features: Features | None = None
 
 
@@ -60,7 +63,8 @@ def assess(
     features = features_of(query, candidates, retriever, lacks=lacks)
     odds = (WITH_VECTORS if retriever.has_vectors else KEYWORDS_ONLY).of(features)
     is_only_in_comments = max(share(query.terms, c.in_code) for c in scored) < _LEAST_IN_CODE
-    if odds < _PARTIAL or len(found) < min(_FEWEST_TERMS, len(query.terms)):
+    is_far = odds < _PARTIAL and not _lacks_only_a_mechanism(query, best, missing)
+    if is_far or len(found) < min(_FEWEST_TERMS, len(query.terms)):
         verdict = Verdict.NONE
     elif lacks or is_only_in_comments or odds <= 0:
         verdict = Verdict.PARTIAL
@@ -79,6 +83,17 @@ def assess(
         missing_numbers=numbers,
         features=features,
     )
+
+
+def _lacks_only_a_mechanism(query: TraceQuery, best: Candidate, missing: Sequence[Term]) -> bool:
+    """Whether the best code has one mechanism that is asked for, and all else but another.
+
+    Such code is worth a link however low the odds, since it need not name what a library does.
+    """
+    unnamed = [term for term in missing if term.is_essential]
+    rest = {t: has for t, has in zip(query.terms, best.in_code, strict=True) if t not in unnamed}
+    has_another = any(term.is_essential and has for term, has in rest.items())
+    return len(unnamed) == 1 and has_another and share([*rest], [*rest.values()]) >= _MOST_OF_REST
 
 
 def missing_terms(query: TraceQuery, retriever: CodeRetriever) -> tuple[Term, ...]:

@@ -91,7 +91,7 @@ class Tracer:
         cache, key = store.generation(record).derived, f"trace of {document}"
         matcher = CodeMatcher(self._resources, [source])
         generation = store.catalog.get(document).generation
-        inputs = (generation, matcher.has_vectors and record.vectors)
+        inputs = (generation, matcher.has_vectors and record.vectors, matcher.reads_messages)
         cached_for, rows = cache.get(key, (None, ()))
         if cached_for != inputs:
             rows = matcher.rows(self._finder.requirements(document))
