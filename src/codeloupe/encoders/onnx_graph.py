@@ -18,7 +18,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 _OPSET, _IR_VERSION = 20, 9
 _CONTRIB = "com.microsoft"
-_BLOCK = 128
+_BLOCK = 256
 _INT8_ACTIVATIONS = 4
 _MAX_TOKENS = 512
 _ROBERTA_FIRST_POSITION = 2
