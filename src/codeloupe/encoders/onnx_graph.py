@@ -19,6 +19,8 @@ Arrays = Mapping[str, NDArray[Any]]
 _OPSET, _IR_VERSION = 20, 9
 _CONTRIB = "com.microsoft"
 _BLOCK = 256
+_LARGEST_WEIGHT = 63  # with all eight bits, sums overflow on processors without VNNI
+_TINY = 1e-12
 _INT8_ACTIVATIONS = 4
 _MAX_TOKENS = 512
 _ROBERTA_FIRST_POSITION = 2
@@ -94,12 +96,16 @@ class _Transformer(_Graph):
         buckets = self._distance_buckets() if self._is_deberta else ""
         states = self._embedded()
         layers = sum(name.endswith("intermediate.dense.weight") for name in self._weights)
-        for layer in (f"encoder.layer.{number}" for number in range(layers)):
+        is_per_token = "qa_outputs.weight" in self._weights
+        for number in range(layers):
+            layer = f"encoder.layer.{number}"
             attended = self._attention(states, f"{layer}.attention.self", mask, buckets)
             states = self._residual(states, attended, f"{layer}.attention.output")
+            if number == layers - 1 and not is_per_token:  # a class is read from the first token
+                states = self.op("Gather", states, self.ints([0]), axis=1)
             wide = self.op("Gelu", self._linear(states, f"{layer}.intermediate.dense"))
             states = self._residual(states, wide, f"{layer}.output")
-        if "qa_outputs.weight" in self._weights:
+        if is_per_token:
             return self._linear(states, "qa_outputs")
         first = self.op("Gather", states, self.ints(0), axis=1)
         is_roberta = self._architecture.family == "roberta"
@@ -179,18 +185,32 @@ class _Transformer(_Graph):
 
     def _linear(self, states: str, name: str) -> str:
         matrix = self._weights[f"{name}.weight"]
-        if self._architecture.quantised and name.startswith("encoder."):
-            product = self._quantised_product(states, name, matrix)
-        else:
+        if not (self._architecture.quantised and name.startswith("encoder.")):
             product = self.op("MatMul", states, self.external(f"{name}.weight", matrix.T))
+        elif "attention" in name or "intermediate" in name:
+            product = self._product_by_token(states, name, matrix)
+        else:
+            product = self._product_by_block(states, name, matrix)
         return self.op("Add", product, self._weight(f"{name}.bias"))
 
-    def _quantised_product(self, states: str, name: str, matrix: NDArray[Any]) -> str:
-        """Each block has its own scale, since one scale for all cannot hold DeBERTa's outliers."""
+    def _product_by_token(self, states: str, name: str, matrix: NDArray[Any]) -> str:
+        """In integers, with a scale for each token. One for all would be lost to outliers."""
+        if f"{name}.weight" not in self.arrays:
+            columns = matrix.T.astype(np.float32)
+            scales = np.abs(columns).max(axis=0).clip(min=_TINY) / _LARGEST_WEIGHT
+            self.external(f"{name}.weight", np.rint(columns / scales), np.int8)
+            self.external(f"{name}.scales", scales)
+        largest = self.op("ReduceMax", self.op("Abs", states), self.ints([-1]))
+        largest = self.op("Max", largest, self.number(_TINY))
+        inputs = (self.op("Div", states, largest), f"{name}.weight", f"{name}.scales")
+        return self.op("Mul", self.op("DynamicQuantizeMatMul", *inputs, domain=_CONTRIB), largest)
+
+    def _product_by_block(self, states: str, name: str, matrix: NDArray[Any]) -> str:
+        """With a scale for each part of a token, which is slower. GELU's outputs need it."""
         outputs, inputs = matrix.shape
         if f"{name}.weight" not in self.arrays:
             blocks = matrix.astype(np.float32).reshape(outputs, -1, _BLOCK)
-            scales = np.abs(blocks).max(axis=2, keepdims=True).clip(min=1e-12) / 127
+            scales = np.abs(blocks).max(axis=2, keepdims=True).clip(min=_TINY) / 127
             self.external(f"{name}.weight", np.rint(blocks / scales) + 128, np.uint8)
             self.external(f"{name}.scales", scales[:, :, 0])
         return self.op(
