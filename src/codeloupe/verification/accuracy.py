@@ -20,7 +20,7 @@ class ErrorRates:
 
 
 MEASURED = (
-    ErrorRates(subject="about documents, with no judge", false_supported=11, true_unsupported=2),
+    ErrorRates(subject="about documents, with no judge", false_supported=14, true_unsupported=2),
     ErrorRates(subject="about code, with no judge", false_supported=0, true_unsupported=1),
 )
 
