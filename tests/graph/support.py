@@ -21,7 +21,7 @@ def link_files(files: dict[str, str], failed: tuple[str, ...] = ()) -> Links:
     facts = {
         path: decode_facts(encode_facts(extract_facts(path, text)))
         for path, text in files.items()
-        if has_facts(path)
+        if has_facts(path, text)
     }
     manifests = {path: text for path, text in files.items() if is_manifest(path)}
     return resolve(facts, manifests, failed)

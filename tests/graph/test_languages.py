@@ -4,12 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from codeloupe.graph.extract import has_facts
 from codeloupe.graph.model import MODULE_NAME, Links, decode_links, encode_links, symbol_id
-from codeloupe.languages import LANGUAGES, grammar_for
+from codeloupe.languages import LANGUAGES
 from codeloupe.reading.filetypes import file_type
-from codeloupe.reading.syntax.source import read_source
 from tests.graph.support import EXAMPLES, files_in, link_files
+from tests.reading.checks import read_part
 
 each_example = pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 
@@ -43,8 +42,8 @@ def test_finds_exactly_the_expected_links(example: Path) -> None:
 def test_every_call_joins_symbols_and_can_be_cited(example: Path) -> None:
     files = read(example)
     symbols = set()
-    for path in filter(has_facts, files):
-        part = read_source(files[path], grammar_for(file_type(path).name, files[path]))
+    for path, text in files.items():
+        part = read_part(path, text)
         names = (MODULE_NAME, *(definition.qualified for definition in part.definitions))
         symbols |= {symbol_id(path, name) for name in names}
     for call in link_files(files).calls:

@@ -307,6 +307,40 @@ enum State { case open }
         "method Cart.init 4-4, property Cart.total 5-5, method Cart.add 9-10, enum State 12-12",
         "mutating func add(_ item: Item) -> Int",
     ),
+    "Cart.vue": Sample(
+        """<template>
+  <p @click="add(1)">é {{ count < 2 }}</p>
+</template>
+<script setup lang="ts">
+const count = ref(0)
+// Adds an item.
+function add(item: Item) {}
+</script>
+""",
+        "variable count 5-5, function add 7-7",
+        "function add(item: Item)",
+    ),
+    "Cart.svelte": Sample(
+        """<script>
+  // Adds an item.
+  function add(item) {}
+</script>
+{#each items as item}<p on:click={() => add(item)}>é</p>{/each}
+""",
+        "function add 3-3",
+        "function add(item)",
+    ),
+    "cart.html": Sample(
+        """{% if count < 2 %}<p>é</p>{% endif %}
+<script>
+  const limit = {{ limit }}
+  // Adds an item.
+  function add(item) {}
+</script>
+""",
+        "variable limit 3-3, function add 5-5",
+        "function add(item)",
+    ),
     "cart.sh": Sample(
         """#!/bin/sh
 # Adds an item.

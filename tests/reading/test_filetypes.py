@@ -43,6 +43,23 @@ def test_other_names_are_text_only_by_default(path: str) -> None:
     assert (kind.name, kind.category, kind.known) == ("text", Category.PROSE, False)
 
 
+@pytest.mark.parametrize(
+    ("path", "first_line", "name"),
+    [
+        ("bin/report", "#!/usr/bin/env python3", "python"),
+        ("install", "#! /bin/sh -e", "bash"),
+        ("report.cgi", "#!/usr/bin/python3.12", "python"),
+        ("cli", "#!/usr/bin/env -S DEBUG=1 node --no-warnings", "javascript"),
+        ("rules", "#!/usr/bin/make -f", "text"),
+        ("notes.md", "#!/bin/sh", "markdown"),
+    ],
+)
+def test_a_shebang_decides_where_the_name_does_not(path, first_line, name) -> None:
+    kind = filetypes.type_of_content(path, f"{first_line}\n".encode())
+    assert kind.name == name
+    assert filetypes.type_in_key(path, f"digest:{type_key(kind)}") == kind
+
+
 def test_each_type_has_the_unit_that_it_is_cited_by() -> None:
     names = ["a.go", "a.pdf", "a.docx", "a.pptx", "a.csv", "a.ipynb"]
     units = [Unit.LINES, Unit.PAGE, Unit.HEADING, Unit.SLIDE, Unit.SHEET, Unit.CELL]

@@ -5,7 +5,7 @@ from functools import partial
 from codeloupe.graph.extraction.file_facts import read_facts
 from codeloupe.graph.gc_pause import collector_paused
 from codeloupe.graph.model import pack, unpack
-from codeloupe.languages import LANGUAGES, dialect_for, grammar_for, language_of
+from codeloupe.languages import dialect_for, grammar_for, language_of
 from codeloupe.languages.facts import (
     Binding,
     Declaration,
@@ -14,9 +14,9 @@ from codeloupe.languages.facts import (
     Registration,
     Site,
 )
-from codeloupe.reading.filetypes import file_type
+from codeloupe.reading.filetypes import FileType, type_of_content
 
-FACTS_VERSION = 2
+FACTS_VERSION = 3
 """Raise it whenever the same text gives other facts."""
 
 _TABLES: dict[str, type] = {
@@ -30,14 +30,19 @@ _TABLES: dict[str, type] = {
 }
 
 
-def has_facts(path: str) -> bool:
-    return file_type(path).name in LANGUAGES
+def has_facts(path: str, text: str = "") -> bool:
+    """Without its text, a script with no extension is not recognised."""
+    return _type(path, text).is_parsed
+
+
+def _type(path: str, text: str) -> FileType:
+    return type_of_content(path, text.partition("\n")[0].encode())
 
 
 @collector_paused()
 def extract_facts(path: str, text: str) -> FileFacts:
-    """`has_facts(path)` must hold. Lines in `text` end in a line feed only."""
-    language = language_of(file_type(path).name, text)
+    """`has_facts(path, text)` must hold. Lines in `text` end in a line feed only."""
+    language = language_of(_type(path, text).name, text)
     return read_facts(text, language, grammar_for(language, text), dialect_for(language))
 
 

@@ -8,7 +8,7 @@ from codeloupe.errors import UnreadableError, raise_if_out_of_files
 from codeloupe.ingestion import filters
 from codeloupe.ingestion.scan import Candidate
 from codeloupe.ingestion.secrets_filter import without_keys
-from codeloupe.reading.filetypes import WEB_PAGE, file_type, type_in_key, type_key
+from codeloupe.reading.filetypes import WEB_PAGE, type_in_key, type_key, type_of_content
 from codeloupe.reading.html_kind import is_web_page
 from codeloupe.settings import Settings
 from codeloupe.storage.generation import Generation
@@ -62,7 +62,7 @@ class Comparison:
 
     def _key(self, found: Candidate, data: bytes) -> str:
         is_page = is_web_page(found.path, data, found.among_code)
-        kind = WEB_PAGE if is_page else file_type(found.path)
+        kind = WEB_PAGE if is_page else type_of_content(found.path, data)
         ocr = ":ocr" if self._ocr and kind.name == "pdf" else ""
         return f"{hashlib.sha256(data).hexdigest()}:{type_key(kind)}{ocr}"
 

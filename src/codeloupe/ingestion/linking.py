@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing
 
-from codeloupe.graph.extract import FACTS_VERSION, has_facts
+from codeloupe.graph.extract import FACTS_VERSION
 from codeloupe.graph.resolve import is_manifest
 from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.ingestion.link_worker import NO_FACTS, extract_batch, link
@@ -38,7 +38,7 @@ class LinkingStep(BackgroundStep):
     def _build(self, record: SourceRecord) -> None:
         generation = self._store.generation(record)
         known = graphs.read_facts(self._store, record) if _is_current(record.graph) else {}
-        code = {file.path: file for file in generation.files if has_facts(file.path)}
+        code = {file.path: file for file in generation.files if file.type.is_parsed}
         manifests = {f.path: generation.text(f) for f in generation.files if is_manifest(f.path)}
         facts = {_key(file): known[_key(file)] for file in code.values() if _key(file) in known}
         missing = {_key(file): file for file in code.values() if _key(file) not in known}

@@ -126,6 +126,8 @@ class Dialect:
     """Assigning to a member of a function or an object defines that member."""
     open_scope: bool = False
     """A bare name may come from somewhere that the file does not state."""
+    is_component: bool = False
+    """The file is its own default export, and using that runs the file's top-level code."""
     header_endings: tuple[str, ...] = ()
     """With `file_private`: files whose private names are seen by every file that includes them."""
     test_endings: tuple[str, ...] = ()

@@ -65,6 +65,8 @@ class Grammar:
     """The documentation inside a `@body` node."""
     simplify: Callable[[bytes], bytes] = bytes
     """Blanks out what the grammar cannot parse. Every offset and line must stay in place."""
+    is_embedded: bool = False
+    """The code lies in markup, from which `simplify` takes it."""
     line_comment: str = r"//[/!]*"
     """A regular expression for the mark that begins a line comment."""
     block_comment: tuple[str, str] = (r"/\*[*!]*", r"\*+/")

@@ -42,7 +42,7 @@ def import_names(binder: Binder, node: Node) -> None:
 
 
 def decorator(binder: Binder, node: Node) -> None:
-    """Record a decorator without arguments as a call."""
+    """Record a name that is called with no brackets, such as a bare decorator."""
     builder = binder.builder
     name = builder.name_node(node) or node
     binder.later(

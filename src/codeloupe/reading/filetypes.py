@@ -1,7 +1,9 @@
-"""What kind of file a path names. The name decides, except that HTML may prove to be a document."""
+"""What kind of file a path names. The name decides, but for web pages and `#!` scripts."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
+from posixpath import basename
 
 from codeloupe.evidence import Place, Unit
 from codeloupe.languages import LANGUAGES, file_patterns
@@ -25,6 +27,11 @@ class FileType:
     unit: Unit
     known: bool = True
     """False when the name says nothing, so that the file may not be text at all."""
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether such files have definitions and calls."""
+        return self.name in LANGUAGES
 
 
 # Each table maps a type to its patterns: `*.ext` is an extension, `stem.*` is a name with or
@@ -135,6 +142,21 @@ _TYPES = {
 WEB_PAGE = FileType("webpage", Category.DOCUMENT, FORMATS["webpage"].unit)
 """An HTML file that is there to be read. `reading.html_kind` tells it from a template."""
 _UNKNOWN = FileType("text", Category.PROSE, Unit.LINES, known=False)
+_SHEBANG = re.compile(rb"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:(?:-\S+|\w+=\S*)[ \t]+)*)?([a-z-]+)")
+_INTERPRETERS = {
+    interpreter.encode(): FileType(name, Category.CODE, Unit.LINES)
+    for name, interpreters in {
+        "bash": "sh bash dash ash ksh zsh",
+        "javascript": "node nodejs",
+        "perl": "perl",
+        "php": "php",
+        "python": "python pypy uv",
+        "ruby": "ruby jruby",
+        "typescript": "ts-node tsx deno bun",
+    }.items()
+    for interpreter in interpreters.split()
+}
+_SCRIPTS = {kind.name: kind for kind in _INTERPRETERS.values()}
 
 
 def file_type(path: str) -> FileType:
@@ -145,6 +167,18 @@ def file_type(path: str) -> FileType:
         or ("." in name and _TYPES.get("*." + name.rpartition(".")[2]))
         or _TYPES.get(name.partition(".")[0] + ".*", _UNKNOWN)
     )
+
+
+def type_of_content(path: str, data: bytes) -> FileType:
+    """The type that the path names, or else that of the interpreter in a `#!` line."""
+    named = file_type(path)
+    shebang = _SHEBANG.match(data) if _may_be_script(path, named) else None
+    return _INTERPRETERS.get(shebang[1], named) if shebang else named
+
+
+def _may_be_script(path: str, named: FileType) -> bool:
+    """A name such as `install` is that of a text only until the content says otherwise."""
+    return not named.known or (named.category is Category.PROSE and "." not in basename(path))
 
 
 def type_at(place: Place) -> FileType:
@@ -161,4 +195,7 @@ def type_key(kind: FileType) -> str:
 
 def type_in_key(path: str, content_key: str) -> FileType:
     """The type as which a file was read, from the key of its content in the index."""
-    return WEB_PAGE if f":{WEB_PAGE.name}:" in content_key else file_type(path)
+    named, name = file_type(path), content_key.partition(":")[2].partition(":")[0]
+    if name == WEB_PAGE.name:
+        return WEB_PAGE
+    return _SCRIPTS[name] if name in _SCRIPTS and _may_be_script(path, named) else named

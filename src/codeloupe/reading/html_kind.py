@@ -31,7 +31,8 @@ def is_html(path: str) -> bool:
 
 def is_program(path: str) -> bool:
     """The scripts that a browser saves with a page do not make a folder a program."""
-    return file_type(path).name in LANGUAGES and not _SAVED_BESIDE_A_PAGE.search(path)
+    name = file_type(path).name
+    return name in LANGUAGES and name != "html" and not _SAVED_BESIDE_A_PAGE.search(path)
 
 
 def is_web_page(path: str, data: bytes, among_code: bool) -> bool:

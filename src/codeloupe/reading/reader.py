@@ -2,7 +2,7 @@
 
 from codeloupe.reading.chunking import cut_text
 from codeloupe.reading.documents import FORMATS
-from codeloupe.reading.filetypes import Category, FileType, file_type
+from codeloupe.reading.filetypes import Category, FileType, type_of_content
 from codeloupe.reading.model import Part, Reading, ReadOptions
 from codeloupe.reading.notebook import read_notebook
 from codeloupe.reading.strikethrough import without_struck
@@ -10,7 +10,7 @@ from codeloupe.reading.text import decode
 from codeloupe.reading.textfiles import read_text
 from codeloupe.reading.withdrawn import withdrawn_problems
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raise this whenever the same bytes would be read differently: it expires cached readings."""
 
 
@@ -19,7 +19,7 @@ def read(path: str, data: bytes, options: ReadOptions, kind: FileType | None = N
 
     Raises `UnreadableError`, with a reason for the user, when nothing can be read.
     """
-    kind = kind or file_type(path)
+    kind = kind or type_of_content(path, data)
     if kind.category is Category.DOCUMENT:
         return FORMATS[kind.name].read(data, options)
     if kind.name == "notebook":

@@ -11,7 +11,10 @@ def read_text(text: str, kind: FileType) -> Part:
     if kind.name in LANGUAGES:
         from codeloupe.reading.syntax.source import read_source  # Imports tree-sitter.
 
-        return read_source(text, grammar_for(kind.name, text))
+        grammar = grammar_for(kind.name, text)
+        part = read_source(text, grammar)
+        if part.definitions or not grammar.is_embedded:
+            return part
     match kind.category, kind.name:
         case Category.DATA, _:
             passages = cut_data(text)

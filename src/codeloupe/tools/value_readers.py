@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codeloupe.evidence import Symbol
-from codeloupe.graph.extract import has_facts
 from codeloupe.graph.model import Call, How, Links, symbol_id
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
@@ -50,7 +49,7 @@ def mentions(generation: Generation, links: Links, value: Symbol) -> Iterator[Ca
     for term in terms(value.name)[-1:]:
         for number in generation.keywords[Field.FILE].rows_with(term).tolist():
             file = generation.files[number]
-            if not has_facts(file.path):
+            if not file.type.is_parsed:
                 continue
             symbols = generation.symbols(file)
             if file.path != value.path and any(s.qualified == value.qualified for s in symbols):

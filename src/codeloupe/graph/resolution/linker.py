@@ -7,7 +7,7 @@ from functools import cache, partial
 from codeloupe.graph.model import POSSIBLE, Call, How, Import, Unresolved, path_of
 from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
-from codeloupe.graph.resolution.program import caller_id
+from codeloupe.graph.resolution.program import caller_id, is_component
 from codeloupe.graph.resolution.values import (
     CompilationUnit,
     Entity,
@@ -57,7 +57,9 @@ class Linker:
             if not is_resolved:
                 unresolved[caller_id(unit, site.caller), site.name] += 1
         for site in unit.facts.references:
-            if (unit.dialect.family, site.name) in self._functions:
+            # An import may give a function another name.
+            is_named = (unit.dialect.family, site.name) in self._functions
+            if is_named or (unit.dialect.open_objects and site.name in unit.module.members):
                 add(site, list(self._read(unit, site)))
         for (line, caller, name, callee), how in sorted(edges.items()):
             kept = self.instantiations if how is How.INSTANCE else self.calls
@@ -186,6 +188,8 @@ def _how(function: Value, unit: CompilationUnit, written: int) -> How:
 def _is_global(function: Entity) -> bool:
     """A script that neither imports nor exports shares its top-level names with other scripts."""
     unit = function.unit
+    if is_component(function):
+        return True
     if unit is None or unit.facts.imports or unit.exports.members:
         return False
     return function.name in unit.module.members

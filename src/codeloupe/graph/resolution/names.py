@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.modules import Modules
-from codeloupe.graph.resolution.program import FILE
+from codeloupe.graph.resolution.program import FILE, is_component
 from codeloupe.graph.resolution.values import (
     OPAQUE,
     CompilationUnit,
@@ -63,6 +63,8 @@ class Names:
 
     def offered(self, module: Entity, name: str, from_unit: CompilationUnit) -> Values:
         """What other files get from a module or a package."""
+        if name == "default" and module.kind == FILE and is_component(module):
+            return (Value(ValueKind.FUNCTION, module),)
         holders = [module.unit.exports, module] if module.unit and module.kind == FILE else [module]
         for holder in holders:
             if found := self._own(holder, name, from_unit):

@@ -54,6 +54,11 @@ class Program:
             unit.package = self.folders[dialect.family, dirname(path)]
         elif dialect.visibility is Visibility.PACKAGE:
             unit.package = self.roots[dialect.family]
+        if dialect.is_component:
+            # A component may be registered for all templates, under the name of its file.
+            words = splitext(basename(path))[0].split("-")
+            name = "".join(word[:1].upper() + word[1:] for word in words)
+            self.functions[dialect.family, name].append(unit.module)
         packages: dict[int, Entity] = {}
         for number, declaration in enumerate(facts.declarations):
             package = self._package(
@@ -125,6 +130,11 @@ class Program:
         elif defined and defined.kind in FUNCTIONS and holder.kind != FILE:
             defined.owner = defined.owner or holder
         return holder
+
+
+def is_component(entity: Entity) -> bool:
+    unit = entity.unit
+    return unit is not None and entity is unit.module and unit.dialect.is_component
 
 
 def caller_id(unit: CompilationUnit, declaration: int) -> str:

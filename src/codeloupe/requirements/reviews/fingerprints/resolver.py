@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from codeloupe.errors import LimitError
 from codeloupe.graph.model import Import, path_of, qualified_name
 from codeloupe.graph.queries import CallGraph
-from codeloupe.languages import LANGUAGES
+from codeloupe.languages import grammar_for
 from codeloupe.reading.filetypes import file_type
 from codeloupe.reading.syntax.definitions import CALLABLES, VALUES
 from codeloupe.requirements.reviews.fingerprints.names import SELF, UNKNOWN, Imported, Use
@@ -298,7 +298,8 @@ class Resolver:
         if file.type.name == "notebook":
             cells = (_MAGIC.sub("", text) for _, text in self._generation.texts(file))
             return ParsedFile(path, "\n".join(filter(_is_python, cells)), "python")
-        if file.type.name in LANGUAGES:
+        # In markup, what lies outside the scripts counts too, so all of it is read as tokens.
+        if file.type.is_parsed and not grammar_for(file.type.name, "").is_embedded:
             return ParsedFile(path, self._generation.text(file), file.type.name)
         return None
 

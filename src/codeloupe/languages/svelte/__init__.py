@@ -1,0 +1,3 @@
+"""Svelte components."""
+
+FILES = "*.svelte"

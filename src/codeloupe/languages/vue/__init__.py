@@ -1,0 +1,3 @@
+"""Vue single-file components."""
+
+FILES = "*.vue"
