@@ -32,6 +32,7 @@ _MOST_ADD_ONS = 2
 _LEAST_CORE_LINES = 100  # lines
 _FEWEST_WITH_SUFFIX = 3
 _LEAST_SIMILARITY = 0.12
+_NO_REEXPORTS = (".go", ".java", ".kt", ".cs", ".php")  # no file is the way into their packages
 _CALLS_ITSELF = re.compile(
     r"\b\w+s an? (?:\w+ ){0,3}(middleware|plugin|interceptor)\b", re.IGNORECASE
 )
@@ -224,7 +225,8 @@ class _Clustering:
 
     def _kind(self, cluster: Cluster) -> tuple[str, str]:
         stems = {stem_of(path).lower() for path in cluster.files if not is_index_file(path)}
-        if stems <= self._own_names and cluster.size < 0.04 * self._total:
+        is_front = stems <= self._own_names and cluster.size < 0.04 * self._total
+        if is_front and not self._index.serves_routes and not cluster.lead.endswith(_NO_REEXPORTS):
             return "", PUBLIC_API
         stem = stem_of(cluster.lead).lower().strip("_").removesuffix("_impl")
         if cluster.concept is UTILITIES or (

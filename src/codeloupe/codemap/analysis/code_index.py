@@ -24,6 +24,8 @@ from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.symbols import FUNCTION_KINDS
 
 TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
+HANDLER_SHARE = 0.015
+"""Of all definitions, in an application. A framework has a few routes and commands too."""
 _CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
 _RESTRICTED = re.compile(r"\b(?:private|protected)\b|\bpub\(")
 _RELEASE_NOTES = re.compile("release|change|history|migration.guide", re.IGNORECASE)
@@ -69,12 +71,16 @@ class CodeIndex:
         for edge in self._edges():
             self.uses[edge.user_path].append(edge)
             self.used_by[edge.used_path].append(edge)
-        self.entries = [
+        entries = [
             entry
             for entry in self.links.entry_points
             if path_of(entry.symbol) in texts
             and (entry.path in texts or entry.kind is EntryKind.SCRIPT)
         ]
+        routes = {entry.label for entry in entries if entry.kind is EntryKind.ROUTE}
+        self.serves_routes = len(routes) >= max(1, HANDLER_SHARE * len(self.symbols))
+        """Whether it is a web application."""
+        self.entries = self._without_inner_exports(entries) if self.serves_routes else entries
         self.rank = self._ranks()
         self._lines: dict[str, list[str]] = {}
         self._descendants: dict[str, set[str]] = {}
@@ -257,6 +263,15 @@ class CodeIndex:
         for path, target, line in self.links.imports:
             if path in code and target in code and path != target:
                 yield Edge(symbol_id(path), symbol_id(target), EdgeKind.IMPORTS, line, path, target)
+
+    def _without_inner_exports(self, entries: list[EntryPoint]) -> list[EntryPoint]:
+        """What an application imports itself is no public API, unlike a client that it ships."""
+        pairs = {(e.user_path, e.used_path) for edges in self.uses.values() for e in edges}
+        inner = {folder_of(used) for user, used in pairs if folder_of(user) != folder_of(used)}
+        inner |= {self.root}
+        return [
+            e for e in entries if e.kind is not EntryKind.EXPORT or folder_of(e.path) not in inner
+        ]
 
     def _ranks(self) -> dict[str, float]:
         """PageRank, with a type credited for its members."""

@@ -149,6 +149,7 @@ class ComputedMap:
         lead = sum(self.index.size[path] for path in element.files if path.startswith(alike))
         whole = size_of(self.index, element)
         what = "folder" if element.roots[0].endswith("/") else "file"
+        one = f"{'mostly ' * (len(element.roots) > 1)}one {what}"
         others = counted(len(element.roots) - 1, "smaller part")
         if element.kind == OTHER:
             confidence, reason = Confidence.LOW, "These are small parts with little in common."
@@ -158,9 +159,9 @@ class ComputedMap:
             confidence = Confidence.MEDIUM if lead >= 0.5 * whole else Confidence.LOW
             reason = f"One {what} was grouped with {others} by names and ties."
         elif own_description(self.index, element):
-            confidence, reason = Confidence.HIGH, f"It is one {what}, which its authors describe."
+            confidence, reason = Confidence.HIGH, f"It is {one}, which its authors describe."
         else:
             confidence = Confidence.HIGH if what == "folder" else Confidence.MEDIUM
-            reason = f"It is one {what}, with no description of its own."
+            reason = f"It is {one}, with no description of its own."
         fields = vars(replace(node, layer=layer, files=sorted(node.files + assets)))
         return Component(**fields, confidence=confidence, confidence_reason=reason)

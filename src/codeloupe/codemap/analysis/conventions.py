@@ -45,6 +45,7 @@ _BY_VERB = _concepts_by_word("map_verbs")
 _BY_NAME = {concept.name: concept for concept in _BY_NOUN.values()}
 _NAMES_KEPT = 65536
 
+SCREEN_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte")
 UTILITIES = _BY_NAME["utilities"]
 ERRORS = _BY_NAME["errors"]
 TESTING = _BY_NAME["testing"]
@@ -102,8 +103,10 @@ def is_test_tool(symbol: str) -> bool:
     return any(_BY_NOUN.get(word) is TESTING for name in names for word in name_words(name)[:1])
 
 
-def is_constructor(name: str) -> bool:
-    return name.endswith((".__init__", ".__construct", ".constructor", ".new", ".default"))
+def is_constructor(symbol: str) -> bool:
+    """`new` and `default` make a value only by Rust's convention."""
+    in_rust = (".new", ".default") if path_of(symbol).endswith(".rs") else ()
+    return symbol.endswith((".__init__", ".__construct", ".constructor", *in_rust))
 
 
 def is_predicate(name: str) -> bool:

@@ -136,7 +136,7 @@ def _name(edge: Edge, kind: EdgeKind) -> str:
             stem_of(edge.used_path.rpartition("/")[0]) or stem if stem in INDEX_FILE_STEMS else stem
         )
     name = qualified_name(edge.used)
-    return name.rpartition(".")[0] if is_constructor(name) else name
+    return name.rpartition(".")[0] if is_constructor(edge.used) else name
 
 
 def _line(index: CodeIndex, edge: Edge) -> int:

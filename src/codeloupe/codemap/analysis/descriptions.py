@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from codeloupe.codemap.analysis import doc_comments
 from codeloupe.codemap.analysis.code_index import (
@@ -45,6 +46,10 @@ from codeloupe.text.markdown import as_name, code_span
 from codeloupe.text.tokens import stem
 
 _MOST_WEIGHED = 50
+# A starter kit leaves its framework's own README behind.
+_A_FRAMEWORK = re.compile(
+    r"(?:\S+ is )?an? (?:(?!(?:with|using|[oi]n|of|for) )\S+ )*framework\b", re.I
+)
 
 
 def headline(index: CodeIndex, elements: Sequence[Element]) -> CitedText:
@@ -58,20 +63,20 @@ def headline(index: CodeIndex, elements: Sequence[Element]) -> CitedText:
     candidates = (
         *(cited for cited in opening[:2] if defining.match(cited.text)),
         doc_comments.about_project(index, index.root),
-        *opening[:1],
+        doc_comments.introduction_of(index, readme) if readme else None,
         _about_folder(index, top, list(index.size)),
         *(_about_folder(index, f"{top}{name}/", list(index.size)) for name in packages),
     )
-    if cited := next(filter(None, candidates), None):
-        return cited
+    for cited in filter(None, candidates):
+        if not (index.serves_routes and _A_FRAMEWORK.match(cited.text)):
+            return cited
     named = [element for element in elements if element.name not in (OTHER, PUBLIC_API)] or list(
         elements
     )
     leads = [lead for element in named[:4] if (lead := main_definition(index, element))]
     made_of = listed([as_name(element.name) for element in named], 4)
     return CitedText(
-        f"{as_name(index.generation.source)} is made of {made_of}. "
-        "No README or manifest says what it is for.",
+        f"{as_name(index.generation.source)} is made of {made_of}.",
         tuple(_place(index, lead) for lead in leads),
     )
 
@@ -192,8 +197,9 @@ def _about_folder(index: CodeIndex, folder: str, files: Sequence[str]) -> CitedT
         if is_about_all and (cited := doc_comments.about_file(index, path)):
             return cited
     readme = index.readmes.get(folder)
-    opening = doc_comments.opening_of(index, readme, 1) if readme else []
-    return opening[0] if opening else _in_readme(index, folder)
+    return (doc_comments.introduction_of(index, readme) if readme else None) or _in_readme(
+        index, folder
+    )
 
 
 def _in_readme(index: CodeIndex, folder: str) -> CitedText | None:
@@ -268,7 +274,7 @@ def _contents(index: CodeIndex, element: Element) -> CitedText | None:
     roots = sorted(sizes, key=lambda root: (-sizes[root], root))
     if not element.kind:
         roots.sort(key=lambda root: concept_of(stem_of(root)) is UTILITIES)
-    names = list(dict.fromkeys(code_span(stem_of(root)) for root in roots))
+    names = list(dict.fromkeys(code_span(PurePosixPath(root).stem) for root in roots))
     largest = [max(groups[root], key=lambda path: index.size[path]) for root in roots[:5]]
     return CitedText(f"Holds {listed(names, 5)}.", tuple(index.excerpt(p, 1, 12) for p in largest))
 
@@ -308,11 +314,12 @@ def _exports(index: CodeIndex, element: Element) -> CitedText | None:
     imported = {edge.used_path for path in element.files for edge in index.uses[path]}
     near = imported | set(element.files)
     exports = [e for e in index.entries if e.kind is EntryKind.EXPORT and e.path in near]
-    exports.sort(key=lambda entry: (-index.rank.get(entry.symbol, 0), entry.label))
+    exports = [entry for entry in exports if "." not in exported_name(entry)] or exports
+    exports.sort(key=lambda e: (-index.test_calls[e.symbol], -index.rank.get(e.symbol, 0), e.label))
     if not (names := list(dict.fromkeys(code_span(exported_name(entry)) for entry in exports))):
         return None
     places = tuple(index.excerpt(entry.path, entry.line) for entry in exports[:4])
-    return CitedText(f"What users import: {listed(names, 3)}.", places)
+    return CitedText(f"Exports {listed(names, 3)}.", places)
 
 
 def _reexports(index: CodeIndex, element: Element) -> CitedText | None:

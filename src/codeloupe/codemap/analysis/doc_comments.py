@@ -3,24 +3,34 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from codeloupe.codemap.analysis.code_index import CodeIndex, folder_of
 from codeloupe.codemap.analysis.conventions import WORDS, name_words
+from codeloupe.codemap.analysis.manifests import description_in
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.reading.syntax.trivia import shorten
+from codeloupe.text.markdown import mask_code
 from codeloupe.text.sentences import split_sentences
+from codeloupe.text.words import word_lines
 
 _LONGEST = 240
 _FEWEST_WORDS = 3
 _HEAD_LINES = 80
-_MARKUP = (
-    (re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|</?(?:p|b|i|em|strong|a|br)\b[^>]*>"), ""),
-    (re.compile(r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])?"), r"\1"),
+_ROLES = (
     (re.compile(r"(?::[\w:]+:|\{\w+\})`(?:~[\w.]*\.|[~.!])?([^`]+?)(?: <[^>`]+>)?`"), r"`\1`"),
     (re.compile(r"`([^`<]+?)\s*<[^>]+>`_+"), r"\1"),
     (re.compile(r"\{@\w+ ([^}]+)\}|``([^`]+)``"), r"`\1\2`"),
-    (re.compile(r"(?<![\w`])\*{1,2}([^*]+)\*{1,2}(?![\w`])"), r"\1"),
     (re.compile(r"(?<=`)_\b|:(?=:$)"), ""),
+)
+# Each gives way to its group. Markup opens a word, unlike the signs in `args[1:]` and `a * b`.
+_MARKUP = (
+    re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])()"),
+    re.compile(r"</?(?:p|b|i|em|strong|br)\s*/?>()|<(?:a|p) \w+=[^>]*>|</a>"),
+    re.compile(r"(?<![\w\])])\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])"),
+    re.compile(r"(?<![\w\])])\[(`[^`]+`|[A-Z][\w.]+(?: \w+)*)\](?!\w)"),
+    re.compile(r"(?<!\w)_([^_\s](?:[^_]*[^_\s])?)_(?!\w)"),
+    re.compile(r"(?<![\w*])\*{1,2}([^*\s](?:[^*]*[^*\s])?)\*{1,2}(?![\w*])"),
 )
 _NOT_PROSE = re.compile(
     r"\s*(?:[#<|>=~@+]|:(?![\w:]+`)|\.\. |[-*] |\d+\. "
@@ -28,20 +38,21 @@ _NOT_PROSE = re.compile(
 )
 _BOILERPLATE = re.compile(
     r"copyright|licen[sc]e|\(c\)|spdx|all rights|this file is part|eslint|@ts-|pylint|noqa|-\*-"
-    r"|go:build|\+build|^todo|^fixme|^note\b|^see\b|^deprecated|^use strict",
+    r"|go:build|\+build|^todo|^fixme|^note\b|^see\b|^deprecated|^use strict|following.*:$|"
+    + "|".join(map(re.escape, word_lines("map_placeholders"))),
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r"(?:It|They|The|This|An?|[A-Z][a-z]+s) .*\.")
 _DOCSTRING = re.compile(r"""\A(?:\s*+#[^\n]*+)*+\s*+[ru]?("{3}|'{3})(.*?)\1""", re.DOTALL)
 _INNER_DOC = re.compile(r"(?:^//!.*\n)+", re.MULTILINE)
 _PACKAGE_DOC = re.compile(r"^(?://|/\*)\s*(Package \w+ (?s:.*?))^package ", re.MULTILINE)
+_DOC_GO = re.compile(r"^/\*((?:(?!\*/).)*)\*/\npackage ", re.MULTILINE | re.DOTALL)
 _FILE_COMMENT = re.compile(r"\A\s*/\*\*((?:(?!\*/).)*)\*/\n(?=\n|import|package)", re.DOTALL)
 _MARGIN = re.compile(r"^[ \t]*(?://!?|\*/?) ?", re.MULTILINE)
-_DESCRIPTION = re.compile(
-    r"""^\s{0,4}"?description"?\s*[=:]\s*(?:"{3}\s*(.+?)"{3}|"(.+?)",?$|'(.+?)',?$|(\w[^\n]+))"""
-    r"|<description>(.+?)</description>",
-    re.MULTILINE | re.DOTALL | re.IGNORECASE,
-)
+_HEADING = re.compile(r"#{1,6} +(.+)|<h[1-6]\b[^>]*>(.*)")
+_UNDERLINE = re.compile(r"\s*([-=~^*])\1{2,}\s*")
+_INTRODUCTION = re.compile(r"\W*(?:about|description|introduction|overview|summary|what)\b", re.I)
+_TAGLINE = re.compile(r"^> #+ ")
 
 
 @dataclass(frozen=True)
@@ -63,11 +74,8 @@ def _first_paragraph(text: str) -> str:
 
 def _sentences(paragraph: str) -> list[str]:
     """The first two, without markup. None if the first says too little, or is a legal notice."""
-    paragraph = " ".join(paragraph.split())
-    for pattern, replacement in _MARKUP:
-        paragraph = pattern.sub(replacement, paragraph)
     found: list[str] = []
-    for sentence in split_sentences(paragraph.strip())[:2]:
+    for sentence in split_sentences(_without_markup(paragraph))[:2]:
         is_short = len(sentence.split()) < _FEWEST_WORDS and len(sentence) < 20
         if (is_short and sentence.isascii()) or _BOILERPLATE.search(sentence):
             break
@@ -76,6 +84,17 @@ def _sentences(paragraph: str) -> list[str]:
         sentence = shorten(sentence.rstrip(":;, "), _LONGEST)
         found.append(sentence if sentence.endswith((".", "!", "?", "…", "。")) else f"{sentence}.")
     return found
+
+
+def _without_markup(text: str) -> str:
+    """One line of plain text. Code spans stay as they are."""
+    text = " ".join(text.split())
+    for pattern, replacement in _ROLES:
+        text = pattern.sub(replacement, text)
+    for pattern in _MARKUP:
+        for found in reversed(list(pattern.finditer(mask_code(text)))):
+            text = text[: found.start()] + text[slice(*found.span(1))] + text[found.end() :]
+    return text.strip()
 
 
 def _cited(paragraph: str, evidence: Excerpt) -> CitedText | None:
@@ -99,7 +118,8 @@ def about_file(index: CodeIndex, path: str) -> CitedText | None:
     head = "\n".join(index.lines(path)[:_HEAD_LINES]) + "\n"
     if path.endswith((".py", ".pyi")):
         head = index.text(path)
-    for pattern, group in ((_DOCSTRING, 2), (_INNER_DOC, 0), (_PACKAGE_DOC, 1), (_FILE_COMMENT, 1)):
+    patterns = [(_DOCSTRING, 2), (_INNER_DOC, 0), (_PACKAGE_DOC, 1), (_FILE_COMMENT, 1)]
+    for pattern, group in patterns + [(_DOC_GO, 1)] * (path.rpartition("/")[2] == "doc.go"):
         if found := pattern.search(head):
             first = head.count("\n", 0, found.start(group)) + 1
             lines = [line.strip() for line in _MARGIN.sub("", found[group]).split("\n")]
@@ -110,19 +130,45 @@ def about_file(index: CodeIndex, path: str) -> CitedText | None:
 def about_project(index: CodeIndex, folder: str) -> CitedText | None:
     """The description in a folder's manifest, unless it was copied from the workspace's."""
     for path in index.manifests:
-        if folder_of(path) == folder and (found := _DESCRIPTION.search(text := index.text(path))):
-            group = found.lastindex or 0
+        if folder_of(path) == folder and (text := description_in(path, index.text(path))):
             others = (other for other in index.manifests if folder_of(other) != folder)
-            if folder != index.root and any(found[0] in index.text(other) for other in others):
+            if folder != index.root and any(text in index.text(other) for other in others):
                 continue
-            first, last = (text.count("\n", 0, at) + 1 for at in found.span(group))
-            if cited := _cited(found[group], index.excerpt(path, first, last)):
+            lines = list(enumerate(index.lines(path), 1))
+            holding = [n for n, line in lines if text.partition("\n")[0][:40] in line]
+            keyed = [n for n, line in lines if "description" in line.lower()]
+            first = min(holding or keyed or [1], key=lambda n: (n not in keyed, n))
+            if cited := _cited(text, index.excerpt(path, first, first + text.count("\n"))):
                 return cited
     return None
 
 
 def opening_of(index: CodeIndex, path: str, most: int = 3) -> list[CitedText]:
-    return list(paragraphs(index, path, index.lines(path)[:_HEAD_LINES], 1, most))
+    lines = [_TAGLINE.sub("", line) for line in index.lines(path)[:_HEAD_LINES]]
+    return list(paragraphs(index, path, lines, 1, most))
+
+
+def introduction_of(index: CodeIndex, path: str) -> CitedText | None:
+    """A README's first sentence, unless it is in a section on something else, such as set-up."""
+    for cited in opening_of(index, path, 1):
+        above = [
+            text for line, text in _headings(index, path) if line < cited.evidence[0].start_line
+        ]
+        if len(above) < 2 or _INTRODUCTION.match(above[-1]):
+            return cited
+    return None
+
+
+def _headings(index: CodeIndex, path: str) -> Iterator[tuple[int, str]]:
+    """A README that opens with a section has no title, so an empty one stands in for it."""
+    lines = index.lines(path)[:_HEAD_LINES]
+    if next((line for line in lines if _HEADING.match(line)), "").startswith("##"):
+        yield 0, ""
+    for number, (line, below) in enumerate(pairwise([*lines, ""]), 1):
+        if found := _HEADING.match(line):
+            yield number, found[1] or found[2]
+        elif line.strip() and _UNDERLINE.fullmatch(below):
+            yield number, line
 
 
 def paragraphs(
@@ -133,7 +179,7 @@ def paragraphs(
     fenced = False
     for number, line in enumerate([*lines, ""], first):
         fenced ^= line.lstrip().startswith("```")
-        if re.fullmatch(r"\s*([-=~^*])\1{2,}\s*", line):  # what came before was a title
+        if _UNDERLINE.fullmatch(line):  # what came before was a title
             held = []
         elif line.strip() and not fenced and not line.lstrip().startswith(("```", "#")):
             held.append(line)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codeloupe.codemap.analysis.code_index import (
+    HANDLER_SHARE,
     TYPES,
     CodeIndex,
     exported_name,
@@ -61,7 +62,7 @@ def is_application(index: CodeIndex) -> bool:
     """Whether routes and commands are a large enough share of it. A framework has a few too."""
     kinds = {EntryKind.ROUTE, EntryKind.COMMAND} if _is_program(index) else {EntryKind.ROUTE}
     handlers = {entry.symbol for entry in index.entries if entry.kind in kinds}
-    return len(handlers) >= 0.015 * len(index.symbols)
+    return index.serves_routes or len(handlers) >= HANDLER_SHARE * len(index.symbols)
 
 
 def _is_program(index: CodeIndex) -> bool:

@@ -34,13 +34,17 @@ _STATIC = re.compile(r"/(?:static|assets|wwwroot)/")
 _TOOLS = re.compile(
     r"^(?:scripts?|tools|hack|ci|extras|debian|build)/|(?:^|/)\.[^/]+(?:/|$)"
     r"|(?:^|/)(?:setup\.py|noxfile\.py|build\.rs|(?i:gruntfile|gulpfile)\.\w+|CMakeLists\.txt"
-    r"|autoload\.php|Gemfile|Rakefile|gradlew|mvnw|[^/]+\.(?:(?:config|conf)\.[cm]?[jt]s|gradle(?:\.kts)?|gemspec))$"
+    r"|autoload\.php|Gemfile|Rakefile|Vagrantfile|(?:gradlew|mvnw)(?:\.\w+)?"
+    r"|[^/]+\.(?:(?:config|conf|preset)\.[cm]?[jt]s|gradle(?:\.kts)?|gemspec))$"
 )
 _GENERATED = re.compile(
     r"^\W+(?:code generated .* do not edit|@generated|(?:this file (?:is|was) )?"
-    r"(?:auto-?|automatically )generated (?:by|from|file))",
+    r"(?:auto-?|automatically )generated (?:by|from|file)|(?<=<)auto-generated"
+    r"|(?:note: )?this \w+ (?:is|was) auto.?generated"
+    r"|generated (?:by|using|with) (?s:.{0,200})do not (?:edit|modify))",
     re.IGNORECASE | re.MULTILINE,
 )
+_SHELL = (".sh", ".bash", ".bat", ".cmd", ".ps1")
 _SHIPPED_TEST_TOOLS = re.compile(r"^(.+/test/)(?!test_)[^/]+$")
 _USERS_OF_TEST_TOOLS = 10
 
@@ -64,6 +68,7 @@ def select_files(graph: SourceGraph) -> FileSelection:
     reasons = dict(zip(paths, map(_reason, inner, roles(inner)), strict=True))
     reasons |= dict.fromkeys(_among_tests(reasons, root), TESTS)
     reasons |= dict.fromkeys(_compiled(paths, root), "generated")
+    reasons |= dict.fromkeys(_helper_scripts(reasons), _TOOLING)
     reasons |= dict.fromkeys(_shipped_test_tools(graph, reasons), "")
     # A folder of scripts, of examples or of tests is a system too, if it is all there is.
     for wanted in ("", _TOOLING, EXAMPLES, _REASONS[Role.COPY], TESTS, _ASSET):
@@ -76,7 +81,7 @@ def select_files(graph: SourceGraph) -> FileSelection:
             f"{generation.source} has no source code to map. Choose a source with code, or ask "
             "about its documents in Ask."
         )
-    generated = [path for path, text in texts.items() if _GENERATED.search(text[:600])]
+    generated = [path for path, text in texts.items() if _GENERATED.search(text[:800])]
     for path in generated if len(generated) < len(texts) else ():
         reasons[path] = "generated"
         del texts[path]
@@ -110,6 +115,10 @@ def _is_code(path: str) -> bool:
 def _reason(path: str, role: Role) -> str:
     if role is Role.EXAMPLE and re.match(r"docs?/", path):
         return _REASONS[Role.DOCS]
+    if role is Role.DATA and MANIFEST.search(path):
+        return _REASONS[Role.CONFIG]
+    if role is Role.DOCS and _TOOLS.search(path) and "." not in posixpath.basename(path)[1:]:
+        return _TOOLING  # plain text only for want of an ending
     if role is not Role.CODE:
         return _REASONS[role]
     if _TOOLS.search(path):
@@ -122,6 +131,13 @@ def _among_tests(reasons: dict[str, str], root: str) -> list[str]:
     inside = [path for path in reasons if path.startswith(f"{root}testing/") and _is_code(path)]
     tests = sum(reasons[path] == TESTS for path in inside)
     return inside if tests >= max(2, len(inside) / 4) else []
+
+
+def _helper_scripts(reasons: dict[str, str]) -> list[str]:
+    """Shell scripts, unless they are a good part of the code."""
+    code = [path for path, reason in reasons.items() if not reason]
+    scripts = [path for path in code if path.endswith(_SHELL)]
+    return scripts if len(scripts) < len(code) / 4 else []
 
 
 def _compiled(paths: list[str], root: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from codeloupe.codemap.analysis.conventions import (
     CORE_LOGIC,
     ERRORS,
     MODEL,
+    SCREEN_ENDINGS,
     TESTING,
     UTILITIES,
     Concept,
@@ -81,6 +82,13 @@ class ElementMetrics:
         handler_ids = {entry.symbol for entry in self.handlers}
         return self.element.kind == PUBLIC_API or 0 < len(self.symbols) <= 20 * len(handler_ids)
 
+    @property
+    def is_screens(self) -> bool:
+        """Whether it is mostly files of user-interface components."""
+        files = self.element.files
+        screens = sum(path.endswith(SCREEN_ENDINGS) for path in files)
+        return not self.element.symbols and screens > 0.6 * len(files)
+
     @cached_property
     def symbol_ids(self) -> frozenset[str]:
         return frozenset(symbol.id for symbol in self.symbols)
@@ -113,9 +121,14 @@ class ElementMetrics:
 
 
 def role_and_position(facts: ElementMetrics) -> tuple[Role | None, Position | None]:
-    concept = facts.concept
-    if facts.is_gateway:
+    if facts.is_gateway or (facts.is_screens and not facts.users):
         return Role.GATEWAY, Position.ENTRY_POINT
+    # A screen's name tells what it shows, and not what it does.
+    return (None, None) if facts.is_screens else _by_name_and_ties(facts)
+
+
+def _by_name_and_ties(facts: ElementMetrics) -> tuple[Role | None, Position | None]:
+    concept = facts.concept
     if concept in (UTILITIES, TESTING, MODEL, ERRORS) and concept:
         return None, concept.position
     directs = len(facts.used) >= 3 and facts.instability > 0.4

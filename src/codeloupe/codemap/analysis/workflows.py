@@ -249,8 +249,9 @@ class _Tracer:
                 step = replace(step, name=f"{step.name} in {file}")
             steps.append(replace(step, possible=call.possible))
         names = {start.symbol, *tree}
-        onward = steps[1].description if start.entry else ""  # a handler often only delegates
-        description = steps[0].description or onward
+        called = [c for c in self._callees[start.symbol] if not is_constructor(c.callee)]
+        only_delegates = start.entry is not None and called == path[:1]
+        description = steps[0].description or steps[1].description * only_delegates
         workflow = Workflow(start.name, description, tuple(steps))
         return TracedWorkflow(workflow, frozenset(names | set(map(path_of, names))))
 
