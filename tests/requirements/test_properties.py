@@ -2,7 +2,7 @@ import random
 import re
 
 from codeloupe.evidence import Excerpt
-from codeloupe.requirements.extraction.documents import read_passage
+from codeloupe.reading.structure.parser import read_passage
 from codeloupe.requirements.extraction.drafts import to_requirements
 from codeloupe.requirements.extraction.extractor import extract
 from tests.requirements.documents import DEAL, extracted

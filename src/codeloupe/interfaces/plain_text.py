@@ -13,9 +13,10 @@ from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, 
 from codeloupe.evidence import Excerpt, Place, Symbol
 from codeloupe.graph.model import qualified_name
 from codeloupe.planning.locating.model import Location
-from codeloupe.requirements.model import Requirement, one_line
+from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.reviews.model import Entry, Label, Matrix, count_labels, row_label
 from codeloupe.requirements.tracing.model import TraceRow
+from codeloupe.text.markdown import one_line
 from codeloupe.text.wording import counted, some_of
 from codeloupe.verification.model import Verdict, Verification
 

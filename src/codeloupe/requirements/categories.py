@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.model import Category, without_labels
-from codeloupe.requirements.patterns import any_of, either
+from codeloupe.text.patterns import any_of, either
 from codeloupe.text.words import word_groups
 
 SUPPLIER = either(

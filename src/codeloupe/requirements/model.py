@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from codeloupe.evidence import Excerpt
+from codeloupe.text.markdown import one_line
 
 _BEFORE_A_VERB = re.compile(r"\b(?:shall|must|should|will|may|to|not):$")
 _CELL_LABEL = re.compile(r"(?:^|\| )[^:|]{1,60}: (?=.*\|)|\| [^:|]{1,60}: ")
-_EMPHASIS = re.compile(r"\*\*|<br ?/?>")
 
 
 class Level(StrEnum):
@@ -62,11 +62,6 @@ class Requirement(Excerpt):
         """The whole sentence, on one line."""
         runs_on = self.text[:1].islower() and _BEFORE_A_VERB.search(self.lead_in)
         return one_line(f"{self.lead_in[:-1] if runs_on else self.lead_in} {self.text}")
-
-
-def one_line(text: str) -> str:
-    """Words as they read, without line breaks or Markdown's bold."""
-    return " ".join(_EMPHASIS.sub(lambda mark: "" if mark[0] == "**" else " ", text).split())
 
 
 def wording(statement: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+_EMPHASIS = re.compile(r"\*\*|<br ?/?>")
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
 """Inline code. Group 1 is its backticks and group 2 its content."""
 
@@ -56,6 +57,11 @@ def code_block(text: str, language: str = "text") -> str:
 def as_name(name: str) -> str:
     """A name for use in prose. One that would read as markup is set as code."""
     return code_span(name) if "**" in name or "`" in name else name
+
+
+def one_line(text: str) -> str:
+    """Words as they read, without line breaks or Markdown's bold."""
+    return " ".join(_EMPHASIS.sub(lambda mark: "" if mark[0] == "**" else " ", text).split())
 
 
 def mask_code(text: str) -> str:

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from codeloupe.requirements.extraction.parties import Parties, Party
-from codeloupe.requirements.patterns import either
+from codeloupe.text.patterns import either
 
 _BE = r"(?:is|are|be)(?: (?:also|\w+ly))?"
 

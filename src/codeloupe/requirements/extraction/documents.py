@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from codeloupe.evidence import Excerpt, Unit
-from codeloupe.reading.documents.asides import is_aside
-from codeloupe.reading.filetypes import WEB_PAGE, Category, FileType, type_at
-from codeloupe.requirements.extraction.blocks import Block, Kind, Line
-from codeloupe.requirements.extraction.document_blocks import document_blocks
-from codeloupe.requirements.extraction.markers import ID
+from codeloupe.evidence import Unit
+from codeloupe.reading.filetypes import WEB_PAGE, Category
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.markers import ID
+from codeloupe.reading.structure.parser import parse_blocks
 from codeloupe.requirements.extraction.sections import SPECIFICATION_NAME, with_sections
-from codeloupe.requirements.extraction.spans import Fragment, Page
-from codeloupe.requirements.extraction.text_blocks import text_blocks
-from codeloupe.requirements.model import one_line
-from codeloupe.requirements.patterns import either
 from codeloupe.storage.generation import Generation, IndexedFile
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import either
+from codeloupe.tools.document_lines import document_lines
 
 _BOILERPLATE_NAMES = either(
     r"(?:un)?licen[sc]es? copying copyright (?-i:NOTICES?) patents authors contributors "
@@ -78,26 +76,12 @@ def specifications(generation: Generation) -> Iterator[Document]:
 
 
 def _read_document(generation: Generation, file: IndexedFile) -> Document:
-    blocks = _blocks(file.type, list(_lines(generation, file)))
+    blocks = parse_blocks(file.type, list(document_lines(generation, file)))
     if all(block.words.page.unit is Unit.SHEET for block in blocks):
         name = re.sub(r"[\W_]+", " ", PurePosixPath(file.path).stem)
         named = (replace(block, section=f"{name} {block.heading}") for block in blocks)
         return Document(file.path, tuple(named))  # a sheet's only title may be its file's name
     return Document(file.path, tuple(with_sections(blocks)))
-
-
-def read_passage(passage: Excerpt) -> tuple[Block, ...]:
-    page = Page(passage.source, passage.path, passage.page, passage.unit, passage.page_label)
-    numbered = enumerate(passage.text.split("\n"), passage.start_line)
-    lines = [Line(Fragment(page, number, text), passage.heading) for number, text in numbered]
-    return _blocks(type_at(passage), lines)
-
-
-def _blocks(kind: FileType, lines: list[Line]) -> tuple[Block, ...]:
-    is_office = kind.category is Category.DOCUMENT
-    if is_office:
-        lines = [line for line in lines if not is_aside(line.fragment.text, line.heading)]
-    return tuple(document_blocks(lines) if is_office else text_blocks(lines))
 
 
 def _is_specification(generation: Generation, file: IndexedFile) -> bool:
@@ -110,18 +94,3 @@ def _is_specification(generation: Generation, file: IndexedFile) -> bool:
     text = generation.text(file)
     formal = len(_FORMAL.findall(text))
     return formal >= max(_FORMAL_ENOUGH, len(text) / _CHARACTERS_PER_FORMAL_WORD)
-
-
-def _lines(generation: Generation, file: IndexedFile) -> Iterator[Line]:
-    headings: dict[tuple[int, int], str] = {}
-    labels: dict[int, str] = {}
-    for passage in generation.passages(file):
-        headings[passage.page or 0, passage.start_line] = passage.heading
-        labels[passage.page or 0] = passage.page_label
-    heading = ""
-    for number, text in generation.texts(file):
-        unit, label = file.unit(number), labels.get(number, "")
-        page = Page(generation.source, file.path, number or None, unit, label)
-        for line, words in enumerate(text.split("\n"), 1):
-            heading = headings.get((number, line), heading)
-            yield Line(Fragment(page, line, words), heading)

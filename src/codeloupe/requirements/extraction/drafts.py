@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.categories import categorise
-from codeloupe.requirements.extraction.spans import TextSpan
-from codeloupe.requirements.model import Level, Requirement, one_line
-from codeloupe.requirements.patterns import any_listed
+from codeloupe.requirements.model import Level, Requirement
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import any_listed
 from codeloupe.text.tokens import stem, words
 
 _VAGUE = any_listed("requirement_vague_words")

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.markers import marker_of, trailing_id
+from codeloupe.reading.structure.spans import TextSpan, join_spans
 from codeloupe.requirements.categories import section_category
 from codeloupe.requirements.extraction import informal
-from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.drafts import Draft
 from codeloupe.requirements.extraction.lists import (
     ListNode,
@@ -15,7 +17,6 @@ from codeloupe.requirements.extraction.lists import (
     nest_lists,
     with_unmarked_items,
 )
-from codeloupe.requirements.extraction.markers import marker_of, trailing_id
 from codeloupe.requirements.extraction.modality import USER_STORY, Modality, modality_of
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.prose import (
@@ -39,10 +40,10 @@ from codeloupe.requirements.extraction.sections import (
     level_under,
     specifies_product,
 )
-from codeloupe.requirements.extraction.spans import TextSpan, join_spans
 from codeloupe.requirements.extraction.use_cases import merge_use_cases
 from codeloupe.requirements.extraction.vertical_tables import merge_vertical_tables
-from codeloupe.requirements.model import Category, Level, one_line
+from codeloupe.requirements.model import Category, Level
+from codeloupe.text.markdown import one_line
 
 _ASIDE = re.compile(
     r"[*_(]{0,3}(?:rationale|reason|why|(?:for )?examples?|background|source|justification)"

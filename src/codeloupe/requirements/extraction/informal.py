@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.spans import join_spans
 from codeloupe.requirements.categories import SUPPLIER
-from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.lists import is_imperative
 from codeloupe.requirements.extraction.modality import USER_STORY
 from codeloupe.requirements.extraction.sections import (
@@ -19,9 +20,9 @@ from codeloupe.requirements.extraction.sections import (
     level_named,
     level_under,
 )
-from codeloupe.requirements.extraction.spans import join_spans
-from codeloupe.requirements.model import Level, one_line
-from codeloupe.requirements.patterns import any_of, either
+from codeloupe.requirements.model import Level
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import any_of, either
 
 _BINDS = re.compile(r"\b(?:shall|must)\b(?![- ]haves?\b)", re.IGNORECASE)
 _SHALL = any_of("shall")

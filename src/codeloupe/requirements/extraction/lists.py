@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median
 
-from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.markers import Marker
-from codeloupe.requirements.extraction.spans import TextSpan
-from codeloupe.requirements.patterns import any_listed, any_of
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.markers import Marker
+from codeloupe.reading.structure.spans import TextSpan
+from codeloupe.text.patterns import any_listed, any_of
 
 _VERBS = any_listed("requirement_verbs")
 _ANNOUNCES = re.compile(r":\W{0,2}$|\b(?:the following|as follows|listed below)\b", re.IGNORECASE)

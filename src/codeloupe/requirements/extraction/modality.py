@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codeloupe.requirements.extraction.clauses import Clause, Modal, clauses
 from codeloupe.requirements.extraction.parties import Parties, Party, names_supplier
 from codeloupe.requirements.model import Level
-from codeloupe.requirements.patterns import either
+from codeloupe.text.patterns import either
 
 
 class Modality(NamedTuple):

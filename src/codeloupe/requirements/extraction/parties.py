@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from codeloupe.requirements.categories import SUPPLIER
-from codeloupe.requirements.patterns import any_of, either
+from codeloupe.text.patterns import any_of, either
 
 
 class Party(Enum):

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.extraction import informal
-from codeloupe.requirements.extraction.blocks import Block, Kind
 from codeloupe.requirements.extraction.drafts import Draft
 from codeloupe.requirements.extraction.lists import awaits_verb, introduces_list, starts_with_verb
 from codeloupe.requirements.extraction.modality import USER_STORY, Modality
 from codeloupe.requirements.extraction.parties import Party
 from codeloupe.requirements.extraction.sections import is_background, specifies_product
-from codeloupe.requirements.extraction.spans import TextSpan
 from codeloupe.requirements.model import Level
-from codeloupe.requirements.patterns import any_of
+from codeloupe.text.patterns import any_of
 
 _RUN_IN_TITLE = re.compile(
     r"\*\*(?P<bold>[^*]{1,80}?)(?:[:.]\*\*|\*\*(?::| [–—-]))\s+"

@@ -2,15 +2,16 @@
 
 import re
 
-from codeloupe.requirements.extraction.blocks import Block, Cell
+from codeloupe.reading.structure.blocks import Block, Cell
+from codeloupe.reading.structure.markers import ID, marker_of
+from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.extraction.drafts import Draft
-from codeloupe.requirements.extraction.markers import ID, marker_of
 from codeloupe.requirements.extraction.modality import Modality, modality_of
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.sections import is_background
-from codeloupe.requirements.extraction.spans import TextSpan
-from codeloupe.requirements.model import Level, one_line
-from codeloupe.requirements.patterns import any_of
+from codeloupe.requirements.model import Level
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import any_of
 
 _ID_LABEL = re.compile(r"(?:\b|req_?)(?:id|identifier|ref|no|nr|num|number|key|item)\b|#", re.I)
 _LEVEL_LABEL = any_of(

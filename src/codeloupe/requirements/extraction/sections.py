@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.requirements.extraction.blocks import Block
-from codeloupe.requirements.extraction.spans import with_plain_spaces
+from codeloupe.reading.structure.blocks import Block
+from codeloupe.reading.structure.spans import with_plain_spaces
 from codeloupe.requirements.model import Level
-from codeloupe.requirements.patterns import any_of
+from codeloupe.text.patterns import any_of
 
 SPECIFICATION_NAME = re.compile(
     r"(?<![a-z])(?:requirements?|reqs|specs?|specifications?|srs|prd|brd|frd|rf[pqi]|sow|pws|soo"

@@ -6,10 +6,10 @@ from dataclasses import replace
 from enum import Enum
 
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.requirements.extraction.blocks import Block, Kind
-from codeloupe.requirements.extraction.markers import ID, Marker
-from codeloupe.requirements.extraction.spans import TextSpan, join_spans
-from codeloupe.requirements.model import one_line
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.markers import ID, Marker
+from codeloupe.reading.structure.spans import TextSpan, join_spans
+from codeloupe.text.markdown import one_line
 
 _COURSE = r"(?:flow|scenario|course|path|sequence)s?(?: of (?:events|actions?))?"
 _NUMBERED = r"(?:(?:[A-Z]{1,4}[-_])?UC(?:[-_][A-Z]{1,10})?[-_. ]?|Use[- ]?case #?)\d+(?:\.\d+)*"

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from codeloupe.requirements.extraction.blocks import Block, Cell, Kind
-from codeloupe.requirements.extraction.markers import ID
-from codeloupe.requirements.extraction.spans import TextSpan, join_spans
-from codeloupe.requirements.model import one_line
-from codeloupe.requirements.patterns import any_of
+from codeloupe.reading.structure.blocks import Block, Cell, Kind
+from codeloupe.reading.structure.markers import ID
+from codeloupe.reading.structure.spans import TextSpan, join_spans
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import any_of
 
 _STATES_IT = any_of("description requirement statement user_story")
 _FIELD = any_of(

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.model import Category, Level, Requirement
-from codeloupe.requirements.patterns import any_of, either
 from codeloupe.requirements.rfp.model import Checklist
+from codeloupe.text.patterns import any_of, either
 
 _CONTENT = either(
     r"includes? provide describe contain consist_of composed_of attach complete set_(?:forth|out) "

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.requirements.extraction.blocks import Block, Kind
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.extraction.lists import introduces_list, nest_lists
-from codeloupe.requirements.extraction.spans import TextSpan
-from codeloupe.requirements.model import one_line
-from codeloupe.requirements.patterns import any_of, either
 from codeloupe.requirements.rfp.model import Fact, FactKind
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import any_of, either
 
 IMPORTANCE = "Relative importance"
 

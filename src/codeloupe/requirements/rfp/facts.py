@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codeloupe.requirements.extraction.blocks import Block, Kind
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.extraction.documents import Document
 from codeloupe.requirements.extraction.sections import is_background
-from codeloupe.requirements.extraction.spans import TextSpan
-from codeloupe.requirements.model import one_line
-from codeloupe.requirements.patterns import any_of, either
 from codeloupe.requirements.quantities import stated_numbers
 from codeloupe.requirements.rfp.criteria import criteria
 from codeloupe.requirements.rfp.model import BUDGET, DUE, QUESTIONS, TERM, Fact, FactKind
 from codeloupe.text.dates import find_full_dates
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import any_of, either
 from codeloupe.text.quantities import MONEY, Quantity
 from codeloupe.text.wording import natural_order
 

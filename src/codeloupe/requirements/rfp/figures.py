@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codeloupe.requirements.patterns import either
 from codeloupe.requirements.quantities import stated_numbers
+from codeloupe.text.patterns import either
 from codeloupe.text.quantities import Quantity
 from codeloupe.text.tokens import stem
 

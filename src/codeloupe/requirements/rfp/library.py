@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from codeloupe.requirements.extraction.documents import Document, is_boilerplate, is_code_base
 from codeloupe.requirements.finder import Extraction, RequirementFinder
 from codeloupe.requirements.model import Requirement
-from codeloupe.requirements.patterns import any_of
 from codeloupe.requirements.rfp.matching import Claim, best_match, claims_in_code, claims_in_prose
 from codeloupe.requirements.rfp.model import Match
 from codeloupe.requirements.rfp.query import ExperienceQuery
@@ -17,6 +16,7 @@ from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.manifest import Skipped
+from codeloupe.text.patterns import any_of
 from codeloupe.tools.resources import Resources
 
 SOLICITATION = re.compile(

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.requirements.extraction.blocks import Kind
-from codeloupe.requirements.extraction.documents import read_passage
-from codeloupe.requirements.model import one_line
-from codeloupe.requirements.patterns import any_of
+from codeloupe.reading.structure.blocks import Kind
+from codeloupe.reading.structure.parser import read_passage
 from codeloupe.requirements.rfp.figures import figures, unmet_figures
 from codeloupe.requirements.rfp.model import Cover, Match
 from codeloupe.requirements.rfp.query import ExperienceQuery, term_of
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import any_of
 from codeloupe.text.tokens import pieces, words
 from codeloupe.text.wording import some_of
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 
 from codeloupe.evidence import Excerpt
-from codeloupe.requirements.model import Level, Requirement, one_line
+from codeloupe.requirements.model import Level, Requirement
 from codeloupe.requirements.rfp.criteria import IMPORTANCE
 from codeloupe.requirements.rfp.model import (
     BUDGET,
@@ -23,6 +23,7 @@ from codeloupe.requirements.rfp.model import (
     current,
 )
 from codeloupe.requirements.rfp.ranking import best_matches, work_requirements
+from codeloupe.text.markdown import one_line
 from codeloupe.text.wording import counted, some_of
 from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
 

@@ -11,7 +11,6 @@ from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_instructions
-from codeloupe.requirements.patterns import any_of
 from codeloupe.requirements.rfp.model import BUDGET, DUE, TERM, Cover, RfpAnalysis, Section, current
 from codeloupe.requirements.rfp.outline import (
     APPROACH,
@@ -21,6 +20,7 @@ from codeloupe.requirements.rfp.outline import (
     by_level,
     relevant_studies,
 )
+from codeloupe.text.patterns import any_of
 from codeloupe.text.wording import counted
 from codeloupe.verification.checker import Checker
 from codeloupe.verification.dependents import without_dependents

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from codeloupe.requirements.categories import SUPPLIER
-from codeloupe.requirements.model import Requirement, one_line, without_labels
-from codeloupe.requirements.patterns import any_of
+from codeloupe.requirements.model import Requirement, without_labels
 from codeloupe.requirements.rfp.figures import figures
+from codeloupe.text.markdown import one_line
+from codeloupe.text.patterns import any_of
 from codeloupe.text.synonyms import canonical
 from codeloupe.text.tokens import STOP_WORDS, stem, words
 from codeloupe.text.words import word_lines

@@ -21,7 +21,6 @@ from codeloupe.interfaces.ui.requirements.shared import (
     places_of,
 )
 from codeloupe.interfaces.ui.session import has_model, workbench
-from codeloupe.requirements.model import one_line
 from codeloupe.requirements.rfp.model import (
     CAVEAT,
     CaseStudy,
@@ -31,6 +30,7 @@ from codeloupe.requirements.rfp.model import (
     Match,
     RfpAnalysis,
 )
+from codeloupe.text.markdown import one_line
 from codeloupe.verification.model import Sentence
 
 _CACHED = "rfp-analysis"

@@ -8,9 +8,9 @@ from itertools import pairwise
 from codeloupe.evidence import Unit
 from codeloupe.reading.documents.rows import CELL_SEPARATOR, MAX_LABEL_LENGTH
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.requirements.extraction.blocks import Block, Cell, Kind, Line
-from codeloupe.requirements.extraction.markers import marker_of
-from codeloupe.requirements.extraction.spans import UNFINISHED_LINE, TextSpan, join_spans
+from codeloupe.reading.structure.blocks import Block, Cell, Kind, Line
+from codeloupe.reading.structure.markers import marker_of
+from codeloupe.reading.structure.spans import UNFINISHED_LINE, TextSpan, join_spans
 
 _LABEL = re.compile(rf"(.{{1,{MAX_LABEL_LENGTH}}}?): ")
 _FINISHED = re.compile(r"""[.!?:;][)"”’\]]*(?:\^\d+)?$|; (?:and|or)$""")

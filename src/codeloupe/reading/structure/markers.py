@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from codeloupe.requirements.patterns import either
+from codeloupe.text.patterns import either
 
 _ORDINAL = r"\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}"
 # Arrows, shapes and dingbats, which symbol fonts offer as bullets.

@@ -5,8 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.requirements.extraction.markers import Marker
-from codeloupe.requirements.extraction.spans import Fragment, TextSpan
+from codeloupe.reading.structure.markers import Marker
+from codeloupe.reading.structure.spans import Fragment, TextSpan
 
 
 class Line(NamedTuple):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from codeloupe.requirements.extraction.blocks import Block, Cell, Kind, Line
-from codeloupe.requirements.extraction.markers import Marker, marker_of
-from codeloupe.requirements.extraction.spans import UNFINISHED_LINE, TextSpan, with_plain_spaces
-from codeloupe.requirements.model import one_line
+from codeloupe.reading.structure.blocks import Block, Cell, Kind, Line
+from codeloupe.reading.structure.markers import Marker, marker_of
+from codeloupe.reading.structure.spans import UNFINISHED_LINE, TextSpan, with_plain_spaces
+from codeloupe.text.markdown import one_line
 
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}(?=\s*\w)")
 _MARGIN = re.compile(r"^[\s>]+")
