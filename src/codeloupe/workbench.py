@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from codeloupe.app.evaluations import Evaluations
     from codeloupe.app.files import Files
     from codeloupe.app.graph import Graph
+    from codeloupe.app.history import SourceHistory
     from codeloupe.app.ingestion import Ingestion
     from codeloupe.app.maps import Maps
     from codeloupe.app.plans import Plans
@@ -250,6 +251,13 @@ class Workbench:
         from codeloupe.app.graph import Graph
 
         return Graph(self._app)
+
+    @cached_property
+    def history(self) -> SourceHistory:
+        """The commits that touch a file or a definition, and a search of all commits."""
+        from codeloupe.app.history import SourceHistory
+
+        return SourceHistory(self._app)
 
     @cached_property
     def maps(self) -> Maps:

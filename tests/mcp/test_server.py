@@ -18,6 +18,8 @@ CITED = [
     ("calls", {"symbol": "take_back"}, "tests/test_returns.py:5 test_take_back"),
     ("calls", {"symbol": "take_back"}, "billing/fees.py::late_fee on line 8"),
     ("impact", {"symbol": "late_fee"}, "desk/returns.py:8 take_back, depth 1"),
+    ("history", {"source": "shop", "target": "late_fee"}, "No history: git has no commits"),
+    ("search_history", {"source": "shop", "query": "fee"}, "No history: git has no commits"),
     ("overview", {"source": "shop"}, "[README.md:3]"),
     ("overview", {"source": "shop", "breadcrumbs": ["billing"]}, "late_fee"),
     ("locate", {"request": "Cap the fee for overdue days"}, "billing/fees.py:6-8 late_fee"),

@@ -7,11 +7,11 @@ from codeloupe.app.application import Application
 from codeloupe.app.health import Health, HealthCheck, check_health
 from codeloupe.llm.chat import ModelError
 from codeloupe.llm.endpoint import DEFAULT_MODELS, PROVIDER_NAMES
-from codeloupe.llm.masking import MASK
 from codeloupe.llm.models import Task, TokenTotal
 from codeloupe.llm.providers import check_connection, destination
 from codeloupe.llm.request_log import SentRequest
 from codeloupe.settings import Provider, Settings, load_settings
+from codeloupe.text.masking import MASK
 
 __all__ = [
     "DEFAULT_MODELS",

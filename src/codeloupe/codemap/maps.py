@@ -109,13 +109,20 @@ class MapService:
     def close(self) -> None:
         self._jobs.close()
 
+    def forget(self, source: str) -> None:
+        """Compute the map again when it is next asked for, as after its history was fetched."""
+        store = self._resources.store
+        with self._computing:
+            store.generation(store.catalog.get(source)).derived.pop("map", None)
+
     def _computed(self, source: str) -> ComputedMap:
         graph = self._resources.graphs.of(source)
         derived = graph.generation.derived
         if "map" not in derived:
             with self._computing:
                 if "map" not in derived:
-                    log = read_log(self._resources.store.catalog.get(source))
+                    store = self._resources.store
+                    log = read_log(store.catalog.get(source), store.folder(source))
                     derived["map"] = _compute(graph, log)
         computed: ComputedMap = derived["map"]
         return computed

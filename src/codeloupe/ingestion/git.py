@@ -20,16 +20,18 @@ from codeloupe.ingestion.git_remote import Remote, parse_remote
 from codeloupe.jobs import check_cancelled
 from codeloupe.storage.loopback import is_loopback
 
-__all__ = ["Remote", "clone", "ignored_paths", "parse_remote", "tracked_files"]
+__all__ = ["Remote", "clone", "fetch_history", "ignored_paths", "parse_remote", "tracked_files"]
 
 _PROTOCOLS = "https:http:ssh:git:file"
 _SHALLOW = ("--quiet", "--depth=1", "--no-recurse-submodules")
+_HISTORY = ("--quiet", "--no-tags", "--no-auto-gc", "--update-shallow", "--no-recurse-submodules")
 _LISTING_SECONDS = 120
 _SUBMODULE_MODE = "160000"
 _INVALID_REF = re.compile(r"^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
 _INVALID_ADDRESS = re.compile(r"^-|^[\w+.-]*::|://(?:[^/]*@)?-|[\x00-\x1f\x7f]")
 _COMMIT = re.compile(r"[0-9a-f]{40}", re.IGNORECASE)
 _SSH_BATCH_OPTIONS = {"ssh": "-o BatchMode=yes", "plink": "-batch"}
+_NOT_AN_ADDRESS = "That is not a git address. Use an https, ssh, git or file URL."
 _NO_SUCH_REF = (
     "it has no branch or tag {ref!r}. Check the name, or leave it out for the default branch."
 )
@@ -80,7 +82,7 @@ def clone(remote: Remote, target: Path, seconds: float) -> str:
     A failure leaves no folder behind.
     """
     if _INVALID_ADDRESS.search(remote.url):
-        raise CodeloupeError("That is not a git address. Use an https, ssh, git or file URL.")
+        raise CodeloupeError(_NOT_AN_ADDRESS)
     if remote.ref and not remote.ref_may_end_in_folder and _INVALID_REF.search(remote.ref):
         raise _failure(remote, _NO_SUCH_REF.format(ref=remote.ref))
     try:
@@ -92,12 +94,38 @@ def clone(remote: Remote, target: Path, seconds: float) -> str:
         try:
             commit = _clone_either(remote, target.resolve(), time.monotonic() + seconds)
         except TimeoutError:
-            raise LimitError(
-                f"Cloning {remote.display} timed out after {seconds:g} seconds. "
-                "Check your network, or raise CODELOUPE_CLONE_SECONDS."
-            ) from None
+            raise _timed_out(remote, seconds) from None
         on_failure.pop_all()
     return commit
+
+
+def fetch_history(remote: Remote, commit: str, target: Path, seconds: float) -> None:
+    """Bring a commit and its ancestors into the bare repository `target`, and make it HEAD."""
+    if _INVALID_ADDRESS.search(remote.url):
+        raise CodeloupeError(_NOT_AN_ADDRESS)
+    target.mkdir(parents=True, exist_ok=True)
+    git = Git(target, time.monotonic() + seconds, _PROTOCOLS, {"GIT_DIR": str(target)})
+    fetch = ("fetch", *_HISTORY, "--", remote.public_url)
+    try:
+        git.run("init", "--quiet", "--bare", "--template=")
+        network = _ssh_environment(git, remote) | _proxy_exceptions(remote)
+        git = replace(git, environment={**git.environment, **network})
+        try:
+            _contact(git, remote, *fetch, commit)
+        except CodeloupeError:  # some servers give only branches and tags
+            check_cancelled()
+            _contact(git, remote, *fetch, f"+{HEADS}*:refs/fetched/*", f"+{TAGS}*:{TAGS}*")
+        if not git.run("update-ref", "HEAD", commit).succeeded:
+            raise _failure(remote, "it no longer has the indexed commit. Update the source first.")
+    except TimeoutError:
+        raise _timed_out(remote, seconds) from None
+
+
+def _timed_out(remote: Remote, seconds: float) -> LimitError:
+    return LimitError(
+        f"Cloning {remote.display} timed out after {seconds:g} seconds. "
+        "Check your network, or raise CODELOUPE_CLONE_SECONDS."
+    )
 
 
 def _clone_either(remote: Remote, target: Path, deadline: float) -> str:

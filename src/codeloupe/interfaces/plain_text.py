@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from codeloupe.app.checks import presentation
@@ -12,6 +13,7 @@ from codeloupe.app.ingestion import Source
 from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, Workflow
 from codeloupe.evidence import Excerpt, Place, Symbol
 from codeloupe.graph.model import qualified_name
+from codeloupe.history.model import Commit, CommitSearch, History, NameChange
 from codeloupe.planning.locating.model import Location
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.reviews.model import Entry, Label, Matrix, count_labels, row_label
@@ -27,9 +29,11 @@ if TYPE_CHECKING:
     from codeloupe.requirements.versions.model import Comparison
 
 NO_HITS = "Nothing matches. Try other words, or ingest a source first."
+NO_COMMITS = "No commit matches. Try other words, or the exact name."
 NO_SOURCES = "There are no sources. Add one with: codeloupe ingest FOLDER"
 
 _WIDEST_LINE = 200
+_LONGEST_MESSAGE = 400
 _NAMED = 4
 _DOUBT = {Certainty.SURE: "", Certainty.POSSIBLE: " (possible)", Certainty.GUESS: " (guess)"}
 
@@ -42,6 +46,26 @@ def numbered(excerpt: Excerpt, most: int, widest: int = _WIDEST_LINE) -> str:
     ]
     rest = [f"       … to line {excerpt.end_line}"] if lines[most:] else []
     return _lines(*shown, *rest)
+
+
+def authors_line(history: History) -> str:
+    authors = [f"{author.name} ({author.commits:,})" for author in history.authors]
+    return f"{counted(len(history.commits), 'commit')}, by {some_of(authors, _NAMED)}"
+
+
+def renames(commit: Commit) -> list[str]:
+    return [f"{file.old_path} became {file.path}" for file in commit.files if file.old_path]
+
+
+def name_change(change: NameChange) -> str:
+    return f"{change.event} {change.name} in {some_of(change.paths, _NAMED)}"
+
+
+def _commit(commit: Commit, names: Sequence[NameChange] = ()) -> str:
+    body = textwrap.shorten(commit.body, _LONGEST_MESSAGE, placeholder=" …")
+    details = [body, *(f"({fact})" for fact in (*renames(commit), *map(name_change, names)))]
+    heading = f"{commit.label} {commit.day} {commit.author}: {commit.subject[:_WIDEST_LINE]}"
+    return _lines(heading, *(f"    {detail}" for detail in details if detail))
 
 
 @dataclass(frozen=True)
@@ -104,6 +128,15 @@ class TextRenderer:
             self._section("Not fully analysed", impact.incomplete),
             "There may be more: some calls could not be resolved." if impact.is_lower_bound else "",
         )
+
+    def history(self, history: History, most: int) -> str:
+        where = f" at {self.cite(history.symbol)}" if history.symbol else ""
+        heading = f"{history.subject}{where}: {authors_line(history)}" if history.commits else ""
+        listed = replace(self, most=most)._listed(map(_commit, history.commits))
+        return _lines(heading, listed, *history.notices)
+
+    def commits(self, found: CommitSearch) -> str:
+        return _lines(*(_commit(hit.commit, hit.names) for hit in found.hits), *found.notices)
 
     def overview(self, overview: Overview) -> str:
         return _lines(

@@ -15,6 +15,7 @@ from codeloupe.app.ingestion import SourceKind, SourceState
 from codeloupe.codemap.model import NodeType, Pattern, Position, Risk, Role
 from codeloupe.evaluation.model import Outcome
 from codeloupe.graph.model import EntryKind, How
+from codeloupe.history.model import Coverage, FileStatus, NameEvent
 from codeloupe.planning.model import Complexity, PlanStatus
 from codeloupe.requirements.model import Category, Level
 from codeloupe.requirements.reviews.model import Choice, Finding
@@ -111,6 +112,58 @@ class Hit(Excerpt):
     id: str
     score: float
     why: list[Reason]
+
+
+class ChangedFile(Schema):
+    path: str
+    status: FileStatus
+    old_path: str
+
+
+class Commit(Schema):
+    hash: str
+    label: str = Field(description="The citation: the start of the hash.")
+    author: str
+    date: datetime
+    subject: str
+    body: str
+    files: list[ChangedFile]
+
+
+class CommitAuthor(Schema):
+    name: str
+    commits: int
+
+
+class CommitHistory(Schema):
+    """The commits that touch a path or a definition, the newest first."""
+
+    source: str
+    path: str
+    symbol: Symbol | None
+    commits: list[Commit]
+    authors: list[CommitAuthor]
+    coverage: Coverage
+    notices: list[str]
+
+
+class NameChange(Schema):
+    name: str
+    event: NameEvent
+    paths: list[str]
+
+
+class CommitHit(Schema):
+    commit: Commit
+    score: float
+    names: list[NameChange] = Field(description="The query's names that it added or removed.")
+
+
+class CommitSearch(Schema):
+    source: str
+    hits: list[CommitHit]
+    coverage: Coverage
+    notices: list[str]
 
 
 class Sentence(Schema):

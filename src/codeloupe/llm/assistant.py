@@ -15,13 +15,13 @@ from codeloupe.llm.failures import (
     ToolsRefusedError,
 )
 from codeloupe.llm.json_replies import is_unclosed, loose_json
-from codeloupe.llm.masking import masked
 from codeloupe.llm.profile import ToolForm
 from codeloupe.llm.prompts import Prompts
 from codeloupe.llm.reply_text import normalised
 from codeloupe.llm.retries import RetryingModel
 from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_turn_marks
+from codeloupe.text.masking import masked
 from codeloupe.text.wording import valid_text
 
 Build = Callable[[int], Sequence[Message] | None]

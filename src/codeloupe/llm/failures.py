@@ -15,9 +15,9 @@ from urllib.parse import urlsplit
 from codeloupe.errors import TemporaryError
 from codeloupe.llm.chat import BlockedError, ModelError, PromptTooLargeError, RequestError
 from codeloupe.llm.endpoint import Endpoint
-from codeloupe.llm.masking import MASK, masked
 from codeloupe.llm.request import Option, Request
 from codeloupe.settings import Provider
+from codeloupe.text.masking import MASK, masked
 from codeloupe.text.wording import valid_text
 
 _TOO_LARGE = re.compile(

@@ -7,10 +7,10 @@ from functools import partial
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import path_of, qualified_name
-from codeloupe.llm.masking import masked
 from codeloupe.planning.model import Caller, Plan, PlanStatus, Step, SuggestedCheck, Target
 from codeloupe.reading.filetypes import file_type
 from codeloupe.text.markdown import bullets, code_block, code_span, escape_line, section
+from codeloupe.text.masking import masked
 from codeloupe.text.wording import counted, some_of
 from codeloupe.verification.presentation import UNCONFIRMED
 

@@ -6,9 +6,9 @@ from itertools import zip_longest
 from codeloupe.evidence import Excerpt
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
-from codeloupe.llm.masking import masked
 from codeloupe.llm.tokens import count_messages, count_tokens, if_within
 from codeloupe.planning.model import Plan
+from codeloupe.text.masking import masked
 
 _GAP = "\n[…]\n"
 

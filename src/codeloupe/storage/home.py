@@ -31,6 +31,7 @@ class SourceFolder:
         self.vectors = self.root / "vectors"
         self.graphs = self.root / "graphs"
         self.clone = self.root / "clone"
+        self.history = self.root / "history.git"
         self.unpublished_embeddings = self.root / "embeddings.sqlite"
         self._locks = home / "locks" / key
 

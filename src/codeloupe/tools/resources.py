@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from codeloupe.history.histories import Histories
 from codeloupe.llm.models import Models
 from codeloupe.search.index_reader import IndexReader
 from codeloupe.search.searcher import Searcher
@@ -19,3 +20,7 @@ class Resources:
     reader: IndexReader
     graphs: Graphs
     models: Models
+
+    @property
+    def histories(self) -> Histories:
+        return Histories(self.store, self.settings)

@@ -1,32 +1,20 @@
 """How often files change and who changes them, from git."""
 
-import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
 
 from codeloupe.codemap.model import History
-from codeloupe.ingestion.git_process import Git, GitMissingError
+from codeloupe.history.log import authors_of, commits_under
+from codeloupe.history.model import Commit
+from codeloupe.history.repository import SHALLOW, NoHistoryError, open_repository
 from codeloupe.storage.catalog import SourceKind, SourceRecord
-from codeloupe.text.wording import counted, valid_text
+from codeloupe.storage.home import SourceFolder
+from codeloupe.text.wording import counted
 
 SECONDS = 5
 MOST_COMMITS = 2000
 _AUTHORS = 3
-# A repository's own configuration could name a program for each of the things switched off here.
-_LOG = (
-    *("log", "--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-notes", "--no-color"),
-    *("--no-merges", "--no-renames", "--name-only", "--relative", "--root", "--encoding=UTF-8"),
-    *("-z", "--format=%x01%as %aN", f"--max-count={MOST_COMMITS}", "HEAD", "--", "."),
-)
-
-
-class Commit(NamedTuple):
-    number: int
-    date: str
-    author: str
 
 
 @dataclass(frozen=True)
@@ -36,43 +24,28 @@ class GitLog:
     commits: dict[str, list[Commit]] = field(default_factory=dict)
 
     def of(self, files: Iterable[str]) -> History | None:
-        commits = {commit for path in files for commit in self.commits.get(path, ())}
+        commits = {c.hash: c for path in files for c in self.commits.get(path, ())}.values()
         if not commits:
             return None
-        authors = Counter(commit.author for commit in commits)
-        busiest = sorted(authors.items(), key=lambda item: (-item[1], item[0]))[:_AUTHORS]
-        return History(len(commits), max(commit.date for commit in commits), tuple(busiest))
+        busiest = tuple((name, count) for name, count in authors_of(commits)[:_AUTHORS])
+        return History(len(commits), max(commit.day for commit in commits), busiest)
 
 
-def read_log(record: SourceRecord) -> GitLog:
-    if record.kind is SourceKind.GIT:
-        return GitLog(
-            "No history: a git URL is fetched without it. Clone the repository and add its "
-            "folder to see how often each part changes, and who changes it."
-        )
-    if record.kind is not SourceKind.FOLDER:
-        return GitLog("No history: only a folder in a git repository has one.")
-    git = Git(Path(record.origin), time.monotonic() + SECONDS)
+def read_log(record: SourceRecord, folder: SourceFolder) -> GitLog:
+    if record.kind is SourceKind.FILE:
+        return GitLog("No history: the map shows it only for a whole repository or a folder.")
     try:
-        outcome = git.run(*_LOG, configuration=("log.follow=false",))
-        shallow = git.run("rev-parse", "--is-shallow-repository").output.strip() == "true"
-    except TimeoutError:
-        return GitLog(f"No history: git took more than {SECONDS} seconds to list it.")
-    except GitMissingError:
-        return GitLog("No history: git is not installed.")
-    if not outcome.succeeded or not outcome.output:
-        return GitLog("No history: git has no commits for this folder.")
-    entries = outcome.output.split("\x01")[1:]
-    if shallow:  # its oldest commit seems to have written every file
-        entries.pop()
-    if not entries:
-        return GitLog("No history: this is a shallow clone. `git fetch --unshallow` brings it.")
-    commits: dict[str, list[Commit]] = defaultdict(list)
-    for number, entry in enumerate(entries):
-        heading, *paths = valid_text(entry).split("\0")
-        date, _, author = heading.partition(" ")
-        for path in paths:
-            commits[path.lstrip("\n")].append(Commit(number, date, author))
-    note = f"History is from {counted(len(entries), 'commit')}"
-    note += ", the latest ones." if shallow or len(entries) == MOST_COMMITS else "."
-    return GitLog(note, len(entries), dict(commits))
+        repository = open_repository(record, folder, SECONDS)
+        commits = commits_under(repository, "", MOST_COMMITS)
+    except NoHistoryError as error:
+        return GitLog(str(error))
+    if not commits:
+        reason = SHALLOW if repository.is_shallow else "No commit touches this folder."
+        return GitLog(f"No history. {reason}")
+    by_path: dict[str, list[Commit]] = defaultdict(list)
+    for commit in commits:
+        for file in commit.files:
+            by_path[file.path].append(commit)
+    note = f"History is from {counted(len(commits), 'commit')}"
+    note += ", the latest ones." if repository.is_shallow or len(commits) == MOST_COMMITS else "."
+    return GitLog(note, len(commits), dict(by_path))

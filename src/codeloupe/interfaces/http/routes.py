@@ -190,6 +190,34 @@ def impact(bench: Bench, repo_id: RepoId, symbol_name: SymbolName, depth: Depth 
     return bench.impact(symbol_name, repo_id, depth)
 
 
+@router.get("/history/{repo_id:path}", response_model=schemas.CommitHistory)
+def history(
+    bench: Bench,
+    repo_id: RepoId,
+    target: Annotated[str, Query(description="A file, a folder or a definition's name.")] = "",
+) -> object:
+    """List the commits that touch a path or a definition, or with neither the whole source."""
+    return bench.history.of(repo_id, target)
+
+
+@router.get("/history-search/{repo_id:path}", response_model=schemas.CommitSearch)
+def search_history(
+    bench: Bench,
+    repo_id: RepoId,
+    query: Annotated[str, Query(min_length=1)],
+    k: Annotated[int, Query(ge=1, le=_LARGEST)] = 10,
+) -> object:
+    """Find commits by their messages, and by the names that they added or removed."""
+    return bench.history.search(repo_id, query, k)
+
+
+@router.post("/history-fetch/{repo_id:path}", response_model=schemas.CommitHistory)
+def fetch_history(bench: Bench, repo_id: RepoId) -> object:
+    """Download the history of a source that was added by git URL, and list its commits."""
+    bench.history.fetch(repo_id)
+    return bench.history.of(repo_id)
+
+
 @router.get("/overview/{repo_id:path}", response_model=schemas.Overview)
 def overview(bench: Bench, repo_id: RepoId) -> object:
     """Describe a source's components and workflows."""

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from codeloupe.app.ingestion import Scope
 from codeloupe.errors import CodeloupeError
-from codeloupe.interfaces.plain_text import NO_HITS, NO_SOURCES, TextRenderer, numbered
+from codeloupe.interfaces.plain_text import NO_COMMITS, NO_HITS, NO_SOURCES, TextRenderer, numbered
 from codeloupe.workbench import Workbench
 
 _INSTRUCTIONS = (
@@ -81,6 +81,20 @@ class Tools:
         """List the callers, tests and entry points that a change to a symbol could break."""
         found = self._bench.graph.find(symbol, source)
         return self._texts.impact(self._bench.impact(found.id, found.source, depth), found.source)
+
+    def history(
+        self,
+        source: Source,
+        target: Annotated[str, Field(description="A file, a folder or a definition's name.")] = "",
+        k: Count = 15,
+    ) -> str:
+        """List the commits that touch a file or a definition: who changed it, when and why."""
+        return self._texts.history(self._bench.history.of(source, target), k)
+
+    def search_history(self, source: Source, query: str, k: Count = 5) -> str:
+        """Find commits by their messages, and by a name that they added or removed. Use it for
+        what no longer exists, as in "Why was `retry_later` removed?"."""
+        return self._texts.commits(self._bench.history.search(source, query, k)) or NO_COMMITS
 
     def overview(
         self,

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from codeloupe.llm.masking import MASK, masked
 from codeloupe.planning.checks.process import CommandResult
 from codeloupe.planning.model import Change, CheckResult, CheckStatus
 from codeloupe.reading.text import with_line_feeds
+from codeloupe.text.masking import MASK, masked
 
 _SHOWN_HEAD, _SHOWN_TAIL = 4000, 16_000
 _LONGEST_FAILURE = 200

@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 
 from pydantic import SecretStr
 
-from codeloupe.llm.masking import masked
 from codeloupe.settings import Settings
+from codeloupe.text.masking import masked
 
 _SHORTEST_KEY = 8  # a local server's placeholder, such as "x", is in every other variable
 

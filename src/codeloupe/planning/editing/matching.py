@@ -8,10 +8,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from codeloupe.llm.masking import MASK, masked
 from codeloupe.llm.untrusted import with_turn_marks, without_turn_marks
 from codeloupe.planning.editing.blocks import Block, RefusedError
 from codeloupe.planning.editing.textfile import Line, TextFile
+from codeloupe.text.masking import MASK, masked
 from codeloupe.text.wording import some_of
 
 _LINES_COMPARED = 5000

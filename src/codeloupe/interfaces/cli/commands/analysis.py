@@ -37,6 +37,39 @@ def impact(
         run.show(schemas.Impact, found, run.texts.impact(found, source))
 
 
+def history(
+    name: Name,
+    target: Annotated[str, Argument(help="A file, a folder or a definition's name.")] = "",
+    search: Annotated[
+        str | None, Option(metavar="QUERY", help="Find commits by their words or a name instead.")
+    ] = None,
+    fetch: Annotated[bool, Option("--fetch", help="First download a git URL's history.")] = False,
+    k: Annotated[int, Option("-k", min=1, help="How many commits to print.")] = 10,
+    as_json: Json = False,
+) -> None:
+    """List who changed a file or a definition, when and why."""
+    from codeloupe.interfaces import schemas
+    from codeloupe.interfaces.cli import session, terminal
+
+    with opened(as_json) as run:
+        if target:
+            session.one_of(**{"TARGET": target, "--search": search})
+        if fetch:
+            with terminal.working("Fetching the history"):
+                run.bench.history.fetch(name)
+        if search is None:
+            listed = run.bench.history.of(name, target)
+            run.show(schemas.CommitHistory, listed, run.texts.history(listed, k))
+            is_empty = not listed.commits
+        else:
+            with terminal.working("Searching the commits"):
+                found = run.bench.history.search(name, search, k)
+            run.show(schemas.CommitSearch, found, run.texts.commits(found))
+            is_empty = not found.hits
+        if is_empty:
+            run.fail("No commit was found.")
+
+
 def map_(
     name: Name,
     ids: Annotated[

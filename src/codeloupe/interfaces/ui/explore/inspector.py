@@ -21,12 +21,13 @@ from codeloupe.interfaces.ui.components.viewer import citation_buttons
 from codeloupe.interfaces.ui.components.widgets import literal, plain, row
 from codeloupe.interfaces.ui.explore import symbol_lists as lists
 from codeloupe.interfaces.ui.explore.graph_chart import LEGEND, show_graph
+from codeloupe.interfaces.ui.explore.history import symbol_history
 from codeloupe.text.wording import some_of
 
 _SOURCE_LINES = 300
 _DEPTHS = (1, 2, 3, 4)
 _DIRECTIONS = (Direction.CALLERS, Direction.BOTH, Direction.CALLEES)
-_TABS = ("Source", "Callers", "Callees", "Impact", "Inheritance", "Route to…")
+_TABS = ("Source", "Callers", "Callees", "Impact", "Inheritance", "Route to…", "History")
 
 
 def inspect(graph: GraphView, symbol_id: str) -> None:
@@ -68,6 +69,9 @@ def inspect(graph: GraphView, symbol_id: str) -> None:
         _inheritance(graph, symbol_id)
     with tabs[5], showing_errors():
         _routes(graph, symbol_id)
+    if tabs[6].open:  # it runs git
+        with tabs[6], showing_errors():
+            symbol_history(graph.source, symbol_id, symbol is not None)
 
 
 def _graph(graph: GraphView, symbol_id: str) -> None:

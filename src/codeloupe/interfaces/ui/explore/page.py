@@ -14,6 +14,7 @@ from codeloupe.interfaces.ui.components.messages import show_warnings, showing_e
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
 from codeloupe.interfaces.ui.explore import symbol_lists as lists
 from codeloupe.interfaces.ui.explore.file_tree import symbol_finder
+from codeloupe.interfaces.ui.explore.history import source_history
 from codeloupe.interfaces.ui.explore.inspector import inspect
 from codeloupe.interfaces.ui.session import workbench
 from codeloupe.text.wording import counted
@@ -29,7 +30,9 @@ def overview(graph: GraphView) -> None:
         f"{summary.unresolved:,} unresolved. "
         "Pick a symbol here or in the sidebar."
     )
-    start, diff = address.tabs(["Where to start", "Impact of a diff"], "explore-tab")
+    start, diff, history = address.tabs(
+        ["Where to start", "Impact of a diff", "History"], "explore-tab"
+    )
     with start:
         central, entry_points = st.columns(2)
         with central.container(border=True, gap="xsmall"):
@@ -55,6 +58,9 @@ def overview(graph: GraphView) -> None:
                 )
     with diff, showing_errors():
         diff_impact(graph)
+    if history.open:  # it runs git
+        with history, showing_errors():
+            source_history(graph.source)
 
 
 def diff_impact(graph: GraphView) -> None:

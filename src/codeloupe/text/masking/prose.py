@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from codeloupe.llm.masking.names import Kind, secret_names
-from codeloupe.llm.masking.values import (
+from codeloupe.text.masking.names import Kind, secret_names
+from codeloupe.text.masking.values import (
     Span,
     is_mixed_case_password,
     is_secret,

@@ -8,7 +8,7 @@ import string
 
 import pytest
 
-from codeloupe.llm.masking import MASK, masked
+from codeloupe.text.masking import MASK, masked
 
 rng = random.Random(3)
 RANDOM = "".join(rng.choices(string.ascii_letters + string.digits, k=36))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from codeloupe.llm.masking.names import Kind, kind_of, secret_names, words
-from codeloupe.llm.masking.values import (
+from codeloupe.text.masking.names import Kind, kind_of, secret_names, words
+from codeloupe.text.masking.values import (
     REACH,
     Span,
     Value,

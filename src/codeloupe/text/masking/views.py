@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from codeloupe.llm.masking.values import Span
+from codeloupe.text.masking.values import Span
 
 # An excerpt may start or end inside a string.
 _STRING = re.compile(r"""(?:"|(?=\\))((?:\\.|[^"\\\n])*+)"?""")

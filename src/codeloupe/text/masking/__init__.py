@@ -8,9 +8,9 @@ match, which keeps the time linear.
 import re
 from collections.abc import Iterable, Iterator
 
-from codeloupe.llm.masking import assignments, calls, commands, formats, prose, structures, tables
-from codeloupe.llm.masking.values import MASK, Span, looks_generated
-from codeloupe.llm.masking.views import views
+from codeloupe.text.masking import assignments, calls, commands, formats, prose, structures, tables
+from codeloupe.text.masking.values import MASK, Span, looks_generated
+from codeloupe.text.masking.views import views
 
 __all__ = ["MASK", "masked"]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codeloupe.llm.masking.names import Kind, kind_of, words
+from codeloupe.text.masking.names import Kind, kind_of, words
 
 MASK = "[masked]"
 REACH = 400

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from codeloupe.llm.masking.formats import is_encoded_text
-from codeloupe.llm.masking.names import Kind, kind_of
-from codeloupe.llm.masking.values import (
+from codeloupe.text.masking.formats import is_encoded_text
+from codeloupe.text.masking.names import Kind, kind_of
+from codeloupe.text.masking.values import (
     REACH,
     Span,
     is_reference,

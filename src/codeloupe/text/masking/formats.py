@@ -6,8 +6,8 @@ import functools
 import re
 from collections.abc import Iterator
 
-from codeloupe.llm.masking.names import Kind
-from codeloupe.llm.masking.values import (
+from codeloupe.text.masking.names import Kind
+from codeloupe.text.masking.values import (
     Span,
     is_secret,
     is_unmistakable,

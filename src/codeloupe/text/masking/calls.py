@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from codeloupe.llm.masking.names import Kind, kind_of, words
-from codeloupe.llm.masking.values import (
+from codeloupe.text.masking.names import Kind, kind_of, words
+from codeloupe.text.masking.values import (
     REACH,
     Span,
     Value,

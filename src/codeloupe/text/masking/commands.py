@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from codeloupe.llm.masking.names import Kind
-from codeloupe.llm.masking.values import Span, Value, is_secret, read_value
+from codeloupe.text.masking.names import Kind
+from codeloupe.text.masking.values import Span, Value, is_secret, read_value
 
 # The rest of one command, over continued lines.
 _THEN = r"\b(?:\\\r?\n|[^\n|;&]){0,300}?"

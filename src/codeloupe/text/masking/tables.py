@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from codeloupe.llm.masking.names import Kind, kind_of
-from codeloupe.llm.masking.values import (
+from codeloupe.text.masking.names import Kind, kind_of
+from codeloupe.text.masking.values import (
     Span,
     Value,
     is_mixed_case_password,

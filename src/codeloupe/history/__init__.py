@@ -1,0 +1,1 @@
+"""Who changed a file or a definition, when and why, from git."""
