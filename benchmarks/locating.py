@@ -1,9 +1,11 @@
 """Score locating with each signal switched off, then with weights fitted on other repositories.
 
     python -m benchmarks.locating BENCH [--data DIR] [--home DIR]
+    python -m benchmarks.locating BENCH --features {development,held-out} [--home DIR]
 
 BENCH is the folder that holds the benchmark's `score.py` and its data. `--home` keeps the indexes
 between runs. Every figure is the share of all requests whose file is in the first 1, 3 and 5.
+`--features` scores the short requests in `data/features` instead, with the shipped weights.
 """
 
 import argparse
@@ -34,6 +36,12 @@ GROUPS = {
     "direct evidence": ("mention", "message", "name", "frame", "pasted"),
     "the graph": ("callee", "used"),
 }
+FEATURES = Path(__file__).with_name("data") / "features"
+FEATURE_SETS = {
+    "development": ("fastapi-template", "express-realworld", "microblog", "flask"),
+    "held-out": ("petclinic", "gin-realworld", "express", "click"),
+}
+MISSED = 6
 RIDGE = 0.3
 ROUNDS = 12
 LONGEST_STEP = 3
@@ -111,11 +119,29 @@ def report(every: Sequence[Case]) -> None:
     print(f"CPU seconds a request, warm: median {median:.3f}, slowest {slowest:.3f}")
 
 
+def report_features(bench: Workbench, score: Any, run: Any, part: str) -> None:
+    """Any of a request's files is right. Only the misses of the development sets are shown."""
+    every: list[int] = []
+    for name in FEATURE_SETS[part]:
+        run.ingest(name)
+        own = []
+        for row in score.rows(FEATURES / f"{name}.jsonl"):
+            paths = [found.path for found in bench.locate(row["query"], name, k=MISSED - 1)]
+            right = (rank for rank, path in enumerate(paths, 1) if path in row["files"])
+            own.append(next(right, MISSED))
+            if own[-1] > 1 and part == "development":
+                print(f"    {own[-1]}: {row['query']} -> {paths[:3]}")
+        show(name, own)
+        every += own
+    show(f"{len(every)} requests", every)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score locating without each signal.")
     parser.add_argument("bench", type=Path)
     parser.add_argument("--data", type=Path)
     parser.add_argument("--home", type=Path)
+    parser.add_argument("--features", choices=FEATURE_SETS)
     options = parser.parse_args()
     sys.path.insert(0, str(options.bench))
     score = importlib.import_module("score")
@@ -125,7 +151,10 @@ def main() -> None:
         Workbench(options.home or Path(scratch)) as bench,
     ):
         run = score.Run(bench, options.data or score.OPEN_DATA, [], False, Path(scratch))
-        report(list(cases(bench, score, run)))
+        if options.features:
+            report_features(bench, score, run, options.features)
+        else:
+            report(list(cases(bench, score, run)))
 
 
 if __name__ == "__main__":
