@@ -41,6 +41,18 @@ _HISTORY = re.compile(
     _folders(r"releases?|release[-_]notes|changelogs?")
     + r"|(?:^|/)(?i:change(?:s|log)|history|news|licen[sc]e|copying|authors)[^/]*$"
 )
+_GENERATED = re.compile(
+    r"^\W+(?:code generated .* do not edit|@generated|(?:this file (?:is|was) )?"
+    r"(?:auto-?|automatically )generated (?:by|from|file)|(?<=<)auto-generated"
+    r"|(?:note: )?this \w+ (?:is|was) auto.?generated"
+    r"|generated (?:by|using|with) (?s:.{0,200})do not (?:edit|modify))",
+    re.IGNORECASE | re.MULTILINE,
+)
+MIGRATION = re.compile(
+    r"(?:^|/)(?i:migrations?|migrate|alembic|drizzle|db/changelog)/(?:[^/]+/)??"
+    r"(?=[Vv]?\d|[\da-f]{12}_)"
+)
+"""Matches a migration's path up to its version."""
 _CONFIG_TYPES = frozenset({"toml", "yaml", "ini", "properties", "text", "dockerfile", "makefile"})
 
 
@@ -78,6 +90,11 @@ def _superseded_folders(paths: Sequence[str]) -> tuple[str, ...]:
             if in_parent or number < max(versions):
                 older.append(f"{parent}v{number}/")
     return tuple(older)
+
+
+def is_generated(text: str) -> bool:
+    """Whether a file's opening says that a tool wrote it."""
+    return bool(_GENERATED.search(text[:800]))
 
 
 def role(path: str) -> Role:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from codeloupe.codemap.model import Deprioritised
 from codeloupe.errors import CodeloupeError
 from codeloupe.reading.filetypes import Category, file_type
-from codeloupe.search.roles import Role, roles
+from codeloupe.search.roles import Role, is_generated, roles
 from codeloupe.tools.graphs import SourceGraph
 
 TESTS, EXAMPLES, _TOOLING, _ASSET = "tests", "examples", "build tooling", "templates and styles"
@@ -36,13 +36,6 @@ _TOOLS = re.compile(
     r"|(?:^|/)(?:setup\.py|noxfile\.py|build\.rs|(?i:gruntfile|gulpfile)\.\w+|CMakeLists\.txt"
     r"|autoload\.php|Gemfile|Rakefile|Vagrantfile|(?:gradlew|mvnw)(?:\.\w+)?"
     r"|[^/]+\.(?:(?:config|conf|preset)\.[cm]?[jt]s|gradle(?:\.kts)?|gemspec))$"
-)
-_GENERATED = re.compile(
-    r"^\W+(?:code generated .* do not edit|@generated|(?:this file (?:is|was) )?"
-    r"(?:auto-?|automatically )generated (?:by|from|file)|(?<=<)auto-generated"
-    r"|(?:note: )?this \w+ (?:is|was) auto.?generated"
-    r"|generated (?:by|using|with) (?s:.{0,200})do not (?:edit|modify))",
-    re.IGNORECASE | re.MULTILINE,
 )
 _SHELL = (".sh", ".bash", ".bat", ".cmd", ".ps1")
 _SHIPPED_TEST_TOOLS = re.compile(r"^(.+/test/)(?!test_)[^/]+$")
@@ -81,7 +74,7 @@ def select_files(graph: SourceGraph) -> FileSelection:
             f"{generation.source} has no source code to map. Choose a source with code, or ask "
             "about its documents in Ask."
         )
-    generated = [path for path, text in texts.items() if _GENERATED.search(text[:800])]
+    generated = [path for path, text in texts.items() if is_generated(text)]
     for path in generated if len(generated) < len(texts) else ():
         reasons[path] = "generated"
         del texts[path]
