@@ -39,7 +39,7 @@ CLAIMS = [
     "The budget is up to EUR {2,400,000|4,200,000} over the initial term.",
     "The Authority has bought {220|320} lockers under a separate contract.",
     "The Authority {will|will not} provide the sites, power and mobile connectivity.",
-    "The service must mark a parcel as expired after a holding period of {7|14} days.",
+    "A parcel that is not collected within {7|14} days must be marked as expired.",
 ]
 TRUE_CONFIRMED, FALSE_CAUGHT, TRACED_TO_THE_KEY = 6, 12, 16
 

@@ -95,4 +95,5 @@ def test_struck_text_is_no_requirement_and_supports_no_claim(bench, project):
     assert [found.id for found in bench.requirements("spec")] == ["R1", "R4"]
     assert "telex" not in repr(bench.analyse_rfp("spec", "all"))
     claims = [f"The desk shall reply within {n} days [spec.md]." for n in (5, 95, 9)]
-    assert [bench.verify(claim).supported for claim in claims] == [True, False, False]
+    verdicts = [bench.verify(claim).sentences[0].verdict for claim in claims]
+    assert verdicts == ["unconfirmed", "unsupported", "unsupported"]

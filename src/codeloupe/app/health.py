@@ -127,7 +127,9 @@ def _index(name: str, app: Application) -> _Outcome:
     behind = {
         "An earlier version of Codeloupe indexed it.": is_outdated,
         f"{counted(len(changed), 'file')} changed since indexing.": changed,
-        "Its call graph is not built.": LinkingStep.is_needed(store, record, settings),
+        "Its call graph is not built.": (
+            LinkingStep.is_needed(store, record, settings) and not is_outdated
+        ),
         "Its vectors are not complete.": (
             # An earlier version's vectors are written again even if they are complete.
             EmbeddingStep.is_needed(store, record, settings)
