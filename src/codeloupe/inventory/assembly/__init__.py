@@ -1,0 +1,1 @@
+"""From the findings of frameworks to the items of an inventory."""

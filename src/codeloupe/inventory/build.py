@@ -1,0 +1,67 @@
+"""Run every framework over a source, and assemble what they find."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from codeloupe.inventory.assembly import endpoints, requests, settings, tables
+from codeloupe.inventory.assembly.found import Found
+from codeloupe.inventory.assembly.places import context_of
+from codeloupe.inventory.code.project import Project
+from codeloupe.inventory.frameworks import frameworks_for
+from codeloupe.inventory.model import (
+    Command,
+    Context,
+    Dependency,
+    Endpoint,
+    Gap,
+    Inventory,
+    Item,
+    Kind,
+)
+
+_Result = TypeVar("_Result")
+
+
+def take_inventory(project: Project, *, strict: bool = False) -> Inventory:
+    """A framework that fails leaves a gap. With `strict`, its error is raised."""
+    attempt = partial(_attempt, strict=strict)
+    found = Found()
+    for framework in frameworks_for(project.languages):
+        for finding in attempt(partial(framework.read, project), framework.name, framework.kinds):
+            found.add(framework.name, finding)
+    results: list[Item | Gap] = [*found.of(Gap), *found.of(Dependency)]
+    results += attempt(lambda: endpoints.assemble(found), "the routes", [Kind.ENDPOINT])
+    served = [each for each in results if isinstance(each, Endpoint)]
+    results += attempt(lambda: requests.assemble(found, served), "the requests", [Kind.REQUEST])
+    results += attempt(lambda: tables.assemble(found), "the models", [Kind.TABLE])
+    kinds = [Kind.VARIABLE, Kind.SETTING]
+    results += attempt(lambda: settings.assemble(found), "the settings", kinds)
+    results += (_placed(command, framework) for framework, command in found.named(Command))
+    distinct = dict.fromkeys(results)
+    items = [each for each in distinct if not isinstance(each, Gap)]
+    gaps = [g for g in distinct if isinstance(g, Gap) and context_of(g.path) is not Context.TEST]
+    return Inventory(tuple(sorted(items, key=_order)), tuple(gaps))
+
+
+def _attempt(
+    work: Callable[[], Iterable[_Result]], subject: str, kinds: Iterable[Kind], strict: bool
+) -> Iterator[_Result | Gap]:
+    try:
+        yield from work()
+    except Exception as error:  # what was found so far is kept, and the others go on
+        if strict:
+            raise
+        reason = f"Reading {subject} failed ({type(error).__name__})."
+        yield from (Gap(kind=kind, reason=reason, path="") for kind in kinds)
+
+
+def _placed(command: Command, framework: str) -> Command:
+    is_test = command.context is Context.APPLICATION and context_of(command.path) is Context.TEST
+    context = Context.TEST if is_test else command.context
+    return replace(command, framework=command.framework or framework, context=context)
+
+
+def _order(item: Item) -> tuple[int, int, str, int]:
+    return list(Kind).index(item.kind), list(Context).index(item.context), item.path, item.start_line

@@ -1,0 +1,310 @@
+"""The files of a source. One is parsed only when a framework looks into its tree."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+from tree_sitter import Node, Parser
+
+from codeloupe.graph.model import Call, Links, bare_name, symbol_id
+from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
+from codeloupe.graph.resolution.names import is_namespace
+from codeloupe.graph.resolution.values import CompilationUnit, Entity
+from codeloupe.inventory.code import names, syntax
+from codeloupe.inventory.code.nodes import Code
+from codeloupe.languages import grammar_for
+from codeloupe.languages.facts import UNNAMED, VARIABLES, BindingKind, Declaration
+from codeloupe.languages.modules import specifiers
+from codeloupe.reading.syntax.lines import Lines
+from codeloupe.reading.test_paths import is_test_path
+
+_Key = TypeVar("_Key", bound=Hashable)
+_Result = TypeVar("_Result")
+_MAX_DEPTH = 60
+_WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
+
+class File:
+    """A file of code that has facts in the call graph."""
+
+    def __init__(self, project: "Project", unit: CompilationUnit, text: str) -> None:
+        self.project = project
+        self.unit = unit
+        self.path = unit.path
+        self.text = text
+        self.language = unit.facts.language
+        self.dialect = unit.dialect
+        self.forms = syntax.forms_of(self.language)
+        self._bindings: dict[str, list[tuple[Code, Code]]] = {}
+
+    @cached_property
+    def is_test(self) -> bool:
+        return is_test_path(self.path)
+
+    @cached_property
+    def modules(self) -> frozenset[str]:
+        """What it imports, as that is written. This needs no parsing."""
+        return frozenset(specifiers(self.unit.facts))
+
+    @cached_property
+    def called(self) -> frozenset[str]:
+        """The names that it calls. This needs no parsing."""
+        return frozenset(site.name for site in self.unit.facts.calls)
+
+    @cached_property
+    def imports(self) -> dict[str, int]:
+        """Each imported name's expression in the facts."""
+        facts = self.unit.facts
+        bound = {b.name: b.value for b in facts.bindings if b.kind == BindingKind.IMPORTED}
+        return {site.name: site.expression for site in facts.imports if site.name} | bound
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self.text)
+
+    @cached_property
+    def source(self) -> bytes:
+        return grammar_for(self.language, "").simplify(self._lines.source)
+
+    @cached_property
+    def root(self) -> Code:
+        # The call graph has parsed this text, so its depth needs no second check.
+        tree = Parser(grammar_for(self.language, "").language).parse(self.source)
+        return Code(self, tree.root_node)
+
+    @property
+    def absent(self) -> Code:
+        return Code(self, None)
+
+    def code(self, node: Node | None) -> Code:
+        return Code(self, node)
+
+    def text_of(self, node: Node | None) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+
+    def line_at(self, byte: int) -> int:
+        return self._lines.row_at(byte) + 1
+
+    def calls(self, *names: str) -> Iterator[Code]:
+        """The calls of functions, methods, constructors or annotations of some names."""
+        return self.root.calls(*names) if self._has(names) else iter(())
+
+    def mentions(self, *names: str) -> Iterator[Code]:
+        """Each use of some names: `a.b` for `b`, and `a` for `a`."""
+        return self.root.mentions(*names) if self._has(names) else iter(())
+
+    def decorators(self, *names: str) -> Iterator[Code]:
+        """The decorators, annotations or attributes of some names. See `Code.decorated`."""
+        for mention in self.mentions(*names):
+            is_called = mention.parent.is_call and mention.parent.callee == mention
+            if (code := mention.parent if is_called else mention).decorated:
+                yield code
+
+    @cached_property
+    def classes(self) -> list[Code]:
+        """Every class, the nested ones too."""
+        declared = (d.name for d in self.unit.facts.declarations if d.kind not in _NOT_CLASSES)
+        found = (mention.parent for mention in self.mentions(*declared))
+        return list(dict.fromkeys(code for code in found if code.is_class))
+
+    def strings(self, pattern: re.Pattern[bytes]) -> Iterator[Code]:
+        """The string literals in which a pattern matches."""
+        seen = self.absent
+        for match in pattern.finditer(self.source):
+            node = self.root.node and self.root.node.descendant_for_byte_range(*match.span())
+            code = Code(self, node)
+            code = code.parent if code.parent.is_string else code
+            code = code.parent if code.parent.type == "concatenated_string" else code
+            if code.is_string and code != seen:
+                yield (seen := code)
+
+    def _has(self, names: Collection[str]) -> bool:
+        return any(name in self.text for name in names)
+
+    def words(self, names: Collection[str], within: Node | None = None) -> Iterator[Node]:
+        """The tokens that are one of some names. Searching the text is quicker than the tree."""
+        if not names or not (node := within or self.root.node):
+            return
+        source = self.source
+        for match in _any_of(tuple(names)).finditer(source, node.start_byte, node.end_byte):
+            start, end = match.span()
+            if start and source[start - 1] in _WORD_BYTES:
+                continue
+            token = node.descendant_for_byte_range(start, end)
+            is_whole = token and (token.start_byte, token.end_byte) == (start, end)
+            if token and is_whole and not token.type.endswith(("_content", "_fragment")):
+                yield token
+
+    def bindings(self, name: str) -> list[tuple[Code, Code]]:
+        if name not in self._bindings:
+            self._bindings[name] = names.bindings(self, name) if name else []
+        return self._bindings[name]
+
+    @cached_property
+    def _declarations(self) -> dict[str, list[Declaration]]:
+        by_name = defaultdict(list)
+        for declaration in self.unit.facts.declarations:
+            if declaration.kind not in UNNAMED and declaration.kind not in VARIABLES:
+                by_name[declaration.name].append(declaration)
+        return by_name
+
+    def symbol_at(self, node: Node) -> str:
+        code = Code(self, node)
+        for outer in (code, *code.ancestors()):
+            if outer.is_function or outer.is_class or outer.target or outer.type == "pair":
+                first, last = outer.start_line, outer.line
+                first = min([first, *(each.start_line for each in outer.decorators)])
+                for declaration in self._declarations.get(outer.name, ()):
+                    if first <= declaration.line <= last:
+                        return symbol_id(self.path, declaration.qualified)
+        return symbol_id(self.path)
+
+
+_NOT_CLASSES = frozenset({"function", "method", "macro", "property", *VARIABLES, *UNNAMED})
+
+
+@lru_cache(maxsize=4096)
+def _any_of(names: tuple[str, ...]) -> re.Pattern[bytes]:
+    return re.compile(b"(?:%s)(?!\\w)" % b"|".join(re.escape(name.encode()) for name in names))
+
+
+class Project:
+    def __init__(
+        self, texts: Mapping[str, str], evaluator: ExpressionEvaluator, links: Links
+    ) -> None:
+        self.texts = texts
+        """By path: the code, and the files that configure, build or deploy it."""
+        self.evaluator = evaluator
+        self.links = links
+        units = evaluator.program.units
+        self._files = {path: File(self, unit, texts.get(path, "")) for path, unit in units.items()}
+        self.languages = frozenset(file.language for file in self._files.values())
+        self._packages: dict[Code, Entity] = {}
+        self._results: dict[tuple[object, Hashable], Any] = {}
+        self._depth = 0
+
+    def file(self, path: str) -> File:
+        return self._files[path]
+
+    def files(self, language: str = "", *mentioning: str) -> list[File]:
+        """The files of a language or a family of them, whose text holds any of some strings."""
+        return [
+            file
+            for file in self._files.values()
+            if language in ("", file.language, file.dialect.family)
+            and (not mentioning or any(word in file.text for word in mentioning))
+        ]
+
+    def importing(self, *packages: str) -> list[File]:
+        """The files that import one of some packages, or a module in one."""
+        inside = tuple(package + mark for package in packages for mark in "./")
+        named = [m for m in self._importers if m in packages or m.startswith(inside)]
+        paths = {path for module in named for path in self._importers[module]}
+        return [self._files[path] for path in sorted(paths)]
+
+    @cached_property
+    def _importers(self) -> dict[str, list[str]]:
+        importers = defaultdict(list)
+        for file in self._files.values():
+            for module in file.modules:
+                importers[module].append(file.path)
+        return importers
+
+    def module(self, importer: File, specifier: str) -> Code:
+        """The module that an import of some text in a file would give."""
+        found = self.evaluator.modules.find(importer.unit, specifier)
+        return self.code_of(found, importer) if found else importer.absent
+
+    def module_of(self, code: Code) -> Entity | None:
+        if code.node and code.node.parent is None:
+            return code.file.unit.module
+        return self._packages.get(code)
+
+    def code_of(self, entity: Entity, asker: File) -> Code:
+        """The definition of a class, a function or a module of the call graph."""
+        if entity.unit and entity is entity.unit.module:
+            return self.file(entity.unit.path).root
+        if is_namespace(entity):
+            package = _Package(asker, entity)
+            self._packages[package] = entity
+            return package
+        if not entity.unit:
+            return asker.absent
+        found = [code for code, _ in self.file(entity.unit.path).bindings(entity.name)]
+        return next((code for code in found if code.symbol == entity.id), asker.absent)
+
+    def definition(self, symbol: str, asker: File) -> Code:
+        """The code of a symbol id."""
+        entity = self._entities.get(symbol)
+        return self.code_of(entity, asker) if entity else asker.absent
+
+    @cached_property
+    def _entities(self) -> dict[str, Entity]:
+        return {entity.id: entity for entity in self.evaluator.program.entities}
+
+    @cached_property
+    def _calls_by_name(self) -> dict[str, list[Call]]:
+        calls = defaultdict(list)
+        for call in (*self.links.calls, *self.links.instantiations):
+            calls[call.name].append(call)
+        return calls
+
+    def callee_of(self, code: Code) -> Code:
+        """The function that the call graph has for a call or a reference."""
+        named = self._calls_by_name.get(code.name)
+        if not named:
+            return code.absent
+        by_place = self.remembered(self._by_place, code.name, {})
+        return self.definition(by_place.get((code.path, code.line), ""), code.file)
+
+    def _by_place(self, name: str) -> dict[tuple[str, int], str]:
+        calls = reversed(self._calls_by_name[name])
+        sure = (c for c in calls if not c.possible or c.how is c.how.REFERENCE)
+        return {(call.path, call.line): call.callee for call in sure}
+
+    def calls_of(self, function: Code) -> list[Code]:
+        """The calls of a function, wherever they are."""
+        symbol = function.symbol
+        sites = [c for c in self._calls_by_name.get(bare_name(symbol), ()) if c.callee == symbol]
+        lines = {(call.path, call.line) for call in sites}
+        return [
+            call
+            for path in sorted({path for path, _ in lines})
+            for call in self.file(path).calls(bare_name(symbol))
+            if (path, call.line) in lines
+        ]
+
+    def remembered(self, work: Callable[[_Key], _Result], key: _Key, unknown: _Result) -> _Result:
+        """`work(key)`, done once. It is `unknown` where it depends on itself or goes too deep."""
+        if (work, key) not in self._results:
+            if self._depth > _MAX_DEPTH:
+                return unknown
+            self._results[work, key] = unknown
+            self._depth += 1
+            try:
+                self._results[work, key] = work(key)
+            finally:
+                self._depth -= 1
+        result: _Result = self._results[work, key]
+        return result
+
+
+class _Package(Code):
+    """A folder or a namespace, which has members and no syntax."""
+
+    __slots__ = ("_entity",)
+
+    def __init__(self, file: File, entity: Entity) -> None:
+        super().__init__(file, None)
+        self._entity = entity
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Package) and other._entity is self._entity
+
+    def __hash__(self) -> int:
+        return hash(self._entity)

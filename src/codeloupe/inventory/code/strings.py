@@ -1,0 +1,128 @@
+"""The texts and lists that expressions come to, as far as the source says."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, TypeAlias
+
+from codeloupe.inventory.code import syntax
+from codeloupe.languages.dialect import Shape
+
+if TYPE_CHECKING:
+    from codeloupe.inventory.code.nodes import Code
+
+Pieces: TypeAlias = "tuple[str | Code, ...]"
+
+_MAX_PIECES = 400
+_MAX_ITEMS = 5000
+_QUOTED = re.compile(r"""([\w@$]*)#*("{3}|'{3}|["'`])(.*)\2#*""", re.DOTALL)
+_ESCAPE = re.compile(r"\\.", re.DOTALL)
+_PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?[sdvr]")
+_BRACE_FIELD = re.compile(r"\{(\w*)(?:[:!][^{}]*)?\}")
+_NUMBERS = frozenset({"integer", "number", "int_literal", "decimal_integer_literal"})
+_TRIMS = {"rstrip": str.rstrip, "lstrip": str.lstrip, "strip": str.strip}
+
+
+def pieces(code: Code) -> Pieces:
+    value = code.resolve()
+    found = _pieces(value)
+    if found is None or len(found) > _MAX_PIECES:
+        return (code,)
+    # What a function builds from its parameters is not known here.
+    return (code,) if code.is_call and value != code and not _is_known(found) else found
+
+
+def _is_known(found: Pieces) -> bool:
+    return bool(found) and isinstance(found[0], str)
+
+
+def _pieces(code: Code) -> Pieces | None:
+    operator = code.child("operator").text
+    if code.is_string:
+        return _literal(code)
+    if code.type in _NUMBERS:
+        return (code.text,)
+    if code.type in syntax.CONCATENATIONS and operator in ("+", "."):
+        return _sum(code)
+    if operator == "%" and (layout := code.child("left").string()) is not None:
+        given = code.child("right")
+        return _formatted(layout, _PERCENT_FIELD, given.items or [given], given.keywords)
+    if code.form.shape is Shape.EITHER and operator in ("or", "||", "??"):
+        first, second = code.child("left").pieces(), code.child("right").pieces()
+        return first if _is_known(first) else second
+    return _called(code) if code.is_call else None
+
+
+def _sum(code: Code) -> Pieces:
+    terms = []
+    while code.type in syntax.CONCATENATIONS and code.child("operator").text in ("+", "."):
+        terms.append(code.child("right"))
+        code = code.child("left")
+    return tuple(piece for term in [code, *reversed(terms)] for piece in term.pieces())
+
+
+def _called(call: Code) -> Pieces | None:
+    own = call.receiver.string()
+    if call.name in ("format", "formatted") and own is not None:
+        field = _BRACE_FIELD if call.name == "format" else _PERCENT_FIELD
+        return _formatted(own, field, call.arguments, call.keywords)
+    if call.name in _TRIMS and own is not None:
+        return (_TRIMS[call.name](own, call.argument(0).string()),)
+    if call.name in ("Sprintf", "sprintf", "format") and (layout := call.argument(0).string()):
+        return _formatted(layout, _PERCENT_FIELD, call.arguments[1:], {})
+    if call.name in ("str", "String", "dedent") and len(call.arguments) == 1:
+        return call.argument(0).pieces()
+    if call.name in ("getenv", "Field") or call.callee.text.endswith("environ.get"):
+        default = call.argument(0 if call.name == "Field" else 1, "default")
+        return default.pieces() or None
+    return None
+
+
+def _literal(code: Code) -> Pieces:
+    if code.type == "concatenated_string":
+        return tuple(piece for part in code.children for piece in part.pieces())
+    quoted = _QUOTED.fullmatch(code.text)
+    if not (quoted and code.node):
+        return (code.text.strip(":"),)
+    is_raw = "r" in quoted[1].lower() or code.type.startswith(("raw", "verbatim"))
+    at = code.node.start_byte + len(code.text[: quoted.start(3)].encode())
+    end = code.node.end_byte - len(code.text[quoted.end(3) :].encode())
+
+    def written(start: int, stop: int) -> str:
+        text = code.file.source[start:stop].decode(errors="replace")
+        if "f" in quoted[1].lower() or "$" in quoted[1]:
+            text = text.replace("{{", "{").replace("}}", "}")
+        return text if is_raw else _ESCAPE.sub(lambda e: syntax.ESCAPES.get(e[0], e[0]), text)
+
+    found: list[str | Code] = []
+    for part in code.children:
+        if part.node and part.type in syntax.INTERPOLATIONS:
+            inner = (c for c in part.children if c.type != "interpolation_brace")
+            found += [written(at, part.node.start_byte), *next(inner, part).pieces()]
+            at = part.node.end_byte
+    return (*(piece for piece in [*found, written(at, end)] if piece != ""),) or ("",)
+
+
+def _formatted(
+    layout: str, field: re.Pattern[str], given: list[Code], named: dict[str, Code]
+) -> Pieces | None:
+    found: list[str | Code] = []
+    at, by_position = 0, {str(position): code for position, code in enumerate(given)}
+    for position, match in enumerate(field.finditer(layout)):
+        value = (by_position | named).get(match[1] or str(position))
+        if value is None:
+            return None
+        found += [layout[at : match.start()], *value.pieces()]
+        at = match.end()
+    return tuple(piece for piece in [*found, layout[at:]] if piece != "")
+
+
+def items(code: Code) -> list[Code]:
+    value = code.resolve()
+    if value.type in syntax.CONCATENATIONS and value.child("operator").text == "+":
+        sides = (value.child("left"), value.child("right"))
+        return [item for side in sides for item in side.items or [side]][:_MAX_ITEMS]
+    found: list[Code] = []
+    for part in value.children if value.is_list and value.form.first is None else ():
+        found += part.child(0).items or [part.child(0)] if part.type in syntax.SPREADS else [part]
+    return found[:_MAX_ITEMS]

@@ -1,0 +1,3 @@
+"""Python's frameworks."""
+
+LANGUAGES = ("python",)
