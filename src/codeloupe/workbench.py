@@ -16,6 +16,7 @@ from codeloupe.graph.impact import Impact
 from codeloupe.graph.model import Call
 from codeloupe.ingestion.origins import Takeover, origin_of_location, takeover_of, with_included
 from codeloupe.ingestion.report import IngestReport, OnProgress, Source
+from codeloupe.inventory.model import Inventory
 from codeloupe.search.hits import Hit
 from codeloupe.settings import default_home
 from codeloupe.storage.catalog import Scope
@@ -112,6 +113,10 @@ class Workbench:
     def calls(self, source: str, possible: bool = False) -> list[Call]:
         """Every resolved call. `possible` adds overrides, passed functions and guesses by name."""
         return self._app.graphs.calls(source, possible)
+
+    def inventory(self, source: str, kind: str | None = None) -> Inventory:
+        """A source's endpoints, requests, tables, variables and so on, or those of one kind."""
+        return self._app.graphs.inventory(source, kind)
 
     def impact(self, symbol: str, source: str | None = None, depth: int = 3) -> Impact:
         """What depends on a symbol, given by its id or by a name that only it has."""

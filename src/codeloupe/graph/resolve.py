@@ -20,14 +20,26 @@ def is_manifest(path: str) -> bool:
     return any(finder.manifest_name.fullmatch(name) for finder in finder_classes().values())
 
 
-@collector_paused()
 def resolve(
     facts: Mapping[str, FileFacts], manifests: Mapping[str, str], failed: Collection[str]
 ) -> Links:
     """`manifests` holds the text of each file that `is_manifest`; `failed` could not be parsed."""
+    return link_program(evaluator_of(facts, manifests), failed)
+
+
+@collector_paused()
+def evaluator_of(
+    facts: Mapping[str, FileFacts], manifests: Mapping[str, str]
+) -> ExpressionEvaluator:
     program = Program(facts)
     evaluator = ExpressionEvaluator(program, Modules(program, manifests))
     evaluator.merge_extensions()
+    return evaluator
+
+
+@collector_paused()
+def link_program(evaluator: ExpressionEvaluator, failed: Collection[str]) -> Links:
+    program = evaluator.program
     hierarchy = Hierarchy(program, evaluator.members)
     linker = Linker(evaluator, hierarchy)
     for unit in program.units.values():

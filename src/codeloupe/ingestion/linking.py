@@ -11,14 +11,16 @@ from codeloupe.ingestion.link_worker import NO_FACTS, extract_batch, link
 from codeloupe.ingestion.report import Progress, Stage
 from codeloupe.ingestion.tasks import Task
 from codeloupe.ingestion.workers import WorkerPool
+from codeloupe.inventory.inputs import is_inventoried
 from codeloupe.settings import Settings
 from codeloupe.storage import graphs
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.store import Store
 
-VERSION = f"f{FACTS_VERSION}l1"
-"""Raise the last number when the same facts would be resolved differently."""
+VERSION = f"f{FACTS_VERSION}l1i1"
+"""Raise the number after `l` when the same facts would be resolved differently, and the one after
+`i` when they would give another inventory."""
 
 # Each takes a set of workers, so memory would grow with the number of sources added together.
 # With two, a small source need not wait for a large one.
@@ -39,7 +41,7 @@ class LinkingStep(BackgroundStep):
         generation = self._store.generation(record)
         known = graphs.read_facts(self._store, record) if _is_current(record.graph) else {}
         code = {file.path: file for file in generation.files if file.type.is_parsed}
-        manifests = {f.path: generation.text(f) for f in generation.files if is_manifest(f.path)}
+        texts = {f.path: generation.text(f) for f in generation.files if _is_read(f)}
         facts = {_key(file): known[_key(file)] for file in code.values() if _key(file) in known}
         missing = {_key(file): file for file in code.values() if _key(file) not in known}
         with closing(WorkerPool(self._workers, self._settings)) as pool:
@@ -48,13 +50,17 @@ class LinkingStep(BackgroundStep):
                 facts[task.key] = data
                 self.progress = Progress(Stage.LINKING, done, len(missing))
             by_path = {path: facts[_key(file)] for path, file in code.items()}
-            links = pool.call(link, by_path, manifests) if code else link({}, {})
+            linked = pool.call(link, by_path, texts) if texts else link({}, {})
         kept = {key: data for key, data in facts.items() if data != NO_FACTS}  # the rest is retried
-        graphs.publish(self._store, generation, VERSION, kept, links)
+        graphs.publish(self._store, generation, VERSION, kept, linked)
 
 
 def _is_current(graph: str | None) -> bool:
     return graph is not None and graph.startswith(f"{VERSION}-")
+
+
+def _is_read(file: IndexedFile) -> bool:
+    return is_manifest(file.path) or is_inventoried(file.path, file.type)
 
 
 def _key(file: IndexedFile) -> str:

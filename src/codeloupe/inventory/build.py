@@ -64,4 +64,9 @@ def _placed(command: Command, framework: str) -> Command:
 
 
 def _order(item: Item) -> tuple[int, int, str, int]:
-    return list(Kind).index(item.kind), list(Context).index(item.context), item.path, item.start_line
+    return (
+        list(Kind).index(item.kind),
+        list(Context).index(item.context),
+        item.path,
+        item.start_line,
+    )

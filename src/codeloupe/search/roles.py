@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from codeloupe.reading.filetypes import Category, file_type
+from codeloupe.reading.test_paths import TEST_PATH
 
 
 class Role(StrEnum):
@@ -24,11 +25,6 @@ def _folders(names: str) -> str:
     return rf"(?:^|/)(?i:{names})/"
 
 
-_TEST = re.compile(
-    _folders(r"(?:[\w.]+[-_.])?tests?|__tests__|__mocks__|testdata|fixtures|e2e|test[-_]\w+")
-    + r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
-    + r"|(?:[._-](?:test|spec)s?|[a-z\d](?:Tests?|Spec))\.\w+$"
-)
 _EXAMPLE = re.compile(_folders(r"_?examples?|samples?|demos?|bench(?:es|marks?)?|docs?(?:_src)?"))
 _COPY = re.compile(
     _folders(r"dist|_?vendor(?:ed)?|third[-_]?party|legacy|deprecated|_?compat|generated")
@@ -106,10 +102,10 @@ def role(path: str) -> Role:
     if kind.category is Category.PROSE and _HISTORY.search(path):
         return Role.HISTORY
     if kind.category is Category.PROSE:
-        return Role.TEST if _TEST.search(path.rpartition("/")[0] + "/") else Role.DOCS
+        return Role.TEST if TEST_PATH.search(path.rpartition("/")[0] + "/") else Role.DOCS
     if package := _PACKAGE_ROOT.search(path):  # below it, folders are names like com/example
         path = path[: package.end()] + path.rpartition("/")[2]
-    for pattern, found in ((_TEST, Role.TEST), (_EXAMPLE, Role.EXAMPLE), (_COPY, Role.COPY)):
+    for pattern, found in ((TEST_PATH, Role.TEST), (_EXAMPLE, Role.EXAMPLE), (_COPY, Role.COPY)):
         if pattern.search(path):
             return found
     return Role.CONFIG if kind.name in _CONFIG_TYPES else Role.CODE

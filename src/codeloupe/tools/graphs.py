@@ -19,6 +19,8 @@ from codeloupe.graph.model import (
 from codeloupe.graph.queries import CallGraph
 from codeloupe.graph.walks import Reached
 from codeloupe.ingestion.ingestor import Ingestor
+from codeloupe.inventory.encoding import decode_inventory
+from codeloupe.inventory.model import Inventory, Kind
 from codeloupe.search.roles import Role, role
 from codeloupe.storage import graphs
 from codeloupe.storage.content import Field
@@ -37,6 +39,7 @@ class SourceGraph:
 
     generation: Generation
     calls: CallGraph
+    inventory: Inventory
 
     def line_of(self, call: Call) -> Excerpt:
         return self.generation.read(call.path, call.line, call.line, None)
@@ -88,14 +91,17 @@ class Graphs:
         while True:  # an update may overtake the graph that was waited for
             generation = self._store.generation(self._store.catalog.get(source))
             if "graph" in generation.derived:
-                return SourceGraph(generation, generation.derived["graph"])
+                return SourceGraph(generation, *generation.derived["graph"])
             record = self._ingestor.linked(source)
             with self._loading:
                 wanted = (
                     record.graph_for == generation.folder.name and "graph" not in generation.derived
                 )
-                if wanted and (data := graphs.read_links(self._store, record)):
-                    generation.derived["graph"] = CallGraph(decode_links(data), _is_test)
+                if wanted and (linked := graphs.read_linked(self._store, record)):
+                    generation.derived["graph"] = (
+                        CallGraph(decode_links(linked.links), _is_test),
+                        decode_inventory(linked.inventory, source),
+                    )
 
     def find(self, name: str, source: str | None) -> tuple[SourceGraph, Symbol]:
         in_scope = self._store.catalog.in_scope("all" if source is None else [source])
@@ -106,6 +112,12 @@ class Graphs:
 
     def calls(self, source: str, possible: bool) -> list[Call]:
         return [call for call in self.of(source).calls.links.calls if possible or not call.possible]
+
+    def inventory(self, source: str, kind: str | None) -> Inventory:
+        if kind is not None and kind not in list(Kind):
+            raise CodeloupeError(f"There is no kind {kind!r}. Choose one of: {', '.join(Kind)}.")
+        inventory = self.of(source).inventory
+        return inventory if kind is None else inventory.of_kind(Kind(kind))
 
     def impact(self, name: str, source: str | None, depth: int) -> Impact:
         graph, symbol = self.find(name, source)

@@ -94,7 +94,9 @@ class _Routers:
         mounts = [m for m in self._mounts_of(key) if m.parent not in (*below, key)]
         if not mounts:
             if router.needs_mount:
-                reason = "No place that mounts this router was found, so its paths may lack a prefix."
+                reason = (
+                    "No place that mounts this router was found, so its paths may lack a prefix."
+                )
                 self._gap(reason, made_at)
             yield inner._replace(path=path, guards=guards)
         count = 0
@@ -121,7 +123,9 @@ class _Routers:
         for each in self._middleware.get(key, ()):
             is_late = each.guard.path == inner.at.path and each.guard.line > inner.at.line
             folder = normalised(f"{each.prefix}/")
-            if normalised(f"{inner.path}/").startswith(folder) and not (each.only_later and is_late):
+            if normalised(f"{inner.path}/").startswith(folder) and not (
+                each.only_later and is_late
+            ):
                 yield each.guard
 
     def _gap(self, reason: str, at: Where) -> None:

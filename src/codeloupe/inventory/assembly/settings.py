@@ -7,8 +7,8 @@ from codeloupe.inventory.assembly.found import Found
 from codeloupe.inventory.assembly.places import context_of, in_order, place, use
 from codeloupe.inventory.findings import SettingUse
 from codeloupe.inventory.model import Context, Kind, Setting
-from codeloupe.llm.masking import masked
-from codeloupe.llm.masking import names as secret_names
+from codeloupe.text.masking import masked
+from codeloupe.text.masking import names as secret_names
 
 _CONTEXTS = (Context.APPLICATION, Context.IMPLICIT, Context.DEPLOYMENT, Context.TEST)
 
@@ -56,6 +56,8 @@ def _setting(framework: str, uses: list[SettingUse]) -> Setting:
 
 def _is_secret(name: str, value: str) -> bool:
     kind = secret_names.kind_of(name)
-    is_named_so = kind >= secret_names.Kind.TOKEN or (kind and name.lower().endswith(("key", "dsn")))
+    is_named_so = kind >= secret_names.Kind.TOKEN or (
+        kind and name.lower().endswith(("key", "dsn"))
+    )
     line = f'{name} = "{value}"'
     return bool(is_named_so) or (bool(value) and masked(line) != line)

@@ -208,17 +208,23 @@ def _offered(asker: File, module: Entity, name: str, seen: set[Entity]) -> Code:
                 return found
     if inner := project.evaluator.modules.submodule(module, name) or module.packages.get(name):
         return project.code_of(inner, asker)
+    if found := _through_wildcards(asker, holders, name, seen):
+        return found
+    # The facts leave out a name whose value is only a literal.
+    files = [project.file(module.unit.path)] if module.unit and is_file else project.parts(module)
+    own = (_exported(f, name) or _bound_in(f.root, name) for f in files if name in f.text)
+    return next(filter(None, own), asker.absent)
+
+
+def _through_wildcards(asker: File, holders: list[Entity], name: str, seen: set[Entity]) -> Code:
     for entry in (entry for holder in holders for entry in holder.members.get(WILDCARD, ())):
-        for value in project.evaluator.evaluate(entry.unit, entry.expression):
+        for value in asker.project.evaluator.evaluate(entry.unit, entry.expression):
             if value.form is ValueKind.MODULE:
                 found = _offered(asker, value.entity, name, seen)
             else:
-                found = member(project.code_of(value.entity, asker), name)
+                found = member(asker.project.code_of(value.entity, asker), name)
             if found:
                 return found
-    if module.unit and is_file:
-        file = project.file(module.unit.path)
-        return _exported(file, name) or _bound_in(file.root, name)
     return asker.absent
 
 
@@ -251,7 +257,11 @@ def _follow(file: File, number: int) -> Code:
         return project.remembered(_follow_entry, (file, file.imports[text]), file.absent)
     values = project.evaluator.evaluate(file.unit, number)
     named = (ValueKind.MODULE, ValueKind.CLASS, ValueKind.FUNCTION)
-    return project.code_of(values[0].entity, file) if values and values[0].form in named else file.absent
+    return (
+        project.code_of(values[0].entity, file)
+        if values and values[0].form in named
+        else file.absent
+    )
 
 
 def _required(call: Code) -> Code:

@@ -48,7 +48,9 @@ class Code:
         return self.node.id if self.node else 0
 
     def __repr__(self) -> str:
-        return f"<{self.type} at {self.path}:{self.line} {self.text[:40]!r}>" if self else "<absent>"
+        return (
+            f"<{self.type} at {self.path}:{self.line} {self.text[:40]!r}>" if self else "<absent>"
+        )
 
     # Where it is
 
@@ -128,7 +130,12 @@ class Code:
     def contains(self, other: Code) -> bool:
         if not (self.node and other.node and self.file is other.file):
             return False
-        return self.node.start_byte <= other.node.start_byte <= other.node.end_byte <= self.node.end_byte
+        return (
+            self.node.start_byte
+            <= other.node.start_byte
+            <= other.node.end_byte
+            <= self.node.end_byte
+        )
 
     def descendants(self, *types: str) -> Iterator[Code]:
         """The nodes of some types inside it. This walks the tree, so `mentions` is cheaper."""
@@ -210,21 +217,21 @@ class Code:
 
     def _name_node(self) -> Node | None:
         code = self
-        while code.node:
+        while node := code.node:
             form = code.form
             if binding := code._binding():
                 code = code.child(*binding.target)
             elif code.is_function or code.is_class:
-                return code.node.child_by_field_name("name")
+                return node.child_by_field_name("name")
             elif form.shape is Shape.MEMBER:
                 code = code.child(form.second)
             elif form.shape in (*_CALLS, Shape.INDEX, Shape.KEYWORD):
                 code = code.child(form.third or form.first)
-            elif form.shape is Shape.TYPE and code.node.named_child_count:
+            elif form.shape is Shape.TYPE and node.named_child_count:
                 code = code.child("name", "type", -1)
             else:
-                is_word = form.shape is Shape.NAME or not code.node.named_child_count
-                return code.node if is_word else None
+                is_word = form.shape is Shape.NAME or not node.named_child_count
+                return node if is_word else None
         return None
 
     # Calls
@@ -479,9 +486,10 @@ class Code:
         """The known texts in a list, or the one text that it is."""
         return [text for code in self.items or [self] if (text := code.string()) is not None]
 
-    def pieces(self) -> strings.Pieces:
+    def pieces(self) -> tuple[str | Code, ...]:
         """The text that it comes to: what is known, and the code of what is not."""
-        return self.file.project.remembered(strings.pieces, self, (self,)) if self else ()
+        unknown: tuple[str | Code, ...] = (self,)
+        return self.file.project.remembered(strings.pieces, self, unknown) if self else ()
 
     @property
     def label(self) -> str:

@@ -15,6 +15,7 @@ from codeloupe.graph.resolution.values import CompilationUnit, Entity
 from codeloupe.inventory.code import names, syntax
 from codeloupe.inventory.code.nodes import Code
 from codeloupe.languages import grammar_for
+from codeloupe.languages.dialect import Visibility
 from codeloupe.languages.facts import UNNAMED, VARIABLES, BindingKind, Declaration
 from codeloupe.languages.modules import specifiers
 from codeloupe.reading.syntax.lines import Lines
@@ -212,6 +213,18 @@ class Project:
                 importers[module].append(file.path)
         return importers
 
+    def parts(self, package: Entity) -> list[File]:
+        """The files of a package that is a folder."""
+        return self._folders.get(package, [])
+
+    @cached_property
+    def _folders(self) -> dict[Entity | None, list[File]]:
+        folders = defaultdict(list)
+        for file in self._files.values():
+            if file.dialect.visibility is Visibility.FOLDER:
+                folders[file.unit.package].append(file)
+        return folders
+
     def module(self, importer: File, specifier: str) -> Code:
         """The module that an import of some text in a file would give."""
         found = self.evaluator.modules.find(importer.unit, specifier)
@@ -256,7 +269,7 @@ class Project:
         named = self._calls_by_name.get(code.name)
         if not named:
             return code.absent
-        by_place = self.remembered(self._by_place, code.name, {})
+        by_place: dict[tuple[str, int], str] = self.remembered(self._by_place, code.name, {})
         return self.definition(by_place.get((code.path, code.line), ""), code.file)
 
     def _by_place(self, name: str) -> dict[tuple[str, int], str]:

@@ -112,6 +112,8 @@ _FORMS: dict[str, dict[str, Form]] = {
     "csharp": {
         "attribute": Form(Shape.CALL, "name", 1),
         "attribute_argument": Form(Shape.KEYWORD, "name", -1),
+        "interpolated_string_expression": Form(Shape.STRING),
+        "verbatim_string_literal": Form(Shape.STRING),
         "generic_name": Form(Shape.INDEX, 0),
     },
     "go": {

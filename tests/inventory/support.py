@@ -1,0 +1,25 @@
+"""Take the inventory of a small source that is written as one text."""
+
+from codeloupe.graph.extract import extract_facts, has_facts
+from codeloupe.graph.resolve import evaluator_of, is_manifest, link_program
+from codeloupe.inventory.build import take_inventory
+from codeloupe.inventory.code.project import Project
+from codeloupe.inventory.encoding import decode_inventory, encode_inventory
+from codeloupe.inventory.model import Inventory, Item, Kind
+from tests.graph.support import files_in
+
+
+def project_of(text: str) -> Project:
+    """A line `=== path` begins each file."""
+    files = files_in(text)
+    facts = {path: extract_facts(path, t) for path, t in files.items() if has_facts(path, t)}
+    evaluator = evaluator_of(facts, {path: t for path, t in files.items() if is_manifest(path)})
+    return Project(files, evaluator, link_program(evaluator, ()))
+
+
+def inventory_of(text: str) -> Inventory:
+    return decode_inventory(encode_inventory(take_inventory(project_of(text), strict=True)), "app")
+
+
+def named(inventory: Inventory, kind: Kind | str) -> dict[str, Item]:
+    return {item.name: item for item in inventory.of_kind(Kind(kind))}
