@@ -28,7 +28,7 @@ def definition(code: Code) -> Code:
     if code.receiver:
         return member(code.receiver.resolve(), code.name) or code.file.project.callee_of(code)
     if shape in (Shape.NAME, Shape.METHOD_CALL, Shape.TYPE, Shape.MEMBER):
-        return _look_up(code, code.name)
+        return look_up(code, code.name)
     return code.absent
 
 
@@ -116,7 +116,8 @@ def origin(code: Code) -> str:
         number = operands[0]
 
 
-def _look_up(code: Code, name: str) -> Code:
+def look_up(code: Code, name: str) -> Code:
+    """The definition that a name has at the place of some code."""
     file, sees_members = code.file, True
     if file.bindings(name):
         for scope in code.ancestors():
@@ -170,6 +171,8 @@ def bindings(file: File, name: str) -> list[tuple[Code, Code]]:
             while outer.type in _PATTERNS:
                 code, outer = outer, outer.parent
             is_defined = (outer.is_function or outer.is_class) and outer.child("name") == code
+            if outer.type == "constructor_declaration" and is_defined:
+                continue  # the name means the class
             loop = syntax.LOOPS.get(outer.type)
             if is_defined or outer.target == code:
                 code = outer

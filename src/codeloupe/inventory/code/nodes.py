@@ -101,7 +101,7 @@ class Code:
 
     def child(self, *which: Child) -> Code:
         """The first that exists of some children, given by field name or position."""
-        found = (child(self.node, one) for one in which) if self.node else ()
+        found = (_child(self.node, one) for one in which) if self.node else ()
         return Code(self.file, next(filter(None, found), None))
 
     @property
@@ -202,6 +202,8 @@ class Code:
     @property
     def is_parameter(self) -> bool:
         outer = self.node.parent if self.node else None
+        if outer and outer.type == "lambda_expression":
+            return outer.child_by_field_name("parameters") == self.node
         if outer and outer.type == "arrow_function":
             return outer.child_by_field_name("parameter") == self.node
         return outer is not None and outer.type in syntax.PARAMETER_LISTS
@@ -228,7 +230,8 @@ class Code:
             elif form.shape in (*_CALLS, Shape.INDEX, Shape.KEYWORD):
                 code = code.child(form.third or form.first)
             elif form.shape is Shape.TYPE and node.named_child_count:
-                code = code.child("name", "type", -1)
+                is_generic = node.named_children[-1].type in syntax.TYPE_ARGUMENTS
+                code = code.child("name", "type", -2 if is_generic else -1)
             else:
                 is_word = form.shape is Shape.NAME or not node.named_child_count
                 return node if is_word else None
@@ -327,8 +330,11 @@ class Code:
     @property
     def declared_type(self) -> Code:
         """Of a variable, a field or a parameter, or of what a function returns."""
+        if self.file.language == "kotlin":
+            holder = _child(self.node, "(variable_declaration)") if self.node else None
+            return Code(self.file, _child(holder, ":")) if holder else self.child(":")
         own = self.child("type", "return_type", "returns", "result")
-        is_declarator = self.parent.type in syntax.DECLARATIONS
+        is_declarator = self.parent.type in syntax.DECLARATIONS or self.parent.type in syntax.LOOPS
         return own or (self.parent.child("type") if is_declarator else self.absent)
 
     @property
@@ -336,6 +342,8 @@ class Code:
         lists = (part for part in self.children if part.type in syntax.PARAMETER_LISTS)
         found = self.child("parameters") or next(lists, self.absent)
         lone = self.child("parameter") or (found if found.is_name else self.absent)
+        if found.type == "function_value_parameters":  # it holds their defaults and annotations too
+            return [part for part in found.children if part.type == "parameter"]
         return [lone] if lone else found.children
 
     @property
@@ -371,6 +379,8 @@ class Code:
     def decorated(self) -> Code:
         """The definition that this decorates."""
         node = self.node
+        if node and node.parent and self.file.language == "kotlin":
+            node = node.parent if node.parent.type == "annotation" else None
         while node and node.parent and node.parent.type in ("decorator", "attribute_item"):
             node = node.parent
         if node and node.type in ("decorator", "attribute_item"):
@@ -497,6 +507,15 @@ class Code:
         inner = self.argument(0) if self.is_call and not self.receiver else self.absent
         name = inner.name or self.name
         return "{" + (name.lstrip("$@") if name.lstrip("$@").isidentifier() else "value") + "}"
+
+
+def _child(node: Node, which: Child) -> Node | None:
+    """Also takes the two spellings that `syntax.Binding` describes."""
+    if which in ("=", ":"):
+        return next((each.next_named_sibling for each in node.children if each.type == which), None)
+    if isinstance(which, str) and which.startswith("("):
+        return next((each for each in node.named_children if each.type == which[1:-1]), None)
+    return child(node, which)
 
 
 def _decorators_among(nodes: Iterable[Node]) -> Iterator[Node]:

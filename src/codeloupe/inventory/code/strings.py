@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, TypeAlias
 
-from codeloupe.inventory.code import syntax
+from codeloupe.inventory.code import names, syntax
 from codeloupe.languages.dialect import Shape
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ _QUOTED = re.compile(r"""([\w@$]*)#*("{3}|'{3}|["'`])(.*)\2#*""", re.DOTALL)
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?[sdvr]")
 _BRACE_FIELD = re.compile(r"\{(\w*)(?:[:!][^{}]*)?\}")
+_KOTLIN_NAME = re.compile(r"(?<!\\)\$([A-Za-z_]\w*)")
+_LIST_MAKERS = ("arrayOf", "listOf", "setOf", "asList", "List.of", "Set.of", "Arrays.asList")
 _NUMBERS = frozenset({"integer", "number", "int_literal", "decimal_integer_literal"})
 _TRIMS = {"rstrip": str.rstrip, "lstrip": str.lstrip, "strip": str.strip}
 
@@ -39,7 +41,7 @@ def _is_known(found: Pieces) -> bool:
 def _pieces(code: Code) -> Pieces | None:
     operator = code.child("operator").text
     if code.is_string:
-        return _literal(code)
+        return _kotlin_literal(code) if code.file.language == "kotlin" else _literal(code)
     if code.type in _NUMBERS:
         return (code.text,)
     if code.type in syntax.CONCATENATIONS and operator in ("+", "."):
@@ -62,6 +64,10 @@ def _sum(code: Code) -> Pieces:
 
 
 def _called(call: Code) -> Pieces | None:
+    if call.name == "nameof":
+        return (call.argument(0).name,)
+    if call.name in ("trimIndent", "trimMargin", "stripIndent"):
+        return call.receiver.pieces()
     own = call.receiver.string()
     if call.name in ("format", "formatted") and own is not None:
         field = _BRACE_FIELD if call.name == "format" else _PERCENT_FIELD
@@ -103,6 +109,21 @@ def _literal(code: Code) -> Pieces:
     return (*(piece for piece in [*found, written(at, end)] if piece != ""),) or ("",)
 
 
+def _kotlin_literal(code: Code) -> Pieces:
+    """The grammar leaves `$name` in the text."""
+    found: list[str | Code] = []
+    for piece in _literal(code):
+        if not isinstance(piece, str):
+            found.append(piece)
+            continue
+        for position, part in enumerate(_KOTLIN_NAME.split(piece)):
+            if position % 2 == 0:
+                found.append(part.replace("\\$", "$"))
+            else:
+                found += names.look_up(code, part).pieces() or (code,)
+    return tuple(piece for piece in found if piece != "") or ("",)
+
+
 def _formatted(
     layout: str, field: re.Pattern[str], given: list[Code], named: dict[str, Code]
 ) -> Pieces | None:
@@ -122,6 +143,8 @@ def items(code: Code) -> list[Code]:
     if value.type in syntax.CONCATENATIONS and value.child("operator").text == "+":
         sides = (value.child("left"), value.child("right"))
         return [item for side in sides for item in side.items or [side]][:_MAX_ITEMS]
+    if value.is_call and ".".join(filter(None, (value.receiver.name, value.name))) in _LIST_MAKERS:
+        return value.arguments
     found: list[Code] = []
     for part in value.children if value.is_list and value.form.first is None else ():
         found += part.child(0).items or [part.child(0)] if part.type in syntax.SPREADS else [part]

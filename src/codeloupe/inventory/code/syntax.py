@@ -12,7 +12,10 @@ from codeloupe.languages.dialect import Child, Form, Shape, forms, words
 
 
 class Binding(NamedTuple):
-    """The children of a node that gives a name a value or a type. The first that exists counts."""
+    """The children of a node that gives a name a value or a type. The first that exists counts.
+
+    Where a grammar names no fields, `(a)` is the child of type `a`, and `=` what follows that sign.
+    """
 
     target: tuple[Child, ...]
     value: tuple[Child, ...] = ()
@@ -31,7 +34,7 @@ ASSIGNMENTS = {
     "named_expression": Binding(("name",), ("value",)),
     "field_definition": Binding(("property",), ("value",)),
     "let_declaration": Binding(("pattern",), ("value",)),
-    "property_declaration": Binding(("name",), ("value",)),
+    "property_declaration": Binding(("name", "(variable_declaration)"), ("value", "=")),
     "property_element": Binding(("name",), ("default_value",)),
     "field_declaration": Binding(("name",)),
     "const_element": Binding((0,), (1,)),
@@ -45,16 +48,20 @@ PARAMETERS = {
     "property_promotion_parameter": Binding(("name",), ("default_value",)),
     "optional_parameter": Binding(("pattern", "name"), ("value",)),
     "typed_parameter": Binding((0,)),
+    "class_parameter": Binding(("(identifier)",), ("=",)),
     "parameter": Binding(("name", "pattern", 0)),
 }
 PARAMETER_LISTS = words(
     "parameters formal_parameters parameter_list lambda_parameters method_parameters "
-    "block_parameters closure_parameters function_value_parameters"
+    "block_parameters closure_parameters function_value_parameters class_parameters "
+    "inferred_parameters"
 )
 LOOPS = {
     "for_statement": Binding(("left",), ("right",)),
     "for_in_statement": Binding(("left",), ("right",)),
     "for_in_clause": Binding(("left",), ("right",)),
+    "foreach_statement": Binding(("left",), ("right",)),
+    "enhanced_for_statement": Binding(("name",), ("value",)),
 }
 FUNCTIONS = words(
     "function_definition function_declaration generator_function_declaration method_definition "
@@ -108,8 +115,26 @@ _FORMS: dict[str, dict[str, Form]] = {
         "generic_type": Form(Shape.INDEX, 0),
         **forms(Form(Shape.MEMBER, 0, -1), "scoped_identifier scoped_type_identifier"),
         "class_literal": Form(Shape.INNER, 0),
+        "array_creation_expression": Form(Shape.INNER, -1),
+    },
+    "kotlin": {
+        "user_type": Form(Shape.TYPE),
+        "value_argument": Form(Shape.KEYWORD, -2, -1),
+        "collection_literal": Form(Shape.LIST),
+        "multiline_string_literal": Form(Shape.STRING),
+        "callable_reference": Form(Shape.MEMBER, -2, -1),
+        **forms(Form(Shape.INNER, -1), "annotation annotated_lambda primary_constructor"),
+        **forms(Form(Shape.INNER, -1), "nullable_type type_projection delegation_specifier"),
+        "variable_declaration": Form(Shape.INNER, 0),
     },
     "csharp": {
+        **forms(Form(Shape.INNER, 0), "nullable_type typeof_expression arrow_expression_clause"),
+        **forms(Form(Shape.INNER, 0), "collection_element expression_element"),
+        **forms(Form(Shape.INNER, -1), "array_creation_expression"),
+        **forms(Form(Shape.INNER, -1), "implicit_array_creation_expression"),
+        **forms(Shape.LIST, "collection_expression initializer_expression"),
+        "qualified_name": Form(Shape.MEMBER, "qualifier", "name"),
+        "raw_string_literal": Form(Shape.STRING),
         "attribute": Form(Shape.CALL, "name", 1),
         "attribute_argument": Form(Shape.KEYWORD, "name", -1),
         "interpolated_string_expression": Form(Shape.STRING),
