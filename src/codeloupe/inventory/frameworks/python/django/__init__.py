@@ -1,0 +1,1 @@
+"""Django, its REST framework and Django Ninja."""
