@@ -12,6 +12,12 @@ _PARAMETER = re.compile(
     r"|(?<![^/.-]):([A-Za-z_]\w*)(?:\([^()]*\))?[?*+]?"  # :id(\d+)?
     r"|(?<![^/])\*(\w+)"  # *rest
 )
+_REGEX_TOKEN = re.compile(
+    r"(?P<nothing>[$^?]|/\?|\\[AZ])|(?P<opens>\((?:\?P?<(?P<name>\w+)>)?)"
+    r"|(?P<closes>\)[?*+]?)|(?P<any>(?:\[(?:\\.|[^]])+\]|\\[dwS]|\.(?=[*+]))(?:[*+]|\{[\d,]+\})?)"
+    r"|\\?."
+)
+_PLAIN_GROUP = re.compile(r"\(\?:((?:[^()|]|\([^()]*\))+)\)\??")
 _BRACES = re.compile(r"\{\w+\}")
 
 
@@ -19,6 +25,21 @@ def normalised(path: str) -> str:
     """With a slash at the start, and each parameter as `{name}`."""
     path = _PARAMETER.sub(lambda found: "{" + found[found.lastindex or 0] + "}", path)
     return re.sub(r"/{2,}", "/", f"/{path}")
+
+
+def from_regex(pattern: str) -> str:
+    """The path that a regular expression matches, with `{name}` for each group."""
+    path, depth = "", 0
+    pattern = _PLAIN_GROUP.sub(r"\1", pattern)
+    for token in _REGEX_TOKEN.finditer(pattern):
+        if token["opens"]:
+            path += "" if depth else "{" + (token["name"] or "value") + "}"
+            depth += 1
+        elif token["closes"]:
+            depth = max(depth - 1, 0)
+        elif not depth and not token["nothing"]:
+            path += "{value}" if token["any"] else token[0].removeprefix("\\")
+    return path
 
 
 def joined(prefix: str, path: str) -> str:

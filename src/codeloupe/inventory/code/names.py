@@ -75,6 +75,8 @@ def class_of(code: Code) -> Code:
         return by_type
     if code.name in ("Annotated", "Optional") and code.type_arguments:
         return code.type_arguments[0].class_of()
+    if code.type == "binary_operator" and code.child("operator").text == "|":
+        return code.child("left").class_of()
     resolved = code.resolve()
     return resolved.class_of() if resolved != code else code.absent
 
@@ -152,11 +154,20 @@ def _bound_in(scope: Code, name: str, before: Code | None = None) -> Code:
         start = before.node.start_byte
         own = [code for code in own if not (code.target and code.contains(before))]
         own = [code for code in own if code.node and code.node.start_byte <= start] or own
+    if len(own) > 1:
+        own = [code for code in own if not _is_conditional(code, before)] or own
     found = own[-1] if own else scope.absent
     if found.target.type == "object_pattern":
         keys = {value.name: key for key, value in found.target.keywords.items()}
         return found.value.member(keys.get(name, name)) or next(found.target.mentions(name))
     return found
+
+
+def _is_conditional(binding: Code, use: Code | None) -> bool:
+    """It is in a branch that the use is not in. The default configuration is taken to skip it."""
+    branches = (each for each in binding.ancestors() if each.parent.type in syntax.BRANCHES)
+    branch = next(branches, None)
+    return branch is not None and not (use and branch.contains(use))
 
 
 def bindings(file: File, name: str) -> list[tuple[Code, Code]]:

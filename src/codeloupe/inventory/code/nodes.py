@@ -483,6 +483,18 @@ class Code:
         """The elements of the list that it comes to, with spreads and sums opened."""
         return self.file.project.remembered(strings.items, self, [])
 
+    def contents(self, before: Code | None = None) -> list[Code]:
+        """What an assignment gives a list, and what its file adds to the list afterwards."""
+        return strings.contents(self, before)
+
+    def alternatives(self) -> list[Code]:
+        """What it comes to; for the variable of a loop over a list, each element."""
+        value = self.resolve()
+        loop = syntax.LOOPS.get(value.parent.type)
+        is_variable = loop and value.parent.child(*loop.target) == value
+        elements = value.parent.child(*loop.value).items if loop and is_variable else []
+        return [element.resolve() for element in elements] or [value]
+
     def template(self) -> str:
         """The text that it comes to, with `{name}` for each part that is computed."""
         return "".join(part if isinstance(part, str) else part.label for part in self.pieces())

@@ -55,6 +55,11 @@ class File:
         return frozenset(site.name for site in self.unit.facts.calls)
 
     @cached_property
+    def names(self) -> frozenset[str]:
+        """The names and members that it uses, but no local variables. This needs no parsing."""
+        return frozenset(expression.text for expression in self.unit.facts.expressions)
+
+    @cached_property
     def imports(self) -> dict[str, int]:
         """Each imported name's expression in the facts."""
         facts = self.unit.facts
@@ -276,6 +281,20 @@ class Project:
         calls = reversed(self._calls_by_name[name])
         sure = (c for c in calls if not c.possible or c.how is c.how.REFERENCE)
         return {(call.path, call.line): call.callee for call in sure}
+
+    def subclasses(self, base: Code) -> list[Code]:
+        """The classes that extend a class, however indirectly."""
+        symbols = [base.symbol]
+        for symbol in symbols:
+            symbols += (child for child in self._children.get(symbol, ()) if child not in symbols)
+        return [found for each in symbols[1:] if (found := self.definition(each, base.file))]
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        children = defaultdict(list)
+        for child, base in self.links.inheritance:
+            children[base].append(child)
+        return children
 
     def calls_of(self, function: Code) -> list[Code]:
         """The calls of a function, wherever they are."""

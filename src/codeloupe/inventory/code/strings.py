@@ -76,7 +76,8 @@ def _called(call: Code) -> Pieces | None:
         return (_TRIMS[call.name](own, call.argument(0).string()),)
     if call.name in ("Sprintf", "sprintf", "format") and (layout := call.argument(0).string()):
         return _formatted(layout, _PERCENT_FIELD, call.arguments[1:], {})
-    if call.name in ("str", "String", "dedent") and len(call.arguments) == 1:
+    is_conversion = call.name == "String" and call.file.dialect.family == "javascript"
+    if (is_conversion or call.name in ("str", "dedent")) and len(call.arguments) == 1:
         return call.argument(0).pieces()
     if call.name in ("getenv", "Field") or call.callee.text.endswith("environ.get"):
         default = call.argument(0 if call.name == "Field" else 1, "default")
@@ -149,3 +150,17 @@ def items(code: Code) -> list[Code]:
     for part in value.children if value.is_list and value.form.first is None else ():
         found += part.child(0).items or [part.child(0)] if part.type in syntax.SPREADS else [part]
     return found[:_MAX_ITEMS]
+
+
+def contents(assignment: Code, before: Code | None) -> list[Code]:
+    found = [assignment.value] if assignment.value else []
+    end = before.start_line if before and before.file is assignment.file else None
+    for mention in assignment.file.mentions(assignment.name) if assignment else ():
+        is_between = mention.line >= assignment.end_line and (end is None or mention.line < end)
+        if not (is_between and mention.definition() == assignment):
+            continue
+        if mention.parent.child("operator").text == "+=":
+            found.append(mention.parent.child("right"))
+        elif mention.chained.name in ("append", "extend", "insert", "push"):
+            found.append(mention.chained.argument(-1))
+    return found

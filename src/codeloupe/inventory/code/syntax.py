@@ -85,6 +85,7 @@ DECLARATIONS = words(
     "constant_declaration"
 )
 """They hold the type and the decorators of the names that are declared inside them."""
+BRANCHES = words("if_statement")
 RETURNS = words("return_statement return_expression")
 SPREADS = words("list_splat dictionary_splat spread_element splat_argument variadic_argument")
 INTERPOLATIONS = words("interpolation template_substitution")

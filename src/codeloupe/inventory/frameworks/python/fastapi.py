@@ -126,9 +126,7 @@ def _dependencies(markers: list[Code], depth: int = 0) -> list[Guard]:
     found: dict[tuple[str, str], Guard] = {}
     for marker in map(Code.resolve, markers):
         if marker.is_call and marker.name in ("Depends", "Security"):
-            declared = marker.assignment.declared_type or marker.parent.type_arguments[:1]
-            fallback = declared if isinstance(declared, Code) else next(iter(declared), marker)
-            dependency = marker.argument(0, "dependency") or fallback
+            dependency = marker.argument(0, "dependency") or _annotated_type(marker)
             asked = _asked_by(dependency.resolve()) if depth < _MAX_DEPTH else []
             own = guard(dependency)
             if not own.symbol and (called := dependency.member("__call__")):
@@ -136,6 +134,11 @@ def _dependencies(markers: list[Code], depth: int = 0) -> list[Guard]:
             for each in (*_dependencies(asked, depth + 1), own):
                 found.setdefault((each.name, each.symbol), each)
     return list(found.values())
+
+
+def _annotated_type(marker: Code) -> Code:
+    """`Depends()` depends on the type of its parameter."""
+    return marker.assignment.declared_type or marker.parent.child("subscript", 0)
 
 
 FRAMEWORK = Framework("FastAPI", [Kind.ENDPOINT], read)

@@ -114,7 +114,9 @@ def _hooks(project: Project) -> Iterator[Middleware]:
             routers = [hook.receiver.resolve()]
             if hook.name == "before_app_request":
                 mounts = calls_in(project, "register_blueprint")
-                routers = [m.receiver.resolve() for m in mounts if m.argument(0).resolve() in routers]
+                routers = [
+                    m.receiver.resolve() for m in mounts if m.argument(0).resolve() in routers
+                ]
             for router in routers:
                 yield Middleware(router=router, guard=guard(function, at=hook))
 

@@ -13,8 +13,27 @@ from codeloupe.inventory.frameworks.python.django.configuration import imported
 from codeloupe.inventory.frameworks.python.routing import calls_in
 from codeloupe.inventory.model import Command, Kind
 
-_QUEUES = ("celery", "rq", "django_rq", "flask_rq2", "dramatiq", "huey", "apscheduler", "flask_apscheduler", "django.tasks")
-_TASKS = ("task", "shared_task", "periodic_task", "db_task", "db_periodic_task", "actor", "job", "scheduled_job")
+_QUEUES = (
+    "celery",
+    "rq",
+    "django_rq",
+    "flask_rq2",
+    "dramatiq",
+    "huey",
+    "apscheduler",
+    "flask_apscheduler",
+    "django.tasks",
+)
+_TASKS = (
+    "task",
+    "shared_task",
+    "periodic_task",
+    "db_task",
+    "db_periodic_task",
+    "actor",
+    "job",
+    "scheduled_job",
+)
 _TASK = re.compile(rf"@(?:[\w.]+\.)?(?:{'|'.join(_TASKS)})\b")
 _MANAGEMENT = re.compile(r"(?:^|/)management/commands/([^_/][^/]*)\.py$")
 _MAX_GROUPS = 6
@@ -35,7 +54,9 @@ def read(project: Project) -> Iterator[Finding]:
                 yield _item(decorator, _command_name(decorator), decorator.decorated)
 
 
-def _item(at: Code, name: str, handler: Code, kind: Literal[Kind.COMMAND, Kind.JOB] = Kind.COMMAND) -> Command:
+def _item(
+    at: Code, name: str, handler: Code, kind: Literal[Kind.COMMAND, Kind.JOB] = Kind.COMMAND
+) -> Command:
     return Command(
         source="",
         path=at.path,
@@ -82,7 +103,9 @@ def _enqueued(project: Project) -> Iterator[Finding]:
             if function not in seen and not function.decorator(*_TASKS):
                 seen.add(function)
                 timing = call.text.partition(given.text)[2][1:-1] if call.name == "add_job" else ""
-                yield replace(_item(call, function.name, function, Kind.JOB), schedule=_one_line(timing))
+                yield replace(
+                    _item(call, function.name, function, Kind.JOB), schedule=_one_line(timing)
+                )
 
 
 def _functions(given: Code) -> list[Code]:
@@ -115,7 +138,11 @@ def _management_command(file: File, name: str) -> Iterator[Command]:
 
 def _subcommand(call: Code) -> Command:
     parser = call.assignment.target
-    later = (each for each in call.file.calls("set_defaults") if parser and each.receiver.resolve() == call)
+    later = (
+        each
+        for each in call.file.calls("set_defaults")
+        if parser and each.receiver.resolve() == call
+    )
     values = (call.chained or next(later, call.absent)).keywords.values()
     handler = next((v.resolve() for v in values if v.resolve().is_function), call.absent)
     return _item(call, call.argument(0, "name").template(), handler)

@@ -46,9 +46,9 @@ class Models:
     def mentions(self, file: File) -> Iterator[tuple[Code, Code]]:
         """Each place that names a model, with the model."""
         for mention in file.mentions(*sorted(file.names & self._names)):
-            if mention.parent.type not in ("dotted_name", "class_definition"):
-                if (model := mention.resolve()) in self._models:
-                    yield mention, model
+            is_use = mention.parent.type not in ("dotted_name", "class_definition")
+            if is_use and (model := mention.resolve()) in self._models:
+                yield mention, model
 
     def of_row(self, code: Code, steps: int = _MAX_STEPS) -> Code:
         """The model that a value is a row of, or a query for."""
@@ -56,7 +56,7 @@ class Models:
         for found in (code.class_of(), value):
             if found in self._models:
                 return found
-        if not (steps and value) or value.is_member and value.name not in ("objects", "query"):
+        if not (steps and value) or (value.is_member and value.name not in ("objects", "query")):
             return code.absent
         is_loop = value.parent.type == "for_statement" and value.parent.child("left") == value
         sources = [value.parent.child("right")] if is_loop else value.items[:1]

@@ -27,7 +27,9 @@ def _pydantic(project: Project) -> Iterator[SettingUse]:
     roots = [c for file in project.files("python", "BaseSettings") for c in file.classes]
     roots = [each for each in roots if each.extends("BaseSettings")]
     names: dict[tuple[Code, str], str] = {}
-    for owner in dict.fromkeys(each for root in roots for each in (root, *project.subclasses(root))):
+    for owner in dict.fromkeys(
+        each for root in roots for each in (root, *project.subclasses(root))
+    ):
         for field in inherited_fields(owner.lineage()):
             if _is_variable(field):
                 names[owner, field.name] = name = _variable_name(owner, field)
@@ -45,7 +47,10 @@ def _is_variable(field: Code) -> bool:
 
 def _variable_name(owner: Code, field: Code) -> str:
     def configured(key: str) -> Code:
-        own = (each.member("model_config").resolve().keyword(key) or each.keyword(key) for each in owner.lineage())
+        own = (
+            each.member("model_config").resolve().keyword(key) or each.keyword(key)
+            for each in owner.lineage()
+        )
         return next(filter(None, own), owner.member("Config").member(key))
 
     alias = field.value.keyword("validation_alias", "env", "alias")
@@ -54,7 +59,9 @@ def _variable_name(owner: Code, field: Code) -> str:
     return name if configured("case_sensitive").is_true else name.upper()
 
 
-def _pydantic_reads(project: Project, names: Mapping[tuple[Code, str], str]) -> Iterator[SettingUse]:
+def _pydantic_reads(
+    project: Project, names: Mapping[tuple[Code, str], str]
+) -> Iterator[SettingUse]:
     fields = {field for _, field in names}
     for file in project.files("python") if names else ():
         # A field may have a common name, so only files that speak of settings are parsed.
@@ -64,15 +71,23 @@ def _pydantic_reads(project: Project, names: Mapping[tuple[Code, str], str]) -> 
                     yield SettingUse(at=mention, name=name, sets=mention.parent.target == mention)
 
 
-def _keys(project: Project, fields: list[Code], reads: Iterator[tuple[Code, str]]) -> Iterator[SettingUse]:
+def _keys(
+    project: Project, fields: list[Code], reads: Iterator[tuple[Code, str]]
+) -> Iterator[SettingUse]:
     """Keys in capitals. One whose value is an environment variable counts as that variable."""
     look_ups = [each for each in environment.read(project) if isinstance(each, SettingUse)]
     variables: dict[str, list[SettingUse]] = {}
     for field in fields:
-        key = field.name if field.target.type != "subscript" else field.target.type_arguments[0].template()
+        key = (
+            field.name
+            if field.target.type != "subscript"
+            else field.target.type_arguments[0].template()
+        )
         if not key.isupper():
             continue
-        inside = [each for each in look_ups if isinstance(each.at, Code) and field.contains(each.at)]
+        inside = [
+            each for each in look_ups if isinstance(each.at, Code) and field.contains(each.at)
+        ]
         if inside and not field.value.is_record and not field.value.is_list:
             variables.setdefault(key, inside)
         elif key not in variables:
@@ -112,7 +127,10 @@ def _configurations(written: Code) -> list[Code]:
     if text := value.string():
         module, _, name = text.replace(":", ".").rpartition(".")
         project = written.file.project
-        return [project.module(written.file, text) or project.module(written.file, module or "?").member(name)]
+        return [
+            project.module(written.file, text)
+            or project.module(written.file, module or "?").member(name)
+        ]
     choices = value.receiver.resolve().keywords.values() if value.type == "subscript" else [value]
     return [choice.class_of() or choice for choice in choices]
 

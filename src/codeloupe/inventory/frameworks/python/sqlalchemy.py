@@ -11,8 +11,22 @@ from codeloupe.inventory.model import Column, Kind
 
 _SIGNS = ("__tablename__", "Column(", "mapped_column(", "table=True", "db.Model", "Mapped[")
 _COLUMNS = ("Column", "mapped_column", "Field")
-_READS = frozenset({"select", "query", "get", "get_one", "get_or_404", "select_from", "join", "outerjoin", "exists"})
-_WRITES = frozenset({"insert", "update", "delete", "create", "bulk_insert_mappings", "bulk_update_mappings"})
+_READS = frozenset(
+    {
+        "select",
+        "query",
+        "get",
+        "get_one",
+        "get_or_404",
+        "select_from",
+        "join",
+        "outerjoin",
+        "exists",
+    }
+)
+_WRITES = frozenset(
+    {"insert", "update", "delete", "create", "bulk_insert_mappings", "bulk_update_mappings"}
+)
 _ROW_WRITES = ("add", "add_all", "delete", "merge", "bulk_save_objects", "save")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
@@ -25,7 +39,9 @@ def read(project: Project) -> Iterator[Finding]:
         if "down_revision" not in file.text:
             for model in (*_classes(file), *_tables(file)):
                 yield model
-                found += [model.at] if isinstance(model, Model) and isinstance(model.at, Code) else []
+                found += (
+                    [model.at] if isinstance(model, Model) and isinstance(model.at, Code) else []
+                )
     models = Models(project, found)
     for file in models.files("commit"):
         yield from _uses(file, models)
@@ -36,7 +52,9 @@ def _classes(file: File) -> Iterator[Finding]:
         if table := _table_name(model):
             above = [each for each in model.lineage()[1:] if _table_name(each) not in ("", table)]
             stored_above = {each for parent in above for each in parent.lineage()}
-            fields = inherited_fields([each for each in model.lineage() if each not in stored_above])
+            fields = inherited_fields(
+                [each for each in model.lineage() if each not in stored_above]
+            )
             yield _model(model, table, fields)
         elif own_field(model, "__tablename__") and not own_field(model, "__abstract__"):
             yield gap(Kind.TABLE, f"The name of the table of {model.name} is computed.", model)
@@ -66,13 +84,21 @@ def _bases(model: Code) -> list[str]:
 
 def _extends_flask_model(model: Code) -> bool:
     bases = (base.resolve() for each in model.lineage() for base in each.bases)
-    return any(base.name == "Model" and "SQLAlchemy" in (base.receiver.resolve().name, *_bases(base.receiver.class_of())) for base in bases)
+    return any(
+        base.name == "Model"
+        and "SQLAlchemy" in (base.receiver.resolve().name, *_bases(base.receiver.class_of()))
+        for base in bases
+    )
 
 
 def _by_rule(model: Code, rule: Code) -> str:
     """A base class that names each table for its class."""
     result = next(iter(rule.returns), rule.absent)
-    named = _snake(model.name) if re.search(r"snake|underscore|\bsub\(", rule.text) else model.name.lower()
+    named = (
+        _snake(model.name)
+        if re.search(r"snake|underscore|\bsub\(", rule.text)
+        else model.name.lower()
+    )
     return "".join(piece if isinstance(piece, str) else named for piece in result.pieces())
 
 
@@ -113,8 +139,15 @@ def column_of(call: Code, field: Code) -> tuple[Column, Code | str]:
     name = (given[0].string() if given else None) or call.keyword("name").string() or field.name
     kinds = [each for each in given if each.string() is None and each.name != "ForeignKey"]
     annotation = field.declared_type
-    declared = annotation.type_arguments[0] if annotation.name == "Mapped" and annotation.type_arguments else annotation
-    key = next((each.argument(0) for each in given if each.name == "ForeignKey"), call.keyword("foreign_key"))
+    declared = (
+        annotation.type_arguments[0]
+        if annotation.name == "Mapped" and annotation.type_arguments
+        else annotation
+    )
+    key = next(
+        (each.argument(0) for each in given if each.name == "ForeignKey"),
+        call.keyword("foreign_key"),
+    )
     column = Column(
         name=name,
         type=kinds[0].name if kinds else declared.text,
@@ -147,7 +180,9 @@ def _uses(file: File, models: Models) -> Iterator[TableUse]:
         if members[:1] in (["query"], ["select"]) or call.name in _READS:
             later = [*members, *chain(call)] if call else members
             yield TableUse(at=mention, table=model, writes=not _WRITES.isdisjoint(later))
-        elif not _WRITES.isdisjoint(members[:1]) or (call.name in _WRITES and call.argument(0) == mention):
+        elif not _WRITES.isdisjoint(members[:1]) or (
+            call.name in _WRITES and call.argument(0) == mention
+        ):
             yield TableUse(at=mention, table=model, writes=True)
     for call in file.calls(*_ROW_WRITES):
         row = call.receiver if call.name == "save" else call.argument(0)

@@ -38,4 +38,6 @@ def imported(dotted: Code) -> Code:
     """The definition or module that a string such as `"app.middleware.Audit"` names."""
     project, name = dotted.file.project, dotted.string() or "?"
     module, _, member = name.rpartition(".")
-    return project.module(dotted.file, name) or project.module(dotted.file, module or "?").member(member)
+    return project.module(dotted.file, name) or project.module(dotted.file, module or "?").member(
+        member
+    )

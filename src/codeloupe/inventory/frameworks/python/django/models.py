@@ -13,12 +13,7 @@ from codeloupe.inventory.model import Column, Context, Kind
 _IN_MODELS = re.compile(r"(?:^|/)models(?:\.py$|/)")
 _ROOTS = ("Model", "AbstractUser", "AbstractBaseUser")
 _KEYS = ("ForeignKey", "OneToOneField", "ParentalKey")
-_WRITES = frozenset(
-    prefix + name
-    for name in "create update delete save bulk_create bulk_update get_or_create update_or_create "
-    "create_user create_superuser".split()
-    for prefix in ("", "a")
-)
+_WRITES = re.compile(r"a?(?:(?:bulk_|get_or_|update_or_)?(?:create|update)\w*|delete|save)")
 _LOOK_UPS = ("get_object_or_404", "get_list_or_404", "aget_object_or_404")
 _USER_COLUMNS = {
     "AbstractBaseUser": "password last_login",
@@ -48,7 +43,9 @@ def _is_model(code: Code) -> bool:
         return True
     is_from_package = any(base.origin and not base.class_of() for base in bases)
     fields = (field.value for field in inherited_fields(code.lineage()))
-    return is_from_package and any(_is_field(f) and f.origin.startswith("django.db") for f in fields)
+    return is_from_package and any(
+        _is_field(f) and f.origin.startswith("django.db") for f in fields
+    )
 
 
 def _is_field(value: Code) -> bool:
@@ -117,8 +114,12 @@ def _tables(model: Code) -> Iterator[Model]:
     yield Model(at=model, table=table, columns=columns, links=links)
 
 
-def _column(at: Code, name: str, kind: str = "", field: str = "", is_primary: bool = False) -> Column:
-    return Column(name=name, type=kind, field=field, is_primary=is_primary, path=at.path, line=at.line)
+def _column(
+    at: Code, name: str, kind: str = "", field: str = "", is_primary: bool = False
+) -> Column:
+    return Column(
+        name=name, type=kind, field=field, is_primary=is_primary, path=at.path, line=at.line
+    )
 
 
 def _given_columns(model: Code, owners: list[Code]) -> list[Column]:
@@ -140,7 +141,9 @@ def _related(model: Code, written: Code) -> Code | str:
         name = configured(value).string() or value.name
     label, _, bare = name.rpartition(".")
     if label in ("auth", "contenttypes", "sites"):
-        return {"ContentType": "django_content_type", "Site": "django_site"}.get(bare) or f"{label}_{bare.lower()}"
+        return {"ContentType": "django_content_type", "Site": "django_site"}.get(
+            bare
+        ) or f"{label}_{bare.lower()}"
     return model if name == "self" else bare
 
 
@@ -160,22 +163,25 @@ def _join_table(model: Code, field: Code, other: Code | str) -> Model:
 def _uses(file: File, models: Models) -> Iterator[TableUse]:
     for mention, model in models.mentions(file):
         members, view = chain(mention), mention.enclosing_class
-        is_managed = members and (members[0].endswith(("objects", "_manager")) or model.member(members[0]).value.name.endswith(("Manager", "manager")))
-        if is_managed:
-            yield TableUse(at=mention, table=model, writes=not _WRITES.isdisjoint(members))
-        elif mention.parent.parent.name in _LOOK_UPS:
+        if members and _is_manager(model, members[0]):
+            yield TableUse(at=mention, table=model, writes=any(map(_WRITES.fullmatch, members)))
+        elif mention.parent.parent.name in _LOOK_UPS or (
+            mention.assignment.name == "model" and view.name != "Meta"
+        ):
             yield TableUse(at=mention, table=model)
-        elif mention.assignment.name == "model" and view.name != "Meta":
-            yield TableUse(at=mention, table=model)
-        if mention.parent.type != "attribute" or "objects" in members:
-            is_shown = view.member("model").contains(mention) or view.member("queryset").contains(mention)
-            if is_shown and _changes_rows(view):
-                yield TableUse(at=mention, table=model, writes=True)
+        is_shown = any(view.member(name).contains(mention) for name in ("model", "queryset"))
+        if is_shown and _changes_rows(view):
+            yield TableUse(at=mention, table=model, writes=True)
     for call in file.calls("save", "asave", "delete", "adelete", "update"):
         owner = call.enclosing_class if call.receiver.name == "super" else call.receiver
         form = owner.class_of().member("Meta").member("model").value
         if model := models.of_row(form or owner):
             yield TableUse(at=call, table=model, writes=True)
+
+
+def _is_manager(model: Code, name: str) -> bool:
+    made = model.member(name).value
+    return name.endswith(("objects", "_manager")) or made.name.lower().endswith("manager")
 
 
 def _changes_rows(view: Code) -> bool:

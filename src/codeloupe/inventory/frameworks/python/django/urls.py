@@ -44,7 +44,9 @@ class UrlPatterns:
         files = [file for file in project.files("python", "urlpatterns") if not file.is_test]
         files = [file for file in files if re.search(r"(?m)^\s*urlpatterns\b", file.text)]
         if files:
-            self._middleware = [views.dotted_guard(m) for m in setting(files[0], "MIDDLEWARE").items]
+            self._middleware = [
+                views.dotted_guard(m) for m in setting(files[0], "MIDDLEWARE").items
+            ]
             self._from_root(files, imported(setting(files[0], "ROOT_URLCONF")))
         return self
 
@@ -55,7 +57,9 @@ class UrlPatterns:
         for file in sorted(files, key=lambda f: (-f.text.count("include("), f.path.count("/"))):
             if file.path not in self._included and file.root.member("urlpatterns"):
                 if root or self._included:
-                    reason = "No place that includes these URLs was found, so they may lack a prefix."
+                    reason = (
+                        "No place that includes these URLs was found, so they may lack a prefix."
+                    )
                     self.findings.append(Gap(kind=Kind.ENDPOINT, reason=reason, path=file.path))
                 self._follow(file.root, "")
 
@@ -192,12 +196,18 @@ def _mapped(action: Code) -> Iterator[Code]:
 
 def _registered(router: Code) -> list[Code]:
     project = router.file.project
-    return [call for call in project.remembered(_registrations, project, []) if call.receiver.resolve() == router]
+    return [
+        call
+        for call in project.remembered(_registrations, project, [])
+        if call.receiver.resolve() == router
+    ]
 
 
 def _registrations(project: Project) -> list[Code]:
     files = (f for f in project.files("python", "outer.register(", "Router(") if not f.is_test)
-    return [call for file in files for call in file.calls("register") if call.argument(1, "viewset")]
+    return [
+        call for file in files for call in file.calls("register") if call.argument(1, "viewset")
+    ]
 
 
 def _lookup(view: Code) -> str:
@@ -213,7 +223,10 @@ def _nested_in(router: Code) -> str:
     parent = router.argument(0, "parent_router").resolve()
     if not router.name.startswith("Nested") or parent == router:
         return ""
-    own, lookup = router.argument(1, "parent_prefix").template(), router.keyword("lookup").template()
+    own, lookup = (
+        router.argument(1, "parent_prefix").template(),
+        router.keyword("lookup").template(),
+    )
     return f"{_nested_in(parent)}{own}/{{{lookup or 'nested'}_pk}}/"
 
 

@@ -10,7 +10,12 @@ from codeloupe.inventory.frameworks.python.routing import decorator_guards, unwr
 from codeloupe.inventory.model import ANY_METHOD, Guard
 
 LIST_ACTIONS = {"get": "list", "post": "create"}
-DETAIL_ACTIONS = {"get": "retrieve", "put": "update", "patch": "partial_update", "delete": "destroy"}
+DETAIL_ACTIONS = {
+    "get": "retrieve",
+    "put": "update",
+    "patch": "partial_update",
+    "delete": "destroy",
+}
 
 _GENERIC_VIEWS = {
     "get": "TemplateView ListView DetailView RedirectView ArchiveIndexView YearArchiveView "
@@ -20,7 +25,9 @@ _GENERIC_VIEWS = {
     "PasswordResetView PasswordResetConfirmView",
     "post": "LogoutView ObtainAuthToken TokenObtainPairView TokenRefreshView TokenVerifyView",
 }
-_VERBS_OF = {name: verbs.split() for verbs, names in _GENERIC_VIEWS.items() for name in names.split()}
+_VERBS_OF = {
+    name: verbs.split() for verbs, names in _GENERIC_VIEWS.items() for name in names.split()
+}
 _ACTIONS_BY_WORD = {
     "List": ["list"],
     "Create": ["create"],
@@ -107,7 +114,9 @@ def _actions_of(bases: list[str]) -> set[str]:
     """REST framework's classes are named for what they do, as `ListCreateAPIView` is."""
     generic = (name for name in bases if name.endswith(("APIView", "ModelMixin", "ModelViewSet")))
     words = "".join(_VIEW_SETS.get(name, name) for name in generic)
-    return {action for word, actions in _ACTIONS_BY_WORD.items() if word in words for action in actions}
+    return {
+        action for word, actions in _ACTIONS_BY_WORD.items() if word in words for action in actions
+    }
 
 
 def _is_allowed(view: Code, verb: str) -> bool:
@@ -122,7 +131,9 @@ def _class_guards(view: Code, handler: Code) -> list[Guard]:
     is_rest = any(name.endswith(("APIView", "ViewSet")) for name in _outside_bases(view))
     for policy in _POLICIES if is_rest else ():
         own = handler.decorator("action").keyword(policy) or view.member(policy)
-        default = setting(view.file, "REST_FRAMEWORK").resolve().keyword(f"DEFAULT_{policy.upper()}")
+        default = (
+            setting(view.file, "REST_FRAMEWORK").resolve().keyword(f"DEFAULT_{policy.upper()}")
+        )
         guards += map(guard, own.items) if own else map(dotted_guard, default.items)
     return guards + (_method_decorators(handler, "") if handler.is_function else [])
 
