@@ -12,7 +12,7 @@ from codeloupe.graph.queries import Direction, GraphNode, InheritanceTree, Subgr
 from codeloupe.graph.walks import Certainty, Reached, certainty_of
 from codeloupe.search.roles import Role, role
 from codeloupe.tools import outline, symbols
-from codeloupe.tools.graphs import SourceGraph, caveats, display_name
+from codeloupe.tools.graphs import SourceGraph, caveats, display_name, impact_caveats
 from codeloupe.tools.outline import OutlineEntry
 
 __all__ = [
@@ -33,6 +33,7 @@ __all__ = [
     "certainty_of",
     "display_name",
     "flowchart",
+    "impact_caveats",
 ]
 
 _NODES_DRAWN = 40
@@ -122,6 +123,10 @@ class GraphView:
     def callees(self, symbol_id: str) -> list[Reached]:
         """What it calls directly, guesses included."""
         return self._graph.calls.callees(symbol_id, guesses=True)
+
+    def lines_of(self, call: Call) -> list[Excerpt]:
+        """Every line on which the caller of this call reaches its callee."""
+        return [self._graph.line_of(each) for each in self._graph.calls_like(call)]
 
     def unresolved(self, symbol_id: str) -> list[str]:
         """The names that it calls which could not be tied to a definition."""

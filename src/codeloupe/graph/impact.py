@@ -30,11 +30,20 @@ class Impact:
     incomplete: tuple[str, ...]
     """Files that were not fully analysed and may hold further callers."""
     unresolved: int
-    """Unresolved calls that bear the name of a changed symbol."""
+    """Unresolved calls that bear the name of a changed symbol, or of a caller that was followed."""
+    depth: int
+    """How many calls away the search stopped."""
+    further: int
+    """The callers that lie beyond that depth."""
+
+    @property
+    def has_gaps(self) -> bool:
+        """There may be more callers within the depth."""
+        return bool(self.unresolved or self.incomplete or self.guesses)
 
     @property
     def is_lower_bound(self) -> bool:
-        return bool(self.unresolved or self.incomplete or self.guesses)
+        return self.has_gaps or bool(self.further)
 
 
 class Dependents:
@@ -66,7 +75,8 @@ class Dependents:
         asked = tuple(dict.fromkeys(symbols))
         changed = [*asked, *(member for symbol in asked for member in self._members(symbol))]
         subclasses = _descendants(self._types, asked)
-        reached = walk(self._with(uses), [*changed, *subclasses], depth, Certainty.GUESS)
+        neighbours, starts = self._with(uses), [*changed, *subclasses]
+        reached = walk(neighbours, starts, depth, Certainty.GUESS)
         callers = tuple(found for found in reached if found.certainty is not Certainty.GUESS)
         affected = {*changed, *(found.id for found in callers)}
         inner = [*changed, *(found.id for found in callers if found.depth < depth)]
@@ -79,7 +89,9 @@ class Dependents:
             overrides=_descendants(self._overrides, changed),
             entry_points=tuple(e for e in self._links.entry_points if e.symbol in affected),
             incomplete=self._incomplete(asked, inner),
-            unresolved=sum(self._unresolved[name] for name in set(map(bare_name, changed))),
+            unresolved=sum(self._unresolved[name] for name in set(map(bare_name, inner))),
+            depth=depth,
+            further=_count_beyond(neighbours, starts, reached, depth),
         )
 
     def _with(self, uses: Iterable[Call]) -> Neighbours:
@@ -106,6 +118,15 @@ class Dependents:
             for file in self._links.incomplete
             if file.names is None or file.path in paths or not names.isdisjoint(file.names)
         )
+
+
+def _count_beyond(
+    neighbours: Neighbours, starts: list[str], reached: list[Reached], depth: int
+) -> int:
+    if all(found.depth < depth for found in reached):
+        return 0
+    everything = walk(neighbours, starts, len(neighbours), Certainty.POSSIBLE)
+    return len({found.id for found in everything} - {found.id for found in reached})
 
 
 def _descendants(graph: "nx.DiGraph[str]", symbols: Iterable[str]) -> tuple[str, ...]:

@@ -45,6 +45,7 @@ class How(StrEnum):
     CONSTRUCTOR = "constructor"
     PROPERTY = "property"
     INSTANCE = "creates instance"
+    ALIAS = "by another name"
     OVERRIDE = "override"
     BASE = "declared base type"
     REFERENCE = "passed as a value"
@@ -132,6 +133,8 @@ class Links:
     """Every callee is a function. Possible calls are among them."""
     instantiations: tuple[Call, ...] = ()
     """Every callee is a type. Its constructor, if the source has one, is called in `calls`."""
+    uses: tuple[Call, ...] = ()
+    """Dependencies that are no call of that name, such as a call of a function's other name."""
     imports: tuple[Import, ...] = ()
     inheritance: tuple[Inheritance, ...] = ()
     overrides: tuple[Inheritance, ...] = ()
@@ -172,6 +175,7 @@ def decode_links(data: bytes) -> Links:
     return Links(
         calls=rows("calls", Call, last=How),
         instantiations=rows("instantiations", Call, last=How),
+        uses=rows("uses", Call, last=How),
         imports=rows("imports", Import),
         inheritance=rows("inheritance", Inheritance),
         overrides=rows("overrides", Inheritance),

@@ -225,7 +225,7 @@ def _admitted(possible: bool, guesses: bool) -> Certainty:
 def _call_graph(links: Links) -> "nx.DiGraph[str]":
     certainties = {how: certainty_of(how) for how in How}
     by_pair: dict[tuple[str, str], list[Call]] = {}
-    calls = chain(links.calls, links.instantiations)
+    calls = chain(links.calls, links.instantiations, links.uses)
     for call in sorted(calls, key=lambda call: certainties[call.how]):
         by_pair.setdefault((call.caller, call.callee), []).append(call)
     graph: nx.DiGraph[str] = nx.DiGraph()

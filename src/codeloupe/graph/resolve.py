@@ -47,6 +47,7 @@ def link_program(evaluator: ExpressionEvaluator, failed: Collection[str]) -> Lin
     return Links(
         calls=tuple(linker.calls),
         instantiations=tuple(linker.instantiations),
+        uses=tuple(linker.uses),
         imports=tuple(linker.imports),
         inheritance=hierarchy.inheritance(),
         overrides=hierarchy.overrides(),

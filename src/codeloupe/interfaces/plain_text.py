@@ -126,7 +126,10 @@ class TextRenderer:
             self._section("Overrides", impact.overrides),
             self._section("Entry points", ways_in),
             self._section("Not fully analysed", impact.incomplete),
-            "There may be more: some calls could not be resolved." if impact.is_lower_bound else "",
+            "There may be more: some calls could not be resolved." if impact.has_gaps else "",
+            f"This stops at depth {impact.depth}. Callers beyond it: {impact.further:,}."
+            if impact.further
+            else "",
         )
 
     def history(self, history: History, most: int) -> str:

@@ -255,6 +255,8 @@ class Impact(Schema):
     overrides: list[str]
     entry_points: list[EntryPoint]
     incomplete: list[str] = Field(description="The paths that could not be fully analysed.")
+    depth: int = Field(description="How many calls away the search stopped.")
+    further: int = Field(description="The number of callers beyond that depth.")
     is_lower_bound: bool
 
 

@@ -59,6 +59,24 @@ class Builder(Protocol):
     def name(self, text: str, position: int) -> int:
         """What a name means at a position: a local variable's values, or else a look-up."""
 
+    def type_name(self, text: str, position: int) -> int:
+        """What a name means where a type is expected."""
+
+    def is_definition(self, function: Node) -> bool:
+        """Whether a function literal has a name, and so is a symbol."""
+
+    def unnamed(
+        self,
+        node: Node,
+        kind: str,
+        members: Iterable[tuple[str, Lazy]],
+        type_parameters: tuple[str, ...] = (),
+    ) -> int:
+        """An object or a type with no name. Its members are built last, so they may mention it."""
+
+    def context(self, scope: Scope, position: int) -> int:
+        """The declaration in which the search for a name begins."""
+
     def outer_name(self, text: str, position: int) -> int:
         """A look-up of a name that passes over local variables."""
 

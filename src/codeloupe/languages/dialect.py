@@ -84,6 +84,10 @@ class Dialect:
     """By capture name, for what a query cannot say."""
     path_roots: Mapping[str, Callable[[Builder, int], int]] = field(default_factory=dict)
     """Words that begin the path of a type, and what each means at a position."""
+    read_type: Callable[[Builder, Node], int] | None = None
+    """Reads a type from its tree. Without it, a type is read from its text."""
+    callback_parameter: Callable[[Builder, Node, int], int] | None = None
+    """What the place of a function literal says of its untyped parameter, given the position."""
     module_finder: type[ModuleFinder] | None = None
     """The same for a whole family. Without one, an import names a file by its path."""
     visibility: Visibility = Visibility.FILE
@@ -114,6 +118,10 @@ class Dialect:
     """An override may leave out the types of its parameters."""
     fields_apart: bool = False
     """A field does not hide a method of the same name."""
+    types_apart: bool = False
+    """A type parameter and a variable do not hide each other."""
+    explicit_exports: bool = False
+    """A wildcard passes on only what a file exports."""
     file_private: bool = False
     """A top-level name that is not public stays within its file."""
     open_types: bool = False

@@ -18,10 +18,24 @@ UNKNOWN = 0
 BASE = "<base>"
 CONSTRUCTOR = "<new>"
 WILDCARD = "*"
+CALLED = "<call>"
+"""The signature of an object that can be called."""
+GUARDED = "<guarded>"
+"""What the first argument of a type guard is, if the guard holds."""
+ALIAS = "<alias>"
+"""The other names of a function, as in `a.x = a.y = function () {}`."""
+SIGNATURE = "<signature>"
+"""A function type. Its arguments are the types of the parameters, and then of the result."""
+TYPE_ARGUMENT = "<type>"
+"""The keyword under which a call passes each of its type arguments."""
+ALIAS_PARAMETER = "#"
+"""With its position, names a parameter of a type alias, since an alias is expanded in place."""
 
 # Kinds of declarations beside those of the reader's definitions.
 ANONYMOUS = "anonymous"
 """An object literal or a class without a name."""
+STRUCTURE = "structure"
+"""A type that is written as a list of members."""
 EXTENSION = "extension"
 """Adds members to a type that is declared elsewhere."""
 NAMESPACE = "namespace"
@@ -30,7 +44,7 @@ PACKAGE = "package"
 PROPERTY = "property"
 FUNCTIONS = frozenset({"function", "method", "macro", PROPERTY})
 VARIABLES = frozenset({"constant", "variable"})
-UNNAMED = frozenset({ANONYMOUS, EXTENSION, NAMESPACE, PACKAGE})
+UNNAMED = frozenset({ANONYMOUS, STRUCTURE, EXTENSION, NAMESPACE, PACKAGE})
 
 
 def parameter_binding(position: int) -> str:
@@ -82,6 +96,14 @@ class Op(IntEnum):
     """The operands are its bounds."""
     HINTED = 23
     """A value of the first operand, which is only a hint, that is given the second."""
+    TYPE_OF = 24
+    """The type of the operand, which is a value."""
+    EXPECTED = 25
+    """What a callee declares for the argument at the position `text`. Operands as for a call."""
+    TAKES = 26
+    """What the operand, a function or a value of a function type, takes at the position `text`."""
+    NARROWED = 27
+    """The first operand, where a test has shown that it is also the second."""
 
 
 class Expression(NamedTuple):

@@ -104,6 +104,25 @@ class Grammar:
         return tree
 
 
+def better_parsed(grammar: Grammar, source: bytes, rewritten: bytes) -> bytes:
+    """A rewriting that works around a gap in the grammar is kept only if it mends an error."""
+    if rewritten == source or not (errors := _count_errors(grammar, source)):
+        return source
+    return rewritten if _count_errors(grammar, rewritten) < errors else source
+
+
+def _count_errors(grammar: Grammar, source: bytes) -> int:
+    """The bytes that were not understood."""
+    count, waiting = 0, [grammar.parse(source).root_node]
+    while waiting:
+        node = waiting.pop()
+        damaged = [child for child in node.children if child.has_error]
+        if node.is_error or (node.has_error and not damaged):
+            count += node.end_byte - node.start_byte + 1
+        waiting += damaged
+    return count
+
+
 def _check_depth(root: Node) -> None:
     waiting = [(root, MAX_DEPTH)]
     while waiting:

@@ -37,6 +37,8 @@ class Local:
     outlives_block: bool = False
     is_hoisted: bool = False
     is_typed: bool = False
+    is_type: bool = False
+    """It is a type parameter."""
     source: range = range(0)
     """Where the value is written, which is no place to see it from."""
     expression: int | None = None

@@ -19,9 +19,12 @@ _ESCAPE = re.compile(rb'\\(?:[0-3][0-7]{2}|[abfnrtv"\\])')
 # Git's usual prefixes, and those of `diff.mnemonicPrefix`.
 _PREFIXES = ("a/", "b/", "c/", "i/", "o/", "w/")
 _HEADER_WITH_OTHER_PREFIXES = re.compile(
-    r'^diff --git (?!"?a/).*\n(?P<details>(?:(?!diff )[a-z].*\n)*)'
+    r'^diff --git (?!"?a/.* "?b/)(?P<names>.*)\n(?P<details>(?:(?!diff )[a-z].*\n)*)'
     r"--- (?P<old>[^\t\n]*).*\n\+\+\+ (?P<new>[^\t\n]*).*",
     re.MULTILINE,
+)
+_SPACES_AFTER_HEADER = re.compile(
+    r"(?m)^((?:diff --git|---|\+\+\+|index|rename|(?:new|deleted) file) .*\S) +$"
 )
 # Pasting or stripping a diff loses the blank context lines at its end.
 _BLANK_CONTEXT = "\n" * 10
@@ -40,6 +43,14 @@ class DiffLine(NamedTuple):
     """In the old file for a removed line, and otherwise in the new file."""
 
 
+class HunkHeader(NamedTuple):
+    old_before: int
+    """The number of lines before the hunk in the old file."""
+    new_before: int
+    heading: str
+    """The start of the definition that git takes the hunk to be in."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class FileChange:
     """The changes to one file. A path is None on the side where the file does not exist."""
@@ -56,11 +67,13 @@ class FileChange:
     """The new lines after which lines were only removed."""
     hunks: tuple[tuple[DiffLine, ...], ...] = field(default=(), compare=False)
     """The lines of each hunk, with their context, for display."""
+    headers: tuple[HunkHeader, ...] = field(default=(), compare=False)
 
 
 def parse_diff(diff: str) -> list[FileChange]:
     """One change for each file. Text that is no diff gives none, and a damaged diff is an error."""
-    diff = _HEADER_WITH_OTHER_PREFIXES.sub(_usual_header, diff.replace("\r\n", "\n"))
+    diff = _SPACES_AFTER_HEADER.sub(r"\1", diff.replace("\r\n", "\n"))
+    diff = _HEADER_WITH_OTHER_PREFIXES.sub(_usual_header, diff)
     try:
         files = PatchSet(diff + _BLANK_CONTEXT)
     except UnidiffParseError as error:
@@ -75,21 +88,36 @@ def parse_diff(diff: str) -> list[FileChange]:
 
 def _usual_header(header: re.Match[str]) -> str:
     """unidiff reads a path with spaces only if it has the prefix `a/` or `b/`."""
-    old, new = _path(header["old"]), _path(header["new"])
+    old, new = _paths(header["old"], header["new"])
+    if (written := _unquoted(header["new" if new else "old"])) and header[
+        "names"
+    ] == f"{written} {written}":
+        old, new = old and written, new and written
     names = f"--- {f'a/{old}' if old else '/dev/null'}\n+++ {f'b/{new}' if new else '/dev/null'}"
     return f"diff --git a/{old or new} b/{new or old}\n{header['details']}{names}"
 
 
 def _file_change(file: PatchedFile) -> FileChange:
     edits = [edit for hunk in file for edit in _edits(hunk)]
+    old_path, new_path = _paths(file.source_file, file.target_file)
     return FileChange(
-        old_path=_path(file.source_file),
-        new_path=_path(file.target_file),
+        old_path=old_path,
+        new_path=new_path,
         old_lines=tuple(LineRange(old[0], old[-1]) for old, _ in edits if old),
         new_lines=tuple(LineRange(new[0], new[-1]) for _, new in edits if new),
         old_gaps=tuple(old.start - 1 for old, _ in edits if not old),
         new_gaps=tuple(new.start - 1 for _, new in edits if not new),
         hunks=tuple(tuple(_lines(hunk)) for hunk in file),
+        headers=tuple(map(_header, file)),
+    )
+
+
+def _header(hunk: Hunk) -> HunkHeader:
+    # The header of an empty range names the line before it.
+    return HunkHeader(
+        hunk.source_start - bool(hunk.source_length),
+        hunk.target_start - bool(hunk.target_length),
+        hunk.section_header.strip(),
     )
 
 
@@ -102,9 +130,8 @@ def _lines(hunk: Hunk) -> Iterator[DiffLine]:
 
 def _edits(hunk: Hunk) -> Iterator[tuple[range, range]]:
     """The old and the new line numbers of each run of changed lines."""
-    # The header of an empty range names the line before it.
-    old = hunk.source_start + (not hunk.source_length)
-    new = hunk.target_start + (not hunk.target_length)
+    header = _header(hunk)
+    old, new = header.old_before + 1, header.new_before + 1
     for is_context, run in groupby(_lines(hunk), key=lambda line: line.kind == "same"):
         kinds = [line.kind for line in run]
         old_end = old + len(kinds) - kinds.count("added")
@@ -114,11 +141,16 @@ def _edits(hunk: Hunk) -> Iterator[tuple[range, range]]:
         old, new = old_end, new_end
 
 
-def _path(written: str) -> str | None:
-    path = _unquoted(written)
-    if path in ("", "/dev/null"):
-        return None
-    return path[2:] if path.startswith(_PREFIXES) else path
+def _paths(written_old: str, written_new: str) -> tuple[str | None, str | None]:
+    """Git gives each side another prefix, so one that both have is a folder."""
+    old, new = _unquoted(written_old), _unquoted(written_new)
+
+    def plain(path: str) -> str | None:
+        if path in ("", "/dev/null"):
+            return None
+        return path[2:] if path.startswith(_PREFIXES) and old[:2] != new[:2] else path
+
+    return plain(old), plain(new)
 
 
 def _unquoted(name: str) -> str:

@@ -1,17 +1,16 @@
 """Which definitions a git diff touches, whether the index is from before it or after it."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from codeloupe.errors import CodeloupeError
+from codeloupe.evidence import Symbol
 from codeloupe.graph.extract import has_facts
 from codeloupe.reading.text import with_line_feeds
 from codeloupe.storage.generation import Generation, IndexedFile
-from codeloupe.text.diffs import FileChange, LineRange, parse_diff
+from codeloupe.text.diffs import FileChange, parse_diff
+from codeloupe.text.hunks import Edit, locate_edits
 from codeloupe.tools.value_readers import definitions_around, innermost
-
-_BYTE_ORDER_MARK = re.compile("(?m)(?<=^[+-])\ufeff")  # a diff has it, and the index does not
 
 
 @dataclass(frozen=True)
@@ -22,51 +21,55 @@ class ChangedSymbols:
 
 
 def touched_by(diff: str, generation: Generation) -> ChangedSymbols:
-    diff = with_line_feeds(diff)
-    changes = parse_diff(diff)
+    changes = parse_diff(with_line_feeds(diff))
     if not changes:
         raise CodeloupeError("That is not a unified diff. Give the output of `git diff`.")
-    written = set(_BYTE_ORDER_MARK.sub("", diff).split("\n"))
     symbols: list[str] = []
     unmatched = []
     for change in changes:
-        if has_facts(path := change.new_path or change.old_path or ""):
-            found = _in_either_state(change, generation, written)
+        path = change.new_path or change.old_path or ""
+        old, new = _indexed(generation, change.old_path), _indexed(generation, change.new_path)
+        if has_facts(path) or any(file and file.type.is_parsed for file in (old, new)):
+            found = _touched(change, generation, old, new)
             symbols += found or []
             unmatched += [path] if found is None else []
     return ChangedSymbols(tuple(dict.fromkeys(symbols)), tuple(unmatched))
 
 
-def _in_either_state(
-    change: FileChange, generation: Generation, written: set[str]
+def _touched(
+    change: FileChange, generation: Generation, old: IndexedFile | None, new: IndexedFile | None
 ) -> list[str] | None:
-    after = (change.new_path, "+", change.new_lines, change.new_gaps)
-    before = (change.old_path, "-", change.old_lines, change.old_gaps)
-    # A side with no changed lines fits any text, so it is tried last.
-    for path, mark, ranges, gaps in (after, before) if change.new_lines else (before, after):
-        if file := _indexed(generation, path):
-            lines = generation.text(file).split("\n")
-            numbers = list(_numbers(ranges))
-            if all(n <= len(lines) and mark + lines[n - 1] in written for n in numbers):
-                changed = [n for n in numbers if lines[n - 1].strip()] + list(gaps)
-                return _owners(
-                    generation, file, changed, renamed=change.old_path != change.new_path
-                )
-    return None
-
-
-def _owners(
-    generation: Generation, file: IndexedFile, lines: list[int], renamed: bool
-) -> list[str]:
-    """The innermost definition around each change. Moving a file changes all that it defines."""
-    symbols = generation.symbols(file)
-    if renamed:
+    """The innermost definition around each edit. Moving a file changes all that it defines."""
+    if not (file := new or old):
+        return None
+    lines, symbols = generation.text(file).split("\n"), generation.symbols(file)
+    edits = locate_edits(change, lines)
+    if edits is None:
+        return None
+    if change.old_path != change.new_path:
         return [symbol.id for symbol in symbols if "." not in symbol.qualified]
-    return [innermost(definitions_around(symbols, line), file.path) for line in lines]
+    return [innermost(_around(edit, symbols, lines), file.path) for edit in edits]
 
 
-def _numbers(ranges: Sequence[LineRange]) -> Iterator[int]:
-    return (number for first, last in ranges for number in range(first, last + 1))
+def _around(edit: Edit, symbols: Sequence[Symbol], lines: Sequence[str]) -> list[Symbol]:
+    around = definitions_around(symbols, edit.line)
+    if not edit.absent:
+        return around
+    if edit.absent[-1].lstrip().startswith(("@", "#[")):
+        following = [symbol for symbol in symbols if symbol.start_line == edit.line + 1]
+        if following:
+            return following
+    # What follows a definition's last line is a part of it only if it is indented further.
+    return [
+        symbol
+        for symbol in around
+        if symbol.end_line > edit.line
+        or _indentation(edit.absent[0]) > _indentation(lines[symbol.start_line - 1])
+    ]
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _indexed(generation: Generation, path: str | None) -> IndexedFile | None:

@@ -44,6 +44,14 @@ class SourceGraph:
     def line_of(self, call: Call) -> Excerpt:
         return self.generation.read(call.path, call.line, call.line, None)
 
+    def calls_like(self, call: Call) -> list[Call]:
+        """The calls between the same two symbols, one for each line, in order."""
+        found = self.calls.calls_between(call.caller, call.callee) or [
+            use for use in self._mentions([call.callee]) if use.caller == call.caller
+        ]
+        by_line = {each.line: each for each in (*found, call)}
+        return [by_line[line] for line in sorted(by_line)]
+
     def impact(self, ids: Sequence[str], depth: int) -> Impact:
         impact = self.calls.impact(ids, _checked(depth), self._mentions(ids))
         return replace(impact, incomplete=(*impact.incomplete, *self._notebooks_naming(ids)))
@@ -140,8 +148,17 @@ def display_name(symbol_id: str) -> str:
     return path_of(symbol_id) if qualified == MODULE_NAME else qualified
 
 
+def impact_caveats(impact: Impact) -> tuple[str, ...]:
+    """Why more may be affected than was found."""
+    stopped = (
+        f"This stops {counted(impact.depth, 'call')} away, "
+        f"and leaves out {counted(impact.further, 'further caller')}."
+    )
+    return (*caveats(impact), stopped) if impact.further else caveats(impact)
+
+
 def caveats(impact: Impact) -> tuple[str, ...]:
-    """Why there may be more callers than were found."""
+    """Why there may be more callers than were found, within the depth that was searched."""
     notes = []
     if impact.unresolved:
         notes.append(

@@ -10,7 +10,7 @@ from codeloupe.graph.queries import Direction, Subgraph
 from codeloupe.graph.walks import Reached
 from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted, some_of
-from codeloupe.tools.graphs import SourceGraph, caveats, display_name
+from codeloupe.tools.graphs import SourceGraph, caveats, display_name, impact_caveats
 from codeloupe.tools.symbols import first_lines
 from codeloupe.tools.value_readers import is_value
 from codeloupe.verification.model import Form, Sentence, computed
@@ -116,14 +116,15 @@ def _impact(graph: SourceGraph, symbol: Symbol) -> Computed:
         if items
         for sentence in (computed(heading, Form.HEADING, *items[0].citations), *items)
     ]
+    at_least = "at least " if impact.has_gaps else ""
     lead = (
-        f"A change to {_span(symbol.id)} can affect {counted(len(code), 'definition')} and "
+        f"A change to {_span(symbol.id)} can affect {at_least}{counted(len(code), 'definition')} and "
         f"{counted(len(tests), 'test')}, within {_IMPACT_DEPTH} calls."
     )
     around = graph.calls.neighbourhood(
         symbol.id, 2, Direction.CALLERS, max_neighbours=6, max_nodes=16
     )
-    return _answer(graph, symbol, lead, sentences, around, caveats(impact))
+    return _answer(graph, symbol, lead, sentences, around, impact_caveats(impact))
 
 
 def _answer(

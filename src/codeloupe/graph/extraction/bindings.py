@@ -128,6 +128,9 @@ class NameBinder:
         declared = captures["type"][0] if "type" in captures else None
         key = next((key for key in ("value", "stored", *_SOURCES) if key in captures), "")
         source = captures[key][0] if key else None
+        if role == "parameter" and builder.text(node) == "this":
+            self._bind_stated_receiver(node, declared)
+            return
         passed = self._passed(role, node, declared) if role in ("parameter", "receiver") else None
 
         def value() -> int:
@@ -148,6 +151,18 @@ class NameBinder:
 
         within = captures["within"][0] if "within" in captures else None
         self.bind_target(node, role, value, declared is not None, source, within)
+
+    def _bind_stated_receiver(self, node: Node, declared: Node | None) -> None:
+        """`this: Type` stands among the parameters, and takes no argument."""
+        builder, scope = self.builder, self.scopes.around(node)
+
+        def value() -> int:
+            stated = builder.instance(builder.type(declared))
+            own, outer = builder.own(Op.SELF, scope), scope.frame.outer
+            is_method = outer is not None and outer.kind is ScopeKind.TYPE
+            return builder.either((own, stated) if is_method else (stated, own), Op.FIRST)
+
+        self.bind_target(node, "parameter", value)
 
     def bind_target(
         self,
@@ -262,10 +277,33 @@ class NameBinder:
             # An override that states no type for this parameter takes it from here.
             name = parameter_binding(position)
             self.member(frame.declaration, name, lambda: builder.instance(builder.type(declared)))
+        if callback_parameter := builder.dialect.callback_parameter:
+            if scope.block is not frame:
+                return lambda: UNKNOWN
+            expected = partial(callback_parameter, builder, node, position)
+            return self._passed_to_callback(node, position, declared, expected)
         if frame.kind is ScopeKind.FUNCTION:
             where = (frame.declaration, position)
             return partial(builder.add, Op.PARAMETER, builder.text(node), where)
         return partial(self._element_for, frame.node if position == 0 else None)
+
+    def _passed_to_callback(
+        self, node: Node, position: int, declared: Node | None, expected: Lazy
+    ) -> Lazy:
+        """A function also tells its callers what it takes, which types the callbacks they pass."""
+        builder, frame = self.builder, self.scopes.around(node).frame
+
+        def stated() -> int:
+            return builder.instance(builder.type(declared)) if declared else expected()
+
+        if frame.kind is not ScopeKind.FUNCTION:
+            return stated
+        if builder.dialect.read_type:
+            self.member(frame.declaration, parameter_binding(position), stated)
+        passed = partial(
+            builder.add, Op.PARAMETER, builder.text(node), (frame.declaration, position)
+        )
+        return lambda: builder.either((stated(), passed()), Op.FIRST)
 
     def _element_for(self, function: Node | None) -> int:
         builder, call = self.builder, function

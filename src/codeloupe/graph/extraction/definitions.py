@@ -1,7 +1,9 @@
 """Bind the names of a file's definitions, and tell each one what `this` is."""
 
 import re
+from collections import defaultdict
 from functools import partial
+from itertools import permutations
 
 from tree_sitter import Node
 
@@ -9,7 +11,7 @@ from codeloupe.graph.extraction.bindings import NameBinder
 from codeloupe.graph.extraction.expressions import ExpressionBuilder
 from codeloupe.graph.extraction.outline import Captures, FileOutline, ScopedDefinition
 from codeloupe.languages.dialect import Shape, child
-from codeloupe.languages.facts import CONSTRUCTOR, EXTENSION, PROPERTY, BindingKind, Op
+from codeloupe.languages.facts import ALIAS, CONSTRUCTOR, EXTENSION, PROPERTY, BindingKind, Op
 from codeloupe.languages.scopes import Lazy, Scope, ScopeKind
 from codeloupe.reading.syntax.definitions import Match
 
@@ -45,6 +47,17 @@ def bind_definitions(
             else:
                 _bind(binder, defined, aliased.get(match.name.id))
     _bind_holders(binder, file, nodes["call"])
+    _bind_aliases(binder, file)
+
+
+def _bind_aliases(binder: NameBinder, file: FileOutline) -> None:
+    by_body: dict[int, list[int]] = defaultdict(list)
+    for match, scope, _ in file.defined:
+        if match.body and scope.is_code:
+            by_body[match.body.id].append(scope.declaration)
+    for names in by_body.values():
+        for one, other in permutations(names, 2):
+            binder.member(one, ALIAS, partial(binder.builder.declared, other))
 
 
 def _place(builder: ExpressionBuilder, scope: Scope) -> None:
@@ -91,6 +104,9 @@ def _bind(binder: NameBinder, defined: ScopedDefinition, alias: Node | None) -> 
 
 def _receiver_of_detached(builder: ExpressionBuilder, name: Node) -> Lazy | None:
     """A function in an object literal belongs to it, and `a.b = function` belongs to `a`."""
+    value = name.next_named_sibling
+    if value and value.type == "arrow_function":
+        return None  # It keeps the `this` of the code around it.
     if builder.shape(name) is Shape.MEMBER:
         owner = child(name, builder.dialect.forms[name.type].first)
         if builder.text(owner).partition(".")[0] in builder.dialect.self_names:

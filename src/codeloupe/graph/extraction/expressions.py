@@ -19,7 +19,7 @@ from codeloupe.languages.facts import (
     Op,
 )
 from codeloupe.languages.grammar import split_name
-from codeloupe.languages.scopes import Local, Scope, ScopeKind, Scopes, reaching
+from codeloupe.languages.scopes import Lazy, Local, Scope, ScopeKind, Scopes, reaching
 from codeloupe.reading.syntax.lines import Lines
 
 MAX_DEPTH = 40
@@ -57,6 +57,8 @@ class ExpressionBuilder:
         self._by_node: dict[int, int] = {}
         self._names: dict[int, tuple[Node | None, str]] = {}
         self._contexts: dict[tuple[Scope, bool], int] = {}
+        self._unnamed: dict[int, int] = {}
+        self._unbuilt: list[tuple[int, str, Lazy]] = []
         self._depth = 0
         self.literal = self.add(Op.LIST)
 
@@ -179,27 +181,57 @@ class ExpressionBuilder:
         return found
 
     def type(self, node: Node | None) -> int:
+        if node and self.dialect.read_type:
+            return self.dialect.read_type(self, node)
         return self.type_from(self.text(node), node.start_byte) if node else UNKNOWN
 
-    def type_from(self, text: str, position: int) -> int:
-        return TypeParser(text, lambda name: self._type_name(name, position), self.add).parse()
+    def is_definition(self, function: Node) -> bool:
+        body = function.child_by_field_name("body")
+        return body is not None and body.id in self._bodies
 
-    def _type_name(self, text: str, position: int) -> int:
+    def unnamed(
+        self,
+        node: Node,
+        kind: str,
+        members: Iterable[tuple[str, Lazy]],
+        type_parameters: tuple[str, ...] = (),
+    ) -> int:
+        if node.id not in self._unnamed:
+            self._unnamed[node.id] = holder = len(self.declarations)
+            line = self.line(node)
+            self.declarations.append(
+                Declaration("", "", kind, line, MODULE, type_parameters=type_parameters)
+            )
+            self._unbuilt += ((holder, name, value) for name, value in members)
+        return self.declared(self._unnamed[node.id])
+
+    def finish(self) -> None:
+        """Build the members of what has no name. Each may bring more."""
+        while self._unbuilt:
+            holder, name, value = self._unbuilt.pop()
+            self.bindings.append(Binding(holder, name, value(), BindingKind.TYPED))
+
+    def type_from(self, text: str, position: int) -> int:
+        return TypeParser(text, lambda name: self.type_name(name, position), self.add).parse()
+
+    def type_name(self, text: str, position: int) -> int:
         if root := self.dialect.path_roots.get(text):
             return root(self, position)
         if text in self.dialect.self_names:
             return self.own(Op.SELF, self.scopes.at(position), "type")
-        return self.name(text, position)
+        return self.name(text, position, is_type=True)
 
     def instance(self, of_type: int) -> int:
         return of_type and self.apply(Op.INSTANCE, of_type)
 
-    def name(self, text: str, position: int) -> int:
+    def name(self, text: str, position: int, is_type: bool = False) -> int:
         scope = self.scopes.at(position)
         frame: Scope | None = scope.frame
         is_closure = False
         while frame:
             values = frame.locals.get(text)
+            if values and self.dialect.types_apart:
+                values = [v for v in values if v.is_hoisted or v.is_type == is_type]
             if values and (found := reaching(values, position, is_closure)):
                 return self._local(found, values, position)
             is_closure = is_closure or frame.is_code

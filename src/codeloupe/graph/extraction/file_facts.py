@@ -15,7 +15,16 @@ from codeloupe.graph.extraction.expressions import ExpressionBuilder
 from codeloupe.graph.extraction.outline import Captures, FileOutline
 from codeloupe.graph.extraction.registrations import find_registrations
 from codeloupe.languages.dialect import Dialect
-from codeloupe.languages.facts import BASE, PROPERTY, BindingKind, Expression, FileFacts, Op, Site
+from codeloupe.languages.facts import (
+    ALIAS_PARAMETER,
+    BASE,
+    PROPERTY,
+    BindingKind,
+    Expression,
+    FileFacts,
+    Op,
+    Site,
+)
 from codeloupe.languages.grammar import Grammar, read_queries
 from codeloupe.languages.scopes import Local, ScopeKind
 from codeloupe.reading.syntax.definitions import outline_of
@@ -47,6 +56,7 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
     references = _references(builder, [n for n in nodes["reference"] if n.id not in not_read])
     _add_results(builder, nodes)
     registrations = find_registrations(builder, file.defined, nodes, named_calls)
+    builder.finish()
     return FileFacts(
         language=language,
         expressions=tuple(map(partial(tuple.__new__, Expression), builder.expressions)),
@@ -97,8 +107,11 @@ def _captured(
 
 def _bind_captures(binder: NameBinder, nodes: Captures, groups: dict[str, list[Captures]]) -> None:
     builder = binder.builder
+    aliases = {builder.scopes.around(alias["alias"][0]).declaration for alias in groups["alias"]}
     for captures in groups["type_parameter"]:
-        _bind_type_parameter(builder, captures["type_parameter"][0], captures.get("type", []))
+        _bind_type_parameter(
+            builder, captures["type_parameter"][0], captures.get("type", []), aliases
+        )
     for role in ROLES:
         for captures in groups[role]:
             binder.bind(role, captures)
@@ -113,19 +126,25 @@ def _bind_captures(binder: NameBinder, nodes: Captures, groups: dict[str, list[C
             binder.member(frame.declaration, BASE, partial(builder.type, node), BindingKind.DEFINED)
 
 
-def _bind_type_parameter(builder: ExpressionBuilder, node: Node, bounds: list[Node]) -> None:
+def _bind_type_parameter(
+    builder: ExpressionBuilder, node: Node, bounds: list[Node], aliases: set[int]
+) -> None:
     name, block = builder.text(node), builder.scopes.around(node).block
-
-    def value() -> int:
-        return builder.add(Op.TYPE_PARAMETER, name, tuple(map(builder.type, bounds)))
-
-    # A later mention, as in a `where` clause, is the one with the bounds.
-    if bounds or name not in block.frame.locals:
-        block.frame.locals.setdefault(name, []).append(Local(block.start, block.end, value))
-    if block.kind is ScopeKind.TYPE:
+    known_as = name
+    if block.kind in (ScopeKind.TYPE, ScopeKind.FUNCTION):
         declaration = builder.declarations[block.declaration]
         names = tuple(dict.fromkeys((*declaration.type_parameters, name)))
         builder.declarations[block.declaration] = declaration._replace(type_parameters=names)
+        if block.declaration in aliases:
+            known_as = f"{ALIAS_PARAMETER}{names.index(name)}"
+
+    def value() -> int:
+        return builder.add(Op.TYPE_PARAMETER, known_as, tuple(map(builder.type, bounds)))
+
+    # A later mention, as in a `where` clause, is the one with the bounds.
+    if bounds or name not in block.frame.locals:
+        local = Local(block.start, block.end, value, block.start, is_type=True)
+        block.frame.locals.setdefault(name, []).append(local)
 
 
 def _add_calls(binder: NameBinder, calls: list[Node]) -> tuple[set[int], list[tuple[str, Node]]]:
@@ -138,7 +157,7 @@ def _add_calls(binder: NameBinder, calls: list[Node]) -> tuple[set[int], list[tu
         if builder.op(call) not in _CALLS:
             continue
         name_node, name = builder.named(callee)
-        if builder.dialect.open_objects and name in ("call", "apply"):
+        if builder.dialect.open_objects and name in ("call", "apply") and builder.receiver(node):
             callee = builder.receiver(node)
             name_node, name = builder.named(callee)
         if callee:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from codeloupe.graph.resolution.members import Members
+from codeloupe.graph.resolution.members import Members, is_function_literal
 from codeloupe.graph.resolution.program import Program
 from codeloupe.graph.resolution.values import (
     CompilationUnit,
@@ -48,15 +48,22 @@ class Arguments:
         function, position = unit.entities[parameter.operands[0]], parameter.operands[1]
         overridden = self._overridden(function, unit)
         for method in overridden:
-            if declared := method.members.get(parameter_binding(position)):
-                return self._members.of_entries(declared)
+            if declared := self._members.of_entries(
+                method.members.get(parameter_binding(position), ())
+            ):
+                return declared
         self._open.add((unit, parameter))
         passed = union(
             self._evaluate(caller, _argument(caller, arguments, parameter.text, position))
             for caller, arguments in self._calls_of(function, overridden, unit)
         )
         self._open.remove((unit, parameter))
-        objects = [value for value in passed if value.form in (ValueKind.INSTANCE, ValueKind.CLASS)]
+        objects = [
+            value
+            for value in passed
+            if value.form in (ValueKind.INSTANCE, ValueKind.CLASS)
+            and not is_function_literal(value)
+        ]
         if len({value.entity for value in objects}) > _MAX_TYPES:
             return ()
         return union((value._replace(origin=Origin.ARGUMENT),) for value in objects)

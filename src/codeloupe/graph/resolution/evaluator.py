@@ -9,6 +9,7 @@ from codeloupe.graph.resolution.members import Members
 from codeloupe.graph.resolution.modules import Modules
 from codeloupe.graph.resolution.names import Names, is_namespace
 from codeloupe.graph.resolution.program import FILE, Program
+from codeloupe.graph.resolution.signatures import Passed, Signatures, is_signature
 from codeloupe.graph.resolution.values import (
     OPAQUE,
     CompilationUnit,
@@ -20,14 +21,17 @@ from codeloupe.graph.resolution.values import (
     Values,
     bounded,
     container,
+    has_type_parameter,
+    substituted,
     union,
 )
 from codeloupe.languages.facts import (
+    ALIAS_PARAMETER,
     ANONYMOUS,
     BASE,
     EXTENSION,
     FUNCTIONS,
-    UNKNOWN,
+    TYPE_ARGUMENT,
     VARIABLES,
     WILDCARD,
     Expression,
@@ -48,6 +52,7 @@ class ExpressionEvaluator:
         self.members = Members(self._of_entry)
         self.names = Names(self.members, modules)
         self._arguments = Arguments(program, self.members, self.evaluate, self.targets)
+        self._signatures = Signatures(self.members)
         self._open: set[ExpressionRef] = set()
         self._depth = 0
         self._cuts = 0
@@ -70,7 +75,9 @@ class ExpressionEvaluator:
             Op.FIRST: self._first,
             Op.HINTED: self._hinted,
             Op.INDEX: self._index,
-            Op.ELEMENT: lambda unit, it: union(map(self._element, self._operand(unit, it))),
+            Op.ELEMENT: lambda unit, it: union(
+                self._element(value, unit) for value in self._operand(unit, it)
+            ),
             Op.PART: self._part,
             Op.UNWRAP: lambda unit, it: union(
                 map(standard_library.unwrapped, self._operand(unit, it))
@@ -80,6 +87,10 @@ class ExpressionEvaluator:
             Op.TUPLE: lambda unit, it: container("tuple", *self._each(unit, it.operands)),
             Op.PARAMETER: self._arguments.passed_to,
             Op.TYPE_PARAMETER: self._type_parameter,
+            Op.TYPE_OF: self._type_of,
+            Op.EXPECTED: self._expected,
+            Op.TAKES: self._takes,
+            Op.NARROWED: self._narrowed,
         }
 
     def evaluate(self, unit: CompilationUnit, number: int) -> Values:
@@ -93,7 +104,9 @@ class ExpressionEvaluator:
             found = self._rules[expression.op](unit, expression)
             self._depth -= 1
             # A name that was met while its own value was being worked out may yet gain more.
-            if cuts == self._cuts or expression.op != Op.NAME:
+            if (cuts == self._cuts or expression.op != Op.NAME) and (
+                found or not self._is_circular_import(unit, number)
+            ):
                 unit.values[number] = found
         return found
 
@@ -179,9 +192,19 @@ class ExpressionEvaluator:
             self._open.add(entry)
             found = self.evaluate(entry.unit, entry.expression)
             self._open.remove(entry)
-            if self._depth <= MAX_DEPTH:
+            is_final = found or not self._is_circular_import(entry.unit, entry.expression)
+            if self._depth <= MAX_DEPTH and is_final:
                 entry.unit.values[entry.expression] = found
         return found
+
+    def _is_circular_import(self, unit: CompilationUnit, number: int) -> bool:
+        """An import that a search through wildcards meets may lead back into that search."""
+        op, _, operands = unit.facts.expressions[number]
+        return (
+            self.names.is_searching
+            and op == Op.MEMBER
+            and unit.facts.expressions[operands[0]].op == Op.IMPORT
+        )
 
     def _each(self, unit: CompilationUnit, numbers: tuple[int, ...]) -> list[Values]:
         return [self.evaluate(unit, number) for number in numbers]
@@ -198,32 +221,108 @@ class ExpressionEvaluator:
     def _instances(self, unit: CompilationUnit, number: int) -> Values:
         return standard_library.instances(self.evaluate(unit, number), unit.dialect)
 
-    def _call(self, unit: CompilationUnit, expression: Expression) -> Values:
-        callee, *arguments = expression.operands
+    def _passed(self, unit: CompilationUnit, expression: Expression) -> Passed:
+        expressions, arguments, types = unit.facts.expressions, [], []
+        for number in expression.operands[1:]:
+            if expressions[number].text == TYPE_ARGUMENT:
+                types.append(self.evaluate(unit, expressions[number].operands[0]))
+            else:
+                arguments.append(number)
 
         def argument(position: int) -> Values:
-            return self.evaluate(
-                unit, arguments[position] if position < len(arguments) else UNKNOWN
-            )
+            return self.evaluate(unit, arguments[position]) if position < len(arguments) else ()
 
-        def result(value: Value) -> Values:
-            if value.is_foreign:
-                return standard_library.foreign_result(value, argument)
-            if value.form is ValueKind.CLASS:
-                return (value._replace(form=ValueKind.INSTANCE),)
-            found = union(map(self.members.result, self.run_by(value, unit)))
-            is_generic = any(given.form is ValueKind.TYPE_PARAMETER for given in found)
-            return (is_generic and standard_library.requested_instance(argument(0))) or found
+        return Passed(argument, len(arguments), tuple(types))
 
-        return union(map(result, self.callees(unit, callee)))
+    def _call(self, unit: CompilationUnit, expression: Expression) -> Values:
+        passed = self._passed(unit, expression)
+        callees = self.callees(unit, expression.operands[0])
+        found = union(self._result(callee, passed, unit) for callee in callees)
+        if not unit.dialect.open_objects or any(v.form is ValueKind.FUNCTION for v in found):
+            return found
+        wrapped = tuple(v for v in passed.argument(0) if v.form is ValueKind.FUNCTION)
+        is_callable = all(v.is_foreign or self._signatures.of(v) for v in found)
+        if wrapped and is_callable:
+            return (*found, *container(standard_library.WRAPPER, wrapped, ()))
+        return found
+
+    def _result(self, callee: Value, passed: Passed, unit: CompilationUnit) -> Values:
+        if callee.form is ValueKind.CLASS:
+            return (callee._replace(form=ValueKind.INSTANCE),)
+        if callee.is_foreign and not is_signature(callee):
+            return self._foreign_result(callee, passed, unit)
+        functions = (*self.run_by(callee, unit), *filter(is_signature, self._signatures.of(callee)))
+        found = union(
+            self._signatures.applied(self._signatures.result(function), function, passed)
+            for function in functions
+        )
+        is_generic = any(given.form is ValueKind.TYPE_PARAMETER for given in found)
+        return (is_generic and standard_library.requested_instance(passed.argument(0))) or found
+
+    def _foreign_result(self, callee: Value, passed: Passed, unit: CompilationUnit) -> Values:
+        if passed.type_arguments and callee.form is ValueKind.FOREIGN:
+            callee = standard_library.with_arguments(callee, passed.type_arguments)
+        found = standard_library.foreign_result(callee, passed.argument, self._signatures.returned)
+        if len(found) != 1 or found[0].name != standard_library.last_name(callee):
+            return found
+        # Nothing is known of this function, and it may hand back what it was given.
+        given = (*passed.argument(0), *union(callee.arguments))
+        is_derived = any(
+            value.form is ValueKind.CLASS
+            or (unit.dialect.open_objects and value.form is ValueKind.INSTANCE and value.entity.id)
+            for value in given
+        )
+        return (found[0]._replace(origin=Origin.DERIVED),) if is_derived else found
 
     def _new(self, unit: CompilationUnit, expression: Expression) -> Values:
+        passed = self._passed(unit, expression)
+
+        def made(value: Value) -> Values:
+            if value.is_foreign and not is_signature(value):
+                return container(standard_library.last_name(value), *value.arguments)
+            is_value = value.form not in (ValueKind.CLASS, ValueKind.FUNCTION)
+            if is_value and (given := self._signatures.returned((value,))):
+                return given
+            names = value.entity.type_parameters
+            if names and not value.arguments and unit.dialect.read_type:
+                for constructor in self._signatures.of(value)[:1]:
+                    found = self._signatures.inferred(constructor, names, passed)
+                    arguments = tuple(found.get(name, ()) for name in names)
+                    value = standard_library.with_arguments(value, arguments)
+            return (value._replace(form=ValueKind.INSTANCE),)
+
+        return union(map(made, self.callees(unit, expression.operands[0])))
+
+    def _expected(self, unit: CompilationUnit, expression: Expression) -> Values:
+        signatures, passed = self._signatures, self._passed(unit, expression)
         return union(
-            container(standard_library.last_name(value), *value.arguments)
-            if value.is_foreign
-            else (value._replace(form=ValueKind.INSTANCE),)
-            for value in self.callees(unit, expression.operands[0])
+            signatures.applied(
+                signatures.parameter(function, int(expression.text)), function, passed
+            )
+            for callee in self.callees(unit, expression.operands[0])
+            for function in signatures.of(callee)
         )
+
+    def _takes(self, unit: CompilationUnit, expression: Expression) -> Values:
+        return union(
+            self._signatures.parameter(function, int(expression.text))
+            for value in self._operand(unit, expression)
+            for function in self._signatures.of(value)
+        )
+
+    def _narrowed(self, unit: CompilationUnit, expression: Expression) -> Values:
+        """Of a union, the members that pass the test remain."""
+        before, tested = self._each(unit, expression.operands)
+        types = {value.entity for value in bounded(tested) if not value.is_foreign}
+        if not types:
+            is_class_test = unit.facts.expressions[expression.operands[1]].op == Op.INSTANCE
+            return tested if is_class_test and tested else before
+        passing = (
+            value
+            for value in bounded(before)
+            if any(above.entity in types for above in self.members.lineage(value.entity))
+        )
+        return tuple(passing) or tested
 
     def _import(self, unit: CompilationUnit, expression: Expression) -> Values:
         module = self.modules.find(unit, expression.text)
@@ -253,7 +352,25 @@ class ExpressionEvaluator:
                 return (standard_library.with_arguments(value, arguments),)
             return self._contents(value, _SUBSCRIPT, standard_library.item)
 
-        return union(map(indexed, self._operand(unit, expression)))
+        generic = self.evaluate(unit, expression.operands[0])
+        if len(expression.operands) > 1 and has_type_parameter(generic):
+            return self._expanded(unit, generic, expression.operands[1:])
+        return union(map(indexed, bounded(generic)))
+
+    def _expanded(self, unit: CompilationUnit, alias: Values, arguments: tuple[int, ...]) -> Values:
+        """A generic alias with its arguments in place. Inside a type they stand as instances."""
+        numbers = {f"{ALIAS_PARAMETER}{at}": number for at, number in enumerate(arguments)}
+        inner = {name: self._instances(unit, number) for name, number in numbers.items()}
+        return union(
+            self.evaluate(unit, numbers[value.name])
+            if value.name in numbers
+            else substituted((value,), inner)
+            for value in alias
+        )
+
+    def _type_of(self, unit: CompilationUnit, expression: Expression) -> Values:
+        values = self.evaluate(unit, expression.operands[0])
+        return (Value(ValueKind.FOREIGN, name=standard_library.TYPE_OF, arguments=(values,)),)
 
     def _contents(
         self, value: Value, methods: tuple[str, ...], of_foreign: Callable[[Value], Values]
@@ -265,7 +382,9 @@ class ExpressionEvaluator:
         base = self.members.foreign_base(value)
         return of_foreign(base) if base else ()
 
-    def _element(self, value: Value) -> Values:
+    def _element(self, value: Value, unit: CompilationUnit) -> Values:
+        if unit.dialect.open_objects and value.name in ("Map", "ReadonlyMap"):
+            return container("tuple", *value.arguments)
         iterators = self._contents(value, _ITERATION, lambda foreign: (foreign,))
         return union(
             self._contents(it, ("__next__",), standard_library.element) for it in iterators

@@ -8,6 +8,7 @@ from codeloupe.graph.model import POSSIBLE, Call, How, Import, Unresolved, path_
 from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
 from codeloupe.graph.resolution.program import caller_id, is_component
+from codeloupe.graph.resolution.standard_library import WRAPPER
 from codeloupe.graph.resolution.values import (
     CompilationUnit,
     Entity,
@@ -18,7 +19,7 @@ from codeloupe.graph.resolution.values import (
     bounded,
 )
 from codeloupe.languages.dialect import Visibility
-from codeloupe.languages.facts import PACKAGE, PROPERTY, VARIABLES, Op, Site
+from codeloupe.languages.facts import ALIAS, PACKAGE, PROPERTY, VARIABLES, Op, Site
 
 MAX_GUESSES = 5
 """A name that more functions bear than this says too little to guess from."""
@@ -30,6 +31,7 @@ class Linker:
     def __init__(self, evaluator: ExpressionEvaluator, hierarchy: Hierarchy) -> None:
         self.calls: list[Call] = []
         self.instantiations: list[Call] = []
+        self.uses: list[Call] = []
         self.imports: list[Import] = []
         self.unresolved: list[Unresolved] = []
         self._evaluator = evaluator
@@ -61,9 +63,9 @@ class Linker:
             is_named = (unit.dialect.family, site.name) in self._functions
             if is_named or (unit.dialect.open_objects and site.name in unit.module.members):
                 add(site, list(self._read(unit, site)))
+        kept = {How.INSTANCE: self.instantiations, How.ALIAS: self.uses}
         for (line, caller, name, callee), how in sorted(edges.items()):
-            kept = self.instantiations if how is How.INSTANCE else self.calls
-            kept.append(Call(caller, callee, name, line, how))
+            kept.get(how, self.calls).append(Call(caller, callee, name, line, how))
         self.unresolved += (Unresolved(*key, count) for key, count in sorted(unresolved.items()))
         used = {path_of(callee) for (*_, callee), how in edges.items() if how not in POSSIBLE}
         self._link_imports(unit, used)
@@ -73,11 +75,13 @@ class Linker:
         callees = self._evaluator.callees(unit, written)
         targets = [target for callee in callees for target in self._run_by(callee, unit, written)]
         targets += self._overrides(unit, written, callees)
+        targets += self._other_names(targets)
         if targets:
             return targets, True
         op = unit.facts.expressions[written].op
         namesakes = self._functions.get((unit.dialect.family, name), [])
-        if callees:
+        is_derived = op == Op.MEMBER and any(v.origin is Origin.DERIVED for v in callees)
+        if callees and not is_derived:
             is_unbound = op == Op.NAME and callees[0].origin is Origin.UNBOUND
             if not (is_unbound and unit.dialect.open_scope):
                 return [], True
@@ -88,6 +92,14 @@ class Linker:
         guesses = self._guesses(namesakes) if op == Op.MEMBER else namesakes
         guesses = guesses if len(guesses) <= MAX_GUESSES else []
         return [(entity, How.NAME) for entity in guesses], not namesakes
+
+    def _other_names(self, targets: list[_Target]) -> list[_Target]:
+        return [
+            (other.entity, how if how in POSSIBLE else How.ALIAS)
+            for entity, how in targets
+            if ALIAS in entity.members
+            for other in self._evaluator.members.of_entries(entity.members[ALIAS])
+        ]
 
     @staticmethod
     def _guesses(namesakes: list[Entity]) -> list[Entity]:
@@ -100,6 +112,8 @@ class Linker:
     def _run_by(self, callee: Value, unit: CompilationUnit, written: int) -> Iterator[_Target]:
         if callee.form is ValueKind.CLASS and callee.origin is not Origin.WIDER:
             yield callee.entity, How.INSTANCE
+        if callee.name == WRAPPER and callee.arguments:
+            yield from ((function.entity, How.REFERENCE) for function in callee.arguments[0])
         for function in self._evaluator.run_by(callee, unit):
             is_made = callee.form is ValueKind.CLASS and callee.origin is not Origin.WIDER
             yield function.entity, How.CONSTRUCTOR if is_made else _how(function, unit, written)

@@ -11,10 +11,19 @@ from codeloupe.graph.resolution.values import (
     ValueKind,
     Values,
     shallow,
+    substituted,
     union,
 )
 from codeloupe.languages.dialect import Dialect
-from codeloupe.languages.facts import BASE, CONSTRUCTOR, PROPERTY, WILDCARD, BindingKind
+from codeloupe.languages.facts import (
+    ANONYMOUS,
+    BASE,
+    CALLED,
+    CONSTRUCTOR,
+    PROPERTY,
+    WILDCARD,
+    BindingKind,
+)
 
 _MAX_ANCESTORS = 64
 _FOREIGN_METHOD: Values = (Value(ValueKind.FOREIGN, name=".method"),)
@@ -79,6 +88,8 @@ class Members:
     def _as_whole(self, value: Value) -> Values:
         """A module that is used as a class stands for the one thing that it exports."""
         unit = value.entity.unit
+        if value.name == standard_library.TYPE_OF:
+            return standard_library.classes(union(value.arguments))
         return (
             self._own(unit.exports, "default")
             if unit and value.form is ValueKind.MODULE
@@ -136,6 +147,8 @@ class Members:
         if receiver.is_foreign:
             added = self.foreign_types.get((dialect.family, standard_library.last_name(receiver)))
             found = self.find(Value(ValueKind.INSTANCE, added), name) if added else ()
+            if dialect.open_objects and name in standard_library.PROMISE_METHODS:
+                return found or standard_library.promise_method(receiver, name)
             return found or standard_library.foreign_member(receiver, name)
         return self.find(receiver, name) or self._implicit(receiver, name, dialect)
 
@@ -176,10 +189,15 @@ class Members:
         """With the type parameters of `owner` replaced by the receiver's type arguments."""
         if not owner.type_parameters:
             return values
-        if owner is not receiver.entity:
-            seen_as = next((a for a in self.lineage(receiver.entity) if a.entity is owner), None)
-            receiver = _substituted(seen_as, receiver)[0] if seen_as else receiver
+        receiver = self.seen_as(receiver, owner) or receiver
         return union(_substituted(value, receiver) for value in values)
+
+    def seen_as(self, value: Value, ancestor: Entity) -> Value | None:
+        """The value with the type arguments that it gives to its own type or one above it."""
+        if ancestor is value.entity:
+            return value
+        above = next((a for a in self.lineage(value.entity) if a.entity is ancestor), None)
+        return _substituted(above, value)[0] if above else None
 
     def _lookup(self, entity: Entity, name: str, above: bool) -> tuple[Values, Entity]:
         key = (entity, name, above)
@@ -223,7 +241,9 @@ class Members:
             return (Value(ValueKind.INSTANCE, receiver.entity),)
         if name in ("__class__", "constructor"):
             return standard_library.classes((receiver,))
-        if receiver.form is ValueKind.FUNCTION:
+        if dialect.open_objects and name in standard_library.PROMISE_METHODS:
+            return standard_library.promise_method(receiver, name)
+        if receiver.form is ValueKind.FUNCTION or is_function_literal(receiver):
             if name == "bind":
                 return standard_library.function_returning((receiver,))
             return (receiver,) if name in ("call", "apply") else ()
@@ -236,6 +256,10 @@ class Members:
         return standard_library.missing_member(receiver, name) if dialect.smart_pointers else ()
 
 
+def is_function_literal(value: Value) -> bool:
+    return value.entity.kind == ANONYMOUS and CALLED in value.entity.members
+
+
 def _parameters_in(bases: list[Value]) -> tuple[str, ...]:
     """A class may declare its type parameters by passing them to its bases."""
     ordered = sorted(bases, key=lambda base: standard_library.last_name(base) != "Generic")
@@ -244,16 +268,8 @@ def _parameters_in(bases: list[Value]) -> tuple[str, ...]:
 
 
 def _substituted(value: Value, generic: Value) -> Values:
-    names = generic.entity.type_parameters
-    if not (names and generic.arguments):
-        return (value,)
-    if value.form is ValueKind.TYPE_PARAMETER:
-        given = dict(zip(names, generic.arguments, strict=False))
-        return given.get(value.name) or (value,)
-    if value.form is ValueKind.FUNCTION or not value.arguments:
-        return (value,)
-    arguments = tuple(union(_substituted(v, generic) for v in values) for values in value.arguments)
-    return (value._replace(arguments=shallow(arguments)),)
+    given = dict(zip(generic.entity.type_parameters, generic.arguments, strict=False))
+    return substituted((value,), given)
 
 
 def _as_receiver(result: Value, receiver: Value, owner: Entity) -> Value:

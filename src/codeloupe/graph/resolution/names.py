@@ -34,6 +34,11 @@ class Names:
         self._searching: set[tuple[Entity, str]] = set()
         self._searched: set[tuple[Entity, str]] = set()
 
+    @property
+    def is_searching(self) -> bool:
+        """Whether a search through wildcards is under way."""
+        return bool(self._searching)
+
     def look_up(self, unit: CompilationUnit, context: int, name: str) -> Values:
         is_bound = False
         for holder in self._holders(unit, context):
@@ -139,5 +144,9 @@ class Names:
 
     def _within(self, source: Value, name: str, from_unit: CompilationUnit) -> Values:
         if source.form is ValueKind.MODULE:
+            unit = source.entity.unit
+            if unit and unit.dialect.explicit_exports and source.entity is unit.module:
+                exported = self._own(unit.exports, name, from_unit)
+                return exported or self._through_wildcards(unit.exports, name, from_unit)
             return self.offered(source.entity, name, from_unit)
         return () if source.is_foreign else self._members.find(source, name)

@@ -9,6 +9,7 @@ from codeloupe.graph.resolution.values import CompilationUnit, Entity, Expressio
 from codeloupe.languages import dialect_for
 from codeloupe.languages.dialect import Visibility
 from codeloupe.languages.facts import (
+    ALIAS,
     ANONYMOUS,
     EXPORTS,
     EXTENSION,
@@ -16,6 +17,7 @@ from codeloupe.languages.facts import (
     MODULE,
     PACKAGE,
     PROPERTY,
+    STRUCTURE,
     UNKNOWN,
     UNNAMED,
     VARIABLES,
@@ -90,8 +92,12 @@ class Program:
 
     def _entity(self, unit: CompilationUnit, declaration: Declaration, package: Entity) -> Entity:
         name, qualified, kind, line, *_ = declaration
-        if kind in (ANONYMOUS, EXTENSION):
-            self.entities.append(Entity(kind, name, unit=unit, line=line))
+        if kind in (ANONYMOUS, STRUCTURE, EXTENSION):
+            self.entities.append(
+                Entity(
+                    kind, name, unit=unit, line=line, type_parameters=declaration.type_parameters
+                )
+            )
             return self.entities[-1]
         sort = "function" if kind in FUNCTIONS else "variable" if kind in VARIABLES else "type"
         is_shared = sort == "type" and unit.dialect.open_types
@@ -127,7 +133,9 @@ class Program:
             is_header = unit.path.endswith(unit.dialect.header_endings)
             if binding.kind == BindingKind.IMPORTED or (is_private and not is_header):
                 return unit.module
-        elif defined and defined.kind in FUNCTIONS and holder.kind != FILE:
+        elif (
+            defined and defined.kind in FUNCTIONS and holder.kind != FILE and binding.name != ALIAS
+        ):
             defined.owner = defined.owner or holder
         return holder
 

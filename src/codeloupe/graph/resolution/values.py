@@ -1,6 +1,6 @@
 """The resolver's types: the entities of a source, and the abstract values of expressions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from codeloupe.languages.facts import FileFacts
 
 MAX_VALUES = 12
 """An expression that may be more things than this is as good as unknown."""
-_MAX_NESTING = 3
+_MAX_NESTING = 4
 
 
 class ExpressionRef(NamedTuple):
@@ -85,6 +85,8 @@ class Origin(IntEnum):
     """The declared type of something that is given a value of a known subtype."""
     UNBOUND = 5
     """It is foreign only in that nothing in sight defines its name."""
+    DERIVED = 6
+    """Foreign code made it from something of the source's, which it may hand back."""
 
 
 NO_ENTITY = Entity("foreign")
@@ -149,3 +151,25 @@ def bounded(values: Values) -> Values:
                 for v in values
             )
     return values
+
+
+def has_type_parameter(values: Values) -> bool:
+    return any(
+        value.form is ValueKind.TYPE_PARAMETER
+        or (value.form is not ValueKind.FUNCTION and any(map(has_type_parameter, value.arguments)))
+        for value in values
+    )
+
+
+def substituted(values: Values, given: Mapping[str, Values]) -> Values:
+    """With the type parameters that are given replaced, at any depth."""
+    return union(_substituted(value, given) for value in values) if given else values
+
+
+def _substituted(value: Value, given: Mapping[str, Values]) -> Values:
+    if value.form is ValueKind.TYPE_PARAMETER:
+        return given.get(value.name) or (value,)
+    if value.form is ValueKind.FUNCTION or not value.arguments:
+        return (value,)
+    arguments = tuple(substituted(values, given) for values in value.arguments)
+    return (value._replace(arguments=shallow(arguments)),)

@@ -25,9 +25,7 @@
 (catch_clause parameter: (_) @declare)
 (assignment_expression left: (_) @assign right: (_) @value)
 (augmented_assignment_expression left: (_) @assign operator: ["||=" "??="] right: (_) @value)
-(if_statement
-  condition: (_ (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type))
-  consequence: (_) @within)
+[(if_statement) (ternary_expression) (binary_expression operator: ["&&" "||"])] @condition
 
 (member_expression object: [(identifier) (this) (member_expression)]) @reference
 (arguments (object (shorthand_property_identifier) @reference))

@@ -37,7 +37,10 @@
   right: [(arrow_function body: (_) @body)
           (function_expression body: (_) @body)
           (generator_function body: (_) @body)
-          (assignment_expression right: (function_expression body: (_) @body))]) @function
+          (assignment_expression
+            right: [(arrow_function body: (_) @body)
+                    (function_expression body: (_) @body)
+                    (assignment_expression right: (function_expression body: (_) @body))])]) @function
 (assignment_expression
   left: [(identifier) (member_expression)] @name
   right: (class body: (_) @body)) @class

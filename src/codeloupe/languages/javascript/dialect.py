@@ -1,6 +1,7 @@
 """What the syntax of JavaScript means to the call graph."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 
 from tree_sitter import Node
@@ -9,13 +10,15 @@ from codeloupe.languages.builders import Binder, Builder
 from codeloupe.languages.dialect import Dialect, Form, Shape, child, forms, parts
 from codeloupe.languages.facts import EXPORTS, WILDCARD, BindingKind, Op
 from codeloupe.languages.handlers import decorator
+from codeloupe.languages.javascript.callbacks import callback_parameter, function_literal
 from codeloupe.languages.javascript.modules import NodeFinder
+from codeloupe.languages.javascript.narrowing import narrow
 from codeloupe.languages.scopes import Lazy
 
 _COMMONJS_EXPORT = re.compile(r"module\.exports|(?:module\.)?exports\.([\w$]+)")
 
 
-def _required(builder: Builder, node: Node) -> int | None:
+def required(builder: Builder, node: Node) -> int | None:
     if builder.text(child(node, "function")) not in ("require", "import"):
         return None
     specifier = builder.string(next(iter(builder.arguments(node)), None))
@@ -36,6 +39,11 @@ def _binary(builder: Builder, node: Node) -> int | None:
     if operator == "&&":
         return builder.value(child(node, "right"))
     return None if operator in ("||", "??") else builder.literal
+
+
+def _spread(builder: Builder, node: Node) -> int | None:
+    is_in_array = node.parent is not None and node.parent.type == "array"
+    return builder.apply(Op.ELEMENT, builder.value(child(node, 0))) if is_in_array else None
 
 
 def _require(binder: Binder, node: Node) -> None:
@@ -86,11 +94,22 @@ def _export(binder: Binder, node: Node) -> None:
         name = builder.text(child(first, 0)) if first.type == "namespace_export" else WILDCARD
         binder.imported(node, name, _from(builder, node), EXPORTS)
     elif declaration := child(node, "declaration"):
-        for named in [declaration] if child(declaration, "name") else parts(declaration):
-            if name := builder.text(child(named, "name")):
-                binder.member(EXPORTS, "default" if is_default else name, partial(here, name))
+        for name in map(builder.text, _declared_names(declaration)):
+            binder.member(EXPORTS, "default" if is_default else name, partial(here, name))
     elif is_default:
         _export_whole(binder, child(node, "value") or first, is_spread=not child(node, "value"))
+
+
+def _declared_names(declaration: Node) -> Iterator[Node]:
+    """Also those in `declare const a` and in `const { a, b: [c] } = d`."""
+    pending = [declaration]
+    while pending:
+        node = pending.pop()
+        if "identifier" in node.type:
+            yield node
+        else:
+            inner = child(node, "name") or child(node, "value") or child(node, "left")
+            pending += [inner] if inner else reversed(parts(node))
 
 
 def _export_whole(binder: Binder, value: Node | None, is_spread: bool) -> None:
@@ -114,7 +133,7 @@ def _commonjs_export(binder: Binder, node: Node) -> None:
         _export_whole(binder, child(outer, "name") if outer and is_named else value, True)
 
 
-_FUNCTIONS = "arrow_function function_expression generator_function method_definition class"
+_LITERALS = "arrow_function function_expression"
 
 DIALECT = Dialect(
     family="javascript",
@@ -124,7 +143,7 @@ DIALECT = Dialect(
         **forms(Shape.NAME, "this super property_identifier private_property_identifier"),
         **forms(Shape.NAME, "shorthand_property_identifier shorthand_property_identifier_pattern"),
         "member_expression": Form(Shape.MEMBER, "object", "property", special=_member),
-        "call_expression": Form(Shape.CALL, "function", "arguments", special=_required),
+        "call_expression": Form(Shape.CALL, "function", "arguments", special=required),
         "new_expression": Form(Shape.NEW, "constructor", "arguments"),
         **forms(Form(Shape.CALL, "name"), "jsx_opening_element jsx_self_closing_element"),
         **forms(Form(Shape.KEYWORD, "key", "value"), "pair pair_pattern"),
@@ -137,10 +156,12 @@ DIALECT = Dialect(
         **forms(Form(Shape.INNER, 0), "non_null_expression satisfies_expression"),
         "sequence_expression": Form(Shape.INNER, -1),
         "as_expression": Form(Shape.CAST, 1, 0),
-        "spread_element": Form(Shape.UNWRAP, 0),
+        "spread_element": Form(Shape.UNWRAP, 0, special=_spread),
+        "rest_pattern": Form(Shape.INNER, 0),
         **forms(Shape.LIST, "array array_pattern"),
         **forms(Shape.RECORD, "object object_pattern"),
-        **forms(Shape.FUNCTION, _FUNCTIONS),
+        **forms(Form(Shape.FUNCTION, special=function_literal), _LITERALS),
+        **forms(Shape.FUNCTION, "generator_function method_definition class"),
         **forms(Shape.STRING, "string template_string"),
         **forms(Shape.LITERAL, "number true false regex"),
     },
@@ -150,7 +171,10 @@ DIALECT = Dialect(
         "export": _export,
         "commonjs": _commonjs_export,
         "decorator": decorator,
+        "condition": narrow,
     },
+    callback_parameter=callback_parameter,
+    explicit_exports=True,
     constructors=frozenset({"constructor"}),
     open_objects=True,
     open_scope=True,

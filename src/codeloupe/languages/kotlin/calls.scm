@@ -1,6 +1,6 @@
 (call_expression) @call
 [(block) (for_statement) (catch_block)] @block
-(lambda_literal) @lambda
+(lambda_literal) @lambda @implicit
 (object_literal) @anonymous
 (package_header) @package
 (import) @import

@@ -1,7 +1,23 @@
 """How Kotlin is parsed, and its definitions are named."""
 
+import re
+
 import tree_sitter_kotlin
 
-from codeloupe.languages.grammar import Grammar
+from codeloupe.languages.grammar import Grammar, better_parsed
 
-GRAMMAR = Grammar(load=tree_sitter_kotlin.language, queries=("kotlin/definitions.scm",))
+_BODY_ON_ONE_LINE = re.compile(rb"\b(?:class|object|interface)\b[^\n{]{0,400}\{[^\n]*\}")
+_BEFORE_BRACE = re.compile(rb"(?<=[^\s{;]) (?=\})")
+
+
+def _with_semicolons(source: bytes) -> bytes:
+    """The grammar wants a line feed or a semicolon after a type's last member."""
+    ended = _BODY_ON_ONE_LINE.sub(lambda found: _BEFORE_BRACE.sub(b";", found[0]), source)
+    return better_parsed(GRAMMAR, source, ended)
+
+
+GRAMMAR: Grammar = Grammar(
+    load=tree_sitter_kotlin.language,
+    queries=("kotlin/definitions.scm",),
+    simplify=_with_semicolons,
+)

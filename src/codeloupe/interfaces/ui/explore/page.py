@@ -21,6 +21,8 @@ from codeloupe.text.wording import counted
 
 LANDMARKS = 15
 
+_DIFF_DEPTHS = (1, 2, 3, 5, 10)
+
 
 def overview(graph: GraphView) -> None:
     summary = graph.summary(LANDMARKS)
@@ -73,9 +75,11 @@ def diff_impact(graph: GraphView) -> None:
             persist_state="session",
             help="The source may have been indexed before the change or after it.",
         )
+        address.bind_choice("diff-depth", "diff-away", _DIFF_DEPTHS, 3)
+        depth = st.segmented_control("Calls away", _DIFF_DEPTHS, required=True, key="diff-depth")
         st.form_submit_button("Show the impact", type="primary")
     if diff.strip():
-        impact = workbench().diff_impact(diff, graph.source)
+        impact = workbench().diff_impact(diff, graph.source, depth or 3)
         st.caption(f"The diff changes {counted(len(impact.symbols), 'definition')}")
         lists.id_list(impact.symbols, "changed")
         lists.show_impact(graph, impact, "diff")

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 import streamlit as st
 
-from codeloupe.app.graph import Certainty, GraphView, Impact, Reached, caveats, display_name
+from codeloupe.app.graph import Certainty, GraphView, Impact, Reached, display_name, impact_caveats
 from codeloupe.graph.model import Call, EntryPoint, path_of
 from codeloupe.interfaces.ui.components.messages import show_warnings
 from codeloupe.interfaces.ui.components.paging import paged
@@ -39,7 +39,9 @@ def symbol_button(symbol_id: str, key: str, label: str = "", wrap: bool = False)
 def call_row(graph: GraphView, symbol_id: str, call: Call, certainty: Certainty, key: str) -> None:
     with row():
         symbol_button(symbol_id, key)
-        citation_buttons([graph.lines(call.path, call.line, call.line)], key)
+        first, *others = graph.lines_of(call)
+        citation_buttons([first], key)
+        citation_buttons(others, f"{key}-more", with_name=False)
         weakened = certainty is not Certainty.SURE and not call.possible
         st.markdown(
             f":{_COLOURS[certainty]}-badge[{'by a possible route' if weakened else call.how}]"
@@ -77,7 +79,7 @@ def show_impact(graph: GraphView, impact: Impact, key: str) -> None:
         f"{at_least}**{counted(len(code), 'definition')}** and "
         f"**{counted(len(tests), 'test')}** depend on this."
     )
-    show_warnings(caveats(impact))
+    show_warnings(impact_caveats(impact))
     groups = {
         f"{counted(depth, 'call')} away": [reached for reached in code if reached.depth == depth]
         for depth in sorted({reached.depth for reached in code})
