@@ -255,3 +255,40 @@ def test_a_class_may_extend_a_commonjs_module() -> None:
 def test_inferred_type_arguments_do_not_hide_a_constructor() -> None:
     links = link_files({"A.java": "class A<T> { A() {} static void f() { new A<>(); } }"})
     assert sure(links) == {"A.f -> A.A"}
+
+
+def test_a_package_whose_modules_import_from_it_is_resolved() -> None:
+    user = "from shop import is_empty\ndef {0}(): is_empty()\n"
+    files = {f"shop/{name}.py": user.format(name) for name in ("pay", "ship")}
+    files["shop/lists.py"] = "def is_empty(): ...\n"
+    files["shop/__init__.py"] = "".join(f"from .{m} import *\n" for m in ("lists", "pay", "ship"))
+    assert sure(link_files(files)) == {"pay -> is_empty", "ship -> is_empty"}
+
+
+def test_a_call_by_one_name_of_a_function_uses_its_other_names() -> None:
+    code = "var res = {}\nres.set = res.header = () => {}\nres.type = function () { this.set() }"
+    links = link_files({"a.js": code})
+    assert sure(links) == {"res.type -> res.set"}
+    assert [(use.callee, use.possible) for use in links.uses] == [("a.js::res.header", False)]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "pen?.let { it.ink() }",
+        "pen.also { p -> p.ink() }",
+        "pen.apply { ink() }",
+        "with(pen) { ink() }",
+        "pens.forEach { it.ink() }",
+    ],
+)
+def test_kotlin_scope_functions_hand_over_their_receiver(use: str) -> None:
+    code = f"class Pen {{ fun ink() {{}} }}\nfun write(pen: Pen, pens: List<Pen>) {{\n{use}\n}}\n"
+    links = link_files({"a.kt": code})
+    assert sure(links) == {"write -> Pen.ink"}
+    assert not links.incomplete
+
+
+def test_a_php_container_gives_an_instance_of_the_class_asked_for() -> None:
+    code = "<?php\nclass Mail { function post() {} }\nfunction go() { app(Mail::class)->post(); }"
+    assert sure(link_files({"a.php": code})) == {"go -> Mail.post"}

@@ -87,3 +87,12 @@ def test_a_path_with_spaces_is_read_under_any_of_gits_prefixes(old: str, new: st
         f"--- {old}my file.py\t\n+++ {new}my file.py\t\n@@ -1 +1 @@\n-a\n+b\n"
     )
     assert (change.old_path, change.new_path) == ("my file.py", "my file.py")
+
+
+@pytest.mark.parametrize("folder", ["a", "c"])
+def test_a_folder_of_one_letter_is_no_prefix(folder: str) -> None:
+    path = f"{folder}/x.py"
+    header, hunk = f"diff --git {path} {path}\n", "@@ -0,0 +1 @@\n+b\n"
+    changed = f"{header}--- {path}\n+++ {path}\n{hunk}"
+    added = f"{header}new file mode 100644\n--- /dev/null\n+++ {path}\n{hunk}"
+    assert [parse_diff(diff)[0].new_path for diff in (changed, added)] == [path, path]

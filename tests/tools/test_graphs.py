@@ -1,4 +1,5 @@
 import json
+from difflib import unified_diff
 
 import pytest
 
@@ -175,3 +176,37 @@ def test_a_diff_of_a_first_line_with_a_byte_order_mark_is_mapped(shop, project):
     shop.ingest(project)
     write(project, {"shop/fees.py": f"\ufeff{FEES}".replace("def rate()", "def rate(x=0)")})
     assert shop.diff_impact(git(project, "diff"), "project").symbols == ("shop/fees.py::rate",)
+
+
+def test_impact_says_when_it_stops_at_its_depth(shop):
+    near, whole = shop.impact("rate", depth=1), shop.impact("rate", depth=3)
+    assert (near.further, near.is_lower_bound) == (2, True)
+    assert (whole.further, whole.is_lower_bound) == (0, False)
+
+
+def diff_of(old, new):
+    names = ("a/shop/fees.py", "b/shop/fees.py")
+    return "".join(unified_diff(old.splitlines(True), new.splitlines(True), *names))
+
+
+@pytest.mark.parametrize("shift", ["", "# Only another branch has this.\n" * 5])
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        ("    return fee", "    audit()\n    return fee", "late_fee"),
+        ("    return fee\n", "    return fee\n    audit()\n", "late_fee"),
+        ("def late_fee", "@cache\ndef late_fee", "late_fee"),
+        ("    return 25\n", "    return 25\nLIMIT = 3\n", "<module>"),
+        ("* days", "* weeks", "late_fee"),
+    ],
+)
+def test_a_diff_is_placed_by_its_content(shop, shift, old, new, changed):
+    diff = diff_of(shift + FEES, shift + FEES.replace(old, new))
+    for pasted in diff, diff.replace("\n", " \n"):
+        assert shop.diff_impact(pasted, "project").symbols == (f"shop/fees.py::{changed}",)
+
+
+def test_a_diff_whose_context_is_nowhere_names_nothing(shop):
+    other = "def a():\n    one()\n    two()\n"
+    impact = shop.diff_impact(diff_of(other, other.replace("one()", "one()\n    x()")), "project")
+    assert (impact.symbols, impact.incomplete) == ((), ("shop/fees.py",))

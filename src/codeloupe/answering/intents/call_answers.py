@@ -118,8 +118,8 @@ def _impact(graph: SourceGraph, symbol: Symbol) -> Computed:
     ]
     at_least = "at least " if impact.has_gaps else ""
     lead = (
-        f"A change to {_span(symbol.id)} can affect {at_least}{counted(len(code), 'definition')} and "
-        f"{counted(len(tests), 'test')}, within {_IMPACT_DEPTH} calls."
+        f"A change to {_span(symbol.id)} can affect {at_least}{counted(len(code), 'definition')} "
+        f"and {counted(len(tests), 'test')}, within {_IMPACT_DEPTH} calls."
     )
     around = graph.calls.neighbourhood(
         symbol.id, 2, Direction.CALLERS, max_neighbours=6, max_nodes=16

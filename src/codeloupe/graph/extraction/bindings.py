@@ -204,7 +204,13 @@ class NameBinder:
             yield from ((item, inside) for item in items if item != child(pattern, "type"))
         elif form.shape is Shape.TUPLE and len(items) == 1:
             yield items[0], value
-        elif form.shape in (Shape.TUPLE, Shape.LIST):
+        elif form.shape is Shape.LIST:
+            position = 0  # A pattern may leave gaps, as in `[, second]`.
+            for item in pattern.children:
+                position += item.type == ","
+                if item.is_named and not item.is_extra:
+                    yield item, derived(Op.PART, str(position))
+        elif form.shape is Shape.TUPLE:
             yield from ((item, derived(Op.PART, str(at))) for at, item in enumerate(items))
         elif form.shape is Shape.RECORD:
             for name, inner in map(builder.record_entry, items):
@@ -298,7 +304,7 @@ class NameBinder:
 
         if frame.kind is not ScopeKind.FUNCTION:
             return stated
-        if builder.dialect.read_type:
+        if builder.dialect.types_apart:
             self.member(frame.declaration, parameter_binding(position), stated)
         passed = partial(
             builder.add, Op.PARAMETER, builder.text(node), (frame.declaration, position)

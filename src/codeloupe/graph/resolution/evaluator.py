@@ -127,6 +127,8 @@ class ExpressionEvaluator:
             for v in values
         )
         runnable = tuple(v for v in values if v.form in (ValueKind.FUNCTION, ValueKind.CLASS))
+        if unit.dialect.types_apart and any(v.form is ValueKind.FUNCTION for v in runnable):
+            return tuple(v for v in runnable if v.entity.kind not in ("type", "interface"))
         return runnable or values
 
     def targets(self, unit: CompilationUnit, number: int) -> Values:
@@ -284,7 +286,7 @@ class ExpressionEvaluator:
             if is_value and (given := self._signatures.returned((value,))):
                 return given
             names = value.entity.type_parameters
-            if names and not value.arguments and unit.dialect.read_type:
+            if names and not value.arguments and unit.dialect.types_apart:
                 for constructor in self._signatures.of(value)[:1]:
                     found = self._signatures.inferred(constructor, names, passed)
                     arguments = tuple(found.get(name, ()) for name in names)

@@ -75,9 +75,8 @@ class Linker:
         callees = self._evaluator.callees(unit, written)
         targets = [target for callee in callees for target in self._run_by(callee, unit, written)]
         targets += self._overrides(unit, written, callees)
-        targets += self._other_names(targets)
         if targets:
-            return targets, True
+            return [each for target in targets for each in self._with_aliases(target, name)], True
         op = unit.facts.expressions[written].op
         namesakes = self._functions.get((unit.dialect.family, name), [])
         is_derived = op == Op.MEMBER and any(v.origin is Origin.DERIVED for v in callees)
@@ -93,13 +92,15 @@ class Linker:
         guesses = guesses if len(guesses) <= MAX_GUESSES else []
         return [(entity, How.NAME) for entity in guesses], not namesakes
 
-    def _other_names(self, targets: list[_Target]) -> list[_Target]:
-        return [
-            (other.entity, how if how in POSSIBLE else How.ALIAS)
-            for entity, how in targets
-            if ALIAS in entity.members
-            for other in self._evaluator.members.of_entries(entity.members[ALIAS])
-        ]
+    def _with_aliases(self, target: _Target, name: str) -> list[_Target]:
+        """A function of several names is called by one of them, and used by the others."""
+        entity, how = target
+        if ALIAS not in entity.members:
+            return [target]
+        others = self._evaluator.members.of_entries(entity.members[ALIAS])
+        names = [entity, *(other.entity for other in others)]
+        called = next((each for each in names if each.name == name), entity)
+        return [(each, how if each is called or how in POSSIBLE else How.ALIAS) for each in names]
 
     @staticmethod
     def _guesses(namesakes: list[Entity]) -> list[Entity]:
