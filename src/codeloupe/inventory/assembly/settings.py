@@ -1,5 +1,6 @@
 """Variables and settings: one item for each name, with no secret's value."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -10,6 +11,8 @@ from codeloupe.inventory.model import Context, Kind, Setting
 from codeloupe.text.masking import masked
 from codeloupe.text.masking import names as secret_names
 
+# Masking takes long to load, and most defaults are plain words or numbers.
+_MAY_HOLD_SECRET = re.compile(r"://.*[@=]|[=:].*\s|[=;]|[\w+/-]{16}|[\"']:")
 _CONTEXTS = (Context.APPLICATION, Context.IMPLICIT, Context.DEPLOYMENT, Context.TEST)
 
 
@@ -60,4 +63,4 @@ def _is_secret(name: str, value: str) -> bool:
         kind and name.lower().endswith(("key", "dsn"))
     )
     line = f'{name} = "{value}"'
-    return bool(is_named_so) or (bool(value) and masked(line) != line)
+    return bool(is_named_so) or (bool(_MAY_HOLD_SECRET.search(value)) and masked(line) != line)

@@ -58,9 +58,16 @@ def member(owner: Code, name: str) -> Code:
     if owner.is_record:
         return owner.keyword(name)
     for holder in owner.class_of().lineage():
-        if found := _bound_in(holder, name) or _assigned_to_self(holder, name):
+        if found := holder.file.project.remembered(_own_member, (holder, name), holder.absent):
             return found
     return owner.keyword(name) if owner.form.shape is Shape.NEW else owner.absent
+
+
+def _own_member(wanted: tuple[Code, str]) -> Code:
+    holder, name = wanted
+    if name not in holder.file.text:
+        return holder.absent
+    return _bound_in(holder, name) or _assigned_to_self(holder, name)
 
 
 def class_of(code: Code) -> Code:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from codeloupe.inventory.code import names, strings, syntax
+from codeloupe.inventory.code.once import once
 from codeloupe.inventory.model import Use
 from codeloupe.languages.dialect import Child, Form, Shape, child, parts
 
@@ -19,33 +20,23 @@ _NO_FORM = Form(Shape.LITERAL)
 
 
 class Code:
-    """An expression or a definition. It is equal to any other `Code` for the same node.
+    """An expression or a definition.
 
     What is absent is a `Code` that is false, and whose parts are absent too. So a chain such as
     `call.argument(0).resolve().keyword("prefix").string()` needs no checks on the way.
     """
 
-    __slots__ = ("file", "node")
-
     def __init__(self, file: File, node: Node | None) -> None:
-        """Brackets, `await` and the like are passed over."""
-        while node and (form := file.forms.get(node.type)) and node.type not in syntax.ASSIGNMENTS:
-            is_bare_argument = form.shape is Shape.KEYWORD and not child(node, form.first)
-            is_lone = node.type == "expression_list" and node.named_child_count == 1
-            if not (form.shape is Shape.INNER or is_bare_argument or is_lone):
-                break
-            node = child(node, 0 if is_lone else form.second if is_bare_argument else form.first)
+        """Use `File.code`, which gives one object for each node."""
         self.file = file
         self.node = node
+        self.type = node.type if node else ""
+        self.form = file.forms.get(self.type, _NO_FORM)
+        self.is_call = self.form.shape in _CALLS
+        self.is_class = self.type in syntax.CLASSES
 
     def __bool__(self) -> bool:
         return self.node is not None
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Code) and self.node == other.node
-
-    def __hash__(self) -> int:
-        return self.node.id if self.node else 0
 
     def __repr__(self) -> str:
         return (
@@ -58,10 +49,10 @@ class Code:
     def path(self) -> str:
         return self.file.path
 
-    @property
+    @once
     def line(self) -> int:
         """For a call or a definition, the line of its name."""
-        node = self._name_node() or self.node
+        node = self._name_node or self.node
         return self.file.line_at(node.start_byte) if node else 1
 
     @property
@@ -72,10 +63,10 @@ class Code:
     def end_line(self) -> int:
         return self.file.line_at(max(self.node.end_byte - 1, 0)) if self.node else 1
 
-    @property
+    @once
     def symbol(self) -> str:
         """The id of the definition that this is, or else is in."""
-        return self.file.symbol_at(self.node) if self.node else ""
+        return self.file.symbol_at(self) if self.node else ""
 
     @property
     def use(self) -> Use:
@@ -83,49 +74,48 @@ class Code:
 
     # The tree as it is
 
-    @property
-    def type(self) -> str:
-        return self.node.type if self.node else ""
-
-    @property
+    @once
     def text(self) -> str:
         return self.file.text_of(self.node)
 
     @property
-    def form(self) -> Form:
-        return self.file.forms.get(self.type, _NO_FORM)
-
-    @property
     def absent(self) -> Code:
-        return Code(self.file, None)
+        return self.file.absent
 
     def child(self, *which: Child) -> Code:
         """The first that exists of some children, given by field name or position."""
-        found = (_child(self.node, one) for one in which) if self.node else ()
-        return Code(self.file, next(filter(None, found), None))
+        for one in which:
+            if self.node and (found := _child(self.node, one)):
+                return self.file.code(found)
+        return self.absent
 
     @property
     def children(self) -> list[Code]:
-        return [Code(self.file, part) for part in parts(self.node)]
+        return [self.file.code(part) for part in parts(self.node)]
 
     def ancestors(self) -> Iterator[Code]:
         """What is around it, from the inside out."""
+        code = self
+        while code := code.parent:
+            yield code
+
+    @once
+    def parent(self) -> Code:
         node = self.node
         while node and (node := node.parent):
-            if (code := Code(self.file, node)).node == node:
-                yield code
+            if (code := self.file.code(node)).node == node:
+                return code
+        return self.absent
 
-    @property
-    def parent(self) -> Code:
-        return next(self.ancestors(), self.absent)
-
-    @property
+    @once
     def enclosing_function(self) -> Code:
-        return next((code for code in self.ancestors() if code.is_function), self.absent)
+        outer = self.parent
+        return outer if outer.is_function or not outer else outer.enclosing_function
 
-    @property
+    @once
     def enclosing_class(self) -> Code:
-        return next((code for code in self.ancestors() if code.is_class), self.absent)
+        outer = self.parent
+        return outer if outer.is_class or not outer else outer.enclosing_class
 
     def contains(self, other: Code) -> bool:
         if not (self.node and other.node and self.file is other.file):
@@ -143,17 +133,17 @@ class Code:
         while pending:
             node = pending.pop()
             if node.type in types:
-                yield Code(self.file, node)
+                yield self.file.code(node)
             pending += reversed(node.named_children)
 
     def mentions(self, *names: str) -> Iterator[Code]:
         """Each use of some names inside it: `a.b` for `b`, and `a` for `a`."""
         for node in self.file.words(names, self.node) if self.node else ():
-            code = Code(self.file, node)
+            code = self.file.code(node)
             while (outer := code.parent).form.shape in (Shape.MEMBER, Shape.TYPE) or (
                 outer.type == "generic_name"
             ):
-                if outer._name_node() != node:
+                if outer._name_node != node:
                     break
                 code = outer
             yield code
@@ -161,14 +151,10 @@ class Code:
     def calls(self, *names: str) -> Iterator[Code]:
         """The calls inside it of functions, methods, constructors or annotations of some names."""
         for mention in self.mentions(*names):
-            if (call := mention.parent).is_call and call._name_node() == mention._name_node():
+            if (call := mention.parent).is_call and call._name_node == mention._name_node:
                 yield call
 
     # What it is
-
-    @property
-    def is_call(self) -> bool:
-        return self.form.shape in _CALLS
 
     @property
     def is_name(self) -> bool:
@@ -190,16 +176,12 @@ class Code:
     def is_record(self) -> bool:
         return self.form.shape is Shape.RECORD
 
-    @property
+    @once
     def is_function(self) -> bool:
         is_block = self.form.shape is Shape.FUNCTION and not self.is_class
         return is_block or self.type in syntax.FUNCTIONS
 
-    @property
-    def is_class(self) -> bool:
-        return self.type in syntax.CLASSES
-
-    @property
+    @once
     def is_parameter(self) -> bool:
         outer = self.node.parent if self.node else None
         if outer and outer.type == "lambda_expression":
@@ -212,11 +194,12 @@ class Code:
     def is_true(self) -> bool:
         return self.resolve().text in ("True", "true")
 
-    @property
+    @once
     def name(self) -> str:
         """The last name: `c` in `a.b.c`, `a.b.c()`, `def c` and `c = 1`."""
-        return self.file.text_of(self._name_node())
+        return self.file.text_of(self._name_node)
 
+    @once
     def _name_node(self) -> Node | None:
         code = self
         while node := code.node:
@@ -239,14 +222,14 @@ class Code:
 
     # Calls
 
-    @property
+    @once
     def callee(self) -> Code:
         """What a call calls. A decorator without brackets is its own callee."""
         if not self.is_call or self.form.shape is Shape.METHOD_CALL:
             return self
         return self.child(self.form.first)
 
-    @property
+    @once
     def receiver(self) -> Code:
         """`a.b` in `a.b.c`, `a.b.c()` and `a.b[c]`."""
         if self.form.shape in (Shape.METHOD_CALL, Shape.MEMBER, Shape.INDEX):
@@ -260,16 +243,17 @@ class Code:
         call = outer.parent if outer.is_member else outer
         return call if self and call.is_call and call.receiver == self else self.absent
 
+    @once
     def _passed(self) -> list[Code]:
         holder = child(self.node, self.form.second) if self.node and self.is_call else None
         if holder and holder.type in self.file.forms and "argument" not in holder.type:
-            return [Code(self.file, holder)]
-        return [Code(self.file, part) for part in parts(holder)]
+            return [self.file.code(holder)]
+        return [self.file.code(part) for part in parts(holder)]
 
     @property
     def arguments(self) -> list[Code]:
         """Those that are passed by position."""
-        return [code for code in self._passed() if code.form.shape is not Shape.KEYWORD]
+        return [code for code in self._passed if code.form.shape is not Shape.KEYWORD]
 
     def argument(self, position: int, *keywords: str) -> Code:
         """The argument of one of some names, or else the one at a position."""
@@ -281,7 +265,7 @@ class Code:
     def keywords(self) -> dict[str, Code]:
         """The named arguments of a call or a class, or the entries of a dictionary or object."""
         found = {}
-        written = self.child("superclasses").children if self.is_class else self._passed()
+        written = self.child("superclasses").children if self.is_class else self._passed
         for part in self.children if self.is_record else written:
             if part.form.shape is Shape.KEYWORD:
                 key = part.child(part.form.first)
@@ -300,7 +284,7 @@ class Code:
     def type_arguments(self) -> list[Code]:
         """What stands in brackets in `List<A>`, `f<A>()`, `Mapped[int]` and `a[b]`."""
         if self.node and (indexes := self.node.children_by_field_name("subscript")):
-            return [Code(self.file, index) for index in indexes]
+            return [self.file.code(index) for index in indexes]
         for holder in (self, self.callee, self.callee.child("name")):
             for part in holder.children:
                 if part.type in syntax.TYPE_ARGUMENTS:
@@ -312,12 +296,12 @@ class Code:
     def _binding(self) -> syntax.Binding | None:
         return syntax.ASSIGNMENTS.get(self.type) or syntax.PARAMETERS.get(self.type)
 
-    @property
+    @once
     def target(self) -> Code:
         """What an assignment, a field or a parameter declares."""
         return self.child(*binding.target) if (binding := self._binding()) else self.absent
 
-    @property
+    @once
     def value(self) -> Code:
         """What an assignment or a field is given, or a parameter's default."""
         return self.child(*binding.value) if (binding := self._binding()) else self.absent
@@ -327,12 +311,12 @@ class Code:
         """The assignment, field or parameter whose value this is."""
         return self.parent if self and self.parent.value == self else self.absent
 
-    @property
+    @once
     def declared_type(self) -> Code:
         """Of a variable, a field or a parameter, or of what a function returns."""
         if self.file.language == "kotlin":
             holder = _child(self.node, "(variable_declaration)") if self.node else None
-            return Code(self.file, _child(holder, ":")) if holder else self.child(":")
+            return self.file.code(_child(holder, ":")) if holder else self.child(":")
         own = self.child("type", "return_type", "returns", "result")
         is_declarator = self.parent.type in syntax.DECLARATIONS or self.parent.type in syntax.LOOPS
         return own or (self.parent.child("type") if is_declarator else self.absent)
@@ -353,12 +337,16 @@ class Code:
         if body.type in self.file.forms and not body.is_function:
             return [body]
         statements = (word.parent for word in self.file.words(("return",), self.node))
-        own = (Code(self.file, s) for s in statements if s and s.type in syntax.RETURNS)
+        own = (self.file.code(s) for s in statements if s and s.type in syntax.RETURNS)
         return [s.child(0) for s in own if s.enclosing_function == self and s.child(0)]
 
     @property
     def decorators(self) -> list[Code]:
         """The decorators, annotations or attributes of a definition, from the top down."""
+        return list(self._decorators)
+
+    @once
+    def _decorators(self) -> list[Code]:
         if not self.node:
             return []
         before: list[Node] = []
@@ -370,12 +358,12 @@ class Code:
         while holder.parent.type in syntax.DECLARATIONS:
             holder = holder.parent
         own = [node for node in parts(holder.node) if node.type != "attribute"]
-        return [Code(self.file, node) for node in _decorators_among(before + own)]
+        return [self.file.code(node) for node in _decorators_among(before + own)]
 
     def decorator(self, *names: str) -> Code:
         return next((code for code in self.decorators if code.name in names), self.absent)
 
-    @property
+    @once
     def decorated(self) -> Code:
         """The definition that this decorates."""
         node = self.node
@@ -384,11 +372,11 @@ class Code:
         while node and node.parent and node.parent.type in ("decorator", "attribute_item"):
             node = node.parent
         if node and node.type in ("decorator", "attribute_item"):
-            is_inside = node.parent and Code(self.file, node.parent).target
+            is_inside = node.parent and self.file.code(node.parent).target
             if not (is_inside or (node.parent and node.parent.type in syntax.CLASSES)):
                 while node and (node.type in syntax.DECORATORS or node.is_extra):
                     node = node.next_named_sibling
-                return Code(self.file, node)
+                return self.file.code(node)
         elif not (node and node.parent and node.parent.type in syntax.DECORATOR_LISTS):
             return self.absent
         holder = next(code for code in self.ancestors() if code.type not in syntax.DECORATOR_LISTS)
@@ -418,29 +406,32 @@ class Code:
         """Whether a class or one of its ancestors has a base of one of these names."""
         return any(base.name in base_names for code in self.lineage() for base in code.bases)
 
-    def _declared(self) -> Iterator[Code]:
+    @once
+    def _declared(self) -> list[Code]:
+        found = []
         pending = self.children[::-1]
         while pending:
             part = pending.pop()
             if part.is_function or part.is_class or part.target:
-                yield part
+                found.append(part)
             elif part.type not in self.file.forms and part.type not in syntax.PARAMETER_LISTS:
                 pending += reversed(part.children)
+        return found
 
     @property
     def fields(self) -> list[Code]:
         """The assignments and declarations directly in a class, a function or a file."""
-        return [code for code in self._declared() if code.target]
+        return [code for code in self._declared if code.target]
 
     @property
     def methods(self) -> list[Code]:
         """The functions directly in a class or a file."""
-        return [code for code in self._declared() if code.is_function]
+        return [code for code in self._declared if code.is_function]
 
     @property
     def classes(self) -> list[Code]:
         """The classes directly in a class or a file."""
-        return [code for code in self._declared() if code.is_class]
+        return [code for code in self._declared if code.is_class]
 
     # Meaning
 
@@ -470,7 +461,7 @@ class Code:
         """What the source's calls pass for a parameter."""
         return names.passed(self)
 
-    @property
+    @once
     def origin(self) -> str:
         """The dotted name with its import spelt out, such as `fastapi.APIRouter`.
 
@@ -521,8 +512,21 @@ class Code:
         return "{" + (name.lstrip("$@") if name.lstrip("$@").isidentifier() else "value") + "}"
 
 
+def unwrapped(file: File, node: Node | None) -> Node | None:
+    """What is inside brackets, `await` and the like."""
+    while node and (form := file.forms.get(node.type)) and node.type not in syntax.ASSIGNMENTS:
+        is_bare_argument = form.shape is Shape.KEYWORD and not child(node, form.first)
+        is_lone = node.type == "expression_list" and node.named_child_count == 1
+        if not (form.shape is Shape.INNER or is_bare_argument or is_lone):
+            break
+        node = child(node, 0 if is_lone else form.second if is_bare_argument else form.first)
+    return node
+
+
 def _child(node: Node, which: Child) -> Node | None:
     """Also takes the two spellings that `syntax.Binding` describes."""
+    if isinstance(which, str) and which.isidentifier():
+        return node.child_by_field_name(which)
     if which in ("=", ":"):
         return next((each.next_named_sibling for each in node.children if each.type == which), None)
     if isinstance(which, str) and which.startswith("("):

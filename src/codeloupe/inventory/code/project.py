@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from tree_sitter import Node, Parser
@@ -13,7 +13,8 @@ from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
 from codeloupe.graph.resolution.names import is_namespace
 from codeloupe.graph.resolution.values import CompilationUnit, Entity
 from codeloupe.inventory.code import names, syntax
-from codeloupe.inventory.code.nodes import Code
+from codeloupe.inventory.code.nodes import Code, unwrapped
+from codeloupe.inventory.code.once import once
 from codeloupe.languages import grammar_for
 from codeloupe.languages.dialect import Visibility
 from codeloupe.languages.facts import UNNAMED, VARIABLES, BindingKind, Declaration
@@ -38,54 +39,58 @@ class File:
         self.language = unit.facts.language
         self.dialect = unit.dialect
         self.forms = syntax.forms_of(self.language)
+        self.absent = Code(self, None)
+        self._codes: dict[int, Code] = {}
         self._bindings: dict[str, list[tuple[Code, Code]]] = {}
 
-    @cached_property
+    @once
     def is_test(self) -> bool:
         return is_test_path(self.path)
 
-    @cached_property
+    @once
     def modules(self) -> frozenset[str]:
         """What it imports, as that is written. This needs no parsing."""
         return frozenset(specifiers(self.unit.facts))
 
-    @cached_property
+    @once
     def called(self) -> frozenset[str]:
         """The names that it calls. This needs no parsing."""
         return frozenset(site.name for site in self.unit.facts.calls)
 
-    @cached_property
+    @once
     def names(self) -> frozenset[str]:
         """The names and members that it uses, but no local variables. This needs no parsing."""
         return frozenset(expression.text for expression in self.unit.facts.expressions)
 
-    @cached_property
+    @once
     def imports(self) -> dict[str, int]:
         """Each imported name's expression in the facts."""
         facts = self.unit.facts
         bound = {b.name: b.value for b in facts.bindings if b.kind == BindingKind.IMPORTED}
         return {site.name: site.expression for site in facts.imports if site.name} | bound
 
-    @cached_property
+    @once
     def _lines(self) -> Lines:
         return Lines(self.text)
 
-    @cached_property
+    @once
     def source(self) -> bytes:
         return grammar_for(self.language, "").simplify(self._lines.source)
 
-    @cached_property
+    @once
     def root(self) -> Code:
         # The call graph has parsed this text, so its depth needs no second check.
         tree = Parser(grammar_for(self.language, "").language).parse(self.source)
-        return Code(self, tree.root_node)
-
-    @property
-    def absent(self) -> Code:
-        return Code(self, None)
+        return self.code(tree.root_node)
 
     def code(self, node: Node | None) -> Code:
-        return Code(self, node)
+        if node is None:
+            return self.absent
+        found = self._codes.get(node.id)
+        if found is None:
+            inner = unwrapped(self, node)
+            found = self._codes[node.id] = Code(self, node) if inner is node else self.code(inner)
+        return found
 
     def text_of(self, node: Node | None) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
@@ -108,7 +113,7 @@ class File:
             if (code := mention.parent if is_called else mention).decorated:
                 yield code
 
-    @cached_property
+    @once
     def classes(self) -> list[Code]:
         """Every class, the nested ones too."""
         declared = (d.name for d in self.unit.facts.declarations if d.kind not in _NOT_CLASSES)
@@ -120,7 +125,7 @@ class File:
         seen = self.absent
         for match in pattern.finditer(self.source):
             node = self.root.node and self.root.node.descendant_for_byte_range(*match.span())
-            code = Code(self, node)
+            code = self.code(node)
             code = code.parent if code.parent.is_string else code
             code = code.parent if code.parent.type == "concatenated_string" else code
             if code.is_string and code != seen:
@@ -148,7 +153,7 @@ class File:
             self._bindings[name] = names.bindings(self, name) if name else []
         return self._bindings[name]
 
-    @cached_property
+    @once
     def _declarations(self) -> dict[str, list[Declaration]]:
         by_name = defaultdict(list)
         for declaration in self.unit.facts.declarations:
@@ -156,14 +161,14 @@ class File:
                 by_name[declaration.name].append(declaration)
         return by_name
 
-    def symbol_at(self, node: Node) -> str:
-        code = Code(self, node)
+    def symbol_at(self, code: Code) -> str:
         for outer in (code, *code.ancestors()):
+            if outer is not code and (outer.is_function or outer.is_class):
+                return outer.symbol
             if outer.is_function or outer.is_class or outer.target or outer.type == "pair":
-                first, last = outer.start_line, outer.line
-                first = min([first, *(each.start_line for each in outer.decorators)])
                 for declaration in self._declarations.get(outer.name, ()):
-                    if first <= declaration.line <= last:
+                    first = min(each.start_line for each in (outer, *outer.decorators))
+                    if first <= declaration.line <= outer.line:
                         return symbol_id(self.path, declaration.qualified)
         return symbol_id(self.path)
 
@@ -188,6 +193,7 @@ class Project:
         self._files = {path: File(self, unit, texts.get(path, "")) for path, unit in units.items()}
         self.languages = frozenset(file.language for file in self._files.values())
         self._packages: dict[Code, Entity] = {}
+        self._package_codes: dict[Entity, Code] = {}
         self._results: dict[tuple[object, Hashable], Any] = {}
         self._depth = 0
 
@@ -196,12 +202,17 @@ class Project:
 
     def files(self, language: str = "", *mentioning: str) -> list[File]:
         """The files of a language or a family of them, whose text holds any of some strings."""
-        return [
-            file
-            for file in self._files.values()
-            if language in ("", file.language, file.dialect.family)
-            and (not mentioning or any(word in file.text for word in mentioning))
-        ]
+        files = self._by_language.get(language, [])
+        holding = {file for word in mentioning for file in files if word in file.text}
+        return [file for file in files if file in holding] if mentioning else list(files)
+
+    @once
+    def _by_language(self) -> dict[str, list[File]]:
+        files = defaultdict(list)
+        for file in self._files.values():
+            for key in {"", file.language, file.dialect.family}:
+                files[key].append(file)
+        return files
 
     def importing(self, *packages: str) -> list[File]:
         """The files that import one of some packages, or a module in one."""
@@ -210,7 +221,7 @@ class Project:
         paths = {path for module in named for path in self._importers[module]}
         return [self._files[path] for path in sorted(paths)]
 
-    @cached_property
+    @once
     def _importers(self) -> dict[str, list[str]]:
         importers = defaultdict(list)
         for file in self._files.values():
@@ -222,7 +233,7 @@ class Project:
         """The files of a package that is a folder."""
         return self._folders.get(package, [])
 
-    @cached_property
+    @once
     def _folders(self) -> dict[Entity | None, list[File]]:
         folders = defaultdict(list)
         for file in self._files.values():
@@ -236,7 +247,7 @@ class Project:
         return self.code_of(found, importer) if found else importer.absent
 
     def module_of(self, code: Code) -> Entity | None:
-        if code.node and code.node.parent is None:
+        if code.node and code is code.file.root:
             return code.file.unit.module
         return self._packages.get(code)
 
@@ -245,9 +256,10 @@ class Project:
         if entity.unit and entity is entity.unit.module:
             return self.file(entity.unit.path).root
         if is_namespace(entity):
-            package = _Package(asker, entity)
-            self._packages[package] = entity
-            return package
+            if entity not in self._package_codes:
+                self._package_codes[entity] = package = _Package(asker, None)
+                self._packages[package] = entity
+            return self._package_codes[entity]
         if not entity.unit:
             return asker.absent
         found = [code for code, _ in self.file(entity.unit.path).bindings(entity.name)]
@@ -258,11 +270,11 @@ class Project:
         entity = self._entities.get(symbol)
         return self.code_of(entity, asker) if entity else asker.absent
 
-    @cached_property
+    @once
     def _entities(self) -> dict[str, Entity]:
         return {entity.id: entity for entity in self.evaluator.program.entities}
 
-    @cached_property
+    @once
     def _calls_by_name(self) -> dict[str, list[Call]]:
         calls = defaultdict(list)
         for call in (*self.links.calls, *self.links.instantiations):
@@ -289,7 +301,7 @@ class Project:
             symbols += (child for child in self._children.get(symbol, ()) if child not in symbols)
         return [found for each in symbols[1:] if (found := self.definition(each, base.file))]
 
-    @cached_property
+    @once
     def _children(self) -> dict[str, list[str]]:
         children = defaultdict(list)
         for child, base in self.links.inheritance:
@@ -326,17 +338,5 @@ class Project:
 class _Package(Code):
     """A folder or a namespace, which has members and no syntax."""
 
-    __slots__ = ("_entity",)
-
-    def __init__(self, file: File, entity: Entity) -> None:
-        super().__init__(file, None)
-        self._entity = entity
-
     def __bool__(self) -> bool:
         return True
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Package) and other._entity is self._entity
-
-    def __hash__(self) -> int:
-        return hash(self._entity)

@@ -20,7 +20,9 @@ def read(project: Project) -> Iterator[Finding]:
     for file in project.files("python"):
         if file in importers or ("lient" in file.text and _CLIENT_CALL.search(file.text)):
             for call in file.calls(*_SENDS):
-                if call.receiver and not call.decorated:
+                if (
+                    file in importers or "client" in call.receiver.name.lower()
+                ) and not call.decorated:
                     yield from _sent(call)
     for file in project.importing("urllib"):
         for call in file.calls("urlopen"):
@@ -34,7 +36,8 @@ def read(project: Project) -> Iterator[Finding]:
 def _sent(call: Code) -> Iterator[HttpCall]:
     is_verb = call.name in VERBS
     url = call.argument(0 if is_verb else 1, "url", "path")
-    client = call.receiver.resolve()
+    is_test_client = call.file.is_test and "client" in call.receiver.name.lower()
+    client = call.absent if is_test_client else call.receiver.resolve()
     origin = client.origin or client.declared_type.origin
     is_library = origin.partition(".")[0] in _LIBRARIES and _is_sender(origin)
     if not (url and (is_library or "client" in call.receiver.name.lower())):
@@ -42,7 +45,7 @@ def _sent(call: Code) -> Iterator[HttpCall]:
     address = _reversed(url) or url.template()
     if is_library or _ADDRESS.match(address):
         method = call.name if is_verb else call.argument(0, "method").string() or ANY_METHOD
-        base = client.keyword("base_url") if not call.file.is_test else ""
+        base = client.keyword("base_url")
         yield HttpCall(at=call, method=method, url=address, base=base)
 
 

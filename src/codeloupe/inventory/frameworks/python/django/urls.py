@@ -195,12 +195,8 @@ def _mapped(action: Code) -> Iterator[Code]:
 
 
 def _registered(router: Code) -> list[Code]:
-    project = router.file.project
-    return [
-        call
-        for call in project.remembered(_registrations, project, [])
-        if call.receiver.resolve() == router
-    ]
+    calls: list[Code] = router.file.project.remembered(_registrations, router.file.project, [])
+    return [call for call in calls if call.receiver.resolve() == router]
 
 
 def _registrations(project: Project) -> list[Code]:

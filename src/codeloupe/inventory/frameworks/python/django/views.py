@@ -64,7 +64,8 @@ def answers(written: Code) -> Iterator[Answer]:
 
 def _of_function(view: Code) -> Iterator[Answer]:
     function = view.definition() if view.definition().is_function else view.resolve()
-    methods, guards = [ANY_METHOD], []
+    methods = [ANY_METHOD]
+    guards: list[Guard] = []
     for each in function.decorators:
         if each.name in (*_LIMITS, *_LISTS_METHODS):
             methods = _LIMITS.get(each.name) or each.argument(0).strings() or ["get"]
