@@ -1,0 +1,1 @@
+"""Parsers of configuration and build files that keep the line of each value."""

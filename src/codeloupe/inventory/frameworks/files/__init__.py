@@ -1,0 +1,1 @@
+"""What the files that are not code say: schemas, settings, commands and dependencies."""
