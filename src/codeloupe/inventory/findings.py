@@ -130,6 +130,8 @@ class SettingUse:
     context: Context | None = None
     only_if_known: bool = False
     """It counts only if another finding has the same name."""
+    is_secret: bool = False
+    """Its place shows that it is one, whatever its name and its value."""
 
 
 Finding = (

@@ -7,7 +7,8 @@ from codeloupe.reading.filetypes import Category, FileType
 
 _OTHER_NAMES = re.compile(
     r"(?i)(?:^|/)(?:[^/]*requirements[^/]*\.(?:txt|in)|requirements/[^/]*|[^/]*\.env(?:\.[^/]*)?"
-    r"|[^/]*\.lock(?:file)?|crontab)$"
+    r"|\.?(?:flask)?env(?:[._-][^/]*)?|[^/]*\.(?:lock|lockfile|cron|slnx?|fsproj|erb|xml\.dist)"
+    r"|crontab|procfile\.\w+|packages\.config|\.rspec|\.justfile)$"
 )
 
 

@@ -144,6 +144,8 @@ class Command(BaseItem):
     """`run`, `test`, `migrate`, `build`, `lint` or `install`, where that is known."""
     runs: str = ""
     """The shell line behind it."""
+    is_implied: bool = False
+    """It is a tool's usual command, which its place does not spell out."""
     schedule: str = ""
     handler: str = ""
 

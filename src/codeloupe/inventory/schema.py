@@ -33,6 +33,8 @@ class Schema:
     def __init__(self, framework: str = "SQL") -> None:
         self.framework = framework
         self.gaps: list[Gap] = []
+        self.dropped: set[str] = set()
+        """Every name that was dropped or renamed, although it may have come back."""
         self._tables: dict[str, _Table] = {}
 
     def __contains__(self, table: str) -> bool:
@@ -42,9 +44,11 @@ class Schema:
         self._tables[name.lower()] = _Table(name, path, line, end_line or line)
 
     def drop_table(self, name: str) -> None:
+        self.dropped.add(name)
         self._tables.pop(name.lower(), None)
 
     def rename_table(self, name: str, new_name: str) -> None:
+        self.dropped.add(name)
         if table := self._tables.pop(name.lower(), None):
             table.name = new_name
             self._tables[new_name.lower()] = table

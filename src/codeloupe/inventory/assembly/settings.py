@@ -41,23 +41,32 @@ def _rank(each: SettingUse) -> tuple[bool, int, bool, bool]:
 
 def _setting(framework: str, uses: list[SettingUse]) -> Setting:
     first = uses[0]
-    own = (each for each in uses if _context(each) is _context(first))
-    default = next((each.default for each in own if each.default is not None), None)
-    is_secret = _is_secret(first.name, default or "")
+    stated = _stating_default([each for each in uses if _context(each) is _context(first)])
+    default = stated.default if stated else None
+    is_placed_so = stated.is_secret if stated else any(each.is_secret for each in uses)
+    is_hidden = is_placed_so or is_secret(first.name, default or "")
     return Setting(
         **place(first.at),
         kind=first.kind,
         name=first.name,
         context=_context(first),
         framework=framework,
-        default=None if is_secret else default,
-        is_secret=is_secret,
+        default=None if is_hidden else default,
+        is_secret=is_hidden,
         set_at=in_order([use(each.at) for each in uses if each.sets]),
         reads=in_order([use(each.at) for each in uses if not each.sets]),
     )
 
 
-def _is_secret(name: str, value: str) -> bool:
+def _stating_default(uses: list[SettingUse]) -> SettingUse | None:
+    """A variable that is only set has no default if the places disagree about its value."""
+    stating = [each for each in uses if each.default is not None]
+    if stating and stating[0].sets and stating[0].kind is Kind.VARIABLE:
+        return stating[0] if len({each.default for each in stating}) == 1 else None
+    return stating[0] if stating else None
+
+
+def is_secret(name: str, value: str) -> bool:
     kind = secret_names.kind_of(name)
     is_named_so = kind >= secret_names.Kind.TOKEN or (
         kind and name.lower().endswith(("key", "dsn"))

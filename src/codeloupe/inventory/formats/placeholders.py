@@ -1,4 +1,4 @@
-"""The `${NAME:default}` placeholders of Spring, and the `${NAME:-default}` of shells and compose."""
+"""Spring's `${NAME:default}`, and the `${NAME:-default}` of shells and compose."""
 
 import re
 from collections.abc import Iterator

@@ -69,8 +69,9 @@ class Node:
 
     def leaves(self) -> Iterator[tuple[tuple[str, ...], "Node"]]:
         """Each value or list, with the keys that lead to it."""
-        waiting = [((child.key,), child) for child in reversed(self.children)]
-        stack: list[tuple[tuple[str, ...], Node]] = list(waiting)
+        stack: list[tuple[tuple[str, ...], Node]] = [
+            ((child.key,), child) for child in reversed(self.children)
+        ]
         for _ in range(_MOST_LEAVES):
             if not stack:
                 return
@@ -83,8 +84,6 @@ class Node:
 
 def yaml_documents(text: str) -> list[Node]:
     """A template, such as a Helm chart's, is read without the parts that it computes."""
-    if not (_TEMPLATE_VALUE.search(text)):
-        return _documents(text)
     return _documents(_TEMPLATE_VALUE.sub(COMPUTED, _TEMPLATE_LINE.sub("", text)))
 
 

@@ -36,12 +36,16 @@ _NO_COLUMN |= {"INDEX", "KEY", "FULLTEXT", "SPATIAL", "LIKE", "PARTITION", "DEFA
 _CHANGES = {"ADD", "DROP", "RENAME", "CHANGE", "MODIFY", "ALTER"}
 
 
+def may_change_tables(sql: str) -> bool:
+    return _MAY_CHANGE_TABLES.search(sql) is not None
+
+
 def apply_sql(schema: Schema, sql: str, path: str, line: int = 1, *, drops: bool = True) -> None:
     """`line` is where the text starts in its file.
 
     Without `drops`, the script drops only tables that it has created itself.
     """
-    if _MAY_CHANGE_TABLES.search(sql):
+    if may_change_tables(sql):
         text = _NOT_SQL.sub(lambda rows: "\n" * rows[0].count("\n"), sql)
         _Script(schema, text, path, line, likely_dialects(text), drops, set()).run()
 

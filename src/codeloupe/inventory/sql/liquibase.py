@@ -69,7 +69,9 @@ class _Run:
             apply_sql(self.schema, self.files.text(path), path)
         elif "databaseChangeLog" in self.files.text(path):
             for entry in _entries(_root(self.files, path)):
-                changes = _entries(entry["changes"] or entry) if entry.key == "changeSet" else [entry]
+                changes = (
+                    _entries(entry["changes"] or entry) if entry.key == "changeSet" else [entry]
+                )
                 for change in changes:
                     if change.key in ("include", "includeAll", "sqlFile"):
                         self._include(path, change, depth)

@@ -29,6 +29,7 @@ _DIALECT = re.compile(
     r"|sqlserver|db2|cockroach(?:db)?|clickhouse)(?![a-z])"
 )
 _DIALECT_ENDING = re.compile(rf"[._-]({_DIALECT.pattern[4:]})\d*(?:\.up)?\.\w+$", re.IGNORECASE)
+_QUERY_SIGN = re.compile(r"(?m)^-- ?name:|[=(,] ?(?:\$\d|\?|[:@][a-z])")
 _BASELINE, _VERSION, _REPEATABLE = range(3)
 
 
@@ -68,7 +69,9 @@ def forwards(sql: str) -> str:
 
 
 def holds_queries(path: str, text: str) -> bool:
-    return not (_MIGRATIONS.search(path) or _is_versioned(path) or may_change_tables(text))
+    """A query has a name or a parameter, which the rows that fill a database do not."""
+    is_script = _MIGRATIONS.search(path) or _is_versioned(path) or may_change_tables(text)
+    return not is_script and _QUERY_SIGN.search(text) is not None
 
 
 def _series(path: str) -> tuple[str, ...]:

@@ -70,6 +70,12 @@ def split(tokens: Sequence[Token], separator: TokenType) -> list[Sequence[Token]
     return [tokens[start + 1 : end] for start, end in ends if end > start + 1]
 
 
+def statements(text: str) -> Iterator[tuple[int, str]]:
+    """Each statement of a script, with its first line."""
+    for tokens in split(tokenize(text, likely_dialects(text)) or [], TokenType.SEMICOLON):
+        yield tokens[0].line, text[tokens[0].start : tokens[-1].end + 1]
+
+
 @cache
 def _tokenizer(dialect: str) -> type[Tokenizer]:
     """sqlglot's own takes all that follows a word such as RENAME or DO as one string."""

@@ -33,7 +33,9 @@ def dependencies(files: Files) -> Iterator[Dependency]:
         above = (files.tree(f"{folder}Cargo.toml")["workspace"] for folder in folders_above(path))
         shared = next(filter(None, above), manifest["workspace"])["dependencies"]
         locked = locked_packages(files.text(files.nearest(path, "Cargo.lock")))
-        for section in (s for table in (manifest, *manifest["target"]) for s in table.all(*_SECTIONS)):
+        for section in (
+            s for table in (manifest, *manifest["target"]) for s in table.all(*_SECTIONS)
+        ):
             for entry in section:
                 stated = shared[entry.key] if entry["workspace"] else entry
                 name = stated["package"].text or entry.key

@@ -10,6 +10,7 @@ from codeloupe.inventory.formats.files import folder_of
 from codeloupe.inventory.formats.tree import Node
 from codeloupe.inventory.model import Command, Context, Dependency
 from codeloupe.inventory.toolchains.purposes import Purpose, purpose_of_task
+from codeloupe.reading.test_paths import is_test_path
 from codeloupe.text.masking import masked
 
 _LONGEST_SHOWN = 600
@@ -46,7 +47,7 @@ class Task:
             start_line=self.line,
             end_line=self.line,
             name=move + shown(self.command),
-            context=context,
+            context=Context.TEST if is_test_path(f"{self.typed_in}a") else context,
             purpose=self.purpose.value,
             runs=shown(self.runs),
             is_implied=self.is_implied,

@@ -39,4 +39,6 @@ def dependencies(files: Files) -> Iterator[Dependency]:
         for section in files.tree(path).all(*_SECTIONS):
             for entry in (entry for entry in section if "/" in entry.key):  # not PHP or extensions
                 version, is_dev = locked.get(entry.key.lower()), section.key == "require-dev"
-                yield dependency("Composer", path, entry.line, entry.key, entry.text, version, is_dev)
+                yield dependency(
+                    "Composer", path, entry.line, entry.key, entry.text, version, is_dev
+                )

@@ -67,5 +67,7 @@ def _filled(stated: Node, values: dict[str, str]) -> str:
 
 def _locked(files: Files, lock: str, name: str) -> object:
     targets = files.json_value(lock, "dependencies")
-    found = (files.json_value(lock, "dependencies", str(t), name, "resolved") for t in targets or ())
+    found = (
+        files.json_value(lock, "dependencies", str(t), name, "resolved") for t in targets or ()
+    )
     return next(filter(None, found), "")

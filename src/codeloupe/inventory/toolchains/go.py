@@ -27,7 +27,10 @@ def tasks(files: Files) -> Iterator[Task]:
         is_main = "\nfunc main()" in text and re.search(r"(?m)^package main\b", text)
         inner = dirname(path.removeprefix(folder_of(module)))
         if is_main and module and not is_test_path(path) and _PLAIN_FOLDER.fullmatch(inner):
-            command, line = f"go run {f'./{inner}' if inner else '.'}", line_with(text, "func main()")
+            command, line = (
+                f"go run {f'./{inner}' if inner else '.'}",
+                line_with(text, "func main()"),
+            )
             yield Task(command, Purpose.RUN, path, line, folder=folder_of(module))
 
 

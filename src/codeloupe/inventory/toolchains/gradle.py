@@ -75,7 +75,9 @@ def _declared(arguments: str, catalog: Node) -> Iterator[tuple[int, str, str]]:
         aliases = {_dotted(alias) for alias in bundles.get(found[1], [found[1]])}
         for entry in (entry for entry in catalog["libraries"] if _dotted(entry.key) in aliases):
             written = entry.text or entry["module"].text
-            group, _, rest = (written or f"{entry['group'].text}:{entry['name'].text}").partition(":")
+            group, _, rest = (written or f"{entry['group'].text}:{entry['name'].text}").partition(
+                ":"
+            )
             name, _, version = rest.partition(":")
             stated = catalog["versions"][entry["version"]["ref"].text] or entry["version"]
             yield found.start(), f"{group}:{name}", version or stated.text

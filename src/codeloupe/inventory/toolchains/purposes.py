@@ -49,7 +49,9 @@ _TASK_CALL = re.compile(
     r"(?<![\w.-])(?:(?:npm|pnpm|yarn|bun|composer)(?: run)?|make|just|task|rake) ([\w:.-]+)"
     r"|\b(?:scripts?|bin)/([\w.-]+)"
 )
-_FETCHES_A_TOOL = re.compile(r"\b(?:install|add|get) (?:-[\w-]+ )*[\w@\"']|^(?:echo|curl|wget|git) ")
+_FETCHES_A_TOOL = re.compile(
+    r"\b(?:install|add|get) (?:-[\w-]+ )*[\w@\"']|^(?:echo|curl|wget|git) "
+)
 _LONGEST_LINE = 1000
 
 

@@ -101,7 +101,13 @@ class _Project:
         if runner and not with_pytest:
             own = "tests/runtests.py" if runner.endswith("runtests.py") else "manage.py test"
             command = f"python {own}"
-            yield Task(self._run + command, Purpose.TEST, runner, check=command, folder=self._folder)
+            yield Task(
+                self._run + command, Purpose.TEST, runner, check=command, folder=self._folder
+            )
+        elif tests == [f"{self._folder}tests.py"]:  # pytest would not find it by that name
+            module = "unittest" if "unittest" in self._files.text(tests[0]) else "pytest"
+            command = f"python -m {module} tests.py"
+            yield Task(self._run + command, Purpose.TEST, tests[0], check=command)
         elif tests:
             path = with_pytest or min(tests)
             line = self._configuration("pytest")[1].line or line_with(texts.get(path, ""), "pytest")

@@ -95,7 +95,9 @@ def _required(files: Files, path: str, entry: Node, is_dev: bool) -> Iterator[De
     except InvalidRequirement:  # an option such as -r, or a group that includes another
         return
     bounds = sorted(map(str, required.specifier), reverse=True)  # the lower one first
-    yield _dependency(files, path, entry.line, required.name, required.url or ",".join(bounds), is_dev)
+    yield _dependency(
+        files, path, entry.line, required.name, required.url or ",".join(bounds), is_dev
+    )
 
 
 def _dependency(

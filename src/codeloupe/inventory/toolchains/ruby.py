@@ -34,7 +34,9 @@ def dependencies(files: Files) -> Iterator[Dependency]:
         locked = dict(_LOCKED.findall(files.text(f"{path}.lock")))
         for line, (name, *bounds), groups in _gems(files.text(path)):
             is_dev = bool(groups) and groups <= {"development", "test"}
-            yield dependency("Bundler", path, line, name, ", ".join(bounds), locked.get(name), is_dev)
+            yield dependency(
+                "Bundler", path, line, name, ", ".join(bounds), locked.get(name), is_dev
+            )
 
 
 def _gems(text: str) -> Iterator[tuple[int, list[str], set[str]]]:

@@ -1,4 +1,4 @@
-"""Makefiles, justfiles and Taskfiles, and build tools of which only the usual commands are known."""
+"""Makefiles, justfiles and Taskfiles, and build tools that have only their usual commands."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from codeloupe.inventory.toolchains.purposes import Purpose
 _CHECKS = ("lint", "test", "check")
 
 
-def tasks(files: Files) -> Iterator[Task]:
+def targets(files: Files) -> Iterator[Task]:
     for runner, name in (("make", "(?:GNUm|[Mm])akefile"), ("just", r"\.?[Jj]ustfile")):
         for path in files.named(name):
             for target in make_targets(files.text(path), is_justfile=runner == "just"):
@@ -20,6 +20,10 @@ def tasks(files: Files) -> Iterator[Task]:
             runs = "\n".join(filter(None, (entry["cmds"] or entry["cmd"] or entry).texts))
             if entry["internal"].text != "true":
                 yield script("task", path, entry, runs, entry.key in _CHECKS)
+
+
+def tasks(files: Files) -> Iterator[Task]:
+    yield from targets(files)
     for path in files.named(r"build\.sbt"):
         yield usual_check("sbt test", Purpose.TEST, path)
     for path in files.named(r"Package\.swift"):

@@ -28,13 +28,14 @@ _VARIABLE = re.compile(r"[A-Z][A-Z\d_]+")
 
 def read(project: Project) -> Iterator[Finding]:
     for path in filter(_PATHS.search, project.texts):
-        is_spring = _READ_ELSEWHERE.search(path)
+        # In a Rails project, such a placeholder is part of a shell command.
+        has_placeholders = not (_READ_ELSEWHERE.search(path) or "ruby" in project.languages)
         for number, line in logical_lines(project.texts[path]):
             found = [
                 (each["ruby"] or each["symfony"], each["default"] and each["default"].strip("\"'"))
                 for each in _LOOK_UP.finditer(line)
             ]
-            found += [] if is_spring else spring_placeholders(line)
+            found += spring_placeholders(line) if has_placeholders else []
             for name, default in (each for each in found if _VARIABLE.fullmatch(each[0])):
                 key = re.split("[:=]", line)[0].strip()
                 at = Use(path=path, line=number)

@@ -80,9 +80,9 @@ def _compose(path: str, root: Node, is_usual: bool) -> Iterator[Finding]:
         return
     compose = "docker compose" if is_usual else f"docker compose -f {shlex.quote(basename(path))}"
     names = ", ".join(service.key for service in services)
-    yield Task(f"{compose} up", Purpose.RUN, path, services.line, f"the services {names}").as_command(
-        Context.APPLICATION if is_usual else _DEPLOYMENT
-    )
+    yield Task(
+        f"{compose} up", Purpose.RUN, path, services.line, f"the services {names}"
+    ).as_command(Context.APPLICATION if is_usual else _DEPLOYMENT)
     for service in (service for service in services if service["command"] and service["build"]):
         runs = service["command"].text or shlex.join(service["command"].texts)
         command, line = f"{compose} up {shlex.quote(service.key)}", service["command"].line

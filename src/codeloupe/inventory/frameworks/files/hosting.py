@@ -33,6 +33,11 @@ def read(project: Project) -> Iterator[Finding]:
     for path in files.named(r"vercel\.json"):
         for entry in files.tree(path)["crons"]:
             yield job(path, entry.line, f"GET {entry['path'].text}", "", entry["schedule"].text)
+    for path in files.named(r"(?:recurring|schedule|sidekiq\w*)\.yml"):  # of Rails' job queues
+        for entry in files.tree(path).descendants():
+            if entry.key and (schedule := (entry["schedule"] or entry["cron"]).text):
+                runs = (entry["class"] or entry["command"]).text
+                yield job(path, entry.line, entry.key, runs, schedule)
     for name, key in _VARIABLE_LISTS.items():
         for path in (path for path in files.named(name) if key in files.text(path)):
             for listed in files.tree(path).descendants(key):

@@ -19,7 +19,7 @@ from codeloupe.inventory.toolchains.purposes import purpose_of_task
 from codeloupe.languages import grammar_for
 
 _SHEBANG = re.compile(r"#!.*\b((?:ba|z|da)?sh)\b")
-_NOT_ITS_OWN = re.compile(r"(?:^|/)(?:mvnw|gradlew|\.husky/.*)$")
+_NOT_ITS_OWN = re.compile(r"(?:^|/)(?:mvnw|gradlew|npmw|\.husky/.*)$")
 _SCRIPT_FOLDER = re.compile(r"(?:^|/)(?:scripts?|bin|hack|tools)$|^$")
 _VARIABLE = re.compile(r"[A-Z][A-Z\d_]+")
 _OF_THE_SHELL = re.compile(

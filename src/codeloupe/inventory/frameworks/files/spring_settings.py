@@ -24,7 +24,7 @@ def read(project: Project) -> Iterator[Finding]:
     files = Files(project.texts)
     for path in files.named(_NAMES):
         if "resources/" in path or _JVM.intersection(project.languages):
-            for entries in documents(files, path):
+            for entries in _documents(files, path):
                 is_default = "-" not in basename(path) and entries.keys().isdisjoint(_PROFILE_KEYS)
                 for key, entry in entries.items():
                     if key not in _PROFILE_KEYS:
@@ -32,7 +32,7 @@ def read(project: Project) -> Iterator[Finding]:
     yield from files.gaps(Kind.SETTING, Kind.VARIABLE)
 
 
-def documents(files: Files, path: str) -> Iterator[dict[str, Node]]:
+def _documents(files: Files, path: str) -> Iterator[dict[str, Node]]:
     """The entries of each document in a file, by their dotted keys."""
     if not path.endswith(".properties"):
         for document in files.documents(path):
