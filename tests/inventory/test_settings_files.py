@@ -109,8 +109,13 @@ export WORKERS=2
 serve "${BIND:-all}" $LOCAL $HOME
 """)
     assert defaults(inventory, "variable") == {
-        "PORT": "8000", "GREETING": "good day", "OLD": "one two", "LOG_LEVEL": "info",
-        "SHARDS": "4", "WORKERS": "2", "BIND": "all",
+        "PORT": "8000",
+        "GREETING": "good day",
+        "OLD": "one two",
+        "LOG_LEVEL": "info",
+        "SHARDS": "4",
+        "WORKERS": "2",
+        "BIND": "all",
         **dict.fromkeys(["REAL", "MODE", "LEVEL", "PRICE", "REGION"]),
         **dict.fromkeys(["DB", "DB_PASSWORD", "HANDSHAKE"], "secret"),
     }

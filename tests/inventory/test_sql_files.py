@@ -116,3 +116,8 @@ DROP TABLE old;
     ]
     assert [(r.table, r.column) for r in loan.relations] == [("member", "member_id")]
     assert [(gap.kind, gap.line) for gap in inventory.gaps] == [("table", 4)]
+
+
+def test_a_comment_does_not_choose_the_dialect():
+    text = "=== a.sql\ncreate table a (\n--unlike AUTO_INCREMENT; see\nid serial, b text);\n"
+    assert columns(text) == {"a": ["id", "b"]}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_SPRING = re.compile(r"(?<!\\)\$\{\??(?P<name>[\w.\[\]-]+)(?P<default>:-?(?!\d)|:)?")
+_SPRING = re.compile(r"(?<!\\)\$\{\??(?P<name>[\w.\[\]-]+)(?P<default>:)?")
 _SHELL = re.compile(r"\$\$|\$\{(?P<name>[A-Za-z_]\w*)(?P<default>:?[-=])?|\$(?P<bare>[A-Za-z_]\w*)")
 _LONGEST_DEFAULT = 2000
 

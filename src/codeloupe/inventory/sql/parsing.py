@@ -13,6 +13,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 from sqlglot.tokens import Tokenizer
 
 _DIALECTS = ("postgres", "mysql", "sqlite", "tsql", "oracle")
+_LINE_COMMENT = re.compile(r"--.*")
 _SIGNS = {
     "tsql": re.compile(r"(?im)^go\s*$|\b(?:table|from|into|update)\s+\[|\bdbo\."),
     "mysql": re.compile(r"(?i)\b(?:table|exists|from|into|update)\s+`|\bengine\s*=|auto_increment"),
@@ -22,7 +23,8 @@ _SIGNS = {
 
 def likely_dialects(text: str) -> list[str]:
     """Every dialect that is tried, the likeliest first."""
-    return sorted(_DIALECTS, key=lambda name: not (name in _SIGNS and _SIGNS[name].search(text)))
+    code = _LINE_COMMENT.sub("", text)
+    return sorted(_DIALECTS, key=lambda name: not (name in _SIGNS and _SIGNS[name].search(code)))
 
 
 def tokenize(text: str, dialects: Sequence[str]) -> list[Token] | None:

@@ -2,10 +2,11 @@
 
 import re
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator
 from posixpath import basename
 
-from codeloupe.inventory.formats.files import Files, folder_of
+from codeloupe.inventory.formats.files import Files, folder_of, folders_above
 from codeloupe.inventory.formats.tree import Node
 from codeloupe.inventory.toolchains.common import Task, line_with, script
 from codeloupe.inventory.toolchains.purposes import Purpose
@@ -27,14 +28,17 @@ _TASK_TABLES = {
 
 def tasks(files: Files) -> Iterator[Task]:
     folders = {folder_of(path) for path in files.named("|".join(map(re.escape, _SIGNS)))}
-    tests = [path for path in files if path.endswith(".py") and is_test_path(path)]
+    owners = {folder for folder in folders if not is_test_path(f"{folder}a")}
+    tests = defaultdict(list)
+    for path in (path for path in files if path.endswith(".py") and is_test_path(path)):
+        tests[next((each for each in folders_above(path) if each in owners), "")].append(path)
     for folder in sorted(folders | {""}):
         project = _Project(files, folder)
         yield from project.installs()
         yield from project.scripts()
         yield from project.frameworks()
         yield from project.linters()
-        yield from project.tests([path for path in tests if path.startswith(folder)])
+        yield from project.tests(tests[folder])
 
 
 class _Project:
@@ -108,7 +112,7 @@ class _Project:
             module = "unittest" if "unittest" in self._files.text(tests[0]) else "pytest"
             command = f"python -m {module} tests.py"
             yield Task(self._run + command, Purpose.TEST, tests[0], check=command)
-        elif tests:
+        elif tests or self._configuration("pytest")[0]:
             path = with_pytest or min(tests)
             line = self._configuration("pytest")[1].line or line_with(texts.get(path, ""), "pytest")
             command, check = f"{self._run}pytest", "python -m pytest -q"

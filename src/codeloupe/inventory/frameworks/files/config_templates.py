@@ -35,7 +35,7 @@ def read(project: Project) -> Iterator[Finding]:
                 (each["ruby"] or each["symfony"], each["default"] and each["default"].strip("\"'"))
                 for each in _LOOK_UP.finditer(line)
             ]
-            found += spring_placeholders(line) if has_placeholders else []
+            found += spring_placeholders(line.replace(":-", ":")) if has_placeholders else []
             for name, default in (each for each in found if _VARIABLE.fullmatch(each[0])):
                 key = re.split("[:=]", line)[0].strip()
                 at = Use(path=path, line=number)

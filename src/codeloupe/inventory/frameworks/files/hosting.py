@@ -26,6 +26,15 @@ def read(project: Project) -> Iterator[Finding]:
     files = Files(project.texts)
     for path in files.named(r"Procfile(?:\.\w+)?"):
         yield from _processes(path, files.text(path))
+    yield from _schedules(files)
+    for name, key in _VARIABLE_LISTS.items():
+        for path in (path for path in files.named(name) if key in files.text(path)):
+            for listed in files.tree(path).descendants(key):
+                yield from sets_variables(path, listed, Context.DEPLOYMENT)
+    yield from files.gaps(Kind.VARIABLE)
+
+
+def _schedules(files: Files) -> Iterator[Finding]:
     for path in files.named(r"crontab|.+\.cron"):
         for number, line in logical_lines(files.text(path)):
             if entry := _CRON.fullmatch(line):
@@ -38,11 +47,6 @@ def read(project: Project) -> Iterator[Finding]:
             if entry.key and (schedule := (entry["schedule"] or entry["cron"]).text):
                 runs = (entry["class"] or entry["command"]).text
                 yield job(path, entry.line, entry.key, runs, schedule)
-    for name, key in _VARIABLE_LISTS.items():
-        for path in (path for path in files.named(name) if key in files.text(path)):
-            for listed in files.tree(path).descendants(key):
-                yield from sets_variables(path, listed, Context.DEPLOYMENT)
-    yield from files.gaps(Kind.VARIABLE)
 
 
 def _processes(path: str, text: str) -> Iterator[Finding]:
