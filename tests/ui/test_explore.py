@@ -8,6 +8,7 @@ from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import Call, How
 from codeloupe.graph.queries import GraphNode, Subgraph
 from tests.support.files import write
+from tests.support.git_server import commit
 from tests.ui.browsing import ask, go_to, settle
 from tests.ui.headless import press
 
@@ -86,3 +87,19 @@ def test_search_routes_and_a_diff_without_a_browser(with_samples, open_page):
     app.text_input(key="route-end").set_value("sign_payload").run()
     assert not app.exception
     assert "Route 1" in [caption.value for caption in app.caption]
+
+
+def test_history_is_fetched_for_a_git_url_and_then_searched(bench, project, page):
+    commit(project, {"a.py": "def lend():\n    return old_rule\n"})
+    last = commit(project, {"a.py": "def lend():\n    return 1\n"})[:10]
+    bench.ingest(project.as_uri())
+    page.reload()
+    go_to(page, "Explore", "Most central")
+    page.get_by_role("tab", name="History").click()
+    page.get_by_role("button", name="Fetch the history").click()
+    expect(page.get_by_text("2 commits, by Test (2)")).to_be_visible()
+    page.get_by_label("Search the commits").fill("Why was old_rule removed?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("removed old_rule in a.py")).to_be_visible()
+    page.goto(page.url.partition("?")[0] + "?source=project&symbol=a.py::lend&part=History")
+    expect(page.get_by_text(last)).to_be_visible()

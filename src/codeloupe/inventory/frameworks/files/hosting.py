@@ -37,8 +37,8 @@ def read(project: Project) -> Iterator[Finding]:
 def _schedules(files: Files) -> Iterator[Finding]:
     for path in files.named(r"crontab|.+\.cron"):
         for number, line in logical_lines(files.text(path)):
-            if entry := _CRON.fullmatch(line):
-                yield job(path, number, entry[2], entry[2], " ".join(entry[1].split()))
+            if cron := _CRON.fullmatch(line):
+                yield job(path, number, cron[2], cron[2], " ".join(cron[1].split()))
     for path in files.named(r"vercel\.json"):
         for entry in files.tree(path)["crons"]:
             yield job(path, entry.line, f"GET {entry['path'].text}", "", entry["schedule"].text)
