@@ -23,6 +23,7 @@ Where = Code | Use
 Text = Code | str
 """Given as code, it is evaluated, and a part that is not known is reported as a gap."""
 
+ANONYMOUS = "anonymous"
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 
 
@@ -163,7 +164,7 @@ def guard(code: Code, at: Code | None = None) -> Guard:
     """The guard that an expression names or calls. `at` is where it is attached, if elsewhere."""
     found = code.definition()
     is_own = found.is_function or found.is_class or found.value.is_function
-    name = code.name or ("anonymous" if code.is_function else code.text[:60])
+    name = code.name or (ANONYMOUS if code.is_function else code.text[:60])
     place = at or code
     return Guard(name=name, symbol=found.symbol if is_own else "", path=place.path, line=place.line)
 

@@ -33,7 +33,8 @@ class Context(StrEnum):
     OUTSIDE = "outside"
     """A request to another system."""
     IMPLICIT = "implicit"
-    """Added by a framework, such as a join table that no model defines."""
+    """Added by a framework, such as a join table that no model defines. Also a table that
+    only a query names, in a source that defines its own."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,16 @@ from typing import NamedTuple
 from codeloupe.inventory.assembly.found import Found
 from codeloupe.inventory.assembly.places import context_of, place
 from codeloupe.inventory.code.nodes import Code
-from codeloupe.inventory.findings import Middleware, Mount, Route, Router, Text, Where, gap
+from codeloupe.inventory.findings import (
+    ANONYMOUS,
+    Middleware,
+    Mount,
+    Route,
+    Router,
+    Text,
+    Where,
+    gap,
+)
 from codeloupe.inventory.model import Context, Endpoint, Gap, Guard, Kind
 from codeloupe.inventory.paths import joined, normalised
 
@@ -28,6 +37,8 @@ def assemble(found: Found) -> Iterator[Endpoint | Gap]:
     tree = _Routers(found)
     for framework, route in found.named(Route):
         path = tree.text(route.path, route.at)
+        if isinstance(route.path, Code) and route.path.pieces() == (route.path,):
+            continue  # nothing is known of its path, and the gap says so
         path = "" if route.bare_prefix and path == "/" else path
         start = _Position(path, tuple(route.guards), route.at)
         positions = list(tree.outermost(route.router, start, ()))
@@ -50,8 +61,16 @@ def _endpoints(framework: str, route: Route, position: _Position) -> Iterator[En
             route=full,
             handler=handler,
             handler_lines=lines,
-            guards=tuple(dict.fromkeys(position.guards)),
+            guards=_distinct(position.guards),
         )
+
+
+def _distinct(guards: tuple[Guard, ...]) -> tuple[Guard, ...]:
+    """A guard that is attached at several levels counts where it first runs."""
+    first: dict[Hashable, Guard] = {}
+    for guard in guards:
+        first.setdefault(guard if guard.name == ANONYMOUS else (guard.name, guard.symbol), guard)
+    return tuple(first.values())
 
 
 def _handler(written: Code | str) -> tuple[str, tuple[int, int] | None]:

@@ -23,11 +23,17 @@ def assemble(found: Found) -> Iterator[Table]:
         _add(tables, replace(table, context=Context.TEST) if is_test else table)
     uses: dict[tuple[str, bool], list[Use]] = defaultdict(list)
     by_context = sorted(found.named(TableUse), key=lambda f: context_of(f[1].at.path))
+    # Where the source defines most of its tables, the rest are a framework's or another system's.
+    queried = {str(each.table).lower() for each in found.of(TableUse) if each.is_sql}
+    own = [table for table in tables.values() if table.context is Context.APPLICATION]
+    is_defined_here = len(own) > len(queried - tables.keys())
     for framework, each in by_context:
         name = str(each.table) if each.is_sql else names.table(each.table, each.at.path)
         uses[name.lower(), each.writes].append(use(each.at))
         if each.is_sql and name.lower() not in tables:
             context = context_of(each.at.path)
+            if context is Context.APPLICATION and is_defined_here:
+                context = Context.IMPLICIT
             _add(tables, Table(**place(each.at), name=name, context=context, framework=framework))
     for key, table in tables.items():
         reads, writes = [*table.reads, *uses[key, False]], [*table.writes, *uses[key, True]]

@@ -26,7 +26,10 @@ def definition(code: Code) -> Code:
     if shape is Shape.INDEX:
         return code.receiver.definition()
     if code.receiver:
-        return member(code.receiver.resolve(), code.name) or code.file.project.callee_of(code)
+        owner = code.receiver.resolve()
+        found = member(owner, code.name) or code.file.project.callee_of(code)
+        # The value may be unknown where its declared type is not.
+        return found or member(code.receiver.class_of(), code.name)
     if shape in (Shape.NAME, Shape.METHOD_CALL, Shape.TYPE, Shape.MEMBER):
         return look_up(code, code.name)
     return code.absent

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from tree_sitter import Node, Parser
@@ -138,11 +137,7 @@ class File:
         """The tokens that are one of some names. Searching the text is quicker than the tree."""
         if not names or not (node := within or self.root.node):
             return
-        source = self.source
-        for match in _any_of(tuple(names)).finditer(source, node.start_byte, node.end_byte):
-            start, end = match.span()
-            if start and source[start - 1] in _WORD_BYTES:
-                continue
+        for start, end in _spans(self.source, names, node.start_byte, node.end_byte):
             token = node.descendant_for_byte_range(start, end)
             is_whole = token and (token.start_byte, token.end_byte) == (start, end)
             if token and is_whole and not token.type.endswith(("_content", "_fragment")):
@@ -176,9 +171,18 @@ class File:
 _NOT_CLASSES = frozenset({"function", "method", "macro", "property", *VARIABLES, *UNNAMED})
 
 
-@lru_cache(maxsize=4096)
-def _any_of(names: tuple[str, ...]) -> re.Pattern[bytes]:
-    return re.compile(b"(?:%s)(?!\\w)" % b"|".join(re.escape(name.encode()) for name in names))
+def _spans(source: bytes, names: Collection[str], start: int, end: int) -> list[tuple[int, int]]:
+    """Where some names stand as whole words. A pattern would take longer to compile than this."""
+    found = []
+    for name in {name.encode() for name in names if name}:
+        at = source.find(name, start, end)
+        while at >= 0:
+            after = at + len(name)
+            is_joined = at and source[at - 1] in _WORD_BYTES
+            if not (is_joined or (after < len(source) and source[after] in _WORD_BYTES)):
+                found.append((at, after))
+            at = source.find(name, after, end)
+    return sorted(found)
 
 
 class Project:

@@ -20,6 +20,8 @@ _CHANGES_SCHEMA = re.compile(r"(?i)\b(?:create|alter|drop)\s+(?:virtual\s+)?tabl
 # "Select a file from the list" parses as a query too.
 _UNLIKE_ENGLISH = re.compile(r"\b(?:FROM|INTO|SET)\b|[*=?]|\$\d|%s")
 _SYSTEM_TABLE = re.compile(r"(?i)(?:pg_|sqlite_|information_schema|(?:user|all|dba)_tab)\w*|dual")
+_NAMES_A_TABLE = re.compile(r"(?i)\b(?:from|into|set|truncate)\b")
+_MIGRATION = re.compile(r"(?i)migrat|alembic/")
 _UNDOING = frozenset({"down", "Down", "downgrade"})
 # Their queries name entities, and the readers of their frameworks know which.
 _OWN_READERS = frozenset({"Query", "NamedQuery", "createQuery"})
@@ -47,7 +49,9 @@ def _whole(code: Code) -> Code:
 def _statement(code: Code, schema: Schema) -> Iterator[Finding]:
     written = code.template()
     changes_schema = _CHANGES_SCHEMA.search(written)
-    if not (changes_schema or re.search(r"(?i)\b(?:from|into|set|truncate)\b", written)):
+    # A migration's queries name the tables of an earlier schema.
+    is_migration = bool(_MIGRATION.search(code.path))
+    if not (changes_schema or (_NAMES_A_TABLE.search(written) and not is_migration)):
         return
     # sqlglot takes long to import, and most sources never need it.
     from codeloupe.inventory.sql.ddl import apply_sql
@@ -56,7 +60,6 @@ def _statement(code: Code, schema: Schema) -> Iterator[Finding]:
     sql = "".join(piece if isinstance(piece, str) else UNKNOWN for piece in code.pieces())
     if changes_schema:
         if code.string() is not None and code.enclosing_function.name not in _UNDOING:
-            is_migration = "migrat" in code.path.lower()
             apply_sql(schema, sql, code.path, code.start_line, drops=is_migration)
         return
     if not (access := table_access(sql)):

@@ -47,7 +47,8 @@ def _change_table(schema: Schema, call: Code) -> None:
     else:
         schema.create_table(table, call.path, call.line, call.end_line)
         for part in call.arguments[1:]:
-            _add(schema, table, part)
+            for each in part.child(0).items if part.type == "list_splat" else [part]:
+                _add(schema, table, each)
 
 
 def _add(schema: Schema, table: str, part: Code) -> None:

@@ -20,6 +20,7 @@ from codeloupe.inventory.frameworks.python.routing import (
     calls_in,
     class_names,
     guards_below,
+    objects,
     option,
     route_decorators,
     verb_methods,
@@ -107,7 +108,8 @@ def _middleware(project: Project) -> Iterator[Middleware]:
     """The one that is added last runs first."""
     for call in reversed(list(calls_in(project, "add_middleware", "middleware"))):
         if (added := call.decorated or call.argument(0)) and _is_router(call.receiver):
-            yield Middleware(router=call.receiver.resolve(), guard=guard(added, at=call))
+            for router in objects(call.receiver):
+                yield Middleware(router=router, guard=guard(added, at=call))
 
 
 def _asked_by(function: Code) -> list[Code]:

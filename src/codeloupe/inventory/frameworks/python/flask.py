@@ -22,6 +22,7 @@ from codeloupe.inventory.frameworks.python.routing import (
     class_names,
     decorator_guards,
     guards_below,
+    objects,
     route_decorators,
     unwrapped,
     verb_methods,
@@ -111,7 +112,7 @@ def _hooks(project: Project) -> Iterator[Middleware]:
             function = hook.decorated or hook.parent.argument(0)
             if not (function and hook.receiver):
                 continue
-            routers = [hook.receiver.resolve()]
+            routers = objects(hook.receiver)
             if hook.name == "before_app_request":
                 mounts = calls_in(project, "register_blueprint")
                 routers = [

@@ -50,6 +50,12 @@ def class_names(code: Code) -> set[str]:
     return names
 
 
+def objects(code: Code) -> list[Code]:
+    """What a value comes to; for a parameter, whatever is passed for it."""
+    value = code.resolve()
+    return [given.resolve() for given in value.passed()] or [value]
+
+
 def option(made: Code, name: str) -> Code:
     """A keyword of a constructor call, or what the class's own `__init__` passes on for it."""
     if given := made.keyword(name):

@@ -61,8 +61,17 @@ def _classes(file: File) -> Iterator[Finding]:
 
 
 def _table_name(model: Code) -> str:
+    """Empty for a class that has no table."""
+    return model.file.project.remembered(_find_table_name, model, "")
+
+
+def _find_table_name(model: Code) -> str:
     if own_field(model, "__abstract__").is_true:
         return ""
+    parent = next(filter(None, map(_table_name, model.lineage()[1:])), "")
+    has_key = any(_column_call(field).keyword("primary_key") for field in model.fields)
+    if parent and not has_key and "SQLModel" not in _bases(model):
+        return parent  # single-table inheritance
     if named := own_field(model, "__tablename__"):
         return named.string() or ""
     if table := own_field(model, "__table__"):
@@ -72,9 +81,6 @@ def _table_name(model: Code) -> str:
     rule = model.member("__tablename__")
     if rule.is_function and rule.enclosing_class != model:
         return _by_rule(model, rule)
-    parent = next(filter(None, map(_table_name, model.lineage()[1:2])), "")
-    if parent and not any(field.value.keyword("primary_key") for field in model.fields):
-        return parent if "SQLModel" not in _bases(model) else ""
     return _snake(model.name) if _extends_flask_model(model) else ""
 
 
@@ -117,7 +123,7 @@ def _model(at: Code, table: str, fields: list[Code]) -> Model:
     columns, links = [], []
     is_sqlmodel = "SQLModel" in _bases(at)
     for field in fields:
-        call = field.value.keyword("sa_column") or field.value or field
+        call = _column_call(field)
         annotation = field.declared_type
         if call.name in ("relationship", "Relationship"):
             if call.keyword("secondary", "link_model"):
@@ -131,6 +137,12 @@ def _model(at: Code, table: str, fields: list[Code]) -> Model:
         columns.append(column)
         links += [Link(to=other, column=column.name)] if other else []
     return Model(at=at, table=table, name=at.assignment.name, columns=columns, links=links)
+
+
+def _column_call(field: Code) -> Code:
+    """It may be made by a helper of the source."""
+    call = field.value.keyword("sa_column") or field.value or field
+    return call if call.name in _COLUMNS or not call.is_call else call.resolve()
 
 
 def column_of(call: Code, field: Code) -> tuple[Column, Code | str]:
