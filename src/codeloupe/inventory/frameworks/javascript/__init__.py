@@ -1,0 +1,3 @@
+"""The frameworks of JavaScript and TypeScript."""
+
+LANGUAGES = ("javascript", "typescript", "tsx", "vue", "svelte", "html")

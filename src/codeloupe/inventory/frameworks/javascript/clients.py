@@ -1,0 +1,191 @@
+"""The calls that send a request, and where each client takes its method and its address from."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codeloupe.inventory.code.nodes import Code
+from codeloupe.inventory.code.project import File, Project
+from codeloupe.inventory.findings import VERBS
+from codeloupe.inventory.frameworks.javascript.functions import (
+    declared,
+    function_in,
+    imported,
+    is_from,
+)
+from codeloupe.inventory.frameworks.javascript.readings import Reading, first_reading
+from codeloupe.languages.modules import closest
+
+_PACKAGES = (
+    *("axios", "redaxios", "ky", "got", "superagent", "superagent-promise", "supertest", "ofetch"),
+    *("node-fetch", "cross-fetch", "isomorphic-fetch", "isomorphic-unfetch", "undici", "jquery"),
+    *("request", "request-promise", "umi-request", "openapi-fetch", "chai-http", "swr"),
+)
+_TYPES = ("HttpClient", "Http", "HttpService", "AxiosInstance", "APIRequestContext", "KyInstance")
+_GLOBALS = ("axios", "$axios", "$http", "$", "jQuery", "superagent")
+_FUNCTIONS = ("fetch", "$fetch", "useFetch", "useLazyFetch", "EventSource", "ofetch")
+_VERBS = {
+    **{name: verb.upper() for verb in VERBS for name in (verb, verb.upper(), f"${verb}")},
+    **{"del": "DELETE", "getJSON": "GET", "postForm": "POST", "sendBeacon": "POST"},
+}
+_GENERAL = ("request", "ajax")
+_AFTER_A_REQUEST = ("then", "pipe", "subscribe", "expect", "send", "set", "end", "json", "done")
+_BASES = ("baseURL", "baseUrl", "prefixUrl")
+_SIGNS = re.compile(
+    r"[fF]etch\b|axios|EventSource|XMLHttpRequest|sendBeacon|\bmethod\b|\.ajax\(|useSWR"
+    r"|\.(?:get|post|put|patch|delete|getJSON|GET|POST|PUT|PATCH|DELETE)(?:<|\(\s*[`'\"]\W|\(\s*\w+\s*\+)"
+)
+
+
+class Sent(NamedTuple):
+    """What a call gives. `method` is absent if it is left to the client."""
+
+    method: Code | str
+    url: Code
+    options: Code
+
+
+def may_send(file: File) -> bool:
+    is_client = any(module.startswith(_PACKAGES) or "http" in module for module in file.modules)
+    return is_client or _SIGNS.search(file.text) is not None
+
+
+def sending_calls(file: File) -> Iterator[Code]:
+    """The calls that are known to send, by their client or by what they are given."""
+    imports = [name for name in file.imports if name in file.called and _is_library(file, name)]
+    made = (call.assignment.name for call in file.calls("create", "extend"))
+    names = {*_VERBS, *_GENERAL, *_FUNCTIONS, "axios", "$http", "open", *imports, *filter(None, made)}
+    found = [call for call in file.calls(*sorted(names)) if _sends(call)]
+    for key in file.mentions("url", "path"):
+        record = key.parent if key.parent.is_record else key.parent.parent
+        if record.is_record and _describes_request(record):
+            found.append(record.parent.parent if record.parent.type == "arguments" else record)
+    return iter(dict.fromkeys(found))
+
+
+def _is_library(file: File, name: str) -> bool:
+    if not any(module.startswith(_PACKAGES) for module in file.modules):
+        return name.lower() in ("api", "client", "http", "instance", "request", "service")
+    return is_from(next(file.calls(name), file.absent), *_PACKAGES)
+
+
+def _sends(call: Code) -> bool:
+    if not call.arguments or call.parent.callee == call != call.parent:
+        return False
+    if call.name == "open":
+        return declared(call.receiver).name == "XMLHttpRequest" or (
+            call.argument(0).string() in _VERBS.values()
+        )
+    if call.name in _FUNCTIONS:
+        owner = call.receiver.text
+        return owner in ("window", "globalThis", "self") or not (owner or _is_own(call))
+    if not call.receiver or call.name not in (*_VERBS, *_GENERAL):
+        return _is_client(call.callee) and not is_from(call, "supertest", "jquery", "chai-http")
+    return call.name == "sendBeacon" or _is_client(call.receiver) or _looks_sent(call)
+
+
+def _is_own(call: Code) -> bool:
+    return declared(call.callee).is_function
+
+
+def _is_client(code: Code) -> bool:
+    value = declared(code)
+    if code.is_call and code.receiver and code.name not in ("create", "extend", "agent", "request"):
+        return False
+    if value.is_call and (value.name in (*_VERBS, *_FUNCTIONS) or value.callee.name == "axios"):
+        return False  # a response
+    if code.is_member and not code.definition() and code.name not in _GLOBALS:
+        return False
+    types = (code.definition().declared_type.name, value.argument(0).name * (value.name == "inject"))
+    if any(name in _TYPES for name in types) or (code.name in _GLOBALS and not code.is_call):
+        return True
+    made = _maker(code)
+    return is_from(made, *_PACKAGES) and not imported(made).endswith((*_VERBS, "useSWRConfig"))
+
+
+def _maker(code: Code) -> Code:
+    return first_reading().value(code) or code
+
+
+def _looks_sent(call: Code) -> bool:
+    """A client that is injected or global shows in its use: `await api.get("/users")`."""
+    first = call.argument(0)
+    if first.is_record:
+        return bool(first.keyword("url"))
+    if call.name in _GENERAL or not re.match(r"(?:\{\w+\})?/\w|https?://", first.template()):
+        return False
+    if _is_own(call) or any(function_in(each) for each in call.arguments[1:]):
+        return False
+    outer = call.node.parent.type if call.node and call.node.parent else ""
+    is_used = outer in ("await_expression", "return_statement", "arrow_function")
+    is_store = declared(call.receiver).name in ("Map", "nock") or call.receiver.name == "cache"
+    return not is_store and (is_used or call.chained.name in _AFTER_A_REQUEST)
+
+
+def _describes_request(record: Code) -> bool:
+    """Generated clients pass `{ method, url }` to a function of their own."""
+    entries = record.keywords
+    method = entries["method"].string() if "method" in entries else None
+    if not method or method.upper() not in _VERBS.values() or "handler" in entries:
+        return False
+    call = record.parent.parent
+    if record.parent.type == "arguments":
+        is_known = call.name.lower().endswith(("request", "inject"))
+        return is_known or ("url" in entries and call.name not in ("route", "push", *_MATCHERS))
+    # An endpoint of Redux Toolkit Query.
+    return "url" in entries and record.enclosing_function.parent.name == "query"
+
+
+_MATCHERS = ("intercept", "toEqual", "toHaveBeenCalledWith", "expectOne", "objectContaining")
+
+
+def sent_by(call: Code, reading: Reading) -> Sent:
+    first, second = call.argument(0), call.argument(1)
+    described = (reading.value(each) for each in (call.arguments if call.is_call else [call]))
+    for options in described:
+        if url := reading.entry(options, "url", "uri") or (
+            reading.entry(options, "method") and reading.entry(options, "path")
+        ):
+            if options == reading.value(first) or not call.is_call or _describes_request(options):
+                method = _VERBS.get(call.name) or reading.entry(options, "method", "type")
+                return Sent(method, url, options)
+    if call.name == "open" or (call.name == "request" and reading.string(first) in _VERBS):
+        return Sent(first, second, call.absent)
+    if call.name in _VERBS:
+        return Sent(_VERBS[call.name], first, call.absent)
+    options = reading.value(second)
+    method = reading.entry(options, "method", "type")
+    return Sent(method or (options if _may_hold_more(reading, options) else method), first, options)
+
+
+def _may_hold_more(reading: Reading, options: Code) -> bool:
+    spreads = (part.child(0) for part in options.children if part.type == "spread_element")
+    return options.is_parameter or any(reading.value(each).is_parameter for each in spreads)
+
+
+def base_of(call: Code, sent: Sent, reading: Reading) -> Code:
+    """The address that the client puts before each path."""
+    client = call.receiver if call.name in (*_VERBS, *_GENERAL) else call.callee
+    made = reading.value(client)
+    own = reading.entry(sent.options, *_BASES) or reading.entry(made.argument(0), *_BASES)
+    if own:
+        return own
+    project = call.file.project
+    shared: dict[str, dict[str, Code]] = project.remembered(_shared_bases, project, {})
+    is_angular = "@angular/common/http" in call.file.modules
+    is_axios = "axios" in client.text or is_from(made, "axios")
+    bases = shared.get("angular" if is_angular else "axios" if is_axios else "")
+    return bases[closest(list(bases), call.path)[0]] if bases else call.absent
+
+
+def _shared_bases(project: Project) -> dict[str, dict[str, Code]]:
+    """By client and by file: `axios.defaults.baseURL`, and what an interceptor puts first."""
+    found: dict[str, dict[str, Code]] = {"axios": {}, "angular": {}}
+    for file in project.files("javascript", "defaults.baseURL", ".clone("):
+        for name in () if file.is_test else file.mentions("baseURL"):
+            if name.parent.target == name and name.receiver.name == "defaults":
+                found["axios"][file.path] = name.parent.value
+        for call in file.calls("clone") if "@angular/common/http" in file.modules else ():
+            if (url := call.argument(0).keyword("url")) and not file.is_test:
+                found["angular"][file.path] = url
+    return found

@@ -1,0 +1,123 @@
+"""Requests from scripts. One that a wrapper sends is listed where the wrapper is called."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from codeloupe.inventory.code.nodes import Code
+from codeloupe.inventory.code.project import Project
+from codeloupe.inventory.findings import VERBS, Framework, HttpCall
+from codeloupe.inventory.frameworks.javascript import clients
+from codeloupe.inventory.frameworks.javascript.functions import callers
+from codeloupe.inventory.frameworks.javascript.readings import (
+    Pieces,
+    Reading,
+    each_reading,
+    template,
+)
+from codeloupe.inventory.model import ANY_METHOD, Kind
+from codeloupe.languages.html.grammar import PLACEHOLDER
+
+_MAX_WRAPPERS = 4
+_PLACEHOLDER = re.compile(re.escape(PLACEHOLDER) + r"\w*")
+_NAMED_ROUTE = re.compile(r"""(?:\burl_for\(|\{%\s*url\s|\b(?:route|path)\()\s*["']([\w.:-]+)""")
+_PATH = re.compile(r"(?:[\w+{}]+:)?//[^/]*|(?:\{\w+\})+|[?#].*", re.DOTALL)
+
+
+class _Request(NamedTuple):
+    at: Code
+    method: str
+    url: Pieces
+    base: Pieces
+    awaits: Code
+    """A parameter that its method or its address depends on."""
+
+    @property
+    def known(self) -> str:
+        """What is known of its path."""
+        return _PATH.sub("", template(self.url)).strip("/")
+
+
+def read(project: Project) -> Iterator[HttpCall]:
+    by_place: dict[Code, list[_Request]] = {}
+    for file in filter(clients.may_send, project.files("javascript")):
+        for call in clients.sending_calls(file):
+            found = _requests(call, call, {})
+            for at in dict.fromkeys(request.at for request in found):
+                # What is read through a wrapper has its base address too.
+                if at != call or at not in by_place:
+                    here = [request for request in found if request.at == at]
+                    kept = [r for r in by_place.get(at, []) if r.base or not here[0].base]
+                    by_place[at] = here + (kept if at != call and not _is_described(at) else [])
+    for requests in by_place.values():
+        yield from map(_finding, requests)
+
+
+def _is_described(call: Code) -> bool:
+    return any(each.is_record and each.keyword("url") for each in call.arguments)
+
+
+def _requests(call: Code, at: Code, calls: Mapping[Code, Code]) -> list[_Request]:
+    """The requests of a call, given the calls of the wrappers around it. `at` is the outermost."""
+    found = list(dict.fromkeys(each_reading(partial(_request, call, at), calls)))
+    wrapper = next((each.awaits.enclosing_function for each in found if each.awaits), None)
+    if not wrapper or wrapper in calls or len(calls) >= _MAX_WRAPPERS:
+        return found
+    outer = [r for c in callers(wrapper) for r in _requests(call, c, {**calls, wrapper: c})]
+    own = [each for each in outer if at.file.is_test or not each.at.file.is_test]
+    return outer if own and _say_more(own, found[0]) else found
+
+
+def _say_more(outer: list[_Request], inner: _Request) -> bool:
+    """Callers that pass only an id or a query leave the request where it is."""
+    if inner.method == ANY_METHOD and any(each.method != ANY_METHOD for each in outer):
+        return True
+    if not inner.known or any(e.known.count("/") > inner.known.count("/") for e in outer):
+        return True
+    return all(len(each.known) > len(inner.known) for each in outer)
+
+
+def _request(call: Code, at: Code, reading: Reading) -> _Request:
+    sent = clients.sent_by(call, reading)
+    url = reading.pieces(sent.url)
+    written = (sent.method,) if isinstance(sent.method, str) else reading.pieces(sent.method)
+    method = template(written).upper() or "GET"
+    base = reading.pieces(clients.base_of(call, sent, reading))
+    if base and isinstance(base[-1], Code) and base[-1].name == "url":
+        base = base[:-1]  # an interceptor's `base + request.url`
+    in_path = url[: next((n for n, p in enumerate(url) if isinstance(p, str) and "?" in p), None)]
+    unknown = (p for p in (*written, *in_path[-1:], *in_path[:2]) if isinstance(p, Code))
+    awaits = next(filter(None, map(partial(_parameter, reading), unknown)), call.absent)
+    return _Request(at, method if method.lower() in VERBS else ANY_METHOD, url, base, awaits)
+
+
+def _parameter(reading: Reading, code: Code) -> Code:
+    """The parameter that an unknown value is, or is part of."""
+    spreads = [part.child(0) for part in code.children if part.type == "spread_element"]
+    values = (reading.value(each) for each in (code, code.receiver, *spreads))
+    return next((value for value in values if value.is_parameter), code.absent)
+
+
+def _finding(request: _Request) -> HttpCall:
+    url = template(request.url)
+    is_in_page = request.at.file.language == "html"
+    return HttpCall(
+        at=request.at,
+        method=request.method,
+        url=_PLACEHOLDER.sub("{value}", url).lstrip(" ."),
+        base=template(request.base),
+        route_name=_route_name(request.at) if is_in_page and not request.known[:1].isalpha() else "",
+    )
+
+
+def _route_name(call: Code) -> str:
+    """The name in `{{ url_for("name") }}`. Parsing blanks it, but leaves the offsets as they are."""
+    first = call.argument(0).resolve()
+    node = ((first.keyword("url") or first).resolve()).node
+    written = call.file.text.encode()[node.start_byte : node.end_byte] if node else b""
+    found = _NAMED_ROUTE.search(written.decode(errors="replace"))
+    return found[1] if found else ""
+
+
+FRAMEWORK = Framework("JavaScript", [Kind.REQUEST], read)
