@@ -86,6 +86,8 @@ class HttpCall:
     url: Text
     base: Text = ""
     """The client's base address."""
+    route_name: str = ""
+    """A template gives the address by the name of its handler, such as `main.index`."""
     context: Context | None = None
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from codeloupe.graph.model import bare_name
 from codeloupe.inventory.assembly.found import Found
 from codeloupe.inventory.assembly.places import context_of, place, use
 from codeloupe.inventory.findings import HttpCall, Text, gap
@@ -22,7 +23,7 @@ def assemble(found: Found, endpoints: Sequence[Endpoint]) -> Iterator[Request | 
     offered = _Endpoints(endpoints)
     for framework, call in found.named(HttpCall):
         context = call.context or context_of(call.at.path)
-        url = _text(call.url)
+        url = offered.route_of(call.route_name) or _text(call.url)
         url = url if _HOST.match(url) else joined(_text(call.base), url)
         start = _HOST.match(url) or _COMPUTED_BASE.match(url)
         host = (start[1] if start.re is _HOST else start[0]) if start else ""
@@ -66,6 +67,14 @@ class _Endpoints:
             if endpoint.context is Context.TEST:
                 self._in_tests[endpoint.path].append(endpoint)
         self._known: dict[tuple[str, str, bool], Endpoint | None] = {}
+
+    def route_of(self, name: str) -> str:
+        """The path of the handler of a name. Among namesakes, `main.` picks one in `main/`."""
+        *groups, last = re.split(r"[.:]", name.replace("-", "_"))
+        found = [each for each in self._own if last and bare_name(each.handler) == last]
+        inside = [each for each in found if all(group in each.path for group in groups)]
+        routes = {each.route for each in inside or found}
+        return routes.pop() if len(routes) == 1 else ""
 
     def reached(self, method: str, route: str, path: str, host: str) -> Endpoint | None:
         key = (method, route, host.startswith("{"))

@@ -54,7 +54,16 @@ def sending_calls(file: File) -> Iterator[Code]:
     """The calls that are known to send, by their client or by what they are given."""
     imports = [name for name in file.imports if name in file.called and _is_library(file, name)]
     made = (call.assignment.name for call in file.calls("create", "extend"))
-    names = {*_VERBS, *_GENERAL, *_FUNCTIONS, "axios", "$http", "open", *imports, *filter(None, made)}
+    names = {
+        *_VERBS,
+        *_GENERAL,
+        *_FUNCTIONS,
+        "axios",
+        "$http",
+        "open",
+        *imports,
+        *filter(None, made),
+    }
     found = [call for call in file.calls(*sorted(names)) if _sends(call)]
     for key in file.mentions("url", "path"):
         record = key.parent if key.parent.is_record else key.parent.parent
@@ -96,7 +105,10 @@ def _is_client(code: Code) -> bool:
         return False  # a response
     if code.is_member and not code.definition() and code.name not in _GLOBALS:
         return False
-    types = (code.definition().declared_type.name, value.argument(0).name * (value.name == "inject"))
+    types = (
+        code.definition().declared_type.name,
+        value.argument(0).name * (value.name == "inject"),
+    )
     if any(name in _TYPES for name in types) or (code.name in _GLOBALS and not code.is_call):
         return True
     made = _maker(code)

@@ -8,7 +8,12 @@ from codeloupe.inventory.model import Kind
 
 STYLE = Style(
     packages=["hono", "@hono/zod-openapi"],
-    applications=["hono.Hono", "hono/tiny.Hono", "hono/quick.Hono", "@hono/zod-openapi.OpenAPIHono"],
+    applications=[
+        "hono.Hono",
+        "hono/tiny.Hono",
+        "hono/quick.Hono",
+        "@hono/zod-openapi.OpenAPIHono",
+    ],
     mounts=["route"],
 )
 FRAMEWORK = Framework("Hono", [Kind.ENDPOINT], partial(read_routers, STYLE))

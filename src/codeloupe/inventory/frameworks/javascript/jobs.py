@@ -72,8 +72,11 @@ def _workers(file: File) -> Iterator[Command]:
             continue
         if call.name == "process":
             names = (declared(call.receiver).argument(0), call.argument(0))
-            name = ": ".join(_written(each) for each in names if each and each.type != "number"
-                             and not function_in(each))
+            name = ": ".join(
+                _written(each)
+                for each in names
+                if each and each.type != "number" and not function_in(each)
+            )
             yield _job(call, name or call.receiver.name, call.argument(-1), "Bull")
         elif call.name == "Worker":
             yield _job(call, _written(call.argument(0)), call.argument(1), "Bull")

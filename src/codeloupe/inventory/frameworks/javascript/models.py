@@ -4,7 +4,9 @@ from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.model import Column
 
 
-def column(at: Code, name: str, type: str = "", field: str = "", is_primary: bool = False) -> Column:
+def column(
+    at: Code, name: str, type: str = "", field: str = "", is_primary: bool = False
+) -> Column:
     return Column(
         name=name, type=type, field=field or name, is_primary=is_primary, path=at.path, line=at.line
     )

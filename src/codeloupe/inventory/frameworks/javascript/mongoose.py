@@ -57,7 +57,9 @@ def _decorated(entry: Code) -> Model | None:
     if not owner:
         return None
     written = entry.keyword("name")
-    stated = entry.keyword("collection") or options_of(owner.decorator("Schema")).keyword("collection")
+    stated = entry.keyword("collection") or options_of(owner.decorator("Schema")).keyword(
+        "collection"
+    )
     props = ((field, field.decorator("Prop")) for field in inherited_fields(owner))
     fields = {field.name: (field, prop.argument(0)) for field, prop in props if prop}
     return _collection(owner, written.string() or owner.name, stated, fields)

@@ -46,7 +46,9 @@ def read(project: Project) -> Iterator[Finding]:
     for file in project.files("javascript", "setGlobalPrefix") + files if files else ():
         for path in () if file.is_test else closest(starts, file.path):
             if file.path not in starts or file.path == path:
-                yield from _configure(applications[path], file.root if _sets_up(file.text) else None)
+                yield from _configure(
+                    applications[path], file.root if _sets_up(file.text) else None
+                )
     for file in files:
         for controller in file.decorators("Controller"):
             near = [applications[path] for path in closest(starts, file.path)]

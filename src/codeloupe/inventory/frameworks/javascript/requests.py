@@ -107,7 +107,9 @@ def _finding(request: _Request) -> HttpCall:
         method=request.method,
         url=_PLACEHOLDER.sub("{value}", url).lstrip(" ."),
         base=template(request.base),
-        route_name=_route_name(request.at) if is_in_page and not request.known[:1].isalpha() else "",
+        route_name=_route_name(request.at)
+        if is_in_page and not request.known[:1].isalpha()
+        else "",
     )
 
 

@@ -30,7 +30,10 @@ def read(project: Project) -> Iterator[Finding]:
         for name in file.mentions("env"):
             if name.receiver.text in _OWNERS or (name.is_name and is_from(name, "process.env")):
                 yield from _uses(name)
-    for file in {*project.importing(*_SCHEMA_PACKAGES), *project.files("javascript", "validationS")}:
+    for file in {
+        *project.importing(*_SCHEMA_PACKAGES),
+        *project.files("javascript", "validationS"),
+    }:
         is_nest = "@nestjs/config" in file.modules
         yield from _schemas(file) if is_nest or "validationS" not in file.text else ()
     for file in project.importing("convict"):
