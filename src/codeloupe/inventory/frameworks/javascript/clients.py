@@ -26,7 +26,10 @@ _GLOBALS = ("axios", "$axios", "$http", "$", "jQuery", "superagent")
 _FUNCTIONS = ("fetch", "$fetch", "useFetch", "useLazyFetch", "EventSource", "ofetch")
 _VERBS = {
     **{name: verb.upper() for verb in VERBS for name in (verb, verb.upper(), f"${verb}")},
-    **{"del": "DELETE", "getJSON": "GET", "postForm": "POST", "sendBeacon": "POST"},
+    "del": "DELETE",
+    "getJSON": "GET",
+    "postForm": "POST",
+    "sendBeacon": "POST",
 }
 _GENERAL = ("request", "ajax")
 _AFTER_A_REQUEST = ("then", "pipe", "subscribe", "expect", "send", "set", "end", "json", "done")
@@ -81,6 +84,8 @@ def _is_library(file: File, name: str) -> bool:
 def _sends(call: Code) -> bool:
     if not call.arguments or call.parent.callee == call != call.parent:
         return False
+    if call.argument(0).argument(1).text == "import.meta.url":
+        return False  # a file of the bundle
     if call.name == "open":
         return declared(call.receiver).name == "XMLHttpRequest" or (
             call.argument(0).string() in _VERBS.values()
@@ -153,13 +158,10 @@ _MATCHERS = ("intercept", "toEqual", "toHaveBeenCalledWith", "expectOne", "objec
 
 def sent_by(call: Code, reading: Reading) -> Sent:
     first, second = call.argument(0), call.argument(1)
-    described = (reading.value(each) for each in (call.arguments if call.is_call else [call]))
-    for options in described:
-        if url := reading.entry(options, "url", "uri") or (
-            reading.entry(options, "method") and reading.entry(options, "path")
-        ):
-            if options == reading.value(first) or not call.is_call or _describes_request(options):
-                method = _VERBS.get(call.name) or reading.entry(options, "method", "type")
+    for options in map(reading.value, call.arguments if call.is_call else [call]):
+        if options == reading.value(first) or _describes_request(options):
+            method = _VERBS.get(call.name) or reading.entry(options, "method", "type")
+            if url := reading.entry(options, "url", "uri", "path"):
                 return Sent(method, url, options)
     if call.name == "open" or (call.name == "request" and reading.string(first) in _VERBS):
         return Sent(first, second, call.absent)

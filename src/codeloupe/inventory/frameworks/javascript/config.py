@@ -36,7 +36,7 @@ def value_of(call: Code) -> Code:
 
 
 def _sections(project: Project) -> dict[str, Code]:
-    sections = {}
+    sections: dict[str, Code] = {}
     for file in project.importing("@nestjs/config"):
         for call in file.calls("forRoot"):
             for factory in call.argument(0).keyword("load").items:

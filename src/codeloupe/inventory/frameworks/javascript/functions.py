@@ -59,9 +59,9 @@ def parameter_of(name: Code) -> tuple[Code, str]:
     if found.is_parameter:
         return found, ""
     for function in (code for code in name.ancestors() if code.is_function):
-        if function.contains(found) and found.enclosing_function == function:
-            if not any(each.contains(found) for each in function.parameters):
-                break
+        is_declared_here = function.contains(found) and found.enclosing_function == function
+        if is_declared_here and not any(each.contains(found) for each in function.parameters):
+            break
         for parameter in function.parameters:
             pattern = parameter.target or parameter
             for key, value in (pattern.keywords if pattern.is_record else {}).items():

@@ -31,8 +31,8 @@ def read(project: Project) -> Iterator[Finding]:
     files = {file.path: file for file in project.files("javascript")}
     for file in files.values():
         if actions := _SERVER_ACTIONS.search(file.text):
-            at = Use(path=file.path, line=file.text.count("\n", 0, actions.end()) + 1)
-            yield gap(Kind.ENDPOINT, "Server actions have no paths, and are not listed.", at)
+            line = Use(path=file.path, line=file.text.count("\n", 0, actions.end()) + 1)
+            yield gap(Kind.ENDPOINT, "Server actions have no paths, and are not listed.", line)
         found = _HANDLER_FILE.fullmatch(file.path) or _API_FILE.fullmatch(file.path)
         if not found:
             continue

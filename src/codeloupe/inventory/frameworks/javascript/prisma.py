@@ -82,10 +82,10 @@ def read(project: Project) -> Iterator[Finding]:
     wanted = [f".{name}" for name in accessors]
     for file in project.files("javascript", *wanted) if wanted else ():
         for call in file.calls(*_READS, *_WRITES) if file.called & {*_READS, *_WRITES} else ():
-            if call.receiver.is_member and (block := accessors.get(call.receiver.name)):
-                if _is_client(call):
-                    yield TableUse(at=call, table=block.head.type, writes=call.name in _WRITES)
-                    yield from _nested(call.argument(0).resolve(), block, models)
+            model = accessors.get(call.receiver.name)
+            if model and call.receiver.is_member and _is_client(call):
+                yield TableUse(at=call, table=model.head.type, writes=call.name in _WRITES)
+                yield from _nested(call.argument(0).resolve(), model, models)
     for file in project.importing("prisma/config"):
         for call in file.calls("env"):
             yield SettingUse(at=call, name=call.argument(0).template())

@@ -95,7 +95,7 @@ class Reading:
         if holder.type == "for_in_statement" or holder.target.is_record:
             whole = self._of_loop(holder) if not holder.target else self.value(holder.value)
             if whole and found.parent.is_record and not whole.is_record:
-                return whole if whole.is_parameter else name
+                return name
             return (self.entry(whole, name.name) if found.parent.is_record else whole) or name
         return self.value(found) if found and found != name else name
 

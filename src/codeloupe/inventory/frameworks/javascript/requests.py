@@ -95,7 +95,8 @@ def _request(call: Code, at: Code, reading: Reading) -> _Request:
 def _parameter(reading: Reading, code: Code) -> Code:
     """The parameter that an unknown value is, or is part of."""
     spreads = [part.child(0) for part in code.children if part.type == "spread_element"]
-    values = (reading.value(each) for each in (code, code.receiver, *spreads))
+    unpacked = code.definition().parent.parent.value  # `const { url } = options`
+    values = (reading.value(each) for each in (code, code.receiver, unpacked, *spreads))
     return next((value for value in values if value.is_parameter), code.absent)
 
 
@@ -114,7 +115,7 @@ def _finding(request: _Request) -> HttpCall:
 
 
 def _route_name(call: Code) -> str:
-    """The name in `{{ url_for("name") }}`. Parsing blanks it, but leaves the offsets as they are."""
+    """The name in `{{ url_for("name") }}`. Parsing blanks it, but keeps the offsets."""
     first = call.argument(0).resolve()
     node = ((first.keyword("url") or first).resolve()).node
     written = call.file.text.encode()[node.start_byte : node.end_byte] if node else b""

@@ -88,7 +88,7 @@ def _columns(field: Code, decorator: Code, is_snake: bool, depth: int = 0) -> It
                 name = field.name + camelize(each.name)
                 yield column(inner, underscore(name) if is_snake else name, each.type, each.field)
     elif decorator:
-        name = options.keyword("name").string()
+        name = options.keyword("name").template()
         stated = options.keyword("type").string() or first.string()
         yield column(
             field,
