@@ -1,6 +1,7 @@
 """The calls that send a request, and where each client takes its method and its address from."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -34,10 +35,10 @@ _VERBS = {
 _GENERAL = ("request", "ajax")
 _AFTER_A_REQUEST = ("then", "pipe", "subscribe", "expect", "send", "set", "end", "json", "done")
 _BASES = ("baseURL", "baseUrl", "prefixUrl")
-_SIGNS = re.compile(
-    r"[fF]etch\b|axios|EventSource|XMLHttpRequest|sendBeacon|\bmethod\b|\.ajax\(|useSWR"
-    r"|\.(?:get|post|put|patch|delete|getJSON|GET|POST|PUT|PATCH|DELETE)(?:<|\(\s*[`'\"]\W|\(\s*\w+\s*\+)"
-)
+_MATCHERS = ("intercept", "toEqual", "toHaveBeenCalledWith", "expectOne", "objectContaining")
+_MAKERS = ("create", "extend", "agent", "request", "createClient")
+_ADDRESS = re.compile(r"""["'`}]/[\w$]|https?://|\burl\b|axios|\$http|\$\.""", re.IGNORECASE)
+_METHOD_ENTRY = re.compile(r"""method["']?: *["'`]""")
 
 
 class Sent(NamedTuple):
@@ -48,37 +49,39 @@ class Sent(NamedTuple):
     options: Code
 
 
-def may_send(file: File) -> bool:
-    is_client = any(module.startswith(_PACKAGES) or "http" in module for module in file.modules)
-    return is_client or _SIGNS.search(file.text) is not None
-
-
-def sending_calls(file: File) -> Iterator[Code]:
+def sending_calls(project: Project) -> Iterator[Code]:
     """The calls that are known to send, by their client or by what they are given."""
-    imports = [name for name in file.imports if name in file.called and _is_library(file, name)]
-    made = (call.assignment.name for call in file.calls("create", "extend"))
-    names = {
-        *_VERBS,
-        *_GENERAL,
-        *_FUNCTIONS,
-        "axios",
-        "$http",
-        "open",
-        *imports,
-        *filter(None, made),
-    }
-    found = [call for call in file.calls(*sorted(names)) if _sends(call)]
-    for key in file.mentions("url", "path"):
+    users = {*project.importing(*_PACKAGES, "@angular/common/http", "@nestjs/axios")}
+    users |= {*project.files("javascript", "axios.create", "AxiosInstance")}
+    instances: dict[File, set[str]] = defaultdict(set)
+    for link in project.links.imports:
+        if project.file(link.target) in users:
+            file = project.file(link.path)
+            instances[file] |= {s.name for s in file.unit.facts.imports if s.line == link.line}
+    for file in project.files("javascript"):
+        names = {*_FUNCTIONS, *instances.get(file, ())}
+        if file in users or file in instances or _ADDRESS.search(file.text):
+            names |= {*_VERBS, *_GENERAL, "axios", "$http"}
+        if file in users:
+            names |= {name for name in file.imports if _imports_client(file, name)}
+            names |= {call.assignment.name for call in file.calls(*_MAKERS)}
+        if "XMLHttpRequest" in file.text:
+            names.add("open")
+        found = [call for call in file.calls(*sorted(names & file.called)) if _sends(call)]
+        yield from dict.fromkeys([*found, *_described(file)])
+
+
+def _imports_client(file: File, name: str) -> bool:
+    return name in file.called and next(file.mentions(name), file.absent).origin.startswith(
+        _PACKAGES
+    )
+
+
+def _described(file: File) -> Iterator[Code]:
+    for key in file.mentions("url", "path") if _METHOD_ENTRY.search(file.text) else ():
         record = key.parent if key.parent.is_record else key.parent.parent
         if record.is_record and _describes_request(record):
-            found.append(record.parent.parent if record.parent.type == "arguments" else record)
-    return iter(dict.fromkeys(found))
-
-
-def _is_library(file: File, name: str) -> bool:
-    if not any(module.startswith(_PACKAGES) for module in file.modules):
-        return name.lower() in ("api", "client", "http", "instance", "request", "service")
-    return is_from(next(file.calls(name), file.absent), *_PACKAGES)
+            yield record.parent.parent if record.parent.type == "arguments" else record
 
 
 def _sends(call: Code) -> bool:
@@ -104,7 +107,7 @@ def _is_own(call: Code) -> bool:
 
 def _is_client(code: Code) -> bool:
     value = declared(code)
-    if code.is_call and code.receiver and code.name not in ("create", "extend", "agent", "request"):
+    if code.is_call and code.receiver and code.name not in _MAKERS:
         return False
     if value.is_call and (value.name in (*_VERBS, *_FUNCTIONS) or value.callee.name == "axios"):
         return False  # a response
@@ -151,9 +154,6 @@ def _describes_request(record: Code) -> bool:
         return is_known or ("url" in entries and call.name not in ("route", "push", *_MATCHERS))
     # An endpoint of Redux Toolkit Query.
     return "url" in entries and record.enclosing_function.parent.name == "query"
-
-
-_MATCHERS = ("intercept", "toEqual", "toHaveBeenCalledWith", "expectOne", "objectContaining")
 
 
 def sent_by(call: Code, reading: Reading) -> Sent:

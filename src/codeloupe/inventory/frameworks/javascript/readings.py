@@ -91,12 +91,11 @@ class Reading:
             default = default_of(next(parameter.mentions(name.name), name))
             return self.entry(given, key) or self.value(default)
         found = name.definition()
-        holder = found.parent if found.parent.type != "object_pattern" else found.parent.parent
-        if holder.type == "for_in_statement" or holder.target.is_record:
-            whole = self._of_loop(holder) if not holder.target else self.value(holder.value)
-            if whole and found.parent.is_record and not whole.is_record:
-                return name
-            return (self.entry(whole, name.name) if found.parent.is_record else whole) or name
+        if found.parent.type == "for_in_statement":
+            element = self._of_loop(found.parent)
+            return (self.entry(element, name.name) if found.is_record else element) or name
+        if found.parent.type == "object_pattern":
+            return self.entry(found.parent.parent.value, name.name) or name
         return self.value(found) if found and found != name else name
 
     def _of_loop(self, loop: Code) -> Code:

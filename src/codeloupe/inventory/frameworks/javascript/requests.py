@@ -40,22 +40,19 @@ class _Request(NamedTuple):
 
 
 def read(project: Project) -> Iterator[HttpCall]:
-    by_place: dict[Code, list[_Request]] = {}
-    for file in filter(clients.may_send, project.files("javascript")):
-        for call in clients.sending_calls(file):
-            found = _requests(call, call, {})
-            for at in dict.fromkeys(request.at for request in found):
-                # What is read through a wrapper has its base address too.
-                if at != call or at not in by_place:
-                    here = [request for request in found if request.at == at]
-                    kept = [r for r in by_place.get(at, []) if r.base or not here[0].base]
-                    by_place[at] = here + (kept if at != call and not _is_described(at) else [])
-    for requests in by_place.values():
+    direct: dict[Code, list[_Request]] = {}
+    wrapped: dict[Code, list[_Request]] = {}
+    for call in clients.sending_calls(project):
+        found = _requests(call, call, {})
+        for at in dict.fromkeys(request.at for request in found):
+            here = [request for request in found if request.at == at]
+            # A wrapper's call may look like a client's too, but says more through the wrapper.
+            if at != call:
+                wrapped.setdefault(at, []).extend(here)
+            else:
+                direct[at] = here
+    for requests in (direct | wrapped).values():
         yield from map(_finding, requests)
-
-
-def _is_described(call: Code) -> bool:
-    return any(each.is_record and each.keyword("url") for each in call.arguments)
 
 
 def _requests(call: Code, at: Code, calls: Mapping[Code, Code]) -> list[_Request]:
