@@ -14,7 +14,7 @@ from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import if_within
 from codeloupe.planning.context import PlanContext
-from codeloupe.planning.model import Complexity, Plan, Target
+from codeloupe.planning.model import Complexity, Plan, Sibling, Target
 from codeloupe.planning.prompt_budget import (
     located_excerpts,
     messages,
@@ -136,15 +136,32 @@ def compute_document(plan: Plan) -> Plan:
     likely = [target for target in plan.targets if target.likely]
     users = {path_of(caller.id) for target in likely for caller in target.callers}
     is_simple = len(likely) == 1 and len(users - {likely[0].path}) <= 2
+    scope = bullets([_scope(target) for target in likely]) or "Nothing was located."
+    risks = _column_risks(plan.sibling) if plan.sibling else [r for t in likely for r in _risks(t)]
     parts = (
-        section("Scope", bullets([_scope(target) for target in likely]) or "Nothing was located."),
-        section("Risks", bullets([risk for target in likely for risk in _risks(target)])),
+        section("Scope", _reading(plan.sibling) if plan.sibling else "", scope),
+        section("Risks", bullets(risks)),
     )
     return replace(
         plan,
         planning_doc="\n\n".join(filter(None, parts)) + "\n",
         complexity_flag=Complexity.CODE_NOW if is_simple else Complexity.PLAN_FIRST,
     )
+
+
+def _reading(sibling: Sibling) -> str:
+    return (
+        f"The request was read as a new column of the table {code_span(sibling.table)}. These are "
+        f"the files that handle its column {code_span(sibling.column)}, and the new one may not "
+        "need them all."
+    )
+
+
+def _column_risks(sibling: Sibling) -> list[str]:
+    risks = ["Existing rows have no value for it: allow null, or give it a default."]
+    if not sibling.tests:
+        risks.append(f"No test was found that uses {code_span(sibling.column)}.")
+    return risks
 
 
 def _scope(target: Target) -> str:

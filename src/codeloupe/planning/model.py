@@ -29,6 +29,32 @@ class Complexity(StrEnum):
     CODE_NOW = "code_now"
 
 
+class Layer(StrEnum):
+    """The parts of an application that a column passes through, in the order of the work."""
+
+    MODEL = "model"
+    MIGRATION = "migration"
+    SQL = "sql"
+    SCHEMA = "schema"
+    CODE = "code"
+    GENERATED = "generated"
+    FORM = "form"
+    VIEW = "view"
+    RESOURCE = "resource"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sibling:
+    """The column that a plan for a new one follows."""
+
+    table: str
+    model: str
+    """The id of the table's model, if it has one."""
+    column: str
+    tests: tuple[str, ...] = ()
+    """The test files that use it."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Step:
     id: str
@@ -70,6 +96,8 @@ class Target:
     test_files: tuple[str, ...] = ()
     entry_points: tuple[str, ...] = ()
     """The routes and commands that lead to the symbols."""
+    layer: Layer | None = None
+    """Set where the plan follows a sibling through this file."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +108,8 @@ class Plan:
     design: str = ""
     status: PlanStatus = PlanStatus.PLANNING
     targets: tuple[Target, ...] = ()
+    sibling: Sibling | None = None
+    """Set if the request was read as asking for a new column."""
     related: tuple[Excerpt, ...] = ()
     """Tests and documentation on the request's subject."""
     planning_doc: str = ""

@@ -14,6 +14,7 @@ from codeloupe.planning.document import (
     draft_document,
     use_design,
 )
+from codeloupe.planning.layers.sibling import with_layers
 from codeloupe.planning.model import PlanStatus
 from codeloupe.planning.records import PlanRecord, Stage
 from codeloupe.planning.steps import compute_steps
@@ -38,6 +39,7 @@ def locate(context: PlanContext) -> PlanRecord:
     locations = context.locator.locate(wanted, plan.source, _FILES_LOCATED)
     related = related_passages(context.resources, plan.source, wanted)
     plan = replace(plan, targets=build_targets(context.graph, locations, related), related=related)
+    plan = with_layers(context.graph, plan)
     if plan.targets:
         context.log(f"Located {some_of([target.path for target in plan.targets], 3)}")
     else:

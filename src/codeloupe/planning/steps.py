@@ -10,6 +10,7 @@ from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Unit
 from codeloupe.graph.model import path_of
 from codeloupe.planning.editing.paths import check_path
+from codeloupe.planning.layers.steps import layer_steps
 from codeloupe.planning.model import Plan, Step, Target
 from codeloupe.reading.filetypes import file_type
 from codeloupe.search.roles import Role, role
@@ -74,6 +75,8 @@ class Manifest:
 
 def compute_steps(graph: SourceGraph, plan: Plan) -> tuple[Step, ...]:
     """A step for each likely file, with its tests, so that nothing waits for a later step."""
+    if plan.sibling:
+        return numbered(layer_steps(graph.generation, plan, plan.sibling))
     targets = {target.path: target for target in plan.targets if target.likely}
     uses = _dependency_graph(graph, list(targets))
     return numbered(_step(targets[path], list(uses.pred[path])) for path in _dependency_order(uses))

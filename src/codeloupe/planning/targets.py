@@ -12,6 +12,7 @@ from codeloupe.planning.locating.model import Location
 from codeloupe.planning.model import Caller, Target
 from codeloupe.search.query import Filter, plain_query
 from codeloupe.search.roles import Role, role
+from codeloupe.text.change_requests import without_labels
 from codeloupe.text.tokens import terms
 from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.resources import Resources
@@ -30,7 +31,8 @@ _USER_ENTRY_KINDS = (EntryKind.ROUTE, EntryKind.COMMAND)
 
 def related_passages(resources: Resources, source: str, request: str) -> tuple[Excerpt, ...]:
     """Tests and docs that match the request's keywords, which the call graph would not reach."""
-    record, query = replace(resources.store.catalog.get(source), vectors=None), plain_query(request)
+    record = replace(resources.store.catalog.get(source), vectors=None)
+    query = plain_query(without_labels(request))
     found: list[Excerpt] = []
     for kind in (Role.TEST, Role.DOCS):
         of_kind = replace(query, filters=(Filter("kind", kind, excludes=False),))
@@ -47,14 +49,14 @@ def build_targets(
     hints = [place.path for place in related if _is_test(place.path)][:1]
     return tuple(
         replace(
-            _target(graph, location, [] if rank else hints),
+            build_target(graph, location, [] if rank else hints),
             likely=rank < _MOST_LIKELY and (not rank or location.score >= least),
         )
         for rank, location in enumerate(locations)
     )
 
 
-def _target(graph: SourceGraph, location: Location, hints: Sequence[str]) -> Target:
+def build_target(graph: SourceGraph, location: Location, hints: Sequence[str]) -> Target:
     ids = [symbol.id for symbol in location.symbols]
     impact = graph.impact(ids, _TEST_DEPTH)
     in_tests = [test for test in impact.tests if _is_case(test.id)]

@@ -8,6 +8,7 @@ from typing import Self
 
 from codeloupe.planning.locating.boilerplate import without_boilerplate
 from codeloupe.planning.locating.traces import Trace, traces_in
+from codeloupe.text.change_requests import without_labels
 from codeloupe.text.wording import valid_text
 
 _FENCE = re.compile(r"\s*(?:```|~~~)[^`]*")
@@ -48,12 +49,16 @@ class Request:
 
 
 def read_request(typed: str) -> Request:
-    text = valid_text(typed).replace("\u200b", "")
+    text = without_labels(valid_text(typed)).replace("\u200b", "")
     lines = without_boilerplate(text)
     if not any(line.strip() for line in lines):  # "Version" may be all that someone asks about
         lines = text.splitlines()
     traces = tuple(traces_in(lines))
     return Request(tuple(_with_title(list(_parts(lines, traces)))), traces)
+
+
+def title_of(typed: str) -> str:
+    return read_request(typed).text(Part.TITLE).strip()
 
 
 def _parts(lines: Sequence[str], traces: Sequence[Trace]) -> Iterator[tuple[Part, str]]:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from codeloupe.planning.locating.application import endpoint_clues, table_clues
 from codeloupe.planning.locating.call_graph import callee_clues, usage
 from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.frames import frame_clues
@@ -17,12 +18,14 @@ from codeloupe.planning.locating.quotes import line_clues, message_clues
 from codeloupe.planning.locating.request import Part, Request
 from codeloupe.planning.locating.roles import role_factors
 from codeloupe.planning.locating.weights import Weights
+from codeloupe.text.tokens import terms
 
 FileScores = NDArray[np.float64]
 
 _ADDING_UP = ("name", "pasted")  # several are surer than one; of the others, the best counts
 _ONLY_ORDERING = ("tests", "used")
 _ONE_OF_SEVERAL = 0.7
+_NOT_EDITED = 0.5  # generated files and old migrations repeat the words of the code behind them
 
 
 @dataclass(frozen=True)
@@ -44,17 +47,22 @@ class Signals:
 def gather_signals(request: Request, code: Codebase) -> Signals:
     paths = Paths(code)
     named = list(name_clues(request, code, paths))
+    title = request.text(Part.TITLE)
     clues = {
         "mention": list(path_clues(request.text(Part.TITLE, Part.PROSE, Part.CODE), code, paths)),
         "message": list(message_clues(request, code)),
         "name": named,
         "frame": list(frame_clues(request, code, paths)),
         "pasted": list(line_clues(request, code)),
+        "table": list(table_clues(title, code)),
+        "endpoint": list(endpoint_clues(title, code)),
         "callee": list(callee_clues(named, code)),
     }
     keywords = Keywords(request, code, [clue.address for clue in (*clues["mention"], *named)])
-    title = request.text(Part.TITLE)
     factors = role_factors(title, code.roles)
+    factors[code.is_generated] *= _NOT_EDITED
+    if "migrat" not in terms(title):
+        factors[code.is_migration] *= _NOT_EDITED
     # A title that names one file is about that file, whatever its role.
     factors[[clue.file for clue in path_clues(title, code, paths) if clue.strength == 1]] = 1
     relative: dict[str, NDArray[np.floating]] = {

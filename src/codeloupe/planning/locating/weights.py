@@ -27,6 +27,11 @@ class Weights:
     pasted: float = 0.3
     """The request holds lines of it."""
 
+    table: float = 2.0
+    """It defines the table that the request would add a column to."""
+    endpoint: float = 0.5
+    """It handles endpoints whose path the request names, or is called by their handlers."""
+
     callee: float = 0.7
     """What the request names calls into it: people name the public API, not its helpers."""
     tests: float = 0.5

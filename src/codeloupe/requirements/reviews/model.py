@@ -10,6 +10,7 @@ from codeloupe.requirements.model import Requirement, wording
 from codeloupe.requirements.reviews.fingerprints.model import Fingerprint
 from codeloupe.requirements.tracing import accuracy
 from codeloupe.requirements.tracing.model import Link, TraceRow, Verdict
+from codeloupe.text.change_requests import labelled_request
 
 
 class Choice(StrEnum):
@@ -260,12 +261,9 @@ class Entry:
     @property
     def change_request(self) -> str:
         """A request for `plan` that would close this gap."""
-        lines = [f"Implement requirement {self.requirement.id}: {wording(self.row.text)}"]
-        if self.linked_code:
-            lines.append(f"Related code: {', '.join(link.symbol for link in self.linked_code)}")
-        if self.missing:
-            lines.append(f"Not in the code yet: {', '.join(self.missing)}")
-        return "\n\n".join(filter(None, [*lines, self.note]))
+        related = [link.symbol for link in self.linked_code]
+        text = wording(self.row.text)
+        return labelled_request(self.requirement.id, text, related, self.missing, self.note)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Plans a new column by following one that the table has through the layers."""
