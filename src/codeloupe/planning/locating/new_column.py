@@ -21,8 +21,8 @@ _CLASS_ENDINGS = frozenset(map(stem, ("model", "entity", "table", "record")))
 _FUNCTION_WORDS = frozenset(map(stem, STOP_WORDS))
 _MOST_WORDS = 30
 _LONGEST_NAME = 4
-_RIDGE = 0.5
-_ROUNDS = 8
+_RIDGE = 0.1
+_ROUNDS = 10
 
 
 def table_to_extend(title: str, tables: Sequence[Table]) -> Table | None:
@@ -72,6 +72,7 @@ def _marked(said: _Phrase, marks: Mapping[_Phrase, str]) -> list[str]:
 
 def _features(said: Sequence[str]) -> set[str]:
     """Words and pairs, and the sentence's frame, which holds for nouns that no example has."""
+    said = ["a" if word == "an" else word for word in said]
     frame = [said[0]]
     for word in said[1:]:
         kept = word if word in _FUNCTION_WORDS or word in _MARKS else "_"

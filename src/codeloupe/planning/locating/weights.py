@@ -30,7 +30,7 @@ class Weights:
     table: float = 2.0
     """It defines the table that the request would add a column to."""
     endpoint: float = 0.5
-    """It handles endpoints whose path the request names, or is called by their handlers."""
+    """It handles an endpoint whose path the request's title names."""
 
     callee: float = 0.7
     """What the request names calls into it: people name the public API, not its helpers."""
