@@ -46,7 +46,7 @@ _GENERATED = re.compile(
 )
 MIGRATION = re.compile(
     r"(?:^|/)(?i:migrations?|migrate|alembic|drizzle|db/changelog)/(?:[^/]+/)??"
-    r"(?=[Vv]?\d|[\da-f]{12}_)"
+    r"(?=[Vv]?\d|[\da-f]{8,16}_)"
 )
 """Matches a migration's path up to its version."""
 _CONFIG_TYPES = frozenset({"toml", "yaml", "ini", "properties", "text", "dockerfile", "makefile"})

@@ -9,7 +9,7 @@ from codeloupe.search.roles import MIGRATION
 from codeloupe.text.tokens import words
 
 _NAME = re.compile(
-    r"(?:(?P<hash>(?=\d*[a-f])[\da-f]{12}(?=_))|(?P<lead>[Vv]?(?:\d+[._-])*)(?P<number>\d+))"
+    r"(?:(?P<hash>(?=\d*[a-f])[\da-f]{8,16}(?=_))|(?P<lead>[Vv]?(?:\d+[._-])*)(?P<number>\d+))"
     r"(?P<gap>[_-]*)[^./]*(?P<ending>.*)"
 )
 _WORDS_IN_A_NAME = 8

@@ -1,10 +1,13 @@
 """Chooses the column that a new one should be like, and lists the files that it passes through."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from codeloupe.evidence import Symbol
 from codeloupe.inventory.model import Column, Table
-from codeloupe.planning.layers.mentions import Handler, definitions_at, handlers_of
+from codeloupe.planning.layers.mentions import Handler, definitions_at, handlers_of, is_type
 from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.model import Location
 from codeloupe.planning.locating.new_column import noun_of, phrase, table_to_extend
@@ -12,12 +15,13 @@ from codeloupe.planning.locating.request import title_of
 from codeloupe.planning.model import Layer, Plan, Sibling, Target
 from codeloupe.planning.targets import build_target
 from codeloupe.text.synonyms import synonyms
-from codeloupe.text.tokens import STOP_WORDS
-from codeloupe.text.wording import counted, some_of
+from codeloupe.text.tokens import content_terms
+from codeloupe.text.wording import some_of
 from codeloupe.tools.graphs import SourceGraph
 
 _TEXT_TYPES = ("str", "char", "text")
-_ONE_IS_ENOUGH = (Layer.MIGRATION,)
+_ADDS_COLUMN = re.compile(r"add[ _]?(?:column|field)", re.IGNORECASE)
+_BY_HAND = (Layer.SCHEMA, Layer.CODE, Layer.FORM, Layer.VIEW)
 _MOST_IN_A_LAYER = 5
 _MOST_SYMBOLS = 6
 _LINES_NAMED = 4
@@ -30,65 +34,78 @@ def with_layers(graph: SourceGraph, plan: Plan) -> Plan:
         return plan
     keys = {relation.column for relation in table.relations}
     columns = [c for c in table.columns if not c.is_primary and c.name not in keys]
-    columns = [column for column in columns if phrase(column.field or column.name)]
-    handlers = handlers_of(table, columns, code) if columns and noun_of(table) else []
+    handlers = handlers_of(table, columns, code)
     named = [column for column in columns if any(column in h.lines for h in handlers if h.layer)]
     if not named:
         return plan
-    column = max(named, key=lambda column: _likeness(column, table, title, handlers))
+    column = max(named, key=lambda column: _fitness(column, table, title, handlers))
     having = [handler for handler in handlers if column in handler.lines]
     having.sort(key=lambda handler: (-len(handler.lines), len(code.files[handler.file].path)))
-    targets = []
+    found = [*_locations(code, table, column, having), *_migration(code, handlers)]
+    targets: list[Target] = []
     for layer in Layer:
-        most = 1 if layer in _ONE_IS_ENOUGH else _MOST_IN_A_LAYER
-        for rank, handler in enumerate(h for h in having if h.layer is layer):
-            target = build_target(graph, _location(code, handler, column), [])
-            targets.append(replace(target, layer=layer, likely=rank < most))
-    if all(target.path != table.path for target in targets):
-        targets.insert(0, _definition(graph, code, table))
+        for rank, location in enumerate(location for own, location in found if own is layer):
+            target = build_target(graph, location, [])
+            targets.append(replace(target, layer=layer, likely=rank < _MOST_IN_A_LAYER))
+    followed = {target.path for target in targets}
+    targets += [replace(t, likely=False) for t in plan.targets if t.path not in followed]
     tests = tuple(code.files[handler.file].path for handler in having if handler.layer is None)
     name = column.field or column.name
     sibling = Sibling(table=table.name, model=table.model, column=name, tests=tests)
-    followed = {target.path for target in targets}
-    targets += [replace(t, likely=False) for t in plan.targets if t.path not in followed]
     return replace(plan, sibling=sibling, targets=tuple(targets))
 
 
-def _likeness(
-    column: Column, table: Table, title: str, handlers: Sequence[Handler]
-) -> tuple[float, ...]:
-    """The best goes through many layers, and has few uses of its own, as a password has."""
-    having = [handler for handler in handlers if column in handler.lines and handler.layer]
-    asked = set(phrase(title)) - set(noun_of(table)) - STOP_WORDS
+def _fitness(column: Column, table: Table, title: str, handlers: Sequence[Handler]) -> float:
+    """The best reaches many layers in few lines. One with more has uses of its own, as a login."""
+    having = [h for h in handlers if column in h.lines and h.layer in _BY_HAND]
+    lines = sum(len(handler.lines[column]) for handler in having)
+    asked = set(content_terms(title)) - set(noun_of(table))
     is_alike = not (asked | synonyms(asked)).isdisjoint(phrase(f"{column.name} {column.type}"))
     is_text = any(kind in column.type.lower() for kind in _TEXT_TYPES)
-    layers = len({handler.layer for handler in having})
-    uses = sum(len(handler.lines[column]) for handler in having)
-    return layers + is_alike + is_text + (column.path == table.path), -uses
+    layers = {handler.layer for handler in having}
+    # A column that people enter is shown and passed on. Others are the system's own.
+    reach = len(layers) + (Layer.FORM in layers) + 2 * bool(layers)
+    return reach + is_alike + is_text + (column.path == table.path) - math.log1p(lines)
 
 
-def _location(code: Codebase, handler: Handler, column: Column) -> Location:
-    lines = handler.lines[column]
-    where = some_of(list(map(str, lines)), _LINES_NAMED)
-    noun = counted(len(lines), "line").partition(" ")[2]
-    return Location(
-        source=code.generation.source,
-        path=code.files[handler.file].path,
-        symbols=tuple(definitions_at(code, handler.file, lines)[:_MOST_SYMBOLS]),
-        reason=f"It has {column.field or column.name} at {noun} {where}.",
-        score=0,
-    )
+def _locations(
+    code: Codebase, table: Table, column: Column, having: Sequence[Handler]
+) -> Iterator[tuple[Layer, Location]]:
+    name = column.field or column.name
+    if table.model and all(handler.layer is not Layer.MODEL for handler in having):
+        symbols = definitions_at(code, code.numbers[table.path], [table.start_line])
+        yield Layer.MODEL, _location(code, table.path, symbols, f"It defines {table.name}.")
+    for handler in having:
+        path, by_layer = code.files[handler.file].path, dict[Layer, list[int]]()
+        for line in handler.lines[column]:
+            layer = handler.layer
+            if layer is Layer.MODEL and _is_in_a_schema(code, table, column, line):
+                layer = Layer.SCHEMA
+            if layer and layer is not Layer.MIGRATION:
+                by_layer.setdefault(layer, []).append(line)
+        for layer, lines in by_layer.items():
+            where = some_of(list(map(str, lines)), _LINES_NAMED)
+            reason = f"It has {name} at {'lines' if lines[1:] else 'line'} {where}."
+            yield layer, _location(code, path, definitions_at(code, handler.file, lines), reason)
 
 
-def _definition(graph: SourceGraph, code: Codebase, table: Table) -> Target:
-    """The table's own file, where the sibling is inherited from another or is in no model."""
+def _is_in_a_schema(code: Codebase, table: Table, column: Column, line: int) -> bool:
+    """The model's file may hold the types of requests and responses too."""
     file = code.numbers[table.path]
-    location = Location(
-        source=code.generation.source,
-        path=table.path,
-        symbols=tuple(definitions_at(code, file, [table.start_line])),
-        reason=f"It defines the table {table.name}.",
-        score=0,
-    )
-    layer = Layer.MIGRATION if code.is_migration[file] else Layer.MODEL
-    return replace(build_target(graph, location, []), layer=layer)
+    declared = [column.line] if column.path == table.path else []
+    own = definitions_at(code, file, [table.start_line, *declared])
+    return any(is_type(s) and s not in own for s in definitions_at(code, file, [line]))
+
+
+def _migration(code: Codebase, handlers: Sequence[Handler]) -> Iterator[tuple[Layer, Location]]:
+    """One of the table's old migrations as an example: at best, a short one that adds a column."""
+    files = [code.files[handler.file] for handler in handlers if handler.layer is Layer.MIGRATION]
+    if texts := {file.path: code.generation.text(file) for file in files}:
+        path = min(texts, key=lambda path: (not _ADDS_COLUMN.search(texts[path]), len(texts[path])))
+        reason = "An earlier migration of the table. Write a new one like it."
+        yield Layer.MIGRATION, _location(code, path, [], reason)
+
+
+def _location(code: Codebase, path: str, symbols: Sequence[Symbol], reason: str) -> Location:
+    source, shown = code.generation.source, tuple(symbols[:_MOST_SYMBOLS])
+    return Location(source=source, path=path, symbols=shown, reason=reason, score=0)

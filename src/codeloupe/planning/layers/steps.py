@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from codeloupe.graph.model import qualified_name
-from codeloupe.planning.layers.mentions import is_type
 from codeloupe.planning.layers.migrations import migration_command, next_migration
 from codeloupe.planning.locating.request import title_of
 from codeloupe.planning.model import Layer, Plan, Sibling, Step, Target
@@ -32,8 +31,6 @@ def layer_steps(generation: Generation, plan: Plan, sibling: Sibling) -> Iterato
     targets = [target for target in plan.targets if target.likely]
     for layer in Layer:
         own = [target for target in targets if target.layer is layer]
-        if layer is Layer.SCHEMA:
-            own = [*filter(None, (_schemas_beside(t, sibling) for t in targets)), *own]
         if not own:
             continue
         if layer is Layer.MODEL:
@@ -60,12 +57,6 @@ def _model(target: Target, sibling: Sibling, targets: Sequence[Target]) -> Step:
     if not any(other.layer in (Layer.MIGRATION, Layer.SQL) for other in targets):
         notes.append("No migration was found for it, so check how a database gets the column.")
     return _step(f"Add the field to the model {code_span(name)}", [target], " ".join(notes))
-
-
-def _schemas_beside(target: Target, sibling: Sibling) -> Target | None:
-    """The model's file may hold the types of requests and responses too."""
-    types = [symbol for symbol in target.symbols if is_type(symbol)]
-    return target if target.layer is Layer.MODEL and types[1:] else None
 
 
 def _migration(generation: Generation, example: str, title: str, sibling: Sibling) -> Step:

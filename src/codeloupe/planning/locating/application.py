@@ -36,7 +36,7 @@ def endpoint_clues(title: str, code: Codebase) -> Iterator[Clue]:
     ]
     counts = Counter(term for terms in own for term in terms)
     scores = [
-        math.fsum(worth.get(term, 0) * math.log(len(own) / counts[term]) for term in terms)
+        math.fsum(worth.get(term, 0) * math.log1p(len(own) / counts[term]) for term in terms)
         if not path.isdisjoint(worth)
         else 0
         for terms, path in zip(own, paths, strict=True)
