@@ -109,7 +109,7 @@ def test_a_new_column_is_planned_through_every_layer(club):
     assert "alembic revision" in migration.rationale
     assert client.title.startswith("Regenerate") and "generate-client.sh" in client.rationale
     assert "read as a new column of the table `member`" in club.plans.brief(plan.id)
-    assert club.plans.state(plan.id).plan == plan
+    assert club.plans.get(plan.id).plan == plan
 
 
 def test_other_requests_on_a_table_get_no_migration(club):

@@ -62,8 +62,9 @@ def _fitness(column: Column, table: Table, title: str, handlers: Sequence[Handle
     asked = set(content_terms(title)) - set(noun_of(table))
     is_alike = not (asked | synonyms(asked)).isdisjoint(phrase(f"{column.name} {column.type}"))
     is_text = any(kind in column.type.lower() for kind in _TEXT_TYPES)
-    layers = {handler.layer for handler in having}
-    # A column that people enter is shown and passed on. Others are the system's own.
+    # Schemas and code are two ways to pass a value on, so having both is no better.
+    layers = {Layer.CODE if h.layer is Layer.SCHEMA else h.layer for h in having}
+    # One that people enter counts more. One that only the model has is the system's own.
     reach = len(layers) + (Layer.FORM in layers) + 2 * bool(layers)
     return reach + is_alike + is_text + (column.path == table.path) - math.log1p(lines)
 
@@ -94,7 +95,8 @@ def _is_in_a_schema(code: Codebase, table: Table, column: Column, line: int) -> 
     file = code.numbers[table.path]
     declared = [column.line] if column.path == table.path else []
     own = definitions_at(code, file, [table.start_line, *declared])
-    return any(is_type(s) and s not in own for s in definitions_at(code, file, [line]))
+    is_own = any(symbol.start_line <= line <= symbol.end_line for symbol in own)
+    return not is_own and any(map(is_type, definitions_at(code, file, [line])))
 
 
 def _migration(code: Codebase, handlers: Sequence[Handler]) -> Iterator[tuple[Layer, Location]]:

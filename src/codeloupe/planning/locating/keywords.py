@@ -11,7 +11,6 @@ from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role
 from codeloupe.storage.content import Field
 from codeloupe.storage.keywords import Scores
-from codeloupe.text.synonyms import synonyms
 from codeloupe.text.tokens import STOP_WORDS, content_terms, pieces, stem, terms, word_terms, words
 from codeloupe.text.words import word_set
 
@@ -19,7 +18,6 @@ from codeloupe.text.words import word_set
 _WORTH = {Part.TITLE: 1.0, Part.PROSE: 1.0, Part.CODE: 0.5, Part.TRACE: 0.2}
 _TITLE_BONUS = 3
 _PIECE = 0.5  # of an identifier, or two neighbouring words joined into one
-_SYNONYM = 0.5
 _SATURATION = 2
 _MOST_TERMS = 400
 _TESTS_USED = 5
@@ -77,20 +75,10 @@ class Keywords:
         indexes = [self._code.generation.keywords[field] for field in (Field.FILE, Field.PATH)]
         worth = {
             term: value * self._code.rarity(term)
-            for term, value in self._with_synonyms(request).items()
+            for term, value in _worth(request).items()
             if any(len(index.rows_with(term)) for index in indexes)
         }
         return dict(sorted(worth.items(), key=lambda item: -item[1])[:_MOST_TERMS])
-
-    def _with_synonyms(self, request: Request) -> dict[str, float]:
-        """Where the code names nothing by a word of the title, it may have another word for it."""
-        worth, generation = _worth(request), self._code.generation
-        others: dict[str, float] = {}
-        for term in content_terms(request.text(Part.TITLE)):
-            naming = generation.file_of_row[generation.keywords[Field.TITLE].rows_with(term)]
-            if term in worth and not self._code.is_code[naming].any():
-                others |= dict.fromkeys(sorted(synonyms([term])), _SYNONYM * worth[term])
-        return others | worth
 
     def _by_passage(self, field: Field, weights: Mapping[str, float]) -> Scores:
         rarity = self._code.rarity
