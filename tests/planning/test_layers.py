@@ -119,8 +119,8 @@ def test_other_requests_on_a_table_get_no_migration(club):
 
 def test_the_labels_of_plan_this_change_nothing(club):
     text = "Each court shall have a floodlight rating"
-    request = labelled_request("R-7", text, [], ["floodlight"], "")
-    assert club.locate(request) == club.locate(f"{text}\n\nfloodlight")
+    request = labelled_request("R-7", text, [f"{FORM}::EditMember"], ["floodlight"], "At the door.")
+    assert club.locate(request) == club.locate(f"{text}\n\nAt the door.")
     assert club.plan(request).sibling.table == "court"
 
 

@@ -14,7 +14,7 @@ from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message
 from codeloupe.llm.tokens import if_within
 from codeloupe.planning.context import PlanContext
-from codeloupe.planning.model import Complexity, Plan, Sibling, Target
+from codeloupe.planning.model import Complexity, Layer, Plan, Sibling, Target
 from codeloupe.planning.prompt_budget import (
     located_excerpts,
     messages,
@@ -165,6 +165,10 @@ def _column_risks(sibling: Sibling) -> list[str]:
 
 
 def _scope(target: Target) -> str:
+    if target.layer is Layer.MIGRATION:
+        return f"A new migration, like {code_span(target.path)}"
+    if target.layer is Layer.GENERATED:
+        return f"{code_span(target.path)}, to regenerate"
     names = some_of([code_span(symbol.qualified) for symbol in target.symbols], 3)
     return code_span(target.path) + (f": {names}" if names else "")
 

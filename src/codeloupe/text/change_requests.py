@@ -1,10 +1,10 @@
-"""The labels with which a requirement is handed to Plan. They say nothing about the change."""
+"""What is added to a requirement when it is handed to Plan, for a reader and for a model."""
 
 import re
 from collections.abc import Sequence
 
 _IMPLEMENT, _RELATED, _MISSING = "Implement requirement", "Related code:", "Not in the code yet:"
-_LABELS = re.compile(rf"^(?:{_IMPLEMENT} [^\n]{{1,80}}?:|{_RELATED}|{_MISSING}) ", re.MULTILINE)
+_OPENING = re.compile(rf"\s*{_IMPLEMENT} .{{1,80}}?: ")
 
 
 def labelled_request(
@@ -20,4 +20,8 @@ def labelled_request(
 
 
 def without_labels(request: str) -> str:
-    return _LABELS.sub("", request)
+    """The requirement and the note. The related code only shares their words, and misleads."""
+    if not (opening := _OPENING.match(request)):
+        return request
+    lines = request[opening.end() :].split("\n")
+    return "\n".join(line for line in lines if not line.startswith((_RELATED, _MISSING)))
