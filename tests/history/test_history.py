@@ -15,7 +15,11 @@ STEPS = [
     ("Zoë", "Be kind to staff", {"fees.py": FEE.format(5) + TAX + WAIVE, ".env": "KEY=hunter_two"}),
     ("Ann", "Raise the price\n\nThe board asked.", {"fees.py": FEE.format(7) + TAX + WAIVE}),
     ("Bob", "Move billing", {"fees.py": None, "billing/façade.py": FEE.format(7) + TAX + WAIVE}),
-    ("Zoë", "Treat all alike\n\nAuditors objected.", {"billing/façade.py": FEE.format(7) + TAX}),
+    (
+        "Zoë",
+        "Treat all alike\n\nAuditors objected.",
+        {"billing/façade.py": FEE.format(7) + TAX, "NEWS.md": "No waive_fee."},
+    ),
     ("Bob", "Write the notes", {"CHANGELOG.md": "`waive_fee` is gone.\n"}),
 ]
 

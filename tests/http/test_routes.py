@@ -26,6 +26,13 @@ def test_chat_streams_states_then_the_verified_text(api):
     assert answer["citations"][0]["label"] == "billing/fees.py:6-8"
 
 
+def test_a_source_without_history_says_so(api):
+    listed = api.get("/history/shop?target=late_fee").json()
+    assert (listed["coverage"], listed["symbol"]["name"]) == ("none", "late_fee")
+    assert api.get("/history-search/shop?query=fee").json()["notices"] == listed["notices"]
+    assert "nothing to fetch" in api.post("/history-fetch/shop").text
+
+
 def test_symbols_diagram_and_impact(api):
     found = api.get("/symbols/shop").json()
     places = [(symbol["name"], symbol["path"], symbol["start_line"]) for symbol in found]

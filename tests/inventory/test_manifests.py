@@ -118,6 +118,7 @@ dependencies {
     // implementation("g:old:1")
     implementation("g:kit:$kitVersion")
     testImplementation(libs.junit.api)
+    api("g:b:${libs.versions.junit.get()}")
 }
 === gradle/libs.versions.toml
 [versions]
@@ -127,7 +128,11 @@ junit-api = { module = "org.junit:api", version.ref = "junit" }
 === gradle.lockfile
 g:kit:1.2.3=runtimeClasspath
 """,
-        [("g:kit", "1.2", "1.2.3", False, 4), ("org.junit:api", "5.10", "", True, 5)],
+        [
+            ("g:kit", "1.2", "1.2.3", False, 4),
+            ("org.junit:api", "5.10", "", True, 5),
+            ("g:b", "5.10", "", False, 6),
+        ],
     ),
     "go": (
         """go.mod

@@ -11,6 +11,7 @@ def test_spring_gives_defaults_apart_from_profiles_and_hides_secrets():
 desk:
   url: ${DESK_URL:http://${DESK_HOST:localhost}/a}
   days: [7, 14]
+  version: @project.version@
   password: ${DESK_LOGIN:sesame}
 ---
 spring.config.activate.on-profile: prod
@@ -35,7 +36,7 @@ services:
     }
     settings = named(inventory, "setting")
     assert (settings["desk.days"].default, settings["desk.strict"].default) == ("7, 14", None)
-    assert [use.line for use in settings["desk.strict"].set_at] == [4, 8]
+    assert [use.line for use in settings["desk.strict"].set_at] == [4, 9]
     assert [use.line for use in settings["desk.url"].reads] == [4]
     contexts = {name: item.context for name, item in named(inventory, "variable").items()}
     assert (contexts["DESK_URL"], contexts["DESK_STRICT"]) == ("application", "deployment")

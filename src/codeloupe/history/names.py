@@ -34,7 +34,7 @@ def name_history(repository: Repository, name: str, path: str) -> NameHistory:
     word = re.compile(whole_word(name))
     counts = {commit: net for commit, patch in found if (net := _net_uses(word, patch))}
     changes = {
-        commit: NameChange(name, NameEvent.MORE if total > 0 else NameEvent.FEWER, tuple(net))
+        commit: _change(name, total, net)
         for commit, net in counts.items()
         if (total := _in_code(net) or sum(net.values()))
     }
@@ -46,6 +46,12 @@ def name_history(repository: Repository, name: str, path: str) -> NameHistory:
     if removed and not _any_code(_files_with(repository, name, path)):
         changes[removed[0]] = replace(changes[removed[0]], event=NameEvent.REMOVED)
     return NameHistory(changes, is_cut)
+
+
+def _change(name: str, total: int, net: dict[str, int]) -> NameChange:
+    """A commit that removes a name may add it to a changelog, which is then not listed."""
+    paths = tuple(path for path, count in net.items() if count * total > 0)
+    return NameChange(name, NameEvent.MORE if total > 0 else NameEvent.FEWER, paths)
 
 
 def _net_uses(word: re.Pattern[str], patch: str) -> dict[str, int]:

@@ -59,7 +59,8 @@ def _attempt(
 
 def _placed(command: Command, framework: str) -> Command:
     """The command that runs the tests is the application's own, wherever it is written."""
-    is_test = command.purpose != "test" and context_of(command.path) is Context.TEST
+    is_own = command.context is Context.APPLICATION and command.purpose != "test"
+    is_test = is_own and context_of(command.path) is Context.TEST
     context = Context.TEST if is_test else command.context
     return replace(command, framework=command.framework or framework, context=context)
 

@@ -16,7 +16,7 @@ _STRING_OR_COMMENT = re.compile(
 )
 _SURROGATE = re.compile(r"(?i)\\ud[89a-f][0-9a-f]{2}")
 _TEMPLATE_LINE = re.compile(r"(?m)^[ \t]*(?:\{\{[^\n]*\}\}|<%[^\n]*%>)[ \t]*$")
-_TEMPLATE_VALUE = re.compile(r"(?<!\$)\{\{[^\n]*?\}\}|<%[^\n]*?%>")
+_TEMPLATE_VALUE = re.compile(r"(?<!\$)\{\{[^\n]*?\}\}|<%[^\n]*?%>|(?<=[:-] )@[\w.-]+@")
 
 COMPUTED = "…"
 """Stands for what a template fills in."""
@@ -83,7 +83,7 @@ class Node:
 
 
 def yaml_documents(text: str) -> list[Node]:
-    """A template, such as a Helm chart's, is read without the parts that it computes."""
+    """What Helm, ERB or a build's `@name@` would fill in is left out."""
     return _documents(_TEMPLATE_VALUE.sub(COMPUTED, _TEMPLATE_LINE.sub("", text)))
 
 

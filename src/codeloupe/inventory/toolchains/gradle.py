@@ -30,7 +30,7 @@ _COORDINATES = re.compile(r"""["']([\w.-]+:[\w.-]+)(?::([^"':@]+))?[^"']*["']"""
 _NAMED_PART = re.compile(r"""\b(group|name|version)\s*[:=]\s*["']?([^"',\s)]+)""")
 _ALIAS = re.compile(r"\blibs\.([\w.]+)")
 _ASSIGNMENT = re.compile(r"""(\w+)(?:\s*=|["'],)\s*["']([^"'$\n]+)["']""")
-_VARIABLE = re.compile(r"\$\{?(?:\w+\.)*(\w+)\}?")
+_VARIABLE = re.compile(r"\$\{?(?:(?:root)?[pP]roject\.|ext\.)*([\w.]+?)(?:\.get\(\))?(?:\}|$)")
 _LOCKED = re.compile(r"(?m)^([^:#\n]+:[^:\n]+):([^=\n]+)=")
 
 
@@ -56,6 +56,7 @@ def dependencies(files: Files) -> Iterator[Dependency]:
         locked = dict(_LOCKED.findall(files.text(f"{folder_of(path)}gradle.lockfile")))
         stated = properties(files.text(files.nearest(path, "gradle.properties")))
         values = {entry.key: entry.text for entry in stated} | dict(_ASSIGNMENT.findall(text))
+        values |= {f"libs.versions.{_dotted(e.key)}": e.text for e in catalog["versions"]}
         for found in _DECLARATION.finditer(text):
             is_dev = "test" in found[1].lower() or found[1] == "developmentOnly"
             for offset, name, wanted in _declared(found[2], catalog):

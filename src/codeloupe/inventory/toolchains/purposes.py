@@ -50,7 +50,7 @@ _TASK_CALL = re.compile(
     r"|\b(?:scripts?|bin)/([\w.-]+)"
 )
 _FETCHES_A_TOOL = re.compile(
-    r"\b(?:install|add|get) (?:-[\w-]+ )*[\w@\"']|^(?:echo|curl|wget|git) "
+    r"\b(?:install|add|get) (?:-[\w-]+ )*[\w@\"']|^(?:echo|curl|wget|git|which|mv|cp|sudo) "
 )
 _LONGEST_LINE = 1000
 

@@ -65,7 +65,8 @@ def _variables(path: str, text: str, query: Query, context: Context) -> Iterator
     assigned = {name: line for line, name in sorted(parts.get("assigned", ()), reverse=True)}
     for line, written in sorted(parts.get("read", ())):
         for name, default in list(shell_placeholders(written))[:1]:
-            is_inherited = line <= assigned.get(name, line)
+            first = assigned.get(name, line)  # a function above may run after the assignment
+            is_inherited = line == first or (line < first and default is not None)
             if is_inherited and _VARIABLE.fullmatch(name) and not _OF_THE_SHELL.fullmatch(name):
                 at = Use(path=path, line=line)
                 default = default.strip("\"'") if default else None
