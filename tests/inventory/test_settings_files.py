@@ -12,7 +12,7 @@ desk:
   url: ${DESK_URL:http://${DESK_HOST:localhost}/a}
   days: [7, 14]
   version: @project.version@
-  password: ${DESK_LOGIN:sesame}
+  password: "\\${DESK_LOGIN:sesame}"
 ---
 spring.config.activate.on-profile: prod
 desk.url: https://desk

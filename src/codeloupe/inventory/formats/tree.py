@@ -84,6 +84,7 @@ class Node:
 
 def yaml_documents(text: str) -> list[Node]:
     """What Helm, ERB or a build's `@name@` would fill in is left out."""
+    text = text.replace("\\${", "${")  # escaped so that Gradle leaves it for Spring
     return _documents(_TEMPLATE_VALUE.sub(COMPUTED, _TEMPLATE_LINE.sub("", text)))
 
 
