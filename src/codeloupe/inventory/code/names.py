@@ -83,6 +83,8 @@ def class_of(code: Code) -> Code:
         return found
     if (declared := found.declared_type) and (by_type := declared.class_of()):
         return by_type
+    if found.value.is_call and (by_call := found.value.class_of()):
+        return by_call
     if code.name in ("Annotated", "Optional") and code.type_arguments:
         return code.type_arguments[0].class_of()
     if code.type == "binary_operator" and code.child("operator").text == "|":
@@ -100,12 +102,15 @@ def lineage(code: Code) -> list[Code]:
 
 
 def passed(parameter: Code) -> list[Code]:
-    function = parameter.enclosing_function
-    own = [each for each in function.parameters if each.text not in ("self", "cls")]
-    if parameter not in own:
+    if not parameter.is_parameter:
         return []
-    calls = parameter.file.project.calls_of(function)
-    return [a for call in calls if (a := call.argument(own.index(parameter), parameter.name))]
+    calls = parameter.file.project.calls_of(parameter.enclosing_function)
+    return [argument for call in calls if (argument := passed_by(parameter, call))]
+
+
+def passed_by(parameter: Code, call: Code) -> Code:
+    own = [p for p in parameter.enclosing_function.parameters if p.text not in ("self", "cls")]
+    return call.argument(own.index(parameter), parameter.name) if parameter in own else call.absent
 
 
 def origin(code: Code) -> str:

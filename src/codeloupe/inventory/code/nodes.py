@@ -461,6 +461,10 @@ class Code:
         """What the source's calls pass for a parameter."""
         return names.passed(self)
 
+    def passed_by(self, call: Code) -> Code:
+        """What one call passes for a parameter."""
+        return names.passed_by(self, call)
+
     @once
     def origin(self) -> str:
         """The dotted name with its import spelt out, such as `fastapi.APIRouter`.

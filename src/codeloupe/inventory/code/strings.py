@@ -26,12 +26,31 @@ _TRIMS = {"rstrip": str.rstrip, "lstrip": str.lstrip, "strip": str.strip}
 
 
 def pieces(code: Code) -> Pieces:
-    value = code.resolve()
-    found = _pieces(value)
-    if found is None or len(found) > _MAX_PIECES:
-        return (code,)
-    # What a function builds from its parameters is not known here.
-    return (code,) if code.is_call and value != code and not _is_known(found) else found
+    call = _call_behind(code)
+    function = call.definition().resolve()
+    if function.is_function and function.returns:
+        found: Pieces | None = _result(function, call)
+        found = found if found and any(isinstance(piece, str) for piece in found) else None
+    else:
+        found = _pieces(code.resolve())
+    return (code,) if found is None or len(found) > _MAX_PIECES else found
+
+
+def _call_behind(code: Code) -> Code:
+    value = code if code.is_call else code.definition().value
+    return value if value.is_call else code.absent
+
+
+def _result(function: Code, call: Code) -> Pieces:
+    """The text that a function of the source returns, with the arguments of a call in it."""
+    found: list[str | Code] = []
+    for piece in function.returns[-1].pieces():
+        parameter = function.absent if isinstance(piece, str) else piece.resolve()
+        if parameter.is_parameter and parameter.enclosing_function == function:
+            found += (parameter.passed_by(call) or parameter.value).pieces() or [piece]
+        else:
+            found.append(piece)
+    return tuple(found)
 
 
 def _is_known(found: Pieces) -> bool:
@@ -82,6 +101,8 @@ def _called(call: Code) -> Pieces | None:
     if call.name in ("getenv", "Field") or call.callee.text.endswith("environ.get"):
         default = call.argument(0 if call.name == "Field" else 1, "default")
         return default.pieces() or None
+    if "config" in call.callee.text[:20] or call.callee.text.startswith("env"):
+        return call.keyword("default").pieces() or None
     return None
 
 

@@ -16,12 +16,12 @@ _START = (
     r"""|(?:create|alter|drop)\s+(?:virtual\s+)?table\s)|"UPDATE |'UPDATE """
 )
 _IN_TEXT, _IN_SOURCE = re.compile(_START), re.compile(_START.encode())
-_CHANGES_SCHEMA = re.compile(r"(?i)\b(?:create|alter|drop)\s+(?:virtual\s+)?table\s")
+CHANGES_SCHEMA = re.compile(r"(?i)\b(?:create|alter|drop)\s+(?:virtual\s+)?table\s")
 # "Select a file from the list" parses as a query too.
 _UNLIKE_ENGLISH = re.compile(r"\b(?:FROM|INTO|SET)\b|[*=?]|\$\d|%s")
 _SYSTEM_TABLE = re.compile(r"(?i)(?:pg_|sqlite_|information_schema|(?:user|all|dba)_tab)\w*|dual")
 _NAMES_A_TABLE = re.compile(r"(?i)\b(?:from|into|set|truncate)\b")
-_MIGRATION = re.compile(r"(?i)migrat|alembic/")
+_MIGRATION = re.compile(r"(?i)migrat")
 _UNDOING = frozenset({"down", "Down", "downgrade"})
 # Their queries name entities, and the readers of their frameworks know which.
 _OWN_READERS = frozenset({"Query", "NamedQuery", "createQuery"})
@@ -29,6 +29,7 @@ _OWN_READERS = frozenset({"Query", "NamedQuery", "createQuery"})
 
 def read(project: Project) -> Iterator[Finding]:
     files = [file for file in project.files() if not file.is_test and _IN_TEXT.search(file.text)]
+    files = [file for file in files if "alembic" not in file.modules]  # it has its own reader
     schema = Schema()
     for file in sorted(files, key=lambda file: migration_order(file.path)):
         for code in dict.fromkeys(map(_whole, file.strings(_IN_SOURCE))):
@@ -48,7 +49,7 @@ def _whole(code: Code) -> Code:
 
 def _statement(code: Code, schema: Schema) -> Iterator[Finding]:
     written = code.template()
-    changes_schema = _CHANGES_SCHEMA.search(written)
+    changes_schema = CHANGES_SCHEMA.search(written)
     # A migration's queries name the tables of an earlier schema.
     is_migration = bool(_MIGRATION.search(code.path))
     if not (changes_schema or (_NAMES_A_TABLE.search(written) and not is_migration)):

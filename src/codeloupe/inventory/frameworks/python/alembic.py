@@ -7,6 +7,7 @@ from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.code.project import File, Project
 from codeloupe.inventory.findings import Finding, Framework
 from codeloupe.inventory.frameworks.python.sqlalchemy import column_of, referenced_table
+from codeloupe.inventory.frameworks.sql_strings import CHANGES_SCHEMA
 from codeloupe.inventory.model import Kind
 from codeloupe.inventory.schema import Schema
 
@@ -18,8 +19,12 @@ def read(project: Project) -> Iterator[Finding]:
     schema = Schema("Alembic")
     files = [file for file in project.importing("alembic") if "down_revision" in file.text]
     for file in _in_order([file for file in files if not file.is_test]):
-        for call in file.calls(*_TABLE_CHANGES, *_COLUMN_CHANGES):
-            if "downgrade" not in call.enclosing_function.name:
+        for call in file.calls(*_TABLE_CHANGES, *_COLUMN_CHANGES, "execute"):
+            if "downgrade" in call.enclosing_function.name:
+                continue
+            if call.name == "execute":
+                _run_sql(schema, call.argument(0))
+            else:
                 change = _change_table if call.name in _TABLE_CHANGES else _change_column
                 change(schema, call)
     yield from schema.tables()
@@ -34,6 +39,14 @@ def _in_order(files: list[File]) -> list[File]:
     except CycleError:
         return files
     return [by_revision[revision] for revision in order if revision in by_revision]
+
+
+def _run_sql(schema: Schema, given: Code) -> None:
+    sql = (given.argument(0) if given.name == "text" else given).string()
+    if sql and CHANGES_SCHEMA.search(sql):
+        from codeloupe.inventory.sql.ddl import apply_sql  # sqlglot takes long to import
+
+        apply_sql(schema, sql, given.path, given.start_line)
 
 
 def _change_table(schema: Schema, call: Code) -> None:

@@ -9,8 +9,8 @@ from codeloupe.inventory.findings import Finding, Framework, SettingUse
 from codeloupe.inventory.frameworks.python import environment
 from codeloupe.inventory.frameworks.python.django.configuration import settings_files
 from codeloupe.inventory.frameworks.python.environment import default_text
+from codeloupe.inventory.frameworks.python.flask_config import config_fields, config_reads
 from codeloupe.inventory.frameworks.python.orm import inherited_fields
-from codeloupe.inventory.frameworks.python.routing import calls_in
 from codeloupe.inventory.model import Kind
 
 
@@ -20,7 +20,7 @@ def read(project: Project) -> Iterator[Finding]:
         fields = [field for file in files for field in file.root.fields]
         yield from _keys(project, fields, _django_reads(project))
     if project.importing("flask", "quart"):
-        yield from _keys(project, list(_flask_fields(project)), _flask_reads(project))
+        yield from _keys(project, config_fields(project), config_reads(project))
 
 
 def _pydantic(project: Project) -> Iterator[SettingUse]:
@@ -108,41 +108,6 @@ def _django_reads(project: Project) -> Iterator[tuple[Code, str]]:
             is_read = outer.receiver == settings or outer.parent.name == "getattr"
             if is_read and key.isupper() and settings.origin == "django.conf.settings":
                 yield settings, key
-
-
-def _flask_fields(project: Project) -> Iterator[Code]:
-    for call in calls_in(project, "from_object"):
-        for given in _configurations(call.argument(0)) if not call.file.is_test else ():
-            yield from inherited_fields(given.lineage() or [given])
-    for file in project.files("python", ".config["):
-        for config in file.mentions("config") if not file.is_test else ():
-            if config.receiver and config.parent.parent.target == config.parent:
-                yield config.parent.parent
-
-
-def _configurations(written: Code) -> list[Code]:
-    """The classes or modules that an argument may be: a default, or one of a dictionary's."""
-    value = written.resolve()
-    value = value.value.resolve() if value.is_parameter else value
-    if text := value.string():
-        module, _, name = text.replace(":", ".").rpartition(".")
-        project = written.file.project
-        return [
-            project.module(written.file, text)
-            or project.module(written.file, module or "?").member(name)
-        ]
-    choices = value.receiver.resolve().keywords.values() if value.type == "subscript" else [value]
-    return [choice.class_of() or choice for choice in choices]
-
-
-def _flask_reads(project: Project) -> Iterator[tuple[Code, str]]:
-    for file in project.files("python", ".config[", ".config.get("):
-        for config in file.mentions("config") if not file.is_test else ():
-            outer, call = config.parent, config.chained
-            key = call.argument(0) if call.name == "get" else outer.child("subscript")
-            is_read = config.receiver and outer.parent.target != outer
-            if is_read and (key.string() or "").isupper():
-                yield config, key.template()
 
 
 FRAMEWORK = Framework("Python", [Kind.VARIABLE, Kind.SETTING], read)

@@ -28,6 +28,7 @@ _WRITES = frozenset(
     {"insert", "update", "delete", "create", "bulk_insert_mappings", "bulk_update_mappings"}
 )
 _ROW_WRITES = ("add", "add_all", "delete", "merge", "bulk_save_objects", "save")
+_SPLITS_WORDS = re.compile(r"snake|underscore|A-Z|isupper")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
 
@@ -52,10 +53,9 @@ def _classes(file: File) -> Iterator[Finding]:
         if table := _table_name(model):
             above = [each for each in model.lineage()[1:] if _table_name(each) not in ("", table)]
             stored_above = {each for parent in above for each in parent.lineage()}
-            fields = inherited_fields(
-                [each for each in model.lineage() if each not in stored_above]
-            )
-            yield _model(model, table, fields)
+            owners = [each for each in model.lineage() if each not in stored_above]
+            computed = [m for each in owners for m in each.methods if m.decorator("declared_attr")]
+            yield _model(model, table, [*inherited_fields(owners), *computed])
         elif own_field(model, "__tablename__") and not own_field(model, "__abstract__"):
             yield gap(Kind.TABLE, f"The name of the table of {model.name} is computed.", model)
 
@@ -100,11 +100,8 @@ def _extends_flask_model(model: Code) -> bool:
 def _by_rule(model: Code, rule: Code) -> str:
     """A base class that names each table for its class."""
     result = next(iter(rule.returns), rule.absent)
-    named = (
-        _snake(model.name)
-        if re.search(r"snake|underscore|\bsub\(", rule.text)
-        else model.name.lower()
-    )
+    text = rule.text + "".join(call.definition().text for call in rule.descendants("call"))
+    named = _snake(model.name) if _SPLITS_WORDS.search(text) else model.name.lower()
     return "".join(piece if isinstance(piece, str) else named for piece in result.pieces())
 
 
@@ -141,6 +138,8 @@ def _model(at: Code, table: str, fields: list[Code]) -> Model:
 
 def _column_call(field: Code) -> Code:
     """It may be made by a helper of the source."""
+    if field.is_function:
+        return next(iter(field.returns), field.absent)
     call = field.value.keyword("sa_column") or field.value or field
     return call if call.name in _COLUMNS or not call.is_call else call.resolve()
 

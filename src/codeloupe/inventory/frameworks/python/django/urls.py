@@ -16,7 +16,7 @@ from codeloupe.inventory.paths import from_regex
 _PATTERNS = ("path", "re_path", "url")
 _WRAPPERS = ("include", "format_suffix_patterns", "list")
 _ADDS_NOTHING = ("static", "staticfiles_urlpatterns", "debug_toolbar_urls")
-_MAX_DEPTH = 12
+_MAX_DEPTH = 48
 
 
 def read(project: Project) -> Iterator[Finding]:
@@ -53,19 +53,22 @@ class UrlPatterns:
     def _from_root(self, files: list[File], root: Code) -> None:
         if root:
             self._follow(root, "")
-        # What includes others comes first, so that those get their prefixes.
-        for file in sorted(files, key=lambda f: (-f.text.count("include("), f.path.count("/"))):
-            if file.path not in self._included and file.root.member("urlpatterns"):
-                if root or self._included:
-                    reason = (
-                        "No place that includes these URLs was found, so they may lack a prefix."
-                    )
-                    self.findings.append(Gap(kind=Kind.ENDPOINT, reason=reason, path=file.path))
-                self._follow(file.root, "")
+        rest = [file for file in files if file.path not in self._included]
+        for file in _outermost(rest):
+            if root or self._included:
+                reason = "No place that includes these URLs was found, so they may lack a prefix."
+                self.findings.append(Gap(kind=Kind.ENDPOINT, reason=reason, path=file.path))
+            self._follow(file.root, "")
+
+    @staticmethod
+    def included_by(file: File) -> set[str]:
+        trial = UrlPatterns()
+        trial._follow(file.root, "")
+        return trial._included - {file.path}
 
     def _follow(self, code: Code, prefix: str) -> None:
         """`code` is a pattern, a list of them, a module or a router's `urls`."""
-        if code in self._open or len(self._open) > 4 * _MAX_DEPTH:
+        if code in self._open or len(self._open) > _MAX_DEPTH:
             return
         self._open.append(code)
         outer = self._namespace
@@ -186,6 +189,13 @@ class UrlPatterns:
                 url_name = action.keyword("url_name").string() or name.replace("_", "-")
                 lowered = {verb.lower(): handler for verb, handler in actions.items()}
                 add(url_name, [*(detail if is_detail else [own]), tail], lowered)
+
+
+def _outermost(files: list[File]) -> list[File]:
+    """The files with URL patterns that none of the others includes."""
+    inner = {path for file in files for path in UrlPatterns.included_by(file)}
+    own = (file for file in files if file.path not in inner and file.root.member("urlpatterns"))
+    return sorted(own, key=lambda file: (-file.text.count("include("), file.path.count("/")))
 
 
 def _mapped(action: Code) -> Iterator[Code]:
