@@ -100,6 +100,14 @@ class GraphView:
         generation = self._graph.generation
         return list({each.id: each for each in generation.symbols(generation.file(path))}.values())
 
+    def of_source(self, source: str) -> "GraphView":
+        """The graph of another source, for the callers that an impact finds there."""
+        return GraphView(self._graph.others.of(source))
+
+    def items(self, text: str) -> list[Symbol]:
+        """The endpoints, tables, columns and settings that have the text in their names."""
+        return list(filter(None, map(self.symbol, self._graph.wiring.containing(text))))
+
     def lines(self, path: str, first: int, last: int) -> Excerpt:
         """Lines of a file, as they were when the graph was built."""
         return self._graph.generation.read(path, first, last, None)
@@ -122,7 +130,7 @@ class GraphView:
 
     def callees(self, symbol_id: str) -> list[Reached]:
         """What it calls directly, guesses included."""
-        return self._graph.calls.callees(symbol_id, guesses=True)
+        return self._graph.wired.callees(symbol_id, guesses=True)
 
     def lines_of(self, call: Call) -> list[Excerpt]:
         """Every line on which the caller of this call reaches its callee."""
@@ -140,7 +148,7 @@ class GraphView:
         self, symbol_id: str, depth: int, direction: Direction, *, possible: bool, guesses: bool
     ) -> Subgraph:
         """As many of the symbols around one as fit in a picture."""
-        return self._graph.calls.neighbourhood(
+        return self._graph.wired.neighbourhood(
             symbol_id, depth, direction, possible=possible, guesses=guesses, max_nodes=_NODES_DRAWN
         )
 
@@ -150,8 +158,10 @@ class GraphView:
 
     def routes(self, symbol_id: str, to: str) -> Routes:
         """How a symbol reaches the definition named `to`."""
-        end = symbols.only([self._graph.generation], to)
-        return Routes(end, self._graph.calls.paths(symbol_id, end.id, guesses=True))
+        generations = [self._graph.generation]
+        found = symbols.candidates(generations, to) or self._graph.items_named(to)
+        end = symbols.one_of(found, to, generations)
+        return Routes(end, self._graph.wired.paths(symbol_id, end.id, guesses=True))
 
 
 class Graph:
@@ -165,7 +175,7 @@ class Graph:
     def direct_calls(self, symbol: str, source: str | None = None) -> DirectCalls:
         """What calls a symbol and what it calls, with the line of each call."""
         graph, found = self._app.graphs.find(symbol, source)
-        return DirectCalls(found, graph.callers(found.id), graph.calls.callees(found.id))
+        return DirectCalls(found, graph.callers(found.id), graph.wired.callees(found.id))
 
     def view(self, source: str) -> GraphView:
         """A source's graph to browse. It waits if the graph is still being built."""

@@ -16,7 +16,7 @@ from codeloupe.languages.facts import (
 )
 from codeloupe.reading.filetypes import FileType, type_of_content
 
-FACTS_VERSION = 4
+FACTS_VERSION = 5
 """Raise it whenever the same text gives other facts."""
 
 _TABLES: dict[str, type] = {
@@ -26,6 +26,9 @@ _TABLES: dict[str, type] = {
     "calls": Site,
     "references": Site,
     "imports": Site,
+    "fields": Site,
+    "injections": Site,
+    "providers": Site,
     "registrations": Registration,
 }
 

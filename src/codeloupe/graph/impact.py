@@ -5,12 +5,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 
 from codeloupe.graph.model import Call, EntryPoint, Links, bare_name, path_of
 from codeloupe.graph.walks import Certainty, Neighbours, Reached, certainty_of, walk
+
+
+class RemoteCaller(NamedTuple):
+    """A caller in another source, whose route holds a request to an endpoint of this one."""
+
+    source: str
+    reached: Reached
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,11 +42,14 @@ class Impact:
     """How many calls away the search stopped."""
     further: int
     """The callers that lie beyond that depth."""
+    remote: tuple[RemoteCaller, ...] = ()
+    notices: tuple[str, ...] = ()
+    """Further reasons why callers may be missing."""
 
     @property
     def has_gaps(self) -> bool:
         """There may be more callers within the depth."""
-        return bool(self.unresolved or self.incomplete or self.guesses)
+        return bool(self.unresolved or self.incomplete or self.guesses or self.notices)
 
     @property
     def is_lower_bound(self) -> bool:

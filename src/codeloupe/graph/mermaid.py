@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from codeloupe.graph.model import MODULE_NAME, How, path_of, qualified_name
+from codeloupe.graph.model import MODULE_NAME, WIRED, How, path_of, qualified_name
 from codeloupe.graph.queries import GraphNode, Subgraph
 from codeloupe.text.wording import counted
 
@@ -19,6 +19,8 @@ _ESCAPES = str.maketrans(
 )
 _ARROWS = {
     How.OVERRIDE: "-.->",
+    **{how: f'-->|"{how}"|' for how in WIRED},
+    How.CANDIDATE: "-.->",
     How.BASE: "-.->",
     How.REFERENCE: '-.->|"passed"|',
     How.MENTION: "-.->",

@@ -46,6 +46,12 @@ class How(StrEnum):
     PROPERTY = "property"
     INSTANCE = "creates instance"
     ALIAS = "by another name"
+    INJECTED = "injected"
+    GUARD = "guard"
+    REQUEST = "request"
+    READS = "reads"
+    WRITES = "writes"
+    CANDIDATE = "may be injected"
     OVERRIDE = "override"
     BASE = "declared base type"
     REFERENCE = "passed as a value"
@@ -53,7 +59,9 @@ class How(StrEnum):
     NAME = "guess by name"
 
 
-POSSIBLE = frozenset({How.OVERRIDE, How.BASE, How.REFERENCE, How.MENTION, How.NAME})
+POSSIBLE = frozenset({How.CANDIDATE, How.OVERRIDE, How.BASE, How.REFERENCE, How.MENTION, How.NAME})
+WIRED = frozenset({How.INJECTED, How.GUARD, How.REQUEST, How.READS, How.WRITES})
+"""What a framework or a database joins, and no call."""
 
 
 class Call(NamedTuple):
@@ -108,6 +116,13 @@ class EntryPoint(NamedTuple):
     line: int
 
 
+class Field(NamedTuple):
+    """A field of a type. It has an id as a symbol does, though it is none."""
+
+    id: str
+    line: int
+
+
 class Unresolved(NamedTuple):
     """Calls of `name` in `caller` that may reach the source, and were not tied to a callee."""
 
@@ -134,11 +149,12 @@ class Links:
     instantiations: tuple[Call, ...] = ()
     """Every callee is a type. Its constructor, if the source has one, is called in `calls`."""
     uses: tuple[Call, ...] = ()
-    """Dependencies that are no call of that name, such as a call of a function's other name."""
+    """Dependencies that are no call of that name, such as what is injected."""
     imports: tuple[Import, ...] = ()
     inheritance: tuple[Inheritance, ...] = ()
     overrides: tuple[Inheritance, ...] = ()
     entry_points: tuple[EntryPoint, ...] = ()
+    fields: tuple[Field, ...] = ()
     unresolved: tuple[Unresolved, ...] = ()
     incomplete: tuple[Incomplete, ...] = ()
 
@@ -180,6 +196,7 @@ def decode_links(data: bytes) -> Links:
         inheritance=rows("inheritance", Inheritance),
         overrides=rows("overrides", Inheritance),
         entry_points=rows("entry_points", EntryPoint, first=EntryKind),
+        fields=rows("fields", Field),
         unresolved=rows("unresolved", Unresolved),
         incomplete=rows("incomplete", Incomplete),
     )

@@ -4,13 +4,14 @@ from collections.abc import Collection, Mapping
 from posixpath import basename
 
 from codeloupe.graph.gc_pause import collector_paused
-from codeloupe.graph.model import Incomplete, Links
+from codeloupe.graph.model import Field, Incomplete, Links
 from codeloupe.graph.resolution.entry_points import find_entry_points
 from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
+from codeloupe.graph.resolution.injection import Injector
 from codeloupe.graph.resolution.linker import Linker
 from codeloupe.graph.resolution.modules import Modules, finder_classes
-from codeloupe.graph.resolution.program import Program
+from codeloupe.graph.resolution.program import Program, caller_id
 from codeloupe.languages.facts import FileFacts
 
 
@@ -47,14 +48,26 @@ def link_program(evaluator: ExpressionEvaluator, failed: Collection[str]) -> Lin
     return Links(
         calls=tuple(linker.calls),
         instantiations=tuple(linker.instantiations),
-        uses=tuple(linker.uses),
+        uses=(*linker.uses, *Injector(evaluator).uses(linker.calls)),
         imports=tuple(linker.imports),
         inheritance=hierarchy.inheritance(),
         overrides=hierarchy.overrides(),
         entry_points=find_entry_points(evaluator),
+        fields=_fields(program),
         unresolved=tuple(linker.unresolved),
         incomplete=_incomplete(program, failed),
     )
+
+
+def _fields(program: Program) -> tuple[Field, ...]:
+    """Each at the line where it is first named. A constant is a symbol already."""
+    defined = {entity.id for entity in program.entities}
+    lines: dict[str, int] = {}
+    for unit in program.units.values():
+        for site in unit.facts.fields:
+            if owner := caller_id(unit, site.caller):
+                lines.setdefault(f"{owner}.{site.name}", site.line)
+    return tuple(Field(*field) for field in lines.items() if field[0] not in defined)
 
 
 def _incomplete(program: Program, failed: Collection[str]) -> tuple[Incomplete, ...]:

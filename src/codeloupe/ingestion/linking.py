@@ -30,8 +30,12 @@ _slots = threading.Semaphore(2)
 class LinkingStep(BackgroundStep):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
-        current = record.graph_for == record.generation and _is_current(record.graph)
+        current = LinkingStep.is_attached(record)
         return record.generation is not None and not (current and graphs.is_whole(store, record))
+
+    @staticmethod
+    def is_attached(record: SourceRecord) -> bool:
+        return record.graph_for == record.generation and _is_current(record.graph)
 
     def _execute(self) -> None:
         lock = self._store.folder(self._name).graph_lock()

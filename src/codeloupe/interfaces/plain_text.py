@@ -12,7 +12,7 @@ from codeloupe.app.graph import Certainty, Impact, Reached
 from codeloupe.app.ingestion import Source
 from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, Workflow
 from codeloupe.evidence import Excerpt, Place, Symbol
-from codeloupe.graph.model import qualified_name
+from codeloupe.graph.model import WIRED, qualified_name
 from codeloupe.history.model import Commit, CommitSearch, History, NameChange
 from codeloupe.planning.locating.model import Location
 from codeloupe.requirements.model import Requirement
@@ -121,12 +121,20 @@ class TextRenderer:
             section("Callers", (r for r in impact.callers if r not in tests))
             or "No caller outside the tests was found.",
             section("Tests", impact.tests),
+            self._section(
+                "In other sources, by a request",
+                (
+                    f"{self._reached(r, name)} in {name}, depth {r.depth}"
+                    for name, r in impact.remote
+                ),
+            ),
             section("Matched by name alone", impact.guesses),
             self._section("Subclasses", impact.subclasses),
             self._section("Overrides", impact.overrides),
             self._section("Entry points", ways_in),
             self._section("Not fully analysed", impact.incomplete),
             "There may be more: some calls could not be resolved." if impact.has_gaps else "",
+            *impact.notices,
             f"This stops at depth {impact.depth}. Callers beyond it: {impact.further:,}."
             if impact.further
             else "",
@@ -284,7 +292,9 @@ class TextRenderer:
 
     def _reached(self, reached: Reached, source: str) -> str:
         where = self._line(source, reached.call.path, reached.call.line)
-        return f"{where} {qualified_name(reached.id)}{_DOUBT[reached.certainty]}"
+        how, name = reached.call.how, reached.call.name
+        wiring = f" ({how}: {name})" if how in WIRED else ""
+        return f"{where} {qualified_name(reached.id)}{wiring}{_DOUBT[reached.certainty]}"
 
     def _line(self, source: str, path: str, line: int) -> str:
         return self.cite(Place(source=source, path=path, start_line=line, end_line=line))

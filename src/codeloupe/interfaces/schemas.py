@@ -246,6 +246,11 @@ class EntryPoint(Schema):
     line: int
 
 
+class RemoteCaller(Schema):
+    source: str
+    reached: Caller
+
+
 class Impact(Schema):
     symbols: list[str]
     callers: list[Caller]
@@ -255,6 +260,8 @@ class Impact(Schema):
     overrides: list[str]
     entry_points: list[EntryPoint]
     incomplete: list[str] = Field(description="The paths that could not be fully analysed.")
+    remote: list[RemoteCaller] = Field(description="Callers in other sources, by a request.")
+    notices: list[str] = Field(description="Further reasons why callers may be missing.")
     depth: int = Field(description="How many calls away the search stopped.")
     further: int = Field(description="The number of callers beyond that depth.")
     is_lower_bound: bool

@@ -96,6 +96,10 @@ class Dialect:
     """Words for the enclosing type, such as `Self`."""
     super_names: frozenset[str] = frozenset({"super"})
     constructors: frozenset[str] = frozenset()
+    injects_by_type: bool = False
+    """An `@injected` capture is a type, for which a container finds a class."""
+    components: frozenset[str] = frozenset()
+    """The annotations that hand a class to a container. Without any, every class may be served."""
     call_method: str = ""
     """The method that runs when an instance is called."""
     sigil: str = ""

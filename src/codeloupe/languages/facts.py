@@ -28,6 +28,8 @@ SIGNATURE = "<signature>"
 """A function type. Its arguments are the types of the parameters, and then of the result."""
 TYPE_ARGUMENT = "<type>"
 """The keyword under which a call passes each of its type arguments."""
+DEPENDENCY = "<dependency>"
+"""Asks a framework to call its argument, and to inject the result."""
 ALIAS_PARAMETER = "#"
 """With its position, names a parameter of a type alias, since an alias is expanded in place."""
 
@@ -173,6 +175,12 @@ class FileFacts:
     references: tuple[Site, ...] = ()
     """Names that are read and not called. They may be properties, or functions used as values."""
     imports: tuple[Site, ...] = ()
+    fields: tuple[Site, ...] = ()
+    """The fields that types declare. The `caller` of each is its type."""
+    injections: tuple[Site, ...] = ()
+    """Parameters and fields that a framework may fill, each with what it asks for."""
+    providers: tuple[Site, ...] = ()
+    """Classes that a dependency-injection container knows."""
     registrations: tuple[Registration, ...] = ()
     error_line: int = 0
     """The first line with a syntax error, which may hide calls; 0 if there is none."""

@@ -20,7 +20,8 @@ class ChangedSymbols:
     """Source files of the diff that the index has in neither state."""
 
 
-def touched_by(diff: str, generation: Generation) -> ChangedSymbols:
+def touched_by(diff: str, generation: Generation, parts: Sequence[Symbol] = ()) -> ChangedSymbols:
+    """`parts` are further symbols to tell apart, such as columns and anonymous handlers."""
     changes = parse_diff(with_line_feeds(diff))
     if not changes:
         raise CodeloupeError("That is not a unified diff. Give the output of `git diff`.")
@@ -28,27 +29,28 @@ def touched_by(diff: str, generation: Generation) -> ChangedSymbols:
     unmatched = []
     for change in changes:
         path = change.new_path or change.old_path or ""
-        old, new = _indexed(generation, change.old_path), _indexed(generation, change.new_path)
-        if has_facts(path) or any(file and file.type.is_parsed for file in (old, new)):
-            found = _touched(change, generation, old, new)
+        file = _indexed(generation, change.new_path) or _indexed(generation, change.old_path)
+        own = [part for part in parts if file and part.path == file.path]
+        if own or has_facts(path) or (file and file.type.is_parsed):
+            found = _touched(change, generation, file, own) if file else None
             symbols += found or []
             unmatched += [path] if found is None else []
     return ChangedSymbols(tuple(dict.fromkeys(symbols)), tuple(unmatched))
 
 
 def _touched(
-    change: FileChange, generation: Generation, old: IndexedFile | None, new: IndexedFile | None
+    change: FileChange, generation: Generation, file: IndexedFile, parts: list[Symbol]
 ) -> list[str] | None:
     """The innermost definition around each edit. Moving a file changes all that it defines."""
-    if not (file := new or old):
-        return None
     lines, symbols = generation.text(file).split("\n"), generation.symbols(file)
     edits = locate_edits(change, lines)
     if edits is None:
         return None
     if change.old_path != change.new_path:
         return [symbol.id for symbol in symbols if "." not in symbol.qualified]
-    return [innermost(_around(edit, symbols, lines), file.path) for edit in edits]
+    every = sorted((*symbols, *parts), key=lambda symbol: (symbol.start_line, -symbol.end_line))
+    owners = (_around(edit, every, lines) for edit in edits)
+    return [innermost(around, file.path) for around in owners if around or file.type.is_parsed]
 
 
 def _around(edit: Edit, symbols: Sequence[Symbol], lines: Sequence[str]) -> list[Symbol]:

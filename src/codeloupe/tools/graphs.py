@@ -2,90 +2,36 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
-from codeloupe.errors import CodeloupeError, NotFoundError
-from codeloupe.evidence import Excerpt, Symbol, Unit
+from codeloupe.errors import CodeloupeError
+from codeloupe.evidence import Symbol
 from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import (
     MODULE_NAME,
     Call,
-    bare_name,
     decode_links,
     path_of,
     qualified_name,
 )
 from codeloupe.graph.queries import CallGraph
-from codeloupe.graph.walks import Reached
 from codeloupe.ingestion.ingestor import Ingestor
+from codeloupe.ingestion.linking import LinkingStep
 from codeloupe.inventory.encoding import decode_inventory
 from codeloupe.inventory.model import Inventory, Kind
-from codeloupe.search.roles import Role, role
 from codeloupe.storage import graphs
-from codeloupe.storage.content import Field
+from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation
 from codeloupe.storage.store import Store
-from codeloupe.text.tokens import terms
 from codeloupe.text.wording import counted, some_of
 from codeloupe.tools import symbols
 from codeloupe.tools.changed_symbols import touched_by
-from codeloupe.tools.value_readers import is_value, mentions
+from codeloupe.tools.remote_callers import OtherSource
+from codeloupe.tools.source_graph import SourceGraph, checked_depth, is_test
 
-
-@dataclass(frozen=True)
-class SourceGraph:
-    """A call graph with the index that it was built from, so that line numbers agree."""
-
-    generation: Generation
-    calls: CallGraph
-    inventory: Inventory
-
-    def line_of(self, call: Call) -> Excerpt:
-        return self.generation.read(call.path, call.line, call.line, None)
-
-    def calls_like(self, call: Call) -> list[Call]:
-        """The calls between the same two symbols, one for each line, in order."""
-        found = self.calls.calls_between(call.caller, call.callee) or [
-            use for use in self._mentions([call.callee]) if use.caller == call.caller
-        ]
-        by_line = {each.line: each for each in (*found, call)}
-        return [by_line[line] for line in sorted(by_line)]
-
-    def impact(self, ids: Sequence[str], depth: int) -> Impact:
-        impact = self.calls.impact(ids, _checked(depth), self._mentions(ids))
-        return replace(impact, incomplete=(*impact.incomplete, *self._notebooks_naming(ids)))
-
-    def callers(self, symbol_id: str) -> list[Reached]:
-        """The direct callers, guesses included. For a constant, whatever names it."""
-        if any(self._mentions([symbol_id])):
-            impact = self.impact([symbol_id], 1)
-            return [*impact.callers, *impact.guesses]
-        return self.calls.callers(symbol_id, guesses=True)
-
-    def _mentions(self, ids: Sequence[str]) -> Iterator[Call]:
-        for symbol in map(self.symbol, ids):
-            if symbol and is_value(symbol):
-                yield from mentions(self.generation, self.calls.links, symbol)
-
-    def _notebooks_naming(self, ids: Sequence[str]) -> list[str]:
-        """A notebook's calls are not in the graph."""
-        index = self.generation.keywords[Field.FILE]
-        names = (term for symbol in ids for term in terms(bare_name(symbol))[-1:])
-        files = (self.generation.files[row] for name in names for row in index.rows_with(name))
-        return sorted({file.path for file in files if file.type.unit is Unit.CELL})
-
-    def has(self, symbol_id: str) -> bool:
-        try:
-            return bool(self.symbol(symbol_id)) or qualified_name(symbol_id) == MODULE_NAME
-        except NotFoundError:
-            return False
-
-    def unresolved_in(self, symbol_id: str) -> list[str]:
-        return [call.name for call in self.calls.links.unresolved if call.caller == symbol_id]
-
-    def symbol(self, symbol_id: str) -> Symbol | None:
-        return symbols.by_id(self.generation, symbol_id)
+__all__ = ["Graphs", "SourceGraph", "caveats", "display_name", "impact_caveats"]
 
 
 class Graphs:
@@ -93,13 +39,16 @@ class Graphs:
         self._store = store
         self._ingestor = ingestor
         self._loading = threading.Lock()
+        self._inventories: dict[str, tuple[str | None, Inventory]] = {}
+        """By source, with the graph that each was read from."""
 
     def of(self, source: str) -> SourceGraph:
         """Wait for the graph if it is still being built."""
         while True:  # an update may overtake the graph that was waited for
             generation = self._store.generation(self._store.catalog.get(source))
             if "graph" in generation.derived:
-                return SourceGraph(generation, *generation.derived["graph"])
+                calls, inventory = generation.derived["graph"]
+                return SourceGraph(generation, calls, inventory, self)
             record = self._ingestor.linked(source)
             with self._loading:
                 wanted = (
@@ -107,7 +56,7 @@ class Graphs:
                 )
                 if wanted and (linked := graphs.read_linked(self._store, record)):
                     generation.derived["graph"] = (
-                        CallGraph(decode_links(linked.links), _is_test),
+                        CallGraph(decode_links(linked.links), is_test),
                         decode_inventory(linked.inventory, source),
                     )
 
@@ -115,8 +64,34 @@ class Graphs:
         in_scope = self._store.catalog.in_scope("all" if source is None else [source])
         records, _ = self._store.undamaged(in_scope)
         generations = [self._store.generation(record) for record in records if record.generation]
-        symbol = symbols.only(generations, name)
+        found = symbols.candidates(generations, name) or self.items_named(name, generations)
+        symbol = symbols.one_of(found, name, generations)
         return self.of(symbol.source), symbol
+
+    def items_named(self, name: str, generations: Sequence[Generation]) -> list[Symbol]:
+        """The endpoints, tables, columns, settings or fields that a name means."""
+        return [item for each in generations for item in self.of(each.source).items_named(name)]
+
+    def beside(self, source: str) -> Iterator[OtherSource]:
+        """The other sources. This waits for none, and loads a graph only when it is asked for."""
+        for record in self._store.catalog.in_scope("all"):
+            if record.name != source and record.generation:
+                graph = partial(self._wired, record.name)
+                yield OtherSource(record.name, self._ready_inventory(record), graph)
+
+    def _wired(self, source: str) -> CallGraph:
+        return self.of(source).wired
+
+    def _ready_inventory(self, record: SourceRecord) -> Inventory | None:
+        if not LinkingStep.is_attached(record):
+            return None
+        known = self._inventories.get(record.name)
+        if known is None or known[0] != record.graph:
+            if not (linked := graphs.read_linked(self._store, record)):
+                return None
+            known = (record.graph, decode_inventory(linked.inventory, record.name))
+            self._inventories[record.name] = known
+        return known[1]
 
     def calls(self, source: str, possible: bool) -> list[Call]:
         return [call for call in self.of(source).calls.links.calls if possible or not call.possible]
@@ -133,13 +108,13 @@ class Graphs:
 
     def diff_impact(self, diff: str, source: str, depth: int) -> Impact:
         graph = self.of(source)
-        touched = touched_by(diff, graph.generation)
+        touched = touched_by(diff, graph.generation, graph.wiring.parts())
         impact = graph.impact(touched.symbols, depth)
         return replace(impact, incomplete=(*impact.incomplete, *touched.unmatched))
 
     def diagram(self, name: str, source: str | None, depth: int) -> str:
         graph, symbol = self.find(name, source)
-        return flowchart(graph.calls.neighbourhood(symbol.id, _checked(depth)))
+        return flowchart(graph.wired.neighbourhood(symbol.id, checked_depth(depth)))
 
 
 def display_name(symbol_id: str) -> str:
@@ -167,14 +142,4 @@ def caveats(impact: Impact) -> tuple[str, ...]:
         )
     if impact.incomplete:
         notes.append(f"Incomplete: {some_of(impact.incomplete, 3)} could not be fully analysed.")
-    return tuple(notes)
-
-
-def _is_test(path: str) -> bool:
-    return role(path) is Role.TEST
-
-
-def _checked(depth: int) -> int:
-    if depth < 1:
-        raise CodeloupeError(f"The depth must be at least 1, and {depth} was given.")
-    return depth
+    return (*notes, *impact.notices)

@@ -46,6 +46,8 @@ def central_definitions(graph: SourceGraph, count: int) -> list[Symbol]:
 
 def entry_points(graph: SourceGraph) -> dict[EntryKind, list[EntryPoint]]:
     """The ways into the code by kind, leaving out those that tests set up."""
-    found = [entry for entry in graph.calls.links.entry_points if role(entry.path) is not Role.TEST]
+    found = [
+        entry for entry in graph.wiring.links.entry_points if role(entry.path) is not Role.TEST
+    ]
     grouped = {kind: [entry for entry in found if entry.kind is kind] for kind in EntryKind}
     return {kind: entries for kind, entries in grouped.items() if entries}

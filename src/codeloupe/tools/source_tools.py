@@ -74,7 +74,7 @@ class SourceTools:
         graph = self._resources.graphs.of(symbol.source)
         callers, callees = (
             [reached.call for reached in found if not reached.call.possible]
-            for found in (graph.calls.callers(symbol.id), graph.calls.callees(symbol.id))
+            for found in (graph.wired.callers(symbol.id), graph.wired.callees(symbol.id))
         )
 
         def site(call: Call) -> Excerpt:

@@ -50,7 +50,10 @@ def candidates(generations: Sequence[Generation], name: str) -> list[Symbol]:
 
 def only(generations: Sequence[Generation], name: str) -> Symbol:
     """The one definition that a name means. Raises if there is none, or several."""
-    found = candidates(generations, name)
+    return one_of(candidates(generations, name), name, generations)
+
+
+def one_of(found: Sequence[Symbol], name: str, generations: Sequence[Generation]) -> Symbol:
     if len(found) > 1:
         raise AmbiguousError(name, found)
     if not found:

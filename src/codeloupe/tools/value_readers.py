@@ -11,6 +11,7 @@ from codeloupe.storage.generation import Generation
 from codeloupe.text.tokens import terms
 
 VALUE_KINDS = ("constant", "variable")
+FIELD, COLUMN = "field", "column"
 
 _COMMENT_OR_IMPORT = re.compile(
     r"\s*(?:#(?!define\b|if|elif\b)|//|/\*|\*(?![\w(*])|(?:from|import|use|using)\b)"
@@ -29,7 +30,7 @@ class Use(NamedTuple):
 def is_value(symbol: Symbol) -> bool:
     """C writes its constants as macros with no parameters."""
     is_plain_macro = symbol.kind == "macro" and _PLAIN_MACRO.match(symbol.signature)
-    return symbol.kind in VALUE_KINDS or bool(is_plain_macro)
+    return symbol.kind in (*VALUE_KINDS, FIELD, COLUMN) or bool(is_plain_macro)
 
 
 def uses_in(text: str, first_line: int, name: str, symbols: Sequence[Symbol]) -> Iterator[Use]:
@@ -55,7 +56,8 @@ def mentions(generation: Generation, links: Links, value: Symbol) -> Iterator[Ca
             if file.path != value.path and any(s.qualified == value.qualified for s in symbols):
                 continue  # it has its own
             for use in uses_in(generation.text(file), 1, value.name, symbols):
-                if (user := innermost(use.around, file.path)) != value.id:
+                is_own = file.path == value.path and use.line == value.start_line
+                if (user := innermost(use.around, file.path)) != value.id and not is_own:
                     how = How.MENTION if file.path in near else How.NAME
                     yield Call(user, value.id, value.name, use.line, how)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from codeloupe.answering.model import Computed, Intent
 from codeloupe.evidence import Excerpt, Symbol, Unit
+from codeloupe.graph.impact import Impact
 from codeloupe.graph.mermaid import flowchart
 from codeloupe.graph.model import Call, How
 from codeloupe.graph.queries import Direction, Subgraph
@@ -22,6 +23,13 @@ _HEADER_LINES = 3
 _VERBS = {
     How.INSTANCE: "creates",
     How.PROPERTY: "reads",
+    How.ALIAS: "calls, by another name,",
+    How.INJECTED: "is given, by injection,",
+    How.CANDIDATE: "may be given, by injection,",
+    How.GUARD: "is guarded by",
+    How.REQUEST: "sends a request to",
+    How.READS: "reads",
+    How.WRITES: "writes",
     How.OVERRIDE: "may call, as an override,",
     How.REFERENCE: "passes on",
     How.BASE: "may call, as its declared type,",
@@ -49,17 +57,18 @@ def _callers(graph: SourceGraph, symbol: Symbol) -> Computed:
     found.sort(key=lambda reached: (reached.certainty, reached.id in tests))
     below = [r.id for r in graph.calls.inheritance_tree(symbol.id).subclasses if r.depth == 1]
     sentences = _listed(graph, found, _LISTED) + _subclasses(graph, symbol, below)
+    sentences += _remote(graph, impact)
     lead = f"{_span(symbol.id)} has {_tally(found, 'caller')} in the call graph."
     if is_value(symbol):
         lead = f"{_span(symbol.id)} is named in {counted(len(found), 'other definition')}."
     if below:
         lead += f" It is the base of {counted(len(below), 'type')}."
-    around = graph.calls.neighbourhood(symbol.id, 1, Direction.CALLERS, guesses=True)
+    around = graph.wired.neighbourhood(symbol.id, 1, Direction.CALLERS, guesses=True)
     return _answer(graph, symbol, lead, sentences, around, caveats(impact))
 
 
 def _callees(graph: SourceGraph, symbol: Symbol) -> Computed:
-    found = sorted(graph.calls.callees(symbol.id), key=lambda r: (r.certainty, r.call.line))
+    found = sorted(graph.wired.callees(symbol.id), key=lambda r: (r.certainty, r.call.line))
     links = graph.calls.links
     open_names = list(map(code_span, graph.unresolved_in(symbol.id)))
     lead = f"{_span(symbol.id)} has {_tally(found, 'callee')} in this source."
@@ -70,12 +79,12 @@ def _callees(graph: SourceGraph, symbol: Symbol) -> Computed:
     ]
     if symbol.unit is Unit.CELL:
         notices.append(f"Incomplete: {symbol.path} is a notebook, whose calls are not followed.")
-    around = graph.calls.neighbourhood(symbol.id, 1, Direction.CALLEES)
+    around = graph.wired.neighbourhood(symbol.id, 1, Direction.CALLEES)
     return _answer(graph, symbol, lead, _listed(graph, found, _LISTED), around, tuple(notices))
 
 
 def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> Computed:
-    paths = graph.calls.paths(start.id, end.id, guesses=True) if start.source == end.source else []
+    paths = graph.wired.paths(start.id, end.id, guesses=True) if start.source == end.source else []
     sentences: list[Sentence] = []
     for number, path in enumerate(paths, 1):
         if len(paths) > 1:
@@ -85,7 +94,7 @@ def _path(graph: SourceGraph, start: Symbol, end: Symbol) -> Computed:
         lead = f"{_span(start.id)} reaches {_span(end.id)} in {counted(len(paths[0]), 'call')}."
     else:
         lead = f"The call graph has no route from {_span(start.id)} to {_span(end.id)}."
-    notices = () if paths else caveats(graph.calls.impact(end.id, _IMPACT_DEPTH))
+    notices = () if paths else caveats(graph.wired.impact(end.id, _IMPACT_DEPTH))
     return _answer(graph, start, lead, sentences, Subgraph.of_paths(paths), notices)
 
 
@@ -106,6 +115,7 @@ def _impact(graph: SourceGraph, symbol: Symbol) -> Computed:
             for entry in impact.entry_points[:_TESTS_LISTED]
         ],
         "Tests that reach it": _listed(graph, impact.tests, _TESTS_LISTED),
+        "In other sources": _remote(graph, impact),
         "Guesses by name": _listed(
             graph, [r for r in impact.guesses if r.depth == 1], _TESTS_LISTED
         ),
@@ -116,12 +126,13 @@ def _impact(graph: SourceGraph, symbol: Symbol) -> Computed:
         if items
         for sentence in (computed(heading, Form.HEADING, *items[0].citations), *items)
     ]
+    definitions = counted(len(code) + len(impact.remote), "definition")
     at_least = "at least " if impact.has_gaps else ""
     lead = (
-        f"A change to {_span(symbol.id)} can affect {at_least}{counted(len(code), 'definition')} "
+        f"A change to {_span(symbol.id)} can affect {at_least}{definitions} "
         f"and {counted(len(tests), 'test')}, within {_IMPACT_DEPTH} calls."
     )
-    around = graph.calls.neighbourhood(
+    around = graph.wired.neighbourhood(
         symbol.id, 2, Direction.CALLERS, max_neighbours=6, max_nodes=16
     )
     return _answer(graph, symbol, lead, sentences, around, impact_caveats(impact))
@@ -152,6 +163,17 @@ def _listed(graph: SourceGraph, found: Sequence[Reached], most: int) -> list[Sen
 def _call(graph: SourceGraph, call: Call) -> Sentence:
     text = f"{_span(call.caller)} {_VERBS.get(call.how, 'calls')} {_span(call.callee)}."
     return computed(text, Form.ITEM, graph.line_of(call), reason=f"resolved as: {call.how}")
+
+
+def _remote(graph: SourceGraph, impact: Impact) -> list[Sentence]:
+    return [
+        computed(
+            f"{_span(found.id)} in {code_span(source)} may reach it by a request.",
+            Form.ITEM,
+            graph.others.of(source).line_of(found.call),
+        )
+        for source, found in impact.remote[:_LISTED]
+    ]
 
 
 def _subclasses(graph: SourceGraph, base: Symbol, ids: Iterable[str]) -> list[Sentence]:

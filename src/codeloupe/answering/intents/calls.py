@@ -1,6 +1,7 @@
 """Questions about callers, callees, call paths and impact, answered from the call graph."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from codeloupe.answering.intents.call_answers import answer_from_graph
@@ -99,7 +100,10 @@ def _definitions(state: State, typed: str) -> list[Symbol]:
     records = [record for record in state.records if name and record.name == source]
     if not records:
         name, records = typed, list(state.records)
-    found = candidates([state.resources.store.generation(r) for r in records if r.generation], name)
+    generations = [state.resources.store.generation(r) for r in records if r.generation]
+    found = candidates(generations, name)
+    with suppress(CodeloupeError):  # with no graph, the text is searched
+        found = found or state.resources.graphs.items_named(name, generations)
     if name == state.request.subject and state.history:
         previous = state.history[-1]
         cited = [

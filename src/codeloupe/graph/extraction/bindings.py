@@ -54,6 +54,7 @@ class NameBinder:
         self.scopes = builder.scopes
         self.calls: list[Site] = []
         self.imports: list[Site] = []
+        self.fields: list[Site] = []
         self.decorated: dict[int, list[str]] = defaultdict(list)
         """The names of each declaration's decorators."""
         self.defined_names: set[int] = set()
@@ -224,6 +225,7 @@ class NameBinder:
         kind = BindingKind.TYPED if target.is_typed else BindingKind.ASSIGNED
         is_assigned = target.role == "assign"
         if target.role == "field":
+            self._note_field(node, name, scope)
             owner = partial(self.builder.own, Op.SELF, scope)
             self.attach(owner, name.lstrip(dialect.sigil), target.value, kind)
             return
@@ -236,7 +238,15 @@ class NameBinder:
         if is_local:
             frame.locals.setdefault(name, []).append(_local(node, scope, target, dialect))
         elif target.role != "narrow":
+            if frame.kind is ScopeKind.TYPE:
+                self._note_field(node, name, scope)
             self.member(frame.declaration, name, target.value, kind)
+
+    def _note_field(self, node: Node, name: str, scope: Scope) -> None:
+        owner = next((frame for frame in scope.frames() if frame.kind is ScopeKind.TYPE), None)
+        if owner and owner.is_named:
+            plain = name.lstrip(self.builder.dialect.sigil)
+            self.fields.append(Site(owner.declaration, self.builder.line(node), plain, UNKNOWN))
 
     def _bind_member(self, node: Node, target: _Target) -> None:
         builder = self.builder

@@ -12,6 +12,7 @@ from tree_sitter import Node, Query, QueryCursor
 from codeloupe.graph.extraction.bindings import ROLES, NameBinder
 from codeloupe.graph.extraction.definitions import bind_definitions
 from codeloupe.graph.extraction.expressions import ExpressionBuilder
+from codeloupe.graph.extraction.injections import find_injections, find_providers
 from codeloupe.graph.extraction.outline import Captures, FileOutline
 from codeloupe.graph.extraction.registrations import find_registrations
 from codeloupe.languages.dialect import Dialect
@@ -56,6 +57,7 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
     references = _references(builder, [n for n in nodes["reference"] if n.id not in not_read])
     _add_results(builder, nodes)
     registrations = find_registrations(builder, file.defined, nodes, named_calls)
+    injections, providers = find_injections(builder, nodes), find_providers(binder, nodes)
     builder.finish()
     return FileFacts(
         language=language,
@@ -65,6 +67,9 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
         calls=tuple(dict.fromkeys(binder.calls)),
         references=references,
         imports=tuple(binder.imports),
+        fields=tuple(sorted(binder.fields)),
+        injections=injections,
+        providers=providers,
         registrations=registrations,
         error_line=builder.line(_first_error(root)) if root.has_error else 0,
         words=tuple(sorted(set(_WORD.findall(text)))) if root.has_error else (),

@@ -20,7 +20,7 @@ _OWN_HOST = re.compile(r"(?:[^.]*|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::[\w{}]+)?"
 
 
 def assemble(found: Found, endpoints: Sequence[Endpoint]) -> Iterator[Request | Gap]:
-    offered = _Endpoints(endpoints)
+    offered = Endpoints(endpoints)
     for framework, call in found.named(HttpCall):
         context = call.context or context_of(call.at.path)
         url = offered.route_of(call.route_name) or _text(call.url)
@@ -59,7 +59,7 @@ def _text(text: Text) -> str:
     return text if isinstance(text, str) else text.template()
 
 
-class _Endpoints:
+class Endpoints:
     def __init__(self, endpoints: Sequence[Endpoint]) -> None:
         self._own = [each for each in endpoints if each.context is not Context.TEST]
         self._in_tests: dict[str, list[Endpoint]] = defaultdict(list)

@@ -31,3 +31,8 @@
 (assignment_expression right: (identifier) @reference)
 (binary_expression (identifier) @reference)
 (return_statement (identifier) @reference)
+
+(constructor_declaration parameters: (_ (parameter type: (_) @injected)))
+(class_declaration (parameter_list (parameter type: (_) @injected)))
+((member_access_expression name: (generic_name (identifier) @_name (type_argument_list (_) @provider .)))
+  (#match? @_name "^(Try)?Add(Scoped|Transient|Singleton|HttpClient|DbContext)$"))

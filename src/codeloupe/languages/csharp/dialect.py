@@ -77,6 +77,7 @@ DIALECT = Dialect(
         **forms(Shape.LITERAL, "predefined_type typeof_expression interpolated_string_expression"),
     },
     handlers={"using": _using, "extends": extends},
+    injects_by_type=True,
     visibility=Visibility.PACKAGE,
     super_names=frozenset({"base"}),
     is_main=lambda name: name.endswith(".Main"),

@@ -25,3 +25,12 @@
 (instanceof_expression right: (_) @type name: (_) @declare)
 (type_pattern . (_) @type (identifier) @declare .)
 (enum_declaration name: (_) @type body: (_ (enum_constant name: (_) @declare)))
+
+(constructor_declaration parameters: (_ (formal_parameter type: (_) @injected)))
+((field_declaration (modifiers) @_marks type: (_) @injected declarator: (_ !value))
+  (#match? @_marks "@(Autowired|Inject|Resource)"))
+; Lombok writes the constructor.
+((class_declaration
+  (modifiers) @_marks
+  body: (_ (field_declaration type: (_) @injected declarator: (_ !value))))
+  (#match? @_marks "@(Required|All)ArgsConstructor"))

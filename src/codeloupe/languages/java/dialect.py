@@ -11,6 +11,7 @@ from codeloupe.languages.dialect import (
     child,
     forms,
     is_main_method,
+    words,
 )
 from codeloupe.languages.facts import CONSTRUCTOR, Op
 from codeloupe.languages.handlers import import_names, variadic
@@ -29,8 +30,15 @@ def _outer_instance(builder: Builder, node: Node) -> int | None:
     return builder.apply(Op.SELF, builder.value(child(node, "object")))
 
 
+COMPONENTS = words(
+    "Component Service Repository Controller RestController Configuration ControllerAdvice "
+    "RestControllerAdvice Named Singleton ApplicationScoped RequestScoped Stateless"
+)
+
 DIALECT = Dialect(
     family="jvm",
+    injects_by_type=True,
+    components=COMPONENTS,
     queries=("java/calls.scm",),
     forms={
         **forms(Shape.NAME, "identifier this super"),

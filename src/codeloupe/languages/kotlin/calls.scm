@@ -18,3 +18,5 @@
 (property_declaration (variable_declaration (identifier) @declare [(user_type) (nullable_type)] @type))
 (property_declaration (variable_declaration (identifier) @declare) (expression)? @value)
 (for_statement (variable_declaration (identifier) @declare) . (expression) @each)
+
+(class_parameter (user_type) @injected)

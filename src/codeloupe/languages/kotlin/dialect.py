@@ -17,6 +17,7 @@ from codeloupe.languages.dialect import (
 )
 from codeloupe.languages.facts import EXTENSION, UNKNOWN, Declaration, Op
 from codeloupe.languages.handlers import extends, import_names
+from codeloupe.languages.java.dialect import COMPONENTS
 from codeloupe.languages.scopes import Local
 
 _GIVES_RECEIVER = words("let also takeIf takeUnless use")
@@ -90,4 +91,6 @@ DIALECT = Dialect(
     is_main=is_main_method,
     implicit_self=True,
     open_scope=True,
+    injects_by_type=True,
+    components=COMPONENTS,
 )

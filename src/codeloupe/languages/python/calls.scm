@@ -55,3 +55,8 @@
   function: (attribute attribute: (_) @_name)
   arguments: (argument_list (keyword_argument value: [(identifier) (attribute)] @command))
   (#eq? @_name "set_defaults"))
+
+[(typed_parameter type: (type [(identifier) (attribute) (generic_type) (subscript)] @injected))
+ (typed_default_parameter type: (type [(identifier) (attribute) (generic_type) (subscript)] @injected))
+ (typed_default_parameter value: (call) @injected)
+ (default_parameter value: (call) @injected)]

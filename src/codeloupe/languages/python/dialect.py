@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
 from codeloupe.languages.dialect import Dialect, Form, Shape, child, forms, parts
-from codeloupe.languages.facts import EXPORTS, WILDCARD, BindingKind, Op
+from codeloupe.languages.facts import DEPENDENCY, EXPORTS, UNKNOWN, WILDCARD, BindingKind, Op
 from codeloupe.languages.handlers import decorator
 from codeloupe.languages.python.modules import PythonFinder
 from codeloupe.languages.scopes import Local
@@ -18,6 +18,8 @@ _LEAVING = frozenset(
 
 def _call(builder: Builder, node: Node) -> int | None:
     """The built-in functions whose result depends on how their arguments are written."""
+    if dependency := _dependency(builder, node):
+        return dependency
     function = child(node, "function")
     end = function.end_byte if function else 0
     name = builder.between(max(node.start_byte, end - len(".TypeVar")), end).rpartition(".")[2]
@@ -41,7 +43,38 @@ def _call(builder: Builder, node: Node) -> int | None:
     return None
 
 
+def _dependency(builder: Builder, call: Node, of_type: int = UNKNOWN) -> int:
+    """FastAPI's `Depends(provider)`. With no argument, the declared type is the provider."""
+    if builder.text(builder.name_node(child(call, "function"))) not in ("Depends", "Security"):
+        return UNKNOWN
+    first = next(iter(builder.arguments(call)), None)
+    if first is None and call.parent and call.parent.type == "typed_default_parameter":
+        of_type = builder.type(child(call.parent, "type"))
+    provider = builder.value(builder.unwrapped(first)) if first else of_type
+    return provider and builder.apply(Op.LIST, provider, DEPENDENCY)
+
+
+def _annotated(builder: Builder, node: Node) -> int:
+    """`Annotated[Type, Depends(provider)]` is that type, and also asks for the provider."""
+    if builder.text(builder.name_node(child(node, 0))) != "Annotated":
+        return UNKNOWN
+    written = parts(child(node, 1)) if node.type == "generic_type" else parts(node)[1:]
+    items = [child(item, 0) or item if item.type == "type" else item for item in written]
+    declared = builder.type(items[0]) if items else UNKNOWN
+    asked = (_dependency(builder, item, declared) for item in items[1:] if item.type == "call")
+    return builder.either((declared, *asked))
+
+
+def _type(builder: Builder, node: Node) -> int:
+    inner = child(node, 0) if node.type == "type" else node
+    is_generic = inner is not None and inner.type in ("generic_type", "subscript")
+    annotated = _annotated(builder, inner) if inner and is_generic else UNKNOWN
+    return annotated or builder.type_from(builder.text(node), node.start_byte)
+
+
 def _subscript(builder: Builder, node: Node) -> int | None:
+    if annotated := _annotated(builder, node):
+        return annotated
     index = child(node, "subscript")
     value = child(node, "value")
     if index and index.type == "slice":
@@ -151,6 +184,7 @@ DIALECT = Dialect(
         **forms(Form(Shape.LIST, "body"), "list_comprehension set_comprehension"),
         "generator_expression": Form(Shape.LIST, "body"),
         **forms(Shape.TUPLE, "tuple expression_list pattern_list tuple_pattern"),
+        "generic_type": Form(Shape.TYPE, special=_annotated),
         "lambda": Form(Shape.FUNCTION),
         "string": Form(Shape.STRING),
         **forms(Shape.LITERAL, "integer float true false concatenated_string"),
@@ -167,6 +201,7 @@ DIALECT = Dialect(
     class_scope=True,
     optional_types=True,
     assignment_declares=True,
+    read_type=_type,
     module_finder=PythonFinder,
     union_types=frozenset({"Union", "Optional"}),
     class_types=frozenset({"type", "Type"}),

@@ -33,3 +33,7 @@
 (public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
 (interface_body (property_signature name: (_) @declare type: (_) @type))
 (variable_declarator name: (_) @declare type: (_) @type value: (_)? @value)
+
+((method_definition name: (_) @_name parameters: (_ (_ type: (type_annotation (_) @injected))))
+  (#eq? @_name "constructor"))
+((pair key: (_) @_key value: (identifier) @provider) (#eq? @_key "useClass"))

@@ -6,7 +6,7 @@ from functools import partial
 from tree_sitter import Node
 
 from codeloupe.languages.builders import Binder, Builder
-from codeloupe.languages.dialect import Form, Shape, child, parts
+from codeloupe.languages.dialect import Form, Shape, child, parts, words
 from codeloupe.languages.facts import GUARDED, TYPE_ARGUMENT, BindingKind, Op
 from codeloupe.languages.javascript.dialect import DIALECT as JAVASCRIPT_DIALECT
 from codeloupe.languages.javascript.dialect import required
@@ -68,4 +68,6 @@ DIALECT = replace(
     },
     read_type=read_type,
     types_apart=True,
+    injects_by_type=True,
+    components=words("Injectable injectable Controller Resolver Component Directive Service"),
 )

@@ -25,7 +25,8 @@ def symbol_finder(graph: GraphView) -> None:
         with st.container(gap=None, key="tree"):
             _folder(graph, "", 0)
         return
-    found = workbench().symbols(graph.source, typed)
+    defined = workbench().symbols(graph.source, typed)
+    found = list({symbol.id: symbol for symbol in (*defined, *graph.items(typed))}.values())
     with st.container(gap=None, key="tree"):
         for key, symbol in paged(found, "found"):
             lists.symbol_button(symbol.id, key)

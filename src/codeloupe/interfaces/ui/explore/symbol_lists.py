@@ -71,12 +71,21 @@ def id_list(ids: Sequence[str], key: str) -> None:
                 plain(PurePosixPath(path_of(symbol_id)).name, "muted one-line")
 
 
+def _remote_list(graph: GraphView, impact: Impact, key: str) -> None:
+    with st.container(gap=None):
+        for row_key, (source, found) in paged(impact.remote, key):
+            with row():
+                plain(f"{source}: {display_name(found.id)}", "one-line")
+                citation_buttons(graph.of_source(source).lines_of(found.call), row_key)
+                st.markdown(":gray-badge[by a request]")
+
+
 def show_impact(graph: GraphView, impact: Impact, key: str) -> None:
     tests = set(impact.tests)
     code = [reached for reached in impact.callers if reached not in tests]
     at_least = "At least " if impact.is_lower_bound else ""
     st.markdown(
-        f"{at_least}**{counted(len(code), 'definition')}** and "
+        f"{at_least}**{counted(len(code) + len(impact.remote), 'definition')}** and "
         f"**{counted(len(tests), 'test')}** depend on this."
     )
     show_warnings(impact_caveats(impact))
@@ -89,6 +98,9 @@ def show_impact(graph: GraphView, impact: Impact, key: str) -> None:
         if found:
             with st.expander(f"{title} · {len(found):,}", expanded=number == 0, type="compact"):
                 reached_list(graph, found, f"{key}-{number}")
+    if impact.remote:
+        with st.expander(f"In other sources · {len(impact.remote):,}", type="compact"):
+            _remote_list(graph, impact, f"{key}-remote")
     if impact.entry_points:
         with st.expander(f"Entry points · {len(impact.entry_points):,}", type="compact"):
             entry_list(graph, impact.entry_points, f"{key}-entries")
