@@ -131,3 +131,10 @@ export class Maker { build() { return same(1) } }
 def test_a_function_is_called_though_a_type_has_its_name() -> None:
     code = "type Ok = { a: 1 }\nconst Ok = (): Ok => ({ a: 1 })\nfunction use() { Ok() }"
     assert sure(link_files({"a.ts": code})) == {"use -> Ok"}
+
+
+def test_a_component_passes_on_the_functions_in_its_options() -> None:
+    code = "function Form() { useMutation({ mutationFn: () => save() }) }\nfunction save() {}"
+    links = link_files({"a.ts": code})
+    assert sure(links) == {"Form.mutationFn -> save"}
+    assert possible(links) == {"Form -> Form.mutationFn (passed as a value)"}

@@ -70,7 +70,10 @@ CLIENT = files_in("""
 @pytest.fixture(scope="module")
 def bench(tmp_path_factory):
     root = tmp_path_factory.mktemp("wiring")
-    with Workbench(root / "home", embeddings=False) as bench:
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CODELOUPE_EMBEDDINGS", "false")
+        bench = Workbench(root / "home")
+    with bench:
         for name, files in ("server", SERVER), ("client", CLIENT):
             write(root / name, files)
             bench.ingest(root / name)
@@ -108,7 +111,7 @@ def test_an_endpoint_has_callers_in_other_sources(bench):
         ("client", "report.py::fetch_total", 1),
         ("client", "report.py::report", 2),
     ]
-    assert schemas.Impact.model_validate(impact).remote[0].source == "client"
+    assert schemas.Impact.model_validate(impact, from_attributes=True).remote[0].source == "client"
     assert bench.impact("total_of", "server", depth=1).further == 1
     assert not bench.impact("list_orders", "server").remote
     answer = bench.ask("What breaks if total_of changes?", ["server"])

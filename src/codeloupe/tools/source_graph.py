@@ -115,7 +115,7 @@ class SourceGraph:
             for use in mentions(self.generation, self.calls.links, replace(value, name=name)):
                 if use.caller in users:
                     use = use._replace(how=How.MENTION)
-                elif name != value.name:
+                elif name != value.name or self.wiring.declares(use.path, use.line, name):
                     use = use._replace(how=How.NAME)
                 yield from self.wiring.from_handlers([use])
 

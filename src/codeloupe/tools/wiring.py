@@ -7,6 +7,7 @@ from itertools import chain
 
 from codeloupe.evidence import Place, Symbol
 from codeloupe.graph.model import (
+    MODULE_NAME,
     Call,
     EntryKind,
     EntryPoint,
@@ -30,7 +31,7 @@ from codeloupe.inventory.model import (
 from codeloupe.languages.modules import closest
 from codeloupe.storage.generation import Generation
 from codeloupe.tools.symbols import by_id
-from codeloupe.tools.value_readers import COLUMN, FIELD
+from codeloupe.tools.value_readers import COLUMN, FIELD, definitions_around, innermost
 
 
 class Wiring:
@@ -80,6 +81,10 @@ class Wiring:
             for each in self.symbols.values()
             if each.kind == FIELD and f".{each.qualified}".endswith(f".{name}")
         ]
+
+    def declares(self, path: str, line: int, name: str) -> bool:
+        """Whether a line declares a field of that name."""
+        return bare_name(self._fields.get((path, line), "")) == name
 
     def containing(self, text: str) -> list[str]:
         found = (ids for name, ids in self._named.items() if text.casefold() in name)
@@ -182,7 +187,10 @@ class Wiring:
         return next((f for f in nearby if name.casefold().endswith(bare_name(f).casefold())), None)
 
     def _reader(self, use: Use) -> str:
-        """A field that is given a setting passes it on to the code that names the field."""
+        """A constant or field that is given a setting passes it on to the code that names it."""
+        if qualified_name(use.symbol) == MODULE_NAME:
+            defined = self._generation.symbols(self._generation.file(use.path))
+            return innermost(definitions_around(defined, use.line), use.path)
         nearby = (self._fields.get((use.path, at), "") for at in (use.line, use.line + 1))
         return next((f for f in nearby if f.rpartition(".")[0] == use.symbol), use.symbol)
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from operator import attrgetter
 
@@ -55,6 +55,7 @@ def read_facts(text: str, language: str, grammar: Grammar, dialect: Dialect) -> 
     callees, named_calls = _add_calls(binder, nodes["call"])
     not_read = callees | binder.defined_names
     references = _references(builder, [n for n in nodes["reference"] if n.id not in not_read])
+    references += tuple(_handed_over(builder, file, nodes["detached"]))
     _add_results(builder, nodes)
     registrations = find_registrations(builder, file.defined, nodes, named_calls)
     injections, providers = find_injections(builder, nodes), find_providers(binder, nodes)
@@ -181,6 +182,17 @@ def _references(builder: ExpressionBuilder, nodes: list[Node]) -> tuple[Site, ..
             caller = builder.scopes.around(node).caller
             sites[Site(caller, builder.line(name_node or node), name, read)] = None
     return tuple(sites)
+
+
+def _handed_over(
+    builder: ExpressionBuilder, file: FileOutline, names: list[Node]
+) -> Iterator[Site]:
+    """A function that writes another into an object, as in `run({ onDone() {} })`, passes it on."""
+    detached = {name.id for name in names}
+    for match, scope, _ in file.defined:
+        if match.name.id in detached and scope.parent and scope.parent.frame.is_code:
+            line, function = builder.line(match.name), builder.declared(scope.declaration)
+            yield Site(scope.parent.caller, line, match.path[-1], function)
 
 
 def _add_results(builder: ExpressionBuilder, nodes: Captures) -> None:
