@@ -161,7 +161,11 @@ def _listed(graph: SourceGraph, found: Sequence[Reached], most: int) -> list[Sen
 
 
 def _call(graph: SourceGraph, call: Call) -> Sentence:
-    text = f"{_span(call.caller)} {_VERBS.get(call.how, 'calls')} {_span(call.callee)}."
+    callee = graph.symbol(call.callee) if call.how is How.NAME else None
+    verb = (
+        "may mean, by its name," if callee and is_value(callee) else _VERBS.get(call.how, "calls")
+    )
+    text = f"{_span(call.caller)} {verb} {_span(call.callee)}."
     return computed(text, Form.ITEM, graph.line_of(call), reason=f"resolved as: {call.how}")
 
 

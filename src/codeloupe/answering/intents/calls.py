@@ -102,8 +102,9 @@ def _definitions(state: State, typed: str) -> list[Symbol]:
         name, records = typed, list(state.records)
     generations = [state.resources.store.generation(r) for r in records if r.generation]
     found = candidates(generations, name)
-    with suppress(CodeloupeError):  # with no graph, the text is searched
-        found = found or state.resources.graphs.items_named(name, generations)
+    if not found and not state.request.used_name:
+        with suppress(CodeloupeError):  # with no graph, the text is searched
+            found = state.resources.graphs.items_named(name, generations)
     if name == state.request.subject and state.history:
         previous = state.history[-1]
         cited = [
