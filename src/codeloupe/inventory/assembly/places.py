@@ -15,7 +15,9 @@ _DEPLOYMENT = re.compile(
     r"|jenkinsfile|makefile|procfile|vagrantfile|setup\.py|noxfile\.py|fabfile\.py|[^/]*\.sh"
     r"|(?:vite|webpack|rollup|babel|eslint|postcss|tailwind|openapi-ts)\.config\.\w+)$"
 )
-_TEST_TOOL = re.compile(r"(?:^|/)(?:playwright|jest|vitest|cypress|karma)\.conf(?:ig)?\.\w+$")
+_TEST_TOOL = re.compile(
+    r"(?:^|/)(?:cypress/|(?:playwright|jest|vitest|cypress|karma)\.conf(?:ig)?\.\w+$)"
+)
 
 
 class PlaceFields(TypedDict):

@@ -186,6 +186,8 @@ class Code:
         outer = self.node.parent if self.node else None
         if outer and outer.type == "lambda_expression":
             return outer.child_by_field_name("parameters") == self.node
+        if outer and outer.type == "assignment_pattern" and child(outer, "left") == self.node:
+            outer = outer.parent
         if outer and outer.type == "arrow_function":
             return outer.child_by_field_name("parameter") == self.node
         return outer is not None and outer.type in syntax.PARAMETER_LISTS

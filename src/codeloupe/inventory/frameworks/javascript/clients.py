@@ -14,7 +14,12 @@ from codeloupe.inventory.frameworks.javascript.functions import (
     imported,
     is_from,
 )
-from codeloupe.inventory.frameworks.javascript.readings import Reading, first_reading
+from codeloupe.inventory.frameworks.javascript.readings import (
+    Reading,
+    first_reading,
+    merged_in,
+    template,
+)
 from codeloupe.languages.modules import closest
 
 _PACKAGES = (
@@ -22,6 +27,7 @@ _PACKAGES = (
     *("node-fetch", "cross-fetch", "isomorphic-fetch", "isomorphic-unfetch", "undici", "jquery"),
     *("request", "request-promise", "umi-request", "openapi-fetch", "chai-http", "swr"),
 )
+_FACTORIES = ("supertest", "jquery", "chai-http", "superagent-promise", "openapi-fetch")
 _TYPES = ("HttpClient", "Http", "HttpService", "AxiosInstance", "APIRequestContext", "KyInstance")
 _GLOBALS = ("axios", "$axios", "$http", "$", "jQuery", "superagent")
 _FUNCTIONS = ("fetch", "$fetch", "useFetch", "useLazyFetch", "EventSource", "ofetch")
@@ -81,7 +87,14 @@ def _described(file: File) -> Iterator[Code]:
     for key in file.mentions("url", "path") if _METHOD_ENTRY.search(file.text) else ():
         record = key.parent if key.parent.is_record else key.parent.parent
         if record.is_record and _describes_request(record):
-            yield record.parent.parent if record.parent.type == "arguments" else record
+            yield record.parent.parent
+    for key in (
+        file.mentions("query") if "Endpoints" in file.text or "createApi" in file.text else ()
+    ):
+        # Redux Toolkit's `build.query({ query: () => "/shops" })`
+        owner = key.parent.parent.parent.parent
+        if owner.is_call and owner.name in ("query", "mutation", "infiniteQuery"):
+            yield from (key.parent.child("value") or key.parent).returns
 
 
 def _sends(call: Code) -> bool:
@@ -97,8 +110,19 @@ def _sends(call: Code) -> bool:
         owner = call.receiver.text
         return owner in ("window", "globalThis", "self") or not (owner or _is_own(call))
     if not call.receiver or call.name not in (*_VERBS, *_GENERAL):
-        return _is_client(call.callee) and not is_from(call, "supertest", "jquery", "chai-http")
+        return _is_client(call.callee) and _is_callable(call)
     return call.name == "sendBeacon" or _is_client(call.receiver) or _looks_sent(call)
+
+
+def _is_callable(call: Code) -> bool:
+    """Whether calling a client sends, rather than making or setting up another."""
+    if is_from(call, "swr"):
+        key = first_reading().value(call.argument(0))
+        return key.is_function or "/" in template(
+            first_reading().pieces(next(iter(key.items), key))
+        )
+    package, _, member = imported(_maker(call.callee)).partition(".")
+    return package not in _FACTORIES and member in ("", *_MAKERS, *_FUNCTIONS)
 
 
 def _is_own(call: Code) -> bool:
@@ -149,16 +173,21 @@ def _describes_request(record: Code) -> bool:
     if not method or method.upper() not in _VERBS.values() or "handler" in entries:
         return False
     call = record.parent.parent
-    if record.parent.type == "arguments":
-        is_known = call.name.lower().endswith(("request", "inject"))
-        return is_known or ("url" in entries and call.name not in ("route", "push", *_MATCHERS))
-    # An endpoint of Redux Toolkit Query.
-    return "url" in entries and record.enclosing_function.parent.name == "query"
+    if record.parent.type != "arguments":
+        return False
+    is_known = call.name.lower().endswith(("request", "inject"))
+    return is_known or ("url" in entries and call.name not in ("route", "push", *_MATCHERS))
 
 
 def sent_by(call: Code, reading: Reading) -> Sent:
     first, second = call.argument(0), call.argument(1)
-    for options in map(reading.value, call.arguments if call.is_call else [call]):
+    if not call.is_call:
+        return Sent(reading.entry(call, "method"), reading.entry(call, "url") or call, call)
+    if call.name.startswith("useSWR"):
+        key = reading.value(first)
+        key = key.returns[-1] if key.is_function and key.returns else next(iter(key.items), key)
+        return Sent("GET", key, call.absent)
+    for options in map(reading.value, call.arguments):
         if options == reading.value(first) or _describes_request(options):
             method = _VERBS.get(call.name) or reading.entry(options, "method", "type")
             if url := reading.entry(options, "url", "uri", "path"):
@@ -173,8 +202,7 @@ def sent_by(call: Code, reading: Reading) -> Sent:
 
 
 def _may_hold_more(reading: Reading, options: Code) -> bool:
-    spreads = (part.child(0) for part in options.children if part.type == "spread_element")
-    return options.is_parameter or any(reading.value(each).is_parameter for each in spreads)
+    return any(reading.value(each).is_parameter for each in (options, *merged_in(options)))
 
 
 def base_of(call: Code, sent: Sent, reading: Reading) -> Code:
@@ -188,13 +216,17 @@ def base_of(call: Code, sent: Sent, reading: Reading) -> Code:
     shared: dict[str, dict[str, Code]] = project.remembered(_shared_bases, project, {})
     is_angular = "@angular/common/http" in call.file.modules
     is_axios = "axios" in client.text or is_from(made, "axios")
-    bases = shared.get("angular" if is_angular else "axios" if is_axios else "")
+    kind = "angular" if is_angular else "axios" if is_axios else ""
+    bases = shared.get(kind if call.is_call else "redux")
     return bases[closest(list(bases), call.path)[0]] if bases else call.absent
 
 
 def _shared_bases(project: Project) -> dict[str, dict[str, Code]]:
     """By client and by file: `axios.defaults.baseURL`, and what an interceptor puts first."""
-    found: dict[str, dict[str, Code]] = {"axios": {}, "angular": {}}
+    found: dict[str, dict[str, Code]] = {"axios": {}, "angular": {}, "redux": {}}
+    for file in project.importing("@reduxjs/toolkit"):
+        for call in file.calls("fetchBaseQuery"):
+            found["redux"][file.path] = call.argument(0).resolve().keyword("baseUrl")
     for file in project.files("javascript", "defaults.baseURL", ".clone("):
         for name in () if file.is_test else file.mentions("baseURL"):
             if name.parent.target == name and name.receiver.name == "defaults":

@@ -138,13 +138,17 @@ def _callers(function: Code) -> list[Code]:
         owner = function.enclosing_class
         files = project.files("javascript", f"new {owner.name}") if owner.name else []
         return [c for file in files for c in file.calls(owner.name) if c.definition() == owner]
-    name = function.name or function.parent.name
+    holder = function.parent.parent if function.parent.type == "arguments" else function
+    name = function.name or holder.parent.name
     found = project.calls_of(function) if name and name == bare_name(function.symbol) else []
-    if name and not found:
-        found = [c for c in function.file.calls(name) if declared(c.callee) == function]
+    if name and not found and holder.parent.type != "expression_statement":
+        # The call graph does not follow what a hook or a factory returns.
+        outer = function.enclosing_function.name
+        files = project.files("javascript", outer) if outer else [function.file]
+        found = [c for f in files for c in f.calls(name) if function_in(c.callee, 1) == function]
     if not function.enclosing_function and function_in(function.file.root) == function:
         for file in importers(function.file):
-            named = file.calls(*file.imports) if file.imports else ()
+            named = file.calls("default", *file.imports)
             at_once = (call.parent for call in file.calls("require") if call.parent.is_call)
             found += [c for c in (*named, *at_once) if function_in(c.callee, 0) == function]
     return list(dict.fromkeys(found))

@@ -155,7 +155,9 @@ def _covers(pattern: Code, method: str, path: str, controller: Code, below: bool
     wanted = value.keyword("method").name if value.is_record else ""
     if wanted not in ("", "ALL", method):
         return False
-    text = _text(value.keyword("path") if value.is_record else pattern)
+    text = first_reading().string(value.keyword("path") if value.is_record else pattern)
+    if text is None:
+        return False
     parts = _WILDCARD.split(text)
     literals = [re.split(r"\{\w+\}", normalised(part).strip("/")) for part in parts]
     expression = ".*".join("[^/]+".join(map(re.escape, each)) for each in literals)

@@ -65,8 +65,7 @@ class Reading:
         if code.text in _NOTHING:
             return code.absent
         if code.type == "ternary_expression":
-            sides = [code.child("consequence"), code.child("alternative")]
-            return self.value(self._choose((code.path, code.child("condition").text), sides))
+            return self.value(self._branch(code))
         if code.type == "binary_expression" and code.child("operator").text in ("||", "??"):
             left, right = self.value(code.child("left")), code.child("right")
             is_open = left.is_parameter or left.receiver.is_parameter
@@ -81,6 +80,15 @@ class Reading:
         if code.is_member:
             return self._member(code)
         return self._named(code) if code.is_name and not code.is_parameter else code
+
+    def _branch(self, choice: Code) -> Code:
+        condition = choice.child("condition")
+        sides = [choice.child("consequence"), choice.child("alternative")]
+        if condition.name == "startsWith" and (start := self.string(condition.argument(0))):
+            return sides[not template(self.pieces(condition.receiver)).startswith(start)]
+        if condition.is_name and not self.value(condition):
+            return sides[1]
+        return self._choose((choice.path, condition.text), sides)
 
     def _named(self, name: Code) -> Code:
         parameter, key = parameter_of(name)
@@ -133,6 +141,8 @@ class Reading:
             return self.entry(owner, code.name) or (code if _is_open(owner) else code.absent)
         if not owner:
             return owner
+        if _is_merge(owner):
+            return self.entry(owner, code.name) or code
         if owner.name == "URL" and code.name in ("href", "pathname"):
             return owner
         found = code.absent if owner.is_parameter else owner.member(code.name)
@@ -165,7 +175,7 @@ class Reading:
 
     def _entry(self, code: Code, keys: Sequence[str]) -> Code:
         record = self.value(code)
-        is_merge = record.is_call and record.name in ("assign", "extend")
+        is_merge = _is_merge(record)
         parts = record.arguments if is_merge else record.children if record.is_record else []
         for part in reversed(parts):
             if is_merge or part.type == "spread_element":
@@ -211,7 +221,8 @@ class Reading:
             return (value.template(),)
         if value.is_call and (found := self._of_call(value)):
             return found
-        return (value if value.is_parameter or value.is_member else code,) if value else ()
+        is_named = value.is_member or (value.is_parameter and value.name)
+        return (value if is_named else code,) if value else ()
 
     def _part(self, part: Code) -> Pieces:
         if part.type != "template_substitution":
@@ -235,9 +246,19 @@ class Reading:
         return ()
 
 
+def _is_merge(code: Code) -> bool:
+    return code.is_call and code.name in ("assign", "extend")
+
+
+def merged_in(code: Code) -> list[Code]:
+    """The objects in `{ ...a, ...b }` and `Object.assign(a, b)`."""
+    spreads = [part.child(0) for part in code.children if part.type == "spread_element"]
+    return code.arguments if _is_merge(code) else spreads
+
+
 def _is_open(record: Code) -> bool:
     """Whether an object may have entries that its literal does not show."""
-    return not record.children or any(part.type == "spread_element" for part in record.children)
+    return not record.children or bool(merged_in(record))
 
 
 def _assigned_in_constructor(member: Code) -> Code:

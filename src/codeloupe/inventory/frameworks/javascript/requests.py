@@ -14,14 +14,16 @@ from codeloupe.inventory.frameworks.javascript.readings import (
     Pieces,
     Reading,
     each_reading,
+    merged_in,
     template,
 )
 from codeloupe.inventory.model import ANY_METHOD, Kind
 from codeloupe.languages.html.grammar import PLACEHOLDER
 
-_MAX_WRAPPERS = 4
+_MAX_WRAPPERS = 5
 _PLACEHOLDER = re.compile(re.escape(PLACEHOLDER) + r"\w*")
 _NAMED_ROUTE = re.compile(r"""(?:\burl_for\(|\{%\s*url\s|\b(?:route|path)\()\s*["']([\w.:-]+)""")
+_STATIC_FILE = re.compile(r"\.(?:m?js|css|wasm|svg|png|jpe?g|gif|ttf|woff2?)$")
 _PATH = re.compile(r"(?:[\w+{}]+:)?//[^/]*|(?:\{\w+\})+|[?#].*", re.DOTALL)
 
 
@@ -38,6 +40,10 @@ class _Request(NamedTuple):
         """What is known of its path."""
         return _PATH.sub("", template(self.url)).strip("/")
 
+    @property
+    def depth(self) -> int:
+        return template(self.url).partition("?")[0].rstrip("/").count("/")
+
 
 def read(project: Project) -> Iterator[HttpCall]:
     direct: dict[Code, list[_Request]] = {}
@@ -52,7 +58,7 @@ def read(project: Project) -> Iterator[HttpCall]:
             else:
                 direct[at] = here
     for requests in (direct | wrapped).values():
-        yield from map(_finding, requests)
+        yield from (_finding(each) for each in requests if not _STATIC_FILE.search(each.known))
 
 
 def _requests(call: Code, at: Code, calls: Mapping[Code, Code]) -> list[_Request]:
@@ -70,9 +76,11 @@ def _say_more(outer: list[_Request], inner: _Request) -> bool:
     """Callers that pass only an id or a query leave the request where it is."""
     if inner.method == ANY_METHOD and any(each.method != ANY_METHOD for each in outer):
         return True
-    if not inner.known or any(e.known.count("/") > inner.known.count("/") for e in outer):
+    if not inner.known:
+        return any(each.known for each in outer)
+    if any(each.known and each.depth > inner.depth for each in outer):
         return True
-    return all(len(each.known) > len(inner.known) for each in outer)
+    return "/" not in inner.known and all(len(each.known) > len(inner.known) for each in outer)
 
 
 def _request(call: Code, at: Code, reading: Reading) -> _Request:
@@ -91,10 +99,10 @@ def _request(call: Code, at: Code, reading: Reading) -> _Request:
 
 def _parameter(reading: Reading, code: Code) -> Code:
     """The parameter that an unknown value is, or is part of."""
-    spreads = [part.child(0) for part in code.children if part.type == "spread_element"]
     unpacked = code.definition().parent.parent.value  # `const { url } = options`
-    values = (reading.value(each) for each in (code, code.receiver, unpacked, *spreads))
-    return next((value for value in values if value.is_parameter), code.absent)
+    wholes = [reading.value(each) for each in (code, code.receiver, unpacked)]
+    parts = [reading.value(part) for whole in wholes for part in merged_in(whole)]
+    return next((value for value in wholes + parts if value.is_parameter), code.absent)
 
 
 def _finding(request: _Request) -> HttpCall:

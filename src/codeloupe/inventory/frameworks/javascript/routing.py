@@ -1,5 +1,6 @@
 """Routers in the style of Express: `router.get(path, ...middleware, handler)` and `router.use`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -26,10 +27,22 @@ from codeloupe.inventory.frameworks.javascript.readings import Reading, each_rea
 from codeloupe.inventory.model import ANY_METHOD, Kind
 
 METHODS = {**{verb: verb for verb in VERBS}, "del": "delete", "all": ANY_METHOD}
-_RETURNS_ITSELF = (*METHODS, "use", "route", "on", "param", "set", "disable", "enable", "onError")
+_RETURNS_ITSELF = (
+    *METHODS,
+    "use",
+    "route",
+    "on",
+    "param",
+    "set",
+    "disable",
+    "enable",
+    "onError",
+    "openapi",
+)
 _AS_MIDDLEWARE = ("routes", "middleware", "callback")
 _PREFIXES = ("prefix", "basePath")
 _USUAL_NAMES = ("app", "router", "server")
+_CHAINED = re.compile(r"\.(?:route|openapi)\(")
 _ERROR_HANDLER_PARAMETERS = 4
 
 
@@ -48,7 +61,7 @@ class Style:
 def read_routers(style: Style, project: Project) -> Iterator[Finding]:
     if not project.importing(*style.packages):
         return
-    names = {*METHODS, *style.mounts, *_PREFIXES, "use", "on"}
+    names = {*METHODS, *style.mounts, *_PREFIXES, "use", "on", "openapi"}
     for file in project.files("javascript"):
         if _may_route(style, file):
             computed = _computed_calls(file)
@@ -62,10 +75,12 @@ def read_routers(style: Style, project: Project) -> Iterator[Finding]:
 def _may_route(style: Style, file: File) -> bool:
     if file.language not in ("javascript", "typescript", "tsx"):
         return False
-    if any(module.startswith(tuple(style.packages)) for module in file.modules):
+    if any(style.packages[0] in module for module in file.modules):
         return True
     uses = (f"{name}.{verb}(" for name in ("app", "outer", "server") for verb in (*METHODS, "use"))
-    return not file.is_test and (any(use in file.text for use in uses) or ".route(" in file.text)
+    return not file.is_test and (
+        any(use in file.text for use in uses) or _CHAINED.search(file.text) is not None
+    )
 
 
 def _computed_calls(file: File) -> list[Code]:
@@ -85,9 +100,14 @@ def _router(style: Style, reading: Reading, code: Code) -> Code:
         if value.name not in (*_RETURNS_ITSELF, *_AS_MIDDLEWARE, *_PREFIXES):
             break
         value = reading.value(value.receiver)
-    if value.is_call and imported(value) in (*style.applications, *style.routers):
-        return value
-    return code.absent
+    maker = imported(value) if value.is_call else ""
+    return value if maker in style.applications or _is_mountable(style, maker) else code.absent
+
+
+def _is_mountable(style: Style, maker: str) -> bool:
+    """Packages such as `express-async-router` offer the same router with something added."""
+    is_variant = style.packages[0] in maker and maker.lower().endswith("router")
+    return is_variant or maker in style.routers
 
 
 def _unknown_router(style: Style, reading: Reading, call: Code) -> Code:
@@ -114,7 +134,7 @@ def _findings(style: Style, call: Code, reading: Reading) -> list[Finding]:
     found: list[Finding] = []
     if name in _PREFIXES:
         found.append(Router(key=router, prefix=text_of(reading, call.argument(0))))
-    elif router.is_parameter or imported(router) in style.routers:
+    elif router.is_parameter or _is_mountable(style, imported(router)):
         prefix = text_of(reading, reading.entry(router.argument(0), "prefix"))
         if not any(router.file.calls(*_PREFIXES)):
             found.append(Router(key=router, prefix=prefix, needs_mount=True))
@@ -124,6 +144,14 @@ def _findings(style: Style, call: Code, reading: Reading) -> list[Finding]:
         found += _routes(reading, router, call, [METHODS[name.lower()]], call.arguments)
     elif name == "on" and len(call.arguments) > 2:
         found += _routes(reading, router, call, call.argument(0).strings(), call.arguments[1:])
+    elif name == "openapi":
+        described = reading.value(call.argument(0))
+        options = described.argument(0) or described
+        steps = [reading.entry(options, key) for key in ("path", "middleware")] + call.arguments[
+            1:2
+        ]
+        method = reading.string(reading.entry(options, "method")) or ANY_METHOD
+        found += _routes(reading, router, call, [method], [step for step in steps if step])
     return found
 
 

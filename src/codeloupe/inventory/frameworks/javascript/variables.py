@@ -30,12 +30,12 @@ def read(project: Project) -> Iterator[Finding]:
         for name in file.mentions("env"):
             if name.receiver.text in _OWNERS or (name.is_name and is_from(name, "process.env")):
                 yield from _uses(name)
-    for file in {
-        *project.importing(*_SCHEMA_PACKAGES),
-        *project.files("javascript", "validationS"),
-    }:
-        is_nest = "@nestjs/config" in file.modules
-        yield from _schemas(file) if is_nest or "validationS" not in file.text else ()
+    for file in project.importing(*_SCHEMA_PACKAGES):
+        yield from _schemas(file)
+    for file in project.importing("@nestjs/config"):
+        for call in file.calls("forRoot"):
+            if schema := call.argument(0).keyword("validationSchema"):
+                yield from _schemas(schema.resolve().file)
     for file in project.importing("convict"):
         for entry in (name.parent for name in file.mentions("env") if name.parent.type == "pair"):
             default = _literal(entry.parent.keyword("default"))
@@ -133,6 +133,10 @@ def _schemas(file: File) -> Iterator[SettingUse]:
             stated = next((call.argument(0) for call in rule.calls("default")), rule.absent)
             default = _literal(stated or options.keyword("default"))
             yield SettingUse(at=entry, name=name, default=default)
+    for call in file.calls("prop"):
+        if _NAME.fullmatch(name := call.argument(0).template()):
+            defaults = (_literal(each.argument(0)) for each in call.argument(1).calls("default"))
+            yield SettingUse(at=call, name=name, default=next(defaults, None))
 
 
 def _asked(call: Code, key: str) -> Iterator[SettingUse]:
