@@ -92,8 +92,23 @@ def test_what_is_computed_or_not_mounted_leaves_a_gap() -> None:
 const router = require("express").Router();
 router.get(pathOf(plugin), show);
 router[verb]("/a", show);
+router.get("/b", show);
 """)
     assert sorted(gap.line for gap in inventory.gaps) == [1, 2, 3]
+
+
+def test_a_framework_that_is_not_read_leaves_a_gap() -> None:
+    [gap] = inventory_of('=== api.ts\n\nimport { initTRPC } from "@trpc/server";').gaps
+    assert (gap.kind, gap.line) == (Kind.ENDPOINT, 2)
+
+
+def test_hono_with_openapi() -> None:
+    assert endpoints("""
+=== app.ts
+import { OpenAPIHono, createRoute } from "@hono/zod-openapi";
+const show = createRoute({ method: "get", path: "/shops/{id}", middleware: [auth] });
+new OpenAPIHono().openapi(show, (c) => c.json({}));
+""") == {"GET /shops/{id}": ["auth"]}
 
 
 def test_koa_and_hono() -> None:
@@ -150,7 +165,7 @@ def test_nestjs_prefix_versions_guards_and_module_middleware() -> None:
 === main.ts
 import { NestFactory } from "@nestjs/core";
 const app = await NestFactory.create(AppModule);
-app.setGlobalPrefix(configService.get("app.prefix"), { exclude: ["health"] });
+app.setGlobalPrefix(configService.get("app.prefix"), { exclude: ["health", `${computed()}/*`] });
 app.enableVersioning({ type: VersioningType.URI, defaultVersion: "1" });
 === config.ts
 import { registerAs } from "@nestjs/config";

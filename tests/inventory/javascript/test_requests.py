@@ -66,6 +66,32 @@ export function page() { return close(7); }
     }
 
 
+def test_a_hook_with_a_default_parameter() -> None:
+    assert requests("""
+=== api.js
+export function useApi() {
+  const get = (resource, id = "") => fetch(`/api/${resource}/${id}`);
+  return { load: useCallback((resource, id) => get(resource, id), []) };
+}
+=== page.js
+import { useApi } from "./api";
+const { load } = useApi();
+load("shops");
+load("books", book.id);
+""") == {"GET /api/shops/", "GET /api/books/{id}"}
+
+
+def test_redux_toolkit_query() -> None:
+    assert requests("""
+=== api.js
+import { createApi, fetchBaseQuery } from "@reduxjs/toolkit/query";
+createApi({ baseQuery: fetchBaseQuery({ baseUrl: "/api" }), endpoints: (build) => ({
+  list: build.query({ query: () => "shops" }),
+  save: build.mutation({ query: (id) => ({ url: `shops/${id}`, method: "PUT" }) }),
+}) });
+""") == {"GET /api/shops", "PUT /api/shops/{id}"}
+
+
 def test_angular_with_an_interceptor() -> None:
     assert requests("""
 === prefix.ts

@@ -15,7 +15,7 @@ from codeloupe.inventory.sql.ddl import apply_sql, may_change_tables
 from codeloupe.reading.test_paths import is_test_path
 
 _BACKWARDS = re.compile(
-    r"(?i)(?:[/._-]|^)(?:down|undo|rollback)\.\w+$|(?:^|/)(?:U\d[\d._]*__[^/]*$"
+    r"(?i)(?:[/._-]|^)(?:down|undo|rollback)\.\w+$|\d\.undo\.|(?:^|/)(?:U\d[\d._]*__[^/]*$"
     r"|(?:down|downgrades?|undo|rollbacks?|revert|verify)/)"
 )
 _SECTION = re.compile(

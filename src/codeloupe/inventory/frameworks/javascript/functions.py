@@ -55,6 +55,10 @@ def _pattern_of(name: Code) -> Code:
 
 def parameter_of(name: Code) -> tuple[Code, str]:
     """The parameter that a name stands for, and its key if that is a pattern such as `{ a }`."""
+    return name.file.project.remembered(_parameter_of, name, (name.absent, ""))
+
+
+def _parameter_of(name: Code) -> tuple[Code, str]:
     found = name.definition()
     if found.is_parameter:
         return found, ""
@@ -70,6 +74,17 @@ def parameter_of(name: Code) -> tuple[Code, str]:
     return name.absent, ""
 
 
+def place_of(parameter: Code) -> tuple[Code, int]:
+    """A parameter's function, and its position there."""
+    return parameter.file.project.remembered(_place_of, parameter, (parameter.absent, 0))
+
+
+def _place_of(parameter: Code) -> tuple[Code, int]:
+    function = parameter.enclosing_function
+    own = function.parameters
+    return (function, own.index(parameter)) if parameter in own else (parameter.absent, 0)
+
+
 def default_of(name: Code) -> Code:
     """`1` for the `a` that `a = 1` declares among parameters or in a pattern."""
     outer = name.node.parent if name.node else None
@@ -80,6 +95,10 @@ def default_of(name: Code) -> Code:
 
 def declared(code: Code) -> Code:
     """What a name is given, without going into the functions that it calls."""
+    return code.file.project.remembered(_declared, code, code) if code else code
+
+
+def _declared(code: Code) -> Code:
     seen = set()
     while code not in seen:
         seen.add(code)

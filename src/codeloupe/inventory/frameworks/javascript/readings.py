@@ -16,6 +16,7 @@ from codeloupe.inventory.frameworks.javascript.functions import (
     declared,
     default_of,
     parameter_of,
+    place_of,
 )
 
 Pieces = tuple[str | Code, ...]
@@ -62,7 +63,7 @@ class Reading:
         return self._limited(self._value, code, code)
 
     def _value(self, code: Code) -> Code:
-        if code.text in _NOTHING:
+        if code.type in _NOTHING:
             return code.absent
         if code.type == "ternary_expression":
             return self.value(self._branch(code))
@@ -111,15 +112,14 @@ class Reading:
         return self.value(self._choose(loop, elements)) if elements else loop.absent
 
     def _given(self, parameter: Code) -> Code:
-        function = parameter.enclosing_function
-        if parameter not in function.parameters:
+        function, position = place_of(parameter)
+        if not function:
             return parameter
-        position = function.parameters.index(parameter)
-        loop = function.parent.parent
+        call = self._calls.get(function)
+        loop = function.absent if call else function.parent.parent
         if loop.is_call and loop.name in _LOOPS and not position:
             elements = self.items(loop.receiver)
             return self.value(self._choose(loop, elements)) if elements else parameter
-        call = self._calls.get(function)
         if not call and self._asks_callers:
             own = [c for c in callers(function) if parameter.file.is_test or not c.file.is_test]
             call = self._choose(function, own) if own else None
@@ -163,7 +163,7 @@ class Reading:
         if setting := config.value_of(call):
             return self.value(setting)
         function = declared(call.callee) if call.type == "call_expression" else call.absent
-        results = function.returns if function.is_function else []
+        results: list[Code] = call.file.project.remembered(_results, function, [])
         if not results or function.contains(call):
             return call
         self._calls[function] = call
@@ -244,6 +244,10 @@ class Reading:
             between = self.pieces(call.argument(0))
             return tuple(p for part in parts for p in between + self.pieces(part))[len(between) :]
         return ()
+
+
+def _results(function: Code) -> list[Code]:
+    return function.returns if function.is_function else []
 
 
 def _is_merge(code: Code) -> bool:

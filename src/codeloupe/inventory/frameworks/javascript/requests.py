@@ -23,6 +23,7 @@ from codeloupe.languages.html.grammar import PLACEHOLDER
 _MAX_WRAPPERS = 5
 _PLACEHOLDER = re.compile(re.escape(PLACEHOLDER) + r"\w*")
 _NAMED_ROUTE = re.compile(r"""(?:\burl_for\(|\{%\s*url\s|\b(?:route|path)\()\s*["']([\w.:-]+)""")
+_ADDRESS_NAMES = ("url", "uri", "path", "endpoint", "route")
 _STATIC_FILE = re.compile(r"\.(?:m?js|css|wasm|svg|png|jpe?g|gif|ttf|woff2?)$")
 _PATH = re.compile(r"(?:[\w+{}]+:)?//[^/]*|(?:\{\w+\})+|[?#].*", re.DOTALL)
 
@@ -106,13 +107,15 @@ def _parameter(reading: Reading, code: Code) -> Code:
 
 
 def _finding(request: _Request) -> HttpCall:
-    url = template(request.url)
+    last = request.url[-1] if request.url else ""
+    is_address = isinstance(last, Code) and last.name.lower() in _ADDRESS_NAMES
+    url = "" if is_address and "/" not in request.known else template(request.url)
     is_in_page = request.at.file.language == "html"
     return HttpCall(
         at=request.at,
         method=request.method,
         url=_PLACEHOLDER.sub("{value}", url).lstrip(" ."),
-        base=template(request.base),
+        base=template(request.base) if url or not last else "",
         route_name=_route_name(request.at)
         if is_in_page and not request.known[:1].isalpha()
         else "",

@@ -30,6 +30,15 @@ def read(project: Project) -> Iterator[Finding]:
         for name in file.mentions("env"):
             if name.receiver.text in _OWNERS or (name.is_name and is_from(name, "process.env")):
                 yield from _uses(name)
+    yield from _declared(project)
+    for file in project.files("javascript", "onfig.get", "onfigService"):
+        for call in file.calls(*config.GETTERS):
+            if key := config.key_of(call):
+                yield from _asked(call, key)
+
+
+def _declared(project: Project) -> Iterator[SettingUse]:
+    """The variables of libraries that read the environment by a schema."""
     for file in project.importing(*_SCHEMA_PACKAGES):
         yield from _schemas(file)
     for file in project.importing("@nestjs/config"):
@@ -41,10 +50,6 @@ def read(project: Project) -> Iterator[Finding]:
             default = _literal(entry.parent.keyword("default"))
             if name_text := entry.child("value").string():
                 yield SettingUse(at=entry, name=name_text, default=default)
-    for file in project.files("javascript", "onfig.get", "onfigService"):
-        for call in file.calls(*config.GETTERS):
-            if key := config.key_of(call):
-                yield from _asked(call, key)
 
 
 def _uses(environment: Code, depth: int = 0) -> Iterator[Finding]:
