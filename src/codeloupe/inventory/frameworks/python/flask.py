@@ -74,7 +74,7 @@ def _registrations(call: Code, router: Code, view: Code, paths: list[Code]) -> l
     if not sites:
         own = [each for path in paths for each in path.alternatives()]
         return [_Registration(call, router, view, p) for p in own if p.type != "dictionary_splat"]
-    found = []
+    found: list[_Registration] = []
     for site in sites:
         on = site.receiver if router.text == "self" else router.resolve().passed_by(site) or router
         given = view.resolve().passed_by(site)
