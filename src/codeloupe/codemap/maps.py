@@ -29,7 +29,7 @@ from codeloupe.verification.checker import Checker
 _MANY_OBJECTS = 20_000
 _STOPPED = "The model was stopped."
 _SECONDS_TO_STOP = 2
-_VERSION = 3
+_VERSION = 4
 """Raise it when the same code would give other nodes, so that the model describes them again."""
 _JSON = TypeAdapter(Annotations)
 

@@ -58,6 +58,10 @@ class NodeType(StrEnum):
     FILE = "file"
     TYPE = "type"
     FUNCTION = "function"
+    STORE = "store"
+    TABLE = "table"
+    SERVICE = "service"
+    """Another system. Like a store and a table, it has no files."""
 
 
 class Action(StrEnum):
@@ -159,7 +163,7 @@ class MapNode:
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        has_lines = self.type not in (NodeType.COMPONENT, NodeType.GROUP)
+        has_lines = self.type in (NodeType.FILE, NodeType.TYPE, NodeType.FUNCTION)
         return (Action.DRILL, Action.READ) if has_lines else (Action.DRILL,)
 
 
@@ -226,6 +230,9 @@ class Overview:
     source: str
     headline: str
     headline_evidence: tuple[Excerpt, ...]
+    architecture: str = ""
+    """What a web application is made of, unless the headline says it."""
+    architecture_evidence: tuple[Excerpt, ...] = ()
     key_workflows: tuple[Workflow, ...]
     layer_order: tuple[str, ...]
     components: tuple[Component, ...]

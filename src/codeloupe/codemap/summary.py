@@ -35,10 +35,14 @@ def _sentences(overview: Overview) -> Iterator[Sentence]:
         overview.headline, Form.PROSE, *overview.headline_evidence[:2], reason=_REASON
     )
     yield _as_written(headline) if overview.written else headline
+    yield computed(
+        overview.architecture, Form.PROSE, *overview.architecture_evidence, reason=_REASON
+    )
     if overview.narration:
         yield from (replace(each, text=each.text + MARK) for each in overview.narration.sentences)
     for each in overview.components:
-        text = f"**{as_name(each.name)}** ({code_span(each.location)}): {each.objective}"
+        where = f" ({code_span(each.location)})" if each.files else ""
+        text = f"**{as_name(each.name)}**{where}: {each.objective}"
         item = computed(text, Form.ITEM, *each.semantics.evidence[:1], reason=_REASON)
         yield _as_written(item) if "objective" in each.written else item
     for workflow in overview.key_workflows[:_WORKFLOWS]:

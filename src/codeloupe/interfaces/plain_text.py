@@ -152,6 +152,7 @@ class TextRenderer:
     def overview(self, overview: Overview) -> str:
         return _lines(
             overview.headline + self._cited(overview.headline_evidence[:1]),
+            overview.architecture + self._cited(overview.architecture_evidence[:3]),
             self._narration(overview.narration),
             self._section("Components", map(self._node, overview.components)),
             self._section("Dependencies", map(self._arrow, overview.business_flow)),
@@ -270,8 +271,9 @@ class TextRenderer:
 
     def _node(self, node: MapNode) -> str:
         starts = [f"{s.name} {self.cite(s)}" for s in node.landmarks[:2]]
+        size = counted(len(node.files), "file") if node.files else node.type
         return _lines(
-            f"{node.name} (id {node.id}, {counted(len(node.files), 'file')}): {node.objective}"
+            f"{node.name} (id {node.id}, {size}): {node.objective}"
             + self._cited(node.semantics.evidence[:1]),
             f"    start at {', '.join(starts)}" if starts else "",
         )

@@ -323,6 +323,8 @@ class Overview(Schema):
     source: str
     headline: str
     headline_evidence: list[Excerpt]
+    architecture: str = Field(description="What a web application is made of.")
+    architecture_evidence: list[Excerpt]
     key_workflows: list[Workflow]
     layer_order: list[str]
     components: list[MapNode]

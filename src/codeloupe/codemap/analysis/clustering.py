@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from codeloupe.codemap.analysis.code_index import CodeIndex, EdgeKind, folder_of, is_public, stem_of
 from codeloupe.codemap.analysis.conventions import CORE_LOGIC, UTILITIES, WORDS, name_words
@@ -38,8 +39,8 @@ _CALLS_ITSELF = re.compile(
 )
 
 
-def components(index: CodeIndex) -> list[Element]:
-    return _Clustering(index).elements()
+def components(index: CodeIndex, files: Sequence[str], most: int = MOST) -> list[Element]:
+    return _Clustering(index, files, most).elements()
 
 
 def _largest_first(clusters: list[Cluster]) -> list[Cluster]:
@@ -56,13 +57,14 @@ def _surrounding(cluster: Cluster) -> str:
 
 
 class _Clustering:
-    def __init__(self, index: CodeIndex) -> None:
+    def __init__(self, index: CodeIndex, files: Sequence[str], most: int) -> None:
         self._index = index
-        self._total = max(1, sum(index.size.values()))
+        self._most = most
+        self._total = max(1, sum(index.size[path] for path in files))
         self._projects = {folder_of(path) for path in index.manifests}
         self._own_names = project_names(index)
-        self._similarity = Similarity(index)
-        self._clusters = self._divided(list(index.size))
+        self._similarity = Similarity(index, files)
+        self._clusters = self._divided(list(files))
         self._facades: set[str] = set()
         self._bases: set[str] = set()
 
@@ -252,11 +254,17 @@ class _Clustering:
             self._join(_largest_first(self._clusters)[_MOST_COMPARED:]).label = OTHER
         while len(self._clusters) > 1:
             free = [cluster for cluster in self._clusters if cluster.label != OTHER]
-            empty = [cluster for cluster in free if cluster.size < 2]
+            empty = [cluster for cluster in free if self._is_empty(cluster)]
             small = [u for u in free if self._is_small(u) and len(self._clusters) > FEWEST]
-            if not (waiting := empty or small or (free if len(self._clusters) > MOST else [])):
+            if not (
+                waiting := empty or small or (free if len(self._clusters) > self._most else [])
+            ):
                 return
             self._merge(min(waiting, key=lambda cluster: (self._importance(cluster), cluster.lead)))
+
+    def _is_empty(self, cluster: Cluster) -> bool:
+        """A `doc.go` is all comment."""
+        return cluster.size < 2 or all(p.rpartition("/")[2] == "doc.go" for p in cluster.files)
 
     def _importance(self, cluster: Cluster) -> float:
         """The least important is merged first. Folders and well-known names count for more."""

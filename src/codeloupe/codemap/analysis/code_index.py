@@ -3,12 +3,12 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from codeloupe.codemap.analysis.file_selection import (
     DOCUMENTATION,
@@ -18,14 +18,25 @@ from codeloupe.codemap.analysis.file_selection import (
     TESTS,
     select_files,
 )
+from codeloupe.codemap.analysis.wiring import (
+    Tie,
+    anonymous_handlers,
+    handler_id,
+    is_template,
+    request_ties,
+    template_ties,
+)
 from codeloupe.evidence import Excerpt, Symbol, Unit
-from codeloupe.graph.model import EntryKind, EntryPoint, path_of, symbol_id
+from codeloupe.graph.model import Call, EntryKind, EntryPoint, path_of, symbol_id
+from codeloupe.inventory.model import BaseItem, Context, Endpoint, Request, Table
 from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.symbols import FUNCTION_KINDS
 
 TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
 HANDLER_SHARE = 0.015
 """Of all definitions, in an application. A framework has a few routes and commands too."""
+_MANY_ENDPOINTS = 40
+_Item = TypeVar("_Item", bound=BaseItem)
 _CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
 _RESTRICTED = re.compile(r"\b(?:private|protected)\b|\bpub\(")
 _RELEASE_NOTES = re.compile("release|change|history|migration.guide", re.IGNORECASE)
@@ -35,6 +46,8 @@ _INLINE_TEST = re.compile(r"::(?:\w+\.)*tests?\.")
 class EdgeKind(StrEnum):
     """How one definition depends on another, the most informative kind first."""
 
+    REQUESTS = "requests"
+    RENDERS = "renders"
     EXTENDS = "extends"
     CALLS = "calls"
     CREATES = "creates"
@@ -50,6 +63,8 @@ class Edge(NamedTuple):
     line: int
     user_path: str
     used_path: str
+    name: str = ""
+    """The endpoint that is requested, or the template that is rendered."""
 
 
 class CodeIndex:
@@ -59,27 +74,40 @@ class CodeIndex:
         self.graph = graph
         self.generation = graph.generation
         self.links = graph.calls.links
+        self.inventory = graph.inventory
         self.selection = select_files(graph)
         self.root, texts = self.selection.root, self.selection.texts
-        self.size = {path: len(_CODE_LINE.findall(text)) for path, text in texts.items()}
+        self.endpoints = [each for each in self.own(Endpoint) if path_of(handler_id(each)) in texts]
+        self._anonymous = anonymous_handlers(self.endpoints)
         self.symbols: dict[str, Symbol] = {}
         self.members: dict[str, list[Symbol]] = defaultdict(list)
         """What is defined directly in a definition, by its id, or in a file, by its path."""
         self.defined_in = {path: self._define(path) for path in texts}
-        self.uses: dict[str, list[Edge]] = {path: [] for path in texts}
-        self.used_by: dict[str, list[Edge]] = {path: [] for path in texts}
+        routes = len({endpoint.name for endpoint in self.endpoints})
+        self.serves_routes = routes >= max(
+            1, min(_MANY_ENDPOINTS, HANDLER_SHARE * len(self.symbols))
+        )
+        """Whether it is a web application."""
+        self.templates = tuple(filter(is_template, self.selection.assets)) * self.serves_routes
+        self.defined_in |= {path: [] for path in self.templates}
+        self.size = {path: len(_CODE_LINE.findall(self.text(path))) for path in self.defined_in}
+        self.calls = self._from_handlers(self.links.calls)
+        self.uses: dict[str, list[Edge]] = {path: [] for path in self.size}
+        self.used_by: dict[str, list[Edge]] = {path: [] for path in self.size}
         for edge in self._edges():
             self.uses[edge.user_path].append(edge)
             self.used_by[edge.used_path].append(edge)
         entries = [
             entry
             for entry in self.links.entry_points
-            if path_of(entry.symbol) in texts
+            if entry.kind is not EntryKind.ROUTE
+            and path_of(entry.symbol) in texts
             and (entry.path in texts or entry.kind is EntryKind.SCRIPT)
         ]
-        routes = {entry.label for entry in entries if entry.kind is EntryKind.ROUTE}
-        self.serves_routes = len(routes) >= max(1, HANDLER_SHARE * len(self.symbols))
-        """Whether it is a web application."""
+        entries += (
+            EntryPoint(EntryKind.ROUTE, handler_id(each), each.name, each.path, each.start_line)
+            for each in self.endpoints
+        )
         self.entries = self._without_inner_exports(entries) if self.serves_routes else entries
         self.rank = self._ranks()
         self._lines: dict[str, list[str]] = {}
@@ -170,6 +198,36 @@ class CodeIndex:
         imported = {link.target for link in self.links.imports if link.path in self.tests}
         return frozenset(seen | set(map(path_of, seen)) | imported)
 
+    @cached_property
+    def calls_from(self) -> dict[str, list[Call]]:
+        """Each definition's calls and instantiations."""
+        found: dict[str, list[Call]] = defaultdict(list)
+        for call in (*self.calls, *self._from_handlers(self.links.instantiations)):
+            found[call.caller].append(call)
+        return dict(found)
+
+    @cached_property
+    def tables_in(self) -> dict[str, list[Table]]:
+        """The tables that each file declares."""
+        found: dict[str, list[Table]] = defaultdict(list)
+        for table in self.own(Table) if self.serves_routes else ():
+            found[table.path].append(table)
+        return dict(found)
+
+    def own(self, item_type: type[_Item]) -> list[_Item]:
+        """The inventory's items of one type, without those of tests and of deployment."""
+        items = self.inventory.of_type(item_type)
+        return [item for item in items if item.context is Context.APPLICATION]
+
+    def holder(self, symbol: str, line: int) -> str:
+        """The definition that a line belongs to, which may be an anonymous handler in `symbol`."""
+        for handler in self._anonymous.get(path_of(symbol), ()):
+            outer = self.symbols.get(symbol)
+            is_around = outer is None or outer.start_line <= handler.start_line
+            if is_around and handler.start_line <= line <= handler.end_line:
+                return handler.id
+        return symbol
+
     def descendants(self, base: str) -> set[str]:
         if base not in self._descendants:
             found = {base}
@@ -220,7 +278,7 @@ class CodeIndex:
 
     def _define(self, path: str) -> list[Symbol]:
         found: dict[str, Symbol] = {}
-        for symbol in self._symbols_in(path):
+        for symbol in (*self._symbols_in(path), *self._anonymous.get(path, ())):
             if symbol.kind in FUNCTION_KINDS | TYPES and not _INLINE_TEST.search(symbol.id):
                 other = found.setdefault(symbol.id, symbol)
                 if span(symbol) > span(other):  # of overloads, the one with a body
@@ -244,11 +302,31 @@ class CodeIndex:
         above = dict(zip((cell for cell, _ in cells), starts, strict=False))
         return [_moved_down(symbol, above[symbol.page or 0]) for symbol in symbols]
 
+    def _from_handlers(self, calls: Iterable[Call]) -> list[Call]:
+        if not self._anonymous:
+            return list(calls)
+        return [call._replace(caller=self.holder(call.caller, call.line)) for call in calls]
+
+    def _wiring(self) -> Iterator[Edge]:
+        sure = (call for call in self.calls if not call.possible)
+        requests = request_ties(self.own(Request), self.endpoints, sure, self.size)
+        renderings = template_ties(self.templates, self.selection.texts)
+        for kind, ties in ((EdgeKind.REQUESTS, requests), (EdgeKind.RENDERS, renderings)):
+            for tie in (each for each in ties if path_of(each.user) in self.size):
+                ends = path_of(tie.user), path_of(tie.used)
+                yield Edge(self._user(tie), tie.used, kind, tie.line, *ends, tie.name)
+
+    def _user(self, tie: Tie) -> str:
+        defined = self.defined_in[path_of(tie.user)]
+        around = (s for s in defined if s.start_line <= tie.line <= s.end_line)
+        return innermost.id if (innermost := min(around, key=span, default=None)) else tie.user
+
     def _edges(self) -> Iterator[Edge]:
         code = self.size
+        yield from self._wiring() if self.serves_routes else ()
         for kind, calls in (
-            (EdgeKind.CALLS, self.links.calls),
-            (EdgeKind.CREATES, self.links.instantiations),
+            (EdgeKind.CALLS, self.calls),
+            (EdgeKind.CREATES, self._from_handlers(self.links.instantiations)),
         ):
             for call in calls:
                 if not call.possible and (path := call.path) in code:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from codeloupe.codemap.model import Position, Role
-from codeloupe.graph.model import bare_name, path_of
+from codeloupe.graph.model import bare_name, path_of, qualified_name
 from codeloupe.text.tokens import pieces, words
 from codeloupe.text.words import word_lines
 
@@ -106,6 +106,9 @@ def is_test_tool(symbol: str) -> bool:
 def is_constructor(symbol: str) -> bool:
     """`new` and `default` make a value only by Rust's convention."""
     in_rust = (".new", ".default") if path_of(symbol).endswith(".rs") else ()
+    owner, _, name = qualified_name(symbol).rpartition(".")
+    if name == owner.rpartition(".")[2] and path_of(symbol).endswith((".java", ".cs", ".cpp")):
+        return True
     return symbol.endswith((".__init__", ".__construct", ".constructor", *in_rust))
 
 

@@ -8,14 +8,18 @@ from codeloupe.codemap.analysis.code_index import CodeIndex, Edge, EdgeKind, is_
 from codeloupe.codemap.analysis.conventions import ERRORS, concept_of, is_constructor
 from codeloupe.codemap.analysis.display_names import listed
 from codeloupe.codemap.analysis.elements import INDEX_FILE_STEMS, STEPS, is_overflow
-from codeloupe.codemap.model import Arrow, MapNode, Pattern, Role, Workflow
+from codeloupe.codemap.model import Arrow, MapNode, NodeType, Pattern, Role, Workflow
 from codeloupe.graph.model import path_of, qualified_name
 
 _EVIDENCE = 3
+WIRING_EVIDENCE = 30
+"""The lines kept for an arrow of requests, queries or templates."""
 _MOST_INTO_ONE = 3
 _WORKFLOWS_DRAWN = 2
 # An import only says that something is used, so it is the label of last resort.
 _WEIGHTS = {
+    EdgeKind.REQUESTS: 1e3,
+    EdgeKind.RENDERS: 4.0,
     EdgeKind.EXTENDS: 4.0,
     EdgeKind.CALLS: 1.0,
     EdgeKind.CREATES: 0.5,
@@ -56,15 +60,14 @@ def arrow(
 
     examples = [first[used] for used in sorted(counts, key=order)]
     names = list(dict.fromkeys(_name(edge, kind) for edge in examples))
+    cited = examples[: WIRING_EVIDENCE if examples[0].name else _EVIDENCE]
     return Arrow(
         source=source,
         target=target,
         target_name=name,
         label=f"{kind} {listed(names, 2)}",
         count=len({(edge.user_path, edge.line) for edge in edges}),
-        evidence=tuple(
-            dict.fromkeys(index.excerpt(t.user_path, _line(index, t)) for t in examples[:_EVIDENCE])
-        ),
+        evidence=tuple(dict.fromkeys(index.excerpt(t.user_path, _line(index, t)) for t in cited)),
     )
 
 
@@ -73,7 +76,9 @@ def main_flow(
 ) -> tuple[Arrow, ...]:
     """The arrows to draw: the workflows' steps, and each node's strongest in and out."""
     owner = {path: node.id for node in nodes for path in node.files}
-    on_workflow = {(owner[path_of(a)], owner[path_of(b)]) for a, b in drawn_steps(workflows)}
+    on_workflow = {
+        (owner.get(path_of(a)), owner.get(path_of(b))) for a, b in drawn_steps(workflows)
+    }
     depth = {node.id: layer_order.index(node.layer) for node in nodes}
     orchestrators = {node.id for node in nodes if node.semantics.role is Role.ORCHESTRATOR}
     arrows = [a for node in nodes for a in node.semantics.dependencies if a.target in depth]
@@ -109,12 +114,25 @@ def main_flow(
     return tuple(sorted(chosen, key=lambda a: (depth[a.source], -a.count, a.source, a.target)))
 
 
+def flow_between_bands(nodes: Sequence[MapNode]) -> list[Arrow]:
+    """The strongest few arrows into each node from the other bands."""
+    bands = {node.id: node.layer for node in nodes}
+    into: dict[str, list[Arrow]] = defaultdict(list)
+    for each in (a for node in nodes for a in node.semantics.dependencies):
+        if bands.get(each.target, bands[each.source]) != bands[each.source]:
+            into[each.target].append(each)
+    ranked = (sorted(held, key=lambda a: (-a.count, a.source)) for held in into.values())
+    return [each for held in ranked for each in held[:_MOST_INTO_ONE]]
+
+
 def layer_flow(
     nodes: Sequence[MapNode], order: Sequence[str], pattern: Pattern
 ) -> tuple[Arrow, ...]:
     """The arrows of an inner layer. Steps get only their sequence, a registry its bases."""
     nodes = [node for node in nodes if not is_overflow(node)]
     arrows = [arrow for node in nodes for arrow in node.semantics.dependencies]
+    if any(node.type is NodeType.TABLE for node in nodes):
+        return tuple(a for a in arrows if any(a.target == node.id for node in nodes))
     if STEPS in order:
         steps = set(pairwise(node.id for node in nodes if node.layer == STEPS))
         return tuple(a for a in arrows if (a.source, a.target) in steps)
@@ -130,6 +148,8 @@ def _is_error(used: str) -> bool:
 
 
 def _name(edge: Edge, kind: EdgeKind) -> str:
+    if edge.name:
+        return edge.name
     if kind is EdgeKind.IMPORTS:
         stem = stem_of(edge.used_path)
         return (

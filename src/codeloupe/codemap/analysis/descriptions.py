@@ -37,8 +37,10 @@ from codeloupe.codemap.analysis.elements import (
     divide,
     extent,
     is_index_file,
+    tables_of,
     top_level,
 )
+from codeloupe.codemap.analysis.wiring import resource_path
 from codeloupe.codemap.model import NodeType
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind
@@ -52,13 +54,14 @@ _A_FRAMEWORK = re.compile(
 )
 
 
-def headline(index: CodeIndex, elements: Sequence[Element]) -> CitedText:
+def authors_headline(index: CodeIndex) -> CitedText | None:
+    """The sentence in which the authors say what the project is."""
     readme = index.readmes.get(index.root)
     opening = doc_comments.opening_of(index, readme) if readme else []
     names = sorted(project_names(index))
     subjects = "|".join([*(re.sub(r"[\W_]+", ".?", name) for name in names), "an?(?! example)"])
     defining = re.compile(rf"(?:the )?\W*(?:{subjects})\b|(?:\S+ ){{1,3}}is an? ", re.I)
-    top = common_folder(index.size)
+    top = common_folder(index.selection.texts)
     packages = dict.fromkeys(spelled for n in names for spelled in (n, n.replace("-", "_")))
     candidates = (
         *(cited for cited in opening[:2] if defining.match(cited.text)),
@@ -70,13 +73,17 @@ def headline(index: CodeIndex, elements: Sequence[Element]) -> CitedText:
     for cited in filter(None, candidates):
         if not (index.serves_routes and _A_FRAMEWORK.match(cited.text)):
             return cited
+    return None
+
+
+def made_of(index: CodeIndex, elements: Sequence[Element]) -> CitedText:
     named = [element for element in elements if element.name not in (OTHER, PUBLIC_API)] or list(
         elements
     )
     leads = [lead for element in named[:4] if (lead := main_definition(index, element))]
-    made_of = listed([as_name(element.name) for element in named], 4)
+    parts = listed([as_name(element.name) for element in named], 4)
     return CitedText(
-        f"{as_name(index.generation.source)} is made of {made_of}.",
+        f"{as_name(index.generation.source)} is made of {parts}.",
         tuple(_place(index, lead) for lead in leads),
     )
 
@@ -150,6 +157,9 @@ def _sentences(
     yield (own := own_description(index, element))
     if not own and element.type is NodeType.COMPONENT:
         yield (own := _in_manual(index, element))
+    wired = [_endpoints(index, element), _tables(index, element), _requests(index, element)]
+    yield from wired
+    own = own or next(filter(None, wired), None)
     if family and element.roots and not element.kind and not family.has_member_in(element.roots[0]):
         yield _introduced(index, lead)
     if family:
@@ -160,6 +170,38 @@ def _sentences(
     yield (contents := _contents(index, element) if is_folder or not introduced else None)
     if not (own or family or introduced):
         yield _provided(index, element) or (None if contents else _defined(index, element))
+
+
+def _endpoints(index: CodeIndex, element: Element) -> CitedText | None:
+    entries = Boundary(index, element).entries() if index.serves_routes else ()
+    routes = {entry.label: entry for entry in entries if entry.kind is EntryKind.ROUTE}
+    if not routes:
+        return None
+    places = tuple(dict.fromkeys(index.excerpt(e.path, e.line) for e in list(routes.values())[:4]))
+    if len(routes) <= 3:
+        return CitedText(f"Handles {listed(list(map(code_span, routes)), 3)}.", places)
+    paths = [code_span(path) for path, _ in Counter(map(resource_path, routes)).most_common()]
+    return CitedText(f"Handles {len(routes):,} endpoints under {listed(paths, 4)}.", places)
+
+
+def _tables(index: CodeIndex, element: Element) -> CitedText | None:
+    if not (tables := tables_of(index, element)):
+        return None
+    names = listed([code_span(table.name) for table in tables], 4)
+    places = tuple(index.excerpt(table.path, table.start_line) for table in tables[:4])
+    return CitedText(f"Defines the table{'s' * (len(tables) > 1)} {names}.", places)
+
+
+def _requests(index: CodeIndex, element: Element) -> CitedText | None:
+    edges = Boundary(index, element).outgoing() if index.serves_routes else ()
+    sent = {edge.name: edge for edge in edges if edge.kind is EdgeKind.REQUESTS}
+    if not sent:
+        return None
+    places = tuple(index.excerpt(edge.user_path, edge.line) for edge in list(sent.values())[:4])
+    if len(sent) <= 3:
+        return CitedText(f"Sends {listed(list(map(code_span, sent)), 3)}.", places)
+    paths = [code_span(path) for path, _ in Counter(map(resource_path, sent)).most_common()]
+    return CitedText(f"Sends requests to {len(sent):,} endpoints under {listed(paths, 4)}.", places)
 
 
 def representative(index: CodeIndex, element: Element) -> Symbol | None:
@@ -282,7 +324,9 @@ def _contents(index: CodeIndex, element: Element) -> CitedText | None:
 def _provided(index: CodeIndex, element: Element) -> CitedText | None:
     """A sentence about the definitions that the rest of the code uses most."""
     edges = (
-        edge for edge in Boundary(index, element).incoming() if edge.kind is not EdgeKind.IMPORTS
+        edge
+        for edge in Boundary(index, element).incoming()
+        if edge.kind not in (EdgeKind.IMPORTS, EdgeKind.REQUESTS)
     )
     users = Counter(used for _, used in {(edge.user, edge.used) for edge in edges})
     symbols = [index.symbols[name] for name in users if name in index.symbols]

@@ -17,7 +17,7 @@ def project_names(index: CodeIndex) -> set[str]:
     """The project's names in lower case, from its manifests and its code's folder."""
     outermost = [path for path in index.manifests if folder_of(path) == index.root]
     found = [match[1] for path in outermost if (match := _DECLARED_NAME.search(index.text(path)))]
-    found.append(stem_of(common_folder(index.size)))
+    found.append(stem_of(common_folder(index.selection.texts)))
     return {name.lower() for name in found} - {"", "src", "lib"}
 
 

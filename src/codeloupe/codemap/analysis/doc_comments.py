@@ -52,6 +52,7 @@ _MARGIN = re.compile(r"^[ \t]*(?://!?|\*/?) ?", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +(.+)|<h[1-6]\b[^>]*>(.*)")
 _UNDERLINE = re.compile(r"\s*([-=~^*])\1{2,}\s*")
 _INTRODUCTION = re.compile(r"\W*(?:about|description|introduction|overview|summary|what)\b", re.I)
+_NAME = re.compile(r"[\w.-]+(?: [\w.-]+){0,4}")
 _TAGLINE = re.compile(r"^> #+ ")
 
 
@@ -156,6 +157,15 @@ def introduction_of(index: CodeIndex, path: str) -> CitedText | None:
         ]
         if len(above) < 2 or _INTRODUCTION.match(above[-1]):
             return cited
+    return None
+
+
+def title_of(index: CodeIndex) -> CitedText | None:
+    """The README's title, if it is short enough to be the project's name."""
+    if readme := index.readmes.get(index.root):
+        line, heading = next(_headings(index, readme), (0, ""))
+        if _NAME.fullmatch(title := _without_markup(heading)) and title.lower() != "readme":
+            return CitedText(title, (index.excerpt(readme, line),))
     return None
 
 

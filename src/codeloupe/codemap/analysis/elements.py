@@ -18,9 +18,10 @@ from codeloupe.codemap.analysis.code_index import (
 from codeloupe.codemap.model import MapNode, NodeType
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryPoint
+from codeloupe.inventory.model import Table
 from codeloupe.tools.symbols import FUNCTION_KINDS
 
-PUBLIC_API, OTHER = "Public API", "Other parts"
+PUBLIC_API, OTHER, TEMPLATES = "Public API", "Other parts", "Templates"
 STEPS = "Steps"
 INDEX_FILE_STEMS = frozenset({"__init__", "index", "mod", "lib", "doc", "package-info"})
 _FEWEST_IN_A_FAMILY = 3
@@ -40,6 +41,8 @@ class Element:
     """The folders and files that it was made from, the main one first."""
     kind: str = ""
     """What its roots have in common, where none of them is the main one: "Utilities", say."""
+    parts: tuple["Element", ...] = ()
+    """The components of a whole program, such as a front end."""
 
     @property
     def definition(self) -> Symbol | None:
@@ -97,6 +100,13 @@ def everything_in(index: CodeIndex, element: Element) -> list[Symbol]:
     for symbol in found:
         found += index.members.get(symbol.id, ())
     return found
+
+
+def tables_of(index: CodeIndex, element: Element) -> list[Table]:
+    """The tables that an element declares."""
+    found = [table for path in element.files for table in index.tables_in.get(path, ())]
+    ids = {symbol.id for symbol in element.symbols}
+    return [table for table in found if not ids or table.model in ids]
 
 
 def by_rank(index: CodeIndex, symbols: Iterable[Symbol]) -> list[Symbol]:

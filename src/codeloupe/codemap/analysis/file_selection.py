@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from codeloupe.codemap.model import Deprioritised
 from codeloupe.errors import CodeloupeError
 from codeloupe.reading.filetypes import Category, file_type
-from codeloupe.search.roles import Role, is_generated, roles
+from codeloupe.search.roles import MIGRATION, Role, is_generated, roles
 from codeloupe.tools.graphs import SourceGraph
 
 TESTS, EXAMPLES, _TOOLING, _ASSET = "tests", "examples", "build tooling", "templates and styles"
@@ -116,6 +116,8 @@ def _reason(path: str, role: Role) -> str:
         return _REASONS[role]
     if _TOOLS.search(path):
         return _TOOLING
+    if MIGRATION.search(path) or path.endswith(("migrations/env.py", "alembic/env.py")):
+        return "database migrations"
     return _ASSET if file_type(path).name in _ASSET_TYPES or _STATIC.search(path) else ""
 
 

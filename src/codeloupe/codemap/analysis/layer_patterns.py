@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from codeloupe.codemap.analysis.code_index import TYPES, CodeIndex, is_public, owner_id
+from codeloupe.codemap.analysis.code_index import TYPES, CodeIndex, EdgeKind, is_public, owner_id
 from codeloupe.codemap.analysis.display_names import capitalised, name_of_root
 from codeloupe.codemap.analysis.elements import (
     STEPS,
@@ -22,6 +22,8 @@ from codeloupe.codemap.analysis.elements import (
     size_of,
     top_level,
 )
+from codeloupe.codemap.analysis.resources import READS, WRITES, Resource, capped
+from codeloupe.codemap.analysis.wiring import resource_path
 from codeloupe.codemap.model import NodeType, Pattern, Workflow
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, EntryKind, EntryPoint, How
@@ -33,8 +35,9 @@ MOST_NODES = 16
 _FEWEST = 3
 _SMALL = 12
 _REST = "The rest"
+_USER_BANDS = {WRITES: "Writes it", READS: "Reads it"}
+_HANDLED = (EntryKind.ROUTE, EntryKind.COMMAND)
 _BRACKET = re.compile(r"[()]")
-_PREFIX = re.compile(r"api|v\d+|[{<:*].*")
 
 Bands = list[tuple[str, Element]]
 """Each element with its band, which is empty where its dependencies are to decide."""
@@ -44,7 +47,7 @@ Bands = list[tuple[str, Element]]
 class LayerPlan:
     pattern: Pattern
     reason: str
-    bands: Bands
+    bands: Sequence[tuple[str, Element | Resource]]
 
 
 class LayerPlanner:
@@ -54,7 +57,12 @@ class LayerPlanner:
         self._index = index
         self._workflows = workflows
 
-    def plan(self, element: Element, visited: Sequence[str]) -> LayerPlan:
+    def plan(self, element: Element | Resource, visited: Sequence[str]) -> LayerPlan:
+        if isinstance(element, Resource):
+            return self._parts(element) if element.parts else self._users(element)
+        if element.parts:
+            reason = "Its components, with those that use the others on top."
+            return LayerPlan(Pattern.NONE, reason, [("", part) for part in element.parts])
         definition = element.definition
         if definition and element.type is NodeType.FUNCTION:
             return self._calls(definition, visited)
@@ -72,11 +80,39 @@ class LayerPlanner:
             or self._plain(element)
         )
 
+    def _parts(self, resource: Resource) -> LayerPlan:
+        parts = capped(f"{resource.id}#more", resource.parts, MOST_NODES)
+        if parts[0].table:
+            reason = f"Its {counted(len(resource.parts), 'table')}. An arrow is a relation."
+            return LayerPlan(Pattern.NONE, reason, [("Tables", part) for part in parts])
+        return LayerPlan(Pattern.NONE, "What had no room above.", [(_REST, p) for p in parts])
+
+    def _users(self, resource: Resource) -> LayerPlan:
+        """The code that reaches a table or a service. A writer is not listed again as a reader."""
+        known = self._index.symbols
+        users: dict[str, tuple[str, Element]] = {}
+        for access in resource.accesses:
+            symbol = known.get(access.symbol)
+            user = of_symbol(symbol) if symbol else self._of_files(access.path, [access.path])
+            users.setdefault(user.id, (_USER_BANDS.get(access.verb, "Uses it"), user))
+        bands = list(users.values())
+        if len(bands) > MOST_NODES:
+            rest = [user for _, user in bands[MOST_NODES - 1 :]]
+            files = tuple(sorted({user.files[0] for user in rest}))
+            symbols = tuple(symbol for user in rest for symbol in user.symbols)
+            more = Element(f"{resource.id}#more", f"{len(rest):,} more", NodeType.GROUP, files)
+            is_defined = len(symbols) == len(rest)
+            bands[MOST_NODES - 1 :] = [(_REST, replace(more, symbols=symbols * is_defined))]
+        reason = "The code that uses it." if bands else "No code was seen to use it."
+        return LayerPlan(Pattern.NONE, reason, bands)
+
     def _calls(self, function: Symbol, visited: Sequence[str]) -> LayerPlan:
-        graph, known = self._index.graph.calls, self._index.symbols
-        calls = [reached.call for reached in graph.callees(function.id)]
+        known = self._index.symbols
+        calls = self._index.calls_from.get(function.id, [])
         calls = [c for c in calls if not c.possible or c.how is How.REFERENCE]
         names = [call.callee for call in sorted(calls, key=self._call_order)]
+        edges = (edge for edge in self._index.uses[function.path] if edge.user == function.id)
+        names += [edge.used for edge in edges if edge.kind is EdgeKind.REQUESTS]
         names += [inner.id for inner in self._index.members.get(function.id, ())]
         steps = [known[n] for n in dict.fromkeys(names) if n in known and n not in visited]
         created = {step.id for step in steps if step.kind in TYPES}
@@ -110,7 +146,7 @@ class LayerPlanner:
         boundary = Boundary(self._index, element)
         entries: dict[str, EntryPoint] = {}
         for entry in boundary.entries():
-            if entry.kind in (EntryKind.ROUTE, EntryKind.COMMAND):
+            if entry.kind in _HANDLED:
                 entries.setdefault(entry.symbol, entry)
         entries = {name: e for name, e in entries.items() if name in self._index.symbols}
         if len(entries) < _FEWEST or len(boundary.symbols) > 25 * len(entries):
@@ -125,7 +161,8 @@ class LayerPlanner:
         else:
             for name, held in groups.items():
                 bands += [(name, of_symbol(s, entries[s.id].label)) for s in held]
-        kinds = Counter(entry.kind for entry in entries.values())
+        handled = {(e.kind, e.label) for e in boundary.entries() if e.kind in _HANDLED}
+        kinds = Counter(kind for kind, _ in sorted(handled, reverse=True))
         reason = f"It handles {' and '.join(counted(n, kind) for kind, n in kinds.items())}."
         shown = [symbol for held in groups.values() for symbol in held]
         return LayerPlan(Pattern.API, reason, bands + self._rest(element, shown))
@@ -264,9 +301,4 @@ def _kind(element: Element) -> str:
 
 
 def _resource(entry: EntryPoint) -> str:
-    if entry.kind is EntryKind.COMMAND:
-        return "Commands"
-    segments = entry.label.rpartition(" ")[2].split("/")
-    return "/" + next(
-        (element for element in segments if element and not _PREFIX.fullmatch(element)), ""
-    )
+    return "Commands" if entry.kind is EntryKind.COMMAND else resource_path(entry.label)

@@ -1,10 +1,11 @@
 """Builds the map's nodes from elements, in the same way at every depth."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from codeloupe.codemap.analysis import semantics
+from codeloupe.codemap.analysis.client_libraries import Access
 from codeloupe.codemap.analysis.code_index import CodeIndex, Edge
 from codeloupe.codemap.analysis.dependencies import arrow, drawn_steps
 from codeloupe.codemap.analysis.descriptions import purpose, representative
@@ -16,12 +17,15 @@ from codeloupe.codemap.analysis.elements import (
     family_in,
     is_overflow,
     size_of,
+    tables_of,
     top_level,
 )
 from codeloupe.codemap.analysis.git_history import GitLog
+from codeloupe.codemap.analysis.resource_nodes import access_arrow
+from codeloupe.codemap.analysis.resources import Resource
 from codeloupe.codemap.analysis.semantics import ElementMetrics
 from codeloupe.codemap.analysis.workflows import TracedWorkflow
-from codeloupe.codemap.model import MapNode, NodeType, Semantics
+from codeloupe.codemap.model import Arrow, MapNode, NodeType, Semantics
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import qualified_name
 from codeloupe.text.markdown import code_span
@@ -42,12 +46,14 @@ class NodeBuilder:
         components: Sequence[Element],
         traced: Sequence[TracedWorkflow],
         log: GitLog,
+        resources: Sequence[Resource],
     ) -> None:
         self._index = index
         self._component_of = {path: element for element in components for path in element.files}
         self._traced = traced
         self._steps = drawn_steps([each.workflow for each in traced])
         self._log = log
+        self._resources = resources
         # A test or two cannot tell what is tested from what is not.
         self._has_tests = len(index.tested & index.size.keys()) >= 0.2 * len(index.size)
         self._outside_calls = sum(index.test_calls[name] for name in index.symbols)
@@ -83,6 +89,7 @@ class NodeBuilder:
             family=None if element.definition else family_in(index, element),
             is_alternative=element.id in index.alternatives,
             entries=boundary.entries(),
+            tables=tables_of(index, element),
             users=Counter(other_end(edge.user, edge.user_path)[1] for edge in incoming),
             used=Counter({name: len(edges) for (_, name), edges in outgoing.items()}),
             dependent_files=len({edge.user_path for edge in incoming} - set(element.files)),
@@ -97,18 +104,26 @@ class NodeBuilder:
             history=None if element.symbols else self._log.of(element.files),
             all_commits=self._log.total,
         )
-        return BuiltNode(self._node(facts, outgoing), facts)
-
-    def _node(self, facts: ElementMetrics, outgoing: dict[tuple[str, str], list[Edge]]) -> MapNode:
-        index, element = self._index, facts.element
-        sentences = purpose(index, element, facts.family, facts.lead)
-        role, position = semantics.role_and_position(facts)
-        risk, risk_facts = semantics.risk(facts)
         arrows = [
             arrow(index, element.id, target, name.strip("` "), edges, self._steps)
             for (target, name), edges in outgoing.items()
             if target != element.id
         ]
+        return BuiltNode(self._node(facts, [*arrows, *self._to_resources(boundary)]), facts)
+
+    def _to_resources(self, boundary: Boundary) -> Iterator[Arrow]:
+        def is_inside(access: Access) -> bool:
+            return access.path in boundary.keys or access.symbol in boundary.keys
+
+        for resource in self._resources:
+            if accesses := list(filter(is_inside, resource.accesses)):
+                yield access_arrow(self._index, boundary.element.id, resource, accesses)
+
+    def _node(self, facts: ElementMetrics, arrows: Sequence[Arrow]) -> MapNode:
+        index, element = self._index, facts.element
+        sentences = purpose(index, element, facts.family, facts.lead)
+        role, position = semantics.role_and_position(facts)
+        risk, risk_facts = semantics.risk(facts)
         inner = (
             index.members.get(element.id, []) if element.definition else top_level(index, element)
         )

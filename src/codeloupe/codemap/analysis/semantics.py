@@ -24,6 +24,7 @@ from codeloupe.codemap.analysis.elements import OTHER, PUBLIC_API, Element, Type
 from codeloupe.codemap.model import History, NodeType, Position, Risk, Role, Workflow
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint
+from codeloupe.inventory.model import Table
 from codeloupe.text.markdown import as_name, code_span
 from codeloupe.text.wording import counted
 
@@ -41,6 +42,7 @@ class ElementMetrics:
     is_alternative: bool
     """It is one of several types with the same base."""
     entries: Sequence[EntryPoint]
+    tables: Sequence[Table]
     users: Counter[str]
     """The number of edges from each element that uses it, by name."""
     used: Counter[str]
@@ -75,6 +77,12 @@ class ElementMetrics:
     @property
     def handlers(self) -> list[EntryPoint]:
         return [entry for entry in self.entries if entry.kind is not EntryKind.EXPORT]
+
+    @property
+    def named_handlers(self) -> list[EntryPoint]:
+        """Routes first. A command whose name was not found is labelled only as a command."""
+        named = (entry for entry in self.handlers if entry.label not in ("", EntryKind.COMMAND))
+        return sorted(named, key=lambda entry: entry.kind is not EntryKind.ROUTE)
 
     @property
     def is_gateway(self) -> bool:
@@ -123,6 +131,8 @@ class ElementMetrics:
 def role_and_position(facts: ElementMetrics) -> tuple[Role | None, Position | None]:
     if facts.is_gateway or (facts.is_screens and not facts.users):
         return Role.GATEWAY, Position.ENTRY_POINT
+    if facts.tables:
+        return Role.REPOSITORY, Position.STORAGE
     # A screen's name tells what it shows, and not what it does.
     return (None, None) if facts.is_screens else _by_name_and_ties(facts)
 
@@ -162,7 +172,7 @@ def _by_name_and_ties(facts: ElementMetrics) -> tuple[Role | None, Position | No
 
 def significance(facts: ElementMetrics) -> str:
     sentences = []
-    labels = list(dict.fromkeys(code_span(e.label) for e in facts.handlers if e.label))
+    labels = list(dict.fromkeys(code_span(e.label) for e in facts.named_handlers))
     if labels:
         sentences.append(f"Work enters here through {listed(labels, 3)}.")
     elif exports := len({entry.symbol for entry in facts.entries}):

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from codeloupe.codemap.analysis.code_index import CodeIndex, EdgeKind, folder_of, stem_of
 from codeloupe.codemap.analysis.conventions import (
@@ -52,11 +51,12 @@ class Cluster:
 
 
 class Similarity:
-    def __init__(self, index: CodeIndex) -> None:
+    def __init__(self, index: CodeIndex, files: Sequence[str]) -> None:
         self._index = index
         self._words: dict[str, Counter[str]] = {}
         self._pairs: Counter[tuple[str, str]] = Counter()
-        edges = chain.from_iterable(index.uses.values())
+        inside = set(files)
+        edges = (edge for path in files for edge in index.uses[path] if edge.used_path in inside)
         for user, used, _, kind in {(t.user_path, t.used_path, t.used, t.kind) for t in edges}:
             self._pairs[user, used] += 3 if kind is EdgeKind.EXTENDS else 1
 

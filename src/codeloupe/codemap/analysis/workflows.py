@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -57,12 +57,16 @@ class TracedWorkflow:
     """The definitions that it may run, and their files."""
 
 
-def key_workflows(index: CodeIndex, components: Sequence[Element]) -> list[TracedWorkflow]:
-    return _Tracer(index, components).best()
+def key_workflows(
+    index: CodeIndex, components: Sequence[Element], reaching: Set[str]
+) -> list[TracedWorkflow]:
+    """`reaching` holds the definitions that use a data store or a service."""
+    return _Tracer(index, components, reaching).best()
 
 
 class _Tracer:
-    def __init__(self, index: CodeIndex, components: Sequence[Element]) -> None:
+    def __init__(self, index: CodeIndex, components: Sequence[Element], reaching: Set[str]) -> None:
+        self._reaching = reaching
         self._index = index
         self._owner = {path: element.id for element in components for path in element.files}
         self._incidental_files = {
@@ -146,6 +150,8 @@ class _Tracer:
     def _relevance_of(self, name: str) -> float:
         """Low for helpers, predicates, error paths and definitions with many callers."""
         symbol = self._index.symbols[name]
+        if name in self._reaching:
+            return 1
         if is_predicate(symbol.name) or is_copying(symbol.name):
             return _INCIDENTAL
         if symbol.path in self._incidental_files or concept_of_function(symbol.name) is ERRORS:
@@ -172,7 +178,7 @@ class _Tracer:
         for name, call in reversed(list(tree.items())):
             symbol = self._index.symbols[name]
             own = min(8, max(1, span(symbol) - 2 * symbol.doc.count("\n")) / 12)
-            own = max(own, 4 * (name in self._extension_points))
+            own = max(own, 4 * (name in self._extension_points), 8 * (name in self._reaching))
             below[name] = (below[name] + own) * self._relevance[name]
             below[call.caller] += below[name]
             branches[call.caller].append(call)
@@ -314,7 +320,7 @@ def _indent(line: str) -> int:
 def _callees(index: CodeIndex, owner: Mapping[str, str]) -> dict[str, list[Call]]:
     """What each definition surely calls, with the few possible calls that carry work on."""
     sites: dict[tuple[str, int, str], list[Call]] = defaultdict(list)
-    for call in index.links.calls:
+    for call in index.calls:
         if call.callee in index.symbols and call.path in owner and not _is_callback(index, call):
             sites[call.caller, call.line, call.name].append(call)
     busy = {site[0] for site, calls in sites.items() if calls[0].how is not How.PROPERTY}

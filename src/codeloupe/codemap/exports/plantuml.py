@@ -2,13 +2,14 @@
 
 import re
 
-from codeloupe.codemap.model import Overview
+from codeloupe.codemap.model import NodeType, Overview
 from codeloupe.codemap.presentation import short_label
 from codeloupe.reading.syntax.trivia import shorten
 
 # In a PlantUML string these would end it, call the preprocessor, or begin a tag, link, style,
 # list, heading or table.
 _ACTIVE_IN_PLANTUML = re.compile(r"""["\\%$<>\[\]{}&~*|]|([_/=.-])(?=\1)|/(?=')|^[#=]""")
+_SHAPES = {NodeType.STORE: "ComponentDb", NodeType.SERVICE: "Component_Ext"}
 
 
 def to_plantuml(overview: Overview) -> str:
@@ -21,7 +22,7 @@ def to_plantuml(overview: Overview) -> str:
         for each in (each for each in overview.components if each.layer == band):
             texts = (each.name, each.location, shorten(each.objective.replace("`", ""), 140))
             quoted = ", ".join(f'"{_escape(text)}"' for text in texts)
-            lines.append(f"  Component({keys[each.id]}, {quoted})")
+            lines.append(f"  {_SHAPES.get(each.type, 'Component')}({keys[each.id]}, {quoted})")
         lines.append("}")
     for a in overview.business_flow:
         lines.append(f'Rel({keys[a.source]}, {keys[a.target]}, "{_escape(short_label(a))}")')

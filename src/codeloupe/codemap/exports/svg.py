@@ -57,7 +57,7 @@ def to_svg(
     parts = [
         f'<rect class="band" x="1" y="{band.top}" width="{WIDTH - 2}" height="{band.height}" '
         f'rx="12"/><text class="band-name" transform="translate(22 {band.top + band.height / 2}) '
-        f'rotate(-90)">{escape(_cut(band.name, int(band.height / 7)))}</text>'
+        f'rotate(-90)">{escape(_band_name(band.name, int(band.height / 6.7)))}</text>'
         for band in layout.bands
     ]
     parts += _arrows(layer, layout, selected, own)
@@ -87,6 +87,7 @@ def to_svg(
 def _arrows(layer: Layer, layout: Layout, selected: str, heads: str) -> Iterator[str]:
     """The main flow, and all else that the selected node uses."""
     names = {node.id: node.name for node in layer.nodes}
+    numbers = {node.id: number for number, node in enumerate(layer.nodes)}
     drawn = {(arrow.source, arrow.target) for arrow in layer.flow}
     drawn |= {(target, source) for source, target in drawn}
     own = (a for node in layer.nodes if node.id == selected for a in node.semantics.dependencies)
@@ -97,11 +98,14 @@ def _arrows(layer: Layer, layout: Layout, selected: str, heads: str) -> Iterator
     most = max((arrow.count for arrow in arrows), default=1)
     for number, (arrow, path) in enumerate(zip(arrows, layout.paths(arrows), strict=True)):
         state = "lit" if selected in (arrow.source, arrow.target) else "dim" if selected else ""
+        ends = f"{numbers[arrow.source]} {numbers[arrow.target]}"
         yield (
+            f'<g class="link" data-arrow="{ends}">'
+            f"<title>{escape(f'{names[arrow.source]} {arrow.label}')}</title>"
+            f'<path class="reach" d="{path}"/>'
             f'<path class="arrow {state}{" minor" * (number >= len(layer.flow))}" d="{path}" '
             f'marker-end="url(#{"lit-" * (state == "lit")}head-{heads})" '
-            f'stroke-width="{1.3 + 1.5 * (arrow.count / most) ** 0.5:.1f}">'
-            f"<title>{escape(f'{names[arrow.source]} {arrow.label}')}</title></path>"
+            f'stroke-width="{1.3 + 1.5 * (arrow.count / most) ** 0.5:.1f}"/></g>'
         )
 
 
@@ -124,13 +128,14 @@ def _card(node: MapNode, layout: Layout, colouring: Colouring, step: int) -> str
     if len(lines) == 1:
         texts.append(f'<text class="detail" x="16" y="43">{escape(_ending(detail))}</text>')
     texts.append(f'<text class="kind" x="16" y="61">{str(kind or "").lower()}</text>')
-    texts.append(f'<text class="size" x="{CARD_WIDTH - 10}" y="61">{_size(node.lines)}</text>')
+    if node.files:
+        texts.append(f'<text class="size" x="{CARD_WIDTH - 10}" y="61">{_size(node.lines)}</text>')
     if step:
         texts.append(f'<circle r="11" cx="2"/><text class="step" x="2" y="4">{step}</text>')
     return (
         f'<g transform="translate({x:.0f} {y:.0f})" style="--colour:{COLOURS[kind]}">'
         f"<title>{escape(f'{node.name}. {node.objective}'.replace('`', ''))}</title>"
-        f'<rect class="card" width="{CARD_WIDTH}" height="{CARD_HEIGHT}" rx="10"/>'
+        f'<rect class="card {node.type}" width="{CARD_WIDTH}" height="{CARD_HEIGHT}" rx="10"/>'
         f'<rect class="edge" x="5" y="10" width="4" height="{CARD_HEIGHT - 20}" rx="2"/>'
         f"{''.join(texts)}</g>"
     )
@@ -148,10 +153,16 @@ def _wrapped(name: str) -> list[str]:
 
 def _ending(path: str) -> str:
     """The end of a path, with as many whole folders as fit."""
-    if len(path) <= _DETAIL_LENGTH:
-        return path
+    if len(path) <= _DETAIL_LENGTH or ", " in path:
+        return _cut(path, _DETAIL_LENGTH)
     end = path[1 - _DETAIL_LENGTH :]
     return "…" + (end[end.index("/") :] if re.search(r"/\w", end) else end)
+
+
+def _band_name(name: str, length: int) -> str:
+    """A path keeps its end, which tells it from the other bands."""
+    is_long_path = name.startswith("/") and len(name) > length
+    return _cut(f"…{name[name.rindex('/') :]}" if is_long_path else name, length)
 
 
 def _cut(text: str, length: int) -> str:

@@ -11,9 +11,11 @@ from codeloupe.interfaces.ui import STATIC, address
 _CHART = "map-chart"
 
 
-def go_to(breadcrumbs: Sequence[str], node: str = "") -> None:
+def go_to(breadcrumbs: Sequence[str], node: str = "", target: str = "") -> None:
+    """With a `target`, the arrow from the node to it is chosen."""
     address.write("at", list(breadcrumbs))
     address.write("node", [node] if node else [])
+    address.write("to", [target] if target else [])
 
 
 def show_map(layer: Layer, colouring: Colouring, selected: str) -> None:
@@ -23,6 +25,10 @@ def show_map(layer: Layer, colouring: Colouring, selected: str) -> None:
     def opened() -> None:
         if node := st.session_state[_CHART].get("opened"):
             go_to([*layer.breadcrumbs, node])
+
+    def followed() -> None:
+        if ends := st.session_state[_CHART].get("followed"):
+            go_to(layer.breadcrumbs, *ends)
 
     chart = st.components.v2.component(
         "map",
@@ -35,4 +41,5 @@ def show_map(layer: Layer, colouring: Colouring, selected: str) -> None:
         data={"drawing": to_svg(layer, colouring, selected), "ids": [n.id for n in layer.nodes]},
         on_chosen_change=chosen,
         on_opened_change=opened,
+        on_followed_change=followed,
     )

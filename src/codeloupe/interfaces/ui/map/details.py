@@ -59,7 +59,7 @@ def _flow(layer: Layer) -> None:
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             description(arrow.label, subject=f"{names[arrow.source]} → {names[arrow.target]}")
             plain(f"on {counted(arrow.count, 'line')}", "muted")
-            citation_buttons(arrow.evidence, f"flow-{number}")
+            citation_buttons(arrow.evidence[:3], f"flow-{number}")
     if not layer.flow:
         st.caption("No call or import was found between these parts.")
 

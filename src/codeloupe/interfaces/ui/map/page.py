@@ -18,7 +18,7 @@ from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
 from codeloupe.interfaces.ui.components.widgets import description, literal, plain
 from codeloupe.interfaces.ui.map import details
 from codeloupe.interfaces.ui.map.chart import go_to, show_map
-from codeloupe.interfaces.ui.map.panel import show_narrative, show_node, show_riskiest
+from codeloupe.interfaces.ui.map.panel import show_arrow, show_narrative, show_node, show_riskiest
 from codeloupe.interfaces.ui.session import workbench
 
 LINES_SHOWN = 400
@@ -48,7 +48,7 @@ def trail(layer: Layer) -> None:
 welcome_unless_ready()
 names = names_to_map()
 stop_without_code("Map", names)
-name = addressed_source(names, "at", "node")
+name = addressed_source(names, "at", "node", "to")
 
 st.html(STATIC / "map.css")
 heading, controls = st.columns([3, 2], vertical_alignment="center")
@@ -77,14 +77,18 @@ with heading, st.container(gap="xxsmall"):
     else:
         description(overview.headline + MARK * bool(overview.written), "headline")
         citation_row(overview.headline_evidence[:2], "headline")
+        description(overview.architecture, "muted")
 
 picture, side = st.columns([5, 2], gap="medium")
 selected = next((node for node in layer.nodes if node.id == st.query_params.get("node")), None)
+arrows = selected.semantics.dependencies if selected else ()
+arrow = next((each for each in arrows if each.target == st.query_params.get("to")), None)
 with picture:
     if layer.nodes:
         show_map(layer, colouring or Colouring.ROLE, selected.id if selected else "")
         st.caption(
-            "Click a card to read about it. Double-click it, or press Enter again, to open it."
+            "Click a card to read about it, or an arrow for its lines. Double-click a card, or "
+            "press Enter again, to open it."
         )
     if code := layer.code:
         shown = code.lines(code.start_line, code.start_line + LINES_SHOWN)
@@ -98,7 +102,9 @@ with picture:
         description(overview.history_note, "muted")
         details.show_details(overview, layer)
 with side, st.container(border=True, gap="xsmall", key="map-panel"):
-    if selected:
+    if selected and arrow:
+        show_arrow(layer, selected, arrow)
+    elif selected:
         show_node(layer, selected)
     elif layer.breadcrumbs and (layer.code or not layer.nodes):
         above = workbench().maps.layer(name, layer.breadcrumbs[:-1])

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from codeloupe.app.maps import COLOURS, presentation
-from codeloupe.codemap.model import MARK, Action, Component, Layer, MapNode, NodeType
+from codeloupe.codemap.model import MARK, Action, Arrow, Component, Layer, MapNode, NodeType
 from codeloupe.evidence import Excerpt, Symbol
-from codeloupe.interfaces.ui.components.viewer import citation_row, open_viewer
+from codeloupe.interfaces.ui.components.viewer import citation_buttons, citation_row, open_viewer
 from codeloupe.interfaces.ui.components.widgets import description, literal, plain, statement
 from codeloupe.interfaces.ui.handoff import ask_about
 from codeloupe.interfaces.ui.map.chart import go_to
@@ -14,13 +14,14 @@ from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
 
 _DEPENDENCIES = 4
+_LONGEST_LINE = 120
 
 
 def show_node(layer: Layer, node: MapNode, opened: bool = False) -> None:
     semantics = node.semantics
     plain(node.name + mark(node, "name"), "title")
     size = counted(node.lines, "line") if node.definition else counted(len(node.files), "file")
-    plain(" · ".join(filter(None, (node.location, size))), "muted")
+    plain(" · ".join(filter(None, (node.location, size * bool(node.files)))), "muted")
     _badges(node)
     with st.container(horizontal=True, gap="xsmall"):
         crumbs = [*layer.breadcrumbs, node.id]
@@ -47,12 +48,25 @@ def show_node(layer: Layer, node: MapNode, opened: bool = False) -> None:
         description("Changes", "field")
         plain(presentation.describe_history(node.history))
     _landmarks(node)
-    _dependencies(node)
+    _dependencies(layer, node)
     if isinstance(node, Component):
         _field(f"Confidence: {node.confidence}", node.confidence_reason)
     if len(node.files) > 1:
         with st.expander(counted(len(node.files), "file"), type="compact"):
             st.dataframe({"File": node.files}, hide_index=True)
+
+
+def show_arrow(layer: Layer, source: MapNode, arrow: Arrow) -> None:
+    """The lines that prove an arrow."""
+    plain(f"{source.name} → {arrow.target_name}", "title")
+    description(arrow.label)
+    some = f"{len(arrow.evidence)} of " * (len(arrow.evidence) < arrow.count)
+    description(some + counted(arrow.count, "line"), "field")
+    for number, place in enumerate(arrow.evidence):
+        with st.container(gap=None):
+            citation_row([place], f"arrow-{number}")
+            plain(place.text.strip()[:_LONGEST_LINE], "muted")
+    st.button(f"About {literal(source.name)}", on_click=go_to, args=[layer.breadcrumbs, source.id])
 
 
 def show_narrative(layer: Layer) -> None:
@@ -91,6 +105,10 @@ def show_riskiest(layer: Layer) -> None:
 def question_about(node: MapNode) -> str:
     if node.definition:
         return f"What does {code_span(node.definition.qualified)} in {node.files[0]} do?"
+    if node.type is NodeType.TABLE:
+        return f"Which code reads and writes the table {code_span(node.name)}?"
+    if not node.files:
+        return f"How does the application use {node.name}?"
     names = " and ".join(code_span(symbol.name) for symbol in node.landmarks[:2])
     subject = node.location if node.type is NodeType.FILE else node.name
     return f"How does {subject} work{f', above all {names}' if names else ''}?"
@@ -131,8 +149,10 @@ def _landmarks(node: MapNode) -> None:
                     open_viewer(_definition(symbol))
 
 
-def _dependencies(node: MapNode) -> None:
+def _dependencies(layer: Layer, node: MapNode) -> None:
     arrows = node.semantics.dependencies
+    if not arrows and not node.files:
+        return
     description("Depends on", "field")
     if not arrows:
         description("Nothing else in this source.", "muted")
@@ -142,7 +162,11 @@ def _dependencies(node: MapNode) -> None:
     for number, arrow in enumerate(arrows[:40]):
         with first if number < _DEPENDENCIES else rest:
             description(f"this {arrow.label}", subject=f"{arrow.target_name}:")
-            citation_row(arrow.evidence[:2], f"uses-{number}")
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                citation_buttons(arrow.evidence[:2], f"uses-{number}")
+                if len(arrow.evidence) > 2:
+                    ends = [layer.breadcrumbs, node.id, arrow.target]
+                    st.button("More", f"more-{number}", type="tertiary", on_click=go_to, args=ends)
 
 
 def _definition(symbol: Symbol) -> Excerpt:

@@ -8,6 +8,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     (holder.querySelector(".selected") ?? holder.querySelector(".node")).focus({ preventScroll: true });
   }
   const send = (event, name) => {
+    const arrow = event.target.closest("[data-arrow]");
+    if (arrow) {
+      setTriggerValue("followed", arrow.dataset.arrow.split(" ").map((end) => data.ids[end]));
+      return;
+    }
     const card = event.target.closest("[data-node]");
     setTriggerValue(name, card ? data.ids[card.dataset.node] : "");
   };

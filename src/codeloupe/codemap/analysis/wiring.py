@@ -1,0 +1,107 @@
+"""The ties that no call shows: a request to its handler, and a handler to its template."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from codeloupe.evidence import Symbol
+from codeloupe.graph.model import Call, path_of, symbol_id
+from codeloupe.inventory.model import Endpoint, Request
+from codeloupe.reading.filetypes import file_type
+
+_TEMPLATE = re.compile(r"(?:.*/)?(?:templates|views)/(.+)", re.IGNORECASE)
+_STRING = re.compile(r"""(return |render\w*[( ]\s*)?(["'`])([\w./-]+)\2""")
+_VERSION = re.compile(r"api|rest|v\d+")
+_MOST_WRAPPERS = 3
+
+
+class Tie(NamedTuple):
+    """`line` of the definition `user` reaches `used`, which is known there as `name`."""
+
+    user: str
+    used: str
+    name: str
+    line: int
+
+
+def handler_id(endpoint: Endpoint) -> str:
+    """An anonymous handler is named for the line on which it starts."""
+    if endpoint.handler and endpoint.handler_lines:
+        return symbol_id(path_of(endpoint.handler), f"handler at line {endpoint.handler_lines[0]}")
+    return endpoint.handler or symbol_id(endpoint.path)
+
+
+def resource_path(endpoint: str) -> str:
+    """`/api/v1/users` for the endpoint `GET /api/v1/users/{id}`."""
+    kept: list[str] = []
+    for segment in filter(None, endpoint.partition(" ")[2].split("/")):
+        if "{" in segment:
+            break
+        kept.append(segment)
+        if not _VERSION.fullmatch(segment):
+            break
+    return "/" + "/".join(kept)
+
+
+def anonymous_handlers(endpoints: Iterable[Endpoint]) -> dict[str, list[Symbol]]:
+    """A definition for each, by path, so that it can be opened and followed like a function."""
+    found: dict[str, list[Symbol]] = defaultdict(list)
+    for endpoint in endpoints:
+        if endpoint.handler and endpoint.handler_lines:
+            path, name = path_of(endpoint.handler), handler_id(endpoint)
+            first, last = endpoint.handler_lines
+            symbol = Symbol(
+                source=endpoint.source,
+                path=path,
+                start_line=first,
+                end_line=last,
+                id=name,
+                name=endpoint.name,
+                kind="function",
+                signature="",
+                doc="",
+            )
+            found[path].append(symbol)
+    return dict(found)
+
+
+def request_ties(
+    requests: Iterable[Request],
+    endpoints: Sequence[Endpoint],
+    calls: Iterable[Call],
+    code: Mapping[str, object],
+) -> Iterator[Tie]:
+    """A request in a file off the map, such as a generated client, counts where it is called."""
+    handlers = {endpoint.name: handler_id(endpoint) for endpoint in endpoints}
+    callers: dict[str, list[Call]] = defaultdict(list)
+    for call in calls:
+        callers[call.callee].append(call)
+    for request in (each for each in requests if each.endpoint in handlers):
+        sites = {(request.caller or symbol_id(request.path), request.start_line)}
+        for _ in range(_MOST_WRAPPERS):
+            outside = {site for site in sites if path_of(site[0]) not in code}
+            sites -= outside
+            sites |= {(c.caller, c.line) for caller, _ in outside for c in callers.get(caller, ())}
+        for caller, line in sorted(sites):
+            yield Tie(caller, handlers[request.endpoint], request.endpoint, line)
+
+
+def is_template(path: str) -> bool:
+    is_markup = file_type(path).name in ("html", "jinja") or path.endswith((".pug", ".blade.php"))
+    return is_markup and bool(_TEMPLATE.match(path))
+
+
+def template_ties(templates: Iterable[str], texts: Mapping[str, str]) -> Iterator[Tie]:
+    """Strings that name a template. A bare word counts only where it is returned or rendered."""
+    named: dict[str, list[str]] = defaultdict(list)
+    for path in templates:
+        name = _TEMPLATE.sub(r"\1", path)
+        for spelling in {name, name.partition(".")[0]}:
+            named[spelling].append(path)
+    for path, text in texts.items() if named else ():
+        for found in _STRING.finditer(text):
+            is_plain = found[1] or "/" in found[3] or "." in found[3]
+            if is_plain and len(targets := named.get(found[3], [])) == 1:
+                line = text.count("\n", 0, found.start(3)) + 1
+                yield Tie(symbol_id(path), symbol_id(targets[0]), found[3], line)
