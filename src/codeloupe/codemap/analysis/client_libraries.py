@@ -84,7 +84,8 @@ def _in_file(
             caller = symbol_id(path)
             if site.caller >= 0:
                 caller = symbol_id(path, facts.declarations[site.caller].qualified)
-            yield client, Access("calls", site.name or callee, path, site.line, caller)
+            name = ".".join(_SEPARATOR.split(callee)[-2:])
+            yield client, Access("calls", name, path, site.line, caller)
     yield from ((client, access) for client, access in imports.items() if client not in called)
 
 

@@ -27,6 +27,8 @@ def name_of_root(index: CodeIndex, root: str) -> str:
     if root.endswith("/"):
         return in_words(root.rstrip("/").rpartition("/")[2])
     types = [s for s in index.members.get(root, ()) if s.kind in TYPES and is_public(s)]
+    if stem == "main":  # it may only declare a small type on the side
+        types = [each for each in types if extent(index, each) >= index.size[root] / 5]
     if types and (is_index_file(root) or stem.lower() in {"main", *project_names(index)}):
         return in_words(max(types, key=lambda symbol: extent(index, symbol)).name)
     if is_index_file(root):

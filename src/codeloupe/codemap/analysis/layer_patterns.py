@@ -157,7 +157,9 @@ class LayerPlanner:
         bands: Bands = []
         if len(entries) > MOST_NODES and len(groups) > 1:
             for name, held in groups.items():
-                bands.append(("Endpoints", of_symbols(f"{element.id}#{name}", name, held)))
+                only = of_symbol(held[0], entries[held[0].id].label)
+                group = of_symbols(f"{element.id}#{name}", name, held)
+                bands.append(("Endpoints", group if len(held) > 1 else only))
         else:
             for name, held in groups.items():
                 bands += [(name, of_symbol(s, entries[s.id].label)) for s in held]

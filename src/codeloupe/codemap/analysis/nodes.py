@@ -28,7 +28,7 @@ from codeloupe.codemap.analysis.workflows import TracedWorkflow
 from codeloupe.codemap.model import Arrow, MapNode, NodeType, Semantics
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import qualified_name
-from codeloupe.text.markdown import code_span
+from codeloupe.text.markdown import as_name, code_span
 
 _LANDMARKS = 5
 
@@ -76,7 +76,7 @@ class NodeBuilder:
                 if element.symbols and symbol in index.symbols:
                     return symbol, code_span(qualified_name(symbol))
                 return path, code_span(path.rpartition("/")[2])
-            return found.id, code_span(found.name) if found.definition else found.name
+            return found.id, code_span(found.name) if found.definition else as_name(found.name)
 
         outgoing: dict[tuple[str, str], list[Edge]] = defaultdict(list)
         for edge in boundary.outgoing():

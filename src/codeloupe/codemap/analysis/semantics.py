@@ -25,7 +25,7 @@ from codeloupe.codemap.model import History, NodeType, Position, Risk, Role, Wor
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import EntryKind, EntryPoint
 from codeloupe.inventory.model import Table
-from codeloupe.text.markdown import as_name, code_span
+from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
 
 _LEVELS = ((4.5, Risk.CRITICAL), (3, Risk.HIGH), (1.5, Risk.MEDIUM), (0, Risk.LOW))
@@ -44,7 +44,7 @@ class ElementMetrics:
     entries: Sequence[EntryPoint]
     tables: Sequence[Table]
     users: Counter[str]
-    """The number of edges from each element that uses it, by name."""
+    """The number of edges from each element that uses it, by its name as prose writes it."""
     used: Counter[str]
     dependent_files: int
     other_files: int
@@ -182,9 +182,7 @@ def significance(facts: ElementMetrics) -> str:
             if is_one
             else f"It defines {counted(exports, 'name')} of the public API."
         )
-    if users := [
-        as_name(name) for name, _ in sorted(facts.users.items(), key=lambda u: (-u[1], u[0]))
-    ]:
+    if users := sorted(facts.users, key=lambda name: (-facts.users[name], name)):
         sentences.append(f"{listed(users, 3)} {'relies' if len(users) == 1 else 'rely'} on it.")
     elif facts.used and not facts.element.symbols and not labels:
         used = sorted(facts.used, key=lambda name: (-facts.used[name], name))

@@ -60,7 +60,9 @@ class _Tiers:
 
     def _programs(self) -> tuple[list[list[str]], list[list[str]], list[list[str]]]:
         """The files of each front end, back end and other package."""
-        fronts, backs, rest = [], [], []
+        fronts: list[list[str]] = []
+        backs: list[list[str]] = []
+        rest: list[list[str]] = []
         for files in self._projects():
             if self._serving.isdisjoint(files):
                 is_front = self._has_page(files) or self._is_browser_code(files, needs_request=True)
