@@ -79,6 +79,7 @@ class Purpose(StrEnum):
     BUILD = "build"
     RUN = "run"
     TEST = "test"
+    MIGRATE = "migrate"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from codeloupe.codemap.analysis.code_index import CodeIndex, folder_of
-from codeloupe.codemap.analysis.display_names import listed
+from codeloupe.codemap.analysis.conventions import name_words
+from codeloupe.codemap.analysis.display_names import listed, project_names
 from codeloupe.codemap.analysis.doc_comments import CitedText, title_of
 from codeloupe.codemap.analysis.elements import TEMPLATES, Element
 from codeloupe.codemap.analysis.resources import Resource
@@ -24,15 +25,29 @@ _FRONT_END_LIBRARIES = {
 
 
 def architecture(
-    index: CodeIndex, tiers: Sequence[tuple[str, Element]], resources: Sequence[Resource]
+    index: CodeIndex,
+    tiers: Sequence[tuple[str, Element]],
+    resources: Sequence[Resource],
+    is_named: bool,
 ) -> CitedText:
+    """`is_named` tells that the sentence before it has named the project."""
     fronts = [element for band, element in tiers if band == FRONT_END]
     parts = [*_front_ends(index, fronts), _back_end(index), *_stores(resources)]
-    title = title_of(index) or CitedText(index.generation.source, ())
+    title = CitedText("It", ()) if is_named else _name(index)
     kind = "web application" if fronts else "web service"
     made_of = listed([part.text for part in parts], len(parts))
     places = (place for each in (title, *parts) for place in each.evidence[:1])
     return CitedText(f"{as_name(title.text)} is a {kind}: {made_of}.", tuple(places))
+
+
+def _name(index: CodeIndex) -> CitedText:
+    """The README's title, unless it has no word of the project's name, as "Getting started"."""
+    source = index.generation.source
+    known = {word for name in (source, *project_names(index)) for word in name_words(name)}
+    title = title_of(index)
+    return (
+        title if title and not known.isdisjoint(name_words(title.text)) else CitedText(source, ())
+    )
 
 
 def _front_ends(index: CodeIndex, fronts: Sequence[Element]) -> Iterator[CitedText]:

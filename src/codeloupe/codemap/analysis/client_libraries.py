@@ -84,7 +84,8 @@ def _in_file(
             caller = symbol_id(path)
             if site.caller >= 0:
                 caller = symbol_id(path, facts.declarations[site.caller].qualified)
-            name = ".".join(_SEPARATOR.split(callee)[-2:])
+            parts = _SEPARATOR.split(callee)
+            name = ".".join(parts if len(parts) <= 3 else parts[-2:])
             yield client, Access("calls", name, path, site.line, caller)
     yield from ((client, access) for client, access in imports.items() if client not in called)
 

@@ -46,7 +46,7 @@ class ComputedMap:
     def __init__(self, graph: SourceGraph, log: GitLog) -> None:
         self.index = index = CodeIndex(graph)
         self._resources = resources_of(index)
-        tiers = tiers_of(index, len(self._resources)) if index.serves_routes else []
+        tiers = tiers_of(index) if index.serves_routes else []
         self._elements = [each for _, each in tiers] or clustering.components(index, [*index.size])
         self._names = {path: element.name for element in self._elements for path in element.files}
         reaching = {access.symbol for each in self._resources for access in each.accesses}
@@ -64,8 +64,8 @@ class ComputedMap:
         flow = main_flow(found, _bands(found), workflows)
         if tiers:
             found, flow = self._in_tiers(found, tiers, workflows)
-        shape = architecture(index, tiers, self._resources) if tiers else None
         said = authors_headline(index)
+        shape = architecture(index, tiers, self._resources, bool(said)) if tiers else None
         summary = said or shape or made_of(index, self._elements)
         self.overview = Overview(
             source=graph.generation.source,

@@ -164,7 +164,7 @@ def title_of(index: CodeIndex) -> CitedText | None:
     """The README's title, if it is short enough to be the project's name."""
     if readme := index.readmes.get(index.root):
         line, heading = next(_headings(index, readme), (0, ""))
-        if _NAME.fullmatch(title := _without_markup(heading)) and title.lower() != "readme":
+        if _NAME.fullmatch(title := _without_markup(heading)):
             return CitedText(title, (index.excerpt(readme, line),))
     return None
 

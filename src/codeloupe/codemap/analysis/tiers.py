@@ -1,6 +1,6 @@
 """Divides a web application's code into its front ends, its back end and its other packages."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,19 +9,20 @@ from codeloupe.codemap.analysis.code_index import CodeIndex, EdgeKind, folder_of
 from codeloupe.codemap.analysis.conventions import SCREEN_ENDINGS
 from codeloupe.codemap.analysis.display_names import capitalised, name_of_root
 from codeloupe.codemap.analysis.elements import TEMPLATES, Element, common_folder, divide
+from codeloupe.codemap.analysis.wiring import template_folder
 from codeloupe.codemap.model import NodeType
 from codeloupe.graph.model import EntryKind, path_of
 from codeloupe.inventory.model import Table
 
 FRONT_END, CLIENTS, BACK_END, PACKAGES = "Front end", "Clients", "Back end", "Other packages"
 _BROWSER_ENDINGS = (*SCREEN_ENDINGS, ".js", ".mjs", ".ts")
-_BACK_END_CARDS = (6, 8)  # the least room that it is left, and the most
+_MOST_IN_THE_BACK_END = 8  # two rows
 _MOST_IN_A_BAND = 3
 
 
-def tiers_of(index: CodeIndex, other_cards: int) -> list[tuple[str, Element]]:
+def tiers_of(index: CodeIndex) -> list[tuple[str, Element]]:
     """Each component with its band. One back end is shown in its parts, and several as a whole."""
-    return _Tiers(index).components(other_cards)
+    return _Tiers(index).components()
 
 
 class _Tiers:
@@ -36,7 +37,7 @@ class _Tiers:
             if any(edge.kind is EdgeKind.REQUESTS for edge in edges)
         }
 
-    def components(self, other_cards: int) -> list[tuple[str, Element]]:
+    def components(self) -> list[tuple[str, Element]]:
         fronts, backs, packages = self._programs()
         has_screens = any(path.endswith(SCREEN_ENDINGS) for files in fronts for path in files)
         has_page = any(map(self._has_page, fronts))
@@ -45,16 +46,15 @@ class _Tiers:
         if len(front) == 1 and (has_screens or has_page):
             front = [replace(front[0], name=FRONT_END)]
         if templates := self._index.templates:
-            roots = (common_folder(templates),)
+            folders = Counter(map(template_folder, templates))
+            roots = tuple(folder for folder, _ in folders.most_common())
             name = f"{roots[0]}#templates"
             front.append(Element(name, TEMPLATES, NodeType.COMPONENT, templates, roots=roots))
-        others = self._cards(packages, PACKAGES)
-        least, most = _BACK_END_CARDS
-        room = max(least, min(most, clustering.MOST - other_cards - len(front) - len(others)))
+        others = self._cards(packages, PACKAGES, 2)
         if len(backs) == 1:
-            back = clustering.components(self._index, backs[0], room)
+            back = clustering.components(self._index, backs[0], _MOST_IN_THE_BACK_END)
         else:
-            back = self._cards(backs, "Other back ends", room)
+            back = self._cards(backs, "Other back ends", _MOST_IN_THE_BACK_END)
         bands = ((band, front), (BACK_END, back), (PACKAGES, others))
         return [(name, element) for name, elements in bands for element in elements]
 

@@ -92,11 +92,15 @@ def is_template(path: str) -> bool:
     return is_markup and bool(_TEMPLATE.match(path))
 
 
+def template_folder(path: str) -> str:
+    return path.removesuffix(_TEMPLATE.sub(r"\1", path))
+
+
 def template_ties(templates: Iterable[str], texts: Mapping[str, str]) -> Iterator[Tie]:
     """Strings that name a template. A bare word counts only where it is returned or rendered."""
     named: dict[str, list[str]] = defaultdict(list)
     for path in templates:
-        name = _TEMPLATE.sub(r"\1", path)
+        name = path.removeprefix(template_folder(path))
         for spelling in {name, name.partition(".")[0]}:
             named[spelling].append(path)
     for path, text in texts.items() if named else ():

@@ -146,4 +146,4 @@ def _commands(overview: Overview) -> None:
         with source:
             citation_row([each.evidence], f"command-{number}")
     if not overview.commands:
-        st.caption("No README, manifest or CI file says how to build, run or test this source.")
+        st.caption("No manifest, script or CI file says how to build, run or test this source.")
