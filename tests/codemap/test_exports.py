@@ -54,7 +54,7 @@ def test_the_guide_holds_the_map_with_its_citations(mapped):
         "Reading order", "Build, run and test", "Key workflows", "Components", "About this guide",
     ]  # fmt: skip
     assert all(f"### {each.name}\n" in guide for each in overview.components)
-    assert "in SQLite. 4 kinds of `Repository`" in guide
+    assert "in SQLite. Defines the tables `couriers`" in guide
     assert "(`parcel_service/storage/__init__.py:1`" in guide
     assert "No model wrote any of it." in guide
 
@@ -81,8 +81,8 @@ def test_mermaid_and_c4_have_every_component_and_arrow(mapped):
     overview = mapped.overview("parcels")
     chart, c4 = mapped.maps.export("parcels", "mermaid"), mapped.maps.export("parcels", "plantuml")
     names = [each.name for each in overview.components]
-    assert re.findall(r' n\d+\["(.+)"\]', chart) == names
-    assert re.findall(r'Component\(c\d+, "(.+?)"', c4) == names
+    assert re.findall(r' n\d+\[\(?"(.+)"\)?\]', chart) == names
+    assert re.findall(r'Component\w*\(c\d+, "(.+?)"', c4) == names
     assert chart.count("-->") == c4.count("Rel(") == len(overview.business_flow)
 
 

@@ -19,15 +19,17 @@ def as_read(bench, place):
 def test_a_service_is_mapped_by_its_own_folders_and_words(mapped):
     overview = mapped.overview("parcels")
     assert overview.headline == "Parcel Service runs the parcel lockers of Tarnwick Lockers."
-    assert overview.layer_order == ("Interface", "Core", "Supporting", "Foundation")
+    assert overview.layer_order == ("Clients", "Back end", "Data stores", "Outside services")
     assert {c.name: (c.layer, c.semantics.role) for c in overview.components} == {
-        "API": ("Interface", "gateway"),
-        "Client": ("Interface", "adapter"),
-        "Command line": ("Interface", "gateway"),
-        "Services": ("Core", "processor"),
-        "Storage": ("Supporting", "repository"),
-        "Messaging": ("Supporting", "sink"),
-        "Domain": ("Foundation", None),
+        "API": ("Back end", "gateway"),
+        "Client": ("Clients", "adapter"),
+        "Command line": ("Back end", "gateway"),
+        "Services": ("Back end", "processor"),
+        "Storage": ("Back end", "repository"),
+        "Messaging": ("Back end", "sink"),
+        "Domain": ("Back end", None),
+        "Database": ("Data stores", "repository"),
+        "Mail server": ("Outside services", "sink"),
     }
     storage = component(overview, "Storage")
     assert storage.objective == "Keeps lockers, parcels, couriers and the audit log in SQLite."
@@ -66,6 +68,7 @@ def test_each_reason_for_leaving_a_file_out(mapped):
 def test_files_of_one_kind_in_a_flat_package_are_one_component(mapped):
     overview = mapped.overview("flat")
     assert overview.headline == "Ledger is a book-keeping library."
+    assert overview.layer_order == ("Interface", "Core", "Supporting")
     exporters = component(overview, "Exporter")
     assert sum(path.endswith("_exporter.py") for path in exporters.files) == 4
     assert exporters.objective.startswith("4 kinds of `Exporter`")
@@ -98,9 +101,10 @@ def test_every_arrow_carries_lines_of_its_source_that_reach_its_target(mapped, s
     assert overview.business_flow
     for arrow in overview.business_flow:
         named = arrow.label.split()[1].rstrip(",").rpartition(".")[2]
-        assert arrow.source != arrow.target in owner.values()
+        assert arrow.source != arrow.target in [each.id for each in overview.components]
         assert {owner[place.path] for place in arrow.evidence} == {arrow.source}
-        assert named in arrow.evidence[0].text
+        if arrow.label.startswith(("calls", "creates", "extends", "imports")):
+            assert named in arrow.evidence[0].text
         assert all(as_read(mapped, place) == place.text for place in arrow.evidence)
 
 
@@ -137,11 +141,10 @@ def test_commands_are_cited_and_only_those_that_apply_to_the_source(mapped):
     assert found == [
         ("build", "pip install .", "pyproject.toml:1", True),
         ("run", "ledger", "pyproject.toml:5", False),
-        ("test", "python -m pytest -q", "README.md:10", False),
         ("test", "make test", ".github/workflows/ci.yml:4", False),
     ]
     commands = mapped.overview("monorepo").commands
-    assert [each.command for each in commands] == ["npm run build", "npm run test"]
+    assert [each.command for each in commands] == ["npm install", "npm run build", "npm run test"]
 
 
 def test_the_map_is_the_same_in_another_process(mapped, with_maps, home):

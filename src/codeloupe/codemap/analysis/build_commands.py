@@ -1,5 +1,8 @@
 """Chooses the few commands of the inventory that a newcomer needs first."""
 
+from collections.abc import Iterator
+from itertools import chain, islice
+
 from codeloupe.codemap.analysis.code_index import CodeIndex
 from codeloupe.codemap.model import Command, Purpose
 from codeloupe.inventory import model as inventory
@@ -10,25 +13,38 @@ _PURPOSES = {purpose.value: purpose for purpose in Purpose} | {"install": Purpos
 
 
 def commands(index: CodeIndex) -> tuple[Command, ...]:
-    """Those of examples and tests are left out."""
+    """Each file gives one for a purpose, so that every part of the project has its turn."""
     chosen: dict[Purpose, dict[str, Command]] = {purpose: {} for purpose in Purpose}
-    for each in sorted(index.inventory.of_type(inventory.Command), key=_order):
-        purpose = _PURPOSES.get(each.purpose)
-        is_own = each.kind is inventory.Kind.COMMAND and each.context is not inventory.Context.TEST
-        if purpose and is_own and role(each.path.removeprefix(index.root)) is not Role.EXAMPLE:
-            place = index.excerpt(each.path, each.start_line)
+    given = set()
+    for each in sorted(_own(index), key=_order):
+        if (purpose := _PURPOSES.get(each.purpose)) and (each.path, each.purpose) not in given:
+            given.add((each.path, each.purpose))
             text = _from_folder(index.root, each.name)
+            place = index.excerpt(each.path, each.start_line)
             chosen[purpose].setdefault(text, Command(purpose, text, place, each.is_implied))
-    return tuple(
-        each for held in chosen.values() for each in [*held.values()][:_MOST_FOR_A_PURPOSE]
-    )
+    first = (islice(held.values(), _MOST_FOR_A_PURPOSE) for held in chosen.values())
+    return tuple(chain.from_iterable(first))
 
 
-def _order(command: inventory.Command) -> tuple[bool, bool, int, int]:
-    """Installing first, the manifests' before those of CI, and the outermost and plainest."""
+def _own(index: CodeIndex) -> Iterator[inventory.Command]:
+    """Without background jobs, and the commands of examples and tests."""
+    for each in index.inventory.of_kind(inventory.Kind.COMMAND).of_type(inventory.Command):
+        is_example = role(each.path.removeprefix(index.root)) is Role.EXAMPLE
+        if each.context is not inventory.Context.TEST and not is_example:
+            yield each
+
+
+def _order(command: inventory.Command) -> tuple[bool, bool, bool, int, int]:
+    """Installing first, manifests before scripts and CI, then the outermost and plainest."""
     is_deployment = command.context is inventory.Context.DEPLOYMENT
     is_later = command.purpose != "install"
-    return is_deployment, is_later, command.path.count("/"), len(command.name)
+    return (
+        is_deployment,
+        is_later,
+        command.path.endswith(".sh"),
+        command.path.count("/"),
+        len(command.name),
+    )
 
 
 def _from_folder(root: str, command: str) -> str:

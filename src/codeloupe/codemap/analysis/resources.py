@@ -140,7 +140,8 @@ def _database(
         text = f"The project has {some} for {listed(sorted(drivers), len(drivers))}."
         about.append(CitedText(text, tuple(drivers.values())))
     accesses = tuple(access for each in (*tables, *imported) for access in each.accesses)
-    location = ", ".join(sorted(drivers)) or counted(len(tables), "table")
+    location = counted(len(tables), "table")
+    location += f", {next(iter(drivers))} driver" if len(drivers) == 1 else ""
     return Resource(
         "store:Database", "Database", NodeType.STORE, location, (*about,), accesses, (*tables,)
     )

@@ -126,7 +126,9 @@ def _card(node: MapNode, layout: Layout, colouring: Colouring, step: int) -> str
         for number, line in enumerate(lines)
     ]
     if len(lines) == 1:
-        texts.append(f'<text class="detail" x="16" y="43">{escape(_ending(detail))}</text>')
+        texts.append(
+            f'<text class="detail" x="16" y="43">{escape(_ending(detail) if node.files else detail)}</text>'
+        )
     texts.append(f'<text class="kind" x="16" y="61">{str(kind or "").lower()}</text>')
     if node.files:
         texts.append(f'<text class="size" x="{CARD_WIDTH - 10}" y="61">{_size(node.lines)}</text>')
@@ -153,8 +155,8 @@ def _wrapped(name: str) -> list[str]:
 
 def _ending(path: str) -> str:
     """The end of a path, with as many whole folders as fit."""
-    if len(path) <= _DETAIL_LENGTH or ", " in path:
-        return _cut(path, _DETAIL_LENGTH)
+    if len(path) <= _DETAIL_LENGTH:
+        return path
     end = path[1 - _DETAIL_LENGTH :]
     return "…" + (end[end.index("/") :] if re.search(r"/\w", end) else end)
 
