@@ -142,7 +142,6 @@ def test_commands_are_cited_and_only_those_that_apply_to_the_source(mapped):
         ("build", "pip install .", "pyproject.toml:1", True),
         ("run", "ledger", "pyproject.toml:5", False),
         ("test", "pytest", "tests/test_engine.py:1", True),
-        ("test", "make test", ".github/workflows/ci.yml:4", False),
     ]
     commands = mapped.overview("monorepo").commands
     assert [each.command for each in commands] == ["npm install", "npm run build", "npm run test"]

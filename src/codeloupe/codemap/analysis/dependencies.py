@@ -122,7 +122,7 @@ def flow_between_bands(nodes: Sequence[MapNode]) -> list[Arrow]:
         if bands.get(each.target, bands[each.source]) != bands[each.source]:
             into[each.target].append(each)
     ranked = (sorted(held, key=lambda a: (-a.count, a.source)) for held in into.values())
-    return [each for held in ranked for each in held[:_MOST_INTO_ONE]]
+    return [each for held in ranked for each in held[: _MOST_INTO_ONE + 1]]
 
 
 def layer_flow(

@@ -30,7 +30,9 @@ _REASONS = {
     Role.DATA: "data",
 }
 _ASSET_TYPES = frozenset({"html", "css", "scss", "less", "jinja", "sql", "graphql", "protobuf"})
-_STATIC = re.compile(r"/(?:static|assets|wwwroot)/")
+TEMPLATE_ENDINGS = (".pug", ".haml", ".slim", ".ftl", ".ftlh", ".blade.php")
+"""Of templates that are indexed as plain text or as code."""
+_STATIC = re.compile(r"/(?:static|assets|wwwroot)/|(?:^|/)public/.*\.js$")
 _TOOLS = re.compile(
     r"^(?:scripts?|tools|hack|ci|extras|debian|build)/|(?:^|/)\.[^/]+(?:/|$)"
     r"|(?:^|/)(?:setup\.py|noxfile\.py|build\.rs|(?i:gruntfile|gulpfile)\.\w+|CMakeLists\.txt"
@@ -112,6 +114,8 @@ def _reason(path: str, role: Role) -> str:
         return _REASONS[Role.CONFIG]
     if role is Role.DOCS and _TOOLS.search(path) and "." not in posixpath.basename(path)[1:]:
         return _TOOLING  # plain text only for want of an ending
+    if role in (Role.CODE, Role.DOCS) and path.endswith(TEMPLATE_ENDINGS):
+        return _ASSET
     if role is not Role.CODE:
         return _REASONS[role]
     if _TOOLS.search(path):

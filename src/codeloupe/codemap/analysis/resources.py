@@ -71,7 +71,8 @@ def capped(identifier: str, resources: Sequence[Resource], most: int) -> list[Re
     names = listed([code_span(each.name) for each in rest], 5)
     about = CitedText(f"Holds {names}.", tuple(r.about[0].evidence[0] for r in rest[:_CITED]))
     accesses = tuple(access for each in rest for access in each.accesses)
-    more = Resource(identifier, f"{len(rest):,} more", rest[0].type, "", (about,), accesses, rest)
+    name = counted(len(rest), f"more {rest[0].type}")
+    more = Resource(identifier, name, rest[0].type, "", (about,), accesses, rest)
     return [*resources[: most - 1], more]
 
 

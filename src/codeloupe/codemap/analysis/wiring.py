@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from codeloupe.codemap.analysis.file_selection import TEMPLATE_ENDINGS
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, path_of, symbol_id
 from codeloupe.inventory.model import Endpoint, Request
 from codeloupe.reading.filetypes import file_type
 
 _TEMPLATE = re.compile(r"(?:.*/)?(?:templates|views)/(.+)", re.IGNORECASE)
-_STRING = re.compile(r"""(return |render\w*[( ]\s*)?(["'`])([\w./-]+)\2""")
+_STRING = re.compile(r"""(return |(?:render\w*|view)[( ]\s*)?(["'`])([\w./-]+)\2""")
 _VERSION = re.compile(r"api|rest|v\d+")
 _MOST_WRAPPERS = 3
 
@@ -88,7 +89,7 @@ def request_ties(
 
 
 def is_template(path: str) -> bool:
-    is_markup = file_type(path).name in ("html", "jinja") or path.endswith((".pug", ".blade.php"))
+    is_markup = file_type(path).name in ("html", "jinja") or path.endswith(TEMPLATE_ENDINGS)
     return is_markup and bool(_TEMPLATE.match(path))
 
 
@@ -101,7 +102,8 @@ def template_ties(templates: Iterable[str], texts: Mapping[str, str]) -> Iterato
     named: dict[str, list[str]] = defaultdict(list)
     for path in templates:
         name = path.removeprefix(template_folder(path))
-        for spelling in {name, name.partition(".")[0]}:
+        stem = name.partition(".")[0]
+        for spelling in {name, stem, stem.replace("/", ".")}:  # the last is Laravel's
             named[spelling].append(path)
     for path, text in texts.items() if named else ():
         for found in _STRING.finditer(text):
