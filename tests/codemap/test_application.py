@@ -165,3 +165,14 @@ def test_each_anonymous_handler_has_its_own_calls(apps):
 def test_a_bare_word_names_a_template_only_where_it_is_returned():
     code = {"A.java": 'flash("error");\nreturn "error";\n'}
     assert [tie.line for tie in template_ties(["templates/error.html"], code)] == [2]
+
+
+def test_a_browser_application_has_no_public_api(bench, project):
+    files = {
+        "package.json": "{}",
+        "public/index.html": '<div id="root"></div>',
+        "src/index.js": 'import { show } from "./show";\nexport { show };\n' + "show();\n" * 10,
+        "src/show.js": "export function show() {\n" + "  draw();\n" * 400 + "}\n",
+    }
+    bench.ingest(write(project, files))
+    assert "public API" not in bench.maps.export("project", "markdown")

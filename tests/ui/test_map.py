@@ -60,6 +60,10 @@ def test_from_a_component_to_its_lines_an_export_and_a_question(with_parcels, pa
     assert "ParcelRepository" in download.value.path().read_text(encoding="utf-8")
     page.keyboard.press("Escape")
 
+    page.locator(".map .link", has_text="Storage queries").locator(".reach").dispatch_event("click")
+    expect(page.locator(".st-key-map-panel")).to_contain_text("Storage → Database")
+    expect(page.locator(".st-key-map-panel")).to_contain_text("repositories.py:")
+    settle(page)
     card("API").press("Enter")
     expect(page.locator(".st-key-map-panel")).to_contain_text("Work enters here through")
     settle(page)

@@ -228,7 +228,7 @@ class _Clustering:
     def _kind(self, cluster: Cluster) -> tuple[str, str]:
         stems = {stem_of(path).lower() for path in cluster.files if not is_index_file(path)}
         is_front = stems <= self._own_names and cluster.size < 0.04 * self._total
-        if is_front and not self._index.serves_routes and not cluster.lead.endswith(_NO_REEXPORTS):
+        if is_front and self._index.is_imported and not cluster.lead.endswith(_NO_REEXPORTS):
             return "", PUBLIC_API
         stem = stem_of(cluster.lead).lower().strip("_").removesuffix("_impl")
         if cluster.concept is UTILITIES or (

@@ -18,6 +18,7 @@ from codeloupe.codemap.analysis.file_selection import (
     TESTS,
     select_files,
 )
+from codeloupe.codemap.analysis.manifests import names_entry
 from codeloupe.codemap.analysis.wiring import (
     Tie,
     anonymous_handlers,
@@ -35,6 +36,7 @@ from codeloupe.tools.symbols import FUNCTION_KINDS
 TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type", "union"})
 HANDLER_SHARE = 0.015
 """Of all definitions, in an application. A framework has a few routes and commands too."""
+PAGES = ("index.html", "public/index.html", "src/index.html")
 _MANY_ENDPOINTS = 40
 _Item = TypeVar("_Item", bound=BaseItem)
 _CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
@@ -108,7 +110,9 @@ class CodeIndex:
             EntryPoint(EntryKind.ROUTE, handler_id(each), each.name, each.path, each.start_line)
             for each in self.endpoints
         )
-        self.entries = self._without_inner_exports(entries) if self.serves_routes else entries
+        self.is_imported = not self.serves_routes and not self._is_browser_application()
+        """Whether it may be a library."""
+        self.entries = entries if self.is_imported else self._without_inner_exports(entries)
         self.rank = self._ranks()
         self._lines: dict[str, list[str]] = {}
         self._descendants: dict[str, set[str]] = {}
@@ -342,11 +346,17 @@ class CodeIndex:
             if path in code and target in code and path != target:
                 yield Edge(symbol_id(path), symbol_id(target), EdgeKind.IMPORTS, line, path, target)
 
+    def _is_browser_application(self) -> bool:
+        """A package that has a page, and names nothing for other packages to import."""
+        has_page = any(self.root + page in self.paths for page in PAGES)
+        manifest = f"{self.root}package.json"
+        return has_page and manifest in self.paths and not names_entry(self.text(manifest))
+
     def _without_inner_exports(self, entries: list[EntryPoint]) -> list[EntryPoint]:
         """What an application imports itself is no public API, unlike a client that it ships."""
         pairs = {(e.user_path, e.used_path) for edges in self.uses.values() for e in edges}
         inner = {folder_of(used) for user, used in pairs if folder_of(user) != folder_of(used)}
-        inner |= {self.root}
+        inner |= {self.root, f"{self.root}src/"}
         return [
             e for e in entries if e.kind is not EntryKind.EXPORT or folder_of(e.path) not in inner
         ]

@@ -60,7 +60,9 @@ def arrow(
 
     examples = [first[used] for used in sorted(counts, key=order)]
     names = list(dict.fromkeys(_name(edge, kind) for edge in examples))
-    cited = examples[: WIRING_EVIDENCE if examples[0].name else _EVIDENCE]
+    cited = examples[:_EVIDENCE]
+    if kind in (EdgeKind.REQUESTS, EdgeKind.RENDERS):
+        cited = sorted(by_kind[kind], key=lambda edge: order(edge.used))[:WIRING_EVIDENCE]
     return Arrow(
         source=source,
         target=target,

@@ -46,6 +46,7 @@ from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind
 from codeloupe.text.markdown import as_name, code_span
 from codeloupe.text.tokens import stem
+from codeloupe.text.wording import counted
 
 _MOST_WEIGHED = 50
 # A starter kit leaves its framework's own README behind.
@@ -154,6 +155,9 @@ def _sentences(
         yield _exports(index, element) or _introduced(index, main_definition(index, element))
         yield _reexports(index, element)
         return
+    if index.templates and element.files == index.templates:
+        places = tuple(index.excerpt(path, 1, 12) for path in element.files[:3])
+        yield CitedText(f"Holds {counted(len(element.files), 'template')}.", places)
     yield (own := own_description(index, element))
     if not own and element.type is NodeType.COMPONENT:
         yield (own := _in_manual(index, element))

@@ -1,4 +1,4 @@
-"""Reads the description that a package manifest gives of its own project."""
+"""Reads what a package manifest says of its own project."""
 
 import configparser
 import json
@@ -19,6 +19,15 @@ def description_in(path: str, text: str) -> str:
     except (ValueError, RecursionError, ElementTree.ParseError, configparser.Error):
         return ""
     return found.strip() if isinstance(found, str) else ""
+
+
+def names_entry(package_json: str) -> bool:
+    """Whether it names a module for other packages to import."""
+    try:
+        data = json.loads(package_json)
+    except (ValueError, RecursionError):
+        return False
+    return any(_value(data, key) for key in ("main", "module", "exports"))
 
 
 def _parsed(ending: str, text: str) -> object:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codeloupe.codemap.analysis import clustering
-from codeloupe.codemap.analysis.code_index import CodeIndex, EdgeKind, folder_of
+from codeloupe.codemap.analysis.code_index import PAGES, CodeIndex, EdgeKind, folder_of
 from codeloupe.codemap.analysis.conventions import SCREEN_ENDINGS
 from codeloupe.codemap.analysis.display_names import capitalised, name_of_root
 from codeloupe.codemap.analysis.elements import TEMPLATES, Element, common_folder, divide
@@ -99,7 +99,7 @@ class _Tiers:
         """Whether a page that a browser loads stands beside the code or just above it."""
         folder = common_folder(files)
         near = (folder, folder_of(folder.rstrip("/")))
-        pages = (f"{each}{name}" for each in near for name in ("index.html", "public/index.html"))
+        pages = (f"{each}{name}" for each in near for name in PAGES)
         is_script = any(path.endswith(_BROWSER_ENDINGS) for path in files)
         return is_script and not self._index.paths.isdisjoint(pages)
 

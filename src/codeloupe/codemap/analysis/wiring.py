@@ -12,7 +12,7 @@ from codeloupe.inventory.model import Endpoint, Request
 from codeloupe.reading.filetypes import file_type
 
 _TEMPLATE = re.compile(r"(?:.*/)?(?:templates|views)/(.+)", re.IGNORECASE)
-_STRING = re.compile(r"""(return |(?:render\w*|view)[( ]\s*)?(["'`])([\w./-]+)\2""")
+_STRING = re.compile(r"""(?:(return |(?:render\w*|[vV]iew)[( ]\s*)|(= ))?(["'`])([\w./-]+)\3""")
 _VERSION = re.compile(r"api|rest|v\d+")
 _MOST_WRAPPERS = 3
 
@@ -98,16 +98,22 @@ def template_folder(path: str) -> str:
 
 
 def template_ties(templates: Iterable[str], texts: Mapping[str, str]) -> Iterator[Tie]:
-    """Strings that name a template. A bare word counts only where it is returned or rendered."""
+    """Strings that name a template.
+
+    A name with no ending may be a route or a key. It counts where it is returned or rendered, and
+    with its folder also where it is assigned.
+    """
     named: dict[str, list[str]] = defaultdict(list)
     for path in templates:
         name = path.removeprefix(template_folder(path))
         stem = name.partition(".")[0]
-        for spelling in {name, stem, stem.replace("/", ".")}:  # the last is Laravel's
+        for spelling in {name, stem.replace("/", ".") if path.endswith(".php") else stem}:
             named[spelling].append(path)
     for path, text in texts.items() if named else ():
         for found in _STRING.finditer(text):
-            is_plain = found[1] or "/" in found[3] or "." in found[3]
-            if is_plain and len(targets := named.get(found[3], [])) == 1:
-                line = text.count("\n", 0, found.start(3)) + 1
-                yield Tie(symbol_id(path), symbol_id(targets[0]), found[3], line)
+            rendered, assigned, _, name = found.groups()
+            if len(targets := named.get(name, [])) == 1 and (
+                rendered or targets[0].endswith(name) or (assigned and "/" in name)
+            ):
+                line = text.count("\n", 0, found.end()) + 1
+                yield Tie(symbol_id(path), symbol_id(targets[0]), name, line)
