@@ -72,7 +72,8 @@ INN = {
     'export function postBooking() {\n  return fetch("/api/bookings/", { method: "POST" });\n}\n',
     "web/src/Book.tsx": 'import { postBooking } from "./client";\n\n'
     "export function Book() {\n  return <button onClick={() => postBooking()} />;\n}\n",
-    "web/src/List.tsx": 'export function List() {\n  fetch("/api/bookings/");\n  return <ul />;\n}\n',
+    "web/src/List.tsx": "export function List() {\n"
+    '  fetch("/api/bookings/");\n  return <ul />;\n}\n',
     "mvnw": "#!/bin/sh\nrun() {\n  echo 1\n}\nrun\n",
 }
 KIOSK = {

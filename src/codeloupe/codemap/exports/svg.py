@@ -117,6 +117,7 @@ def _card(node: MapNode, layout: Layout, colouring: Colouring, step: int) -> str
         owner, _, bare = node.definition.qualified.rpartition(".")
         name = bare if name == node.definition.qualified else name
         detail = owner or node.definition.path.rpartition("/")[2]
+    detail = _ending(detail) if node.files else detail
     is_long = len(name) > _NAME_LENGTH
     lines = _wrapped(name) if is_long else [name]
     middle = 25 if len(lines) == 1 else 20
@@ -126,9 +127,7 @@ def _card(node: MapNode, layout: Layout, colouring: Colouring, step: int) -> str
         for number, line in enumerate(lines)
     ]
     if len(lines) == 1:
-        texts.append(
-            f'<text class="detail" x="16" y="43">{escape(_ending(detail) if node.files else detail)}</text>'
-        )
+        texts.append(f'<text class="detail" x="16" y="43">{escape(detail)}</text>')
     texts.append(f'<text class="kind" x="16" y="61">{str(kind or "").lower()}</text>')
     if node.files:
         texts.append(f'<text class="size" x="{CARD_WIDTH - 10}" y="61">{_size(node.lines)}</text>')
