@@ -144,7 +144,7 @@ def test_commands_are_cited_and_only_those_that_apply_to_the_source(mapped):
         ("test", "pytest", "tests/test_engine.py:1", True),
     ]
     commands = mapped.overview("monorepo").commands
-    assert [each.command for each in commands] == ["npm install", "npm run build", "npm run test"]
+    assert [each.command for each in commands] == ["npm run build", "npm run test"]
 
 
 def test_the_map_is_the_same_in_another_process(mapped, with_maps, home):
