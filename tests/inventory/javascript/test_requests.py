@@ -134,6 +134,18 @@ fetch('/shops/{{ shop.id }}', { method: 'DELETE' });
 """) == {"GET /stock/level", "DELETE /shops/{value}"}
 
 
+def test_a_miss_on_the_own_host_is_not_outside() -> None:
+    found = inventory_of("""
+=== app.js
+require("express")().get("/shops", show);
+=== page.js
+fetch("http://localhost:3000/shops");
+fetch("http://localhost:3000/gone");
+fetch("http://localhost:9200/index");
+""").of_type(Request)
+    assert [each.context for each in found] == ["application", "application", "outside"]
+
+
 def test_an_unknown_address_leaves_a_gap() -> None:
     inventory = inventory_of("=== page.js\nfetch(form.action)")
     assert [gap.kind for gap in inventory.gaps] == [Kind.REQUEST]

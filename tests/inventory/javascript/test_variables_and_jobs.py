@@ -15,6 +15,11 @@ const title = import.meta.env.VITE_TITLE;
 function read(name, fallback) { return process.env[name] || fallback; }
 read("WORKERS", 4);
 this.configService.get("RETRIES", 3);
+class Api {
+  get port() { return this.number("DB_PORT"); }
+  number(key) { return Number(this.text(key)); }
+  text(key) { return this.configService.get(key); }
+}
 === schema.js
 Joi.object({ TIMEOUT: Joi.number().default(30) }).validate(process.env);
 """).of_kind(Kind.VARIABLE)
@@ -28,6 +33,7 @@ Joi.object({ TIMEOUT: Joi.number().default(30) }).validate(process.env);
         "VITE_TITLE": None,
         "WORKERS": "4",
         "RETRIES": "3",
+        "DB_PORT": None,
         "TIMEOUT": "30",
     }
 

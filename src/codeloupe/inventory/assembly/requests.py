@@ -21,6 +21,8 @@ _OWN_HOST = re.compile(r"(?:[^.]*|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::[\w{}]+)?"
 
 def assemble(found: Found, endpoints: Sequence[Endpoint]) -> Iterator[Request | Gap]:
     offered = Endpoints(endpoints)
+    own_hosts: set[str] = set()
+    requests: list[Request] = []
     for framework, call in found.named(HttpCall):
         context = call.context or context_of(call.at.path)
         url = offered.route_of(call.route_name) or _text(call.url)
@@ -52,7 +54,13 @@ def assemble(found: Found, endpoints: Sequence[Endpoint]) -> Iterator[Request | 
         )
         if endpoint:
             request = replace(request, name=f"{method} {endpoint.route}", endpoint=endpoint.name)
-        yield request
+            own_hosts.add(host)
+        requests.append(request)
+    for request in requests:
+        # Where other requests show a host to be this application, a miss is no other system.
+        is_missed = request.context is Context.OUTSIDE and request.host in own_hosts
+        is_named = request.host and not request.host.startswith("{")
+        yield replace(request, context=Context.APPLICATION) if is_missed and is_named else request
 
 
 def _text(text: Text) -> str:

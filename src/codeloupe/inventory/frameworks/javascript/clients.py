@@ -210,8 +210,8 @@ def base_of(call: Code, sent: Sent, reading: Reading) -> Code:
     client = call.receiver if call.name in (*_VERBS, *_GENERAL) else call.callee
     made = reading.value(client)
     own = reading.entry(sent.options, *_BASES) or reading.entry(made.argument(0), *_BASES)
-    if own:
-        return own
+    if own or is_from(made, "undici"):
+        return own or made.argument(0)
     project = call.file.project
     shared: dict[str, dict[str, Code]] = project.remembered(_shared_bases, project, {})
     is_angular = "@angular/common/http" in call.file.modules

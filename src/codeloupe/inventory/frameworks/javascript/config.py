@@ -6,14 +6,17 @@ from codeloupe.inventory.code.project import Project
 GETTERS = ("get", "getOrThrow")
 
 
-def key_of(call: Code) -> str:
-    """Empty if the call does not ask a configuration service."""
+def is_asked(call: Code) -> bool:
     if call.name not in GETTERS:
-        return ""
+        return False
     service = call.receiver
     names = (service.name, service.argument(0).name, service.definition().declared_type.name)
-    is_service = any(name.lower().endswith(("config", "configservice")) for name in names)
-    return (call.argument(0).string() or "") if is_service else ""
+    return any(name.lower().endswith(("config", "configservice")) for name in names)
+
+
+def key_of(call: Code) -> str:
+    """Empty if the call does not ask a configuration service for a key that is known."""
+    return (call.argument(0).string() or "") if is_asked(call) else ""
 
 
 def default_in(call: Code) -> Code:

@@ -1,7 +1,7 @@
 """Environment variables: look-ups, schemas that validate the environment, and config services."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from codeloupe.inventory.code.nodes import Code
@@ -15,10 +15,16 @@ from codeloupe.inventory.frameworks.javascript.functions import (
     is_from,
     parameter_of,
 )
-from codeloupe.inventory.frameworks.javascript.readings import Reading, each_reading
-from codeloupe.inventory.model import Context, Kind
+from codeloupe.inventory.frameworks.javascript.readings import (
+    Pieces,
+    Reading,
+    each_reading,
+    template,
+)
+from codeloupe.inventory.model import Context, Gap, Kind
 
 _OWNERS = ("process", "import.meta", "Bun", "Deno")
+_MAX_HELPERS = 4
 _NAME = re.compile(r"[A-Z][A-Z0-9_]*")
 _CONVERSIONS = ("parseInt", "parseFloat", "Number", "String", "Boolean")
 _BUILT_INTO_VITE = ("MODE", "DEV", "PROD", "SSR", "BASE_URL")
@@ -35,6 +41,9 @@ def read(project: Project) -> Iterator[Finding]:
         for call in file.calls(*config.GETTERS):
             if key := config.key_of(call):
                 yield from _asked(call, key)
+            elif config.is_asked(call) and project.importing("@nestjs/config"):
+                found = _computed(call, call.argument(0))
+                yield from (f for f in found if isinstance(f, Gap) or _NAME.fullmatch(f.name))
 
 
 def _declared(project: Project) -> Iterator[SettingUse]:
@@ -56,7 +65,7 @@ def _uses(environment: Code, depth: int = 0) -> Iterator[Finding]:
     outer = environment.parent
     if outer.receiver == environment and outer.is_member:
         if outer.parent.callee != outer or not outer.parent.is_call:
-            yield _use(outer, outer.name, is_vite=environment.text.startswith("import"))
+            yield _use(outer, outer.name, is_vite="import.meta" in declared(environment).text)
         elif outer.name == "get":
             yield from _computed(outer.parent, outer.parent.argument(0))
     elif outer.receiver == environment:
@@ -84,23 +93,29 @@ def _use(at: Code, name: str, is_vite: bool = False) -> SettingUse:
     return SettingUse(at=at, name=name, default=_literal(_fallback(at)), sets=sets, context=context)
 
 
-def _computed(at: Code, key: Code) -> Iterator[Finding]:
+def _computed(
+    at: Code, key: Code, calls: Mapping[Code, Code] | None = None
+) -> Iterator[SettingUse | Gap]:
     """A helper such as `env(name, fallback)` reads a variable at each of its calls."""
-    function = parameter_of(key)[0].enclosing_function if key.is_name else key.absent
-    for call in (callers(function) if function else []) or [at]:
-        calls = {function: call} if call != at else {}
-        for name, default in each_reading(partial(_read_with, at, key), calls, asks_callers=True):
-            if name and call == at:
-                yield _use(at, name)
-            elif name:
-                yield SettingUse(at=call, name=name, default=default)
-            elif at.parent.target != at:
-                reason = "The name of this variable is computed when the program runs."
-                yield gap(Kind.VARIABLE, reason, call)
+    calls = calls or {}
+    place = [at, *calls.values()][-1]
+    for pieces, default in each_reading(partial(_read_with, at, key), calls):
+        unknown = [piece for piece in pieces if isinstance(piece, Code)]
+        helper = unknown[0].enclosing_function if unknown and unknown[0].is_parameter else None
+        if not unknown:
+            name = template(pieces)
+            yield SettingUse(at=place, name=name, default=default) if calls else _use(at, name)
+        elif helper and helper not in calls and len(calls) < _MAX_HELPERS and callers(helper):
+            for call in callers(helper):
+                yield from _computed(at, key, {**calls, helper: call})
+        elif at.parent.target != at:
+            reason = "The name of this variable is computed when the program runs."
+            yield gap(Kind.VARIABLE, reason, place)
 
 
-def _read_with(at: Code, key: Code, reading: Reading) -> tuple[str | None, str | None]:
-    return reading.string(key), _literal(reading.value(_fallback(at)))
+def _read_with(at: Code, key: Code, reading: Reading) -> tuple[Pieces, str | None]:
+    fallback = _fallback(at) or config.default_in(at)
+    return reading.pieces(key) or (key,), _literal(reading.value(fallback))
 
 
 def _fallback(read: Code) -> Code:
