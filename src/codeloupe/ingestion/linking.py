@@ -4,13 +4,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing
 
-from codeloupe.graph.extract import FACTS_VERSION
-from codeloupe.graph.resolve import is_manifest
+from codeloupe.graph.extract import FACTS_VERSION, decode_facts
+from codeloupe.graph.model import Links
+from codeloupe.graph.resolve import evaluator_of, is_manifest
 from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.ingestion.link_worker import NO_FACTS, extract_batch, link
 from codeloupe.ingestion.report import Progress, Stage
 from codeloupe.ingestion.tasks import Task
 from codeloupe.ingestion.workers import WorkerPool
+from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.inputs import is_inventoried
 from codeloupe.settings import Settings
 from codeloupe.storage import graphs
@@ -57,6 +59,18 @@ class LinkingStep(BackgroundStep):
             linked = pool.call(link, by_path, texts) if texts else link({}, {})
         kept = {key: data for key, data in facts.items() if data != NO_FACTS}  # the rest is retried
         graphs.publish(self._store, generation, VERSION, kept, linked)
+
+
+def stored_project(
+    store: Store, record: SourceRecord, generation: Generation, links: Links
+) -> Project:
+    """The code of a generation, from the facts that linking it has left."""
+    known = graphs.read_facts(store, record) if _is_current(record.graph) else {}
+    code = [file for file in generation.files if file.type.is_parsed and _key(file) in known]
+    facts = {file.path: decode_facts(known[_key(file)]) for file in code}
+    manifests = {f.path: generation.text(f) for f in generation.files if is_manifest(f.path)}
+    texts = {file.path: generation.text(file) for file in code}
+    return Project(texts, evaluator_of(facts, manifests), links)
 
 
 def _is_current(graph: str | None) -> bool:

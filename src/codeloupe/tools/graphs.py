@@ -18,7 +18,8 @@ from codeloupe.graph.model import (
 )
 from codeloupe.graph.queries import CallGraph
 from codeloupe.ingestion.ingestor import Ingestor
-from codeloupe.ingestion.linking import LinkingStep
+from codeloupe.ingestion.linking import LinkingStep, stored_project
+from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.encoding import decode_inventory
 from codeloupe.inventory.model import Inventory, Kind
 from codeloupe.storage import graphs
@@ -78,6 +79,11 @@ class Graphs:
             if record.name != source and record.generation:
                 graph = partial(self._wired, record.name)
                 yield OtherSource(record.name, self._ready_inventory(record), graph)
+
+    def project(self, graph: SourceGraph) -> Project:
+        """A source's code, ready to be read as the inventory reads it."""
+        record = self._store.catalog.get(graph.generation.source)
+        return stored_project(self._store, record, graph.generation, graph.calls.links)
 
     def _wired(self, source: str) -> CallGraph:
         return self.of(source).wired

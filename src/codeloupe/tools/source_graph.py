@@ -11,6 +11,7 @@ from codeloupe.graph.model import MODULE_NAME, Call, How, bare_name, path_of, qu
 from codeloupe.graph.queries import CallGraph
 from codeloupe.graph.walks import Reached
 from codeloupe.inventory.assembly.requests import Endpoints
+from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.model import Endpoint, Inventory, Kind
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.content import Field
@@ -29,6 +30,8 @@ class Sources(Protocol):
     def of(self, source: str) -> "SourceGraph": ...
 
     def beside(self, source: str) -> Iterator[OtherSource]: ...
+
+    def project(self, graph: "SourceGraph") -> Project: ...
 
 
 @dataclass(frozen=True)

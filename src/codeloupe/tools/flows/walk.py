@@ -1,0 +1,381 @@
+"""Follows the code from a start, depth first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from codeloupe.evidence import Symbol
+from codeloupe.graph.model import Call, How, bare_name, qualified_name
+from codeloupe.inventory.assembly.requests import Endpoints
+from codeloupe.inventory.code.nodes import Code
+from codeloupe.inventory.model import Command, Context, Endpoint, Guard, Request
+from codeloupe.languages.modules import closest
+from codeloupe.text.wording import counted, some_of
+from codeloupe.tools.flows import hooks
+from codeloupe.tools.flows.events import handler_at
+from codeloupe.tools.flows.index import FlowIndex, index_of, reading
+from codeloupe.tools.flows.libraries import is_accessor, library_at_work
+from codeloupe.tools.flows.model import Flow, Start, StartKind, Step, StepKind, start_of
+from codeloupe.tools.flows.order import deferred_by, in_order, written
+from codeloupe.tools.source_graph import SourceGraph
+
+MAX_DEPTH = 14
+MAX_STEPS = 80
+_MAX_BODIES = 400
+_MAX_IMPLEMENTATIONS = 5
+_ENQUEUES = ("add", "enqueue", "send_task", "schedule", "now", "createJob")
+
+
+def flow(graph: SourceGraph, start: Start | Symbol, others: Sequence[SourceGraph] = ()) -> Flow:
+    """`others` are the sources in which a request may find its endpoint."""
+    start = start_of(start) if isinstance(start, Symbol) else start
+    with reading:
+        walk = _Walk(others)
+        found = list(walk.from_start(_Frame(index_of(graph), start.symbol), start))
+    steps = _shortened(found)
+    gaps = list(walk.gaps())
+    if left_out := len(found) - len(steps):
+        gaps.append(f"It is cut to {len(steps)} steps, and leaves out {left_out} more.")
+    return Flow(start=start, steps=tuple(steps), gaps=tuple(gaps))
+
+
+@dataclass(frozen=True)
+class _Frame:
+    """Where the walk is."""
+
+    index: FlowIndex
+    caller: str
+    depth: int = 0
+    is_handler: bool = False
+    """The code is given as a handler, so a function that it names is sure to run."""
+
+    def step(self, kind: StepKind, path: str, line: int, call: str, callee: str = "") -> Step:
+        return Step(
+            source=self.index.source,
+            path=path,
+            start_line=line,
+            end_line=line,
+            depth=self.depth,
+            kind=kind,
+            caller=self.caller,
+            callee=callee,
+            call=call,
+        )
+
+    def inside(self, step: Step) -> "_Frame":
+        return _Frame(self.index, step.callee or self.caller, step.depth + 1)
+
+
+class _Walk:
+    def __init__(self, others: Sequence[SourceGraph]) -> None:
+        self._others = others
+        self._seen: set[object] = set()
+        self._bodies = 0
+        self._cut: dict[str, None] = {}
+        self._unresolved: dict[str, None] = {}
+        self._unread: dict[str, None] = {}
+        self._unanswered: dict[str, None] = {}
+
+    def gaps(self) -> Iterator[str]:
+        if cut := list(self._cut):
+            yield f"It is too long to follow further at {some_of(cut, 3)}."
+        if names := list(self._unresolved):
+            yield f"{counted(len(names), 'call')} could not be resolved: {some_of(names, 3)}."
+        if unread := list(self._unread):
+            yield f"The code of {some_of(unread, 3)} could not be fully read."
+        if unanswered := list(self._unanswered):
+            yield f"No endpoint was found for {some_of(unanswered, 3)}."
+
+    def _is_new(self, *key: object) -> bool:
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
+
+    def from_start(self, frame: _Frame, start: Start) -> Iterator[Step]:
+        index, line = frame.index, (start.path, start.start_line)
+        if endpoints := _endpoints_of(index, start):
+            yield from self._endpoint(replace(frame, caller=""), endpoints[0])
+        elif start.kind is StartKind.REQUEST:
+            for request in index.requests.get(line, ()):
+                yield from self._request(frame, request, request.framework)
+        elif start.kind is StartKind.HANDLER and (handler := handler_at(index, start)):
+            yield from self._body(replace(frame, is_handler=True), handler)
+        elif start.kind is StartKind.JOB and (inline := _inline_job(index, start)):
+            yield from self._body(frame, inline[-1])
+        else:
+            self._is_new(index.source, start.symbol)
+            if not index.definitions(start.symbol):
+                self._unread[start.name] = None
+            yield from self._definition(frame, start.symbol, hooks.of_job)
+
+    def _endpoint(self, frame: _Frame, endpoint: Endpoint) -> Iterator[Step]:
+        index = frame.index
+        if not self._is_new(index.source, endpoint):
+            return
+        handlers = [] if endpoint.handler_lines else index.definitions(endpoint.handler)
+        filling = [
+            Guard(name=hook.name, symbol=hook.symbol, path=hook.path, line=hook.line)
+            for handler in handlers
+            for hook in hooks.before(handler)
+        ]
+        for guard in (*endpoint.guards, *filling):
+            yield from self._guard(frame, guard)
+        yield from self._injected(frame, endpoint.handler)
+        name = "" if endpoint.handler_lines else qualified_name(endpoint.handler)
+        place = (endpoint.path, endpoint.start_line)
+        step = frame.step(StepKind.ENDPOINT, *place, name or endpoint.name, endpoint.handler)
+        yield replace(step, target=endpoint.name)
+        if endpoint.handler_lines:
+            path = endpoint.handler.partition("::")[0]
+            for function in index.functions_on(path, *endpoint.handler_lines)[-1:]:
+                yield from self._body(frame.inside(step), function)
+        elif handlers:
+            self._is_new(index.source, endpoint.handler)
+            methods = partial(hooks.of_view, method=endpoint.method)
+            yield from self._definition(frame.inside(step), endpoint.handler, methods)
+        else:
+            self._unread[f"the handler of {endpoint.name}"] = None
+
+    def _guard(self, frame: _Frame, guard: Guard) -> Iterator[Step]:
+        if self._is_new(frame.index.source, guard.symbol or guard.name):
+            step = frame.step(StepKind.GUARD, guard.path, guard.line, guard.name, guard.symbol)
+            yield step
+            yield from self._definition(frame.inside(step), guard.symbol, hooks.of_guard)
+
+    def _injected(self, frame: _Frame, symbol: str) -> Iterator[Step]:
+        """The functions whose results a framework passes to a function."""
+        for use in frame.index.injected.get(symbol, ()):
+            is_parameter = use.name != bare_name(use.callee) or use.path.endswith(".py")
+            if is_parameter and any(c.is_function for c in frame.index.definitions(use.callee)):
+                name = bare_name(use.callee)
+                guard = Guard(name=name, symbol=use.callee, path=use.path, line=use.line)
+                yield from self._guard(frame, guard)
+
+    def _definition(
+        self, frame: _Frame, symbol: str, methods: Callable[[Code], list[Code]]
+    ) -> Iterator[Step]:
+        """`methods` gives those of a class that run."""
+        yield from self._injected(frame, symbol)
+        for code in frame.index.definitions(symbol):
+            if not code.is_class:
+                yield from self._body(frame, code)
+                continue
+            for method in methods(code):
+                step = frame.step(StepKind.CALL, method.path, method.line, method.name)
+                yield from self._enter(frame, replace(step, callee=method.symbol))
+            for field in code.fields:
+                yield from self._tables(frame, field.value or field, field.line)
+
+    def _body(self, frame: _Frame, body: Code) -> Iterator[Step]:
+        if not self._is_new(body):
+            return
+        self._bodies += 1
+        if frame.depth > MAX_DEPTH or self._bodies > _MAX_BODIES:
+            self._cut[qualified_name(frame.caller)] = None
+            return
+        if body.path in frame.index.incomplete:
+            self._unread[body.path] = None
+        sites = list(in_order(body))
+        queries = _queries(frame.index, sites)
+        for site in sites:
+            lines = [line for line, query in queries.items() if query is site]
+            yield from self._site(frame, site, is_query=bool(lines))
+            for line in lines:
+                yield from self._tables(frame, site, line)
+
+    def _site(self, frame: _Frame, site: Code, *, is_query: bool) -> Iterator[Step]:
+        index, line = frame.index, (site.path, site.line)
+        calls = _calls_at(index, site)
+        requests = index.requests.get(line, []) if site.is_call else []
+        if requests and _is_outermost_sender(site):
+            for request in requests:
+                yield from self._request(frame, request, written(site))
+        elif jobs := _jobs_at(index, site, calls):
+            for job in jobs:
+                step = frame.step(StepKind.JOB, *line, _enqueuing(site), job.handler)
+                yield from self._enter(frame, replace(step, target=job.name))
+        elif site.is_call and (deferred := deferred_by(site)):
+            step = frame.step(StepKind.CALL, *line, written(site), deferred[0].symbol)
+            if self._is_new(deferred[0], StepKind.CALL):
+                yield step
+                for part in deferred:
+                    inside = replace(frame.inside(step), is_handler=part is deferred[0])
+                    yield from self._body(inside, part)
+        elif calls:
+            yield from self._calls(frame, site, calls)
+        elif site.is_call and not is_query and not requests:
+            yield from self._unlinked(frame, site)
+
+    def _calls(self, frame: _Frame, site: Code, calls: list[Call]) -> Iterator[Step]:
+        if len(calls) > _MAX_IMPLEMENTATIONS:
+            self._cut[written(site)] = None
+        for call in calls[:_MAX_IMPLEMENTATIONS]:
+            step = frame.step(StepKind.CALL, site.path, site.line, written(site), call.callee)
+            is_handler = frame.is_handler and call.how is How.REFERENCE
+            step = replace(step, possible=call.possible and not is_handler)
+            steps = list(self._enter(frame, step))
+            is_minor = call.how in (How.CONSTRUCTOR, How.PROPERTY) or _is_getter(frame.index, call)
+            if len(steps) > 1 or not is_minor:
+                yield from steps
+
+    def _enter(self, frame: _Frame, step: Step) -> Iterator[Step]:
+        if self._is_new(frame.index.source, step.callee):
+            yield step
+            yield from self._definition(frame.inside(step), step.callee, hooks.of_job)
+
+    def _unlinked(self, frame: _Frame, call: Code) -> Iterator[Step]:
+        """A call that the graph ties to no definition."""
+        text, line = written(call), (call.path, call.line)
+        if line in frame.index.unknown_requests:
+            self._unanswered[f"the request at {call.path}:{call.line}"] = None
+        local = call.callee.resolve() if call.callee.is_name else call.absent
+        if local.is_function:
+            yield from self._body(frame, local)
+        elif library := library_at_work(call, text):
+            if self._is_new(frame.index.source, frame.caller, text):
+                yield replace(frame.step(StepKind.OUTSIDE, *line, text), target=library)
+        elif call.receiver and (guess := frame.index.only_method_named(call.name, call.file)):
+            guessed = Call(frame.caller, guess, call.name, call.line, How.NAME)
+            yield from self._calls(frame, call, [guessed])
+        elif (call.symbol, call.name) in frame.index.unresolved and not is_accessor(call.name):
+            self._unresolved[text] = None
+
+    def _tables(self, frame: _Frame, site: Code, line: int) -> Iterator[Step]:
+        for kind, table in frame.index.tables.get((site.path, line), ()):
+            text = written(site)
+            if self._is_new(frame.index.source, frame.caller, text, kind, table.name):
+                step = frame.step(kind, site.path, line, text, table.model)
+                yield replace(step, target=table.name)
+
+    def _request(self, frame: _Frame, request: Request, call: str) -> Iterator[Step]:
+        if not self._is_new(request):
+            return
+        step = frame.step(StepKind.REQUEST, request.path, request.start_line, call)
+        step = replace(step, target=request.name)
+        if named := frame.index.endpoint_named(request.endpoint):
+            nearest = closest([each.path for each in named], request.path)[0]
+            endpoint = next(each for each in named if each.path == nearest)
+            yield replace(step, callee=endpoint.handler)
+            yield from self._endpoint(frame.inside(step), endpoint)
+            return
+        for other in self._others if request.route != "/" else ():
+            served = Endpoints(other.inventory.of_type(Endpoint))
+            if remote := served.reached(request.method, request.route, "", request.host):
+                # Only the method and the path say that the request is meant for that source.
+                yield replace(step, callee=remote.handler, possible=True)
+                inside = _Frame(index_of(other), frame.caller, frame.depth + 1)
+                yield from self._endpoint(inside, remote)
+                return
+        if request.context is Context.OUTSIDE:
+            target = f"{request.method} {request.host}{request.route}"
+            yield replace(step, kind=StepKind.OUTSIDE, target=target)
+        else:
+            self._unanswered[request.name] = None
+            yield step
+
+
+def _endpoints_of(index: FlowIndex, start: Start) -> list[Endpoint]:
+    """A handler that is asked for by its name runs behind its guards too."""
+    if start.kind is StartKind.ENDPOINT:
+        place = (start.name, start.path, start.start_line)
+        return [e for e in index.endpoints if (e.name, e.path, e.start_line) == place]
+    if start.kind is not StartKind.DEFINITION:
+        return []
+    return [
+        each
+        for each in index.endpoints
+        if (each.handler == start.symbol and not each.handler_lines)
+        or (each.name, each.handler.partition("::")[0]) == (start.name, start.path)
+    ]
+
+
+def _inline_job(index: FlowIndex, start: Start) -> list[Code]:
+    """The function literal that a job is registered with."""
+    file = index.file(start.path)
+    if file is None or any(
+        c.is_function and c.line >= start.start_line for c in index.definitions(start.symbol)
+    ):
+        return []
+    functions = index.functions_on(start.path, start.start_line, file.root.end_line)
+    return [f for f in functions[:1] if not f.name and f.start_line <= start.end_line + 1]
+
+
+def _calls_at(index: FlowIndex, site: Code) -> list[Call]:
+    """What a call or a name reaches. An interface's method gives way to its implementations."""
+    named = [c for c in index.calls.get((site.path, site.line), ()) if c.name == site.name]
+    is_read = (How.REFERENCE, How.PROPERTY)
+    if not site.is_call:
+        named = [call for call in named if call.how in is_read]
+    by_callee = {c.callee: c for c in sorted(named, key=lambda call: not call.possible)}
+    calls = [c for c in by_callee.values() if c.how is not How.NAME]
+    if settled := [call for call in calls if call.how is How.INJECTED]:
+        return settled
+    overrides = [call for call in calls if call.how is How.OVERRIDE]
+    concrete = [call for call in calls if not overrides or _has_body(index, call.callee)]
+    return sorted(concrete or calls, key=lambda call: call.possible)
+
+
+def _has_body(index: FlowIndex, symbol: str) -> bool:
+    return any(
+        (code.child("body") or code.child("(function_body)") or not code.is_function)
+        and not code.decorator("abstractmethod")
+        for code in index.definitions(symbol)
+    )
+
+
+def _is_getter(index: FlowIndex, call: Call) -> bool:
+    in_class = any(code.enclosing_class for code in index.definitions(call.callee))
+    return in_class and is_accessor(call.name)
+
+
+def _queries(index: FlowIndex, sites: list[Code]) -> dict[int, Code]:
+    """By line, the call that reads or writes the tables which the inventory has on that line."""
+    found: dict[int, Code] = {}
+    for site in sites:
+        for line in range(site.line, site.end_line + 1) if site.is_call else (site.line,):
+            if (site.path, line) not in index.tables:
+                continue
+            is_own = any(_has_body(index, call.callee) for call in _calls_at(index, site))
+            known = found.get(line)
+            is_chained = known is not None and site.receiver is known and site.line == line
+            if known is None or (site.is_call and not is_own and (is_chained or not known.is_call)):
+                found[line] = site
+    return found
+
+
+def _is_outermost_sender(call: Code) -> bool:
+    """Of the calls on a request's line, the one that sends it takes the others as arguments."""
+    outer = call.parent.parent if not call.parent.is_call else call.parent
+    return not (outer.is_call and outer.line == call.line and call in outer.arguments)
+
+
+def _jobs_at(index: FlowIndex, site: Code, calls: list[Call]) -> list[Command]:
+    passed = {call.callee for call in calls if call.how is How.REFERENCE}
+    texts = (each.string() for each in site.arguments[:1]) if site.is_call else ()
+    names = {text for text in texts if text and site.name in _ENQUEUES} if index.jobs else set()
+    return [
+        job
+        for job in index.jobs
+        if job.handler in passed
+        or job.name.rpartition(": ")[2] in names
+        or (site.is_call and (job.path, job.start_line) == (site.path, site.line) and not calls)
+    ]
+
+
+def _enqueuing(site: Code) -> str:
+    """`send.delay`, where the site is only `send`."""
+    return written(site.chained or site) if not site.is_call else written(site)
+
+
+def _shortened(steps: list[Step]) -> list[Step]:
+    """Keep the ways to requests, tables, libraries and jobs, and then the shallowest calls."""
+    if len(steps) <= MAX_STEPS:
+        return steps
+    leading: set[int] = set()
+    above: list[int] = []
+    for number, step in enumerate(steps):
+        above[step.depth :] = [number]
+        if step.kind is not StepKind.CALL:
+            leading.update(above)
+    ranked = sorted(range(len(steps)), key=lambda at: (at not in leading, steps[at].depth))
+    return [steps[at] for at in sorted(ranked[:MAX_STEPS])]
