@@ -1,11 +1,12 @@
 """Take the inventory of a small source that is written as one text."""
 
 from codeloupe.graph.extract import extract_facts, has_facts
+from codeloupe.graph.model import bare_name
 from codeloupe.graph.resolve import evaluator_of, is_manifest, link_program
 from codeloupe.inventory.build import take_inventory
 from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.encoding import decode_inventory, encode_inventory
-from codeloupe.inventory.model import Inventory, Item, Kind
+from codeloupe.inventory.model import Inventory, Item, Kind, Table
 from tests.graph.support import files_in
 
 
@@ -23,3 +24,9 @@ def inventory_of(text: str) -> Inventory:
 
 def named(inventory: Inventory, kind: Kind | str) -> dict[str, Item]:
     return {item.name: item for item in inventory.of_kind(Kind(kind))}
+
+
+def users_of(table: Table) -> tuple[set[str], set[str]]:
+    """The names of the definitions that read a table, and of those that write it."""
+    reads, writes = ({bare_name(u.symbol) for u in uses} for uses in (table.reads, table.writes))
+    return reads, writes

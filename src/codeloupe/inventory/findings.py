@@ -77,6 +77,8 @@ class Route:
     """None leaves it to the file's path, here and in the findings below."""
     bare_prefix: bool = False
     """The path `/` stands for the prefix itself, without a slash after it."""
+    exempt_from: tuple[str, ...] = ()
+    """Its routers' guards whose names begin so do not apply to it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,3 +175,18 @@ def guard(code: Code, at: Code | None = None) -> Guard:
 
 def gap(kind: Kind, reason: str, at: Where) -> Gap:
     return Gap(kind=kind, reason=reason, path=at.path, line=at.line)
+
+
+def job(at: Code, method: Code, schedule: str = "") -> Command:
+    """A background job, named after its method and that method's class."""
+    owner = method.enclosing_class.name if method.is_function else ""
+    return Command(
+        source="",
+        path=at.path,
+        start_line=at.line,
+        end_line=max(at.line, method.end_line if method.contains(at) else at.end_line),
+        kind=Kind.JOB,
+        name=f"{owner}.{method.name}".lstrip("."),
+        schedule=schedule,
+        handler=method.symbol if method.is_function else "",
+    )

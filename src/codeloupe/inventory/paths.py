@@ -63,7 +63,8 @@ def reached(method: str, route: str, endpoints: Iterable[Endpoint]) -> Endpoint 
 
 @lru_cache(maxsize=16384)
 def _segments(route: str) -> tuple[str, ...]:
-    return tuple(_BRACES.sub("{}", route).strip("/").split("/"))
+    """In lower case, since ASP.NET and Express match paths whatever their case."""
+    return tuple(_BRACES.sub("{}", route).lower().strip("/").split("/"))
 
 
 def _fit(asked: tuple[str, ...], offered: tuple[str, ...]) -> int:

@@ -51,6 +51,7 @@ def assemble(found: Found) -> Iterator[Endpoint | Gap]:
 def _endpoints(framework: str, route: Route, position: _Position) -> Iterator[Endpoint]:
     full = normalised(position.path)
     handler, lines = _handler(route.handler)
+    guards = tuple(g for g in position.guards if not g.name.startswith(route.exempt_from))
     for method in dict.fromkeys(method.upper() for method in route.methods):
         yield Endpoint(
             **place(route.at),
@@ -61,7 +62,7 @@ def _endpoints(framework: str, route: Route, position: _Position) -> Iterator[En
             route=full,
             handler=handler,
             handler_lines=lines,
-            guards=_distinct(position.guards),
+            guards=_distinct(guards),
         )
 
 

@@ -123,10 +123,14 @@ def origin(code: Code) -> str:
     if code.is_call and code.name == "require":
         return ".".join([code.argument(0).template(), *names])
     number = code.file.imports.get(code.name) if code.is_name else None
-    if number is None:
-        return ""
+    return "" if number is None else ".".join([dotted(code.file, number), *names])
+
+
+def dotted(file: File, number: int) -> str:
+    """The dotted name of an import's expression in the file's facts."""
+    names: list[str] = []
     while True:
-        op, text, operands = code.file.unit.facts.expressions[number]
+        op, text, operands = file.unit.facts.expressions[number]
         names[:0] = [text] if text and text != "default" else []
         if op != Op.MEMBER:
             return ".".join(names)
@@ -136,6 +140,9 @@ def origin(code: Code) -> str:
 def look_up(code: Code, name: str) -> Code:
     """The definition that a name has at the place of some code."""
     file, sees_members = code.file, True
+    if file.language == "csharp" and _is_type(code):  # a property often has its type's name
+        own = (each for each, _ in file.bindings(name) if each.is_class)
+        return next(own, None) or _global(file, name, code)
     if file.bindings(name):
         for scope in code.ancestors():
             if scope.is_class and not (sees_members or file.dialect.implicit_self):
@@ -147,6 +154,11 @@ def look_up(code: Code, name: str) -> Code:
     if file.dialect.implicit_self and (found := member(code.enclosing_class, name)):
         return found
     return _global(file, name, code)
+
+
+def _is_type(code: Code) -> bool:
+    outer = code.parent
+    return outer.type in syntax.TYPE_ARGUMENTS or outer.child("type", "returns") == code
 
 
 def _global(file: File, name: str, before: Code | None = None) -> Code:

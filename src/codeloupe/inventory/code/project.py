@@ -49,7 +49,10 @@ class File:
     @once
     def modules(self) -> frozenset[str]:
         """What it imports, as that is written. This needs no parsing."""
-        return frozenset(specifiers(self.unit.facts))
+        facts = self.unit.facts
+        if self.dialect.family in ("jvm", "csharp"):  # these import by a dotted name
+            return frozenset(names.dotted(self, site.expression) for site in facts.imports)
+        return frozenset(specifiers(facts))
 
     @once
     def called(self) -> frozenset[str]:
@@ -79,7 +82,12 @@ class File:
     @once
     def root(self) -> Code:
         # The call graph has parsed this text, so its depth needs no second check.
-        tree = Parser(grammar_for(self.language, "").language).parse(self.source)
+        parser = Parser(grammar_for(self.language, "").language)
+        tree = parser.parse(self.source)
+        if self.language == "kotlin" and (
+            joined := _annotations_joined(tree.root_node, self.source)
+        ):
+            tree = parser.parse(joined)
         return self.code(tree.root_node)
 
     def code(self, node: Node | None) -> Code:
@@ -141,7 +149,9 @@ class File:
             token = node.descendant_for_byte_range(start, end)
             is_whole = token and (token.start_byte, token.end_byte) == (start, end)
             if token and is_whole and not token.type.endswith(("_content", "_fragment")):
-                yield token
+                # A keyword that serves as a name, such as C#'s `group`, lies inside the name.
+                outer = None if token.is_named else token.parent
+                yield outer if outer and outer.type == "identifier" else token
 
     def bindings(self, name: str) -> list[tuple[Code, Code]]:
         if name not in self._bindings:
@@ -183,6 +193,20 @@ def _spans(source: bytes, names: Collection[str], start: int, end: int) -> list[
                 found.append((at, after))
             at = source.find(name, after, end)
     return sorted(found)
+
+
+def _annotations_joined(root: Node, source: bytes) -> bytes | None:
+    """Kotlin's grammar may take `@A("b")` on a line above a class for a statement.
+
+    On one line it does not. No byte moves, so places stay right. None if nothing was misread.
+    """
+    joined = bytearray(source)
+    for node in root.named_children:
+        if node.type == "annotated_expression" and (after := node.next_named_sibling):
+            while after.is_extra and after.next_named_sibling:
+                after = after.next_named_sibling
+            joined[node.end_byte : after.start_byte] = b" " * (after.start_byte - node.end_byte)
+    return None if joined == source else bytes(joined)
 
 
 class Project:
@@ -323,6 +347,13 @@ class Project:
             for call in self.file(path).calls(bare_name(symbol))
             if (path, call.line) in lines
         ]
+
+    def shared(self, work: Callable[["Project"], _Result]) -> _Result:
+        """`work(self)`, done once for all that ask."""
+        if (work, self) not in self._results:
+            self._results[work, self] = work(self)
+        result: _Result = self._results[work, self]
+        return result
 
     def remembered(self, work: Callable[[_Key], _Result], key: _Key, unknown: _Result) -> _Result:
         """`work(key)`, done once. It is `unknown` where it depends on itself or goes too deep."""

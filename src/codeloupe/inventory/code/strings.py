@@ -162,7 +162,8 @@ def _formatted(
 
 def items(code: Code) -> list[Code]:
     value = code.resolve()
-    if value.type in syntax.CONCATENATIONS and value.child("operator").text == "+":
+    adds_lists = value.file.dialect.family not in ("jvm", "csharp")
+    if adds_lists and value.type in syntax.CONCATENATIONS and value.child("operator").text == "+":
         sides = (value.child("left"), value.child("right"))
         return [item for side in sides for item in side.items or [side]][:_MAX_ITEMS]
     if value.is_call and ".".join(filter(None, (value.receiver.name, value.name))) in _LIST_MAKERS:

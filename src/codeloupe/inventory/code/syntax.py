@@ -72,7 +72,7 @@ FUNCTIONS = words(
 CLASSES = words(
     "class_definition class_declaration abstract_class_declaration class interface_declaration "
     "enum_declaration record_declaration struct_declaration object_declaration type_spec "
-    "struct_item trait_declaration"
+    "annotation_type_declaration struct_item trait_declaration"
 )
 BASE_LISTS = words(
     "class_heritage extends_clause implements_clause superclass super_interfaces type_list "

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from codeloupe.inventory.code.nodes import Code
-from codeloupe.inventory.code.project import Project
 from codeloupe.languages.dialect import Shape
 
 
@@ -63,7 +62,7 @@ def has_modifier(definition: Code, *modifiers: str) -> bool:
     while holder.parent.type in ("variable_declaration", "field_declaration"):
         holder = holder.parent
     written = (part for part in holder.children if part.type in ("modifier", "modifiers"))
-    tokens = (token for part in written if part.node for token in part.node.children)
+    tokens = (token for part in written if part.node for token in part.node.children or [part.node])
     return any(definition.file.text_of(token) in modifiers for token in tokens)
 
 
@@ -91,16 +90,6 @@ def supertypes(written: Code) -> Iterator[tuple[str, list[Code]]]:
                 pending.append((base, [given.get(each.text, each) for each in base.type_arguments]))
 
 
-def subclasses(project: Project, owner: Code) -> list[Code]:
-    """The classes that name a class as a base, and those below them."""
-    found = [owner]
-    for base in found:
-        for file in project.files(owner.file.dialect.family, base.name):
-            holders = dict.fromkeys(each.enclosing_class for each in file.mentions(base.name))
-            found += [each for each in holders if each not in found and base in each.lineage()]
-    return found[1:]
-
-
 def chain(call: Code) -> list[Code]:
     """The calls that are made one on the result of another, from a call onwards."""
     found = []
@@ -108,3 +97,38 @@ def chain(call: Code) -> list[Code]:
         found.append(call)
         call = call.chained
     return found
+
+
+def method_versions(owner: Code) -> list[list[Code]]:
+    """Each method that a class has or inherits, followed by those that it overrides."""
+    found: list[list[Code]] = []
+    for holder in owner.lineage():
+        inherited = list(found)
+        for method in holder.methods:
+            if method.type == "constructor_declaration":
+                continue
+            types = _parameter_types(method)
+            alike = [
+                versions
+                for versions in inherited
+                if versions[0].name == method.name and len(versions[0].parameters) == len(types)
+            ]
+            same = [versions for versions in alike if _parameter_types(versions[0]) == types]
+            if overriding := same or (alike if _is_generic(holder) else []):
+                overriding[0].append(method)
+            else:
+                found.append([method])
+    return found
+
+
+def _parameter_types(method: Code) -> list[str]:
+    return [each.declared_type.name for each in method.parameters]
+
+
+def _is_generic(owner: Code) -> bool:
+    return bool(owner.child("(type_parameters)", "(type_parameter_list)"))
+
+
+def element_type(written: Code) -> Code:
+    """`B` for `List<B>`, `Map<A, B>` and `B`."""
+    return (written.type_arguments or [written])[-1]

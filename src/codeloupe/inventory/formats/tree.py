@@ -39,6 +39,8 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     text_line: int = 0
     """Where the text of a YAML block starts, whose lines are the file's. Otherwise 0."""
+    content: list["Node | str"] = field(default_factory=list)
+    """An XML element's texts and elements, in their order."""
 
     def __bool__(self) -> bool:
         return self.line > 0
@@ -162,9 +164,11 @@ def xml_tree(text: str) -> Node:
         line = parser.CurrentLineNumber
         children = [Node(key, line, value) for key, value in attributes.items()]
         opened[-1].children.append(element := Node(name.rpartition(":")[2], line, "", children))
+        opened[-1].content.append(element)
         opened.append(element)
 
     def characters(data: str) -> None:
+        opened[-1].content.append(data)
         if opened[-1].text or data.strip():
             opened[-1].text += data
 

@@ -13,8 +13,8 @@ from codeloupe.inventory.formats.placeholders import spring_placeholders
 from codeloupe.inventory.formats.tree import Node
 from codeloupe.inventory.model import Kind, Use
 
-_NAMES = r"(?:application|bootstrap)(?:-[\w.-]+)?\.(?:properties|ya?ml)"
-_PROFILE_KEYS = ("spring.config.activate.on-profile", "spring.profiles")
+FILE_NAMES = r"(?:application|bootstrap)(?:-[\w.-]+)?\.(?:properties|ya?ml)"
+PROFILE_KEYS = ("spring.config.activate.on-profile", "spring.profiles")
 _NEXT_DOCUMENT = re.compile(r"(?m)^[#!]---$")
 _VARIABLE = re.compile(r"[A-Z][A-Z\d_]*")
 _JVM = {"java", "kotlin", "scala"}
@@ -22,17 +22,17 @@ _JVM = {"java", "kotlin", "scala"}
 
 def read(project: Project) -> Iterator[Finding]:
     files = Files(project.texts)
-    for path in files.named(_NAMES):
+    for path in files.named(FILE_NAMES):
         if "resources/" in path or _JVM.intersection(project.languages):
-            for entries in _documents(files, path):
-                is_default = "-" not in basename(path) and entries.keys().isdisjoint(_PROFILE_KEYS)
+            for entries in documents(files, path):
+                is_default = "-" not in basename(path) and entries.keys().isdisjoint(PROFILE_KEYS)
                 for key, entry in entries.items():
-                    if key not in _PROFILE_KEYS:
+                    if key not in PROFILE_KEYS:
                         yield from _entry(path, key, entry, is_default)
     yield from files.gaps(Kind.SETTING, Kind.VARIABLE)
 
 
-def _documents(files: Files, path: str) -> Iterator[dict[str, Node]]:
+def documents(files: Files, path: str) -> Iterator[dict[str, Node]]:
     """The entries of each document in a file, by their dotted keys."""
     if not path.endswith(".properties"):
         for document in files.documents(path):

@@ -1,0 +1,3 @@
+"""Frameworks of .NET."""
+
+LANGUAGES = ("csharp",)

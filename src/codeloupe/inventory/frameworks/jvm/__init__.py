@@ -1,0 +1,3 @@
+"""Frameworks of Java and Kotlin."""
+
+LANGUAGES = ("java", "kotlin")
