@@ -160,6 +160,7 @@ def _callers(function: Code) -> list[Code]:
     holder = function.parent.parent if function.parent.type == "arguments" else function
     name = function.name or holder.parent.name
     found = project.calls_of(function) if name and name == bare_name(function.symbol) else []
+    found = [call for call in found if call.definition()]  # not those that are only possible
     if name and not found and holder.parent.type != "expression_statement":
         # The call graph does not follow what a hook or a factory returns.
         outer = function.enclosing_function.name
