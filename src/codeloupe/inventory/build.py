@@ -1,5 +1,6 @@
 """Run every framework over a source, and assemble what they find."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -22,13 +23,18 @@ from codeloupe.inventory.model import (
 )
 
 _Result = TypeVar("_Result")
+_MAX_SECONDS = 60
+"""For one framework, which must not keep the calls from being published."""
 
 
 def take_inventory(project: Project, *, strict: bool = False) -> Inventory:
     """A framework that fails leaves a gap. With `strict`, its error is raised."""
-    attempt = partial(_attempt, strict=strict)
+    attempt = partial(_attempt, project, strict=strict)
     found = Found()
-    for framework in frameworks_for(project.languages):
+    for framework in list(attempt(lambda: frameworks_for(project.languages), "the source", Kind)):
+        if isinstance(framework, Gap):
+            found.add("", framework)
+            continue
         for finding in attempt(partial(framework.read, project), framework.name, framework.kinds):
             found.add(framework.name, finding)
     results: list[Item | Gap] = [*found.of(Gap), *found.of(Dependency)]
@@ -46,8 +52,13 @@ def take_inventory(project: Project, *, strict: bool = False) -> Inventory:
 
 
 def _attempt(
-    work: Callable[[], Iterable[_Result]], subject: str, kinds: Iterable[Kind], strict: bool
+    project: Project,
+    work: Callable[[], Iterable[_Result]],
+    subject: str,
+    kinds: Iterable[Kind],
+    strict: bool,
 ) -> Iterator[_Result | Gap]:
+    project.deadline = time.process_time() + _MAX_SECONDS
     try:
         yield from work()
     except Exception as error:  # what was found so far is kept, and the others go on

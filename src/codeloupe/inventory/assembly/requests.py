@@ -11,9 +11,11 @@ from codeloupe.inventory.assembly.places import context_of, place, use
 from codeloupe.inventory.findings import HttpCall, Text, gap
 from codeloupe.inventory.model import Context, Endpoint, Gap, Kind, Request
 from codeloupe.inventory.paths import joined, normalised, reached
+from codeloupe.text.masking import masked
 
 _HOST = re.compile(r"(?:[\w+{}]+:)?//(?:[^/?#@]*@)?([^/?#]*)")
 _COMPUTED_BASE = re.compile(r"(?:\{\w+\})+(?=/|$)")
+_MAY_HOLD_KEY = re.compile(r"[\w:-]{16}")
 _QUERY = re.compile(r"[?#].*|(?<=[^/.{}-])\{\w+\}$", re.DOTALL)
 # A host without a dot is a service of a compose file or a cluster.
 _OWN_HOST = re.compile(r"(?:[^.]*|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::[\w{}]+)?")
@@ -42,6 +44,10 @@ def assemble(found: Found, endpoints: Sequence[Endpoint]) -> Iterator[Request | 
         if host and not endpoint and context is Context.APPLICATION:
             # With no endpoints here, a computed base may be the back end in another source.
             context = Context.OUTSIDE if endpoints or not is_own else context
+        if not endpoint and host and _MAY_HOLD_KEY.search(route):  # as a webhook's address does
+            route = (
+                "/" + masked(f"https://{host}{route}").removeprefix("https://").partition("/")[2]
+            )
         request = Request(
             **place(call.at),
             name=f"{method} {route}",

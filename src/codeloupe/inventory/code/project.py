@@ -1,6 +1,8 @@
 """The files of a source. One is parsed only when a framework looks into its tree."""
 
+import math
 import re
+import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from typing import Any, TypeVar
@@ -24,6 +26,7 @@ from codeloupe.reading.test_paths import is_test_path
 _Key = TypeVar("_Key", bound=Hashable)
 _Result = TypeVar("_Result")
 _MAX_DEPTH = 60
+_STEPS_PER_CHECK = 1000
 _WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 
@@ -224,6 +227,9 @@ class Project:
         self._package_codes: dict[Entity, Code] = {}
         self._results: dict[tuple[object, Hashable], Any] = {}
         self._depth = 0
+        self._steps = 0
+        self.deadline = math.inf
+        """The processor time at which evaluating code begins to raise an error."""
 
     def file(self, path: str) -> File:
         return self._files[path]
@@ -357,6 +363,9 @@ class Project:
 
     def remembered(self, work: Callable[[_Key], _Result], key: _Key, unknown: _Result) -> _Result:
         """`work(key)`, done once. It is `unknown` where it depends on itself or goes too deep."""
+        self._steps += 1
+        if self._steps % _STEPS_PER_CHECK == 0 and time.process_time() > self.deadline:
+            raise TimeoutError
         if (work, key) not in self._results:
             if self._depth > _MAX_DEPTH:
                 return unknown
