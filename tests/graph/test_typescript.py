@@ -138,3 +138,14 @@ def test_a_component_passes_on_the_functions_in_its_options() -> None:
     links = link_files({"a.ts": code})
     assert sure(links) == {"Form.mutationFn -> save"}
     assert possible(links) == {"Form -> Form.mutationFn (passed as a value)"}
+
+
+def test_a_field_of_a_function_type_is_what_it_is_given_or_else_unknown() -> None:
+    code = """
+        class App { run: () => void; constructor() { this.run = () => {} } }
+        const store = { save() {} }
+        function use(app: App, props: { save: () => void }) { app.run(); props.save() }
+    """
+    links = link_files({"a.ts": code})
+    assert sure(links) == {"use -> App.constructor.run"}
+    assert "use -> store.save (guess by name)" in possible(links)

@@ -22,6 +22,7 @@ from codeloupe.graph.resolution.values import (
     bounded,
     container,
     has_type_parameter,
+    shallow,
     substituted,
     union,
 )
@@ -41,6 +42,7 @@ from codeloupe.languages.facts import (
 MAX_DEPTH = 48
 """Evaluation recurses, and what lies deeper is unknown."""
 
+_BOUND_NESTING = 3
 _ITERATION = ("__iter__", "__aiter__", "iterator", "GetEnumerator", "getIterator")
 _SUBSCRIPT = ("__getitem__", "operator[]", "offsetGet")
 
@@ -52,7 +54,7 @@ class ExpressionEvaluator:
         self.members = Members(self._of_entry)
         self.names = Names(self.members, modules)
         self._arguments = Arguments(program, self.members, self.evaluate, self.targets)
-        self._signatures = Signatures(self.members)
+        self.signatures = Signatures(self.members)
         self._open: set[ExpressionRef] = set()
         self._depth = 0
         self._cuts = 0
@@ -234,7 +236,8 @@ class ExpressionEvaluator:
         def argument(position: int) -> Values:
             return self.evaluate(unit, arguments[position]) if position < len(arguments) else ()
 
-        return Passed(argument, len(arguments), tuple(types))
+        first = expressions[arguments[0]].text if arguments else ""
+        return Passed(argument, len(arguments), tuple(types), first[:1].isupper())
 
     def _call(self, unit: CompilationUnit, expression: Expression) -> Values:
         passed = self._passed(unit, expression)
@@ -243,7 +246,7 @@ class ExpressionEvaluator:
         if not unit.dialect.open_objects or any(v.form is ValueKind.FUNCTION for v in found):
             return found
         wrapped = tuple(v for v in passed.argument(0) if v.form is ValueKind.FUNCTION)
-        is_callable = all(v.is_foreign or self._signatures.of(v) for v in found)
+        is_callable = all(v.is_foreign or self.signatures.of(v) for v in found)
         if wrapped and is_callable:
             return (*found, *container(standard_library.WRAPPER, wrapped, ()))
         return found
@@ -253,9 +256,9 @@ class ExpressionEvaluator:
             return (callee._replace(form=ValueKind.INSTANCE),)
         if callee.is_foreign and not is_signature(callee):
             return self._foreign_result(callee, passed, unit)
-        functions = (*self.run_by(callee, unit), *filter(is_signature, self._signatures.of(callee)))
+        functions = (*self.run_by(callee, unit), *filter(is_signature, self.signatures.of(callee)))
         found = union(
-            self._signatures.applied(self._signatures.result(function), function, passed)
+            self.signatures.applied(self.signatures.result(function), function, passed)
             for function in functions
         )
         is_generic = any(given.form is ValueKind.TYPE_PARAMETER for given in found)
@@ -264,11 +267,12 @@ class ExpressionEvaluator:
     def _foreign_result(self, callee: Value, passed: Passed, unit: CompilationUnit) -> Values:
         if passed.type_arguments and callee.form is ValueKind.FOREIGN:
             callee = standard_library.with_arguments(callee, passed.type_arguments)
-        found = standard_library.foreign_result(callee, passed.argument, self._signatures.returned)
+        found = standard_library.foreign_result(callee, passed.argument, self.signatures.returned)
         if len(found) != 1 or found[0].name != standard_library.last_name(callee):
             return found
         # Nothing is known of this function, and it may hand back what it was given.
-        given = (*passed.argument(0), *union(callee.arguments))
+        may_matter = unit.dialect.open_objects or passed.begins_with_capital
+        given = (*(passed.argument(0) if may_matter else ()), *union(callee.arguments))
         is_derived = any(
             value.form is ValueKind.CLASS
             or (unit.dialect.open_objects and value.form is ValueKind.INSTANCE and value.entity.id)
@@ -283,12 +287,12 @@ class ExpressionEvaluator:
             if value.is_foreign and not is_signature(value):
                 return container(standard_library.last_name(value), *value.arguments)
             is_value = value.form not in (ValueKind.CLASS, ValueKind.FUNCTION)
-            if is_value and (given := self._signatures.returned((value,))):
+            if is_value and (given := self.signatures.returned((value,))):
                 return given
             names = value.entity.type_parameters
             if names and not value.arguments and unit.dialect.types_apart:
-                for constructor in self._signatures.of(value)[:1]:
-                    found = self._signatures.inferred(constructor, names, passed)
+                for constructor in self.signatures.of(value)[:1]:
+                    found = self.signatures.inferred(constructor, names, passed)
                     arguments = tuple(found.get(name, ()) for name in names)
                     value = standard_library.with_arguments(value, arguments)
             return (value._replace(form=ValueKind.INSTANCE),)
@@ -296,7 +300,7 @@ class ExpressionEvaluator:
         return union(map(made, self.callees(unit, expression.operands[0])))
 
     def _expected(self, unit: CompilationUnit, expression: Expression) -> Values:
-        signatures, passed = self._signatures, self._passed(unit, expression)
+        signatures, passed = self.signatures, self._passed(unit, expression)
         return union(
             signatures.applied(
                 signatures.parameter(function, int(expression.text)), function, passed
@@ -307,9 +311,9 @@ class ExpressionEvaluator:
 
     def _takes(self, unit: CompilationUnit, expression: Expression) -> Values:
         return union(
-            self._signatures.parameter(function, int(expression.text))
+            self.signatures.parameter(function, int(expression.text))
             for value in self._operand(unit, expression)
-            for function in self._signatures.of(value)
+            for function in self.signatures.of(value)
         )
 
     def _narrowed(self, unit: CompilationUnit, expression: Expression) -> Values:
@@ -372,7 +376,9 @@ class ExpressionEvaluator:
 
     def _type_of(self, unit: CompilationUnit, expression: Expression) -> Values:
         values = self.evaluate(unit, expression.operands[0])
-        return (Value(ValueKind.FOREIGN, name=standard_library.TYPE_OF, arguments=(values,)),)
+        return (
+            Value(ValueKind.FOREIGN, name=standard_library.TYPE_OF, arguments=shallow((values,))),
+        )
 
     def _contents(
         self, value: Value, methods: tuple[str, ...], of_foreign: Callable[[Value], Values]
@@ -414,7 +420,13 @@ class ExpressionEvaluator:
 
     def _type_parameter(self, unit: CompilationUnit, expression: Expression) -> Values:
         bound = union(bounded(self._instances(unit, number)) for number in expression.operands)
-        return (Value(ValueKind.TYPE_PARAMETER, name=expression.text, arguments=(bound,)),)
+        return (
+            Value(
+                ValueKind.TYPE_PARAMETER,
+                name=expression.text,
+                arguments=shallow((bound,), _BOUND_NESTING),
+            ),
+        )
 
 
 def value_of(entity: Entity) -> Value:

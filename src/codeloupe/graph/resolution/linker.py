@@ -7,7 +7,9 @@ from functools import cache, partial
 from codeloupe.graph.model import POSSIBLE, Call, How, Import, Unresolved, path_of
 from codeloupe.graph.resolution.evaluator import ExpressionEvaluator
 from codeloupe.graph.resolution.hierarchy import Hierarchy
+from codeloupe.graph.resolution.members import is_function_literal
 from codeloupe.graph.resolution.program import caller_id, is_component
+from codeloupe.graph.resolution.signatures import is_signature
 from codeloupe.graph.resolution.standard_library import WRAPPER
 from codeloupe.graph.resolution.values import (
     CompilationUnit,
@@ -75,12 +77,15 @@ class Linker:
         callees = self._evaluator.callees(unit, written)
         targets = [target for callee in callees for target in self._run_by(callee, unit, written)]
         targets += self._overrides(unit, written, callees)
+        is_function_type = not targets and self._is_function_type(unit, written, callees)
+        if is_function_type:
+            targets += self._assigned(unit, written)
         if targets:
             return [each for target in targets for each in self._with_aliases(target, name)], True
         op = unit.facts.expressions[written].op
         namesakes = self._functions.get((unit.dialect.family, name), [])
         is_derived = op == Op.MEMBER and any(v.origin is Origin.DERIVED for v in callees)
-        if callees and not is_derived:
+        if callees and not (is_derived or is_function_type):
             is_unbound = op == Op.NAME and callees[0].origin is Origin.UNBOUND
             if not (is_unbound and unit.dialect.open_scope):
                 return [], True
@@ -91,6 +96,28 @@ class Linker:
         guesses = self._guesses(namesakes) if op == Op.MEMBER else namesakes
         guesses = guesses if len(guesses) <= MAX_GUESSES else []
         return [(entity, How.NAME) for entity in guesses], not namesakes
+
+    def _is_function_type(self, unit: CompilationUnit, written: int, callees: Values) -> bool:
+        """Such a member's type does not say which function it holds."""
+        return unit.facts.expressions[written].op == Op.MEMBER and any(
+            is_signature(function) and not is_function_literal(callee)
+            for callee in callees
+            for function in self._evaluator.signatures.of(callee)
+        )
+
+    def _assigned(self, unit: CompilationUnit, written: int) -> list[_Target]:
+        """The functions that are put into a field of a function type."""
+        _, name, operands = unit.facts.expressions[written]
+        members = self._evaluator.members
+        functions = dict.fromkeys(
+            value.entity
+            for receiver in bounded(self._evaluator.evaluate(unit, operands[0]))
+            for owner in members.lineage(receiver.entity)
+            for entry in owner.entity.members.get(name, ())
+            for value in members.of_entries([entry])
+            if value.form is ValueKind.FUNCTION
+        )
+        return [(each, How.TYPE if len(functions) == 1 else How.REFERENCE) for each in functions]
 
     def _with_aliases(self, target: _Target, name: str) -> list[_Target]:
         """A function of several names is called by one of them, and used by the others."""

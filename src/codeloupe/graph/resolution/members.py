@@ -10,6 +10,7 @@ from codeloupe.graph.resolution.values import (
     Value,
     ValueKind,
     Values,
+    has_type_parameter,
     shallow,
     substituted,
     union,
@@ -38,6 +39,7 @@ class Members:
         self._awaiting_bases: set[Entity] = set()
         self._lineages: dict[Entity, Values] = {}
         self._found: dict[tuple[Entity, str, bool], tuple[Values, Entity]] = {}
+        self._specialised: dict[tuple[Values, Entity, tuple[Values, ...]], Values] = {}
 
     def forget(self) -> None:
         self._bases.clear()
@@ -190,7 +192,12 @@ class Members:
         if not owner.type_parameters:
             return values
         receiver = self.seen_as(receiver, owner) or receiver
-        return union(_substituted(value, receiver) for value in values)
+        if not (receiver.arguments and has_type_parameter(values)):
+            return values
+        key = (values, receiver.entity, receiver.arguments)
+        if (found := self._specialised.get(key)) is None:
+            found = self._specialised[key] = union(_substituted(v, receiver) for v in values)
+        return found
 
     def seen_as(self, value: Value, ancestor: Entity) -> Value | None:
         """The value with the type arguments that it gives to its own type or one above it."""

@@ -24,7 +24,9 @@ class Passed(NamedTuple):
 
     argument: Callable[[int], Values]
     size: int
-    type_arguments: tuple[Values, ...] = ()
+    type_arguments: tuple[Values, ...]
+    begins_with_capital: bool
+    """The first argument is a name that may be a class's."""
 
 
 class Signatures:

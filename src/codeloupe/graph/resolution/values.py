@@ -11,6 +11,8 @@ from codeloupe.languages.facts import FileFacts
 MAX_VALUES = 12
 """An expression that may be more things than this is as good as unknown."""
 _MAX_NESTING = 4
+_MAX_INNER = 3
+"""The most options that a type argument keeps, from the third level down."""
 
 
 class ExpressionRef(NamedTuple):
@@ -120,7 +122,9 @@ def union(groups: Iterable[Values]) -> Values:
     found: Values = ()
     for group in groups:
         found = tuple(dict.fromkeys(found + group)) if found and group else found or group
-    return found if len(found) <= MAX_VALUES else ()
+        if len(found) > MAX_VALUES:
+            return ()
+    return found
 
 
 def container(name: str, *arguments: Values) -> Values:
@@ -131,6 +135,8 @@ def shallow(arguments: tuple[Values, ...], depth: int = _MAX_NESTING) -> tuple[V
     """Type arguments cut off at a depth, so that no value grows without bound."""
     if not depth:
         return ()
+    if depth < _MAX_NESTING - 1:
+        arguments = tuple(values if len(values) <= _MAX_INNER else () for values in arguments)
     return tuple(
         tuple(
             value._replace(arguments=shallow(value.arguments, depth - 1))
@@ -163,13 +169,15 @@ def has_type_parameter(values: Values) -> bool:
 
 def substituted(values: Values, given: Mapping[str, Values]) -> Values:
     """With the type parameters that are given replaced, at any depth."""
-    return union(_substituted(value, given) for value in values) if given else values
+    return shallow((_substituted(values, given),), _MAX_NESTING + 1)[0] if given else values
 
 
-def _substituted(value: Value, given: Mapping[str, Values]) -> Values:
-    if value.form is ValueKind.TYPE_PARAMETER:
-        return given.get(value.name) or (value,)
-    if value.form is ValueKind.FUNCTION or not value.arguments:
-        return (value,)
-    arguments = tuple(substituted(values, given) for values in value.arguments)
-    return (value._replace(arguments=shallow(arguments)),)
+def _substituted(values: Values, given: Mapping[str, Values]) -> Values:
+    def replaced(value: Value) -> Values:
+        if value.form is ValueKind.TYPE_PARAMETER:
+            return given.get(value.name) or (value,)
+        if value.form is ValueKind.FUNCTION or not value.arguments:
+            return (value,)
+        return (value._replace(arguments=tuple(_substituted(of, given) for of in value.arguments)),)
+
+    return union(map(replaced, values))

@@ -13,8 +13,9 @@
           (tuple_type) (readonly_type) (parenthesized_type)
           (object_type . (index_signature) .)] @type)
 (type_alias_declaration value: (intersection_type (_) @base))
-(interface_body [(call_signature) (construct_signature)] @type_member)
-(type_alias_declaration value: (object_type [(property_signature) (call_signature) (construct_signature)] @type_member))
+(interface_body) @call_signatures
+(type_alias_declaration value: (object_type) @call_signatures)
+(type_alias_declaration value: (object_type (property_signature name: (_) @declare type: (_) @type)))
 (type_predicate) @type_guard
 
 [(function_declaration return_type: (_) @returns)

@@ -13,6 +13,10 @@ from codeloupe.languages.javascript.dialect import required
 from codeloupe.languages.scopes import ScopeKind
 from codeloupe.languages.typescript.types import members_of, read_type, with_type_arguments
 
+_SIGNATURES = words("call_signature construct_signature")
+_MAX_OVERLOADS = 4
+"""Later ones mostly repeat the first with more parameters."""
+
 
 def _call(builder: Builder, node: Node) -> int | None:
     written = parts(child(node, "type_arguments"))
@@ -38,9 +42,13 @@ def _assertion(builder: Builder, node: Node) -> int:
     return builder.either((stated, builder.value(child(node, 1))), Op.FIRST)
 
 
-def _type_member(binder: Binder, node: Node) -> None:
-    frame = binder.scopes.around(node).frame
-    for name, value in members_of(binder.builder, [node]) if frame.kind is ScopeKind.TYPE else ():
+def _call_signatures(binder: Binder, body: Node) -> None:
+    """Bind the call signatures of an interface or an object type."""
+    frame = binder.scopes.around(body).frame
+    if frame.kind is not ScopeKind.TYPE:
+        return
+    signatures = [member for member in parts(body) if member.type in _SIGNATURES]
+    for name, value in members_of(binder.builder, signatures[:_MAX_OVERLOADS]):
         binder.member(frame.declaration, name, value, BindingKind.TYPED)
 
 
@@ -63,7 +71,7 @@ DIALECT = replace(
     },
     handlers={
         **JAVASCRIPT_DIALECT.handlers,
-        "type_member": _type_member,
+        "call_signatures": _call_signatures,
         "type_guard": _type_guard,
     },
     read_type=read_type,
