@@ -140,3 +140,17 @@ def test_settings_and_commands(inventory):
 )
 def test_a_regular_expression_becomes_a_path(pattern, path):
     assert from_regex(pattern) == path
+
+
+def test_patterns_that_pass_through_a_function_and_have_no_known_root():
+    inventory = inventory_of("""
+        === a/urls.py
+        urlpatterns = [path("list/", view), path("x/", include([])), path("y/", include([]))]
+        === b/urls.py
+        def with_tools(patterns):
+            return patterns + [path("tools/", view)]
+        urlpatterns = [path("a/", include("a.urls"))]
+        urlpatterns = with_tools(urlpatterns)
+        """)
+    assert set(named(inventory, "endpoint")) == {"ANY /a/list/", "ANY /tools/"}
+    assert inventory.is_whole

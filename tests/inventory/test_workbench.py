@@ -4,6 +4,7 @@ import pytest
 
 from codeloupe.errors import CodeloupeError
 from codeloupe.inventory import build
+from codeloupe.inventory.assembly.places import context_of
 from codeloupe.inventory.findings import Framework
 from codeloupe.inventory.model import Kind
 from tests.inventory.support import inventory_of, project_of
@@ -52,3 +53,25 @@ def test_a_key_in_an_address_is_hidden():
     [request] = inventory_of(f"=== a.py\n{code}")
     assert request.name.startswith("POST /webhook/")
     assert key not in repr(request)
+
+
+@pytest.mark.parametrize(
+    ("path", "context"),
+    [
+        ("src/hooks/useAuth.ts", "application"),
+        ("app/api/deployments/route.ts", "application"),
+        ("static/scripts/cart.js", "application"),
+        ("app/core/setup.py", "application"),
+        ("backend/scripts/seed.py", "deployment"),
+        ("services/api/k8s/web.yaml", "deployment"),
+        ("setup.py", "deployment"),
+        ("web/playwright.config.ts", "test"),
+    ],
+)
+def test_the_context_of_a_path(path, context):
+    assert context_of(path) == context
+
+
+def test_a_default_that_is_made_from_a_secret_is_hidden():
+    code = 'import os\nPASSWORD = "x"\nos.getenv("A", f"a {PASSWORD}")\nos.getenv("B", "u:p@db")'
+    assert [each.default for each in inventory_of(f"=== a.py\n{code}")] == [None, None]

@@ -1,6 +1,7 @@
 """Where an item is, and whether that makes it the application's own."""
 
 import re
+from functools import lru_cache
 from typing import TypedDict
 
 from codeloupe.inventory.code.nodes import Code
@@ -8,11 +9,15 @@ from codeloupe.inventory.findings import Where
 from codeloupe.inventory.model import Context, Use
 from codeloupe.reading.test_paths import is_test_path
 
+# Among code, a folder such as `deployments` or `scripts` may be a part of the application.
+_NOT_AMONG_CODE = r"^(?!(?:src|app|lib|static|public|assets|js|www|wwwroot|pages|routes|api)/)"
 _DEPLOYMENT = re.compile(
-    r"(?i)(?:^|/)(?:\.(?:github|gitlab|circleci|devcontainer|ci|copier)|deploy(?:ments?)?|k8s"
-    r"|kubernetes|helm)/|^(?:[^/]+/)?(?:scripts?|ci|hooks)/"
+    r"(?i)(?:^|/)\.(?:github|gitlab|circleci|devcontainer|ci|copier)/"
+    rf"|{_NOT_AMONG_CODE}(?:[^/]+/)?(?:scripts?|ci)/|^hooks/.*\.py$|^setup\.py$"
+    r"|^(?:deploy(?:ments?)?|k8s|kubernetes|helm)/"
+    r"|/(?:deploy(?:ments?)?|k8s|kubernetes|helm)/.*\.(?:ya?ml|json|tf|tpl|conf|env)$"
     r"|(?:^|/)(?:(?:docker-)?compose[\w.-]*\.ya?ml|[\w.-]*dockerfile[\w.-]*|\.gitlab-ci\.yml"
-    r"|jenkinsfile|makefile|procfile|vagrantfile|setup\.py|noxfile\.py|fabfile\.py|[^/]*\.sh"
+    r"|jenkinsfile|makefile|procfile|vagrantfile|noxfile\.py|fabfile\.py|[^/]*\.sh"
     r"|(?:vite|webpack|rollup|babel|eslint|postcss|tailwind|openapi-ts)\.config\.\w+)$"
 )
 _TEST_TOOL = re.compile(
@@ -27,6 +32,7 @@ class PlaceFields(TypedDict):
     end_line: int
 
 
+@lru_cache(maxsize=16384)
 def context_of(path: str) -> Context:
     if is_test_path(path) or _TEST_TOOL.search(path):
         return Context.TEST

@@ -14,7 +14,7 @@ from codeloupe.inventory.paths import joined, normalised, reached
 from codeloupe.text.masking import masked
 
 _HOST = re.compile(r"(?:[\w+{}]+:)?//(?:[^/?#@]*@)?([^/?#]*)")
-_COMPUTED_BASE = re.compile(r"(?:\{\w+\})+(?=/|$)")
+_COMPUTED_BASE = re.compile(r"(?:\{\w+\})+(?=[/?]|$)")
 _MAY_HOLD_KEY = re.compile(r"[\w:-]{16}")
 _QUERY = re.compile(r"[?#].*|(?<=[^/.{}-])\{\w+\}$", re.DOTALL)
 # A host without a dot is a service of a compose file or a cluster.

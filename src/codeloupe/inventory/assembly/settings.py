@@ -13,6 +13,7 @@ from codeloupe.text.masking import names as secret_names
 
 # Masking takes long to load, and most defaults are plain words or numbers.
 _MAY_HOLD_SECRET = re.compile(r"://.*[@=]|[=:].*\s|[=;]|[\w+/-]{16}|[\"']:")
+_WITH_PASSWORD = re.compile(r"(?!mailto:)[\w.-]+:[^\s/@]+@\w")
 _CONTEXTS = (Context.APPLICATION, Context.IMPLICIT, Context.DEPLOYMENT, Context.TEST)
 
 
@@ -71,5 +72,7 @@ def is_secret(name: str, value: str) -> bool:
     is_named_so = kind >= secret_names.Kind.TOKEN or (
         kind and name.lower().endswith(("key", "dsn"))
     )
+    if _WITH_PASSWORD.match(value):
+        return True
     line = f'{name} = "{value}"'
     return bool(is_named_so) or (bool(_MAY_HOLD_SECRET.search(value)) and masked(line) != line)

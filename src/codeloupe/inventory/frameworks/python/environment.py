@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from codeloupe.inventory.assembly.settings import is_secret
 from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.code.project import File, Project
 from codeloupe.inventory.findings import Finding, Framework, SettingUse, gap
@@ -40,6 +41,9 @@ def _read(project: Project) -> list[Finding]:
 
 def default_text(value: Code) -> str | None:
     """A default as the source writes it, if it is a literal or a sum or product of numbers."""
+    parts = value.resolve().descendants("identifier")
+    if any(is_secret(part.name, "") for part in (value, *parts)):
+        return None  # it is made from a secret's value
     if (text := value.string()) is not None:
         return text
     value = value.resolve()

@@ -73,7 +73,7 @@ def _routes(project: Project) -> Iterator[Route]:
 
 def _mounts(project: Project) -> Iterator[Finding]:
     for call in calls_in(project, "include_router"):
-        for child in call.argument(0, "router").alternatives():
+        for child in objects(call.argument(0, "router")):
             if not (child.is_call and _is_router(child)):
                 yield gap(Kind.ENDPOINT, "The router that is included here was not found.", call)
             yield Mount(

@@ -31,6 +31,8 @@ from codeloupe.inventory.frameworks.python.routing import (
 )
 from codeloupe.inventory.model import Guard, Kind
 
+_HOOKS = ("url_value_preprocessor", "before_request", "before_app_request")
+
 
 def read(project: Project) -> Iterator[Finding]:
     if not project.importing("flask", "quart", "apiflask", "flask_restful", "flask_restx"):
@@ -110,7 +112,7 @@ def _blueprints(project: Project) -> Iterator[Finding]:
         yield Router(key=call, prefix=call.keyword("url_prefix"), needs_mount=True)
     for call in calls_in(project, "register_blueprint"):
         prefix = configured(call.keyword("url_prefix"))
-        for child in call.argument(0, "blueprint").alternatives():
+        for child in objects(call.argument(0, "blueprint")):
             if not child.is_call:
                 yield gap(Kind.ENDPOINT, "The blueprint registered here was not found.", call)
             parent = call.receiver.resolve()
@@ -147,8 +149,8 @@ def _apis(project: Project) -> Iterator[Finding]:
 
 
 def _hooks(project: Project) -> Iterator[Middleware]:
-    for file in project.files("python", ".before_request", ".before_app_request"):
-        for hook in file.mentions("before_request", "before_app_request"):
+    for file in project.files("python", *_HOOKS):
+        for hook in file.mentions(*_HOOKS):
             function = hook.decorated or hook.parent.argument(0)
             if not (function and hook.receiver):
                 continue

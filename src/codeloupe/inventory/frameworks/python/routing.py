@@ -51,9 +51,9 @@ def class_names(code: Code) -> set[str]:
 
 
 def objects(code: Code) -> list[Code]:
-    """What a value comes to; for a parameter, whatever is passed for it."""
-    value = code.resolve()
-    return [given.resolve() for given in value.passed()] or [value]
+    """What a value comes to; for a parameter, whatever is passed for it, also by way of a loop."""
+    given = code.resolve().passed()
+    return [value for each in given or [code] for value in each.alternatives()]
 
 
 def option(made: Code, name: str) -> Code:

@@ -108,7 +108,11 @@ class UrlPatterns:
     def _behind(code: Code) -> list[Code] | None:
         found = imported(code) if code.string() else code.definition()
         if found.is_function:
-            return found.returns
+            # A function that is given patterns is taken to add to them.
+            given = [each for each in code.arguments if each.items or each.name == "urlpatterns"]
+            return [*given, *found.returns]
+        if found.is_parameter and found.passed():
+            return []
         if found.target:
             return found.contents(before=code)
         return [found] if found and found == found.file.root else None

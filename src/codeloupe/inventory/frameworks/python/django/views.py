@@ -19,7 +19,7 @@ DETAIL_ACTIONS = {
 
 _GENERIC_VIEWS = {
     "get": "TemplateView ListView DetailView RedirectView ArchiveIndexView YearArchiveView "
-    "MonthArchiveView DayArchiveView DateDetailView Feed PasswordChangeDoneView "
+    "MonthArchiveView DayArchiveView DateDetailView FilterView Feed PasswordChangeDoneView "
     "PasswordResetDoneView PasswordResetCompleteView SpectacularAPIView SpectacularSwaggerView",
     "get post": "FormView CreateView UpdateView DeleteView LoginView PasswordChangeView "
     "PasswordResetView PasswordResetConfirmView",
