@@ -5,7 +5,7 @@ import json
 import pytest
 
 from codeloupe import Workbench
-from codeloupe.codemap.analysis.wiring import template_ties
+from codeloupe.codemap.analysis.web_ties import template_ties
 from tests.codemap.support import component, walk
 from tests.support.files import write
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
@@ -19,17 +19,15 @@ from codeloupe.codemap.analysis.file_selection import (
     select_files,
 )
 from codeloupe.codemap.analysis.manifests import names_entry
-from codeloupe.codemap.analysis.wiring import (
+from codeloupe.codemap.analysis.web_ties import (
     Tie,
-    anonymous_handlers,
-    handler_id,
     is_template,
     request_ties,
     template_ties,
 )
 from codeloupe.evidence import Excerpt, Symbol, Unit
-from codeloupe.graph.model import Call, EntryKind, EntryPoint, path_of, symbol_id
-from codeloupe.inventory.model import BaseItem, Context, Endpoint, Request, Table
+from codeloupe.graph.model import Call, EntryKind, EntryPoint, How, path_of, symbol_id
+from codeloupe.inventory.model import BaseItem, Context, Endpoint, Table
 from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.symbols import FUNCTION_KINDS
 
@@ -37,6 +35,7 @@ TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "object", "t
 HANDLER_SHARE = 0.015
 """Of all definitions, in an application. A framework has a few routes and commands too."""
 PAGES = ("index.html", "public/index.html", "src/index.html")
+_GIVEN = (How.GUARD, How.INJECTED)
 _MANY_ENDPOINTS = 40
 _Item = TypeVar("_Item", bound=BaseItem)
 _CODE_LINE = re.compile(r"^[ \t]*(?!//|/?\*|#(?:\s|$))\S", re.MULTILINE)
@@ -53,6 +52,7 @@ class EdgeKind(StrEnum):
     EXTENDS = "extends"
     CALLS = "calls"
     CREATES = "creates"
+    USES = "uses"
     IMPORTS = "imports"
 
 
@@ -75,12 +75,16 @@ class CodeIndex:
     def __init__(self, graph: SourceGraph) -> None:
         self.graph = graph
         self.generation = graph.generation
-        self.links = graph.calls.links
         self.inventory = graph.inventory
         self.selection = select_files(graph)
         self.root, texts = self.selection.root, self.selection.texts
-        self.endpoints = [each for each in self.own(Endpoint) if path_of(handler_id(each)) in texts]
-        self._anonymous = anonymous_handlers(self.endpoints)
+        self._handlers = self._own_handlers()
+        self.endpoints = [endpoint for _, endpoint in self._handlers]
+        self.links = graph.wiring.links if self.endpoints else graph.calls.links
+        self._anonymous: dict[str, list[Symbol]] = defaultdict(list)
+        for handler, _ in self._handlers:
+            if symbol := graph.wiring.symbols.get(handler):
+                self._anonymous[symbol.path].append(replace(symbol, kind="function"))
         self.symbols: dict[str, Symbol] = {}
         self.members: dict[str, list[Symbol]] = defaultdict(list)
         """What is defined directly in a definition, by its id, or in a file, by its path."""
@@ -93,7 +97,6 @@ class CodeIndex:
         self.templates = tuple(filter(is_template, self.selection.assets)) * self.serves_routes
         self.defined_in |= {path: [] for path in self.templates}
         self.size = {path: len(_CODE_LINE.findall(self.text(path))) for path in self.defined_in}
-        self.calls = self._from_handlers(self.links.calls)
         self.uses: dict[str, list[Edge]] = {path: [] for path in self.size}
         self.used_by: dict[str, list[Edge]] = {path: [] for path in self.size}
         for edge in self._edges():
@@ -107,8 +110,8 @@ class CodeIndex:
             and (entry.path in texts or entry.kind is EntryKind.SCRIPT)
         ]
         entries += (
-            EntryPoint(EntryKind.ROUTE, handler_id(each), each.name, each.path, each.start_line)
-            for each in self.endpoints
+            EntryPoint(EntryKind.ROUTE, handler, each.name, each.path, each.start_line)
+            for handler, each in self._handlers
         )
         self.is_imported = not self.serves_routes and not self._is_browser_application()
         """Whether it may be a library."""
@@ -206,7 +209,7 @@ class CodeIndex:
     def calls_from(self) -> dict[str, list[Call]]:
         """Each definition's calls and instantiations."""
         found: dict[str, list[Call]] = defaultdict(list)
-        for call in (*self.calls, *self._from_handlers(self.links.instantiations)):
+        for call in (*self.links.calls, *self.links.instantiations):
             found[call.caller].append(call)
         return dict(found)
 
@@ -306,14 +309,23 @@ class CodeIndex:
         above = dict(zip((cell for cell, _ in cells), starts, strict=False))
         return [_moved_down(symbol, above[symbol.page or 0]) for symbol in symbols]
 
-    def _from_handlers(self, calls: Iterable[Call]) -> list[Call]:
-        if not self._anonymous:
-            return list(calls)
-        return [call._replace(caller=self.holder(call.caller, call.line)) for call in calls]
+    def _own_handlers(self) -> list[tuple[str, Endpoint]]:
+        """The application's endpoints, each after its handler's id."""
+        if not self.own(Endpoint):
+            return []
+        return [
+            (handler, endpoint)
+            for handler, endpoints in self.graph.wiring.endpoints.items()
+            for endpoint in endpoints
+            if endpoint.context is Context.APPLICATION and path_of(handler) in self.selection.texts
+        ]
 
     def _wiring(self) -> Iterator[Edge]:
-        sure = (call for call in self.calls if not call.possible)
-        requests = request_ties(self.own(Request), self.endpoints, sure, self.size)
+        sure = (call for call in self.links.calls if not call.possible)
+        sent = (
+            u for u in self.links.uses if u.how is How.REQUEST and path_of(u.callee) in self.size
+        )
+        requests = request_ties(sent, sure, self.size)
         renderings = template_ties(self.templates, self.selection.texts)
         for kind, ties in ((EdgeKind.REQUESTS, requests), (EdgeKind.RENDERS, renderings)):
             for tie in (each for each in ties if path_of(each.user) in self.size):
@@ -329,8 +341,9 @@ class CodeIndex:
         code = self.size
         yield from self._wiring() if self.serves_routes else ()
         for kind, calls in (
-            (EdgeKind.CALLS, self.calls),
-            (EdgeKind.CREATES, self._from_handlers(self.links.instantiations)),
+            (EdgeKind.CALLS, self.links.calls),
+            (EdgeKind.CREATES, self.links.instantiations),
+            (EdgeKind.USES, [use for use in self.links.uses if use.how in _GIVEN]),
         ):
             for call in calls:
                 if not call.possible and (path := call.path) in code:

@@ -23,6 +23,7 @@ _WEIGHTS = {
     EdgeKind.EXTENDS: 4.0,
     EdgeKind.CALLS: 1.0,
     EdgeKind.CREATES: 0.5,
+    EdgeKind.USES: 0.2,
     EdgeKind.IMPORTS: 1e-6,
 }
 

@@ -40,7 +40,7 @@ from codeloupe.codemap.analysis.elements import (
     tables_of,
     top_level,
 )
-from codeloupe.codemap.analysis.wiring import resource_path
+from codeloupe.codemap.analysis.web_ties import resource_path
 from codeloupe.codemap.model import NodeType
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.graph.model import EntryKind

@@ -23,7 +23,7 @@ from codeloupe.codemap.analysis.elements import (
     top_level,
 )
 from codeloupe.codemap.analysis.resources import READS, WRITES, Resource, capped
-from codeloupe.codemap.analysis.wiring import resource_path
+from codeloupe.codemap.analysis.web_ties import resource_path
 from codeloupe.codemap.model import NodeType, Pattern, Workflow
 from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, EntryKind, EntryPoint, How

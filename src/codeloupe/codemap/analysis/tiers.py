@@ -9,7 +9,7 @@ from codeloupe.codemap.analysis.code_index import PAGES, CodeIndex, EdgeKind, fo
 from codeloupe.codemap.analysis.conventions import SCREEN_ENDINGS
 from codeloupe.codemap.analysis.display_names import capitalised, name_of_root
 from codeloupe.codemap.analysis.elements import TEMPLATES, Element, common_folder, divide
-from codeloupe.codemap.analysis.wiring import template_folder
+from codeloupe.codemap.analysis.web_ties import template_folder
 from codeloupe.codemap.model import NodeType
 from codeloupe.graph.model import EntryKind, path_of
 from codeloupe.inventory.model import Table

@@ -320,7 +320,7 @@ def _indent(line: str) -> int:
 def _callees(index: CodeIndex, owner: Mapping[str, str]) -> dict[str, list[Call]]:
     """What each definition surely calls, with the few possible calls that carry work on."""
     sites: dict[tuple[str, int, str], list[Call]] = defaultdict(list)
-    for call in index.calls:
+    for call in index.links.calls:
         if call.callee in index.symbols and call.path in owner and not _is_callback(index, call):
             sites[call.caller, call.line, call.name].append(call)
     busy = {site[0] for site, calls in sites.items() if calls[0].how is not How.PROPERTY}

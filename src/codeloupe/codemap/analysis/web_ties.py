@@ -1,14 +1,12 @@
-"""The ties that no call shows: a request to its handler, and a handler to its template."""
+"""The lines of the mapped code that send a request or name a template."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from codeloupe.codemap.analysis.file_selection import TEMPLATE_ENDINGS
-from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, path_of, symbol_id
-from codeloupe.inventory.model import Endpoint, Request
 from codeloupe.reading.filetypes import file_type
 
 _TEMPLATE = re.compile(r"(?:.*/)?(?:templates|views)/(.+)", re.IGNORECASE)
@@ -26,13 +24,6 @@ class Tie(NamedTuple):
     line: int
 
 
-def handler_id(endpoint: Endpoint) -> str:
-    """An anonymous handler is named for the line on which it starts."""
-    if endpoint.handler and endpoint.handler_lines:
-        return symbol_id(path_of(endpoint.handler), f"handler at line {endpoint.handler_lines[0]}")
-    return endpoint.handler or symbol_id(endpoint.path)
-
-
 def resource_path(endpoint: str) -> str:
     """`/api/v1/users` for the endpoint `GET /api/v1/users/{id}`."""
     kept: list[str] = []
@@ -45,47 +36,21 @@ def resource_path(endpoint: str) -> str:
     return "/" + "/".join(kept)
 
 
-def anonymous_handlers(endpoints: Iterable[Endpoint]) -> dict[str, list[Symbol]]:
-    """A definition for each, by path, so that it can be opened and followed like a function."""
-    found: dict[str, list[Symbol]] = defaultdict(list)
-    for endpoint in endpoints:
-        if endpoint.handler and endpoint.handler_lines:
-            path, name = path_of(endpoint.handler), handler_id(endpoint)
-            first, last = endpoint.handler_lines
-            symbol = Symbol(
-                source=endpoint.source,
-                path=path,
-                start_line=first,
-                end_line=last,
-                id=name,
-                name=endpoint.name,
-                kind="function",
-                signature="",
-                doc="",
-            )
-            found[path].append(symbol)
-    return dict(found)
-
-
 def request_ties(
-    requests: Iterable[Request],
-    endpoints: Sequence[Endpoint],
-    calls: Iterable[Call],
-    code: Mapping[str, object],
+    requests: Iterable[Call], calls: Iterable[Call], code: Container[str]
 ) -> Iterator[Tie]:
     """A request in a file off the map, such as a generated client, counts where it is called."""
-    handlers = {endpoint.name: handler_id(endpoint) for endpoint in endpoints}
     callers: dict[str, list[Call]] = defaultdict(list)
     for call in calls:
         callers[call.callee].append(call)
-    for request in (each for each in requests if each.endpoint in handlers):
-        sites = {(request.caller or symbol_id(request.path), request.start_line)}
+    for request in requests:
+        sites = {(request.caller, request.line)}
         for _ in range(_MOST_WRAPPERS):
             outside = {site for site in sites if path_of(site[0]) not in code}
             sites -= outside
             sites |= {(c.caller, c.line) for caller, _ in outside for c in callers.get(caller, ())}
         for caller, line in sorted(sites):
-            yield Tie(caller, handlers[request.endpoint], request.endpoint, line)
+            yield Tie(caller, request.callee, request.name, line)
 
 
 def is_template(path: str) -> bool:
