@@ -53,6 +53,7 @@ import redis
 
 
 def confirm(booking):
+    # It once used "guests.html".
     smtplib.SMTP("localhost").send_message(booking)
     requests.post("https://sms.example.com/messages")
 """
@@ -114,6 +115,7 @@ def test_the_bands_run_from_the_front_end_to_the_outside(apps):
     assert overview.layer_order == ("Front end", "Back end", "Data stores", "Outside services")
     others = {each.name for each in overview.components if each.layer != "Back end"}
     assert others == {"Front end", "Templates", "Database", "Mail server", "sms.example.com"}
+    assert ("Mail", "Templates") not in arrows(overview.top_layer())
     assert "a driver for PostgreSQL" in component(overview, "Database").semantics.business_context
     left_out = {file.path: file.reason for file in overview.deprioritised}
     assert left_out["web/src/client.ts"] == "generated"

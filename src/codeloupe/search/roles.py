@@ -38,7 +38,7 @@ _HISTORY = re.compile(
     + r"|(?:^|/)(?i:change(?:s|log)|history|news|licen[sc]e|copying|authors)[^/]*$"
 )
 _GENERATED = re.compile(
-    r"^\W+(?:code generated .* do not edit|@generated|(?:this file (?:is|was) )?"
+    r"^\W+(?:code generated .* do not edit|@generated\b|(?:this file (?:is|was) )?"
     r"(?:auto-?|automatically )generated (?:by|from|file)|(?<=<)auto-generated"
     r"|(?:note: )?this \w+ (?:is|was) auto.?generated"
     r"|generated (?:by|using|with) (?s:.{0,200})do not (?:edit|modify))",

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 from codeloupe.codemap.analysis.code_index import CodeIndex, EdgeKind, folder_of, is_public, stem_of
 from codeloupe.codemap.analysis.conventions import CORE_LOGIC, UTILITIES, WORDS, name_words
@@ -45,6 +46,13 @@ def components(index: CodeIndex, files: Sequence[str], most: int = MOST) -> list
 
 def _largest_first(clusters: list[Cluster]) -> list[Cluster]:
     return sorted(clusters, key=lambda cluster: (-cluster.size, cluster.lead))
+
+
+def _after_shared_words(name: str, earlier: str) -> str:
+    """Beside "pet shop hints", "pet shop application" is "application"."""
+    words = name.split()
+    pairs = zip(words[:-1], earlier.split(), strict=False)
+    return " ".join(words[len(list(takewhile(lambda pair: pair[0] == pair[1], pairs))) :])
 
 
 def _surrounding(cluster: Cluster) -> str:
@@ -324,7 +332,7 @@ class _Clustering:
         ]
         peers = [root for root in peers if root not in self._facades | self._bases]
         if peers and not named_alike(lead, peers[0]):
-            name += f" and {name_of_root(self._index, peers[0])}"
+            name += f" and {_after_shared_words(name_of_root(self._index, peers[0]), name)}"
         elif peers and len(name_parts := name_words(stem_of(lead))) > 1:
             rest = " ".join(name_words(stem_of(peers[0]))[1:])
             name = f"{name} and {rest}" if len(others) == 1 and rest else f"{name_parts[0]} family"

@@ -326,7 +326,8 @@ class CodeIndex:
             u for u in self.links.uses if u.how is How.REQUEST and path_of(u.callee) in self.size
         )
         requests = request_ties(sent, sure, self.size)
-        renderings = template_ties(self.templates, self.selection.texts)
+        named = template_ties(self.templates, self.selection.texts)
+        renderings = (t for t in named if _CODE_LINE.match(self.lines(path_of(t.user))[t.line - 1]))
         for kind, ties in ((EdgeKind.REQUESTS, requests), (EdgeKind.RENDERS, renderings)):
             for tie in (each for each in ties if path_of(each.user) in self.size):
                 ends = path_of(tie.user), path_of(tie.used)
@@ -366,13 +367,16 @@ class CodeIndex:
         return has_page and manifest in self.paths and not names_entry(self.text(manifest))
 
     def _without_inner_exports(self, entries: list[EntryPoint]) -> list[EntryPoint]:
-        """What an application imports itself is no public API, unlike a client that it ships."""
-        pairs = {(e.user_path, e.used_path) for edges in self.uses.values() for e in edges}
-        inner = {folder_of(used) for user, used in pairs if folder_of(user) != folder_of(used)}
-        inner |= {self.root, f"{self.root}src/"}
-        return [
-            e for e in entries if e.kind is not EntryKind.EXPORT or folder_of(e.path) not in inner
-        ]
+        """An application has no public API, unlike a client package that it ships."""
+        handlers = [path_of(handler) for handler, _ in self._handlers]
+        shipped = tuple(
+            folder_of(path)
+            for path in self.manifests
+            if path.endswith("package.json")
+            and names_entry(self.text(path))
+            and not any(handler.startswith(folder_of(path)) for handler in handlers)
+        )
+        return [e for e in entries if e.kind is not EntryKind.EXPORT or e.path.startswith(shipped)]
 
     def _ranks(self) -> dict[str, float]:
         """PageRank, with a type credited for its members."""

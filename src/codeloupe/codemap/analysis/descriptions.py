@@ -157,7 +157,7 @@ def _sentences(
         return
     if index.templates and element.files == index.templates:
         places = tuple(index.excerpt(path, 1, 12) for path in element.files[:3])
-        yield CitedText(f"Holds {counted(len(element.files), 'template')}.", places)
+        yield CitedText(f"The application's {counted(len(element.files), 'template')}.", places)
     yield (own := own_description(index, element))
     if not own and element.type is NodeType.COMPONENT:
         yield (own := _in_manual(index, element))

@@ -129,7 +129,7 @@ class ElementMetrics:
 
 
 def role_and_position(facts: ElementMetrics) -> tuple[Role | None, Position | None]:
-    if facts.is_gateway or (facts.is_screens and not facts.users):
+    if facts.is_gateway or ((facts.is_screens or facts.element.parts) and not facts.users):
         return Role.GATEWAY, Position.ENTRY_POINT
     if facts.tables:
         return Role.REPOSITORY, Position.STORAGE

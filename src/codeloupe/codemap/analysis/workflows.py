@@ -44,7 +44,7 @@ _MOST_OVERRIDES = 3  # with more, no one of them is the usual one
 _INCIDENTAL = 0.1
 _MOST_CALLERS = 6  # with more, it is a shared helper and no step of one workflow
 _MOST_CALLS = 4
-_LONG = 40
+_SHORT, _LONG = 4, 40
 _BRANCH = re.compile(r"[\s})]*(?:if|elif|else|except|catch|rescue|case|match|unless)\b|\s*\):")
 _FEWEST = 3
 _WEAK, _STRONG = 3, 6  # weights: no sign that people use a start, and clear signs
@@ -152,6 +152,8 @@ class _Tracer:
         symbol = self._index.symbols[name]
         if name in self._reaching:
             return 1
+        if self._index.serves_routes and is_accessor(symbol.name) and span(symbol) <= _SHORT:
+            return _INCIDENTAL
         if is_predicate(symbol.name) or is_copying(symbol.name):
             return _INCIDENTAL
         if symbol.path in self._incidental_files or concept_of_function(symbol.name) is ERRORS:
