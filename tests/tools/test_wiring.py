@@ -65,6 +65,27 @@ CLIENT = files_in("""
     def report():
         fetch_total(1)
 """)
+NODE = files_in("""
+    === app.js
+    const app = require("express")()
+    function listCarts() {}
+    app.get("/carts", (req, res) => res.json(listCarts()))
+    app.get("/health", (req, res) => res.end())
+    === page.js
+    export const load = () => fetch("/carts")
+    export const ping = () => fetch("/health")
+    === tills.ts
+    import { Controller, Get, UseGuards } from "@nestjs/common"
+    class Staff { canActivate() { return true } }
+    @Controller("tills")
+    class Tills {
+      @UseGuards(Staff)
+      @Get()
+      open() {}
+    }
+    === Till.java
+    class Till { Till() {} }
+""")
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +95,7 @@ def bench(tmp_path_factory):
         patch.setenv("CODELOUPE_EMBEDDINGS", "false")
         bench = Workbench(root / "home")
     with bench:
-        for name, files in ("server", SERVER), ("client", CLIENT):
+        for name, files in ("server", SERVER), ("client", CLIENT), ("node", NODE):
             write(root / name, files)
             bench.ingest(root / name)
         yield bench
@@ -147,3 +168,16 @@ def test_a_diff_of_a_setting_names_that_setting(bench):
     impact = bench.diff_impact(diff, "server")
     assert impact.symbols == ("config.py::Settings.LOGIN_MINUTES",)
     assert "api.py::list_orders" in {found.id for found in impact.callers}
+
+
+def test_an_anonymous_handler_goes_by_its_endpoint(bench):
+    impact = bench.impact("listCarts", "node")
+    assert reached(impact) == {("GET /carts", 1, "same file"), ("load", 2, "request")}
+
+
+def test_the_method_of_a_guard_class_has_its_routes(bench):
+    assert reached(bench.impact("Staff.canActivate", "node")) == {("Tills.open", 1, "guard")}
+
+
+def test_a_class_is_not_confused_with_its_constructor(bench):
+    assert bench.impact("Till", "node").symbols == ("Till.java::Till",)

@@ -45,7 +45,11 @@ def candidates(generations: Sequence[Generation], name: str) -> list[Symbol]:
         lambda s: s.qualified == qualified and "." in qualified,
     ):
         found = list(filter(is_closer, found)) or found
-    return _without_overloads(found)
+    # A type stands for the constructors that bear its name.
+    constructors = {
+        f"{symbol.id}.{symbol.name}" for symbol in found if symbol.kind not in FUNCTION_KINDS
+    }
+    return _without_overloads([symbol for symbol in found if symbol.id not in constructors])
 
 
 def only(generations: Sequence[Generation], name: str) -> Symbol:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain
 
 from codeloupe.evidence import Place, Symbol
@@ -56,7 +57,7 @@ class Wiring:
             self._add(path_of(field), qualified_name(field), FIELD, line, line)
             self._fields.setdefault((path_of(field), line), field)
         uses = [
-            *self._of_endpoints(inventory.of_type(Endpoint)),
+            *self._of_endpoints(inventory.of_type(Endpoint), links),
             *self._of_requests(inventory.of_type(Request)),
             *chain.from_iterable(map(self._of_table, inventory.of_type(Table))),
             *chain.from_iterable(map(self._of_setting, inventory.of_type(Setting))),
@@ -129,7 +130,9 @@ class Wiring:
         for written in name, f"{kind} {name}":
             self._named[written.casefold()][symbol] = None
 
-    def _of_endpoints(self, endpoints: list[Endpoint]) -> Iterator[Call]:
+    def _of_endpoints(self, endpoints: list[Endpoint], links: Links) -> Iterator[Call]:
+        called = {call.callee for call in links.calls if call.path == path_of(call.callee)}
+        runs = cache(partial(self._run_by, called=called))
         for endpoint in endpoints:
             handler = endpoint.handler or self._at(endpoint, endpoint.name, endpoint.kind)
             if lines := endpoint.handler_lines:
@@ -141,9 +144,15 @@ class Wiring:
             for guard in endpoint.guards:
                 # An edge is cited in its caller's file, and a guard may be attached in another.
                 places = {endpoint.path: endpoint.start_line, guard.path: guard.line}
-                if guard.symbol:
+                for run in runs(guard.symbol) if guard.symbol else ():
                     line = places.get(path_of(handler)) or self._first_line(handler)
-                    yield Call(handler, guard.symbol, guard.name, line, How.GUARD)
+                    yield Call(handler, run, guard.name, line, How.GUARD)
+
+    def _run_by(self, guard: str, called: set[str]) -> list[str]:
+        """Of a class, the framework runs the methods that nothing in its own file calls."""
+        defined = self._generation.symbols(self._generation.file(path_of(guard)))
+        methods = (each.id for each in defined if each.kind == "method" and each.id not in called)
+        return [guard, *(method for method in methods if method.rpartition(".")[0] == guard)]
 
     def _first_line(self, symbol: str) -> int:
         found = self.symbols.get(symbol) or by_id(self._generation, symbol)
