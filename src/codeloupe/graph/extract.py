@@ -16,7 +16,7 @@ from codeloupe.languages.facts import (
 )
 from codeloupe.reading.filetypes import FileType, type_of_content
 
-FACTS_VERSION = 5
+FACTS_VERSION = 6
 """Raise it whenever the same text gives other facts."""
 
 _TABLES: dict[str, type] = {
