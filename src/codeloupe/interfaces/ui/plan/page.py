@@ -77,9 +77,8 @@ def show_plan(plan_id: str) -> None:
         with st.expander("Planning document", expanded=state.change is None):
             show_document(plan)
     if plan.targets:
-        with st.expander(
-            "Where the change belongs", expanded=not plan.drafted_by and not state.change
-        ):
+        is_open = not (plan.drafted_by or plan.sibling or state.change)
+        with st.expander("Where the change belongs", expanded=is_open):
             show_targets(plan)
     if plan.status not in (PlanStatus.PLANNING, PlanStatus.IN_REVIEW, PlanStatus.REJECTED):
         show_steps(state)
