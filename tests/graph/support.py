@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from codeloupe.graph.extract import decode_facts, encode_facts, extract_facts, has_facts
 from codeloupe.graph.model import Call, Links, qualified_name
-from codeloupe.graph.resolve import is_manifest, resolve
+from codeloupe.graph.resolve import evaluator_of, is_manifest, link_program
 
 EXAMPLES = sorted(Path(__file__).with_name("examples").glob("*.txt"))
 
@@ -24,7 +24,7 @@ def link_files(files: dict[str, str], failed: tuple[str, ...] = ()) -> Links:
         if has_facts(path, text)
     }
     manifests = {path: text for path, text in files.items() if is_manifest(path)}
-    return resolve(facts, manifests, failed)
+    return link_program(evaluator_of(facts, manifests), failed)
 
 
 def link(text: str) -> Links:

@@ -152,7 +152,7 @@ def test_variables_with_their_defaults_and_no_secret():
 
 
 def test_a_computed_variable_is_a_gap():
-    inventory = inventory_of("=== a.py\nimport os\nos.getenv(input())")
+    inventory = inventory_of("=== a.py\ndef f():\n  import os\n  os.getenv(input())")
     assert [gap.kind for gap in inventory.gaps] == ["variable"]
 
 

@@ -21,17 +21,11 @@ def is_manifest(path: str) -> bool:
     return any(finder.manifest_name.fullmatch(name) for finder in finder_classes().values())
 
 
-def resolve(
-    facts: Mapping[str, FileFacts], manifests: Mapping[str, str], failed: Collection[str]
-) -> Links:
-    """`manifests` holds the text of each file that `is_manifest`; `failed` could not be parsed."""
-    return link_program(evaluator_of(facts, manifests), failed)
-
-
 @collector_paused()
 def evaluator_of(
     facts: Mapping[str, FileFacts], manifests: Mapping[str, str]
 ) -> ExpressionEvaluator:
+    """`manifests` holds the text of each file that `is_manifest`."""
     program = Program(facts)
     evaluator = ExpressionEvaluator(program, Modules(program, manifests))
     evaluator.merge_extensions()
@@ -40,6 +34,7 @@ def evaluator_of(
 
 @collector_paused()
 def link_program(evaluator: ExpressionEvaluator, failed: Collection[str]) -> Links:
+    """`failed` are the files that could not be parsed."""
     program = evaluator.program
     hierarchy = Hierarchy(program, evaluator.members)
     linker = Linker(evaluator, hierarchy)

@@ -18,7 +18,7 @@ from codeloupe.inventory.code.nodes import Code, unwrapped
 from codeloupe.inventory.code.once import once
 from codeloupe.languages import grammar_for
 from codeloupe.languages.dialect import Visibility
-from codeloupe.languages.facts import UNNAMED, VARIABLES, BindingKind, Declaration
+from codeloupe.languages.facts import UNNAMED, VARIABLES, BindingKind, Declaration, Op
 from codeloupe.languages.modules import specifiers
 from codeloupe.reading.syntax.lines import Lines
 from codeloupe.reading.test_paths import is_test_path
@@ -72,7 +72,13 @@ class File:
         """Each imported name's expression in the facts."""
         facts = self.unit.facts
         bound = {b.name: b.value for b in facts.bindings if b.kind == BindingKind.IMPORTED}
-        return {site.name: site.expression for site in facts.imports if site.name} | bound
+        named = {site.name: site.expression for site in facts.imports if site.name}
+        # Python's `import os` inside a function has neither a name nor a binding.
+        whole = (s.expression for s in facts.imports if self.language == "python" and not s.name)
+        modules = {
+            facts.expressions[n].text: n for n in whole if facts.expressions[n].op == Op.IMPORT
+        }
+        return modules | named | bound
 
     @once
     def _lines(self) -> Lines:
