@@ -77,6 +77,8 @@ class Route:
     """None leaves it to the file's path, here and in the findings below."""
     bare_prefix: bool = False
     """The path `/` stands for the prefix itself, without a slash after it."""
+    framework: str = ""
+    """Its library, where one reader serves several."""
     exempt_from: tuple[str, ...] = ()
     """Its routers' guards whose names begin so do not apply to it."""
 

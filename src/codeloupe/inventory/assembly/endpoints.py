@@ -57,7 +57,7 @@ def _endpoints(framework: str, route: Route, position: _Position) -> Iterator[En
             **place(route.at),
             name=f"{method} {full}",
             context=route.context or context_of(route.at.path),
-            framework=framework,
+            framework=route.framework or framework,
             method=method,
             route=full,
             handler=handler,

@@ -46,6 +46,8 @@ def resolve(code: Code) -> Code:
         function = code.definition().resolve()
         results = function.returns if function.is_function else []
         result = results[-1].resolve() if results else code
+        if result.type == "expression_list" and code.file.language == "go":
+            result = result.child(0).resolve()  # the rest is an error
         return code if result.is_parameter else result
     if code.form.shape is Shape.INDEX:
         key = next((index.string() for index in code.type_arguments), None)

@@ -190,6 +190,8 @@ class Code:
             outer = outer.parent
         if outer and outer.type == "arrow_function":
             return outer.child_by_field_name("parameter") == self.node
+        if outer and outer.type == "parameter_declaration":  # Go's `b` in `a, b string`
+            return self.node in outer.children_by_field_name("name")[1:]
         return outer is not None and outer.type in syntax.PARAMETER_LISTS
 
     @property
@@ -321,6 +323,7 @@ class Code:
             return self.file.code(_child(holder, ":")) if holder else self.child(":")
         own = self.child("type", "return_type", "returns", "result")
         is_declarator = self.parent.type in syntax.DECLARATIONS or self.parent.type in syntax.LOOPS
+        is_declarator |= self.is_parameter and self.parent.type == "parameter_declaration"
         return own or (self.parent.child("type") if is_declarator else self.absent)
 
     @property
@@ -330,6 +333,9 @@ class Code:
         lone = self.child("parameter") or (found if found.is_name else self.absent)
         if found.type == "function_value_parameters":  # it holds their defaults and annotations too
             return [part for part in found.children if part.type == "parameter"]
+        if self.file.language == "go":
+            written = (each for part in found.children for each in (part, *part.children))
+            return [each for each in written if each.is_parameter]
         return [lone] if lone else found.children
 
     @property
