@@ -75,6 +75,7 @@ class CodeIndex:
     def __init__(self, graph: SourceGraph) -> None:
         self.graph = graph
         self.generation = graph.generation
+        self._lines: dict[str, list[str]] = {}
         self.inventory = graph.inventory
         self.selection = select_files(graph)
         self.root, texts = self.selection.root, self.selection.texts
@@ -117,7 +118,6 @@ class CodeIndex:
         """Whether it may be a library."""
         self.entries = entries if self.is_imported else self._without_inner_exports(entries)
         self.rank = self._ranks()
-        self._lines: dict[str, list[str]] = {}
         self._descendants: dict[str, set[str]] = {}
 
     @cached_property
