@@ -151,3 +151,39 @@ class Sender(IConfiguration settings, Dictionary<string, int> counts) : Backgrou
     }
     assert list(named(inventory, "variable")) == ["ZONE"]
     assert [each.name for each in inventory.of_type(Command)] == ["Sender.ExecuteAsync"]
+
+
+def test_groups_that_are_found_by_reflection_are_named_after_their_classes() -> None:
+    inventory = inventory_of("""
+=== Setup.cs
+static class Setup {
+    static void MapAll(this WebApplication app) {
+        foreach (var type in assembly.GetExportedTypes()) app.MapGroup($"/v1/{type.Name}");
+    }
+}
+class Notes : IGroup {
+    public static void Map(RouteGroupBuilder notes) { notes.MapPut(Save, "{id}"); }
+    static void Save() {}
+}
+""")
+    assert list(guards(inventory)) == ["PUT /v1/Notes/{id}"]
+
+
+def test_a_snapshot_gives_the_names_that_a_convention_computes() -> None:
+    model = """
+=== Model.cs
+namespace Shop.Models;
+public class Brand { public int Id { get; set; } }
+class Db : DbContext {
+    public DbSet<Brand> Brands { get; set; }
+    void OnModelCreating(ModelBuilder model) { model.Entity(each).ToTable(prefix + each.Name); }
+}
+"""
+    snapshot = """=== Migrations/DbModelSnapshot.cs
+class DbModelSnapshot : ModelSnapshot {
+    void BuildModel(ModelBuilder m)
+    { m.Entity("Shop.Models.Brand", b => { b.ToTable("s_brand"); }); }
+}
+"""
+    assert not inventory_of(model).is_whole
+    assert list(named(inventory_of(model + snapshot), "table")) == ["s_brand"]

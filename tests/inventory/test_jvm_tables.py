@@ -122,3 +122,17 @@ class Work {
         "events": ({"run"}, set()),
         "sales": ({"total"}, set()),
     }
+
+
+def test_a_generic_service_stores_the_entity_that_its_subclass_names() -> None:
+    tables = tables_of(f"""{ENTITIES}{BOOT}
+=== Service.java
+class Service<K, E> {{ JpaRepository<E, K> store; void save(E row) {{ store.save(row); }} }}
+class Buyers extends Service<Long, Buyer> {{ String getTitle() {{ return ""; }} }}
+class Shop {{
+    Buyers buyers;
+    void join() {{ this.buyers.save(null); }}
+    void show() {{ buyers.getTitle(); }}
+}}
+""")
+    assert users_of(tables["buyer"]) == (set(), {"join"})

@@ -232,3 +232,34 @@ class Reports {
     assert [(j.name, j.schedule) for j in inventory.of_type(Command)] == [
         ("Reports.send", "0 0 6 * * *")
     ]
+
+
+def test_a_chain_that_the_defaults_switch_off_guards_nothing() -> None:
+    inventory = inventory_of("""
+=== application.properties
+security.enabled=false
+=== Web.java
+import org.springframework.web.bind.annotation.*;
+@RestController class Web { @GetMapping("/a") void read() {} }
+@ConditionalOnProperty(name = "security.enabled", havingValue = "true")
+class On { void chain(HttpSecurity http) { http.authorizeRequests().anyRequest().denyAll(); } }
+@Profile("cloud")
+class Cloud { void chain(HttpSecurity http) { http.authorizeRequests().anyRequest().denyAll(); } }
+""")
+    assert guards(inventory) == {"GET /a": []}
+
+
+def test_kotlin_strings_with_two_dollars_leave_a_controller_whole() -> None:
+    inventory = inventory_of("""
+=== Web.kt
+import org.springframework.web.bind.annotation.*
+
+@RestController
+class Web(
+    @param:Value($$"${web.size:#{null}}") private val size: Int?,
+) {
+    @GetMapping("/size")
+    fun size() = size
+}
+""")
+    assert [each.name for each in inventory] == ["GET /size", "web.size"]

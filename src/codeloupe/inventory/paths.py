@@ -18,7 +18,7 @@ _REGEX_TOKEN = re.compile(
     r"|\\?."
 )
 _PLAIN_GROUP = re.compile(r"\(\?:((?:[^()|]|\([^()]*\))+)\)\??")
-_BRACES = re.compile(r"\{\w+\}")
+_BRACES = re.compile(r"\{\w+\}|(?<=/)\*(?=/)")
 
 
 def normalised(path: str) -> str:

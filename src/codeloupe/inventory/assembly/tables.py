@@ -28,7 +28,9 @@ def assemble(found: Found) -> Iterator[Table]:
     own = [table for table in tables.values() if table.context is Context.APPLICATION]
     is_defined_here = len(own) > len(queried - tables.keys())
     for framework, each in by_context:
-        name = str(each.table) if each.is_sql else names.table(each.table, each.at.path)
+        # A query in a mapper's own language looks like SQL, and names a model.
+        is_table = each.is_sql and str(each.table).lower() in tables
+        name = str(each.table) if is_table else names.table(each.table, each.at.path)
         uses[name.lower(), each.writes].append(use(each.at))
         if each.is_sql and name.lower() not in tables:
             context = context_of(each.at.path)

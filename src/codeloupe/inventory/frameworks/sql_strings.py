@@ -63,9 +63,10 @@ def _statement(code: Code, schema: Schema) -> Iterator[Finding]:
         if code.string() is not None and code.enclosing_function.name not in _UNDOING:
             apply_sql(schema, sql, code.path, code.start_line, drops=is_migration)
         return
-    if not (access := table_access(sql)):
-        return
     call = next((outer for outer in code.ancestors() if outer.is_call), code.absent)
+    is_spring_data = call.name == "Query" and call.origin.startswith("org.springframework.data.jpa")
+    if is_spring_data or not (access := table_access(sql)):
+        return
     is_sql = bool(_UNLIKE_ENGLISH.search(sql)) and call.name not in _OWN_READERS
     is_sql &= "information_schema" not in sql.lower()
     for tables, writes in ((access.reads, False), (access.writes, True)):

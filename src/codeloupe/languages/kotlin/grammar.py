@@ -8,6 +8,18 @@ from codeloupe.languages.grammar import Grammar, better_parsed
 
 _BODY_ON_ONE_LINE = re.compile(rb"\b(?:class|object|interface)\b[^\n{]{0,400}\{[^\n]*\}")
 _BEFORE_BRACE = re.compile(rb"(?<=[^\s{;]) (?=\})")
+_TWO_DOLLARS = re.compile(rb'\$\$("[^"\n$]*)(\$[^"\n]*"|")')
+
+
+def _simplified(source: bytes) -> bytes:
+    """The grammar lacks `$$"${a}"`, in which one dollar is plain text. No byte may move."""
+
+    def escaped(found: re.Match[bytes]) -> bytes:
+        rest = found[2][:1] + found[2][1:].replace(b"$", b"_")
+        return (found[1] + (b"\\" if rest != b'"' else b"") + rest).rjust(len(found[0]))
+
+    plain = _TWO_DOLLARS.sub(escaped, source)
+    return _with_semicolons(better_parsed(GRAMMAR, source, plain))
 
 
 def _with_semicolons(source: bytes) -> bytes:
@@ -19,5 +31,5 @@ def _with_semicolons(source: bytes) -> bytes:
 GRAMMAR: Grammar = Grammar(
     load=tree_sitter_kotlin.language,
     queries=("kotlin/definitions.scm",),
-    simplify=_with_semicolons,
+    simplify=_simplified,
 )

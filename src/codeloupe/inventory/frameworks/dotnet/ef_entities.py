@@ -8,6 +8,7 @@ from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.code.types import chain, element_type, has_modifier, is_interface
 from codeloupe.inventory.frameworks.dotnet.common import application_files, attribute, member_named
+from codeloupe.inventory.frameworks.dotnet.ef_snapshot import snapshot_tables
 
 SETS = ("DbSet", "IDbSet")
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -32,7 +33,9 @@ class Entities:
             for mention in file.mentions("EntityTypeBuilder"):
                 if mention.parent.is_parameter:
                     self._configure(mention, list(_chains_on([mention.parent])))
-        self.classes = list(dict.fromkeys([*self.sets, *self.statements]))
+        self.snapshot = snapshot_tables(project)
+        declared = [*self.sets, *self.statements, *_identities(project), *self.snapshot]
+        self.classes = list(dict.fromkeys(declared))
         self.collections: dict[Code, list[tuple[Code, Code]]] = defaultdict(list)
         """For each entity, the others' properties that hold many of it."""
         self._properties: dict[Code, list[Code]] = {}
@@ -112,9 +115,17 @@ class Entities:
         is_apart = self.calls(root, "UseTptMappingStrategy", "UseTpcMappingStrategy")
         holder = owner if is_apart else root
         explicit = self.explicit_table(owner) or self.explicit_table(holder)
+        explicit = explicit or self.snapshot.get(holder, "")
         if not explicit and holder.extends("IdentityUser", "IdentityRole"):
             return "AspNetUsers" if holder.extends("IdentityUser") else "AspNetRoles"
         return explicit or self.physical(self.sets.get(holder, holder).name)
+
+
+def _identities(project: Project) -> Iterator[Code]:
+    """The application's own users and roles, in `IdentityDbContext<User, Role, Key>`."""
+    for file in application_files(project, "IdentityDbContext<"):
+        for mention in file.mentions("IdentityDbContext"):
+            yield from filter(None, (each.class_of() for each in mention.type_arguments[:2]))
 
 
 def _chains_on(parameters: list[Code]) -> Iterator[list[Code]]:

@@ -28,9 +28,16 @@ def read(project: Project) -> Iterator[Finding]:
                 columns.setdefault(link.column, hidden)
         yield Model(at=owner, table=known.table(owner), columns=[*columns.values()], links=links)
         yield from _own_tables(known, owner)
-    for file in application_files(project, "SetTableName", "System.Data.Entity;"):
-        for call in file.calls("SetTableName"):
-            yield gap(Kind.TABLE, "Tables are renamed here when the program runs.", call)
+    if not known.snapshot:
+        yield from _unknown_names(project)
+
+
+def _unknown_names(project: Project) -> Iterator[Finding]:
+    for file in application_files(project, "SetTableName", "ToTable", "System.Data.Entity;"):
+        for call in file.calls("SetTableName", "ToTable"):
+            given = call.argument(0)
+            if given.string() is None and not given.is_function:
+                yield gap(Kind.TABLE, "Tables are named here when the program runs.", call)
         if "System.Data.Entity" in file.modules:
             for mention in list(file.mentions("DbSet"))[:1]:
                 reason = "Entity Framework 6 names tables after their classes, not their sets."

@@ -19,14 +19,15 @@ from codeloupe.inventory.frameworks.dotnet.filters import added, attribute_guard
 from codeloupe.inventory.model import ANY_METHOD, Guard, Kind
 
 _VERBS = {f"Map{verb.title()}": verb for verb in VERBS}
-_ROUTES = (*_VERBS, "MapMethods", "Map")
+_OTHERS = ("MapMethods", "MapHub", "MapForwarder")
+_ROUTES = (*_VERBS, *_OTHERS, "Map")
 _GUARDS = ("RequireAuthorization", "RequireRateLimiting", "AddEndpointFilter")
 _BUILDERS = ("IEndpointRouteBuilder", "RouteGroupBuilder")
 _CLASS_GUARDS = ("Roles", "Policies", "Permissions", "Claims")
 
 
 def read(project: Project) -> Iterator[Finding]:
-    for file in application_files(project, *_VERBS, "MapMethods", "MapGroup", '.Map("'):
+    for file in application_files(project, *_VERBS, *_OTHERS, "MapGroup", '.Map("'):
         yield from _groups(file)
         for call in file.calls(*_ROUTES):
             if _is_route(call):
@@ -42,7 +43,8 @@ def read(project: Project) -> Iterator[Finding]:
 def _is_route(call: Code) -> bool:
     """`Map` is also a mapper's method, and that of a branch of middleware."""
     if call.name != "Map":
-        return bool(call.receiver and call.arguments)
+        is_overload = call.enclosing_function.name == call.name
+        return bool(call.receiver and call.arguments) and not is_overload
     handler = call.argument(1)
     is_branch = any(handler.calls("Run", "Use"))
     return call.argument(0).is_string and handler.is_function and not is_branch
@@ -63,7 +65,9 @@ def _router(code: Code) -> Code:
 
 def _groups(file: File) -> Iterator[Finding]:
     for call in file.calls("MapGroup"):
-        yield Router(key=call, prefix=call.argument(0, "prefix"))
+        prefix = call.argument(0, "prefix")
+        by_class = _prefix_by_class(call.enclosing_class) if prefix.text == "this" else ""
+        yield Router(key=call, prefix=by_class or prefix)
         yield Mount(at=call, parent=_router(call.receiver), child=call)
     for call in file.calls(*_GUARDS):
         if not any(each.name in _ROUTES for each in _receivers(call)):
@@ -81,7 +85,6 @@ def _receivers(call: Code) -> Iterator[Code]:
 def _passed(parameter: Code) -> Iterator[Finding]:
     """A builder that a method takes is the one that it is called on, or with."""
     method = parameter.enclosing_function
-    yield Router(key=parameter, needs_mount=parameter.declared_type.name == "RouteGroupBuilder")
     given = parameter.passed()
     if has_modifier(parameter, "this"):
         files = application_files(method.file.project, f".{method.name}(")
@@ -91,8 +94,28 @@ def _passed(parameter: Code) -> Iterator[Finding]:
             call.argument(0) if call.receiver.definition().is_class else call.receiver
             for call in own
         ]
+    is_lone_group = not given and parameter.declared_type.name == "RouteGroupBuilder"
+    prefix = _prefix_by_class(method.enclosing_class) if is_lone_group else ""
+    yield Router(key=parameter, prefix=prefix, needs_mount=is_lone_group and not prefix)
     for each in filter(None, given):
         yield Mount(at=each, parent=_router(each), child=parameter)
+
+
+def _prefix_by_class(owner: Code) -> str:
+    """Where a project finds its groups by reflection, and names each after its class."""
+    pieces = owner.file.project.shared(_reflected_prefix) if owner.bases else ()
+    own = owner.member("RoutePrefix").value.string()
+    name = owner.member("GroupName").value.string() or owner.name
+    return (own or "".join(p if isinstance(p, str) else name for p in pieces)) if pieces else ""
+
+
+def _reflected_prefix(project: Project) -> tuple[str | Code, ...]:
+    for file in application_files(project, "GetExportedTypes", "GetTypes()", "GetType()"):
+        for call in file.calls("MapGroup"):
+            pieces = call.argument(0).pieces()
+            if [p.resolve().name for p in pieces if not isinstance(p, str)] == ["Name"]:
+                return pieces
+    return ()
 
 
 def _guard(call: Code) -> Guard:
@@ -103,6 +126,8 @@ def _route(call: Code) -> Route:
     path, handler = call.argument(0, "pattern"), call.argument(-1, "handler")
     if path.definition().is_function:  # a project's own overload, with the handler first
         path, handler = call.argument(1), path
+    if call.name in ("MapHub", "MapForwarder"):
+        handler = next(iter(call.type_arguments), call.absent)
     listed = [each.string() or each.name for each in call.argument(1).items]
     links = chain(call)
     written = handler.definition()

@@ -81,8 +81,10 @@ def _fluent(file: File) -> Iterator[HttpCall]:
         if start.is_call and (start.name == "method" or start.name in VERBS):
             method = _method(start.argument(0)) if start.name == "method" else start.name
             is_test = type_of(start.receiver).name == "WebTestClient"
-            base = _base(start.receiver, "baseUrl", "create", is_test=is_test) or _UNKNOWN_BASE
-            yield HttpCall(at=call, method=method, url=_url(call.argument(0)), base=base)
+            base = _base(start.receiver, "baseUrl", "create", is_test=is_test)
+            url = _url(call.argument(0))
+            base = base or ("" if url.startswith("{") else _UNKNOWN_BASE)
+            yield HttpCall(at=call, method=method, url=url, base=base)
 
 
 def _built(file: File) -> Iterator[HttpCall]:

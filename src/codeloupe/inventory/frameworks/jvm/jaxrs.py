@@ -15,6 +15,7 @@ from codeloupe.inventory.frameworks.jvm.annotations import (
     concrete_classes,
     value,
 )
+from codeloupe.inventory.frameworks.jvm.common import application_files
 from codeloupe.inventory.frameworks.jvm.configuration import (
     as_template,
     configuration_of,
@@ -113,12 +114,17 @@ def _application_path(file: File) -> str:
 
 
 def _application_paths(project: Project) -> dict[str, str]:
-    files = [file for file in project.files("jvm", "@ApplicationPath") if not file.is_test]
+    files = application_files(project, "@ApplicationPath")
     found = {
         module_of(file.path): value(written).template().rstrip("*")
         for file in files
         for written in file.decorators("ApplicationPath")
     }
+    for file in application_files(project, "ServletContainer", "setUrlPattern"):
+        for call in file.calls("addServlet", "setUrlPattern"):
+            is_jersey = call.name != "addServlet" or "Container" in call.argument(0).resolve().text
+            if is_jersey and (pattern := call.argument(-1).string()):
+                found[module_of(file.path)] = pattern.rstrip("*")
     for mapping in servlet_mappings(project):
         if any(word in mapping.servlet.lower() for word in ("jersey", "resteasy", "cxf", "ws.rs")):
             found[module_of(mapping.at.path)] = mapping.pattern.rstrip("*")

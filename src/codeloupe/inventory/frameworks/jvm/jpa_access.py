@@ -8,6 +8,7 @@ from codeloupe.inventory.code.project import File, Project
 from codeloupe.inventory.code.types import type_of
 from codeloupe.inventory.findings import Finding, Framework, TableUse
 from codeloupe.inventory.frameworks.jvm.annotations import class_literal, value
+from codeloupe.inventory.frameworks.jvm.common import application_files
 from codeloupe.inventory.frameworks.jvm.jpa_entities import (
     Entity,
     attributes,
@@ -17,7 +18,6 @@ from codeloupe.inventory.frameworks.jvm.jpa_entities import (
 from codeloupe.inventory.frameworks.jvm.repositories import (
     COUNTING,
     REMOVING,
-    application_files,
     repository_calls,
     writes_by_name,
 )

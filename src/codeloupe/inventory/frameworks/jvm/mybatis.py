@@ -10,8 +10,8 @@ from codeloupe.inventory.code.types import has_modifier, properties, supertypes,
 from codeloupe.inventory.findings import Finding, Framework, Model, TableUse
 from codeloupe.inventory.formats.tree import MalformedError, Node, xml_tree
 from codeloupe.inventory.frameworks.jvm.annotations import annotated_classes, value, values
+from codeloupe.inventory.frameworks.jvm.common import application_files
 from codeloupe.inventory.frameworks.jvm.configuration import files_of
-from codeloupe.inventory.frameworks.jvm.repositories import application_files
 from codeloupe.inventory.frameworks.jvm.sql import snake_case, sql_uses
 from codeloupe.inventory.model import Column, Kind, Use
 

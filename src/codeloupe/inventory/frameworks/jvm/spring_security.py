@@ -9,7 +9,8 @@ from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.code.project import File, Project
 from codeloupe.inventory.code.types import chain, type_of
 from codeloupe.inventory.findings import VERBS, guard
-from codeloupe.inventory.frameworks.jvm.configuration import module_of
+from codeloupe.inventory.frameworks.jvm.annotations import values
+from codeloupe.inventory.frameworks.jvm.configuration import configuration_of, module_of
 from codeloupe.inventory.model import Guard
 from codeloupe.inventory.paths import normalised
 
@@ -91,9 +92,27 @@ def _chains(project: Project) -> list[_Chain]:
                 scope = [text for call in scopes for text in _rule(call, call.arguments).patterns]
                 filters = tuple(_component(call) for call in method.calls(*_FILTERS))
                 rules = tuple(_rules(method))
-                if filters or rules:
+                if (filters or rules) and _is_active(method):
                     found.append(_Chain(method, tuple(scope or ["/**"]), filters, rules))
     return sorted(found, key=_order)
+
+
+def _is_active(method: Code) -> bool:
+    """Whether the conditions on a bean hold with the default properties and profiles."""
+    configuration = configuration_of(method.file)
+    active = configuration.get("spring.profiles.active").replace(" ", "").split(",")
+    for holder in (method, method.enclosing_class):
+        profiles = [each.template() for each in values(holder.decorator("Profile"))]
+        if profiles and not any((p.lstrip("!") in active) != p.startswith("!") for p in profiles):
+            return False
+        condition = holder.decorator("ConditionalOnProperty")
+        prefix, wanted = (condition.keyword(key).template() for key in ("prefix", "havingValue"))
+        for name in values(condition, "name"):
+            given = configuration.get(f"{prefix}.{name.template()}".lstrip(".")).lower()
+            holds = given == wanted.lower() if wanted else given != "false"
+            if not (holds if given else condition.keyword("matchIfMissing").is_true):
+                return False
+    return True
 
 
 def _is_in_rule(call: Code) -> bool:
@@ -157,7 +176,10 @@ def _patterns(call: Code, name: str) -> tuple[str, ...]:
 def _component(call: Code) -> Guard:
     """The filter or interceptor that a call adds, named by its class."""
     given = call.argument(0)
-    return guard(type_of(given).class_of() or type_of(given) or given, call)
+    made = given.resolve()
+    while made.name in ("apply", "also") and made.receiver:
+        made = made.receiver
+    return guard(type_of(given).class_of() or type_of(made) or type_of(given) or given, call)
 
 
 def _matches(patterns: tuple[str, ...], path: str) -> bool:

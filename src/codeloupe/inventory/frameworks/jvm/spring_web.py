@@ -17,7 +17,7 @@ from codeloupe.inventory.frameworks.jvm.paths import (
     spring_prefix,
     unknown_paths,
 )
-from codeloupe.inventory.frameworks.jvm.spring_mappings import Mapping, mappings
+from codeloupe.inventory.frameworks.jvm.spring_mappings import MAPPINGS, Mapping, mappings
 from codeloupe.inventory.frameworks.jvm.spring_security import request_guards
 from codeloupe.inventory.model import ANY_METHOD, Gap, Guard, Kind
 from codeloupe.inventory.paths import joined
@@ -37,6 +37,10 @@ def read(project: Project) -> Iterator[Finding]:
             for owner in file.classes:
                 if not is_abstract(owner) and annotation(owner.lineage(), *_CONTROLLERS):
                     yield from _controller(owner)
+            if file.root.node and file.root.node.has_error:
+                lost = (each for each in file.mentions(*MAPPINGS) if not each.enclosing_class)
+                if any("import" not in each.parent.type for each in lost):
+                    yield gap(Kind.ENDPOINT, "A part of this controller does not parse.", file.root)
     for file in project.importing(
         "org.springframework.web.reactive.function.server",
         "org.springframework.web.servlet.function",
