@@ -112,6 +112,18 @@ def test_a_new_column_is_planned_through_every_layer(club):
     assert club.plans.get(plan.id).plan == plan
 
 
+def test_a_secret_or_a_timestamp_is_no_sibling_however_few_its_uses(bench, project):
+    schema = "CREATE TABLE cooks (id INT PRIMARY KEY, created TIMESTAMP, password TEXT, bio TEXT);"
+    code = "def save_cook(cook):\n    print(cook.created, cook.password, cook.bio)\n"
+    bench.ingest(
+        write(project, {"schema.sql": schema, "cooks.py": code + "    cook.bio\n"}), "cooks"
+    )
+
+    plan = bench.plan("Add a speciality to cooks")
+    assert plan.sibling.column == "bio"
+    assert [step.files for step in plan.steps] == [["schema.sql"], ["cooks.py"]]
+
+
 def test_other_requests_on_a_table_get_no_migration(club):
     plan = club.plan("Refuse members with a wrong pin hash at the door")
     assert plan.sibling is None and plan.steps[0].files[0] == "api/door.py"

@@ -1,5 +1,6 @@
 """Finds the files that handle a table's columns, and the layer that each belongs to."""
 
+import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -51,11 +52,12 @@ def handlers_of(table: Table, columns: Sequence[Column], code: Codebase) -> list
         if is_data and not code.is_migration[file]:
             continue
         lines = _lines_naming(by_name, _without_other_tables(text, indexed.path, table, code))
-        said = phrase(" ".join([indexed.path, *_WORD.findall(text)]))
-        if not tables_named(said, [table]):
-            least = max(3, len(columns) // 2)
-        else:
+        if tables_named(phrase(posixpath.basename(indexed.path)), [table]):
+            least = 1
+        elif tables_named(phrase(" ".join([indexed.path, *_WORD.findall(text)])), [table]):
             least = 1 if code.is_migration[file] else min(2, len(columns))
+        else:
+            least = max(3, len(columns) // 2)
         if len(lines) >= least:
             found.append(Handler(file, _layer(table, code, file, text, lines), lines))
     return found

@@ -11,17 +11,20 @@ from codeloupe.planning.layers.mentions import Handler, definitions_at, handlers
 from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.model import Location
 from codeloupe.planning.locating.new_column import noun_of, phrase, table_to_extend
-from codeloupe.planning.locating.request import title_of
+from codeloupe.planning.locating.request import title_of, without_opener
 from codeloupe.planning.model import Layer, Plan, Sibling, Target
 from codeloupe.planning.targets import build_target
+from codeloupe.text.masking.names import kind_of
 from codeloupe.text.synonyms import synonyms
-from codeloupe.text.tokens import content_terms
+from codeloupe.text.tokens import content_terms, pieces
 from codeloupe.text.wording import some_of
 from codeloupe.tools.graphs import SourceGraph
 
 _TEXT_TYPES = ("str", "char", "text")
+_SPECIAL_TYPES = ("time", "bool")
 _ADDS_COLUMN = re.compile(r"add[ _]?(?:column|field)", re.IGNORECASE)
 _BY_HAND = (Layer.SCHEMA, Layer.CODE, Layer.FORM, Layer.VIEW)
+_SPECIAL = 3
 _MOST_IN_A_LAYER = 5
 _MOST_SYMBOLS = 6
 _LINES_NAMED = 4
@@ -38,7 +41,7 @@ def with_layers(graph: SourceGraph, plan: Plan) -> Plan:
     named = [column for column in columns if any(column in h.lines for h in handlers if h.layer)]
     if not named:
         return plan
-    column = max(named, key=lambda column: _fitness(column, table, title, handlers))
+    column = max(named, key=lambda c: _reach(c, handlers) + _likeness(c, table, title))
     having = [handler for handler in handlers if column in handler.lines]
     having.sort(key=lambda handler: (-len(handler.lines), len(code.files[handler.file].path)))
     found = [*_locations(code, table, column, having), *_migration(code, handlers)]
@@ -55,18 +58,27 @@ def with_layers(graph: SourceGraph, plan: Plan) -> Plan:
     return replace(plan, sibling=sibling, targets=tuple(targets))
 
 
-def _fitness(column: Column, table: Table, title: str, handlers: Sequence[Handler]) -> float:
+def _reach(column: Column, handlers: Sequence[Handler]) -> float:
     """The best reaches many layers in few lines. One with more has uses of its own, as a login."""
     having = [h for h in handlers if column in h.lines and h.layer in _BY_HAND]
     lines = sum(len(handler.lines[column]) for handler in having)
-    asked = set(content_terms(title)) - set(noun_of(table))
-    is_alike = not (asked | synonyms(asked)).isdisjoint(phrase(f"{column.name} {column.type}"))
-    is_text = any(kind in column.type.lower() for kind in _TEXT_TYPES)
     # Schemas and code are two ways to pass a value on, so having both is no better.
     layers = {Layer.CODE if h.layer is Layer.SCHEMA else h.layer for h in having}
     # One that people enter counts more. One that only the model has is the system's own.
-    reach = len(layers) + (Layer.FORM in layers) + 2 * bool(layers)
-    return reach + is_alike + is_text + (column.path == table.path) - math.log1p(lines)
+    return len(layers) + (Layer.FORM in layers) + 2 * bool(layers) - math.log1p(lines)
+
+
+def _likeness(column: Column, table: Table, title: str) -> int:
+    """A new column is most often plain text, and seldom a secret, a timestamp or a switch."""
+    asked = set(content_terms(without_opener(title))) - set(noun_of(table))
+    own, kind = phrase(f"{column.name} {column.type}"), column.type.lower()
+    likeness = int(column.path == table.path)  # an inherited one belongs to other tables too
+    likeness += any(text in kind for text in _TEXT_TYPES)
+    if not (asked | synonyms(asked)).isdisjoint(own):
+        return likeness + 1
+    is_secret = any(map(kind_of, pieces(column.name)))
+    is_special = is_secret or any(special in kind for special in _SPECIAL_TYPES)
+    return likeness - _SPECIAL * is_special
 
 
 def _locations(

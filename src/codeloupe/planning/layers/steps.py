@@ -40,7 +40,12 @@ def layer_steps(generation: Generation, plan: Plan, sibling: Sibling) -> Iterato
         elif layer is Layer.GENERATED:
             yield _regeneration(generation, own)
         else:
-            yield _step(_TITLES[layer], own, f"Follow {_places(own, sibling)}.")
+            notes = [f"Follow {_places(own, sibling)}."]
+            if more := [
+                code_span(t.path) for t in plan.targets if t.layer is layer and not t.likely
+            ]:
+                notes.append(f"It is also in {some_of(more, 2)}.")
+            yield _step(_TITLES[layer], own, " ".join(notes))
     if sibling.tests:
         rationale = f"These tests use {code_span(sibling.column)}."
         files = list(sibling.tests[:_MOST_TESTS])

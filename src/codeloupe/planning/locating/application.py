@@ -9,6 +9,7 @@ from codeloupe.graph.model import path_of
 from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.model import Clue
 from codeloupe.planning.locating.new_column import table_to_extend
+from codeloupe.planning.locating.request import without_opener
 from codeloupe.text.synonyms import synonyms
 from codeloupe.text.tokens import content_terms
 
@@ -21,12 +22,12 @@ def table_clues(title: str, code: Codebase) -> Iterator[Clue]:
     if table := table_to_extend(title, code.tables):
         reason = f"it defines the table {table.name}, to which the request seems to add a column"
         file = code.numbers[table.path]
-        yield Clue(file, 1, reason, code.symbol(table.model) if table.model else None)
+        yield Clue(file, 1, reason, code.symbol_at(file, table.start_line))
 
 
 def endpoint_clues(title: str, code: Codebase) -> Iterator[Clue]:
-    """An endpoint's words are those of its method, path and handler. Rare ones count most."""
-    said = set(content_terms(title))
+    """An endpoint's words are those of its path and its handler. Rare ones count most."""
+    said = set(content_terms(without_opener(title)))
     worth = dict.fromkeys(synonyms(said), _SYNONYM) | dict.fromkeys(said, 1.0)
     endpoints = [endpoint for endpoint in code.endpoints if endpoint.handler]
     paths = [set(content_terms(_PARAMETER.sub("", endpoint.route))) for endpoint in endpoints]

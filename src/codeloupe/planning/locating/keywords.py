@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codeloupe.planning.locating.codebase import Codebase
-from codeloupe.planning.locating.request import Part, Request
+from codeloupe.planning.locating.request import Part, Request, without_opener
 from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role
 from codeloupe.storage.content import Field
@@ -137,7 +137,7 @@ def _worth(request: Request) -> dict[str, float]:
     bonus: dict[str, float] = {}
     for part, line in request.lines:
         if part is Part.TITLE:
-            line = _without_opener(line)
+            line = without_opener(line)
         for term, share in _shares(line, is_prose=part in (Part.TITLE, Part.PROSE)):
             total[term] = total.get(term, 0) + share * _WORTH[part]
             if part is Part.TITLE:
@@ -146,11 +146,6 @@ def _worth(request: Request) -> dict[str, float]:
         term: times * (_SATURATION + 1) / (times + _SATURATION) + _TITLE_BONUS * bonus.get(term, 0)
         for term, times in total.items()
     }
-
-
-def _without_opener(title: str) -> str:
-    first, _, rest = title.strip().partition(" ")
-    return rest if rest and first.lower() in word_set("locating_openers") else title
 
 
 def _shares(line: str, is_prose: bool) -> list[tuple[str, float]]:

@@ -10,6 +10,7 @@ from codeloupe.planning.locating.boilerplate import without_boilerplate
 from codeloupe.planning.locating.traces import Trace, traces_in
 from codeloupe.text.change_requests import without_labels
 from codeloupe.text.wording import valid_text
+from codeloupe.text.words import word_set
 
 _FENCE = re.compile(r"\s*(?:```|~~~)[^`]*")
 _CODE = re.compile(
@@ -59,6 +60,11 @@ def read_request(typed: str) -> Request:
 
 def title_of(typed: str) -> str:
     return read_request(typed).text(Part.TITLE).strip()
+
+
+def without_opener(title: str) -> str:
+    first, _, rest = title.strip().partition(" ")
+    return rest if rest and first.lower() in word_set("locating_openers") else title
 
 
 def _parts(lines: Sequence[str], traces: Sequence[Trace]) -> Iterator[tuple[Part, str]]:

@@ -29,7 +29,7 @@ class Weights:
 
     table: float = 2.0
     """It defines the table that the request would add a column to."""
-    endpoint: float = 0.5
+    endpoint: float = 0.3
     """It handles an endpoint whose path the request's title names."""
 
     callee: float = 0.7
