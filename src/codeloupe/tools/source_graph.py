@@ -128,7 +128,7 @@ class SourceGraph:
             if rest := {use.symbol for use in (*table.reads, *table.writes)} - listed - {""}:
                 yield (
                     f"The table {table.name} has {counted(len(rest), 'further user')}, where the "
-                    f"column is not named. Ask for `table {table.name}` to see them."
+                    f"column is not named. The impact of the table lists them."
                 )
         for kind in dict.fromkeys(self.wiring.kinds[at] for at in ids if at in self.wiring.kinds):
             yield from self._gaps(kind)

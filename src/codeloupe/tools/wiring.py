@@ -179,7 +179,8 @@ class Wiring:
             self.columns[field].append((table, column))
             for written in name, f"{bare_name(table.model)}.{column.field or column.name}":
                 self._call_it(field, COLUMN, written)
-        for how, uses in (How.READS, table.reads), (How.WRITES, table.writes):
+        # Code that does both is labelled by its first edge.
+        for how, uses in (How.WRITES, table.writes), (How.READS, table.reads):
             yield from (Call(use.symbol, node, table.name, use.line, how) for use in uses)
 
     def _of_setting(self, setting: Setting) -> Iterator[Call]:

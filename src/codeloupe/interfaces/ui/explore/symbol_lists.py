@@ -41,7 +41,8 @@ def call_row(graph: GraphView, symbol_id: str, call: Call, certainty: Certainty,
         symbol_button(symbol_id, key)
         first, *others = graph.lines_of(call)
         citation_buttons([first], key)
-        citation_buttons(others, f"{key}-more", with_name=False)
+        for line_key, line in paged(others, f"{key}-lines"):
+            citation_buttons([line], line_key, with_name=False)
         weakened = certainty is not Certainty.SURE and not call.possible
         st.markdown(
             f":{_COLOURS[certainty]}-badge[{'by a possible route' if weakened else call.how}]"
