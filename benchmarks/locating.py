@@ -23,6 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codeloupe import Workbench
+from codeloupe.planning.locating import new_column
 from codeloupe.planning.locating.codebase import Codebase
 from codeloupe.planning.locating.request import read_request
 from codeloupe.planning.locating.signals import gather_signals
@@ -42,6 +43,7 @@ FEATURE_SETS = {
     "held-out": ("petclinic", "gin-realworld", "express", "click"),
 }
 MISSED = 6
+FOLDS = 10
 RIDGE = 0.3
 ROUNDS = 12
 LONGEST_STEP = 3
@@ -136,6 +138,18 @@ def report_features(bench: Workbench, score: Any, run: Any, part: str) -> None:
     show(f"{len(every)} requests", every)
 
 
+def report_columns() -> None:
+    """The classifier of requests for a new column, with each tenth of its examples left out."""
+    examples = new_column.examples()
+    taken: dict[bool, list[bool]] = {True: [], False: []}
+    for fold in range(FOLDS):
+        weights = new_column.fit([one for at, one in enumerate(examples) if at % FOLDS != fold])
+        for label, said in examples[fold::FOLDS]:
+            taken[label].append(new_column.log_odds(said, weights) > 0)
+    for label, name in ((True, "requests for a column"), (False, "other requests")):
+        print(f"read as a new column: {sum(taken[label])} of {len(taken[label])} {name}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score locating without each signal.")
     parser.add_argument("bench", type=Path)
@@ -153,6 +167,7 @@ def main() -> None:
         run = score.Run(bench, options.data or score.OPEN_DATA, [], False, Path(scratch))
         if options.features:
             report_features(bench, score, run, options.features)
+            report_columns()
         else:
             report(list(cases(bench, score, run)))
 

@@ -5,6 +5,7 @@ A logistic regression over a request's words is fitted on first use, from the ex
 """
 
 import functools
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -33,7 +34,7 @@ def table_to_extend(title: str, tables: Sequence[Table]) -> Table | None:
     def odds(table: Table) -> float:
         marks = {phrase(column.field or column.name): _COLUMN for column in table.columns}
         marks |= others | dict.fromkeys(_names(table), _TABLE)
-        return sum(_weights().get(feature, 0) for feature in _features(_marked(said, marks)))
+        return log_odds(_marked(said, marks), _weights())
 
     best = max(named, key=odds, default=None)
     return best if best and odds(best) > 0 else None
@@ -86,13 +87,28 @@ def _runs(said: Sequence[str], size: int) -> list[str]:
     return [" ".join(padded[at : at + size]) for at in range(len(padded) - size + 1)]
 
 
+def log_odds(marked: Sequence[str], weights: Mapping[str, float]) -> float:
+    return math.fsum(weights.get(feature, 0) for feature in _features(marked))
+
+
+def examples() -> list[tuple[bool, list[str]]]:
+    """Whether each asks for a column, and its stems and marks."""
+    return [
+        (label == "yes", [word if word in _MARKS else stem(word) for word in said])
+        for label, *said in word_groups("planning_new_column")
+    ]
+
+
 @functools.cache
 def _weights() -> dict[str, float]:
-    examples = word_groups("planning_new_column")
-    rows = [_features([w if w in _MARKS else stem(w) for w in said]) for _, *said in examples]
+    return fit(examples())
+
+
+def fit(labelled: Sequence[tuple[bool, list[str]]]) -> dict[str, float]:
+    rows = [_features(said) for _, said in labelled]
     names = sorted(set().union(*rows))
     has = np.array([[name in row for name in names] for row in rows], dtype=float)
-    is_yes = np.array([example[0] == "yes" for example in examples])
+    is_yes = np.array([label for label, _ in labelled])
     # Newton's method, on one unknown for each example: there are fewer of those than of features.
     shared, own = has @ has.T, np.zeros(len(rows))
     for _ in range(_ROUNDS):
