@@ -249,10 +249,12 @@ class Cloud { void chain(HttpSecurity http) { http.authorizeRequests().anyReques
     assert guards(inventory) == {"GET /a": []}
 
 
-def test_kotlin_strings_with_two_dollars_leave_a_controller_whole() -> None:
+def test_dollars_in_kotlin_strings_leave_a_controller_whole() -> None:
     inventory = inventory_of("""
 === Web.kt
 import org.springframework.web.bind.annotation.*
+
+const val KEY = \"""^[a-z]+$\"""
 
 @RestController
 class Web(
@@ -263,3 +265,10 @@ class Web(
 }
 """)
     assert [each.name for each in inventory] == ["GET /size", "web.size"]
+
+
+def test_a_framework_without_a_reader_is_a_gap() -> None:
+    inventory = inventory_of("=== App.kt\nimport io.ktor.server.routing.*\nfun main() {}")
+    assert [(each.kind, each.reason) for each in inventory.gaps] == [
+        ("endpoint", "Ktor is not read.")
+    ]

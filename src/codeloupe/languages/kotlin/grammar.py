@@ -8,6 +8,7 @@ from codeloupe.languages.grammar import Grammar, better_parsed
 
 _BODY_ON_ONE_LINE = re.compile(rb"\b(?:class|object|interface)\b[^\n{]{0,400}\{[^\n]*\}")
 _BEFORE_BRACE = re.compile(rb"(?<=[^\s{;]) (?=\})")
+_LAST_DOLLAR = re.compile(rb'(?<!\$)\$(?=""")')
 _TWO_DOLLARS = re.compile(rb'\$\$("[^"\n$]*)(\$[^"\n]*"|")')
 
 
@@ -18,7 +19,8 @@ def _simplified(source: bytes) -> bytes:
         rest = found[2][:1] + found[2][1:].replace(b"$", b"_")
         return (found[1] + (b"\\" if rest != b'"' else b"") + rest).rjust(len(found[0]))
 
-    plain = _TWO_DOLLARS.sub(escaped, source)
+    # Nor does it see the end of a raw string after a dollar.
+    plain = _TWO_DOLLARS.sub(escaped, _LAST_DOLLAR.sub(b"_", source))
     return _with_semicolons(better_parsed(GRAMMAR, source, plain))
 
 
