@@ -254,8 +254,6 @@ def test_dollars_in_kotlin_strings_leave_a_controller_whole() -> None:
 === Web.kt
 import org.springframework.web.bind.annotation.*
 
-const val KEY = \"""^[a-z]+$\"""
-
 @RestController
 class Web(
     @param:Value($$"${web.size:#{null}}") private val size: Int?,

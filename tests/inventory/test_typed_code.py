@@ -52,3 +52,24 @@ class A(Shop db) { void Run() { db.Orders.Add(new[] { nameof(A), "b" }); } }
     (call,) = file.calls("Add")
     assert type_of(call.receiver).text == "DbSet<Order>"
     assert call.argument(0).strings() == ["A", "b"]
+
+
+def test_a_kotlin_class_without_a_constructor_keeps_its_annotations() -> None:
+    file = project_of("""
+=== A.kt
+package a
+
+@Controller
+@Mapping("/a")
+@Tag(name = B.NAME)
+class A {
+    private val size = 1
+
+    @Get
+    fun run() = size
+}
+
+data class B(val name: String)
+""").file("A.kt")
+    assert [each.decorated.name for each in file.decorators("Mapping", "Get")] == ["A", "run"]
+    assert [each.name for each in file.classes] == ["A", "B"]

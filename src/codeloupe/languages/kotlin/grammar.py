@@ -8,7 +8,7 @@ from codeloupe.languages.grammar import Grammar, better_parsed
 
 _BODY_ON_ONE_LINE = re.compile(rb"\b(?:class|object|interface)\b[^\n{]{0,400}\{[^\n]*\}")
 _BEFORE_BRACE = re.compile(rb"(?<=[^\s{;]) (?=\})")
-_LAST_DOLLAR = re.compile(rb'(?<!\$)\$(?=""")')
+_BARE_CLASS = re.compile(rb"\n((?:\w+ )?class \w+) \{([\r\n]+)[ \t]")
 _TWO_DOLLARS = re.compile(rb'\$\$("[^"\n$]*)(\$[^"\n]*"|")')
 
 
@@ -19,9 +19,23 @@ def _simplified(source: bytes) -> bytes:
         rest = found[2][:1] + found[2][1:].replace(b"$", b"_")
         return (found[1] + (b"\\" if rest != b'"' else b"") + rest).rjust(len(found[0]))
 
-    # Nor does it see the end of a raw string after a dollar.
-    plain = _TWO_DOLLARS.sub(escaped, _LAST_DOLLAR.sub(b"_", source))
-    return _with_semicolons(better_parsed(GRAMMAR, source, plain))
+    plain = _TWO_DOLLARS.sub(escaped, source)
+    return _with_brackets(_with_semicolons(better_parsed(GRAMMAR, source, plain)))
+
+
+def _with_brackets(source: bytes) -> bytes:
+    """After an annotation, the grammar may take `class A {}` for a call, but not `class A() {}`.
+
+    The room comes from the next line's indentation.
+    """
+    if not _BARE_CLASS.search(source):
+        return source
+    mended = bytearray(source)
+    for node in GRAMMAR.parse(source).root_node.children:
+        if node.type == "annotated_expression":
+            for found in _BARE_CLASS.finditer(source, node.start_byte, node.end_byte):
+                mended[found.end(1) : found.end()] = b"(){" + found[2]
+    return bytes(mended)
 
 
 def _with_semicolons(source: bytes) -> bytes:

@@ -26,7 +26,14 @@ def read(project: Project) -> Iterator[Finding]:
             if link.column:  # a key that no property holds is a column too
                 hidden = Column(name=link.column, path=owner.path, line=owner.line)
                 columns.setdefault(link.column, hidden)
-        yield Model(at=owner, table=known.table(owner), columns=[*columns.values()], links=links)
+        is_frameworks = not columns and owner.extends("IdentityUser", "IdentityRole")
+        yield Model(
+            at=owner,
+            table=known.table(owner),
+            columns=[*columns.values()],
+            links=links,
+            context=Context.IMPLICIT if is_frameworks else None,
+        )
         yield from _own_tables(known, owner)
     if not known.snapshot:
         yield from _unknown_names(project)
