@@ -6,7 +6,7 @@ from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.findings import Framework
 from codeloupe.inventory.model import Gap, Kind
 
-_UNREAD = {
+_UNREAD: dict[Kind, dict[str, tuple[str, ...]]] = {
     Kind.ENDPOINT: {
         "Micronaut": ("io.micronaut.http.annotation",),
         "Ktor": ("io.ktor.server.routing", "io.ktor.routing"),
