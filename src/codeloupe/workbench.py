@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from codeloupe.app.graph import Graph
     from codeloupe.app.history import SourceHistory
     from codeloupe.app.ingestion import Ingestion
+    from codeloupe.app.inventories import Inventories
     from codeloupe.app.maps import Maps
     from codeloupe.app.plans import Plans
     from codeloupe.app.reviews import Reviews
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from codeloupe.requirements.model import Requirement
     from codeloupe.requirements.rfp.model import RfpAnalysis
     from codeloupe.requirements.tracing.model import TraceRow
+    from codeloupe.tools.flows.model import Flow, Start
     from codeloupe.verification.checker import Verification
 
 
@@ -117,6 +119,10 @@ class Workbench:
     def inventory(self, source: str, kind: str | None = None) -> Inventory:
         """A source's endpoints, requests, tables, variables and so on, or those of one kind."""
         return self._app.graphs.inventory(source, kind)
+
+    def flow(self, start: str | Start, source: str | None = None) -> Flow:
+        """The steps from an endpoint, a button, a command, a job or a definition, in order."""
+        return self.inventories.flow(start, source)
 
     def impact(self, symbol: str, source: str | None = None, depth: int = 3) -> Impact:
         """What depends on a symbol, given by its id or by a name that only it has."""
@@ -263,6 +269,13 @@ class Workbench:
         from codeloupe.app.history import SourceHistory
 
         return SourceHistory(self._app)
+
+    @cached_property
+    def inventories(self) -> Inventories:
+        """An inventory's filters, exports and pictures, and the starts of flows."""
+        from codeloupe.app.inventories import Inventories
+
+        return Inventories(self._app)
 
     @cached_property
     def maps(self) -> Maps:

@@ -47,6 +47,13 @@ class MatrixFormat(FileFormat):
     MARKDOWN = "md", "Markdown", "text/markdown"
 
 
+class InventoryFormat(FileFormat):
+    """Each value is the ending of the file's name."""
+
+    CSV = "csv", "CSV", "text/csv"
+    MARKDOWN = "md", "Markdown", "text/markdown"
+
+
 class OutlineFormat(FileFormat):
     """Each value is the ending of the file's name."""
 

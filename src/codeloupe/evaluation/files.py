@@ -1,7 +1,5 @@
 """Golden sets as JSON Lines and CSV files."""
 
-import csv
-import io
 import json
 import re
 import unicodedata
@@ -16,7 +14,7 @@ from codeloupe.evaluation.model import GoldenSet, Question
 from codeloupe.reading.documents.csv_file import split_records
 from codeloupe.reading.text import decode
 from codeloupe.settings import Settings
-from codeloupe.text.office import looks_like_a_formula
+from codeloupe.text.office import csv_bytes, needs_guard
 from codeloupe.text.wording import some_of, valid_text
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt")
@@ -96,20 +94,6 @@ def as_csv(questions: Iterable[Question]) -> bytes:
     return csv_bytes([COLUMNS, *([*cells_of(question).values()] for question in questions)])
 
 
-def csv_bytes(rows: Iterable[Sequence[str | float | None]]) -> bytes:
-    """With a byte order mark, without which Excel misreads UTF-8. No text becomes a formula."""
-    output = io.StringIO()
-    csv.writer(output).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _needs_guard(cell) else cell for cell in row]
-        for row in rows
-    )
-    return output.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def _needs_guard(cell: str) -> bool:
-    return looks_like_a_formula(cell.lstrip("'"))
-
-
 def _unread(name: str, rows: Iterable[_Row]) -> tuple[str, ...]:
     headings: dict[str, None] = {}
     for _, cells in rows:
@@ -150,7 +134,7 @@ def _rows(text: str) -> Iterator[_Row]:
                 "that holds the separator."
             )
         if record != header:
-            cells = (c.removeprefix("'") if _needs_guard(c) else c for c in record)
+            cells = (c.removeprefix("'") if needs_guard(c) else c for c in record)
             yield f"row {number}", list(zip_longest(header, cells, fillvalue=""))
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import asdict
 
-from codeloupe.evaluation.files import cells_of, csv_bytes
+from codeloupe.evaluation.files import cells_of
 from codeloupe.evaluation.model import Case, Run, Summary
+from codeloupe.text.office import csv_bytes
 from codeloupe.text.wording import counted
 
 METRIC_TITLES = {

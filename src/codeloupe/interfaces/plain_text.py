@@ -10,16 +10,19 @@ from typing import TYPE_CHECKING
 from codeloupe.app.checks import presentation
 from codeloupe.app.graph import Certainty, Impact, Reached
 from codeloupe.app.ingestion import Source
+from codeloupe.app.inventories import rows
 from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, Workflow
 from codeloupe.evidence import Excerpt, Place, Symbol
 from codeloupe.graph.model import WIRED, qualified_name
 from codeloupe.history.model import Commit, CommitSearch, History, NameChange
+from codeloupe.inventory.model import Context, Inventory, Item, Kind
 from codeloupe.planning.locating.model import Location
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.reviews.model import Entry, Label, Matrix, count_labels, row_label
 from codeloupe.requirements.tracing.model import TraceRow
 from codeloupe.text.markdown import one_line
 from codeloupe.text.wording import counted, some_of
+from codeloupe.tools.flows.model import Flow, Start, Step, StepKind
 from codeloupe.verification.model import Verdict, Verification
 
 if TYPE_CHECKING:
@@ -30,6 +33,8 @@ if TYPE_CHECKING:
 
 NO_HITS = "Nothing matches. Try other words, or ingest a source first."
 NO_COMMITS = "No commit matches. Try other words, or the exact name."
+NO_ITEMS = "Nothing of that kind was found."
+NO_STARTS = "No endpoint, command, job, main or button was found. Name a definition."
 NO_SOURCES = "There are no sources. Add one with: codeloupe ingest FOLDER"
 
 _WIDEST_LINE = 200
@@ -105,6 +110,45 @@ class TextRenderer:
             )
             or "It calls nothing that the source defines.",
         )
+
+    def inventory(self, inventory: Inventory) -> str:
+        sections = []
+        for kind in Kind:
+            listed = inventory.of_kind(kind)
+            title = f"{rows.title(kind)} ({len(listed):,})"
+            sections += [
+                self._section(title, map(self._item, listed)),
+                self._section(
+                    f"The list of {rows.title(kind).lower()} may not be whole",
+                    map(rows.reason, listed.gaps),
+                ),
+            ]
+        return _lines(*sections)
+
+    def _item(self, item: Item) -> str:
+        facts = [f"{title.lower()}: {text}" for title, text in rows.details(item).items() if text]
+        facts = [textwrap.shorten(fact, _WIDEST_LINE, placeholder=" …") for fact in facts]
+        context = "" if item.context is Context.APPLICATION else f" ({item.context})"
+        return f"{item.name}{context} [{self.cite(item)}] {'; '.join(facts)}".rstrip()
+
+    def starts(self, starts: Sequence[Start]) -> str:
+        return self._listed(f"{each.kind} {each.name} [{self.cite(each)}]" for each in starts)
+
+    def flow(self, flow: Flow) -> str:
+        """A flow has its own limit, so it is not cut again."""
+        start = flow.start
+        return _lines(
+            f"{start.name} [{self.cite(start)}] ({start.source})",
+            *(self._step(step, start.source) for step in flow.steps),
+            "" if flow.steps else "It calls nothing that a flow shows.",
+            *(f"Not whole: {gap}" for gap in flow.gaps),
+        )
+
+    def _step(self, step: Step, source: str) -> str:
+        kind = "" if step.kind is StepKind.CALL else f"{step.kind}: "
+        what = " -> ".join(filter(None, (step.call, step.reaches)))
+        where = self.cite(step) + (f" in {step.source}" if step.source != source else "")
+        return f"{'  ' * (step.depth + 1)}{kind}{what}{' (possible)' * step.possible} [{where}]"
 
     def impact(self, impact: Impact, source: str) -> str:
         def section(title: str, found: Iterable[Reached]) -> str:

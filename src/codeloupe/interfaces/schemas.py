@@ -6,7 +6,7 @@ Add fields; rename and remove none.
 
 import functools
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, TypeAdapter
 
@@ -16,12 +16,14 @@ from codeloupe.codemap.model import NodeType, Pattern, Position, Risk, Role
 from codeloupe.evaluation.model import Outcome
 from codeloupe.graph.model import EntryKind, How
 from codeloupe.history.model import Coverage, FileStatus, NameEvent
+from codeloupe.inventory.model import Context, Kind
 from codeloupe.planning.model import Complexity, PlanStatus
 from codeloupe.requirements.model import Category, Level
 from codeloupe.requirements.reviews.model import Choice, Finding
 from codeloupe.requirements.reviews.model import Label as ReviewLabel
 from codeloupe.requirements.reviews.model import Status as ReviewStatus
 from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
+from codeloupe.tools.flows.model import StartKind, StepKind
 from codeloupe.verification.model import CheckedBy, Verdict
 
 
@@ -265,6 +267,134 @@ class Impact(Schema):
     depth: int = Field(description="How many calls away the search stopped.")
     further: int = Field(description="The number of callers beyond that depth.")
     is_lower_bound: bool
+
+
+class Use(Schema):
+    path: str
+    line: int
+    symbol: str = Field(description="The id of the definition that the line is in, if any.")
+
+
+class Guard(Schema):
+    name: str
+    symbol: str = Field(description="Empty if it comes from a library.")
+    path: str
+    line: int
+
+
+class InventoryItem(Place):
+    name: str
+    context: Context
+    framework: str
+
+
+class Endpoint(InventoryItem):
+    kind: Literal[Kind.ENDPOINT]
+    method: str
+    route: str
+    handler: str
+    guards: list[Guard]
+
+
+class SentRequest(InventoryItem):
+    kind: Literal[Kind.REQUEST]
+    method: str
+    route: str
+    host: str
+    caller: str
+    endpoint: str = Field(description="The name of the endpoint in this source that it reaches.")
+
+
+class Column(Schema):
+    name: str
+    type: str
+    field: str
+    is_primary: bool
+    path: str
+    line: int
+
+
+class Relation(Schema):
+    table: str
+    column: str = Field(description="The foreign key. Empty for a many-to-many relation.")
+
+
+class Table(InventoryItem):
+    kind: Literal[Kind.TABLE]
+    model: str
+    columns: list[Column]
+    relations: list[Relation]
+    reads: list[Use]
+    writes: list[Use]
+
+
+class Setting(InventoryItem):
+    kind: Literal[Kind.VARIABLE, Kind.SETTING]
+    default: str | None = Field(description="Null if it has none, or is a secret.")
+    is_secret: bool
+    set_at: list[Use]
+    reads: list[Use]
+
+
+class Command(InventoryItem):
+    kind: Literal[Kind.COMMAND, Kind.JOB]
+    purpose: str
+    runs: str
+    is_implied: bool
+    schedule: str
+    handler: str
+
+
+class Dependency(InventoryItem):
+    kind: Literal[Kind.DEPENDENCY]
+    wanted: str
+    version: str
+    is_for_development: bool
+
+
+class Gap(Schema):
+    """Why the list of one kind may lack items."""
+
+    kind: Kind
+    reason: str
+    path: str
+    line: int
+
+
+class Inventory(Schema):
+    items: list[
+        Annotated[
+            Endpoint | SentRequest | Table | Setting | Command | Dependency,
+            Field(discriminator="kind"),
+        ]
+    ]
+    gaps: list[Gap]
+    is_whole: bool
+
+
+class FlowStart(Place):
+    name: str
+    kind: StartKind
+    symbol: str
+
+
+class FlowStep(Place):
+    """It is part of the last step before it that is less deep."""
+
+    depth: int
+    kind: StepKind
+    caller: str
+    callee: str = Field(description="A symbol id. Empty for what is not in the sources.")
+    call: str = Field(description="As it is written, without its arguments.")
+    target: str = Field(description="The endpoint, table, library or job that it reaches.")
+    possible: bool
+
+
+class Flow(Schema):
+    start: FlowStart
+    steps: list[FlowStep]
+    gaps: list[str] = Field(description="Why steps may be missing.")
+    is_whole: bool
 
 
 class WorkflowStep(Schema):

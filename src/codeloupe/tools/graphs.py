@@ -21,7 +21,7 @@ from codeloupe.ingestion.ingestor import Ingestor
 from codeloupe.ingestion.linking import LinkingStep, stored_project
 from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.encoding import decode_inventory
-from codeloupe.inventory.model import Inventory, Kind
+from codeloupe.inventory.model import Inventory, Kind, Request
 from codeloupe.storage import graphs
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation
@@ -79,6 +79,13 @@ class Graphs:
             if record.name != source and record.generation:
                 graph = partial(self._wired, record.name)
                 yield OtherSource(record.name, self._ready_inventory(record), graph)
+
+    def serving(self, source: str) -> list[SourceGraph]:
+        """The other sources with endpoints, if this one has a request that it does not answer."""
+        if all(request.endpoint for request in self.of(source).inventory.of_type(Request)):
+            return []
+        ready = ((other.name, other.inventory or Inventory()) for other in self.beside(source))
+        return [self.of(name) for name, inventory in ready if inventory.of_kind(Kind.ENDPOINT)]
 
     def project(self, graph: SourceGraph) -> Project:
         """A source's code, ready to be read as the inventory reads it."""

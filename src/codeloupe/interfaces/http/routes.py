@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import APIKeyHeader
 
 from codeloupe.answering.model import Event, EventKind
-from codeloupe.app.export_formats import MatrixFormat
+from codeloupe.app.export_formats import InventoryFormat, MatrixFormat
 from codeloupe.app.ingestion import LocationNotAllowedError
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.interfaces import schemas
@@ -19,6 +19,7 @@ from codeloupe.interfaces.http import bodies
 from codeloupe.interfaces.http.access import KEY_HEADER, PREFIX
 from codeloupe.interfaces.http.errors import ApiError, ErrorBody, api_error_for
 from codeloupe.interfaces.http.protocol import JsonRoute, cancel_on_hang_up, invalid_request
+from codeloupe.inventory.model import Kind
 from codeloupe.workbench import Workbench
 
 CHAT_EVENTS = {
@@ -62,6 +63,10 @@ SymbolName = Annotated[
 ]
 Spec = Annotated[str, Query(description="The source that holds the requirements.")]
 File = Annotated[str | None, Query(description="Only this document of that source.")]
+ItemKind = Annotated[Kind | None, Query(description="Only the items of this kind.")]
+StartName = Annotated[
+    str, Query(min_length=1, description="An endpoint, a button, a command, a job or a definition.")
+]
 Depth = Annotated[int, Query(ge=1, le=_LARGEST, description="How many calls away to look.")]
 Line = Annotated[int | None, Query(ge=1, le=_LARGEST)]
 
@@ -188,6 +193,45 @@ def diagram(
 def impact(bench: Bench, repo_id: RepoId, symbol_name: SymbolName, depth: Depth = 3) -> object:
     """List the callers, tests and entry points that depend on a symbol."""
     return bench.impact(symbol_name, repo_id, depth)
+
+
+@router.get("/inventory/{repo_id:path}", response_model=schemas.Inventory)
+def inventory(bench: Bench, repo_id: RepoId, kind: ItemKind = None) -> object:
+    """List a source's endpoints, requests, tables, variables, settings, commands, jobs and
+    dependencies."""
+    return bench.inventory(repo_id, kind)
+
+
+@router.get(
+    "/inventory-export/{repo_id:path}",
+    response_class=Response,
+    responses={200: {"content": {format.media_type: {} for format in InventoryFormat}}},
+)
+def export_inventory(
+    bench: Bench, repo_id: RepoId, format: InventoryFormat, kind: ItemKind = None
+) -> Response:
+    """Download that list as a file."""
+    content = bench.inventories.export(bench.inventory(repo_id, kind), format)
+    headers = {"Content-Disposition": f'attachment; filename="inventory.{format}"'}
+    return Response(content, headers=headers, media_type=format.media_type)
+
+
+@router.get("/flow-starts/{repo_id:path}", response_model=list[schemas.FlowStart])
+def flow_starts(bench: Bench, repo_id: RepoId) -> object:
+    """List the endpoints, commands, jobs, mains and buttons at which flows begin."""
+    return bench.inventories.starts(repo_id)
+
+
+@router.get("/flow/{repo_id:path}", response_model=schemas.Flow)
+def flow(bench: Bench, repo_id: RepoId, start: StartName) -> object:
+    """List the steps from a start down to tables and outside calls, in order of execution."""
+    return bench.flow(start, repo_id)
+
+
+@router.get("/flow-diagram/{repo_id:path}")
+def flow_diagram(bench: Bench, repo_id: RepoId, start: StartName) -> bodies.Diagram:
+    """Draw that flow as a Mermaid sequence diagram."""
+    return bodies.Diagram(mermaid_code=bench.inventories.flow_diagram(bench.flow(start, repo_id)))
 
 
 @router.get("/history/{repo_id:path}", response_model=schemas.CommitHistory)

@@ -40,6 +40,13 @@ def show_on_map(source: str) -> None:
     st.switch_page("map/page.py")
 
 
+def show_flow(source: str, endpoint: str) -> None:
+    choose_source(source)
+    for key in "inventory-words", "inventory-contexts", "inventory-tab", "inventory-item":
+        st.session_state.pop(key, None)
+    st.switch_page("inventory/page.py", query_params={"item": endpoint})
+
+
 def open_requirement(document: str, source: str, requirement_id: str) -> None:
     address.put("traced-document", document)
     address.put("traced-source", source)

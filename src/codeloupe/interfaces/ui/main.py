@@ -28,6 +28,9 @@ PAGES = [
     st.Page("explore/page.py", url_path="explore", title="Explore", icon=":material/account_tree:"),
     st.Page("map/page.py", url_path="map", title="Map", icon=":material/map:"),
     st.Page(
+        "inventory/page.py", url_path="inventory", title="Inventory", icon=":material/list_alt:"
+    ),
+    st.Page(
         "requirements/page.py",
         url_path="requirements",
         title="Requirements",

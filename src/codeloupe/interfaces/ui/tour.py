@@ -10,6 +10,7 @@ from codeloupe.interfaces.ui.components.scope import choose_sources, current_sco
 from codeloupe.interfaces.ui.session import workbench
 
 _CODE, _DOCUMENT, _UNBUILT = "parcel-service", "parcel-spec", "PS-10"
+_ENDPOINT = "POST /parcels/{tracking_number}/deposit"
 _QUESTION = "What happens to a parcel when its holding period ends?"
 _STEPS_TAKEN, _SCOPE_BEFORE = "tour-steps-taken", "scope-before-tour"
 
@@ -36,6 +37,12 @@ _STEPS = (
         lambda: handoff.show_on_map(_CODE),
         "Each card is a component. Choose one to read about it, and open it to go down to its "
         "lines.",
+    ),
+    Step(
+        "Follow a request",
+        lambda: handoff.show_flow(_CODE, _ENDPOINT),
+        "These are the service's endpoints. Below them, a deposit is followed down to its tables "
+        "and its email. The other tabs list tables, variables and commands.",
     ),
     Step(
         "Find a gap",

@@ -28,17 +28,22 @@ class FlowIndex:
         self.calls: dict[Line, list[Call]] = defaultdict(list)
         self.injected: dict[str, list[Call]] = defaultdict(list)
         """By the function that is given them."""
+        self.constructions: dict[str, list[Call]] = defaultdict(list)
+        """By constructor, tests left out."""
         self.requests: dict[Line, list[Request]] = defaultdict(list)
         self.tables: dict[Line, list[tuple[StepKind, Table]]] = defaultdict(list)
         self.endpoints = inventory.of_type(Endpoint)
         self.jobs = [c for c in inventory.of_type(Command) if c.kind is Kind.JOB and c.handler]
         self.unresolved = {(each.caller, each.name) for each in links.unresolved}
         self.incomplete = {each.path for each in links.incomplete}
-        self.unknown_requests = {(g.path, g.line) for g in inventory.of_kind(Kind.REQUEST).gaps}
+        leaving = (gap for gap in inventory.gaps if gap.kind in (Kind.REQUEST, Kind.JOB))
+        self.computed = {(gap.path, gap.line): gap.kind for gap in leaving}
         self._files = {file.path: file for file in self.project.files()}
         for call in (*links.calls, *links.uses):
             if call.how is not How.ALIAS and (is_test(call.path) or not _is_in_tests(call.callee)):
                 self.calls[call.path, call.line].append(call)
+            if call.how is How.CONSTRUCTOR and not is_test(call.path):
+                self.constructions[call.callee].append(call)
         for use in links.uses:
             if use.how is How.INJECTED:
                 self.injected[use.caller].append(use)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from codeloupe.evidence import Place, Symbol
+from codeloupe.graph.model import MODULE_NAME, qualified_name
 from codeloupe.inventory.model import Command, Endpoint, Request
 
 
@@ -52,6 +53,14 @@ class Step(Place):
     """The endpoint, table, library or job that it reaches."""
     possible: bool = False
     """The source allows it, and does not say that it happens."""
+
+    @property
+    def reaches(self) -> str:
+        """The name of what it reaches, unless the call already says it."""
+        name = self.target or qualified_name(self.callee)
+        is_said = f".{self.call}".endswith(f".{name}") and not self.target
+        is_plain = self.kind is StepKind.CALL and self.callee == self.caller
+        return "" if is_said or is_plain or name in (self.call, MODULE_NAME) else name
 
 
 @dataclass(frozen=True, kw_only=True)

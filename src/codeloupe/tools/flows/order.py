@@ -51,9 +51,10 @@ def _is_callback(code: Code) -> bool:
 
 
 def _runs_here(code: Code, body: Code) -> bool:
-    if code.type in _NOT_RUN or code.is_class:
+    # C# and Rust call an annotation an attribute, which in Python is a member.
+    if (code.type in _NOT_RUN and not code.is_member) or code.is_class:
         return False
-    if code.node and code.node.parent and code.node.parent.type in syntax.DECORATORS:
+    if code.node and code.node.parent and code.node.parent.type == "decorator":
         return False
     if code.type == "jsx_attribute":
         return not EVENT.fullmatch(code.child(0).text)

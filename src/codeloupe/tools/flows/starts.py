@@ -80,7 +80,8 @@ def _handlers(graph: SourceGraph) -> Iterator[Start]:
     for symbol in filter(None, map(graph.symbol, leading)):
         start = replace(start_of(symbol), kind=StartKind.HANDLER)
         is_used = symbol.id not in senders or symbol.path.endswith(("x", ".vue", ".svelte"))
-        if is_used and symbol.id not in covered and (passed := _way_to_a_request(graph, start)):
+        is_covered = symbol.id in covered and not _HOOK.match(symbol.qualified)
+        if is_used and not is_covered and (passed := _way_to_a_request(graph, start)):
             found[replace(start, name=qualified_name(symbol.id))] = passed
     # A hook stands for the many components that use it.
     shared = {start.symbol for start in found if _HOOK.match(start.name)}

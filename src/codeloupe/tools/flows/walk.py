@@ -8,7 +8,7 @@ from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, How, bare_name, qualified_name
 from codeloupe.inventory.assembly.requests import Endpoints
 from codeloupe.inventory.code.nodes import Code
-from codeloupe.inventory.model import Command, Context, Endpoint, Guard, Request
+from codeloupe.inventory.model import Context, Endpoint, Guard, Request
 from codeloupe.languages.modules import closest
 from codeloupe.text.wording import counted, some_of
 from codeloupe.tools.flows import hooks
@@ -17,13 +17,22 @@ from codeloupe.tools.flows.index import FlowIndex, index_of, reading
 from codeloupe.tools.flows.libraries import is_accessor, library_at_work
 from codeloupe.tools.flows.model import Flow, Start, StartKind, Step, StepKind, start_of
 from codeloupe.tools.flows.order import deferred_by, in_order, written
+from codeloupe.tools.flows.sites import (
+    calls_at,
+    chain_of,
+    enqueuing,
+    held_in_field,
+    is_getter,
+    is_outermost_sender,
+    jobs_at,
+    queries_among,
+)
 from codeloupe.tools.source_graph import SourceGraph
 
 MAX_DEPTH = 14
 MAX_STEPS = 80
 _MAX_BODIES = 400
 _MAX_IMPLEMENTATIONS = 5
-_ENQUEUES = ("add", "enqueue", "send_task", "schedule", "now", "createJob")
 
 
 def flow(graph: SourceGraph, start: Start | Symbol, others: Sequence[SourceGraph] = ()) -> Flow:
@@ -74,6 +83,7 @@ class _Walk:
         self._cut: dict[str, None] = {}
         self._unresolved: dict[str, None] = {}
         self._unread: dict[str, None] = {}
+        self._computed: dict[str, None] = {}
         self._unanswered: dict[str, None] = {}
 
     def gaps(self) -> Iterator[str]:
@@ -83,6 +93,8 @@ class _Walk:
             yield f"{counted(len(names), 'call')} could not be resolved: {some_of(names, 3)}."
         if unread := list(self._unread):
             yield f"The code of {some_of(unread, 3)} could not be fully read."
+        if computed := list(self._computed):
+            yield f"The target of {some_of(computed, 3)} is computed when the program runs."
         if unanswered := list(self._unanswered):
             yield f"No endpoint was found for {some_of(unanswered, 3)}."
 
@@ -176,23 +188,23 @@ class _Walk:
         if body.path in frame.index.incomplete:
             self._unread[body.path] = None
         sites = list(in_order(body))
-        queries = _queries(frame.index, sites)
+        queries = queries_among(frame.index, sites)
+        querying = {call for query in queries for call in chain_of(query)}
         for site in sites:
-            lines = [line for line, query in queries.items() if query is site]
-            yield from self._site(frame, site, is_query=bool(lines))
-            for line in lines:
+            yield from self._site(frame, site, is_query=site in querying)
+            for line in queries.get(site, ()):
                 yield from self._tables(frame, site, line)
 
     def _site(self, frame: _Frame, site: Code, *, is_query: bool) -> Iterator[Step]:
         index, line = frame.index, (site.path, site.line)
-        calls = _calls_at(index, site)
+        calls = calls_at(index, site)
         requests = index.requests.get(line, []) if site.is_call else []
-        if requests and _is_outermost_sender(site):
+        if requests and is_outermost_sender(site):
             for request in requests:
                 yield from self._request(frame, request, written(site))
-        elif jobs := _jobs_at(index, site, calls):
+        elif jobs := jobs_at(index, site, calls):
             for job in jobs:
-                step = frame.step(StepKind.JOB, *line, _enqueuing(site), job.handler)
+                step = frame.step(StepKind.JOB, *line, enqueuing(site), job.handler)
                 yield from self._enter(frame, replace(step, target=job.name))
         elif site.is_call and (deferred := deferred_by(site)):
             step = frame.step(StepKind.CALL, *line, written(site), deferred[0].symbol)
@@ -214,7 +226,7 @@ class _Walk:
             is_handler = frame.is_handler and call.how is How.REFERENCE
             step = replace(step, possible=call.possible and not is_handler)
             steps = list(self._enter(frame, step))
-            is_minor = call.how in (How.CONSTRUCTOR, How.PROPERTY) or _is_getter(frame.index, call)
+            is_minor = call.how in (How.CONSTRUCTOR, How.PROPERTY) or is_getter(frame.index, call)
             if len(steps) > 1 or not is_minor:
                 yield from steps
 
@@ -226,13 +238,19 @@ class _Walk:
     def _unlinked(self, frame: _Frame, call: Code) -> Iterator[Step]:
         """A call that the graph ties to no definition."""
         text, line = written(call), (call.path, call.line)
-        if line in frame.index.unknown_requests:
-            self._unanswered[f"the request at {call.path}:{call.line}"] = None
+        if kind := frame.index.computed.get(line):
+            self._computed[f"the {kind} at {call.path}:{call.line}"] = None
         local = call.callee.resolve() if call.callee.is_name else call.absent
         if local.is_function:
             yield from self._body(frame, local)
+        elif (held := held_in_field(frame.index, call)) is not None:
+            given = [Call(frame.caller, each, call.name, call.line, How.REFERENCE) for each in held]
+            yield from self._calls(frame, call, given)
+            if not held:
+                self._unresolved[text] = None
         elif library := library_at_work(call, text):
-            if self._is_new(frame.index.source, frame.caller, text):
+            is_last = not (call.chained and library_at_work(call.chained, text))
+            if is_last and self._is_new(frame.index.source, frame.caller, text):
                 yield replace(frame.step(StepKind.OUTSIDE, *line, text), target=library)
         elif call.receiver and (guess := frame.index.only_method_named(call.name, call.file)):
             guessed = Call(frame.caller, guess, call.name, call.line, How.NAME)
@@ -244,8 +262,9 @@ class _Walk:
         for kind, table in frame.index.tables.get((site.path, line), ()):
             text = written(site)
             if self._is_new(frame.index.source, frame.caller, text, kind, table.name):
-                step = frame.step(kind, site.path, line, text, table.model)
-                yield replace(step, target=table.name)
+                first, last = sorted((line, site.line))
+                step = frame.step(kind, site.path, first, text, table.model)
+                yield replace(step, end_line=last, target=table.name)
 
     def _request(self, frame: _Frame, request: Request, call: str) -> Iterator[Step]:
         if not self._is_new(request):
@@ -298,73 +317,6 @@ def _inline_job(index: FlowIndex, start: Start) -> list[Code]:
         return []
     functions = index.functions_on(start.path, start.start_line, file.root.end_line)
     return [f for f in functions[:1] if not f.name and f.start_line <= start.end_line + 1]
-
-
-def _calls_at(index: FlowIndex, site: Code) -> list[Call]:
-    """What a call or a name reaches. An interface's method gives way to its implementations."""
-    named = [c for c in index.calls.get((site.path, site.line), ()) if c.name == site.name]
-    is_read = (How.REFERENCE, How.PROPERTY)
-    if not site.is_call:
-        named = [call for call in named if call.how in is_read]
-    by_callee = {c.callee: c for c in sorted(named, key=lambda call: not call.possible)}
-    calls = [c for c in by_callee.values() if c.how is not How.NAME]
-    if settled := [call for call in calls if call.how is How.INJECTED]:
-        return settled
-    overrides = [call for call in calls if call.how is How.OVERRIDE]
-    concrete = [call for call in calls if not overrides or _has_body(index, call.callee)]
-    return sorted(concrete or calls, key=lambda call: call.possible)
-
-
-def _has_body(index: FlowIndex, symbol: str) -> bool:
-    return any(
-        (code.child("body") or code.child("(function_body)") or not code.is_function)
-        and not code.decorator("abstractmethod")
-        for code in index.definitions(symbol)
-    )
-
-
-def _is_getter(index: FlowIndex, call: Call) -> bool:
-    in_class = any(code.enclosing_class for code in index.definitions(call.callee))
-    return in_class and is_accessor(call.name)
-
-
-def _queries(index: FlowIndex, sites: list[Code]) -> dict[int, Code]:
-    """By line, the call that reads or writes the tables which the inventory has on that line."""
-    found: dict[int, Code] = {}
-    for site in sites:
-        for line in range(site.line, site.end_line + 1) if site.is_call else (site.line,):
-            if (site.path, line) not in index.tables:
-                continue
-            is_own = any(_has_body(index, call.callee) for call in _calls_at(index, site))
-            known = found.get(line)
-            is_chained = known is not None and site.receiver is known and site.line == line
-            if known is None or (site.is_call and not is_own and (is_chained or not known.is_call)):
-                found[line] = site
-    return found
-
-
-def _is_outermost_sender(call: Code) -> bool:
-    """Of the calls on a request's line, the one that sends it takes the others as arguments."""
-    outer = call.parent.parent if not call.parent.is_call else call.parent
-    return not (outer.is_call and outer.line == call.line and call in outer.arguments)
-
-
-def _jobs_at(index: FlowIndex, site: Code, calls: list[Call]) -> list[Command]:
-    passed = {call.callee for call in calls if call.how is How.REFERENCE}
-    texts = (each.string() for each in site.arguments[:1]) if site.is_call else ()
-    names = {text for text in texts if text and site.name in _ENQUEUES} if index.jobs else set()
-    return [
-        job
-        for job in index.jobs
-        if job.handler in passed
-        or job.name.rpartition(": ")[2] in names
-        or (site.is_call and (job.path, job.start_line) == (site.path, site.line) and not calls)
-    ]
-
-
-def _enqueuing(site: Code) -> str:
-    """`send.delay`, where the site is only `send`."""
-    return written(site.chained or site) if not site.is_call else written(site)
 
 
 def _shortened(steps: list[Step]) -> list[Step]:

@@ -1,6 +1,7 @@
-"""Commands that analyse code: the impact of a change, and the map."""
+"""Commands that analyse code: impact, the inventory, flows, history and the map."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -35,6 +36,67 @@ def impact(
                 source = run.bench.plans.source_for(source)
                 found = run.bench.diff_impact(change, source, depth)
         run.show(schemas.Impact, found, run.texts.impact(found, source))
+
+
+def inventory(
+    name: Name,
+    kind: Annotated[
+        str | None,
+        Argument(help="endpoint, request, table, variable, setting, command, job or dependency."),
+    ] = None,
+    words: Annotated[
+        str, Option("--filter", metavar="WORDS", help="Keep the rows with all these words.")
+    ] = "",
+    context: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="application, test, deployment, outside or implicit."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write a .csv or .md file.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List a source's endpoints, tables, settings and more."""
+    from codeloupe.interfaces import plain_text, schemas
+    from codeloupe.interfaces.cli import session, terminal
+
+    with opened(as_json) as run:
+        with terminal.working("Following calls"):
+            every = run.bench.inventory(name, kind)
+        found = run.bench.inventories.filtered(every, words, context or ())
+        if output:
+            session.save(output, run.bench.inventories.export(found, session.format_of(output)))
+        run.show(schemas.Inventory, found, "" if output else run.texts.inventory(found))
+        if not found:
+            run.fail(plain_text.NO_ITEMS)
+
+
+def flow(
+    name: Name,
+    start: Annotated[
+        str | None,
+        Argument(help="An endpoint, button, command, job or definition. Without it, list them."),
+    ] = None,
+    mermaid: Annotated[bool, Option("--mermaid", help="Print a sequence diagram.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Follow a start down to its tables and outside calls."""
+    from codeloupe.interfaces import plain_text, schemas
+    from codeloupe.interfaces.cli import terminal
+
+    with opened(as_json) as run:
+        if start is None:
+            with terminal.working("Following calls"):
+                starts = run.bench.inventories.starts(name)
+            run.show(list[schemas.FlowStart], starts, run.texts.starts(starts))
+            if not starts:
+                run.fail(plain_text.NO_STARTS)
+            return
+        with terminal.working("Following calls"):
+            found = run.bench.flow(start, name)
+        text = run.bench.inventories.flow_diagram(found) if mermaid else run.texts.flow(found)
+        run.show(schemas.Flow, found, text)
+        terminal.print_notices(found.gaps if mermaid else ())
 
 
 def history(

@@ -1,4 +1,4 @@
-"""The one source that Explore, Map and Plan work on."""
+"""The one source that Explore, Map, Inventory and Plan work on."""
 
 import streamlit as st
 
