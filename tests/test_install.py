@@ -18,7 +18,17 @@ from tests.ui.conftest import QUIET, chromium  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
 SHIPPED = {"src/codeloupe/": "codeloupe/", "sample_repos/library/": "codeloupe/sample_library/"}
-PAGES = ("search", "explore", "map", "requirements", "plan", "check", "evaluate", "sources")
+PAGES = (
+    "search",
+    "explore",
+    "map",
+    "inventory",
+    "requirements",
+    "plan",
+    "check",
+    "evaluate",
+    "sources",
+)
 
 
 def run(*command):

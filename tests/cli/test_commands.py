@@ -46,6 +46,22 @@ def test_ingest_reports_as_json_and_doctor_sees_later_changes(run, project):
     assert "warning  source tools: 1 file changed" in checked.out
 
 
+def test_the_inventory_and_a_flow(run, project, monkeypatch):
+    monkeypatch.setenv("CODELOUPE_EMBEDDINGS", "false")
+    app = "import bcrypt\nfrom flask import Flask\napp = Flask('a')\n"
+    app += "@app.post('/join')\ndef join():\n    bcrypt.hashpw(b'a', b'b')\n"
+    monkeypatch.chdir(write(project, {"app.py": app}))
+    run("ingest", project)
+    assert "POST /join [app.py:4] handler: join" in run("inventory", "project").out
+    assert run("inventory", "project", "--json").json["items"][0]["route"] == "/join"
+    assert run("inventory", "project", "--filter", "leave").code == 1
+    run("inventory", "project", "endpoint", "-o", "all.md")
+    assert "| POST /join | join |" in (project / "all.md").read_text(encoding="utf-8")
+    assert run("flow", "project").out.strip() == "endpoint POST /join [app.py:4]"
+    assert "outside call: bcrypt.hashpw -> bcrypt [app.py:6]" in run("flow", "project", "/join").out
+    assert run("flow", "project", "join", "--mermaid").out.startswith("sequenceDiagram")
+
+
 def test_a_password_is_asked_for_and_never_an_argument(run, project, monkeypatch):
     write(project, {"terms.pdf": pdf("Deposits are refunded.", password="sesame")})
     monkeypatch.setattr("typer.prompt", lambda *_, **__: "sesame")
@@ -273,6 +289,10 @@ def test_doctor_finds_a_damaged_index_and_an_ingest_mends_it(run, shop, home):
         (["verify", "-", "--fail-under", "80"], "from 0 to 1"),
         (["trace", "spec", "--fail-under", "nan"], "from 0 to 1"),
         (["impact", "nothing_here"], "Nothing named"),
+        (["inventory", "shop", "tabel"], "no kind 'tabel'"),
+        (["inventory", "shop", "--context", "prod"], "no context 'prod'"),
+        (["inventory", "shop", "-o", "all.pdf"], "csv, md"),
+        (["flow", "shop", "nope"], "No start or definition"),
         (["map", "shop", "nope"], "nope"),
         (["plan", "--approve", "nope"], "no plan"),
         (["apply", "nope", "--yes"], "no plan"),

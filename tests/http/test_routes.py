@@ -33,6 +33,21 @@ def test_a_source_without_history_says_so(api):
     assert "nothing to fetch" in api.post("/history-fetch/shop").text
 
 
+def test_the_inventory_and_flows(api):
+    assert api.get("/inventory/shop?kind=table").json() == {
+        "items": [],
+        "gaps": [],
+        "is_whole": True,
+    }
+    assert api.get("/inventory/shop?kind=tabel").status_code == 422
+    assert "Kind,Name" in api.get("/inventory-export/shop?format=csv").text
+    assert api.get("/flow-starts/shop").json() == []
+    [step] = api.get("/flow/shop?start=take_back").json()["steps"]
+    assert (step["callee"], step["label"]) == ("billing/fees.py::late_fee", "desk/returns.py:8")
+    assert "1. late_fee" in api.get("/flow-diagram/shop?start=take_back").json()["mermaid_code"]
+    assert api.get("/flow/shop?start=nope").status_code == 404
+
+
 def test_symbols_diagram_and_impact(api):
     found = api.get("/symbols/shop").json()
     places = [(symbol["name"], symbol["path"], symbol["start_line"]) for symbol in found]

@@ -10,7 +10,7 @@ from tests.support.processes import COMMAND
 from tests.support.shop import FALSE, MET, QUESTION, TRUE, ingest_shop
 
 CITED = [
-    ("sources", {}, "shop: searchable, 6 files"),
+    ("sources", {}, "shop: searchable, 7 files"),
     ("search", {"query": "overdue", "sources": ["shop"]}, "billing/fees.py:1-8  (shop"),
     ("read", {"source": "shop", "path": "billing/fees.py", "start_line": 8}, "8      return days"),
     ("symbols", {"source": "shop", "query": "late"}, "billing/fees.py:6-8 function late_fee"),
@@ -18,6 +18,9 @@ CITED = [
     ("calls", {"symbol": "take_back"}, "tests/test_returns.py:5 test_take_back"),
     ("calls", {"symbol": "take_back"}, "billing/fees.py::late_fee on line 8"),
     ("impact", {"symbol": "late_fee"}, "desk/returns.py:8 take_back, depth 1"),
+    ("inventory", {"source": "shop", "kind": "variable"}, "SHOP_REGION [serve.py:3]"),
+    ("flow", {"source": "shop", "start": "take_back"}, "late_fee [desk/returns.py:8]"),
+    ("flow", {"source": "shop"}, "main serve.py [serve.py:"),
     ("history", {"source": "shop", "target": "late_fee"}, "No history: git has no commits"),
     ("search_history", {"source": "shop", "query": "fee"}, "No history: git has no commits"),
     ("overview", {"source": "shop"}, "[README.md:3]"),
@@ -47,6 +50,8 @@ def test_the_official_client_uses_every_tool_over_stdio(home, tmp_path, monkeypa
     rules = "".join(f"def rule_{number}(): pass\n" for number in range(499))
     rules += "def rule_499(**options): pass\n"
     write(tmp_path / "shop", {"rules.py": rules, "wide.txt": "Some words. " * 60})
+    serve = 'import os\nif __name__ == "__main__":\n    print(os.getenv("SHOP_REGION"))\n'
+    write(tmp_path / "shop", {"serve.py": serve})
     ingest_shop(home, tmp_path)
     server = StdioServerParameters(command=str(COMMAND), args=["mcp"], env=dict(os.environ))
     calls = [*CITED, *CUT, *REFUSED]

@@ -12,6 +12,9 @@ def test_the_tour_leads_from_a_question_to_a_plan_with_no_mouse(with_samples, be
     press_by_keyboard(page, "See the map")
     expect(page.locator(".map [data-node]").first).to_be_visible()
 
+    press_by_keyboard(page, "Follow a request")
+    expect(page.locator(".st-key-inventory-steps")).to_contain_text("audit_log")
+
     press_by_keyboard(page, "Find a gap")
     expect(page.locator(".plain.requirement")).to_contain_text("extend the holding period")
     page.reload()

@@ -7,6 +7,7 @@ from codeloupe.app.application import Application
 from codeloupe.app.export_formats import InventoryFormat
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Excerpt, Place
+from codeloupe.graph.model import path_of
 from codeloupe.inventory import rows
 from codeloupe.inventory.diagram import table_diagram
 from codeloupe.inventory.model import (
@@ -27,7 +28,7 @@ from codeloupe.tools.source_graph import SourceGraph
 
 __all__ = ["Inventories", "rows"]
 
-_LINES_SHOWN = 40
+_LINES_SHOWN = 16
 
 
 class Inventories:
@@ -59,7 +60,7 @@ class Inventories:
         """The first lines of an item, with secrets masked. None for a secret's own lines."""
         if isinstance(item, Setting) and item.is_secret:
             return None
-        last = min(item.end_line, item.start_line + _LINES_SHOWN - 1)
+        last = min(self._last_line(item), item.start_line + _LINES_SHOWN - 1)
         excerpt = self._app.reader.read(item.source, item.path, item.start_line, last, None)
         return replace(excerpt, text=masked(excerpt.text))
 
@@ -83,6 +84,14 @@ class Inventories:
     def flow_diagram(self, flow: Flow) -> str:
         """A flow as a Mermaid sequence diagram."""
         return flows.sequence_diagram(flow)
+
+    def _last_line(self, item: Place) -> int:
+        """A route's decorator is shown with the handler below it."""
+        if isinstance(item, Endpoint | Command) and path_of(item.handler) == item.path:
+            handler = self._app.graphs.of(item.source).symbol(item.handler)
+            if handler and item.start_line <= handler.start_line <= item.end_line + 1:
+                return handler.end_line
+        return item.end_line
 
     def _graphs(self, source: str | None) -> list[SourceGraph]:
         if source is not None:

@@ -386,7 +386,7 @@ class FlowStep(Place):
     caller: str
     callee: str = Field(description="A symbol id. Empty for what is not in the sources.")
     call: str = Field(description="As it is written, without its arguments.")
-    target: str = Field(description="The endpoint, table, library or job that it reaches.")
+    target: str = Field(description="The endpoint, tables, library or job that it reaches.")
     possible: bool
 
 

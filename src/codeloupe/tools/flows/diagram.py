@@ -10,35 +10,34 @@ _Participant = tuple[str, str]
 """What tells it from the others, and its label."""
 
 _DATABASE = ("database", "Database")
+_LIBRARIES = ("libraries", "Libraries")
 _VERBS = {StepKind.READ: "read", StepKind.WRITE: "write"}
 
 
 def sequence_diagram(flow: Flow) -> str:
-    """A column for each file, library and the database. Arrows are numbered as the steps are."""
+    """A column for each file, host, and the database. Arrows are numbered as the steps are."""
     is_served = any(s.kind is StepKind.ENDPOINT and not s.depth for s in flow.steps)
     first = ("client", "Client") if is_served else _file(flow.start.source, flow.start.path)
     keys = {first: "p0"}
     running, arrows = [first], []
-    for step in flow.steps:
+    for number, step in enumerate(flow.steps, 1):
         sender = running[step.depth]
         receiver = _receiver(step)
         # The client sends what guards and a handler receive.
         running[step.depth + 1 :] = [sender if step.kind is StepKind.REQUEST else receiver]
         key = keys.setdefault(receiver, f"p{len(keys)}")
         arrow = ("--" if step.possible else "-") + (")" if step.kind is StepKind.JOB else ">>")
-        arrows.append(f"{keys[sender]}{arrow}{key}: {_label(_message(step))}")
+        arrows.append(f"{keys[sender]}{arrow}{key}: {number}. {_label(_message(step))}")
     columns = [f"participant {key} as {_label(name)}" for (_, name), key in keys.items()]
-    return "\n    ".join(["sequenceDiagram", "autonumber", *columns, *arrows])
+    return "\n    ".join(["sequenceDiagram", *columns, *arrows])
 
 
 def _receiver(step: Step) -> _Participant:
     if step.kind in _VERBS:
         return _DATABASE
     if step.kind is StepKind.OUTSIDE:
-        name = (
-            step.target.rpartition(" ")[2].partition("/")[0] if " " in step.target else step.target
-        )
-        return f"outside {name}", name or "Outside"
+        host = step.target.partition(" ")[2].partition("/")[0]
+        return (f"host {host}", host) if host else _LIBRARIES
     if step.kind is StepKind.REQUEST:
         return _file(step.source, step.path)
     return _file(step.source, path_of(step.callee) or step.path)
@@ -55,7 +54,9 @@ def _message(step: Step) -> str:
         return f"{_VERBS[step.kind]} {step.target}"
     if step.kind in (StepKind.REQUEST, StepKind.ENDPOINT):
         return step.target if step.kind is StepKind.ENDPOINT else f"send {step.target}"
-    return f"{step.kind} {step.call}" if step.kind in (StepKind.GUARD, StepKind.JOB) else step.call
+    if step.kind is StepKind.CALL:
+        return step.call.rpartition(".")[2]  # its column says whose it is
+    return step.call if step.kind is StepKind.OUTSIDE else f"{step.kind} {step.call}"
 
 
 def _label(text: str) -> str:

@@ -50,7 +50,7 @@ class Step(Place):
     call: str
     """As it is written, without its arguments: `owners.save`."""
     target: str = ""
-    """The endpoint, table, library or job that it reaches."""
+    """The endpoint, library or job that it reaches, or its tables with commas between."""
     possible: bool = False
     """The source allows it, and does not say that it happens."""
 

@@ -58,11 +58,12 @@ def _is_better(index: FlowIndex, site: Code, known: Code | None) -> bool:
         return True
     if not site.is_call:
         return site.receiver is known and not known.is_call
-    is_weak = not known.is_call or _is_own(index, known) or _builds(known) or _builds(site)
-    return is_weak and not _is_own(index, site)
+    is_weak = not known.is_call or is_own(index, known) or _builds(known) or _builds(site)
+    return is_weak and not is_own(index, site)
 
 
-def _is_own(index: FlowIndex, call: Code) -> bool:
+def is_own(index: FlowIndex, call: Code) -> bool:
+    """Whether it runs code of the source, which a repository's declared method does not."""
     return any(_has_body(index, each.callee) for each in calls_at(index, call))
 
 
@@ -83,15 +84,15 @@ def _runner(index: FlowIndex, site: Code, sites: list[Code]) -> Code:
             each.contains(site) or (kept.is_name and each.text == kept.text)
             for each in call.arguments
         )
-        if is_given and not _builds(call) and not _is_own(index, call):
+        if is_given and not _builds(call) and not is_own(index, call):
             return call
     return site
 
 
 def held_in_field(index: FlowIndex, call: Code) -> list[str] | None:
     """For `self.send()`, the functions that its class is given for that field. Else None."""
-    is_own = call.receiver.text in call.file.dialect.self_names
-    given = call.callee.resolve() if is_own and call.callee.is_member else call.absent
+    is_on_self = call.receiver.text in call.file.dialect.self_names
+    given = call.callee.resolve() if is_on_self and call.callee.is_member else call.absent
     if not given.is_parameter:
         return None
     passed = (

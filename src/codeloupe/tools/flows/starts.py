@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from codeloupe.graph.model import EntryKind, path_of, qualified_name
+from codeloupe.graph.model import EntryKind, path_of
 from codeloupe.inventory.model import Command, Context, Endpoint, Request
 from codeloupe.search.roles import Role, role
 from codeloupe.tools.flows.events import events_in
@@ -14,6 +15,7 @@ from codeloupe.tools.flows.walk import flow
 from codeloupe.tools.source_graph import SourceGraph, is_test
 
 _FRONT_END = (".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".svelte", ".html")
+_COMPONENTS = (".jsx", ".tsx", ".vue", ".svelte")
 _HOOK = re.compile(r"use[A-Z]\w*$")
 _CALLS_TO_A_REQUEST = 5
 _ENTRY_KINDS = {
@@ -23,17 +25,23 @@ _ENTRY_KINDS = {
 }
 
 
+class _Way(NamedTuple):
+    """The definitions that a flow passes through, and the requests that it sends."""
+
+    symbols: set[str]
+    requests: set[str]
+
+
 def flow_starts(graph: SourceGraph) -> list[Start]:
     """Endpoints, commands, jobs and `main`s, and then what leads to a request in a front end."""
     derived = graph.generation.derived
     if "flow starts" not in derived:
         with reading:
-            derived["flow starts"] = (*served_starts(graph), *_handlers(graph))
+            derived["flow starts"] = (*_declared(graph), *_handlers(graph))
     return list(derived["flow starts"])
 
 
-def served_starts(graph: SourceGraph) -> list[Start]:
-    """Those that need no parsing."""
+def _declared(graph: SourceGraph) -> list[Start]:
     starts = [
         start_of(item)
         for item in graph.inventory
@@ -72,27 +80,31 @@ def _handlers(graph: SourceGraph) -> Iterator[Start]:
     for path in dict.fromkeys(map(path_of, leading)):
         file = index_of(graph).file(path)
         for start, _ in events_in(file, graph.generation.source) if file else ():
-            if passed := _way_to_a_request(graph, start):
-                covered |= passed
+            if (way := _way_from(graph, start)).requests:
+                covered |= way.symbols
                 yield start
     # What runs when a page is drawn, or is named by a template that is not parsed.
-    found = {}
-    for symbol in filter(None, map(graph.symbol, leading)):
-        start = replace(start_of(symbol), kind=StartKind.HANDLER)
-        is_used = symbol.id not in senders or symbol.path.endswith(("x", ".vue", ".svelte"))
-        is_covered = symbol.id in covered and not _HOOK.match(symbol.qualified)
-        if is_used and not is_covered and (passed := _way_to_a_request(graph, start)):
-            found[replace(start, name=qualified_name(symbol.id))] = passed
-    # A hook stands for the many components that use it.
-    shared = {start.symbol for start in found if _HOOK.match(start.name)}
-    called = {symbol for passed in found.values() for symbol in passed} - shared
-    for start, passed in found.items():
-        if start.symbol not in called and not passed & shared:
+    starts = (
+        replace(start_of(symbol), kind=StartKind.HANDLER)
+        for symbol in filter(None, map(graph.symbol, leading))
+        if symbol.id not in senders or symbol.path.endswith(_COMPONENTS)
+        if symbol.id not in covered or _HOOK.match(symbol.qualified)
+    )
+    yield from _outermost({start: _way_from(graph, start) for start in starts})
+
+
+def _outermost(ways: dict[Start, _Way]) -> Iterator[Start]:
+    """Those that no other leads to. A hook stands for the many components that only use it."""
+    ways = {start: way for start, way in ways.items() if way.requests}
+    hooks = {start.symbol: way for start, way in ways.items() if _HOOK.match(start.name)}
+    called = {symbol for way in ways.values() for symbol in way.symbols} - hooks.keys()
+    for start, way in ways.items():
+        of_hooks = (hooks[each].requests for each in way.symbols & hooks.keys())
+        if start.symbol not in called and way.requests.difference(*of_hooks):
             yield start
 
 
-def _way_to_a_request(graph: SourceGraph, start: Start) -> set[str]:
-    """The definitions that a flow passes through, if it sends a request."""
+def _way_from(graph: SourceGraph, start: Start) -> _Way:
     steps = flow(graph, start).steps
-    is_sending = any(step.kind is StepKind.REQUEST for step in steps)
-    return {step.callee for step in steps} - {start.symbol} if is_sending else set()
+    requests = {step.target for step in steps if step.kind is StepKind.REQUEST}
+    return _Way({step.callee for step in steps} - {start.symbol}, requests)

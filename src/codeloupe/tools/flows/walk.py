@@ -24,6 +24,7 @@ from codeloupe.tools.flows.sites import (
     held_in_field,
     is_getter,
     is_outermost_sender,
+    is_own,
     jobs_at,
     queries_among,
 )
@@ -176,7 +177,7 @@ class _Walk:
                 step = frame.step(StepKind.CALL, method.path, method.line, method.name)
                 yield from self._enter(frame, replace(step, callee=method.symbol))
             for field in code.fields:
-                yield from self._tables(frame, field.value or field, field.line)
+                yield from self._tables(frame, field.value or field, [field.line])
 
     def _body(self, frame: _Frame, body: Code) -> Iterator[Step]:
         if not self._is_new(body):
@@ -192,8 +193,7 @@ class _Walk:
         querying = {call for query in queries for call in chain_of(query)}
         for site in sites:
             yield from self._site(frame, site, is_query=site in querying)
-            for line in queries.get(site, ()):
-                yield from self._tables(frame, site, line)
+            yield from self._tables(frame, site, queries.get(site, ()))
 
     def _site(self, frame: _Frame, site: Code, *, is_query: bool) -> Iterator[Step]:
         index, line = frame.index, (site.path, site.line)
@@ -213,7 +213,7 @@ class _Walk:
                 for part in deferred:
                     inside = replace(frame.inside(step), is_handler=part is deferred[0])
                     yield from self._body(inside, part)
-        elif calls:
+        elif calls and (not is_query or is_own(index, site)):
             yield from self._calls(frame, site, calls)
         elif site.is_call and not is_query and not requests:
             yield from self._unlinked(frame, site)
@@ -258,13 +258,16 @@ class _Walk:
         elif (call.symbol, call.name) in frame.index.unresolved and not is_accessor(call.name):
             self._unresolved[text] = None
 
-    def _tables(self, frame: _Frame, site: Code, line: int) -> Iterator[Step]:
-        for kind, table in frame.index.tables.get((site.path, line), ()):
-            text = written(site)
-            if self._is_new(frame.index.source, frame.caller, text, kind, table.name):
-                first, last = sorted((line, site.line))
-                step = frame.step(kind, site.path, first, text, table.model)
-                yield replace(step, end_line=last, target=table.name)
+    def _tables(self, frame: _Frame, site: Code, lines: Sequence[int]) -> Iterator[Step]:
+        """One step for all that a query reads, and one for all that it writes."""
+        uses = [use for line in lines for use in frame.index.tables.get((site.path, line), ())]
+        for kind in dict.fromkeys(kind for kind, _ in uses):
+            tables = {table.name: table for each, table in uses if each is kind}
+            model = next(iter(tables.values())).model if len(tables) == 1 else ""
+            target, text = ", ".join(tables), written(site)
+            if self._is_new(frame.index.source, frame.caller, text, kind, target):
+                step = frame.step(kind, site.path, min(site.line, *lines), text, model)
+                yield replace(step, end_line=max(site.line, *lines), target=target)
 
     def _request(self, frame: _Frame, request: Request, call: str) -> Iterator[Step]:
         if not self._is_new(request):

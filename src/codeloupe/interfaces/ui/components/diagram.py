@@ -6,7 +6,7 @@ import streamlit as st
 _UNWRAPPED = """---
 config:
   flowchart: {wrappingWidth: 600, nodeSpacing: 16, padding: 8}
-  sequence: {actorMargin: 14, width: 90, height: 40, messageMargin: 24}
+  sequence: {actorMargin: 14, width: 90, height: 40, messageMargin: 24, mirrorActors: false}
 ---
 """
 

@@ -22,7 +22,7 @@ from codeloupe.tools.flows.model import Start
 _Row = TypeVar("_Row", bound=BaseItem | Start)
 _OPEN = "inventory-item"
 _ROW_PIXELS, _ROWS_IN_VIEW = 30, 10
-_LONG_CELL, _LONG_CELL_PIXELS = 45, 300
+_WIDEST_NAME, _WIDEST_CELL = 400, 240
 
 
 def show_items(source: str, kind: Kind, inventory: Inventory) -> None:
@@ -138,13 +138,19 @@ def _table(shown: Sequence[_Row], cells: list[dict[str, str]], key: str) -> _Row
     if not shown:
         return None
     widest = {title: max(len(row[title]) for row in cells) for title in cells[0]}
-    narrowed = st.column_config.TextColumn(width=_LONG_CELL_PIXELS)
     clickable_table(
         [{title: text for title, text in row.items() if widest[title]} for row in cells],
         lambda row: address.put(_OPEN, _id(shown[row])),
         key=f"inventory-{key}-{hash(tuple(map(_id, shown)))}",
         row_pixels=_ROW_PIXELS,
         rows_in_view=_ROWS_IN_VIEW,
-        column_config={title: narrowed for title, most in widest.items() if most > _LONG_CELL},
+        column_config={title: _column(title, most) for title, most in widest.items()},
     )
     return next((row for row in shown if chosen in (_id(row), row.name)), None)
+
+
+def _column(title: str, characters: int) -> object:
+    """The grid sizes a column by its first rows, which would cut the later names."""
+    pixels = 24 + 7 * max(characters, len(title))
+    widest = _WIDEST_NAME if title in ("Name", "Place") else _WIDEST_CELL
+    return st.column_config.TextColumn(width=min(pixels, widest), pinned=title == "Name")
