@@ -13,8 +13,8 @@ SOURCES = {
         from fastapi import Depends, FastAPI
         from sqlmodel import Field, Session, SQLModel, select
         from tasks import welcome
-
-        app, log = FastAPI(), logging.getLogger()
+        app = FastAPI()
+        log = logging.getLogger()
 
         class User(SQLModel, table=True):
             id: int = Field(primary_key=True)
@@ -212,8 +212,12 @@ def test_no_label_can_end_a_statement_of_the_diagram(bench):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("POST", "may mean POST /"), ("nowhere", "No start or definition"), (" ", "Name an endpoint")],
+    [
+        ("POST /", "may mean POST /"),
+        ("nowhere", "No start or definition"),
+        (" ", "Name an endpoint"),
+    ],
 )
 def test_a_name_must_mean_one_start(bench, name, message):
     with pytest.raises(CodeloupeError, match=message):
-        bench.flow(name, "servers" if name != "POST" else None)
+        bench.flow(name)

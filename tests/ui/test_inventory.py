@@ -8,8 +8,8 @@ APP = files_in("""
     === app.py
     import os, sqlite3
     from flask import Flask
-
-    app, db = Flask("notes"), sqlite3.connect("notes.db")
+    app = Flask("notes")
+    db = sqlite3.connect("notes.db")
     KEY = os.getenv("SIGNING_SECRET", "lantern")
     db.execute("CREATE TABLE notes (id INTEGER PRIMARY KEY, body TEXT)")
 
@@ -42,7 +42,7 @@ def test_a_row_opens_its_lines_and_its_flow_and_no_secret(bench, project, tab):
 
     press_by_keyboard(tab, "Export")
     with tab.expect_download() as download:
-        press_by_keyboard(tab, "CSV")
+        tab.get_by_test_id("stPopoverBody").get_by_role("button", name="CSV").click()
     exported = download.value.path().read_text(encoding="utf-8")
     assert ("add_note" in exported, "health" in exported) == (True, False)
     tab.keyboard.press("Escape")

@@ -73,6 +73,8 @@ def _imported(code: Code) -> str:
     root = code
     while root.receiver:
         root = root.receiver
+    if root.is_call and root.name == "require":
+        return root.argument(0).string() or ""
     return "" if root.definition() else code.origin
 
 
@@ -81,7 +83,12 @@ def library_at_work(call: Code, written: str) -> str:
     is_made = call.form.shape is Shape.NEW or (
         call.name[:1].isupper() and call.file.language not in ("go", "csharp")
     )
-    if is_made or _LOGGER.search(written) or (is_accessor(call.name) and call.receiver):
+    if (
+        is_made
+        or call.name == "require"
+        or _LOGGER.search(written)
+        or (is_accessor(call.name) and call.receiver)
+    ):
         return ""
     origin = origin_of(call).removeprefix("node:")
     is_direct = not call.receiver.is_call and _imported(call)

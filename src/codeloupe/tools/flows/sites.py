@@ -9,6 +9,7 @@ from codeloupe.tools.flows.libraries import is_accessor
 from codeloupe.tools.flows.order import written
 
 _ENQUEUES = ("add", "enqueue", "send_task", "schedule", "now", "createJob")
+_OF_TASKS = ("delay", "delay_on_commit", "apply_async", "send", "enqueue", "schedule", "s", "si")
 _BUILDERS = ("select", "insert", "update", "delete", "text", "col")
 
 
@@ -58,7 +59,8 @@ def _is_better(index: FlowIndex, site: Code, known: Code | None) -> bool:
         return True
     if not site.is_call:
         return site.receiver is known and not known.is_call
-    is_weak = not known.is_call or is_own(index, known) or _builds(known) or _builds(site)
+    is_value = not known.is_call or known.definition().is_class
+    is_weak = is_value or is_own(index, known) or _builds(known) or _builds(site)
     return is_weak and not is_own(index, site)
 
 
@@ -91,7 +93,7 @@ def _runner(index: FlowIndex, site: Code, sites: list[Code]) -> Code:
 
 def held_in_field(index: FlowIndex, call: Code) -> list[str] | None:
     """For `self.send()`, the functions that its class is given for that field. Else None."""
-    is_on_self = call.receiver.text in call.file.dialect.self_names
+    is_on_self = call.receiver.text in ("self", "this", "$this")
     given = call.callee.resolve() if is_on_self and call.callee.is_member else call.absent
     if not given.is_parameter:
         return None
@@ -118,9 +120,13 @@ def is_outermost_sender(call: Code) -> bool:
 
 
 def jobs_at(index: FlowIndex, site: Code, calls: list[Call]) -> list[Command]:
+    if not index.jobs:
+        return []
     passed = {call.callee for call in calls if call.how is How.REFERENCE}
+    if site.is_call and site.name in _OF_TASKS:
+        passed.add(site.receiver.definition().symbol)
     texts = (each.string() for each in site.arguments[:1]) if site.is_call else ()
-    names = {text for text in texts if text and site.name in _ENQUEUES} if index.jobs else set()
+    names = {text for text in texts if text and site.name in _ENQUEUES}
     return [
         job
         for job in index.jobs
