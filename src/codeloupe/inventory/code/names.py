@@ -80,6 +80,8 @@ def class_of(code: Code) -> Code:
         return code
     if code.text in code.file.dialect.self_names or (code.is_parameter and code.text == "self"):
         return code.enclosing_class
+    if code.text in code.file.dialect.own_type_names and code.enclosing_class:
+        return code.enclosing_class
     found = code.definition()
     if found.is_class:
         return found

@@ -270,7 +270,7 @@ class Code:
         """The named arguments of a call or a class, or the entries of a dictionary or object."""
         found = {}
         written = self.child("superclasses").children if self.is_class else self._passed
-        for part in self.children if self.is_record else written:
+        for part in self.children if self.is_record or self.is_list else written:
             if part.form.shape is Shape.KEYWORD:
                 key = part.child(part.form.first)
                 found[key.template() if key.is_string else key.text] = part.child(part.form.second)

@@ -351,6 +351,9 @@ class Project:
     def calls_of(self, function: Code) -> list[Code]:
         """The calls of a function, wherever they are."""
         symbol = function.symbol
+        is_argument = function.parent.parent.is_call and not function.name
+        if is_argument and symbol == function.parent.symbol:
+            return []  # the symbol is that of the function around it
         sites = [c for c in self._calls_by_name.get(bare_name(symbol), ()) if c.callee == symbol]
         lines = {(call.path, call.line) for call in sites}
         return [

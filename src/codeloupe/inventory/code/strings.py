@@ -22,6 +22,8 @@ _BRACE_FIELD = re.compile(r"\{(\w*)(?:[:!][^{}]*)?\}")
 _KOTLIN_NAME = re.compile(r"(?<!\\)\$([A-Za-z_]\w*)")
 _LIST_MAKERS = ("arrayOf", "listOf", "setOf", "asList", "List.of", "Set.of", "Arrays.asList")
 _NUMBERS = frozenset({"integer", "number", "int_literal", "decimal_integer_literal"})
+_SAME_TEXT = ("freeze", "squish", "to_s", "to_string", "to_owned", "as_str", "into")
+_PLAIN_TEXT = ("string_content", "escape_sequence")
 _TRIMS = {"rstrip": str.rstrip, "lstrip": str.lstrip, "strip": str.strip}
 
 
@@ -87,6 +89,10 @@ def _called(call: Code) -> Pieces | None:
         return (call.argument(0).name,)
     if call.name in ("trimIndent", "trimMargin", "stripIndent"):
         return call.receiver.pieces()
+    if call.name in _SAME_TEXT and not call.arguments:
+        return call.receiver.pieces()
+    if call.type == "macro_invocation" and call.name == "format":
+        return _rust_format(call)
     own = call.receiver.string()
     if call.name in ("format", "formatted") and own is not None:
         field = _BRACE_FIELD if call.name == "format" else _PERCENT_FIELD
@@ -104,6 +110,14 @@ def _called(call: Code) -> Pieces | None:
     if "config" in call.callee.text[:20] or call.callee.text.startswith("env"):
         return call.keyword("default").pieces() or None
     return None
+
+
+def _rust_format(call: Code) -> Pieces | None:
+    """A field such as `{base}` names a variable."""
+    layout = call.argument(0).template()
+    fields = filter(str.isidentifier, _BRACE_FIELD.findall(layout))
+    named = {name: found for name in fields if (found := names.look_up(call, name))}
+    return _formatted(layout, _BRACE_FIELD, call.arguments[1:], named)
 
 
 def _literal(code: Code) -> Pieces:
@@ -128,6 +142,10 @@ def _literal(code: Code) -> Pieces:
             inner = (c for c in part.children if c.type != "interpolation_brace")
             found += [written(at, part.node.start_byte), *next(inner, part).pieces()]
             at = part.node.end_byte
+        elif part.node and code.type == "encapsed_string" and part.type not in _PLAIN_TEXT:
+            braces = int(code.file.source[part.node.start_byte - 1] == ord("{"))
+            found += [written(at, part.node.start_byte - braces), *part.pieces()]
+            at = part.node.end_byte + braces
     return (*(piece for piece in [*found, written(at, end)] if piece != ""),) or ("",)
 
 

@@ -149,14 +149,24 @@ _FORMS: dict[str, dict[str, Form]] = {
         "composite_literal": Form(Shape.NEW, "type", "body"),
         "keyed_element": Form(Shape.KEYWORD, 0, 1),
     },
-    "rust": {"attribute_item": Form(Shape.INNER, 0), "attribute": Form(Shape.CALL, 0, "arguments")},
+    "rust": {
+        **forms(Form(Shape.INNER, 0), "attribute_item try_expression"),
+        "attribute": Form(Shape.CALL, 0, "arguments"),
+        "macro_invocation": Form(Shape.CALL, "macro", -1),
+        "raw_string_literal": Form(Shape.STRING),
+        "reference_type": Form(Shape.INNER, "type"),
+    },
     "ruby": {
         "hash": Form(Shape.RECORD),
         "scope_resolution": Form(Shape.MEMBER, "scope", "name"),
         **forms(Shape.LIST, "symbol_array string_array"),
         **forms(Shape.STRING, "simple_symbol hash_key_symbol bare_symbol bare_string"),
     },
-    "php": {},
+    "php": {
+        "array_element_initializer": Form(Shape.KEYWORD, -2, -1),
+        "class_constant_access_expression": Form(Shape.MEMBER, 0, 1),
+        **forms(Form(Shape.INNER, 0), "named_type optional_type"),
+    },
 }
 """By family or language: where the inventory reads a node otherwise than the call graph does."""
 

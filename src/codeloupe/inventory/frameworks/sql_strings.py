@@ -47,6 +47,11 @@ def _whole(code: Code) -> Code:
     return code.chained if code.chained.name == "format" else code
 
 
+def _undoes(code: Code) -> bool:
+    named = (outer for outer in code.ancestors() if outer.is_function or outer.target)
+    return any(outer.name in _UNDOING for outer in named)
+
+
 def _statement(code: Code, schema: Schema) -> Iterator[Finding]:
     written = code.template()
     changes_schema = CHANGES_SCHEMA.search(written)
@@ -60,7 +65,7 @@ def _statement(code: Code, schema: Schema) -> Iterator[Finding]:
 
     sql = "".join(piece if isinstance(piece, str) else UNKNOWN for piece in code.pieces())
     if changes_schema:
-        if code.string() is not None and code.enclosing_function.name not in _UNDOING:
+        if code.string() is not None and not _undoes(code):
             apply_sql(schema, sql, code.path, code.start_line, drops=is_migration)
         return
     call = next((outer for outer in code.ancestors() if outer.is_call), code.absent)

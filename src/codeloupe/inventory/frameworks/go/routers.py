@@ -21,6 +21,7 @@ from codeloupe.inventory.frameworks.go.handlers import Handler, guard, is_handle
 from codeloupe.inventory.frameworks.go.repeated import Instance, instances
 from codeloupe.inventory.frameworks.go.values import elements, given_to, http_method, made_by
 from codeloupe.inventory.model import ANY_METHOD, Guard, Kind
+from codeloupe.languages.dialect import words
 
 
 class _Library(NamedTuple):
@@ -61,7 +62,11 @@ _GENERAL_WITH_METHOD = ("Add", "Match", "To")
 _GROUPS = ("Group", "Route", "Party", "PartyFunc", "With", "PathPrefix", "Path", "NewGroup")
 _SAME_ROUTER = ("Use", "Subrouter", "StrictSlash", "SkipClean", "UseEncodedPath", "NewRoute")
 _MATCHERS = ("Methods", "Name", "Host", "Schemes", "Headers", "Queries", "MatcherFunc")
-_MAKERS = ("New", "Default", "NewRouter", "NewMux", "NewServeMux")
+_ROUTERS = words(
+    "New Default NewRouter NewMux NewServeMux Engine Echo Mux ServeMux App Application Party "
+    "Router IRouter IRoutes Group RouterGroup RouteGroup"
+)
+"""The functions that make one, and its types."""
 _DEFAULT_MUX = "net/http.DefaultServeMux"
 
 
@@ -72,10 +77,8 @@ def _library(router: Code) -> _Library:
 
 
 def _is_router(code: Code) -> bool:
-    library, value = _library(code), code.resolve()
-    if library is _STANDARD:
-        return made_by(code).endswith("ServeMux")
-    return library is not _OTHER and (not value.origin or value.name in _MAKERS)
+    names = made_by(code).rpartition("/")[2].split(".")
+    return _library(code) is not _OTHER and not _ROUTERS.isdisjoint(names)
 
 
 def _spread(arguments: list[Code]) -> list[Code]:

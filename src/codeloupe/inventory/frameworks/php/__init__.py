@@ -1,0 +1,3 @@
+"""The frameworks of PHP."""
+
+LANGUAGES = ("php",)

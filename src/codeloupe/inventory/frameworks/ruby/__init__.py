@@ -1,0 +1,3 @@
+"""The frameworks of Ruby."""
+
+LANGUAGES = ("ruby",)
