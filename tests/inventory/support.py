@@ -6,7 +6,7 @@ from codeloupe.graph.resolve import evaluator_of, is_manifest, link_program
 from codeloupe.inventory.build import take_inventory
 from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.encoding import decode_inventory, encode_inventory
-from codeloupe.inventory.model import Inventory, Item, Kind, Table
+from codeloupe.inventory.model import Endpoint, Inventory, Item, Kind, Table
 from tests.graph.support import files_in
 
 
@@ -30,3 +30,11 @@ def users_of(table: Table) -> tuple[set[str], set[str]]:
     """The names of the definitions that read a table, and of those that write it."""
     reads, writes = ({bare_name(u.symbol) for u in uses} for uses in (table.reads, table.writes))
     return reads, writes
+
+
+def guards(inventory: Inventory) -> dict[str, list[str]]:
+    return {each.name: [g.name for g in each.guards] for each in inventory.of_type(Endpoint)}
+
+
+def handlers(inventory: Inventory) -> dict[str, str]:
+    return {each.name: each.handler.partition("::")[2] for each in inventory.of_type(Endpoint)}

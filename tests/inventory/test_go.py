@@ -1,15 +1,7 @@
-from codeloupe.inventory.model import Endpoint, Inventory, Request, Setting, Table
-from tests.inventory.support import inventory_of
+from codeloupe.inventory.model import Request, Setting, Table
+from tests.inventory.support import guards, handlers, inventory_of
 
 MODULE = "=== go.mod\nmodule shop\n"
-
-
-def guards(inventory: Inventory) -> dict[str, list[str]]:
-    return {each.name: [g.name for g in each.guards] for each in inventory.of_type(Endpoint)}
-
-
-def handlers(inventory: Inventory) -> dict[str, str]:
-    return {each.name: each.handler.partition("::")[2] for each in inventory.of_type(Endpoint)}
 
 
 def test_gin_groups_are_followed_into_other_files_with_middleware_in_order() -> None:

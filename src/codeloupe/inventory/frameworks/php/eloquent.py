@@ -12,7 +12,7 @@ from codeloupe.inventory.findings import Finding, Framework, Link, Model, TableU
 from codeloupe.inventory.frameworks.common import unread
 from codeloupe.inventory.frameworks.php.classes import class_named, property_of
 from codeloupe.inventory.frameworks.php.migrations import schema_of
-from codeloupe.inventory.frameworks.records import Records, Vocabulary
+from codeloupe.inventory.frameworks.records import Records, Related, Vocabulary
 from codeloupe.inventory.model import Context, Kind
 from codeloupe.languages.dialect import words
 
@@ -38,6 +38,7 @@ _VOCABULARY = Vocabulary(
         "restore increment decrement touch truncate"
     ),
     makes=words("query newQuery make fill forceFill when"),
+    links=words("attach detach sync syncWithoutDetaching toggle updateExistingPivot"),
 )
 
 
@@ -59,7 +60,7 @@ def read(project: Project) -> Iterator[Finding]:
         yield replace(each, context=Context.IMPLICIT) if each.name in _OF_THE_FRAMEWORK else each
     yield from schema.gaps
     named = {
-        model: {call.enclosing_function.name: other for call, other in own.items()}
+        model: {call.enclosing_function.name: _related(model, call, to) for call, to in own.items()}
         for model, own in relations.items()
     }
     methods = (method.name for model in models for method in model.methods)
@@ -87,6 +88,13 @@ def _relations(model: Code) -> Iterator[tuple[Code, Code]]:
     for call in (call for holder in model.lineage() for call in holder.calls(*_RELATIONS)):
         if other := class_named(call.argument(0, "related")):
             yield call, other
+
+
+def _related(model: Code, call: Code, other: Code) -> Related:
+    if call.name != "belongsToMany":
+        return Related(other)
+    usual = "_".join(sorted(underscore(each.name) for each in (model, other)))
+    return Related(other, call.argument(1, "table").string() or usual)
 
 
 def _foreign_key(call: Code) -> str:

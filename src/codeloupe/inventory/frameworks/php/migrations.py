@@ -54,43 +54,38 @@ def _apply(schema: Schema, call: Code, table: str | None) -> None:
 
 
 def _change(schema: Schema, table: str, call: Code) -> None:
-    steps = {step.name: step for step in chain(call)}
     names = [each.template() for each in listed(call) if each.string()]
     first = next(iter(names), "")
-    other = (
-        (steps.get("on") or steps.get("constrained") or call.absent).argument(0, "table").string()
-    )
-    if call.name in ("dropColumn", "dropConstrainedForeignId"):
-        for name in names:
+    if call.name == "dropForeign":
+        key = first.removeprefix(f"{table}_").removesuffix("_foreign")
+        schema.drop_foreign_key(table, column=key)
+    elif call.name.startswith("drop"):
+        is_named = call.name in ("dropColumn", "dropConstrainedForeignId")
+        for name in names if is_named else _UNNAMED.get(call.name[4:5].lower() + call.name[5:], {}):
             schema.drop_column(table, name)
-    elif call.name == "dropForeign":
-        schema.drop_foreign_key(
-            table, column=first.removeprefix(f"{table}_").removesuffix("_foreign")
-        )
     elif call.name == "renameColumn":
         schema.rename_column(table, first, call.argument(1).template())
     elif call.name == "primary":
         for name in call.argument(0).strings():
             schema.change_column(table, name, is_primary=True)
-    elif call.name == "foreign":
+    elif call.name not in _NO_COLUMNS:
+        _add(schema, table, call, first)
+
+
+def _add(schema: Schema, table: str, call: Code, first: str) -> None:
+    steps = {step.name: step for step in chain(call)}
+    refers = steps.get("on") or steps.get("constrained") or call.absent
+    other = refers.argument(0, "table").string() or ""
+    if call.name == "foreign":
         if other:
             schema.add_foreign_key(table, first, other)
-    elif call.name.startswith("drop"):
-        for name in _UNNAMED.get(call.name[4:5].lower() + call.name[5:], ()):
-            schema.drop_column(table, name)
-    elif call.name not in _NO_COLUMNS:
-        for name, type in _columns(call, first).items():
-            if "constrained" in steps or call.name == "foreignIdFor":
-                other = other or pluralize(name.rpartition("_")[0])
-            is_key = call.name == "id" or call.name.lower().endswith("increments")
-            column = Column(
-                name=name,
-                type=type,
-                is_primary=is_key or "primary" in steps,
-                path=call.path,
-                line=call.line,
-            )
-            schema.add_column(table, column, other or "")
+        return
+    is_key = call.name == "id" or call.name.lower().endswith("increments") or "primary" in steps
+    for name, type in _columns(call, first).items():
+        if not other and (refers or call.name == "foreignIdFor"):
+            other = pluralize(name.rpartition("_")[0])
+        column = Column(name=name, type=type, is_primary=is_key, path=call.path, line=call.line)
+        schema.add_column(table, column, other)
 
 
 def _columns(call: Code, name: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from inflection import camelize, pluralize, singularize, underscore
 from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.findings import Finding, Framework, Link, Model
-from codeloupe.inventory.frameworks.records import Records, Vocabulary
+from codeloupe.inventory.frameworks.records import Records, Related, Vocabulary
 from codeloupe.inventory.frameworks.ruby import classes
 from codeloupe.inventory.frameworks.ruby.migrations import schema_of
 from codeloupe.inventory.model import Context, Kind
@@ -32,6 +32,7 @@ _VOCABULARY = Vocabulary(
         "find_or_create_by find_or_create_by! create_or_find_by first_or_create first_or_create!"
     ),
     makes=words("new build unscoped not or lock"),
+    links=words("push delete destroy delete_all destroy_all clear"),
 )
 
 
@@ -49,14 +50,11 @@ def read(project: Project) -> Iterator[Finding]:
             if call.name in ("belongs_to", "has_and_belongs_to_many")
         ]
         yield Model(at=model, table=tables[model], links=links)
-    for table in schema.tables():
-        is_implicit = table.name.startswith(_OF_THE_FRAMEWORK)
-        yield replace(table, context=Context.IMPLICIT) if is_implicit else table
+    for made in schema.tables():
+        is_implicit = made.name.startswith(_OF_THE_FRAMEWORK)
+        yield replace(made, context=Context.IMPLICIT) if is_implicit else made
     yield from schema.gaps
-    named = {
-        model: {call.argument(0).template(): other for call, other in own.items()}
-        for model, own in relations.items()
-    }
+    named = {model: dict(_by_name(model, own, tables)) for model, own in relations.items()}
     declared = (each for model in tables for each in classes.declarations(model))
     scopes = {each.argument(0).template() for each in declared if each.name == "scope"}
     records = Records(_VOCABULARY, named, scopes, _source_of)
@@ -103,8 +101,21 @@ def _relations(model: Code) -> Iterator[tuple[Code, Code]]:
                 name = name if call.name in ("belongs_to", "has_one") else singularize(name)
                 name = call.keyword("class_name").string() or camelize(name)
                 is_own = name == model.child("name").name
-                if other := model if is_own else classes.class_named(name, model):
+                other = model if is_own else classes.class_named(name, model)
+                if other or call.keyword("through"):
                     yield call, other
+
+
+def _by_name(
+    model: Code, relations: dict[Code, Code], tables: dict[Code, str]
+) -> Iterator[tuple[str, Related]]:
+    models = {call.argument(0).template(): other for call, other in relations.items()}
+    for call, other in relations.items():
+        join: Code | str = models.get(call.keyword("through").template(), "")
+        if call.name == "has_and_belongs_to_many":
+            ends = sorted([tables[model], tables.get(other, "")])
+            join = call.keyword("join_table").string() or "_".join(ends)
+        yield call.argument(0).template(), Related(other, join)
 
 
 def _foreign_key(call: Code) -> str:

@@ -80,18 +80,10 @@ def _change(schema: Schema, table: str, change: str, call: Code, given: list[Cod
     names = [name for each in given if (name := each.string())]
     first, second = [*names, "", ""][:2]
     if change == "timestamps":
-        for name in ("created_at", "updated_at"):
-            schema.add_column(table, _column(call, name, "datetime"))
-    elif change in ("references", "belongs_to"):
+        change, names = "datetime", ["created_at", "updated_at"]
+    if change in ("references", "belongs_to"):
         for name in names:
-            other = call.keyword("foreign_key").keyword("to_table").string() or pluralize(name)
-            is_polymorphic = bool(call.keyword("polymorphic"))
-            if is_polymorphic:
-                schema.add_column(table, _column(call, f"{name}_type", "string"))
-            column = _column(call, f"{name}_id", call.keyword("type").string() or "bigint")
-            schema.add_column(
-                table, column, other if other in schema and not is_polymorphic else ""
-            )
+            _add_reference(schema, table, name, call)
     elif change == "foreign_key":
         key = call.keyword("column").string() or f"{singularize(first)}_id"
         schema.add_foreign_key(table, key, first)
@@ -108,6 +100,15 @@ def _change(schema: Schema, table: str, change: str, call: Code, given: list[Cod
         for name in names:
             is_primary = any(c.name == name and c.is_primary for c in schema.columns(table))
             schema.add_column(table, _column(call, name, change, is_primary))
+
+
+def _add_reference(schema: Schema, table: str, name: str, call: Code) -> None:
+    other = call.keyword("foreign_key").keyword("to_table").string() or pluralize(name)
+    is_polymorphic = bool(call.keyword("polymorphic"))
+    if is_polymorphic:
+        schema.add_column(table, _column(call, f"{name}_type", "string"))
+    column = _column(call, f"{name}_id", call.keyword("type").string() or "bigint")
+    schema.add_column(table, column, other if other in schema and not is_polymorphic else "")
 
 
 def _column(at: Code, name: str, type: str, is_primary: bool = False) -> Column:

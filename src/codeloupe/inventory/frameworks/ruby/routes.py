@@ -69,10 +69,9 @@ class _Router:
                 yield from self.draw(inner, scope)
 
     def _call(self, call: Code, scope: _Scope) -> Iterator[Finding]:
-        name, body = call.name, statements(call)
-        if call.receiver:
-            yield from self.draw(body, scope)
-        elif name in (*VERBS, "match", "root"):
+        name = "" if call.receiver else call.name
+        body = [] if name in ("direct", "resolve") else statements(call)
+        if name in (*VERBS, "match", "root"):
             yield from _single(call, scope)
         elif name in ("resources", "resource"):
             for each in call.arguments:
@@ -92,7 +91,7 @@ class _Router:
         elif name in _GUARDING:
             guard = Guard(name=name, path=call.path, line=call.line)
             yield from self.draw(body, replace(scope, guards=(*scope.guards, guard)))
-        elif name not in ("direct", "resolve"):
+        else:
             is_shallow = scope.is_shallow or name == "shallow"
             yield from self.draw(body, replace(scope, is_shallow=is_shallow))
 

@@ -48,7 +48,7 @@ def _steps(code: Code) -> Iterator[Code]:
         value = value_of(code)
         yield value
         given = value.passed()
-        if len(given) != 1 and not value.callee.type == "field_expression":
+        if len(given) != 1 and value.callee.type != "field_expression":
             return
         code = given[0] if given else value.receiver
 

@@ -1,4 +1,4 @@
-"""The variables that Rust code reads: by `env::var`, and by the attributes of clap and envconfig."""
+"""The variables that Rust code reads: by `env::var`, and by clap's and envconfig's attributes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
