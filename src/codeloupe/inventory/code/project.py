@@ -326,12 +326,16 @@ class Project:
         named = self._calls_by_name.get(code.name)
         if not named:
             return code.absent
-        by_place: dict[tuple[str, int], str] = self.remembered(self._by_place, code.name, {})
+        # In `get(users::get)`, the reference on the same line is not what is called.
+        is_called = code.is_call or (code.parent.is_call and code.parent.callee == code)
+        wanted = (code.name, is_called)
+        by_place: dict[tuple[str, int], str] = self.remembered(self._by_place, wanted, {})
         return self.definition(by_place.get((code.path, code.line), ""), code.file)
 
-    def _by_place(self, name: str) -> dict[tuple[str, int], str]:
+    def _by_place(self, wanted: tuple[str, bool]) -> dict[tuple[str, int], str]:
+        name, is_called = wanted
         calls = reversed(self._calls_by_name[name])
-        sure = (c for c in calls if not c.possible or c.how is c.how.REFERENCE)
+        sure = (c for c in calls if (not is_called if c.how is c.how.REFERENCE else not c.possible))
         return {(call.path, call.line): call.callee for call in sure}
 
     def subclasses(self, base: Code) -> list[Code]:
