@@ -140,7 +140,9 @@ class File:
         """The string literals in which a pattern matches."""
         seen = self.absent
         for match in pattern.finditer(self.source):
-            node = self.root.node and self.root.node.descendant_for_byte_range(*match.span())
+            # A heredoc's opening is not a part of its text.
+            start = match.end() - 1 if match[0].startswith(b"<<") else match.start()
+            node = self.root.node and self.root.node.descendant_for_byte_range(start, match.end())
             code = self.code(node)
             code = code.parent if code.parent.is_string else code
             code = code.parent if code.parent.type == "concatenated_string" else code

@@ -123,6 +123,8 @@ def _rust_format(call: Code) -> Pieces | None:
 def _literal(code: Code) -> Pieces:
     if code.type == "concatenated_string":
         return tuple(piece for part in code.children for piece in part.pieces())
+    if code.type in ("heredoc_body", "nowdoc_body"):
+        return _heredoc(code)
     quoted = _QUOTED.fullmatch(code.text)
     if not (quoted and code.node):
         return (code.text.strip(":"),)
@@ -147,6 +149,16 @@ def _literal(code: Code) -> Pieces:
             found += [written(at, part.node.start_byte - braces), *part.pieces()]
             at = part.node.end_byte + braces
     return (*(piece for piece in [*found, written(at, end)] if piece != ""),) or ("",)
+
+
+def _heredoc(code: Code) -> Pieces:
+    found: list[str | Code] = []
+    for part in code.children:
+        if part.type in (*_PLAIN_TEXT, "heredoc_content", "nowdoc_string"):
+            found.append(part.text if code.file.language == "ruby" else f"{part.text}\n")
+        elif part.type != "heredoc_end":
+            found.append(part)
+    return tuple(found)
 
 
 def _kotlin_literal(code: Code) -> Pieces:

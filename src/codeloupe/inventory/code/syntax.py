@@ -161,11 +161,13 @@ _FORMS: dict[str, dict[str, Form]] = {
         "scope_resolution": Form(Shape.MEMBER, "scope", "name"),
         **forms(Shape.LIST, "symbol_array string_array"),
         **forms(Shape.STRING, "simple_symbol hash_key_symbol bare_symbol bare_string"),
+        "heredoc_body": Form(Shape.STRING),
     },
     "php": {
         "array_element_initializer": Form(Shape.KEYWORD, -2, -1),
         "class_constant_access_expression": Form(Shape.MEMBER, 0, 1),
         **forms(Form(Shape.INNER, 0), "named_type optional_type"),
+        **forms(Shape.STRING, "heredoc_body nowdoc_body"),
     },
 }
 """By family or language: where the inventory reads a node otherwise than the call graph does."""

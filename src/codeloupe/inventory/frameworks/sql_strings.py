@@ -11,7 +11,8 @@ from codeloupe.inventory.model import Kind
 from codeloupe.inventory.schema import Schema, migration_order
 
 _START = (
-    r"""["'`](?:\s|\(|--[^\n]*+\n)*+(?i:select\s|insert\s+(?:\w+\s+){0,2}into\s|update\s+\S+\s+set\b"""
+    r"""(?:["'`]|<<[<~-]'?SQL[^\n]*+\n)(?:\s|\(|--[^\n]*+\n)*+"""
+    r"""(?i:select\s|insert\s+(?:\w+\s+){0,2}into\s|update\s+\S+\s+set\b"""
     r"""|delete\s+from\s|replace\s+into\s|with\s+\w+(?:\s+\w+)?\s+as\s*\(|truncate\s+table\s"""
     r"""|(?:create|alter|drop)\s+(?:virtual\s+)?table\s)|"UPDATE |'UPDATE """
 )

@@ -6,7 +6,7 @@ from inflection import underscore
 
 from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.code.project import Project
-from codeloupe.inventory.findings import Finding, Framework, SettingUse
+from codeloupe.inventory.findings import Finding, Framework, SettingUse, gap
 from codeloupe.inventory.frameworks.common import variable_reads, written
 from codeloupe.inventory.frameworks.go.values import Field, fields, made_by, struct_of
 from codeloupe.inventory.model import Kind
@@ -28,6 +28,11 @@ def read(project: Project) -> Iterator[Finding]:
                     yield SettingUse(at=call, name=name, sets=True)
             elif call.origin.startswith(("os.", "syscall.")):
                 yield from variable_reads(call, call.argument(0), _fallback(call))
+    for file in project.files("go", "os.Environ()"):
+        for call in file.calls("Environ"):
+            # Where it is appended to or assigned, it is handed to another process.
+            if not (call.parent.parent.name == "append" or call.assignment.target.name == "Env"):
+                yield gap(Kind.VARIABLE, "The whole environment is read here.", call)
     yield from _tagged(project)
     for file in project.importing(_ENVCONFIG):
         for call in file.calls("Process", "MustProcess"):

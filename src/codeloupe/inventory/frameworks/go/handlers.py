@@ -46,9 +46,11 @@ def unwrapped(code: Code, is_router: Callable[[Code], bool]) -> Handler:
     guards: list[Guard] = []
     stripped: Code | str = ""
     for _ in range(_MAX_WRAPPERS):
-        call = code if code.is_call else code.definition().value
+        call = _expression(code)
         given = reversed(call.arguments if call.type == "call_expression" else [])
-        inner = next((a for a in given if is_handler(a) or is_router(a)), None)
+        inner = next((a for a in given if is_router(a) or is_handler(a)), None)
+        if inner is None and (returned := _returned_router(call, is_router)):
+            return returned._replace(guards=[*guards, *returned.guards], stripped=stripped)
         if inner is None or (is_router(call) and not is_router(inner)):
             break
         if call.name == "StripPrefix":
@@ -60,6 +62,31 @@ def unwrapped(code: Code, is_router: Callable[[Code], bool]) -> Handler:
         code = inner
     owner = code.absent if is_router(code) else struct_of(code)
     return Handler((owner and method_of(owner, "ServeHTTP")) or code, guards, stripped)
+
+
+def _expression(code: Code) -> Code:
+    """What a variable is given, without looking into the functions that it calls."""
+    for _ in range(_MAX_WRAPPERS):
+        found = code.absent if code.is_call else code.definition()
+        given = [found.value] if found.value else found.passed()
+        if len(given) != 1:
+            break
+        code = given[0]
+    return code
+
+
+def _returned_router(call: Code, is_router: Callable[[Code], bool]) -> Handler | None:
+    """The router that a function of the source makes, wraps and returns."""
+    results = call.definition().returns if call.is_call else []
+    if not results:
+        return None
+    result = results[-1].child(0) if results[-1].type == "expression_list" else results[-1]
+    found = call.file.project.remembered(_unwrapped, (result, is_router), None)
+    return found if found and is_router(found.code) else None
+
+
+def _unwrapped(wanted: tuple[Code, Callable[[Code], bool]]) -> Handler | None:
+    return unwrapped(*wanted)
 
 
 def _alice_chain(code: Code) -> list[Guard]:

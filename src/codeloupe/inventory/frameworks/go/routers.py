@@ -118,6 +118,17 @@ class _Reader:
         for call in calls:
             if call.name in ("Use", "Pre"):
                 self._use(call)
+        for file in self._project.files("go", "http.Server", "http.ListenAndServe"):
+            for call in file.calls("Server", "ListenAndServe", "ListenAndServeTLS"):
+                if call.origin.startswith("net/http."):
+                    self._served(call, call.keyword("Handler") or call.argument(-1))
+
+    def _served(self, call: Code, given: Code) -> None:
+        """Middleware may be wrapped around the whole router."""
+        inner = unwrapped(given, _is_router)
+        if inner.guards and _is_router(inner.code):
+            child = self.key(inner.code)
+            self.found.append(Mount(parent=call, child=child, at=call, guards=inner.guards))
 
     def key(self, code: Code) -> Hashable:
         """The router that an expression is. Its own place in the tree is reported once."""
@@ -244,7 +255,7 @@ class _Reader:
         for instance in instances(call, path):
             inner = unwrapped(instance.value(handler), _is_router)
             key = self.key(instance.value(router))
-            if _is_router(inner.code) and inner.code.resolve().name != "Handler":
+            if _is_router(inner.code):
                 child, prefix = self.key(inner.code), inner.stripped
                 self.found.append(
                     Mount(parent=key, child=child, at=call, prefix=prefix, guards=inner.guards)

@@ -8,7 +8,9 @@ from codeloupe.inventory.model import Column
 from codeloupe.inventory.schema import Schema, migration_order
 from codeloupe.languages.dialect import words
 
-_ON_TABLES = ("create_table", "create_join_table", "change_table", "drop_table", "rename_table")
+_ON_TABLES = words(
+    "create_table create_join_table create_virtual_table change_table drop_table rename_table"
+)
 _ON_COLUMNS = {
     "add_column": "column",
     "add_reference": "references",
@@ -67,6 +69,8 @@ def _create(schema: Schema, table: str, call: Code) -> str:
         schema.create_table(table, call.path, call.line, call.end_line)
         for end in ends:
             schema.add_column(table, _column(call, f"{singularize(end)}_id", "bigint"), end)
+    elif call.name == "create_virtual_table":
+        schema.create_table(table, call.path, call.line, call.end_line)
     elif call.name == "create_table":
         schema.create_table(table, call.path, call.line, call.end_line)
         if call.keyword("id").text != "false":
