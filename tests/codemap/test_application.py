@@ -179,3 +179,13 @@ def test_a_browser_application_has_no_public_api(bench, project):
     }
     bench.ingest(write(project, files))
     assert "public API" not in bench.maps.export("project", "markdown")
+
+
+def test_the_classes_beside_a_controllers_endpoints_can_be_opened(bench, project):
+    methods = "".join(f'  @GetMapping("/{name}")\n  void {name}() {{}}\n' for name in "abc")
+    code = "import org.springframework.web.bind.annotation.*;\n\nclass Key {}\n\n"
+    bench.ingest(
+        write(project, {"Desk.java": f"{code}@RestController\nclass Desk {{\n{methods}}}"})
+    )
+    rest = bench.drill("project", ["Desk.java", "Desk.java#definitions"])
+    assert {node.name for node in rest.nodes} == {"Desk", "Key"}

@@ -143,6 +143,8 @@ class LayerPlanner:
         )
 
     def _api(self, element: Element) -> LayerPlan | None:
+        if element.id.endswith("#definitions"):
+            return None  # it holds the classes of the handlers that the layer above has shown
         boundary = Boundary(self._index, element)
         entries: dict[str, EntryPoint] = {}
         for entry in boundary.entries():
