@@ -94,6 +94,8 @@ SOURCES = {
         from django.views import View
 
         def listed(): ...
+        class NoteForm:
+            def clean(self): ...
         def saved(): ...
 
         class Notes(View):
@@ -101,9 +103,21 @@ SOURCES = {
                 listed()
 
             def post(self, request):
+                form = NoteForm(request.POST)
+                form.is_valid()
                 saved()
 
         urlpatterns = [path("notes/", Notes.as_view())]
+        === Orders.cs
+        using MediatR;
+        class Place {
+            public record Command() : IRequest;
+            public class Handler : IRequestHandler<Command> { public void Handle(Command c) {} }
+        }
+        class Orders(IMediator mediator) {
+            void Place(Place.Command command) { mediator.Send(command); }
+            void Lose(object command) { mediator.Send(command); }
+        }
         === Pets.java
         import org.springframework.web.bind.annotation.*;
         import org.springframework.stereotype.Service;
@@ -182,8 +196,16 @@ def test_an_anonymous_handler_has_only_its_own_calls_and_a_callback_comes_last(b
 
 
 def test_a_class_based_view_runs_the_method_of_the_request(bench):
-    calls = [step.call for step in bench.flow("POST /notes/", "servers").steps]
-    assert ("saved" in calls, "listed" in calls) == (True, False)
+    assert outline(bench.flow("POST /notes/", "servers"))[-2:] == [
+        " call: form.is_valid NoteForm.clean",
+        " call: saved",
+    ]
+    assert "listed" not in str(bench.flow("POST /notes/", "servers"))
+
+
+def test_a_message_leads_to_its_handler(bench):
+    assert outline(bench.flow("Orders.Place")) == ["call: mediator.Send Place.Handler.Handle"]
+    assert "mediator.Send" in bench.flow("Orders.Lose").gaps[0]
 
 
 def test_an_interface_leads_to_what_is_injected_and_a_getter_is_left_out(bench):

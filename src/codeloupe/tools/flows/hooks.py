@@ -1,6 +1,11 @@
 """The methods that a framework calls on a class that it is given."""
 
+import fnmatch
+
+from codeloupe.graph.model import qualified_name
 from codeloupe.inventory.code.nodes import Code
+from codeloupe.inventory.code.types import type_of
+from codeloupe.languages.modules import closest
 
 _OF_GUARDS = [
     *("__call__", "dispatch", "process_request", "process_view", "authenticate"),
@@ -18,7 +23,15 @@ _OF_VIEWS = {
     "PATCH": ["patch", "partial_update", "update", *_WRITING, "perform_update"],
     "DELETE": ["delete", "destroy", "get_queryset", "get_object", "perform_destroy"],
 }
-_OF_JOBS = ["handle", "run", "perform", "process", "execute", "__call__"]
+_OF_JOBS = ["handle", "run", "perform", "process", "execute", "__call__", "Handle"]
+_OF_FORMS = {
+    "is_valid": ("validate_*", "clean_*", "validate", "clean"),
+    "validate_on_submit": ("validate_*", "validate"),
+    "save": ("create", "update"),
+}
+_MAKERS = {"get_serializer": "serializer_class", "get_form": "form_class"}
+_DISPATCHES = ("Send", "Publish", "execute", "publish")
+_MEDIATORS = ("IMediator", "ISender", "IPublisher", "CommandBus", "QueryBus")
 
 
 def of_guard(guard: Code) -> list[Code]:
@@ -39,6 +52,54 @@ def before(handler: Code) -> list[Code]:
     """Spring fills a controller's model before each of its handlers."""
     methods = handler.enclosing_class.methods if handler.file.dialect.family == "jvm" else []
     return [each for each in methods if each != handler and each.decorator("ModelAttribute")]
+
+
+def run_by(call: Code) -> list[Code]:
+    """The source's methods that a library's method calls back, or hands a message to."""
+    if call.name in _OF_FORMS and (form := _form_of(call.receiver)):
+        own = [method.name for holder in form.lineage() for method in holder.methods]
+        patterns = _OF_FORMS[call.name]
+        return _methods(form, [name for each in patterns for name in fnmatch.filter(own, each)])
+    if call.name in _DISPATCHES and call.receiver:
+        message = type_of(call.argument(0))
+        return [method for handler in _handlers_of(message) for method in of_job(handler)]
+    return []
+
+
+def is_dispatch(call: Code) -> bool:
+    """Whether it hands a message to a mediator, whose handler is somewhere in the source."""
+    return call.name in _DISPATCHES and type_of(call.receiver).name in _MEDIATORS
+
+
+def _form_of(value: Code) -> Code:
+    """The class of a form or a serializer, which a view may name in `serializer_class`."""
+    made = value.resolve()
+    if made.name in _MAKERS:
+        return made.enclosing_class.member(_MAKERS[made.name]).resolve().class_of()
+    return value.class_of() or made.callee.resolve().class_of()
+
+
+def _handlers_of(message: Code) -> list[Code]:
+    """The classes that implement `IRequestHandler<Message>` or the like.
+
+    Types are compared by name, since `Create.Command` is often written in a method `Create`.
+    """
+    family, wanted = message.file.dialect.family, f".{message.text}"
+    files = message.file.project.files(family, "Handler<") if message else []
+    found = [
+        owner
+        for file in files
+        if message.name in file.text and not file.is_test
+        for owner in file.classes
+        for base in owner.bases
+        for taken in base.type_arguments[:1]
+        if base.name.endswith("Handler")
+        if f".{qualified_name(taken.class_of().symbol) or taken.text}".endswith(wanted)
+    ]
+    if len({owner.name for owner in found}) < len(found):  # namesakes in several features
+        nearest = closest([owner.path for owner in found], message.path)
+        return [owner for owner in found if owner.path in nearest]
+    return found
 
 
 def _methods(owner: Code, names: list[str]) -> list[Code]:

@@ -11,6 +11,7 @@ from codeloupe.inventory.code.project import File
 from codeloupe.inventory.model import Command, Context, Endpoint, Kind, Request, Table
 from codeloupe.tools.flows.model import StepKind
 from codeloupe.tools.source_graph import SourceGraph, is_test
+from codeloupe.tools.symbols import by_id
 
 Line = tuple[str, int]
 
@@ -38,6 +39,7 @@ class FlowIndex:
         self.incomplete = {each.path for each in links.incomplete}
         leaving = (gap for gap in inventory.gaps if gap.kind in (Kind.REQUEST, Kind.JOB))
         self.computed = {(gap.path, gap.line): gap.kind for gap in leaving}
+        self._generation = graph.generation
         self._files = {file.path: file for file in self.project.files()}
         for call in (*links.calls, *links.uses):
             if call.how is not How.ALIAS and (is_test(call.path) or not _is_in_tests(call.callee)):
@@ -65,7 +67,11 @@ class FlowIndex:
         if qualified_name(symbol) == MODULE_NAME:
             return [file.root]
         found = (code for each in file.mentions(bare_name(symbol)) for code in _defined_by(each))
-        return [code for code in dict.fromkeys(found) if code.symbol == symbol]
+        if named := [code for code in dict.fromkeys(found) if code.symbol == symbol]:
+            return named
+        # Its name is no single word, as in `[FETCH]() {}` or `operator+`.
+        place = by_id(self._generation, symbol)
+        return self.functions_on(place.path, place.start_line, place.end_line)[:1] if place else []
 
     def functions_on(self, path: str, first: int, last: int) -> list[Code]:
         """The outermost functions that lie within some lines."""

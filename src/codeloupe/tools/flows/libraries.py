@@ -11,7 +11,7 @@ _MAX_HOPS = 12
 _STANDARD_WORK = words(
     "smtplib subprocess hashlib hmac secrets socket shutil sqlite3 ftplib imaplib urllib.request "
     "http.client os.system os.remove os.rename os.makedirs "
-    "fs crypto child_process http https net "
+    "fs crypto child_process net.http.ListenAndServe net.http.Client "
     "java.net.http java.nio.file.Files java.security java.sql javax.crypto javax.mail "
     "net.smtp os.exec database.sql std.fs std.process std.net"
 )
@@ -19,7 +19,7 @@ _STANDARD_WORK = words(
 _SMALL_CHANGE = sys.stdlib_module_names | words(
     # Standard libraries
     "java javax kotlin scala System std core path url util events buffer stream assert "
-    "fmt strings strconv errors context sort sync bytes encoding slices maps regexp net.http "
+    "fmt strings strconv errors context sort sync bytes encoding slices maps regexp net http https "
     # Logging
     "loguru structlog winston pino debug log log4js org.slf4j org.apache.logging "
     "org.apache.commons go.uber.org.zap github.com.sirupsen tracing "
@@ -81,7 +81,9 @@ def _imported(code: Code) -> str:
 def library_at_work(call: Code, written: str) -> str:
     """The library's name, unless the call only gets, logs or arranges values."""
     is_made = call.form.shape is Shape.NEW or (
-        call.name[:1].isupper() and call.file.language not in ("go", "csharp")
+        call.name.startswith("New")
+        if call.file.language in ("go", "csharp")
+        else call.name[:1].isupper()
     )
     if (
         is_made
@@ -89,6 +91,8 @@ def library_at_work(call: Code, written: str) -> str:
         or _LOGGER.search(written)
         or (is_accessor(call.name) and call.receiver)
     ):
+        return ""
+    if call.callee.is_member and call.callee.resolve().is_class:
         return ""
     origin = origin_of(call).removeprefix("node:")
     is_direct = not call.receiver.is_call and _imported(call)

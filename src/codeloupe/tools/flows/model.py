@@ -55,6 +55,13 @@ class Step(Place):
     """The source allows it, and does not say that it happens."""
 
     @property
+    def is_request(self) -> bool:
+        """Also to another system, where the target is a method and an address."""
+        return self.kind is StepKind.REQUEST or (
+            self.kind is StepKind.OUTSIDE and " " in self.target
+        )
+
+    @property
     def reaches(self) -> str:
         """The name of what it reaches, unless the call already says it."""
         name = self.target or qualified_name(self.callee)

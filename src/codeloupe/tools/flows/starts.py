@@ -10,7 +10,7 @@ from codeloupe.inventory.model import Command, Context, Endpoint, Request
 from codeloupe.search.roles import Role, role
 from codeloupe.tools.flows.events import events_in
 from codeloupe.tools.flows.index import index_of, reading
-from codeloupe.tools.flows.model import Start, StartKind, StepKind, start_of
+from codeloupe.tools.flows.model import Start, StartKind, start_of
 from codeloupe.tools.flows.walk import flow
 from codeloupe.tools.source_graph import SourceGraph, is_test
 
@@ -72,7 +72,8 @@ def _handlers(graph: SourceGraph) -> Iterator[Start]:
     senders = {
         request.caller
         for request in graph.inventory.of_type(Request)
-        if request.context is Context.APPLICATION and request.path.endswith(_FRONT_END)
+        if request.context in (Context.APPLICATION, Context.OUTSIDE)
+        and request.path.endswith(_FRONT_END)
     }
     above = (r.id for each in senders for r in graph.calls.callers(each, _CALLS_TO_A_REQUEST))
     leading = sorted(each for each in {*senders, *above} if role(path_of(each)) is Role.CODE)
@@ -106,5 +107,5 @@ def _outermost(ways: dict[Start, _Way]) -> Iterator[Start]:
 
 def _way_from(graph: SourceGraph, start: Start) -> _Way:
     steps = flow(graph, start).steps
-    requests = {step.target for step in steps if step.kind is StepKind.REQUEST}
+    requests = {step.target for step in steps if step.is_request}
     return _Way({step.callee for step in steps} - {start.symbol}, requests)

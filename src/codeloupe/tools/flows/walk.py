@@ -215,7 +215,7 @@ class _Walk:
                     yield from self._body(inside, part)
         elif calls and (not is_query or is_own(index, site)):
             yield from self._calls(frame, site, calls)
-        elif site.is_call and not is_query and not requests:
+        elif site.is_call and not requests and (not is_query or hooks.run_by(site)):
             yield from self._unlinked(frame, site)
 
     def _calls(self, frame: _Frame, site: Code, calls: list[Call]) -> Iterator[Step]:
@@ -227,7 +227,8 @@ class _Walk:
             step = replace(step, possible=call.possible and not is_handler)
             steps = list(self._enter(frame, step))
             is_minor = call.how in (How.CONSTRUCTOR, How.PROPERTY) or is_getter(frame.index, call)
-            if len(steps) > 1 or not is_minor:
+            is_inline = call.how is How.REFERENCE and call.callee.startswith(f"{frame.caller}.")
+            if len(steps) > 1 or not (is_minor or is_inline):
                 yield from steps
 
     def _enter(self, frame: _Frame, step: Step) -> Iterator[Step]:
@@ -248,6 +249,12 @@ class _Walk:
             yield from self._calls(frame, call, given)
             if not held:
                 self._unresolved[text] = None
+        elif called_back := hooks.run_by(call):
+            for method in called_back:
+                step = frame.step(StepKind.CALL, *line, text, method.symbol)
+                yield from self._enter(frame, replace(step, possible=len(called_back) > 1))
+        elif hooks.is_dispatch(call):
+            self._unresolved[text] = None
         elif library := library_at_work(call, text):
             is_last = not (call.chained and library_at_work(call.chained, text))
             if is_last and self._is_new(frame.index.source, frame.caller, text):
