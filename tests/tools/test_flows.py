@@ -115,7 +115,7 @@ SOURCES = {
             public class Handler : IRequestHandler<Command> { public void Handle(Command c) {} }
         }
         class Orders(IMediator mediator) {
-            void Place(Place.Command command) { mediator.Send(command); }
+            object Place(Place.Command c) { return new Reply { Sent = mediator.Send(c) }; }
             void Lose(object command) { mediator.Send(command); }
         }
         === Pets.java

@@ -40,7 +40,8 @@ def details(item: Item) -> dict[str, str]:
             handler = "(anonymous)" if item.handler_lines else _name(item.handler)
             return {"Handler": handler, "Guards": ", ".join(guard.name for guard in item.guards)}
         case Request():
-            return {"Sent by": _name(item.caller), "Reaches": item.endpoint or item.host}
+            reaches = "this source" if item.endpoint else item.host
+            return {"Sent by": _name(item.caller), "Reaches": reaches}
         case Table():
             return {
                 "Model": _name(item.model),
@@ -59,7 +60,8 @@ def details(item: Item) -> dict[str, str]:
             return {"Schedule": item.schedule, "Runs": item.runs or _name(item.handler)}
         case Command():
             runs = item.runs if item.runs != item.name else ""
-            return {"Purpose": item.purpose, "Runs": runs or _name(item.handler)}
+            usual = "(the tool's usual command)" * item.is_implied
+            return {"Purpose": item.purpose, "Runs": runs or _name(item.handler) or usual}
         case Dependency():
             needed = "development" if item.is_for_development else ""
             return {"Wanted": item.wanted, "Locked": item.version, "Only for": needed}

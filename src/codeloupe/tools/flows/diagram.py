@@ -55,7 +55,8 @@ def _message(step: Step) -> str:
     if step.kind in (StepKind.REQUEST, StepKind.ENDPOINT):
         return step.target if step.kind is StepKind.ENDPOINT else f"send {step.target}"
     if step.kind is StepKind.CALL:
-        return step.call.rpartition(".")[2]  # its column says whose it is
+        # Its column says whose it is, unless it is one of several.
+        return (step.possible and step.reaches) or step.call.rpartition(".")[2]
     return step.call if step.kind is StepKind.OUTSIDE else f"{step.kind} {step.call}"
 
 

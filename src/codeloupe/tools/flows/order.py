@@ -39,7 +39,9 @@ def _parts(code: Code) -> list[Code]:
         # The loops of a comprehension are written after what they lead to.
         return sorted(code.children, key=lambda part: part.type != "for_in_clause")
     passed = [*code.arguments, *code.keywords.values()]
-    blocks = [part for part in code.children if part.is_function and part not in passed]
+    # A trailing block, or the `{ Name = … }` after a constructor.
+    blocks = [p for p in code.children if (p.is_function or p.is_list) and p not in passed]
+    blocks = [block for block in blocks if block not in (code.callee, code.receiver)]
     is_named = code.callee is code or code.callee.is_name or code.callee.is_member
     return [p for p in (code.receiver if is_named else code.callee, *passed, *blocks) if p]
 

@@ -94,7 +94,9 @@ def _uses(item: Table | Setting, by_title: dict[str, Sequence[Use]]) -> None:
                     if use.symbol and display_name(use.symbol) != use.path:
                         plain(display_name(use.symbol))
                     _cite(place, key, is_opened=isinstance(item, Table))
-                is_shown = isinstance(item, Setting) and not item.is_secret
+                is_shown = isinstance(item, Setting) and not (
+                    item.is_secret or item.overlaps(place)
+                )
                 if is_shown and (lines := workbench().inventories.lines(place)):
                     listing(lines)
 

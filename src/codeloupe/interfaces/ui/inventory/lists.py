@@ -152,5 +152,5 @@ def _table(shown: Sequence[_Row], cells: list[dict[str, str]], key: str) -> _Row
 def _column(title: str, characters: int) -> object:
     """The grid sizes a column by its first rows, which would cut the later names."""
     pixels = 24 + 7 * max(characters, len(title))
-    widest = _WIDEST_NAME if title in ("Name", "Place") else _WIDEST_CELL
-    return st.column_config.TextColumn(width=min(pixels, widest), pinned=title == "Name")
+    widest = _WIDEST_NAME if title in ("Name", "Guards", "Place") else _WIDEST_CELL
+    return st.column_config.TextColumn(width=min(pixels, widest))
