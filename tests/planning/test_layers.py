@@ -168,6 +168,7 @@ TABLES = (
         ("Email invoices to customers", None),
         ("Sort line items by quantity", None),
         ("Invoice total is wrong after a refund", None),
+        ("A payer should be able to ask for a delay of a week before an invoice falls due.", None),
         ("Add a colour to widgets", None),
         ("", None),
     ],

@@ -57,11 +57,13 @@ def _step(title: str, targets: Sequence[Target], rationale: str) -> Step:
 
 
 def _model(target: Target, sibling: Sibling, targets: Sequence[Target]) -> Step:
-    name = qualified_name(sibling.model) if sibling.model else sibling.table
+    title = f"Add the column to the table {code_span(sibling.table)}"
+    if sibling.model:
+        title = f"Add the field to the model {code_span(qualified_name(sibling.model))}"
     notes = [f"Follow {_places([target], sibling)}."]
     if not any(other.layer in (Layer.MIGRATION, Layer.SQL) for other in targets):
         notes.append("No migration was found for it, so check how a database gets the column.")
-    return _step(f"Add the field to the model {code_span(name)}", [target], " ".join(notes))
+    return _step(title, [target], " ".join(notes))
 
 
 def _migration(generation: Generation, example: str, title: str, sibling: Sibling) -> Step:

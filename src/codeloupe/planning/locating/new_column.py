@@ -21,6 +21,7 @@ _TABLE, _OTHER, _COLUMN = _MARKS = "TABLE", "OTHER", "COLUMN"
 _CLASS_ENDINGS = frozenset(map(stem, ("model", "entity", "table", "record")))
 _FUNCTION_WORDS = frozenset(map(stem, STOP_WORDS))
 _MOST_WORDS = 30
+_SHORT = 8  # words; each further one makes a column less likely
 _LONGEST_NAME = 4
 _RIDGE = 0.1
 _ROUNDS = 10
@@ -79,7 +80,8 @@ def _features(said: Sequence[str]) -> set[str]:
         kept = word if word in _FUNCTION_WORDS or word in _MARKS else "_"
         if kept != "_" or frame[-1] != "_":
             frame.append(kept)
-    return {"", *_runs(said, 1), *_runs(said, 2), *_runs(frame, 3)}
+    lengths = (f"over {length} words" for length in range(_SHORT, len(said)))
+    return {"", *lengths, *_runs(said, 1), *_runs(said, 2), *_runs(frame, 3)}
 
 
 def _runs(said: Sequence[str], size: int) -> list[str]:
