@@ -6,7 +6,7 @@ import pytest
 
 from codeloupe import Workbench
 from codeloupe.codemap.analysis.web_ties import template_ties
-from tests.codemap.support import component, walk
+from tests.codemap.support import component, steps, walk
 from tests.support.files import write
 
 ROUTES = """from fastapi import APIRouter
@@ -163,6 +163,15 @@ def test_each_anonymous_handler_has_its_own_calls(apps):
     chains = {each.name: each.steps[1].name for each in overview.key_workflows}
     assert chains == {"GET /stock": "stock", "POST /sales": "sell"}
     assert component(overview, "Front end").files == ["ui/Till.jsx"]
+
+
+def test_scripts_are_a_front_end_and_code_is_not_named_as_a_store(bench, project):
+    inner = {path[7:]: text for path, text in INN.items() if path.startswith("server/")}
+    scripts = {f"app/js/{name}.js": "draw();\n" * 5 for name in ("menu", "tabs")}
+    inner["app/database.py"] = steps("open")
+    bench.ingest(write(project, inner | scripts))
+    layers = {each.name: each.layer for each in bench.overview("project").components}
+    assert (layers["Js"], layers["Database code"]) == ("Front end", "Back end")
 
 
 def test_a_bare_word_names_a_template_only_where_it_is_returned():

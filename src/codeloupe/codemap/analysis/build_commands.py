@@ -13,17 +13,18 @@ _PURPOSES = {purpose.value: purpose for purpose in Purpose} | {"install": Purpos
 
 
 def commands(index: CodeIndex) -> tuple[Command, ...]:
-    """Each file gives one for a purpose, so that every part of the project has its turn.
+    """Each file gives one script for a purpose, so that every part of the project has its turn.
 
     A step of CI is shown only where nothing else serves its purpose.
     """
     chosen: dict[Purpose, dict[str, Command]] = {purpose: {} for purpose in Purpose}
     given = set()
     for each in sorted(_own(index), key=_order):
-        if not (purpose := _PURPOSES.get(each.purpose)) or (each.path, each.purpose) in given:
+        turn = (each.path, each.purpose, each.name if each.is_implied else "")
+        if not (purpose := _PURPOSES.get(each.purpose)) or turn in given:
             continue
         if each.context is inventory.Context.APPLICATION or not chosen[purpose]:
-            given.add((each.path, each.purpose))
+            given.add(turn)
             text = _from_folder(index.root, each.name)
             place = index.excerpt(each.path, each.start_line)
             chosen[purpose].setdefault(text, Command(purpose, text, place, each.is_implied))

@@ -46,7 +46,11 @@ class ComputedMap:
     def __init__(self, graph: SourceGraph, log: GitLog) -> None:
         self.index = index = CodeIndex(graph)
         self._resources = resources_of(index)
-        tiers = tiers_of(index) if index.serves_routes else []
+        taken = {resource.name for resource in self._resources}
+        tiers = [
+            (band, replace(each, name=f"{each.name} code") if each.name in taken else each)
+            for band, each in (tiers_of(index) if index.serves_routes else ())
+        ]
         self._elements = [each for _, each in tiers] or clustering.components(index, [*index.size])
         self._names = {path: element.name for element in self._elements for path in element.files}
         reaching = {access.symbol for each in self._resources for access in each.accesses}

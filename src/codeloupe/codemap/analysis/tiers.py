@@ -108,12 +108,17 @@ class _Tiers:
         requests = any(p in self._requesting and p.endswith(_BROWSER_ENDINGS) for p in files)
         return requests or (not needs_request and screens >= len(files) / 2)
 
+    def _is_script_folder(self, files: Sequence[str]) -> bool:
+        """A folder of JavaScript, where the server is written in another language."""
+        is_node = any(path.endswith(_BROWSER_ENDINGS) for path in self._serving)
+        return not is_node and len(files) > 1 and all(p.endswith(_BROWSER_ENDINGS) for p in files)
+
     def _front_within(self, files: Sequence[str]) -> Iterator[str]:
         """The folders of a back end's project that hold screens, and that it does not call."""
         for held in divide(files).values():
             if not self._on_server.isdisjoint(held):
                 yield from self._front_within(held) if len(held) > 1 else ()
-            elif self._is_browser_code(held):
+            elif self._is_browser_code(held) or self._is_script_folder(held):
                 users = {edge.user_path for path in held for edge in self._index.used_by[path]}
                 yield from held if self._serving.isdisjoint(users) else ()
 
