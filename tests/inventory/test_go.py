@@ -1,5 +1,5 @@
-from codeloupe.inventory.model import Request, Setting, Table
-from tests.inventory.support import guards, handlers, inventory_of
+from codeloupe.inventory.model import Command, Kind, Request, Setting, Table
+from tests.inventory.support import guards, handlers, inventory_of, users_of
 
 MODULE = "=== go.mod\nmodule shop\n"
 
@@ -202,3 +202,47 @@ func load() {{
         ("variable", "MAIL_MAX_SIZE", "5"),
         ("setting", "log.level", "info"),
     }
+
+
+def test_a_prefix_comes_from_the_configuration_and_a_wrapped_router_keeps_its_guards() -> None:
+    inventory = inventory_of(f"""{MODULE}=== config.yaml
+system:
+  base: /shop
+=== main.go
+package main
+import ("net/http"; "github.com/gin-gonic/gin")
+type Config struct {{ Base string `yaml:"base"` }}
+var config Config
+func routes() http.Handler {{
+    r := gin.New()
+    r.Group(config.Base).GET("/page", page("a"))
+    return logged(r)
+}}
+func page(name string) gin.HandlerFunc {{ return nil }}
+func logged(next http.Handler) http.Handler {{ return http.HandlerFunc(func() {{}}) }}
+func main() {{ http.ListenAndServe(":80", routes()) }}
+""")
+    assert guards(inventory) == {"GET /shop/page": ["logged"]}
+
+
+def test_a_computed_table_prefix_is_taken_from_the_schema() -> None:
+    inventory = inventory_of(f"""{MODULE}=== schema.sql
+CREATE TABLE blog_tags (id int);
+=== store/db.go
+package store
+import "gorm.io/gorm"
+var DB *gorm.DB
+var naming = schema.NamingStrategy{{TablePrefix: prefix()}}
+type Tag struct {{ gorm.Model }}
+=== main.go
+package main
+import ("shop/store"; "github.com/robfig/cron/v3"; sq "github.com/Masterminds/squirrel")
+func add() {{ store.DB.WithContext(nil).Create(&store.Tag{{}}) }}
+func list() {{ sq.Select("id").From("blog_tags t") }}
+func main() {{ cron.New().AddFunc("@daily", add) }}
+""")
+    (table,) = inventory.of_type(Table)
+    assert (table.name, users_of(table)) == ("blog_tags", ({"list"}, {"add"}))
+    assert [(job.name, job.schedule) for job in inventory.of_kind(Kind.JOB).of_type(Command)] == [
+        ("add", "@daily")
+    ]

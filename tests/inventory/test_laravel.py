@@ -1,4 +1,4 @@
-from codeloupe.inventory.model import Command, Endpoint, Setting, Table
+from codeloupe.inventory.model import Command, Endpoint, Request, Setting, Table
 from tests.inventory.support import guards, handlers, inventory_of, users_of
 
 
@@ -104,3 +104,22 @@ Schedule::command('shop:tidy')->dailyAt('3:00');
         ("php artisan shop:tidy", "", "app/Console/Tidy.php::Tidy.handle"),
         ("shop:tidy", "dailyAt 3:00", "app/Console/Tidy.php::Tidy.handle"),
     ]
+
+
+def test_requests_and_a_framework_that_is_not_read() -> None:
+    inventory = inventory_of(r"""
+=== routes/api.php
+<?php
+Route::put('shops/{shop}', fn () => Http::withToken($token)->post("https://pay.example.com/{$id}"));
+=== tests/ShopTest.php
+<?php
+class ShopTest { function testPut() { $this->actingAs($user)->putJson("/api/shops/$id"); } }
+=== src/Other.php
+<?php
+use Symfony\Component\Routing\Attribute\Route;
+""")
+    assert [(each.name, each.context) for each in inventory.of_type(Request)] == [
+        ("PUT /api/shops/{shop}", "test"),
+        ("POST /{id}", "outside"),
+    ]
+    assert [gap.path for gap in inventory.gaps] == ["src/Other.php"]

@@ -1,4 +1,4 @@
-from codeloupe.inventory.model import Command, Setting, Table
+from codeloupe.inventory.model import Command, Request, Setting, Table
 from tests.inventory.support import guards, handlers, inventory_of, users_of
 
 
@@ -123,3 +123,35 @@ end
     assert (users_of(people), users_of(carts)) == (({"load"}, {"rename"}), (set(), {"perform"}))
     assert [(s.name, s.default) for s in inventory.of_type(Setting)] == [("OWNER", "root")]
     assert [each.name for each in inventory.of_type(Command)] == ["RefillJob"]
+
+
+def test_requests_by_route_helpers_sql_in_heredocs_and_variables_that_are_only_set() -> None:
+    inventory = inventory_of("""
+=== config/routes.rb
+Rails.application.routes.draw do
+  post "/login", to: "sessions#create"
+  get "/@:name", to: "people#show", as: :profile
+  namespace(:admin) { resources(:shops) { post :close, on: :member } }
+end
+=== config/boot.rb
+ENV["GEMFILE"] ||= "Gemfile"
+def purge
+  execute(<<~SQL)
+    DELETE FROM visits WHERE age > #{limit}
+  SQL
+end
+=== test/shops_test.rb
+post login_path
+get profile_url(:ada)
+get edit_admin_shop_path(shop)
+post close_admin_shop_path(shop)
+get "/admin/shops"
+""")
+    assert [each.endpoint for each in inventory.of_type(Request)] == [
+        *("POST /login", "GET /@{name}", "GET /admin/shops/{id}/edit"),
+        *("POST /admin/shops/{id}/close", "GET /admin/shops"),
+    ]
+    assert [(t.name, users_of(t)) for t in inventory.of_type(Table)] == [
+        ("visits", (set(), {"purge"}))
+    ]
+    assert [each.context for each in inventory.of_type(Setting)] == ["deployment"]

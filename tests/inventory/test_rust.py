@@ -1,4 +1,4 @@
-from codeloupe.inventory.model import Setting, Table
+from codeloupe.inventory.model import Request, Setting, Table
 from tests.inventory.support import guards, handlers, inventory_of, users_of
 
 CRATE = '=== Cargo.toml\n[package]\nname = "shop"\n'
@@ -88,3 +88,22 @@ fn main() {{ env::var("PORT").unwrap_or_else(|_| "80".to_string()); }}
     assert [(each.table, each.column) for each in pets.relations] == [("owners", "owner_id")]
     assert users_of(pets) == ({"list"}, {"add", "clear"})
     assert {s.name: s.default for s in inventory.of_type(Setting)} == {"WORKERS": "4", "PORT": "80"}
+
+
+def test_a_handler_named_like_a_method_requests_and_a_crate_that_is_not_read() -> None:
+    inventory = inventory_of(f"""{CRATE}=== src/main.rs
+use axum::{{routing::delete, Router}};
+use warp::Filter;
+mod pets;
+fn app() -> Router {{ Router::new().route("/pets", delete(pets::delete)) }}
+#[tokio::test]
+async fn deletes() {{ Request::builder().method(Method::DELETE).uri("/pets").body(()); }}
+=== src/pets.rs
+pub async fn delete() -> Reply {{ client.get("https://vet.example.com/pets").send() }}
+""")
+    assert handlers(inventory) == {"DELETE /pets": "delete"}
+    assert [(each.name, each.context) for each in inventory.of_type(Request)] == [
+        ("DELETE /pets", "test"),
+        ("GET /pets", "outside"),
+    ]
+    assert [gap.line for gap in inventory.gaps] == [2]

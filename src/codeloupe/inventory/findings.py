@@ -113,6 +113,8 @@ class Model:
     """What code calls it, if that is not the name of `at`."""
     columns: Sequence[Column] = ()
     links: Sequence[Link] = ()
+    may_have_prefix: bool = False
+    """The table's name gets a prefix that is not known. A schema may show which."""
     context: Context | None = None
 
 

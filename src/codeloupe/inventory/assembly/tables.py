@@ -13,9 +13,10 @@ from codeloupe.languages.modules import closest
 
 
 def assemble(found: Found) -> Iterator[Table]:
-    names = _Names(found.of(Model))
+    models = [(framework, _prefixed(m, found.of(Table))) for framework, m in found.named(Model)]
+    names = _Names([model for _, model in models])
     tables: dict[str, Table] = {}
-    for framework, model in found.named(Model):
+    for framework, model in models:
         _add(tables, _of_model(framework, model, names))
     for table in found.of(Table):
         is_placed = table.context is not Context.APPLICATION
@@ -40,6 +41,13 @@ def assemble(found: Found) -> Iterator[Table]:
     for key, table in tables.items():
         reads, writes = [*table.reads, *uses[key, False]], [*table.writes, *uses[key, True]]
         yield replace(table, reads=in_order(reads), writes=in_order(writes))
+
+
+def _prefixed(model: Model, schema: list[Table]) -> Model:
+    if not model.may_have_prefix:
+        return model
+    fitting = [each.name for each in schema if f"_{each.name}".endswith(f"_{model.table}")]
+    return replace(model, table=min(fitting, key=len, default=model.table))
 
 
 def _of_model(framework: str, model: Model, names: "_Names") -> Table:

@@ -1,5 +1,6 @@
 """Reads and writes through models that are their own queries: Active Record's and Eloquent's."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from codeloupe.inventory.code.types import chain
 from codeloupe.inventory.findings import TableUse
 
 _MAX_STEPS = 16
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,13 @@ class Records:
         for own in relations.values():
             for name, target in own.items():
                 self._targets[name].add(target)
+        self._model_files = {model.file for model in relations}
+        self._names = {"user", "current_user", *self._targets}
+        self._names |= {model.name.rpartition(":")[2] for model in relations}
 
     def uses(self, file: File) -> Iterator[TableUse]:
+        if file not in self._model_files and self._names.isdisjoint(_WORD.findall(file.text)):
+            return
         writing = self._writes | self._links
         for call in file.calls(*file.called & (self._reads | writing)):
             writes = call.name in writing

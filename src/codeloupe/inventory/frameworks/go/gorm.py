@@ -8,6 +8,7 @@ from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.code.project import File, Project
 from codeloupe.inventory.findings import Finding, Framework, Link, Model, TableUse, gap
 from codeloupe.inventory.frameworks.common import unread
+from codeloupe.inventory.frameworks.go.configuration import configured
 from codeloupe.inventory.frameworks.go.values import (
     Field,
     elements,
@@ -41,8 +42,11 @@ def read(project: Project) -> Iterator[Finding]:
     files = [file for file in project.files("go") if not file.is_test]
     uses = [use for file in files for use in _uses(file)]
     used = [use.table for use in uses if isinstance(use.table, Code)]
-    models = list(dict.fromkeys([*_migrated(files), *_declared(files), *used]))
+    migrated = list(_migrated(files))
+    models = list(dict.fromkeys([*migrated, *_declared(files, by_key=not migrated), *used]))
     naming = _Naming(importers)
+    for place in naming.computed[:1]:
+        yield gap(Kind.TABLE, "The prefix of the tables' names is computed.", place)
     for model in models:
         related = [struct_of(f.type) for f, _ in _own_fields(model) if _is_relation(f)]
         models += [each for each in dict.fromkeys(related) if each not in models]
@@ -53,15 +57,35 @@ def read(project: Project) -> Iterator[Finding]:
 class _Naming:
     def __init__(self, files: list[File]) -> None:
         self._prefix, self._is_singular = "", False
+        self.computed: list[Code] = []
+        """Where a prefix is set that the code does not spell out."""
         for file in (file for file in files if not file.is_test):
             for strategy in file.calls("NamingStrategy"):
-                self._prefix = strategy.keyword("TablePrefix").string() or ""
+                prefix = configured(strategy.keyword("TablePrefix"))
+                self._prefix = prefix if isinstance(prefix, str) else ""
+                self.computed += [prefix] if prefix and isinstance(prefix, Code) else []
                 self._is_singular = strategy.keyword("SingularTable").is_true
+            self.computed += file.mentions("DefaultTableNameHandler")
             self._is_singular |= any(c.argument(0).is_true for c in file.calls("SingularTable"))
 
-    def table(self, model: Code) -> str:
+    def model(self, struct: Code, columns: list[Column], links: list[Link]) -> Model:
+        return Model(
+            at=struct,
+            table=self._table(struct),
+            columns=columns,
+            links=links,
+            may_have_prefix=bool(self.computed) and not _stated_name(struct),
+        )
+
+    def _table(self, model: Code) -> str:
+        if stated := _stated_name(model):
+            return stated.template()
         name = underscore(model.name)
         return self._prefix + (name if self._is_singular else pluralize(name))
+
+
+def _stated_name(model: Code) -> Code:
+    return next(iter(method_of(model, "TableName").returns), model.absent)
 
 
 def _migrated(files: list[File]) -> Iterator[Code]:
@@ -71,7 +95,7 @@ def _migrated(files: list[File]) -> Iterator[Code]:
             yield from filter(None, map(struct_of, [*call.arguments, *given]))
 
 
-def _declared(files: list[File]) -> list[Code]:
+def _declared(files: list[File], *, by_key: bool) -> list[Code]:
     """The structs that say that they are models, without those that only lend their fields."""
     signs = ("gorm", "TableName")
     structs = [c for file in files if any(s in file.text for s in signs) for c in file.classes]
@@ -79,11 +103,11 @@ def _declared(files: list[File]) -> list[Code]:
     return [
         struct
         for struct in structs
-        if method_of(struct, "TableName") or (struct not in lending and _has_own_key(struct))
+        if method_of(struct, "TableName") or (by_key and struct not in lending and _has_key(struct))
     ]
 
 
-def _has_own_key(struct: Code) -> bool:
+def _has_key(struct: Code) -> bool:
     if any(not f.name and method_of(struct_of(f.type), "TableName") for f in fields(struct)):
         return False  # it adds to a model what a query joins to it
     own = [field for field, _ in _own_fields(struct)]
@@ -123,10 +147,9 @@ def _is_relation(field: Field) -> bool:
 
 
 def _model(model: Code, naming: _Naming) -> Iterator[Finding]:
-    stated = next(iter(method_of(model, "TableName").returns), model.absent)
+    stated = _stated_name(model)
     if stated and stated.string() is None:
         yield gap(Kind.TABLE, "The name of this table is computed when the program runs.", stated)
-    table = stated.template() or naming.table(model)
     own = list(_own_fields(model))
     columns = [
         c for field, prefix in own if not _is_relation(field) for c in _columns(field, prefix)
@@ -145,10 +168,9 @@ def _model(model: Code, naming: _Naming) -> Iterator[Finding]:
         else:
             foreign = settings.get("foreignkey") or f"{model.name}ID"
             if any(each.name == foreign for each, _ in _own_fields(other)):
-                name = next(iter(method_of(other, "TableName").returns), other.absent).template()
                 back = Link(to=model, column=underscore(foreign))
-                yield Model(at=other, table=name or naming.table(other), links=[back])
-    yield Model(at=model, table=table, columns=columns, links=links)
+                yield naming.model(other, [], [back])
+    yield naming.model(model, columns, links)
 
 
 def _columns(field: Field, prefix: str) -> Iterator[Column]:

@@ -34,12 +34,16 @@ def guard(code: Code, at: Code | None = None) -> Guard:
 
 def is_handler(code: Code) -> bool:
     """A function, or a call that makes or wraps one."""
+    return code.file.project.remembered(_is_handler, code, False)
+
+
+def _is_handler(code: Code) -> bool:
     value = code.resolve()
     if value.is_function or "Handler" in value.declared_type.name:
         return True
     if "Handler" in code.definition().declared_type.name or value.name in _FILE_SERVERS:
         return True
-    return value.is_call and any(is_handler(each) for each in code.arguments)
+    return value.is_call and any(is_handler(each) for each in value.arguments)
 
 
 def unwrapped(code: Code, is_router: Callable[[Code], bool]) -> Handler:

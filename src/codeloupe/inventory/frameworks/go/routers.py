@@ -17,6 +17,7 @@ from codeloupe.inventory.findings import (
     gap,
 )
 from codeloupe.inventory.frameworks.common import unread
+from codeloupe.inventory.frameworks.go.configuration import configured
 from codeloupe.inventory.frameworks.go.handlers import Handler, guard, is_handler, unwrapped
 from codeloupe.inventory.frameworks.go.repeated import Instance, instances
 from codeloupe.inventory.frameworks.go.values import elements, given_to, http_method, made_by
@@ -160,7 +161,7 @@ class _Reader:
         given = call.arguments
         has_prefix = bool(given) and call.name != "With" and not _is_callback(given[0])
         rest = [each for each in given[has_prefix:] if not _is_callback(each)]
-        prefix = given[0] if has_prefix else ""
+        prefix = configured(given[0]) if has_prefix else ""
         parent = self.key(call.receiver)
         self.found.append(
             Mount(parent=parent, child=call, at=call, prefix=prefix, guards=_guards(rest))
@@ -331,10 +332,20 @@ def _methods(call: Code, written: list[Code]) -> list[str]:
     return [method for methods in named for method in methods] or [ANY_METHOD]
 
 
+def _is_known(mount: Mount) -> bool:
+    return isinstance(mount.prefix, str) or mount.prefix.string() is not None
+
+
 def read(project: Project) -> Iterator[Finding]:
     reader = _Reader(project)
     reader.read()
-    yield from reader.found
+    known = {each.child for each in reader.found if isinstance(each, Mount) and _is_known(each)}
+    for each in reader.found:
+        # Such as a base path that is empty unless it is configured.
+        if isinstance(each, Mount) and each.child in known and not _is_known(each):
+            yield gap(Kind.ENDPOINT, "These routes may also be under a computed path.", each.at)
+        else:
+            yield each
     yield from unread(project.files("go"), {Kind.ENDPOINT: _UNREAD})
 
 

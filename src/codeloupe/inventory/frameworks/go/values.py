@@ -47,7 +47,7 @@ def made_by(code: Code, steps: int = _MAX_STEPS) -> str:
     if not (code and steps):
         return ""
     value = code.resolve()
-    if value.origin and not value.definition():
+    if value.origin and not _first_name(value).definition():
         return value.origin
     declared = value.declared_type or code.definition().declared_type
     if declared.origin and not declared.class_of():
@@ -57,6 +57,12 @@ def made_by(code: Code, steps: int = _MAX_STEPS) -> str:
         return next(filter(None, (made_by(each, steps - 1) for each in embedded)), "")
     sources = [value.receiver] if value.is_call else given_to(value)
     return next(filter(None, (made_by(each, steps - 1) for each in sources)), "")
+
+
+def _first_name(code: Code) -> Code:
+    while code.receiver:
+        code = code.receiver
+    return code
 
 
 def given_to(holder: Code) -> list[Code]:

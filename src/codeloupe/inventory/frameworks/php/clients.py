@@ -1,5 +1,6 @@
 """Requests from PHP: those of Laravel's `Http` and of its feature tests."""
 
+import re
 from collections.abc import Iterator
 
 from codeloupe.inventory.code.project import Project
@@ -8,12 +9,14 @@ from codeloupe.inventory.model import ANY_METHOD, Kind
 
 _METHODS = {verb + ending: verb for verb in VERBS for ending in ("", "Json")}
 _GIVEN_A_METHOD = ("json", "call", "send")
+_SENDS_PATH = re.compile(r"""(?:get|post|put|patch|delete|json|call)\w*\([^()]*["'][^"'()]*/""")
 
 
 def read(project: Project) -> Iterator[Finding]:
     for file in project.files("php"):
         names = file.called & {*_METHODS, *_GIVEN_A_METHOD}
-        for call in file.calls(*names) if file.is_test or "Http::" in file.text else ():
+        is_sender = "Http::" in file.text or (file.is_test and _SENDS_PATH.search(file.text))
+        for call in file.calls(*names) if is_sender else ():
             first, base = call, call.absent
             while first.receiver.is_call:
                 first = first.receiver

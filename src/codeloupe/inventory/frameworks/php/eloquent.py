@@ -16,7 +16,8 @@ from codeloupe.inventory.frameworks.records import Records, Related, Vocabulary
 from codeloupe.inventory.model import Context, Kind
 from codeloupe.languages.dialect import words
 
-_BASES = ("Model", "Authenticatable", "Eloquent", "Pivot", "MorphPivot")
+_PIVOTS = ("Pivot", "MorphPivot")
+_BASES = ("Model", "Authenticatable", "Eloquent", *_PIVOTS)
 _RELATIONS = words(
     "belongsTo belongsToMany hasOne hasMany hasOneThrough hasManyThrough morphOne morphMany "
     "morphToMany morphedByMany"
@@ -55,7 +56,9 @@ def read(project: Project) -> Iterator[Finding]:
             if call.name.startswith("belongsTo")
         ]
         table = property_of(model, "table").string() or pluralize(underscore(model.name))
-        yield Model(at=model, table=table, links=links)
+        # A pivot's table is named by the relation that uses it.
+        if table in schema or property_of(model, "table") or not model.extends(*_PIVOTS):
+            yield Model(at=model, table=table, links=links)
     for each in schema.tables():
         yield replace(each, context=Context.IMPLICIT) if each.name in _OF_THE_FRAMEWORK else each
     yield from schema.gaps

@@ -33,7 +33,7 @@ def _path(given: Code) -> str:
     name, _, ending = given.name.rpartition("_")
     path = path_named(given.file.project, name) if ending in ("path", "url") else None
     if path is not None:
-        return f"/{path}"
+        return "/" + path.lstrip("/")
     return given.template() if given.template().startswith("/") else ""
 
 
