@@ -1,5 +1,6 @@
 """What the frameworks of several languages have in common."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from codeloupe.inventory.assembly.places import place
@@ -9,6 +10,8 @@ from codeloupe.inventory.findings import SettingUse, gap
 from codeloupe.inventory.model import Command, Gap, Kind
 
 _MAX_WRAPPERS = 3
+# The call graph keeps no imports of Rust's crates or of PHP's namespaces.
+_IMPORT = r"""[ \t]*(?:use |require ["']|class \S+ < |(?:import )?(?:\w+ )?")"""
 
 
 def written(code: Code) -> str | None:
@@ -46,8 +49,10 @@ def unread(files: Sequence[File], libraries: Mapping[Kind, Sequence[str]]) -> It
     """A gap for each library that the files import, of some that no framework reads."""
     for kind, names in libraries.items():
         for name in names:
-            users = (f for f in files if any(module.startswith(name) for module in f.modules))
-            if file := next((file for file in users if not file.is_test), None):
-                line = file.text.count("\n", 0, max(file.text.find(name), 0)) + 1
-                reason = f"What `{name}` defines is not read."
-                yield Gap(kind=kind, reason=reason, path=file.path, line=line)
+            imports = re.compile(rf"(?m)^{_IMPORT}{re.escape(name)}\b")
+            for file in (file for file in files if name in file.text and not file.is_test):
+                if found := imports.search(file.text):
+                    line = file.text.count("\n", 0, found.start()) + 1
+                    reason = f"What `{name}` defines is not read."
+                    yield Gap(kind=kind, reason=reason, path=file.path, line=line)
+                    break

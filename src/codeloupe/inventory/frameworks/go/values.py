@@ -86,7 +86,7 @@ def _given_to(holder: Code) -> list[Code]:
 
 
 def _passed_by_name(parameter: Code) -> list[Code]:
-    """A method that is called through an interface, or a function that a router calls."""
+    """A method that is called through an interface."""
     method = parameter.enclosing_function
     if method.type != "method_declaration":
         return []
@@ -97,6 +97,7 @@ def _passed_by_name(parameter: Code) -> list[Code]:
         if call.definition().type != "method_declaration" and not call.origin
         if len(call.arguments) == len(method.parameters)
         if (argument := parameter.passed_by(call))
+        if argument.resolve().declared_type.name in ("", parameter.declared_type.name)
     ]
 
 

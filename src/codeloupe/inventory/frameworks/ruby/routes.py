@@ -34,7 +34,7 @@ _GUARDING = ("authenticate", "authenticated", "unauthenticated", "constraints")
 _OF_PACKAGES = ("mount", "devise_for", "use_doorkeeper")
 _PARAMETER = re.compile(r":([A-Za-z_]\w*)")
 _NO_ROUTES = ("direct", "resolve", "require", "require_relative", "default_url_options")
-_UNREAD = ("sinatra", "grape", "roda", "hanami")
+_UNREAD = ("sinatra", "Sinatra", "Grape", "Roda", "Hanami")
 _MAX_NESTING = 40
 _NOTHING: tuple[list[Finding], dict[str, str]] = ([], {})
 
