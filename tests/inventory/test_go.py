@@ -206,16 +206,19 @@ func load() {{
 
 def test_a_prefix_comes_from_the_configuration_and_a_wrapped_router_keeps_its_guards() -> None:
     inventory = inventory_of(f"""{MODULE}=== config.yaml
+log:
+  base: /var
 system:
   base: /shop
 === main.go
 package main
 import ("net/http"; "github.com/gin-gonic/gin")
-type Config struct {{ Base string `yaml:"base"` }}
+type System struct {{ Base string `yaml:"base"` }}
+type Config struct {{ System System `yaml:"system"` }}
 var config Config
 func routes() http.Handler {{
     r := gin.New()
-    r.Group(config.Base).GET("/page", page("a"))
+    r.Group(config.System.Base).GET("/page", page("a"))
     return logged(r)
 }}
 func page(name string) gin.HandlerFunc {{ return nil }}
