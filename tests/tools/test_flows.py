@@ -108,6 +108,10 @@ SOURCES = {
                 saved()
 
         urlpatterns = [path("notes/", Notes.as_view())]
+        === jobs.rs
+        fn load() {}
+        fn store() {}
+        fn nightly() -> u8 { load(); if true { store(); } 1 }
         === Orders.cs
         using MediatR;
         class Place {
@@ -201,6 +205,10 @@ def test_a_class_based_view_runs_the_method_of_the_request(bench):
         " call: saved",
     ]
     assert "listed" not in str(bench.flow("POST /notes/", "servers"))
+
+
+def test_every_statement_of_a_block_runs(bench):
+    assert outline(bench.flow("nightly")) == ["call: load", "call: store"]
 
 
 def test_a_message_leads_to_its_handler(bench):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from codeloupe.inventory.code import syntax
 from codeloupe.inventory.code.nodes import Code
-from codeloupe.languages.dialect import Shape
+from codeloupe.languages.dialect import Shape, parts
 
 EVENT = re.compile(r"on[A-Z]\w*|action|formAction")
 """An attribute whose value runs when a person acts, and not when the page is drawn."""
@@ -24,12 +24,12 @@ def in_order(body: Code) -> Iterator[Code]:
         if is_opened or code.is_name:
             yield code
         elif code is body or _runs_here(code, body):
-            parts = [] if code.is_call and code.name in _LATER else _parts(code)
-            callbacks = [part for part in parts if code.is_call and _is_callback(part)]
+            inner = [] if code.is_call and code.name in _LATER else _parts(code)
+            callbacks = [part for part in inner if code.is_call and _is_callback(part)]
             pending += ((part, False) for part in reversed(callbacks))
             if (code.is_call and not code.type.startswith("jsx")) or code.is_member:
                 pending.append((code, True))
-            pending += ((part, False) for part in reversed(parts) if part not in callbacks)
+            pending += ((part, False) for part in reversed(inner) if part not in callbacks)
 
 
 def _parts(code: Code) -> list[Code]:
@@ -37,13 +37,26 @@ def _parts(code: Code) -> list[Code]:
         return [code.receiver] if code.receiver else []
     if not code.is_call or code.type.startswith("jsx"):
         # The loops of a comprehension are written after what they lead to.
-        return sorted(code.children, key=lambda part: part.type != "for_in_clause")
+        return sorted(_children(code), key=lambda part: part.type != "for_in_clause")
     passed = [*code.arguments, *code.keywords.values()]
     # A trailing block, or the `{ Name = … }` after a constructor.
     blocks = [p for p in code.children if (p.is_function or p.is_list) and p not in passed]
     blocks = [block for block in blocks if block not in (code.callee, code.receiver)]
     is_named = code.callee is code or code.callee.is_name or code.callee.is_member
     return [p for p in (code.receiver if is_named else code.callee, *passed, *blocks) if p]
+
+
+def _children(code: Code) -> list[Code]:
+    """`Code` takes a Rust block for its last expression, but the statements before that run too."""
+    found, pending = [], parts(code.node)[::-1]
+    while pending:
+        node = pending.pop()
+        child = code.file.code(node)
+        if child.node != node and node.type != "decorator":
+            pending += reversed(parts(node))
+        else:
+            found.append(child)
+    return found
 
 
 def _is_callback(code: Code) -> bool:

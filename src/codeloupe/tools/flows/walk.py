@@ -58,6 +58,7 @@ class _Frame:
     depth: int = 0
     is_handler: bool = False
     """The code is given as a handler, so a function that it names is sure to run."""
+    is_in_guard: bool = False
 
     def step(self, kind: StepKind, path: str, line: int, call: str, callee: str = "") -> Step:
         return Step(
@@ -73,7 +74,11 @@ class _Frame:
         )
 
     def inside(self, step: Step) -> "_Frame":
-        return _Frame(self.index, step.callee or self.caller, step.depth + 1)
+        caller, is_in_guard = (
+            step.callee or self.caller,
+            self.is_in_guard or step.kind is StepKind.GUARD,
+        )
+        return _Frame(self.index, caller, step.depth + 1, is_in_guard=is_in_guard)
 
 
 class _Walk:
@@ -241,6 +246,8 @@ class _Walk:
         text, line = written(call), (call.path, call.line)
         if kind := frame.index.computed.get(line):
             self._computed[f"the {kind} at {call.path}:{call.line}"] = None
+        if frame.is_in_guard and call.callee.resolve().is_parameter:
+            return  # it hands over to the next guard, or to the handler
         local = call.callee.resolve() if call.callee.is_name else call.absent
         if local.is_function:
             yield from self._body(frame, local)
