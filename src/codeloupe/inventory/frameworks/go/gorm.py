@@ -43,7 +43,7 @@ def read(project: Project) -> Iterator[Finding]:
     uses = [use for file in files for use in _uses(file)]
     used = [use.table for use in uses if isinstance(use.table, Code)]
     migrated = list(_migrated(files))
-    models = list(dict.fromkeys([*migrated, *_declared(files, by_key=not migrated), *used]))
+    models = list(dict.fromkeys([*migrated, *_declared(files, by_tag=not migrated), *used]))
     naming = _Naming(importers)
     for place in naming.computed[:1]:
         yield gap(Kind.TABLE, "The prefix of the tables' names is computed.", place)
@@ -95,7 +95,7 @@ def _migrated(files: list[File]) -> Iterator[Code]:
             yield from filter(None, map(struct_of, [*call.arguments, *given]))
 
 
-def _declared(files: list[File], *, by_key: bool) -> list[Code]:
+def _declared(files: list[File], *, by_tag: bool) -> list[Code]:
     """The structs that say that they are models, without those that only lend their fields."""
     signs = ("gorm", "TableName")
     structs = [c for file in files if any(s in file.text for s in signs) for c in file.classes]
@@ -103,15 +103,16 @@ def _declared(files: list[File], *, by_key: bool) -> list[Code]:
     return [
         struct
         for struct in structs
-        if method_of(struct, "TableName") or (by_key and struct not in lending and _has_key(struct))
+        if method_of(struct, "TableName") or (struct not in lending and _has_key(struct, by_tag))
     ]
 
 
-def _has_key(struct: Code) -> bool:
+def _has_key(struct: Code, by_tag: bool) -> bool:
+    """Forms copy a model's tags, so a tag counts only if the source lists no models itself."""
     if any(not f.name and method_of(struct_of(f.type), "TableName") for f in fields(struct)):
         return False  # it adds to a model what a query joins to it
     own = [field for field, _ in _own_fields(struct)]
-    return any(_is_base(field) or "primarykey" in _settings(field) for field in own)
+    return any(_is_base(field) or (by_tag and "primarykey" in _settings(field)) for field in own)
 
 
 def _settings(field: Field) -> dict[str, str]:
