@@ -260,7 +260,13 @@ class _Walk:
             for method in called_back:
                 step = frame.step(StepKind.CALL, *line, text, method.symbol)
                 yield from self._enter(frame, replace(step, possible=len(called_back) > 1))
-        elif hooks.is_dispatch(call):
+        else:
+            yield from self._foreign(frame, call)
+
+    def _foreign(self, frame: _Frame, call: Code) -> Iterator[Step]:
+        """A call that leaves the source, or of which nothing is known."""
+        text, line = written(call), (call.path, call.line)
+        if hooks.is_dispatch(call):
             self._unresolved[text] = None
         elif library := library_at_work(call, text):
             is_last = not (call.chained and library_at_work(call.chained, text))
