@@ -174,6 +174,15 @@ def test_scripts_are_a_front_end_and_code_is_not_named_as_a_store(bench, project
     assert (layers["Js"], layers["Database code"]) == ("Front end", "Back end")
 
 
+@pytest.mark.parametrize(("required", "is_application"), [("", False), ("flask\n", True)])
+def test_a_framework_with_endpoints_of_its_own_is_no_application(
+    bench, project, required, is_application
+):
+    code = 'from flask import Flask\n\napp = Flask("a")\n\n\n@app.get("/")\ndef home(): ...\n'
+    bench.ingest(write(project, {"flask/admin.py": code, "requirements.txt": required}))
+    assert ("Back end" in bench.overview("project").layer_order) is is_application
+
+
 def test_a_bare_word_names_a_template_only_where_it_is_returned():
     code = {"A.java": 'flash("error");\nreturn "error";\n'}
     assert [tie.line for tie in template_ties(["templates/error.html"], code)] == [2]

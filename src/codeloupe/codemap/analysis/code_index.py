@@ -27,7 +27,7 @@ from codeloupe.codemap.analysis.web_ties import (
 )
 from codeloupe.evidence import Excerpt, Symbol, Unit
 from codeloupe.graph.model import Call, EntryKind, EntryPoint, How, path_of, symbol_id
-from codeloupe.inventory.model import BaseItem, Context, Endpoint, Table
+from codeloupe.inventory.model import BaseItem, Context, Dependency, Endpoint, Table
 from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.symbols import FUNCTION_KINDS
 
@@ -91,9 +91,8 @@ class CodeIndex:
         """What is defined directly in a definition, by its id, or in a file, by its path."""
         self.defined_in = {path: self._define(path) for path in texts}
         routes = len({endpoint.name for endpoint in self.endpoints})
-        self.serves_routes = routes >= max(
-            1, min(_MANY_ENDPOINTS, HANDLER_SHARE * len(self.symbols))
-        )
+        least = max(1, min(_MANY_ENDPOINTS, HANDLER_SHARE * len(self.symbols)))
+        self.serves_routes = routes >= least and not self._is_the_framework()
         """Whether it is a web application."""
         self.templates = tuple(filter(is_template, self.selection.assets)) * self.serves_routes
         self.defined_in |= {path: [] for path in self.templates}
@@ -359,6 +358,15 @@ class CodeIndex:
         for path, target, line in self.links.imports:
             if path in code and target in code and path != target:
                 yield Edge(symbol_id(path), symbol_id(target), EdgeKind.IMPORTS, line, path, target)
+
+    def _is_the_framework(self) -> bool:
+        """Whether a top folder is named for the endpoints' framework, which is no dependency."""
+        inner = (path.removeprefix(self.root).removeprefix("src/") for path in self.defined_in)
+        folders = {path.partition("/")[0].lower() for path in inner}
+        folders -= {each.name.lower() for each in self.inventory.of_type(Dependency)}
+        frameworks = Counter(each.framework.lower() for each in self.endpoints)
+        [(framework, _)] = frameworks.most_common(1)
+        return framework in folders
 
     def _is_browser_application(self) -> bool:
         """A package that has a page, and names nothing for other packages to import."""

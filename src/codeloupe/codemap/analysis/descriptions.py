@@ -321,6 +321,8 @@ def _contents(index: CodeIndex, element: Element) -> CitedText | None:
     if not element.kind:
         roots.sort(key=lambda root: concept_of(stem_of(root)) is UTILITIES)
     names = list(dict.fromkeys(code_span(PurePosixPath(root).stem) for root in roots))
+    if len(names) < 2:
+        return None
     largest = [max(groups[root], key=lambda path: index.size[path]) for root in roots[:5]]
     return CitedText(f"Holds {listed(names, 5)}.", tuple(index.excerpt(p, 1, 12) for p in largest))
 
