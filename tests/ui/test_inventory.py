@@ -33,6 +33,7 @@ def test_a_row_opens_its_lines_and_its_flow_and_no_secret(bench, project, tab):
     tab.goto("/inventory?filter=note")
     expect(tab.get_by_text("1 of 2 endpoints")).to_be_visible()
     row = open_first_row(tab)
+    expect(tab.get_by_role("button", name="Download as CSV")).to_be_hidden()
     expect(row.locator(".listing")).to_contain_text("def add_note")
     expect(row).to_contain_text("table write")
     expect(row.get_by_alt_text("Diagram of the flow")).to_be_visible()

@@ -26,7 +26,8 @@ st.html("<style>.stMainBlockContainer { max-width: 80rem !important; }</style>")
 st.title("Inventory", anchor=False)
 with st.spinner("Resolving calls"):
     inventory = workbench().inventory(name)
-*lists, flows = address.tabs([*map(rows.title, Kind), "Flows"], "inventory-tab")
+with st.container(key="inventory"):
+    *lists, flows = address.tabs([*map(rows.title, Kind), "Flows"], "inventory-tab")
 for kind, tab in zip(Kind, lists, strict=True):
     if tab.open:
         with tab, showing_errors():
