@@ -66,7 +66,7 @@ def location(name: str, bench: Path, scratch: Path) -> Path:
 def features_of(case: Case, workbench: Workbench) -> Features | None:
     app = workbench._app
     records = app.store.in_scope([case.source])
-    (finding,) = look_up(Lookup(plain_query(case.question)), app.searcher, records)
+    (finding,) = look_up([Lookup(plain_query(case.question))], app.searcher, records)
     if finding.is_exact or not records[0].symbols:
         return None
     found = absence(finding, app.searcher, records)

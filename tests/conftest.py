@@ -19,7 +19,7 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(("CODELOUPE_", "GROQ_", "GEMINI_", "GOOGLE_", "OPENAI_")):
             del os.environ[name]
-    for model in ("POINTER", "ENTAILMENT"):
+    for model in ("RERANKER", "POINTER", "ENTAILMENT"):
         os.environ[f"CODELOUPE_{model}"] = "false"  # its own tests switch it on
 
 

@@ -111,6 +111,7 @@ class Settings(BaseSettings):
     otlp_endpoint: str = ""
 
     embeddings: bool = True
+    reranker: bool = True
     pointer: bool = True
     entailment: bool = True
     ocr: bool = False

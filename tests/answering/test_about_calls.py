@@ -1,6 +1,6 @@
 import pytest
 
-from codeloupe.answering.intents.classifier import understand
+from tests.answering.reading import request_of
 from tests.support.files import write
 
 
@@ -10,7 +10,7 @@ from tests.support.files import write
         ("Who calls `Flask.run()`?", "callers", ("`Flask.run()`",)),
         ("where is the function run called from", "callers", ("run",)),
         ("show me all the callers of a.py::run", "callers", ("a.py::run",)),
-        ("What functions does run() call?", "callees", ("run",)),
+        ("What functions does run() call?", "callees", ("run()",)),
         ("How does main reach save?", "path", ("main", "save")),
         ("what breaks if run changes", "impact", ("run",)),
         ("What would break if I change the Store class?", "impact", ("Store",)),
@@ -18,7 +18,7 @@ from tests.support.files import write
     ],
 )
 def test_questions_about_calls_are_recognised(question, intent, symbols):
-    request, _ = understand(question, None)
+    request = request_of(question, defined=("run", "main", "save", "Store"))
     assert (request.intent, request.symbols) == (intent, symbols)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from codeloupe.answering.intents.classifier import understand
+from tests.answering.reading import request_of
 from tests.support.files import write
 
 
@@ -25,7 +25,7 @@ from tests.support.files import write
     ],
 )
 def test_questions_about_a_whole_source_are_told_from_searches(question, intent, source):
-    request, _ = understand(question, None, ["parcel-service", "rfp"])
+    request = request_of(question, ["parcel-service", "rfp"])
     assert (request.intent, request.source) == (intent, source)
 
 

@@ -3,6 +3,7 @@ import pytest
 from codeloupe import Workbench
 from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.encoders.local_model import ModelUnavailableError
+from codeloupe.encoders.reranker import RERANKER
 from codeloupe.ingestion.samples import LIBRARY
 from tests.support.files import pdf, write
 
@@ -10,7 +11,8 @@ from tests.support.files import pdf, write
 @pytest.fixture
 def with_pointer(with_samples, open_bench):
     EXTRACTIVE_QA.download()
-    return open_bench(pointer=True)
+    RERANKER.download()
+    return open_bench(pointer=True, reranker=True)
 
 
 def test_an_absent_feature_is_declined_with_what_was_sought(with_samples, open_bench):
@@ -54,7 +56,7 @@ def test_a_fact_leads_and_an_unstated_one_is_declined(with_pointer):
     assert answer.sentences[0].text.startswith("The Authority has bought 220 lockers")
 
     answer = with_pointer.ask("How many days does the Authority take to pay an invoice?", ["rfp"])
-    assert answer.status == "declined" and "no sentence" in answer.text
+    assert answer.status == "declined" and "none seems to state" in answer.text
 
 
 def test_code_still_answers_beside_documents(with_pointer):
@@ -76,11 +78,3 @@ def test_only_documents_start_the_download_and_a_failure_is_told(
         report = bench.ingest(write(project, {"terms.pdf": pdf("The ferry leaves at noon.")}))
         assert report.notices == ("The model is not downloaded.",)
         assert bench.search("ferry")[0].path == "terms.pdf"
-
-
-def test_a_passage_is_embedded_once_to_be_weighed_and_quoted(with_pointer, monkeypatch):
-    searcher, asked = with_pointer._app.searcher, []
-    real = searcher.similarities
-    monkeypatch.setattr(searcher, "similarities", lambda *of: asked.append(of) or real(*of))
-    assert with_pointer.ask("When are proposals due?", ["rfp"]).citations
-    assert len(asked) == len(set(asked)) > 0

@@ -74,7 +74,7 @@ def test_a_call_is_not_run_once_the_tools_were_dropped_to_fit(model, open_zoo):
     answer = open_zoo({"docs/more.md": "The quokka is shy. " * 14}).ask(QUESTION)
 
     assert "search_code: <" not in model.requests[1].prompt
-    assert answer.text.startswith("Quoted from the sources")
+    assert answer.is_quoted
 
 
 def test_a_model_answer_has_the_subject_that_quotations_give(model, open_zoo):
@@ -91,7 +91,7 @@ def test_a_repeated_call_ends_the_loop(model, open_zoo):
 
     assert [step.node for step in answer.trace].count("look_further") == 2
     assert "search_code: <" not in model.requests[2].prompt
-    assert answer.text.startswith("Quoted from the sources")
+    assert answer.is_quoted
 
 
 @pytest.mark.parametrize(

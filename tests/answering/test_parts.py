@@ -1,9 +1,7 @@
 import random
 
-import pytest
 from markdown_it import MarkdownIt
 
-from codeloupe.answering.intents.classifier import understand
 from codeloupe.answering.markdown import answer_text, conversation_markdown, table_text
 from codeloupe.answering.model import Answer, Row, Table, by_file
 from codeloupe.answering.prompting import Prompt, fit
@@ -20,30 +18,6 @@ def turn(question, subject="", **fields):
 def lines(first, last, source="mine", path="a.py"):
     text = "\n".join(f"line {number}" for number in range(first, last + 1))
     return Excerpt(source=source, path=path, start_line=first, end_line=last, text=text)
-
-
-@pytest.mark.parametrize(
-    ("question", "intent", "resolved"),
-    [
-        ("who uses it?", "callers", "who uses late_fee?"),
-        ("What are its limits?", "search", "What are late_fee's limits?"),
-        ("Is this function tested?", "search", "Is late_fee tested?"),
-        ("and for refunds?", "search", "and for refunds (late fees charged)?"),
-        ("why?", "search", "why (late fees charged)?"),
-        ("compare it with refund_fee", "compare", "compare late_fee with refund_fee?"),
-        ("how does it pick a decoder for incoming data", "search", None),
-        ("how does the login compare passwords", "search", None),
-        ("Is it possible to cancel parcels?", "search", None),
-        ("Flask vs Django", "compare", None),
-        ("What is the difference between a lease and a lock?", "compare", None),
-        ("Where did that come from?", "previous_sources", None),
-        ("sources?", "previous_sources", None),
-        ("Which sources of funding are allowed?", "search", None),
-    ],
-)
-def test_questions_are_read_in_the_light_of_the_last_answer(question, intent, resolved):
-    request, _ = understand(question, turn("How are late fees charged?", "late_fee"))
-    assert (request.intent, request.resolved) == (intent, resolved or question)
 
 
 def test_the_budget_drops_old_history_then_weak_samples_and_never_the_question():

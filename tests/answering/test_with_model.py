@@ -60,7 +60,7 @@ def test_with_too_little_left_the_evidence_is_shown_instead(model, open_samples)
     answer = open_samples().ask(QUESTION)
 
     assert (answer.status, answer.model, len(answer.removed)) == ("answered", "", 2)
-    assert answer.text.startswith("Quoted from the sources")
+    assert answer.is_quoted
     assert "rot13" not in answer.text
     assert "Too little" in answer.notices[0]
 

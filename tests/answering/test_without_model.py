@@ -13,8 +13,8 @@ def test_an_answer_about_code_gives_the_definition_its_docstring_and_its_lines(o
     answer = bench.ask("How are webhooks signed?")
 
     assert (answer.status, answer.intent, answer.model) == ("answered", "search", "")
-    assert answer.text.startswith("Quoted from the sources; no model wrote this.")
-    assert "**`sign_payload`** (function): Sign a webhook body with HMAC-SHA256" in answer.text
+    assert answer.is_quoted and "hmac.new(" in answer.text
+    assert answer.text.startswith("**`sign_payload`**: Sign a webhook body with HMAC-SHA256")
     assert answer.citations[0].label == "parcel_service/messaging/webhooks.py:21-23"
     for place in answer.citations:
         stored = bench.read(place.source, place.path, place.start_line, place.end_line, place.page)

@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 import pytest
 
 from codeloupe.text.comments import split_comments, strip_comments
@@ -7,7 +6,7 @@ from codeloupe.text.comments import split_comments, strip_comments
 @pytest.mark.parametrize(
     ("language", "source", "code"),
     [
-        ("python", 'def f():\n    """One.\n    Two."""\n    a = "#1"  # x', 'def f():\n\n\n    a = "#1"  '),
+        ("python", 'def f():\n """One.\n Two."""\n a = "#1"  # x', 'def f():\n\n\n a = "#1"  '),
         ("python", 'SQL = """a # b"""', 'SQL = """a # b"""'),
         ("javascript", 'go("http://a") /* x\ny */ // z', 'go("http://a") \n '),
         ("javascript", "a = /\\/*/\nb = 1", "a = /\\/*/\nb = 1"),

@@ -59,9 +59,10 @@ class Absence:
     """Those that the implementation lacks, the most telling first."""
 
     @property
-    def is_likely(self) -> bool:
+    def odds(self) -> float:
+        """A logit. It is never positive where one file has all the words."""
         odds = sum(w * feature for w, feature in zip(WEIGHTS, self.features, strict=True)) + BIAS
-        return odds > 0 and self.features.covered < _ALL_THERE
+        return odds if self.features.covered < _ALL_THERE else min(odds, -1)
 
 
 def absence(
@@ -78,10 +79,17 @@ def absence(
         return None
     term = {word: stem("".join(pieces(word))) for word in shares}
     in_best_hit = set(terms(f"{hits[0].path} {hits[0].heading} {hits[0].text}"))  # a guide, maybe
+
+    def is_known(term: str) -> bool:
+        if any(record.symbols for record in records):
+            return searcher.is_implemented(term, records)
+        indexes = (source.keywords[Field.FILE] for source in results.generations.values())
+        return any(len(index.rows_with(term)) for index in indexes)
+
     missing = {
         word: share * EMBEDDER.load().rarity(word)
         for word, share in shares.items()
-        if term[word] not in in_best_hit and not searcher.is_implemented(term[word], records)
+        if term[word] not in in_best_hit and not is_known(term[word])
     }
 
     def covered(hit: Hit) -> float:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from codeloupe.answering import pipeline
 from codeloupe.answering.cache import AnswerCache
 from codeloupe.answering.conversations import ConversationStore
-from codeloupe.answering.extractive.quoter import Quoter
 from codeloupe.answering.model import Answer, AnswerJob, AnswerProgress, Event, EventKind
 from codeloupe.answering.state import State
 from codeloupe.answering.telemetry import Spans
@@ -24,6 +23,7 @@ from codeloupe.tools.resources import Resources
 
 if TYPE_CHECKING:
     from codeloupe.codemap.maps import MapService
+    from codeloupe.requirements.finder import RequirementFinder
     from codeloupe.requirements.rfp.analyst import Analyst
     from codeloupe.verification.checker import Checker
 
@@ -40,12 +40,14 @@ class Answerer:
         checker: Callable[[], Checker],
         maps: Callable[[], MapService],
         analyst: Callable[[], Analyst],
+        finder: Callable[[], RequirementFinder],
     ) -> None:
         self._resources = resources
         self._uploads = uploads
         self._checker = checker
         self._maps = maps
         self._analyst = analyst
+        self._finder = finder
         self._conversations = ConversationStore(resources.store)
         # By job id: a job that was stopped may still be ending when the next one starts.
         self._jobs = JobRunner[str, AnswerProgress, Event]()
@@ -67,7 +69,7 @@ class Answerer:
             settings=settings,
             uploads=self._uploads,
             checker=self._checker(),
-            quoter=Quoter(resources.searcher),
+            finder=self._finder,
             maps=self._maps,
             analyst=self._analyst,
             spans=Spans(settings.otlp_endpoint),

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from codeloupe.answering.model import NOTHING_FOUND, Answer, Cell, Table, shown
+from codeloupe.answering.model import NOTHING_FOUND, Answer, Cell, Table, shown, with_steps
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.filetypes import file_type
-from codeloupe.text.markdown import CODE_SPAN, code_block, code_span, escape_links
+from codeloupe.text.markdown import CODE_SPAN, code_block, code_span, escape_links, one_line
 from codeloupe.text.markdown import table as markdown_table
 from codeloupe.verification.model import Form, Sentence
 from codeloupe.verification.presentation import legend, mark
@@ -33,8 +33,8 @@ def _escape_beside_code(text: str) -> str:
 def answer_text(lead: str, sentences: Sequence[Sentence]) -> str:
     text = _escape_prose(lead)
     cited_before: tuple[Excerpt, ...] = ()
-    in_list = False
-    for sentence in shown(tuple(sentences)):
+    listed: Form | None = None
+    for step, sentence in with_steps(shown(tuple(sentences))):
         labels = _citation_labels(sentence)
         runs_on = sentence.continues and bool(cited_before)
         match sentence.form:
@@ -46,16 +46,23 @@ def answer_text(lead: str, sentences: Sequence[Sentence]) -> str:
                 is_cited = sentence.citations == cited_before and not mark(sentence)
                 text += "" if is_cited else f"\n{labels.lstrip()}"
             case Form.QUOTATION:
-                lines = (f"> {escape_links(line)}" for line in sentence.text.split("\n"))
+                lines = (f"> {line}" for line in _marked(sentence).split("\n"))
                 text += "\n\n" + "  \n".join(lines) + labels
             case _:
-                opening = (
-                    ("\n- " if in_list else "\n\n- ") if sentence.form is Form.ITEM else "\n\n"
-                )
+                bullet = {Form.ITEM: "- ", Form.STEP: f"{step or 1}. "}.get(sentence.form, "")
+                opening = ("\n" if bullet and listed is sentence.form else "\n\n") + bullet
                 text += (" " if runs_on else opening) + _escape_prose(sentence.text) + labels
         cited_before = () if sentence.form is Form.CODE else sentence.citations
-        in_list = sentence.form is Form.ITEM
+        listed = sentence.form
     return text.strip()
+
+
+def _marked(quotation: Sentence) -> str:
+    """A mark that holds markup itself is left out, since it could pair with the rest."""
+    before, found, after = quotation.text.partition(quotation.marked or "\0")
+    if not found or any(sign in quotation.text for sign in "`*\\") or "\n" in found:
+        return escape_links(quotation.text)
+    return f"{escape_links(before)}**{escape_links(found)}**{escape_links(after)}"
 
 
 def table_text(table: Table) -> str:
@@ -73,7 +80,7 @@ def table_text(table: Table) -> str:
             for s in cell
         )
 
-    header = row_of(["", *map(escape_links, table.sides)])
+    header = row_of(map(escape_links, (table.corner, *table.sides)))
     rows = (
         row_of(
             [escape_links(row.aspect), *(cell_text(cell) or NOTHING_FOUND for cell in row.cells)]
@@ -91,8 +98,10 @@ def _citation_labels(sentence: Sentence) -> str:
 def whole_text(answer: Answer) -> str:
     nearest = ", ".join(code_span(place.label) for place in answer.nearest)
     blocks = (
+        f"Read as: {_escape_prose(one_line(answer.resolved))}" if answer.is_rewritten else "",
         answer_text(answer.lead, answer.prose),
         table_text(answer.table) if answer.table else "",
+        _escape_prose(answer.closing),
         legend(answer.prose),
         nearest and f"Closest passages: {nearest}",
         "\n".join(f"{n}. {code_span(c.label)}" for n, c in enumerate(answer.choices, 1)),

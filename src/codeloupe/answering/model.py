@@ -1,6 +1,6 @@
 """What asking returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -34,6 +34,10 @@ class Intent(StrEnum):
     OVERVIEW = "overview"
     RFP_ANALYSIS = "rfp_analysis"
     PROPOSAL = "proposal"
+    INVENTORY = "inventory"
+    FLOW = "flow"
+    HISTORY = "history"
+    CONTENTS = "contents"
 
 
 @dataclass(frozen=True)
@@ -59,20 +63,6 @@ class Budget:
     dropped: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Computed:
-    """An answer that is worked out, not searched for: from calls, the map or an RFP's analysis."""
-
-    lead: str
-    sentences: tuple[Sentence, ...]
-    diagram: str = ""
-    notices: tuple[str, ...] = ()
-    is_empty: bool = False
-    model: str = ""
-    detail: str = "Showed the result."
-    """What the trace says of its last step."""
-
-
 Cell = tuple[Sentence, ...]
 
 
@@ -87,17 +77,41 @@ class Row:
 class Table:
     sides: tuple[str, ...]
     rows: tuple[Row, ...]
+    corner: str = ""
+    """The heading of the rows' names."""
 
     @property
     def sentences(self) -> tuple[Sentence, ...]:
         return tuple(sentence for row in self.rows for cell in row.cells for sentence in cell)
 
 
+@dataclass(frozen=True)
+class Computed:
+    """An answer that is worked out, not searched for: from calls, the inventory and the like."""
+
+    lead: str
+    sentences: tuple[Sentence, ...]
+    diagram: str = ""
+    notices: tuple[str, ...] = ()
+    is_empty: bool = False
+    model: str = ""
+    detail: str = "Showed the result."
+    """What the trace says of its last step."""
+    table: Table | None = None
+    closing: str = ""
+    chance: float = 1
+    """That it is what was asked for."""
+    informs_model: bool = False
+    """Whether a language model, if there is one, is given it to write the answer from."""
+    needs_quotations: bool = False
+    """Whether the closest passages are shown after it."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Answer:
     question: str
     resolved: str
-    """The question with references to the conversation filled in."""
+    """The question with typing errors mended and references to the conversation filled in."""
     subject: str = ""
     """What "it" means in the next question."""
     status: Status
@@ -105,7 +119,9 @@ class Answer:
     text: str
     """Markdown, without the statements that were removed."""
     lead: str = ""
-    """The program's own first line: why it declined, or that these are quotations."""
+    """The program's own first line: a computed answer, why it declined, or a doubt."""
+    closing: str = ""
+    """The program's own last line, such as whether a list is whole."""
     model: str = ""
     """The model that wrote the statements. Empty when they are quotations."""
     model_failure: str = ""
@@ -121,10 +137,11 @@ class Answer:
     """For a declined question, the closest passages that were found."""
     choices: tuple[Choice, ...] = ()
     table: Table | None = None
-    """A comparison. It is quoted, never written by a model, and its cells are in `sentences`."""
+    """A comparison or a list. No model wrote it, and its cells are in `sentences`."""
     diagram: str = ""
     """Mermaid text, for an answer from the call graph."""
     confidence: float = 0
+    """The chance that it answers the question rightly."""
     notices: tuple[str, ...] = ()
     trace: tuple[Step, ...] = ()
     budget: Budget | None = None
@@ -140,6 +157,16 @@ class Answer:
         """Whether it consists of passages that a search found, with no model's words."""
         was_searched = self.intent in (Intent.SEARCH, Intent.COMPARE)
         return was_searched and self.status is Status.ANSWERED and not self.model
+
+    @property
+    def is_rewritten(self) -> bool:
+        """Whether it answers the question in other words than were typed."""
+        return self.resolved != self.question and self.intent is not Intent.PREVIOUS_SOURCES
+
+    @property
+    def certainty(self) -> str:
+        tenths = min(round(10 * self.confidence), 9)
+        return f"Answers like this one are right about {tenths} times in 10."
 
     @property
     def unconfirmed(self) -> tuple[Sentence, ...]:
@@ -175,6 +202,15 @@ class Answer:
 
 def shown(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
     return tuple(s for s in sentences if s.is_kept)
+
+
+def with_steps(sentences: Iterable[Sentence]) -> Iterator[tuple[int, Sentence]]:
+    """Each sentence with the number of the step that it opens, or 0."""
+    steps = 0
+    for sentence in sentences:
+        opens = sentence.form is Form.STEP and not sentence.continues
+        steps = steps + opens if sentence.form in (Form.STEP, Form.CODE) else 0
+        yield steps * opens, sentence
 
 
 def failed(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:

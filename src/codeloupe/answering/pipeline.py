@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
-from codeloupe.answering.intents.classifier import ROUTES, classify
-from codeloupe.answering.model import Step, failed
-from codeloupe.answering.nodes import response, retrieval, synthesis
+from codeloupe.answering.intents.routes import ROUTES, classify
+from codeloupe.answering.model import Answer, Step, failed
+from codeloupe.answering.nodes import parts, response, retrieval, synthesis
 from codeloupe.answering.state import State
 
 FIRST = "check_health"
@@ -24,6 +24,8 @@ class PipelineNode:
 
 
 def _after_classify(state: State) -> str:
+    if state.request.parts and not state.model:
+        return "answer_parts"
     return state.intent_node or _unless_computed(state)
 
 
@@ -32,7 +34,19 @@ def _to_search(state: State) -> str:
 
 
 def _unless_computed(state: State) -> str:
-    return LAST if state.computed else _to_search(state)
+    found = state.computed
+    if found and not (found.needs_quotations or (found.informs_model and state.model)):
+        return LAST
+    return _to_search(state)
+
+
+def _answer_parts(state: State) -> State:
+    def answer_of(part: State) -> Answer:
+        *_, last = _run_in_sequence(part)
+        assert last.answer
+        return last.answer
+
+    return parts.answer_parts(state, answer_of)
 
 
 def _after_recall(state: State) -> str:
@@ -67,10 +81,12 @@ NODES: Mapping[str, PipelineNode] = {
         for route in ROUTES
         if route.node and route.answer
     },
+    "answer_parts": PipelineNode("Answering each part", _answer_parts, LAST),
     "recall": PipelineNode("Looking for an earlier answer", retrieval.recall, _after_recall),
     "plan_tools": PipelineNode("Planning look-ups", retrieval.plan_tools, "retrieve"),
     "retrieve": PipelineNode("Searching", retrieval.retrieve, "run_tools"),
-    "run_tools": PipelineNode("Running tools", retrieval.run_tools, "assess"),
+    "run_tools": PipelineNode("Running tools", retrieval.run_tools, "rerank"),
+    "rerank": PipelineNode("Reading the passages", retrieval.rerank, "assess"),
     "assess": PipelineNode("Weighing the evidence", retrieval.assess, _after_assess),
     "fit_budget": PipelineNode("Fitting the prompt", synthesis.fit_budget, _after_fitting),
     "write": PipelineNode("The model is writing", synthesis.write, _after_write),

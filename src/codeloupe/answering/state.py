@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from codeloupe.answering.extractive.facts import Fact
-from codeloupe.answering.extractive.quoter import Quoter
+from codeloupe.answering.confidence import Outlook
 from codeloupe.answering.findings import Finding, Lookup
 from codeloupe.answering.intents.request import Request
 from codeloupe.answering.model import (
@@ -20,9 +19,11 @@ from codeloupe.answering.model import (
 )
 from codeloupe.answering.prompting import Prompt
 from codeloupe.answering.telemetry import Spans
+from codeloupe.answering.understanding.classifier import Reading
 from codeloupe.ingestion.uploads import Uploads
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Usage
+from codeloupe.quoting.model import Sought
 from codeloupe.settings import Settings
 from codeloupe.storage.catalog import Scope, SourceRecord
 from codeloupe.tools.actions import Action
@@ -35,6 +36,7 @@ from codeloupe.verification.model import Sentence
 
 if TYPE_CHECKING:
     from codeloupe.codemap.maps import MapService
+    from codeloupe.requirements.finder import RequirementFinder
     from codeloupe.requirements.rfp.analyst import Analyst
 
 
@@ -45,9 +47,9 @@ class State:
     """As they were when the question was asked."""
     uploads: Uploads
     checker: Checker
-    quoter: Quoter
     maps: Callable[[], "MapService"]
     analyst: Callable[[], "Analyst"]
+    finder: Callable[[], "RequirementFinder"]
     spans: Spans
 
     question: str
@@ -61,6 +63,7 @@ class State:
     """None when no model is chosen, and once the chosen one has failed."""
     model_failure: str = ""
     request: Request = field(default_factory=lambda: Request(Intent.SEARCH, ""))
+    reading: Reading = field(default_factory=lambda: Reading({}, {}, 0))
     intent_node: str = ""
     """The node that answers this intent, if it has one of its own."""
     cache_context: str = ""
@@ -69,7 +72,8 @@ class State:
     lookups: tuple[Lookup, ...] = ()
     rounds: int = 0
     findings: tuple[Finding, ...] = ()
-    facts: tuple[Fact, ...] = ()
+    sought: Sought = field(default_factory=lambda: Sought(""))
+    outlook: Outlook | None = None
     doubt: str = ""
     """Why the evidence probably lacks the answer. A model may still look further."""
     mentions: tuple[Sentence, ...] = ()
@@ -101,6 +105,11 @@ class State:
     def last_answered(self) -> Answer | None:
         """The conversation's latest answer that was not declined."""
         return next((t for t in reversed(self.history) if t.status is Status.ANSWERED), None)
+
+    @property
+    def named_records(self) -> list[SourceRecord]:
+        """The source that the question names, or else all that are in scope and have text."""
+        return [r for r in self.records if r.passages and self.request.source in ("", r.name)]
 
     @property
     def has_usable_draft(self) -> bool:

@@ -61,6 +61,7 @@ class Application:
             lambda: self.checker,
             lambda: self.maps,
             lambda: self.analyst,
+            lambda: self.finder,
         )
         self.recovered: list[str] = []
         """What was done about work that a kill interrupted, until the user dismisses it."""

@@ -14,6 +14,8 @@ Vectors = NDArray[np.float32]
 DIMENSIONS = 384
 _BATCH_TOKENS = 1024  # larger batches leave the processor's cache and are slower
 _FIRST_WORD = 1996  # before it come marks and single characters
+_ONE_TOKEN = 3  # with the start and the end
+_ENDINGS = ("s", "es", "ed", "er", "ly", "ing")
 _COMMON_RANK = 300
 _UNLISTED_RANK = 40_000
 
@@ -39,6 +41,12 @@ class Embedder:
         ids = self._tokenizer.ids([word])[0][1:-1]
         rank = max(ids[0] - _FIRST_WORD, 1) if len(ids) == 1 else _UNLISTED_RANK
         return max(0.0, math.log(rank / _COMMON_RANK) / math.log(_UNLISTED_RANK / _COMMON_RANK))
+
+    def is_word(self, word: str) -> bool:
+        """Whether the vocabulary has it, or has it without its ending."""
+        roots = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
+        forms = [word, *roots, *(f"{root}e" for root in roots)]
+        return any(len(ids) == _ONE_TOKEN for ids in self._tokenizer.ids(forms))
 
     def _mean_pooled(self, batch: list[list[int]]) -> Vectors:
         states = self._network.run(batch)

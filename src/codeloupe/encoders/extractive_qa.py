@@ -18,11 +18,14 @@ class BestSentence(NamedTuple):
     position: int
     margin: float
     """How much better its best span scored than "no answer", in logits."""
+    span: str
+    """The words that answer."""
 
 
 class ExtractiveQA:
     def __init__(self, weights: str, tokenizer: str) -> None:
-        self._network = Network(weights, Architecture("roberta", heads=12, epsilon=1e-5))
+        architecture = Architecture("roberta", heads=12, epsilon=1e-5, quantised=True)
+        self._network = Network(weights, architecture)
         self._tokenizer = Tokenizer(tokenizer)
 
     def best_sentence(self, question: str, context: str, sentences: Sequence[str]) -> BestSentence:
@@ -36,7 +39,9 @@ class ExtractiveQA:
         starts, ends = logits[len(opening) : -1].T
         spans = [starts[at] + ends[at : at + _LONGEST_SPAN].max() for at in range(len(owned))]
         best = int(np.argmax(spans))
-        return BestSentence(owned[best][0], float(spans[best] - logits[0].sum()))
+        length = 1 + int(np.argmax(ends[best : best + _LONGEST_SPAN]))
+        span = self._tokenizer.text([token for _, token in owned[best : best + length]])
+        return BestSentence(owned[best][0], float(spans[best] - logits[0].sum()), span.strip())
 
 
 EXTRACTIVE_QA = LocalModel(
@@ -44,5 +49,5 @@ EXTRACTIVE_QA = LocalModel(
     revision="12b287c9df677e28b07f0a023850dba68c997dbf",
     weights="model.safetensors",
     build=ExtractiveQA,
-    without_it="questions about documents are judged by their words alone",
+    without_it="the words that answer a question are not marked",
 )

@@ -22,6 +22,9 @@ class Tokenizer:
         encoded = self._tokenizer.encode_batch(list(texts), padding=None, truncation=None)
         return [list(encoding.ids) for encoding in encoded]
 
+    def text(self, ids: Sequence[int]) -> str:
+        return str(self._tokenizer.decode(list(ids)))
+
 
 class Network:
     def __init__(self, weights: str, architecture: Architecture | None = None) -> None:

@@ -9,7 +9,7 @@ from itertools import chain, islice, zip_longest
 
 from pydantic import BaseModel
 
-from codeloupe.answering.code_points import without_roles
+from codeloupe.answering.quotations import without_roles
 from codeloupe.answering.suggestions import bare_heading
 from codeloupe.evaluation.model import Question
 from codeloupe.evidence import Excerpt, Symbol

@@ -20,7 +20,7 @@ from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.store import Store
 
-VERSION = f"f{FACTS_VERSION}l1i1"
+VERSION = f"f{FACTS_VERSION}l1i2"
 """Raise the number after `l` when the same facts would be resolved differently, and the one after
 `i` when they would give another inventory."""
 

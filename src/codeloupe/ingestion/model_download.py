@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from codeloupe.encoders.entailment import ENTAILMENT
 from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.encoders.local_model import LocalModel
+from codeloupe.encoders.reranker import RERANKER
 from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.reading.filetypes import Category
 from codeloupe.settings import Settings
@@ -39,6 +40,7 @@ def _has_prose(store: Store, record: SourceRecord) -> bool:
 
 
 OPTIONAL_MODELS = (
+    OptionalModel("re-ranker", "reranker", RERANKER, lambda store, record: True),
     OptionalModel("pointer model", "pointer", EXTRACTIVE_QA, _has_documents),
     OptionalModel("entailment model", "entailment", ENTAILMENT, _has_prose),
 )

@@ -39,6 +39,8 @@ class Form(StrEnum):
     PROSE = "prose"
     """Text in which only backticks and double asterisks are markup."""
     ITEM = "item"
+    STEP = "step"
+    """An item of a numbered list."""
     HEADING = "heading"
     QUOTATION = "quotation"
     """A source's own words, in which nothing is markup."""
@@ -53,6 +55,8 @@ class Sentence:
     form: Form = Form.PROSE
     continues: bool = False
     """Whether it runs on from the sentence before, in the same paragraph or item."""
+    marked: str = ""
+    """In a quotation, the words that answer the question."""
     citations: tuple[Excerpt, ...] = ()
     verdict: Verdict = Verdict.NOT_CHECKED
     reason: str = ""

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from codeloupe.answering.intents.request import Question, Request, topic_terms
+from codeloupe.answering.intents.request import Question, Request
 from codeloupe.answering.model import Choice, Intent
 from codeloupe.answering.state import State
+from codeloupe.answering.understanding.clauses import topic_terms
 from codeloupe.text.markdown import CODE_SPAN
 from codeloupe.text.tokens import words
 

@@ -1,52 +1,33 @@
 """Questions about callers, callees, call paths and impact, answered from the call graph."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from codeloupe.answering.findings import find_mentions
 from codeloupe.answering.intents.call_answers import answer_from_graph
-from codeloupe.answering.intents.request import REFERENCE, Question, Request
+from codeloupe.answering.intents.request import Question, Request
 from codeloupe.answering.model import Choice, Intent
+from codeloupe.answering.quotations import mentions
 from codeloupe.answering.state import State
+from codeloupe.answering.understanding.clauses import topic_terms
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Symbol
+from codeloupe.quoting.model import Wants
 from codeloupe.text.markdown import code_span
+from codeloupe.text.tokens import STOP_WORDS, terms, words
 from codeloupe.tools.symbols import CHOICES_LISTED, candidates
 
-_OPENING = r"(?:(?:and|so|please|show|list|find|me|what|who|is|are|all|the) )*"
-_SYMBOL = (
-    r"(?:the )?(?:function |method |class )?(`[^`]+`|[\w.:/$@-]+)(?:\(\))?"
-    r"(?: function| method| class)?"
-)
-# In these patterns, X stands for _SYMBOL.
-_USES = (
-    r"(?:who|what) (?:else )?(?:uses|references|imports) X",
-    r"where (?:else )?(?:is|are) X (?:used|referenced|imported)",
-    r"(?:usages?|uses) of X",
-)
-_PATTERNS = {
-    Intent.CALLERS: (
-        *_USES,
-        r"(?:who|what|which \w+) (?:else )?(?:calls?|invokes?|is calling) X",
-        r"(?:from )?where (?:else )?(?:is|are|does) X (?:get )?(?:called|invoked)(?: from)?",
-        r"(?:callers|call sites) (?:of|for) X",
-    ),
-    Intent.CALLEES: (
-        r"(?:what|who|which)(?: \w+)? (?:does|do) X (?:call|invoke)",
-        r"(?:what|which \w+) (?:is|are) called (?:by|from) X",
-        r"callees of X",
-    ),
-    Intent.PATH: (
-        r"(?:how )?(?:does|do|can) X (?:reach|get to|lead to|(?:end up )?call(?:ing)?) X",
-        r"(?:call )?(?:path|chain|route)s? (?:from|between) X (?:to|and) X",
-    ),
-    Intent.IMPACT: (
-        r"what (?:\w+ ){1,3}(?:if|when) X (?:changes|changed|is changed|were changed|is removed)",
-        r"what (?:\w+ ){1,3}(?:if|when) (?:i|we|you) (?:change|modify|remove|rename|delete) X",
-        r"(?:impact|blast radius) of (?:changing |a change to |removing )?X",
-        r"(?:who|what) depends on X",
-    ),
+_INTENTS = {
+    Wants.CALLERS: Intent.CALLERS,
+    Wants.CALLEES: Intent.CALLEES,
+    Wants.PATH: Intent.PATH,
+    Wants.IMPACT: Intent.IMPACT,
 }
+_CANDIDATE = re.compile(r"`[^`]+`|[\w$][\w.:/$@-]*(?<![.:])(?:\(\))?")
+_WRITTEN_AS_CODE = re.compile(r"[`_(]|\w[.:]+\w|[a-z][A-Z]")
+_OTHER_WORDS = 1
 _QUESTIONS = {
     Intent.CALLERS: "Who calls {}?",
     Intent.CALLEES: "What does {} call?",
@@ -56,19 +37,45 @@ _QUESTIONS = {
 
 
 def recognise(question: Question) -> Request | None:
-    for intent, patterns in _PATTERNS.items():
-        for pattern in patterns:
-            whole = _OPENING + pattern.replace("X", _SYMBOL)
-            found = re.fullmatch(whole, question.bare, re.IGNORECASE)
-            if found and not any(REFERENCE.fullmatch(name) for name in found.groups()):
-                return Request(
-                    intent,
-                    question.text,
-                    symbols=found.groups(),
-                    used_name=found[1].strip("`") if pattern in _USES else "",
-                    subject=question.subject,
-                )
-    return None
+    """It must name code, and say little else: "who calls the customer" is no such question."""
+    reading = question.reading
+    if reading.wants not in _INTENTS or not reading.is_sure_of(*_INTENTS):
+        return None
+    own = [w for w in words(question.text) if topic_terms(w) - reading.kind_terms]
+    # A table, a setting or a field is no definition.
+    names = named_definitions(question) or _written_as_code(question.text) or tuple(own[:1])
+    needed = 2 if reading.wants is Wants.PATH else 1
+    rest = topic_terms(question.text) - reading.kind_terms - topic_terms(" ".join(names))
+    is_plain = not _written_as_code(" ".join(names))
+    if len(names) < needed or (is_plain and len(rest) > _OTHER_WORDS):
+        return None
+    return Request(
+        _INTENTS[reading.wants],
+        question.text,
+        symbols=names[:needed],
+        used_name=names[0].strip("`") if reading.wants is Wants.CALLERS else "",
+        subject=question.subject,
+    )
+
+
+def named_definitions(question: Question) -> tuple[str, ...]:
+    """The words that are names in the code. Those that are written as code come before others."""
+    typed = [word for word in _CANDIDATE.findall(question.text) if word.lower() not in STOP_WORDS]
+    plain = [word for word in typed if not question.reading.kind_terms.issuperset(terms(word))]
+
+    def defined(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(
+            name for name in names if question.is_defined(name.strip("`").partition("@")[0] or name)
+        )
+
+    as_code = _written_as_code(question.text)
+    if question.reading.wants is Wants.PATH or not as_code:
+        return defined(word for word in typed if word in as_code or word in plain)
+    return defined(as_code)
+
+
+def _written_as_code(text: str) -> tuple[str, ...]:
+    return tuple(word for word in _CANDIDATE.findall(text) if _WRITTEN_AS_CODE.search(word))
 
 
 def answer(state: State) -> State:
@@ -86,12 +93,17 @@ def answer(state: State) -> State:
         )
     except CodeloupeError as error:
         return state.search_instead("The call graph is not available.", str(error))
-    if computed.is_empty and request.used_name:
+    if computed.is_empty and request.used_name and _is_mentioned(state):
         return state.search_instead("Nothing calls it, so other uses are searched for.")
     request = replace(request, subject=symbols[0].qualified)
     return state.after(
         computed.lead.replace("`", ""), *computed.notices, computed=computed, request=request
     )
+
+
+def _is_mentioned(state: State) -> bool:
+    name = state.request.used_name
+    return bool(mentions(name, find_mentions(name, state.resources.searcher, state.records)))
 
 
 def _definitions(state: State, typed: str) -> list[Symbol]:

@@ -1,45 +1,31 @@
 """Questions such as "Compare A and B". Each side is searched for, and quoted in a table."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from codeloupe.answering.code_points import without_roles
-from codeloupe.answering.extractive.points import one_line
-from codeloupe.answering.extractive.quoter import Quoter
 from codeloupe.answering.findings import Finding
-from codeloupe.answering.intents.request import Question, Request, topic_terms
+from codeloupe.answering.intents.request import Question, Request
 from codeloupe.answering.model import Cell, Intent, Row, Table
+from codeloupe.answering.quotations import quoted, without_roles
+from codeloupe.answering.understanding.clauses import compared, topic_terms
 from codeloupe.errors import CodeloupeError
 from codeloupe.evidence import Symbol
 from codeloupe.graph.walks import Reached
+from codeloupe.quoting.model import Shape, Snippet, Wants
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.generation import Generation
-from codeloupe.text.markdown import code_span
+from codeloupe.text.markdown import code_span, one_line
 from codeloupe.text.sentences import split_sentences
+from codeloupe.text.tokens import terms
 from codeloupe.tools.graphs import Graphs, SourceGraph, display_name
 from codeloupe.tools.symbols import FUNCTION_KINDS, candidates, first_lines
 from codeloupe.verification.model import Form, Sentence, computed, taken
 
 Column = dict[str, Cell]
 
-_ASPECTS = r"(?:,? (?:on|in terms of|regarding|by|for) (?P<aspects>.+))?"
-_PATTERNS = tuple(
-    re.compile(pattern + _ASPECTS, re.IGNORECASE)
-    for pattern in (
-        r"(?:please |can you )?(?:compare|contrast) (?P<a>.+?) "
-        r"(?:and|with|to|against|vs\.?|versus) (?P<b>.+?)",
-        r".*\bdifferences? between (?P<a>.+?) and (?P<b>.+?)",
-        r"how (?:does|do|is|are) (?P<a>.+?) (?:differ|different) from (?P<b>.+?)",
-        r"how (?:does|do) (?P<a>.+?) compare (?:to|with) (?P<b>.+?)",
-        r"how do (?P<a>.+?) and (?P<b>.+?) (?:differ|compare)",
-        r"(?P<a>(?:\S+ ){0,3}\S+) (?:vs\.?|versus) (?P<b>.+?)",
-    )
-)
-_MOST_ASPECTS = 5
 _MOST_ROWS = 7
 _CALLS_LISTED = 4
 _SHORTEST_OPENING = 40  # characters; a shorter line is a title
@@ -48,25 +34,20 @@ _LONGEST_CITATION = 61  # lines
 
 
 def recognise(question: Question) -> Request | None:
-    for found in filter(None, (pattern.fullmatch(question.bare) for pattern in _PATTERNS)):
-        if topic_terms(found["a"]) and topic_terms(found["b"]):
-            aspects = tuple(filter(topic_terms, re.split(r",? and |, ", found["aspects"] or "")))
-            sides = (found["a"], found["b"])
-            return Request(Intent.COMPARE, question.text, sides, aspects[:_MOST_ASPECTS])
+    if question.reading.wants is Wants.COMPARISON:
+        sides, aspects = compared(question.text)
+        if len(sides) > 1:
+            return Request(Intent.COMPARE, question.text, sides, aspects)
     return None
 
 
-def is_comparison(question: Question) -> bool:
-    """Whether it is worded as one, even if a side is only a pronoun."""
-    return any(pattern.fullmatch(question.bare) for pattern in _PATTERNS)
-
-
-def comparison_table(findings: Sequence[Finding], quoter: Quoter, graphs: Graphs) -> Table:
-    """With no aspects given, use what both sides have: the facts of a definition, or sections."""
+def comparison_table(findings: Sequence[Finding], graphs: Graphs) -> Table:
+    """With no aspects given, use what all sides have: the facts of a definition, or sections."""
     sides = [list(found) for _, found in groupby(findings, lambda finding: finding.lookup.side)]
     leading = [found[0] for found in sides]
+    names = [finding.lookup.side for finding in leading]
     if aspects := list(leading[0].lookup.aspects):
-        columns = [{f.lookup.aspect: _best(f, quoter) for f in found} for found in sides]
+        columns = [{f.lookup.aspect: _best(f, names) for f in found} for found in sides]
     else:
         columns = [_of_definition(f, graphs) or _of_document(f) for f in leading]
         files = {(f.results.hits[0].source, f.results.hits[0].path) for f in leading}
@@ -75,16 +56,36 @@ def comparison_table(findings: Sequence[Finding], quoter: Quoter, graphs: Graphs
             aspects = []  # two subjects of one document, whose sections would only repeat
     if not any(column.get(aspect) for column in columns for aspect in aspects):
         aspects = [*leading[0].lookup.aspects, "Closest text"]
-        columns = [{aspects[-1]: _best(finding, quoter)} for finding in leading]
+        columns = [{aspects[-1]: _best(finding, names)} for finding in leading]
     rows = (Row(aspect, tuple(column.get(aspect, ()) for column in columns)) for aspect in aspects)
     filled = [row for row in rows if any(row.cells) or leading[0].lookup.aspects]
     return Table(tuple(finding.lookup.side for finding in leading), tuple(filled[:_MOST_ROWS]))
 
 
-def _best(finding: Finding, quoter: Quoter) -> Cell:
-    points = quoter.points(finding)
-    sentences = (sentence for point in points for sentence in point.sentences)
-    return tuple(_without_column_names(s) for s in sentences if s.form is not Form.CODE)
+def _best(finding: Finding, sides: Sequence[str]) -> Cell:
+    """Only what is about this side, so that no figure stands under another's name."""
+    others = set().union(*(topic_terms(side) for side in sides if side != finding.lookup.side))
+    own = topic_terms(finding.lookup.side) - others or topic_terms(finding.lookup.side)
+    others -= topic_terms(finding.lookup.side)
+    for snippet in (one.snippet for one in finding.ranked if one.snippet.shape is not Shape.LIST):
+        around = set(terms(f"{snippet.place.path} {snippet.place.heading} {snippet.title}"))
+        pieces = [
+            piece
+            for piece in snippet.pieces
+            if own & (said := set(terms(piece.text))) or (own & around and not others & said)
+        ]
+        if finding.lookup.has_own_file:
+            return _cell(snippet)
+        if pieces:
+            return _cell(replace(snippet, pieces=tuple(pieces)))
+    return ()
+
+
+def _cell(snippet: Snippet) -> Cell:
+    if snippet.shape is Shape.CODE:
+        name = snippet.symbol.qualified if snippet.symbol else snippet.text[:_LONGEST_LABEL]
+        return (taken(code_span(name), Form.PROSE, snippet.place),)
+    return tuple(_without_column_names(s) for s in quoted(snippet) if s.form is not Form.CODE)
 
 
 def _without_column_names(sentence: Sentence) -> Sentence:

@@ -1,31 +1,14 @@
 """Requests to analyse an RFP or outline a proposal, which are answered from its analysis."""
 
-import re
-
 from codeloupe.answering.intents.ambiguous import ask_which_source
-from codeloupe.answering.intents.request import POLITE_OPENING, Question, Request
+from codeloupe.answering.intents.request import Question, Request
 from codeloupe.answering.model import Computed, Intent
 from codeloupe.answering.state import State
 from codeloupe.errors import CodeloupeError
+from codeloupe.quoting.model import Wants
 from codeloupe.text.markdown import code_span
 
-_SOLICITATION = r"\b(?:rf[pqi]|tender|solicitation|request for (?:proposal|quot)\w*)s?\b"
-_PATTERNS = {
-    Intent.PROPOSAL: re.compile(
-        POLITE_OPENING
-        + r"(?:help (?:me|us) )?(?:draft|write|outline|prepare|create|generate|give me)"
-        r" (?:\w+ ){0,3}?(?:(?:proposal|bid)(?: outline| draft)?(?: (?:for|to|on|in) .*)?"
-        rf"|(?:response|reply|outline) .*{_SOLICITATION}.*)|proposal outline\b.*",
-        re.IGNORECASE,
-    ),
-    Intent.RFP_ANALYSIS: re.compile(
-        POLITE_OPENING + rf"(?:analy[sz]e|assess|review|evaluate) .*{_SOLICITATION}.*"
-        rf"|(?=.*{_SOLICITATION}).*\b(?:gaps?|analysis|(?:we|us|our \w+) (?:fit|match|cover))\b.*"
-        r"|(?:which|what|rank|match|find) .*\bcase stud(?:y|ies)\b"
-        rf".*(?:{_SOLICITATION}|\b(?:fits?|match(?:es)?) best\b|\bbest (?:fit|match)$).*",
-        re.IGNORECASE,
-    ),
-}
+_INTENTS = {Wants.ANALYSIS: Intent.RFP_ANALYSIS, Wants.PROPOSAL: Intent.PROPOSAL}
 _QUESTIONS = {
     Intent.RFP_ANALYSIS: "Analyse the RFP {}",
     Intent.PROPOSAL: "Draft a proposal for {}",
@@ -33,10 +16,8 @@ _QUESTIONS = {
 
 
 def recognise(question: Question) -> Request | None:
-    for intent, pattern in _PATTERNS.items():
-        if pattern.fullmatch(question.bare):
-            return Request(intent, question.text)
-    return None
+    wanted = (intent for wants, intent in _INTENTS.items() if question.reading.is_sure_of(wants))
+    return next((Request(intent, question.text) for intent in wanted), None)
 
 
 def answer(state: State) -> State:

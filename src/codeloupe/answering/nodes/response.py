@@ -1,11 +1,10 @@
 """The last node, which builds the answer: a refusal, a result, a model's text or quotations."""
 
-import re
 from dataclasses import replace
 
+from codeloupe.answering.confidence import LIKELY
 from codeloupe.answering.findings import merged_hits
 from codeloupe.answering.intents.comparison import comparison_table
-from codeloupe.answering.intents.request import Request, topic
 from codeloupe.answering.markdown import whole_text
 from codeloupe.answering.model import (
     Answer,
@@ -15,20 +14,21 @@ from codeloupe.answering.model import (
     failed,
     statements,
 )
+from codeloupe.answering.quotations import arranged
 from codeloupe.answering.state import State
+from codeloupe.answering.understanding.clauses import topic
 from codeloupe.ingestion.outdated import outdated
 from codeloupe.search.query import plain_query
 from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
 from codeloupe.verification.dependents import without_dependents
-from codeloupe.verification.model import Sentence, Verdict, confidence
+from codeloupe.verification.model import Form, Sentence, Verdict, computed, confidence
 
-_QUOTED = "Quoted from the sources; no model wrote this."
-
+_CLOSEST = "These are only the closest passages, and they may not hold the answer."
 _DOUBTED = "The search suggests that the sources lack this, so the answer may be beside the point."
-_LOOSE_MATCH = 0.5
 _NEAREST = 3
-_POINT_NAME = re.compile(r"\*\*`([^`]+)`\*\*")
+_BESIDE_A_RESULT = 3
+_OF_MENTIONS, _OF_A_COMPARISON = 0.8, 0.7  # the chance of being right
 
 
 def respond(state: State) -> State:
@@ -43,14 +43,14 @@ def respond(state: State) -> State:
         usage=state.usage,
         budget=state.prompt.budget(state.prompt_limit) if state.prompt else None,
     )
-    if state.refusal:
+    if state.refusal and not state.computed:
         answer, detail = _declined(state, answer, state.refusal), "Declined."
     elif state.cached:
         answer, detail = _recalled(answer, state.cached), "Repeated the earlier answer."
-    elif state.computed:
-        answer, detail = _computed(state, answer, state.computed), state.computed.detail
     elif state.model and state.has_usable_draft:
         answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
+    elif state.computed:
+        answer, detail = _computed(state, answer, state.computed), state.computed.detail
     else:
         answer = replace(answer, draft_rejected=state.model is not None)
         if state.doubt:
@@ -109,14 +109,20 @@ def _removals(answer: Answer) -> list[str]:
 
 def _computed(state: State, answer: Answer, found: Computed) -> Answer:
     is_in_doubt = any(sentence.verdict is Verdict.UNCONFIRMED for sentence in found.sentences)
+    beside = _quotations(state)[:_BESIDE_A_RESULT] if found.needs_quotations else ()
+    beside = tuple(sentence for sentence in beside if sentence.form is not Form.CODE)
+    heading = (computed("Closest passages", Form.HEADING),) if beside else ()
+    cells = found.table.sentences if found.table else ()
     return replace(
         answer,
         lead=found.lead,
-        sentences=found.sentences,
+        sentences=(*cells, *found.sentences, *heading, *beside),
+        table=found.table,
+        closing=found.closing,
         diagram=found.diagram,
         model=found.model,
-        subject=state.request.subject,
-        confidence=confidence(found.sentences) if is_in_doubt else 1,
+        subject=state.request.subject or topic(state.request.resolved),
+        confidence=round(found.chance * (confidence(found.sentences) if is_in_doubt else 1), 2),
     )
 
 
@@ -124,21 +130,27 @@ def _written(state: State, answer: Answer, model: str) -> Answer:
     answer = replace(answer, sentences=without_dependents(state.sentences), model=model)
     doubted = [_DOUBTED] if state.doubt else []
     answer = replace(answer, notices=(*answer.notices, *_removals(answer), *doubted))
-    subject = _named(state.request) or _subject(
-        state.request, () if state.facts else state.quoter.opening(state.findings[0])
+    return replace(answer, confidence=confidence(state.sentences), subject=_subject(state))
+
+
+def _quotations(state: State) -> tuple[Sentence, ...]:
+    generations = {r.name: state.resources.store.generation(r) for r in state.records if r.passages}
+    return tuple(
+        sentence
+        for finding in state.findings
+        for sentence in arranged(
+            finding, state.sought, generations | {**finding.results.generations}
+        )
     )
-    return replace(answer, confidence=confidence(state.sentences), subject=subject)
 
 
 def _quoted(state: State, answer: Answer) -> Answer:
-    quotations = state.mentions or state.quoter.answer(state.findings, state.facts)
-    if not quotations:
+    if not (quotations := state.mentions or _quotations(state)):
         return _declined(state, answer, "The closest passages hold nothing to quote.")
-    lead = _QUOTED
-    if _relevance(state) < _LOOSE_MATCH:
-        lead += " They match the question only loosely, so the answer may not be here."
+    chance = state.outlook.right if state.outlook else _OF_A_COMPARISON
+    lead = _CLOSEST if chance < LIKELY else ""
     if state.mentions:
-        lead += f" These are the closest places that spell {code_span(state.request.used_name)}."
+        lead = f"These are the closest places that spell {code_span(state.request.used_name)}."
     if state.model:
         notice = (
             "Too little of the model's answer passed the check, so the evidence is shown instead."
@@ -148,27 +160,21 @@ def _quoted(state: State, answer: Answer) -> Answer:
         answer,
         lead=lead,
         sentences=quotations + failed(state.sentences),
-        confidence=round(_relevance(state), 2),
-        subject=_named(state.request) or _subject(state.request, quotations),
+        confidence=round(_OF_MENTIONS if state.mentions else chance, 2),
+        subject=_subject(state),
     )
 
 
 def _with_table(state: State, answer: Answer) -> Answer:
     """The table takes the place of quotations, and stands beside a model's sentences."""
-    table = comparison_table(state.findings, state.quoter, state.resources.graphs)
+    table = comparison_table(state.findings, state.resources.graphs)
     beside = answer.sentences if answer.model else answer.removed
     return replace(answer, table=table, sentences=(*table.sentences, *beside))
 
 
-def _relevance(state: State) -> float:
-    return min(finding.confidence for finding in state.findings)
-
-
-def _named(request: Request) -> str:
-    return request.used_name or request.subject or "".join(plain_query(request.resolved).names[:1])
-
-
-def _subject(request: Request, quotations: tuple[Sentence, ...]) -> str:
-    """Of a question that names nothing: the definition that answered it, or else its topic."""
-    leading = _POINT_NAME.match(quotations[0].text) if quotations else None
-    return leading[1] if leading else topic(request.resolved)
+def _subject(state: State) -> str:
+    """What the question names, or else the definition that answered it, or else its topic."""
+    request = state.request
+    named = request.used_name or request.subject or "".join(plain_query(request.resolved).names[:1])
+    symbols = [one.snippet.symbol for finding in state.findings[:1] for one in finding.ranked[:1]]
+    return named or (symbols[0].qualified if symbols and symbols[0] else topic(request.resolved))

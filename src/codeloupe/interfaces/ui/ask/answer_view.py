@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from codeloupe.answering.model import NOTHING_FOUND, Answer, Table, by_file
+from codeloupe.answering.model import NOTHING_FOUND, Answer, Intent, Table, by_file, with_steps
 from codeloupe.app.checks import accuracy
 from codeloupe.app.conversations import activity
+from codeloupe.evidence import Excerpt
 from codeloupe.interfaces.ui.components.diagram import show_diagram
 from codeloupe.interfaces.ui.components.listing import listing
 from codeloupe.interfaces.ui.components.outdated import offer_update, outdated_among
@@ -16,7 +17,14 @@ from codeloupe.interfaces.ui.components.verdicts import (
     verdict_row,
 )
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
-from codeloupe.interfaces.ui.components.widgets import description, flow, plain, row, statement
+from codeloupe.interfaces.ui.components.widgets import (
+    description,
+    flow,
+    plain,
+    quotation,
+    row,
+    statement,
+)
 from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
 from codeloupe.verification.model import Form, Sentence, Verdict
@@ -29,17 +37,11 @@ def show_answer(answer: Answer, key: str, can_ask: bool = True) -> None:
     if offer_update(changed, key, answer.notices, " and ask again"):
         st.session_state.suggested = answer.resolved
         st.rerun()
+    if answer.is_rewritten:
+        plain(f"Read as: {answer.resolved}", "muted")
     if answer.model:
         _byline(answer, key)
-    if answer.lead:
-        description(answer.lead, "muted" if answer.is_quoted else "")
-    if answer.diagram:
-        show_diagram(answer.diagram, key)
-    with st.container(gap="xsmall" if answer.diagram else "small"):
-        for number, sentence in enumerate(answer.prose):
-            _sentence(sentence, answer, f"{key}-{number}")
-    if answer.table:
-        _table(answer.table, key)
+    _body(answer, key)
     for number, choice in enumerate(answer.choices):
         if st.button(code_span(choice.label), key=f"row-choice-{key}-{number}"):
             st.session_state.suggested = choice.question
@@ -49,6 +51,25 @@ def show_answer(answer: Answer, key: str, can_ask: bool = True) -> None:
             plain("Closest passages:", "muted")
             citation_buttons(answer.nearest, f"{key}-nearest")
     _details(answer, key)
+
+
+def _body(answer: Answer, key: str) -> None:
+    if answer.lead:
+        description(answer.lead, "muted" if answer.is_quoted else "")
+    is_told_first = answer.intent in (Intent.FLOW, Intent.OVERVIEW)
+    if answer.diagram and not is_told_first:
+        show_diagram(answer.diagram, key)
+    with st.container(gap="xsmall" if answer.diagram else "small"):
+        for number, (step, sentence) in enumerate(with_steps(answer.prose)):
+            _sentence(sentence, step, answer, f"{key}-{number}")
+    if answer.table:
+        _table(answer.table, key)
+    if answer.closing:
+        description(answer.closing, "muted")
+    if answer.diagram and is_told_first:
+        show_diagram(answer.diagram, key)
+    if answer.is_quoted:
+        plain(f"Quoted from the sources; no model wrote this. {answer.certainty}", "muted")
 
 
 def _byline(answer: Answer, key: str) -> None:
@@ -65,15 +86,15 @@ def _byline(answer: Answer, key: str) -> None:
 
 
 def _table(table: Table, key: str) -> None:
-    widths = [1, *[3] * len(table.sides)]
+    widths = [3 if table.corner else 1, *[3] * len(table.sides)]
     with st.container(border=True, gap="xsmall", key=f"comparison-{key}"):
-        for column, side in zip(st.columns(widths)[1:], table.sides, strict=True):
+        for column, side in zip(st.columns(widths), (table.corner, *table.sides), strict=True):
             with column:
                 statement(side, "heading")
         for at, compared in enumerate(table.rows):
             label, *columns = st.columns(widths, gap="small")
             with label:
-                plain(compared.aspect, "muted")
+                plain(compared.aspect, "" if table.corner else "muted")
             for side_at, (column, cell) in enumerate(zip(columns, compared.cells, strict=True)):
                 with column.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                     for number, sentence in enumerate(cell):
@@ -83,19 +104,27 @@ def _table(table: Table, key: str) -> None:
                         plain(NOTHING_FOUND, "muted")
 
 
-def _sentence(sentence: Sentence, answer: Answer, key: str) -> None:
+def _sentence(sentence: Sentence, step: int, answer: Answer, key: str) -> None:
     if sentence.form is Form.CODE and not answer.model:
         listing(sentence.citations[0])
+        if not any(sentence.citations[0].overlaps(p) for p in _cited_in_words(answer)):
+            citation_buttons(sentence.citations, key)
         return
     with row() if sentence.form is Form.CODE else flow(key):
         if sentence.form is Form.CODE:
             st.code(sentence.text, language=None)
+        elif sentence.form is Form.QUOTATION:
+            quotation(sentence.text, sentence.marked)
         else:
-            statement(sentence.text, sentence.form, markup=sentence.form is not Form.QUOTATION)
+            statement(f"{step}. {sentence.text}" if step else sentence.text, sentence.form)
         if sentence.form is not Form.HEADING:
             citation_buttons(sentence.citations, key)
             if answer.model or sentence.verdict is Verdict.UNCONFIRMED:
                 verdict_mark(sentence, key)
+
+
+def _cited_in_words(answer: Answer) -> list[Excerpt]:
+    return [place for s in answer.prose if s.form is not Form.CODE for place in s.citations]
 
 
 def _details(answer: Answer, key: str) -> None:

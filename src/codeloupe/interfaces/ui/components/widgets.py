@@ -30,6 +30,12 @@ def statement(text: str, style: str = "", markup: bool = True) -> None:
     _show_statement(body, style)
 
 
+def quotation(text: str, marked: str = "") -> None:
+    """Show a source's own words, with those that answer marked."""
+    before, found, after = map(html.escape, text.partition(marked) if marked else (text, "", ""))
+    _show_statement(f"{before}<mark>{found}</mark>{after}" if found else before, "quotation")
+
+
 def description(text: str, style: str = "", subject: str = "") -> None:
     """Show text with its code spans. Asterisks stay as they are, since paths may hold them."""
     lead = f"<strong>{html.escape(subject)}</strong> " if subject else ""

@@ -197,7 +197,8 @@ def check_settings() -> None:
 def reading_settings() -> None:
     switches = {
         "embeddings": "Search by meaning as well as by keywords (downloads a 23 MB model once)",
-        "pointer": "Find the sentence of a document that answers (downloads a 326 MB model once)",
+        "reranker": "Read the best passages to find the answer (downloads a 91 MB model once)",
+        "pointer": "Mark the words of a document that answer (downloads a 326 MB model once)",
         "entailment": "Check the meaning of sentences about prose (downloads a 368 MB model once)",
         "ocr": "Read scanned pages with OCR (needs Tesseract; update a source to apply it)",
     }

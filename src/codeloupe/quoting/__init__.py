@@ -1,0 +1,1 @@
+"""Finding the few lines of a source that answer a question, with no language model."""

@@ -1,0 +1,80 @@
+"""The snippets that a search leads to, less those that must never be quoted."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from codeloupe.evidence import Excerpt
+from codeloupe.quoting.code import code_snippets
+from codeloupe.quoting.features import Origin
+from codeloupe.quoting.model import SHORT_ANSWERS, Shape, Snippet, Sought
+from codeloupe.quoting.prose import prose_snippets
+from codeloupe.reading.filetypes import Category, type_at
+from codeloupe.search.hits import Hit, Results
+from codeloupe.search.roles import Role, is_generated, role
+from codeloupe.storage.generation import Generation
+from codeloupe.text.tokens import content_terms, stem, terms, words
+
+_LICENCE = re.compile(r"(?:^|/)(?:(?:un)?licen[sc]e|copying)[^/]*$", re.IGNORECASE)
+_ASKS_FOR_LICENCE = frozenset(terms("licence license licensed copyright"))
+_SURELY = 0.85
+_WRAPPERS = frozenset({"mvnw", "gradlew"})
+
+
+def snippets_at(place: Excerpt, generation: Generation) -> list[Snippet]:
+    is_written = type_at(place).category in (Category.DOCUMENT, Category.PROSE)
+    return (prose_snippets if is_written else code_snippets)(place, generation)
+
+
+def candidates(sought: Sought, results: Results, usual: Results | None) -> dict[Snippet, Origin]:
+    """`usual` is the search for the question's usual wording."""
+    found: dict[Snippet, Origin] = {}
+    for rank, hit, share, snippet in _of_hits(sought.text, results):
+        found.setdefault(snippet, Origin(hit, rank, share))
+    for _, hit, share, snippet in _of_hits(sought.text, usual) if usual else ():
+        known = found.get(snippet, Origin(hit))
+        found[snippet] = replace(known, usual_share=max(share, known.usual_share))
+    for snippet in sought.known:
+        found[snippet] = replace(found.get(snippet, Origin()), is_known=True)
+    named = _named_documents(sought.text, [snippet.place.path for snippet in found])
+    is_short = sought.chance(*SHORT_ANSWERS) > _SURELY
+    return {
+        snippet: origin
+        for snippet, origin in found.items()
+        if not (is_short and snippet.shape is Shape.LIST)
+        if not named or snippet.place.path in named or not _is_document(snippet.place.path)
+    }
+
+
+def _of_hits(question: str, results: Results) -> Iterator[tuple[int, Hit, float, Snippet]]:
+    quotable = [hit for hit in results.hits if _is_quotable(hit, question, results.generations)]
+    for rank, hit in enumerate(quotable):
+        for snippet in snippets_at(hit, results.generations[hit.source]):
+            yield rank, hit, hit.score / (quotable[0].score or 1), snippet
+
+
+def _is_quotable(hit: Hit, question: str, generations: Mapping[str, Generation]) -> bool:
+    """A licence or generated code is no answer, unless it is what the question names."""
+    if _LICENCE.search(hit.path):
+        return not _ASKS_FOR_LICENCE.isdisjoint(terms(question))
+    if hit.defines_name or hit.role is Role.DOCUMENT:
+        return True
+    generation = generations[hit.source]
+    opening = next(generation.passages(generation.file(hit.path)))
+    return not (is_generated(opening.text) or PurePosixPath(hit.path).stem in _WRAPPERS)
+
+
+def _is_document(path: str) -> bool:
+    return role(path) in (Role.DOCUMENT, Role.DOCS)
+
+
+def _named_documents(question: str, paths: Sequence[str]) -> set[str]:
+    """Those whose file's name has the most of the question's proper names."""
+    proper = [word for word in words(question)[1:] if word.istitle() and content_terms(word)]
+    counts = {
+        path: sum(stem(word.lower()) in terms(PurePosixPath(path).stem) for word in proper)
+        for path in set(filter(_is_document, paths))
+    }
+    most = max(counts.values(), default=0)
+    return {path for path, count in counts.items() if count == most and most}
