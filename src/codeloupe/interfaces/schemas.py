@@ -476,6 +476,8 @@ class Layer(Schema):
 
 class Requirement(Excerpt):
     id: str
+    name: str = Field(description="Its own id, or else its section and a short title.")
+    is_standard_clause: bool
     level: Level
     category: Category
     statement: str = Field(description="The whole sentence, with the lead-in of its list.")

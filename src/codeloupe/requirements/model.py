@@ -39,18 +39,35 @@ class Requirement(Excerpt):
     """`text` is the document's exact words, and `heading` its section."""
 
     id: str
-    """Unique in its source: the document's own id where it has one."""
+    """Unique in its source, and what reviews are stored by. People are shown `name`."""
     level: Level
     category: Category
     own_id: str = ""
+    section: str = ""
+    """Its nearest heading, shortened."""
+    title: str = ""
+    """A few of its words, which no other requirement of its section has as its title."""
+    is_standard_clause: bool = False
+    """Whether it is one of the terms that the buyer puts in every contract."""
     lead_in: str = ""
     """The words that introduce a list item, without which it is not a whole sentence."""
     vague: tuple[str, ...] = ()
     """The words in it that nobody could test."""
     repeats: str = ""
     """The id of an earlier requirement that says the same."""
+    repeats_name: str = ""
     pieces: tuple[Excerpt, ...] = ()
     """Its words on each page, if it runs over a page break. Its own place is where it begins."""
+
+    @property
+    def name(self) -> str:
+        """How it is shown alone: its own id, or else its section and a short title."""
+        return self.id if self.own_id or not self.title else f"{self.section} – {self.title}"
+
+    @property
+    def reference(self) -> str:
+        """How it is shown beside its statement, which a title would only repeat."""
+        return self.id if self.own_id or not self.section else self.section
 
     @property
     def places(self) -> tuple[Excerpt, ...]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.categories import categorise
+from codeloupe.requirements.extraction.names import section_name, short_title
+from codeloupe.requirements.extraction.standard_clauses import holds_standard_clauses
 from codeloupe.requirements.model import Level, Requirement
 from codeloupe.text.markdown import one_line
 from codeloupe.text.patterns import any_listed
@@ -37,7 +39,8 @@ class Draft(NamedTuple):
 def to_requirements(found: Iterable[Draft]) -> Iterator[Requirement]:
     """An id without a label of the document's comes from the words, so edits elsewhere keep it."""
     uses: Counter[str] = Counter()
-    first_with: dict[str, str] = {}
+    titles: Counter[tuple[str, str]] = Counter()
+    first_with: dict[str, Requirement] = {}
     on_page: set[object] = set()
     for item in found:
         pieces = item.words.excerpts(item.heading)
@@ -56,22 +59,32 @@ def to_requirements(found: Iterable[Draft]) -> Iterator[Requirement]:
         name = item.own_id or f"R-{hashlib.sha256(gist.encode()).hexdigest()[:6]}"
         uses[name] += 1
         identifier = name if uses[name] == 1 else f"{name}/{uses[name]}"
-        first = first_with.setdefault(gist, identifier)
+        first = first_with.get(gist)
+        under, title = section_name(pieces[0]), short_title(text)
+        titles[under, title] += 1
+        if titles[under, title] > 1:
+            title = f"{title} ({titles[under, title]})"
         section = HEADING_SEPARATOR.join(filter(None, (item.section, item.topic)))
         category = categorise(statement, section)
         if not (category.code_can_meet or item.in_procurement):
             category = categorise(statement)
-        yield Requirement(
+        requirement = Requirement(
             **{**vars(pieces[0]), "text": text},
             id=identifier,
             level=item.level,
             category=category,
             own_id=item.own_id,
+            section=under,
+            title=title,
+            is_standard_clause=item.in_procurement and holds_standard_clauses(item.section),
             lead_in=item.lead_in,
             vague=tuple(dict.fromkeys(map(str.lower, _VAGUE.findall(one_line(text))))),
-            repeats="" if first == identifier else first,
+            repeats=first.id if first else "",
+            repeats_name=first.name if first else "",
             pieces=pieces if len(pieces) > 1 else (),
         )
+        first_with.setdefault(gist, requirement)
+        yield requirement
 
 
 def _normalised(statement: str) -> str:

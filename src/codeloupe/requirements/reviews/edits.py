@@ -92,7 +92,7 @@ class Edit:
     def adopt(self, orphan: Review) -> Review:
         """Its old wording is kept, so that the row asks for another look."""
         if self.entry.review:
-            raise ConflictError(f"{self.entry.requirement.id} has a review of its own.")
+            raise ConflictError(f"{self.entry.requirement.name} has a review of its own.")
         return self._attached(orphan, orphan.statement)
 
     def _attached(self, review: Review, statement: str = "") -> Review:

@@ -263,7 +263,7 @@ class Entry:
         """A request for `plan` that would close this gap."""
         related = [link.symbol for link in self.linked_code]
         text = wording(self.row.text)
-        return labelled_request(self.requirement.id, text, related, self.missing, self.note)
+        return labelled_request(self.requirement.reference, text, related, self.missing, self.note)
 
 
 @dataclass(frozen=True)
@@ -281,7 +281,7 @@ class Matrix:
 
     def entry(self, requirement_id: str) -> Entry:
         for entry in self.entries:
-            if entry.requirement.id == requirement_id:
+            if requirement_id in (entry.requirement.id, entry.requirement.name):
                 return entry
         raise NotFoundError(f"{self.document} has no requirement {requirement_id!r} any more.")
 
@@ -363,5 +363,12 @@ def count_labels(labels: Iterable[Label]) -> dict[Label, int]:
 
 def _searchable(entry: Entry) -> str:
     requirement, symbols = entry.requirement, (link.symbol for link in entry.linked_code)
-    said = (requirement.id, requirement.heading, entry.row.text, entry.note, *symbols)
+    said = (
+        requirement.id,
+        requirement.name,
+        requirement.heading,
+        entry.row.text,
+        entry.note,
+        *symbols,
+    )
     return " ".join(said).casefold()

@@ -73,7 +73,7 @@ class ReviewService:
         linked = [link.symbol for link in entry.links]
         if symbol not in linked and all(link.symbol != symbol for link in entry.unlinked):
             others = f"Its links are {', '.join(linked)}." if linked else "It has no links."
-            raise NotFoundError(f"{entry.requirement.id} has no link to {symbol}. {others}")
+            raise NotFoundError(f"{entry.requirement.name} has no link to {symbol}. {others}")
 
     def symbol_named(self, source: str, name: str) -> str:
         store = self._resources.store

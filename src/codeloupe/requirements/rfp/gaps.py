@@ -68,5 +68,5 @@ def _unstated(requirements: Sequence[Requirement], facts: Sequence[Fact]) -> Ite
 
 
 def _about(requirement: Requirement, kind: GapKind, opening: str) -> Gap:
-    text = f"{opening} {requirement.id}: {requirement.statement}"
+    text = f"{opening} {requirement.reference}: {requirement.statement}"
     return Gap(kind=kind, text=text, places=requirement.places, requirement=requirement)

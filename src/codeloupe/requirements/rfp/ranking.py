@@ -12,7 +12,11 @@ _CREDIT = {Cover.FULL: 1.0, Cover.PARTIAL: 0.5}
 
 def work_requirements(requirements: Iterable[Requirement]) -> list[Requirement]:
     """No past project answers a rule about the form of the bid, and a repeat counts once."""
-    return [r for r in requirements if r.category is not Category.SUBMISSION and not r.repeats]
+    return [
+        r
+        for r in requirements
+        if r.category is not Category.SUBMISSION and not (r.repeats or r.is_standard_clause)
+    ]
 
 
 def ranked(entries: Iterable[LibraryEntry], asked: Sequence[Requirement]) -> tuple[CaseStudy, ...]:

@@ -61,7 +61,7 @@ class Change:
         notes = {
             f"{old.level} → {new.level}": old.level is not new.level,
             "a figure changed": _figures(old) != _figures(new),
-            f"was {old.id}": bool(old.own_id) and old.own_id != new.own_id,
+            f"was {old.name}": bool(old.own_id) and old.own_id != new.own_id,
         }
         return tuple(note for note, holds in notes.items() if holds)
 

@@ -50,7 +50,7 @@ def shown_ids() -> list[str]:
 
 def show_untraced(requirements: Sequence[Requirement]) -> None:
     rows = [
-        {"ID": r.id, "Requirement": wording(r.statement), "Level": r.level}
+        {"ID": r.reference, "Requirement": wording(r.statement), "Level": r.level}
         | {"Category": r.category, "Where": r.label}
         for r in requirements
     ]
@@ -63,7 +63,7 @@ def table(entries: Sequence[Entry], caption: str, key: str, why: Sequence[str] =
     st.session_state["traced-shown"] = [entry.requirement.id for entry in entries]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(literal(f"{caption} Click a row to see it beside its code."))
-        _opener(shown_ids())
+        _opener({entry.requirement.id: entry.requirement.name for entry in entries})
     rows = [_cells(entry) for entry in entries]
     for row, said in zip(rows, why, strict=False):
         row["Code"] = said
@@ -90,14 +90,15 @@ def table(entries: Sequence[Entry], caption: str, key: str, why: Sequence[str] =
     )
 
 
-def _opener(ids: Sequence[str]) -> None:
+def _opener(names: dict[str, str]) -> None:
     """The way to a row by keyboard: in the grid, the first arrow key would open one."""
     st.selectbox(
         "Open a requirement",
-        ids,
+        names,
+        format_func=names.__getitem__,
         index=None,
         key="traced-opener",
-        placeholder="Open by id",
+        placeholder="Open by name",
         label_visibility="collapsed",
         width=170,
         on_change=lambda: open_row(st.session_state["traced-opener"]),
@@ -106,7 +107,7 @@ def _opener(ids: Sequence[str]) -> None:
 
 def _cells(entry: Entry) -> dict[str, Any]:
     return {
-        "ID": entry.requirement.id,
+        "ID": entry.requirement.reference,
         "Status": [str(entry.label)],
         "Requirement": wording(entry.row.text),
         "Code": ", ".join(dict.fromkeys(link.name for link in entry.linked_code)),

@@ -19,7 +19,7 @@ def show_orphans(matrix: Matrix) -> None:
         st.caption("Each is kept, and returns if its requirement does.")
         for review in matrix.orphans:
             with st.container(border=True, gap="xsmall"):
-                plain(f"{review.requirement_id}: {review.statement}")
+                plain(": ".join(filter(None, (review.own_id, review.statement))))
                 links = (f"{symbol} ({d.choice})" for symbol, d in review.decisions.items())
                 plain("\n".join(filter(None, (review.finding, review.note, *links))), "muted")
                 _actions(matrix, review)
@@ -27,7 +27,7 @@ def show_orphans(matrix: Matrix) -> None:
 
 def _actions(matrix: Matrix, review: Review) -> None:
     unreviewed = {
-        f"{entry.requirement.id}: {wording(entry.row.text)}": entry
+        f"{entry.requirement.name}: {wording(entry.row.text)}": entry
         for entry in matrix.entries
         if not entry.review
     }

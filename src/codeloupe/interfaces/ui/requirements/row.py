@@ -63,14 +63,16 @@ def _toolbar(matrix: Matrix, entry: Entry, ids: Sequence[str]) -> None:
     requirement, at = entry.requirement, ids.index(entry.requirement.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Back", icon=":material/arrow_back:", on_click=close_row)
-        plain(requirement.id, "title")
+        plain(requirement.name, "title")
         _status(entry.label)
         st.badge(requirement.level, color="gray")
         st.badge(requirement.category, color="gray")
+        if requirement.is_standard_clause:
+            st.badge("standard clause", color="gray")
         if requirement.vague:
             st.badge(literal(f"vague: {', '.join(requirement.vague)}"), color="yellow")
         if requirement.repeats:
-            st.badge(literal(f"repeats {requirement.repeats}"), color="yellow")
+            st.badge(literal(f"repeats {requirement.repeats_name}"), color="yellow")
         st.space("stretch")
         if entry.reviewed_status.is_gap and st.button(
             "Plan this", type="primary", icon=":material/route:"

@@ -47,4 +47,4 @@ def places_of(places: Iterable[Excerpt], key: str) -> None:
 
 
 def named(requirement: Requirement) -> str:
-    return f"{requirement.id} ({requirement.level}): {requirement.statement}"
+    return f"{requirement.reference} ({requirement.level}): {requirement.statement}"

@@ -108,7 +108,7 @@ def _comparison(comparison: Comparison) -> None:
 def _change(change: Change, key: str) -> None:
     with st.container(border=True, gap="xsmall"):
         with row():
-            plain(change.new.id, "title")
+            plain(change.new.name, "title")
             for note in change.notes:
                 st.badge(literal(note), color="orange")
             for word, requirement in (("before", change.old), ("now", change.new)):

@@ -54,16 +54,16 @@ def _flags(entry: Entry) -> str:
     requirement = entry.requirement
     flags = [f"Look again: {change}" for change in entry.changes]
     flags += [f"Vague: {', '.join(requirement.vague)}"] if requirement.vague else []
-    flags += [f"Repeats {requirement.repeats}"] if requirement.repeats else []
+    flags += [f"Repeats {requirement.repeats_name}"] if requirement.repeats else []
     return "\n".join(flags)
 
 
 MAIN_COLUMNS = (
-    Column("ID", 10, lambda entry: entry.requirement.id),
-    Column("Requirement", 46, lambda entry: wording(entry.row.text)),
+    Column("ID", 14, lambda entry: entry.requirement.name),
+    Column("Requirement", 44, lambda entry: wording(entry.row.text)),
     Column("Status", 16, lambda entry: entry.label),
     Column("Basis", 9, lambda entry: entry.basis),
-    Column("Where", 16, lambda entry: entry.requirement.label),
+    Column("Where", 14, lambda entry: entry.requirement.label),
     Column("Code", 38, _code),
     Column("Reason", 36, _reason),
     Column("Note", 18, lambda entry: entry.note),

@@ -1,0 +1,22 @@
+"""Recognises a section of standard clauses: terms that a buyer puts in every contract."""
+
+import functools
+import re
+
+from codeloupe.reading.model import HEADING_SEPARATOR
+from codeloupe.text.patterns import any_of
+
+_TITLE = any_of(
+    r"clauses terms_(?:and|&)_conditions conditions_of_contract boilerplate "
+    r"(?:standard|general|legal)_(?:contract(?:ual)?_)?(?:terms|conditions|provisions)"
+)
+_REGULATION_NUMBER = re.compile(r"(?<![\d.])\d{0,2}52\.2\d\d-\d+\b")
+"""How the US Federal Acquisition Regulation and its supplements number their clauses."""
+
+
+@functools.lru_cache(maxsize=256)
+def holds_standard_clauses(heading: str) -> bool:
+    return any(
+        _TITLE.search(title) or _REGULATION_NUMBER.search(title)
+        for title in heading.split(HEADING_SEPARATOR)
+    )
