@@ -13,10 +13,11 @@ from codeloupe.requirements.rfp import gaps, ranking
 from codeloupe.requirements.rfp.checklist import checklist
 from codeloupe.requirements.rfp.facts import key_facts
 from codeloupe.requirements.rfp.library import LibrarySource, requirement_documents
-from codeloupe.requirements.rfp.model import Checklist, Fact, RfpAnalysis
+from codeloupe.requirements.rfp.model import Checklist, Fact, Package, RfpAnalysis
 from codeloupe.requirements.rfp.outline import outline
 from codeloupe.requirements.rfp.prose import with_prose
 from codeloupe.requirements.rfp.query import experience_query
+from codeloupe.requirements.rfp.roles import read_package
 from codeloupe.requirements.rfp.targets import candidates
 from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
 from codeloupe.text.tokens import words
@@ -62,6 +63,7 @@ class Analyst:
             title=titles[0] if len(titles) == 1 else target,
             requirements=requirements,
             facts=facts,
+            package=self.package(target),
             checklist=checklist(requirements),
             case_studies=studies,
             fit=ranking.fit(studies, asked),
@@ -84,6 +86,9 @@ class Analyst:
 
     def facts(self, target: str) -> tuple[Fact, ...]:
         return key_facts(self._finder.extraction(target).documents)
+
+    def package(self, target: str) -> Package:
+        return read_package(self._finder.extraction(target).documents)
 
     def checklist(self, target: str) -> Checklist:
         return checklist(self._finder.requirements(target))

@@ -68,9 +68,9 @@ _LONGEST_NAME, _LONGEST_VALUE, _REACH = 80, 200, 300
 def key_facts(documents: Sequence[Document]) -> tuple[Fact, ...]:
     """Amendments are read last, so that their values supersede the others."""
     facts: dict[tuple[str, object], Fact] = {}
-    for document in sorted(documents, key=lambda d: (_is_amendment(d), natural_order(d.path))):
+    for document in sorted(documents, key=lambda d: (is_amendment(d), natural_order(d.path))):
         found = [fact for block in document.blocks for fact in _in_block(block)]
-        if _is_amendment(document):
+        if is_amendment(document):
             amended = {fact.label for fact in found} & _ONE_VALUE
             restated = set(map(_key, found))
             facts = {
@@ -84,7 +84,7 @@ def key_facts(documents: Sequence[Document]) -> tuple[Fact, ...]:
     return tuple(sorted(facts.values(), key=lambda fact: list(FactKind).index(fact.kind)))
 
 
-def _is_amendment(document: Document) -> bool:
+def is_amendment(document: Document) -> bool:
     opening = " ".join(block.words.text[:80] for block in document.blocks[:3])
     return _AMENDMENT.search(f"{document.path} {opening}") is not None
 

@@ -12,14 +12,64 @@ from codeloupe.text.wording import counted
 from codeloupe.verification.model import Sentence
 
 DUE, QUESTIONS, BUDGET, TERM = "Proposals due", "Questions due", "Budget", "Term"
+CONTRACT_TYPE, ELIGIBILITY = "Contract type", "Who may bid"
+PAGE_LIMIT, SUBMISSION = "Page limit", "How to submit"
 """The labels of the facts that every solicitation should state."""
 CAVEAT = "Coverage is judged by words and figures, so read the cited evidence."
+
+
+class FileRole(StrEnum):
+    REQUEST = "request"
+    WORK = "statement of work"
+    PRICES = "price sheet"
+    CLAUSES = "standard clauses"
+    ANSWERS = "questions and answers"
+    AMENDMENT = "amendment"
+    OTHER = "other"
+
+    @property
+    def amends(self) -> bool:
+        """Whether what it says replaces what the other files say."""
+        return self in (self.AMENDMENT, self.ANSWERS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PackageFile:
+    path: str
+    title: str
+    role: FileRole
+    corrected: bool = False
+    """Whether the user chose the role."""
+    clause_headings: frozenset[str] = frozenset()
+    """The sections that are standard clauses, in a file that has another role."""
+
+
+@dataclass(frozen=True)
+class Package:
+    """The files of a solicitation."""
+
+    files: tuple[PackageFile, ...] = ()
+    """Those that amend come last, in the order in which they apply."""
+
+    def role(self, path: str) -> FileRole:
+        return next((file.role for file in self.files if file.path == path), FileRole.OTHER)
+
+    def in_standard_clauses(self, place: Excerpt) -> bool:
+        return any(
+            file.role is FileRole.CLAUSES or place.heading in file.clause_headings
+            for file in self.files
+            if file.path == place.path
+        )
 
 
 class FactKind(StrEnum):
     DATE = "date"
     BUDGET = "budget"
     TERM = "term"
+    CONTRACT_TYPE = "contract type"
+    ELIGIBILITY = "eligibility"
+    PAGE_LIMIT = "page limit"
+    SUBMISSION = "submission"
     CRITERION = "criterion"
 
 
@@ -28,10 +78,17 @@ class Fact:
     kind: FactKind
     label: str
     value: str
-    """As the document writes it. A criterion's is its weight, if it has one."""
+    """As the document writes it. A date has its time and zone, and a criterion's is its weight."""
     place: Excerpt
+    """For a corrected fact, the place of the one that it replaced, or the request's first line."""
     superseded: bool = False
-    """Whether an amendment gives another value."""
+    """Whether an amendment, a buyer's answer or the user gives another value."""
+    replaces: tuple["Fact", ...] = ()
+    """The facts that it superseded."""
+    conflict: bool = False
+    """Whether another fact in force has the same label and another value."""
+    corrected: bool = False
+    """Whether the user gave the value. Its place then does not state it."""
 
     @property
     def text(self) -> str:
@@ -138,6 +195,7 @@ class RfpAnalysis:
     gaps: tuple[Gap, ...]
     left_out: tuple[Skipped, ...]
     """What was in the library's scope but is no evidence of experience, as `source: path`."""
+    package: Package = Package()
     outline: tuple[Section, ...] = ()
     model: str = ""
     """The model that wrote the outline's prose, if any did."""
