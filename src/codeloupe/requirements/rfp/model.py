@@ -111,6 +111,12 @@ class Checklist:
 class Cover(StrEnum):
     FULL = "full"
     PARTIAL = "partial"
+    RELATED = "related"
+    """Code, or prose that no model has read, with the same words. It is only a lead."""
+
+    @property
+    def label(self) -> str:
+        return {"full": "In full", "partial": "In part", "related": "Related only"}[self]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from codeloupe.requirements.rfp.library import LibraryEntry
 from codeloupe.requirements.rfp.model import CaseStudy, Cover, Fit, Match
 
 _WEIGHTS = {Level.MUST: 3, Level.SHOULD: 2, Level.MAY: 1}
-_CREDIT = {Cover.FULL: 1.0, Cover.PARTIAL: 0.5}
+_CREDIT = {Cover.FULL: 1.0, Cover.PARTIAL: 0.5, Cover.RELATED: 0.0}
 
 
 def work_requirements(requirements: Iterable[Requirement]) -> list[Requirement]:

@@ -111,7 +111,7 @@ def _study_heading(rank: int, study: CaseStudy) -> None:
     with about, st.container(gap=None):
         plain(f"{rank}. {study.title}" if study.matches else study.title, "title")
         plain(": ".join(filter(None, (study.source, study.path))), "muted")
-    full, part = (len(study.covering(cover)) for cover in Cover)
+    full, part = (len(study.covering(cover)) for cover in (Cover.FULL, Cover.PARTIAL))
     score.progress(study.score, f"**Fit {study.score:.0%}** · {full} in full, {part} in part")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codeloupe.evidence import Excerpt
-from codeloupe.requirements.rfp.model import CAVEAT, Cover, RfpAnalysis
+from codeloupe.requirements.rfp.model import CAVEAT, RfpAnalysis
 from codeloupe.requirements.rfp.ranking import best_matches, work_requirements
 from codeloupe.verification.model import Form, Sentence
 from codeloupe.verification.presentation import legend, mark
@@ -52,7 +52,7 @@ def requirement_rows(analysis: RfpAnalysis, citations: Citations) -> list[list[s
         covered = "No"
         if asked.id in best:
             match = best[asked.id][1]
-            extent = "In full" if match.cover is Cover.FULL else "In part"
+            extent = match.cover.label
             covered = f"{extent} {citations.marks(match.evidence)}"
         wording = f"{asked.statement} {citations.marks(asked.places)}"
         rows.append([asked.id, wording, asked.level, covered])
