@@ -12,6 +12,7 @@ from pathlib import Path
 
 from codeloupe import Workbench
 from codeloupe.evaluation.model import Question
+from codeloupe.storage.bid_decisions import BidDecisions
 from codeloupe.storage.database import MIGRATIONS
 from tests.planning.support import block, draft, steps
 from tests.requirements.tracing.support import CODE, SPEC, judging
@@ -51,6 +52,7 @@ def fill(bench, model):
     bench.trace(bench.requirements("spec"), ["code"])
     bench.reviews.review("spec", "code", "L-1", confirm=[f"{LOANS}::renew_loan"])
     bench.reviews.review("spec", "code", "L-4", finding="not met", note="Ask about printers.")
+    BidDecisions(app.store.database, "tick", bool).save("spec", "L-1", True)
 
     edit = block(LOANS, "LOAN_DAYS = 21", "LOAN_DAYS = 28")
     model.queue(draft(), "DONE", steps({"files": [LOANS]}), edit)

@@ -64,7 +64,8 @@ class Origin:
         if self.takeover is Takeover.REPLACE:
             return True
         refusal, stored = NameInUseError(known), catalog.dependants(known.name)
-        is_unused = self.takeover is Takeover.IF_UNUSED and not (stored.plans or stored.reviews)
+        has_work = stored.plans or stored.reviews or stored.bid_decisions
+        is_unused = self.takeover is Takeover.IF_UNUSED and not has_work
         if refusal.can_move and (is_unused or self.takeover is Takeover.MOVED):
             return False
         raise refusal

@@ -45,6 +45,7 @@ class Removals:
                 for document, code, count in rows.reviews
             ),
             (rows.judgements, "requirement judgement", " by a model"),
+            (rows.bid_decisions, "decision", " about the bid, such as owners and corrections"),
             (rows.plans, "plan", ", with any code that was written but not applied"),
             (rows.map_layers, "map layer", " that a model described"),
             (rows.golden_questions, "golden question", " about it"),

@@ -56,6 +56,7 @@ class Dependants:
     map_layers: int
     golden_questions: int
     evaluation_runs: int
+    bid_decisions: int
     reviews: tuple[tuple[str, str, int], ...]
     """The document, the code base and the count, for each pair."""
 
@@ -69,6 +70,7 @@ _COUNTS = """SELECT
     (SELECT count(*) FROM plans WHERE source = :name) AS plans,
     (SELECT count(DISTINCT layer) FROM map_words WHERE source = :name) AS map_layers,
     (SELECT count(*) FROM golden_sources WHERE source = :name) AS golden_questions,
+    (SELECT count(*) FROM bid_decisions WHERE source = :name) AS bid_decisions,
     (SELECT count(*) FROM evaluated_sources WHERE source = :name) AS evaluation_runs"""
 _REVIEW_COUNTS = """SELECT document, source, count(*) FROM trace_reviews
     WHERE :name IN (document, source) GROUP BY 1, 2 ORDER BY 1, 2"""

@@ -13,4 +13,13 @@ STATEMENTS = (
         (SELECT origin FROM sources WHERE name = plans.source AND indexed_at <= plans.created_at),
         ''
     )""",
+    # `value` is JSON, of the type that its kind has in `storage/bid_decisions.py`.
+    """CREATE TABLE bid_decisions (
+        source TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        key TEXT NOT NULL,
+        value TEXT NOT NULL,
+        decided_at TEXT NOT NULL,
+        PRIMARY KEY (source, kind, key)
+    )""",
 )
