@@ -148,7 +148,7 @@ class Ingestor:
                 scan(location, settings, self._store.home, included) as found,
                 closing(WorkerPool(self._workers, settings)) as pool,
             ):
-                builder.build(found, pool, _read_options(settings, ()))
+                builder.build(found, pool, read_options(settings, ()))
             return Generation(name, folder)
 
     @contextmanager
@@ -184,7 +184,7 @@ class Ingestor:
                 if not found and not is_update:
                     raise CodeloupeError(f"{record.origin} holds no files. Choose another folder.")
                 builder = Builder(folder, previous, comparison, progress)
-                built = builder.build(found, pool, _read_options(settings, passwords))
+                built = builder.build(found, pool, read_options(settings, passwords))
         # Only now, so that a failed build costs nothing. A plan made during it refuses the move.
         if origin.replaces(known, catalog):
             self._remove(record.name, keep=folder)
@@ -278,7 +278,7 @@ class Ingestor:
         )
 
 
-def _read_options(settings: Settings, passwords: Sequence[str]) -> ReadOptions:
+def read_options(settings: Settings, passwords: Sequence[str]) -> ReadOptions:
     unzipped = int(settings.max_unzipped_mb * MEGABYTE)
     return ReadOptions(settings.max_pages, unzipped, settings.ocr, tuple(passwords))
 

@@ -67,7 +67,7 @@ class _Workbook:
         stylesheet = next((part.xml() for _, part in main.related("styles")), Element("missing"))
         self._styles, self._striking = cell_styles(stylesheet), striking_formats(stylesheet)
         self._reader = RunReader()
-        self._cells = CellReader(self._reader, list(_shared_strings(main)), epoch)
+        self._cells = CellReader(self._reader, list(shared_strings(main)), epoch)
         self._problems: list[str] = []
         self._margins: set[str] = set()
         self._comments = self._embedded = 0
@@ -110,7 +110,7 @@ class _Workbook:
                 yield line
 
 
-def _shared_strings(main: PackagePart) -> Iterator[RichText]:
+def shared_strings(main: PackagePart) -> Iterator[RichText]:
     for _, part in main.related("sharedStrings"):
         with part.archive.open(part.path) as xml:
             for _, element in iterparse(xml):

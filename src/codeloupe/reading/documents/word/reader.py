@@ -30,10 +30,10 @@ def read_word(data: bytes, options: ReadOptions) -> Reading:
         # python-docx's own paragraphs leave out insertions, content controls and text boxes.
         main = OpcPackage.open(file).main_document_part
         (content,) = _xml(main).iterfind(f"{W}body")
-        body, outline = _body(main), Outline()
+        body, outline = body_of(main), Outline()
         entries = [
             outline.body(text) if level is None else outline.heading(text, level)
-            for text, level, _ in body.read(content, _context(main))
+            for text, level, _ in body.read(content, context_of(main))
         ]
         margins = _margins(main, content, body, {entry.text for entry in entries})
         embedded = sum(name_of(node) in ("OLEObject", "altChunk") for node in content.iter())
@@ -43,11 +43,11 @@ def read_word(data: bytes, options: ReadOptions) -> Reading:
     return Reading((part_of([*entries, *margins]),), problems)
 
 
-def _body(main: PackagePart) -> Body:
+def body_of(main: PackagePart) -> Body:
     styles = Styles(_only(main, "styles"))
     notes: dict[tuple[str, str], tuple[Element, Context]] = {}
     for _, part in _related(main, "footnotes", "endnotes", "comments"):
-        context = _context(part)
+        context = context_of(part)
         notes |= {(name_of(note), note.get(f"{W}id", "")): (note, context) for note in _xml(part)}
     return Body(styles, Numbering(_only(main, "numbering"), styles), notes)
 
@@ -59,12 +59,12 @@ def _margins(main: PackagePart, content: Element, body: Body, seen: set[str]) ->
     shown = shown_margins(content, _only(main, "settings"))
     for label, key in sorted(shown, key=lambda margin: margin[0] != PAGE_HEADER):
         if part := parts.pop(key, None):
-            for paragraph in body.read(mark_page_numbers(_xml(part)), _context(part)):
+            for paragraph in body.read(mark_page_numbers(_xml(part)), context_of(part)):
                 labels.setdefault(margin_text(paragraph.text), label)
     return [Entry(label + text) for text, label in labels.items() if text and text not in seen]
 
 
-def _context(part: PackagePart) -> Context:
+def context_of(part: PackagePart) -> Context:
     graphics = _related(part, "chart", "chartEx", "diagramData")
     return Context(
         links={key: link.target_ref for key, link in part.rels.items() if link.is_external},

@@ -1,0 +1,1 @@
+"""A buyer's questionnaire: its questions, drafts and approved answers, and the filled file."""
