@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from codeloupe.app.inventories import Inventories
     from codeloupe.app.maps import Maps
     from codeloupe.app.plans import Plans
+    from codeloupe.app.questionnaires import Questionnaires
     from codeloupe.app.reviews import Reviews
     from codeloupe.codemap.model import Layer, Overview
     from codeloupe.evaluation.model import Run
@@ -297,6 +298,13 @@ class Workbench:
         from codeloupe.app.documents import Documents
 
         return Documents(self._app)
+
+    @cached_property
+    def questionnaires(self) -> Questionnaires:
+        """A buyer's questionnaire: drafting and approving its answers, and the filled file."""
+        from codeloupe.app.questionnaires import Questionnaires
+
+        return Questionnaires(self._app)
 
     @cached_property
     def plans(self) -> Plans:

@@ -15,6 +15,7 @@ from codeloupe.evaluation.model import Question
 from codeloupe.storage.bid_decisions import BidDecisions
 from codeloupe.storage.database import MIGRATIONS
 from tests.planning.support import block, draft, steps
+from tests.questionnaires.support import word_form
 from tests.requirements.tracing.support import CODE, SPEC, judging
 from tests.support.chat_server import ChatServer
 from tests.support.files import pdf
@@ -53,6 +54,13 @@ def fill(bench, model):
     bench.reviews.review("spec", "code", "L-1", confirm=[f"{LOANS}::renew_loan"])
     bench.reviews.review("spec", "code", "L-4", finding="not met", note="Ask about printers.")
     BidDecisions(app.store.database, "tick", bool).save("spec", "L-1", True)
+
+    form = bench.questionnaires.add(
+        "form.docx", word_form([["How is the overdue fine computed?", ""]])
+    )
+    model.default = "`overdue_fine` returns `late_days` times 25 [1]."
+    bench.questionnaires.draft(form.name, ["code"])
+    bench.questionnaires.approve(form.name, "Table 1!1")
 
     edit = block(LOANS, "LOAN_DAYS = 21", "LOAN_DAYS = 28")
     model.queue(draft(), "DONE", steps({"files": [LOANS]}), edit)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from codeloupe.evaluation.evaluator import Evaluator
     from codeloupe.planning.locating.locator import Locator
     from codeloupe.planning.planner import Planner
+    from codeloupe.questionnaires.service import QuestionnaireService
     from codeloupe.requirements.finder import RequirementFinder
     from codeloupe.requirements.reviews.service import ReviewService
     from codeloupe.requirements.rfp.analyst import Analyst
@@ -110,6 +111,12 @@ class Application:
         return Analyst(self.resources, self.checker, self.finder)
 
     @cached_property
+    def questionnaires(self) -> QuestionnaireService:
+        from codeloupe.questionnaires.service import QuestionnaireService
+
+        return QuestionnaireService(self.resources, self.checker)
+
+    @cached_property
     def locator(self) -> Locator:
         from codeloupe.planning.locating.locator import Locator
 
@@ -142,7 +149,8 @@ class Application:
     def close(self) -> None:
         self.answerer.close()
         self.check_jobs.close()
-        for name in ("evaluator", "planner", "tracer", "maps"):  # these work in the background
+        # These work in the background.
+        for name in ("evaluator", "planner", "tracer", "maps", "questionnaires"):
             if used := vars(self).get(name):
                 used.close()
         self.ingestor.close()

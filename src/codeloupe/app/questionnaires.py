@@ -74,8 +74,9 @@ class Questionnaires:
         job = self._service.start_drafting(name, sources, again)
         try:
             job.wait()
-        finally:
-            job.cancel() if job.is_running else None
+        except KeyboardInterrupt:
+            job.cancel()
+            raise
         if job.error:
             raise job.error
         return self.get(name)

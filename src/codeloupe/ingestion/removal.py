@@ -46,6 +46,12 @@ class Removals:
             ),
             (rows.judgements, "requirement judgement", " by a model"),
             (rows.bid_decisions, "decision", " about the bid, such as owners and corrections"),
+            (rows.questionnaire_drafts, "draft", " in questionnaires"),
+            (
+                rows.approved_answers,
+                "approval",
+                " in questionnaires, with the sentences that quote it. Your own words are kept",
+            ),
             (rows.plans, "plan", ", with any code that was written but not applied"),
             (rows.map_layers, "map layer", " that a model described"),
             (rows.golden_questions, "golden question", " about it"),

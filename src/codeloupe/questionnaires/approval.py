@@ -68,7 +68,8 @@ def evidence_of(item: Item, cells: Mapping[str, str], resources: Resources) -> l
     written = (cells.get(f.column, "") for f in item.question.fields if not f.options)
     said = (sentence for text in written for sentence in sentences_of(text))
     quoted = (place for sentence in said for place in _quoted_by(sentence, resources))
-    return list(dict.fromkeys([*shown, *(p for p in quoted if not any(map(p.overlaps, shown)))]))
+    further = (place for place in quoted if not any(one.contains(place) for one in shown))
+    return list(dict.fromkeys([*shown, *further]))
 
 
 def _quoted_by(sentence: str, resources: Resources) -> Iterator[Excerpt]:

@@ -60,11 +60,15 @@ def column_titles(grid: Grid, header_row: int) -> dict[int, str]:
     above = (row for row in reversed(grid.texts) if header_row - _MOST_TIERS < row < header_row)
     tiers += takewhile(lambda row: len(grid.texts[row]) > 1 and _stands_out(grid, row), above)
     header = grid.texts.get(header_row, {}).items()
-    below = (row for row, texts in grid.texts.items() if row > header_row and texts.items() & header)
+    below = (
+        row for row, texts in grid.texts.items() if row > header_row and texts.items() & header
+    )
     tiers += (row for row in below if _stands_out(grid, row))
 
     def title(column: int) -> str:
-        own = (row for row in tiers if (grid.at(row, column).merged_into or (0, column))[1] == column)
+        own = (
+            row for row in tiers if (grid.at(row, column).merged_into or (0, column))[1] == column
+        )
         return next(filter(None, (grid.shown_at(row, column).text for row in own)), "")
 
     return {column: title(column) for column in grid.columns}

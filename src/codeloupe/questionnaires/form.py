@@ -97,7 +97,9 @@ class Form:
             elif fields := tuple(self._fields(row)):
                 number = grid.at(row, self._numbering).text
                 where = {"id": f"{grid.name}!{row}", "table": grid.name, "section": section}
-                questions.append(Question(**where, row=row, number=number, text=text, fields=fields))
+                questions.append(
+                    Question(**where, row=row, number=number, text=text, fields=fields)
+                )
             elif questions and self._shares_cells(row, questions[-1].row):
                 questions[-1] = replace(questions[-1], text=f"{questions[-1].text} {text}")
             else:

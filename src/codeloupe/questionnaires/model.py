@@ -209,13 +209,21 @@ class Questionnaire:
     tables: tuple[Table, ...]
     items: tuple[Item, ...]
 
+    def table(self, name: str) -> Table:
+        tables = {table.name: table for table in self.tables}
+        if name not in tables:
+            raise NotFoundError(f"{self.name} has no table {name!r}. It has: {', '.join(tables)}.")
+        return tables[name]
+
     def item(self, question: str) -> Item:
         """By its id, or by the buyer's number where only one question has it."""
         found = [item for item in self.items if item.question.id == question]
         found = found or [item for item in self.items if item.question.label == question]
         if len(found) > 1:
             ids = some_of([item.question.id for item in found], _IDS_NAMED)
-            raise CodeloupeError(f"Several questions have the number {question}. Give one of {ids}.")
+            raise CodeloupeError(
+                f"Several questions have the number {question}. Give one of {ids}."
+            )
         if not found:
             raise NotFoundError(f"{self.name} has no question {question!r}.")
         return found[0]

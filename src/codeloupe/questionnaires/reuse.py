@@ -44,7 +44,9 @@ class Rewordings:
         cosines = self._vectors @ own[0]
         nearest = (at for at in np.argsort(-cosines)[:_CANDIDATES] if cosines[at] >= _LEAST_COSINE)
         with suppress(ModelUnavailableError):
-            same = (self._earlier[at] for at in nearest if _asks_the_same(question, self._earlier[at]))
+            same = (
+                self._earlier[at] for at in nearest if _asks_the_same(question, self._earlier[at])
+            )
             return next(same, "")
         return ""
 

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from codeloupe.encoders.embedder import EMBEDDER, Vectors
 from codeloupe.encoders.local_model import ModelUnavailableError
-from codeloupe.errors import CodeloupeError, LimitError, NotFoundError, UnreadableError
+from codeloupe.errors import CodeloupeError, LimitError, UnreadableError
 from codeloupe.ingestion.ingestor import read_options
 from codeloupe.ingestion.scan import size_reason
 from codeloupe.ingestion.uploads import safe_path
@@ -92,8 +92,6 @@ class QuestionnaireService:
     def set_columns(self, name: str, table: str, columns: Columns) -> Questionnaire:
         row = self._row(name)
         grids = {grid.name: grid for grid in self._grids(row.id, name)}
-        if table not in grids:
-            raise NotFoundError(f"{name} has no table {table!r}. It has: {', '.join(grids)}.")
         letters = list(map(get_column_letter, grids[table].columns))
         if unknown := [c for c in (columns.question, *columns.answers) if c not in letters]:
             known = f"It has {letters[0]} to {letters[-1]}." if letters else "It is empty."
@@ -144,7 +142,12 @@ class QuestionnaireService:
             job.cancel()
 
     def approve(
-        self, name: str, question: str, text: str | None, choice: str | None, cells: Mapping[str, str]
+        self,
+        name: str,
+        question: str,
+        text: str | None,
+        choice: str | None,
+        cells: Mapping[str, str],
     ) -> Item:
         row, item = self._row(name), self.get(name).item(question)
         values = approval.checked_cells(item, text, choice, cells)
@@ -156,7 +159,9 @@ class QuestionnaireService:
             *approval.quotable_in(item),
             *self._answers.quotables(earlier),
         ]
-        self._answers.approve(_key(row.id, item.question), item.question, values, evidence, quotable)
+        self._answers.approve(
+            _key(row.id, item.question), item.question, values, evidence, quotable
+        )
         return next(self._items(row.id, [item.question]))
 
     def withdraw(self, name: str, question: str) -> Item:
@@ -178,7 +183,9 @@ class QuestionnaireService:
     def _items(self, questionnaire: int, questions: Sequence[Question]) -> Iterator[Item]:
         drafts, rows = self._answers.drafts(questionnaire), self._answers.approved_rows()
         own = {row.key: row for row in rows}
-        elsewhere = {wording(r.key.question): r for r in rows if r.key.questionnaire != questionnaire}
+        elsewhere = {
+            wording(r.key.question): r for r in rows if r.key.questionnaire != questionnaire
+        }
         for question in questions:
             stored = drafts.get(key := _key(questionnaire, question))
             item = Item(question, stored.draft if stored else None)
@@ -188,7 +195,9 @@ class QuestionnaireService:
             if key in own:
                 approved = self._answers.approved(own[key])
                 if not question.takes(approved.cells):
-                    approved = replace(approved, look_again=(*approved.look_again, _COLUMNS_CHANGED))
+                    approved = replace(
+                        approved, look_again=(*approved.look_again, _COLUMNS_CHANGED)
+                    )
                 yield replace(item, approved=approved)
             else:
                 yield replace(item, offered=self._answers.approved(earlier) if earlier else None)

@@ -57,11 +57,16 @@ class Dependants:
     golden_questions: int
     evaluation_runs: int
     bid_decisions: int
+    questionnaire_drafts: int
+    approved_answers: int
+    """These lose only their evidence from it and the sentences that quote it."""
     reviews: tuple[tuple[str, str, int], ...]
     """The document, the code base and the count, for each pair."""
 
 
-_COUNTS = """SELECT
+_COUNTS = """WITH quoting AS (SELECT kind FROM questionnaire_answers WHERE id IN (
+    SELECT answer FROM answer_parts JOIN answer_part_sources ON id = part WHERE source = :name
+)) SELECT
     (SELECT count(*) FROM quoted_sources WHERE source = :name) AS answers,
     (SELECT count(DISTINCT conversation) FROM turns JOIN quoted_sources ON id = turn
         WHERE source = :name) AS conversations,
@@ -71,6 +76,8 @@ _COUNTS = """SELECT
     (SELECT count(DISTINCT layer) FROM map_words WHERE source = :name) AS map_layers,
     (SELECT count(*) FROM golden_sources WHERE source = :name) AS golden_questions,
     (SELECT count(*) FROM bid_decisions WHERE source = :name) AS bid_decisions,
+    (SELECT count(*) FROM quoting WHERE kind = 'draft') AS questionnaire_drafts,
+    (SELECT count(*) FROM quoting WHERE kind = 'approved') AS approved_answers,
     (SELECT count(*) FROM evaluated_sources WHERE source = :name) AS evaluation_runs"""
 _REVIEW_COUNTS = """SELECT document, source, count(*) FROM trace_reviews
     WHERE :name IN (document, source) GROUP BY 1, 2 ORDER BY 1, 2"""

@@ -9,7 +9,16 @@ from pathlib import Path
 from codeloupe.errors import StorageError
 from codeloupe.storage import backups
 from codeloupe.storage.home import plain_storage_errors
-from codeloupe.storage.tables import answers, evaluation, format_2, maps, plans, sources, tracing
+from codeloupe.storage.tables import (
+    answers,
+    evaluation,
+    format_2,
+    maps,
+    plans,
+    questionnaires,
+    sources,
+    tracing,
+)
 
 # Format N is what the first N entries make. Append only: users' catalogs have run the earlier ones.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -21,7 +30,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         *plans.TABLES,
         *evaluation.TABLES,
     ),
-    format_2.STATEMENTS,
+    (*format_2.STATEMENTS, *questionnaires.TABLES),
 )
 
 

@@ -112,7 +112,9 @@ class QuestionnaireTable:
         with self._database.transaction() as connection:
             for row in connection.execute(_ANSWERS, (kind, questionnaire)):
                 key = Key(row["questionnaire"], row["item"], row["question"])
-                answer = AnswerRow(key, row["name"], row["saved_at"], bool(row["lost_a_source"]), [])
+                answer = AnswerRow(
+                    key, row["name"], row["saved_at"], bool(row["lost_a_source"]), []
+                )
                 found.setdefault(row["id"], answer).parts.append(row["part"])
         return list(found.values())
 
@@ -126,7 +128,13 @@ class QuestionnaireTable:
             saved = connection.execute(
                 "INSERT INTO questionnaire_answers "
                 "SELECT NULL, id, ?, ?, ?, ?, ? FROM questionnaires WHERE id = ? RETURNING id",
-                (*key[1:], kind, datetime.now(UTC).isoformat(), len(kept) < len(parts), key.questionnaire),
+                (
+                    *key[1:],
+                    kind,
+                    datetime.now(UTC).isoformat(),
+                    len(kept) < len(parts),
+                    key.questionnaire,
+                ),
             ).fetchone()
             for part in kept if saved else ():
                 insert = "INSERT INTO answer_parts VALUES (NULL, ?, ?)"

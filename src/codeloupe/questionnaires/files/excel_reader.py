@@ -30,7 +30,9 @@ def read_sheets(file: BytesIO) -> list[Grid]:
     styles = cell_styles(next((part.xml() for _, part in main.related("styles")), Element("none")))
     reader = CellReader(RunReader(), list(shared_strings(main)), WINDOWS_EPOCH)
     (listed,) = workbook.iterfind("{*}sheets")
-    sheets = {s: parts[s.attrib[f"{RELATION}id"]] for s in listed if s.get(f"{RELATION}id") in parts}
+    sheets = {
+        s: parts[s.attrib[f"{RELATION}id"]] for s in listed if s.get(f"{RELATION}id") in parts
+    }
     rows = {}
     for sheet, part in sheets.items():
         values = shown.Grid(sheet.attrib["name"], reader, styles)
