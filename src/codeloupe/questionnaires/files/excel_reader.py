@@ -66,12 +66,8 @@ def numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
 def _cells(
     name: str, rows: Sequence[Row], sheet: Element, lists: Lists
 ) -> dict[tuple[int, int], Cell]:
-    width = max((len(row.values) for row in rows), default=0) + _BEYOND_THE_TEXT
-    cells = {}
-    for number, row in enumerate([*rows, Row(())], 1):
-        if row.values or (number > 1 and rows[number - 2].values):
-            for at, text in enumerate([*row.values, *[""] * (width - len(row.values))]):
-                cells[number, at + 1] = Cell(text, at in row.bold_columns, longest=_LONGEST_CELL)
+    cells = _shown_cells(rows)
+    width = max((column for _, column in cells), default=0)
     numbers = sorted({number for number, _ in cells})
 
     def inside(left: int, top: int, right: int, bottom: int) -> Iterator[tuple[int, int]]:
@@ -93,6 +89,17 @@ def _cells(
                 cells[key] = cells[key]._replace(last_column=area.right)
             else:
                 cells[key] = Cell(merged_into=(area.top, area.left))
+    return cells
+
+
+def _shown_cells(rows: Sequence[Row]) -> dict[tuple[int, int], Cell]:
+    """Of each row with text, and of the row below it."""
+    width = max((len(row.values) for row in rows), default=0) + _BEYOND_THE_TEXT
+    cells = {}
+    for number, row in enumerate([*rows, Row(())], 1):
+        if row.values or (number > 1 and rows[number - 2].values):
+            for at, text in enumerate([*row.values, *[""] * (width - len(row.values))]):
+                cells[number, at + 1] = Cell(text, at in row.bold_columns, longest=_LONGEST_CELL)
     return cells
 
 

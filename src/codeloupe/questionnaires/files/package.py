@@ -5,13 +5,14 @@ library's XML writer renames the namespace prefixes that Office files refer to b
 """
 
 from io import BytesIO
+from typing import TypeAlias
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lxml import etree
 
 from codeloupe.reading.documents.excel.package import PackagePart
 
-Node = etree._Element
+Node: TypeAlias = etree._Element
 PRESERVE_SPACE = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 
 
