@@ -10,12 +10,10 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from codeloupe.answering.understanding import classifier
 from codeloupe.encoders.embedder import EMBEDDER
-
-Matrix = NDArray[np.float32]
+from codeloupe.encoders.linear import Matrix, feature_matrix, softmax
 
 LEAST_QUESTIONS = 3  # that have a word, for it to be a feature
 FOLDS = 5
@@ -26,7 +24,7 @@ def fitted(features: Matrix, targets: Matrix) -> Matrix:
     weights = np.zeros((features.shape[1], targets.shape[1]), np.float32)
     velocity = np.zeros_like(weights)
     for _ in range(STEPS):
-        errors = classifier.softmax(features @ weights) - targets
+        errors = softmax(features @ weights) - targets
         velocity = MOMENTUM * velocity - RATE * (
             features.T @ errors / len(errors) + DECAY * weights
         )
@@ -49,8 +47,9 @@ def main() -> None:
     questions = [row["question"] for row in rows]
     counts = Counter(word for question in questions for word in classifier.word_features(question))
     vocabulary = sorted(word for word, count in counts.items() if count >= LEAST_QUESTIONS)
-    by_words = classifier.feature_matrix(questions, {w: at for at, w in enumerate(vocabulary)})
-    by_words = np.hstack([by_words, np.ones((len(rows), 1), np.float32)])
+    by_words = feature_matrix(
+        list(map(classifier.word_features, questions)), {w: at for at, w in enumerate(vocabulary)}
+    )
     EMBEDDER.download()
     embeddings = EMBEDDER.load().embed([classifier.masked(q) for q in questions], 64)
     stored: dict[str, Any] = {

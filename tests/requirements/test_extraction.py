@@ -3,7 +3,7 @@ import pytest
 
 from codeloupe.ingestion.samples import sample_folders
 from codeloupe.requirements.categories import categorise
-from codeloupe.requirements.extraction.modality import modality_of
+from codeloupe.requirements.extraction.modality import modality_of, with_commitment
 from codeloupe.requirements.extraction.parties import Parties
 from tests.requirements.documents import DEAL, excel, extracted, ingested, word
 from tests.support.files import pdf
@@ -57,7 +57,8 @@ def texts(requirements):
     ("sentence", "level"), [*BINDING.items(), *((s, None) for s in NOT_BINDING)]
 )
 def test_the_level_of_a_sentence(sentence, level):
-    assert modality_of(sentence, Parties([DEAL])).level == level
+    parties = Parties([DEAL])
+    assert with_commitment(modality_of(sentence, parties), sentence, "", parties).level == level
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,15 @@ of weights, trained on the same questions, reads the words alone.
 
 import functools
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from codeloupe.encoders.embedder import Vectors
+from codeloupe.encoders.linear import feature_matrix, softmax, trained
 from codeloupe.quoting.model import Wants
 from codeloupe.text.markdown import CODE_SPAN
 from codeloupe.text.sentences import split_sentences
@@ -104,25 +103,11 @@ def word_features(question: str) -> set[str]:
     return {*stems, *map(" ".join, pairwise([*stems, "$"])), *openings, *plurals}
 
 
-def feature_matrix(questions: Sequence[str], vocabulary: dict[str, int]) -> NDArray[np.float32]:
-    matrix = np.zeros((len(questions), len(vocabulary)), dtype=np.float32)
-    for row, question in zip(matrix, questions, strict=True):
-        known = [vocabulary[word] for word in word_features(question) if word in vocabulary]
-        row[known] = 1 / np.sqrt(len(known) or 1)
-    return matrix
-
-
-def softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    shares: NDArray[np.float32] = odds / odds.sum(axis=-1, keepdims=True)
-    return shares
-
-
 def classify(question: str, embedding: Vectors | None) -> Reading:
     """`embedding` is that of `masked(question)`."""
-    stored, vocabulary = _trained()
-    parts = [feature_matrix([question], vocabulary)[0], np.ones(1, np.float32)]
-    features = np.concatenate(parts if embedding is None else [embedding, *parts])
+    stored, vocabulary = trained(WEIGHTS)
+    [by_words] = feature_matrix([word_features(question)], vocabulary)
+    features = by_words if embedding is None else np.concatenate([embedding, by_words])
     variant = "words" if embedding is None else "full"
     wants, about, follows = (
         dict(
@@ -143,17 +128,7 @@ def classify(question: str, embedding: Vectors | None) -> Reading:
 
 @functools.cache
 def _telling(head: str, label: str) -> frozenset[str]:
-    stored, vocabulary = _trained()
+    stored, vocabulary = trained(WEIGHTS)
     weights = stored[f"{head} words"][:, stored[head].tolist().index(label)]
     least = _TELLING_SHARE * weights[:-1].max()
     return frozenset(word for word, at in vocabulary.items() if weights[at] > least)
-
-
-@functools.cache
-def _trained() -> tuple[dict[str, NDArray[np.float32]], dict[str, int]]:
-    with np.load(WEIGHTS) as file:
-        stored = {
-            name: array.astype(np.float32) if array.dtype == np.float16 else array
-            for name, array in file.items()
-        }
-    return stored, {word: at for at, word in enumerate(stored["vocabulary"].tolist())}

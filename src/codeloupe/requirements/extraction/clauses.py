@@ -19,7 +19,6 @@ class Modal(Enum):
         r"|need not|will not (?:be able|need)"
         r"|(?:does|do) not (?:need|have|require|expect|intend|want)"
     )
-    REFUSES = r"(?:does|do) not accept"
     GUESSES = r"estimates|anticipates|believes|assumes"
     CALLED_FOR = r"(?:may|might) (?:also )?be (?:required|asked|requested|called)"
     MAY_REQUIRE = r"may (?:also )?(?:require|request|ask)"
@@ -27,21 +26,11 @@ class Modal(Enum):
     ESSENTIAL = r"it is (?:\w+ly )?(?:essential|imperative|vital|critical|necessary) (?:that|for)"
     MUST = r"must(?![- ]haves?\b(?! \w))"
     EXPECTED = rf"(?:will )?{_BE} (?:expected|encouraged|advised|requested|asked) to"
-    NEEDED = (
-        rf"(?:will )?{_BE} (?:required|mandatory)|(?:is|are) not (?:permitted|allowed)"
-        r"|requires? (?:the )?(?:prior|advance|written)(?: \w+)? (?:approval|consent|permission)"
-        r"|(?:is|are) due (?!to\b)\w+|(?:has|have) \w+(?: \(\d+\))?(?: \w+)? days to"
-        r"|(?:is|are) limited to (?:no more than |a maximum of )?\d+"
-    )
+    NEEDED = rf"(?:will )?{_BE} (?:required|mandatory)|(?:is|are) not (?:permitted|allowed)"
     PREFERRED = (
         rf"(?:would )?{_BE} (?:preferred|preferable|desired|desirable|recommended|advantageous"
         r"|an advantage|a plus|a bonus|nice to have)|ought to|it is (?:very )?important that"
         r"|preference (?:will|may|shall) be given|^ideally"
-    )
-    OWNED = r"(?:is|are|becomes?|remains?) (?:the )?(?:\w+ ){0,3}property of"
-    UNDERTAKES = (
-        rf"(?:will )?{_BE} (?:responsible for|subject to|accountable for)|agrees?|warrants"
-        r"|undertakes|certifies|attests|confirms|ensures"
     )
     NEEDS = (
         r"(?:will )?(?:needs?|has|have) to|(?:is|are) (?:not )?to(?! be (?:determined|confirmed))"

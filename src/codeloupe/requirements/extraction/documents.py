@@ -10,6 +10,7 @@ from codeloupe.reading.filetypes import WEB_PAGE, Category
 from codeloupe.reading.structure.blocks import Block, Kind
 from codeloupe.reading.structure.markers import ID
 from codeloupe.reading.structure.parser import parse_blocks
+from codeloupe.requirements.extraction.plain_titles import with_plain_titles
 from codeloupe.requirements.extraction.sections import SPECIFICATION_NAME, with_sections
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.text.markdown import one_line
@@ -81,7 +82,7 @@ def _read_document(generation: Generation, file: IndexedFile) -> Document:
         name = re.sub(r"[\W_]+", " ", PurePosixPath(file.path).stem)
         named = (replace(block, section=f"{name} {block.heading}") for block in blocks)
         return Document(file.path, tuple(named))  # a sheet's only title may be its file's name
-    return Document(file.path, tuple(with_sections(blocks)))
+    return Document(file.path, tuple(with_sections(list(with_plain_titles(blocks)))))
 
 
 def _is_specification(generation: Generation, file: IndexedFile) -> bool:

@@ -17,7 +17,12 @@ from codeloupe.requirements.extraction.lists import (
     nest_lists,
     with_unmarked_items,
 )
-from codeloupe.requirements.extraction.modality import USER_STORY, Modality, modality_of
+from codeloupe.requirements.extraction.modality import (
+    USER_STORY,
+    Modality,
+    modality_of,
+    with_commitment,
+)
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.prose import (
     CURRENT_STATE,
@@ -42,6 +47,7 @@ from codeloupe.requirements.extraction.sections import (
 )
 from codeloupe.requirements.extraction.use_cases import merge_use_cases
 from codeloupe.requirements.extraction.vertical_tables import merge_vertical_tables
+from codeloupe.requirements.extraction.withdrawn import is_marked_withdrawn
 from codeloupe.requirements.model import Category, Level
 from codeloupe.text.markdown import one_line
 
@@ -49,10 +55,6 @@ _ASIDE = re.compile(
     r"[*_(]{0,3}(?:rationale|reason|why|(?:for )?examples?|background|source|justification)"
     r"[*_]{0,2}(?::| [–—-] )",
     re.IGNORECASE,
-)
-_OF_THE_OFFER = re.compile(
-    r"(?:Each|Every|All|The|Your) (?:\w+ ){0,2}(?:propos\w+|quot\w+|bids?|tenders?) (?:\w+ ){0,3}"
-    r"will (?:have|include|contain|consist|show|state|list)\b"
 )
 
 
@@ -80,7 +82,7 @@ class _Walker:
 
     def walk(self, node: ListNode, context: ListContext) -> Iterator[Draft]:
         block = node.block
-        if is_out_of_scope(block.section):
+        if is_out_of_scope(block.section) or is_marked_withdrawn(block.words.text):
             return
         if block.kind is Kind.ROW:
             yield from filter(None, [self._in_row(block, context)])
@@ -127,6 +129,8 @@ class _Walker:
         statements, party = [], Party.OTHER
         for sentence in body.sentences():
             modality = modality_of(sentence.text, self._parties, party)
+            if not (block.kind is Kind.ITEM and context.lead_in):  # else its lead-in decides
+                modality = with_commitment(modality, sentence.text, block.section, self._parties)
             party = modality.party
             level = modality.level or self._implied(modality, sentence.text, block, context)
             modality = modality._replace(level=level)
@@ -143,8 +147,6 @@ class _Walker:
             return None
         is_instruction = section_category(block.section) is Category.SUBMISSION
         if is_instruction and block.kind is Kind.PARAGRAPH and is_imperative(text):
-            return Level.MUST
-        if is_instruction and _OF_THE_OFFER.match(text):
             return Level.MUST
         if modality.is_future_passive:
             return level_under(block.section)

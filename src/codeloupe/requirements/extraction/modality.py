@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from codeloupe.requirements.extraction.clauses import Clause, Modal, clauses
+from codeloupe.requirements.extraction.commitments import is_commitment
 from codeloupe.requirements.extraction.parties import Parties, Party, names_supplier
 from codeloupe.requirements.model import Level
 from codeloupe.text.patterns import either
@@ -18,6 +19,8 @@ class Modality(NamedTuple):
     """As in "Logs will be kept", with no agent. It is an obligation only in a section of duties."""
     describes: bool = False
     """What somebody can, cannot or will do, which binds only where the product is specified."""
+    is_open: bool = False
+    """No modal verb settles it, as "need not" or the buyer's "will" would."""
 
 
 USER_STORY = re.compile(
@@ -38,14 +41,6 @@ _CROSS_REFERENCE = re.compile(
     r"|summari[sz]es|provides?|identifies)\b"
     r"|the following (?:\w+ ){0,2}(?:tasks|requirements|services) (?:are|may be) required to\b",
     re.IGNORECASE,
-)
-_DUTY_OF = re.compile(
-    r"\b(?:responsibility|duty|obligation) of (?:the|each) (\w+)"
-    r"|\b(\w{1,20})['’]s (?:sole )?responsibility\b"
-)
-_INSTRUCTION = re.compile(
-    r"(?:Please )?(?i:provide|describe|submit|include|explain|identify|attach|demonstrate|ensure"
-    r"|list|indicate|discuss|tell|do not) (?!of\b)(?=[a-z])"
 )
 _JUDGED = either(
     "evaluated scored rated ranked considered rejected disqualified awarded deemed invited "
@@ -69,11 +64,6 @@ _SUPPLIED = re.compile(r"(?:not )?be (?:provided|furnished|given|made|revised)\b
 _WITH_CONSENT = re.compile(
     r"\b(?:with|upon|subject to) (?:\S+ ){0,4}(?:approval|consent|permission)"
 )
-_OF_THE_TERM = re.compile(
-    r"\b(?:contract|agreement|term|period of performance) will "
-    r"(?:run|last|be for|be \w+ (?:\(\d+\) )?(?:year|month))",
-    re.IGNORECASE,
-)
 _NEW_DUTY = re.compile(r"[,;] (?:and|but) (?:[\w'’]+ ){1,6}(?:shall|must|should)\b")
 _CAPABILITY = re.compile(r"(?:not )?(?:be able to|have the (?:ability|option)|be allowed)")
 _OWN_ACTION = re.compile(r"to\b|(?:\w+ ){1,4}will (?:assist|help)\b")
@@ -89,7 +79,6 @@ _LEVEL_FOR_ANY_SUBJECT = {
 }
 _LEVEL_FOR_THE_BUYER = {
     Modal.REQUIRES: Level.MUST,
-    Modal.REFUSES: Level.MUST,
     Modal.WISHES: Level.SHOULD,
     Modal.MAY_REQUIRE: Level.MAY,
 }
@@ -111,17 +100,25 @@ def modality_of(sentence: str, parties: Parties, before: Party = Party.OTHER) ->
             return Modality(level, clause.party, clause.modal in _EXPLICIT or clause.is_upper_case)
         is_thought = clause.modal in (Modal.WISHES, Modal.GUESSES) and not clause.dependent
         if is_thought and not _NEW_DUTY.search(clause.predicate):
-            break  # what follows "hopes that" or "assumes that" obliges nobody
-    if parties.is_procurement:
-        duty = _DUTY_OF.search(sentence)
-        if _INSTRUCTION.match(sentence) or (duty and names_supplier(duty[1] or duty[2])):
-            return Modality(Level.MUST, Party.SUPPLIER)
+            # What follows "hopes that" or "assumes that" obliges nobody.
+            return Modality(None, clause.party)
     if not main:
-        return Modality(None, Party.OTHER)
+        return Modality(None, Party.OTHER, is_open=True)
     first = main[0]
     return Modality(
-        None, first.party, False, _is_future_passive(first, parties), _describes(first, parties)
+        None,
+        first.party,
+        is_future_passive=_is_future_passive(first, parties),
+        describes=_describes(first, parties),
+        is_open=first.modal in (Modal.WILL, Modal.MAY) and first.party is not Party.BUYER,
     )
+
+
+def with_commitment(modality: Modality, sentence: str, section: str, parties: Parties) -> Modality:
+    """In a procurement, "The supplier certifies that" binds as "shall" does."""
+    if modality.is_open and parties.is_procurement and is_commitment(sentence, section, parties):
+        return Modality(Level.MUST, Party.SUPPLIER)
+    return modality
 
 
 def _asserts(clause: Clause, main: list[Clause]) -> bool:
@@ -149,15 +146,9 @@ def _by_subject(clause: Clause) -> Level | None:
     match clause.modal:
         case Modal.EXPECTED if is_made:
             return Level.SHOULD
-        case Modal.UNDERTAKES if party is Party.SUPPLIER:
-            return Level.MUST
         case Modal.NEEDS | Modal.WILL if is_made and not _FORECAST.match(predicate):
             return Level.MUST
         case Modal.NEEDS if party is Party.USER or predicate.startswith(("be ", "exceed ")):
-            return Level.MUST
-        case Modal.WILL if _OF_THE_TERM.search(f"{clause.subject} will {predicate[:30]}"):
-            return Level.MUST
-        case Modal.OWNED if not names_supplier(predicate[:40]):
             return Level.MUST
         case Modal.MAY | Modal.CAN if clause.subject.startswith(("Only ", "No ")):
             return Level.MUST

@@ -65,6 +65,7 @@ _TENDER = any_of(
     r"your_(?:proposal|bid|quote|tender)"
 )
 _BOUND = re.compile(rf"\b({_NAME}) (?:shall|must)\b")
+SUPPLIER_MARK, BUYER_MARK = "supplier", "buyer"
 _OFTEN = 3
 _MENTIONS_IN_A_PROCUREMENT = 2
 
@@ -83,6 +84,7 @@ class Parties:
             rf"\b(?:{names})(?:(?:['’]s)?(?: \S+){{0,3}} (?i:{_AGENTS}))?$"
             rf"|\b(?:{names}) (?:and|or|and/or|IT)\b|^[Oo]ur (?:\S+ )?{_AGENTS}$"
         )
+        self._any_buyer = re.compile(rf"\b(?:{names})\b")
         self._by_buyer = re.compile(rf"\bby (?:the |an? )?(?:\S+ )?(?:{names})\b")
         bound = Counter(name.removeprefix("The ") for name in _BOUND.findall(text))
         self._products = {name for name, count in bound.items() if count >= _OFTEN}
@@ -103,6 +105,10 @@ class Parties:
         ):
             return Party.PRODUCT
         return Party.OTHER
+
+    def masked(self, text: str) -> str:
+        """With one word for the supplier and one for the buyer, whatever they are called."""
+        return self._any_buyer.sub(BUYER_MARK, _SUPPLIER.sub(SUPPLIER_MARK, text))
 
     def buyer_acts_in(self, predicate: str) -> bool:
         return self.is_procurement and self._by_buyer.search(predicate) is not None

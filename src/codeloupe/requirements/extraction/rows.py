@@ -6,9 +6,10 @@ from codeloupe.reading.structure.blocks import Block, Cell
 from codeloupe.reading.structure.markers import ID, marker_of
 from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.extraction.drafts import Draft
-from codeloupe.requirements.extraction.modality import Modality, modality_of
+from codeloupe.requirements.extraction.modality import Modality, modality_of, with_commitment
 from codeloupe.requirements.extraction.parties import Parties, Party
 from codeloupe.requirements.extraction.sections import is_background
+from codeloupe.requirements.extraction.withdrawn import is_withdrawn_status
 from codeloupe.requirements.model import Level
 from codeloupe.text.markdown import one_line
 from codeloupe.text.patterns import any_of
@@ -36,11 +37,11 @@ _BEHAVIOUR_LABEL = any_of(
     r"behaviou?rs? rules? validation can permissions? expected results? handling effect does"
 )
 _STORY_LABEL = any_of(r"as_an? I_(?:want|need|can) so_that")
-_STATE_LABEL = any_of("type status resolution")
-_RULED_OUT = re.compile(r"bug|defect|spike|chore|won.?t (?:do|fix)|rejected|duplicate", re.I)
+_STATE_LABEL = any_of("type status state resolution disposition")
+_RULED_OUT = re.compile(r"bug|defect|spike|chore|won.?t (?:do|fix)|duplicate", re.I)
 _DELIVERABLE_LABEL = any_of("deliverables?")
 _LEVELS = {
-    None: any_of(r"won.?t(?:_have)? w out_of_scope deleted withdrawn"),
+    None: any_of(r"won.?t(?:_have)? w"),
     Level.MUST: any_of(r"must shall m mandatory required essential critical high(?:est)? p[01]"),
     Level.SHOULD: any_of(r"should s d desirable desired preferred important medium p2"),
     Level.MAY: any_of(r"could may c o optional nice low(?:est)? p[34]"),
@@ -49,7 +50,7 @@ _VERBAL_LEVEL = any_of("must shall mandatory should desirable could may optional
 _OWN_ID = re.compile(ID)
 _NUMBER = re.compile(r"[A-Za-z]{0,12}[-_. ]?\d[\w.-]{0,20}")
 _STRICTNESS = list(Level)
-_FEWEST_WORDS = 2
+_FEWEST_WORDS, _LONGEST_STATUS = 2, 4
 
 
 def row_requirement(row: Block, parties: Parties, inherited: Level | None) -> Draft | None:
@@ -60,7 +61,9 @@ def row_requirement(row: Block, parties: Parties, inherited: Level | None) -> Dr
         return None
     named = [cell for cell in cells if _REQUIREMENT_LABEL.search(cell.label)]
     described = [cell for cell in cells if _TEXT_LABEL.search(cell.label)]
-    modalities = {cell.span: _strictest_modality(cell.words, parties) for cell in cells}
+    modalities = {
+        cell.span: _strictest_modality(cell.words, row.section, parties) for cell in cells
+    }
     binding = [cell for cell in named + described + cells if modalities[cell.span].level]
     cell = binding[0] if binding else max(named or described or cells, key=_length)
     modality, words = modalities[cell.span], cell.words
@@ -82,6 +85,8 @@ def row_requirement(row: Block, parties: Parties, inherited: Level | None) -> Dr
 
 def behaviour_row_requirement(row: Block, level: Level | None) -> Draft | None:
     """ "Empty basket | The button is disabled" makes sense only as a whole."""
+    if any(map(_rules_out, row.cells)):
+        return None
     if level and any(_BEHAVIOUR_LABEL.search(cell.label) for cell in row.cells[1:]):
         words = row.words.cut(row.cells[0].span[0], row.cells[-1].span[1])
         return Draft(words, level, row.heading, _own_id(row.cells))
@@ -90,7 +95,13 @@ def behaviour_row_requirement(row: Block, level: Level | None) -> Draft | None:
 
 def _rules_out(cell: Cell) -> bool:
     """A tracker's export also holds bugs, chores and what was turned down."""
-    return bool(_STATE_LABEL.search(cell.label) and _RULED_OUT.fullmatch(cell.words.text))
+    text = one_line(cell.words.text)
+    if _STATE_LABEL.search(cell.label):
+        return bool(_RULED_OUT.fullmatch(text)) or is_withdrawn_status(text)
+    stands_for_it = _REQUIREMENT_LABEL.search(cell.label) or _LEVEL_LABEL.search(cell.label)
+    return (
+        bool(stands_for_it) and len(text.split()) <= _LONGEST_STATUS and is_withdrawn_status(text)
+    )
 
 
 def _as_a_whole(row: Block, cells: list[Cell]) -> TextSpan | None:
@@ -133,8 +144,11 @@ def _may_state(cell: Cell) -> bool:
     return not (_ASIDE_LABEL.search(label) or (is_short and _TOPIC_LABEL.search(label)))
 
 
-def _strictest_modality(words: TextSpan, parties: Parties) -> Modality:
-    modalities = [modality_of(sentence.text, parties) for sentence in words.sentences()]
+def _strictest_modality(words: TextSpan, section: str, parties: Parties) -> Modality:
+    modalities = [
+        with_commitment(modality_of(sentence.text, parties), sentence.text, section, parties)
+        for sentence in words.sentences()
+    ]
     binding = [modality for modality in modalities if modality.level]
     return min(
         binding,

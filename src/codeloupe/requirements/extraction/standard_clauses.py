@@ -7,9 +7,10 @@ from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.text.patterns import any_of
 
 _TITLE = any_of(
-    r"clauses terms_(?:and|&)_conditions conditions_of_contract boilerplate "
+    r"clauses conditions_of_contract boilerplate "
     r"(?:standard|general|legal)_(?:contract(?:ual)?_)?(?:terms|conditions|provisions)"
 )
+"""Not plain "Terms and conditions", where a statement of work puts terms of its own."""
 _REGULATION_NUMBER = re.compile(r"(?<![\d.])\d{0,2}52\.2\d\d-\d+\b")
 """How the US Federal Acquisition Regulation and its supplements number their clauses."""
 

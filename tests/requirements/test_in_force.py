@@ -1,0 +1,77 @@
+import hashlib
+
+import numpy as np
+import pytest
+
+from codeloupe.requirements.extraction import commitments
+from codeloupe.requirements.extraction.parties import Parties
+from tests.requirements.documents import DEAL, extracted
+
+LIVE, DEAD = "The system shall export reports.", "The system shall send faxes."
+
+
+def statements(bench, project, files):
+    return [requirement.statement for requirement in extracted(bench, project, files)]
+
+
+def test_the_classifier_was_trained_on_the_sentences_as_they_are():
+    text = commitments.SENTENCES.read_text(encoding="utf-8")
+    with np.load(commitments.WEIGHTS) as stored:
+        trained_on = str(stored["trained on"])
+    assert trained_on == hashlib.sha256(text.encode()).hexdigest(), "run benchmarks.commitments"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "binds"),
+    [
+        ("The supplier certifies that its timber is legally felled.", True),
+        ("The Contractor undertakes to grit the roads before dawn.", True),
+        ("The vendor sterilises each instrument after use.", True),
+        ("Describe how you would recruit the drivers.", True),
+        ("The Council undertakes to unlock the depot each morning.", False),
+        ("The previous supplier gritted the roads until 2020.", False),
+        ("The depot holds 400 tonnes of salt.", False),
+    ],
+)
+def test_a_commitment_needs_no_modal_verb(sentence, binds):
+    assert commitments.is_commitment(sentence, "", Parties([DEAL])) is binds
+
+
+def test_what_is_withdrawn_or_out_of_scope_is_no_requirement(bench, project):
+    statuses = ("Deleted", "withdrawn (v2)", "Superseded by R1", "Out of scope", "Cancelled")
+    rows = "".join(f"R{n},{DEAD},High,{status}\n" for n, status in enumerate(statuses, 2))
+    files = {
+        "a.csv": f"ID,Requirement,Priority,Status\nR1,{LIVE},High,Approved\n{rows}R9,Deleted,,\n",
+        "b.md": f"# Spec\n\nB-1: {LIVE}\n\nB-2: [Deleted] {DEAD}\n\nB-3: {DEAD} (Withdrawn)\n",
+        "c.txt": f"1. Out of scope\n\n1.1 {DEAD}\n\n2. Requirements\n\n2.1 {LIVE}\n",
+        "d.txt": f"OUT OF SCOPE\n\n{DEAD}\n\n{DEAD}\n\nREPORTS\n\n{LIVE}\n",
+    }
+    assert statements(bench, project, files) == [LIVE] * 4
+
+
+def test_a_requirement_about_deleted_things_stays(bench, project):
+    rows = "ID,Requirement\nR1,Deleted files shall go to a bin.\nR2,Rejected claims are archived\n"
+    assert len(statements(bench, project, {"spec.csv": rows})) == 2
+
+
+def test_a_requirement_with_no_id_is_named_by_its_section_and_a_title(bench, project):
+    text = f"{DEAL}## Reports\n\nR-1: {DEAD}\n\n{LIVE}\n\nThe portal shall export reports.\n\n"
+    found = extracted(bench, project, {"rfp.md": f"{text}## Other\n\n{LIVE}\n"})
+    assert [one.name for one in found] == [
+        "R-1",
+        "Reports – export reports",
+        "Reports – export reports (2)",
+        "Other – export reports",
+    ]
+    assert (found[-1].reference, found[-1].repeats_name) == ("Other", found[1].name)
+
+
+def test_standard_clauses_are_marked_and_raise_no_gap(bench, project):
+    vague = "The supplier shall keep {} records in a timely manner.\n\n"
+    titles = {"Scope": "work", "General Conditions": "tax", "52.204-21 Safeguarding": "access"}
+    text = "".join(f"## {title}\n\n{vague.format(kind)}" for title, kind in titles.items())
+    found = extracted(bench, project, {"rfp.md": DEAL + text})
+    assert [one.is_standard_clause for one in found] == [False, True, True]
+    gaps = bench.analyse_rfp(project.name, sources=[]).gaps
+    assert {gap.requirement for gap in gaps if gap.requirement} == {found[0]}
+    assert "vague" in [gap.kind for gap in gaps]
