@@ -22,9 +22,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codeloupe import Workbench
-from codeloupe.answering import pipeline
+from codeloupe.answering import confidence, pipeline
 from codeloupe.answering.model import Answer, Status
-from codeloupe.answering.nodes import retrieval
 from codeloupe.answering.state import State
 from codeloupe.quoting import weights
 from codeloupe.quoting.model import Ranked, Shape
@@ -36,7 +35,7 @@ DEVELOPMENT = Path(__file__).parent / "data/answers/development"
 PLACE_ONLY = 0.4
 """The weight of a question whose label is a file or a page, and not the answer's words."""
 ROOM, ROOM_A_FACT = 150, 220  # characters
-RANK_PENALTY, CHANCE_PENALTY = 0.6, 0.7
+RANK_PENALTY, CHANCE_PENALTY = 0.6, 0.4
 POINTER = ("stated", "stated, for a short answer")
 
 
@@ -184,38 +183,50 @@ def rank(score: Any, home: Path, every: Sequence[Case]) -> None:
 
 
 def calibrate(score: Any, home: Path, every: Sequence[Case]) -> None:
-    for suffix, with_models in ((", not reranked", False), ("", True)):
-        with open_bench(home, with_models) as bench, patch.object(retrieval, "DECLINE_FROM", 2):
-            states = [(case, asked(bench, case)) for case in every]
-        quoted = [
-            (case, state.outlook.features, is_right(score, case, state.answer))
-            for case, state in states
-            if state.outlook and state.answer and state.answer.is_quoted
-        ]
-        names = sorted({"bias", *(name for _, features, _ in quoted for name in features)})
-        features = matrix([{"bias": 1, **row} for _, row, _ in quoted], names)
-        sources = np.array([case.source for case, *_ in quoted])
-        absent = np.array([case.is_absent for case, *_ in quoted], dtype=np.float64)
-        right = np.array([outcome for *_, outcome in quoted], dtype=np.float64)
-        of_facts = np.array([case.weight for case, *_ in quoted])
-        for model, outcomes, weight in (
-            ("absent", absent, of_facts**0),
-            ("right", right, of_facts),
-        ):
-            save(model + suffix, names, fit_chance(features, outcomes, weight))
-            chances = np.zeros(len(quoted))
-            for own in (sources == source for source in set(sources)):
-                found = fit_chance(features[~own], outcomes[~own], weight[~own])
-                chances[own] = 1 / (1 + np.exp(-features[own] @ found))
-            for least in (
-                (0.15, 0.2, 0.25, 0.3, 0.4) if model == "absent" else (0.3, 0.5, 0.7, 0.85)
-            ):
-                over = chances >= least
-                print(
-                    f"{model}{suffix} from {least}: {over[outcomes == 1].mean():.2f} of those that "
-                    f"are, and {over[outcomes == 0].mean():.2f} of the others "
-                    f"({over[(outcomes == 0) & (right == 1)].sum()} right of {right.sum():.0f})"
-                )
+    outlooks: dict[str, list[tuple[Case, Features, bool]]] = defaultdict(list)
+    never = dict.fromkeys(confidence.DECLINE_FROM, 2)
+    for with_models in (False, True):
+        with open_bench(home, with_models) as bench, patch.dict(confidence.DECLINE_FROM, never):
+            for case in every:
+                state = asked(bench, case)
+                if state.outlook and state.answer and state.answer.is_quoted:
+                    found = (case, state.outlook.features, is_right(score, case, state.answer))
+                    outlooks[state.outlook.model("")].append(found)
+    for kind, found_for in sorted(outlooks.items()):
+        side = kind.split(", ")[1]
+        asked_cases, rows, outcomes = zip(*found_for, strict=True)
+        right = np.array(outcomes)
+        absent = np.array([case.is_absent for case in asked_cases])
+        names = confidence.ABSENCE_FEATURES[side]
+        chances = fit_and_validate(f"absent{kind}", asked_cases, rows, names, absent, False)
+        for least in (0.13, 0.17, 0.2, 0.25, 0.3, 0.35, 0.4):
+            over = chances >= least
+            print(f"absent{kind} from {least}: {over[absent].mean():.2f} of the absent, ", end="")
+            print(f"{over[right].mean():.2f} of those that would be answered rightly")
+        chances = fit_and_validate(f"right{kind}", asked_cases, rows, sorted(rows[0]), right, True)
+        for low, high in ((0, 0.5), (0.5, 0.7), (0.7, 0.85), (0.85, 1)):
+            within = (low <= chances) & (chances < high)
+            print(f"right{kind}, {low} to {high}: {right[within].sum()} of {within.sum()}")
+
+
+def fit_and_validate(
+    model: str,
+    asked_cases: Sequence[Case],
+    rows: Sequence[Features],
+    names: Sequence[str],
+    outcomes: NDArray[np.bool_],
+    by_label: bool,
+) -> Array:
+    """Save the weights, and return each case's chance by a fit without its source."""
+    names = ["bias", *names]
+    features, wanted = matrix([{"bias": 1, **row} for row in rows], names), outcomes.astype(float)
+    weight = np.array([case.weight if by_label else 1 for case in asked_cases])
+    save(model, names, fit_chance(features, wanted, weight))
+    sources, chances = np.array([case.source for case in asked_cases]), np.zeros(len(rows))
+    for own in (sources == source for source in set(sources)):
+        found = fit_chance(features[~own], wanted[~own], weight[~own])
+        chances[own] = 1 / (1 + np.exp(-features[own] @ found))
+    return chances
 
 
 def report(score: Any, home: Path, every: Sequence[Case], misses: bool) -> None:

@@ -14,7 +14,7 @@ from tests.support.files import write
         ("How does main reach save?", "path", ("main", "save")),
         ("what breaks if run changes", "impact", ("run",)),
         ("What would break if I change the Store class?", "impact", ("Store",)),
-        ("who calls the customer when a parcel is lost", "search", ()),
+        ("who calls the customer about a lost parcel", "search", ()),
     ],
 )
 def test_questions_about_calls_are_recognised(question, intent, symbols):

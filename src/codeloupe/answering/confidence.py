@@ -9,32 +9,45 @@ from codeloupe.answering.understanding.classifier import Reading
 from codeloupe.quoting.model import Shape, Wants
 from codeloupe.quoting.weights import probability
 
-SURE = 0.7
-"""From this confidence on, quotations are shown as the answer."""
 LIKELY = 0.5
-"""Below this, they are called only the closest passages."""
-DECLINE_FROM = 0.3
-"""The chance of an absent answer from which it is declined. Most questions have one."""
+"""Below this chance of being right, quotations are called only the closest passages."""
+DECLINE_FROM = {"code": 0.3, "document": 0.15}
+"""The chance of an absent answer from which a question is declined. Most questions have one."""
+ABSENCE_FEATURES = {
+    "code": (
+        *("absent", "covered", "missing", "relevance", "words", "lead", "known"),
+        *("wants a place", "wants a command", "wants a list", "wants a short answer"),
+        "wants yes or no",
+    ),
+    "document": ("stated", "wants a short answer", "unrelated", "missing", "no quantity", "known"),
+}
+"""There are too few absent answers in the training data to fit more."""
 _COMPARED = 8
 _READ = 4
 _MOST_ODDS = 4.0
+_UNRELATED = -2.2  # the re-ranker gives less than this to a text on another subject
 
 
 @dataclass(frozen=True)
 class Outlook:
     features: dict[str, float]
+    side: str
+    """`code` or `document`."""
     is_reranked: bool
 
     @property
-    def absent(self) -> float:
-        return probability(self._model("absent"), self.features)
+    def is_absent(self) -> bool:
+        """With no model to read them, a document's passages are never doubted."""
+        if self.side == "document" and not self.features["pointed at"]:
+            return False
+        return probability(self.model("absent"), self.features) >= DECLINE_FROM[self.side]
 
     @property
     def right(self) -> float:
-        return probability(self._model("right"), self.features)
+        return probability(self.model("right"), self.features)
 
-    def _model(self, name: str) -> str:
-        return name if self.is_reranked else f"{name}, not reranked"
+    def model(self, name: str) -> str:
+        return f"{name}, {self.side}{'' if self.is_reranked else ', not reranked'}"
 
 
 def outlook(finding: Finding, reading: Reading, absence: Absence | None, is_code: bool) -> Outlook:
@@ -45,27 +58,23 @@ def outlook(finding: Finding, reading: Reading, absence: Absence | None, is_code
         known = (one.features[n] for one in leading for n in names if n in one.features)
         return max(known, default=0)
 
-    of_side = {
-        "bias": 1,
-        "relevance": most("code: relevance", "prose: relevance"),
-        "words": most("code: words", "prose: words"),
-        "best cosine": most("code: similarity", "prose: similarity"),
-        "stated": most("stated"),
-        "stated, for a short answer": most("stated, for a short answer"),
-    }
-    if absence:
-        of_side |= {name: float(value) for name, value in absence.features._asdict().items()}
-        of_side["absent"] = max(min(absence.odds, _MOST_ODDS), -_MOST_ODDS)
-    wants = reading.wants_odds
+    wants, relevance = reading.wants_odds, most("code: relevance", "prose: relevance")
     quantity = wants[Wants.DATE] + wants[Wants.AMOUNT] + wants[Wants.NUMBER]
     has_quantity = sum(map(most, ("date or period", "amount", "number", "literal number")))
     features = {
-        **{f"{'code' if is_code else 'document'}: {k}": v for k, v in of_side.items()},
+        "relevance": relevance,
+        "unrelated": max(_UNRELATED - relevance, 0),
+        "words": most("code: words", "prose: words"),
+        "cosine": most("code: similarity", "prose: similarity"),
+        "pointed at": most("pointed at"),
+        "stated": min(most("stated"), 1),
         "lead": odds[0] / sum(odds),
         "no quantity": max(quantity - has_quantity, 0),
         "known": most("known"),
-        "usual words": most("usual words"),
         "exact": finding.is_exact,
+        "absent": max(min(absence.odds, _MOST_ODDS), -_MOST_ODDS) if absence else -_MOST_ODDS,
+        "missing": absence.features.missing if absence else 0,
+        "covered": absence.features.covered if absence else 1,
         "wants a list": wants[Wants.LIST] + wants[Wants.COUNT],
         "wants a command": wants[Wants.COMMAND],
         "wants a place": wants[Wants.PLACE],
@@ -74,4 +83,4 @@ def outlook(finding: Finding, reading: Reading, absence: Absence | None, is_code
         "wants a short answer": quantity + wants[Wants.VALUE],
         "is a list": best.snippet.shape is Shape.LIST,
     }
-    return Outlook(features, "reranked" in best.features)
+    return Outlook(features, "code" if is_code else "document", "reranked" in best.features)

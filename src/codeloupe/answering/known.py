@@ -1,20 +1,24 @@
-"""What is known about a question's answer before it is searched for: key facts and commands."""
+"""What is known of an answer before it is searched for: key facts, commands, settings."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
 from codeloupe.answering.state import State
 from codeloupe.errors import CodeloupeError
-from codeloupe.inventory.model import Command, Kind
+from codeloupe.inventory.model import Command, Context, Kind, Setting
 from codeloupe.quoting.candidates import snippets_at
 from codeloupe.quoting.model import Piece, Shape, Snippet, Sought, Wants
 from codeloupe.requirements.rfp.model import current
 from codeloupe.requirements.rfp.topics import TOPICS, Topic
 from codeloupe.storage.catalog import SourceRecord
+from codeloupe.text.synonyms import synonyms
+from codeloupe.text.tokens import content_terms, terms
 
 _LIKELY = 0.5
 _POSSIBLE = 0.25
 _MOST_COMMANDS = 60
+_MOST_SETTINGS = 5
+_OF_SETTINGS = (Wants.NUMBER, Wants.VALUE, Wants.AMOUNT, Wants.DATE, Wants.PLACE)
 
 
 def sought_by(text: str, state: State) -> Sought:
@@ -25,6 +29,8 @@ def sought_by(text: str, state: State) -> Sought:
         known += (one for record in documents for one in _key_facts(topic, record, state))
     if reading.wants_odds[Wants.COMMAND] > _POSSIBLE:
         known += (one for r in state.records if r.symbols for one in _commands(r, state))
+    if sum(reading.wants_odds[kind] for kind in _OF_SETTINGS) > _LIKELY:
+        known += (one for r in state.records if r.symbols for one in _settings(text, r, state))
     return Sought(text, reading.wants_odds, topic.wording if topic else "", tuple(known))
 
 
@@ -45,3 +51,22 @@ def _commands(record: SourceRecord, state: State) -> Iterator[Snippet]:
             pieces = tuple(Piece(text, (place,), is_code=True) for text in texts)
             line = place.text.partition("\n")[0]  # it may have a comment
             yield Snippet(Shape.COMMAND, pieces, f"{command.purpose} {line}")
+
+
+def _settings(text: str, record: SourceRecord, state: State) -> Iterator[Snippet]:
+    """The lines that give a value to the settings whose names share most with the question."""
+    sought = set(content_terms(text))
+    sought |= synonyms(sought)
+    with suppress(CodeloupeError):
+        graph = state.resources.graphs.of(record.name)
+        shared = {
+            one: len(sought.intersection(terms(one.name)))
+            for one in graph.inventory.of_type(Setting)
+            if one.default and one.context is Context.APPLICATION
+        }
+        for one in sorted(filter(shared.get, shared), key=lambda s: -shared[s])[:_MOST_SETTINGS]:
+            lines = ((one.path, one.start_line), *((use.path, use.line) for use in one.set_at))
+            places = [graph.generation.read(path, line, line, None) for path, line in lines]
+            place = next((p for p in places if str(one.default) in p.text), places[0])
+            piece = Piece(place.text.strip(), (place,), is_code=True)
+            yield Snippet(Shape.CODE, (piece,), one.name)

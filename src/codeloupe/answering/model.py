@@ -103,8 +103,6 @@ class Computed:
     """That it is what was asked for."""
     informs_model: bool = False
     """Whether a language model, if there is one, is given it to write the answer from."""
-    needs_quotations: bool = False
-    """Whether the closest passages are shown after it."""
 
 
 @dataclass(frozen=True, kw_only=True)

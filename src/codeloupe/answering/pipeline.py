@@ -35,7 +35,7 @@ def _to_search(state: State) -> str:
 
 def _unless_computed(state: State) -> str:
     found = state.computed
-    if found and not (found.needs_quotations or (found.informs_model and state.model)):
+    if found and not (found.informs_model and state.model):
         return LAST
     return _to_search(state)
 

@@ -1,7 +1,7 @@
 """Sentence embeddings from MiniLM."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +46,11 @@ class Embedder:
         """Whether the vocabulary has it, or has it without its ending."""
         roots = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
         forms = [word, *roots, *(f"{root}e" for root in roots)]
-        return any(len(ids) == _ONE_TOKEN for ids in self._tokenizer.ids(forms))
+        return any(self.listed(forms))
+
+    def listed(self, words: Iterable[str]) -> Iterator[str]:
+        """Those that the vocabulary has whole."""
+        return (word for word in words if len(self._tokenizer.ids([word])[0]) == _ONE_TOKEN)
 
     def _mean_pooled(self, batch: list[list[int]]) -> Vectors:
         states = self._network.run(batch)

@@ -9,8 +9,10 @@ from codeloupe.quoting.model import Shape, Snippet, Sought, Wants
 from codeloupe.reading.filetypes import type_at
 from codeloupe.search.hits import Hit
 from codeloupe.search.roles import Role, role
+from codeloupe.text.comments import strip_comments
 from codeloupe.text.quantities import Quantity, find_quantities
-from codeloupe.text.tokens import terms
+from codeloupe.text.synonyms import synonyms
+from codeloupe.text.tokens import content_terms, terms, words
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.tools.value_readers import VALUE_KINDS
 
@@ -82,7 +84,7 @@ def features(
     found |= {
         "usual share": origin.usual_share,
         "usual words": coverage(whole, usual_rarity),
-        "known": origin.is_known and snippet.shape is not Shape.COMMAND,
+        "known": origin.is_known and snippet.shape not in (Shape.COMMAND, Shape.CODE),
     }
     return found | (_of_code(snippet, origin, sought) if is_code else _of_prose(snippet, sought))
 
@@ -118,9 +120,14 @@ def _of_code(snippet: Snippet, origin: Origin, sought: Sought) -> dict[str, floa
     symbol, file_role = snippet.symbol, origin.hit.role if origin.hit else Role.CODE
     is_function = bool(symbol and symbol.kind in FUNCTION_KINDS)
     of_numbers = sought.chance(Wants.NUMBER, Wants.AMOUNT, Wants.DATE)
+    related_terms = synonyms(content_terms(sought.text))
     is_defined = bool(origin.hit and origin.hit.defines_name and symbol)
     return {
         "code": 1,
+        "setting": origin.is_known,
+        "setting, for a number": origin.is_known * of_numbers,
+        "only comments": not words(strip_comments(snippet.place.text, type_at(snippet.place).name)),
+        "related words": not related_terms.isdisjoint(terms(f"{snippet.title} {snippet.text}")),
         "code, for a command": sought.chance(Wants.COMMAND),
         "literal number": bool(LITERAL_NUMBER.search(snippet.text)) * of_numbers,
         "collection, as wanted": is_collection(snippet) * sought.chance(Wants.LIST, Wants.COUNT),

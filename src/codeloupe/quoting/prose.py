@@ -29,6 +29,7 @@ _CONTENTS_LINE = re.compile(r"(?:\.{4,}|\| |\t)\s*(?:\d{1,4}|[ivx]{1,5})$|^\W*\[
 _EXAMPLE = re.compile(
     r"^[ \t]*(?:```|~~~)[^\n]*\n(.+?)\n[ \t]*(?:```|~~~)", re.MULTILINE | re.DOTALL
 )
+_QUOTE_MARK = re.compile(r"(?<=^\w[.)] )> ")
 _EXAMPLE_LINES = 14
 _COMPARED = 30  # characters
 
@@ -115,7 +116,7 @@ def _pieces(block: Block) -> Iterator[Piece]:
 
 
 def _piece(block: Block, words: TextSpan, text: str = "") -> Piece:
-    return Piece(text or one_line(words.text), words.excerpts(block.heading))
+    return Piece(text or _QUOTE_MARK.sub("", one_line(words.text)), words.excerpts(block.heading))
 
 
 def _row_text(row: Block) -> str:

@@ -1,7 +1,8 @@
 """A source of documents in its own words: title, purpose, key facts and sections."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from dataclasses import replace
+from itertools import dropwhile, islice, takewhile
 
 from codeloupe.answering.intents.contents import sections
 from codeloupe.answering.quotations import quoted
@@ -20,8 +21,9 @@ from codeloupe.text.markdown import as_name, one_line
 from codeloupe.text.wording import counted, some_of
 from codeloupe.verification.model import Form, Sentence, computed, taken
 
-_PURPOSE = "What is the purpose of this document? What is sought, and for whom?"
+_PURPOSE = "What is the purpose of the project? What services are sought, and by whom?"
 _OPENING_PASSAGES = 12
+_OPENINGS = 8
 _SHORTEST_PURPOSE = 100
 _TITLE_LINES, _LONGEST_TITLE = 7, 100
 _DOCUMENTS_LISTED = 12
@@ -41,9 +43,8 @@ def document_summary(state: State, record: SourceRecord) -> tuple[Sentence, ...]
     others = [document for document in documents if document is not main]
     return (
         *_title(main),
-        *(sentence for snippet in purposes[:1] for sentence in quoted(snippet)),
+        *(sentence for snippet in purposes for sentence in quoted(snippet)),
         *(computed(f.text, Form.ITEM, f.place, reason="a key fact") for f in key),
-        *(sentence for snippet in purposes[1:2] for sentence in quoted(snippet)),
         *_sections(main),
         *(_of_several(state, record, others) if others else ()),
     )
@@ -81,17 +82,18 @@ def _openings(state: State, record: SourceRecord, document: Document) -> Iterato
     for passage in islice(generation.passages(generation.file(document.path)), _OPENING_PASSAGES):
         for snippet in snippets_at(passage, generation):
             opens_paragraph = snippet.shape is Shape.SENTENCES and not snippet.pieces[0].continues
-            if opens_paragraph and len(snippet.text) >= _SHORTEST_PURPOSE:
-                yield snippet
+            stated = tuple(dropwhile(lambda piece: not piece.text.endswith("."), snippet.pieces))
+            if opens_paragraph and sum(len(piece.text) for piece in stated) >= _SHORTEST_PURPOSE:
+                yield replace(snippet, pieces=stated)
 
 
 def _purposes(state: State, record: SourceRecord, document: Document) -> list[Snippet]:
-    """The opening paragraph that best says what it is for, and the first of the others."""
-    openings = list(dict.fromkeys(_openings(state, record, document)))
+    """The opening paragraph that best says what it is for, and the first of the others, in their order."""
+    openings = list(dict.fromkeys(_openings(state, record, document)))[:_OPENINGS]
     rarity = dict.fromkeys(plain_query(_PURPOSE).terms, 1.0)
     sought = Sought(_PURPOSE, known=tuple(openings))
     best = [one.snippet for one in rank(sought, Results([], rarity), None, state.settings)[:1]]
-    return list(dict.fromkeys([*best, *openings[:2]]))
+    return sorted(list(dict.fromkeys([*best, *openings[:2]]))[:2], key=openings.index)
 
 
 def _sections(document: Document) -> Iterator[Sentence]:

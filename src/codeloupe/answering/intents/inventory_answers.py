@@ -1,6 +1,6 @@
 """Words what the inventory has: the answer in a sentence, then a cited table."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from codeloupe.answering.intents.request import Request
 from codeloupe.answering.model import Computed, Row
 from codeloupe.answering.model import Table as Listing
 from codeloupe.evidence import Excerpt
-from codeloupe.graph.model import qualified_name
+from codeloupe.graph.model import path_of, qualified_name
 from codeloupe.inventory.model import (
     BaseItem,
     Command,
@@ -33,9 +33,10 @@ _Item = TypeVar("_Item", bound=BaseItem)
 _NAMED = 30
 _ROWS = 40
 _BESIDE = 4
+_TRACED_USERS = 3
 _COMPARED = 80
 _NOT_WHOLE = 0.7  # the chance that a list with gaps still has all that was asked for
-_LOOSE = 0.7
+_LOOSE, _OF_USERS = 0.7, 0.85
 
 
 @dataclass(frozen=True)
@@ -243,6 +244,7 @@ def _users(asked: Asked, verb: str, uses_of: Callable[[Table], Sequence[Use]]) -
         users = [user for _, user in sorted(zip(near, users, strict=True), key=lambda p: -p[0])]
         if users:
             leads.append(f"{code_span(table.name)} is {verb} by {names(map(display_name, users))}.")
+        leads += _reached_through(asked, table, users[:_TRACED_USERS])
         for user in users:
             line = asked.line(table.source, uses[user].path, uses[user].line).text.strip()
             rows.append(Row(display_name(user), (asked.cell(code_span(line), table, uses[user]),)))
@@ -250,8 +252,17 @@ def _users(asked: Asked, verb: str, uses_of: Callable[[Table], Sequence[Use]]) -
         return None
     closing = "Code that reaches a table in a way that Codeloupe does not know is not listed."
     return replace(
-        listed(" ".join(leads), ("Code", "Line"), rows), closing=closing, needs_quotations=True
+        listed(" ".join(leads), ("Code", "Line"), rows), closing=closing, chance=_OF_USERS
     )
+
+
+def _reached_through(asked: Asked, table: Table, users: Sequence[str]) -> Iterator[str]:
+    """A helper that holds the query is often not what the question is after."""
+    graph = next(graph for graph in asked.graphs if graph.generation.source == table.source)
+    for user in users:
+        sure = (reached.id for reached in graph.calls.callers(user) if not reached.possible)
+        if callers := [display_name(one) for one in sure if role(path_of(one)) is not Role.TEST]:
+            yield f"{code_span(display_name(user))} is called by {names(callers)}."
 
 
 def _named_tables(asked: Asked) -> list[Table]:
@@ -280,14 +291,13 @@ def guards(asked: Asked) -> Computed | None:
     for endpoint in guarded:
         by_guards.setdefault(names(g.name for g in endpoint.guards), []).append(endpoint.name)
     lead = " ".join(f"{names(routes)} runs behind {run}." for run, routes in by_guards.items())
-    rows = {
-        guard.name: Row(
-            guard.name, (asked.cell("attached", e, Use(path=guard.path, line=guard.line)),)
-        )
-        for e in guarded
-        for guard in e.guards
-    }
-    found = listed(lead, ("Guard", "Where"), list(rows.values()))
+    rows = {}
+    for endpoint in guarded:
+        for guard in endpoint.guards:
+            line = code_span(asked.line(endpoint.source, guard.path, guard.line).text.strip())
+            cell = asked.cell(line, endpoint, Use(path=guard.path, line=guard.line))
+            rows[guard.name] = Row(guard.name, (cell,))
+    found = listed(lead, ("Guard", "Where it is attached"), list(rows.values()))
     return replace(found, chance=1 if is_spelled else _LOOSE)
 
 

@@ -22,12 +22,11 @@ from codeloupe.search.query import plain_query
 from codeloupe.text.markdown import code_span
 from codeloupe.text.wording import counted
 from codeloupe.verification.dependents import without_dependents
-from codeloupe.verification.model import Form, Sentence, Verdict, computed, confidence
+from codeloupe.verification.model import Sentence, Verdict, confidence
 
 _CLOSEST = "These are only the closest passages, and they may not hold the answer."
 _DOUBTED = "The search suggests that the sources lack this, so the answer may be beside the point."
 _NEAREST = 3
-_BESIDE_A_RESULT = 3
 _OF_MENTIONS, _OF_A_COMPARISON = 0.8, 0.7  # the chance of being right
 
 
@@ -109,14 +108,11 @@ def _removals(answer: Answer) -> list[str]:
 
 def _computed(state: State, answer: Answer, found: Computed) -> Answer:
     is_in_doubt = any(sentence.verdict is Verdict.UNCONFIRMED for sentence in found.sentences)
-    beside = _quotations(state)[:_BESIDE_A_RESULT] if found.needs_quotations else ()
-    beside = tuple(sentence for sentence in beside if sentence.form is not Form.CODE)
-    heading = (computed("Closest passages", Form.HEADING),) if beside else ()
     cells = found.table.sentences if found.table else ()
     return replace(
         answer,
         lead=found.lead,
-        sentences=(*cells, *found.sentences, *heading, *beside),
+        sentences=(*cells, *found.sentences),
         table=found.table,
         closing=found.closing,
         diagram=found.diagram,

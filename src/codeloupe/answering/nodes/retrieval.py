@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from codeloupe.answering.absence import Absence, absence
 from codeloupe.answering.cache import AnswerCache
-from codeloupe.answering.confidence import DECLINE_FROM, outlook
+from codeloupe.answering.confidence import outlook
 from codeloupe.answering.findings import Finding, find_mentions, look_up, plan_lookups
 from codeloupe.answering.known import sought_by
 from codeloupe.answering.model import Intent
@@ -104,6 +104,8 @@ def rerank(state: State) -> State:
         query = replace(plain_query(sought.usual_wording), filters=first.query.filters)
         documents = [record for record in state.records if not record.symbols]
         usual = state.resources.searcher.run(query, documents, _USUAL_HITS)
+    if first.query.filters:  # what is known may lie outside them
+        sought = replace(sought, known=())
 
     def ranked(finding: Finding) -> Finding:
         text = finding.lookup.query.text
@@ -139,7 +141,7 @@ def assess(state: State) -> State:
         return state.after(
             "The evidence is too weak to answer from.", refusal=f"{_not_in_scope(state)} {refusal}"
         )
-    if state.computed or not found or first.is_exact or found.absent < DECLINE_FROM:
+    if state.computed or not found or first.is_exact or not found.is_absent:
         return state.after("The evidence bears on the question.")
     doubt = f"Some passages are near to {first.lookup.sought}, but none seems to state the answer."
     if is_code and missing and missing.words and missing.odds > 0:

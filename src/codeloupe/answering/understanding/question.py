@@ -21,8 +21,7 @@ _READ = 600  # characters; of a pasted log, the question is at one end
 def read_question(typed: str, state: State) -> Question:
     sources = [state.resources.store.generation(r) for r in state.records if r.passages]
     embedder = _embedder(state)
-    # With no model there is no dictionary, and a rare word must not be taken for an error.
-    text = mended(typed, sources, embedder.is_word if embedder else lambda word: word.isalpha())
+    text = mended(typed, sources, embedder)
     names = tuple(record.name for record in state.records)
     reading, subject = reading_of(text, embedder, names), ""
     previous = state.last_answered

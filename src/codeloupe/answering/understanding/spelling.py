@@ -2,13 +2,16 @@
 
 import re
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
+from codeloupe.encoders.embedder import Embedder
 from codeloupe.storage.content import Field
 from codeloupe.storage.generation import Generation
 from codeloupe.text.tokens import STOP_WORDS, fold, stem, whole_word, word_terms
 
-_SHORTEST, _LONGEST = 5, 40
+_SHORTEST, _LONG, _LONGEST = 5, 7, 40
 _MOST_WORDS = 40
 _PASSAGES_READ = 5
 # Whatever is quoted, or is part of a path or an operator, is meant as it is.
@@ -17,7 +20,7 @@ _WORD = re.compile(
 )
 
 
-def mended(question: str, sources: Sequence[Generation], is_english: Callable[[str], bool]) -> str:
+def mended(question: str, sources: Sequence[Generation], dictionary: Embedder | None) -> str:
     """Replace each unknown word by the sources' commonest word that is one keystroke away."""
     if len(question.split()) > _MOST_WORDS:
         return question
@@ -26,11 +29,15 @@ def mended(question: str, sources: Sequence[Generation], is_english: Callable[[s
         word = found["word"]
         if not word or not _SHORTEST <= len(word) <= _LONGEST or word in STOP_WORDS:
             return found[0]
-        if _count(word, sources) or is_english(word):
+        # With no dictionary, a rare word must not be taken for an error.
+        if _count(word, sources) or (dictionary.is_word(word) if dictionary else word.isalpha()):
             return word
         counts = {other: _count(other, sources) for other in _one_keystroke_from(word)}
         known = sorted(filter(counts.get, counts), key=lambda other: (-counts[other], other))
-        return next((spelt for other in known if (spelt := _spelling(other, sources))), word)
+        spelt = (other for other in known if _is_spelt_so(other, sources))
+        # Only a long word is safe to mend by the dictionary, and only where no letter is wrong.
+        slips = (other for other in counts if len(word) >= _LONG and _has_all_letters(other, word))
+        return next(chain(spelt, dictionary.listed(slips) if dictionary else ()), word)
 
     return _WORD.sub(mend, question)
 
@@ -46,6 +53,10 @@ def _one_keystroke_from(word: str) -> Iterator[str]:
             yield before + letter + after[1:]
 
 
+def _has_all_letters(word: str, typed: str) -> bool:
+    return Counter(typed) <= Counter(word)
+
+
 def _term(word: str) -> str:
     return stem(word) if word.isalpha() and word.islower() else "".join(word_terms(word)[-1:])
 
@@ -55,12 +66,12 @@ def _count(word: str, sources: Sequence[Generation]) -> int:
     return sum(len(source.keywords[Field.PASSAGE].rows_with(term)) for source in sources)
 
 
-def _spelling(word: str, sources: Sequence[Generation]) -> str:
+def _is_spelt_so(word: str, sources: Sequence[Generation]) -> bool:
     """The index holds stems, which many misspellings share. So find the word itself."""
     is_plain = word.isalpha() and word.islower()
     pattern = re.compile(rf"(?<![a-z])(?i:{word})(?![a-z])" if is_plain else whole_word(word))
     for source in sources:
         rows = source.keywords[Field.PASSAGE].rows_with(_term(word))[:_PASSAGES_READ]
         if any(pattern.search(fold(source.passage(int(row)).text)) for row in rows):
-            return word
-    return ""
+            return True
+    return False
