@@ -14,14 +14,14 @@ from codeloupe import Workbench
 from codeloupe.ingestion.samples import LIBRARY
 
 ANSWER_FLOORS = {
-    "passed_share": 0.78,
+    "passed_share": 0.86,
     "precision_at_3": 0.28,
     "ndcg_at_10": 0.76,
     "context_precision": 0.62,
     "context_recall": 0.93,
     "faithfulness": 1,
     "answer_relevancy": 0.69,
-    "reference_recall": 0.82,
+    "reference_recall": 0.87,
 }
 # Each gives a true sentence with its first choice, and a false one with its second.
 CLAIMS = [
@@ -48,8 +48,8 @@ TRUE_CONFIRMED, FALSE_CAUGHT, TRACED_TO_THE_KEY = 6, 12, 16
 def samples(samples_home, tmp_path_factory):
     home = shutil.copytree(samples_home, tmp_path_factory.mktemp("quality") / "home")
     with pytest.MonkeyPatch.context() as environment:
-        environment.delenv("CODELOUPE_POINTER")
-        environment.delenv("CODELOUPE_ENTAILMENT")
+        for model in ("RERANKER", "POINTER", "ENTAILMENT"):
+            environment.delenv(f"CODELOUPE_{model}")
         with Workbench(home) as bench:
             assert bench.ingest(LIBRARY / "rfp").notices == ()  # it downloads the other models
             yield bench

@@ -9,4 +9,6 @@ from codeloupe.encoders.embedder import EMBEDDER
 def request_of(text, sources=(), defined=()):
     EMBEDDER.download()
     reading = reading_of(text, EMBEDDER.load(), sources)
-    return route_of(Question(text, reading, tuple(sources), is_defined=defined.__contains__))[0]
+    return route_of(Question(text, reading, text, tuple(sources), is_defined=defined.__contains__))[
+        0
+    ]

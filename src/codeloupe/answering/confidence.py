@@ -11,7 +11,7 @@ from codeloupe.quoting.weights import probability
 
 LIKELY = 0.5
 """Below this chance of being right, quotations are called only the closest passages."""
-DECLINE_FROM = {"code": 0.3, "document": 0.15}
+DECLINE_FROM = {"code": 0.3, "document": 0.18}
 """The chance of an absent answer from which a question is declined. Most questions have one."""
 ABSENCE_FEATURES = {
     "code": (
@@ -37,8 +37,8 @@ class Outlook:
 
     @property
     def is_absent(self) -> bool:
-        """With no model to read them, a document's passages are never doubted."""
-        if self.side == "document" and not self.features["pointed at"]:
+        """Unless both models have read them, a document's passages are never doubted."""
+        if self.side == "document" and not (self.is_reranked and self.features["pointed at"]):
             return False
         return probability(self.model("absent"), self.features) >= DECLINE_FROM[self.side]
 

@@ -20,7 +20,7 @@ from codeloupe.verification.model import Form, Sentence, computed, taken
 _SHOWN = 3
 _POSSIBLE = 0.5
 _MOST_SHOWN = 5
-_CLEARLY_WORSE = 3.0  # in the ranker's logits
+_AS_GOOD_IN_CODE, _CLEARLY_WORSE = 0.6, 4.0  # in the ranker's logits
 _SHOWN_WHOLE = 25  # lines
 _LONGEST_CITATION = 120
 _MOST_MENTIONS = 8
@@ -51,19 +51,22 @@ def arranged(
 
 
 def _chosen(ranked: Sequence[Ranked]) -> list[Ranked]:
-    """A few that say different things. A guide does not count against the places in code."""
+    """The best, those that are nearly as good, and the best of a few other files or pages."""
     chosen: list[Ranked] = []
+    places: set[tuple[str, int | None]] = set()
     for one in ranked:
-        places = {(c.snippet.place.path, c.snippet.place.page) for c in chosen if not _is_guide(c)}
-        is_new_place = (one.snippet.place.path, one.snippet.place.page) not in places
-        if len(chosen) >= _SHOWN and (len(places) >= _SHOWN or len(chosen) == _MOST_SHOWN):
+        behind, place = ranked[0].score - one.score, one.snippet.place
+        if behind > _CLEARLY_WORSE or len(places) == _SHOWN or len(chosen) == _MOST_SHOWN:
             break
-        if one.score < ranked[0].score - _CLEARLY_WORSE:
-            break
-        if len(chosen) >= _SHOWN and (not is_new_place or _is_guide(one)):
-            continue
-        if not any(_repeats(one.snippet, earlier.snippet) for earlier in chosen):
+        # A guide is no place in the code, so it does not take one's turn.
+        is_new = (place.path, place.page) not in places and not _is_guide(one)
+        is_close = behind < (
+            _AS_GOOD_IN_CODE if one.snippet.shape is Shape.CODE else _CLEARLY_WORSE
+        )
+        is_repeated = any(_repeats(one.snippet, earlier.snippet) for earlier in chosen)
+        if not is_repeated and (is_new or (is_close and len(chosen) < _SHOWN)):
             chosen.append(one)
+            places |= {(place.path, place.page)} if is_new else set()
     return chosen
 
 

@@ -1,7 +1,7 @@
 """The snippets that a search leads to, less those that must never be quoted."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -37,7 +37,7 @@ def candidates(sought: Sought, results: Results, usual: Results | None) -> dict[
         found[snippet] = replace(known, usual_share=max(share, known.usual_share))
     for snippet in sought.known:
         found[snippet] = replace(found.get(snippet, Origin()), is_known=True)
-    named = _named_documents(sought.text, [snippet.place.path for snippet in found])
+    named = naming_words(sought.text, results)
     is_short = sought.chance(*SHORT_ANSWERS) > _SURELY
     return {
         snippet: origin
@@ -69,12 +69,17 @@ def _is_document(path: str) -> bool:
     return role(path) in (Role.DOCUMENT, Role.DOCS)
 
 
-def _named_documents(question: str, paths: Sequence[str]) -> set[str]:
-    """Those whose file's name has the most of the question's proper names."""
-    proper = [word for word in words(question)[1:] if word.istitle() and content_terms(word)]
-    counts = {
-        path: sum(stem(word.lower()) in terms(PurePosixPath(path).stem) for word in proper)
-        for path in set(filter(_is_document, paths))
-    }
-    most = max(counts.values(), default=0)
-    return {path for path, count in counts.items() if count == most and most}
+def naming_words(question: str, results: Results) -> dict[str, set[str]]:
+    """For each document that the question names among several, the words that name it."""
+    paths = {hit.path for hit in results.hits if _is_document(hit.path)}
+    names = [re.sub(r"['’]s$", "", word.strip("?,;:.")) for word in question.split()[1:]]
+    proper = [name for name in names if name != name.lower() or "." in name]
+    found = {path: {name for name in proper if _names(name, path)} for path in paths}
+    most = max(map(len, found.values()), default=0)
+    return {path: said for path, said in found.items() if len(said) == most > 0 and len(paths) > 1}
+
+
+def _names(word: str, path: str) -> bool:
+    """A file's name may run the parts of a word together: `Data.gov` names datagov.pdf."""
+    title, own = set(terms(PurePosixPath(path).stem)), content_terms(word)
+    return bool(own) and (title.issuperset(own) or stem("".join(words(word)).lower()) in title)

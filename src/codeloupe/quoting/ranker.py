@@ -11,12 +11,13 @@ from dataclasses import replace
 from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.encoders.reranker import RERANKER
-from codeloupe.quoting.candidates import candidates
+from codeloupe.quoting.candidates import candidates, naming_words
 from codeloupe.quoting.features import features, wanted_quantities
 from codeloupe.quoting.model import SHORT_ANSWERS, Ranked, Shape, Sought, Wants
 from codeloupe.quoting.weights import weighted
 from codeloupe.search.hits import Results
 from codeloupe.settings import Settings
+from codeloupe.text.tokens import terms
 
 RERANKED_CHARACTERS = 9000
 POINTED_AT = 4
@@ -31,9 +32,14 @@ def rank(
     sought: Sought, results: Results, usual: Results | None, settings: Settings
 ) -> list[Ranked]:
     """Best first. A stage whose model is switched off or missing is left out."""
-    ranked = []
-    for snippet, origin in candidates(sought, results, usual).items():
-        found = features(snippet, origin, sought, results.rarity, usual.rarity if usual else {})
+    ranked, offered = [], candidates(sought, results, usual)
+    # The words that name a document have picked it, and say nothing of the sentence.
+    naming = set[str]().union(*naming_words(sought.text, results).values())
+    rest = " ".join(word for word in sought.text.split() if not word.startswith(tuple(naming)))
+    sought = replace(sought, text=rest)
+    rarity = {t: idf for t, idf in results.rarity.items() if t not in terms(" ".join(naming))}
+    for snippet, origin in offered.items():
+        found = features(snippet, origin, sought, rarity, usual.rarity if usual else {})
         ranked.append(Ranked(snippet, origin.hit, found, weighted("first", found)))
     ranked = _in_order(ranked)
     if settings.embeddings and settings.reranker:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codeloupe.answering.intents.selection import at_route, own_terms
 from codeloupe.answering.state import State
 from codeloupe.graph.model import qualified_name
-from codeloupe.inventory.model import Endpoint
+from codeloupe.inventory.model import Context, Endpoint, Request
 from codeloupe.quoting.features import coverage
 from codeloupe.search.hits import Hit
 from codeloupe.search.query import plain_query
@@ -39,6 +39,8 @@ def fitting_flows(state: State) -> list[Fit]:
     graphs = {record.name: state.resources.graphs.of(record.name) for record in code}
     if named := [f for graph in graphs.values() for f in _named(state, graph)]:
         return named
+    # A library has no ways in by which to tell its flows apart, so there one must be named.
+    code = [record for record in code if _is_application(graphs[record.name])]
     topic = " ".join(dict.fromkeys(own_terms(state.request, state.reading).values()))
     results = state.resources.searcher.run(plain_query(topic), code, _HITS)
     hits = [hit for hit in results.hits if hit.role is Role.CODE]
@@ -58,6 +60,11 @@ def fitting_flows(state: State) -> list[Fit]:
         fits.append(Fit(one, score + _IS_A_START * (one.start.kind is not StartKind.DEFINITION)))
     fits = sorted((fit for fit in fits if fit.score >= _LEAST_SCORE), key=lambda fit: -fit.score)
     return _outermost_first(fits)
+
+
+def _is_application(graph: SourceGraph) -> bool:
+    ways_in = (*graph.inventory.of_type(Endpoint), *graph.inventory.of_type(Request))
+    return any(item.context is Context.APPLICATION for item in ways_in)
 
 
 def _outermost_first(fits: list[Fit]) -> list[Fit]:

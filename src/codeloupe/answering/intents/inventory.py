@@ -37,7 +37,7 @@ _READ_SURELY = 0.7
 
 def recognise(question: Question) -> Request | None:
     reading = question.reading
-    if reading.about not in _ANSWERS or reading.wants not in _ANSWERS[reading.about][0]:
+    if reading.about not in _ANSWERS or not reading.is_sure_of(*_ANSWERS[reading.about][0]):
         return None
     names = named_definitions(question)
     return Request(Intent.INVENTORY, question.text, symbols=names, source=question.named_source)

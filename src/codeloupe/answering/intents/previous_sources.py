@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from codeloupe.answering.intents.request import Question, Request
+from codeloupe.answering.intents.selection import asks_only_for
 from codeloupe.answering.model import Computed, Intent, Status, by_file
 from codeloupe.answering.state import State
 from codeloupe.quoting.model import Wants
@@ -11,7 +12,7 @@ from codeloupe.verification.model import Form, computed
 
 
 def recognise(question: Question) -> Request | None:
-    if question.reading.is_sure_of(Wants.SOURCES):
+    if asks_only_for(replace(question, text=question.typed), Wants.SOURCES):
         return Request(Intent.PREVIOUS_SOURCES, question.text)
     return None
 

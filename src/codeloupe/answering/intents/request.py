@@ -13,6 +13,7 @@ class Question:
     text: str
     """With typing errors mended, and references to the conversation filled in."""
     reading: Reading
+    typed: str = ""
     sources: tuple[str, ...] = ()
     """The names of the sources in scope."""
     subject: str = ""

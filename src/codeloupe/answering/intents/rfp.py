@@ -1,17 +1,14 @@
 """Requests to analyse an RFP or outline a proposal, which are answered from its analysis."""
 
-from dataclasses import replace
-
 from codeloupe.answering.intents.ambiguous import ask_which_source
 from codeloupe.answering.intents.request import Question, Request
-from codeloupe.answering.intents.selection import own_terms
+from codeloupe.answering.intents.selection import asks_only_for
 from codeloupe.answering.model import Computed, Intent
 from codeloupe.answering.state import State
 from codeloupe.errors import CodeloupeError
 from codeloupe.quoting.model import Wants
 from codeloupe.text.markdown import code_span
 
-_CERTAIN = 0.9
 _INTENTS = {Wants.ANALYSIS: Intent.RFP_ANALYSIS, Wants.PROPOSAL: Intent.PROPOSAL}
 _QUESTIONS = {
     Intent.RFP_ANALYSIS: "Analyse the RFP {}",
@@ -20,14 +17,8 @@ _QUESTIONS = {
 
 
 def recognise(question: Question) -> Request | None:
-    """The analysis is long and says nothing else, so a question on some topic is not for it."""
-    reading = question.reading
-    if reading.wants not in _INTENTS:
-        return None
-    request = Request(_INTENTS[reading.wants], question.text)
-    topics = own_terms(replace(request, source=question.named_source), reading)
-    is_sure = reading.wants_odds[reading.wants] > _CERTAIN
-    return request if is_sure or len(topics) <= reading.is_sure_of(reading.wants) else None
+    wanted = (intent for wants, intent in _INTENTS.items() if asks_only_for(question, wants))
+    return next((Request(intent, question.text) for intent in wanted), None)
 
 
 def answer(state: State) -> State:

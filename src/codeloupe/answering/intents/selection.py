@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from codeloupe.answering.intents.request import Request
+from codeloupe.answering.intents.request import Question, Request
+from codeloupe.answering.model import Intent
 from codeloupe.answering.understanding.classifier import Reading
 from codeloupe.graph.model import path_of, qualified_name
 from codeloupe.inventory.model import ANY_METHOD, Endpoint
+from codeloupe.quoting.model import Wants
 from codeloupe.text.tokens import STOP_WORDS, pieces, stem, terms, words
 
 _Item = TypeVar("_Item")
+_CERTAIN = 0.85
 _ROUTE = re.compile(r"(?<![^\s`(\"'])/[\w{}:<>/.-]*[\w}>/]")
 _PARAMETER = re.compile(r"\{.*}|<.*>|:.+|\d+")
 _METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"})
@@ -25,6 +28,14 @@ def own_terms(request: Request, reading: Reading) -> dict[str, str]:
         for term, word in all_terms(request.resolved).items()
         if term not in reading.kind_terms and term not in of_source
     }
+
+
+def asks_only_for(question: Question, wants: Wants) -> bool:
+    """For answers that ignore the question's topic: it has none, or the reading is certain."""
+    reading = question.reading
+    request = Request(Intent.SEARCH, question.text, source=question.named_source)
+    has_no_topic = len(own_terms(request, reading)) <= reading.is_sure_of(wants)
+    return reading.wants is wants and (has_no_topic or reading.wants_odds[wants] > _CERTAIN)
 
 
 def all_terms(text: str) -> dict[str, str]:

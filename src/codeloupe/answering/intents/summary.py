@@ -3,6 +3,7 @@
 from codeloupe.answering.intents.ambiguous import ask_which_source
 from codeloupe.answering.intents.document_summary import document_summary
 from codeloupe.answering.intents.request import Question, Request
+from codeloupe.answering.intents.selection import asks_only_for
 from codeloupe.answering.model import Computed, Intent
 from codeloupe.answering.state import State
 from codeloupe.errors import CodeloupeError
@@ -15,7 +16,7 @@ _CHANCE = 0.8
 
 
 def recognise(question: Question) -> Request | None:
-    if question.reading.wants is Wants.SUMMARY and not question.subject:
+    if asks_only_for(question, Wants.SUMMARY) and not question.subject:
         return Request(Intent.OVERVIEW, question.text, source=question.named_source)
     return None
 

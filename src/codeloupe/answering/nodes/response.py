@@ -63,6 +63,9 @@ def respond(state: State) -> State:
     )
     # A code quotation lies inside the definition that introduces it, which is the citation.
     outermost = [p for p in cited if not any(other != p and other.contains(p) for other in cited)]
+    if answer.is_quoted:  # the best of each file or page, and then the rest
+        firsts = {(p.source, p.path, p.page): p for p in reversed(outermost)}.values()
+        outermost.sort(key=lambda place: place not in firsts)
     changed = (one.notice for one in outdated(state.resources.store, outermost))
     answer = replace(answer, citations=tuple(outermost), notices=(*answer.notices, *changed))
     return state.after(detail, answer=replace(answer, text=whole_text(answer)))

@@ -28,7 +28,9 @@ def read_question(typed: str, state: State) -> Question:
     leans_back = reading.follows > 0.5 or not topic_terms(text)
     if previous and previous.subject and words(text) and len(text) <= _READ and leans_back:
         text, subject = with_subject(text, previous.subject, previous.resolved), previous.subject
-    return Question(text, reading, names, subject, lambda name: bool(candidates(sources, name)))
+    return Question(
+        text, reading, typed, names, subject, lambda name: bool(candidates(sources, name))
+    )
 
 
 def reading_of(text: str, embedder: Embedder | None, sources: Sequence[str] = ()) -> Reading:
