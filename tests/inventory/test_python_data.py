@@ -175,3 +175,14 @@ def test_jobs_and_commands():
     jobs = {name: job.schedule for name, job in named(inventory, "job").items()}
     assert jobs == {"tidy": "crontab(hour=3)", "export": ""}
     assert named(inventory, "command")["db load-data"].handler == "tasks.py::load_data"
+
+
+def test_the_name_of_a_variable_is_not_its_value():
+    inventory = inventory_of("""
+        === settings.py
+        import environ
+        env = environ.Env()
+        REGION = env.str("REGION")
+        HOST = env.str("HOST", f"{REGION}.example.com")
+    """)
+    assert named(inventory, "variable")["HOST"].default is None

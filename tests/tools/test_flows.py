@@ -46,6 +46,33 @@ SOURCES = {
         @shared_task
         def welcome(name):
             requests.post("https://mail.example.com/send")
+        === signals.py
+        from django.db import models
+        from django.db.models.signals import post_save
+        from django.dispatch import Signal, receiver
+        paid = Signal()
+
+        class Bill(models.Model):
+            total = models.IntegerField()
+
+        @receiver(post_save, sender=Bill)
+        def file_it(sender): ...
+
+        def settle():
+            Bill.objects.create(total=1)
+            paid.send(None)
+        === accounts.js
+        const app = require("express")()
+        const schema = new (require("mongoose").Schema)({})
+        schema.methods.isPasswordMatch = function () {}
+        const enter = wrap(async (req) => { req.user.isPasswordMatch() })
+        function start() {
+          prepare()
+          app.use((req, res, next) => { stamp(); next() })
+          app.post("/enter", enter)
+        }
+        function prepare() {}
+        function stamp() {}
         === notices.py
         import smtplib
 
@@ -232,6 +259,16 @@ def test_a_function_in_a_field_is_the_one_that_was_passed(bench):
 def test_a_flow_says_why_it_is_not_whole(bench):
     assert "too long to follow further at level15" in bench.flow("level0").gaps[0]
     assert "api.py:30 is computed" in bench.flow("relay").gaps[0]
+
+
+def test_a_flow_names_the_signals_that_it_does_not_follow(bench):
+    announced, written = bench.flow("settle").gaps
+    assert ("paid.send" in announced, "bill" in written) == (True, True)
+
+
+def test_an_inline_guard_runs_alone_and_a_wrapped_handler_has_its_name(bench):
+    steps = bench.flow("POST /enter").steps
+    assert [s.call for s in steps] == ["anonymous", "stamp", "enter", "req.user.isPasswordMatch"]
 
 
 def test_no_label_can_end_a_statement_of_the_diagram(bench):

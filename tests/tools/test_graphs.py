@@ -128,6 +128,19 @@ def test_a_missing_or_damaged_graph_is_built_by_whoever_needs_it(shop, open_benc
     assert len(list(home.glob("sources/*/graphs/*/"))) == 1
 
 
+def test_calls_do_not_need_the_inventory_and_a_damaged_one_is_taken_again(shop, open_bench, home):
+    inventory = shop.inventory("project")
+    shop.close()
+    stored = next(home.glob("sources/*/graphs/*/inventory.zip"))
+    stored.write_bytes(b"damaged")
+
+    bench = open_bench()
+    assert bench.calls("project")
+    assert stored.read_bytes() == b"damaged"
+    assert bench.inventory("project") == inventory
+    assert stored.read_bytes() != b"damaged"
+
+
 def test_the_tree_joins_lone_folders(bench, project):
     bench.ingest(
         write(

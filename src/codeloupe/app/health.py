@@ -14,7 +14,7 @@ from codeloupe.encoders.embedder import EMBEDDER
 from codeloupe.encoders.local_model import LocalModel
 from codeloupe.errors import CodeloupeError, StorageError
 from codeloupe.ingestion.embedding import EmbeddingStep
-from codeloupe.ingestion.linking import LinkingStep
+from codeloupe.ingestion.linking import InventoryStep
 from codeloupe.ingestion.model_download import OPTIONAL_MODELS, OptionalModel
 from codeloupe.llm.providers import check_connection, destination
 from codeloupe.settings import Provider, variable
@@ -128,7 +128,7 @@ def _index(name: str, app: Application) -> _Outcome:
         "An earlier version of Codeloupe indexed it.": is_outdated,
         f"{counted(len(changed), 'file')} changed since indexing.": changed,
         "Its call graph is not built.": (
-            LinkingStep.is_needed(store, record, settings) and not is_outdated
+            InventoryStep.is_needed(store, record, settings) and not is_outdated
         ),
         "Its vectors are not complete.": (
             # An earlier version's vectors are written again even if they are complete.

@@ -167,7 +167,7 @@ class Ingestion:
         """Why a source's last ingest, or the work that followed it, failed."""
         job = self.jobs().get(name)
         later = (step.problem for step in self._app.ingestor.background_steps(name))
-        return list(filter(None, (job.error if job else "", *later)))
+        return list(dict.fromkeys(filter(None, (job.error if job else "", *later))))
 
     def names(self, sources: Scope = "all") -> list[str]:
         """The names of the sources in a scope. No index is opened."""

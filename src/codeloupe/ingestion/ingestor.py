@@ -12,7 +12,7 @@ from codeloupe.ingestion.background import BackgroundStep
 from codeloupe.ingestion.builder import Builder
 from codeloupe.ingestion.comparison import Comparison
 from codeloupe.ingestion.embedding import EmbeddingStep
-from codeloupe.ingestion.linking import LinkingStep
+from codeloupe.ingestion.linking import InventoryStep, LinkingStep
 from codeloupe.ingestion.model_download import ModelDownload
 from codeloupe.ingestion.origins import Origin, origin_of_record
 from codeloupe.ingestion.removal import Removals
@@ -37,7 +37,12 @@ from codeloupe.storage.generation import VERSION, Generation
 from codeloupe.storage.home import erase, plain_storage_errors, unique_name
 from codeloupe.storage.store import Store
 
-_STEPS: tuple[type[BackgroundStep], ...] = (LinkingStep, EmbeddingStep, ModelDownload)
+_STEPS: tuple[type[BackgroundStep], ...] = (
+    LinkingStep,
+    InventoryStep,
+    EmbeddingStep,
+    ModelDownload,
+)
 _STOPPED = "Ingestion was stopped. The last finished index keeps serving."
 _slots = threading.Semaphore(3)  # each ingest holds a lock and a set of workers open
 
@@ -89,16 +94,24 @@ class Ingestor:
                 collect_generations(self._store.folder(name), self._store.catalog)
         self._store.collect()
         linking = self._start_step(name, LinkingStep)
-        embedding = self._start_step(name, EmbeddingStep, after=linking)  # the graph is quicker
+        listing = self._start_step(name, InventoryStep, after=linking)
+        embedding = self._start_step(name, EmbeddingStep, after=listing)  # the graph is quicker
         self._start_step(name, ModelDownload, after=embedding)
         if not wait:
             return report
-        problems = [self._finish(name, kind, progress) for kind in _STEPS]
+        problems = dict.fromkeys(self._finish(name, kind, progress) for kind in _STEPS)
         return replace(report, notices=(*report.notices, *filter(None, problems)))
 
     def linked(self, name: str) -> SourceRecord:
         """Return a source's record once its call graph is attached."""
-        if problem := self._finish(name, LinkingStep, _ignore):
+        return self._after(name, LinkingStep)
+
+    def inventoried(self, name: str) -> SourceRecord:
+        """Return a source's record once it has both its call graph and its inventory."""
+        return self._after(name, InventoryStep)
+
+    def _after(self, name: str, kind: type[BackgroundStep]) -> SourceRecord:
+        if problem := self._finish(name, kind, _ignore):
             raise CodeloupeError(problem)
         return self._store.catalog.get(name)
 

@@ -1,14 +1,14 @@
-"""Building a source's call graph in the background, and attaching it by its own swap."""
+"""Building a source's call graph in the background, and then its inventory."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import closing
 
-from codeloupe.graph.extract import FACTS_VERSION, decode_facts
+from codeloupe.graph.extract import FACTS_VERSION
 from codeloupe.graph.model import Links
-from codeloupe.graph.resolve import evaluator_of, is_manifest
+from codeloupe.graph.resolve import is_manifest
 from codeloupe.ingestion.background import BackgroundStep
-from codeloupe.ingestion.link_worker import NO_FACTS, extract_batch, link
+from codeloupe.ingestion.link_worker import NO_FACTS, evaluator_for, extract_batch, inventory, link
 from codeloupe.ingestion.report import Progress, Stage
 from codeloupe.ingestion.tasks import Task
 from codeloupe.ingestion.workers import WorkerPool
@@ -20,7 +20,7 @@ from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation, IndexedFile
 from codeloupe.storage.store import Store
 
-VERSION = f"f{FACTS_VERSION}l1i2"
+VERSION = f"f{FACTS_VERSION}l1i3"
 """Raise the number after `l` when the same facts would be resolved differently, and the one after
 `i` when they would give another inventory."""
 
@@ -33,7 +33,7 @@ class LinkingStep(BackgroundStep):
     @staticmethod
     def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
         current = LinkingStep.is_attached(record)
-        return record.generation is not None and not (current and graphs.is_whole(store, record))
+        return record.generation is not None and not (current and graphs.read_links(store, record))
 
     @staticmethod
     def is_attached(record: SourceRecord) -> bool:
@@ -47,7 +47,7 @@ class LinkingStep(BackgroundStep):
         generation = self._store.generation(record)
         known = graphs.read_facts(self._store, record) if _is_current(record.graph) else {}
         code = {file.path: file for file in generation.files if file.type.is_parsed}
-        texts = {f.path: generation.text(f) for f in generation.files if _is_read(f)}
+        manifests = {f.path: generation.text(f) for f in generation.files if is_manifest(f.path)}
         facts = {_key(file): known[_key(file)] for file in code.values() if _key(file) in known}
         missing = {_key(file): file for file in code.values() if _key(file) not in known}
         with closing(WorkerPool(self._workers, self._settings)) as pool:
@@ -56,21 +56,46 @@ class LinkingStep(BackgroundStep):
                 facts[task.key] = data
                 self.progress = Progress(Stage.LINKING, done, len(missing))
             by_path = {path: facts[_key(file)] for path, file in code.items()}
-            linked = pool.call(link, by_path, texts) if texts else link({}, {})
+            links = pool.call(link, by_path, manifests) if by_path else link({}, {})
         kept = {key: data for key, data in facts.items() if data != NO_FACTS}  # the rest is retried
-        graphs.publish(self._store, generation, VERSION, kept, linked)
+        graphs.publish(self._store, generation, VERSION, kept, links)
+
+
+class InventoryStep(LinkingStep):
+    """A step of its own, so that the calls need not wait for it."""
+
+    @staticmethod
+    def is_needed(store: Store, record: SourceRecord, settings: Settings) -> bool:
+        return LinkingStep.is_needed(store, record, settings) or (
+            record.generation is not None and not graphs.read_inventory(store, record)
+        )
+
+    def _build(self, record: SourceRecord) -> None:
+        links = graphs.read_links(self._store, record) if self.is_attached(record) else None
+        if not links:  # an update has overtaken the graph
+            return super()._build(record)
+        self._enter(Stage.INVENTORY)
+        generation = self._store.generation(record)
+        texts = {f.path: generation.text(f) for f in generation.files if _is_read(f)}
+        arguments = (_stored_facts(self._store, record, generation), texts, links)
+        with closing(WorkerPool(self._workers, self._settings)) as pool:
+            taken = pool.call(inventory, *arguments) if texts else inventory(*arguments)
+        return graphs.add_inventory(self._store, record, taken)
 
 
 def stored_project(
     store: Store, record: SourceRecord, generation: Generation, links: Links
 ) -> Project:
     """The code of a generation, from the facts that linking it has left."""
+    read = (f for f in generation.files if f.type.is_parsed or is_manifest(f.path))
+    texts = {file.path: generation.text(file) for file in read}
+    return Project(texts, evaluator_for(_stored_facts(store, record, generation), texts), links)
+
+
+def _stored_facts(store: Store, record: SourceRecord, generation: Generation) -> dict[str, bytes]:
     known = graphs.read_facts(store, record) if _is_current(record.graph) else {}
-    code = [file for file in generation.files if file.type.is_parsed and _key(file) in known]
-    facts = {file.path: decode_facts(known[_key(file)]) for file in code}
-    manifests = {f.path: generation.text(f) for f in generation.files if is_manifest(f.path)}
-    texts = {file.path: generation.text(file) for file in code}
-    return Project(texts, evaluator_of(facts, manifests), links)
+    code = (file for file in generation.files if file.type.is_parsed and _key(file) in known)
+    return {file.path: known[_key(file)] for file in code}
 
 
 def _is_current(graph: str | None) -> bool:

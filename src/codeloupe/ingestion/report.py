@@ -18,6 +18,7 @@ class Stage(StrEnum):
     READING = "reading files"
     INDEXING = "indexing keywords"
     LINKING = "resolving calls"
+    INVENTORY = "listing endpoints, tables and settings"
     LOADING_MODEL = "loading a model"
     EMBEDDING = "embedding passages"
     EVALUATING = "asking the questions"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from codeloupe.inventory.assembly import endpoints, requests, settings, tables
 from codeloupe.inventory.assembly.found import Found
-from codeloupe.inventory.assembly.places import context_of
+from codeloupe.inventory.assembly.places import context_of, is_example
 from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.frameworks import frameworks_for
 from codeloupe.inventory.model import (
@@ -20,6 +20,7 @@ from codeloupe.inventory.model import (
     Inventory,
     Item,
     Kind,
+    Setting,
 )
 
 _Result = TypeVar("_Result")
@@ -47,6 +48,8 @@ def take_inventory(project: Project, *, strict: bool = False) -> Inventory:
     results += (_placed(command, framework) for framework, command in found.named(Command))
     distinct = dict.fromkeys(results)
     items = [each for each in distinct if not isinstance(each, Gap)]
+    if any(_is_own(file.path) for file in project.files()):  # or else the examples are all it has
+        items = list(map(_with_examples_marked, items))
     gaps = [g for g in distinct if isinstance(g, Gap) and context_of(g.path) is not Context.TEST]
     return Inventory(tuple(sorted(items, key=_order)), tuple(gaps))
 
@@ -74,6 +77,18 @@ def _placed(command: Command, framework: str) -> Command:
     is_test = is_own and context_of(command.path) is Context.TEST
     context = Context.TEST if is_test else command.context
     return replace(command, framework=command.framework or framework, context=context)
+
+
+def _is_own(path: str) -> bool:
+    return context_of(path) is Context.APPLICATION and not is_example(path)
+
+
+def _with_examples_marked(item: Item) -> Item:
+    """A variable that the library reads too is its own."""
+    reads = item.reads if isinstance(item, Setting) else ()
+    is_only_there = is_example(item.path) and not any(_is_own(use.path) for use in reads)
+    is_marked = is_only_there and item.context is Context.APPLICATION
+    return replace(item, context=Context.EXAMPLE) if is_marked else item
 
 
 def _order(item: Item) -> tuple[int, int, str, int]:

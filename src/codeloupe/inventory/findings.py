@@ -51,6 +51,8 @@ class Mount:
     guards: Sequence[Guard] = ()
     replaces_prefix: bool = False
     """The child's own prefix does not count."""
+    reached_at: Where | None = None
+    """As for a route."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +83,8 @@ class Route:
     """Its library, where one reader serves several."""
     exempt_from: tuple[str, ...] = ()
     """Its routers' guards whose names begin so do not apply to it."""
+    reached_at: Where | None = None
+    """The call of the function that registers it, which decides what middleware comes later."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,8 @@ class Context(StrEnum):
 
     APPLICATION = "application"
     TEST = "test"
+    EXAMPLE = "example"
+    """In the examples that come with a library."""
     DEPLOYMENT = "deployment"
     """CI, compose files and scripts."""
     OUTSIDE = "outside"

@@ -3,7 +3,6 @@
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from codeloupe.errors import raise_if_out_of_files
 from codeloupe.storage.catalog import SourceRecord
@@ -13,54 +12,63 @@ from codeloupe.storage.home import flush, unique_name
 from codeloupe.storage.store import Store
 
 # A ZIP file is a table of named byte strings with a checksum on each.
-_FILE = "graph.zip"
+_GRAPH = "graph.zip"
+_INVENTORY = "inventory.zip"
+_LINKS = "links"
+_ITEMS = "items"
 _DAMAGED = (OSError, KeyError, zipfile.BadZipFile)
 
 
-class Linked(NamedTuple):
-    """What is computed from the facts of all files."""
-
-    links: bytes
-    inventory: bytes
-
-
 def publish(
-    store: Store, generation: Generation, version: str, facts: Mapping[str, bytes], linked: Linked
+    store: Store, generation: Generation, version: str, facts: Mapping[str, bytes], links: bytes
 ) -> None:
     """The caller holds the graph lock."""
     parent, name = store.folder(generation.source).graphs, unique_name(version)
     (parent / name).mkdir(parents=True)
-    with zipfile.ZipFile(parent / name / _FILE, "w") as archive:
-        for key, data in {**facts, **linked._asdict()}.items():
-            archive.writestr(key, data)
-    flush(parent / name)
+    _write(parent / name / _GRAPH, {**facts, _LINKS: links})
     store.catalog.attach_graph(generation.source, name, generation.folder.name)
     collect_graphs(store.folder(generation.source), store.catalog)
 
 
-def read_linked(store: Store, record: SourceRecord) -> Linked | None:
+def add_inventory(store: Store, record: SourceRecord, inventory: bytes) -> None:
+    """The caller holds the graph lock. A file that is half written reads as missing."""
+    _write(_folder(store, record) / _INVENTORY, {_ITEMS: inventory})
+
+
+def read_links(store: Store, record: SourceRecord) -> bytes | None:
     """None if the graph is damaged, or was replaced since the record was read."""
-    try:
-        with zipfile.ZipFile(_file(store, record)) as archive:
-            return Linked(*map(archive.read, Linked._fields))
-    except _DAMAGED as error:
-        raise_if_out_of_files(error)
-        return None
+    return _read(_folder(store, record) / _GRAPH, _LINKS)
+
+
+def read_inventory(store: Store, record: SourceRecord) -> bytes | None:
+    """Also None if it has not been taken yet."""
+    return _read(_folder(store, record) / _INVENTORY, _ITEMS)
 
 
 def read_facts(store: Store, record: SourceRecord) -> dict[str, bytes]:
     try:
-        with zipfile.ZipFile(_file(store, record)) as archive:
-            keys = (key for key in archive.namelist() if key not in Linked._fields)
-            return {key: archive.read(key) for key in keys}
+        with zipfile.ZipFile(_folder(store, record) / _GRAPH) as archive:
+            return {key: archive.read(key) for key in archive.namelist() if key != _LINKS}
     except _DAMAGED as error:
         raise_if_out_of_files(error)
         return {}
 
 
-def is_whole(store: Store, record: SourceRecord) -> bool:
-    return read_linked(store, record) is not None
+def _write(file: Path, entries: Mapping[str, bytes]) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        for key, data in entries.items():
+            archive.writestr(key, data)
+    flush(file.parent)
 
 
-def _file(store: Store, record: SourceRecord) -> Path:
-    return store.folder(record.name).graphs / str(record.graph) / _FILE
+def _read(file: Path, key: str) -> bytes | None:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return archive.read(key)
+    except _DAMAGED as error:
+        raise_if_out_of_files(error)
+        return None
+
+
+def _folder(store: Store, record: SourceRecord) -> Path:
+    return store.folder(record.name).graphs / str(record.graph)

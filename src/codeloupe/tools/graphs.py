@@ -44,22 +44,33 @@ class Graphs:
         """By source, with the graph that each was read from."""
 
     def of(self, source: str) -> SourceGraph:
-        """Wait for the graph if it is still being built."""
+        """Wait for the calls and the inventory if they are still being built."""
         while True:  # an update may overtake the graph that was waited for
+            generation, calls = self._with_calls(source)
+            if "inventory" in generation.derived:
+                return SourceGraph(generation, calls, generation.derived["inventory"], self)
+            record = self._ingestor.inventoried(source)
+            with self._loading:
+                inventory = self._ready_inventory(record)
+                if inventory is not None and record.graph_for == generation.folder.name:
+                    generation.derived.setdefault("inventory", inventory)
+
+    def call_graph(self, source: str) -> CallGraph:
+        """The calls alone, which do not wait for the inventory."""
+        return self._with_calls(source)[1]
+
+    def _with_calls(self, source: str) -> tuple[Generation, CallGraph]:
+        while True:
             generation = self._store.generation(self._store.catalog.get(source))
             if "graph" in generation.derived:
-                calls, inventory = generation.derived["graph"]
-                return SourceGraph(generation, calls, inventory, self)
+                return generation, generation.derived["graph"]
             record = self._ingestor.linked(source)
             with self._loading:
                 wanted = (
                     record.graph_for == generation.folder.name and "graph" not in generation.derived
                 )
-                if wanted and (linked := graphs.read_linked(self._store, record)):
-                    generation.derived["graph"] = (
-                        CallGraph(decode_links(linked.links), is_test),
-                        decode_inventory(linked.inventory, source),
-                    )
+                if wanted and (links := graphs.read_links(self._store, record)):
+                    generation.derived["graph"] = CallGraph(decode_links(links), is_test)
 
     def find(self, name: str, source: str | None) -> tuple[SourceGraph, Symbol]:
         in_scope = self._store.catalog.in_scope("all" if source is None else [source])
@@ -100,14 +111,15 @@ class Graphs:
             return None
         known = self._inventories.get(record.name)
         if known is None or known[0] != record.graph:
-            if not (linked := graphs.read_linked(self._store, record)):
+            if not (stored := graphs.read_inventory(self._store, record)):
                 return None
-            known = (record.graph, decode_inventory(linked.inventory, record.name))
+            known = (record.graph, decode_inventory(stored, record.name))
             self._inventories[record.name] = known
         return known[1]
 
     def calls(self, source: str, possible: bool) -> list[Call]:
-        return [call for call in self.of(source).calls.links.calls if possible or not call.possible]
+        calls = self.call_graph(source).links.calls
+        return [call for call in calls if possible or not call.possible]
 
     def inventory(self, source: str, kind: str | None) -> Inventory:
         if kind is not None and kind not in list(Kind):

@@ -68,7 +68,7 @@ class Wiring:
             calls=self.from_handlers(links.calls),
             instantiations=self.from_handlers(links.instantiations),
             uses=self.from_handlers((*links.uses, *uses)),
-            entry_points=self._entry_points(links.entry_points),
+            entry_points=self._entry_points(links.entry_points, inventory),
         )
 
     def named(self, name: str) -> list[str]:
@@ -214,13 +214,22 @@ class Wiring:
 
         return tuple(chain.from_iterable(map(moved, calls)) if self._anonymous else calls)
 
-    def _entry_points(self, found: Iterable[EntryPoint]) -> tuple[EntryPoint, ...]:
-        """The inventory knows a route's full path."""
+    def _entry_points(
+        self, found: Iterable[EntryPoint], inventory: Inventory
+    ) -> tuple[EntryPoint, ...]:
+        """The graph's own routes lack prefixes, so they serve only for unread frameworks."""
         routes = [
             EntryPoint(EntryKind.ROUTE, handler, each.name, each.path, each.start_line)
             for handler, endpoints in self.endpoints.items()
             for each in endpoints
         ]
         known = {*self.endpoints, *self._anonymous}
-        others = (e for e in found if e.kind is not EntryKind.ROUTE or e.symbol not in known)
+        read = {each.path for each in (*routes, *inventory.of_type(Request))}
+        is_whole = bool(routes) and inventory.of_kind(Kind.ENDPOINT).is_whole
+        others = (
+            e
+            for e in found
+            if e.kind is not EntryKind.ROUTE
+            or not (is_whole or e.symbol in known or e.path in read)
+        )
         return (*others, *routes)

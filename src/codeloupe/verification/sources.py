@@ -109,7 +109,7 @@ class Sources:
         return any(name in _paths_by_name(generation) for generation in self._generations.values())
 
     def graph(self, source: str) -> CallGraph:
-        return self._resources.graphs.of(source).calls
+        return self._resources.graphs.call_graph(source)
 
     def search(self, text: str) -> list[Excerpt]:
         hits = self._resources.searcher.run(plain_query(text), self._records, _HITS).hits

@@ -1,5 +1,5 @@
 from codeloupe.inventory.model import Endpoint, Kind
-from tests.inventory.support import inventory_of
+from tests.inventory.support import guards, handlers, inventory_of
 
 
 def endpoints(text: str) -> dict[str, list[str]]:
@@ -222,3 +222,49 @@ export default () => {};
         "PUT /api/books": [],
         "ANY /api/ping": [],
     }
+
+
+def test_middleware_is_ordered_by_the_calls_that_register_routes():
+    inventory = inventory_of("""
+        === app.js
+        import express from "express"
+        import { open, closed } from "./routes"
+        const caught = (f) => (req, res, next) => f(req, res, next).catch(next)
+        function signedIn(req, res, next) {}
+        const app = express()
+        open(app)
+        app.use(caught(signedIn))
+        closed(app)
+        === routes.js
+        const show = wrap(async (req, res) => {})
+        export const open = (app) => { app.post("/login", show) }
+        export const closed = (app) => { app.get("/me", show) }
+    """)
+    assert guards(inventory) == {"POST /login": [], "GET /me": ["signedIn"]}
+    assert handlers(inventory) == {"POST /login": "show", "GET /me": "show"}
+
+
+def test_a_fastify_prefix_may_come_from_a_variable():
+    assert set(
+        handlers(
+            inventory_of("""
+        === app.js
+        import Fastify from "fastify"
+        const app = Fastify()
+        const prefix = process.env.PREFIX || "/api"
+        const options = { prefix: `${prefix}/v2` }
+        app.register(async (shops) => { shops.get("/shops", () => 1) }, { prefix })
+        app.register(async (carts) => { carts.get("/carts", () => 1) }, options)
+    """)
+        )
+    ) == {"GET /api/shops", "GET /api/v2/carts"}
+
+
+def test_the_examples_of_a_library_are_not_its_own():
+    example = """
+        === examples/hello/index.js
+        require("express")().get("/hello", (req, res) => {})
+    """
+    assert [each.context for each in inventory_of(example)] == ["application"]
+    library = inventory_of(f"{example}    === lib/index.js\n        exports.a = () => 1")
+    assert [each.context for each in library] == ["example"]

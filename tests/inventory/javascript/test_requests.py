@@ -149,3 +149,30 @@ fetch("http://localhost:9200/index");
 def test_an_unknown_address_leaves_a_gap() -> None:
     inventory = inventory_of("=== page.js\nfetch(form.action)")
     assert [gap.kind for gap in inventory.gaps] == [Kind.REQUEST]
+
+
+def test_arguments_are_followed_through_spreads_and_computed_methods():
+    assert requests("""
+        === api.js
+        import axios from "axios"
+        const send = (method, url) => axios({ method, url })
+        export default {
+          get: (...args) => send("get", ...args),
+          put: (...args) => send("put", ...args),
+        }
+        === page.js
+        import api from "./api"
+        const change = (method, url) => api[method](url)
+        api.get(`/shops/${shop.id || 0}`)
+        change("put", "/baskets")
+    """) == {"GET /shops/{id}", "PUT /baskets"}
+
+
+def test_htmx_states_requests_in_attributes():
+    [request] = inventory_of("""
+        === shop.html
+        <p>Write hx-get="/nothing" to load.</p>
+        <button
+          hx-delete="/shops/{{ shop.id }}">Close</button>
+    """).of_type(Request)
+    assert (request.name, request.start_line) == ("DELETE /shops/{value}", 3)

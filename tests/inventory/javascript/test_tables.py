@@ -1,5 +1,5 @@
 from codeloupe.inventory.model import Table
-from tests.inventory.support import inventory_of
+from tests.inventory.support import inventory_of, named, users_of
 
 Summary = tuple[str, set[tuple[str, str]], list[int], list[int]]
 
@@ -122,3 +122,16 @@ const shops = table("shop", { id: serial().primaryKey(),
 db.select().from(shops);
 db.insert(shops);
 """) == {"app_shop": ("id* up_id", {("app_shop", "up_id")}, [5], [6])}
+
+
+def test_a_helper_for_any_entity_uses_the_one_that_it_is_given():
+    inventory = inventory_of("""
+        === shop.ts
+        import { BaseEntity, Entity } from "typeorm"
+        @Entity() class Shop extends BaseEntity {}
+        const load = (Model, id) => Model.findOne(id)
+        const drop = (Model, id) => { const row = load(Model, id); row.remove() }
+        function show() { load(Shop, 1) }
+        function close() { drop(Shop, 1) }
+    """)
+    assert users_of(named(inventory, "table")["shop"]) == ({"show", "close"}, {"close"})

@@ -84,7 +84,8 @@ def bind_value(key: str, parameter: str, default: str = "") -> str:
 def bind_flag(key: str, parameter: str, default: bool = False) -> bool:
     if (stated := _read(key, parameter)) is not None:
         st.session_state[key] = stated[-1] == "yes" if stated else default
-    value = bool(st.session_state[key])
+    # Set in every run, since the browser is not told what an interrupted run has set.
+    value = st.session_state[key] = bool(st.session_state[key])
     write(parameter, ["yes" if value else "no"] if value != default else [])
     return value
 

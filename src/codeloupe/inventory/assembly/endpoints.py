@@ -40,7 +40,7 @@ def assemble(found: Found) -> Iterator[Endpoint | Gap]:
         if isinstance(route.path, Code) and route.path.pieces() == (route.path,):
             continue  # nothing is known of its path, and the gap says so
         path = "" if route.bare_prefix and path == "/" else path
-        start = _Position(path, tuple(route.guards), route.at)
+        start = _Position(path, tuple(route.guards), route.reached_at or route.at)
         positions = list(tree.outermost(route.router, start, ()))
         # A test that mounts the application's router adds no endpoint to it.
         for position in [each for each in positions if not each.is_test] or positions:
@@ -50,7 +50,7 @@ def assemble(found: Found) -> Iterator[Endpoint | Gap]:
 
 def _endpoints(framework: str, route: Route, position: _Position) -> Iterator[Endpoint]:
     full = normalised(position.path)
-    handler, lines = _handler(route.handler)
+    handler, lines = _handler(route.handler, route.at)
     guards = tuple(g for g in position.guards if not g.name.startswith(route.exempt_from))
     for method in dict.fromkeys(method.upper() for method in route.methods):
         yield Endpoint(
@@ -74,7 +74,7 @@ def _distinct(guards: tuple[Guard, ...]) -> tuple[Guard, ...]:
     return tuple(first.values())
 
 
-def _handler(written: Code | str) -> tuple[str, tuple[int, int] | None]:
+def _handler(written: Code | str, at: Where) -> tuple[str, tuple[int, int] | None]:
     if isinstance(written, str):
         return written, None
     candidates = (written.definition(), written.definition().value, written.resolve())
@@ -83,6 +83,13 @@ def _handler(written: Code | str) -> tuple[str, tuple[int, int] | None]:
         return "", None
     holder = found.parent if found.assignment or found.parent.type == "pair" else found
     is_named = found.symbol != holder.parent.symbol
+    if is_named and holder is found and not found.name:
+        # It has the symbol of a variable, which may hold a whole router or a table of routes.
+        around = (
+            code for code in found.ancestors() if not code.is_call and not code.parent.is_call
+        )
+        variable = next(around, found.absent)
+        is_named = bool(variable.target) and not (isinstance(at, Code) and variable.contains(at))
     return found.symbol, None if is_named else (found.start_line, found.end_line)
 
 
@@ -125,7 +132,7 @@ class _Routers:
             position = _Position(
                 joined(prefix, inner.path if mount.replaces_prefix else path),
                 (*mount.guards, *guards),
-                mount.at,
+                mount.reached_at or mount.at,
                 inner.is_test or context_of(mount.at.path) is Context.TEST,
             )
             for outer in self.outermost(mount.parent, position, (*below, key)):

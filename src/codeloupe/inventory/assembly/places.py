@@ -20,6 +20,7 @@ _DEPLOYMENT = re.compile(
     r"|jenkinsfile|makefile|procfile|vagrantfile|noxfile\.py|fabfile\.py|[^/]*\.sh"
     r"|(?:vite|webpack|rollup|babel|eslint|postcss|tailwind|openapi-ts)\.config\.\w+)$"
 )
+_EXAMPLE = re.compile(rf"(?i){_NOT_AMONG_CODE}(?:[^/]+/)?(?:_?examples|docs_src)/|^_?example/")
 _TEST_TOOL = re.compile(
     r"(?:^|/)(?:cypress/|(?:playwright|jest|vitest|cypress|karma)\.conf(?:ig)?\.\w+$)"
 )
@@ -37,6 +38,10 @@ def context_of(path: str) -> Context:
     if is_test_path(path) or _TEST_TOOL.search(path):
         return Context.TEST
     return Context.DEPLOYMENT if _DEPLOYMENT.search(path) else Context.APPLICATION
+
+
+def is_example(path: str) -> bool:
+    return _EXAMPLE.search(path) is not None
 
 
 def place(at: Where) -> PlaceFields:

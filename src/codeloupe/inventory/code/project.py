@@ -177,6 +177,11 @@ class File:
                 by_name[declaration.name].append(declaration)
         return by_name
 
+    @once
+    def _variables(self) -> dict[tuple[str, int], str]:
+        declarations = self.unit.facts.declarations
+        return {(d.name, d.line): d.qualified for d in declarations if d.kind in VARIABLES}
+
     def symbol_at(self, code: Code) -> str:
         for outer in (code, *code.ancestors()):
             if outer is not code and (outer.is_function or outer.is_class):
@@ -186,6 +191,9 @@ class File:
                     first = min(each.start_line for each in (outer, *outer.decorators))
                     if first <= declaration.line <= outer.line:
                         return symbol_id(self.path, declaration.qualified)
+            # As in the call graph, `const a = wrap(() => {})` names the function inside.
+            if code.is_function and (name := self._variables.get((outer.target.text, outer.line))):
+                return symbol_id(self.path, name)
         return symbol_id(self.path)
 
 

@@ -102,13 +102,14 @@ def _called(call: Code) -> Pieces | None:
     if call.name in ("Sprintf", "sprintf", "format") and (layout := call.argument(0).string()):
         return _formatted(layout, _PERCENT_FIELD, call.arguments[1:], {})
     is_conversion = call.name == "String" and call.file.dialect.family == "javascript"
-    if (is_conversion or call.name in ("str", "dedent")) and len(call.arguments) == 1:
+    if (is_conversion or call.name == "dedent" or call.callee.text == "str") and call.arguments:
         return call.argument(0).pieces()
     if call.name in ("getenv", "Field") or call.callee.text.endswith("environ.get"):
         default = call.argument(0 if call.name == "Field" else 1, "default")
         return default.pieces() or None
     if "config" in call.callee.text[:20] or call.callee.text.startswith("env"):
-        return call.keyword("default").pieces() or None
+        default = call.argument(1, "default") if call.name == "str" else call.keyword("default")
+        return default.pieces() or None
     return None
 
 

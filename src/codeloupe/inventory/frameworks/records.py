@@ -23,6 +23,8 @@ class Vocabulary:
     """They give a row or a query of the same model, and touch no table."""
     links: frozenset[str]
     """On a many-to-many relation, they write its join table."""
+    finders: tuple[str, ...] = ()
+    """How the reads begin that are named after a column, such as `find_by_slug`."""
 
 
 class Related(NamedTuple):
@@ -43,6 +45,7 @@ class Records:
         self._writes, self._links = vocabulary.writes, vocabulary.links
         self._reads = vocabulary.reads | frozenset(scopes)
         self._keep_model = self._reads | vocabulary.writes | vocabulary.makes
+        self._finders = vocabulary.finders
         self._relations = relations
         self._source_of = source_of
         self._targets: dict[str, set[Related]] = defaultdict(set)
@@ -57,7 +60,8 @@ class Records:
         if file not in self._model_files and self._names.isdisjoint(_WORD.findall(file.text)):
             return
         writing = self._writes | self._links
-        for call in file.calls(*file.called & (self._reads | writing)):
+        finders = {name for name in file.called if name.startswith(self._finders)}
+        for call in file.calls(*finders, *file.called & (self._reads | writing)):
             writes = call.name in writing
             if not writes and any(step.name in writing for step in chain(call)):
                 continue
@@ -80,7 +84,7 @@ class Records:
         owner = self._rows_of(code.receiver or code.enclosing_class, steps - 1).model
         if related := self._relations.get(owner, {}).get(code.name):
             return related
-        if code.name in self._keep_model:
+        if code.name in self._keep_model or code.name.startswith(self._finders):
             return Related(owner)
         # Where the owner is not known, a relation's name counts if it means one model everywhere.
         targets = self._targets.get(code.name, set()) if code.receiver and not owner else set()

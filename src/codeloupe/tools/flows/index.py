@@ -85,10 +85,20 @@ class FlowIndex:
                 pending += reversed(code.children)
         return found
 
+    def functions_from(self, path: str, line: int) -> list[Code]:
+        """The outermost functions that begin on a line or after it."""
+        file = self.file(path)
+        return self.functions_on(path, line, file.root.end_line) if file else []
+
     def only_method_named(self, name: str, asker: File) -> str:
         """A guess for a call on a value of unknown type. A one-word name says too little."""
         namesakes = self.project.evaluator.program.functions.get((asker.dialect.family, name), [])
-        methods = {each.id for each in namesakes if each.owner and not _is_in_tests(each.id)}
+        methods = {
+            each.id
+            for each in namesakes
+            # Mongoose's `schema.methods.name = …` has no class.
+            if (each.owner or each.kind == "method") and not _is_in_tests(each.id)
+        }
         return methods.pop() if len(methods) == 1 and _SEVERAL_WORDS.search(name) else ""
 
     def endpoint_named(self, name: str) -> list[Endpoint]:

@@ -31,13 +31,16 @@ _SMALL_CHANGE = sys.stdlib_module_names | words(
     "org.springframework.ui org.springframework.validation org.springframework.web.servlet "
     "org.springframework.http org.springframework.util org.springframework.data.domain "
     "jakarta.servlet jakarta.ws github.com.gin-gonic github.com.labstack github.com.go-chi "
-    "axum actix_web "
+    "axum actix_web Illuminate.Http Illuminate.Foundation.Http Illuminate.Support.Arr "
+    "Illuminate.Support.Str Illuminate.Support.Collection Illuminate.Support.Facades.Log "
     # Values, and the drawing of pages
     "pydantic typing_extensions lodash ramda dayjs moment date-fns clsx zod rxjs react react-dom "
     "react-hook-form react-router react-router-dom @tanstack vue svelte @angular "
     "@hookform sonner react-hot-toast react-toastify @mui @chakra-ui @radix-ui antd"
 )
-_BUILDS_QUERIES = words("sqlalchemy sqlmodel flask_sqlalchemy django.db typeorm drizzle-orm")
+_BUILDS_QUERIES = words(
+    "sqlalchemy sqlmodel flask_sqlalchemy django.db typeorm drizzle-orm Illuminate.Database"
+)
 _RUNS_QUERIES = words("commit rollback flush")
 _ACCESSOR = re.compile(r"(?:[gG]et|[sS]et|[iI]s|[hH]as|[tT]o|[wW]ith|use)(?:[A-Z]|_[a-z])\w*")
 _LOGGER = re.compile(r"(?:^|[._])(?:log|logger|logging|console)(?:\(\))?\.", re.IGNORECASE)

@@ -106,6 +106,15 @@ def held_in_field(index: FlowIndex, call: Code) -> list[str] | None:
     return list(dict.fromkeys(each.symbol for each in passed if each.is_function and each.name))
 
 
+def method_of_row(call: Code) -> Code:
+    """A model's own method, on what a library's query gave: `Article.create().attachTags()`."""
+    made = call.receiver.resolve()
+    while made.is_call and made.receiver:
+        made = made.receiver
+    found = made.class_of().member(call.name)
+    return found if found.is_function and found.child("body") else call.absent
+
+
 def chain_of(call: Code) -> list[Code]:
     """The calls that are made one on the result of another, of which this is one."""
     while call.receiver.is_call:

@@ -8,10 +8,11 @@ from codeloupe.evidence import Symbol
 from codeloupe.graph.model import Call, How, bare_name, qualified_name
 from codeloupe.inventory.assembly.requests import Endpoints
 from codeloupe.inventory.code.nodes import Code
+from codeloupe.inventory.findings import ANONYMOUS
 from codeloupe.inventory.model import Context, Endpoint, Guard, Request
 from codeloupe.languages.modules import closest
 from codeloupe.text.wording import counted, some_of
-from codeloupe.tools.flows import hooks
+from codeloupe.tools.flows import hooks, signals
 from codeloupe.tools.flows.events import handler_at
 from codeloupe.tools.flows.index import FlowIndex, index_of, reading
 from codeloupe.tools.flows.libraries import is_accessor, library_at_work
@@ -26,6 +27,7 @@ from codeloupe.tools.flows.sites import (
     is_outermost_sender,
     is_own,
     jobs_at,
+    method_of_row,
     queries_among,
 )
 from codeloupe.tools.source_graph import SourceGraph
@@ -91,6 +93,8 @@ class _Walk:
         self._unread: dict[str, None] = {}
         self._computed: dict[str, None] = {}
         self._unanswered: dict[str, None] = {}
+        self._announced: dict[str, None] = {}
+        self._hooked: dict[str, None] = {}
 
     def gaps(self) -> Iterator[str]:
         if cut := list(self._cut):
@@ -103,6 +107,10 @@ class _Walk:
             yield f"The target of {some_of(computed, 3)} is computed when the program runs."
         if unanswered := list(self._unanswered):
             yield f"No endpoint was found for {some_of(unanswered, 3)}."
+        if announced := list(self._announced):
+            yield f"What listens to {some_of(announced, 3)} is not followed."
+        if hooked := list(self._hooked):
+            yield f"The callbacks that a write to {some_of(hooked, 3)} may run are not followed."
 
     def _is_new(self, *key: object) -> bool:
         is_new = key not in self._seen
@@ -155,9 +163,15 @@ class _Walk:
             self._unread[f"the handler of {endpoint.name}"] = None
 
     def _guard(self, frame: _Frame, guard: Guard) -> Iterator[Step]:
-        if self._is_new(frame.index.source, guard.symbol or guard.name):
-            step = frame.step(StepKind.GUARD, guard.path, guard.line, guard.name, guard.symbol)
-            yield step
+        is_inline = guard.name == ANONYMOUS  # its symbol is the definition around it
+        if not self._is_new(frame.index.source, guard if is_inline else guard.symbol or guard.name):
+            return
+        step = frame.step(StepKind.GUARD, guard.path, guard.line, guard.name, guard.symbol)
+        yield step
+        if is_inline:
+            for function in frame.index.functions_from(guard.path, guard.line)[:1]:
+                yield from self._body(frame.inside(step), function)
+        else:
             yield from self._definition(frame.inside(step), guard.symbol, hooks.of_guard)
 
     def _injected(self, frame: _Frame, symbol: str) -> Iterator[Step]:
@@ -266,8 +280,13 @@ class _Walk:
     def _foreign(self, frame: _Frame, call: Code) -> Iterator[Step]:
         """A call that leaves the source, or of which nothing is known."""
         text, line = written(call), (call.path, call.line)
+        if signals.announces(call):
+            self._announced[text] = None
         if hooks.is_dispatch(call):
             self._unresolved[text] = None
+        elif method := method_of_row(call):
+            guessed = Call(frame.caller, method.symbol, call.name, call.line, How.NAME)
+            yield from self._calls(frame, call, [guessed])
         elif library := library_at_work(call, text):
             is_last = not (call.chained and library_at_work(call.chained, text))
             if is_last and self._is_new(frame.index.source, frame.caller, text):
@@ -284,7 +303,12 @@ class _Walk:
         for kind in dict.fromkeys(kind for kind, _ in uses):
             tables = {table.name: table for each, table in uses if each is kind}
             model = next(iter(tables.values())).model if len(tables) == 1 else ""
-            target, text = ", ".join(tables), written(site)
+            # In `user().comments().create(…)`, the last call is the one that writes.
+            is_lead_in = kind is StepKind.WRITE and site.is_call and not site.arguments
+            target, text = ", ".join(tables), written(chain_of(site)[-1] if is_lead_in else site)
+            for table in tables.values() if kind is StepKind.WRITE else ():
+                if self._is_new(table) and signals.has_callbacks(frame.index.project, table):
+                    self._hooked[table.name] = None
             if self._is_new(frame.index.source, frame.caller, text, kind, target):
                 step = frame.step(kind, site.path, min(site.line, *lines), text, model)
                 yield replace(step, end_line=max(site.line, *lines), target=target)
@@ -333,12 +357,9 @@ def _endpoints_of(index: FlowIndex, start: Start) -> list[Endpoint]:
 
 def _inline_job(index: FlowIndex, start: Start) -> list[Code]:
     """The function literal that a job is registered with."""
-    file = index.file(start.path)
-    if file is None or any(
-        c.is_function and c.line >= start.start_line for c in index.definitions(start.symbol)
-    ):
+    if any(c.is_function and c.line >= start.start_line for c in index.definitions(start.symbol)):
         return []
-    functions = index.functions_on(start.path, start.start_line, file.root.end_line)
+    functions = index.functions_from(start.path, start.start_line)
     return [f for f in functions[:1] if not f.name and f.start_line <= start.end_line + 1]
 
 

@@ -74,6 +74,17 @@ def _parameter_of(name: Code) -> tuple[Code, str]:
     return name.absent, ""
 
 
+def rest_parameter(spread: Code) -> Code:
+    """The `...args` among the parameters of the function in which `...args` is passed."""
+    own = filter(is_rest, spread.enclosing_function.parameters)
+    return next((each for each in own if each.name == spread.child(0).text), spread.absent)
+
+
+def is_rest(parameter: Code) -> bool:
+    node = (parameter.target or parameter).node
+    return bool(node and node.parent and node.parent.type == "rest_pattern")
+
+
 def place_of(parameter: Code) -> tuple[Code, int]:
     """A parameter's function, and its position there."""
     return parameter.file.project.remembered(_place_of, parameter, (parameter.absent, 0))
@@ -140,10 +151,21 @@ def function_in(code: Code, depth: int = 4) -> Code:
 
 def middleware(code: Code) -> Guard:
     """A guard that is named with its owner, since `auth.required` says more than `required`."""
+    if _only_wraps(code):
+        return middleware(code.argument(0))
     found = guard(code)
     if code.callee.is_member and code.callee.receiver.is_name and code.receiver.text != "this":
         return replace(found, name=code.callee.text)
     return found
+
+
+def _only_wraps(call: Code) -> bool:
+    """Whether it is like `catchErrors(signedIn)`, which runs the one function that it is given."""
+    if len(call.arguments) != 1 or not function_in(call.argument(0)):
+        return False
+    wrapper = declared(call.callee)
+    runs_it = any(any(wrapper.calls(each.name)) for each in wrapper.parameters[:1])
+    return runs_it or is_from(call, "express-async-handler")
 
 
 def callers(function: Code) -> list[Code]:
@@ -164,14 +186,32 @@ def _callers(function: Code) -> list[Code]:
     if name and not found and holder.parent.type != "expression_statement":
         # The call graph does not follow what a hook or a factory returns.
         outer = function.enclosing_function.name
-        files = project.files("javascript", outer) if outer else [function.file]
+        files = project.files("javascript", outer) if outer else _sharing(function.file)
         found = [c for f in files for c in f.calls(name) if function_in(c.callee, 1) == function]
     if not function.enclosing_function and function_in(function.file.root) == function:
         for file in importers(function.file):
             named = file.calls("default", *file.imports)
             at_once = (call.parent for call in file.calls("require") if call.parent.is_call)
             found += [c for c in (*named, *at_once) if function_in(c.callee, 0) == function]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, *_calls_by_key(function)]))
+
+
+def _calls_by_key(function: Code) -> list[Code]:
+    """`api[method](url)` may call any function of the object `api`."""
+    record = function.parent.parent if function.parent.type == "pair" else function.parent
+    files = _sharing(function.file) if record.is_record else []
+    return [
+        index.parent
+        for file in files
+        if "](" in file.text
+        for index in file.root.descendants("subscript_expression")
+        if index.parent.is_call and index.parent.callee == index
+        if declared(index.receiver) == record
+    ]
+
+
+def _sharing(file: File) -> list[File]:
+    return [file, *importers(file)]
 
 
 def importers(file: File) -> list[File]:

@@ -7,6 +7,7 @@ choice at each such place, and `each_reading` tries them all.
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
 from codeloupe.inventory.code.nodes import Code
@@ -17,6 +18,7 @@ from codeloupe.inventory.frameworks.javascript.functions import (
     default_of,
     parameter_of,
     place_of,
+    rest_parameter,
 )
 
 Pieces = tuple[str | Code, ...]
@@ -29,6 +31,7 @@ _LOOPS = ("forEach", "map", "flatMap")
 _SAME_AS_RECEIVER = ("toString", "trim", "replace", "replaceAll", "toUpperCase", "toLowerCase")
 _SAME_AS_ARGUMENT = ("String", "encodeURI", "encodeURIComponent", "Request")
 _NOTHING = ("undefined", "null")
+_SETTING = re.compile(r"(?i)env\b|config|settings|port|version")
 _TEMPLATE_NAME = re.compile(r"\$\$_*(?:\w*_)?([A-Za-z0-9]+)_*")
 
 
@@ -70,6 +73,8 @@ class Reading:
         if code.type == "binary_expression" and code.child("operator").text in ("||", "??"):
             left, right = self.value(code.child("left")), code.child("right")
             is_open = left.is_parameter or left.receiver.is_parameter
+            # `id || 0` stands for any id, whereas `env.PORT || 80` is 80 by default.
+            is_open |= right.type == "number" and not _SETTING.search(left.text)
             is_known = left and (is_open or not (left.is_member or left.is_name or left.is_call))
             return left if is_known else self.value(right) or left
         if code.target:
@@ -115,17 +120,31 @@ class Reading:
         function, position = place_of(parameter)
         if not function:
             return parameter
-        call = self._calls.get(function)
-        loop = function.absent if call else function.parent.parent
+        loop = function.absent if function in self._calls else function.parent.parent
         if loop.is_call and loop.name in _LOOPS and not position:
             elements = self.items(loop.receiver)
             return self.value(self._choose(loop, elements)) if elements else parameter
-        if not call and self._asks_callers:
-            own = [c for c in callers(function) if parameter.file.is_test or not c.file.is_test]
-            call = self._choose(function, own) if own else None
-        if not call or function.contains(call):
+        if not (call := self._call_of(function)):
             return parameter
-        return self.value(call.argument(position)) or self.value(default_of(parameter))
+        return self.value(self._argument(call, position)) or self.value(default_of(parameter))
+
+    def _call_of(self, function: Code) -> Code:
+        call = self._calls.get(function, function.absent)
+        if not call and self._asks_callers:
+            own = [c for c in callers(function) if function.file.is_test or not c.file.is_test]
+            call = self._choose(function, own) if own else call
+        return function.absent if function.contains(call) else call
+
+    def _argument(self, call: Code, position: int) -> Code:
+        """Also one that `(...args) => f("get", ...args)` passes on."""
+        for index, written in enumerate(call.arguments[: position + 1]):
+            if written.type == "spread_element" and (rest := rest_parameter(written)):
+                function, start = place_of(rest)
+                if not (outer := self._call_of(function)):
+                    return rest
+                given = partial(self._argument, position=start + position - index)
+                return self._limited(given, outer, rest)
+        return call.argument(position)
 
     def _member(self, code: Code) -> Code:
         if code.receiver.text == "this":

@@ -9,7 +9,7 @@ from codeloupe.inventory.code.nodes import Code
 from codeloupe.inventory.code.project import Project
 from codeloupe.inventory.findings import VERBS, Framework, HttpCall
 from codeloupe.inventory.frameworks.javascript import clients
-from codeloupe.inventory.frameworks.javascript.functions import callers
+from codeloupe.inventory.frameworks.javascript.functions import callers, is_rest
 from codeloupe.inventory.frameworks.javascript.readings import (
     Pieces,
     Reading,
@@ -64,11 +64,14 @@ def read(project: Project) -> Iterator[HttpCall]:
 
 def _requests(call: Code, at: Code, calls: Mapping[Code, Code]) -> list[_Request]:
     """The requests of a call, given the calls of the wrappers around it. `at` is the outermost."""
-    found = list(dict.fromkeys(each_reading(partial(_request, call, at), calls)))
+    read = each_reading(partial(_request, call, at, calls), calls)
+    found = list(dict.fromkeys(filter(None, read)))
     wrapper = next((each.awaits.enclosing_function for each in found if each.awaits), None)
     if not wrapper or wrapper in calls or len(calls) >= _MAX_WRAPPERS:
         return found
     outer = [r for c in callers(wrapper) for r in _requests(call, c, {**calls, wrapper: c})]
+    if callers(wrapper) and not outer:
+        return []  # each of those calls is known to reach another function
     own = [each for each in outer if at.file.is_test or not each.at.file.is_test]
     return outer if own and _say_more(own, found[0]) else found
 
@@ -84,11 +87,19 @@ def _say_more(outer: list[_Request], inner: _Request) -> bool:
     return "/" not in inner.known and all(len(each.known) > len(inner.known) for each in outer)
 
 
-def _request(call: Code, at: Code, reading: Reading) -> _Request:
+def _request(call: Code, at: Code, calls: Mapping[Code, Code], reading: Reading) -> _Request | None:
+    """None where `api[method]()` is known to call another function than the wrapper."""
+    keys = {
+        wrapper.name or wrapper.parent.name: reading.string(outer.callee.child("index"))
+        for wrapper, outer in calls.items()
+        if outer.callee.type == "subscript_expression"
+    }
+    if any(key not in (name, None) for name, key in keys.items()):
+        return None
     sent = clients.sent_by(call, reading)
     url = reading.pieces(sent.url)
     written = (sent.method,) if isinstance(sent.method, str) else reading.pieces(sent.method)
-    method = template(written).upper() or "GET"
+    method = ANY_METHOD if None in keys.values() else template(written).upper() or "GET"
     base = reading.pieces(clients.base_of(call, sent, reading))
     if base and isinstance(base[-1], Code) and base[-1].name == "url":
         base = base[:-1]  # an interceptor's `base + request.url`
@@ -103,7 +114,7 @@ def _parameter(reading: Reading, code: Code) -> Code:
     unpacked = code.definition().parent.parent.value  # `const { url } = options`
     wholes = [reading.value(each) for each in (code, code.receiver, unpacked)]
     parts = [reading.value(part) for whole in wholes for part in merged_in(whole)]
-    return next((value for value in wholes + parts if value.is_parameter), code.absent)
+    return next((v for v in wholes + parts if v.is_parameter or is_rest(v)), code.absent)
 
 
 def _finding(request: _Request) -> HttpCall:
@@ -127,7 +138,11 @@ def _route_name(call: Code) -> str:
     first = call.argument(0).resolve()
     node = ((first.keyword("url") or first).resolve()).node
     written = call.file.text.encode()[node.start_byte : node.end_byte] if node else b""
-    found = _NAMED_ROUTE.search(written.decode(errors="replace"))
+    return named_route(written.decode(errors="replace"))
+
+
+def named_route(template_code: str) -> str:
+    found = _NAMED_ROUTE.search(template_code)
     return found[1] if found else ""
 
 

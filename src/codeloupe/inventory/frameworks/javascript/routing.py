@@ -18,6 +18,7 @@ from codeloupe.inventory.findings import (
     gap,
 )
 from codeloupe.inventory.frameworks.javascript.functions import (
+    callers,
     function_in,
     imported,
     is_from,
@@ -44,6 +45,7 @@ _PREFIXES = ("prefix", "basePath")
 _USUAL_NAMES = ("app", "router", "server")
 _CHAINED = re.compile(r"\.(?:route|openapi)\(")
 _ERROR_HANDLER_PARAMETERS = 4
+_MAX_CALLERS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -196,7 +198,21 @@ def _routes(
             handler=function_in(steps[-1]) or function_in(reading.value(steps[-1])),
             guards=[middleware(step) for step in steps[:-1]],
             bare_prefix=True,
+            reached_at=_reached_at(call, router),
         )
+
+
+def _reached_at(call: Code, router: Code) -> Code | None:
+    """`addRoutes(app)`, beside the making of `app`, for a call inside `addRoutes`."""
+    for _ in range(_MAX_CALLERS):
+        function = call.enclosing_function
+        if call.file is router.file and function == router.enclosing_function:
+            return call
+        sites = [each for each in callers(function) if not each.file.is_test] if function else []
+        if len(sites) != 1:
+            break
+        call = sites[0]
+    return None
 
 
 def _uses(style: Style, reading: Reading, router: Code, call: Code) -> Iterator[Finding]:
@@ -215,6 +231,7 @@ def _uses(style: Style, reading: Reading, router: Code, call: Code) -> Iterator[
                     child=_router(style, reading, step),
                     prefix=prefix,
                     guards=[middleware(each) for each in before],
+                    reached_at=_reached_at(call, router),
                 )
             elif mounted:
                 before.append(step)

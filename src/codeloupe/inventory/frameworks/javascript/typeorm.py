@@ -30,6 +30,7 @@ _WRITES = (
     *("restore", "recover", "increment", "decrement", "clear"),
 )
 _REPOSITORIES = ("Repository", "TreeRepository", "MongoRepository")
+_MAX_HELPERS = 6
 _BUILDER_TARGETS = ("from", "into", "update")
 
 
@@ -42,12 +43,15 @@ def read(project: Project) -> Iterator[Finding]:
     for call in (call for file in files for call in file.calls("EntitySchema")):
         yield _schema(call)
     names = {entity.name for entity in entities}
-    for file in project.files("javascript", "epository", *names) if files else ():
+    for file in project.files("javascript", "epository", "typeorm", *names) if files else ():
         for call in file.calls(*_READS, *_WRITES) if file.called & {*_READS, *_WRITES} else ():
             if call.name == "createQueryBuilder":
                 yield from _built(call)
             elif entity := _entity_of(call.receiver) or _managed(call):
                 yield TableUse(at=call, table=entity, writes=call.name in _WRITES)
+            else:
+                for given in dict.fromkeys(_given_entities(call.receiver)):
+                    yield TableUse(at=given, table=given.class_of(), writes=call.name in _WRITES)
 
 
 def _table(entity: Code) -> str:
@@ -136,6 +140,17 @@ def _entity_of(repository: Code) -> Code:
     if injected:
         return injected.class_of()
     return owner if owner.extends("BaseEntity") and not value.is_call else _made(repository)
+
+
+def _given_entities(code: Code, depth: int = 0) -> Iterator[Code]:
+    """Where a helper that works on any entity is given one, as in `findOrFail(User, id)`."""
+    value = declared(code)
+    if depth and value.is_class and value.extends("BaseEntity"):
+        yield code
+    elif depth < _MAX_HELPERS:
+        sources = [value.receiver or value.argument(0)] if value.is_call else value.passed()
+        for source in filter(None, sources):
+            yield from _given_entities(source, depth + 1)
 
 
 def _made(code: Code) -> Code:

@@ -51,8 +51,8 @@ class _Chain:
         is_sure = True
         for rule in self.rules:
             if rule.applies(method, path):
-                if rule.guard.name == "permitAll" and not self.filters:
-                    return []
+                if rule.guard.name == "permitAll":
+                    return list(self.filters)
                 name = rule.guard.name + ("" if is_sure else " (unless an earlier rule applies)")
                 return [*self.filters, replace(rule.guard, name=name)]
             is_sure &= rule.is_known

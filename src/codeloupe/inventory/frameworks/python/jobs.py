@@ -74,6 +74,9 @@ def _tasks(project: Project, files: list[File]) -> Iterator[Command]:
         for decorator in file.decorators(*_TASKS):
             function = decorator.decorated
             name = decorator.keyword("name").string() or function.name
+            if decorator.origin.startswith(("invoke.", "fabric.")):  # a person runs these
+                yield _item(decorator, name.replace("_", "-"), function)
+                continue
             is_periodic = "periodic" in decorator.name or decorator.name == "scheduled_job"
             own = decorator.child("arguments").text[1:-1] if is_periodic else ""
             schedule = own or schedules.get(name.rpartition(".")[2], "")

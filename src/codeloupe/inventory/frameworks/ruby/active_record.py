@@ -33,6 +33,7 @@ _VOCABULARY = Vocabulary(
     ),
     makes=words("new build unscoped not or lock"),
     links=words("push delete destroy delete_all destroy_all clear"),
+    finders=("find_by_",),
 )
 
 
