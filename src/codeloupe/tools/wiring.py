@@ -224,7 +224,7 @@ class Wiring:
             for each in endpoints
         ]
         known = {*self.endpoints, *self._anonymous}
-        read = {each.path for each in (*routes, *inventory.of_type(Request))}
+        read = {e.path for e in routes} | {e.path for e in inventory.of_type(Request)}
         is_whole = bool(routes) and inventory.of_kind(Kind.ENDPOINT).is_whole
         others = (
             e

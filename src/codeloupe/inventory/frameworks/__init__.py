@@ -1,4 +1,4 @@
-"""The frameworks. docs/inventory-frameworks.md says how to add one.
+"""The frameworks. docs/extending.md says how to add one.
 
 Every module here, or in a folder here, that has a `FRAMEWORK` is one. A folder whose `__init__.py`
 has `LANGUAGES` is imported only for a source with code in one of them.
