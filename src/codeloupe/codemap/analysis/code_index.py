@@ -84,7 +84,9 @@ class CodeIndex:
         self.links = graph.wiring.links if self.endpoints else graph.calls.links
         self._anonymous: dict[str, list[Symbol]] = defaultdict(list)
         for handler, _ in self._handlers:
-            if symbol := graph.wiring.symbols.get(handler):
+            symbol = graph.symbol(handler)
+            # It has no name, or is a variable such as `login = wrap(() => {})`.
+            if symbol and symbol.kind not in FUNCTION_KINDS | TYPES:
                 self._anonymous[symbol.path].append(replace(symbol, kind="function"))
         self.symbols: dict[str, Symbol] = {}
         self.members: dict[str, list[Symbol]] = defaultdict(list)
