@@ -71,7 +71,7 @@ class Workers:
         import loky
 
         # It replaces a worker that has grown or idled, which is no news to a user.
-        warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
+        warnings.filterwarnings("ignore", "A worker (was restarted|stopped while)", module="loky")
         with _safe_path_for_children():
             return _when_ready(
                 loky.ProcessPoolExecutor(

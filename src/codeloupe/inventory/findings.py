@@ -51,7 +51,7 @@ class Mount:
     guards: Sequence[Guard] = ()
     replaces_prefix: bool = False
     """The child's own prefix does not count."""
-    reached_at: Where | None = None
+    reached_by: Sequence[Code] = ()
     """As for a route."""
 
 
@@ -83,8 +83,8 @@ class Route:
     """Its library, where one reader serves several."""
     exempt_from: tuple[str, ...] = ()
     """Its routers' guards whose names begin so do not apply to it."""
-    reached_at: Where | None = None
-    """The call of the function that registers it, which decides what middleware comes later."""
+    reached_by: Sequence[Code] = ()
+    """The calls that lead to `at`, the innermost first. They show what middleware comes later."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,7 @@
 """Endpoints: each route under every chain of mounts that leads to it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from codeloupe.inventory.assembly.found import Found
@@ -30,7 +30,21 @@ class _Position(NamedTuple):
     guards: tuple[Guard, ...]
     at: Where
     """What registers it, or its router, with this router."""
+    reached_by: Sequence[Code]
     is_test: bool = False
+
+    def precedes(self, guard: Guard) -> bool:
+        """Judged in the function that attaches the guard, or else in its file."""
+        places = [each for each in (self.at, *self.reached_by) if each.path == guard.path]
+        beside = (each for each in places if _shares_function(each, guard.line))
+        return bool(places) and next(beside, places[0]).line < guard.line
+
+
+def _shares_function(at: Where, line: int) -> bool:
+    if not isinstance(at, Code):
+        return True
+    function = at.enclosing_function or at.file.root
+    return function.start_line <= line <= function.end_line
 
 
 def assemble(found: Found) -> Iterator[Endpoint | Gap]:
@@ -40,7 +54,7 @@ def assemble(found: Found) -> Iterator[Endpoint | Gap]:
         if isinstance(route.path, Code) and route.path.pieces() == (route.path,):
             continue  # nothing is known of its path, and the gap says so
         path = "" if route.bare_prefix and path == "/" else path
-        start = _Position(path, tuple(route.guards), route.reached_at or route.at)
+        start = _Position(path, tuple(route.guards), route.at, route.reached_by)
         positions = list(tree.outermost(route.router, start, ()))
         # A test that mounts the application's router adds no endpoint to it.
         for position in [each for each in positions if not each.is_test] or positions:
@@ -132,7 +146,8 @@ class _Routers:
             position = _Position(
                 joined(prefix, inner.path if mount.replaces_prefix else path),
                 (*mount.guards, *guards),
-                mount.reached_at or mount.at,
+                mount.at,
+                mount.reached_by,
                 inner.is_test or context_of(mount.at.path) is Context.TEST,
             )
             for outer in self.outermost(mount.parent, position, (*below, key)):
@@ -148,11 +163,9 @@ class _Routers:
 
     def _running(self, key: Hashable, inner: _Position) -> Iterator[Guard]:
         for each in self._middleware.get(key, ()):
-            is_late = each.guard.path == inner.at.path and each.guard.line > inner.at.line
+            is_late = each.only_later and inner.precedes(each.guard)
             folder = normalised(f"{each.prefix}/")
-            if normalised(f"{inner.path}/").startswith(folder) and not (
-                each.only_later and is_late
-            ):
+            if normalised(f"{inner.path}/").startswith(folder) and not is_late:
                 yield each.guard
 
     def _gap(self, reason: str, at: Where) -> None:

@@ -198,21 +198,19 @@ def _routes(
             handler=function_in(steps[-1]) or function_in(reading.value(steps[-1])),
             guards=[middleware(step) for step in steps[:-1]],
             bare_prefix=True,
-            reached_at=_reached_at(call, router),
+            reached_by=_reached_by(call),
         )
 
 
-def _reached_at(call: Code, router: Code) -> Code | None:
-    """`addRoutes(app)`, beside the making of `app`, for a call inside `addRoutes`."""
-    for _ in range(_MAX_CALLERS):
-        function = call.enclosing_function
-        if call.file is router.file and function == router.enclosing_function:
-            return call
-        sites = [each for each in callers(function) if not each.file.is_test] if function else []
+def _reached_by(call: Code) -> list[Code]:
+    """`addRoutes(app)` for a call inside `addRoutes`, and so on while there is one caller."""
+    found = [call]
+    while (function := found[-1].enclosing_function) and len(found) <= _MAX_CALLERS:
+        sites = [each for each in callers(function) if not each.file.is_test]
         if len(sites) != 1:
             break
-        call = sites[0]
-    return None
+        found += sites
+    return found[1:]
 
 
 def _uses(style: Style, reading: Reading, router: Code, call: Code) -> Iterator[Finding]:
@@ -231,7 +229,7 @@ def _uses(style: Style, reading: Reading, router: Code, call: Code) -> Iterator[
                     child=_router(style, reading, step),
                     prefix=prefix,
                     guards=[middleware(each) for each in before],
-                    reached_at=_reached_at(call, router),
+                    reached_by=_reached_by(call),
                 )
             elif mounted:
                 before.append(step)
