@@ -74,8 +74,8 @@ class Settings(BaseSettings):
     gemini_api_key: SecretStr | None = Field(None, validation_alias="GEMINI_API_KEY")
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     runtime: Annotated[Literal["langgraph", "sequential"], _ANY_CASE] = "langgraph"
-    prompt_tokens: PositiveInt = 4500
-    answer_tokens: PositiveInt = 1500
+    prompt_tokens: PositiveInt | None = None  # unset, these two follow the model
+    answer_tokens: PositiveInt | None = None
     model_seconds: PositiveFloat = 300
     prompts: Path | None = None
 
@@ -95,6 +95,7 @@ class Settings(BaseSettings):
     tool_rounds: NonNegativeInt = 4
     tool_tokens: PositiveInt = 20_000
     tool_seconds: PositiveFloat = 120
+    reading_tokens: PositiveInt = 30_000
     map_tokens: PositiveInt = 40_000
     plan_lookups: NonNegativeInt = 3
     step_files: PositiveInt = 5

@@ -2,7 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from codeloupe.answering.model import NOTHING_FOUND, Answer, Cell, Table, shown, with_steps
+from codeloupe.answering.model import (
+    NOTHING_FOUND,
+    Answer,
+    Cell,
+    Table,
+    in_tables,
+    shown,
+    with_steps,
+)
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.filetypes import file_type
 from codeloupe.text.markdown import CODE_SPAN, code_block, code_span, escape_links, one_line
@@ -31,12 +39,29 @@ def _escape_beside_code(text: str) -> str:
 
 
 def answer_text(lead: str, sentences: Sequence[Sentence]) -> str:
-    text = _escape_prose(lead)
+    blocks = (
+        _rows_text(headings, run) if headings else _prose_text(run)
+        for headings, run in in_tables(shown(tuple(sentences)))
+    )
+    return "\n\n".join(filter(None, (_escape_prose(lead), *blocks))).strip()
+
+
+def _rows_text(headings: Sequence[str], rows: Sequence[Sentence]) -> str:
+    cells = ([*(_escape_prose(c) for _, c in row.cells), _citation_labels(row)] for row in rows)
+    return markdown_table(_row_of([*map(_escape_prose, headings), "Source"]), map(_row_of, cells))
+
+
+def _row_of(cells: Iterable[str]) -> list[str]:
+    return [" ".join(cell.split()).replace("|", "\\|") for cell in cells]
+
+
+def _prose_text(sentences: Sequence[Sentence]) -> str:
+    text = ""
     cited_before: tuple[Excerpt, ...] = ()
     listed: Form | None = None
-    for step, sentence in with_steps(shown(tuple(sentences))):
+    for step, sentence in with_steps(sentences):
         labels = _citation_labels(sentence)
-        runs_on = sentence.continues and bool(cited_before)
+        runs_on = sentence.continues and listed not in (None, Form.CODE)
         match sentence.form:
             case Form.HEADING:
                 text += f"\n\n**{_escape_prose(sentence.text.replace('**', ''))}**"
@@ -66,9 +91,6 @@ def _marked(quotation: Sentence) -> str:
 
 
 def table_text(table: Table) -> str:
-    def row_of(cells: Iterable[str]) -> list[str]:
-        return [" ".join(cell.split()).replace("|", "\\|") for cell in cells]
-
     def cell_text(cell: Cell) -> str:
         return "; ".join(
             (
@@ -80,9 +102,9 @@ def table_text(table: Table) -> str:
             for s in cell
         )
 
-    header = row_of(map(escape_links, (table.corner, *table.sides)))
+    header = _row_of(map(escape_links, (table.corner, *table.sides)))
     rows = (
-        row_of(
+        _row_of(
             [escape_links(row.aspect), *(cell_text(cell) or NOTHING_FOUND for cell in row.cells)]
         )
         for row in table.rows

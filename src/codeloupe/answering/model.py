@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import groupby
 
 from codeloupe.codemap.model import MARK
 from codeloupe.evidence import Excerpt, Unit
@@ -173,7 +174,7 @@ class Answer:
     @property
     def byline(self) -> str:
         """Which model wrote it, and how much of that was confirmed."""
-        cited = [s for s in statements(self.prose) if s.citations]
+        cited = statements(self.prose)
         doubted = len(self.unconfirmed)
         total = counted(max(len(cited), doubted), "statement")
         checked = f"{doubted:,} of {total} unconfirmed" if doubted else f"{total} confirmed"
@@ -207,8 +208,14 @@ def with_steps(sentences: Iterable[Sentence]) -> Iterator[tuple[int, Sentence]]:
     steps = 0
     for sentence in sentences:
         opens = sentence.form is Form.STEP and not sentence.continues
-        steps = steps + opens if sentence.form in (Form.STEP, Form.CODE) else 0
+        steps = steps + opens if sentence.form in (Form.STEP, Form.ITEM, Form.CODE) else 0
         yield steps * opens, sentence
+
+
+def in_tables(sentences: Iterable[Sentence]) -> Iterator[tuple[tuple[str, ...], list[Sentence]]]:
+    """Runs of sentences, each with its headings if it is the rows of a model's table."""
+    for headings, run in groupby(sentences, lambda s: tuple(heading for heading, _ in s.cells)):
+        yield headings, list(run)
 
 
 def failed(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:

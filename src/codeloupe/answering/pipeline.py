@@ -56,6 +56,12 @@ def _after_recall(state: State) -> str:
 def _after_assess(state: State) -> str:
     if state.lookups:
         return "plan_tools"
+    if state.model and synthesis.needs_whole_text(state):
+        return "read_documents"
+    return _to_prompt(state)
+
+
+def _to_prompt(state: State) -> str:
     return "fit_budget" if state.model else LAST
 
 
@@ -88,6 +94,7 @@ NODES: Mapping[str, PipelineNode] = {
     "run_tools": PipelineNode("Running tools", retrieval.run_tools, "rerank"),
     "rerank": PipelineNode("Reading the passages", retrieval.rerank, "assess"),
     "assess": PipelineNode("Weighing the evidence", retrieval.assess, _after_assess),
+    "read_documents": PipelineNode("Reading the whole text", synthesis.read_documents, _to_prompt),
     "fit_budget": PipelineNode("Fitting the prompt", synthesis.fit_budget, _after_fitting),
     "write": PipelineNode("The model is writing", synthesis.write, _after_write),
     "look_further": PipelineNode("Looking further", synthesis.look_further, "fit_budget"),

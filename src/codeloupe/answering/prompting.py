@@ -17,6 +17,7 @@ from codeloupe.verification.drafts import parse_reply
 from codeloupe.verification.model import Sentence
 
 NO_ANSWER = "NOT_IN_SOURCES"
+PART_ANSWER = "PARTLY_ANSWERED"
 
 _STRONG_EVIDENCE = 3  # this many of the best passages are never counted as weak
 _RECALLED_CHARACTERS = 600
@@ -42,6 +43,8 @@ class Prompt:
     correction: tuple[Message, ...] = ()
     cited: frozenset[int] = frozenset()
     """The evidence that the draft under repair cites, which is never dropped."""
+    favoured: frozenset[int] = frozenset()
+    """What is dropped last in look-ups: the first facts and passage, and what the model cited."""
     dropped: tuple[str, ...] = ()
     instructing: tuple[str, ...] = ()
     """The places from which an instruction to a model was taken out."""
@@ -61,6 +64,10 @@ class Prompt:
         evidence = {**added, **self.evidence}
         return replace(self, evidence=evidence, numbered=numbered, instructing=tuple(instructing))
 
+    def favouring(self, said: str) -> "Prompt":
+        """Keep what the model cites as it asks for more."""
+        return replace(self, favoured=self.favoured | cited_numbers(said))
+
     def with_observation(self, seen: Observation) -> "Prompt":
         return replace(
             self,
@@ -71,7 +78,13 @@ class Prompt:
     def messages(self) -> list[Message]:
         """While tools are declared, what a native call found is sent as its result."""
         render, form = self.templates.render, self.tool_form
-        system = render("answer_system", no_answer=NO_ANSWER, tools=self.tools, form=form)
+        system = render(
+            "answer_system",
+            no_answer=NO_ANSWER,
+            part_answer=PART_ANSWER,
+            tools=self.tools,
+            form=form,
+        )
         messages = [system_message(system, self.tools, form)]
         for turn in self.history:
             said = " ".join(sentence.text for sentence in statements(turn.sentences)) or turn.lead
@@ -89,7 +102,10 @@ class Prompt:
                 for number, excerpt in self.evidence.items()
                 if number <= before and any(map(excerpt.contains, seen.excerpts))
             ]
-            result = render("answer_result", observation=seen, evidence=new, known=known)
+            left_out = after - before - len(new)
+            result = render(
+                "answer_result", observation=seen, evidence=new, known=known, left_out=left_out
+            )
             results.append((seen.action, result))
         asked = render(
             "answer_question",
@@ -110,7 +126,7 @@ class Prompt:
         reasons = self.templates.render("answer_repair", failed=failed[:_FAILURES_LISTED])
         places = [place for sentence in sentences for place in sentence.citations]
         # A sentence that fails on one bad number has no citations, though its other numbers hold.
-        written = {number for draft in parse_reply(reply) for number in draft.cites.numbers}
+        written = cited_numbers(reply)
         cited = frozenset(
             number
             for number, excerpt in self.evidence.items()
@@ -118,6 +134,10 @@ class Prompt:
         )
         correction = (Message("assistant", reply), Message("user", reasons))
         return replace(self, tools=(), correction=correction, cited=cited)
+
+
+def cited_numbers(reply: str) -> set[int]:
+    return {number for draft in parse_reply(reply) for number in draft.cites.numbers}
 
 
 def fit(prompt: Prompt, limit: int) -> Prompt | None:
@@ -131,7 +151,9 @@ def fit(prompt: Prompt, limit: int) -> Prompt | None:
 
 def _smaller(prompt: Prompt) -> Prompt | None:
     numbers = [number for number in prompt.evidence if number not in prompt.cited]
-    weak = [number for number in list(prompt.evidence)[_STRONG_EVIDENCE:] if number in numbers]
+    numbers.sort(key=lambda number: number not in prompt.favoured)
+    strong = {*list(prompt.evidence)[:_STRONG_EVIDENCE], *prompt.favoured}
+    weak = [number for number in numbers if number not in strong]
     weak_samples = [number for number in weak if prompt.evidence[number].source in prompt.samples]
     if len(prompt.history) > 1:
         return _without_oldest_turn(prompt)

@@ -87,6 +87,8 @@ class State:
     actions: tuple[Action, ...] = ()
     """What the model asked for in place of answering."""
     reply: str = ""
+    is_partial: bool = False
+    """Whether the model answered only a part of the question, or read only a part for it."""
     sentences: tuple[Sentence, ...] = ()
     rulings: Rulings = field(default_factory=dict)
     """The judge's rulings so far, which a repaired draft reuses."""

@@ -12,6 +12,7 @@ from codeloupe.reading.text import decode
 from codeloupe.search.hits import Hit
 from codeloupe.search.previews import Preview, preview
 from codeloupe.storage.catalog import Scope
+from codeloupe.tools.lookups import Lookups
 
 __all__ = ["Files", "Hit", "Outdated", "Preview", "SearchResults", "decode"]
 
@@ -31,6 +32,12 @@ class Files:
         """The best passages, with notices of anything that limited the search."""
         results = self._app.searcher.search(query, sources, k)
         return SearchResults(results.hits, results.notices)
+
+    def lookups(self, sources: Scope = "all") -> Lookups:
+        """The read-only look-ups that Ask gives its model."""
+        records = self._app.store.in_scope(sources)
+        ready = [record for record in records if record.generation]
+        return Lookups(self._app.resources, ready or records)
 
     def preview(self, hit: Excerpt, query: str, lines: int) -> Preview:
         """So many lines of a hit, around those that match the query best."""

@@ -1,9 +1,8 @@
 """Who changed a file or a definition, when and why."""
 
 from codeloupe.app.application import Application
-from codeloupe.errors import NotFoundError
-from codeloupe.history.model import CommitSearch, Coverage, History
-from codeloupe.tools import symbols
+from codeloupe.history.model import CommitSearch, History
+from codeloupe.tools.lookups import history_of
 
 
 class SourceHistory:
@@ -12,18 +11,7 @@ class SourceHistory:
 
     def of(self, source: str, target: str = "") -> History:
         """The commits that touch a path or a definition, or with neither the whole source."""
-        store, histories = self._app.store, self._app.resources.histories
-        generation = store.generation(store.catalog.get(source))
-        is_path = any(f"{file.path}/".startswith(f"{target}/") for file in generation.files)
-        if target and not is_path and symbols.candidates([generation], target):
-            return histories.of_symbol(symbols.only([generation], target))
-        found = histories.of_path(source, target)
-        if target and not (is_path or found.commits) and found.coverage is Coverage.WHOLE:
-            raise NotFoundError(
-                f"{source} has no file, folder or definition {target!r}. If it was removed, "
-                "search the history for its name."
-            )
-        return found
+        return history_of(self._app.resources, source, target)
 
     def search(self, source: str, query: str, k: int = 10) -> CommitSearch:
         """The commits whose message matches, or which added or removed a name in the query."""

@@ -79,7 +79,7 @@ class Runner:
         facts = [f"answers by {self._writer.name}" if self._writer else "quoted answers"]
         if self._writer:
             facts.append(f"prompts {self._writer.prompts.fingerprint[:8]}")
-            facts.append(f"prompts of up to {settings.prompt_tokens:,} tokens")
+            facts.append(f"prompts of up to {self._writer.prompt_tokens:,} tokens")
             facts += ["each sentence judged"] if settings.judge else []
         for record in self._resources.store.catalog.in_scope(self.sources):
             complete = settings.embeddings and record.vectors_for == record.generation

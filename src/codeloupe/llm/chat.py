@@ -74,6 +74,8 @@ class Reply:
     cached_tokens: int = 0
     has_reasoning: bool = False
     """Whether the server sent thoughts beside the text."""
+    tokens_a_minute: int = 0
+    """The account's limit, if the provider says."""
 
 
 class ModelError(CodeloupeError):

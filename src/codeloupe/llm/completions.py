@@ -5,6 +5,7 @@ Their SDKs check nothing in a reply, and return a web page as a plain string.
 
 import json
 import uuid
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -116,7 +117,9 @@ def _message(message: Message) -> dict[str, Any]:
     return written
 
 
-def read_completion(endpoint: Endpoint, request: Request, body: str) -> Reply:
+def read_completion(
+    endpoint: Endpoint, request: Request, body: str, headers: Mapping[str, str]
+) -> Reply:
     try:
         completion = _Completion.model_validate_json(body)
     except ValidationError:
@@ -132,6 +135,7 @@ def read_completion(endpoint: Endpoint, request: Request, body: str) -> Reply:
     if choice.finish_reason == "content_filter" or message.refusal:
         raise blocked(endpoint)
     content = message.content or ""
+    limit = headers.get("x-ratelimit-limit-tokens", "")
     return Reply(
         text=content if isinstance(content, str) else "".join(part.text for part in content),
         usage=Usage(usage.prompt_tokens or 0, usage.completion_tokens or 0),
@@ -139,6 +143,7 @@ def read_completion(endpoint: Endpoint, request: Request, body: str) -> Reply:
         calls=tuple(map(_call, message.tool_calls or ())),
         cached_tokens=usage.cached,
         has_reasoning=bool(message.reasoning or message.reasoning_content),
+        tokens_a_minute=int(limit) if limit.isdecimal() else 0,
     )
 
 

@@ -17,7 +17,7 @@ def send(endpoint: Endpoint, request: Request) -> Reply:
     try:
         with _client(endpoint) as client:
             response = client.chat.completions.with_raw_response.create(**arguments)
-            return read_completion(endpoint, request, response.http_response.text)
+            return read_completion(endpoint, request, response.http_response.text, response.headers)
     except groq.APIStatusError as error:
         raise refusal(
             endpoint, request, error.status_code, error.response.text, error.response.headers

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from codeloupe.errors import StorageError
 from codeloupe.llm.assistant import Assistant
+from codeloupe.llm.budgets import SMALL, budget_for
 from codeloupe.llm.chat import Usage
 from codeloupe.llm.profile import ServerProfile
 from codeloupe.llm.prompts import Prompts
@@ -57,7 +58,10 @@ class Models:
             return None
         count = functools.partial(self._count, model.name, task)
         prompts = Prompts(settings.prompts)
-        return Assistant(model, prompts, settings.prompt_tokens, settings.answer_tokens, count)
+        # The other tasks make many requests a minute, so they stay small.
+        usual = budget_for(model.profile.tokens_a_minute) if task is Task.ANSWER else SMALL
+        prompt, answer = settings.prompt_tokens, settings.answer_tokens
+        return Assistant(model, prompts, prompt or usual.prompt, answer or usual.answer, count)
 
     def last_request(self) -> SentRequest | None:
         """What this process last sent to a model, after masking."""

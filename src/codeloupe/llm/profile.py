@@ -41,6 +41,8 @@ class ServerProfile:
     skips_reasoning: bool = False
     prompt_tokens: int | None = None
     answer_tokens: int | None = None
+    tokens_a_minute: int = 0
+    """The account's limit, or 0 if it is not known."""
     _prefixes: deque[set[int]] = field(default_factory=lambda: deque(maxlen=_PROMPTS_CACHED))
 
     def cut_prompt(self, messages: Sequence[Message], reply: Reply) -> bool:

@@ -19,6 +19,7 @@ from codeloupe.llm.retries import RetryingModel, Send
 from codeloupe.settings import Provider, Settings
 
 _SENT = "Your question, recent turns of the conversation and excerpts of your sources"
+_GEMINI_FREE_TIER = 250_000  # tokens a minute; its replies do not say
 
 
 def connect(
@@ -45,6 +46,8 @@ def connect(
     profile = (
         ServerProfile(ToolForm.NATIVE, may_cut_prompts=False) if is_hosted else ServerProfile()
     )
+    if endpoint.provider is Provider.GEMINI and endpoint.address.operator:
+        profile.tokens_a_minute = _GEMINI_FREE_TIER
     if profiles is not None:
         profile = profiles.setdefault(endpoint.model, profile)
     return RetryingModel(endpoint, send, profile)

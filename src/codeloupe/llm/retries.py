@@ -67,6 +67,7 @@ class RetryingModel:
                     raise
                 request = replace(request, refused=request.refused | {suspects[0]})
                 continue
+            self.profile.tokens_a_minute = reply.tokens_a_minute or self.profile.tokens_a_minute
             self.profile.refused |= request.refused
             self.profile.answer_tokens = min(limits, default=self.profile.answer_tokens)
             if reply.text or reply.calls:

@@ -141,7 +141,7 @@ def _look_up(context: PlanContext, assistant: Assistant) -> tuple[Observation, .
         return replace(tool, run=run)
 
     tools = [
-        *SourceTools(context.resources, [record]).all(),
+        *SourceTools(context.resources, [record]).basic(),
         Tool("grep", "text", "finds its lines", grep),
     ]
     goal = assistant.prompts.render(

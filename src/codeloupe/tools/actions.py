@@ -47,12 +47,16 @@ class Action:
 
 
 def requested_actions(reply: Reply, tools: Sequence[Tool]) -> tuple[Action, ...]:
-    """Native calls, which may name no known tool, or else a call in the text."""
+    """Native calls, which may name no known tool, or else the calls in the text."""
     native = tuple(
         replace(_action(call.name, _flattened(call.arguments)), call=call, is_parallel=at > 0)
         for at, call in enumerate(reply.calls)
     )
-    return native or ((written,) if (written := read_action(reply.text, tools)) else ())
+    if native or not (first := read_action(reply.text, tools)):
+        return native
+    lines = filter(None, (read_action(line, tools) for line in reply.text.split("\n")))
+    others = {line.key: line for line in lines if line.argument and line.key != first.key}
+    return (first, *(replace(other, is_parallel=True) for other in others.values()))
 
 
 def read_action(reply: str, tools: Sequence[Tool]) -> Action | None:

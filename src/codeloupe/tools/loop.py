@@ -38,11 +38,20 @@ class LoopBudget:
     rounds: int
     tokens: int
     seconds: float
+    calls_a_round: int = 1
+    """With more than one, the calls of one reply count as one round."""
     began: float = field(default_factory=time.monotonic)
+
+    def calls_left(self, observations: Sequence[Observation]) -> int:
+        """How many calls of the next reply may be run."""
+        if self.calls_a_round == 1:
+            return max(self.rounds - len(observations), 0)
+        rounds = sum(not seen.action.is_parallel for seen in observations)
+        return self.calls_a_round if rounds < self.rounds else 0
 
     def spent(self, observations: Sequence[Observation], usage: Usage) -> str:
         """Why no more may be looked up, or an empty string."""
-        if len(observations) >= self.rounds:
+        if not self.calls_left(observations):
             return "its rounds are used up"
         if usage.total >= self.tokens:
             return "its tokens are used up"
@@ -58,7 +67,7 @@ def observe(
     """Run the calls of one reply, as far as rounds are left. Nothing is run if all are repeats."""
     if {action.key for action in actions} <= {seen.action.key for seen in earlier}:
         return []
-    return [_run(action, tools) for action in actions[: loop_budget.rounds - len(earlier)]]
+    return [_run(action, tools) for action in actions[: loop_budget.calls_left(earlier)]]
 
 
 def _run(action: Action, tools: Sequence[Tool]) -> Observation:

@@ -7,17 +7,21 @@ from dataclasses import replace
 from codeloupe.errors import NotFoundError
 from codeloupe.evidence import Excerpt
 from codeloupe.graph.model import Call, qualified_name
+from codeloupe.inventory.model import Kind
 from codeloupe.search.query import Filter, plain_query
 from codeloupe.search.roles import Role
 from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation
 from codeloupe.text.wording import counted, some_of
 from codeloupe.tools.actions import Tool, ToolResult
+from codeloupe.tools.lookups import Lookups, pieces
 from codeloupe.tools.resources import Resources
 from codeloupe.tools.symbols import first_lines, only
 
 _HITS = 3
 _SNIPPET_LINES = 80
+_LONGEST_VIEW = 400
+_PAGES_VIEWED = 5
 _CALLS_EACH_WAY = 6
 _WRITTEN = (Role.DOCUMENT, Role.DOCS, Role.HISTORY)
 _POSITION = re.compile(
@@ -31,12 +35,35 @@ class SourceTools:
     def __init__(self, resources: Resources, records: Sequence[SourceRecord]) -> None:
         self._resources = resources
         self._records = [record for record in records if record.passages]
+        self._lookups = Lookups(resources, self._records)
 
     def all(self) -> tuple[Tool, ...]:
+        """Those that can find something in these sources, since each costs tokens."""
+        search_code, search_documents, view, list_calls = self.basic()
+        lookups = self._lookups
+        of_any = (
+            search_documents,
+            view,
+            Tool("section", "heading", "shows a document's section", lookups.section),
+            Tool("grep", "text|other text", "finds every line with it", lookups.grep),
+        )
+        of_code = (
+            search_code,
+            Tool("definition", "name", "shows all of it", lookups.definition),
+            list_calls,
+            Tool("symbols", "path or part of a name", "lists definitions", lookups.symbols),
+            Tool("inventory", "|".join(Kind), "lists them all", self._inventory),
+            Tool("flow", "route or function", "lists its steps in order", lookups.flow),
+            Tool("history", "path, name or words", "lists commits", self._history),
+        )
+        return (*of_code, *of_any) if any(r.symbols for r in self._records) else of_any
+
+    def basic(self) -> tuple[Tool, ...]:
+        """Searching and viewing, whose results are all lines of files."""
         return (
             Tool("search_code", "words", "finds code", self._search_code),
             Tool("search_documents", "words", "finds documents", self._search_documents),
-            Tool("view_file_snippet", "path:first-last", "shows lines", self._view),
+            Tool("view_file_snippet", "path:first-last", "shows lines or pages", self._view),
             Tool("list_calls", "function name", "shows its callers and callees", self._list_calls),
         )
 
@@ -61,16 +88,31 @@ class SourceTools:
         position = _POSITION.search(where)
         generation, path = self._file(where[: position.start()] if position else where)
         first = max(1, int(position["first"])) if position else 1
-        if any(page for page, _ in generation.texts(generation.file(path))):
-            excerpt = generation.read(path, 1, _SNIPPET_LINES, first)
+        last = int(position["last"] or 0) if position else 0
+        if pages := [page for page, _ in generation.texts(generation.file(path)) if page]:
+            wanted = [page for page in pages if first <= page <= last][:_PAGES_VIEWED] or [first]
+            shown = [generation.read(path, None, None, page) for page in wanted]
         else:
-            last = first + _SNIPPET_LINES - 1
-            last = min(last, int(position["last"] or last)) if position else last
-            excerpt = generation.read(path, first, last, None)
-        return ToolResult(f"Showed {excerpt.label}.", (excerpt,))
+            last = min(last or first + _SNIPPET_LINES - 1, first + _LONGEST_VIEW - 1)
+            shown = [generation.read(path, first, last, None)]
+        labels = "; ".join(excerpt.label for excerpt in shown)
+        return ToolResult(f"Showed {labels}.", tuple(p for each in shown for p in pieces(each)))
+
+    def _inventory(self, asked: str) -> ToolResult:
+        """A kind, and then any words that its rows must have."""
+        said, _, having = asked.partition(" ")
+        named = (kind for kind in Kind if said.casefold().startswith(kind.removesuffix("y")))
+        kind = next(named, None)
+        return self._lookups.inventory(kind, having if kind else asked)
+
+    def _history(self, asked: str) -> ToolResult:
+        try:
+            return self._lookups.history(asked)
+        except NotFoundError:
+            return self._lookups.search_history(asked)
 
     def _list_calls(self, name: str) -> ToolResult:
-        symbol = only(self._generations(), name)
+        symbol = only(self._lookups.generations(), name)
         graph = self._resources.graphs.of(symbol.source)
         callers, callees = (
             [reached.call for reached in found if not reached.call.possible]
@@ -91,7 +133,7 @@ class SourceTools:
         typed = typed.strip("`\"' ").replace("\\", "/").removeprefix("./").lstrip("/")
         found = [
             (generation, file.path)
-            for generation in self._generations()
+            for generation in self._lookups.generations()
             for wanted in [typed.removeprefix(f"{generation.source}: ")]
             for file in generation.files
             if f"/{generation.source}/{file.path}".endswith(f"/{wanted}")
@@ -101,6 +143,3 @@ class SourceTools:
             options = some_of([f"{generation.source}: {path}" for generation, path in found], 5)
             raise NotFoundError(f"That may be {options}." if found else "There is no such file.")
         return found[0]
-
-    def _generations(self) -> list[Generation]:
-        return [self._resources.store.generation(record) for record in self._records]

@@ -12,6 +12,7 @@ from codeloupe.search.searcher import check_length
 from codeloupe.settings import Provider
 from codeloupe.storage.catalog import Scope
 from codeloupe.text.wording import counted, valid_text
+from codeloupe.tools.facts import places_of
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.drafts import ParsedSentence, images_in, parse_reply
 from codeloupe.verification.evidence_lookup import PromptEvidenceFinder, SourceEvidenceFinder
@@ -43,11 +44,14 @@ class Checker:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
 
-    def reply(self, text: str, evidence: Mapping[int, Excerpt]) -> tuple[Sentence, ...]:
+    def reply(
+        self, text: str, evidence: Mapping[int, Excerpt], *, keeps_layout: bool = False
+    ) -> tuple[Sentence, ...]:
         """Check each sentence of a model's reply against the numbered evidence in its prompt."""
-        shown = {excerpt.source for excerpt in evidence.values()}
+        shown = {place.source for excerpt in evidence.values() for place in places_of(excerpt)}
         records = [record for record in self._resources.store.catalog.all() if record.name in shown]
-        drafts = parse_reply(text, odd_paths_among([e.path for e in evidence.values()]))
+        odd_paths = odd_paths_among([e.path for e in evidence.values() if e.path])
+        drafts = parse_reply(text, odd_paths, keeps_layout=keeps_layout)
         # Small models repeat themselves until they are cut off.
         drafts = list({(draft.text, draft.cites): draft for draft in drafts}.values())
         return SentenceChecker(

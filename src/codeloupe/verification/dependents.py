@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from codeloupe.text.markdown import CODE_SPAN
-from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict, leads_in
+from codeloupe.verification.model import LISTED, CheckedBy, Form, Sentence, Verdict, leads_in
 
 _PRONOUN = re.compile(r"\W*(?:(?:then|also|next|finally),? )?(?:(its?)|they|their)\b", re.I)
 _REFERS_BACK = re.compile(
@@ -20,7 +20,7 @@ _REFERS_BACK = re.compile(
 def refers_back(sentence: Sentence) -> bool:
     """Whether it has a word such as "it" or "those", which the sentence before explains."""
     words = CODE_SPAN.sub("code", sentence.text)
-    is_prose = sentence.form in (Form.PROSE, Form.ITEM)
+    is_prose = sentence.form in (Form.PROSE, *LISTED) and not sentence.cells
     return is_prose and bool(_PRONOUN.match(words) or _REFERS_BACK.search(words))
 
 
@@ -35,10 +35,10 @@ def introduced(sentences: Sequence[Sentence], at: int) -> range:
         return range(0)
     if lead.form is Form.HEADING:
         under = takewhile(lambda s: s.form is not Form.HEADING, later)
-    elif lead.form is Form.ITEM:
+    elif lead.form in LISTED:
         under = takewhile(lambda s: s.form in (Form.ITEM, Form.CODE) and not introduces(s), later)
     else:
-        under = takewhile(lambda s: s.form in (Form.ITEM, Form.CODE), later)
+        under = takewhile(lambda s: s.form in (*LISTED, Form.CODE), later)
     return range(at + 1, at + 1 + max(len(list(under)), min(len(later), 1)))
 
 
@@ -81,7 +81,8 @@ def _share_evidence(first: Sentence, second: Sentence) -> bool:
 
 
 def _is_fragment(item: Sentence) -> bool:
-    return item.form is Form.ITEM and (item.text[:1].islower() or not item.text.endswith("."))
+    is_item = item.form in LISTED and not item.cells
+    return is_item and (item.text[:1].islower() or not item.text.endswith("."))
 
 
 def _removed(sentence: Sentence, reason: str) -> Sentence:

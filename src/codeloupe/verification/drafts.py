@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise, zip_longest
 
 from codeloupe.text.markdown import CODE_SPAN, mask_code
 from codeloupe.text.sentences import sentence_spans, split_sentences
@@ -15,7 +16,8 @@ from codeloupe.verification.presentation import LEGEND, MARK
 
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)([^\n`]*+)\n(.*?)(?:^[ \t]*+\1[`~]*|\Z)", re.M | re.S)
 _OPENINGS = (
-    (re.compile(r"(?:[-*+•]|\d{1,2}[.)]) (?:\[[ xX]\] )?"), Form.ITEM),
+    (re.compile(r"[-*+•] (?:\[[ xX]\] )?"), Form.ITEM),
+    (re.compile(r"\d{1,2}[.)] (?:\[[ xX]\] )?"), Form.STEP),
     (re.compile(r"#{1,6} "), Form.HEADING),
     (re.compile(r"(?=\*\*[^*]{1,100}\*\*$)(?!.*[.:\]]\*\*$)"), Form.HEADING),
 )
@@ -27,6 +29,7 @@ _LINK = re.compile(r"\[([^\[\]]{0,300})\]\(([^()\s]{0,2000})\)")
 _PERMALINK = re.compile(r"https?://[\w.-]{1,99}/[\w./-]{1,200}?/blob/[\w.-]{1,99}/")
 _ESCAPED = re.compile(rf"{CODE_SPAN.pattern}|\\([!-/:-@\[-_{{-~])")
 _CELL_EDGE = re.compile(r"(?<!\\)\||(?<=\]); (?![\[\s])")
+_BAR = re.compile(r"(?<!\\)\|")
 _COMMENT = re.compile(r"\s*(?:#|//|--) ?")
 _POINTING = frozenset(content_terms("evidence source see found based reference supports claim"))
 _ENDED = re.compile(r"""[.!?。！？\])]["'”*`|\s]*\Z""")
@@ -43,21 +46,26 @@ class ParsedSentence:
     form: Form
     continues: bool = False
     cites: Citations = field(default_factory=Citations)
+    cells: tuple[tuple[str, str], ...] = ()
 
     @property
     def leads_in(self) -> bool:
         return leads_in(self.text, self.form)
 
 
-def parse_reply(reply: str, odd_paths: Collection[str] = ()) -> list[ParsedSentence]:
+def parse_reply(
+    reply: str, odd_paths: Collection[str] = (), *, keeps_layout: bool = False
+) -> list[ParsedSentence]:
+    """With `keeps_layout`, steps and the rows of tables are told from other items."""
     reply = reply.removeprefix("\ufeff").replace("\r\n", "\n")
     drafts: list[ParsedSentence] = []
     at = 0
     for fence in _FENCE.finditer(reply):
-        drafts += _prose(reply[at : fence.start()], odd_paths)
+        drafts += _prose(reply[at : fence.start()], odd_paths, keeps_layout)
         drafts += _code(fence[2], fence[3], odd_paths)
         at = fence.end()
-    return _with_stray_citations_attached([*drafts, *_prose(reply[at:], odd_paths)])
+    drafts += _prose(reply[at:], odd_paths, keeps_layout)
+    return _with_stray_citations_attached(drafts)
 
 
 def whole_sentences(reply: str, was_cut: bool) -> str:
@@ -99,13 +107,19 @@ def _code(title: str, body: str, odd_paths: Collection[str]) -> Iterator[ParsedS
         yield ParsedSentence(code, Form.CODE, cites=Citations(places=places))
 
 
-def _prose(text: str, odd_paths: Collection[str]) -> Iterator[ParsedSentence]:
+def _prose(text: str, odd_paths: Collection[str], keeps_layout: bool) -> Iterator[ParsedSentence]:
+    head = ""
     for line, form in _paragraphs(text.replace(LEGEND, "").replace(f"]{MARK}", "]")):
         line = _PERMALINK.sub("", _LINK.sub(_link_text, _without_images(line, odd_paths)))
-        if line.startswith("|"):
-            yield from _row(line, odd_paths)
-        else:
+        if not line.startswith("|"):
+            form, head = Form.ITEM if form is Form.STEP and not keeps_layout else form, ""
             yield from _sentences(MarkedParagraph(_unescaped(line.strip()), odd_paths), form)
+        elif form is Form.HEADING:
+            head = line
+        elif head and keeps_layout:
+            yield _row_under(head, line, odd_paths)
+        else:
+            yield from _row(line, odd_paths)
 
 
 def images_in(text: str, odd_paths: Collection[str]) -> list[str]:
@@ -146,7 +160,7 @@ def _paragraphs(text: str) -> list[tuple[str, Form]]:
         runs_on = len(before) >= _WRAPPED_FROM and before[-1] not in ".!?:]|"
         if _RULE.fullmatch(opened):
             if before.startswith("|"):
-                found.pop()  # a table's head
+                found[-1] = (found[-1][0], Form.HEADING)  # a table's head
             elif before and opened[0] in "-=" and found[-1][1] is Form.PROSE and before[-1] != ".":
                 found[-1] = (found[-1][0], Form.HEADING)
             line = ""
@@ -177,6 +191,26 @@ def _row(line: str, odd_paths: Collection[str]) -> Iterator[ParsedSentence]:
         whole = MarkedParagraph(" – ".join(texts), odd_paths)
         text, cites = whole.take(whole.text)
         yield ParsedSentence(text, Form.ITEM, cites=cites)
+
+
+def _row_under(head: str, line: str, odd_paths: Collection[str]) -> ParsedSentence:
+    """One statement, wherever it cites. A column that held only citations is left out."""
+    cells, cites = [], Citations()
+    for heading, cell in zip_longest(_cells(head), _cells(line), fillvalue=""):
+        marked = MarkedParagraph(cell, odd_paths)
+        text, cited = marked.take(marked.text)
+        cites += cited
+        if text or (heading and not cited):
+            cells.append((heading.replace("**", ""), text))
+    text = " – ".join(text for _, text in cells if text)
+    return ParsedSentence(text, Form.ITEM, cites=cites, cells=tuple(cells))
+
+
+def _cells(line: str) -> list[str]:
+    line = line.strip().removeprefix("|").removesuffix("|")
+    edges = [-1, *(edge.start() for edge in _BAR.finditer(mask_code(line))), len(line)]
+    cells = (line[start + 1 : end].strip() for start, end in pairwise(edges))
+    return [_unescaped(cell).replace("\\|", "|") for cell in cells]
 
 
 def _unescaped(text: str) -> str:

@@ -11,6 +11,7 @@ from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.text.comments import Line, split_comments
 from codeloupe.text.sentences import split_sentences
 from codeloupe.text.tokens import fold, terms
+from codeloupe.tools.facts import Facts
 from codeloupe.tools.symbols import FUNCTION_KINDS
 from codeloupe.verification.sources import Sources
 
@@ -42,6 +43,8 @@ class CitedText:
     @cached_property
     def file_lines(self) -> list[str]:
         """Empty if the file no longer has the excerpt there, so that nothing stale is used."""
+        if isinstance(self.excerpt, Facts):
+            return []
         lines, first = self._sources.lines(self.excerpt), self.excerpt.start_line
         now = "\n".join(lines[first - 1 : self.excerpt.end_line])
         return lines if now and self.excerpt.text.strip() in now else []
@@ -111,7 +114,7 @@ class CitedText:
                 .join(line.comment for line in lines)
                 .split("\n\n")
             ]
-        elif self.type.category is Category.DOCUMENT:
+        elif self.type.category is Category.DOCUMENT or isinstance(self.excerpt, Facts):
             paragraphs = re.split("\n| (?=[•●▪◦] )", text)
         else:
             paragraphs = _PARAGRAPH_EDGE.split(text)

@@ -120,7 +120,8 @@ def _statements(sentences: Sequence[Sentence]) -> Iterator[Statement]:
         before = dict.fromkeys([lead_ins.get(at, ""), *referred_to[:1], *referred_to[-1:]])
         context = " ".join(text[:_LONGEST_CONTEXT] for text in before if text)
         cited = (place for n in (at, *under) for place in sentences[n].citations)
-        yield Statement(sentence.text, tuple(dict.fromkeys(cited)), context)
+        row = "; ".join(f"{heading}: {cell}" for heading, cell in sentence.cells)
+        yield Statement(row or sentence.text, tuple(dict.fromkeys(cited)), context)
         if sentence.form is not Form.CODE:
             referred_to.append(sentence.text)
 

@@ -47,6 +47,9 @@ class Form(StrEnum):
     CODE = "code"
 
 
+LISTED = (Form.ITEM, Form.STEP)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sentence:
     """One sentence or code block, with its citations, its verdict and the reason for that."""
@@ -57,6 +60,8 @@ class Sentence:
     """Whether it runs on from the sentence before, in the same paragraph or item."""
     marked: str = ""
     """In a quotation, the words that answer the question."""
+    cells: tuple[tuple[str, str], ...] = ()
+    """For a row of a model's table, each column's heading and cell. `text` joins the cells."""
     citations: tuple[Excerpt, ...] = ()
     verdict: Verdict = Verdict.NOT_CHECKED
     reason: str = ""
@@ -137,4 +142,4 @@ def confidence(sentences: Iterable[Sentence]) -> float:
 
 def leads_in(text: str, form: Form) -> bool:
     """Whether the text introduces a list or a code block, by ending in a colon."""
-    return form in (Form.PROSE, Form.ITEM) and text.rstrip("*").endswith(":")
+    return form in (Form.PROSE, *LISTED) and text.rstrip("*").endswith(":")

@@ -10,6 +10,7 @@ from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.text.negation import count_negations
 from codeloupe.text.tokens import words
 from codeloupe.text.wording import some_of
+from codeloupe.tools.facts import Facts
 from codeloupe.verification.attribution import best_match
 from codeloupe.verification.checks import first_problem, is_computed_fact
 from codeloupe.verification.checks.names import absent_names
@@ -18,7 +19,7 @@ from codeloupe.verification.drafts import ParsedSentence
 from codeloupe.verification.entailment import entailment_ruling
 from codeloupe.verification.evidence import CitedText, Evidence
 from codeloupe.verification.evidence_lookup import EvidenceFinder
-from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
+from codeloupe.verification.model import LISTED, CheckedBy, Form, Sentence, Verdict
 from codeloupe.verification.quotations import (
     is_copied_from,
     is_verbatim,
@@ -88,7 +89,8 @@ class SentenceChecker:
             )
         if len(draft.text) > _LONGEST_SENTENCE:
             return _with_verdict(draft, Verdict.NOT_CHECKED, "too long to be one sentence", cited)
-        if self._is_a_label(draft, cited) or draft.text.rstrip(".!").lower() in ("yes", "no"):
+        is_label = not draft.cells and self._is_a_label(draft, cited)
+        if is_label or draft.text.rstrip(".!").lower() in ("yes", "no"):
             return _with_verdict(
                 draft, Verdict.NOT_CHECKED, "a bare label, yes or no, which states nothing", cited
             )
@@ -100,6 +102,8 @@ class SentenceChecker:
             )
         evidence = self._evidence(cited)
         if is_verbatim(draft.text, evidence):
+            if any(isinstance(excerpt, Facts) for excerpt in cited):
+                return _with_verdict(draft, Verdict.SUPPORTED, "", cited, CheckedBy.COMPUTED)
             return _with_verdict(draft, Verdict.SUPPORTED, _OWN_WORDS, cited)
         if found := first_problem(claim, evidence):
             return _with_verdict(draft, Verdict.UNSUPPORTED, found.reason, cited)
@@ -118,7 +122,8 @@ class SentenceChecker:
             return _with_verdict(draft, Verdict.UNCONFIRMED, reason, cited)
         said = f"{lead_in} {claim.text}".strip()
         has_prose = not all(part.is_code for part in evidence.parts)
-        model = self._sources.entailment if has_prose else None
+        is_plain = not (draft.cells or any(isinstance(excerpt, Facts) for excerpt in cited))
+        model = self._sources.entailment if has_prose and is_plain else None
         if not (ruling := model and entailment_ruling(said, evidence, model)):
             reason = "no name or value in it is wrong, but its meaning was not checked"
             return _with_verdict(draft, Verdict.UNCONFIRMED, reason, cited)
@@ -128,7 +133,7 @@ class SentenceChecker:
         """Whether it only repeats the path or heading of some evidence, as small models do."""
         said = {word for word in words(draft.text) if not word.isdigit()} - {"printed"}
         labels = {e: f"{e.source} {e.label} {e.heading}" for e in (*cited, *self._finder.shown)}
-        in_a_row = " ".join(label for e, label in labels.items() if e.path in draft.text)
+        in_a_row = " ".join(label for e, label in labels.items() if e.path and e.path in draft.text)
         return any(said <= set(words(label)) for label in (*labels.values(), in_a_row))
 
     def _cited_nearby(
@@ -229,9 +234,9 @@ class SentenceChecker:
 
 def _lead_in_of(drafts: Sequence[ParsedSentence], at: int) -> str:
     """The words that an item completes, since by itself "the late fee" is true of anything."""
-    if drafts[at].form is not Form.ITEM or not _is_fragment(drafts[at].text):
+    if drafts[at].form not in LISTED or not _is_fragment(drafts[at].text):
         return ""
-    above = next((draft for draft in reversed(drafts[:at]) if draft.form is not Form.ITEM), None)
+    above = next((draft for draft in reversed(drafts[:at]) if draft.form not in LISTED), None)
     return above.text if above and above.leads_in else ""
 
 
@@ -243,7 +248,7 @@ def _introduced(after: list[Sentence]) -> list[Sentence]:
     """What a lead-in introduces: one code block, or a list with the blocks in it."""
     if after and after[0].form is Form.CODE:
         return after[:1]
-    return list(takewhile(lambda sentence: sentence.form in (Form.ITEM, Form.CODE), after))
+    return list(takewhile(lambda sentence: sentence.form in (*LISTED, Form.CODE), after))
 
 
 def _as_uncited(sentence: Sentence) -> Sentence:
@@ -263,6 +268,7 @@ def _with_verdict(
         text=draft.text,
         form=draft.form,
         continues=draft.continues,
+        cells=draft.cells,
         citations=tuple(dict.fromkeys(cited)),
         verdict=verdict,
         reason=reason,

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 
 from codeloupe.answering.intents.calls import named_definitions
 from codeloupe.answering.intents.request import Question, Request
@@ -34,6 +35,7 @@ def answer(state: State) -> State:
     for record in (record for record in state.named_records if record.symbols):
         found = _of_source(state, record)
         if found.sentences:
+            found = replace(found, informs_model=True)
             return state.after(
                 f"Read the commits of {record.name}.", *found.notices, computed=found
             )

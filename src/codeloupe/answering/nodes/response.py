@@ -17,6 +17,7 @@ from codeloupe.answering.model import (
 from codeloupe.answering.quotations import arranged
 from codeloupe.answering.state import State
 from codeloupe.answering.understanding.clauses import topic
+from codeloupe.answering.written import chance_of_right, cites_facts, with_places
 from codeloupe.ingestion.outdated import outdated
 from codeloupe.search.query import plain_query
 from codeloupe.text.markdown import code_span
@@ -26,6 +27,7 @@ from codeloupe.verification.model import Sentence, Verdict, confidence
 
 _CLOSEST = "These are only the closest passages, and they may not hold the answer."
 _DOUBTED = "The search suggests that the sources lack this, so the answer may be beside the point."
+_PARTIAL = "This may be only a part of the answer."
 _NEAREST = 3
 _OF_MENTIONS, _OF_A_COMPARISON = 0.8, 0.7  # the chance of being right
 
@@ -56,6 +58,7 @@ def respond(state: State) -> State:
             answer, detail = _declined(state, answer, state.doubt), "Declined."
         else:
             answer, detail = _quoted(state, answer), "Arranged quotations."
+    answer = replace(answer, sentences=with_places(answer.sentences))
     if answer.intent is Intent.COMPARE and answer.status is Status.ANSWERED and not state.cached:
         answer = _with_table(state, answer)
     cited = dict.fromkeys(
@@ -129,7 +132,14 @@ def _written(state: State, answer: Answer, model: str) -> Answer:
     answer = replace(answer, sentences=without_dependents(state.sentences), model=model)
     doubted = [_DOUBTED] if state.doubt else []
     answer = replace(answer, notices=(*answer.notices, *_removals(answer), *doubted))
-    return replace(answer, confidence=confidence(state.sentences), subject=_subject(state))
+    facts = state.computed if cites_facts(answer.sentences) else None
+    return replace(
+        answer,
+        closing=_PARTIAL if state.is_partial else "",
+        diagram=facts.diagram if facts else "",
+        confidence=chance_of_right(answer.sentences, state.is_partial, bool(state.doubt)),
+        subject=_subject(state),
+    )
 
 
 def _quotations(state: State) -> tuple[Sentence, ...]:

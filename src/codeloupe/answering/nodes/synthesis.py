@@ -3,27 +3,86 @@
 from dataclasses import replace
 from functools import reduce
 
-from codeloupe.answering.findings import merged_hits
-from codeloupe.answering.model import failed, statements
-from codeloupe.answering.prompting import NO_ANSWER, Prompt, fit
+from codeloupe.answering.briefing import briefing
+from codeloupe.answering.model import Intent, failed, statements
+from codeloupe.answering.prompting import NO_ANSWER, PART_ANSWER, Prompt, cited_numbers, fit
 from codeloupe.answering.state import State
+from codeloupe.answering.whole_documents import WholeReading, document_pages, read_whole
 from codeloupe.llm.chat import Message, ModelError, Reply
+from codeloupe.llm.tokens import count_messages
+from codeloupe.quoting.model import Wants
 from codeloupe.storage.catalog import SourceKind
-from codeloupe.tools.actions import requested_actions
+from codeloupe.storage.generation import Generation
+from codeloupe.tools.actions import Tool, ToolResult, requested_actions
+from codeloupe.tools.facts import Facts
 from codeloupe.tools.loop import LoopBudget, observe
 from codeloupe.tools.source_tools import SourceTools
 from codeloupe.verification.drafts import whole_sentences
 from codeloupe.verification.model import Sentence, Verdict
 
 _TURNS_RECALLED = 4
-_MOST_EVIDENCE = 10
+_CALLS_A_ROUND = 5
+_FIRST_SHARE, _LEAST_FIRST = 0.25, 2400  # the first evidence, which leaves room for look-ups
+_READ_WHOLE = "read_whole"
+_ROOM_FOR_NOTES = 200
+
+
+def needs_whole_text(state: State) -> bool:
+    """A summary or all requirements do. So does any list, where the text fits one prompt."""
+    assert state.model
+    if not (documents := _documents(state)) or len(documents) < len(_sources_asked_about(state)):
+        return False
+    if state.request.intent in (Intent.OVERVIEW, Intent.CONTENTS):
+        return True
+    is_list = state.reading.wants in (Wants.LIST, Wants.COUNT)
+    return is_list and document_pages(documents, state.model.prompt_tokens * 3 // 4) is not None
+
+
+def read_documents(state: State) -> State:
+    assert state.model
+    before = state.model.usage
+    try:
+        read = _read_whole(state, state.request.resolved)
+    except ModelError as error:
+        return state.without_model("A prompt template is broken.", str(error))
+    prompt = _empty_prompt(state).with_evidence(read.excerpts) if read.excerpts else None
+    state = replace(state, usage=state.usage + (state.model.usage - before))
+    return _having_read(state, read).after(read.detail, prompt=prompt)
+
+
+def _sources_asked_about(state: State) -> list[str]:
+    found = state.computed
+    sentences = found.sentences if found else ()
+    cited = [place.source for sentence in sentences for place in sentence.citations]
+    best = [one.snippet.place.source for f in state.findings for one in f.ranked[:1]]
+    return list(dict.fromkeys(cited or best))
+
+
+def _documents(state: State) -> list[Generation]:
+    """The sources with no code that the question is about."""
+    names = _sources_asked_about(state)
+    records = [record for record in state.records if record.name in names and not record.symbols]
+    return [state.resources.store.generation(record) for record in records]
+
+
+def _read_whole(state: State, goal: str) -> WholeReading:
+    model = state.model
+    assert model
+    room = model.prompt_tokens - count_messages(_empty_prompt(state).messages()) - _ROOM_FOR_NOTES
+    return read_whole(_documents(state), goal, model, room, state.settings.reading_tokens)
+
+
+def _having_read(state: State, read: WholeReading) -> State:
+    if not read.notice:
+        return state
+    return state.after_failure("", read.notice, is_partial=state.is_partial or not read.is_whole)
 
 
 def fit_budget(state: State) -> State:
     assert state.model
     settings, limit = state.settings, state.model.prompt_tokens
     loop_budget = state.loop_budget or LoopBudget(
-        settings.tool_rounds, settings.tool_tokens, settings.tool_seconds
+        settings.tool_rounds, settings.tool_tokens, settings.tool_seconds, _CALLS_A_ROUND
     )
     whole = state.prompt or _first_prompt(state)
     if spent := loop_budget.spent(whole.observations, state.usage):
@@ -48,19 +107,28 @@ def fit_budget(state: State) -> State:
     return state.after(detail, *hidden, prompt=prompt, prompt_limit=limit, loop_budget=loop_budget)
 
 
-def _first_prompt(state: State) -> Prompt:
+def _empty_prompt(state: State) -> Prompt:
     assert state.model
-    hits = merged_hits(state.findings)[:_MOST_EVIDENCE]
-    empty = Prompt(
+    return Prompt(
         templates=state.model.prompts,
         question=state.question,
         resolved=state.request.resolved,
         history=state.history[-_TURNS_RECALLED:],
         samples=frozenset(r.name for r in state.records if r.kind is SourceKind.SAMPLE),
-        tools=SourceTools(state.resources, state.records).all(),
         tool_form=state.model.tool_form,
     )
-    return empty.with_evidence([hit.lines(hit.start_line, hit.end_line) for hit in hits])
+
+
+def _first_prompt(state: State) -> Prompt:
+    assert state.model
+    room = max(int(state.model.prompt_tokens * _FIRST_SHARE), _LEAST_FIRST)
+    evidence, tools = briefing(state, room), SourceTools(state.resources, state.records).all()
+    if _documents(state):
+        gives = "reads the whole document; slow, so only for a list of things scattered through it"
+        tools += (Tool(_READ_WHOLE, "what to collect", gives, lambda _: ToolResult("")),)
+    facts = sum(isinstance(each, Facts) for each in evidence)
+    prompt = replace(_empty_prompt(state), tools=tools, favoured=frozenset(range(1, facts + 2)))
+    return prompt.with_evidence(evidence)
 
 
 def write(state: State) -> State:
@@ -76,23 +144,36 @@ def write(state: State) -> State:
     is_call = bool(reply.calls or reply.call_failed)
     # A cut reply may be only thoughts, in which a model weighs giving up.
     gave_up = reply.text.startswith(NO_ANSWER) if reply.truncated else NO_ANSWER in reply.text
+    is_call = is_call or bool(actions and not cited_numbers(reply.text))
     if is_call or ((actions or gave_up) and not statements(_verdicts(state))):
         if actions:
-            asked = "; ".join(map(str, actions))
-            return state.after(f"The model asked for {asked}", actions=actions)
+            asked, prompt = "; ".join(map(str, actions)), state.prompt.favouring(reply.text)
+            return state.after(f"The model asked for {asked}", actions=actions, prompt=prompt)
         refusal = "The model read the closest passages and found no answer in them."
-        return state.after(refusal, refusal=refusal)
+        return state.after(refusal, refusal=refusal, computed=None)
     return _without_cut_end(state, reply).after("The model wrote a draft.")
 
 
 def look_further(state: State) -> State:
-    assert state.prompt and state.loop_budget
-    prompt = state.prompt
-    if not (seen := observe(state.actions, prompt.tools, prompt.observations, state.loop_budget)):
+    assert state.prompt and state.loop_budget and state.model
+    prompt, before, readings = state.prompt, state.model.usage, list[WholeReading]()
+
+    def read(goal: str) -> ToolResult:
+        if readings or any(seen.action.tool == _READ_WHOLE for seen in prompt.observations):
+            return ToolResult("It was read already.")
+        readings.append(_read_whole(state, f"{state.request.resolved} ({goal})"))
+        return ToolResult(f"{readings[0].detail} {readings[0].notice}", readings[0].excerpts)
+
+    tools = [replace(tool, run=read) if tool.name == _READ_WHOLE else tool for tool in prompt.tools]
+    if not (seen := observe(state.actions, tools, prompt.observations, state.loop_budget)):
         detail = "That call was made before, so the model must answer now."
         return state.after(detail, prompt=replace(prompt, tools=()), actions=())
     prompt = reduce(Prompt.with_observation, seen, prompt)
-    return state.after(" ".join(each.text for each in seen), prompt=prompt, actions=())
+    if readings:  # what was picked from the whole text needs all the room
+        prompt = replace(prompt, tools=(), favoured=frozenset())
+    state = replace(state, usage=state.usage + (state.model.usage - before))
+    detail = " ".join(each.text or f"Listed {each.action.argument}." for each in seen)
+    return reduce(_having_read, readings, state).after(detail, prompt=prompt, actions=())
 
 
 def verify(state: State) -> State:
@@ -130,7 +211,8 @@ def repair(state: State) -> State:
 
 def _verdicts(state: State) -> tuple[Sentence, ...]:
     assert state.prompt
-    return state.checker.reply(state.reply.replace(NO_ANSWER, ""), state.prompt.evidence)
+    text = state.reply.replace(NO_ANSWER, "")
+    return state.checker.reply(text, state.prompt.evidence, keeps_layout=True)
 
 
 def _ask_model(state: State, prompt: Prompt) -> tuple[State, Reply]:
@@ -146,6 +228,9 @@ def _ask_model(state: State, prompt: Prompt) -> tuple[State, Reply]:
 
     reply = model.complete(build)
     usage, limit = state.usage + reply.usage, model.prompt_tokens
+    if PART_ANSWER in reply.text:
+        reply = replace(reply, text=reply.text.replace(PART_ANSWER, "").strip() or NO_ANSWER)
+        state = replace(state, is_partial=True)
     state = replace(state, reply=reply.text, usage=usage, prompt=sent, prompt_limit=limit)
     return state.after("", *model.notices), reply
 

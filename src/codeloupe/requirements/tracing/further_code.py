@@ -51,7 +51,7 @@ class FurtherCode:
     def tools(self) -> tuple[Tool, ...]:
         """They show only the implementation, since nothing else can be evidence."""
         records = list(map(self._resources.store.catalog.get, self._matcher.members))
-        general = {tool.name: tool for tool in SourceTools(self._resources, records).all()}
+        general = {tool.name: tool for tool in SourceTools(self._resources, records).basic()}
         return (
             replace(general["search_code"], run=self._search),
             *(self._with_links(general[name]) for name in ("view_file_snippet", "list_calls")),

@@ -5,6 +5,7 @@
 
 from collections.abc import Callable
 
+from codeloupe.tools.facts import Facts
 from codeloupe.verification.checks.bindings import is_stated_value, wrong_value
 from codeloupe.verification.checks.counts import wrong_count
 from codeloupe.verification.checks.names import unknown_name, wrong_place, wrong_string
@@ -31,10 +32,14 @@ CHECKS: list[Callable[[Claim, Evidence], Problem | None]] = [
     wrong_place,
     wrong_order,
 ]
+# The others take the cited lines for all that is known, and a computed fact spans many files.
+_OF_FACTS = [unknown_name, missing_quantity]
 
 
 def first_problem(claim: Claim, evidence: Evidence) -> Problem | None:
-    return next(filter(None, (check(claim, evidence) for check in CHECKS)), None)
+    has_facts = any(isinstance(part.excerpt, Facts) for part in evidence.parts)
+    checks = _OF_FACTS if has_facts else CHECKS
+    return next(filter(None, (check(claim, evidence) for check in checks)), None)
 
 
 def is_computed_fact(claim: Claim, evidence: Evidence) -> bool:

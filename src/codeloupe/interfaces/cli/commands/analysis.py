@@ -57,7 +57,8 @@ def inventory(
     as_json: Json = False,
 ) -> None:
     """List a source's endpoints, tables, settings and more."""
-    from codeloupe.interfaces import plain_text, schemas
+    from codeloupe.app import lookups
+    from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import session, terminal
 
     with opened(as_json) as run:
@@ -68,7 +69,7 @@ def inventory(
             session.save(output, run.bench.inventories.export(found, session.format_of(output)))
         run.show(schemas.Inventory, found, "" if output else run.texts.inventory(found))
         if not found:
-            run.fail(plain_text.NO_ITEMS)
+            run.fail(lookups.NO_ITEMS)
 
 
 def flow(
@@ -81,7 +82,8 @@ def flow(
     as_json: Json = False,
 ) -> None:
     """Follow a start down to its tables and outside calls."""
-    from codeloupe.interfaces import plain_text, schemas
+    from codeloupe.app import lookups
+    from codeloupe.interfaces import schemas
     from codeloupe.interfaces.cli import terminal
 
     with opened(as_json) as run:
@@ -90,7 +92,7 @@ def flow(
                 starts = run.bench.inventories.starts(name)
             run.show(list[schemas.FlowStart], starts, run.texts.starts(starts))
             if not starts:
-                run.fail(plain_text.NO_STARTS)
+                run.fail(lookups.NO_STARTS)
             return
         with terminal.working("Following calls"):
             found = run.bench.flow(start, name)

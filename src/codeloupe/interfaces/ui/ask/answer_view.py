@@ -1,8 +1,19 @@
 """One answer: its statements, each with its citations, and how it came about."""
 
+from collections.abc import Sequence
+from itertools import count
+
 import streamlit as st
 
-from codeloupe.answering.model import NOTHING_FOUND, Answer, Intent, Table, by_file, with_steps
+from codeloupe.answering.model import (
+    NOTHING_FOUND,
+    Answer,
+    Intent,
+    Table,
+    by_file,
+    in_tables,
+    with_steps,
+)
 from codeloupe.app.checks import accuracy
 from codeloupe.app.conversations import activity
 from codeloupe.evidence import Excerpt
@@ -60,8 +71,13 @@ def _body(answer: Answer, key: str) -> None:
     if answer.diagram and not is_told_first:
         show_diagram(answer.diagram, key)
     with st.container(gap="xsmall" if answer.diagram else "small"):
-        for number, (step, sentence) in enumerate(with_steps(answer.prose)):
-            _sentence(sentence, step, answer, f"{key}-{number}")
+        numbers = count()
+        for headings, run in in_tables(answer.prose):
+            if headings:
+                _written_table(headings, run, f"{key}-{next(numbers)}")
+                continue
+            for step, sentence in with_steps(run):
+                _sentence(sentence, step, answer, f"{key}-{next(numbers)}")
     if answer.table:
         _table(answer.table, key)
     if answer.closing:
@@ -102,6 +118,23 @@ def _table(table: Table, key: str) -> None:
                         citation_buttons(sentence.citations, f"{key}-{at}-{side_at}-{number}")
                     if not cell:
                         plain(NOTHING_FOUND, "muted")
+
+
+def _written_table(headings: Sequence[str], rows: Sequence[Sentence], key: str) -> None:
+    """A model's table, in which each row is one checked statement."""
+    widths = [*[2] * len(headings), 3]
+    with st.container(border=True, gap="xsmall", key=f"comparison-{key}"):
+        for column, heading in zip(st.columns(widths), (*headings, "Source"), strict=True):
+            with column:
+                statement(heading, "heading")
+        for at, sentence in enumerate(rows):
+            *columns, last = st.columns(widths, vertical_alignment="center")
+            for column, (_, cell) in zip(columns, sentence.cells, strict=True):
+                with column:
+                    statement(cell)
+            with last, row():
+                citation_buttons(sentence.citations, f"{key}-{at}")
+                verdict_mark(sentence, f"{key}-{at}")
 
 
 def _sentence(sentence: Sentence, step: int, answer: Answer, key: str) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from codeloupe.app.lookups import authors_line, name_change, renames
 from codeloupe.graph.model import path_of
 from codeloupe.history.model import Commit, Coverage, NameChange
-from codeloupe.interfaces.plain_text import authors_line, name_change, renames
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import showing_errors
 from codeloupe.interfaces.ui.components.paging import paged

@@ -209,15 +209,18 @@ def reading_settings() -> None:
         columns = st.columns(3)
         for number, (field, label) in enumerate(LIMITS.items()):
             value = getattr(settings, field)
-            values[field] = columns[number % 3].number_input(
+            is_whole = not isinstance(value, float)
+            typed = columns[number % 3].number_input(
                 label,
-                min_value=1 if isinstance(value, int) else min(value, 0.1),
+                min_value=1 if is_whole else min(value, 0.1),
                 value=value,
-                step=type(value)(1),
-                format="%d" if isinstance(value, int) else "%g",
+                step=1 if is_whole else 1.0,
+                format="%d" if is_whole else "%g",
+                placeholder="follows the model" if field.endswith("_tokens") else None,
                 disabled=is_fixed(field),
                 help=fixed_help(field),
             )
+            values[field] = "" if typed is None else typed
         if st.form_submit_button("Save reading and limits"):
             save(values)
 

@@ -1,0 +1,70 @@
+"""Computed facts as evidence for a language model, with the places that they come from."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from codeloupe.evidence import Excerpt
+from codeloupe.text.tokens import content_terms
+
+_PLACES_CITED = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts(Excerpt):
+    """Lines that Codeloupe worked out, such as a list of routes. They are in no file.
+
+    They are numbered, cited and judged as an excerpt is. A reader is shown `places_for` instead.
+    """
+
+    places: tuple[tuple[Excerpt, ...], ...]
+    """For each line."""
+
+    @property
+    def label(self) -> str:
+        return "computed facts"
+
+    def lines(self, first: int, last: int) -> "Facts":
+        part = super().lines(first, last)
+        places = self.places[part.start_line - self.start_line :][: part.text.count("\n") + 1]
+        return replace(
+            self, start_line=part.start_line, end_line=part.end_line, text=part.text, places=places
+        )
+
+    def places_for(self, sentence: str) -> list[Excerpt]:
+        """The places of the few lines that have most of a sentence's words, the rare ones first."""
+        lines = zip(self.text.split("\n"), self.places, strict=False)
+        cited = [(set(content_terms(line)), places) for line, places in lines if places]
+        lines_with = Counter(term for terms, _ in cited for term in terms)
+        said, found = set(content_terms(sentence)), list[Excerpt]()
+
+        def fit(terms: set[str]) -> tuple[float, int]:
+            return sum(1 / lines_with[term] for term in terms & said), -len(terms)
+
+        while cited and len(found) < _PLACES_CITED:
+            terms, places = max(cited, key=lambda line: fit(line[0]))
+            if found and fit(terms)[0] < 1:
+                break
+            found += places[:1]
+            said -= terms
+        return found
+
+
+def facts_of(source: str, title: str, lines: Iterable[tuple[str, Sequence[Excerpt]]]) -> Facts:
+    rows = [(line, tuple(places)) for text, places in lines for line in text.split("\n") if line]
+    return Facts(
+        source=source,
+        path="",
+        start_line=1,
+        end_line=max(len(rows), 1),
+        heading=title,
+        text="\n".join(line for line, _ in rows),
+        places=tuple(places for _, places in rows),
+    )
+
+
+def places_of(evidence: Excerpt) -> list[Excerpt]:
+    """The places in files that some evidence is, or comes from."""
+    if isinstance(evidence, Facts):
+        return [place for places in evidence.places for place in places]
+    return [evidence]
