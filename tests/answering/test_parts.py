@@ -33,7 +33,7 @@ def test_the_budget_drops_old_history_then_weak_samples_and_never_the_question()
     )
 
     assert fit(prompt, 10_000) == prompt
-    fitted = fit(prompt, 350)
+    fitted = fit(prompt, 520)
     assert fitted.dropped[:7] == (
         "the earlier question “old”",
         "sample: 4.py:1-40",

@@ -1,6 +1,7 @@
 """Chooses what a model reads first: the computed facts, then the best evidence as whole units."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, groupby, zip_longest
 from typing import TypeVar
 
@@ -85,6 +86,9 @@ def _units(state: State) -> Iterator[Excerpt]:
     if state.request.subject and (earlier := state.last_answered):
         yield from filter(state.resources.reader.is_current, _in_scope(earlier.citations, state))
     yield from passages[:_HITS_KEPT]
+    if state.sought.chance(Wants.LIST, Wants.COUNT, Wants.FLOW) > _POSSIBLE:
+        for hit in filter(None, (one.hit for one in ranked[:_HITS_KEPT])):
+            yield from _rest_of_section(hit, state)
     for one in ranked[_WHOLE_UNITS : 2 * _MOST_UNITS]:
         yield from _lines_at(one.snippet, _generation(state, one.snippet.place))
     yield from passages[_HITS_KEPT:_MOST_UNITS]
@@ -96,7 +100,7 @@ def _in_scope(places: Sequence[Excerpt], state: State) -> list[Excerpt]:
 
 
 def _whole(one: Ranked, state: State) -> Iterator[Excerpt]:
-    """A function with the constants that it uses, or a passage with the rest of its list."""
+    """A function with the constants that it uses, or a snippet of prose with its passage."""
     snippet, generation = one.snippet, _generation(state, one.snippet.place)
     passage = one.hit and one.hit.lines(one.hit.start_line, one.hit.end_line)
     if snippet.shape is Shape.CODE:
@@ -108,10 +112,18 @@ def _whole(one: Ranked, state: State) -> Iterator[Excerpt]:
     yield from _lines_at(snippet, generation)
     if passage:
         yield passage
-    if passage and state.sought.chance(Wants.LIST, Wants.COUNT, Wants.FLOW) > _POSSIBLE:
-        for other in generation.passages(generation.file(passage.path)):
-            if passage.heading and other.heading == passage.heading:
-                yield other.lines(other.start_line, other.end_line)
+
+
+def _rest_of_section(hit: Excerpt, state: State) -> list[Excerpt]:
+    """The nearest passages under the same heading, since a list may run on."""
+    generation = _generation(state, hit)
+    file = generation.file(hit.path)
+    if file.symbols or not hit.heading:
+        return []
+    section = [p for p in generation.passages(file) if p.heading == hit.heading]
+    at = next((at for at, passage in enumerate(section) if passage.overlaps(hit)), 0)
+    nearest = (*section[at + 1 : at + 2], *section[at - 1 : at])
+    return [passage.lines(passage.start_line, passage.end_line) for passage in nearest]
 
 
 def _functions_of(steps: Sequence[Sentence], state: State) -> list[Excerpt]:
@@ -129,7 +141,8 @@ def _function_at(place: Excerpt, generation: Generation) -> Excerpt | None:
             and symbol.end_line - symbol.start_line < _LONGEST_FUNCTION
         ):
             first = min(symbol.start_line, place.start_line)
-            return generation.read(place.path, first, symbol.end_line, place.page)
+            whole = generation.read(place.path, first, symbol.end_line, place.page)
+            return replace(whole, heading=symbol.qualified)
     return None
 
 

@@ -39,24 +39,22 @@ class SourceTools:
 
     def all(self) -> tuple[Tool, ...]:
         """Those that can find something in these sources, since each costs tokens."""
-        search_code, search_documents, view, list_calls = self.basic()
-        lookups = self._lookups
+        basic, lookups = self.basic(), self._lookups
         of_any = (
-            search_documents,
-            view,
             Tool("section", "heading", "shows a document's section", lookups.section),
             Tool("grep", "text|other text", "finds every line with it", lookups.grep),
         )
-        of_code = (
-            search_code,
+        if not any(record.symbols for record in self._records):
+            return (*(tool for tool in basic if tool.name != "list_calls"), *of_any)
+        return (
+            *basic,
+            *of_any,
             Tool("definition", "name", "shows all of it", lookups.definition),
-            list_calls,
             Tool("symbols", "path or part of a name", "lists definitions", lookups.symbols),
             Tool("inventory", "|".join(Kind), "lists them all", self._inventory),
             Tool("flow", "route or function", "lists its steps in order", lookups.flow),
             Tool("history", "path, name or words", "lists commits", self._history),
         )
-        return (*of_code, *of_any) if any(r.symbols for r in self._records) else of_any
 
     def basic(self) -> tuple[Tool, ...]:
         """Searching and viewing, whose results are all lines of files."""
