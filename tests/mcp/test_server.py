@@ -17,7 +17,7 @@ CITED = [
     ("symbols", {"source": "shop", "query": "rule_499"}, "def rule_499(**options)"),
     ("symbols", {"source": "shop", "query": "fees.py"}, "function late_fee"),
     ("definition", {"symbol": "late_fee"}, "8      return days"),
-    ("section", {"heading": "late fees"}, "spec.md:"),
+    ("section", {"heading": "requirements"}, "spec.md:"),
     ("grep", {"text": "LATE_FEE(|nowhere"}, "[desk/returns.py:8]"),
     ("calls", {"symbol": "take_back"}, "tests/test_returns.py:5 test_take_back"),
     ("calls", {"symbol": "take_back"}, "billing/fees.py::late_fee on line 8"),

@@ -113,7 +113,7 @@ def table_text(table: Table) -> str:
 
 
 def _citation_labels(sentence: Sentence) -> str:
-    labels = (_escape_beside_code(place.label) for place in sentence.citations)
+    labels = dict.fromkeys(_escape_beside_code(place.label) for place in sentence.citations)
     return "".join(f" [{label}]" for label in labels) + mark(sentence)
 
 

@@ -21,7 +21,7 @@ def with_places(sentences: Sequence[Sentence]) -> tuple[Sentence, ...]:
     def places(sentence: Sentence) -> Iterator[Excerpt]:
         own = [cited for cited in sentence.citations if not isinstance(cited, Facts)]
         for facts in (cited for cited in sentence.citations if isinstance(cited, Facts)):
-            found = facts.places_for(sentence.text)
+            found = facts.places_for(sentence.text, own)
             yield from (place for place in found if not any(map(place.overlaps, own)))
         yield from own
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from codeloupe.evidence import Excerpt
+from codeloupe.text.markdown import CODE_SPAN
 from codeloupe.text.tokens import content_terms
 
 _PLACES_CITED = 3
@@ -31,23 +32,29 @@ class Facts(Excerpt):
             self, start_line=part.start_line, end_line=part.end_line, text=part.text, places=places
         )
 
-    def places_for(self, sentence: str) -> list[Excerpt]:
-        """The places of the few lines that have most of a sentence's words, the rare ones first."""
-        lines = zip(self.text.split("\n"), self.places, strict=False)
-        cited = [(set(content_terms(line)), places) for line, places in lines if places]
-        lines_with = Counter(term for terms, _ in cited for term in terms)
-        said, found = set(content_terms(sentence)), list[Excerpt]()
+    def places_for(self, sentence: str, beside: Sequence[Excerpt] = ()) -> list[Excerpt]:
+        """The places of the few lines that have most of a sentence's names, or else of its words.
 
-        def fit(terms: set[str]) -> tuple[float, int]:
-            return sum(1 / lines_with[term] for term in terms & said), -len(terms)
+        What the excerpts `beside` it already show needs no further place.
+        """
+        lines = zip(self.text.split("\n"), self.places, strict=False)
+        cited = [(set(content_terms(line)), places[0]) for line, places in lines if places]
+        lines_with = Counter(term for terms, _ in cited for term in terms)
+        names = " ".join(span[0] for span in CODE_SPAN.finditer(sentence))
+        said = set(content_terms(names)) & lines_with.keys() or set(content_terms(sentence))
+        said -= {term for excerpt in beside for term in content_terms(excerpt.text)}
+        found: list[Excerpt] = []
+
+        def fit(terms: set[str]) -> float:
+            return sum(1 / lines_with[term] for term in terms & said)
 
         while cited and len(found) < _PLACES_CITED:
-            terms, places = max(cited, key=lambda line: fit(line[0]))
-            if found and fit(terms)[0] < 1:
+            terms, place = max(cited, key=lambda line: fit(line[0]))
+            if (found or beside) and fit(terms) < 1:
                 break
-            found += places[:1]
+            found.append(place)
             said -= terms
-        return found
+        return sorted(found, key=[place for _, place in cited].index)
 
 
 def facts_of(source: str, title: str, lines: Iterable[tuple[str, Sequence[Excerpt]]]) -> Facts:

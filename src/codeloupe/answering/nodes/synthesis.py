@@ -13,7 +13,7 @@ from codeloupe.llm.tokens import count_messages
 from codeloupe.quoting.model import Wants
 from codeloupe.storage.catalog import SourceKind
 from codeloupe.storage.generation import Generation
-from codeloupe.tools.actions import Tool, ToolResult, requested_actions
+from codeloupe.tools.actions import Tool, ToolResult, read_action, requested_actions
 from codeloupe.tools.facts import Facts
 from codeloupe.tools.loop import LoopBudget, observe
 from codeloupe.tools.source_tools import SourceTools
@@ -124,7 +124,7 @@ def _first_prompt(state: State) -> Prompt:
     room = max(int(state.model.prompt_tokens * _FIRST_SHARE), _LEAST_FIRST)
     evidence, tools = briefing(state, room), SourceTools(state.resources, state.records).all()
     if _documents(state):
-        gives = "reads the whole document; slow, so only for a list of things scattered through it"
+        gives = "reads the whole document; slow, so only for a summary or a scattered list"
         tools += (Tool(_READ_WHOLE, "what to collect", gives, lambda _: ToolResult("")),)
     facts = sum(isinstance(each, Facts) for each in evidence)
     prompt = replace(_empty_prompt(state), tools=tools, favoured=frozenset(range(1, facts + 2)))
@@ -141,10 +141,12 @@ def write(state: State) -> State:
     actions = requested_actions(reply, state.prompt.tools)
     if reply.call_failed and not actions:
         return write(replace(state, prompt=replace(state.prompt, tools=())))
-    is_call = bool(reply.calls or reply.call_failed)
     # A cut reply may be only thoughts, in which a model weighs giving up.
     gave_up = reply.text.startswith(NO_ANSWER) if reply.truncated else NO_ANSWER in reply.text
-    is_call = is_call or bool(actions and not cited_numbers(reply.text))
+    # A line of an answer may look like a call, as "Flow: ..." does, but it does not end uncited.
+    ending = reply.text.rstrip("`\n ").rpartition("\n")[2]
+    ends_in_call = actions and read_action(ending, state.prompt.tools) and not cited_numbers(ending)
+    is_call = reply.calls or reply.call_failed or ends_in_call
     if is_call or ((actions or gave_up) and not statements(_verdicts(state))):
         if actions:
             asked, prompt = "; ".join(map(str, actions)), state.prompt.favouring(reply.text)
