@@ -47,7 +47,6 @@ def _of_code(state: State, record: SourceRecord) -> Computed:
         summary.diagram,
         closing=f"{closing} {summary.legend}".strip(),
         chance=_CHANCE,
-        informs_model=True,
     )
 
 
