@@ -44,6 +44,14 @@ def test_the_map_is_there_before_the_model_writes_and_a_failure_can_be_retried(
     assert len(model.requests) == 2
 
 
+def test_an_endpoints_workflow_opens_its_flow(with_parcels, page):
+    go_to(page, "Map", "No model wrote any of it")
+    page.get_by_role("tab", name="Key workflows").click()
+    settle(page)
+    page.get_by_role("button", name="Open its flow").first.click()
+    expect(page.locator(".st-key-inventory-steps")).to_be_visible()
+
+
 def test_from_a_component_to_its_lines_an_export_and_a_question(with_parcels, page):
     def card(name):
         return page.locator(".map").get_by_role("button", name=f"{name}. ").first

@@ -42,6 +42,11 @@ def show_on_map(source: str) -> None:
 
 def show_flow(source: str, endpoint: str) -> None:
     choose_source(source)
+    open_flow(endpoint)
+
+
+def open_flow(endpoint: str) -> None:
+    """Of the source that is chosen already, whose widget may have been drawn."""
     for key in "inventory-words", "inventory-contexts", "inventory-tab", "inventory-item":
         st.session_state.pop(key, None)
     st.switch_page("inventory/page.py", query_params={"item": endpoint})

@@ -12,7 +12,7 @@ from codeloupe.interfaces.ui.components.messages import show_warnings
 from codeloupe.interfaces.ui.components.polling import every
 from codeloupe.interfaces.ui.components.viewer import citation_buttons, citation_row, open_viewer
 from codeloupe.interfaces.ui.components.widgets import description, literal, plain, statement
-from codeloupe.interfaces.ui.handoff import show_flow
+from codeloupe.interfaces.ui.handoff import open_flow
 from codeloupe.interfaces.ui.map.panel import mark
 from codeloupe.interfaces.ui.session import workbench
 from codeloupe.text.markdown import code_span
@@ -126,7 +126,7 @@ def _workflows(overview: Overview) -> None:
             for place, step in enumerate(workflow.steps):
                 _step(step, place, f"cite-step-{number}-{place}")
             if workflow.name in endpoints and st.button("Open its flow", key=f"flow-{number}"):
-                show_flow(overview.source, workflow.name)
+                open_flow(workflow.name)
     if not overview.key_workflows:
         st.caption("No chain of calls was found from a route, a command or a public function.")
 
