@@ -32,7 +32,7 @@ Array = NDArray[np.float64]
 Features = Mapping[str, float]
 
 DEVELOPMENT = Path(__file__).parent / "data/answers/development"
-PLACE_ONLY = 0.4
+PLACE_ONLY = 0.6
 """The weight of a question whose label is a file or a page, and not the answer's words."""
 ROOM, ROOM_A_FACT = 150, 220  # characters
 RANK_PENALTY, CHANCE_PENALTY = 0.6, 0.4

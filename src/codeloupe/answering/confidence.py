@@ -11,7 +11,7 @@ from codeloupe.quoting.weights import probability
 
 LIKELY = 0.5
 """Below this chance of being right, quotations are called only the closest passages."""
-DECLINE_FROM = {"code": 0.3, "document": 0.18}
+DECLINE_FROM = {"code": 0.35, "document": 0.19}
 """The chance of an absent answer from which a question is declined. Most questions have one."""
 ABSENCE_FEATURES = {
     "code": (
@@ -19,7 +19,15 @@ ABSENCE_FEATURES = {
         *("wants a place", "wants a command", "wants a list", "wants a short answer"),
         "wants yes or no",
     ),
-    "document": ("stated", "wants a short answer", "unrelated", "missing", "no quantity", "known"),
+    "document": (
+        "stated",
+        "wants a short answer",
+        "unrelated",
+        "missing",
+        "no quantity",
+        "known",
+        "lead",
+    ),
 }
 """There are too few absent answers in the training data to fit more."""
 _COMPARED = 8

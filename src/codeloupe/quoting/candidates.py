@@ -1,6 +1,7 @@
 """The snippets that a search leads to, less those that must never be quoted."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -30,8 +31,9 @@ def snippets_at(place: Excerpt, generation: Generation) -> list[Snippet]:
 def candidates(sought: Sought, results: Results, usual: Results | None) -> dict[Snippet, Origin]:
     """`usual` is the search for the question's usual wording."""
     found: dict[Snippet, Origin] = {}
+    in_files = Counter((hit.source, hit.path) for hit in results.hits)
     for rank, hit, share, snippet in _of_hits(sought.text, results):
-        found.setdefault(snippet, Origin(hit, rank, share))
+        found.setdefault(snippet, Origin(hit, rank, share, in_file=in_files[hit.source, hit.path]))
     for _, hit, share, snippet in _of_hits(sought.text, usual) if usual else ():
         known = found.get(snippet, Origin(hit))
         found[snippet] = replace(known, usual_share=max(share, known.usual_share))

@@ -32,6 +32,8 @@ class Origin:
     share: float = 0
     usual_share: float = 0
     """In the search for the question's usual wording."""
+    in_file: int = 0
+    """How many hits lie in its file."""
     is_known: bool = False
 
 
@@ -86,7 +88,9 @@ def features(
         "usual words": coverage(whole, usual_rarity),
         "known": origin.is_known and snippet.shape not in (Shape.COMMAND, Shape.CODE),
     }
-    return found | (_of_code(snippet, origin, sought) if is_code else _of_prose(snippet, sought))
+    return found | (
+        _of_code(snippet, origin, sought, rarity) if is_code else _of_prose(snippet, sought)
+    )
 
 
 def _of_prose(snippet: Snippet, sought: Sought) -> dict[str, float]:
@@ -116,7 +120,9 @@ def _of_prose(snippet: Snippet, sought: Sought) -> dict[str, float]:
     }
 
 
-def _of_code(snippet: Snippet, origin: Origin, sought: Sought) -> dict[str, float]:
+def _of_code(
+    snippet: Snippet, origin: Origin, sought: Sought, rarity: Mapping[str, float]
+) -> dict[str, float]:
     symbol, file_role = snippet.symbol, origin.hit.role if origin.hit else Role.CODE
     is_function = bool(symbol and symbol.kind in FUNCTION_KINDS)
     of_numbers = sought.chance(Wants.NUMBER, Wants.AMOUNT, Wants.DATE)
@@ -124,6 +130,10 @@ def _of_code(snippet: Snippet, origin: Origin, sought: Sought) -> dict[str, floa
     is_defined = bool(origin.hit and origin.hit.defines_name and symbol)
     return {
         "code": 1,
+        "rank, for an explanation": math.log(1 + origin.rank)
+        * sought.chance(Wants.EXPLANATION, Wants.FLOW),
+        "hits in its file": math.log(1 + origin.in_file),
+        "words in path": coverage(snippet.place.path, rarity),
         "setting": origin.is_known,
         "setting, for a number": origin.is_known * of_numbers,
         "only comments": not words(strip_comments(snippet.place.text, type_at(snippet.place).name)),

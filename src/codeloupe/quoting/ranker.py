@@ -15,6 +15,7 @@ from codeloupe.quoting.candidates import candidates, naming_words
 from codeloupe.quoting.features import features, wanted_quantities
 from codeloupe.quoting.model import SHORT_ANSWERS, Ranked, Shape, Sought, Wants
 from codeloupe.quoting.weights import weighted
+from codeloupe.reading.documents.rows import CELL_SEPARATOR
 from codeloupe.search.hits import Results
 from codeloupe.settings import Settings
 from codeloupe.text.tokens import terms
@@ -33,21 +34,20 @@ def rank(
 ) -> list[Ranked]:
     """Best first. A stage whose model is switched off or missing is left out."""
     ranked, offered = [], candidates(sought, results, usual)
-    # The words that name a document have picked it, and say nothing of the sentence.
+    # The words that name a document have picked it, so every snippet is taken to have them.
     naming = set[str]().union(*naming_words(sought.text, results).values())
-    rest = " ".join(word for word in sought.text.split() if not word.startswith(tuple(naming)))
-    sought = replace(sought, text=rest)
-    rarity = {t: idf for t, idf in results.rarity.items() if t not in terms(" ".join(naming))}
+    name = " ".join(sorted(naming, key=sought.text.find))
+    rarity = {t: idf for t, idf in results.rarity.items() if t not in terms(name)}
     for snippet, origin in offered.items():
         found = features(snippet, origin, sought, rarity, usual.rarity if usual else {})
         ranked.append(Ranked(snippet, origin.hit, found, weighted("first", found)))
     ranked = _in_order(ranked)
     if settings.embeddings and settings.reranker:
         with suppress(ModelUnavailableError):  # ingestion has said why it is missing
-            ranked = _reranked(sought, ranked)
+            ranked = _reranked(sought, name, ranked)
     if settings.embeddings and settings.pointer:
         with suppress(ModelUnavailableError):
-            ranked = _pointed_at(sought, ranked)
+            ranked = _pointed_at(sought, name, ranked)
     return [_with_quantity_marked(sought, one) for one in ranked[:1]] + ranked[1:]
 
 
@@ -55,14 +55,16 @@ def _in_order(ranked: Sequence[Ranked]) -> list[Ranked]:
     return sorted(ranked, key=lambda one: -one.score)
 
 
-def _reranked(sought: Sought, ranked: Sequence[Ranked]) -> list[Ranked]:
+def _reranked(sought: Sought, name: str, ranked: Sequence[Ranked]) -> list[Ranked]:
     read, room = [], RERANKED_CHARACTERS
     for one in ranked:
         if room > 0:
             read.append(one)
             room -= len(sought.text) + min(len(one.snippet.as_read), _READ_OF_ONE)
     question = f"{sought.text} {sought.usual_wording}".strip()
-    logits = RERANKER.load().scores(question, [one.snippet.as_read for one in read])
+    logits = RERANKER.load().scores(
+        question, [f"{name} {one.snippet.as_read}".strip() for one in read]
+    )
     scored = []
     for one, logit in zip(read, logits, strict=True):
         side = "code" if one.snippet.shape is Shape.CODE else "prose"
@@ -71,14 +73,16 @@ def _reranked(sought: Sought, ranked: Sequence[Ranked]) -> list[Ranked]:
     return _in_order(scored)
 
 
-def _pointed_at(sought: Sought, ranked: Sequence[Ranked]) -> list[Ranked]:
+def _pointed_at(sought: Sought, name: str, ranked: Sequence[Ranked]) -> list[Ranked]:
     """The model learnt to find short facts in prose, so it can only raise a snippet."""
     best = list(ranked[:POINTED_AT])
     for at, one in enumerate(best):
         if one.snippet.shape in (Shape.CODE, Shape.EXAMPLE, Shape.COMMAND):
             continue
-        texts = [piece.text for piece in one.snippet.pieces]
-        found = EXTRACTIVE_QA.load().best_sentence(sought.text, f"{one.snippet.title}.", texts)
+        texts = [_as_sentence(piece.text) for piece in one.snippet.pieces]
+        found = EXTRACTIVE_QA.load().best_sentence(
+            sought.text, f"{name} {one.snippet.title}.".strip(), texts
+        )
         stated = max(found.margin - _NO_ANSWER, 0) / -_NO_ANSWER
         is_short = sought.chance(*SHORT_ANSWERS, Wants.COUNT)
         added = {"stated": stated, "stated, for a short answer": stated * is_short}
@@ -89,6 +93,12 @@ def _pointed_at(sought: Sought, ranked: Sequence[Ranked]) -> list[Ranked]:
             marked=found.span if found.margin > _MARKED_FROM and is_short > 0.5 else "",
         )
     return [*_in_order(best), *ranked[POINTED_AT:]]
+
+
+def _as_sentence(text: str) -> str:
+    """The pointer model has seen no tables."""
+    cells = text.split(CELL_SEPARATOR)
+    return f"{', '.join(cell.replace(': ', ' is ', 1) for cell in cells)}." if cells[1:] else text
 
 
 def _with_quantity_marked(sought: Sought, one: Ranked) -> Ranked:

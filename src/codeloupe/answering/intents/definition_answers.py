@@ -15,6 +15,7 @@ from codeloupe.tools.symbols import FUNCTION_KINDS, candidates
 from codeloupe.tools.value_readers import VALUE_KINDS
 from codeloupe.verification.model import Form, computed
 
+_MOST_WORDS = 4
 _FUNCTION_TERMS = frozenset(terms("function method"))
 _TYPE_TERMS = frozenset(terms("class type interface struct"))
 
@@ -36,6 +37,8 @@ def subclasses(asked: Asked) -> Computed | None:
 
 def definitions(asked: Asked) -> Computed | None:
     """It says by what rule it counted, since "a controller" has no exact meaning."""
+    if len(asked.own) > _MOST_WORDS:  # it describes what they do, which only a search can find
+        return None
     said = all_terms(asked.text)
     of_tests = stem("test") in said
     every = [s for s in _symbols(asked) if (role(s.path) is Role.TEST) == of_tests]

@@ -10,7 +10,7 @@ from codeloupe.inventory.model import Context, Endpoint, Request
 from codeloupe.quoting.features import coverage
 from codeloupe.search.hits import Hit
 from codeloupe.search.query import plain_query
-from codeloupe.search.roles import Role
+from codeloupe.search.roles import Role, role
 from codeloupe.text.tokens import pieces, words
 from codeloupe.tools.flows import Flow, Start, StartKind, StepKind, flow, flow_starts, start_of
 from codeloupe.tools.graphs import SourceGraph
@@ -64,7 +64,9 @@ def fitting_flows(state: State) -> list[Fit]:
 
 def _is_application(graph: SourceGraph) -> bool:
     ways_in = (*graph.inventory.of_type(Endpoint), *graph.inventory.of_type(Request))
-    return any(item.context is Context.APPLICATION for item in ways_in)
+    return any(
+        item.context is Context.APPLICATION and role(item.path) is Role.CODE for item in ways_in
+    )
 
 
 def _outermost_first(fits: list[Fit]) -> list[Fit]:

@@ -8,7 +8,7 @@ from codeloupe.answering.state import State
 from codeloupe.answering.understanding.question import read_question
 from codeloupe.verification.model import Form, Sentence, computed
 
-_SENTENCES_OF_A_QUOTED_PART = 2
+_SENTENCES_OF_A_QUOTED_PART = 3
 _CITED = 5
 
 

@@ -131,4 +131,4 @@ def _telling(head: str, label: str) -> frozenset[str]:
     stored, vocabulary = trained(WEIGHTS)
     weights = stored[f"{head} words"][:, stored[head].tolist().index(label)]
     least = _TELLING_SHARE * weights[:-1].max()
-    return frozenset(word for word, at in vocabulary.items() if weights[at] > least)
+    return frozenset(w.removeprefix("^") for w, at in vocabulary.items() if weights[at] > least)
