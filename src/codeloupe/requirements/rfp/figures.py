@@ -20,32 +20,58 @@ _SPELLED_IN_PROSE = 12
 _AFTER_A_NAME = re.compile(
     r"\b(?:[A-Z]{2,}\w*|(?i:section|version|level|phase|appendix|standard|guidelines))\)? $"
 )
+_DIMENSIONS = ("time", "size", "percent", "money")
 
 
 class Figure(NamedTuple):
     written: str
+    amount: str
+    """As written, without the noun that it counts."""
     value: float
     measure: str
     """Time, size, percent, money, or the stem of what is counted."""
-    lower_is_better: bool
+    lower_is_better: bool | None
+    """None where only the same value is sure to do, as for "a sprint of 2 weeks"."""
 
     def is_met_by(self, other: "Figure") -> bool:
-        is_better = other.value < self.value if self.lower_is_better else other.value > self.value
-        return is_better or math.isclose(other.value, self.value)  # units convert inexactly
+        if math.isclose(other.value, self.value):  # units convert inexactly
+            return True
+        return self.lower_is_better == (other.value < self.value)
 
 
-def unmet_figures(asked: str, shown: str) -> Iterator[str]:
-    """For each figure that is asked for and not shown, what is shown in its place."""
+class Comparison(NamedTuple):
+    statement: str
+    """What is asked, with the figures that are shown in place of its own.
+
+    An entailment model cannot compare numbers, but can then tell whether both count one thing.
+    """
+    met: int
+    worse: list[str]
+    missing: list[str]
+
+
+def compared_figures(asked: str, shown: str) -> Comparison:
     wanted, offered = list(figures(asked)), list(figures(shown))
+    met, worse, missing = 0, [], []
+    done, rest = "", asked
     for figure in wanted:
         peers = [other for other in wanted if other.measure == figure.measure]
-        rivals = [other for other in offered if _comparable(figure, other)]
+        rivals = [other for other in offered if other.measure == figure.measure]
         if len(peers) == len(rivals) > 1:  # two limits and two results come in the same order
             rivals = [rivals[peers.index(figure)]]
+        elif not rivals and figure.measure not in _DIMENSIONS:  # "staff" may be "employees"
+            rivals = [other for other in offered if other.measure not in _DIMENSIONS]
         if not rivals:
-            yield f"gives no figure for “{figure.written}”"
-        elif not any(map(figure.is_met_by, rivals)):
-            yield f"has “{rivals[-1].written}” against “{figure.written}”"
+            missing.append(f"gives no figure for “{figure.written}”")
+            continue
+        rival = next(filter(figure.is_met_by, rivals), rivals[-1])
+        if figure.is_met_by(rival):
+            met += 1
+        else:
+            worse.append(f"has “{rival.written}” against “{figure.written}”")
+        before, _, rest = rest.partition(figure.amount)
+        done += before + rival.amount
+    return Comparison(done + rest, met, worse, missing)
 
 
 def figures(text: str) -> Iterator[Figure]:
@@ -60,8 +86,11 @@ def figures(text: str) -> Iterator[Figure]:
             if _AFTER_A_NAME.search(before) or (is_small_word and not number.unit):
                 continue
         measure, value, end = _measured(number, text)
-        written = (bound[0] if bound else "") + text[start:end]
-        yield Figure(written, value, measure, bool(bound and bound["most"]))
+        limit = bound[0] if bound else ""
+        has_direction = bound or measure not in ("time", "money")
+        lower_is_better = bool(bound and bound["most"]) if has_direction else None
+        amount = limit + text[start : number.end]
+        yield Figure(limit + text[start:end], amount, value, measure, lower_is_better)
 
 
 def _measured(number: Quantity, text: str) -> tuple[str, float, int]:
@@ -74,10 +103,3 @@ def _measured(number: Quantity, text: str) -> tuple[str, float, int]:
     if noun.startswith("percent"):  # "95th percentile"
         return "percent", number.value / 100, following.end()
     return stem(noun), number.value, following.end()
-
-
-def _comparable(asked: Figure, shown: Figure) -> bool:
-    """In "40 of the staff" the unit is out of reach, so any count may answer it."""
-    if asked.measure:
-        return asked.measure == shown.measure
-    return shown.measure not in ("time", "size", "percent", "money")

@@ -5,10 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from codeloupe.jobs import check_cancelled
 from codeloupe.requirements.extraction.documents import Document, is_boilerplate, is_code_base
 from codeloupe.requirements.finder import Extraction, RequirementFinder
 from codeloupe.requirements.model import Requirement
-from codeloupe.requirements.rfp.matching import Claim, best_match, claims_in_code, claims_in_prose
+from codeloupe.requirements.rfp.matching import (
+    Claim,
+    claims_in_code,
+    claims_in_prose,
+    judged_match,
+    related_match,
+    shortlist,
+)
 from codeloupe.requirements.rfp.model import Match
 from codeloupe.requirements.rfp.query import ExperienceQuery
 from codeloupe.search.hits import Hit
@@ -32,6 +40,8 @@ _EXPERIENCE = re.compile(r"case.stud|past.performance|success.stor|capabilit\w+.
 _FEWEST_REQUIREMENTS = 3
 _REQUIREMENTS_PER_BLOCK = 0.2
 _HITS_PER_STUDY, _MOST_HITS = 4, 80
+_STUDIES_JUDGED = 4
+"""For one requirement, so that a large library takes little longer than a small one."""
 _PROSE = (Role.DOCS, Role.DOCUMENT)
 
 
@@ -107,18 +117,17 @@ class LibrarySource:
         reasons = [*self._excluded.items(), *((item.path, item.reason) for item in self._unread)]
         return (Skipped(f"{self._record.name}: {path}", reason) for path, reason in reasons)
 
-    def match(self, query: ExperienceQuery) -> None:
+    def passages(self, query: ExperienceQuery) -> Iterator[tuple[LibraryEntry, list[list[Claim]]]]:
+        """For each case study, the passages that a search for the requirement finds."""
         if not (self.entries and query.terms):
             return
         search = plain_query(" ".join(query.terms.values()).lower())
         count = min(_MOST_HITS, _HITS_PER_STUDY * (len(self.entries) + len(self._excluded) + 2))
-        passages: dict[str, list[Sequence[Claim]]] = defaultdict(list)
+        passages: dict[str, list[list[Claim]]] = defaultdict(list)
         for hit in self._searcher.run(search, [self._record], count).hits:
             if self._may_show(hit, query):
                 passages["" if self._is_code else hit.path].append(self._claims_in(hit))
-        for path, claims in passages.items():
-            if match := best_match(query, claims, self._searcher.similarities):
-                self.entries[path].matches.append(match)
+        yield from ((self.entries[path], claims) for path, claims in passages.items())
 
     def _may_show(self, hit: Hit, query: ExperienceQuery) -> bool:
         if not self._is_code:
@@ -132,3 +141,20 @@ class LibrarySource:
             is_code = self._is_code and hit.role is Role.CODE
             self._claims[hit.id] = (claims_in_code if is_code else claims_in_prose)(hit)
         return self._claims[hit.id]
+
+
+def add_matches(library: Sequence[LibrarySource], query: ExperienceQuery, by_meaning: bool) -> None:
+    """Give each case study what it shows of one requirement. Code is never judged."""
+    check_cancelled()
+    found = [
+        (entry, passages, shortlist(query, passages) if by_meaning else [])
+        for source in library
+        for entry, passages in source.passages(query)
+    ]
+    found.sort(key=lambda one: -one[2][0].cosine if one[2] else 0)
+    for rank, (entry, passages, candidates) in enumerate(found):
+        is_judged = by_meaning and rank < _STUDIES_JUDGED
+        unjudged = [c for claims in passages for c in claims if c.is_code or not is_judged]
+        match = judged_match(query, candidates) if is_judged else None
+        if match := match or related_match(query, unjudged):
+            entry.matches.append(match)

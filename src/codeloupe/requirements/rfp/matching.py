@@ -1,41 +1,33 @@
-"""Whether a passage about past work shows what a requirement asks for."""
+"""Finds the sentences of a case study that come nearest to a requirement, and has them judged."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.reading.structure.blocks import Kind
 from codeloupe.reading.structure.parser import read_passage
-from codeloupe.requirements.rfp.figures import figures, unmet_figures
+from codeloupe.requirements.rfp.cover import LEAST_COSINE, closeness, cosines, judge_cover
 from codeloupe.requirements.rfp.model import Cover, Match
 from codeloupe.requirements.rfp.query import ExperienceQuery, term_of
 from codeloupe.text.markdown import one_line
 from codeloupe.text.patterns import any_of
 from codeloupe.text.tokens import pieces, words
-from codeloupe.text.wording import some_of
 
-Similarity = Callable[[str, Sequence[str]], list[float]]
-
-_NOT_DONE = any_of(
-    r"shall must should will would plans?_to planned intends? hopes? roadmap not_yet todo "
-    r"(?:did|do|does|have|has|had|could|was|were|is|are)(?:_not|n['’]t) cannot never_\w+ed lacked "
-    r"(?:have|has|had|hold|was|is)_no out_of_scope"
-)
 _BEFORE_THE_WORK = any_of(r"challenges? problems? background situation next_steps future roadmap")
 _EARLIER_VALUE = re.compile(r"\| (?:Before|Baseline|Previous)[^|]*", re.IGNORECASE)
-_FULL_SHARE, _PARTIAL_SHARE, _LEAST_SHARE = 0.6, 0.45, 0.3
-_CLOSE, _FAR = 0.6, 0.3
-"""Cosines: a close sentence needs fewer of the same words, and a far one is a coincidence."""
-_FEWEST_TERMS = 2
+_RELATED_SHARE, _FEWEST_TERMS = 0.4, 2
 _CODE_LINES = 6
-_WORDS_NAMED, _FIGURES_NAMED = 4, 2
+_RERANKED, _JUDGED = 3, 2
+"""Sentences of one case study, for one requirement."""
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A sentence or table row that tells of something done."""
+    """A sentence or table row about the work, or a few lines of code."""
 
     place: Excerpt
     text: str
@@ -43,8 +35,18 @@ class Claim:
     is_code: bool = False
 
 
+class Candidate(NamedTuple):
+    cosine: float
+    passage: Sequence[Claim]
+    at: int
+
+    @property
+    def claim(self) -> Claim:
+        return self.passage[self.at]
+
+
 def claims_in_prose(passage: Excerpt) -> list[Claim]:
-    """The client's old troubles, plans and things not done are no experience."""
+    """The client's old troubles and the figures from before the work are no experience."""
     if _BEFORE_THE_WORK.search(passage.heading.rpartition(HEADING_SEPARATOR)[2]):
         return []
     return [
@@ -52,7 +54,7 @@ def claims_in_prose(passage: Excerpt) -> list[Claim]:
         for block in read_passage(passage)
         if block.kind is not Kind.HEADING
         for statement in block.statements()
-        if not _NOT_DONE.search(text := _EARLIER_VALUE.sub("", one_line(statement.text)))
+        if (text := unicodedata.normalize("NFKC", _EARLIER_VALUE.sub("", one_line(statement.text))))
     ]
 
 
@@ -64,90 +66,63 @@ def claims_in_code(passage: Excerpt) -> list[Claim]:
     ]
 
 
-def best_match(
-    query: ExperienceQuery, passages: Iterable[Sequence[Claim]], similarity: Similarity
-) -> Match | None:
-    """Judge the one or two sentences, of a single passage, that have most of the query's terms."""
-    chosen = max(
-        (_best_claims(query, claims) for claims in passages if claims),
-        key=lambda claims: _rank(query, claims),
-        default=(),
+def shortlist(query: ExperienceQuery, passages: Sequence[Sequence[Claim]]) -> list[Candidate]:
+    """The sentences that are nearest in meaning, best first."""
+    candidates = [
+        Candidate(cosine, claims, at)
+        for claims in passages
+        if claims and not claims[0].is_code
+        for at, cosine in enumerate(cosines(query.statement, [claim.text for claim in claims]))
+        if cosine >= LEAST_COSINE
+    ]
+    return sorted(candidates, key=lambda candidate: -candidate.cosine)[:_RERANKED]
+
+
+def judged_match(query: ExperienceQuery, candidates: Sequence[Candidate]) -> Match | None:
+    """The first evidence that covers it in full, or else the first that covers a part."""
+    partial = None
+    for claims in _evidence(query, candidates):
+        cover, shortfall = judge_cover(query.statement, " ".join(claim.text for claim in claims))
+        if cover is None:
+            continue
+        places = tuple(claim.place for claim in claims)
+        match = Match(
+            requirement=query.requirement, cover=cover, evidence=places, shortfall=shortfall
+        )
+        if cover is Cover.FULL:
+            return match
+        partial = partial or match
+    return partial
+
+
+def related_match(query: ExperienceQuery, claims: Sequence[Claim]) -> Match | None:
+    """The sentence, or the lines of code, with most of the requirement's words."""
+    best = max(claims, key=lambda claim: len(claim.terms & query.terms.keys()), default=None)
+    least = max(min(_FEWEST_TERMS, len(query.terms)), _RELATED_SHARE * len(query.terms))
+    if best is None or len(best.terms & query.terms.keys()) < least:
+        return None
+    why = (
+        "is code with the same words" if best.is_code else "has the same words, and was not judged"
     )
-    matched = _matched_terms(query, chosen)
-    share = len(matched) / max(len(query.terms), 1)
-    # In a long requirement, the standard that it names is a small share of the words.
-    has_standard = any(term_of(words(name)[0]) in matched for name in query.standards)
-    if len(matched) < min(_FEWEST_TERMS, len(query.terms)):
-        return None
-    if share < _LEAST_SHARE and not has_standard:
-        return None
-    text = " ".join(claim.text for claim in chosen)
-    cosine = 0.0 if chosen[0].is_code else similarity(query.text, [text])[0]
-    is_close = cosine >= _CLOSE
-    if share < _PARTIAL_SHARE and not (is_close or has_standard):
-        return None
-    if share < _FULL_SHARE and 0 < cosine < _FAR:
-        return None
-    shortfalls = _shortfalls(query, matched, text)
-    if chosen[0].is_code:
-        shortfalls = ["is code that uses the same words, which is only a lead"]
-    elif not shortfalls and share < (_PARTIAL_SHARE if is_close else _FULL_SHARE):
-        shortfalls = [_lacks([word for term, word in query.terms.items() if term not in matched])]
     return Match(
         requirement=query.requirement,
-        cover=Cover.PARTIAL if shortfalls else Cover.FULL,
-        evidence=tuple(claim.place for claim in chosen),
-        shortfall=f"The evidence {', and '.join(shortfalls)}." if shortfalls else "",
+        cover=Cover.RELATED,
+        evidence=(best.place,),
+        shortfall=f"The evidence {why}.",
     )
+
+
+def _evidence(query: ExperienceQuery, candidates: Sequence[Candidate]) -> Iterator[Sequence[Claim]]:
+    """The best sentences alone, and then the best with the neighbour that may complete it."""
+    ranked = sorted(candidates, key=lambda one: -closeness(query.statement, one.claim.text))
+    yield from ([candidate.claim] for candidate in ranked[:_JUDGED])
+    for _, passage, at in ranked[:1]:
+        beside = [other for other in (at - 1, at + 1) if 0 <= other < len(passage)]
+        scores = cosines(query.statement, [passage[other].text for other in beside])
+        cosine, other = max(zip(scores, beside, strict=True), default=(0.0, at))
+        if cosine >= LEAST_COSINE:
+            yield passage[min(at, other) : max(at, other) + 1]
 
 
 def _code_terms(code: str) -> frozenset[str]:
     return frozenset(term_of(piece) for word in words(code) for piece in pieces(word))
-
-
-def _matched_terms(query: ExperienceQuery, claims: Iterable[Claim]) -> set[str]:
-    return {term for claim in claims for term in claim.terms if term in query.terms}
-
-
-def _rank(query: ExperienceQuery, claims: Sequence[Claim]) -> tuple[float, int]:
-    """Prose that comes near is better evidence than code with one more word."""
-    weight = 0.6 if claims[0].is_code else 1
-    return weight * len(_matched_terms(query, claims)), -len(claims)
-
-
-def _best_claims(query: ExperienceQuery, claims: Sequence[Claim]) -> tuple[Claim, ...]:
-    """A neighbour is added when it completes the best sentence: a further term, or the figure."""
-    at = max(range(len(claims)), key=lambda at: len(_matched_terms(query, [claims[at]])))
-    best = claims[at]
-    options: list[tuple[Claim, ...]] = [(best,)]
-    if not best.is_code:
-        starts = (start for start in (at, at - 1) if 0 <= start < len(claims) - 1)
-        options += [tuple(claims[start : start + 2]) for start in starts]
-
-    def worth(option: Sequence[Claim]) -> float:
-        has_figure = any(
-            any(figures(claim.text)) for claim in option if _matched_terms(query, [claim])
-        )
-        return (
-            len(_matched_terms(query, option)) + (query.has_figure and has_figure) - len(option) / 2
-        )
-
-    return max(options, key=worth)
-
-
-def _shortfalls(query: ExperienceQuery, matched: set[str], text: str) -> list[str]:
-    squeezed = " ".join(words(text)).casefold()
-    lacking = [
-        name
-        for name in query.names
-        if not re.search(rf"\b{' '.join(words(name.removesuffix('s'))).casefold()}s?\b", squeezed)
-    ]
-    for pair in query.pairs:
-        if len(absent := set(pair) - matched) == 1:
-            lacking.append(query.terms[absent.pop()])
-    named = [_lacks(list(dict.fromkeys(lacking)))] if lacking else []
-    return [*named, *list(dict.fromkeys(unmet_figures(query.text, text)))[:_FIGURES_NAMED]]
-
-
-def _lacks(missing: Sequence[str]) -> str:
-    return f"does not mention {some_of([f'“{word}”' for word in missing], _WORDS_NAMED)}"

@@ -30,7 +30,11 @@ def ranked(entries: Iterable[LibraryEntry], asked: Sequence[Requirement]) -> tup
         )
         for entry in entries
     )
-    return tuple(sorted(studies, key=lambda study: (-study.score, study.source, study.path)))
+    return tuple(
+        sorted(
+            studies, key=lambda study: (-study.score, -len(study.matches), study.source, study.path)
+        )
+    )
 
 
 def best_matches(studies: Sequence[CaseStudy]) -> dict[str, tuple[CaseStudy, Match]]:
@@ -54,6 +58,7 @@ def fit(studies: Sequence[CaseStudy], asked: Sequence[Requirement]) -> tuple[Fit
                     requirements=len(among),
                     covered=covers.count(Cover.FULL),
                     partly=covers.count(Cover.PARTIAL),
+                    related=covers.count(Cover.RELATED),
                     scores=tuple(_score(study.matches, among) for study in studies),
                 )
             )
