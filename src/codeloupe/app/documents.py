@@ -5,7 +5,7 @@ from codeloupe.app.export_formats import OutlineFormat
 from codeloupe.app.options import option
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.requirements.rfp.exports.markdown import as_markdown
-from codeloupe.requirements.rfp.model import Checklist, Fact, RfpAnalysis
+from codeloupe.requirements.rfp.model import Checklist, Fact, OnProgress, RfpAnalysis
 from codeloupe.requirements.versions.comparison import compare
 from codeloupe.requirements.versions.history import latest_pair
 from codeloupe.requirements.versions.model import Change, Comparison, Version
@@ -70,9 +70,14 @@ class Documents:
         """The sample sources that describe past work."""
         return self._app.analyst.default_library(target)
 
-    def assess_rfp(self, target: str, sources: Scope = "sample") -> RfpAnalysis:
+    def assess_rfp(
+        self,
+        target: str,
+        sources: Scope = "sample",
+        progress: OnProgress = lambda done, total: None,
+    ) -> RfpAnalysis:
         """Do as `analyse_rfp` does, but send nothing to a model."""
-        return self._app.analyst.assess(target, sources)
+        return self._app.analyst.assess(target, sources, progress)
 
     def write_outline(self, analysis: RfpAnalysis) -> RfpAnalysis:
         """Have the model, if one is chosen, open the outline's sections with checked prose."""

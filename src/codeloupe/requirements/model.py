@@ -89,3 +89,8 @@ def wording(statement: str) -> str:
 def without_labels(text: str) -> str:
     """A table row without the headers of its columns, which say nothing of this one row."""
     return _CELL_LABEL.sub(" ", text)
+
+
+def cells_of(text: str) -> list[str]:
+    """The cells of a table row, without their headers. Other text is one cell."""
+    return [cell for cell in map(str.strip, _CELL_LABEL.sub("|", text).split("|")) if cell]

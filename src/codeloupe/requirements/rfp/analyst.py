@@ -6,21 +6,20 @@ from dataclasses import replace
 from codeloupe.errors import CodeloupeError
 from codeloupe.llm.chat import ModelError
 from codeloupe.llm.models import Task
-from codeloupe.requirements.extraction.documents import Document
 from codeloupe.requirements.extraction.parties import Parties
 from codeloupe.requirements.finder import RequirementFinder
 from codeloupe.requirements.rfp import gaps, ranking
 from codeloupe.requirements.rfp.checklist import checklist
+from codeloupe.requirements.rfp.cover import can_judge
 from codeloupe.requirements.rfp.facts import key_facts
-from codeloupe.requirements.rfp.library import LibrarySource, requirement_documents
-from codeloupe.requirements.rfp.model import Checklist, Fact, Package, RfpAnalysis
+from codeloupe.requirements.rfp.library import LibrarySource, add_matches, requirement_documents
+from codeloupe.requirements.rfp.model import Checklist, Fact, OnProgress, Package, RfpAnalysis
 from codeloupe.requirements.rfp.outline import outline
 from codeloupe.requirements.rfp.prose import with_prose
 from codeloupe.requirements.rfp.query import experience_query
 from codeloupe.requirements.rfp.roles import read_package
 from codeloupe.requirements.rfp.targets import candidates
 from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
-from codeloupe.text.tokens import words
 from codeloupe.tools.resources import Resources
 from codeloupe.verification.checker import Checker
 
@@ -34,7 +33,12 @@ class Analyst:
     def analyse(self, target: str, sources: Scope = "sample") -> RfpAnalysis:
         return self.write(self.assess(target, sources))
 
-    def assess(self, target: str, sources: Scope = "sample") -> RfpAnalysis:
+    def assess(
+        self,
+        target: str,
+        sources: Scope = "sample",
+        progress: OnProgress = lambda done, total: None,
+    ) -> RfpAnalysis:
         """The whole analysis, with a computed outline. Nothing is sent to a model."""
         extraction, unread = self._finder.extraction(target), self._finder.unread(target)
         requirements, facts = extraction.requirements, self.facts(target)
@@ -51,10 +55,11 @@ class Analyst:
         library = [
             LibrarySource(self._resources, self._finder, record, digests) for record in records
         ]
-        buyers = _buyer_words(extraction.documents)
-        for query in (experience_query(requirement, buyers) for requirement in asked):
-            for source in library:
-                source.match(query)
+        parties = Parties(b.words.text for d in extraction.documents for b in d.blocks)
+        is_judged = can_judge(self._resources.settings())
+        for done, requirement in enumerate(asked):
+            progress(done, len(asked))
+            add_matches(library, experience_query(requirement, parties), is_judged)
         studies = ranking.ranked((e for source in library for e in source.entries.values()), asked)
         has_requirements = self._finder.documents(target)
         titles = [d.title for d in extraction.documents if d.path in has_requirements]
@@ -66,13 +71,14 @@ class Analyst:
             package=self.package(target),
             checklist=checklist(requirements),
             case_studies=studies,
+            is_judged=is_judged,
             fit=ranking.fit(studies, asked),
             gaps=(
-                *gaps.in_experience(asked, studies),
+                *gaps.in_experience(asked, studies, is_judged),
                 *gaps.in_target(requirements, facts, unread),
             ),
             left_out=tuple(skipped for source in library for skipped in source.left_out()),
-            notices=tuple(_notices(records, {study.source for study in studies})),
+            notices=tuple(_notices(records, {study.source for study in studies}, is_judged)),
         )
         return replace(analysis, outline=outline(analysis))
 
@@ -116,17 +122,16 @@ class Analyst:
         return self._resources.store.catalog.get(name)
 
 
-def _buyer_words(documents: Sequence[Document]) -> frozenset[str]:
-    """No past project for another client will mention these."""
-    parties = Parties(block.words.text for document in documents for block in document.blocks)
-    return frozenset(word for name in parties.buyer_names for word in words(name))
-
-
-def _notices(library: Sequence[SourceRecord], used: set[str]) -> Iterator[str]:
+def _notices(library: Sequence[SourceRecord], used: set[str], is_judged: bool) -> Iterator[str]:
     if not used:
         yield (
             "The library has no case studies, so nothing is covered. Add documents or "
             "repositories of past work in Sources, or load the samples."
+        )
+    elif not is_judged:
+        yield (
+            "Cover was not judged, since the embedding model, the re-ranker or the entailment "
+            "model is switched off or not downloaded. Past work is only listed as related."
         )
     if any(record.kind is SourceKind.SAMPLE and record.name in used for record in library):
         yield "The library includes the fictional samples. Use your own past work for a real bid."

@@ -15,20 +15,21 @@ from codeloupe.encoders.reranker import RERANKER
 from codeloupe.jobs import check_cancelled
 from codeloupe.requirements.rfp.figures import compared_figures
 from codeloupe.requirements.rfp.model import Cover
-from codeloupe.requirements.rfp.query import as_done
+from codeloupe.requirements.rfp.query import as_done, terms_of
 from codeloupe.settings import Settings
 from codeloupe.text.negation import count_negations
 from codeloupe.text.tokens import words
 
 LEAST_COSINE = 0.35
 """Below this, a sentence is not worth the time of the entailment model."""
-_ENTAILED = 0.7
+_CERTAIN, _ENTAILED, _LIKELY = 0.9, 0.7, 0.5
 _SAME_SUBJECT = 0.62
 _LOGITS_PER_COSINE = 40
 _A_PLAN = "This is planned for the future."
 _EXACT_NAME = re.compile(r"\b[A-Z]{2,}\w* v?\d+(?:[.-]\d+)*\b|\b[A-Za-z]{2,}\.[a-z]{2,4}\b")
 """A standard with its number, or a service such as "pay.gov". Nothing else will do for these."""
 _SEVERAL_THINGS = re.compile(r"[,;] | and ")
+_MOST_WORDS_UNSAID = 3
 _TOKENS = 96
 _REMEMBERED = 20_000
 
@@ -60,12 +61,12 @@ def judge_cover(requirement: str, passage: str) -> Judgement:
     names = _EXACT_NAME.findall(statement)
     lacking = [f"does not mention “{name}”" for name in names if not _mentions(passage, name)]
     is_close = closeness(statement, passage) >= _SAME_SUBJECT
-    is_shown = _entails(passage, figures.statement)
-    # "Test coverage was 94%" says less than the requirement, but has the value that it turns on.
-    if not is_shown and is_close and (names or figures.met) and not (lacking or figures.missing):
-        is_shown = not _SEVERAL_THINGS.search(statement) and _entails(figures.statement, passage)
+    is_shown = _entailment(passage, figures.statement) >= (_ENTAILED if is_close else _CERTAIN)
+    has_values = (names or figures.met) and not (lacking or figures.missing)
+    if is_close and has_values and not is_shown:
+        is_shown = _is_shorter_form(passage, figures.statement)
     is_denied = count_negations(passage) > count_negations(statement)
-    if not (is_shown or (is_close and not is_denied)) or _entails(passage, _A_PLAN):
+    if not (is_shown or (is_close and not is_denied)) or _entailment(passage, _A_PLAN) >= _LIKELY:
         return Judgement(None)
     shortfalls = [*lacking, *figures.worse, *(() if is_shown else figures.missing)]
     if is_shown and not shortfalls:
@@ -92,9 +93,17 @@ def _vector(text: str) -> Vectors:
 
 
 @functools.lru_cache(_REMEMBERED)
-def _entails(premise: str, hypothesis: str) -> bool:
+def _entailment(premise: str, hypothesis: str) -> float:
     check_cancelled()
-    return ENTAILMENT.load().classify(premise, hypothesis).entailment >= _ENTAILED
+    return ENTAILMENT.load().classify(premise, hypothesis).entailment
+
+
+def _is_shorter_form(passage: str, statement: str) -> bool:
+    """As "Test coverage was 94%" is of "We maintain 94% automated test coverage"."""
+    unsaid = terms_of(statement).keys() - terms_of(passage).keys()
+    if len(unsaid) > _MOST_WORDS_UNSAID or _SEVERAL_THINGS.search(statement):
+        return False
+    return _entailment(statement, passage) >= _LIKELY
 
 
 def _mentions(passage: str, name: str) -> bool:

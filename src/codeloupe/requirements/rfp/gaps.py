@@ -28,15 +28,24 @@ _USUAL_CATEGORIES = {
 }
 
 
-def in_experience(asked: Sequence[Requirement], studies: Sequence[CaseStudy]) -> list[Gap]:
-    """Those with nothing come first, and among them the mandatory ones."""
-    best, gaps = best_matches(studies), []
-    for requirement in sorted(asked, key=lambda r: (r.id in best, list(Level).index(r.level))):
-        if requirement.id not in best:
-            gaps.append(_about(requirement, GapKind.UNCOVERED, "Nothing in the library covers"))
-        elif best[requirement.id][1].cover is Cover.PARTIAL:
-            gaps.append(_about(requirement, GapKind.PARTIAL, "The library covers only part of"))
-    return gaps
+def in_experience(
+    asked: Sequence[Requirement], studies: Sequence[CaseStudy], is_judged: bool
+) -> list[Gap]:
+    """Those with least come first, and among them the mandatory ones."""
+    covers = {id: match.cover for id, (_, match) in best_matches(studies).items()}
+    nothing = "Nothing in the library covers" if is_judged else "Nothing was found for"
+    kinds = {
+        None: (GapKind.UNCOVERED, nothing),
+        Cover.RELATED: (GapKind.UNCOVERED, "Only related work was found for"),
+        Cover.PARTIAL: (GapKind.PARTIAL, "The library covers only part of"),
+    }
+    by_level = sorted(asked, key=lambda requirement: list(Level).index(requirement.level))
+    return [
+        _about(requirement, kind, opening)
+        for cover, (kind, opening) in kinds.items()
+        for requirement in by_level
+        if covers.get(requirement.id) is cover
+    ]
 
 
 def in_target(

@@ -14,8 +14,8 @@ from codeloupe.requirements.rfp.matching import (
     claims_in_code,
     claims_in_prose,
     judged_match,
+    nearness,
     related_match,
-    shortlist,
 )
 from codeloupe.requirements.rfp.model import Match
 from codeloupe.requirements.rfp.query import ExperienceQuery
@@ -146,15 +146,12 @@ class LibrarySource:
 def add_matches(library: Sequence[LibrarySource], query: ExperienceQuery, by_meaning: bool) -> None:
     """Give each case study what it shows of one requirement. Code is never judged."""
     check_cancelled()
-    found = [
-        (entry, passages, shortlist(query, passages) if by_meaning else [])
-        for source in library
-        for entry, passages in source.passages(query)
-    ]
-    found.sort(key=lambda one: -one[2][0].cosine if one[2] else 0)
-    for rank, (entry, passages, candidates) in enumerate(found):
+    found = [pair for source in library for pair in source.passages(query)]
+    if by_meaning:
+        found.sort(key=lambda pair: -nearness(query, pair[1]))
+    for rank, (entry, passages) in enumerate(found):
         is_judged = by_meaning and rank < _STUDIES_JUDGED
         unjudged = [c for claims in passages for c in claims if c.is_code or not is_judged]
-        match = judged_match(query, candidates) if is_judged else None
+        match = judged_match(query, passages) if is_judged else None
         if match := match or related_match(query, unjudged):
             entry.matches.append(match)

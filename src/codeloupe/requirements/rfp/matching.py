@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from codeloupe.evidence import Excerpt
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.reading.structure.blocks import Kind
+from codeloupe.reading.structure.blocks import Cell, Kind
 from codeloupe.reading.structure.parser import read_passage
 from codeloupe.requirements.rfp.cover import LEAST_COSINE, closeness, cosines, judge_cover
+from codeloupe.requirements.rfp.figures import compared_figures
 from codeloupe.requirements.rfp.model import Cover, Match
 from codeloupe.requirements.rfp.query import ExperienceQuery, term_of
 from codeloupe.text.markdown import one_line
@@ -18,11 +19,12 @@ from codeloupe.text.patterns import any_of
 from codeloupe.text.tokens import pieces, words
 
 _BEFORE_THE_WORK = any_of(r"challenges? problems? background situation next_steps future roadmap")
-_EARLIER_VALUE = re.compile(r"\| (?:Before|Baseline|Previous)[^|]*", re.IGNORECASE)
+_EARLIER_VALUE = re.compile("Before|Baseline|Previous", re.IGNORECASE)
 _RELATED_SHARE, _FEWEST_TERMS = 0.4, 2
 _CODE_LINES = 6
 _RERANKED, _JUDGED = 3, 2
-"""Sentences of one case study, for one requirement."""
+"""Sentences of one case study, for one statement."""
+_MOST_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,12 @@ class Candidate(NamedTuple):
         return self.passage[self.at]
 
 
+class Finding(NamedTuple):
+    claims: Sequence[Claim]
+    shortfall: str
+    figures_missing: int
+
+
 def claims_in_prose(passage: Excerpt) -> list[Claim]:
     """The client's old troubles and the figures from before the work are no experience."""
     if _BEFORE_THE_WORK.search(passage.heading.rpartition(HEADING_SEPARATOR)[2]):
@@ -54,7 +62,7 @@ def claims_in_prose(passage: Excerpt) -> list[Claim]:
         for block in read_passage(passage)
         if block.kind is not Kind.HEADING
         for statement in block.statements()
-        if (text := unicodedata.normalize("NFKC", _EARLIER_VALUE.sub("", one_line(statement.text))))
+        if (text := _plain(statement.text, block.cells))
     ]
 
 
@@ -66,33 +74,26 @@ def claims_in_code(passage: Excerpt) -> list[Claim]:
     ]
 
 
-def shortlist(query: ExperienceQuery, passages: Sequence[Sequence[Claim]]) -> list[Candidate]:
-    """The sentences that are nearest in meaning, best first."""
-    candidates = [
-        Candidate(cosine, claims, at)
-        for claims in passages
-        if claims and not claims[0].is_code
-        for at, cosine in enumerate(cosines(query.statement, [claim.text for claim in claims]))
-        if cosine >= LEAST_COSINE
-    ]
-    return sorted(candidates, key=lambda candidate: -candidate.cosine)[:_RERANKED]
+def nearness(query: ExperienceQuery, passages: Sequence[Sequence[Claim]]) -> float:
+    """The cosine of the nearest sentence, which tells which case studies are worth judging."""
+    shortlists = (_shortlist(statement, passages) for statement in query.statements[:_MOST_PARTS])
+    return max((candidate.cosine for found in shortlists for candidate in found), default=0.0)
 
 
-def judged_match(query: ExperienceQuery, candidates: Sequence[Candidate]) -> Match | None:
-    """The first evidence that covers it in full, or else the first that covers a part."""
-    partial = None
-    for claims in _evidence(query, candidates):
-        cover, shortfall = judge_cover(query.statement, " ".join(claim.text for claim in claims))
-        if cover is None:
-            continue
-        places = tuple(claim.place for claim in claims)
-        match = Match(
-            requirement=query.requirement, cover=cover, evidence=places, shortfall=shortfall
-        )
-        if cover is Cover.FULL:
-            return match
-        partial = partial or match
-    return partial
+def judged_match(query: ExperienceQuery, passages: Sequence[Sequence[Claim]]) -> Match | None:
+    """It is covered in full only if each of its sentences or cells is."""
+    findings = {part: _finding(part, passages) for part in query.statements[:_MOST_PARTS]}
+    if not (found := [finding for finding in findings.values() if finding]):
+        return None
+    shortfalls = [finding.shortfall for finding in found if finding.shortfall]
+    if len(found) < len(set(query.statements)):
+        shortfalls.append(f"Only {len(found)} of its {len(query.statements)} parts found evidence.")
+    return Match(
+        requirement=query.requirement,
+        cover=Cover.PARTIAL if shortfalls else Cover.FULL,
+        evidence=tuple(dict.fromkeys(claim.place for one in found for claim in one.claims)),
+        shortfall=" ".join(dict.fromkeys(shortfalls)),
+    )
 
 
 def related_match(query: ExperienceQuery, claims: Sequence[Claim]) -> Match | None:
@@ -112,16 +113,48 @@ def related_match(query: ExperienceQuery, claims: Sequence[Claim]) -> Match | No
     )
 
 
-def _evidence(query: ExperienceQuery, candidates: Sequence[Candidate]) -> Iterator[Sequence[Claim]]:
+def _shortlist(statement: str, passages: Sequence[Sequence[Claim]]) -> list[Candidate]:
+    candidates = [
+        Candidate(cosine, claims, at)
+        for claims in passages
+        if claims and not claims[0].is_code
+        for at, cosine in enumerate(cosines(statement, [claim.text for claim in claims]))
+        if cosine >= LEAST_COSINE
+    ]
+    return sorted(candidates, key=lambda candidate: -candidate.cosine)[:_RERANKED]
+
+
+def _finding(statement: str, passages: Sequence[Sequence[Claim]]) -> Finding | None:
+    """The first evidence that covers it in full, or else the part with most of the figures."""
+    partial = []
+    for claims in _evidence(statement, _shortlist(statement, passages)):
+        text = " ".join(claim.text for claim in claims)
+        cover, shortfall = judge_cover(statement, text)
+        if cover is Cover.FULL:
+            return Finding(claims, "", 0)
+        if cover:
+            missing = compared_figures(statement, text).missing
+            partial.append(Finding(claims, shortfall, len(missing)))
+    return min(partial, key=lambda finding: finding.figures_missing, default=None)
+
+
+def _evidence(statement: str, candidates: Sequence[Candidate]) -> Iterator[Sequence[Claim]]:
     """The best sentences alone, and then the best with the neighbour that may complete it."""
-    ranked = sorted(candidates, key=lambda one: -closeness(query.statement, one.claim.text))
+    ranked = sorted(candidates, key=lambda one: -closeness(statement, one.claim.text))
     yield from ([candidate.claim] for candidate in ranked[:_JUDGED])
     for _, passage, at in ranked[:1]:
         beside = [other for other in (at - 1, at + 1) if 0 <= other < len(passage)]
-        scores = cosines(query.statement, [passage[other].text for other in beside])
+        scores = cosines(statement, [passage[other].text for other in beside])
         cosine, other = max(zip(scores, beside, strict=True), default=(0.0, at))
         if cosine >= LEAST_COSINE:
             yield passage[min(at, other) : max(at, other) + 1]
+
+
+def _plain(text: str, cells: Sequence[Cell]) -> str:
+    """A row is read without its headers, and a PDF's ligatures as their letters."""
+    if cells:
+        text = ": ".join(cell.words.text for cell in cells if not _EARLIER_VALUE.match(cell.label))
+    return unicodedata.normalize("NFKC", one_line(text))
 
 
 def _code_terms(code: str) -> frozenset[str]:

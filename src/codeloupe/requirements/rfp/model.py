@@ -1,6 +1,6 @@
 """The result of analysing a solicitation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -15,7 +15,10 @@ DUE, QUESTIONS, BUDGET, TERM = "Proposals due", "Questions due", "Budget", "Term
 CONTRACT_TYPE, ELIGIBILITY = "Contract type", "Who may bid"
 PAGE_LIMIT, SUBMISSION = "Page limit", "How to submit"
 """The labels of the facts that every solicitation should state."""
-CAVEAT = "Coverage is judged by words and figures, so read the cited evidence."
+CAVEAT = "Cover is judged by small local models and by figures, so read the cited evidence."
+
+OnProgress = Callable[[int, int], object]
+"""Given how many requirements have been looked for, and how many there are."""
 
 
 class FileRole(StrEnum):
@@ -127,7 +130,7 @@ class Match:
     cover: Cover
     evidence: tuple[Excerpt, ...]
     shortfall: str = ""
-    """Why it is only partial."""
+    """Why it is only partial, or only related."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,6 +156,7 @@ class Fit:
     requirements: int
     covered: int
     partly: int
+    related: int = 0
     scores: tuple[float, ...]
     """Each case study's score in this category, in the order of `case_studies`."""
 
@@ -202,6 +206,8 @@ class RfpAnalysis:
     left_out: tuple[Skipped, ...]
     """What was in the library's scope but is no evidence of experience, as `source: path`."""
     package: Package = Package()
+    is_judged: bool = True
+    """False without the local models. Nothing is then more than related."""
     outline: tuple[Section, ...] = ()
     model: str = ""
     """The model that wrote the outline's prose, if any did."""
@@ -212,9 +218,15 @@ class RfpAnalysis:
     def coverage(self) -> str:
         total = sum(fit.requirements for fit in self.fit)
         covered, partly = sum(fit.covered for fit in self.fit), sum(fit.partly for fit in self.fit)
+        related, asked = sum(fit.related for fit in self.fit), counted(total, "requirement")
+        if related and not (covered or partly):
+            return f"Of the {asked} on the work, the library has related work for {related:,}."
         if not (covered or partly):
-            return f"The library covers none of the {counted(total, 'requirement')} on the work."
+            found = "covers none" if self.is_judged else "has the words of none"
+            return f"The library {found} of the {asked} on the work."
+        rest = total - covered - partly - related
+        leads = f"only related work for {related:,} and " if related else ""
         return (
             f"Of the {total:,} requirements on the work, the library covers {covered:,} in full "
-            f"and {partly:,} in part, and has nothing for {total - covered - partly:,}."
+            f"and {partly:,} in part, and has {leads}nothing for {rest:,}."
         )

@@ -10,6 +10,7 @@ from codeloupe.app.checks import presentation
 from codeloupe.app.export_formats import OutlineFormat
 from codeloupe.interfaces.ui import address
 from codeloupe.interfaces.ui.components.messages import show_note, show_success, showing_errors
+from codeloupe.interfaces.ui.components.page_end import end_page
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
 from codeloupe.interfaces.ui.components.widgets import download, plain, statement
@@ -31,12 +32,13 @@ from codeloupe.requirements.rfp.model import (
     RfpAnalysis,
 )
 from codeloupe.text.markdown import one_line
+from codeloupe.text.wording import counted
 from codeloupe.verification.model import Sentence
 
-_CACHED = "rfp-analysis"
+_CACHED, _STOP = "rfp-analysis", "rfp-stop"
 _STUDIES_COMPARED = 6
 _GAP_GROUPS = {
-    "Nothing covers": [GapKind.UNCOVERED],
+    "Not shown to be covered": [GapKind.UNCOVERED],
     "Covered only in part": [GapKind.PARTIAL],
     "Left open by the document": [kind for kind in GapKind if not kind.in_experience],
 }
@@ -86,10 +88,28 @@ def _assessed(target: str, library: list[str]) -> RfpAnalysis:
     sources = [by_name.get(name) for name in (target, *library)]
     cached: _Cached | None = st.session_state.get(_CACHED)
     if cached is None or cached.sources != sources:
-        with st.spinner("Looking for each requirement in the library"):
-            assessed = workbench().documents.assess_rfp(target, library)
-        cached = st.session_state[_CACHED] = _Cached(sources, assessed)
+        cached = st.session_state[_CACHED] = _Cached(sources, _assessment(target, library))
     return cached.written or cached.assessed
+
+
+def _assessment(target: str, library: list[str]) -> RfpAnalysis:
+    """Any click ends the run at its next step. What was judged is remembered, so it resumes."""
+    if st.session_state.get(_STOP):
+        show_note("The analysis was stopped.")
+        st.button("Resume", icon=":material/play_arrow:")
+        end_page()
+    running = st.empty()
+    with running.container(horizontal=True, vertical_alignment="bottom"):
+        bar = st.progress(0, "Reading the solicitation")
+        st.button("Stop", key=_STOP)
+
+    def show_progress(done: int, total: int) -> None:
+        bar.progress(done / total, f"Looking for requirement {done + 1:,} of {total:,}")
+
+    try:
+        return workbench().documents.assess_rfp(target, library, show_progress)
+    finally:
+        running.empty()
 
 
 def _studies(analysis: RfpAnalysis) -> None:
@@ -111,8 +131,11 @@ def _study_heading(rank: int, study: CaseStudy) -> None:
     with about, st.container(gap=None):
         plain(f"{rank}. {study.title}" if study.matches else study.title, "title")
         plain(": ".join(filter(None, (study.source, study.path))), "muted")
-    full, part = (len(study.covering(cover)) for cover in (Cover.FULL, Cover.PARTIAL))
-    score.progress(study.score, f"**Fit {study.score:.0%}** · {full} in full, {part} in part")
+    full, part, related = (len(study.covering(cover)) for cover in Cover)
+    if related and not (full or part):
+        score.caption(f"Related to {counted(related, 'requirement')}")
+    else:
+        score.progress(study.score, f"**Fit {study.score:.0%}** · {full} in full, {part} in part")
 
 
 def _match(match: Match, key: str, is_code_base: bool) -> None:
@@ -125,7 +148,7 @@ def _match(match: Match, key: str, is_code_base: bool) -> None:
             statement(words, f"quotation {match.cover}", markup=False)
             citation_buttons(match.evidence[:1], f"rfp-{key}-shown", with_name=is_code_base)
         if match.shortfall:
-            plain(f"In part. {match.shortfall}", "muted")
+            plain(f"{match.cover.label}. {match.shortfall}", "muted")
 
 
 def _fit(analysis: RfpAnalysis) -> None:
@@ -133,7 +156,7 @@ def _fit(analysis: RfpAnalysis) -> None:
     names = [f"{rank}. {study.title}" for rank, study in enumerate(studies, 1)]
     rows = [
         {"Category": fit.category.capitalize(), "Asked": fit.requirements}
-        | {"In full": fit.covered, "In part": fit.partly}
+        | {"In full": fit.covered, "In part": fit.partly, "Related only": fit.related}
         | {name: round(100 * score) for name, score in zip(names, fit.scores, strict=False)}
         for fit in analysis.fit
     ]
