@@ -61,12 +61,14 @@ def judge_cover(requirement: str, passage: str) -> Judgement:
     names = _EXACT_NAME.findall(statement)
     lacking = [f"does not mention “{name}”" for name in names if not _mentions(passage, name)]
     is_close = closeness(statement, passage) >= _SAME_SUBJECT
-    is_shown = _entailment(passage, figures.statement) >= (_ENTAILED if is_close else _CERTAIN)
+    entailment = _entailment(passage, figures.statement)
+    is_shown = entailment >= (_ENTAILED if is_close else _CERTAIN)
     has_values = (names or figures.met) and not (lacking or figures.missing)
     if is_close and has_values and not is_shown:
         is_shown = _is_shorter_form(passage, figures.statement)
     is_denied = count_negations(passage) > count_negations(statement)
-    if not (is_shown or (is_close and not is_denied)) or _entailment(passage, _A_PLAN) >= _LIKELY:
+    bears_on_it = is_shown or entailment >= _ENTAILED or (is_close and not is_denied)
+    if not bears_on_it or _entailment(passage, _A_PLAN) >= _LIKELY:
         return Judgement(None)
     shortfalls = [*lacking, *figures.worse, *(() if is_shown else figures.missing)]
     if is_shown and not shortfalls:

@@ -87,7 +87,8 @@ def judged_match(query: ExperienceQuery, passages: Sequence[Sequence[Claim]]) ->
         return None
     shortfalls = [finding.shortfall for finding in found if finding.shortfall]
     if len(found) < len(set(query.statements)):
-        shortfalls.append(f"Only {len(found)} of its {len(query.statements)} parts found evidence.")
+        parts = len(query.statements)
+        shortfalls.append(f"The evidence bears on {len(found)} of the requirement's {parts} parts.")
     return Match(
         requirement=query.requirement,
         cover=Cover.PARTIAL if shortfalls else Cover.FULL,
