@@ -3,9 +3,10 @@ import re
 
 import pytest
 
+from codeloupe.evidence import Excerpt
 from codeloupe.llm.budgets import LARGE, SMALL, budget_for
 from codeloupe.llm.models import Task
-from codeloupe.tools.facts import Facts
+from codeloupe.tools.facts import Facts, facts_of
 from tests.support.chat_server import Calls, Failure, Raw
 from tests.support.files import write
 from tests.support.judging import judging, statements_in
@@ -59,6 +60,15 @@ def test_a_computed_fact_passes_and_cites_the_line_that_it_comes_from(model, zoo
     assert [place.label for place in answer.sentences[1].citations] == ["zoo/pens.py:11"]
     assert answer.model and not answer.removed and not answer.unconfirmed
     assert not any(isinstance(place, Facts) for place in answer.citations)
+
+
+def test_a_fact_is_cited_at_its_own_line_among_names_with_the_same_stems():
+    rows = ["GET /pens/{id} | get_pen", "GET /pens | get_pens", "POST /pens | add_pen"]
+    places = [
+        Excerpt(source="s", path="a.py", start_line=n, end_line=n, text="") for n in (1, 2, 3)
+    ]
+    facts = facts_of("s", "", [(row, [place]) for row, place in zip(rows, places, strict=True)])
+    assert facts.places_for("`GET /pens` – `get_pens`") == [places[1]]
 
 
 def test_a_name_that_no_fact_has_fails(model, zoo):
@@ -167,6 +177,18 @@ def test_a_document_that_fits_is_sent_whole(model, open_tender):
     open_tender(prompt_tokens=20_000).ask("Summarise this document")
     assert "yard 0 " in model.requests[0].prompt and "dusk" in model.requests[0].prompt
     assert "one part of a longer text" not in model.requests[0].prompt
+
+
+def test_a_whole_web_page_is_cited_under_the_right_heading(model, open_bench, project):
+    text = "<p>The ferry company wants a new boat for the crossing to the island this year.</p>"
+    page = (
+        f"<html><body><h1>Boats</h1>{text * 9}<h1>Hours</h1><p>It leaves at dusk.</p></body></html>"
+    )
+    bench = open_bench(embeddings=False, runtime="sequential")
+    bench.ingest(write(project, {"ferry.html": page}))
+    model.default = "It leaves at dusk [2]."
+    answer = bench.ask("Summarise this document")
+    assert answer.model and [place.label for place in answer.citations] == ["ferry.html, Hours"]
 
 
 def test_a_reading_that_stops_early_says_where(model, open_tender):

@@ -52,3 +52,13 @@ def test_variables_for_checks_are_saved(open_page, home):
     field(app, "More variables to pass on").set_value("SHOP_*")
     press(app, "Save the variables")
     assert load_settings(home).check_variables == "SHOP_*"
+
+
+def test_a_saved_token_limit_can_be_emptied_to_follow_the_model(bench, open_page):
+    bench.configuration.save({"prompt_tokens": 4500})
+    app = open_page("settings")
+    field = next(each for each in app.number_input if each.label == "Tokens in a prompt")
+    assert field.value == 4500
+    field.set_value(None)
+    next(each for each in app.button if each.label == "Save reading and limits").click().run()
+    assert load_settings(bench.configuration.home).prompt_tokens is None

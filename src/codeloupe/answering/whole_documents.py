@@ -15,7 +15,7 @@ from codeloupe.llm.tokens import count_messages, count_tokens
 from codeloupe.llm.untrusted import without_instructions
 from codeloupe.storage.generation import Generation
 from codeloupe.text.wording import counted
-from codeloupe.tools.lookups import pieces
+from codeloupe.tools.lookups import by_heading
 
 _TOKENS_OF_A_LABEL, _TOKENS_OF_A_NUMBER = 35, 6
 _PICKED = re.compile(r"(\d{1,6})(?: ?[-–] ?(\d{1,6}))?")
@@ -46,7 +46,7 @@ def read_whole(
     generations: Sequence[Generation], goal: str, model: Assistant, room: int, most_tokens: int
 ) -> WholeReading:
     """The evidence for a goal, in `room` tokens. At most `most_tokens` of text are read."""
-    if (pages := document_pages(generations, room)) is not None:
+    if (pages := document_pages(generations, min(room, most_tokens))) is not None:
         return WholeReading(tuple(pages), "The model was given the whole text.")
     pages = list(_pages(generations))
     lines = [
@@ -91,7 +91,8 @@ def _pages(generations: Sequence[Generation]) -> Iterator[Excerpt]:
         for file in (file for file in generation.files if file.passages):
             for page, text in generation.texts(file):
                 if text.strip():
-                    yield from pieces(generation.read(file.path, None, None, page or None))
+                    whole = generation.read(file.path, None, None, page or None)
+                    yield from by_heading(generation, whole)
 
 
 def _pick(

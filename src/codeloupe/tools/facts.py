@@ -1,5 +1,6 @@
 """Computed facts as evidence for a language model, with the places that they come from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from codeloupe.text.markdown import CODE_SPAN
 from codeloupe.text.tokens import content_terms
 
 _PLACES_CITED = 3
+_WHOLE_NAME = re.compile(r"/[\w/{}-]*|\w+[_A-Z]\w*")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,11 +40,11 @@ class Facts(Excerpt):
         What the excerpts `beside` it already show needs no further place.
         """
         lines = zip(self.text.split("\n"), self.places, strict=False)
-        cited = [(set(content_terms(line)), places[0]) for line, places in lines if places]
+        cited = [(_terms(line), places[0]) for line, places in lines if places]
         lines_with = Counter(term for terms, _ in cited for term in terms)
         names = " ".join(span[0] for span in CODE_SPAN.finditer(sentence))
-        said = set(content_terms(names)) & lines_with.keys() or set(content_terms(sentence))
-        said -= {term for excerpt in beside for term in content_terms(excerpt.text)}
+        said = _terms(names) & lines_with.keys() or _terms(sentence)
+        said -= {term for excerpt in beside for term in _terms(excerpt.text)}
         found: list[Excerpt] = []
 
         def fit(terms: set[str]) -> float:
@@ -55,6 +57,11 @@ class Facts(Excerpt):
             found.append(place)
             said -= terms
         return sorted(found, key=[place for _, place in cited].index)
+
+
+def _terms(text: str) -> set[str]:
+    """With whole names and routes, since `get_user` and `get_users` have the same stems."""
+    return {*content_terms(text), *_WHOLE_NAME.findall(text)}
 
 
 def facts_of(source: str, title: str, lines: Iterable[tuple[str, Sequence[Excerpt]]]) -> Facts:

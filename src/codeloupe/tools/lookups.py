@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import regex
 
 from codeloupe.errors import CodeloupeError, NotFoundError
-from codeloupe.evidence import Excerpt, Place
+from codeloupe.evidence import Excerpt, Place, Unit
 from codeloupe.history.model import Coverage, History
 from codeloupe.inventory import rows
 from codeloupe.reading.model import HEADING_SEPARATOR
@@ -192,6 +192,17 @@ def history_of(resources: Resources, source: str, target: str) -> History:
 def pieces(excerpt: Excerpt) -> Iterator[Excerpt]:
     for first in range(excerpt.start_line, excerpt.end_line + 1, _PIECE_LINES):
         yield excerpt.lines(first, first + _PIECE_LINES - 1)
+
+
+def by_heading(generation: Generation, excerpt: Excerpt) -> Iterator[Excerpt]:
+    """In pieces. A Word file or a web page is cited by heading, so each piece has only one."""
+    starts = {excerpt.start_line: excerpt.heading}
+    if excerpt.unit is Unit.HEADING:
+        inside = filter(excerpt.overlaps, generation.passages(generation.file(excerpt.path)))
+        for heading, (first, *_) in groupby(inside, lambda passage: passage.heading):
+            starts[max(first.start_line, excerpt.start_line)] = heading
+    for start, after in pairwise((*starts, excerpt.end_line + 1)):
+        yield from pieces(replace(excerpt.lines(start, after - 1), heading=starts[start]))
 
 
 def as_text(result: ToolResult) -> str:

@@ -14,7 +14,7 @@ from codeloupe.storage.catalog import SourceRecord
 from codeloupe.storage.generation import Generation
 from codeloupe.text.wording import counted, some_of
 from codeloupe.tools.actions import Tool, ToolResult
-from codeloupe.tools.lookups import Lookups, pieces
+from codeloupe.tools.lookups import Lookups, by_heading
 from codeloupe.tools.resources import Resources
 from codeloupe.tools.symbols import first_lines, only
 
@@ -94,7 +94,8 @@ class SourceTools:
             last = min(last or first + _SNIPPET_LINES - 1, first + _LONGEST_VIEW - 1)
             shown = [generation.read(path, first, last, None)]
         labels = "; ".join(excerpt.label for excerpt in shown)
-        return ToolResult(f"Showed {labels}.", tuple(p for each in shown for p in pieces(each)))
+        pieces = tuple(piece for each in shown for piece in by_heading(generation, each))
+        return ToolResult(f"Showed {labels}.", pieces)
 
     def _inventory(self, asked: str) -> ToolResult:
         """A kind, and then any words that its rows must have."""

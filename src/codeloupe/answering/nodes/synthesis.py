@@ -35,7 +35,8 @@ def needs_whole_text(state: State) -> bool:
     if state.request.intent in (Intent.OVERVIEW, Intent.CONTENTS):
         return True
     is_list = state.reading.wants in (Wants.LIST, Wants.COUNT)
-    return is_list and document_pages(documents, state.model.prompt_tokens * 3 // 4) is not None
+    room = min(state.model.prompt_tokens * 3 // 4, state.settings.reading_tokens)
+    return is_list and document_pages(documents, room) is not None
 
 
 def read_documents(state: State) -> State:

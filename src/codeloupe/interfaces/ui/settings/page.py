@@ -210,13 +210,17 @@ def reading_settings() -> None:
         for number, (field, label) in enumerate(LIMITS.items()):
             value = getattr(settings, field)
             is_whole = not isinstance(value, float)
+            may_be_empty, key = field.endswith("_tokens"), f"{field} {value}"
+            if may_be_empty:  # only a field that starts with no value can be emptied
+                st.session_state.setdefault(key, value)
             typed = columns[number % 3].number_input(
                 label,
                 min_value=1 if is_whole else min(value, 0.1),
-                value=value,
+                value=None if may_be_empty else value,
+                key=key,
                 step=1 if is_whole else 1.0,
                 format="%d" if is_whole else "%g",
-                placeholder="follows the model" if field.endswith("_tokens") else None,
+                placeholder="follows the model" if may_be_empty else None,
                 disabled=is_fixed(field),
                 help=fixed_help(field),
             )
