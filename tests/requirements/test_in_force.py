@@ -37,6 +37,12 @@ def test_a_commitment_needs_no_modal_verb(sentence, binds):
     assert commitments.is_commitment(sentence, "", Parties([DEAL])) is binds
 
 
+def test_a_shall_that_only_says_how_to_read_the_contract_is_no_requirement(bench, project):
+    duty = "Waste shall be removed from the depot weekly."
+    text = f"{DEAL}## Terms\n\nThis order shall be governed by the laws of Malta. {duty}"
+    assert statements(bench, project, {"rfp.md": text}) == [duty]
+
+
 def test_what_is_withdrawn_or_out_of_scope_is_no_requirement(bench, project):
     statuses = ("Deleted", "withdrawn (v2)", "Superseded by R1", "Out of scope", "Cancelled")
     rows = "".join(f"R{n},{DEAD},High,{status}\n" for n, status in enumerate(statuses, 2))

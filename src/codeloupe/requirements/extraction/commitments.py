@@ -1,4 +1,4 @@
-"""Whether a sentence with no "shall" binds the supplier, by a logistic regression.
+"""Whether a sentence binds the supplier where no modal verb settles it, by a logistic regression.
 
 `benchmarks/commitments.py` trains it on `commitments.tsv`. It reads words and no embedding, so a
 document has the same requirements whichever models are downloaded.
@@ -21,7 +21,7 @@ from codeloupe.text.tokens import STOP_WORDS, stem, words
 
 SENTENCES = Path(__file__).with_name("commitments.tsv")
 WEIGHTS = Path(__file__).with_name("commitments.npz")
-_SURE = 0.65
+_SURE, _DOUBTFUL = 0.65, 0.05
 _OPENING_WORDS, _WORDS_AFTER_A_PARTY = 14, 4
 """Who is bound, and how, is said at the start. The rest is the subject matter."""
 _FEWEST_WORDS = 4
@@ -32,9 +32,20 @@ def is_commitment(sentence: str, section: str, parties: Parties) -> bool:
     is_whole = sentence.endswith((".", ":", ";")) or names_supplier(sentence)
     if not is_whole or sentence[0].islower() or len(sentence.split()) < _FEWEST_WORDS:
         return False  # a title, a label in a form, or the rest of an earlier sentence
+    return _chance(sentence, section, parties) > _SURE
+
+
+def binds_nobody(sentence: str, section: str, parties: Parties) -> bool:
+    """Whether its "shall" only says how the contract is to be read, or what will follow."""
+    before, verb, after = one_line(sentence).partition(" shall ")
+    clause = before.rpartition(", ")[2] + verb + after  # an opening condition says nothing of it
+    return _chance(clause, section, parties) < _DOUBTFUL
+
+
+def _chance(sentence: str, section: str, parties: Parties) -> float:
     arrays, vocabulary = trained(WEIGHTS)
     [row] = feature_matrix([features(sentence, section, parties)], vocabulary)
-    return bool(softmax(row @ arrays["weights"])[1] > _SURE)
+    return float(softmax(row @ arrays["weights"])[1])
 
 
 def features(sentence: str, section: str, parties: Parties) -> set[str]:
@@ -45,6 +56,9 @@ def features(sentence: str, section: str, parties: Parties) -> set[str]:
     found = {*stems[:_OPENING_WORDS], *map(" ".join, pairwise(stems[:_OPENING_WORDS]))}
     found |= {f"^{' '.join(form[:length])}" for form in (stems, shapes) for length in (1, 2, 3)}
     found |= {f"under {stem(word)}" for word in title if word not in STOP_WORDS}
+    if "shall" in said:
+        after = stems[said.index("shall") + 1 :][:_WORDS_AFTER_A_PARTY]
+        found |= {f"shall then {word}" for word in after} | {f"shall {' '.join(after[:2])}"}
     if is_imperative(sentence):
         found |= {"imperative", f"imperative {' '.join(shapes[1:2])}"}
     at = next((at for at, word in enumerate(said) if word in (SUPPLIER_MARK, BUYER_MARK)), None)

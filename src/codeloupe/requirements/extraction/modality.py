@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from codeloupe.requirements.extraction.clauses import Clause, Modal, clauses
-from codeloupe.requirements.extraction.commitments import is_commitment
+from codeloupe.requirements.extraction.commitments import binds_nobody, is_commitment
 from codeloupe.requirements.extraction.parties import Parties, Party, names_supplier
 from codeloupe.requirements.model import Level
 from codeloupe.text.patterns import either
@@ -115,9 +115,14 @@ def modality_of(sentence: str, parties: Parties, before: Party = Party.OTHER) ->
 
 
 def with_commitment(modality: Modality, sentence: str, section: str, parties: Parties) -> Modality:
-    """In a procurement, "The supplier certifies that" binds as "shall" does."""
-    if modality.is_open and parties.is_procurement and is_commitment(sentence, section, parties):
+    """In a procurement, "The supplier certifies that" binds, and "These terms shall prevail" not."""
+    if not parties.is_procurement:
+        return modality
+    if modality.is_open and is_commitment(sentence, section, parties):
         return Modality(Level.MUST, Party.SUPPLIER)
+    is_impersonal = modality.party is Party.OTHER and " shall " in sentence
+    if is_impersonal and binds_nobody(sentence, section, parties):
+        return Modality(None, Party.OTHER)
     return modality
 
 

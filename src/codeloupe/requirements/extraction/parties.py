@@ -25,7 +25,7 @@ _BUYERS = either(
     r"[Gg]overnment [Aa]gency Authority Council Department State Commonwealth City County District "
     r"Ministry University Board Commission Court Buyer Purchaser Customer Client Owner Company "
     r"[Cc]ontracting_[Oo]fficer CO COR COTR TPOC PMO [Pp]roduct_[Oo]wner [Cc]ommittee panel "
-    r"[Ee]valuators? [Pp]rocurement_[Oo]fficer [Ww]e"
+    r"[Cc]ontracting_[Aa]uthority [Ee]valuators? [Pp]rocurement_[Oo]fficer [Ww]e"
 )
 _AGENTS = either(
     r"staff personnel employees? representatives? officers? officials? managers? team owner leads? "
