@@ -121,7 +121,7 @@ def with_commitment(modality: Modality, sentence: str, section: str, parties: Pa
     if modality.is_open and is_commitment(sentence, section, parties):
         return Modality(Level.MUST, Party.SUPPLIER)
     is_impersonal = modality.party is Party.OTHER and " shall " in sentence
-    if is_impersonal and binds_nobody(sentence, section, parties):
+    if is_impersonal and not names_supplier(sentence) and binds_nobody(sentence, section, parties):
         return Modality(None, Party.OTHER)
     return modality
 
