@@ -1,5 +1,6 @@
 """The first-run samples are current, marked as fictional, and work."""
 
+import io
 import os
 import re
 import shutil
@@ -9,8 +10,9 @@ from pathlib import Path
 
 import pymupdf
 import pytest
+from openpyxl import load_workbook
 
-from scripts import render_samples
+from scripts import render_questionnaire, render_samples
 
 SERVICE = render_samples.LIBRARY / "parcel-service"
 MAX_PDF_BYTES = 60_000
@@ -84,3 +86,13 @@ def test_the_service_passes_its_own_tests(tmp_path: Path) -> None:
         timeout=120,
     )
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_the_committed_questionnaire_matches_a_fresh_rendering_and_says_it_is_fictional() -> None:
+    def values(workbook: bytes) -> dict[str, list[object]]:
+        return {sheet.title: list(sheet.values) for sheet in load_workbook(io.BytesIO(workbook))}
+
+    committed = values(render_questionnaire.WORKBOOK.read_bytes())
+    text = render_questionnaire.TEXT.read_text(encoding="utf-8")
+    assert committed == values(render_questionnaire.render(text))
+    assert all("fictional sample" in str(rows[1]) for rows in committed.values())

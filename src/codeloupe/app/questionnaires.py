@@ -1,13 +1,14 @@
 """A buyer's questionnaire: its columns, drafts and approved answers, and the filled file."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from codeloupe.app.application import Application
 from codeloupe.app.options import option
 from codeloupe.errors import NotFoundError
 from codeloupe.ingestion.samples import QUESTIONNAIRE
+from codeloupe.jobs import POLL_SECONDS
 from codeloupe.questionnaires.model import Columns, Drafting, Item, Questionnaire, Role
 from codeloupe.storage.catalog import Scope
 
@@ -65,7 +66,11 @@ class Questionnaires:
         return self._service.set_columns(name, table, columns)
 
     def draft(
-        self, name: str, sources: Scope | None = None, again: Sequence[str] = ()
+        self,
+        name: str,
+        sources: Scope | None = None,
+        again: Sequence[str] = (),
+        progress: Callable[[Drafting], object] = lambda _: None,
     ) -> Questionnaire:
         """Draft the answers from `sources`, by default those of last time. It approves nothing.
 
@@ -73,7 +78,8 @@ class Questionnaires:
         """
         job = self._service.start_drafting(name, sources, again)
         try:
-            job.wait()
+            while not job.wait(POLL_SECONDS):
+                progress(job.progress)
         except KeyboardInterrupt:
             job.cancel()
             raise

@@ -1,6 +1,7 @@
 """Finding the library's evidence for a question, and noticing when it has changed."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +15,7 @@ from codeloupe.questionnaires.model import Basis, Change
 from codeloupe.quoting.candidates import snippets_at
 from codeloupe.quoting.code import values_used
 from codeloupe.quoting.features import coverage
-from codeloupe.quoting.model import Ranked, Shape, Snippet, Sought
+from codeloupe.quoting.model import Piece, Ranked, Shape, Snippet, Sought
 from codeloupe.quoting.ranker import rank
 from codeloupe.reading.filetypes import Category, type_at
 from codeloupe.search.query import plain_query
@@ -25,8 +26,10 @@ from codeloupe.storage.store import Store
 from codeloupe.text.markdown import one_line
 from codeloupe.text.tokens import whole_word, words
 from codeloupe.tools.resources import Resources
+from codeloupe.tools.symbols import FUNCTION_KINDS, first_lines
 
 _HITS, _MOST_SNIPPETS = 10, 3
+_WHOLE_LINES = 30
 _LONGEST_QUERY = 1000
 _LOGIT_UNIT = 4
 # From which score on a snippet is related, and from which it is worth showing.
@@ -59,6 +62,7 @@ def find_evidence(question: str, library: Sequence[SourceRecord], resources: Res
     for one in ranked:
         if _score(one) >= least and len(chosen) < _MOST_SNIPPETS:
             snippet = _narrowed(one.snippet, question, None if is_reranked else results.rarity)
+            snippet = _widened(snippet, results.generations[snippet.place.source])
             if not any(snippet.text in c.text or c.text in snippet.text for c in chosen):
                 chosen.append(snippet)
     code = [snippet for snippet in chosen if snippet.shape is Shape.CODE][:1]
@@ -86,6 +90,17 @@ def _narrowed(snippet: Snippet, question: str, rarity: Mapping[str, float] | Non
     # An item may mean the opposite without what introduces its list.
     lead = snippet.pieces[:1] if snippet.shape is Shape.LIST and kept[0] else ()
     return replace(snippet, pieces=(*lead, *snippet.pieces[kept[0] : kept[-1] + 1]))
+
+
+def _widened(snippet: Snippet, generation: Generation) -> Snippet:
+    """A short function is cited whole, so that any change to it is noticed."""
+    symbol = snippet.symbol
+    if snippet.shape is not Shape.CODE or symbol is None or symbol.kind not in FUNCTION_KINDS:
+        return snippet
+    if symbol.end_line - symbol.start_line >= _WHOLE_LINES:
+        return snippet
+    whole = first_lines(generation, symbol, _WHOLE_LINES)
+    return replace(snippet, pieces=(Piece(textwrap.dedent(whole.text), (whole,), is_code=True),))
 
 
 def changes_in(evidence: Sequence[Excerpt], store: Store) -> tuple[Change, ...]:

@@ -46,7 +46,7 @@ class Form:
     @property
     def table(self) -> Table:
         used = {column for texts in self._grid.texts.values() for column in texts}
-        last = max([*used, *self._roles, self._asking]) + 1
+        last = max([*used, *self._roles, self._asking]) + 2
         titles = {get_column_letter(c): title for c, title in self._titles.items() if c <= last}
         left_out = tuple(
             f"{why}: row{'s' * (len(rows) > 1)} {some_of(rows, _ROWS_NAMED)}"

@@ -110,6 +110,13 @@ class Draft:
     notices: tuple[str, ...] = ()
 
     @property
+    def summary(self) -> str:
+        if not self.text:
+            return f"No draft: {self.basis}."
+        words = f"written by {self.model}" if self.model else "in the sources' own words"
+        return f"A draft from {self.basis}, {words}. Whether you comply is yours to say."
+
+    @property
     def citations(self) -> tuple[Excerpt, ...]:
         """Those of its text."""
         used = self.sentences if self.text else ()
@@ -227,6 +234,11 @@ class Questionnaire:
         if not found:
             raise NotFoundError(f"{self.name} has no question {question!r}.")
         return found[0]
+
+    def next_to_review(self, after: str) -> str:
+        """The id of the next question that is not approved, or an empty string at the end."""
+        later = self.items[self.items.index(self.item(after)) + 1 :]
+        return next((i.question.id for i in later if i.status is not Status.APPROVED), "")
 
     @property
     def counts(self) -> dict[Status, int]:

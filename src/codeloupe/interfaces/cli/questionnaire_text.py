@@ -48,7 +48,7 @@ def item_text(item: Item) -> str:
         lines += [f"Look again: {why}" for why in answer.look_again]
         lines += [f"Evidence: {place.source}: {place.label}" for place in answer.evidence]
     elif draft := item.draft:
-        lines.append(f"Draft: {draft.basis}, {draft.byline}.")
+        lines.append(draft.summary)
         for sentence in draft.sentences:
             cited = "; ".join(dict.fromkeys(place.label for place in sentence.citations))
             said = textwrap.shorten(sentence.text, _WIDEST, placeholder=" …")

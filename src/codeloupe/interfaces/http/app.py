@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, Response
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
-from codeloupe.interfaces.http import routes
+from codeloupe.interfaces.http import questionnaires, routes
 from codeloupe.interfaces.http.access import PREFIX, Access
 from codeloupe.interfaces.http.errors import ERROR_RESPONSES, ApiError
 from codeloupe.interfaces.http.protocol import AsciiJsonResponse
@@ -47,6 +47,7 @@ def api_route(workbench: Callable[[], Workbench], access: Access) -> Route:
     app.add_route(f"{PREFIX}/docs", _reference_page, include_in_schema=False)
     app.include_router(routes.public)
     app.include_router(routes.router)
+    app.include_router(questionnaires.router)
     return Route(f"{PREFIX}/{{rest:path}}", app)
 
 

@@ -113,7 +113,9 @@ def withdraw_answer(
 
 
 @router.get(
-    "/questionnaires/{name}/file", response_class=Response, responses={200: {"content": {_FILE: {}}}}
+    "/questionnaires/{name}/file",
+    response_class=Response,
+    responses={200: {"content": {_FILE: {}}}},
 )
 def filled_questionnaire(bench: Bench, name: Name) -> Response:
     """Download the buyer's file with the approved answers in it."""

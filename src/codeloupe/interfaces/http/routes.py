@@ -42,9 +42,14 @@ _EVENT_STREAM = {
 _KEY = APIKeyHeader(name=KEY_HEADER, scheme_name="key", auto_error=False)
 
 public = APIRouter(prefix=PREFIX, route_class=JsonRoute)
-router = APIRouter(
-    prefix=PREFIX, route_class=JsonRoute, dependencies=[Security(_KEY), Depends(cancel_on_hang_up)]
-)
+
+
+def guarded_router() -> APIRouter:
+    dependencies = [Security(_KEY), Depends(cancel_on_hang_up)]
+    return APIRouter(prefix=PREFIX, route_class=JsonRoute, dependencies=dependencies)
+
+
+router = guarded_router()
 
 
 def _workbench(request: Request) -> Workbench:

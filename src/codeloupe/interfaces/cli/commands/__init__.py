@@ -8,6 +8,7 @@ from typer import Option
 from codeloupe.interfaces.cli.commands import (
     analysis,
     plans,
+    questionnaires,
     questions,
     requirements,
     servers,
@@ -69,3 +70,4 @@ commands.command()(plans.apply)
 commands.command("eval")(questions.evaluate)
 commands.command()(sources.doctor)
 commands.command()(servers.mcp)
+commands.add_typer(questionnaires.group, name="questionnaire")

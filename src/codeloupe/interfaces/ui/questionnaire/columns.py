@@ -19,10 +19,12 @@ _LONGEST_TITLE = 40
 
 def show_columns(form: Questionnaire) -> None:
     used = sum(bool(table.questions) for table in form.tables)
-    found = f"{counted(len(form.items), 'question')} in {used:,} of {counted(len(form.tables), 'table')}"
+    questions, total = counted(len(form.items), "question"), counted(len(form.tables), "table")
     if not form.items:
         show_warnings(["No question was found. Say which columns hold the questions and answers."])
-    with st.expander(f"{found}. Check the columns", expanded=not form.items):
+    with st.expander(
+        f"{questions} in {used:,} of {total}. Check the columns", expanded=not form.items
+    ):
         tables = {table.name: table for table in form.tables}
         name = st.selectbox(
             "Sheet or table",
@@ -45,7 +47,9 @@ def _correct(name: str, table: Table) -> None:
 
     with st.form(f"columns-{name}-{table.name}-{columns}", border=False):
         with st.container(horizontal=True):
-            header_row = st.number_input("Last row of the header", 0, value=columns.header_row, width=200)
+            header_row = st.number_input(
+                "Last row of the header", 0, value=columns.header_row, width=200
+            )
             question = st.selectbox("Questions", letters, letters.index(columns.question), titled)
         answers: dict[str, str] = {}
         with st.container(horizontal=True):

@@ -113,7 +113,10 @@ def _approved(answer: Approved, is_own: bool) -> None:
         st.caption(f"Approved on {answer.approved_at[:10]}.")
     else:
         choice = f", with “{answer.choice}”," if answer.choice else ""
-        plain(f"Approved on {answer.approved_at[:10]}{choice} in {answer.questionnaire}, for:", "muted")
+        plain(
+            f"Approved on {answer.approved_at[:10]}{choice} in {answer.questionnaire}, for:",
+            "muted",
+        )
         quotation(answer.question)
     show_warnings(answer.look_again)
     changes = {change.was: change.now for change in answer.changes}
@@ -138,7 +141,7 @@ def _evidence(place: Excerpt, key: str, lead: str = "") -> None:
 
 
 def _draft(draft: Draft) -> None:
-    st.caption(literal(f"Draft: {draft.basis}, {draft.byline}. Whether you comply is yours to say."))
+    st.caption(literal(draft.summary))
     show_warnings(draft.notices)
     for number, sentence in enumerate(draft.sentences):
         key = f"draft-{number}"

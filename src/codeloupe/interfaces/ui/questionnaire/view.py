@@ -81,7 +81,9 @@ def _add() -> None:
     key = f"questionnaire-file-{st.session_state.get('questionnaires-added', 0)}"
 
     def choose(added: Questionnaire) -> None:
-        st.session_state["questionnaires-added"] = st.session_state.get("questionnaires-added", 0) + 1
+        st.session_state["questionnaires-added"] = (
+            st.session_state.get("questionnaires-added", 0) + 1
+        )
         address.put(_NAME, added.name)
 
     def uploaded() -> None:

@@ -5,6 +5,7 @@ import streamlit as st
 from codeloupe.interfaces.ui import STATIC, address
 from codeloupe.interfaces.ui.components.messages import show_note
 from codeloupe.interfaces.ui.components.welcome import welcome_unless_ready
+from codeloupe.interfaces.ui.questionnaire import view as questionnaire
 from codeloupe.interfaces.ui.requirements import from_code, key_facts, rfp_analysis, versions
 from codeloupe.interfaces.ui.requirements import matrix as trace_matrix
 from codeloupe.interfaces.ui.requirements.orphans import show_orphans
@@ -14,7 +15,8 @@ from codeloupe.interfaces.ui.session import workbench
 
 MATRIX, FROM_CODE = "Matrix", "From the code"
 PANELS = {"Key facts": key_facts, "RFP analysis": rfp_analysis, "Versions": versions}
-VIEWS = [MATRIX, FROM_CODE, *PANELS]
+QUESTIONNAIRE = "Questionnaire"
+VIEWS = [MATRIX, FROM_CODE, *PANELS, QUESTIONNAIRE]
 
 
 def picker(label: str, names: list[str], key: str, disabled: bool = False) -> str | None:
@@ -66,8 +68,9 @@ if not all(found):
 address.bind_choice("requirements-view", "view", VIEWS, MATRIX)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Requirements", anchor=False)
-    target = picker("Document", documents, "traced-document")
-    needs_no_code = st.session_state["requirements-view"] in PANELS
+    has_own_file = st.session_state["requirements-view"] == QUESTIONNAIRE
+    target = picker("Document", documents, "traced-document", disabled=has_own_file)
+    needs_no_code = has_own_file or st.session_state["requirements-view"] in PANELS
     code = picker("Traced against", code_bases, "traced-source", disabled=needs_no_code)
 chosen = st.segmented_control(
     "View",
@@ -78,7 +81,9 @@ chosen = st.segmented_control(
     label_visibility="collapsed",
     persist_state="session",
 )
-if target is None:
+if chosen == QUESTIONNAIRE:
+    questionnaire.show()
+elif target is None:
     show_note("Nothing is indexed yet. Press Ingest in Sources.")
 elif chosen in PANELS:
     PANELS[chosen].show(target)
