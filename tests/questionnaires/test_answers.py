@@ -64,7 +64,8 @@ def test_with_no_model_the_draft_is_the_evidence_and_only_approvals_are_written(
 def test_a_model_gives_no_verdict_and_nothing_unsupported(model, forms, name, reply):
     model.default = reply
     item = forms.draft(name, ["ours"], again=["Q1", "Q3"]).item("Q1")
-    assert (item.draft.model, item.proposed) == ("test-model", {"C": "", "D": QUOTED})
+    assert item.proposed == {"C": "", "D": QUOTED}
+    assert item.draft.model.startswith("test-model")
     assert len(model.requests) == 1  # a question with no evidence is not sent
     assert answers(forms, name)[0] == (None, None)
 

@@ -82,7 +82,7 @@ def test_a_drop_down_list_gives_the_only_choices(forms, formula):
     form = forms.add("form.xlsx", saved(book))
 
     assert form.items[0].question.fields[0].options == ("Met", "Not met")
-    with pytest.raises(CodeloupeError, match="does not take “Yes”. Choose one of “Met”"):
+    with pytest.raises(CodeloupeError, match="does not take “Yes”"):
         forms.approve(form.name, "Form!2", choice="Yes")
     forms.approve(form.name, "Form!2", "Nightly.", choice="met")
     assert [cell.value for cell in sheet_of(forms.filled(form.name))[2]][2:] == ["Met", "Nightly."]

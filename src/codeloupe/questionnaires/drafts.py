@@ -28,7 +28,7 @@ _LONGEST_CODE, _LONGEST_QUESTION = 200, 2000
 # Only a person gives a verdict, so one that a model or a past answer opens with is dropped.
 _VERDICT = re.compile(
     r"^\W*(?:yes|no|(?:(?:fully|partially|partly|not|non)[ -])?(?:compl(?:y|ies|iant)|met))"
-    r"\**(?:\s*[,.:;!–—]|\s+-\s|\s*$)[\s*]*",
+    r"\**(?: ?\[\d+\])*(?:\s*[,.:;!–—]|\s+-\s|\s*$)[\s*]*",
     re.IGNORECASE | re.MULTILINE,
 )
 _CLAIMS_COMPLIANCE = re.compile(

@@ -18,6 +18,7 @@ from codeloupe.text.negation import count_negations
 from codeloupe.text.quantities import find_quantities
 from codeloupe.text.sentences import split_sentences
 from codeloupe.text.tokens import STOP_WORDS, fold, words
+from codeloupe.text.words import word_set
 
 _CANDIDATES = 3
 _LEAST_COSINE, _LEAST_ENTAILMENT = 0.8, 0.5
@@ -68,8 +69,8 @@ def differ_in_a_detail(one: str, other: str) -> bool:
     ours, theirs = set(wording(one)), set(wording(other))
     if not (_names(one) <= theirs and _names(other) <= ours):
         return True
-    # A capital that opens a sentence may be a name's: "Azure hosting" against "Oracle hosting".
-    return bool(_openings(one) - theirs and _openings(other) - ours)
+    # A capital that opens a sentence may be a name's, as in "Azure hosting is required".
+    return not (_openings(one) <= theirs and _openings(other) <= ours)
 
 
 def _figures(text: str) -> list[tuple[object, ...]]:
@@ -88,4 +89,4 @@ def _names(text: str) -> set[str]:
 
 def _openings(text: str) -> set[str]:
     opening = (word.casefold() for one in split_sentences(text) for word in words(one)[:1])
-    return set(opening) - STOP_WORDS
+    return set(opening) - STOP_WORDS - word_set("cache_filler")

@@ -18,10 +18,11 @@ _MOST_COLUMNS = 63
 
 def read_tables(file: BytesIO) -> list[Grid]:
     main = OpcPackage.open(file).main_document_part
+    (content,) = parse_xml(main.blob).iterfind("{*}body")
     body, context = body_of(main), context_of(main)
     return [
         _grid(table, position, body, context._replace(table=table))
-        for position, table in enumerate(tables_of(parse_xml(main.blob)))
+        for position, table in enumerate(tables_of(content))
     ]
 
 
