@@ -136,7 +136,8 @@ def _answer_columns(
         if not titles[column]:
             is_used = column == question + 1 and (has_list or (is_open and not header))
         elif purpose is Purpose.UNKNOWN:
-            is_used = is_open and (follows or not found)
+            is_next = column == question + 1 or purposes.get(column - 1) is Purpose.BUYERS
+            is_used = is_open and (follows or (is_next and not found))
         else:
             is_used = is_open or follows or purpose in _ANSWERING
         if is_used:

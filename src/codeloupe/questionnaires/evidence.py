@@ -63,11 +63,16 @@ def find_evidence(question: str, library: Sequence[SourceRecord], resources: Res
         if _score(one) >= least and len(chosen) < _MOST_SNIPPETS:
             snippet = _narrowed(one.snippet, question, None if is_reranked else results.rarity)
             snippet = _widened(snippet, results.generations[snippet.place.source])
-            if not any(snippet.text in c.text or c.text in snippet.text for c in chosen):
+            if not any(_repeats(snippet, earlier) for earlier in chosen):
                 chosen.append(snippet)
     code = [snippet for snippet in chosen if snippet.shape is Shape.CODE][:1]
     values = (values_used(s, s.place, results.generations[s.place.source]) for s in code)
     return Found(basis, tuple(chosen), tuple(next(values, ())), results.notices)
+
+
+def _repeats(snippet: Snippet, earlier: Snippet) -> bool:
+    one, other = (" ".join(words(each.text.casefold())) for each in (snippet, earlier))
+    return one in other or other in one
 
 
 def _score(one: Ranked) -> float:

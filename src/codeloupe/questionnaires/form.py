@@ -149,6 +149,10 @@ class Form:
         }
 
     def _fields(self, row: int) -> Iterator[Field]:
+        """None where a formula gives the answer, as it does for one that another sheet asks for."""
+        first = min(self._roles)
+        if self._grid.at(self._answer_row(row, first), first).is_fixed:
+            return
         if ticks := self._open_ticks(row):
             marked = (t for t, column in ticks.items() if _is_marked(self._grid.at(row, column)))
             yield Field(

@@ -29,6 +29,7 @@ from codeloupe.questionnaires.form import Form
 from codeloupe.questionnaires.model import (
     Basis,
     Columns,
+    Draft,
     Drafting,
     Item,
     Question,
@@ -118,11 +119,10 @@ class QuestionnaireService:
         model = self._resources.models.assistant(Task.ANSWER)
         names = sorted(record.name for record in library)
         items = [questionnaire.item(question) for question in again] or [
-            item
-            for item in questionnaire.items
-            if not (item.approved or item.question.is_filled)
-            if names != list(row.library) or self._needs_a_draft(item, model)
+            item for item in questionnaire.items if not (item.approved or item.question.is_filled)
         ]
+        if again or not set(names) <= set(row.library):
+            items = [replace(item, draft=None) for item in items]
         job = DraftingJob(
             lambda job: self._draft(job, row.id, items, library, model), Drafting(0, len(items))
         )
@@ -202,12 +202,12 @@ class QuestionnaireService:
             else:
                 yield replace(item, offered=self._answers.approved(earlier) if earlier else None)
 
-    def _needs_a_draft(self, item: Item, model: Assistant | None) -> bool:
-        """Only a model's draft that still holds is kept. The others cost little, and the library
-        may have grown."""
-        if item.draft is None or not (model and item.draft.model):
-            return True
-        return bool(changes_in(item.draft.citations, self._resources.store))
+    def _is_worth_keeping(self, draft: Draft, library: Sequence[SourceRecord]) -> bool:
+        """A model's draft is, while its evidence holds. The others cost little to make again."""
+        names = {record.name for record in library}
+        is_theirs = all(place.source in names for place in draft.citations)
+        is_current = not changes_in(draft.citations, self._resources.store)
+        return bool(draft.model) and is_theirs and is_current
 
     def _draft(
         self,
@@ -224,14 +224,19 @@ class QuestionnaireService:
             check_cancelled()
             question = item.question
             earlier = item.offered.question if item.offered else rewordings.of(question.text)
-            found = find_evidence(question.text, library, self._resources)
-            has_cell = question.first(Role.TEXT) is not None
-            if model and has_cell and found.basis is not Basis.NOTHING and not earlier:
-                draft = written_draft(question, found, model, self._checker)
-            else:
-                draft = quoted_draft(found)
+            draft = item.draft
+            if not (draft and self._is_worth_keeping(draft, library)):
+                draft = self._new_draft(question, library, None if earlier else model)
             self._answers.save_draft(_key(questionnaire, question), StoredDraft(draft, earlier))
             job.progress = Drafting(done, len(items))
+
+    def _new_draft(
+        self, question: Question, library: Sequence[SourceRecord], model: Assistant | None
+    ) -> Draft:
+        found = find_evidence(question.text, library, self._resources)
+        if model and question.first(Role.TEXT) and found.basis is not Basis.NOTHING:
+            return written_draft(question, found, model, self._checker)
+        return quoted_draft(found)
 
     def _row(self, name: str) -> QuestionnaireRow:
         return self._table.get(valid_text(name))

@@ -57,9 +57,10 @@ def _correct(name: str, table: Table) -> None:
                 chosen = [letter for letter, own in columns.answers.items() if own is role]
                 picked = st.multiselect(label, letters, chosen, titled, placeholder="None")
                 answers |= dict.fromkeys(picked, role)
-        for why in table.left_out:
-            plain(why, "muted")
-        plain("A table with no answer column is left out.", "muted")
+        with st.container(gap=None):
+            plain("A table with no answer column is left out.", "muted")
+            for why in table.left_out:
+                plain(f"Not asked. {why}.", "muted")
         if st.form_submit_button("Use these columns"):
             with showing_errors():
                 workbench().questionnaires.set_columns(

@@ -11,7 +11,7 @@ from codeloupe.interfaces.ui.components.listing import listing
 from codeloupe.interfaces.ui.components.messages import show_warnings, showing_errors
 from codeloupe.interfaces.ui.components.outdated import offer_update, outdated_among
 from codeloupe.interfaces.ui.components.verdicts import verdict_mark
-from codeloupe.interfaces.ui.components.viewer import citation_buttons
+from codeloupe.interfaces.ui.components.viewer import citation_buttons, citation_row
 from codeloupe.interfaces.ui.components.widgets import flow, literal, plain, quotation, statement
 from codeloupe.interfaces.ui.session import workbench
 from codeloupe.questionnaires.model import (
@@ -132,11 +132,12 @@ def _evidence(place: Excerpt, key: str, lead: str = "") -> None:
     with st.container(gap="xxsmall"):
         if lead:
             plain(lead, "muted")
-        if is_code := workbench().files.language(place):
+        if workbench().files.language(place):
             listing(place)
+            citation_row([place], key)
+            return
         with flow(key):
-            if not is_code:
-                quotation(one_line(place.text))
+            quotation(one_line(place.text))
             citation_buttons([place], key)
 
 
@@ -151,5 +152,5 @@ def _draft(draft: Draft) -> None:
         with flow(key):
             (statement if draft.model else quotation)(sentence.text)
             citation_buttons({place.label: place for place in sentence.citations}.values(), key)
-            if draft.model:
+            if draft.text:
                 verdict_mark(sentence, key)

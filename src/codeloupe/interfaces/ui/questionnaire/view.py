@@ -156,6 +156,7 @@ def _questions(form: Questionnaire) -> None:
         st.space("stretch")
         first = next((item for item in items if item.status is not Status.APPROVED), items[0])
         st.button("Review", on_click=open_question, args=(first.question.id,))
+    st.caption(literal(" ".join(("Only approved answers go into the file.", *form.warnings))))
     config = st.column_config
     clickable_table(
         list(map(_cells, items)),
@@ -173,7 +174,6 @@ def _questions(form: Questionnaire) -> None:
             "Answer": config.TextColumn(width=480),
         },
     )
-    st.caption(literal(" ".join(("Only approved answers go into the file.", *form.warnings))))
 
 
 def _cells(item: Item) -> dict[str, object]:
