@@ -23,7 +23,7 @@ from codeloupe.questionnaires.model import (
     Role,
     Status,
 )
-from codeloupe.text.markdown import one_line
+from codeloupe.text.markdown import escape, one_line
 from codeloupe.verification.model import Form
 
 OPEN = "open-question"
@@ -98,7 +98,8 @@ def _editor(form: Questionnaire, item: Item) -> None:
 
 
 def _input(field: Field, value: str, key: str) -> str:
-    label, value = literal(field.title), value or field.existing
+    # Screen readers are given a label with its escapes, so there are no more than are needed.
+    label, value = escape(field.title), value or field.existing
     if field.options:
         options = list(dict.fromkeys(filter(None, (*field.options, field.existing))))
         index = options.index(value) if value in options else None
