@@ -55,6 +55,13 @@ def test_titles_sections_repeated_headers_and_the_buyer_s_columns_are_told_apart
     assert {"Hidden: row 10", "Headings and notes: rows 5, 7, 8"} <= set(form.tables[0].left_out)
 
 
+def test_the_answers_may_stand_before_the_questions(forms):
+    book = workbook([HEADER[::-1], [None, None, BACKUPS, "R-1"]])
+    form = forms.add("form.xlsx", saved(book))
+    assert form.tables[0].columns.answers == {"A": "text", "B": "choice"}
+    assert form.item("R-1").question.text == BACKUPS
+
+
 def test_one_of_several_columns_under_a_merged_title_is_ticked(forms):
     rows = [["ID", "Question", "Answer", None, None, "Notes"], [None, None, "Yes", "No", "N/A"]]
     book = workbook([*rows, ["A-1", BACKUPS, "x"], ["A-2", STAFF]], bold=(1, 2))

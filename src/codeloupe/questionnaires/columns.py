@@ -123,7 +123,7 @@ def _answer_columns(
     found: dict[int, Purpose] = {}
     for column, purpose in purposes.items():
         cells = [cell for row in asked if not (cell := grid.at(row, column)).merged_into]
-        if column <= question or len(cells) < len(asked) / 4 or purpose not in _ROLES:
+        if column == question or len(cells) < len(asked) / 4 or purpose not in _ROLES:
             continue
         if fmean(cell.is_fixed for cell in cells) > 0.8:
             if purpose is Purpose.ANSWER:  # a report that repeats the answers of other sheets
@@ -133,7 +133,9 @@ def _answer_columns(
         if has_list and purpose is not Purpose.ANSWER:
             purpose = Purpose.TICK if purpose is Purpose.TICK else Purpose.CHOICE
         is_open, follows = _is_open([cell.text for cell in cells]), column - 1 in found
-        if not titles[column]:
+        if column < question:
+            is_used = is_open and purpose in _ANSWERING
+        elif not titles[column]:
             is_used = column == question + 1 and (has_list or (is_open and not header))
         elif purpose is Purpose.UNKNOWN:
             is_next = column == question + 1 or purposes.get(column - 1) is Purpose.BUYERS

@@ -130,13 +130,14 @@ class Form:
         return text if len(text := " ".join(leading)) <= _LONGEST_SECTION else ""
 
     def _numbering_column(self, asked: list[int]) -> int:
-        """The column before the questions with the most different numbers, or 0."""
+        """The column beside the questions with the most different numbers, or 0."""
 
         def numbers(column: int) -> int:
             texts = {self._grid.at(row, column).text for row in asked}
             return sum(bool(_NUMBER.fullmatch(text)) for text in texts)
 
-        best = max(range(1, self._asking), key=numbers, default=0)
+        others = [c for c in self._titles if c != self._asking and c not in self._roles]
+        best = max([c for c in others if c < self._asking] or others[:1], key=numbers, default=0)
         return best if numbers(best) >= len(asked) / 2 else 0
 
     def _repeated_alternatives(self, asked: list[int]) -> dict[str, tuple[str, ...]]:
