@@ -22,6 +22,7 @@ from codeloupe.settings import default_home
 from codeloupe.storage.catalog import Scope
 
 if TYPE_CHECKING:
+    from codeloupe.app.bids import Bids
     from codeloupe.app.checks import Checks
     from codeloupe.app.configuration import Configuration
     from codeloupe.app.conversations import Conversations
@@ -305,6 +306,13 @@ class Workbench:
         from codeloupe.app.questionnaires import Questionnaires
 
         return Questionnaires(self._app)
+
+    @cached_property
+    def bids(self) -> Bids:
+        """An RFP's compliance matrix, its owners and statuses, and the bid or no-bid brief."""
+        from codeloupe.app.bids import Bids
+
+        return Bids(self._app)
 
     @cached_property
     def plans(self) -> Plans:

@@ -47,6 +47,12 @@ class MatrixFormat(FileFormat):
     MARKDOWN = "md", "Markdown", "text/markdown"
 
 
+class ComplianceFormat(FileFormat):
+    """Each value is the ending of the file's name."""
+
+    EXCEL = "xlsx", "Excel", f"{_OFFICE}.spreadsheetml.sheet"
+
+
 class InventoryFormat(FileFormat):
     """Each value is the ending of the file's name."""
 

@@ -13,11 +13,13 @@ from codeloupe.requirements.rfp.checklist import checklist
 from codeloupe.requirements.rfp.cover import can_judge
 from codeloupe.requirements.rfp.facts import key_facts
 from codeloupe.requirements.rfp.library import LibrarySource, add_matches, requirement_documents
+from codeloupe.requirements.rfp.likeness import Likeness
 from codeloupe.requirements.rfp.model import Checklist, Fact, OnProgress, Package, RfpAnalysis
 from codeloupe.requirements.rfp.outline import outline
 from codeloupe.requirements.rfp.prose import with_prose
 from codeloupe.requirements.rfp.query import experience_query
 from codeloupe.requirements.rfp.roles import read_package
+from codeloupe.requirements.rfp.structure import prescribed_parts
 from codeloupe.requirements.rfp.targets import candidates
 from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
 from codeloupe.tools.resources import Resources
@@ -80,7 +82,9 @@ class Analyst:
             left_out=tuple(skipped for source in library for skipped in source.left_out()),
             notices=tuple(_notices(records, {study.source for study in studies}, is_judged)),
         )
-        return replace(analysis, outline=outline(analysis))
+        likeness = Likeness(self._resources.settings().embeddings)
+        parts = prescribed_parts(extraction.documents, likeness)
+        return replace(analysis, outline=outline(analysis, parts, likeness))
 
     def write(self, analysis: RfpAnalysis) -> RfpAnalysis:
         """Have the model, if one is chosen, open the outline's sections with prose."""

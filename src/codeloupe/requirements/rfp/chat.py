@@ -33,7 +33,7 @@ def analysis_sentences(analysis: RfpAnalysis) -> tuple[Sentence, ...]:
 
 
 def proposal_sentences(analysis: RfpAnalysis) -> tuple[Sentence, ...]:
-    """The six sections, each cut to its first points."""
+    """The outline's sections, each cut to its first points."""
     sentences: list[Sentence] = []
     for section in analysis.outline:
         points = [sentence for sentence in section.sentences if sentence.form is not Form.HEADING]

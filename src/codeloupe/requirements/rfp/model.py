@@ -184,12 +184,30 @@ class Gap:
     requirement: Requirement | None = None
 
 
+class Purpose(StrEnum):
+    """What a section of a response is for."""
+
+    SUMMARY = "summary"
+    UNDERSTANDING = "understanding"
+    APPROACH = "approach"
+    MANAGEMENT = "management"
+    STAFFING = "staffing"
+    EXPERIENCE = "experience"
+    PRICE = "price"
+    FORMS = "forms"
+
+
 @dataclass(frozen=True)
 class Section:
     title: str
     sentences: tuple[Sentence, ...]
     prose: tuple[Sentence, ...] = ()
     """What a model wrote to open the section. Only sentences that passed the check are here."""
+    purpose: Purpose | None = None
+    instructions: tuple[Excerpt, ...] = ()
+    """What the buyer says of it, if the buyer prescribes it."""
+    answers: tuple[str, ...] = ()
+    """The ids of the requirements that it answers."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,14 +1,16 @@
-"""A proposal's outline in six sections, put together from quotations and counts."""
+"""A proposal's outline in six sections or the buyer's own, put together from quotations."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from textwrap import shorten
+from dataclasses import replace
 
 from codeloupe.evidence import Excerpt
 from codeloupe.requirements.model import Level, Requirement
 from codeloupe.requirements.rfp.criteria import IMPORTANCE
+from codeloupe.requirements.rfp.likeness import Likeness
 from codeloupe.requirements.rfp.model import (
     BUDGET,
     DUE,
+    PAGE_LIMIT,
     QUESTIONS,
     TERM,
     CaseStudy,
@@ -18,12 +20,15 @@ from codeloupe.requirements.rfp.model import (
     Gap,
     GapKind,
     Match,
+    Purpose,
     RfpAnalysis,
     Section,
     current,
 )
+from codeloupe.requirements.rfp.purposes import purpose_of
 from codeloupe.requirements.rfp.ranking import best_matches, work_requirements
-from codeloupe.text.markdown import one_line
+from codeloupe.requirements.rfp.structure import Part
+from codeloupe.requirements.rfp.themes import Theme, in_words, shortened, themes
 from codeloupe.text.wording import counted, some_of
 from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
 
@@ -31,21 +36,83 @@ SUMMARY, UNDERSTANDING = "Executive summary", "Understanding of the requirements
 APPROACH, EXPERIENCE = "Proposed approach", "Relevant experience"
 RISKS, NEXT_STEPS = "Risks and gaps", "Next steps"
 
-_PER_CATEGORY, _STUDIES, _PER_STUDY, _GAPS = 4, 5, 4, 12
-_LONGEST_QUOTATION = 280
-_IDS_NAMED = 12
+_PER_CATEGORY, _PER_THEME, _STUDIES, _PER_STUDY, _GAPS, _INSTRUCTIONS = 4, 8, 5, 4, 12, 8
+_LONGEST_QUOTATION, _LONGEST_REQUIREMENT = 280, 200
+_NAMED = 12
+_USE = {Cover.FULL: "Reuse", Cover.PARTIAL: "Extend", Cover.RELATED: "Look at"}
 
 
-def outline(analysis: RfpAnalysis) -> tuple[Section, ...]:
-    parts = {
-        SUMMARY: summary,
-        UNDERSTANDING: _understanding,
-        APPROACH: _approach,
-        EXPERIENCE: _experience,
-        RISKS: _risks,
-        NEXT_STEPS: _next_steps,
+def outline(
+    analysis: RfpAnalysis, parts: Sequence[Part], likeness: Likeness
+) -> tuple[Section, ...]:
+    """The last two sections are the team's own notes, whatever the buyer prescribes."""
+    asked = themes(work_requirements(analysis.requirements))
+    body = _prescribed(analysis, parts, asked, likeness) if parts else _usual(analysis, asked)
+    notes = Section(RISKS, tuple(_risks(analysis))), Section(NEXT_STEPS, (*_next_steps(analysis),))
+    return (*body, *notes)
+
+
+def _usual(analysis: RfpAnalysis, asked: Sequence[Theme]) -> list[Section]:
+    approach = tuple(_approach(analysis, asked))
+    return [
+        Section(SUMMARY, tuple(summary(analysis)), purpose=Purpose.SUMMARY),
+        Section(UNDERSTANDING, tuple(_understanding(analysis)), purpose=Purpose.UNDERSTANDING),
+        Section(APPROACH, approach, purpose=Purpose.APPROACH, answers=_ids(asked)),
+        Section(EXPERIENCE, tuple(_experience(analysis)), purpose=Purpose.EXPERIENCE),
+    ]
+
+
+def _prescribed(
+    analysis: RfpAnalysis, parts: Sequence[Part], asked: Sequence[Theme], likeness: Likeness
+) -> Iterator[Section]:
+    homes = [_part_for(theme, parts, likeness) for theme in asked]
+    unused = {
+        Purpose.SUMMARY: summary,
+        Purpose.UNDERSTANDING: _understanding,
+        Purpose.EXPERIENCE: _experience,
     }
-    return tuple(Section(title, tuple(write(analysis))) for title, write in parts.items())
+    for part in parts:
+        answered = [theme for theme, home in zip(asked, homes, strict=True) if home is part]
+        sentences = list(_instructions(part))
+        if part.purpose in unused:
+            sentences += [computed_sentence("What to draw on", form=Form.HEADING)]
+            sentences += unused.pop(part.purpose)(analysis)
+        sentences += _approach(analysis, answered)
+        yield Section(
+            part.title,
+            tuple(sentences),
+            purpose=part.purpose,
+            instructions=(part.place, *part.instructions),
+            answers=_ids(answered),
+        )
+
+
+def _part_for(theme: Theme, parts: Sequence[Part], likeness: Likeness) -> Part:
+    """A part with much the same title, or else the first whose purpose suits the theme."""
+    drawn_on = (Purpose.SUMMARY, Purpose.EXPERIENCE, Purpose.FORMS)
+    open_parts = [part for part in parts if part.purpose not in drawn_on] or parts
+    [alike] = likeness.nearest([theme.title], {part: [part.title] for part in open_parts}, 0.55)
+    wanted = (purpose_of(theme.category), Purpose.APPROACH, Purpose.UNDERSTANDING)
+    suited = (part for purpose in wanted for part in parts if part.purpose is purpose)
+    return alike or next(suited, open_parts[0])
+
+
+def _instructions(part: Part) -> Iterator[Sentence]:
+    for place in part.page_limits:
+        yield computed_sentence(f"**Length:** “{_short(place.text)}”", [place])
+    asked = [place for place in part.instructions if place not in part.page_limits]
+    if not asked:
+        yield computed_sentence("The buyer asks for this section.", [part.place])
+        return
+    yield computed_sentence("What the buyer asks for", form=Form.HEADING)
+    for place in asked[:_INSTRUCTIONS]:
+        yield computed_sentence(_short(place.text), [place], Form.ITEM)
+    if rest := asked[_INSTRUCTIONS:]:
+        yield computed_sentence(f"Read the {counted(len(rest), 'further sentence')}.", rest[:1])
+
+
+def _ids(asked: Sequence[Theme]) -> tuple[str, ...]:
+    return tuple(requirement.id for theme in asked for requirement in theme.requirements)
 
 
 def computed_sentence(
@@ -83,11 +150,12 @@ def relevant_studies(analysis: RfpAnalysis) -> list[CaseStudy]:
 def coverage_sentence(study: CaseStudy, form: Form = Form.PROSE) -> Sentence:
     """What a case study covers."""
     parts = [
-        f"{some_of([match.requirement.id for match in matches], _IDS_NAMED)} in {extent}"
+        f"{_named([match.requirement for match in matches])} in {extent}"
         for cover, extent in ((Cover.FULL, "full"), (Cover.PARTIAL, "part"))
         if (matches := study.covering(cover))
     ]
-    text = f"**{study.title}** (fit {study.score:.0%}) covers {', and '.join(parts)}."
+    covers = f"covers {', and '.join(parts)}" if parts else "is only related"
+    text = f"**{study.title}** (fit {study.score:.0%}) {covers}."
     return computed_sentence(text, _evidence(study)[:1], form)
 
 
@@ -108,30 +176,35 @@ def _understanding(analysis: RfpAnalysis) -> Iterator[Sentence]:
         extent = f"{_PER_CATEGORY} of {len(among):,}" if len(among) > _PER_CATEGORY else len(among)
         yield computed_sentence(f"{fit.category.capitalize()} ({extent})", form=Form.HEADING)
         for requirement in among[:_PER_CATEGORY]:
-            text = f"{requirement.id}: {_short(requirement.statement)}"
+            text = in_words(requirement, _LONGEST_QUOTATION)
             yield computed_sentence(text, requirement.places, Form.ITEM)
     if criteria := [fact for fact in analysis.facts if fact.kind is FactKind.CRITERION]:
         yield computed_sentence("How the response will be judged", form=Form.HEADING)
         yield from map(_fact, sorted(criteria, key=lambda fact: fact.label == IMPORTANCE))
 
 
-def _approach(analysis: RfpAnalysis) -> Iterator[Sentence]:
-    best, asked = best_matches(analysis.case_studies), by_level(analysis.requirements)
-    for fit in analysis.fit:
-        among = [requirement for requirement in asked if requirement.category is fit.category]
-        yield computed_sentence(fit.category.capitalize(), form=Form.HEADING)
-        for study in analysis.case_studies:
-            matches = [best[r.id][1] for r in among if r.id in best and best[r.id][0] is study]
-            for cover, verb in ((Cover.FULL, "Reuse"), (Cover.PARTIAL, "Extend")):
-                if alike := [match for match in matches if match.cover is cover]:
-                    ids = some_of([match.requirement.id for match in alike], _IDS_NAMED)
-                    places = (*alike[0].requirement.places, *alike[0].evidence)
-                    yield computed_sentence(
-                        f"{verb} the work in {study.title} for {ids}.", places, Form.ITEM
-                    )
-        if new := [requirement for requirement in among if requirement.id not in best]:
-            ids = some_of([requirement.id for requirement in new], _IDS_NAMED)
-            yield computed_sentence(f"Work out a new answer to {ids}.", new[0].places, Form.ITEM)
+def _approach(analysis: RfpAnalysis, asked: Sequence[Theme]) -> Iterator[Sentence]:
+    best = best_matches(analysis.case_studies)
+    for theme in asked:
+        among = by_level(theme.requirements)
+        covers = [best[r.id][1].cover for r in among if r.id in best]
+        yield computed_sentence(theme.title, form=Form.HEADING)
+        yield computed_sentence(
+            f"{counted(len(among), 'requirement')}. Past work covers "
+            f"{covers.count(Cover.FULL):,} in full and {covers.count(Cover.PARTIAL):,} in part."
+        )
+        shown = [r for r in among if r.id in best][:_PER_THEME]
+        for requirement in shown:
+            study, match = best[requirement.id]
+            yield computed_sentence(_worded(requirement), requirement.places, Form.ITEM)
+            text = f"**{_USE[match.cover]}** {study.title}: {_quotation(match)}"
+            yield replace(computed_sentence(text, match.evidence, Form.ITEM), continues=True)
+        new = [r for r in among if r.id not in best][:_PER_THEME]
+        for requirement in new:
+            text = f"{_worded(requirement)} **Needs a new answer.**"
+            yield computed_sentence(text, requirement.places, Form.ITEM)
+        if more := len(among) - len(shown) - len(new):
+            yield computed_sentence(f"The compliance matrix lists {more:,} more.")
 
 
 def _experience(analysis: RfpAnalysis) -> Iterator[Sentence]:
@@ -161,15 +234,16 @@ def _next_steps(analysis: RfpAnalysis) -> Iterator[Sentence]:
         dates = current(analysis.facts, deadline)[:1]
         by = "".join(f" by {date.value}" for date in dates)
         return computed_sentence(
-            f"{text}{by}".removesuffix(".") + ".", (d.place for d in dates), Form.ITEM
+            f"{text}{by}".removesuffix(".") + ".",
+            (p for d in dates for p in _stated_at(d)),
+            Form.ITEM,
         )
 
     if any(gap.kind is GapKind.UNREAD for gap in analysis.gaps):
         yield computed_sentence("Read by eye the pages that could not be read.", form=Form.ITEM)
     lacking = [gap for gap in analysis.gaps if gap.kind is GapKind.UNCOVERED]
     if musts := [g.requirement for g in lacking if g.requirement and g.requirement.level == "must"]:
-        ids = some_of([requirement.id for requirement in musts], _IDS_NAMED)
-        text = f"Find evidence or a partner for what is mandatory and not covered: {ids}."
+        text = f"Find evidence or a partner for what is mandatory and not covered: {_named(musts)}."
         yield computed_sentence(text, musts[0].places, Form.ITEM)
     if any(not gap.kind.in_experience and gap.kind is not GapKind.UNREAD for gap in analysis.gaps):
         yield step("Ask the buyer about the gaps in the document", QUESTIONS)
@@ -179,17 +253,39 @@ def _next_steps(analysis: RfpAnalysis) -> Iterator[Sentence]:
         yield computed_sentence(
             f"Prepare the {more:,} further items on the checklist.", form=Form.ITEM
         )
+    yield from map(_fact, current(analysis.facts, PAGE_LIMIT))
     yield step("Submit the response", DUE)
 
 
 def _fact(fact: Fact) -> Sentence:
-    return computed_sentence(fact.text, [fact.place], Form.ITEM)
+    return computed_sentence(fact.text, _stated_at(fact), Form.ITEM)
+
+
+def _stated_at(fact: Fact) -> list[Excerpt]:
+    return [] if fact.corrected else [fact.place]
+
+
+def _named(requirements: Sequence[Requirement]) -> str:
+    """By their ids where the document gives them, or else counted by theme."""
+    if all(requirement.own_id for requirement in requirements):
+        return some_of([requirement.id for requirement in requirements], _NAMED)
+    largest = sorted(themes(requirements), key=lambda theme: -len(theme.requirements))
+    return f"{counted(len(requirements), 'requirement')} ({some_of([t.title for t in largest], 3)})"
+
+
+def _worded(requirement: Requirement) -> str:
+    text = in_words(requirement, _LONGEST_REQUIREMENT)
+    return text if text.endswith((".", "…")) else f"{text}."
 
 
 def _quoted(match: Match) -> Sentence:
-    quotation = _short(" ".join(one_line(place.text) for place in match.evidence))
-    text = f"For {match.requirement.id}: “{quotation}” {match.shortfall}".strip()
+    text = f"For {match.requirement.name}: {_quotation(match)}"
     return computed_sentence(text, match.evidence, Form.ITEM)
+
+
+def _quotation(match: Match) -> str:
+    quotation = _short(" ".join(place.text for place in match.evidence))
+    return f"“{quotation}” {match.shortfall}".strip()
 
 
 def _evidence(study: CaseStudy) -> list[Excerpt]:
@@ -197,4 +293,4 @@ def _evidence(study: CaseStudy) -> list[Excerpt]:
 
 
 def _short(text: str) -> str:
-    return shorten(text, _LONGEST_QUOTATION, placeholder=" …").rstrip(";,")
+    return shortened(text, _LONGEST_QUOTATION)

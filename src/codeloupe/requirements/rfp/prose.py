@@ -4,22 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
-from typing import TypeVar
 
 from codeloupe.evidence import Excerpt
 from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_instructions
-from codeloupe.requirements.rfp.model import BUDGET, DUE, TERM, Cover, RfpAnalysis, Section, current
-from codeloupe.requirements.rfp.outline import (
-    APPROACH,
-    EXPERIENCE,
-    SUMMARY,
-    UNDERSTANDING,
-    by_level,
-    relevant_studies,
-)
+from codeloupe.requirements.rfp.model import Cover, Match, Purpose, RfpAnalysis, Section
+from codeloupe.requirements.rfp.outline import relevant_studies
 from codeloupe.text.patterns import any_of
 from codeloupe.text.wording import counted
 from codeloupe.verification.checker import Checker
@@ -27,10 +19,9 @@ from codeloupe.verification.dependents import without_dependents
 from codeloupe.verification.drafts import whole_sentences
 from codeloupe.verification.model import CheckedBy, Form, Sentence, Verdict
 
-_Place = TypeVar("_Place", bound=Excerpt)
-
 _MOST_REQUIREMENTS, _MOST_EXPERIENCE = 20, 12
-_LONGEST_EVIDENCE = 700
+_LONGEST_EVIDENCE, _MOST_INSTRUCTIONS = 700, 6
+_WITHOUT_PROSE = (Purpose.PRICE, Purpose.FORMS)
 _PROMISE = re.compile(r"\b(?:will|would|shall|propose|plan|intend|understand|recogni[sz]e|note)\b")
 _OF_OURSELVES = any_of(r"we our us the_(?:team|firm|company|consultancy|bidder)")
 _OF_THE_PAST = any_of(
@@ -43,60 +34,62 @@ _STATES_A_REQUIREMENT = any_of(r"requires? required requirements? must shall ask
 
 def with_prose(analysis: RfpAnalysis, assistant: Assistant, checker: Checker) -> RfpAnalysis:
     """Risks and next steps stay as computed, because nothing may be missing from them."""
-    asked, shown = _target_evidence(analysis), _library_evidence(analysis)
-    evidence = {
-        SUMMARY: (asked, shown),
-        UNDERSTANDING: (asked, []),
-        APPROACH: (asked, shown),
-        EXPERIENCE: ([], shown),
-    }
-    sections = {section.title: section for section in analysis.outline}
+    sections = list(analysis.outline)
     notices = list(analysis.notices)
-    drafts: dict[str, list[Sentence]] = {}
+    drafts: dict[int, list[Sentence]] = {}
     try:
-        for title, (target, library) in evidence.items():
-            if target or library:
-                written = _write(title, [*target, *library], analysis.target, assistant, checker)
-                drafts[title] = [_checked_for_side(s, analysis.target) for s in written]
+        for number, section in enumerate(sections):
+            if places := _evidence(section, analysis):
+                written = _write(section, places, analysis.target, assistant, checker)
+                drafts[number] = [_checked_for_side(s, analysis.target) for s in written]
     except ModelError as error:
         notices.append(f"The model did not finish the outline's prose. {error}")
     judged = checker.judged(list(chain.from_iterable(drafts.values())))
     notices += filter(None, [judged.notice])
     ruled, removed = iter(judged.sentences), 0
-    for title, draft in drafts.items():
+    for number, draft in drafts.items():
         kept = tuple(s for s in without_dependents(list(islice(ruled, len(draft)))) if s.is_kept)
         removed += len(draft) - len(kept)
-        sections[title] = Section(title, sections[title].sentences, kept)
+        sections[number] = replace(sections[number], prose=kept)
     if removed:
         notices.append(f"Removed {counted(removed, 'sentence')} that the sources do not support.")
-    wrote = any(section.prose for section in sections.values())
+    wrote = any(section.prose for section in sections)
     return replace(
         analysis,
-        outline=tuple(sections.values()),
+        outline=tuple(sections),
         model=assistant.name if wrote else "",
         usage=assistant.usage + judged.usage,
         notices=tuple(notices),
     )
 
 
-def _target_evidence(analysis: RfpAnalysis) -> list[Excerpt]:
-    """The key facts, then the strictest requirements of each category in turn."""
-    facts = [f.place for label in (DUE, BUDGET, TERM) for f in current(analysis.facts, label)[:1]]
-    ordered = by_level(analysis.requirements)
-    groups = ([r for r in ordered if r.category is fit.category] for fit in analysis.fit)
-    chosen = _interleaved(groups)[:_MOST_REQUIREMENTS]
-    return _safe([*facts, *(place for requirement in chosen for place in requirement.places)])
-
-
-def _library_evidence(analysis: RfpAnalysis) -> list[Excerpt]:
-    groups = (
+def _evidence(section: Section, analysis: RfpAnalysis) -> list[Excerpt]:
+    """What the section itself cites, from each of its headings in turn. The target's is first."""
+    if section.purpose in _WITHOUT_PROSE or not (section.purpose or section.answers):
+        return []
+    groups: list[list[Excerpt]] = [[]]
+    for sentence in section.sentences:
+        if sentence.form is Form.HEADING:
+            groups.append([])
+        groups[-1] += (place for place in sentence.citations if place not in section.instructions)
+    proofs = [
         [place for match in study.covering(Cover.FULL) for place in match.evidence]
         for study in relevant_studies(analysis)
-    )
-    return _safe(_interleaved(groups))[:_MOST_EXPERIENCE]
+    ]
+    if section.purpose is Purpose.SUMMARY:
+        groups += [places[:2] for places in proofs]
+        groups += [list(m.requirement.places) for m in _strongest(analysis)]
+    proven = set(chain.from_iterable(proofs))
+    asked = _interleaved([p for p in group if p.source == analysis.target] for group in groups)
+    shown = _interleaved([p for p in group if p in proven] for group in groups)
+    return [*_safe(asked)[:_MOST_REQUIREMENTS], *_safe(shown)[:_MOST_EXPERIENCE]]
 
 
-def _interleaved(groups: Iterable[list[_Place]]) -> list[_Place]:
+def _strongest(analysis: RfpAnalysis) -> list[Match]:
+    return [m for study in relevant_studies(analysis) for m in study.covering(Cover.FULL)[:2]]
+
+
+def _interleaved(groups: Iterable[list[Excerpt]]) -> list[Excerpt]:
     return [item for item in chain.from_iterable(zip_longest(*groups)) if item is not None]
 
 
@@ -108,14 +101,14 @@ def _safe(places: Iterable[Excerpt]) -> list[Excerpt]:
 
 
 def _write(
-    title: str, places: list[Excerpt], target: str, assistant: Assistant, checker: Checker
+    section: Section, places: list[Excerpt], target: str, assistant: Assistant, checker: Checker
 ) -> list[Sentence]:
     """The target's evidence is listed first, so the library's is the first to go."""
     evidence = dict(enumerate(places, 1))
 
     def build(limit: int) -> list[Message] | None:
         while evidence:
-            messages = _prompt(title, evidence, target, assistant)
+            messages = _prompt(section, evidence, target, assistant)
             if count_messages(messages) <= limit:
                 return messages
             evidence.popitem()
@@ -127,15 +120,20 @@ def _write(
 
 
 def _prompt(
-    title: str, evidence: Mapping[int, Excerpt], target: str, assistant: Assistant
+    section: Section, evidence: Mapping[int, Excerpt], target: str, assistant: Assistant
 ) -> list[Message]:
     render = assistant.prompts.render
     asked = {number: place for number, place in evidence.items() if place.source == target}
     shown = {number: place for number, place in evidence.items() if place.source != target}
-    return [
-        Message("system", render("rfp_system")),
-        Message("user", render("rfp_section", title=title, asked=asked, shown=shown)),
-    ]
+    request = render(
+        "rfp_section",
+        title=without_instructions(section.title),
+        purpose=section.purpose,
+        wanted=_safe(section.instructions[1 : _MOST_INSTRUCTIONS + 1]),
+        asked=asked,
+        shown=shown,
+    )
+    return [Message("system", render("rfp_system")), Message("user", request)]
 
 
 def _checked_for_side(sentence: Sentence, target: str) -> Sentence:

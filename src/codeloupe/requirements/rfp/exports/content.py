@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codeloupe.evidence import Excerpt
-from codeloupe.requirements.rfp.model import CAVEAT, RfpAnalysis
+from codeloupe.requirements.rfp.model import CAVEAT, PAGE_LIMIT, RfpAnalysis, current
 from codeloupe.requirements.rfp.ranking import best_matches, work_requirements
+from codeloupe.requirements.rfp.themes import readable
 from codeloupe.verification.model import Form, Sentence
 from codeloupe.verification.presentation import legend, mark
 
@@ -46,16 +47,19 @@ class Citations:
 
 
 def requirement_rows(analysis: RfpAnalysis, citations: Citations) -> list[list[str]]:
-    """The outline names requirements by id, and its reader may not have the program at hand."""
-    best, rows = best_matches(analysis.case_studies), [["ID", "Requirement", "Level", "Covered"]]
+    """The outline shows only some of the requirements, and its reader may want all."""
+    best, rows = (
+        best_matches(analysis.case_studies),
+        [["Reference", "Requirement", "Level", "Covered"]],
+    )
     for asked in work_requirements(analysis.requirements):
         covered = "No"
         if asked.id in best:
             match = best[asked.id][1]
             extent = match.cover.label
             covered = f"{extent} {citations.marks(match.evidence)}"
-        wording = f"{asked.statement} {citations.marks(asked.places)}"
-        rows.append([asked.id, wording, asked.level, covered])
+        wording = f"{readable(asked.statement)} {citations.marks(asked.places)}"
+        rows.append([asked.reference, wording, asked.level, covered])
     return rows
 
 
@@ -65,6 +69,9 @@ def title(analysis: RfpAnalysis) -> str:
 
 def notes(analysis: RfpAnalysis) -> Iterator[str]:
     yield f"A draft. {CAVEAT}"
+    if any(section.instructions for section in analysis.outline):
+        yield "The sections are the buyer's own. The last two are notes for the team, not to send."
+        yield from (fact.text for fact in current(analysis.facts, PAGE_LIMIT))
     if written := [section.title for section in analysis.outline if section.prose]:
         yield f"{analysis.model} wrote the opening prose of: {', '.join(written)}."
     if marked := legend(s for section in analysis.outline for s in section.prose):

@@ -10,8 +10,7 @@ from codeloupe.requirements.rfp.exports.content import (
     requirement_rows,
     title,
 )
-from codeloupe.requirements.rfp.model import RfpAnalysis
-from codeloupe.requirements.rfp.outline import EXPERIENCE
+from codeloupe.requirements.rfp.model import Purpose, RfpAnalysis
 from codeloupe.text.markdown import escape, table
 from codeloupe.verification.model import Form
 
@@ -20,14 +19,14 @@ def as_markdown(analysis: RfpAnalysis) -> str:
     citations = Citations()
     blocks = [f"# {_escaped(title(analysis))}", *(f"*{_escaped(n)}*" for n in notes(analysis))]
     for section in analysis.outline:
-        blocks.append(f"## {section.title}")
+        blocks.append(f"## {_escaped(section.title)}")
         for form, runs in citations.paragraphs((*section.prose, *section.sentences)):
             text = " ".join(f"{_with_bold(run.text)} {run.marks}".strip() for run in runs)
             if form is Form.ITEM and blocks[-1].startswith("- "):
                 blocks[-1] += f"\n- {text}"
             else:
                 blocks.append({Form.HEADING: "### ", Form.ITEM: "- "}.get(form, "") + text)
-        if section.title == EXPERIENCE and (rows := fit_rows(analysis)):
+        if section.purpose is Purpose.EXPERIENCE and (rows := fit_rows(analysis)):
             blocks.append(_table(rows))
     blocks += [f"## {APPENDIX}", _table(requirement_rows(analysis, citations))]
     listed = (f"{number}. {_escaped(label)}" for label, number in citations.numbers.items())

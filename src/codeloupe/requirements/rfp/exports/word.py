@@ -17,12 +17,11 @@ from codeloupe.requirements.rfp.exports.content import (
     requirement_rows,
     title,
 )
-from codeloupe.requirements.rfp.model import RfpAnalysis
-from codeloupe.requirements.rfp.outline import EXPERIENCE
+from codeloupe.requirements.rfp.model import Purpose, RfpAnalysis
 from codeloupe.text.office import xml_text
 from codeloupe.verification.model import Form
 
-_APPENDIX_INCHES = (0.85, 3.65, 0.75, 1.25)
+_APPENDIX_INCHES = (1.2, 3.6, 0.65, 1.05)
 _SHORT_TABLE, _TEXT_INCHES = 12, 6.5
 _GREY = RGBColor(0x59, 0x59, 0x59)
 
@@ -30,10 +29,10 @@ _GREY = RGBColor(0x59, 0x59, 0x59)
 def as_word(analysis: RfpAnalysis) -> bytes:
     document, citations = _blank(analysis), Citations()
     for section in analysis.outline:
-        document.add_heading(section.title, 1)
+        document.add_heading(xml_text(section.title), 1)
         for paragraph in citations.paragraphs((*section.prose, *section.sentences)):
             _add(document, paragraph)
-        if section.title == EXPERIENCE and (rows := fit_rows(analysis)):
+        if section.purpose is Purpose.EXPERIENCE and (rows := fit_rows(analysis)):
             document.add_heading("Fit by category", 2)
             _add_table(document, rows, [_TEXT_INCHES / len(rows[0])] * len(rows[0]))
     document.add_heading(APPENDIX, 1).paragraph_format.page_break_before = True

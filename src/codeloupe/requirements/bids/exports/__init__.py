@@ -1,0 +1,1 @@
+"""Exports of the compliance matrix and of the brief."""
