@@ -18,10 +18,12 @@ from codeloupe.graph.model import EntryKind, How
 from codeloupe.history.model import Coverage, FileStatus, NameEvent
 from codeloupe.inventory.model import Context, Kind
 from codeloupe.planning.model import Complexity, PlanStatus
+from codeloupe.requirements.bids.model import Progress, RowKind
 from codeloupe.requirements.model import Category, Level
 from codeloupe.requirements.reviews.model import Choice, Finding
 from codeloupe.requirements.reviews.model import Label as ReviewLabel
 from codeloupe.requirements.reviews.model import Status as ReviewStatus
+from codeloupe.requirements.rfp.model import Cover
 from codeloupe.requirements.tracing.model import Verdict as TraceVerdict
 from codeloupe.tools.flows.model import StartKind, StepKind
 from codeloupe.verification.model import CheckedBy, Verdict
@@ -565,6 +567,60 @@ class Outline(Schema):
     sections: list[OutlineSection] = Field(validation_alias="outline")
     model: str
     notices: list[str]
+
+
+class Assignment(Schema):
+    """What the team decided about a requirement."""
+
+    statement: str
+    owner: str
+    status: Progress
+    criterion: str = Field(description="Empty leaves the suggested one.")
+    section: str = Field(description="Empty leaves the suggested one.")
+
+
+class ComplianceRow(Schema):
+    requirement: Requirement
+    kind: RowKind
+    criterion: str
+    section: str = Field(description="The section of the response that answers it.")
+    cover: Cover | None
+    case_study: str
+    evidence: list[Excerpt]
+    shortfall: str
+    owner: str
+    status: Progress
+    earlier_wording: str = Field(description="What it said when assigned, if that has changed.")
+
+
+class ComplianceMatrix(Schema):
+    target: str
+    title: str
+    rows: list[ComplianceRow]
+    counts: dict[str, int] = Field(description="How many rows have each status.")
+    orphans: list[Assignment] = Field(description="Those whose requirement is gone.")
+    notices: list[str]
+
+
+class BriefPoint(Schema):
+    label: str
+    text: str
+    places: list[Excerpt]
+
+
+class BriefPart(Schema):
+    title: str
+    points: list[BriefPoint]
+    left_out: list[BriefPoint] = Field(description="Those that do not fit on the page.")
+
+
+class Brief(Schema):
+    """One page on whether to bid."""
+
+    target: str
+    title: str
+    parts: list[BriefPart]
+    note: str
 
 
 class PlanStep(Schema):

@@ -85,6 +85,17 @@ class ReviewRequest(RequestBody):
     )
 
 
+class AssignRequest(RequestBody):
+    repo_id: str = Field(description="The source that holds the RFP.")
+    requirement_id: str
+    owner: str | None = Field(default=None, description="Empty withdraws it.")
+    status: str | None = Field(
+        default=None, description="not started, in progress, done, cannot meet or not applicable."
+    )
+    criterion: str | None = Field(default=None, description="Empty restores the suggested one.")
+    section: str | None = Field(default=None, description="Empty restores the suggested one.")
+
+
 class PlanRequest(RequestBody):
     request: Text = Field(description="A feature request or a bug report.")
     repo_id: str | None = Field(default=None, description="By default, the only source with code.")

@@ -11,7 +11,13 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import APIKeyHeader
 
 from codeloupe.answering.model import Event, EventKind
-from codeloupe.app.export_formats import InventoryFormat, MatrixFormat
+from codeloupe.app.export_formats import (
+    ComplianceFormat,
+    FileFormat,
+    InventoryFormat,
+    MatrixFormat,
+    OutlineFormat,
+)
 from codeloupe.app.ingestion import LocationNotAllowedError
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.interfaces import schemas
@@ -68,6 +74,9 @@ SymbolName = Annotated[
 ]
 Spec = Annotated[str, Query(description="The source that holds the requirements.")]
 File = Annotated[str | None, Query(description="Only this document of that source.")]
+PastWork = Annotated[
+    list[str] | None, Query(description="Repeated: a source of past work. By default, the samples.")
+]
 ItemKind = Annotated[Kind | None, Query(description="Only the items of this kind.")]
 StartName = Annotated[
     str, Query(min_length=1, description="An endpoint, a button, a command, a job or a definition.")
@@ -217,8 +226,7 @@ def export_inventory(
 ) -> Response:
     """Download that list as a file."""
     content = bench.inventories.export(bench.inventory(repo_id, kind), format)
-    headers = {"Content-Disposition": f'attachment; filename="inventory.{format}"'}
-    return Response(content, headers=headers, media_type=format.media_type)
+    return _download(content, "inventory", format)
 
 
 @router.get("/flow-starts/{repo_id:path}", response_model=list[schemas.FlowStart])
@@ -315,8 +323,7 @@ def matrix(bench: Bench, repo_id: RepoId, spec: Spec) -> object:
 def export_matrix(bench: Bench, repo_id: RepoId, spec: Spec, format: MatrixFormat) -> Response:
     """Download that matrix as a file."""
     content = bench.reviews.export(bench.reviews.matrix(spec, repo_id), format)
-    headers = {"Content-Disposition": f'attachment; filename="matrix.{format}"'}
-    return Response(content, headers=headers, media_type=format.media_type)
+    return _download(content, "matrix", format)
 
 
 @router.post("/reviews", response_model=schemas.MatrixEntry)
@@ -337,6 +344,69 @@ def compare(
     """List the requirements that differ between repo_id and a later version. With no other field,
     it compares that source's last two versions."""
     return bench.documents.compare(repo_id, later, earlier_file, later_file)
+
+
+@router.get("/outline/{repo_id:path}", response_model=schemas.Outline)
+def outline(bench: Bench, repo_id: RepoId, library: PastWork = None) -> object:
+    """Outline a proposal for the RFP in repo_id. A model, if one is chosen, adds prose."""
+    return bench.analyse_rfp(repo_id, library or "sample")
+
+
+@router.get(
+    "/outline-export/{repo_id:path}",
+    response_class=Response,
+    responses={200: {"content": {format.media_type: {} for format in OutlineFormat}}},
+)
+def export_outline(
+    bench: Bench, repo_id: RepoId, format: OutlineFormat, library: PastWork = None
+) -> Response:
+    """Download that outline as a file."""
+    analysis = bench.analyse_rfp(repo_id, library or "sample")
+    return _download(bench.documents.export_outline(analysis, format), "outline", format)
+
+
+@router.get("/brief/{repo_id:path}", response_model=schemas.Brief)
+def brief(bench: Bench, repo_id: RepoId, library: PastWork = None) -> object:
+    """Sum up on one page whether to bid for the RFP in repo_id."""
+    return bench.bids.brief(bench.documents.assess_rfp(repo_id, library or "sample"))
+
+
+@router.get(
+    "/brief-export/{repo_id:path}",
+    response_class=Response,
+    responses={200: {"content": {format.media_type: {} for format in OutlineFormat}}},
+)
+def export_brief(
+    bench: Bench, repo_id: RepoId, format: OutlineFormat, library: PastWork = None
+) -> Response:
+    """Download that brief as a file."""
+    page = bench.bids.brief(bench.documents.assess_rfp(repo_id, library or "sample"))
+    return _download(bench.bids.export_brief(page, format), "brief", format)
+
+
+@router.get("/compliance/{repo_id:path}", response_model=schemas.ComplianceMatrix)
+def compliance(bench: Bench, repo_id: RepoId, library: PastWork = None) -> object:
+    """List an RFP's requirements and instructions, with their evidence, owners and statuses."""
+    return bench.bids.matrix(bench.documents.assess_rfp(repo_id, library or "sample"))
+
+
+@router.get(
+    "/compliance-export/{repo_id:path}",
+    response_class=Response,
+    responses={200: {"content": {format.media_type: {} for format in ComplianceFormat}}},
+)
+def export_compliance(
+    bench: Bench, repo_id: RepoId, format: ComplianceFormat, library: PastWork = None
+) -> Response:
+    """Download that compliance matrix as a file."""
+    rows = bench.bids.matrix(bench.documents.assess_rfp(repo_id, library or "sample"))
+    return _download(bench.bids.export_matrix(rows, format), "compliance", format)
+
+
+@router.post("/assignments", response_model=schemas.Assignment)
+def assign(bench: Bench, body: bodies.AssignRequest) -> object:
+    """Record decisions about a row of a compliance matrix. What is left out stays as it is."""
+    return bench.bids.assign(body.repo_id, **body.model_dump(exclude={"repo_id"}))
 
 
 @router.get("/plans", response_model=list[schemas.PlanSummary])
@@ -387,6 +457,11 @@ def evaluation_status(bench: Bench, job_id: str) -> object:
     """Follow an evaluation to its run or its error."""
     job = bench.evaluations.job(job_id)
     return {**vars(job), "job_id": job.id, "error": job.error or None}
+
+
+def _download(content: bytes, name: str, format: FileFormat) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"'}
+    return Response(content, headers=headers, media_type=format.media_type)
 
 
 def _frames(events: Iterator[Event]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from codeloupe.evidence import Excerpt
+from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.bids.exclusions import credentials, stated_grounds
 from codeloupe.requirements.bids.model import (
     Brief,
@@ -22,11 +23,11 @@ from codeloupe.requirements.rfp.likeness import Likeness
 from codeloupe.requirements.rfp.model import Cover, Fact, GapKind, RfpAnalysis, current
 from codeloupe.requirements.rfp.outline import relevant_studies
 from codeloupe.requirements.rfp.ranking import work_requirements
-from codeloupe.requirements.rfp.themes import in_words, shortened, themes
+from codeloupe.requirements.rfp.themes import in_words, shortened, themes, unnumbered
 from codeloupe.text.wording import counted
 
 # What `exports/brief.py` fits on a page of Letter or A4 besides the headings, with room to spare.
-_LINES, _LINE_LENGTH = 47, 112
+_LINES, _LINE_LENGTH = 47, 116
 _LONGEST_POINT, _LONGEST_LABEL, _LONGEST_TITLE, _LONGEST_PLACE = 185, 50, 110, 26
 _ALWAYS = (rfp.DUE, rfp.QUESTIONS, rfp.BUDGET, rfp.TERM)
 _IF_FOUND = (rfp.CONTRACT_TYPE, rfp.PAGE_LIMIT, rfp.SUBMISSION)
@@ -48,8 +49,10 @@ def brief(
     ]
     to_hold = credentials(unproven, likeness)
     grounds = stated_grounds(documents, analysis.package, likeness)
-    deadline = "".join(f", by {f.value}" for f in current(analysis.facts, rfp.QUESTIONS)[:1])
-    questions = shortened(f"Questions for the buyer{deadline}", 80)
+    due = [
+        f.value for f in current(analysis.facts, rfp.QUESTIONS) if len(f.value) <= _LONGEST_LABEL
+    ]
+    questions = "Questions for the buyer" + (f", by {due[0]}" if len(due) == 1 else "")
     found = {
         "Facts": list(_facts(analysis, matrix)),
         "What would disqualify": list(_disqualifiers(analysis, matrix, to_hold, grounds)),
@@ -57,9 +60,9 @@ def brief(
         "Largest gaps": list(_gaps(matrix)),
         questions: list(_questions(analysis, to_hold)),
     }
-    several = len({place.path for ps in found.values() for p in ps for place in p.places}) > 1
+    only = (analysis.target, documents[0].path) if len(documents) == 1 else None
     parts = [
-        BriefPart(title, tuple(_printable(p, several) for p in points or [Point("None found.")]))
+        BriefPart(title, tuple(_printable(p, only) for p in points or [Point("None found.")]))
         for title, points in found.items()
     ]
     return Brief(
@@ -103,7 +106,9 @@ def _disqualifiers(
     if stated := current(analysis.facts, rfp.ELIGIBILITY):
         yield _fact(rfp.ELIGIBILITY, stated)
     yield from (_about(requirement, "Confirm that we hold it") for requirement in to_hold)
-    yield from (Point(f"“{shortened(p.text, _LONGEST_POINT - 2)}”", (p,)) for p in grounds)
+    for place in grounds:
+        heading = unnumbered(place.heading.rpartition(HEADING_SEPARATOR)[2])
+        yield Point(f"“{shortened(place.text, _LONGEST_POINT - 2)}”", (place,), heading)
 
 
 def _fit(analysis: RfpAnalysis) -> Iterator[Point]:
@@ -125,7 +130,7 @@ def _gaps(matrix: ComplianceMatrix) -> Iterator[Point]:
         if lacking:
             musts = sum(requirement.level is Level.MUST for requirement in lacking)
             lead = f"{len(lacking):,} of {len(theme.requirements):,} not covered in full"
-            text = f"{lead}{', such as' if lacking[1:] else '.'} {in_words(lacking[0], 150)}"
+            text = f"{lead}{', such as' if lacking[1:] else ':'} “{in_words(lacking[0], 135)}”"
             found.append(((musts, len(lacking)), Point(text, lacking[0].places, theme.title)))
     yield from (point for _, point in sorted(found, key=lambda pair: pair[0], reverse=True))
 
@@ -155,12 +160,15 @@ def _about(requirement: Requirement, label: str) -> Point:
     return Point(in_words(requirement, _LONGEST_POINT), requirement.places, label)
 
 
-def _printable(point: Point, with_file: bool) -> Point:
+def _printable(point: Point, only_file: tuple[str, str] | None) -> Point:
+    """A place in the target needs no file's name if the target has only one."""
     where = ""
     if point.places:
         place = point.places[0]
-        names = [PurePosixPath(place.path).stem] * with_file + [place.position]
-        where = ", ".join(shortened(name, _LONGEST_PLACE) for name in names)
+        where = shortened(place.position, _LONGEST_PLACE)
+        if (place.source, place.path) != only_file:
+            name = PurePosixPath(place.path).stem
+            where = f"{name[:_LONGEST_PLACE]}{'…' * (len(name) > _LONGEST_PLACE)}, {where}"
     label = shortened(point.label, _LONGEST_LABEL)
     label += ":" if label and not label.endswith("?") else ""
     return replace(point, text=shortened(point.text, _LONGEST_POINT), label=label, where=where)

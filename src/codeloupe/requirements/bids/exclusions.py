@@ -16,24 +16,35 @@ from codeloupe.text.patterns import any_of
 # Embeddings hardly tell "accepted" from "not accepted", so a word of refusal is needed as well.
 _REFUSAL = any_of(
     r"reject\w* disqualif\w+ ineligible non-?(?:responsive|compliant) unacceptable eliminat\w+ "
-    r"excluded_from (?:will|shall|may|can)_?not"
+    r"excluded_from (?:will|shall|may|can)_?not not_be(?:ing)?"
 )
+_TO_HOLD = any_of(r"certifi\w+ insur\w+ licen[cs]\w+ clearances? accredit\w+ regist\w+ bonds?")
 _GROUNDS = {
-    True: (
+    "late": (
         "Late proposals will not be considered.",
         "A quotation that arrives after the deadline will be rejected.",
+    ),
+    "incomplete": (
         "Failure to include this information may cause the bid to be rejected as non-responsive.",
-        "An offeror who fails to meet the minimum requirements will be disqualified.",
         "An incomplete tender will be excluded from further consideration.",
+    ),
+    "unqualified": (
+        "An offeror who fails to meet the minimum requirements will be disqualified.",
         "A quote that is rated unacceptable is ineligible for award.",
     ),
-    False: (
+    "conditional": ("A bid with conditions, exceptions or assumptions may not be considered.",),
+    "over budget": ("A proposal priced above the budget will be rejected.",),
+    "conduct": (
+        "Contact with the buyer's staff, or a conflict of interest, disqualifies the offeror.",
+    ),
+    "": (
         "The buyer reserves the right to reject any or all proposals.",
         "The buyer will not pay the cost of preparing a proposal.",
         "The proposal shall not exceed the page limit.",
         "The contents of proposals will not be disclosed.",
         "The technical quote shall not contain prices.",
         "The buyer may not hold discussions with offerors before the award.",
+        "This will not affect the evaluation of proposals.",
         "An unsuccessful offeror may protest the award.",
     ),
 }
@@ -51,15 +62,17 @@ _CREDENTIALS = {
         "The supplier must provide staff and support.",
         "The contractor must submit invoices for payment.",
         "The contractor must comply with laws and policies.",
+        "The contractor must release the software under an open source license.",
+        "The system must let users register and renew certificates.",
     ),
 }
-_LEAST_GROUND, _LEAST_CREDENTIAL = 0.45, 0.55
+_LEAST_GROUND, _LEAST_CREDENTIAL = 0.45, 0.45
 
 
 def stated_grounds(
     documents: Sequence[Document], package: Package, likeness: Likeness
 ) -> list[Excerpt]:
-    """The sentences in which the buyer says what it will reject a response for."""
+    """Where the buyer says what it will reject a response for, one of each kind first."""
     said = {
         readable(words.text): words.excerpts(block.heading)[0]
         for document in documents
@@ -68,11 +81,14 @@ def stated_grounds(
         for words in block.statements()
         if _REFUSAL.search(words.text) and RESPONSE.search(words.text)
     }
-    judged = zip(said.values(), likeness.nearest(list(said), _GROUNDS, _LEAST_GROUND), strict=True)
-    return [p for p, is_ground in judged if is_ground and not package.in_standard_clauses(p)]
+    places = [place for place in said.values() if not package.in_standard_clauses(place)]
+    kinds = likeness.nearest([readable(place.text) for place in places], _GROUNDS, _LEAST_GROUND)
+    turns = {p: kinds[:at].count(kinds[at]) for at, p in enumerate(places) if kinds[at]}
+    return sorted(turns, key=turns.__getitem__)
 
 
 def credentials(requirements: Sequence[Requirement], likeness: Likeness) -> list[Requirement]:
     """Those that ask the bidder to hold something, which no writing can supply."""
-    found = likeness.nearest([r.statement for r in requirements], _CREDENTIALS, _LEAST_CREDENTIAL)
-    return [r for r, is_credential in zip(requirements, found, strict=True) if is_credential]
+    naming = [r for r in requirements if _TO_HOLD.search(r.statement)]
+    found = likeness.nearest([r.statement for r in naming], _CREDENTIALS, _LEAST_CREDENTIAL)
+    return [r for r, is_credential in zip(naming, found, strict=True) if is_credential]

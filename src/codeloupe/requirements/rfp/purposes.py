@@ -26,6 +26,8 @@ _EXAMPLES: dict[Purpose | None, tuple[str, ...]] = {
         "Case studies",
         "Client references",
         "Qualifications",
+        "Samples of earlier work",
+        "Code samples",
     ),
     Purpose.PRICE: ("Price", "Cost proposal", "Price schedule", "Financial offer"),
     Purpose.FORMS: (

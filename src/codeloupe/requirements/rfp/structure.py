@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from codeloupe.evidence import Excerpt
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.reading.structure.blocks import Block, Kind
 from codeloupe.requirements.extraction.documents import Document
-from codeloupe.requirements.extraction.lists import ListNode, nest_lists
+from codeloupe.requirements.extraction.lists import ListNode, introduces_list, nest_lists
 from codeloupe.requirements.rfp.likeness import Likeness
 from codeloupe.requirements.rfp.model import Purpose
 from codeloupe.requirements.rfp.purposes import are_rules, purposes
@@ -26,7 +26,11 @@ _ARRANGEMENT = any_of(
 _PAGES = re.compile(r"\bpage[ -]limit|[\w)][ -]pages?\b(?! \d)", re.IGNORECASE)
 _TITLE_END = re.compile(r"[.:(,;]| [–—-]+ ")
 _ARTICLE = re.compile(r"^(?:an?|the) ", re.IGNORECASE)
+_MADE_OF = any_of("consists?_of comprises? (?:composed|made_up)_of (?:divided|organi[sz]ed)_into")
+_NEXT_PHRASE = re.compile(r"[,;] (?:and )?")
+_QUALIFIER = re.compile(r" (?:of (?:no|not|up|at)|not|with|that|which|plus)\b.*")
 _MOST_TITLE_WORDS, _FEWEST_PURPOSES = 9, 3
+_RECOGNISED = 0.6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,23 +47,29 @@ class Part:
 
 class _Entry(NamedTuple):
     title: str
-    blocks: list[Block]
+    said: list[Excerpt]
+    """Where it is named, and then the sentences that describe it."""
 
 
 def prescribed_parts(documents: Sequence[Document], likeness: Likeness) -> tuple[Part, ...]:
-    """The subsections or list items under words on how a response is arranged.
+    """The subsections, list items or phrases that follow words on how a response is arranged.
 
     Of several such runs, the one with the most kinds of section wins, and then the later one,
     which an amendment may have restated.
     """
-    runs = (
+    runs = [
         _parts(entries, likeness)
-        for document in documents
-        for entries in (*_subsections(document.blocks), *_lists(nest_lists(document.blocks), ""))
+        for blocks in (document.blocks for document in documents)
+        for entries in (*_phrases(blocks), *_subsections(blocks), *_lists(nest_lists(blocks), ""))
         if len(entries) >= _FEWEST_PURPOSES
-    )
-    best = max(reversed(list(runs)), key=_kinds, default=())
-    return best if _kinds(best) >= _FEWEST_PURPOSES else ()
+    ]
+    return max(filter(_are_sections, reversed(runs)), key=_kinds, default=())
+
+
+def _are_sections(parts: Sequence[Part]) -> bool:
+    """A list of skills or tasks has a few titles like a section's, among many others."""
+    recognised = sum(part.purpose is not None for part in parts)
+    return _kinds(parts) >= _FEWEST_PURPOSES and recognised >= _RECOGNISED * len(parts)
 
 
 def _kinds(parts: Sequence[Part]) -> int:
@@ -70,6 +80,25 @@ def _introduces_parts(text: str) -> bool:
     return bool(RESPONSE.search(text) and _ARRANGEMENT.search(text))
 
 
+def _phrases(blocks: Sequence[Block]) -> Iterator[list[_Entry]]:
+    """As in "shall consist of a plan, a price and references". Later sentences name each."""
+    for block in blocks:
+        for words in block.statements() if _MADE_OF.search(block.words.text) else ():
+            before, *after = _MADE_OF.split(readable(words.text), maxsplit=1)
+            if after and RESPONSE.search(before):
+                whole = words.excerpts(block.heading)[0]
+                near = _said([other for other in blocks if other.heading == block.heading])[1:]
+                yield [_phrase(text, whole, near) for text in _NEXT_PHRASE.split(after[0].strip())]
+
+
+def _phrase(text: str, whole: Excerpt, near: Sequence[Excerpt]) -> _Entry:
+    title = _title(_QUALIFIER.sub("", text))
+    about = [
+        p for p in near if _ARTICLE.sub("", readable(p.text)).lower().startswith(title.lower())
+    ]
+    return _Entry(title, [whole, replace(whole, text=text), *about])
+
+
 def _subsections(blocks: Sequence[Block]) -> Iterator[list[_Entry]]:
     runs: dict[str, dict[str, list[Block]]] = {}
     for block in blocks:
@@ -78,7 +107,7 @@ def _subsections(blocks: Sequence[Block]) -> Iterator[list[_Entry]]:
             if _introduces_parts(parent):
                 runs.setdefault(parent, {}).setdefault(child, []).append(block)
     for children in runs.values():
-        yield [_Entry(unnumbered(title), under) for title, under in children.items()]
+        yield [_Entry(unnumbered(title), _said(under)) for title, under in children.items()]
 
 
 def _lists(nodes: Sequence[ListNode], lead_in: str) -> Iterator[list[_Entry]]:
@@ -89,9 +118,9 @@ def _lists(nodes: Sequence[ListNode], lead_in: str) -> Iterator[list[_Entry]]:
         for node in _with_items(list(group)):
             block = node.block
             if is_introduced and (block.marker or block.kind is Kind.ROW):
-                if len((title := _run_in_title(block)).split()) <= _MOST_TITLE_WORDS:
+                if len((title := _title(_name_of(block))).split()) <= _MOST_TITLE_WORDS:
                     style = block.marker.style if block.marker else ""
-                    runs.setdefault(style, []).append(_Entry(title, list(_blocks(node))))
+                    runs.setdefault(style, []).append(_Entry(title, _said(list(_blocks(node)))))
             else:
                 opening = block.words.text if len(block.words.text) < 300 else block.words.text[:80]
                 is_introduced = is_introduced or _introduces_parts(opening)
@@ -104,7 +133,8 @@ def _lists(nodes: Sequence[ListNode], lead_in: str) -> Iterator[list[_Entry]]:
 def _with_items(nodes: Sequence[ListNode]) -> Iterator[ListNode]:
     for node in nodes:
         yield node
-        if node.block.kind in (Kind.HEADING, Kind.PARAGRAPH):
+        has_its_own_subject = introduces_list(node.block.words.text[-80:])
+        if node.block.kind in (Kind.HEADING, Kind.PARAGRAPH) and not has_its_own_subject:
             yield from node.children
 
 
@@ -114,10 +144,23 @@ def _blocks(node: ListNode) -> Iterator[Block]:
         yield from _blocks(child)
 
 
-def _run_in_title(block: Block) -> str:
-    cells = (cell.words.text for cell in block.cells if len(cell.words.text) > 3)
-    text = unnumbered(next(cells, block.body.text))
-    title = _ARTICLE.sub("", _TITLE_END.split(text)[0].strip())
+def _said(blocks: Sequence[Block]) -> list[Excerpt]:
+    sentences = [
+        words.excerpts(block.heading)[0]
+        for block in blocks
+        if block.kind is not Kind.HEADING
+        for words in block.statements()
+    ]
+    return [blocks[0].words.excerpts(blocks[0].heading)[0], *sentences]
+
+
+def _name_of(block: Block) -> str:
+    """A row's first cell may be only a number."""
+    return next((c.words.text for c in block.cells if len(c.words.text) > 3), block.body.text)
+
+
+def _title(text: str) -> str:
+    title = _ARTICLE.sub("", _TITLE_END.split(unnumbered(text))[0].strip())
     return title[:1].upper() + title[1:]
 
 
@@ -129,18 +172,12 @@ def _parts(entries: Sequence[_Entry], likeness: Likeness) -> tuple[Part, ...]:
 
 
 def _part(entry: _Entry, purpose: Purpose | None) -> Part:
-    first = entry.blocks[0]
-    said = [
-        words.excerpts(block.heading)[0]
-        for block in entry.blocks
-        if block.kind is not Kind.HEADING
-        for words in block.statements()
-        if readable(words.text).strip(" .:;,").casefold() != entry.title.casefold()
-    ]
+    first, *rest = entry.said
+    said = [p for p in rest if readable(p.text).strip(" .:;,").lower() != entry.title.lower()]
     return Part(
         title=entry.title,
         purpose=purpose,
-        place=first.words.excerpts(first.heading)[0],
+        place=first,
         instructions=tuple(said),
         page_limits=tuple(place for place in said if _PAGES.search(readable(place.text))),
     )

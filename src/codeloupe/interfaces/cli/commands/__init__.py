@@ -7,6 +7,7 @@ from typer import Option
 
 from codeloupe.interfaces.cli.commands import (
     analysis,
+    bids,
     plans,
     questionnaires,
     questions,
@@ -64,6 +65,9 @@ commands.command()(requirements.matrix)
 commands.command()(requirements.review)
 commands.command()(requirements.compare)
 commands.command()(requirements.outline)
+commands.command()(bids.brief)
+commands.command()(bids.compliance)
+commands.command()(bids.assign)
 commands.command()(plans.plan)
 commands.command()(plans.plans)
 commands.command()(plans.apply)

@@ -9,9 +9,10 @@ from codeloupe.app.export_formats import FileFormat, MatrixFormat, OutlineFormat
 from codeloupe.interfaces.cli.commands.options import Json, Name, OneSource, Sources, opened, share
 
 Spec = Annotated[str, Argument(help="The source that holds the requirements.")]
+Rfp = Annotated[str, Argument(help="The source that holds the request for proposals.")]
 
 
-def _output_option(formats: type[FileFormat]) -> object:
+def output_option(formats: type[FileFormat]) -> object:
     endings = ", ".join(f".{ending}" for ending in formats)
     return Option("--output", "-o", metavar="FILE", help=f"Its ending picks the format: {endings}.")
 
@@ -67,7 +68,7 @@ def trace(
 def matrix(
     spec: Spec,
     source: OneSource = None,
-    output: Annotated[Path | None, _output_option(MatrixFormat)] = None,
+    output: Annotated[Path | None, output_option(MatrixFormat)] = None,
     as_json: Json = False,
 ) -> None:
     """Print or export the traceability matrix, with reviews."""
@@ -149,9 +150,9 @@ def compare(
 
 
 def outline(
-    rfp: Annotated[str, Argument(help="The source that holds the request for proposals.")],
+    rfp: Rfp,
     source: Sources = None,
-    output: Annotated[Path | None, _output_option(OutlineFormat)] = None,
+    output: Annotated[Path | None, output_option(OutlineFormat)] = None,
     as_json: Json = False,
 ) -> None:
     """Print or export a proposal outline for an RFP."""

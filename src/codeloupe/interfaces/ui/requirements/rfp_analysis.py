@@ -13,7 +13,8 @@ from codeloupe.interfaces.ui.components.messages import show_note, show_success,
 from codeloupe.interfaces.ui.components.page_end import end_page
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.viewer import citation_buttons
-from codeloupe.interfaces.ui.components.widgets import download, plain, statement
+from codeloupe.interfaces.ui.components.widgets import download, literal, plain, statement
+from codeloupe.interfaces.ui.requirements import brief, compliance
 from codeloupe.interfaces.ui.requirements.shared import (
     cited,
     indexed_sources,
@@ -33,7 +34,7 @@ from codeloupe.requirements.rfp.model import (
 )
 from codeloupe.text.markdown import one_line
 from codeloupe.text.wording import counted
-from codeloupe.verification.model import Sentence
+from codeloupe.verification.model import Form, Sentence
 
 _CACHED, _STOP = "rfp-analysis", "rfp-stop"
 _STUDIES_COMPARED = 6
@@ -61,7 +62,14 @@ def show(target: str) -> None:
         with st.container(gap=None):
             plain(analysis.coverage, "title")
             plain(CAVEAT, "muted")
-        parts = {"Case studies": _studies, "Fit": _fit, "Gaps": _gaps, "Outline": _outline}
+        parts = {
+            "Case studies": _studies,
+            "Fit": _fit,
+            "Gaps": _gaps,
+            "Brief": brief.show,
+            "Compliance matrix": compliance.show,
+            "Outline": _outline,
+        }
         tabs = address.tabs(list(parts), "rfp-part")
         for tab, part in zip(tabs, parts.values(), strict=True):
             if tab.open:
@@ -196,8 +204,10 @@ def _outline(analysis: RfpAnalysis) -> None:
                 cached = st.session_state[_CACHED]
                 cached.written = workbench().documents.write_outline(cached.assessed)
             st.rerun()
+    if any(section.instructions for section in analysis.outline):
+        plain("The sections are the buyer's own. The last two are notes for the team.", "muted")
     for section in analysis.outline:
-        st.header(section.title, anchor=False)
+        st.header(literal(section.title), anchor=False)
         if section.prose:
             with st.container(border=True, gap="xsmall"):
                 plain(f"Written by {analysis.model}. {presentation.legend(section.prose)}", "muted")
@@ -209,5 +219,7 @@ def _sentences(sentences: Sequence[Sentence], key: str) -> None:
     with st.container(gap="xsmall"):
         for number, sentence in enumerate(sentences):
             with line():
-                statement(sentence.text + presentation.mark(sentence), sentence.form)
+                is_evidence = sentence.continues and sentence.form is Form.ITEM
+                style = "quotation" if is_evidence else sentence.form
+                statement(sentence.text + presentation.mark(sentence), style)
                 places_of(sentence.citations, f"{key}-{number}")
