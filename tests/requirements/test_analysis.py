@@ -228,6 +228,20 @@ def test_one_request_judges_the_prose_of_every_section(model, default_judge, ana
     assert wrong in asked
 
 
+def prompt_for(model, title):
+    prompts = (request.messages[-1].text for request in model.requests)
+    return next(prompt for prompt in prompts if f'Write the section "{title}"' in prompt)
+
+
+def test_each_section_gets_its_own_evidence_and_instruction(model, analyse):
+    model.default = "Nothing."
+    analyse()
+    prompts = [prompt_for(model, title) for title in TITLES[:4]]
+    evidence, instructions = zip(*(p.split("Write the section") for p in prompts), strict=True)
+    assert len(set(evidence)) == len({text.split("\n")[1] for text in instructions}) == 4
+    assert ("<done>" in evidence[1], "<asked>" in evidence[3]) == (False, False)
+
+
 def test_over_budget_the_library_goes_before_any_of_the_target(model, analyse, open_bench):
     filler = " ".join(f"part{number}" for number in range(60))
     topics = [f"ledger{n} archive{n} index{n}" for n in range(12)]
@@ -237,11 +251,11 @@ def test_over_budget_the_library_goes_before_any_of_the_target(model, analyse, o
     analysis = as_covered(analyse(rfp, library))
     model.requests.clear()
     open_bench(prompt_tokens=8000).documents.write_outline(analysis)
-    roomy = model.requests[0].messages[-1].text
+    roomy = prompt_for(model, "Proposed approach")
     model.requests.clear()
     open_bench(prompt_tokens=1000).documents.write_outline(analysis)
-    tight = model.requests[0].messages[-1].text
-    assert tight.count("<asked>") == roomy.count("<asked>") == 12
+    tight = prompt_for(model, "Proposed approach")
+    assert tight.count("<asked>") == roomy.count("<asked>") > 0
     assert tight.count("<done>") < roomy.count("<done>")
 
 

@@ -14,6 +14,7 @@ from codeloupe.codemap.model import Arrow, Layer, MapNode, Narration, Overview, 
 from codeloupe.evidence import Place, Symbol
 from codeloupe.graph.model import WIRED, qualified_name
 from codeloupe.planning.locating.model import Location
+from codeloupe.requirements.bids.model import ComplianceMatrix, ComplianceRow
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.reviews.model import Entry, Label, Matrix, count_labels, row_label
 from codeloupe.requirements.tracing.model import TraceRow
@@ -147,6 +148,19 @@ class TextRenderer(Listings):
             self._listed(map(self.matrix_entry, matrix.entries)),
             _label_totals(matrix.label_counts),
             f"{orphans} of removed requirements: see the app." if matrix.orphans else "",
+        )
+
+    def compliance(self, matrix: ComplianceMatrix) -> str:
+        counts = ", ".join(f"{n:,} {status}" for status, n in matrix.counts.items() if n)
+        return _lines(self._listed(map(self._compliance_row, matrix.rows)), counts)
+
+    def _compliance_row(self, row: ComplianceRow) -> str:
+        said = {"Owner": row.owner, "Criterion": row.criterion, "Section": row.section}
+        return _lines(
+            f"{row.status}: {row.requirement.id} {row.text}{self._cited(row.requirement.places)}",
+            row.earlier_wording and f"  When assigned, it said: {row.earlier_wording}",
+            *(f"  {name}: {value}" for name, value in said.items() if value),
+            row.case_study and f"  {row.cover_label}: {row.case_study}{self._cited(row.evidence)}",
         )
 
     def matrix_entry(self, entry: Entry) -> str:

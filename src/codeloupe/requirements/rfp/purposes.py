@@ -35,6 +35,8 @@ _EXAMPLES: dict[Purpose | None, tuple[str, ...]] = {
         "Cover page",
         "Signed forms and certificates",
         "Conflict of interest statement",
+        "Copies of licences and certificates",
+        "Compliance matrix",
         "Appendices",
     ),
     # Titles that stand among the sections, but name a rule or a step of the procurement.

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from codeloupe.interfaces.ui import address
-from codeloupe.interfaces.ui.components.messages import show_note
+from codeloupe.interfaces.ui.components.messages import show_note, showing_errors
 from codeloupe.interfaces.ui.components.paging import paged
 from codeloupe.interfaces.ui.components.widgets import literal, plain
 from codeloupe.interfaces.ui.requirements.shared import line, places_of, warn_of_unread
 from codeloupe.interfaces.ui.session import workbench
+from codeloupe.requirements.bids.model import Progress
 from codeloupe.requirements.model import Requirement
 from codeloupe.requirements.rfp.model import BUDGET, DUE, TERM, Fact, FactKind, current
 
@@ -72,17 +72,20 @@ def _facts(title: str, facts: Sequence[Fact]) -> None:
 
 
 def _checklist(title: str, items: Sequence[Requirement], target: str) -> None:
-    done = address.bind_list(f"rfp-done-{target}", "done")
+    bids = workbench().bids
+    done = bids.ticked(target)
 
     def toggle(item_id: str) -> None:
-        address.put(f"rfp-done-{target}", sorted({*done} ^ {item_id}))
+        status = Progress.NOT_STARTED if item_id in done else Progress.DONE
+        with showing_errors():
+            bids.assign(target, item_id, status=status)
 
     st.header(title, anchor=False)
     with st.container(gap="xsmall"):
         for key, item in paged(items, title):
             with line():
                 tick = f"rfp-done-{target}-{item.id}"
-                label = literal(f"{item.id} is done")
+                label = literal(f"{item.name} is done")
                 st.session_state[tick] = item.id in done
                 st.checkbox(
                     label, key=tick, on_change=toggle, args=(item.id,), label_visibility="collapsed"
