@@ -205,6 +205,16 @@ def test_an_outline_is_printed_or_exported(run, shop, tmp_path):
     assert (tmp_path / "bid.docx").read_bytes().startswith(b"PK")
 
 
+def test_a_bid_is_assigned_and_its_matrix_and_brief_are_exported(run, shop, tmp_path):
+    assert run("assign", "spec", "R-2", "--owner", "Ana", "--status", "cannot meet").code == 0
+    assert run("assign", "spec", "R-2", "--status", "nearly").code == 2
+    assert "Owner: Ana" in run("compliance", "spec", "-s", "shop").out
+    exported = run("compliance", "spec", "-s", "shop", "-o", tmp_path / "bid.xlsx", "--json")
+    assert exported.json["counts"]["cannot meet"] == 1
+    assert (tmp_path / "bid.xlsx").read_bytes().startswith(b"PK")
+    assert "**We cannot meet:** R-2" in run("brief", "spec", "-s", "shop").out
+
+
 def test_a_conversation_is_listed_printed_and_deleted(run, shop):
     run("ask", QUESTION, "-s", "shop", "--conversation", "fees")
     assert run("conversations").out == f"fees: {QUESTION}\n"

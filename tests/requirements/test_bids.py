@@ -6,8 +6,8 @@ import subprocess
 
 import docx
 import openpyxl
+import pymupdf
 import pytest
-from pypdfium2 import PdfDocument
 
 from codeloupe import CodeloupeError
 from tests.requirements.documents import DEAL, ingested
@@ -204,4 +204,4 @@ def test_a_long_solicitation_still_gives_a_brief_of_one_page(assess, tmp_path):
         pytest.skip("Counting the pages needs LibreOffice.")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(["soffice", profile, "--convert-to", "pdf", file], cwd=tmp_path, check=True)
-    assert len(PdfDocument(tmp_path / "brief.pdf")) == 1
+    assert pymupdf.open(tmp_path / "brief.pdf").page_count == 1

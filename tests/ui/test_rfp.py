@@ -1,4 +1,5 @@
 import docx
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -17,6 +18,13 @@ def open_view(open_page):
         return app
 
     return open_one
+
+
+def downloaded(page, button, file):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    download.value.save_as(file)
+    return file
 
 
 def test_two_files_of_one_source_are_compared_and_stay_text(bench, project, open_view):
@@ -71,8 +79,47 @@ def test_from_the_key_facts_to_the_outline_in_word(with_samples, page, tmp_path)
     page.get_by_role("tab", name="Outline").click()
     expect(page.get_by_role("heading", name="Next steps")).to_be_visible()
     settle(page)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Word").click()
-    download.value.save_as(tmp_path / "outline.docx")
-    title = docx.Document(tmp_path / "outline.docx").paragraphs[0].text
+    title = docx.Document(downloaded(page, "Word", tmp_path / "outline.docx")).paragraphs[0].text
     assert title == "Proposal outline: Request for Proposals: Community Locker Platform"
+
+
+def test_ticks_and_owners_are_stored_and_reach_the_exports(with_samples, page, tmp_path):
+    go_to(page, "Requirements", "Key facts")
+    page.get_by_role("radio", name="Key facts").press("Space")
+    settle(page)
+    page.get_by_role("combobox", name="Document").click()
+    page.get_by_role("option", name="rfp", exact=True).click()
+    tick = page.get_by_role("checkbox", name="a signed cover letter")
+    expect(tick).to_be_attached()
+    settle(page)
+    tick.press("Space")
+    settle(page)
+    page.reload()
+    expect(tick).to_be_checked()
+    settle(page)
+
+    page.get_by_role("radio", name="RFP analysis").press("Space")
+    page.get_by_role("tab", name="Compliance matrix").click()
+    expect(page.get_by_text("1 of 32 done.")).to_be_visible()
+    settle(page)
+    for row, owner in enumerate(("Ana", "Ben")):
+        cell = {"x": 490, "y": 80 + 52 * row}  # the grid is a canvas
+        page.locator(".dvn-scroller").click(position=cell)
+        page.keyboard.press("Enter")
+        page.locator(".gdg-input").fill(owner)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("gridcell", name=owner)).to_be_attached()
+        settle(page)
+    page.screenshot(path="/tmp/t/scratch/takeaway/ui-matrix.png")
+    book = openpyxl.load_workbook(downloaded(page, "Excel", tmp_path / "matrix.xlsx"))
+    rows = list(book.worksheets[0].values)
+    assert [(row[0], row[-2]) for row in rows[1:3]] == [("F-1", "Ana"), ("F-2", "Ben")]
+    assert ["cover letter" in row[1] for row in rows if row[-1] == "done"] == [True]
+
+    page.get_by_role("tab", name="Brief").click()
+    expect(page.get_by_role("heading", name="What would disqualify")).to_be_visible()
+    settle(page)
+    page.screenshot(path="/tmp/t/scratch/takeaway/ui-brief.png")
+    brief = docx.Document(downloaded(page, "Word", tmp_path / "brief.docx"))
+    assert any("ISO/IEC 27001" in paragraph.text for paragraph in brief.paragraphs)
+    page.get_by_role("tab", name="Outline").click(); settle(page); page.get_by_role("heading", name="Proposed approach").evaluate("e => e.scrollIntoView()"); page.screenshot(path="/tmp/t/scratch/takeaway/ui-outline.png")

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from codeloupe.evidence import Excerpt
-from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.bids.exclusions import credentials, stated_grounds
 from codeloupe.requirements.bids.model import (
     Brief,
@@ -23,7 +22,7 @@ from codeloupe.requirements.rfp.likeness import Likeness
 from codeloupe.requirements.rfp.model import Cover, Fact, GapKind, RfpAnalysis, current
 from codeloupe.requirements.rfp.outline import relevant_studies
 from codeloupe.requirements.rfp.ranking import work_requirements
-from codeloupe.requirements.rfp.themes import in_words, shortened, themes, unnumbered
+from codeloupe.requirements.rfp.themes import heading_of, in_words, shortened, themes
 from codeloupe.text.wording import counted
 
 # What `exports/brief.py` fits on a page of Letter or A4 besides the headings, with room to spare.
@@ -107,8 +106,7 @@ def _disqualifiers(
         yield _fact(rfp.ELIGIBILITY, stated)
     yield from (_about(requirement, "Confirm that we hold it") for requirement in to_hold)
     for place in grounds:
-        heading = unnumbered(place.heading.rpartition(HEADING_SEPARATOR)[2])
-        yield Point(f"“{shortened(place.text, _LONGEST_POINT - 2)}”", (place,), heading)
+        yield Point(f"“{shortened(place.text, _LONGEST_POINT - 2)}”", (place,), heading_of(place))
 
 
 def _fit(analysis: RfpAnalysis) -> Iterator[Point]:

@@ -16,7 +16,8 @@ from codeloupe.text.patterns import any_of
 # Embeddings hardly tell "accepted" from "not accepted", so a word of refusal is needed as well.
 _REFUSAL = any_of(
     r"reject\w* disqualif\w+ ineligible non-?(?:responsive|compliant) unacceptable eliminat\w+ "
-    r"excluded_from (?:will|shall|may|can)_?not not_be(?:ing)?"
+    r"excluded_from_(?:\w+_)?(?:consideration|competition|evaluation|process) "
+    r"(?:will|shall|may|can)_?not not_be(?:ing)?"
 )
 _TO_HOLD = any_of(r"certifi\w+ insur\w+ licen[cs]\w+ clearances? accredit\w+ regist\w+ bonds?")
 _GROUNDS = {
@@ -63,6 +64,8 @@ _CREDENTIALS = {
         "The contractor must submit invoices for payment.",
         "The contractor must comply with laws and policies.",
         "The contractor must release the software under an open source license.",
+        "Each deliverable must include a copy of its software license.",
+        "The proposal must include a signed certification form.",
         "The system must let users register and renew certificates.",
     ),
 }

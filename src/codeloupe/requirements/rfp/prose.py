@@ -10,8 +10,9 @@ from codeloupe.llm.assistant import Assistant
 from codeloupe.llm.chat import Message, ModelError
 from codeloupe.llm.tokens import count_messages
 from codeloupe.llm.untrusted import without_instructions
-from codeloupe.requirements.rfp.model import Cover, Match, Purpose, RfpAnalysis, Section
-from codeloupe.requirements.rfp.outline import relevant_studies
+from codeloupe.requirements.rfp.model import Cover, Purpose, RfpAnalysis, Section
+from codeloupe.requirements.rfp.outline import by_level, relevant_studies
+from codeloupe.requirements.rfp.themes import themes
 from codeloupe.text.patterns import any_of
 from codeloupe.text.wording import counted
 from codeloupe.verification.checker import Checker
@@ -78,15 +79,12 @@ def _evidence(section: Section, analysis: RfpAnalysis) -> list[Excerpt]:
     ]
     if section.purpose is Purpose.SUMMARY:
         groups += [places[:2] for places in proofs]
-        groups += [list(m.requirement.places) for m in _strongest(analysis)]
+        main = themes(by_level(analysis.requirements))
+        groups += [[p for r in theme.requirements[:2] for p in r.places] for theme in main]
     proven = set(chain.from_iterable(proofs))
     asked = _interleaved([p for p in group if p.source == analysis.target] for group in groups)
     shown = _interleaved([p for p in group if p in proven] for group in groups)
     return [*_safe(asked)[:_MOST_REQUIREMENTS], *_safe(shown)[:_MOST_EXPERIENCE]]
-
-
-def _strongest(analysis: RfpAnalysis) -> list[Match]:
-    return [m for study in relevant_studies(analysis) for m in study.covering(Cover.FULL)[:2]]
 
 
 def _interleaved(groups: Iterable[list[Excerpt]]) -> list[Excerpt]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from textwrap import shorten
 from typing import NamedTuple
 
+from codeloupe.evidence import Place
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.requirements.model import Category, Requirement, without_labels
 from codeloupe.text.markdown import one_line
@@ -28,7 +29,7 @@ class Theme(NamedTuple):
 
 def themes(requirements: Iterable[Requirement]) -> list[Theme]:
     """The buyer's own headings, in order. Under one with too few or too many, the categories."""
-    headed = [(_heading(requirement), requirement) for requirement in requirements]
+    headed = [(heading_of(requirement), requirement) for requirement in requirements]
     sizes = Counter(heading for heading, _ in headed)
     groups: dict[str, list[Requirement]] = {}
     for heading, requirement in headed:
@@ -64,6 +65,7 @@ def in_words(requirement: Requirement, most: int) -> str:
     return shortened(statement, most)
 
 
-def _heading(requirement: Requirement) -> str:
-    parents, _, title = requirement.heading.rpartition(HEADING_SEPARATOR)
+def heading_of(place: Place) -> str:
+    """Its nearest heading, unless that is the document's title."""
+    parents, _, title = place.heading.rpartition(HEADING_SEPARATOR)
     return unnumbered(title) if parents or _NUMBER.match(title) else ""
