@@ -235,7 +235,7 @@ def prompt_for(model, title):
 
 def test_each_section_gets_its_own_evidence_and_instruction(model, analyse):
     model.default = "Nothing."
-    analyse()
+    analyse(RFP + "".join(f"\nThe platform must print {item}.\n" for item in ("maps", "bills")))
     prompts = [prompt_for(model, title) for title in TITLES[:4]]
     evidence, instructions = zip(*(p.split("Write the section") for p in prompts), strict=True)
     assert len(set(evidence)) == len({text.split("\n")[1] for text in instructions}) == 4

@@ -14,10 +14,9 @@ from tests.requirements.tracing.support import (
     wait_until,
 )
 from tests.support.files import pdf, write
-from tests.ui.browsing import go_to, press_by_keyboard, settle
+from tests.ui.browsing import TWO_FRAMES, go_to, press_by_keyboard, settle
 from tests.ui.headless import press, shown
 
-TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.requirements.documents import ingested
-from tests.ui.browsing import go_to, settle
+from tests.ui.browsing import TWO_FRAMES, go_to, settle
 from tests.ui.headless import press, shown
 
 
@@ -102,13 +102,20 @@ def test_ticks_and_owners_are_stored_and_reach_the_exports(with_samples, page, t
     page.get_by_role("tab", name="Compliance matrix").click()
     expect(page.get_by_text("1 of 32 done.")).to_be_visible()
     settle(page)
+    expect(page.get_by_role("button", name="Download as CSV")).to_be_hidden()
+    expect(page.get_by_test_id("glide-cell-1-0")).to_contain_text("carriers")
+    grid = page.locator(".dvn-scroller")
+    grid.hover(position={"x": 290, "y": 70})  # the grid selects only the cell that it saw hovered
+    page.evaluate(TWO_FRAMES)
+    grid.click(position={"x": 300, "y": 70}, delay=150)
+    expect(page.get_by_test_id("glide-cell-1-0")).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("ArrowRight")
     for row, owner in enumerate(("Ana", "Ben")):
-        cell = {"x": 490, "y": 80 + 52 * row}  # the grid is a canvas
-        page.locator(".dvn-scroller").click(position=cell)
+        expect(page.get_by_test_id(f"glide-cell-2-{row}")).to_have_attribute("aria-selected", "true")
         page.keyboard.press("Enter")
         page.locator(".gdg-input").fill(owner)
         page.keyboard.press("Enter")
-        expect(page.get_by_role("gridcell", name=owner)).to_be_attached()
+        expect(page.get_by_test_id(f"glide-cell-2-{row}")).to_have_text(owner)
         settle(page)
     page.screenshot(path="/tmp/t/scratch/takeaway/ui-matrix.png")
     book = openpyxl.load_workbook(downloaded(page, "Excel", tmp_path / "matrix.xlsx"))
@@ -119,7 +126,5 @@ def test_ticks_and_owners_are_stored_and_reach_the_exports(with_samples, page, t
     page.get_by_role("tab", name="Brief").click()
     expect(page.get_by_role("heading", name="What would disqualify")).to_be_visible()
     settle(page)
-    page.screenshot(path="/tmp/t/scratch/takeaway/ui-brief.png")
     brief = docx.Document(downloaded(page, "Word", tmp_path / "brief.docx"))
     assert any("ISO/IEC 27001" in paragraph.text for paragraph in brief.paragraphs)
-    page.get_by_role("tab", name="Outline").click(); settle(page); page.get_by_role("heading", name="Proposed approach").evaluate("e => e.scrollIntoView()"); page.screenshot(path="/tmp/t/scratch/takeaway/ui-outline.png")

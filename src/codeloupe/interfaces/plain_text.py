@@ -152,15 +152,16 @@ class TextRenderer(Listings):
 
     def compliance(self, matrix: ComplianceMatrix) -> str:
         counts = ", ".join(f"{n:,} {status}" for status, n in matrix.counts.items() if n)
-        return _lines(self._listed(map(self._compliance_row, matrix.rows)), counts)
+        return joined(self._listed(map(self._compliance_row, matrix.rows)), counts)
 
     def _compliance_row(self, row: ComplianceRow) -> str:
         said = {"Owner": row.owner, "Criterion": row.criterion, "Section": row.section}
-        return _lines(
+        return joined(
             f"{row.status}: {row.requirement.id} {row.text}{self._cited(row.requirement.places)}",
             row.earlier_wording and f"  When assigned, it said: {row.earlier_wording}",
             *(f"  {name}: {value}" for name, value in said.items() if value),
-            row.case_study and f"  {row.cover_label}: {row.case_study}{self._cited(row.evidence)}",
+            row.case_study
+            and f"  {row.cover_label}: {row.case_study}{self._cited(row.evidence[:1])}",
         )
 
     def matrix_entry(self, entry: Entry) -> str:

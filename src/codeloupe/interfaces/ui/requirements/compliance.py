@@ -59,7 +59,7 @@ def _editor(matrix: ComplianceMatrix, rows: Sequence[ComplianceRow]) -> None:
     config = st.column_config
     columns = {
         "reference": config.TextColumn("Reference", width=90, pinned=True),
-        "text": config.TextColumn("Requirement or instruction", width=360),
+        "text": config.TextColumn("Requirement or instruction", width=420),
         "owner": config.TextColumn("Owner", width=90, max_chars=200),
         "status": config.SelectboxColumn(
             "Status", width=105, options=[status.value for status in Progress], required=True
@@ -81,7 +81,7 @@ def _editor(matrix: ComplianceMatrix, rows: Sequence[ComplianceRow]) -> None:
         column_order=list(columns),
         disabled=[name for name in columns if name not in _EDITABLE],
         hide_index=True,
-        row_height=52,
+        row_height=66,  # the least at which text wraps
         height=520,
     )
 

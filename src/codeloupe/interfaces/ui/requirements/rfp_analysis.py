@@ -70,7 +70,8 @@ def show(target: str) -> None:
             "Compliance matrix": compliance.show,
             "Outline": _outline,
         }
-        tabs = address.tabs(list(parts), "rfp-part")
+        with st.container(key="rfp-parts"):
+            tabs = address.tabs(list(parts), "rfp-part")
         for tab, part in zip(tabs, parts.values(), strict=True):
             if tab.open:
                 with tab:
