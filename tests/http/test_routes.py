@@ -129,7 +129,10 @@ def test_two_versions_of_a_document_are_compared(api, app):
 def test_a_bid_is_assigned_and_its_documents_are_read_and_downloaded(api):
     api.post("/assignments", json={"repo_id": "spec", "requirement_id": "R-2", "owner": "Ana"})
     rows = api.get("/compliance/spec?library=shop").json()["rows"]
-    assert [(row["requirement"]["id"], row["owner"]) for row in rows] == [("R-1", ""), ("R-2", "Ana")]
+    assert [(row["requirement"]["id"], row["owner"]) for row in rows] == [
+        ("R-1", ""),
+        ("R-2", "Ana"),
+    ]
     assert api.get("/brief/spec?library=shop").json()["parts"][0]["title"] == "Facts"
     assert len(api.get("/outline/spec?library=shop").json()["sections"]) == 6
     for name, ending in (("compliance", "xlsx"), ("brief", "docx"), ("outline", "docx")):

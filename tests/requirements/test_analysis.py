@@ -233,9 +233,12 @@ def prompt_for(model, title):
     return next(prompt for prompt in prompts if f'Write the section "{title}"' in prompt)
 
 
-def test_each_section_gets_its_own_evidence_and_instruction(model, analyse):
+def test_each_section_gets_its_own_evidence_and_instruction(model, analyse, open_bench):
     model.default = "Nothing."
-    analyse(RFP + "".join(f"\nThe platform must print {item}.\n" for item in ("maps", "bills")))
+    more = "".join(f"\nThe platform must print {item}.\n" for item in ("maps", "bills"))
+    analysis = as_covered(analyse(RFP + more))
+    model.requests.clear()
+    open_bench().documents.write_outline(analysis)
     prompts = [prompt_for(model, title) for title in TITLES[:4]]
     evidence, instructions = zip(*(p.split("Write the section") for p in prompts), strict=True)
     assert len(set(evidence)) == len({text.split("\n")[1] for text in instructions}) == 4

@@ -18,7 +18,6 @@ from tests.ui.browsing import TWO_FRAMES, go_to, press_by_keyboard, settle
 from tests.ui.headless import press, shown
 
 
-
 @pytest.fixture
 def with_library(bench, tmp_path):
     bench.ingest(write(tmp_path / "code", CODE), "code")

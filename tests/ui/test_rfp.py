@@ -111,13 +111,14 @@ def test_ticks_and_owners_are_stored_and_reach_the_exports(with_samples, page, t
     expect(page.get_by_test_id("glide-cell-1-0")).to_have_attribute("aria-selected", "true")
     page.keyboard.press("ArrowRight")
     for row, owner in enumerate(("Ana", "Ben")):
-        expect(page.get_by_test_id(f"glide-cell-2-{row}")).to_have_attribute("aria-selected", "true")
+        expect(page.get_by_test_id(f"glide-cell-2-{row}")).to_have_attribute(
+            "aria-selected", "true"
+        )
         page.keyboard.press("Enter")
         page.locator(".gdg-input").fill(owner)
         page.keyboard.press("Enter")
         expect(page.get_by_test_id(f"glide-cell-2-{row}")).to_have_text(owner)
         settle(page)
-    page.screenshot(path="/tmp/t/scratch/takeaway/ui-matrix.png")
     book = openpyxl.load_workbook(downloaded(page, "Excel", tmp_path / "matrix.xlsx"))
     rows = list(book.worksheets[0].values)
     assert [(row[0], row[-2]) for row in rows[1:3]] == [("F-1", "Ana"), ("F-2", "Ben")]

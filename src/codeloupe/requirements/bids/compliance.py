@@ -82,7 +82,7 @@ class _Criteria:
 
 def _for_work(analysis: RfpAnalysis, criteria: _Criteria) -> dict[str, tuple[str, str]]:
     answered_in = {id_: section.title for section in analysis.outline for id_ in section.answers}
-    suggested = {}
+    suggested: dict[str, tuple[str, str]] = {}
     for theme in themes(work_requirements(analysis.requirements)):
         purpose = purpose_of(theme.category)
         otherwise = None if purpose is Purpose.PRICE else Purpose.APPROACH

@@ -5,8 +5,9 @@ from datetime import date
 from typing import NamedTuple
 
 from openpyxl import Workbook
-from openpyxl.formatting.rule import CellIsRule
+from openpyxl.formatting.rule import Rule
 from openpyxl.styles import PatternFill
+from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
@@ -82,7 +83,8 @@ def _rows(sheet: Worksheet, rows: Sequence[ComplianceRow]) -> None:
     choices = DataValidation(type="list", formula1=f'"{",".join(Progress)}"', sqref=statuses)
     sheet.add_data_validation(choices)
     for status, colour in _FILLS.items():
-        rule = CellIsRule("equal", [f'"{status}"'], fill=PatternFill("solid", bgColor=colour))
+        style = DifferentialStyle(fill=PatternFill("solid", bgColor=colour))
+        rule = Rule("cellIs", operator="equal", formula=[f'"{status}"'], dxf=style)
         sheet.conditional_formatting.add(statuses, rule)
 
 
