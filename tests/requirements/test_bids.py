@@ -144,7 +144,7 @@ def test_the_approach_names_themes_and_quotes_the_evidence(assess):
     asked, shown, new = sentences[2:5]
     assert asked.text == "The platform must encrypt medical records in transit."
     assert ("Harwick Clinic" in shown.text, shown.citations[0].path) == (True, "clinic.md")
-    assert new.text == "The platform must translate letters into Welsh. **Needs a new answer.**"
+    assert new.text == "The platform must translate letters into Welsh. **No past work found.**"
 
 
 @pytest.mark.parametrize("structure", [HEADINGS, LIST, SENTENCE], ids=["headings", "list", "prose"])
@@ -205,3 +205,10 @@ def test_a_long_solicitation_still_gives_a_brief_of_one_page(assess, tmp_path):
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(["soffice", profile, "--convert-to", "pdf", file], cwd=tmp_path, check=True)
     assert pymupdf.open(tmp_path / "brief.pdf").page_count == 1
+
+
+def test_the_checklist_has_the_forms_that_a_quote_needs(open_bench, tmp_path):
+    bench = open_bench(embeddings=False)
+    forms = "## 2. Quote instructions\nThe vendor must complete the Price Form and the Staff Form."
+    ingested(bench, tmp_path / "tender", {"rfq.md": DEAL + forms})
+    assert any("Staff Form" in r.statement for r in bench.documents.checklist("tender").contents)

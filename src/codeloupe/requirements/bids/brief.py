@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from codeloupe.evidence import Excerpt
+from codeloupe.evidence import Excerpt, Unit
 from codeloupe.requirements.bids.exclusions import credentials, stated_grounds
 from codeloupe.requirements.bids.model import (
     Brief,
@@ -127,7 +127,7 @@ def _gaps(matrix: ComplianceMatrix) -> Iterator[Point]:
         lacking.sort(key=lambda r: (r.level is not Level.MUST, rows[r.id].cover is Cover.PARTIAL))
         if lacking:
             musts = sum(requirement.level is Level.MUST for requirement in lacking)
-            lead = f"{len(lacking):,} of {len(theme.requirements):,} not covered in full"
+            lead = f"{len(lacking):,} of {len(theme.requirements):,} without full evidence"
             text = f"{lead}{', such as' if lacking[1:] else ':'} “{in_words(lacking[0], 135)}”"
             found.append(((musts, len(lacking)), Point(text, lacking[0].places, theme.title)))
     yield from (point for _, point in sorted(found, key=lambda pair: pair[0], reverse=True))
@@ -163,13 +163,17 @@ def _printable(point: Point, only_file: tuple[str, str] | None) -> Point:
     where = ""
     if point.places:
         place = point.places[0]
-        where = shortened(place.position, _LONGEST_PLACE)
+        where = shortened(_position(place), _LONGEST_PLACE)
         if (place.source, place.path) != only_file:
             name = PurePosixPath(place.path).stem
             where = f"{name[:_LONGEST_PLACE]}{'…' * (len(name) > _LONGEST_PLACE)}, {where}"
     label = shortened(point.label, _LONGEST_LABEL)
     label += ":" if label and not label.endswith("?") else ""
     return replace(point, text=shortened(point.text, _LONGEST_POINT), label=label, where=where)
+
+
+def _position(place: Excerpt) -> str:
+    return f"p. {place.page}" if place.unit is Unit.PAGE else place.position
 
 
 def _on_one_page(parts: Sequence[BriefPart]) -> tuple[BriefPart, ...]:

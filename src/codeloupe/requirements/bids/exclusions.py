@@ -24,6 +24,7 @@ _GROUNDS = {
     "late": (
         "Late proposals will not be considered.",
         "A quotation that arrives after the deadline will be rejected.",
+        "A submission received after that time will not be considered, unless the buyer allows it.",
     ),
     "incomplete": (
         "Failure to include this information may cause the bid to be rejected as non-responsive.",

@@ -189,10 +189,9 @@ def _approach(analysis: RfpAnalysis, asked: Sequence[Theme]) -> Iterator[Sentenc
         among = by_level(theme.requirements)
         covers = [best[r.id][1].cover for r in among if r.id in best]
         yield computed_sentence(theme.title, form=Form.HEADING)
-        yield computed_sentence(
-            f"{counted(len(among), 'requirement')}. Past work covers "
-            f"{covers.count(Cover.FULL):,} in full and {covers.count(Cover.PARTIAL):,} in part."
-        )
+        full, part = covers.count(Cover.FULL), covers.count(Cover.PARTIAL)
+        cover = f" Past work covers {full:,} in full and {part:,} in part." if full + part else ""
+        yield computed_sentence(f"{counted(len(among), 'requirement')}.{cover}")
         shown = [r for r in among if r.id in best][:_PER_THEME]
         for requirement in shown:
             study, match = best[requirement.id]
@@ -201,7 +200,7 @@ def _approach(analysis: RfpAnalysis, asked: Sequence[Theme]) -> Iterator[Sentenc
             yield replace(computed_sentence(text, match.evidence, Form.ITEM), continues=True)
         new = [r for r in among if r.id not in best][:_PER_THEME]
         for requirement in new:
-            text = f"{_worded(requirement)} **Needs a new answer.**"
+            text = f"{_worded(requirement)} **No past work found.**"
             yield computed_sentence(text, requirement.places, Form.ITEM)
         if more := len(among) - len(shown) - len(new):
             yield computed_sentence(f"The compliance matrix lists {more:,} more.")

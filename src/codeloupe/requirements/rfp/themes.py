@@ -16,6 +16,7 @@ _NUMBER = re.compile(
     r"|[A-Z]?\.?\d[\d.]*|\(?[a-zA-Z][.)])[\s.:)–—-]+"
 )
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
+_SPAN = re.compile(r"</?span\b[^<>]*>")  # left by converters from Word
 _GENERAL_HEADINGS = {"requirements", "scope", "scope of work", "general", "introduction"}
 _FEWEST, _MOST = 2, 20
 
@@ -44,7 +45,7 @@ def themes(requirements: Iterable[Requirement]) -> list[Theme]:
 
 def readable(text: str) -> str:
     """On one line, with a link's words in place of the link."""
-    return one_line(_LINK.sub(r"\1", text)).replace("*", "")
+    return one_line(_SPAN.sub("", _LINK.sub(r"\1", text))).replace("*", "")
 
 
 def unnumbered(title: str) -> str:
