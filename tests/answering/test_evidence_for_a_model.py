@@ -76,6 +76,12 @@ def test_a_name_that_no_fact_has_fails(model, zoo):
     assert ["flood_pen" in s.reason for s in zoo.ask(ENDPOINTS).removed] == [True]
 
 
+def test_a_rejected_draft_leaves_the_computed_answer_and_says_so(model, zoo):
+    model.default = "One is handled by `flood_pen` [1]."
+    answer = zoo.ask(ENDPOINTS)
+    assert answer.table and answer.draft_rejected and "Too little" in answer.notices[0]
+
+
 def test_a_model_that_finds_no_answer_in_the_facts_declines(model, zoo):
     model.default = "NOT_IN_SOURCES"
     assert zoo.ask(ENDPOINTS).status == "declined"

@@ -28,6 +28,7 @@ from codeloupe.verification.model import Sentence, Verdict, confidence
 _CLOSEST = "These are only the closest passages, and they may not hold the answer."
 _DOUBTED = "The search suggests that the sources lack this, so the answer may be beside the point."
 _PARTIAL = "This may be only a part of the answer."
+_REJECTED = "Too little of the model's answer passed the check, so the evidence is shown instead."
 _NEAREST = 3
 _OF_MENTIONS, _OF_A_COMPARISON = 0.8, 0.7  # the chance of being right
 
@@ -51,6 +52,8 @@ def respond(state: State) -> State:
     elif state.model and state.has_usable_draft:
         answer, detail = _written(state, answer, state.model.name), "Showed the checked sentences."
     elif state.computed:
+        if state.model and state.prompt:
+            answer = replace(answer, draft_rejected=True, notices=(*answer.notices, _REJECTED))
         answer, detail = _computed(state, answer, state.computed), state.computed.detail
     else:
         answer = replace(answer, draft_rejected=state.model is not None)
@@ -161,10 +164,7 @@ def _quoted(state: State, answer: Answer) -> Answer:
     if state.mentions:
         lead = f"These are the closest places that spell {code_span(state.request.used_name)}."
     if state.model:
-        notice = (
-            "Too little of the model's answer passed the check, so the evidence is shown instead."
-        )
-        answer = replace(answer, notices=(*answer.notices, notice))
+        answer = replace(answer, notices=(*answer.notices, _REJECTED))
     return replace(
         answer,
         lead=lead,
