@@ -65,8 +65,17 @@ def test_every_command_and_option_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text(encoding="utf-8")
     for name, command in typer.main.get_command(commands).commands.items():
         options = [p.opts[0] for p in command.params if p.opts[0].startswith("-")]
-        assert ("--json" in options) == (name not in ("app", "mcp"))
+        assert ("--json" in options) == (name not in ("app", "mcp", "questionnaire"))
         row = next(
             line for line in manual.splitlines() if line.startswith((f"| `{name} ", f"| `{name}`"))
         )
+        assert [o for o in options if o not in row and o not in ("--json", "--source")] == []
+
+
+def test_every_questionnaire_command_and_option_is_in_its_manual():
+    manual = (Path(__file__).parents[2] / "docs/questionnaires.md").read_text(encoding="utf-8")
+    group = typer.main.get_command(commands).commands["questionnaire"]
+    for name, command in group.commands.items():
+        options = [p.opts[0] for p in command.params if p.opts[0].startswith("-")]
+        (row,) = (line for line in manual.splitlines() if f" | `{name} " in line)
         assert [o for o in options if o not in row and o not in ("--json", "--source")] == []
