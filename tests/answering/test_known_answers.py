@@ -9,7 +9,7 @@ from tests.support.files import write
 
 SHOP = {
     "requirements.txt": "flask==3.0.1\nredis\n",
-    "Makefile": "test:\n\tpytest -q\n\nseed:  ## fill the database with samples\n\tpython seed.py\n",
+    "Makefile": "test:\n\tpytest -q\n\nseed:  ## fill the database\n\tpython seed.py\n",
     "shop/app.py": """import os
 
 from flask import Flask

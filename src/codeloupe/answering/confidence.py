@@ -20,13 +20,8 @@ ABSENCE_FEATURES = {
         "wants yes or no",
     ),
     "document": (
-        "stated",
-        "wants a short answer",
-        "unrelated",
-        "missing",
-        "no quantity",
-        "known",
-        "lead",
+        *("stated", "unrelated", "missing", "lead", "known", "wants a short answer"),
+        *("no quantity", "quantity with the words"),
     ),
 }
 """There are too few absent answers in the training data to fit more."""
@@ -69,6 +64,7 @@ def outlook(finding: Finding, reading: Reading, absence: Absence | None, is_code
     wants, relevance = reading.wants_odds, most("code: relevance", "prose: relevance")
     quantity = wants[Wants.DATE] + wants[Wants.AMOUNT] + wants[Wants.NUMBER]
     has_quantity = sum(map(most, ("date or period", "amount", "number", "literal number")))
+    own_quantity = sum(best.features.get(n, 0) for n in ("date or period", "amount", "number"))
     features = {
         "relevance": relevance,
         "unrelated": max(_UNRELATED - relevance, 0),
@@ -78,6 +74,7 @@ def outlook(finding: Finding, reading: Reading, absence: Absence | None, is_code
         "stated": min(most("stated"), 1),
         "lead": odds[0] / sum(odds),
         "no quantity": max(quantity - has_quantity, 0),
+        "quantity with the words": min(own_quantity, 1) * best.features.get("prose: words", 0),
         "known": most("known"),
         "exact": finding.is_exact,
         "absent": max(min(absence.odds, _MOST_ODDS), -_MOST_ODDS) if absence else -_MOST_ODDS,

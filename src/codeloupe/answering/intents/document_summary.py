@@ -88,7 +88,7 @@ def _openings(state: State, record: SourceRecord, document: Document) -> Iterato
 
 
 def _purposes(state: State, record: SourceRecord, document: Document) -> list[Snippet]:
-    """The opening paragraph that best says what it is for, and the first of the others, in their order."""
+    """The opening paragraph that best says what it is for, and the first of the others."""
     openings = list(dict.fromkeys(_openings(state, record, document)))[:_OPENINGS]
     rarity = dict.fromkeys(plain_query(_PURPOSE).terms, 1.0)
     sought = Sought(_PURPOSE, known=tuple(openings))

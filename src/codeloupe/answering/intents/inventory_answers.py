@@ -129,7 +129,8 @@ def _chosen_endpoints(
     said = selection.all_terms(asked.text)
     about = selection.endpoints_about(every, asked.own, said)
     chosen = selection.with_method(about or every, asked.text)
-    present = set(terms(" ".join(f"{e.name} {e.handler}" for e in chosen)))
+    described = (f"{e.name} {e.handler}" if asked.own else e.name for e in chosen)
+    present = set(terms(" ".join(described)))
     by = [word for term, word in (asked.own or said).items() if term in present]
     return chosen, " and ".join(map(code_span, dict.fromkeys(by))) or "the question"
 
