@@ -80,7 +80,7 @@ def test_past_work_that_lists_its_features_is_still_experience(bench, project):
     ingested(bench, project / "past", {"depot.md": built})
     ingested(bench, project / "rfp", {"rfp.md": "The system shall print parcel labels."})
     [study] = bench.analyse_rfp("rfp", sources=["past"]).case_studies
-    assert study.score == 1
+    assert [match.evidence[0].text for match in study.matches] == ["Prints parcel labels"]
 
 
 def test_a_priority_in_the_first_column_is_no_id(bench, project):

@@ -115,7 +115,7 @@ def modality_of(sentence: str, parties: Parties, before: Party = Party.OTHER) ->
 
 
 def with_commitment(modality: Modality, sentence: str, section: str, parties: Parties) -> Modality:
-    """In a procurement, "The supplier certifies that" binds, and "These terms shall prevail" not."""
+    """In a procurement, "The supplier certifies" binds, and "These terms shall apply" does not."""
     if not parties.is_procurement:
         return modality
     if modality.is_open and is_commitment(sentence, section, parties):

@@ -51,7 +51,7 @@ def shown_ids() -> list[str]:
 def show_untraced(requirements: Sequence[Requirement]) -> None:
     rows = [
         {"ID": r.reference, "Requirement": wording(r.statement), "Level": r.level}
-        | {"Category": r.category, "Where": r.label}
+        | {"Category": "standard clause" if r.is_standard_clause else r.category, "Where": r.label}
         for r in requirements
     ]
     wide = {"Requirement": st.column_config.TextColumn(width=760)}

@@ -155,7 +155,11 @@ def _match(match: Match, key: str, is_code_base: bool) -> None:
         words = " ".join(one_line(place.text) for place in match.evidence)
         with line():
             statement(words, f"quotation {match.cover}", markup=False)
-            citation_buttons(match.evidence[:1], f"rfp-{key}-shown", with_name=is_code_base)
+            citation_buttons(
+                {place.label: place for place in match.evidence}.values(),
+                f"rfp-{key}-shown",
+                with_name=is_code_base,
+            )
         if match.shortfall:
             plain(f"{match.cover.label}. {match.shortfall}", "muted")
 

@@ -54,6 +54,7 @@ def _flags(entry: Entry) -> str:
     requirement = entry.requirement
     flags = [f"Look again: {change}" for change in entry.changes]
     flags += [f"Vague: {', '.join(requirement.vague)}"] if requirement.vague else []
+    flags += ["Standard clause"] if requirement.is_standard_clause else []
     flags += [f"Repeats {requirement.repeats_name}"] if requirement.repeats else []
     return "\n".join(flags)
 
