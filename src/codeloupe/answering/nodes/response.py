@@ -133,7 +133,7 @@ def _computed(state: State, answer: Answer, found: Computed) -> Answer:
 
 def _written(state: State, answer: Answer, model: str) -> Answer:
     answer = replace(answer, sentences=without_dependents(state.sentences), model=model)
-    doubted = [_DOUBTED] if state.doubt else []
+    doubted = [_DOUBTED] if state.doubt and answer.unconfirmed else []
     answer = replace(answer, notices=(*answer.notices, *_removals(answer), *doubted))
     facts = state.computed if cites_facts(answer.sentences) else None
     return replace(
