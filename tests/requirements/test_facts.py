@@ -1,5 +1,10 @@
+import hashlib
+
 import pytest
 
+from codeloupe.encoders.linear import trained
+from codeloupe.errors import CodeloupeError
+from codeloupe.requirements.rfp import classifier
 from codeloupe.requirements.rfp.model import current
 from tests.requirements.documents import DEAL, ingested
 
@@ -94,7 +99,6 @@ This factor is about the design. Technical and past performance are more importa
         "Extension: 6 months",
         "Longest term, with extensions: 30 months",
         "Technical approach",
-        "Past performance",
         "Cost",
     ]
 
@@ -105,3 +109,128 @@ This factor is about the design. Technical and past performance are more importa
 def test_a_term_in_words_is_quoted_whole(bench, project, term):
     ingested(bench, project, {"rfp.md": f"# RFP\n\nThe contract term is {term}.\n"})
     assert [(f.label, f.value) for f in bench.documents.key_facts("project")] == [("Term", term)]
+
+
+def due_dates(bench):
+    return [fact.value for fact in current(bench.documents.key_facts("project"), "Proposals due")]
+
+
+def test_the_weights_are_trained_on_the_examples():
+    digest = hashlib.sha256(classifier.EXAMPLES.read_text("utf-8").encode()).hexdigest()
+    assert trained(classifier.WEIGHTS).arrays["trained on"] == digest
+
+
+@pytest.mark.parametrize("reranker", ["false", "true"])
+def test_the_rules_for_bidding_and_the_whole_budget_are_found(
+    bench, project, monkeypatch, reranker
+):
+    monkeypatch.setenv("CODELOUPE_RERANKER", reranker)
+    stated = {
+        "Proposals due": "August 12, 2031, 4:00 PM Pacific Time",
+        "Budget": "$90,000 for the base year and $65,000 for each of two option years",
+        "Contract type": "The City will award a time and materials contract",
+        "Who may bid": "This procurement is reserved for small businesses",
+        "Page limit": "Your proposal must not exceed 12 pages",
+        "How to submit": "Bids must be sent by email to bids@city.example",
+    }
+    due, budget, *rules = stated.values()
+    text = (
+        f"# Request for quotes\n\nReply by: {due}\n\nResponses will be posted no later than "
+        f"August 4, 2031. The budget is {budget}. {'. '.join(rules)}.\n"
+    )
+    ingested(bench, project, {"rfq.md": text})
+    found = {fact.label: fact.value for fact in bench.documents.key_facts("project")}
+    assert found == {**stated, "Answers published": "August 4, 2031"}
+
+
+def test_roles_come_from_content_and_only_the_buyer_changes_a_fact(bench, project):
+    files = {
+        "a.md": "# Addendum: Standard Contract Clauses\n\nThe contract value is $40 million.",
+        "b.md": "# Questions and answers\n\nQ1: We ask that bids be due on 9 May 2025.\n\n"
+        "Answer: No.\n\nQ2: What is the budget?\n\nAnswer: The budget is raised to $50,000.",
+        "c.md": "# Pricing schedule\n\nEnter your rates below.",
+        "d.md": f"# Invitation to tender\n\n{RFP}",
+        "e.md": "# Statement of work\n\nThe Supplier shall fit lockers.",
+    }
+    ingested(bench, project, files)
+    assert [(file.path, file.role) for file in bench.documents.package("project").files] == [
+        ("d.md", "request"),
+        ("e.md", "statement of work"),
+        ("c.md", "price sheet"),
+        ("a.md", "standard clauses"),
+        ("b.md", "questions and answers"),
+    ]
+    [budget] = current(bench.documents.key_facts("project"), "Budget")
+    assert (budget.value, budget.replaces[0].value) == ("$50,000", "$45,000 for the first year")
+    assert due_dates(bench) == ["4:00 PM CST on March 14th, 2025"]
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [("Addendum No. 2", "Amendment 1"), ("Amendment of 5 March 2025", "Amendment of 9 Feb 2025")],
+)
+def test_amendments_apply_in_their_own_order(bench, project, titles):
+    files = {
+        name: f"# {title}\n\nBids are now due on {day} April 2025."
+        for name, title, day in zip(("a.md", "b.md"), titles, (20, 10), strict=True)
+    }
+    ingested(bench, project, {"rfp.md": RFP, **files})
+    assert due_dates(bench) == ["20 April 2025"]
+
+
+def test_an_extension_with_no_date_is_shown_beside_the_due_date(bench, project):
+    moved = "The deadline for bids is extended by one week."
+    ingested(bench, project, {"rfp.md": RFP, "a.md": f"# Amendment 1\n\n{moved}"})
+    [warning] = current(bench.documents.key_facts("project"), "Deadline amended")
+    assert warning.value == moved
+
+
+def test_an_amendment_deletes_replaces_and_adds_requirements(bench, project):
+    wanted = ["send faxes", "keep logs for 6 months", "print labels", "export reports"]
+    listed = "".join(f"- R-{n}: The system shall {text}.\n" for n, text in enumerate(wanted, 1))
+    changes = (
+        "# Amendment 1\n\nRequirement R-1 is deleted. Requirement R-4 is unchanged.\n\n"
+        "The system shall keep logs for 24 months.\n\n"
+        "Requirement R-3 is replaced with the following:\n\nThe system shall print receipts.\n"
+    )
+    ingested(bench, project, {"rfp.md": f"# RFP\n\n## Requirements\n\n{listed}", "a.md": changes})
+    analysis = bench.analyse_rfp("project")
+    assert {c.requirement.id: c.replacement and c.replacement.text for c in analysis.amended} == {
+        "R-1": None,
+        "R-2": "The system shall keep logs for 24 months.",
+        "R-3": "The system shall print receipts.",
+    }
+    assert [one.id for one in analysis.requirements if one.path == "rfp.md"] == ["R-4"]
+
+
+def test_corrections_outlast_an_update_and_can_be_taken_back(bench, project):
+    files = {"rfp.md": RFP, "notice.md": "Bids are due on March 12, 2025."}
+    ingested(bench, project, files)
+    documents = bench.documents
+    documents.correct_role("project", "notice.md", "amendment")
+    assert due_dates(bench) == ["March 12, 2025"]
+    documents.correct_fact("project", "Proposals due", "13 March 2025")
+    ingested(bench, project, {**files, "work.md": "The Supplier shall fit lockers."})
+    [due] = current(documents.key_facts("project"), "Proposals due")
+    assert (due.value, due.corrected, due.conflict) == ("13 March 2025", True, False)
+
+    ingested(bench, project, {**files, "notice.md": "Bids are now due on March 30, 2025."})
+    assert due_dates(bench) == ["13 March 2025", "March 30, 2025"]
+    documents.correct_fact("project", "Proposals due", None)
+    assert due_dates(bench) == ["March 30, 2025"]
+    for label, value in ("Colour", "red"), ("Budget", " "):
+        with pytest.raises(CodeloupeError):
+            documents.correct_fact("project", label, value)
+    with pytest.raises(CodeloupeError, match="no document"):
+        documents.correct_role("project", "absent.md", "request")
+
+
+def test_an_html_table_in_markdown_is_a_table(bench, project):
+    row = "The Supplier shall pay each reward within ten days."
+    table = (
+        "<table>\n<tr><th>ID</th><th>Requirement</th></tr>\n\n"
+        f"<tr>\n<td>S-1</td>\n<td><p>{row}</p></td>\n</tr>\n</table>\n"
+    )
+    ingested(bench, project, {"spec.md": f"# Requirements\n\n{table}"})
+    [found] = bench.requirements("project")
+    assert (found.id, found.text, found.start_line) == ("S-1", row, 8)

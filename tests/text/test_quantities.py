@@ -1,6 +1,6 @@
 import pytest
 
-from codeloupe.text.dates import find_dates, find_full_dates
+from codeloupe.text.dates import find_dates, find_days
 from codeloupe.text.quantities import find_quantities, numbers_in_code
 
 
@@ -95,7 +95,7 @@ def test_a_date_keeps_every_reading_and_invents_no_part():
 
 def test_a_full_date_includes_its_weekday_time_and_range():
     text = "Due Friday, March 7, 2025 at 2:00 PM EST; visits 3-5 may 2025; start in June 2025."
-    assert [date.text for date in find_full_dates(text)] == [
+    assert [date.text for date in find_days(text)] == [
         "Friday, March 7, 2025 at 2:00 PM EST",
         "3-5 may 2025",
     ]

@@ -36,8 +36,9 @@ def sought_by(text: str, state: State) -> Sought:
 
 def _key_facts(topic: Topic, record: SourceRecord, state: State) -> Iterator[Snippet]:
     generation = state.resources.store.generation(record)
-    facts = generation.derive("key facts", lambda: state.analyst().facts(record.name))
-    for fact in current(facts, topic.label):
+    for fact in current(state.analyst().facts(record.name), topic.label):
+        if fact.corrected:
+            continue  # its place does not state it
         found = snippets_at(fact.place, generation)
         yield from (snippet for snippet in found if snippet.shape is not Shape.LIST)
 

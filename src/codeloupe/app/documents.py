@@ -5,7 +5,15 @@ from codeloupe.app.export_formats import OutlineFormat
 from codeloupe.app.options import option
 from codeloupe.errors import CodeloupeError, NotFoundError
 from codeloupe.requirements.rfp.exports.markdown import as_markdown
-from codeloupe.requirements.rfp.model import Checklist, Fact, OnProgress, RfpAnalysis
+from codeloupe.requirements.rfp.model import (
+    Amended,
+    Checklist,
+    Fact,
+    FileRole,
+    OnProgress,
+    Package,
+    RfpAnalysis,
+)
 from codeloupe.requirements.versions.comparison import compare
 from codeloupe.requirements.versions.history import latest_pair
 from codeloupe.requirements.versions.model import Change, Comparison, Version
@@ -24,8 +32,25 @@ class Documents:
         return self._app.finder.unread(source)
 
     def key_facts(self, source: str) -> tuple[Fact, ...]:
-        """A solicitation's dates, budget, term and evaluation criteria."""
+        """A solicitation's dates, budget, term, rules for bidding and evaluation criteria."""
         return self._app.analyst.facts(source)
+
+    def correct_fact(self, source: str, label: str, value: str | None) -> None:
+        """Give the value of a key fact, such as "Proposals due". None takes the correction back."""
+        self._app.analyst.solicitations.correct_fact(source, label, value)
+
+    def package(self, source: str) -> Package:
+        """The role of each file of a solicitation."""
+        return self._app.analyst.package(source)
+
+    def correct_role(self, source: str, path: str, role: str | None) -> None:
+        """Give a file's `FileRole`, such as "amendment". None takes the correction back."""
+        chosen = None if role is None else option(FileRole, role, "role")
+        self._app.analyst.solicitations.correct_role(source, path, chosen)
+
+    def amended(self, source: str) -> tuple[Amended, ...]:
+        """The requirements that an amendment or a buyer's answer deleted or replaced."""
+        return self._app.analyst.solicitations.amended(source)
 
     def checklist(self, source: str) -> Checklist:
         """What a response has to contain, and how it has to be sent."""

@@ -10,7 +10,7 @@ from codeloupe.reading.text import decode
 from codeloupe.reading.textfiles import read_text
 from codeloupe.reading.withdrawn import withdrawn_problems
 
-READER_VERSION = 4
+READER_VERSION = 5
 """Raise this whenever the same bytes would be read differently: it expires cached readings."""
 
 

@@ -14,10 +14,17 @@ _MONTH_NAMES = (
 _MONTHS = [name[:3] for name in _MONTH_NAMES.split()]
 _MONTH = "|".join([*_MONTH_NAMES.split(), "sept", *_MONTHS])
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_TIME = (
-    r"(?:\d{1,2}(?:[:.]\d\d)? ?(?:[ap]\.?m\b\.?|noon)|\d{1,2}:\d\d|noon)"
-    r"(?:,? \(?(?:(?-i:[A-Z]{1,3}T|UTC)\b|(?:\w+ ){1,2}time\b)\)?)?"
+_ZONE = (
+    r"(?-i:[A-Z]{1,3}T|UTC)\b(?:[+-]\d\d?(?::\d\d)?)?|(?:(?!on |by |the )\w+ ){1,3}time\b"
+    r"|(?:eastern|central|mountain|pacific)\b"
 )
+_TIME = (
+    r"(?:(?P<hour>\d{1,2})(?:(?:[:.]\d\d){0,2} ?(?:[ap]\.?m\b\.?|noon)"
+    r"|(?::\d\d){1,2}(?: ?(?:hours|hrs|h)\b)?|[.h]?\d\d ?(?:hours|hrs)\b)|noon|midday|midnight)"
+    rf"(?:,? (?:{_ZONE}))?(?: \((?:{_ZONE})\))?"
+)
+_TIME_OF_DAY = re.compile(rf"\b{_TIME}", re.IGNORECASE)
+_ANY_TIME = _TIME.replace("?P<hour>", "?:")
 
 
 def _date_pattern(day: str) -> str:
@@ -31,9 +38,9 @@ def _date_pattern(day: str) -> str:
 
 _DATE = re.compile(rf"(?<![\w./-]){_date_pattern(_DAY)}", re.IGNORECASE)
 _DATE_AND_TIME = re.compile(
-    rf"\b(?:{_TIME},? (?:on )?)?(?:[a-z]{{3,6}}day,? )?"
+    rf"\b(?:{_ANY_TIME},? (?:on )?)?(?:[a-z]{{3,6}}day,? )?"
     + _date_pattern(rf"{_DAY}(?: ?(?:to|[-–]) ?{_DAY})?")
-    + rf"(?:,? (?:at |by )?{_TIME})?",
+    + rf"(?:,? (?:at |by |before |until |[-–@] )?{_ANY_TIME})?",
     re.IGNORECASE,
 )
 
@@ -58,6 +65,14 @@ class Date(NamedTuple):
     """What it may mean: 3/4/2020 has two readings. A range of days has its first and its last."""
 
 
+class Time(NamedTuple):
+    text: str
+    """With its zone."""
+    hour: int
+    """On a dial of twelve, so that 16:00 and 4 pm are the same."""
+    minute: int
+
+
 def find_dates(text: str) -> Iterator[Date]:
     """Every date, including partial ones such as "3 May" and "May 2025"."""
     for found in _DATE.finditer(text):
@@ -65,11 +80,17 @@ def find_dates(text: str) -> Iterator[Date]:
             yield Date(found[0].rstrip("."), found.start(), found.end(), readings)
 
 
-def find_full_dates(text: str) -> Iterator[Date]:
-    """Dates with a day and a year. Each includes its weekday, range of days and time of day."""
+def find_days(text: str) -> Iterator[Date]:
+    """Dates that name a day. Each includes its weekday, range of days and time of day."""
     for found in _DATE_AND_TIME.finditer(text):
-        if (readings := _readings(found)) and None not in readings[0]:
+        if (readings := _readings(found)) and readings[0].day:
             yield Date(found[0], found.start(), found.end(), readings)
+
+
+def find_times(text: str) -> Iterator[Time]:
+    for found in _TIME_OF_DAY.finditer(text):
+        minutes = re.match(r"[:.h]?(\d\d)", found[0][len(found["hour"] or "") :])
+        yield Time(found[0], int(found["hour"] or 0) % 12, int(minutes[1]) if minutes else 0)
 
 
 def _readings(found: re.Match[str]) -> tuple[Day, ...]:

@@ -1,9 +1,12 @@
 """Writes Markdown in which text from a user, a source or a language model stays text."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 
 _EMPHASIS = re.compile(r"\*\*|<br ?/?>")
+_INLINE_LINK = re.compile(r"!?\[([^][]*)\]\([^)\s]*\)")
+_DECORATION = re.compile(r"</?[a-z]+(?: [^<>]*)?>|\\(?=[^\w\s])|\*|^> ")
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
 """Inline code. Group 1 is its backticks and group 2 its content."""
 
@@ -62,6 +65,12 @@ def as_name(name: str) -> str:
 def one_line(text: str) -> str:
     """Words as they read, without line breaks or Markdown's bold."""
     return " ".join(_EMPHASIS.sub(lambda mark: "" if mark[0] == "**" else " ", text).split())
+
+
+def as_plain_text(text: str) -> str:
+    """On one line, without links' addresses, tags, emphasis and escapes."""
+    text = _INLINE_LINK.sub(r"\1", one_line(text))
+    return " ".join(html.unescape(_DECORATION.sub("", text)).split())
 
 
 def mask_code(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from codeloupe.reading.structure.blocks import Block, Cell, Kind, Line
+from codeloupe.reading.structure.html_tables import html_rows
 from codeloupe.reading.structure.markers import Marker, marker_of
 from codeloupe.reading.structure.spans import UNFINISHED_LINE, TextSpan, with_plain_spaces
 from codeloupe.text.markdown import one_line
@@ -22,7 +23,28 @@ _SENTENCE_END = (".", ":", ";", "!", "?", "**")
 
 def text_blocks(lines: Sequence[Line]) -> list[Block]:
     blocks: list[Block] = []
-    for has_text, run in groupby(_readable(lines), key=lambda line: bool(_unquoted(line))):
+    readable, done = list(_readable(lines)), 0
+    for start, end in _html_tables(readable):
+        blocks += [*_markdown_blocks(readable[done:start]), *html_rows(readable[start:end])]
+        done = end
+    return blocks + _markdown_blocks(readable[done:])
+
+
+def _html_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
+    """The first line of each and the line after it. One that is never closed stays text."""
+    start = depth = 0
+    for at, line in enumerate(lines):
+        text = _unquoted(line).lower()
+        if depth or text.startswith("<table"):
+            start = start if depth else at
+            depth = max(depth + text.count("<table") - text.count("</table"), 0)
+            if not depth:
+                yield start, at + 1
+
+
+def _markdown_blocks(lines: Sequence[Line]) -> list[Block]:
+    blocks: list[Block] = []
+    for has_text, run in groupby(lines, key=lambda line: bool(_unquoted(line))):
         if has_text:
             is_announced = bool(blocks) and blocks[-1].words.text.endswith(":")
             blocks += _blocks(list(run), is_announced)

@@ -11,14 +11,13 @@ from codeloupe.requirements.finder import RequirementFinder
 from codeloupe.requirements.rfp import gaps, ranking
 from codeloupe.requirements.rfp.checklist import checklist
 from codeloupe.requirements.rfp.cover import can_judge
-from codeloupe.requirements.rfp.facts import key_facts
 from codeloupe.requirements.rfp.library import LibrarySource, add_matches, requirement_documents
 from codeloupe.requirements.rfp.likeness import Likeness
 from codeloupe.requirements.rfp.model import Checklist, Fact, OnProgress, Package, RfpAnalysis
 from codeloupe.requirements.rfp.outline import outline
 from codeloupe.requirements.rfp.prose import with_prose
 from codeloupe.requirements.rfp.query import experience_query
-from codeloupe.requirements.rfp.roles import read_package
+from codeloupe.requirements.rfp.solicitations import Solicitations
 from codeloupe.requirements.rfp.structure import prescribed_parts
 from codeloupe.requirements.rfp.targets import candidates
 from codeloupe.storage.catalog import Scope, SourceKind, SourceRecord
@@ -31,6 +30,7 @@ class Analyst:
         self._resources = resources
         self._checker = checker
         self._finder = finder
+        self.solicitations = Solicitations(resources, finder)
 
     def analyse(self, target: str, sources: Scope = "sample") -> RfpAnalysis:
         return self.write(self.assess(target, sources))
@@ -43,7 +43,7 @@ class Analyst:
     ) -> RfpAnalysis:
         """The whole analysis, with a computed outline. Nothing is sent to a model."""
         extraction, unread = self._finder.extraction(target), self._finder.unread(target)
-        requirements, facts = extraction.requirements, self.facts(target)
+        requirements, facts = self.solicitations.in_force(target), self.facts(target)
         if not requirements:
             reasons = "".join(f" {skipped.path}: {skipped.reason}" for skipped in unread[:3])
             raise CodeloupeError(
@@ -71,6 +71,7 @@ class Analyst:
             requirements=requirements,
             facts=facts,
             package=self.package(target),
+            amended=self.solicitations.amended(target),
             checklist=checklist(requirements),
             case_studies=studies,
             is_judged=is_judged,
@@ -95,13 +96,13 @@ class Analyst:
         return with_prose(analysis, assistant, self._checker) if assistant else analysis
 
     def facts(self, target: str) -> tuple[Fact, ...]:
-        return key_facts(self._finder.extraction(target).documents)
+        return self.solicitations.facts(target)
 
     def package(self, target: str) -> Package:
-        return read_package(self._finder.extraction(target).documents)
+        return self.solicitations.package(target)
 
     def checklist(self, target: str) -> Checklist:
-        return checklist(self._finder.requirements(target))
+        return checklist(self.solicitations.in_force(target))
 
     def library(self, target: str, sources: Scope) -> list[SourceRecord]:
         """The sample code is nobody's past work, so it counts only when it is named."""

@@ -1,116 +1,163 @@
 """How a solicitation says that responses will be judged."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from codeloupe.reading.model import HEADING_SEPARATOR
-from codeloupe.reading.structure.blocks import Block, Kind
-from codeloupe.reading.structure.spans import TextSpan
-from codeloupe.requirements.extraction.lists import introduces_list, nest_lists
+from codeloupe.reading.structure.blocks import Kind
+from codeloupe.requirements.rfp.classifier import title_odds
+from codeloupe.requirements.rfp.findings import LIKELY
 from codeloupe.requirements.rfp.model import Fact, FactKind
-from codeloupe.text.markdown import one_line
-from codeloupe.text.patterns import any_of, either
+from codeloupe.requirements.rfp.statements import Statement
+from codeloupe.text.markdown import as_plain_text
+from codeloupe.text.patterns import any_of
 
 IMPORTANCE = "Relative importance"
 
-_SECTION = any_of(r"evaluation scoring (?:award|selection)_criteria basis_(?:of|for)_award")
-_CRITERIA = any_of("criteri(?:a|on) factors?")
-_WEIGHT = re.compile(r"\b\d{1,4}(?:[.,]\d)? ?(?:%|percent\b|points\b|pts\b|marks\b)", re.I)
+_WEIGHT = re.compile(r"\b(\d{1,4}(?:[.,]\d)?) ?(%|percent\b|points\b|pts\b|marks\b)", re.I)
 _NAME_WITH_WEIGHT = re.compile(
     rf"((?:(?!(?:on|and|of|by|are|is) )\b[\w/-]+ ){{1,4}})\(({_WEIGHT.pattern})\)", re.IGNORECASE
 )
-_WEIGHT_LABEL = any_of(r"weight(?:ing)? points score marks")
 _ENUMERATED = re.compile(r"\((?:\d|[a-h])\) ([^(),;.]{3,60})")
-_RANKED = any_of(r"(?:more|less|equally|most)_important (?:descending_)?order_of_importance")
-_JUDGES = re.compile(r"(?:This (?:factor|criterion)|In evaluating)\b")
-_JUDGED_ON = any_of(
-    r"(?:evaluated|assessed|judged|scored)_(?:based_on|on|against) trade-?off_(?:between|among)"
-)
-_USUAL = [
-    re.compile(rf"(?<![\w/-]){either(names)}\b", re.IGNORECASE)
-    for names in (
-        r"technical(?:_(?:approach|merit|capability|solution))?",
-        r"past_performance",
-        r"(?:(?:relevant|similar|corporate)_)?experience",
-        r"staffing(?:_(?:plan|approach))? key_personnel",
-        r"management_(?:plan|approach)",
-        r"social_value",
-        r"price cost pricing",
-    )
-]
-_NAME_END = re.compile(r"[:(.]| [–—-] ")
-_LONGEST_NAME = 80
+_FACTOR = re.compile(r"(?:\w+ )?(?:Factor|Criteri(?:on|a)) #?(\d{1,2}|[A-Z])\b\W+(?=\w)", re.I)
+_SECTION_NUMBER = re.compile(r"^(?:Sec(?:tion|\.)? )?\d+(?:\.\d+)*\W+", re.IGNORECASE)
+_NAME_END = re.compile(r"[:(.]| ?[–—] | - ")
+_PRICE = any_of("price cost pricing")
+_LONGEST_NAME, _LONGEST_LIST, _REACH = 80, 12, 60
 
 
-def criteria(blocks: Sequence[Block]) -> list[Fact]:
-    """From the most explicit form that the document has: weights, a list, or subsections."""
-    under = [block for block in blocks if _SECTION.search(block.heading)]
-    forms = (_weighted(under), _listed(blocks), _subsections(under))
-    found = next(filter(None, map(list, forms)), [])
-    statements = [(words, block) for block in under for words in block.statements()]
-    ranking = [(words, block) for words, block in statements if _RANKED.search(words.text)]
-    if not any(fact.value for fact in found):  # weights account for the whole score
-        judging = [(words, block) for words, block in statements if _JUDGED_ON.search(words.text)]
-        for words, block in (*ranking, *judging):
-            found += _mentioned(words, block, " ".join(fact.label for fact in found))
-    return found + [_fact(IMPORTANCE, one_line(w.text), w, block) for w, block in ranking]
+def criteria(statements: Sequence[Statement]) -> list[Fact]:
+    """From the most explicit form that the document has: weights, numbers, a list or sections."""
+    if weighted := _weighted(statements):
+        return weighted
+    forms = (_numbered(statements), _listed(statements), _subsections(statements))
+    found = list({fact.label.lower(): fact for fact in next(filter(None, forms), [])}.values())
+    ranking = [one for one in statements if one.odds["importance"] >= LIKELY][:1]
+    for one in ranking:  # price often has no entry of its own
+        price = _PRICE.search(one.text.rpartition("important")[2])
+        if price and found and not any(_PRICE.search(fact.label) for fact in found):
+            found.append(_fact(one, price[0]))
+    return found + [_fact(one, IMPORTANCE, one.text) for one in ranking]
 
 
-def _mentioned(words: TextSpan, block: Block, known: str) -> list[Fact]:
-    """Factors that have no entry of their own, as price often has none."""
-    named = (factor.search(words.text) for factor in _USUAL if not factor.search(known))
-    in_order = sorted(filter(None, named), key=lambda name: name.start())
-    return [_fact(name[0], "", words, block) for name in in_order]
+def _is_on_evaluation(statement: Statement) -> bool:
+    columns = " ".join(cell.label for cell in statement.block.cells)
+    titles = (*statement.block.section.split(HEADING_SEPARATOR), statement.title, columns)
+    return any(title_odds(title)["evaluation"] >= LIKELY for title in titles)
 
 
-def _weighted(blocks: Sequence[Block]) -> Iterator[Fact]:
-    for block in blocks:
-        text = one_line(block.body.text)
-        labelled = [cell.words.text for cell in block.cells if _WEIGHT_LABEL.search(cell.label)]
-        written = _WEIGHT.search(text)
-        weight = written[0] if written else next(filter(str.isdecimal, labelled), "")
-        if block.kind is not Kind.ROW and len(inline := _NAME_WITH_WEIGHT.findall(text)) > 1:
-            yield from (_fact(name, share, block.words, block) for name, share in inline)
-            continue
-        if block.kind is Kind.ROW:
-            names = (one_line(cell.words.text) for cell in block.cells)
-            name = next((name for name in names if sum(map(str.isalpha, name)) > 2), "")
+def _weighted(statements: Sequence[Statement]) -> list[Fact]:
+    """Entries of one form with a weight each. Shares that add up to the whole are preferred."""
+    groups: dict[object, dict[str, Fact]] = defaultdict(dict)
+    for one in statements:
+        block = one.block
+        inline = _NAME_WITH_WEIGHT.findall(one.text) if block.kind is not Kind.ROW else []
+        if len(inline) > 1 and (one.about == "criteria" or _is_on_evaluation(one)):
+            groups[id(one)] = {name: _fact(one, name, share) for name, share, *_ in inline}
+        elif (fact := _entry(one)) and _is_on_evaluation(one):
+            is_title = block.kind is Kind.HEADING
+            parent = block.heading.rpartition(HEADING_SEPARATOR)[0] if is_title else block.heading
+            form = (block.kind, block.marker and block.marker.style, parent)
+            groups[form].setdefault(fact.label, fact)
+    lists = [_first_whole(list(group.values())) for group in groups.values() if len(group) > 1]
+    return max(lists, key=lambda facts: (_total(facts) in (100, 1000), len(facts)), default=[])
+
+
+def _first_whole(facts: list[Fact]) -> list[Fact]:
+    """A table may go on to divide each share."""
+    for count in range(2, len(facts)):
+        if _total(facts[:count]) == 100 and facts[0].value.endswith("%"):
+            return facts[:count]
+    return facts
+
+
+def _entry(statement: Statement) -> Fact | None:
+    text, cells = statement.text, statement.block.cells
+    written = _WEIGHT.search(text)
+    if cells:
+        texts = [as_plain_text(cell.words.text) for cell in cells]
+        name = next((text for text in texts if sum(map(str.isalpha, text)) > 2), "")
+        bare = texts[-1] if texts[-1].isdecimal() and cells[-1].label else ""
+        weight = written[0] if written else bare
+    elif written and (statement.is_entry or len(text) <= _LONGEST_NAME + len(written[0])):
+        name, weight = text[: written.start()] or text[written.end() :].lstrip(" :–—-"), written[0]
+    else:
+        return None
+    name = _name(name)
+    is_total = name.lower().startswith(("total", "subtotal")) and not _PRICE.search(name)
+    return _fact(statement, name, weight) if name and weight and not is_total else None
+
+
+def _total(facts: Sequence[Fact]) -> int:
+    numbers = (re.match(r"\d+(?:\.\d)?", fact.value) for fact in facts)
+    return round(sum(float(number[0]) for number in numbers if number))
+
+
+def _numbered(statements: Sequence[Statement]) -> list[Fact]:
+    """As in "Factor 2: Staffing"."""
+    found: dict[str, Fact] = {}
+    for one in statements:
+        if number := _FACTOR.match(_SECTION_NUMBER.sub("", one.text)):
+            found.setdefault(number[1], _fact(one, _name(one.text)))
+    return list(found.values()) if len(found) > 1 else []
+
+
+def _listed(statements: Sequence[Statement]) -> list[Fact]:
+    leads = [at for at, one in enumerate(statements) if one.odds["criteria"] >= LIKELY]
+    for at in sorted(leads, key=lambda at: -statements[at].odds["criteria"]):
+        lead = statements[at]
+        if len(names := _ENUMERATED.findall(lead.text)) > 1:
+            return [_fact(lead, name.removesuffix(" and")) for name in names]
+        following = [one for one in statements[at:] if one.block is not lead.block]
+        items = list(_items(following)) or list(_counted(following))
+        if 1 < len(items) <= _LONGEST_LIST:
+            return [_fact(item, _name(item.text)) for item in items]
+    return []
+
+
+def _items(following: Sequence[Statement]) -> Iterator[Statement]:
+    """The first words of each outer entry of the list that these begin with."""
+    entries = list(takewhile(lambda one: one.is_entry, following))
+    last = None
+    for one in entries:
+        marker = one.block.marker
+        if last is None:
+            is_next = True
+        elif marker and last.marker and last.marker.ordinal:
+            is_next = marker.follows(last.marker)
         else:
-            is_entry = block.kind is not Kind.PARAGRAPH or len(text) <= _LONGEST_NAME
-            name = _name(text[: written.start()]) if written and is_entry else ""
-        if weight and name and not name.lower().startswith("total"):
-            yield _fact(name, weight, block.words, block)
+            is_next = (marker and marker.style) == (last.marker and last.marker.style)
+        if is_next and one.block is not last:
+            last = one.block
+            yield one
 
 
-def _listed(blocks: Sequence[Block]) -> Iterator[Fact]:
-    for node in nest_lists(blocks):
-        block = node.block
-        if not (_SECTION.search(block.heading) or "evaluat" in block.words.text):
-            continue
-        statements = block.statements()
-        for words in statements:
-            if _CRITERIA.search(words.text.partition("(")[0]):
-                names = _ENUMERATED.findall(words.text)
-                yield from (_fact(name, "", words, block) for name in names if len(names) > 1)
-        last = statements[-1].text if statements else ""
-        if _CRITERIA.search(last) and (introduces_list(last) or block.kind is Kind.HEADING):
-            for item in (child.block for child in node.children):
-                text = item.cells[0].words.text if item.cells else item.body.text
-                yield _fact(_name(one_line(text)), "", item.words, item)
+def _counted(following: Sequence[Statement]) -> Iterator[Statement]:
+    """Titles or paragraphs that count up from 1, each with its own text below."""
+    count = 0
+    for at, one in enumerate(following[:_REACH]):
+        if as_plain_text(one.block.words.text).startswith(f"{count + 1}. ") and len(one.text) > 3:
+            count += 1
+            yield one
+        elif at > 1 and not count:
+            return
 
 
-def _subsections(blocks: Sequence[Block]) -> Iterator[Fact]:
-    for block in blocks:
-        if _JUDGES.match(block.words.text) and HEADING_SEPARATOR in block.heading:
-            yield _fact(block.title, "", block.words.sentences()[0], block)
+def _subsections(statements: Sequence[Statement]) -> list[Fact]:
+    return [
+        _fact(one, _name(one.title))
+        for one in statements
+        if one.odds["factor"] >= LIKELY and HEADING_SEPARATOR in one.block.heading
+        if _is_on_evaluation(one)
+    ]
 
 
 def _name(text: str) -> str:
-    numbered = re.sub(r"^(?:Factor|Criteri(?:on|a)) \w{1,3}\W+", "", text)
-    return _NAME_END.split(numbered)[0][:_LONGEST_NAME].strip(" ,;–—-")
+    bare = _FACTOR.sub("", _SECTION_NUMBER.sub("", text), count=1)
+    return _NAME_END.split(bare)[0][:_LONGEST_NAME].strip(" ,;–—-")
 
 
-def _fact(name: str, value: str, words: TextSpan, block: Block) -> Fact:
-    label = name[:1].upper() + name[1:].strip()
-    place = words.excerpts(block.heading)[0]
-    return Fact(kind=FactKind.CRITERION, label=label, value=value, place=place)
+def _fact(statement: Statement, name: str, value: str = "") -> Fact:
+    return statement.fact(FactKind.CRITERION, name[:1].upper() + name[1:].strip(), value)

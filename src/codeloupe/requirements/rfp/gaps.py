@@ -6,7 +6,6 @@ from codeloupe.requirements.model import Category, Level, Requirement
 from codeloupe.requirements.rfp.model import (
     BUDGET,
     DUE,
-    QUESTIONS,
     TERM,
     CaseStudy,
     Cover,
@@ -54,8 +53,8 @@ def in_target(
     for skipped in unread:
         text = f"{skipped.path} may hold further requirements: {skipped.reason}"
         yield Gap(kind=GapKind.UNREAD, text=text)
-    for label in (DUE, QUESTIONS):
-        if len(stated := current(facts, label)) > 1:
+    for label in dict.fromkeys(fact.label for fact in facts if fact.conflict):
+        if stated := current(facts, label):
             text = f"{label} is given as {' and as '.join(fact.value for fact in stated)}."
             yield Gap(kind=GapKind.CONFLICT, text=text, places=tuple(f.place for f in stated))
     for missing in _unstated(requirements, facts):

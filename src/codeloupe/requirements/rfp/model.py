@@ -15,6 +15,8 @@ DUE, QUESTIONS, BUDGET, TERM = "Proposals due", "Questions due", "Budget", "Term
 CONTRACT_TYPE, ELIGIBILITY = "Contract type", "Who may bid"
 PAGE_LIMIT, SUBMISSION = "Page limit", "How to submit"
 """The labels of the facts that every solicitation should state."""
+MOVED = "Deadline amended"
+"""The label of an amendment's words that move the deadline, if it gives no new date."""
 CAVEAT = "Cover is judged by small local models and by figures, so read the cited evidence."
 
 OnProgress = Callable[[int, int], object]
@@ -76,6 +78,18 @@ class FactKind(StrEnum):
     CRITERION = "criterion"
 
 
+KINDS = {
+    DUE: FactKind.DATE,
+    QUESTIONS: FactKind.DATE,
+    BUDGET: FactKind.BUDGET,
+    TERM: FactKind.TERM,
+    CONTRACT_TYPE: FactKind.CONTRACT_TYPE,
+    ELIGIBILITY: FactKind.ELIGIBILITY,
+    PAGE_LIMIT: FactKind.PAGE_LIMIT,
+    SUBMISSION: FactKind.SUBMISSION,
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Fact:
     kind: FactKind
@@ -101,6 +115,16 @@ class Fact:
 def current(facts: Sequence[Fact], label: str) -> list[Fact]:
     """The facts with this label that no amendment has superseded."""
     return [fact for fact in facts if fact.label == label and not fact.superseded]
+
+
+@dataclass(frozen=True)
+class Amended:
+    """A requirement that an amendment or a buyer's answer deleted or replaced."""
+
+    requirement: Requirement
+    place: Excerpt
+    """Where that is said."""
+    replacement: Requirement | None = None
 
 
 @dataclass(frozen=True)
@@ -224,6 +248,8 @@ class RfpAnalysis:
     left_out: tuple[Skipped, ...]
     """What was in the library's scope but is no evidence of experience, as `source: path`."""
     package: Package = Package()
+    amended: tuple[Amended, ...] = ()
+    """These are not among `requirements`."""
     is_judged: bool = True
     """False without the local models. Nothing is then more than related."""
     outline: tuple[Section, ...] = ()

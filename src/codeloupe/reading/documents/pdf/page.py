@@ -15,10 +15,11 @@ from codeloupe.reading.documents.pdf.drawings import (
     page_drawings,
 )
 from codeloupe.reading.documents.pdf.file import PDF_ERRORS
-from codeloupe.reading.documents.pdf.geometry import Box, Line, Word, turned
+from codeloupe.reading.documents.pdf.geometry import Box, Line, turned
 from codeloupe.reading.documents.pdf.hidden import remove_hidden
 from codeloupe.reading.documents.pdf.strikes import mark_struck
 from codeloupe.reading.documents.pdf.symbols import decode_symbols
+from codeloupe.reading.documents.pdf.tick_boxes import with_tick_boxes
 from codeloupe.reading.documents.pdf.words import page_text
 
 MARGIN = 0.14
@@ -31,7 +32,6 @@ _BROKEN_CONTENT = re.compile(
     r"syntax error|zlib error|read error|cannot load (?:object|content|page)|not a stream"
     r"|non-page object|page may not be correct|cannot find (?:page|XObject)"
 )
-_TICK_BOXES = (pymupdf.mupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.mupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
 
 
 class Flaw(Enum):
@@ -80,7 +80,7 @@ def _load(source: pymupdf.Page, number: int) -> Page:
         page.flaw = Flaw.DAMAGED
     elif _ocr_length(raw) < SPARSE:
         page.flaw = _flaw_of_sparse(page, pictures)
-    _add_tick_boxes(page, source)
+    page.lines = with_tick_boxes(page.lines, source, paths, upright)
     add_drawn_bullets(page.lines, paths, upright)
     # A link is underlined too, but is no heading.
     links = [turned(link["from"], upright) for link in source.get_links()]
@@ -109,16 +109,3 @@ def _flaw_of_sparse(page: Page, pictures: Sequence[Corners]) -> Flaw | None:
     if page.drawings.curves > OUTLINE_CURVES * (10 if page.lines else 1):
         return Flaw.OUTLINES
     return None
-
-
-def _add_tick_boxes(page: Page, source: pymupdf.Page) -> None:
-    """Write each tick box of a form as ☒ or ☐, in place of the symbol that draws it."""
-    for widget in source.widgets(_TICK_BOXES):
-        box = turned(widget.rect, page.upright)
-        page.lines = [line for line in page.lines if len(line.text) > 1 or not box.holds(line)]
-        _, state = source.parent.xref_get_key(widget.xref, "AS")
-        ticked = widget.field_value not in ("Off", "", False, None) and state != "/Off"
-        size = min(max(box.height, 1), 10)
-        top, bottom = box.mid_y - size / 2, box.mid_y + size / 2
-        word = Word(box.x0, top, box.x1, bottom, "☒" if ticked else "☐", size, "", bold=False)
-        page.lines.append(Line.of([word], len(page.lines)))

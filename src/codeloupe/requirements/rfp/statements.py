@@ -1,0 +1,115 @@
+"""The sentences and rows in which a buyer states something, as plain text with their context."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from codeloupe.evidence import Excerpt
+from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.spans import TextSpan
+from codeloupe.requirements.extraction.documents import Document
+from codeloupe.requirements.rfp import classifier
+from codeloupe.requirements.rfp.model import Fact, FactKind, PackageFile
+from codeloupe.text.markdown import as_plain_text
+
+_INNER_LINK = re.compile(r"\W*\[.+\]\(#[^)]*\)\W*")
+_AGREES = re.compile(r"(?:[\w ]{1,25}[:.] )?Yes\b")
+_QUESTION = re.compile(r"(?:Q|Question)(?: ?#?\d+\b|[:.])")
+_ANSWER = re.compile(r"(?:A\d*|(?:\w+ )?(?:Answer|Response)(?: #?\d+)?): ", re.IGNORECASE)
+_LONGEST_QUESTION = 12  # sentences
+_UNTICKED = re.compile(r"[☐□][^☐□☒☑]*|^\W*\[ \].*")
+_LONGEST_LABEL = 60
+_LONGEST_VALUE = 400
+
+
+@dataclass(frozen=True)
+class Statement:
+    block: Block
+    words: TextSpan
+    text: str
+    title: str
+    """Of its section, or the words that introduce its list."""
+    label: str = ""
+    """A short line just above it, which may say what it is."""
+
+    @cached_property
+    def masked(self) -> str:
+        return classifier.masked(self.text)
+
+    @cached_property
+    def odds(self) -> dict[str, float]:
+        """The probability of each thing that it may be about."""
+        return classifier.odds("sentence", classifier.sentence_features(self.masked, self.title))
+
+    @property
+    def about(self) -> str:
+        return max(self.odds, key=self.odds.__getitem__)
+
+    @property
+    def place(self) -> Excerpt:
+        return self.words.excerpts(self.block.heading)[0]
+
+    @property
+    def is_entry(self) -> bool:
+        return self.block.kind in (Kind.ROW, Kind.ITEM)
+
+    def fact(self, kind: FactKind, label: str, value: str) -> Fact:
+        value = value if len(value) <= _LONGEST_VALUE else f"{value[:_LONGEST_VALUE]}…"
+        return Fact(kind=kind, label=label, value=value, place=self.place)
+
+
+def statements(document: Document, file: PackageFile) -> list[Statement]:
+    """Without standard clauses, links of a table of contents, and what bidders only asked."""
+    found = list(_all(document, file))
+    if not file.role.amends:
+        return found
+    asked = _asked(found)
+    return [one for at, one in enumerate(found) if at not in asked]
+
+
+def _asked(found: Sequence[Statement]) -> set[int]:
+    """The positions of bidders' words. A question that the buyer answers "Yes" is a statement."""
+    asked: set[int] = set()
+    opened: int | None = None
+    first = 0
+    for at, one in enumerate(found):
+        first = first if one.block is found[first].block else at
+        if one.text.endswith("?"):
+            asked.update(range(first, at + 1))
+        if _QUESTION.match(one.text) and opened is None:
+            opened = at
+        elif _ANSWER.match(one.text) and at:
+            above = range(max(at - _LONGEST_QUESTION, 0), at)
+            start = next(n for n in above if found[n].block is found[at - 1].block)
+            asked.update(range(start if opened is None else max(opened, above[0]), at))
+            opened = None
+        if at and _AGREES.match(one.text) and found[at - 1].text.endswith("?"):
+            asked.discard(at - 1)
+    return asked
+
+
+def _all(document: Document, file: PackageFile) -> Iterator[Statement]:
+    lead_in = above = ""
+    for block in document.blocks:
+        if block.heading in file.clause_headings or _INNER_LINK.fullmatch(block.words.text):
+            continue
+        is_entry = block.kind in (Kind.ROW, Kind.ITEM)
+        title = as_plain_text(block.title) if block.section else ""
+        for words in block.statements():
+            whole = _row_text(block, file) if block.cells else words.text
+            if text := as_plain_text(_UNTICKED.sub("", whole)):
+                label = above if len(above) <= _LONGEST_LABEL else ""
+                yield Statement(block, words, text, (is_entry and lead_in) or title, label)
+                above = text
+        if not is_entry:
+            lead_in = above[-_LONGEST_LABEL:] if above.endswith(":") else ""
+
+
+def _row_text(row: Block, file: PackageFile) -> str:
+    """A bare number needs its column's name. A column of bidders' questions is left out."""
+    cells = (c for c in row.cells if not (file.role.amends and "question" in c.label.lower()))
+    return ": ".join(
+        f"{cell.label} {cell.words.text}" if cell.words.text.isdecimal() else cell.words.text
+        for cell in cells
+    )
