@@ -72,6 +72,7 @@ def noise(rows: list[Example], chance: random.Random) -> list[Example]:
 def main() -> None:
     text = classifier.EXAMPLES.read_text(encoding="utf-8")
     rows = list(examples(text))
+    rows += [("stands", "yes", features) for head, _, features in rows[::3] if head == "date"]
     rows += noise(rows, random.Random(0))
     vocabulary = sorted(set().union(*(features for *_, features in rows)))
     columns = {feature: at for at, feature in enumerate(vocabulary)}
