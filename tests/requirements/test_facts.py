@@ -1,5 +1,6 @@
 import hashlib
 
+import pymupdf
 import pytest
 
 from codeloupe.encoders.linear import trained
@@ -234,3 +235,17 @@ def test_an_html_table_in_markdown_is_a_table(bench, project):
     ingested(bench, project, {"spec.md": f"# Requirements\n\n{table}"})
     [found] = bench.requirements("project")
     assert (found.id, found.text, found.start_line) == ("S-1", row, 8)
+
+
+def test_a_drawn_box_that_is_not_ticked_states_nothing(bench, tmp_path):
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    for y, kind in (130, "firm fixed price"), (160, "time and materials"):
+        page.draw_rect((50, y - 8, 59, y + 1), width=0.6)
+        page.insert_text((63, y), f"The City will award a {kind} contract.", fontsize=9)
+    page.insert_text((51.5, 160), "X", fontsize=9)
+    pdf.save(tmp_path / "form.pdf")
+    bench.ingest(tmp_path / "form.pdf", name="form")
+    assert "☐ The City will award a firm" in bench.read("form", "form.pdf").text
+    [fact] = bench.documents.key_facts("form")
+    assert fact.value.endswith("time and materials contract")

@@ -129,3 +129,18 @@ def test_ticks_and_owners_are_stored_and_reach_the_exports(with_samples, page, t
     settle(page)
     brief = docx.Document(downloaded(page, "Word", tmp_path / "brief.docx"))
     assert any("ISO/IEC 27001" in paragraph.text for paragraph in brief.paragraphs)
+
+
+def test_a_fact_and_a_role_are_corrected(bench, project, open_view):
+    files = {
+        "rfp.md": "# Request for proposals\n\nProposals are due on 1 March 2031.",
+        "note.md": "# Notes\n\nProposals are due on 8 March 2031.",
+    }
+    ingested(bench, project, files)
+    app = open_view("Key facts", "project")
+    assert "conflict" in str([mark.value for mark in app.markdown])
+    app.selectbox(key="rfp-role-project-note.md").set_value("amendment").run()
+    assert "conflict" not in str([mark.value for mark in app.markdown])
+    next(box for box in app.text_input if box.label == "Value").set_value("<b>9</b> March")
+    press(app, "Save")
+    assert "&lt;b&gt;9&lt;/b&gt; March" in shown(app)

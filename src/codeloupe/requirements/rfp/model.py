@@ -109,7 +109,8 @@ class Fact:
 
     @property
     def text(self) -> str:
-        return f"{self.label}: {self.value}" if self.value else self.label
+        text = f"{self.label}: {self.value}" if self.value else self.label
+        return f"{text} (corrected by you)" if self.corrected else text
 
 
 def current(facts: Sequence[Fact], label: str) -> list[Fact]:

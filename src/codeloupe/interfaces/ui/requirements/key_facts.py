@@ -79,7 +79,9 @@ def _card(column: DeltaGenerator, label: str, facts: Sequence[Fact]) -> Fact | N
         plain(stated[0].value, "title" if len(stated[0].value) <= _LONGEST_HEADLINE else "")
         with line():
             _badges(stated[0])
-            if not stated[0].corrected:
+            if stated[0].corrected:
+                st.badge("corrected by you", color="blue")
+            else:
                 places_of([stated[0].place], f"card-{label}")
             if len(stated) > 1:
                 plain(f"{len(stated) - 1:,} more below", "muted")
@@ -91,8 +93,6 @@ def _card(column: DeltaGenerator, label: str, facts: Sequence[Fact]) -> Fact | N
 def _badges(fact: Fact) -> None:
     if fact.superseded:
         st.badge("replaced", color="orange")
-    if fact.corrected:
-        st.badge("corrected by you", color="blue")
     if fact.conflict:
         st.badge("conflict", color="red")
 
