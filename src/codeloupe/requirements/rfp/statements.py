@@ -18,6 +18,7 @@ _AGREES = re.compile(r"(?:[\w ]{1,25}[:.] )?Yes\b")
 _QUESTION = re.compile(r"(?:Q|Question)(?: ?#?\d+\b|[:.])")
 _ANSWER = re.compile(r"(?:A\d*|(?:\w+ )?(?:Answer|Response)(?: #?\d+)?): ", re.IGNORECASE)
 _LONGEST_QUESTION = 12  # sentences
+_TICKED = re.compile(r"[☒☑]|^\W*\[[xX]\]")
 _UNTICKED = re.compile(r"[☐□][^☐□☒☑]*|^\W*\[ \].*")
 _LONGEST_LABEL = 60
 _LONGEST_VALUE = 400
@@ -91,14 +92,18 @@ def _asked(found: Sequence[Statement]) -> set[int]:
 
 def _all(document: Document, file: PackageFile) -> Iterator[Statement]:
     lead_in = above = ""
+    # With no box ticked, empty ones are the bullets of a checklist.
+    is_filled_in = any(_TICKED.search(block.words.text) for block in document.blocks)
     for block in document.blocks:
+        if is_filled_in and _UNTICKED.fullmatch(block.words.text):
+            continue
         if block.heading in file.clause_headings or _INNER_LINK.fullmatch(block.words.text):
             continue
         is_entry = block.kind in (Kind.ROW, Kind.ITEM)
         title = as_plain_text(block.title) if block.section else ""
         for words in block.statements():
             whole = _row_text(block, file) if block.cells else words.text
-            if text := as_plain_text(_UNTICKED.sub("", whole)):
+            if text := as_plain_text(_UNTICKED.sub("", whole) if is_filled_in else whole):
                 label = above if len(above) <= _LONGEST_LABEL else ""
                 yield Statement(block, words, text, (is_entry and lead_in) or title, label)
                 above = text
