@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from codeloupe.answering.absence import Absence
 from codeloupe.answering.findings import Finding
 from codeloupe.answering.understanding.classifier import Reading
-from codeloupe.quoting.model import Shape, Wants
+from codeloupe.quoting.model import Ranked, Shape, Wants
 from codeloupe.quoting.weights import probability
 
 LIKELY = 0.5
@@ -29,6 +29,8 @@ _COMPARED = 8
 _READ = 4
 _MOST_ODDS = 4.0
 _UNRELATED = -2.2  # the re-ranker gives less than this to a text on another subject
+_FAR = -2.55
+_ANSWERING = 1.0  # and more than this to few that do not answer
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Outlook:
         """Unless both models have read them, a document's passages are never doubted."""
         if self.side == "document" and not (self.is_reranked and self.features["pointed at"]):
             return False
-        return probability(self.model("absent"), self.features) >= DECLINE_FROM[self.side]
+        is_likely = probability(self.model("absent"), self.features) >= DECLINE_FROM[self.side]
+        return is_likely and self.features["relevance"] < _ANSWERING
 
     @property
     def right(self) -> float:
@@ -71,7 +74,7 @@ def outlook(finding: Finding, reading: Reading, absence: Absence | None, is_code
         "words": most("code: words", "prose: words"),
         "cosine": most("code: similarity", "prose: similarity"),
         "pointed at": most("pointed at"),
-        "stated": min(most("stated"), 1),
+        "stated": min(max(map(_stated, leading)), 1),
         "lead": odds[0] / sum(odds),
         "no quantity": max(quantity - has_quantity, 0),
         "quantity with the words": min(own_quantity, 1) * best.features.get("prose: words", 0),
@@ -89,3 +92,9 @@ def outlook(finding: Finding, reading: Reading, absence: Absence | None, is_code
         "is a list": best.snippet.shape is Shape.LIST,
     }
     return Outlook(features, "code" if is_code else "document", "reranked" in best.features)
+
+
+def _stated(one: Ranked) -> float:
+    """The pointer model finds an answer in any text that it is given on another subject."""
+    is_related = one.features.get("prose: relevance", 0) > _FAR
+    return one.features.get("stated", 0) * (1 if is_related else 0.3)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from codeloupe.answering.state import State
 from codeloupe.errors import CodeloupeError
+from codeloupe.evidence import Excerpt
 from codeloupe.inventory.model import Command, Context, Kind, Setting
 from codeloupe.quoting.candidates import snippets_at
 from codeloupe.quoting.model import Piece, Shape, Snippet, Sought, Wants
@@ -31,7 +32,14 @@ def sought_by(text: str, state: State) -> Sought:
         known += (one for r in state.records if r.symbols for one in _commands(r, state))
     if sum(reading.wants_odds[kind] for kind in _OF_SETTINGS) > _LIKELY:
         known += (one for r in state.records if r.symbols for one in _settings(text, r, state))
-    return Sought(text, reading.wants_odds, topic.wording if topic else "", tuple(known))
+    packages = {r.name: state.analyst().package(r.name) for r in documents if topic}
+
+    def is_barred(place: Excerpt) -> bool:
+        """A standard clause has sums and periods that are not this solicitation's."""
+        return place.source in packages and packages[place.source].in_standard_clauses(place)
+
+    wording = topic.wording if topic else ""
+    return Sought(text, reading.wants_odds, wording, tuple(known), is_barred)
 
 
 def _key_facts(topic: Topic, record: SourceRecord, state: State) -> Iterator[Snippet]:

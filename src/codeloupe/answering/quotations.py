@@ -35,7 +35,7 @@ def arranged(
     sentences: list[Sentence] = []
     listing: list[Sentence] = []
     said: set[str] = set()
-    for at, one in enumerate(_chosen(finding.ranked)):
+    for at, one in enumerate(_with_its_list(_chosen(finding.ranked, sought), finding.ranked)):
         fresh = tuple(piece for piece in one.snippet.pieces if piece.text not in said)
         said.update(piece.text for piece in fresh)
         snippet = replace(one.snippet, pieces=fresh)
@@ -50,7 +50,7 @@ def arranged(
     return tuple(dict.fromkeys([*sentences, *listing]))
 
 
-def _chosen(ranked: Sequence[Ranked]) -> list[Ranked]:
+def _chosen(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
     """The best, those that are nearly as good, and the best of a few other files or pages."""
     chosen: list[Ranked] = []
     places: set[tuple[str, int | None]] = set()
@@ -64,10 +64,21 @@ def _chosen(ranked: Sequence[Ranked]) -> list[Ranked]:
             _AS_GOOD_IN_CODE if one.snippet.shape is Shape.CODE else _CLEARLY_WORSE
         )
         is_repeated = any(_repeats(one.snippet, earlier.snippet) for earlier in chosen)
-        if not is_repeated and (is_new or (is_close and len(chosen) < _SHOWN)):
+        is_unwanted = one.snippet.shape is Shape.LIST and sought.chance(Wants.LIST) < _POSSIBLE
+        if not (is_repeated or (chosen and is_unwanted)) and (
+            is_new or (is_close and len(chosen) < _SHOWN)
+        ):
             chosen.append(one)
             places |= {(place.path, place.page)} if is_new else set()
     return chosen
+
+
+def _with_its_list(chosen: list[Ranked], ranked: Sequence[Ranked]) -> list[Ranked]:
+    """A sentence that leads in to a list is not whole without it."""
+    closing = [one.snippet.pieces[-1].text for one in chosen[:1] if one.snippet.text.endswith(":")]
+    lists = (one for one in ranked if one.snippet.shape is Shape.LIST)
+    led = [one for one in lists if one.snippet.pieces[0].text in closing][:1]
+    return [*chosen[:1], *led, *chosen[1:]]
 
 
 def _is_guide(one: Ranked) -> bool:

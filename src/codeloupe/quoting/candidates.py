@@ -44,7 +44,7 @@ def candidates(sought: Sought, results: Results, usual: Results | None) -> dict[
     return {
         snippet: origin
         for snippet, origin in found.items()
-        if not (is_short and snippet.shape is Shape.LIST)
+        if not (is_short and snippet.shape is Shape.LIST) and not sought.is_barred(snippet.place)
         if not named or snippet.place.path in named or not _is_document(snippet.place.path)
     }
 

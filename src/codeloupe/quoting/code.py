@@ -77,7 +77,7 @@ def key_line(snippet: Snippet, sought: Sought, rarity: Mapping[str, float]) -> E
         has_number = bool(LITERAL_NUMBER.search(code) or _CONSTANT.search(code))
         is_header = bool(name) and name in code  # the name is shown anyway
         said = coverage(f"{code} {lines[at].comment} {above.comment}", rarity) * (1 - is_header / 2)
-        return said + of_numbers * has_number / 2 + min(len(words(code)), 5) / 100
+        return said + of_numbers * has_number + min(len(words(code)), 5) / 100
 
     best = max((at for at, line in enumerate(lines) if words(line.code)), key=fitness, default=0)
     if not (of_numbers > 0.5 or coverage(place.text, rarity)) and len(snippet.text) <= _SHORT:

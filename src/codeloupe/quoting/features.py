@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from codeloupe.quoting.model import Shape, Snippet, Sought, Wants
 from codeloupe.reading.filetypes import type_at
 from codeloupe.search.hits import Hit
-from codeloupe.search.roles import Role, role
+from codeloupe.search.roles import MIGRATION, Role, role
 from codeloupe.text.comments import strip_comments
 from codeloupe.text.quantities import Quantity, find_quantities
 from codeloupe.text.synonyms import synonyms
@@ -141,6 +141,7 @@ def _of_code(
         "code, for a command": sought.chance(Wants.COMMAND),
         "literal number": bool(LITERAL_NUMBER.search(snippet.text)) * of_numbers,
         "collection, as wanted": is_collection(snippet) * sought.chance(Wants.LIST, Wants.COUNT),
+        "migration": bool(MIGRATION.search(snippet.place.path)),
         "markup": type_at(snippet.place).name in _MARKUP,
         "function": is_function,
         "function, for a place": is_function * sought.chance(Wants.PLACE, Wants.FLOW),

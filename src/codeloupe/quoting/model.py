@@ -1,6 +1,6 @@
 """The snippets that may answer a question, and what the question wants of them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from functools import cached_property
@@ -103,6 +103,7 @@ class Sought:
     """The question in the words that documents use, if it is on a usual topic."""
     known: tuple[Snippet, ...] = ()
     """Those that computed facts point to, such as a key fact's sentence or a script."""
+    is_barred: Callable[[Excerpt], bool] = lambda place: False
 
     def chance(self, *kinds: Wants) -> float:
         return sum(self.wants.get(kind, 0) for kind in kinds)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from codeloupe.evidence import Excerpt
+from codeloupe.evidence import Excerpt, Unit
 from codeloupe.quoting.model import Piece, Shape, Snippet
 from codeloupe.reading.documents.rows import CELL_SEPARATOR
 from codeloupe.reading.model import HEADING_SEPARATOR
@@ -14,7 +14,8 @@ from codeloupe.reading.structure.blocks import Block, Kind
 from codeloupe.reading.structure.parser import parse_blocks, read_passage
 from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.storage.generation import Generation
-from codeloupe.text.markdown import one_line
+from codeloupe.text.markdown import as_plain_text, one_line
+from codeloupe.text.tokens import words
 from codeloupe.tools.document_lines import document_lines
 
 _WINDOW = 330  # characters that sentences are joined up to
@@ -29,7 +30,7 @@ _CONTENTS_LINE = re.compile(r"(?:\.{4,}|\| |\t)\s*(?:\d{1,4}|[ivx]{1,5})$|^\W*\[
 _EXAMPLE = re.compile(
     r"^[ \t]*(?:```|~~~)[^\n]*\n(.+?)\n[ \t]*(?:```|~~~)", re.MULTILINE | re.DOTALL
 )
-_QUOTE_MARK = re.compile(r"(?<=^\w[.)] )> ")
+_QUOTE_MARK = re.compile(r"^(\S{1,3} )> ")
 _EXAMPLE_LINES = 14
 _COMPARED = 30  # characters
 
@@ -85,9 +86,11 @@ def _parts(blocks: Sequence[Block]) -> Iterator[Snippet]:
         for group in _windows(list(positions)):
             block, lead = blocks[positions[group[0]]], lead_ins.get(positions[group[0]])
             title = block.title
-            if lead and lead.text.rstrip(":") != title:
+            if lead and lead.text.endswith(":") and lead.text.rstrip(":") != title:
                 title = f"{title}. {lead.text[-_LEAD_IN_READ:]}"
-            yield Snippet(Shape.ROW if block.kind is Kind.ROW else Shape.SENTENCES, group, title)
+            if any(words(piece.text) for piece in group):
+                shape = Shape.ROW if block.kind is Kind.ROW else Shape.SENTENCES
+                yield Snippet(shape, group, title)
 
 
 def _without_contents(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -111,12 +114,16 @@ def _pieces(block: Block) -> Iterator[Piece]:
         sentences[0] = block.words.cut(0, len(block.words.text) - rest) or sentences[0]
     for at, sentence in enumerate(sentences):
         for start in range(0, len(sentence.text), _LONGEST_PIECE):
-            if words := sentence.cut(start, start + _LONGEST_PIECE):
-                yield replace(_piece(block, words), continues=bool(at or start))
+            if span := sentence.cut(start, start + _LONGEST_PIECE):
+                yield replace(_piece(block, span), continues=bool(at or start))
 
 
-def _piece(block: Block, words: TextSpan, text: str = "") -> Piece:
-    return Piece(text or _QUOTE_MARK.sub("", one_line(words.text)), words.excerpts(block.heading))
+def _piece(block: Block, span: TextSpan, text: str = "") -> Piece:
+    text = text or one_line(span.text)
+    has_literals = "`" in text or text[1:].count("*") % 2 == 1  # whose signs are no markup
+    if span.page.unit is Unit.LINES and not has_literals:
+        text = _QUOTE_MARK.sub(r"\1", as_plain_text(text))
+    return Piece(text, span.excerpts(block.heading))
 
 
 def _row_text(row: Block) -> str:
@@ -126,12 +133,15 @@ def _row_text(row: Block) -> str:
 
 
 def _windows(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, ...]]:
-    """Neighbouring sentences of a paragraph, or neighbouring short lines."""
+    """Neighbouring sentences of a paragraph, neighbouring short lines, or a question and reply."""
     group: list[Piece] = []
     for piece in pieces:
         length = sum(len(one.text) for one in group)
-        is_apart = not piece.continues and (length > _WINDOW / 3 or CELL_SEPARATOR in piece.text)
-        if group and (is_apart or length + len(piece.text) > _WINDOW):
+        is_reply = bool(group) and group[-1].text.endswith("?")
+        is_question = bool(group) and piece.text.endswith("?") and not is_reply
+        is_apart = length > _WINDOW / 3 or CELL_SEPARATOR in piece.text or is_question
+        is_full = length + len(piece.text) > _WINDOW * (1 + is_reply)
+        if group and ((is_apart and not piece.continues and not is_reply) or is_full):
             yield tuple(group)
             group = []
         group.append(piece)

@@ -1,5 +1,6 @@
 """Questions on what runs, and in what order: the steps of the flow that fits best."""
 
+import re
 from collections.abc import Sequence
 
 from codeloupe.answering.intents.calls import named_definitions
@@ -16,10 +17,11 @@ from codeloupe.tools.flows import Flow, Step, StepKind, sequence_diagram
 from codeloupe.verification.model import Form, Sentence, computed
 
 _WANTED_FROM = 0.4
-_NAMED, _NAMED_OF_ANOTHER, _LISTED = 26, 18, 20
+_NAMED, _NAMED_OF_ANOTHER, _LISTED = 24, 16, 20
 _LIBRARY_GUARDS = 2  # the last ones; those before them are on every route
 _NEARLY_AS_GOOD = 0.12
 _OF_A_NAMED_START, _OF_THE_BEST, _OF_ONE_OF_TWO = 0.85, 0.65, 0.45  # the chance of being right
+_OWN = re.compile(r"^\$?(?:self|this)(?:\.|->)")
 _VERBS = {
     StepKind.CALL: "calls",
     StepKind.REQUEST: "sends a request with",
@@ -68,7 +70,7 @@ def _is_rival(fit: Fit, best: Fit) -> bool:
 
 def _in_brief(flow: Flow, most: int) -> str:
     names = [_name(step) for step in _shallowest(flow.steps, most)]
-    distinct = [name for name, before in zip(names, ["", *names], strict=False) if name != before]
+    distinct = dict.fromkeys(_OWN.sub("", name) for name in names)
     return f"{code_span(flow.start.name)} runs {' → '.join(map(code_span, distinct))}."
 
 
@@ -96,7 +98,10 @@ def _sentence(state: State, step: Step) -> Sentence:
     generation = state.resources.graphs.of(step.source).generation
     place = generation.read(step.path, step.start_line, step.end_line, None)
     reached = f" ({code_span(step.reaches)})" if step.reaches else ""
-    what = f"{code_span(step.call)}{reached}{', possibly' * step.possible}"
+    what = code_span(_OWN.sub("", step.call)) + reached
+    if step.kind is StepKind.CALL and step.reaches.endswith(step.call.rpartition(".")[2]):
+        what = code_span(step.reaches)
+    what += ", possibly" * step.possible
     if step.kind is StepKind.GUARD:
         text = f"The guard {what} runs."
     elif step.kind is StepKind.ENDPOINT:

@@ -305,7 +305,7 @@ def guards(asked: Asked) -> Computed | None:
 def _saying_if_whole(asked: Asked, found: Computed, kind: Kind) -> Computed:
     gaps = [gap for graph in asked.graphs for gap in graph.inventory.of_kind(kind).gaps]
     if not gaps:
-        said = "Nothing that was found stayed unresolved, so the list should be whole."
+        said = "Everything that was found was resolved, so the list should be whole."
         return replace(found, closing=f"{said} {found.closing}".strip())
     reasons = some_of([f"{code_span(gap.path)}: {gap.reason.rstrip('.')}" for gap in gaps], 2)
     return replace(

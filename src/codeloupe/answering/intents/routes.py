@@ -11,6 +11,7 @@ from codeloupe.answering.intents import (
     flow,
     history,
     inventory,
+    key_facts,
     previous_sources,
     rfp,
     summary,
@@ -46,6 +47,7 @@ ROUTES = (
     Route(flow.recognise, flow.answer, "follow_flow", "Following the flow"),
     Route(history.recognise, history.answer, "read_history", "Reading the history"),
     Route(contents.recognise, contents.answer, "read_contents", "Reading the document"),
+    Route(key_facts.recognise, key_facts.answer),
 )
 
 

@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from codeloupe.requirements.rfp.model import BUDGET, DUE, QUESTIONS, TERM
+from codeloupe.requirements.rfp.model import (
+    BUDGET,
+    CONTRACT_TYPE,
+    DUE,
+    ELIGIBILITY,
+    PAGE_LIMIT,
+    QUESTIONS,
+    SUBMISSION,
+    TERM,
+)
 
 
 class Topic(NamedTuple):
@@ -17,12 +26,10 @@ TOPICS = {
     "budget": Topic(BUDGET, "Budget, ceiling or estimated value of the contract"),
     "term": Topic(TERM, "Period of performance or contract term, with option periods"),
     "contract_type": Topic(
-        "Contract type", "Type of contract or order: fixed price, time and materials"
+        CONTRACT_TYPE, "Type of contract or order: fixed price, time and materials"
     ),
-    "eligibility": Topic("Who may bid", "Eligible offerors, set-aside and minimum qualifications"),
-    "page_limit": Topic("Page limit", "Page limit: no more than a maximum number of pages"),
-    "submission": Topic(
-        "How to submit", "Proposals or quotes must be submitted by email or portal"
-    ),
+    "eligibility": Topic(ELIGIBILITY, "Eligible offerors, set-aside and minimum qualifications"),
+    "page_limit": Topic(PAGE_LIMIT, "Page limit: no more than a maximum number of pages"),
+    "submission": Topic(SUBMISSION, "Proposals or quotes must be submitted by email or portal"),
     "criteria": Topic("Criteria", "Evaluation criteria and factors for award, with their weights"),
 }

@@ -162,7 +162,14 @@ def _cited_in_words(answer: Answer) -> list[Excerpt]:
 
 def _details(answer: Answer, key: str) -> None:
     files = by_file(answer.citations)
-    title = f"{counted(len(files), 'file')} cited · how this was answered" if files else "Why"
+    title = f"{counted(len(files), 'file')} cited · how this was answered"
+    title = (
+        title
+        if files
+        else "Why"
+        if answer.nearest or not answer.sentences
+        else "How this was answered"
+    )
     with st.expander(title, type="compact"):
         sources, verdicts, trace, budget = st.tabs(
             ["Sources", "Verdicts", "Trace", "Prompt budget"]
