@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from codeloupe.requirements.extraction import commitments
-from codeloupe.requirements.extraction.parties import Parties
+from codeloupe.requirements.extraction.parties import Parties, Party
 from tests.requirements.documents import DEAL, extracted
 
 LIVE, DEAD = "The system shall export reports.", "The system shall send faxes."
@@ -81,3 +81,64 @@ def test_standard_clauses_are_marked_and_raise_no_gap(bench, project):
     gaps = bench.analyse_rfp(project.name, sources=[]).gaps
     assert {gap.requirement for gap in gaps if gap.requirement} == {found[0]}
     assert "vague" in [gap.kind for gap in gaps]
+
+
+def in_a_tender(bench, project, text):
+    return statements(bench, project, {"rfp.md": f"{DEAL}{text}"})
+
+
+@pytest.mark.parametrize("name", ["The Company", "The Delivery Agency"])
+def test_a_company_or_agency_that_is_bound_most_is_the_supplier(name):
+    duties = [f"{name} shall grit route {number}." for number in range(4)]
+    assert Parties([DEAL, *duties]).of(name) is Party.SUPPLIER
+    others = [f"The Contractor shall sweep route {number}." for number in range(12)]
+    assert Parties([DEAL, *duties, *others]).of(name) is Party.BUYER
+
+
+def test_needs_in_groups_are_not_details_of_their_lead_in(bench, project):
+    titles = "A. Loans\nB. Fines\n"
+    groups = "".join(
+        f"{title}\n" + "".join(f"- Members can see {title[3:]} of kind {n}\n" for n in range(13))
+        for title in titles.splitlines()
+    )
+    found = in_a_tender(bench, project, f"## Work\n\nThe system must have:\n\n{titles}{groups}")
+    assert len(found) == 26
+
+
+def test_examples_numbered_like_the_list_above_belong_to_their_item(bench, project):
+    text = (
+        "## Work\n\nThe supplier must:\n\n1. Lock the depot in some way, for example:\n"
+        "    1. A padlock on the outer gate.\n    2. A keypad at the staff door.\n"
+        "2. Grit the roads before dawn.\n"
+    )
+    lock, grit = in_a_tender(bench, project, text)
+    assert "keypad" in lock
+    assert "Grit" in grit
+
+
+def test_an_evaluation_within_the_scope_is_work_to_do(bench, project):
+    text = "## Scope of work\n\n### Bridge Evaluation\n\n- Assess the load on each span\n"
+    assert in_a_tender(bench, project, text) == ["Assess the load on each span"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The supplier will not be required to do these tasks:\n\n- Provide the salt.\n",
+        "- The Council reserves the right to visit the depot.\n",
+        "The supplier will be provided with a key.\n",
+    ],
+)
+def test_what_the_supplier_is_spared_or_given_is_no_requirement(bench, project, text):
+    assert in_a_tender(bench, project, f"## Requirements\n\n{LIVE}\n\n{text}") == [LIVE]
+
+
+def test_clauses_set_apart_by_html_breaks_are_items(bench, project):
+    text = (
+        "## Terms\n\n6.2. <u>Warranties.</u> The supplier warrants that:<br />\n"
+        "&nbsp;&nbsp;6.2.1. the salt is dry;<br />\n&nbsp;&nbsp;6.2.2. the lorries are insured.\n"
+    )
+    assert in_a_tender(bench, project, text) == [
+        "The supplier warrants that: the salt is dry;",
+        "The supplier warrants that: the lorries are insured.",
+    ]

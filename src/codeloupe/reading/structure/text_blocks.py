@@ -11,7 +11,7 @@ from codeloupe.reading.structure.spans import UNFINISHED_LINE, TextSpan, with_pl
 from codeloupe.text.markdown import one_line
 
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}(?=\s*\w)")
-_MARGIN = re.compile(r"^[\s>]+")
+_MARGIN = re.compile(r"^(?:[\s>]|&nbsp;)+|<br ?/?>(?=\s*$)")
 _HASHES = re.compile(r"#{1,6}\s+")
 _RULE = re.compile(r"([-=~^*_#+])\1{2,}")
 _TABLE_RULE = re.compile(r"[-:|\s]+")

@@ -36,9 +36,10 @@ def is_commitment(sentence: str, section: str, parties: Parties) -> bool:
 
 
 def binds_nobody(sentence: str, section: str, parties: Parties) -> bool:
-    """Whether its "shall" only says how the contract is to be read, or what will follow."""
+    """Whether it only says how the contract is to be read, or what will follow."""
     before, verb, after = one_line(sentence).partition(" shall ")
-    clause = before.rpartition(", ")[2] + verb + after  # an opening condition says nothing of it
+    subject = before.rpartition(", ")[2] if verb else before  # an opening condition says nothing
+    clause = subject + verb + after
     return _chance(clause, section, parties) < _DOUBTFUL
 
 
@@ -59,6 +60,8 @@ def features(sentence: str, section: str, parties: Parties) -> set[str]:
     if "shall" in said:
         after = stems[said.index("shall") + 1 :][:_WORDS_AFTER_A_PARTY]
         found |= {f"shall then {word}" for word in after} | {f"shall {' '.join(after[:2])}"}
+    if is_imperative(sentence.partition(", ")[2].capitalize()):
+        found.add("imperative after a phrase")
     if is_imperative(sentence):
         found |= {"imperative", f"imperative {' '.join(shapes[1:2])}"}
     at = next((at for at, word in enumerate(said) if word in (SUPPLIER_MARK, BUYER_MARK)), None)

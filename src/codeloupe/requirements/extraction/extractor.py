@@ -16,6 +16,7 @@ from codeloupe.requirements.extraction.lists import (
     is_imperative,
     nest_lists,
     with_unmarked_items,
+    without_contents,
 )
 from codeloupe.requirements.extraction.modality import (
     USER_STORY,
@@ -119,7 +120,7 @@ class _Walker:
             statements.pop()
         for found in prose_requirements(block, body, statements, context, own_id, bool(rest)):
             yield found._replace(topic=topic)
-        for child in rest:
+        for child in without_contents(rest):
             yield from self.walk(child, below)
 
     def _in_row(self, row: Block, context: ListContext) -> Draft | None:
@@ -129,8 +130,12 @@ class _Walker:
         statements, party = [], Party.OTHER
         for sentence in body.sentences():
             modality = modality_of(sentence.text, self._parties, party)
-            if not (block.kind is Kind.ITEM and context.lead_in):  # else its lead-in decides
+            lead_in_decides = block.kind is Kind.ITEM and (context.lead_in or context.is_excused)
+            if not lead_in_decides:
                 modality = with_commitment(modality, sentence.text, block.section, self._parties)
+            is_plain_item = block.kind is Kind.ITEM and not introduces_list(sentence.text)
+            if is_plain_item and modality.is_open and self._parties.opens_with_buyer(sentence.text):
+                modality = modality._replace(party=Party.BUYER)
             party = modality.party
             level = modality.level or self._implied(modality, sentence.text, block, context)
             modality = modality._replace(level=level)
@@ -179,7 +184,9 @@ class _Walker:
         text = one_line(lead.words.text)
         if lead.modality.level:
             return ListContext(lead.modality.level, text)
-        if lead.modality.party is Party.BUYER or is_background(block.section):
+        if lead.modality.party is Party.BUYER or lead.modality.exempts:
+            return ListContext(None, is_excused=True)
+        if is_background(block.section):
             return ListContext(None)
         if block.kind is Kind.ITEM and outer.level:
             return ListContext(outer.level, f"{outer.lead_in} {text}".strip())

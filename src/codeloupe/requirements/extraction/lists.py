@@ -14,7 +14,8 @@ _VERBS = any_listed("requirement_verbs")
 _ANNOUNCES = re.compile(r":\W{0,2}$|\b(?:the following|as follows|listed below)\b", re.IGNORECASE)
 _UNFINISHED = re.compile(r"\b(?:shall|must|should|will|may|to|for|includes?|including|of|are)$")
 _AWAITS_VERB = re.compile(
-    r"\b(?:shall|must|should|will|may|(?<!limited )to|responsible for)(?: not| also)?"
+    r"\b(?:shall|must|should|will|may|responsible for"
+    r"|(?<!limited )(?<!respect )(?<!regard )(?<!relating )(?<!related )to)(?: not| also)?"
     r"(?:,? at (?:a )?minimum,?)?\W{0,3}$",
     re.IGNORECASE,
 )
@@ -37,6 +38,7 @@ _OF_A_SENTENCE = any_of(
 _NO_MARKER = Marker("none", 0)
 _FEWEST_WORDS_IN_A_DUTY = 4
 _DEEPEST = 12
+_MOST_DETAILS = 25
 
 
 @dataclass
@@ -114,12 +116,26 @@ def are_duties(lead_in: str, items: Sequence[ListNode]) -> bool:
     texts = [item.block.body.text for item in items]
     if any(item.block.own_id for item in items) or awaits_verb(lead_in):
         return True
+    if any(item.children for item in items) and _size(items) > _MOST_DETAILS:
+        return True  # whole groups of needs, each under its title
     if _OF_DETAILS.search(lead_in[-70:]):
         return False
     if 2 * sum(map(starts_with_verb, texts)) > len(texts):
         return True
     is_wordy = median(len(text.split()) for text in texts) >= _FEWEST_WORDS_IN_A_DUTY
     return is_wordy or _OF_DUTIES.search(lead_in.partition("following")[2]) is not None
+
+
+def without_contents(items: Sequence[ListNode]) -> list[ListNode]:
+    """A list may first name its groups, and then give each again with its items."""
+    groups = {item.block.body.text.casefold() for item in items if item.children}
+    return [
+        item for item in items if item.children or item.block.body.text.casefold() not in groups
+    ]
+
+
+def _size(items: Sequence[ListNode]) -> int:
+    return sum(1 + _size(item.children) for item in items)
 
 
 def _is_last_bullet(block: Block) -> bool:
@@ -140,6 +156,8 @@ def _resumed(marker: Marker, path: list[ListNode]) -> list[ListNode]:
 
 def _above(marker: Marker, path: list[ListNode]) -> list[ListNode]:
     path = [node for node in path if node.block.kind is not Kind.ROW]
+    if marker.ordinal in ("1", "a", "i") and path and path[-1].block.words.text.endswith(":"):
+        return path  # a new count opens a sub-list, even in the style of the list above
     for depth, node in enumerate(path):
         if node.block.kind is Kind.ITEM and (above := node.block.marker):
             if above.style == marker.style:

@@ -21,6 +21,8 @@ class Modality(NamedTuple):
     """What somebody can, cannot or will do, which binds only where the product is specified."""
     is_open: bool = False
     """No modal verb settles it, as "need not" or the buyer's "will" would."""
+    exempts: bool = False
+    """It says what need not be done."""
 
 
 USER_STORY = re.compile(
@@ -56,7 +58,7 @@ _POSSIBILITY = re.compile(
     + r"\b|(?:or may not|have been|be (?!able|submitted|withdrawn|used|offered|proposed))"
 )
 _FORECAST = re.compile(
-    r"(?:likely|probably|receive|benefit|have (?:access|the opportunity)"
+    r"(?:likely|probably|receive|benefit|have (?:access|the opportunity)|be provided with"
     r"|(?:not )?be (?:feasible|possible|difficult|notified|given access)|be made to the"
     r"|not be provided)\b"
 )
@@ -111,6 +113,7 @@ def modality_of(sentence: str, parties: Parties, before: Party = Party.OTHER) ->
         is_future_passive=_is_future_passive(first, parties),
         describes=_describes(first, parties),
         is_open=first.modal in (Modal.WILL, Modal.MAY) and first.party is not Party.BUYER,
+        exempts=first.modal is Modal.EXEMPT,
     )
 
 
@@ -121,7 +124,7 @@ def with_commitment(modality: Modality, sentence: str, section: str, parties: Pa
     if modality.is_open and is_commitment(sentence, section, parties):
         return Modality(Level.MUST, Party.SUPPLIER)
     is_impersonal = modality.party is Party.OTHER and " shall " in sentence
-    if is_impersonal and not names_supplier(sentence) and binds_nobody(sentence, section, parties):
+    if (is_impersonal or modality.is_future_passive) and binds_nobody(sentence, section, parties):
         return Modality(None, Party.OTHER)
     return modality
 

@@ -65,7 +65,10 @@ _TENDER = any_of(
     r"your_(?:proposal|bid|quote|tender)"
 )
 _BOUND = re.compile(rf"\b({_NAME}) (?:shall|must)\b")
+_BOUND_NOUN = re.compile(r"\b(\w+) (?:shall|must)\b")
+_EITHER_SIDE = ("agency", "company")
 SUPPLIER_MARK, BUYER_MARK = "supplier", "buyer"
+_NOTHING = "(?!)"
 _OFTEN = 3
 _MENTIONS_IN_A_PROCUREMENT = 2
 
@@ -78,7 +81,11 @@ class Parties:
         mentions = len(_SUPPLIER.findall(text)) + len(_TENDER.findall(text))
         self.is_procurement = mentions >= _MENTIONS_IN_A_PROCUREMENT
         """With no supplier there is no buyer, and a "Client" or "Owner" is part of the product."""
-        self.buyer_names = _buyer_names(text)
+        buyers = _buyer_names(text)
+        role = _role_of_supplier(text, buyers)
+        self.buyer_names = [name for name in buyers if name.lower() != role]
+        named = "|".join(map(re.escape, self.buyer_names)) or _NOTHING
+        self._role = re.compile(rf"(?P<buyer>{named})\b|\b(?i:{role or _NOTHING})\b")
         names = "|".join([_BUYERS, *map(re.escape, self.buyer_names)])
         self._buyer = re.compile(
             rf"\b(?:{names})(?:(?:['’]s)?(?: \S+){{0,3}} (?i:{_AGENTS}))?$"
@@ -86,11 +93,13 @@ class Parties:
         )
         self._any_buyer = re.compile(rf"\b(?:{names})\b")
         self._by_buyer = re.compile(rf"\bby (?:the |an? )?(?:\S+ )?(?:{names})\b")
+        self._buyer_acts = re.compile(rf"(?:The (?:{names})|{named}) (?:[a-z]+s|does|has|is) ")
         bound = Counter(name.removeprefix("The ") for name in _BOUND.findall(text))
         self._products = {name for name, count in bound.items() if count >= _OFTEN}
 
     def of(self, head: str) -> Party:
         """The party that the head of a subject names."""
+        head = self._in_usual_words(head)
         if _SUPPLIER_AS_HEAD.search(head):
             return Party.SUPPLIER
         if self.is_procurement and self._buyer.search(head):
@@ -108,10 +117,28 @@ class Parties:
 
     def masked(self, text: str) -> str:
         """With one word for the supplier and one for the buyer, whatever they are called."""
-        return self._any_buyer.sub(BUYER_MARK, _SUPPLIER.sub(SUPPLIER_MARK, text))
+        text = _SUPPLIER.sub(SUPPLIER_MARK, self._in_usual_words(text))
+        return self._any_buyer.sub(BUYER_MARK, text)
 
     def buyer_acts_in(self, predicate: str) -> bool:
-        return self.is_procurement and self._by_buyer.search(predicate) is not None
+        return self.is_procurement and bool(self._by_buyer.search(self._in_usual_words(predicate)))
+
+    def opens_with_buyer(self, sentence: str) -> bool:
+        """As "The Council reserves the right to" does."""
+        return self.is_procurement and bool(self._buyer_acts.match(self._in_usual_words(sentence)))
+
+    def _in_usual_words(self, text: str) -> str:
+        return self._role.sub(lambda found: found["buyer"] or SUPPLIER_MARK, text)
+
+
+def _role_of_supplier(text: str, buyers: list[str]) -> str:
+    """The "Agency" or the "Company" may be either side. The supplier is the one most bound."""
+    nouns = Counter(noun.lower() for noun in _BOUND_NOUN.findall(text))
+    rivals = max((count for noun, count in nouns.items() if names_supplier(noun)), default=0)
+    role = max(_EITHER_SIDE, key=lambda noun: nouns[noun])
+    if buyers and role not in map(str.lower, buyers):
+        rivals //= 2  # the buyer has another name, so less proof will do
+    return role if nouns[role] >= max(_OFTEN, rivals + 1) else ""
 
 
 def _buyer_names(text: str) -> list[str]:

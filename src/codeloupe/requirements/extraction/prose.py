@@ -17,6 +17,7 @@ from codeloupe.text.patterns import any_of
 
 _RUN_IN_TITLE = re.compile(
     r"\*\*(?P<bold>[^*]{1,80}?)(?:[:.]\*\*|\*\*(?::| [–—-]))\s+"
+    r"|<u>(?P<underlined>[^<]{1,80}?)[:.]</u>\s+"
     r"|(?P<plain>[A-Z][\w/&()’'-]*,?(?: (?:[A-Z(][\w/&()’'-]*,?|of|and|the|for|to|in|&)){0,9})"
     r"(?::| [–—-]|\.)\s+(?=[A-Z])"
 )
@@ -43,6 +44,8 @@ class ListContext(NamedTuple):
     lead_in: str = ""
     lists_needs: bool = False
     """It says "We need:" or the like, so an item counts however short it is."""
+    is_excused: bool = False
+    """It lists what the buyer does, or what the supplier need not do."""
 
 
 class Statement(NamedTuple):
@@ -95,7 +98,7 @@ def without_title(block: Block) -> tuple[str, TextSpan]:
     found = _RUN_IN_TITLE.match(body.text)
     if found is None or _MODAL_WORD.search(found[0]) or starts_with_verb(found[0]):
         return "", body
-    return found["bold"] or found["plain"], body.cut(found.end())
+    return found["bold"] or found["underlined"] or found["plain"], body.cut(found.end())
 
 
 def is_requirement_id(own_id: str) -> bool:
@@ -125,6 +128,9 @@ def _is_duty(
     text = first.words.text
     count, is_task = len(text.split()), starts_with_verb(text)
     if has_items and count <= _LONGEST_TITLE and not (is_task and count > FEWEST_WORDS):
+        return False
+    is_own_sentence = text[0].isupper() and not (is_task or awaits_verb(context.lead_in))
+    if first.modality.party is Party.BUYER and is_own_sentence:
         return False
     if context.lead_in or is_task:
         return bool(context.lead_in) or count > 1

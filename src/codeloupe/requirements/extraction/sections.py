@@ -52,6 +52,10 @@ _OF_THE_PRODUCT = any_of(
     r"(?:must|should|could|nice[-\s]to)[-\s]haves? backlog"
 )
 _ONLY_DESCRIBES = any_of("evaluation contents stimulus")
+_EVALUATION_AS_A_TASK = re.compile(
+    rf"(\b(?:scope|tasks|statement of work)\b.*{HEADING_SEPARATOR}.*) evaluation$", re.IGNORECASE
+)
+"""Within the work, "Network Evaluation" is something to do, and not how offers are judged."""
 _ABOVE_AN_APPENDIX = re.compile(
     rf"^.*{HEADING_SEPARATOR}(?=(?:appendix|annex|attachment|exhibit)\b)", re.IGNORECASE
 )
@@ -93,7 +97,8 @@ def is_background(section: str) -> bool:
 @functools.lru_cache(maxsize=256)
 def level_under(section: str) -> Level | None:
     """The level that this section gives to list items with no modal verb."""
-    for distance, title in enumerate(reversed(section.split(HEADING_SEPARATOR))):
+    titles = _EVALUATION_AS_A_TASK.sub(r"\1", section).split(HEADING_SEPARATOR)
+    for distance, title in enumerate(reversed(titles)):
         if is_background(title) or _ONLY_DESCRIBES.search(title):
             return None
         if (distance < _NEAREST or _OF_THE_PRODUCT.search(title)) and (level := level_named(title)):
