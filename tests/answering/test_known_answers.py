@@ -145,3 +145,18 @@ def test_a_document_has_a_summary_an_outline_and_requirements(with_samples, open
     listed = bench.ask("List the requirements on webhooks", ["parcel-spec"])
     assert listed.intent == "contents"
     assert all("webhook" in sentence.text.lower() for sentence in listed.sentences[:2])
+
+
+def test_an_amended_or_corrected_deadline_is_the_answer(open_bench, project):
+    files = {
+        "rfp.md": "# Request for proposals\n\nProposals are due on 3 May 2031 at 12:00.\n\n"
+        "The supplier shall build a ferry.\n",
+        "a.md": "# Amendment 1\n\nThe due date for proposals is extended to 17 May 2031.\n",
+    }
+    bench = open_bench()
+    bench.ingest(write(project, files), "bid")
+    first, replaced = bench.ask("When are proposals due?").sentences
+    assert "17 May 2031" in first.text and "3 May 2031" in replaced.text
+
+    bench._app.analyst.solicitations.correct_fact("bid", "Proposals due", "18 May 2031")
+    assert "18 May 2031" in bench.ask("When are proposals due?").sentences[0].text

@@ -123,3 +123,8 @@ def test_only_whole_questions_are_parts(question, count):
 )
 def test_a_comparison_has_any_number_of_sides(question, sides, aspects):
     assert compared(question) == (sides, aspects)
+
+
+def test_a_part_that_leans_on_a_declined_one_is_not_answered_alone(fees):
+    answer = fees.ask("Which Kafka topics exist, and how are their fees charged?")
+    assert answer.status == "declined"

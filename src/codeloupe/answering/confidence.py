@@ -11,17 +11,17 @@ from codeloupe.quoting.weights import probability
 
 LIKELY = 0.5
 """Below this chance of being right, quotations are called only the closest passages."""
-DECLINE_FROM = {"code": 0.35, "document": 0.19}
+DECLINE_FROM = {"code": 0.33, "document": 0.16}
 """The chance of an absent answer from which a question is declined. Most questions have one."""
 ABSENCE_FEATURES = {
     "code": (
         *("absent", "covered", "missing", "relevance", "words", "lead", "known"),
         *("wants a place", "wants a command", "wants a list", "wants a short answer"),
-        "wants yes or no",
+        *("wants yes or no", "compared", "near"),
     ),
     "document": (
         *("stated", "unrelated", "missing", "lead", "known", "wants a short answer"),
-        *("no quantity", "quantity with the words"),
+        *("no quantity", "quantity with the words", "compared", "near"),
     ),
 }
 """There are too few absent answers in the training data to fit more."""
@@ -30,7 +30,7 @@ _READ = 4
 _MOST_ODDS = 4.0
 _UNRELATED = -2.2  # the re-ranker gives less than this to a text on another subject
 _FAR = -2.55
-_ANSWERING = 1.0  # and more than this to few that do not answer
+_ANSWERING = 0.65  # and more than this to few that do not answer
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,10 @@ class Outlook:
 
     @property
     def is_absent(self) -> bool:
-        """Unless both models have read them, a document's passages are never doubted."""
+        """A document is doubted only if both models have read it, and it has no such key fact."""
         if self.side == "document" and not (self.is_reranked and self.features["pointed at"]):
+            return False
+        if self.side == "document" and self.features["known"]:
             return False
         is_likely = probability(self.model("absent"), self.features) >= DECLINE_FROM[self.side]
         return is_likely and self.features["relevance"] < _ANSWERING
@@ -67,12 +69,15 @@ def outlook(finding: Finding, reading: Reading, absence: Absence | None, is_code
     wants, relevance = reading.wants_odds, most("code: relevance", "prose: relevance")
     quantity = wants[Wants.DATE] + wants[Wants.AMOUNT] + wants[Wants.NUMBER]
     has_quantity = sum(map(most, ("date or period", "amount", "number", "literal number")))
+    near = most("code: cosine", "prose: cosine")
     own_quantity = sum(best.features.get(n, 0) for n in ("date or period", "amount", "number"))
     features = {
         "relevance": relevance,
         "unrelated": max(_UNRELATED - relevance, 0),
         "words": most("code: words", "prose: words"),
         "cosine": most("code: similarity", "prose: similarity"),
+        "compared": near > 0,
+        "near": near,
         "pointed at": most("pointed at"),
         "stated": min(max(map(_stated, leading)), 1),
         "lead": odds[0] / sum(odds),

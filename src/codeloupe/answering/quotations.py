@@ -54,9 +54,9 @@ def _chosen(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
     """The best, those that are nearly as good, and the best of a few other files or pages."""
     chosen: list[Ranked] = []
     places: set[tuple[str, int | None]] = set()
-    for one in ranked:
+    for one in _with_first_hit(ranked):
         behind, place = ranked[0].score - one.score, one.snippet.place
-        if behind > _CLEARLY_WORSE or len(places) == _SHOWN or len(chosen) == _MOST_SHOWN:
+        if len(places) == _SHOWN or len(chosen) == _MOST_SHOWN:
             break
         # A guide is no place in the code, so it does not take one's turn.
         is_new = (place.path, place.page) not in places and not _is_guide(one)
@@ -71,6 +71,16 @@ def _chosen(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
             chosen.append(one)
             places |= {(place.path, place.page)} if is_new else set()
     return chosen
+
+
+def _with_first_hit(ranked: Sequence[Ranked]) -> list[Ranked]:
+    """The re-ranker reads code poorly, so the search's own best code stays among the first."""
+    near = [one for one in ranked if one.score >= ranked[0].score - _CLEARLY_WORSE]
+    code = [one for one in ranked if one.hit and one.hit.role is Role.CODE]
+    first = max(code, key=lambda one: one.hit.score if one.hit else 0, default=None)
+    if first is None or first in near[:2] or ranked[0].snippet.shape is not Shape.CODE:
+        return near
+    return [*near[:2], first, *near[2:]]
 
 
 def _with_its_list(chosen: list[Ranked], ranked: Sequence[Ranked]) -> list[Ranked]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from codeloupe.encoders.embedder import EMBEDDER
 from codeloupe.encoders.extractive_qa import EXTRACTIVE_QA
 from codeloupe.encoders.local_model import ModelUnavailableError
 from codeloupe.encoders.reranker import RERANKER
@@ -23,7 +24,9 @@ from codeloupe.text.tokens import terms
 RERANKED_CHARACTERS = 9000
 POINTED_AT = 4
 _READ_OF_ONE = 700  # characters; the re-ranker reads no further
-_LOGIT_UNIT = 4
+_LOGIT_UNIT, _COSINE_UNIT = 4, 4
+_NOTHING_FITS = -5.0
+_EMBEDDED_TOKENS = 96
 _NO_ANSWER = -12.0  # the pointer's usual margin where there is none
 _MARKED_FROM = -1.0
 _QUANTITIES = (Wants.DATE, Wants.AMOUNT, Wants.NUMBER, Wants.COUNT)
@@ -65,12 +68,23 @@ def _reranked(sought: Sought, name: str, ranked: Sequence[Ranked]) -> list[Ranke
     logits = RERANKER.load().scores(
         question, [f"{name} {one.snippet.as_read}".strip() for one in read]
     )
+    cosines = (
+        _cosines(sought, read) if max(logits, default=0) < _NOTHING_FITS else [0.0] * len(read)
+    )
     scored = []
-    for one, logit in zip(read, logits, strict=True):
+    for one, logit, cosine in zip(read, logits, cosines, strict=True):
         side = "code" if one.snippet.shape is Shape.CODE else "prose"
         found = {**one.features, "reranked": 1, f"{side}: relevance": logit / _LOGIT_UNIT}
+        found[f"{side}: cosine"] = cosine * _COSINE_UNIT
         scored.append(replace(one, features=found, score=weighted("second", found)))
     return _in_order(scored)
+
+
+def _cosines(sought: Sought, ranked: Sequence[Ranked]) -> list[float]:
+    """The re-ranker needs shared words. The embedder also knows a thing by another name."""
+    texts = [sought.text, *(one.snippet.as_read for one in ranked)]
+    asked, *vectors = EMBEDDER.load().embed(texts, _EMBEDDED_TOKENS)
+    return [float(asked @ vector) for vector in vectors]
 
 
 def _pointed_at(sought: Sought, name: str, ranked: Sequence[Ranked]) -> list[Ranked]:

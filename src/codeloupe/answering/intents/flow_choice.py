@@ -1,8 +1,10 @@
 """Finds the flows that a question may mean, by their names, their steps and a search."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from codeloupe.answering.absence import absence
+from codeloupe.answering.findings import Lookup, look_up
 from codeloupe.answering.intents.selection import at_route, own_terms
 from codeloupe.answering.state import State
 from codeloupe.graph.model import qualified_name
@@ -11,6 +13,7 @@ from codeloupe.quoting.features import coverage
 from codeloupe.search.hits import Hit
 from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role, role
+from codeloupe.storage.catalog import SourceRecord
 from codeloupe.text.tokens import pieces, words
 from codeloupe.tools.flows import Flow, Start, StartKind, StepKind, flow, flow_starts, start_of
 from codeloupe.tools.graphs import SourceGraph
@@ -22,6 +25,8 @@ _OF_HITS = 4
 _CALLS_ABOVE = 3
 _STEPS_READ = 14
 _FEWEST_STEPS = 2
+_FEWEST_ROUTES = 3  # a web framework has one or two of its own
+_LACKING = 1.0  # the logit from which the code probably lacks what is asked about
 _LEAST_SCORE = 0.45
 _OUTER_MARGIN = 0.35
 _IN_STEPS, _IN_HITS, _IS_A_START = 0.35, 0.25, 0.1  # beside the cosine
@@ -44,7 +49,7 @@ def fitting_flows(state: State) -> list[Fit]:
     topic = " ".join(dict.fromkeys(own_terms(state.request, state.reading).values()))
     results = state.resources.searcher.run(plain_query(topic), code, _HITS)
     hits = [hit for hit in results.hits if hit.role is Role.CODE]
-    if not hits:
+    if not hits or _is_lacking(state, code):
         return []
     graph = graphs[hits[0].source]
     shares = _shares(graph, [hit for hit in hits if hit.source == hits[0].source])
@@ -62,11 +67,18 @@ def fitting_flows(state: State) -> list[Fit]:
     return _outermost_first(fits)
 
 
+def _is_lacking(state: State, code: Sequence[SourceRecord]) -> bool:
+    """Some flow always fits a little, even for a feature that does not exist."""
+    searcher = state.resources.searcher
+    (finding,) = look_up([Lookup(plain_query(state.request.resolved))], searcher, code)
+    found = absence(finding, searcher, code) if finding.results.hits else None
+    return found is not None and found.odds > _LACKING
+
+
 def _is_application(graph: SourceGraph) -> bool:
     ways_in = (*graph.inventory.of_type(Endpoint), *graph.inventory.of_type(Request))
-    return any(
-        item.context is Context.APPLICATION and role(item.path) is Role.CODE for item in ways_in
-    )
+    own = [item for item in ways_in if item.context is Context.APPLICATION]
+    return sum(role(item.path) is Role.CODE for item in own) >= _FEWEST_ROUTES
 
 
 def _outermost_first(fits: list[Fit]) -> list[Fit]:

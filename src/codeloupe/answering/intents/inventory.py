@@ -32,12 +32,14 @@ _ANSWERS: dict[About, tuple[tuple[Wants, ...], Callable[[Asked], Computed | None
 }
 _CHANCE = 0.92
 """That a whole list is right, if the question was read rightly. See `docs/benchmarks.md`."""
-_READ_SURELY = 0.7
+_POSSIBLY, _READ_SURELY = 0.45, 0.7
 
 
 def recognise(question: Question) -> Request | None:
     reading = question.reading
     if reading.about not in _ANSWERS or not reading.is_sure_of(*_ANSWERS[reading.about][0]):
+        return None
+    if reading.about_odds[reading.about] < _POSSIBLY:
         return None
     names = named_definitions(question)
     return Request(Intent.INVENTORY, question.text, symbols=names, source=question.named_source)

@@ -13,7 +13,7 @@ from codeloupe.requirements.rfp.topics import TOPICS
 from codeloupe.verification.model import Form, Sentence, computed
 
 _OF_THE_WHOLE = (Wants.LIST, Wants.EXPLANATION, Wants.COUNT)
-_MOST_WORDS = 2  # of its own; with more, it asks about some detail
+_MOST_WORDS = 3  # of its own; with more, it asks about some detail
 _CHANCE = 0.85
 _REASON = "a key fact"
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codeloupe.answering.model import Answer, Computed, Status
 from codeloupe.answering.state import State
-from codeloupe.answering.understanding.question import read_question
+from codeloupe.answering.understanding.clauses import has_pronoun
 from codeloupe.verification.model import Form, Sentence, computed
 
 _SENTENCES_OF_A_QUOTED_PART = 3
@@ -19,7 +19,7 @@ def answer_parts(state: State, answer_of: Callable[[State], Answer]) -> State:
         history = (*state.history, *answers)
         answers.append(answer_of(replace(state, question=part, history=history, trace=())))
     first, last = answers[0], answers[-1]
-    leans_on_first = read_question(state.request.parts[-1], state).reading.follows > 0.5
+    leans_on_first = last.is_rewritten or has_pronoun(state.request.parts[-1])
     is_left = any(answer.status is Status.ANSWERED for answer in answers)
     if first.status is Status.DECLINED and (first.choices or leans_on_first or not is_left):
         return state.after(

@@ -77,6 +77,10 @@ def compared(question: str) -> Compared:
     )
 
 
+def has_pronoun(question: str) -> bool:
+    return _PRONOUN.search(question) is not None
+
+
 def with_subject(question: str, subject: str, earlier: str) -> str:
     """A follow-up with the subject in place of its pronoun, or else with the earlier topic."""
     text = bare(question)
