@@ -9,6 +9,7 @@ from tests.requirements.documents import DEAL, ingested
 from tests.support.cover import judging_cover
 
 PAY = "The system shall accept filing fees through pay.gov."
+LINKED = "The system must be integrated with pay.gov to enable the receipt of payments."
 TESTED = "The contractor shall maintain at least 90% automated test coverage."
 BAKERY = "Customers collect stamps and order cakes."
 
@@ -17,6 +18,8 @@ BAKERY = "Customers collect stamps and order cakes."
     ("requirement", "passage", "cover"),
     [
         (PAY, "Fees are paid through pay.gov.", "full"),
+        (LINKED, "Fees are paid through pay.gov.", "full"),
+        (LINKED, "We read about pay.gov.", None),
         (PAY, "Filing fees are paid online by card.", "partial"),
         (PAY, "We plan to accept filing fees through pay.gov next year.", None),
         (PAY, "The system did not accept filing fees through pay.gov.", None),
@@ -61,6 +64,14 @@ def test_a_requirement_of_two_sentences_needs_evidence_for_both(assess):
     [study] = assess(wanted, "Test coverage was 94%.", **judging_cover()).case_studies
     [match] = study.matches
     assert (match.cover, "1 of the requirement's 2 parts" in match.shortfall) == ("partial", True)
+
+
+@pytest.mark.parametrize(("shown", "cover"), [("94%", "full"), ("72%", "partial")])
+@pytest.mark.parametrize("row", ["Test coverage | At least 90%", "Test coverage of the code | 90%"])
+def test_a_target_in_a_cell_of_its_own_is_compared(assess, row, shown, cover):
+    table = f"{PAY}\n\n| ID | Requirement | Target |\n|---|---|---|\n| Q-1 | {row} |\n"
+    [study] = assess(table, f"Test coverage was {shown}.", **judging_cover()).case_studies
+    assert [(match.requirement.id, match.cover) for match in study.matches] == [("Q-1", cover)]
 
 
 def test_without_the_models_the_same_words_are_only_related(assess):

@@ -33,6 +33,7 @@ _STANDARD_LABEL = any_of(
     r"(?:performance|quality|service)_(?:standards?|levels?|targets?|measures?) sla aql "
     r"acceptance_criteria thresholds? (?:response|resolution|fix|repair|recovery)_times?"
 )
+_TARGET_LABEL = any_of("(?:target|minimum|maximum|limit|threshold)(?:_value)?")
 _BEHAVIOUR_LABEL = any_of(
     r"behaviou?rs? rules? validation can permissions? expected results? handling effect does"
 )
@@ -79,6 +80,8 @@ def row_requirement(row: Block, parties: Parties, inherited: Level | None) -> Dr
         level = _level(stated, level)
     if words is cell.words and (marker := marker_of(words.text)):
         own_id, words = own_id or marker.own_id, words.cut(marker.length)
+    elif words is cell.words:
+        words = _with_target(row, cell)
     topic = next((cell.words.text for cell in row.cells if _TOPIC_LABEL.search(cell.label)), "")
     return Draft(words, level, row.heading, own_id, topic=topic) if level else None
 
@@ -115,6 +118,15 @@ def _as_a_whole(row: Block, cells: list[Cell]) -> TextSpan | None:
     if len(row.cells) > 1 and _DELIVERABLE_LABEL.search(name):
         return row.words.cut(cells[0].span[0], row.cells[-1].span[1])
     return None
+
+
+def _with_target(row: Block, cell: Cell) -> TextSpan:
+    """The figure to be reached may have a column of its own, further right."""
+    for other in row.cells:
+        is_target = _TARGET_LABEL.fullmatch(other.label) and any(map(str.isdigit, other.words.text))
+        if is_target and other.span > cell.span:
+            return row.words.cut(cell.span[0], other.span[1])
+    return cell.words
 
 
 def _is_listed(
