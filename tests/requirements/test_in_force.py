@@ -26,6 +26,7 @@ def test_the_classifier_was_trained_on_the_sentences_as_they_are():
     [
         ("The supplier certifies that its timber is legally felled.", True),
         ("The Contractor undertakes to grit the roads before dawn.", True),
+        ("The Contractor, for two years after the last gritting, agrees to keep the logs.", True),
         ("The vendor sterilises each instrument after use.", True),
         ("Describe how you would recruit the drivers.", True),
         ("The Council undertakes to unlock the depot each morning.", False),
@@ -142,3 +143,10 @@ def test_clauses_set_apart_by_html_breaks_are_items(bench, project):
         "The supplier warrants that: the salt is dry;",
         "The supplier warrants that: the lorries are insured.",
     ]
+
+
+def test_numbered_lines_of_a_specification_are_features_but_one_alone_is_a_title(bench, project):
+    features = ["Heated rear mirrors", "Minimum 400 litre hopper", "Amber beacon on the cab"]
+    lines = "".join(f"4.{n} {feature}\n\n" for n, feature in enumerate(features, 1))
+    text = f"## Specifications\n\n{lines}{LIVE}\n\n5.1 Messages to the depot\n\n{DEAD}\n"
+    assert in_a_tender(bench, project, text) == [*features, LIVE, DEAD]

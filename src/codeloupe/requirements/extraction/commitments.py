@@ -4,6 +4,7 @@
 document has the same requirements whichever models are downloaded.
 """
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -25,6 +26,7 @@ _SURE, _DOUBTFUL = 0.65, 0.05
 _OPENING_WORDS, _WORDS_AFTER_A_PARTY = 14, 4
 """Who is bound, and how, is said at the start. The rest is the subject matter."""
 _FEWEST_WORDS = 4
+_ASIDE_AFTER_THE_SUBJECT = re.compile(rf"^((?:The )?{SUPPLIER_MARK}), [^,]+,")
 
 
 def is_commitment(sentence: str, section: str, parties: Parties) -> bool:
@@ -51,7 +53,8 @@ def _chance(sentence: str, section: str, parties: Parties) -> float:
 
 def features(sentence: str, section: str, parties: Parties) -> set[str]:
     """The opening words, those around the first party that is named, and the section's title."""
-    said = [word.lower() for word in words(parties.masked(sentence.removeprefix("Please ")))]
+    masked = _ASIDE_AFTER_THE_SUBJECT.sub(r"\1", parties.masked(sentence.removeprefix("Please ")))
+    said = [word.lower() for word in words(masked)]
     stems, shapes = list(map(stem, said)), list(map(_shape, said))
     title = words(section.rpartition(HEADING_SEPARATOR)[2].lower())
     found = {*stems[:_OPENING_WORDS], *map(" ".join, pairwise(stems[:_OPENING_WORDS]))}

@@ -15,6 +15,7 @@ from codeloupe.requirements.extraction.lists import (
     introduces_list,
     is_imperative,
     nest_lists,
+    numbered_features,
     with_unmarked_items,
     without_contents,
 )
@@ -63,7 +64,7 @@ def extract(blocks: Sequence[Block]) -> Iterator[Draft]:
     parties = Parties(block.words.text for block in blocks)
     is_informal = informal.is_informal(blocks)
     blocks = list(with_unmarked_items(merge_use_cases(blocks)))
-    walker = _InformalWalker(parties, blocks) if is_informal else _Walker(parties)
+    walker = _InformalWalker(parties, blocks) if is_informal else _Walker(parties, blocks)
     for node in nest_lists(
         merge_vertical_tables(list(informal.normalise_blocks(blocks)) if is_informal else blocks)
     ):
@@ -72,8 +73,9 @@ def extract(blocks: Sequence[Block]) -> Iterator[Draft]:
 
 
 class _Walker:
-    def __init__(self, parties: Parties) -> None:
+    def __init__(self, parties: Parties, blocks: Sequence[Block]) -> None:
         self._parties = parties
+        self._features = {block.words.text for block in numbered_features(blocks)}
         self._titled: set[str] = set()
         """The sections titled with an id whose requirement has been found."""
 
@@ -156,8 +158,10 @@ class _Walker:
         if modality.is_future_passive:
             return level_under(block.section)
         # In a procurement, "The system holds 9,000 cases" may be about the one to be replaced.
-        describes = modality.describes or (
-            not self._parties.is_procurement and PRODUCT_SUBJECT.match(text)
+        describes = (
+            modality.describes
+            or (not self._parties.is_procurement and PRODUCT_SUBJECT.match(text))
+            or (modality.is_open and block.words.text in self._features)
         )
         return (
             level_under(block.section) if describes and specifies_product(block.section) else None
@@ -215,7 +219,7 @@ class _InformalWalker(_Walker):
     """For informal documents, in which a requirement needs no modal verb."""
 
     def __init__(self, parties: Parties, blocks: Sequence[Block]) -> None:
-        super().__init__(parties)
+        super().__init__(parties, blocks)
         self._title = one_line(blocks[0].words.text) if blocks[0].kind is Kind.HEADING else ""
 
     def level_of(self, block: Block) -> Level | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from statistics import median
 
 from codeloupe.reading.structure.blocks import Block, Kind
@@ -39,6 +40,7 @@ _NO_MARKER = Marker("none", 0)
 _FEWEST_WORDS_IN_A_DUTY = 4
 _DEEPEST = 12
 _MOST_DETAILS = 25
+_FEWEST_FEATURES = 3
 
 
 @dataclass
@@ -84,6 +86,18 @@ def nest_lists(blocks: Iterable[Block]) -> list[ListNode]:
         (path[-1].children if path else roots).append(node)
         path = [*path[:_DEEPEST], node]
     return roots
+
+
+def numbered_features(blocks: Iterable[Block]) -> Iterator[Block]:
+    """One line such as "4.2 Waterproof case" may be a title. Several in a row are a list."""
+    for style, run in groupby(blocks, key=_style_of_numbered_line):
+        if style and len(lines := list(run)) >= _FEWEST_FEATURES:
+            yield from (line for line in lines if line.kind is Kind.ITEM)
+
+
+def _style_of_numbered_line(block: Block) -> str:
+    is_line = block.own_id and not block.words.text.endswith((".", ":"))
+    return block.marker.style if block.marker and is_line else ""
 
 
 def introduces_list(sentence: str) -> bool:

@@ -49,7 +49,7 @@ _DUTIES = {
 _OF_THE_PRODUCT = any_of(
     "requirements? acceptance_criteria constraints features capabilities functionality "
     r"business_rules reqs (?:must|should|has_to|needs_to)_do what_we_(?:need|want) wish_?list "
-    r"(?:must|should|could|nice[-\s]to)[-\s]haves? backlog"
+    r"(?:must|should|could|nice[-\s]to)[-\s]haves? backlog specifications"
 )
 _ONLY_DESCRIBES = any_of("evaluation contents stimulus")
 _EVALUATION_AS_A_TASK = re.compile(
