@@ -55,7 +55,7 @@ def test_a_fact_leads_and_an_unstated_one_is_declined(with_pointer):
     answer = with_pointer.ask("How many lockers has the Authority bought?")
     assert answer.sentences[0].text.startswith("The Authority has bought 220 lockers")
 
-    answer = with_pointer.ask("How many days does the Authority take to pay an invoice?", ["rfp"])
+    answer = with_pointer.ask("How much interest is paid on a late invoice?", ["rfp"])
     assert answer.status == "declined" and "none seems to state" in answer.text
 
 

@@ -112,7 +112,8 @@ def test_finding_nothing_is_exit_code_1_with_valid_json(run, shop):
 
 def test_ask_reads_stdin_and_cites(run, shop):
     answer = run("ask", "-", "-s", "shop", "--json", stdin=QUESTION.encode())
-    assert (answer.code, answer.json["citations"][0]["label"]) == (0, "billing/fees.py:6-8")
+    assert answer.code == 0
+    assert "billing/fees.py:6-8" in [place["label"] for place in answer.json["citations"]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

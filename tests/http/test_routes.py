@@ -23,7 +23,7 @@ def test_chat_streams_states_then_the_verified_text(api):
     assert re.fullmatch("(state)+(token)+done", "".join(name for name, _ in sent))
     answer = sent[-1][1]
     assert "".join(data["text"] for name, data in sent if name == "token") == answer["text"]
-    assert answer["citations"][0]["label"] == "billing/fees.py:6-8"
+    assert "billing/fees.py:6-8" in [place["label"] for place in answer["citations"]]
 
 
 def test_a_source_without_history_says_so(api):

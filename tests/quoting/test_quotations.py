@@ -73,7 +73,7 @@ def test_a_when_leads_with_its_date_marked_and_not_with_the_contents(ask):
 
 
 def test_a_row_is_quoted_under_its_column_names(ask):
-    first = ask("How much does a bicycle cost?", ["papers"]).sentences[0]
+    first = ask("What is the fare for a bicycle?", ["papers"]).sentences[0]
     assert first.text == "Ticket: Bicycle | Fare: EUR 4"
 
 

@@ -21,6 +21,7 @@ _SHOWN = 3
 _POSSIBLE = 0.5
 _MOST_SHOWN = 5
 _AS_GOOD_IN_CODE, _CLEARLY_WORSE = 0.6, 4.0  # in the ranker's logits
+_WORSE_THAN_A_MARKED_ONE = 2.5
 _SHOWN_WHOLE = 25  # lines
 _LONGEST_CITATION = 120
 _MOST_MENTIONS = 8
@@ -58,6 +59,8 @@ def _chosen(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
         behind, place = ranked[0].score - one.score, one.snippet.place
         if len(places) == _SHOWN or len(chosen) == _MOST_SHOWN:
             break
+        if ranked[0].marked and behind > _WORSE_THAN_A_MARKED_ONE:
+            continue
         # A guide is no place in the code, so it does not take one's turn.
         is_new = (place.path, place.page) not in places and not _is_guide(one)
         is_close = behind < (

@@ -21,7 +21,7 @@ from codeloupe.tools.value_readers import definitions_around, is_value
 _LINES, _CHARACTERS = 9, 420
 _FEWEST_LINES = 4  # before a blank line ends a snippet
 _SUMMARY = 140
-_SHORT = 260
+_ONE_LINE, _SHORT = 100, 260
 _IMPORT = re.compile(
     r"""\s*(?:(?:import|package|use|using)\s|from \S+ import |#include|.*= require\(.*\);?$"""
     r"""|(?:\w+ )?"[\w./-]+"$)"""
@@ -80,6 +80,8 @@ def key_line(snippet: Snippet, sought: Sought, rarity: Mapping[str, float]) -> E
         return said + of_numbers * has_number + min(len(words(code)), 5) / 100
 
     best = max((at for at, line in enumerate(lines) if words(line.code)), key=fitness, default=0)
+    if len(snippet.text) <= _ONE_LINE and not name:
+        return place
     if not (of_numbers > 0.5 or coverage(place.text, rarity)) and len(snippet.text) <= _SHORT:
         return place  # it was chosen by its meaning, which no one line shows
     first = last = best

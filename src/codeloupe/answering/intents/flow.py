@@ -16,7 +16,7 @@ from codeloupe.text.wording import counted
 from codeloupe.tools.flows import Flow, Step, StepKind, sequence_diagram
 from codeloupe.verification.model import Form, Sentence, computed
 
-_WANTED_FROM = 0.4
+_WANTED_FROM, _SURELY_WANTED = 0.4, 0.8
 _NAMED, _NAMED_OF_ANOTHER, _LISTED = 24, 16, 20
 _LIBRARY_GUARDS = 2  # the last ones; those before them are on every route
 _NEARLY_AS_GOOD = 0.12
@@ -48,6 +48,8 @@ def answer(state: State) -> State:
         return state.search_instead("No flow fits the question. The text is searched.")
     best, flow = fits[0], fits[0].flow
     rival = next((fit for fit in fits[1:] if _is_rival(fit, best)), None)
+    if rival and state.reading.wants_odds[Wants.FLOW] < _SURELY_WANTED:
+        return state.search_instead("No one flow fits the question. The text is searched.")
     lead = _in_brief(flow, _NAMED)
     if rival:
         lead += f" The question may also mean this: {_in_brief(rival.flow, _NAMED_OF_ANOTHER)}"
