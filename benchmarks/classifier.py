@@ -20,10 +20,10 @@ FOLDS = 5
 STEPS, RATE, MOMENTUM, DECAY = 400, 8.0, 0.95, 8e-6
 
 
-def fitted(features: Matrix, targets: Matrix) -> Matrix:
+def fitted(features: Matrix, targets: Matrix, steps: int = STEPS) -> Matrix:
     weights = np.zeros((features.shape[1], targets.shape[1]), np.float32)
     velocity = np.zeros_like(weights)
-    for _ in range(STEPS):
+    for _ in range(steps):
         errors = softmax(features @ weights) - targets
         velocity = MOMENTUM * velocity - RATE * (
             features.T @ errors / len(errors) + DECAY * weights

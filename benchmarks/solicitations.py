@@ -7,17 +7,32 @@ import hashlib
 import random
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from benchmarks.classifier import fitted
-from codeloupe.encoders.linear import feature_matrix
+from codeloupe.encoders.embedder import EMBEDDER
+from codeloupe.encoders.linear import Matrix
 from codeloupe.requirements.rfp import classifier
 
 DRAWS = 14  # wordings of each example
 SCALE = 0.65  # of the features, at which the descent settles
+STEPS = 700
+RARITY = 1.2  # a real document has far more sentences on none of the topics than the examples do
 KEPT = 0.85  # of a wording's features, so that no label rests on one word
+PADDED, PADDING = 0.4, 14  # the share of sentences that get unrelated words, and how many at most
+EMBEDDED = 2  # one wording in this many trains the regression over embeddings
+STAND_INS = {
+    "DATE": "12 May 2024|June 3, 2021|04/11/2023",
+    "MONEY": "$250,000|EUR 80,000|£1.2 million|Rs. 5,00,000",
+    "PERIOD": "12 months|three (3) years|one year|90 days|six months",
+    "PAGES": "10 pages|five (5) pages|2,000 words",
+    "PERCENT": "30%|70%",
+    "NUMBER": "2|three|4",
+    "EMAIL": "office@city.example",
+    "URL": "https://www.portal.example|www.tenders.gov.example/bids|http://procurement.state.example",
+}
 NOISE = {
     "sentence": ("none", 400, 20),
     "role": ("none", 200, 5),
@@ -29,7 +44,28 @@ Example = tuple[str, str, set[str]]
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
-def examples(text: str) -> Iterator[Example]:
+class Sparse(NamedTuple):
+    """The cells that are not zero. No row or column is empty."""
+
+    rows: Any
+    columns: Any
+    values: Any
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows.max() + 1, self.columns.max() + 1
+
+    @property
+    def T(self) -> "Sparse":  # noqa: N802
+        return Sparse(self.columns, self.rows, self.values)
+
+    def __matmul__(self, other: Matrix) -> Any:
+        sums = [np.bincount(self.rows, self.values * one[self.columns]) for one in other.T.copy()]
+        return np.stack(sums, axis=1).astype(np.float32)
+
+
+def wordings(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each with its head and label."""
     names: dict[str, str] = {}
     head = label = ""
     for line in text.splitlines():
@@ -39,15 +75,57 @@ def examples(text: str) -> Iterator[Example]:
             head, label = line.strip("[]").split()
         elif line and not line.startswith("#"):
             chance = random.Random(line)  # so that an edit leaves the other wordings alone
-            read = classifier.sentence_features
-            if classifier.HERE in line:
-                read = classifier.date_features
             template = re.sub(r"\$(\w+)", lambda name: names[name[1]], line)
             for wording in _wordings(template, chance):
-                title, _, sentence = wording.rpartition(" >> ")
-                features = sorted(read(sentence, title))
-                kept = {feature for feature in features if chance.random() < KEPT}
-                yield head, label, kept if len(features) > 4 else set(features)
+                yield head, label, wording
+
+
+def examples(text: str) -> Iterator[Example]:
+    drawn = list(wordings(text))
+    words = [word for *_, wording in drawn for word in wording.split() if word.islower()]
+    unrelated = sorted(set(words))
+    in_titles = [word for *_, one in drawn for word in one.rpartition(" >> ")[0].split()]
+    for at, (head, label, wording) in enumerate(drawn):
+        chance = random.Random(f"{wording} {at % DRAWS}")
+        title, _, sentence = wording.rpartition(" >> ")
+        if not title and head != "role" and chance.random() < PADDED:  # most titles say nothing
+            title = " ".join(chance.sample(in_titles, 2))
+        is_date = classifier.HERE in wording
+        read = classifier.date_features if is_date else classifier.sentence_features
+        features = sorted(read(sentence, title))
+        kept = {one for one in features if len(features) <= 4 or chance.random() < KEPT}
+        if head == "sentence" and chance.random() < PADDED:  # real sentences run on
+            padding = chance.sample(unrelated, chance.randint(1, PADDING))
+            kept |= {one for word in padding for one in classifier.sentence_features(word)}
+        yield head, label, kept
+
+
+def by_meaning(text: str, labels: list[str]) -> Matrix:
+    """The weights of the sentences' embeddings, and then the intercepts."""
+    rows = [row for row in wordings(text) if row[0] == "sentence"][::EMBEDDED]
+    texts = [_spelled_out(wording) for *_, wording in rows]
+    vectors = EMBEDDER.load().embed(texts, classifier.TOKENS)
+    targets = np.eye(len(labels), dtype=np.float32)[[labels.index(row[1]) for row in rows]]
+    return fitted(np.pad(vectors, ((0, 0), (0, 1)), constant_values=SCALE), targets)
+
+
+def _spelled_out(wording: str) -> str:
+    chance = random.Random(wording)
+    sentence = wording.rpartition(" >> ")[2]
+    return re.sub(
+        "|".join(STAND_INS), lambda name: chance.choice(STAND_INS[name[0]].split("|")), sentence
+    )
+
+
+def by_words(rows: list[set[str]], targets: Matrix, columns: dict[str, int]) -> Matrix:
+    """The weights of the vocabulary, and then the intercepts."""
+    cells = [(at, columns[one], len(row) ** -0.5) for at, row in enumerate(rows) for one in row]
+    cells += [(at, len(columns), 1) for at in range(len(rows))]
+    at, column, value = map(np.array, zip(*sorted(cells), strict=True))
+    used, column = np.unique(column, return_inverse=True)
+    weights = np.zeros((len(columns) + 1, targets.shape[1]), np.float32)
+    weights[used] = SCALE * fitted(cast(Matrix, Sparse(at, column, SCALE * value)), targets, STEPS)
+    return weights
 
 
 def _wordings(template: str, chance: random.Random) -> Iterator[str]:
@@ -83,12 +161,13 @@ def main() -> None:
     for head in sorted({head for head, *_ in rows}):
         own = [row for row in rows if row[0] == head]
         stored[head], labels = np.unique([label for _, label, _ in own], return_inverse=True)
-        matrix = feature_matrix([features for *_, features in own], columns)
         targets = np.eye(len(stored[head]), dtype=np.float32)[labels]
-        used = matrix.any(axis=0)
-        weights = np.zeros((matrix.shape[1], targets.shape[1]), np.float16)
-        weights[used] = SCALE * fitted(SCALE * np.ascontiguousarray(matrix[:, used]), targets)
-        stored[f"{head} weights"] = weights
+        weights = by_words([features for *_, features in own], targets, columns)
+        stored[f"{head} weights"] = weights.astype(np.float16)
+    weights = by_meaning(text, stored["sentence"].tolist())
+    weights[-1] *= SCALE
+    weights[-1, stored["sentence"] == "none"] += RARITY
+    stored["meaning weights"] = weights.astype(np.float16)
     np.savez_compressed(classifier.WEIGHTS, **stored)
 
 

@@ -144,6 +144,53 @@ def test_the_rules_for_bidding_and_the_whole_budget_are_found(
     assert found == {**stated, "Answers published": "August 4, 2031"}
 
 
+def facts_of(bench, project, text):
+    ingested(bench, project, {"a.md": text})
+    return {(fact.label, fact.value) for fact in bench.documents.key_facts("project")}
+
+
+def test_a_form_is_read_and_the_start_of_bidding_is_no_due_date(bench, project):
+    rows = {
+        "Start date for submission of bids": "02/05/2031; 10:00 Hrs",
+        "BID DUE DATE AND TIME:": "23/05/2031; 15:00 Hrs",
+        "Order type:": "Fixed Price",
+        "Notes": "The depot is closed on public holidays, and has no room to store goods overnight. "
+        "Drivers report to the gate on arrival and wait there until they are called. "
+        "Bids will only be accepted through the supplier portal.",
+    }
+    table = "".join(f"| {label} | {value} |\n" for label, value in rows.items())
+    assert facts_of(bench, project, f"# RFQ\n\n| Item | Detail |\n|---|---|\n{table}") >= {
+        ("Contract type", "Order type: Fixed Price"),
+        ("How to submit", "Bids will only be accepted through the supplier portal"),
+    }
+    assert due_dates(bench) == ["23/05/2031, 15:00 Hrs"]
+
+
+def test_a_total_and_a_warranty_are_no_second_term_and_questions_may_be_relative(bench, project):
+    term = "two years, with three optional renewals of one year each"
+    asking = "Questions must be received no later than seven days before the closing date"
+    text = (
+        f"# RFP\n\nThe contract term is five years. The initial term is {term}. "
+        f"The warranty shall be for a period of 18 months. {asking}."
+    )
+    assert facts_of(bench, project, text) == {("Term", term), ("Questions due", asking)}
+
+
+def test_criteria_are_not_taken_from_a_scale_or_an_example(bench, project):
+    text = (
+        "# RFP\n\n## Evaluation criteria\n\n1. Delivery time\n2. Price\n\n"
+        "### Scoring\n\n- Excellent: 5 points\n- Good: 3 points\n- Poor: 1 points\n\n"
+        "### Example\n\n- The cheapest gets 40 points\n- The next gets 32 points\n"
+    )
+    assert facts_of(bench, project, text) == {("Delivery time", ""), ("Price", "")}
+
+
+def test_a_request_that_names_itself_only_at_its_end_is_the_request(bench, project):
+    form = "Deliver ten desks.\n\n" * 15 + "Request for Quotation"
+    ingested(bench, project, {"a.md": "# Affidavit\n\nI am of age.", "b.md": form})
+    assert [file.role for file in bench.documents.package("project").files] == ["request", "other"]
+
+
 def test_roles_come_from_content_and_only_the_buyer_changes_a_fact(bench, project):
     files = {
         "a.md": "# Addendum: Standard Contract Clauses\n\nThe contract value is $40 million.",

@@ -1,4 +1,4 @@
-"""What a solicitation's sentences, dates and titles are about, by logistic regressions over words.
+"""What a solicitation's sentences, dates and titles are about, by logistic regressions.
 
 `benchmarks/solicitations.py` trains them on `examples.txt`.
 """
@@ -6,9 +6,11 @@
 import functools
 import math
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from codeloupe.encoders.embedder import EMBEDDER
 from codeloupe.encoders.linear import softmax, trained
 from codeloupe.text.dates import find_days, find_times
 from codeloupe.text.quantities import MONEY, find_quantities
@@ -21,6 +23,8 @@ HERE = "HERE"
 PAGES = re.compile(r"\)?[ -](?:[\w-]+,? ){0,2}?(?:pages?|words|sides)\b", re.IGNORECASE)
 """What follows a number that is a length."""
 PERIODS = ("day", "week", "month", "year")
+TOKENS = 64
+"""How much of a sentence is embedded."""
 
 _SHAPES = {
     "EMAIL": re.compile(r"\b[\w.+-]{1,64}@[\w.-]+\w"),
@@ -82,9 +86,18 @@ def odds(head: str, features: set[str]) -> dict[str, float]:
     weights = arrays[f"{head} weights"]
     known = [vocabulary[feature] for feature in features if feature in vocabulary]
     # Unknown words count in the length, so that text on another subject gives little evidence.
-    length = math.sqrt((len(features) + len(known)) / 2 or 1)
+    unknown = [one for one in features if one not in vocabulary and not one.startswith("title ")]
+    length = math.sqrt(len(known) + len(unknown) / 2 or 1)
     chances = softmax(weights[known].sum(axis=0) / length + weights[-1])
     return dict(zip(arrays[head].tolist(), chances.tolist(), strict=True))
+
+
+def odds_by_meaning(sentences: Sequence[str]) -> list[dict[str, float]]:
+    """What each is about, from its embedding, so that words which no example has count too."""
+    arrays = trained(WEIGHTS).arrays
+    weights, labels = arrays["meaning weights"], arrays["sentence"].tolist()
+    chances = softmax(EMBEDDER.load().embed(sentences, TOKENS) @ weights[:-1] + weights[-1])
+    return [dict(zip(labels, row, strict=True)) for row in chances.tolist()]
 
 
 @functools.lru_cache(maxsize=2048)

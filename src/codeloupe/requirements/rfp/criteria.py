@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from codeloupe.reading.model import HEADING_SEPARATOR
 from codeloupe.reading.structure.blocks import Kind
+from codeloupe.reading.structure.markers import marker_of
 from codeloupe.requirements.rfp.classifier import title_odds
 from codeloupe.requirements.rfp.findings import LIKELY
 from codeloupe.requirements.rfp.model import Fact, FactKind
@@ -16,25 +17,31 @@ from codeloupe.text.patterns import any_of
 
 IMPORTANCE = "Relative importance"
 
-_WEIGHT = re.compile(r"\b(\d{1,4}(?:[.,]\d)?) ?(%|percent\b|points\b|pts\b|marks\b)", re.I)
+_WEIGHT = re.compile(r"\b(\d{1,4}(?:[.,]\d\d?)?) ?(%|percent\b|points\b|pts\b|marks\b)", re.I)
 _NAME_WITH_WEIGHT = re.compile(
     rf"((?:(?!(?:on|and|of|by|are|is) )\b[\w/-]+ ){{1,4}})\(({_WEIGHT.pattern})\)", re.IGNORECASE
 )
 _ENUMERATED = re.compile(r"\((?:\d|[a-h])\) ([^(),;.]{3,60})")
 _FACTOR = re.compile(r"(?:\w+ )?(?:Factor|Criteri(?:on|a)) #?(\d{1,2}|[A-Z])\b\W+(?=\w)", re.I)
 _SECTION_NUMBER = re.compile(r"^(?:Sec(?:tion|\.)? )?\d+(?:\.\d+)*\W+", re.IGNORECASE)
-_NAME_END = re.compile(r"[:(.]| ?[–—] | - ")
-_PRICE = any_of("price cost pricing")
+_NAME_END = re.compile(r"[:(.]| ?[–—] | - |(?<=\w) (?=The )")
+_ROMAN = re.compile(r"\(?[ivx]{1,4}[.)] ")
+_CRITERIA = any_of("criteria factors")
+_PRICE = any_of("price cost pricing fees? financial")
 _LONGEST_NAME, _LONGEST_LIST, _REACH = 80, 12, 60
 
 
 def criteria(statements: Sequence[Statement]) -> list[Fact]:
     """From the most explicit form that the document has: weights, numbers, a list or sections."""
+    statements = [one for one in statements if title_odds(one.title)["example"] < LIKELY]
+    ranking = [one for one in statements if one.odds["importance"] >= LIKELY]
+    shares = [one for one in ranking if len(_WEIGHT.findall(one.text)) > 1][:1]
     if weighted := _weighted(statements):
-        return weighted
-    forms = (_numbered(statements), _listed(statements), _subsections(statements))
+        has_price = any(_PRICE.search(fact.label) for fact in weighted)
+        return weighted + [_fact(one, IMPORTANCE, one.text) for one in shares if not has_price]
+    forms = (form(statements) for form in (_numbered, _listed, _under_title, _subsections))
     found = list({fact.label.lower(): fact for fact in next(filter(None, forms), [])}.values())
-    ranking = [one for one in statements if one.odds["importance"] >= LIKELY][:1]
+    ranking = shares or ranking[:1]
     for one in ranking:  # price often has no entry of its own
         price = _PRICE.search(one.text.rpartition("important")[2])
         if price and found and not any(_PRICE.search(fact.label) for fact in found):
@@ -51,18 +58,38 @@ def _is_on_evaluation(statement: Statement) -> bool:
 def _weighted(statements: Sequence[Statement]) -> list[Fact]:
     """Entries of one form with a weight each. Shares that add up to the whole are preferred."""
     groups: dict[object, dict[str, Fact]] = defaultdict(dict)
+    elsewhere: set[object] = set()
     for one in statements:
         block = one.block
         inline = _NAME_WITH_WEIGHT.findall(one.text) if block.kind is not Kind.ROW else []
         if len(inline) > 1 and (one.about == "criteria" or _is_on_evaluation(one)):
             groups[id(one)] = {name: _fact(one, name, share) for name, share, *_ in inline}
-        elif (fact := _entry(one)) and _is_on_evaluation(one):
+        elif fact := _entry(one):
+            # Rows in Roman numerals among others divide one of them.
+            style = block.marker.style if block.marker else bool(_ROMAN.match(one.text))
             is_title = block.kind is Kind.HEADING
             parent = block.heading.rpartition(HEADING_SEPARATOR)[0] if is_title else block.heading
-            form = (block.kind, block.marker and block.marker.style, parent)
+            form = (block.kind, style, parent, _is_on_evaluation(one))
             groups[form].setdefault(fact.label, fact)
-    lists = [_first_whole(list(group.values())) for group in groups.values() if len(group) > 1]
+            if not form[-1]:
+                elsewhere.add(form)
+    lists = [
+        facts
+        for form, group in groups.items()
+        if len(facts := _first_whole(list(group.values()))) > 1 and not _is_scale(facts)
+        if form not in elsewhere or _is_whole_with_price(facts)
+    ]
     return max(lists, key=lambda facts: (_total(facts) in (100, 1000), len(facts)), default=[])
+
+
+def _is_scale(facts: Sequence[Fact]) -> bool:
+    """Whether these are the marks that an answer can get, from excellent to poor."""
+    return 2 * sum(title_odds(fact.label)["rating"] >= LIKELY for fact in facts) > len(facts)
+
+
+def _is_whole_with_price(facts: Sequence[Fact]) -> bool:
+    """Such shares are criteria under any title. Instalments name the price in each, or in none."""
+    return _total(facts) == 100 and sum(bool(_PRICE.search(fact.label)) for fact in facts) == 1
 
 
 def _first_whole(facts: list[Fact]) -> list[Fact]:
@@ -80,10 +107,15 @@ def _entry(statement: Statement) -> Fact | None:
         texts = [as_plain_text(cell.words.text) for cell in cells]
         name = next((text for text in texts if sum(map(str.isalpha, text)) > 2), "")
         bare = texts[-1] if texts[-1].isdecimal() and cells[-1].label else ""
-        weight = written[0] if written else bare
+        # A description may hold scoring bands, so the last cell that gives a weight counts.
+        last = next(filter(None, map(_WEIGHT.search, reversed(texts))), None)
+        is_band = len(texts) > 1 and written and len(max(texts, key=len)) > _LONGEST_NAME
+        weight = last[0] if last and not (bare and is_band) else bare
     elif written and (statement.is_entry or len(text) <= _LONGEST_NAME + len(written[0])):
         name, weight = text[: written.start()] or text[written.end() :].lstrip(" :–—-"), written[0]
     else:
+        return None
+    if "=" in name[:_LONGEST_NAME]:
         return None
     name = _name(name)
     is_total = name.lower().startswith(("total", "subtotal")) and not _PRICE.search(name)
@@ -112,8 +144,22 @@ def _listed(statements: Sequence[Statement]) -> list[Fact]:
             return [_fact(lead, name.removesuffix(" and")) for name in names]
         following = [one for one in statements[at:] if one.block is not lead.block]
         items = list(_items(following)) or list(_counted(following))
-        if 1 < len(items) <= _LONGEST_LIST:
-            return [_fact(item, _name(item.text)) for item in items]
+        facts = [_fact(item, _name(item.text)) for item in items]
+        if 1 < len(facts) <= _LONGEST_LIST and not _is_scale(facts):
+            return facts
+    return []
+
+
+def _under_title(statements: Sequence[Statement]) -> list[Fact]:
+    """A list of short names straight below a title such as "Evaluation criteria"."""
+    for at, one in enumerate(statements):
+        is_title = one.block.kind is Kind.HEADING and _CRITERIA.search(one.text)
+        if is_title and title_odds(one.text)["evaluation"] >= LIKELY:
+            items = list(_items(statements[at + 1 : at + _REACH]))
+            are_names = all(len(item.text) <= _LONGEST_NAME for item in items)
+            facts = [_fact(item, _name(item.text)) for item in items]
+            if are_names and 1 < len(items) <= _LONGEST_LIST and not _is_scale(facts):
+                return facts
     return []
 
 
@@ -155,6 +201,8 @@ def _subsections(statements: Sequence[Statement]) -> list[Fact]:
 
 
 def _name(text: str) -> str:
+    if marker := marker_of(text):
+        text = text[marker.length :]
     bare = _FACTOR.sub("", _SECTION_NUMBER.sub("", text), count=1)
     return _NAME_END.split(bare)[0][:_LONGEST_NAME].strip(" ,;–—-")
 

@@ -1,5 +1,6 @@
 """The key facts in force in a solicitation, and what they replaced. Values are quoted."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,12 +20,15 @@ from codeloupe.requirements.rfp.model import (
     Package,
 )
 from codeloupe.requirements.rfp.statements import Statement, statements
-from codeloupe.requirements.rfp.terms import terms
+from codeloupe.requirements.rfp.terms import EXTENSION, PHASE, terms
 from codeloupe.requirements.rfp.timetable import MILESTONE, dates, is_same_moment
 from codeloupe.settings import Settings
+from codeloupe.text.dates import find_days
 
 _ONE_VALUE = (DUE, QUESTIONS, BUDGET, TERM)
-_MOST = {FactKind.PAGE_LIMIT: 6, FactKind.SUBMISSION: 2, FactKind.ELIGIBILITY: 2}
+_MOST = {FactKind.PAGE_LIMIT: 6, FactKind.SUBMISSION: 2, FactKind.ELIGIBILITY: 4}
+_MOST_PHASES, _MOST_OPTIONS = 3, 10
+_RIVAL_TERM = 0.9  # many periods are stated like a term
 _IN_WORDS = (FactKind.CONTRACT_TYPE, FactKind.ELIGIBILITY, FactKind.SUBMISSION)
 
 
@@ -41,14 +45,15 @@ def key_facts(
         if file.role is FileRole.CLAUSES or (has_request and file.role is FileRole.PRICES):
             continue
         stated = statements(by_path[file.path], file)
-        own = likely([*dates(stated), *terms(stated)], settings)
+        own = likely([*dates(stated), *terms(stated, settings)], settings)
         if file.role.amends:
+            own = [one for one in own if not _is_relative(one.fact)]
             changes.append((_sure(own, stated), _doubtful(own, stated)))
         else:
             is_aside = has_request and file.role is FileRole.OTHER
             found += [one for one in own if one.chance >= SURE or not is_aside]
             factors = factors or criteria(stated)
-    facts = _chosen(found) + factors
+    facts = _chosen(_without_lesser(found)) + factors
     for sure, doubtful in changes:
         facts = _amended(facts, sure)
         facts += [new for new in doubtful if not any(_restates(new, old) for old in facts)]
@@ -59,9 +64,37 @@ def in_order(facts: Sequence[Fact]) -> tuple[Fact, ...]:
     return tuple(sorted(facts, key=lambda fact: list(FactKind).index(fact.kind)))
 
 
+def _is_relative(fact: Fact) -> bool:
+    return fact.kind is FactKind.DATE and not any(find_days(fact.value))
+
+
+def _without_lesser(findings: Sequence[Finding]) -> list[Finding]:
+    """A date beats "five days before closing". A term with its options beats its parts and sum."""
+    lesser: list[Finding] = []
+    if any(one.fact.label == QUESTIONS and not _is_relative(one.fact) for one in findings):
+        lesser += [one for one in findings if _is_relative(one.fact)]
+    whole = [one for one in findings if one.fact.label == TERM and len(_periods(one.fact)) > 1]
+    if best := max(whole, key=lambda one: one.chance, default=None):
+        parts = [one for one in findings if one.fact.label in (TERM, EXTENSION)]
+        lesser += [one for one in parts if _is_part_or_sum(one.fact, best.fact)]
+    return [one for one in findings if one not in lesser]
+
+
+def _periods(fact: Fact) -> list[float]:
+    return [one.magnitude for one in stated_numbers(fact.value) if one.dimension == "time"]
+
+
+def _is_part_or_sum(fact: Fact, term: Fact) -> bool:
+    base, option, *_ = stated = _periods(term)
+    sums = [base + count * option for count in range(_MOST_OPTIONS)]
+    own = _periods(fact)
+    is_part = any(math.isclose(a, b, rel_tol=0.02) for a in own for b in stated + sums)
+    return is_part and (len(own) == 1 or fact.label == EXTENSION)
+
+
 def _sure(findings: Sequence[Finding], stated: Sequence[Statement]) -> list[Fact]:
     weights = [fact for fact in criteria(stated) if fact.value and fact.label != IMPORTANCE]
-    return _chosen([one for one in findings if one.chance >= SURE]) + weights
+    return _chosen(_without_lesser([one for one in findings if one.chance >= SURE])) + weights
 
 
 def _doubtful(findings: Sequence[Finding], stated: Sequence[Statement]) -> list[Fact]:
@@ -95,7 +128,11 @@ def _has_room(finding: Finding, rivals: Sequence[Finding]) -> bool:
     if any(_in_one_list(finding, rival) for rival in rivals):
         return False
     if fact.kind in _MOST:
-        return len(rivals) < _MOST[fact.kind]
+        return len(rivals) < _MOST[fact.kind] and finding.chance >= SURE
+    if fact.label == PHASE:
+        return len(rivals) < _MOST_PHASES
+    if fact.label == TERM:
+        return finding.chance >= _RIVAL_TERM
     return finding.chance >= SURE and (fact.label in _ONE_VALUE or fact.kind is FactKind.DATE)
 
 
@@ -125,7 +162,8 @@ def _agree(one: Fact, other: Fact) -> bool:
     if one.kind in (FactKind.BUDGET, FactKind.TERM):
         mine, theirs = _figures(one), _figures(other)
         return mine <= theirs or theirs <= mine
-    return one.value.lower() == other.value.lower()
+    shorter, longer = sorted((one.value.lower(), other.value.lower()), key=len)
+    return shorter == longer or (one.kind in _IN_WORDS and longer.endswith(shorter))
 
 
 def _says_more(one: Fact, other: Fact) -> bool:

@@ -16,7 +16,8 @@ POSSIBLE, LIKELY, SURE = 0.04, 0.5, 0.75
 _READ = 8  # statements of each file, for each topic
 _NEUTRAL = -3.0  # the re-ranker's logit that counts neither for nor against
 _RERANKER_WEIGHT = 0.4
-_MOST_AGAINST = -1.0  # it sees no answer in a terse field, such as "Reply by: 3 May"
+_MOST_FOR = 2.0  # it also likes a sentence that only mentions the topic
+_MOST_AGAINST = -0.6  # it sees no answer in a terse field, such as "Reply by: 3 May"
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,6 @@ def _reranked(findings: Sequence[Finding]) -> list[Finding]:
 
 def _combined(finding: Finding, relevance: float) -> Finding:
     chance = min(finding.chance, 0.999)
-    support = max(_RERANKER_WEIGHT * (relevance - _NEUTRAL), _MOST_AGAINST)
+    support = min(max(_RERANKER_WEIGHT * (relevance - _NEUTRAL), _MOST_AGAINST), _MOST_FOR)
     logit = math.log(chance / (1 - chance)) + support
     return replace(finding, chance=1 / (1 + math.exp(-logit)))

@@ -12,6 +12,7 @@ from codeloupe.requirements.rfp.model import FileRole, Package, PackageFile
 from codeloupe.text.markdown import as_plain_text
 
 _OPENING_LINES, _LONGEST_LINE = 12, 100
+_LONGEST_FORM = 200  # blocks
 _FADING = 0.6  # a line counts this much of the one before that told something
 _TELLING, _SURE = 0.5, 0.75
 _NAME_WEIGHT = 0.9  # less than the first title
@@ -27,6 +28,11 @@ def read_package(
     """The request comes first, and the files that amend last."""
     chosen = corrections or {}
     roles = {d.path: chosen.get(d.path) or _role(d, len(documents) == 1) for d in documents}
+    if FileRole.REQUEST not in roles.values():
+        unplaced = [d for d in documents if roles[d.path] is FileRole.OTHER]
+        counts = {d.path: _requests_named(d) for d in unplaced if d.path not in chosen}
+        if any(counts.values()):
+            roles[max(counts, key=counts.__getitem__)] = FileRole.REQUEST
     amending = in_their_order([d for d in documents if roles[d.path].amends])
     others = [d for d in documents if not roles[d.path].amends]
     others.sort(key=lambda document: list(FileRole).index(roles[document.path]))
@@ -62,6 +68,13 @@ def _role(document: Document, is_alone: bool) -> FileRole:
         del votes[FileRole.CLAUSES]  # or nothing of it would be read
     best = max(votes, key=votes.__getitem__)
     return best if votes[best] else FileRole.OTHER
+
+
+def _requests_named(document: Document) -> int:
+    """A form may give its title anywhere, such as at the foot of its last page."""
+    lines = {as_plain_text(block.words.text) for block in document.blocks[:_LONGEST_FORM]}
+    titles = (line for line in lines if len(line) <= _LONGEST_LINE and not line.endswith("."))
+    return sum(title_odds(title)["request"] >= _SURE for title in titles)
 
 
 def _announced(line: str) -> tuple[FileRole, float] | None:

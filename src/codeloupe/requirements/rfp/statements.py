@@ -1,12 +1,13 @@
 """The sentences and rows in which a buyer states something, as plain text with their context."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from codeloupe.evidence import Excerpt
-from codeloupe.reading.structure.blocks import Block, Kind
+from codeloupe.reading.structure.blocks import Block, Cell, Kind
 from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.extraction.documents import Document
 from codeloupe.requirements.rfp import classifier
@@ -14,6 +15,8 @@ from codeloupe.requirements.rfp.model import Fact, FactKind, PackageFile
 from codeloupe.text.markdown import as_plain_text
 
 _INNER_LINK = re.compile(r"\W*\[.+\]\(#[^)]*\)\W*")
+_CONTENTS_ENTRY = re.compile(r".*(?:…|\.{4}) ?\d+")
+_ROW_NUMBER = re.compile(r"\d{1,2}[.)]")
 _AGREES = re.compile(r"(?:[\w ]{1,25}[:.] )?Yes\b")
 _QUESTION = re.compile(r"(?:Q|Question)(?: ?#?\d+\b|[:.])")
 _ANSWER = re.compile(r"(?:A\d*|(?:\w+ )?(?:Answer|Response)(?: #?\d+)?): ", re.IGNORECASE)
@@ -22,6 +25,8 @@ _TICKED = re.compile(r"[☒☑]|^\W*\[[xX]\]")
 _UNTICKED = re.compile(r"[☐□][^☐□☒☑]*|^\W*\[ \].*")
 _LONGEST_LABEL = 60
 _LONGEST_VALUE = 400
+_LONGEST_FIELD = 200
+_REPEATS = 4
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,22 @@ def statements(document: Document, file: PackageFile) -> list[Statement]:
     return [one for at, one in enumerate(found) if at not in asked]
 
 
+def self_contained(found: Sequence[Statement]) -> Iterator[Statement]:
+    """A form's long cells as sentences, and each label or lead-in with the line that ends it."""
+    for one, following in zip(found, [*found[1:], None], strict=False):
+        if one.block.cells and len(one.text) > _LONGEST_FIELD:
+            for words in (words for cell in one.block.cells for words in cell.words.sentences()):
+                text = as_plain_text(words.text)
+                # The row's text leaves out bidders' questions and unticked boxes.
+                text = text if text in one.text else text.partition(": ")[2]
+                if text and text in one.text:
+                    yield replace(one, words=words, text=text)
+        elif one.text.endswith(":") and following and following.block.kind is Kind.PARAGRAPH:
+            yield replace(one, text=f"{one.text} {following.text}")
+        else:
+            yield one
+
+
 def _asked(found: Sequence[Statement]) -> set[int]:
     """The positions of bidders' words. A question that the buyer answers "Yes" is a statement."""
     asked: set[int] = set()
@@ -94,7 +115,10 @@ def _all(document: Document, file: PackageFile) -> Iterator[Statement]:
     lead_in = above = ""
     # With no box ticked, empty ones are the bullets of a checklist.
     is_filled_in = any(_TICKED.search(block.words.text) for block in document.blocks)
+    headers = _header_ends(document)
     for block in document.blocks:
+        if _CONTENTS_ENTRY.fullmatch(block.words.text):
+            continue
         if is_filled_in and _UNTICKED.fullmatch(block.words.text):
             continue
         if block.heading in file.clause_headings or _INNER_LINK.fullmatch(block.words.text):
@@ -102,7 +126,7 @@ def _all(document: Document, file: PackageFile) -> Iterator[Statement]:
         is_entry = block.kind in (Kind.ROW, Kind.ITEM)
         title = as_plain_text(block.title) if block.section else ""
         for words in block.statements():
-            whole = _row_text(block, file) if block.cells else words.text
+            whole = _row_text(block, file, headers) if block.cells else words.text
             if text := as_plain_text(_UNTICKED.sub("", whole) if is_filled_in else whole):
                 label = above if len(above) <= _LONGEST_LABEL else ""
                 yield Statement(block, words, text, (is_entry and lead_in) or title, label)
@@ -111,10 +135,26 @@ def _all(document: Document, file: PackageFile) -> Iterator[Statement]:
             lead_in = above[-_LONGEST_LABEL:] if above.endswith(":") else ""
 
 
-def _row_text(row: Block, file: PackageFile) -> str:
+def _header_ends(document: Document) -> set[tuple[str, str]]:
+    """If a column's name has a colon, what follows the colon opens each of its cells."""
+    cells = [cell for block in document.blocks for cell in block.cells if cell.label]
+    sizes = Counter(cell.label for cell in cells)
+    openings = Counter(_opening(cell) for cell in cells if ": " in cell.words.text)
+    return {one for one, count in openings.items() if count == sizes[one[0]] >= _REPEATS}
+
+
+def _opening(cell: Cell) -> tuple[str, str]:
+    return cell.label, cell.words.text.partition(": ")[0]
+
+
+def _row_text(row: Block, file: PackageFile, headers: set[tuple[str, str]]) -> str:
     """A bare number needs its column's name. A column of bidders' questions is left out."""
     cells = (c for c in row.cells if not (file.role.amends and "question" in c.label.lower()))
-    return ": ".join(
-        f"{cell.label} {cell.words.text}" if cell.words.text.isdecimal() else cell.words.text
-        for cell in cells
-    )
+    texts = []
+    for cell in cells:
+        text = cell.words.text
+        if _opening(cell) in headers:
+            text = text.partition(": ")[2]
+        if texts or not _ROW_NUMBER.fullmatch(text):
+            texts.append(f"{cell.label} {text}" if text.isdecimal() else text.rstrip(":"))
+    return ": ".join(texts)

@@ -10,9 +10,11 @@ from codeloupe.requirements.rfp.statements import Statement
 from codeloupe.text.dates import Date, find_days, find_times
 
 MILESTONE = "Milestone"
+_OPENS = "Opens"
 _LABELS = {
     "due": DUE,
     "questions": QUESTIONS,
+    "opens": _OPENS,
     "answers": "Answers published",
     "briefing": "Briefing",
     "start": "Contract start",
@@ -23,7 +25,7 @@ _LABELS = {
 _SHORTEST_TIMETABLE = 3
 _LONGEST_NAME, _WORDS_OF_A_MILESTONE, _REACH = 80, 14, 300
 _REPLACED = 0.6
-_EDGES = " :–—-.,"
+_EDGES = " :;–—-.,"
 
 
 def dates(statements: Sequence[Statement]) -> Iterator[Finding]:
@@ -34,13 +36,15 @@ def dates(statements: Sequence[Statement]) -> Iterator[Finding]:
         is_timetable &= any(label in (DUE, QUESTIONS) for *_, label, _ in dated)
         for statement, date, label, chance in dated:
             value = _with_time(statement.text, date)
-            name = " ".join(statement.text.replace(date.text, "").split()).strip(_EDGES)
+            name = _name(statement.text, date)
             is_named = 0 < len(name) <= _LONGEST_NAME and ". " not in name
             if is_timetable and is_named and label not in (DUE, QUESTIONS):
                 label, chance = label if label == _LABELS["start"] else name, 1
             elif label == MILESTONE:  # the date alone does not say what is due
                 subject = statement.text[: date.start].split()[-_WORDS_OF_A_MILESTONE:]
                 value = f"… {' '.join(subject)} {value}"
+            elif label == _OPENS:  # the date alone does not say what opens
+                label = name if is_named else ""
             if label and (chance >= SURE or label in (DUE, QUESTIONS)):
                 yield Finding(statement.fact(FactKind.DATE, label, value), statement, chance)
 
@@ -56,10 +60,18 @@ def is_same_moment(one: str, other: str) -> bool:
     )
 
 
+def _name(text: str, date: Date) -> str:
+    """What is left without the date and its time."""
+    text = text.replace(date.text, "")
+    for time in list(find_times(text)):
+        text = text.replace(time.text, "")
+    return " ".join(text.split()).strip(_EDGES)
+
+
 def _event(statement: Statement, date: Date) -> tuple[str, float]:
     """No label for a date that is of no usual event, or that the sentence says is replaced."""
     before, after = statement.text[: date.start][-_REACH:], statement.text[date.end :]
-    if not f"{before}{after}".strip(_EDGES):
+    if not _name(statement.text, date):
         before = statement.label
     text = f"{classifier.masked(before)} {classifier.HERE} {classifier.masked(after)}"
     features = classifier.date_features(text, statement.title)
