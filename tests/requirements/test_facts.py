@@ -154,7 +154,7 @@ def test_a_form_is_read_and_the_start_of_bidding_is_no_due_date(bench, project):
         "Start date for submission of bids": "02/05/2031; 10:00 Hrs",
         "BID DUE DATE AND TIME:": "23/05/2031; 15:00 Hrs",
         "Order type:": "Fixed Price",
-        "Notes": "The depot is closed on public holidays, and has no room to store goods overnight. "
+        "Notes": "The depot is closed on holidays, and has no room to store goods overnight. "
         "Drivers report to the gate on arrival and wait there until they are called. "
         "Bids will only be accepted through the supplier portal.",
     }

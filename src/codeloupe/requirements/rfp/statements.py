@@ -150,7 +150,7 @@ def _opening(cell: Cell) -> tuple[str, str]:
 def _row_text(row: Block, file: PackageFile, headers: set[tuple[str, str]]) -> str:
     """A bare number needs its column's name. A column of bidders' questions is left out."""
     cells = (c for c in row.cells if not (file.role.amends and "question" in c.label.lower()))
-    texts = []
+    texts: list[str] = []
     for cell in cells:
         text = cell.words.text
         if _opening(cell) in headers:

@@ -53,8 +53,8 @@ def _periods(statement: Statement) -> str:
 
 def _extension(statement: Statement) -> str:
     """Of several periods, the first may be only the notice that is needed."""
-    periods = [one for one in stated_numbers(statement.text) if one.unit in PERIODS]
-    return _wording(statement) if len(periods) > 1 else _periods(statement)
+    has_several = len(_PERIOD.findall(statement.text)) > 1
+    return _with_period(statement) if has_several else _periods(statement)
 
 
 def _with_period(statement: Statement) -> str:
