@@ -1,6 +1,6 @@
 """Fit the weights in `quoting/weights.json`, and score Ask on sources that are already indexed.
 
-    python -m benchmarks.answers {rank,calibrate,score} BENCH HOME [DATA...]
+    python -m benchmarks.answers {rank,calibrate,score,speed} BENCH HOME [DATA...]
 
 BENCH is the benchmark's folder. HOME holds its `answers`, `questions` and `pages` sources, and
 those of `data/answers/development`, each under its own name. `rank` fits the ranker, and
@@ -250,6 +250,19 @@ def report(score: Any, home: Path, every: Sequence[Case], misses: bool) -> None:
         print(f"{name}: {np.mean(values):.3f} of {len(values)}")
 
 
+def speed(score: Any, home: Path, every: Sequence[Case]) -> None:
+    """Each source is asked once beforehand, which pays for loading it."""
+    answers, searches = [], []
+    with open_bench(home, with_models=True) as bench:
+        for source in {case.source for case in every}:
+            bench.ask("What are the limits?", [source])
+        for source, row in every:
+            searches.append(score.timed(bench.search, row["query"], [source]))
+            answers.append(score.timed(bench.ask, row["query"], [source]))
+    answer, search = np.median(answers), np.median(searches)
+    print(f"median answer {answer:.3f} s, search {search:.4f} s: {answer / search:.0f} searches")
+
+
 def open_bench(home: Path, with_models: bool) -> Workbench:
     switches = dict.fromkeys(("CODELOUPE_RERANKER", "CODELOUPE_POINTER"), str(with_models))
     with patch.dict("os.environ", switches, CODELOUPE_PROVIDER="none"):
@@ -258,7 +271,7 @@ def open_bench(home: Path, with_models: bool) -> Workbench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("command", choices=("rank", "calibrate", "score"))
+    parser.add_argument("command", choices=("rank", "calibrate", "score", "speed"))
     parser.add_argument("bench", type=Path)
     parser.add_argument("home", type=Path)
     parser.add_argument("data", type=Path, nargs="*")
@@ -271,7 +284,9 @@ def main() -> None:
     if args.command == "score":
         report(score, args.home, every, args.misses)
     else:
-        {"rank": rank, "calibrate": calibrate}[args.command](score, args.home, every)
+        {"rank": rank, "calibrate": calibrate, "speed": speed}[args.command](
+            score, args.home, every
+        )
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from codeloupe.quoting.weights import probability
 
 LIKELY = 0.5
 """Below this chance of being right, quotations are called only the closest passages."""
-DECLINE_FROM = {"code": 0.35, "document": 0.18}
+DECLINE_FROM = {"code": 0.38, "document": 0.24}
 """The chance of an absent answer from which a question is declined. Most questions have one."""
 ABSENCE_FEATURES = {
     "code": (

@@ -19,6 +19,7 @@ from codeloupe.verification.model import Form, Sentence, computed, taken
 
 _SHOWN = 3
 _POSSIBLE = 0.5
+_OF_BEHAVIOUR = (Wants.EXPLANATION, Wants.FLOW, Wants.PLACE, Wants.YES_OR_NO, Wants.IMPACT)
 _MOST_SHOWN = 5
 _AS_GOOD_IN_CODE, _CLEARLY_WORSE = 0.6, 4.0  # in the ranker's logits
 _WORSE_THAN_A_MARKED_ONE = 2.5
@@ -55,7 +56,7 @@ def _chosen(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
     """The best, those that are nearly as good, and the best of a few other files or pages."""
     chosen: list[Ranked] = []
     places: set[tuple[str, int | None]] = set()
-    for one in _with_first_hit(ranked):
+    for one in _in_turn(ranked, sought):
         behind, place = ranked[0].score - one.score, one.snippet.place
         if len(places) == _SHOWN or len(chosen) == _MOST_SHOWN:
             break
@@ -76,14 +77,17 @@ def _chosen(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
     return chosen
 
 
-def _with_first_hit(ranked: Sequence[Ranked]) -> list[Ranked]:
-    """The re-ranker reads code poorly, so the search's own best code stays among the first."""
+def _in_turn(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
+    """The ranker finds the line with a value, but search knows better which file does what."""
     near = [one for one in ranked if one.score >= ranked[0].score - _CLEARLY_WORSE]
     code = [one for one in ranked if one.hit and one.hit.role is Role.CODE]
-    first = max(code, key=lambda one: one.hit.score if one.hit else 0, default=None)
-    if first is None or first in near[:2] or ranked[0].snippet.shape is not Shape.CODE:
+    is_in_code = bool(code) and role(ranked[0].snippet.place.path) is not Role.DOCUMENT
+    if not is_in_code or sought.chance(*_OF_BEHAVIOUR) < _POSSIBLE:
         return near
-    return [*near[:2], first, *near[2:]]
+    best_of_file = {one.snippet.place.path: one for one in reversed(code)}
+    by_search = sorted(code, key=lambda one: -one.hit.score if one.hit else 0)
+    files = list(dict.fromkeys(one.snippet.place.path for one in by_search))[:_SHOWN]
+    return [*near[:1], *(best_of_file[path] for path in files), *near[1:]]
 
 
 def _with_its_list(chosen: list[Ranked], ranked: Sequence[Ranked]) -> list[Ranked]:

@@ -20,6 +20,7 @@ LITERAL_NUMBER = re.compile(r"(?<![\w.\[])(?![01]\b)\d")
 _LEADING_NUMBER = re.compile(r"^\W*[\d.]+[.)]?\s")
 _CURRENCY_WORD = re.compile(r" ?(?:cents?|pence|dollars?|euros?|pounds?|USD|EUR|GBP)\b")
 _MARKUP = ("html", "jinja", "css", "scss", "less", "xml")
+_MEMBER = re.compile(r"^\s+[A-Z][A-Z_\d]+ = ", re.MULTILINE)
 _LENGTH_UNIT = 200  # characters
 
 
@@ -60,9 +61,10 @@ def wanted_quantities(text: str, wants: Wants) -> list[Quantity]:
 
 
 def is_collection(snippet: Snippet) -> bool:
-    """An enumeration, or a value that lists several."""
+    """An enumeration, a class of constants, or a value that lists several."""
     kind = snippet.symbol.kind if snippet.symbol else ""
-    return kind == "enum" or (kind in VALUE_KINDS and snippet.text.count(",") > 1)
+    has_constants = kind == "class" and len(_MEMBER.findall(snippet.place.text)) > 1
+    return kind == "enum" or has_constants or (kind in VALUE_KINDS and snippet.text.count(",") > 1)
 
 
 def features(

@@ -6,6 +6,7 @@ from codeloupe.answering.intents.inventory_answers import Asked, listed, names
 from codeloupe.answering.intents.selection import all_terms, best_matching
 from codeloupe.answering.model import Computed, Row
 from codeloupe.evidence import Symbol
+from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role, role
 from codeloupe.text.markdown import code_span
 from codeloupe.text.tokens import pieces, stem, terms
@@ -47,9 +48,13 @@ def definitions(asked: Asked) -> Computed | None:
     else:
         noun, found = "type", [s for s in every if s.kind not in (*FUNCTION_KINDS, *VALUE_KINDS)]
     kinds = said.keys() - _TYPE_TERMS - _FUNCTION_TERMS
-    owners = {name.casefold() for name in asked.request.symbols}
-    if members := [s for s in found if s.qualified.rpartition(".")[0].casefold() in owners]:
-        return _counted(asked, members, noun, f" in {names(asked.request.symbols)}")
+    as_code = plain_query(asked.text).names
+    owners = {
+        name.strip("`").casefold() for name in asked.request.symbols if name.strip("`") in as_code
+    }
+    functions = (s for s in every if s.kind in FUNCTION_KINDS)
+    if members := [s for s in functions if s.qualified.rpartition(".")[0].casefold() in owners]:
+        return _counted(asked, members, "method", f" in {names(asked.request.symbols)}")
     at, edge = (0, "starts with") if noun == "function" else (-1, "ends in")
     files = {word.strip("`?,") for word in asked.text.split()}
     if inside := [s for s in found if not files.isdisjoint((s.path, s.path.rpartition("/")[2]))]:

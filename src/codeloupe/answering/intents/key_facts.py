@@ -12,7 +12,6 @@ from codeloupe.requirements.rfp.model import Fact, FactKind, current
 from codeloupe.requirements.rfp.topics import TOPICS
 from codeloupe.verification.model import Form, Sentence, computed
 
-_OF_THE_WHOLE = (Wants.LIST, Wants.EXPLANATION, Wants.COUNT)
 _MOST_WORDS = 3  # of its own; with more, it asks about some detail
 _CHANCE = 0.85
 _REASON = "a key fact"
@@ -30,7 +29,7 @@ def answer(state: State) -> State:
     if state.reading.about is About.CRITERIA:
         is_general = len(own_terms(state.request, state.reading)) <= _MOST_WORDS
         found = [f for f in facts if f.kind is FactKind.CRITERION and not f.superseded]
-        if is_general and state.reading.is_sure_of(*_OF_THE_WHOLE) and len(found) > 1:
+        if is_general and state.reading.wants is not Wants.YES_OR_NO and len(found) > 1:
             return _answered(state, found)
     found = current(facts, TOPICS[state.reading.about].label)
     if any(fact.corrected or fact.replaces for fact in found):

@@ -14,7 +14,7 @@ from codeloupe.quoting.model import Wants
 from codeloupe.text.tokens import STOP_WORDS, pieces, stem, terms, words
 
 _Item = TypeVar("_Item")
-_CERTAIN = 0.85
+_CERTAIN = 0.8
 _ROUTE = re.compile(r"(?<![^\s`(\"'])/[\w{}:<>/.-]*[\w}>/]")
 _PARAMETER = re.compile(r"\{.*}|<.*>|:.+|\d+")
 _METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"})
