@@ -16,13 +16,13 @@ from codeloupe.encoders.embedder import EMBEDDER
 from codeloupe.encoders.linear import Matrix
 from codeloupe.requirements.rfp import classifier
 
-DRAWS = 14  # wordings of each example
+DRAWS = 28  # wordings of each example
 SCALE = 0.65  # of the features, at which the descent settles
 STEPS = 700
 RARITY = 1.2  # a real document has far more sentences on none of the topics than the examples do
 KEPT = 0.85  # of a wording's features, so that no label rests on one word
 PADDED, PADDING = 0.4, 14  # the share of sentences that get unrelated words, and how many at most
-EMBEDDED = 2  # one wording in this many trains the regression over embeddings
+EMBEDDED = 3  # one wording in this many trains the regression over embeddings
 STAND_INS = {
     "DATE": "12 May 2024|June 3, 2021|04/11/2023",
     "MONEY": "$250,000|EUR 80,000|£1.2 million|Rs. 5,00,000",
@@ -34,10 +34,10 @@ STAND_INS = {
     "URL": "https://www.portal.example|www.tenders.gov.example/bids|http://procurement.state.example",
 }
 NOISE = {
-    "sentence": ("none", 400, 20),
-    "role": ("none", 200, 5),
-    "date": ("other", 60, 8),
-    "stands": ("yes", 60, 8),
+    "sentence": ("none", 800, 20),
+    "role": ("none", 400, 5),
+    "date": ("other", 150, 8),
+    "stands": ("yes", 120, 8),
 }
 Example = tuple[str, str, set[str]]
 """A head, a label and features."""

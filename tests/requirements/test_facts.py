@@ -166,6 +166,31 @@ def test_a_form_is_read_and_the_start_of_bidding_is_no_due_date(bench, project):
     assert due_dates(bench) == ["23/05/2031, 15:00 Hrs"]
 
 
+def test_dates_side_by_side_are_named_by_their_columns(bench, project):
+    files = {
+        "a.md": "# RFQ\n\n| Questions due | Closing date |\n|---|---|\n| 1 May 2031 | 9 May 2031 |",
+        "b.md": "# Corrigendum 1\n\n| Event | Existing date | Revised date |\n|---|---|---|\n"
+        "| Last date of bid submission | 9 May 2031 | 16 May 2031 |",
+    }
+    ingested(bench, project, files)
+    [due] = current(bench.documents.key_facts("project"), "Proposals due")
+    assert (due.value, due.replaces[0].value) == ("16 May 2031", "9 May 2031")
+
+
+def test_a_value_may_stand_below_its_label(bench, project):
+    text = (
+        "# RFP\n\nClosing date: 14 June 2031\n\nClosing time: 11:00\n\n## Duration\n\nTwo years\n\n"
+        "## Evaluation criteria\n\n| No. | Criterion | Points | Notes |\n|---|---|---|---|\n"
+        "| 1 | Approach | 60 | see above |\n| 2 | Cost | 40 | see below |\n"
+    )
+    assert facts_of(bench, project, text) == {
+        ("Proposals due", "14 June 2031, 11:00"),
+        ("Term", "Two years"),
+        ("Approach", "60"),
+        ("Cost", "40"),
+    }
+
+
 def test_a_total_and_a_warranty_are_no_second_term_and_questions_may_be_relative(bench, project):
     term = "two years, with three optional renewals of one year each"
     asking = "Questions must be received no later than seven days before the closing date"

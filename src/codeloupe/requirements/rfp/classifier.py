@@ -33,6 +33,7 @@ _SHAPES = {
     "MONEY": re.compile(MONEY),
 }
 _WORD = re.compile(r"[A-Za-z&]+|\d+|\?")
+_REPLACED = 0.6
 _LONGEST_READ = 500
 _WORDS_BEFORE, _WORDS_AFTER, _SHORTEST_SUBJECT = 40, 8, 3
 
@@ -70,7 +71,8 @@ def date_features(text: str, title: str = "") -> set[str]:
     subject = clauses.pop()
     nearest = subject[-1:]
     following = _tokens(after.partition("DATE")[0])[:_WORDS_AFTER]
-    while clauses and len(subject) < _SHORTEST_SUBJECT:  # "from 1 May to 8 May"
+    is_field = len(subject) > 1 and before.rstrip().endswith(":")
+    while clauses and len(subject) < _SHORTEST_SUBJECT and not is_field:  # "from 1 May to 8 May"
         subject = clauses.pop() + subject
     return {
         *_grams(subject[-_WORDS_BEFORE:] or following),
@@ -90,6 +92,11 @@ def odds(head: str, features: set[str]) -> dict[str, float]:
     length = math.sqrt(len(known) + len(unknown) / 2 or 1)
     chances = softmax(weights[known].sum(axis=0) / length + weights[-1])
     return dict(zip(arrays[head].tolist(), chances.tolist(), strict=True))
+
+
+def is_replaced(text: str, title: str = "") -> bool:
+    """Whether masked text gives `HERE` as what held before a change."""
+    return odds("stands", date_features(text, title))["no"] > _REPLACED
 
 
 def odds_by_meaning(sentences: Sequence[str]) -> list[dict[str, float]]:

@@ -27,6 +27,7 @@ _SECTION_NUMBER = re.compile(r"^(?:Sec(?:tion|\.)? )?\d+(?:\.\d+)*\W+", re.IGNOR
 _NAME_END = re.compile(r"[:(.]| ?[–—] | - |(?<=\w) (?=The )")
 _ROMAN = re.compile(r"\(?[ivx]{1,4}[.)] ")
 _CRITERIA = any_of("criteria factors")
+_WEIGHT_COLUMN = any_of("weight weighting weightage points marks maximum max")
 _PRICE = any_of("price cost pricing fees? financial")
 _LONGEST_NAME, _LONGEST_LIST, _REACH = 80, 12, 60
 
@@ -106,7 +107,13 @@ def _entry(statement: Statement) -> Fact | None:
     if cells:
         texts = [as_plain_text(cell.words.text) for cell in cells]
         name = next((text for text in texts if sum(map(str.isalpha, text)) > 2), "")
-        bare = texts[-1] if texts[-1].isdecimal() and cells[-1].label else ""
+        numbers = [
+            (cell.label, text)
+            for cell, text in zip(cells[1:], texts[1:], strict=True)
+            if text.isdecimal() and cell.label
+        ]
+        weights = [text for column, text in numbers if _WEIGHT_COLUMN.search(column)]
+        bare = next(iter(weights), texts[-1] if numbers and texts[-1].isdecimal() else "")
         # A description may hold scoring bands, so the last cell that gives a weight counts.
         last = next(filter(None, map(_WEIGHT.search, reversed(texts))), None)
         is_band = len(texts) > 1 and written and len(max(texts, key=len)) > _LONGEST_NAME

@@ -12,11 +12,12 @@ from codeloupe.reading.structure.spans import TextSpan
 from codeloupe.requirements.extraction.documents import Document
 from codeloupe.requirements.rfp import classifier
 from codeloupe.requirements.rfp.model import Fact, FactKind, PackageFile
+from codeloupe.text.dates import find_days
 from codeloupe.text.markdown import as_plain_text
 
 _INNER_LINK = re.compile(r"\W*\[.+\]\(#[^)]*\)\W*")
 _CONTENTS_ENTRY = re.compile(r".*(?:…|\.{4}) ?\d+")
-_ROW_NUMBER = re.compile(r"\d{1,2}[.)]")
+_ROW_NUMBER = re.compile(r"\d{1,2}[.)]?")
 _AGREES = re.compile(r"(?:[\w ]{1,25}[:.] )?Yes\b")
 _QUESTION = re.compile(r"(?:Q|Question)(?: ?#?\d+\b|[:.])")
 _ANSWER = re.compile(r"(?:A\d*|(?:\w+ )?(?:Answer|Response)(?: #?\d+)?): ", re.IGNORECASE)
@@ -26,7 +27,7 @@ _UNTICKED = re.compile(r"[☐□][^☐□☒☑]*|^\W*\[ \].*")
 _LONGEST_LABEL = 60
 _LONGEST_VALUE = 400
 _LONGEST_FIELD = 200
-_REPEATS = 4
+_REPEATS, _WORDS_OF_A_VALUE = 4, 3
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,12 @@ def self_contained(found: Sequence[Statement]) -> Iterator[Statement]:
                 text = text if text in one.text else text.partition(": ")[2]
                 if text and text in one.text:
                     yield replace(one, words=words, text=text)
-        elif one.text.endswith(":") and following and following.block.kind is Kind.PARAGRAPH:
+        elif not following or following.block.kind is not Kind.PARAGRAPH:
+            yield one
+        elif one.text.endswith(":"):
             yield replace(one, text=f"{one.text} {following.text}")
+        elif one.block.kind is Kind.HEADING and len(following.text.split()) <= _WORDS_OF_A_VALUE:
+            yield replace(following, text=f"{one.text}: {following.text}")
         else:
             yield one
 
@@ -147,14 +152,23 @@ def _opening(cell: Cell) -> tuple[str, str]:
     return cell.label, cell.words.text.partition(": ")[0]
 
 
+def _is_not_stated(column: str) -> bool:
+    """An amendment's table may have a column of bidders' questions, or of the earlier text."""
+    return "question" in column.lower() or classifier.is_replaced(f"{column}: {classifier.HERE}")
+
+
 def _row_text(row: Block, file: PackageFile, headers: set[tuple[str, str]]) -> str:
-    """A bare number needs its column's name. A column of bidders' questions is left out."""
-    cells = (c for c in row.cells if not (file.role.amends and "question" in c.label.lower()))
+    """A bare number needs its column's name. So do dates that stand side by side."""
+    cells = [cell for cell in row.cells if not (file.role.amends and _is_not_stated(cell.label))]
+    dated = [cell for cell in cells if cell.label and any(find_days(cell.words.text))]
+    is_form = len(dated) > 1 and cells[0] in dated
     texts: list[str] = []
     for cell in cells:
         text = cell.words.text
         if _opening(cell) in headers:
             text = text.partition(": ")[2]
+        if is_form and cell in dated:
+            text = f"{cell.label}: {text}"
         if texts or not _ROW_NUMBER.fullmatch(text):
             texts.append(f"{cell.label} {text}" if text.isdecimal() else text.rstrip(":"))
     return ": ".join(texts)
