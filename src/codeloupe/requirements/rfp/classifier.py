@@ -40,7 +40,8 @@ _WORDS_BEFORE, _WORDS_AFTER, _SHORTEST_SUBJECT = 40, 8, 3
 
 def masked(text: str) -> str:
     """Which date or amount it gives says nothing about what it is."""
-    text = text[:_LONGEST_READ]
+    # A form in capitals has the very words that stand for a date.
+    text = text[:_LONGEST_READ].replace("DATE", "date").replace(HERE, HERE.lower())
     for name, shape in _SHAPES.items():
         text = shape.sub(f" {name} ", text)
     for date in reversed(list(find_days(text))):

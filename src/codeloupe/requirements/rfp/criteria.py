@@ -84,7 +84,7 @@ def _weighted(statements: Sequence[Statement]) -> list[Fact]:
 
 
 def _is_scale(facts: Sequence[Fact]) -> bool:
-    """Whether these are the marks that an answer can get, from excellent to poor."""
+    """Whether these are the marks that an answer can get, or the stages of its marking."""
     return 2 * sum(title_odds(fact.label)["rating"] >= LIKELY for fact in facts) > len(facts)
 
 

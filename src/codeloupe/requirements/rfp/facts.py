@@ -119,6 +119,7 @@ def _chosen(findings: Sequence[Finding]) -> list[Fact]:
             kept[kept.index(twin)] = replace(one, chance=twin.chance)
         elif not twin and (not rivals or _has_room(one, rivals)):
             kept.append(one)
+    kept.sort(key=lambda one: one.statement.block.words.text.find(one.statement.words.text))
     facts = [_with_its_list(one, findings) for one in kept]
     return sorted(facts, key=_position)
 
