@@ -60,8 +60,6 @@ def _chosen(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
         behind, place = ranked[0].score - one.score, one.snippet.place
         if len(places) == _SHOWN or len(chosen) == _MOST_SHOWN:
             break
-        if ranked[0].marked and behind > _WORSE_THAN_A_MARKED_ONE:
-            continue
         # A guide is no place in the code, so it does not take one's turn.
         is_new = (place.path, place.page) not in places and not _is_guide(one)
         is_close = behind < (
@@ -79,15 +77,29 @@ def _chosen(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
 
 def _in_turn(ranked: Sequence[Ranked], sought: Sought) -> list[Ranked]:
     """The ranker finds the line with a value, but search knows better which file does what."""
-    near = [one for one in ranked if one.score >= ranked[0].score - _CLEARLY_WORSE]
+    if not ranked:
+        return []
+    margin = _WORSE_THAN_A_MARKED_ONE if ranked[0].marked else _CLEARLY_WORSE
+    near = [one for one in ranked if one.score >= ranked[0].score - margin]
     code = [one for one in ranked if one.hit and one.hit.role is Role.CODE]
     is_in_code = bool(code) and role(ranked[0].snippet.place.path) is not Role.DOCUMENT
-    if not is_in_code or sought.chance(*_OF_BEHAVIOUR) < _POSSIBLE:
+    if not is_in_code:
+        return _with_best_hits(near, ranked)
+    if sought.chance(*_OF_BEHAVIOUR) < _POSSIBLE:
         return near
     best_of_file = {one.snippet.place.path: one for one in reversed(code)}
     by_search = sorted(code, key=lambda one: -one.hit.score if one.hit else 0)
     files = list(dict.fromkeys(one.snippet.place.path for one in by_search))[:_SHOWN]
     return [*near[:1], *(best_of_file[path] for path in files), *near[1:]]
+
+
+def _with_best_hits(near: list[Ranked], ranked: Sequence[Ranked]) -> list[Ranked]:
+    """The pages that search puts first are offered too, since the models can be sure and wrong."""
+    hits = sorted({one.hit for one in ranked if one.hit}, key=lambda hit: -hit.score)
+    pages = {(one.snippet.place.path, one.snippet.place.page) for one in near[:2]}
+    others = [hit for hit in hits[:2] if (hit.path, hit.page) not in pages]
+    offered = [next(one for one in ranked if one.hit == hit) for hit in others[:1]]
+    return [*near[:2], *offered, *near[2:]]
 
 
 def _with_its_list(chosen: list[Ranked], ranked: Sequence[Ranked]) -> list[Ranked]:

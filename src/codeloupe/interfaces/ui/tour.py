@@ -11,7 +11,7 @@ from codeloupe.interfaces.ui.session import workbench
 
 _CODE, _DOCUMENT, _UNBUILT = "parcel-service", "parcel-spec", "PS-10"
 _ENDPOINT = "POST /parcels/{tracking_number}/deposit"
-_QUESTION = "What happens to a parcel when its holding period ends?"
+_QUESTION = "What happens to a parcel that nobody collects?"
 _STEPS_TAKEN, _SCOPE_BEFORE = "tour-steps-taken", "scope-before-tour"
 
 
