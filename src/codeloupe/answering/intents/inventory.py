@@ -31,7 +31,7 @@ _ANSWERS: dict[About, tuple[tuple[Wants, ...], Callable[[Asked], Computed | None
     About.DEFINITIONS: (_LISTING, definition_answers.definitions),
 }
 _CHANCE = 0.92
-"""That a whole list is right, if the question was read rightly. See `docs/benchmarks.md`."""
+"""That a whole list is right, if the question was read rightly. It is an estimate."""
 _POSSIBLY, _READ_SURELY = 0.45, 0.7
 
 

@@ -12,7 +12,7 @@ from codeloupe.storage.catalog import SourceKind, SourceRecord
 from codeloupe.text.markdown import code_span
 
 _CHANCE = 0.8
-"""That a summary has what was asked for. See `docs/benchmarks.md`."""
+"""That a summary has what was asked for. It is an estimate."""
 
 
 def recognise(question: Question) -> Request | None:
