@@ -18,6 +18,7 @@ from codeloupe.requirements.rfp.model import (
     FactKind,
     FileRole,
     Package,
+    current,
 )
 from codeloupe.requirements.rfp.statements import Statement, statements
 from codeloupe.requirements.rfp.terms import EXTENSION, PHASE, terms
@@ -38,7 +39,7 @@ def key_facts(
     by_path = {document.path: document for document in documents}
     found: list[Finding] = []
     factors: list[Fact] = []
-    changes: list[tuple[list[Fact], list[Fact]]] = []
+    changes: list[tuple[FileRole, list[Fact], list[Fact]]] = []
     has_request = any(file.role is FileRole.REQUEST for file in package.files)
     for file in package.files:
         # Beside a request, the figures in a price sheet are only examples.
@@ -48,15 +49,17 @@ def key_facts(
         own = likely([*dates(stated), *terms(stated, settings)], settings)
         if file.role.amends:
             own = [one for one in own if not _is_relative(one.fact)]
-            changes.append((_sure(own, stated), _doubtful(own, stated)))
+            changes.append((file.role, _sure(own, stated), _doubtful(own, stated)))
         else:
             is_aside = has_request and file.role is FileRole.OTHER
             found += [one for one in own if one.chance >= SURE or not is_aside]
             factors = factors or criteria(stated)
     facts = _chosen(_without_lesser(found)) + factors
-    for sure, doubtful in changes:
-        facts = _amended(facts, sure)
-        facts += [new for new in doubtful if not any(_restates(new, old) for old in facts)]
+    for role, sure, doubtful in changes:
+        stale = [new for new in sure if _may_be_stale(new, role, facts)]
+        facts = _amended(facts, [new for new in sure if new not in stale])
+        for new in (*stale, *doubtful):
+            facts += [] if any(_restates(new, old) for old in facts) else [new]
     return in_order(_with_conflicts(facts))
 
 
@@ -103,6 +106,20 @@ def _doubtful(findings: Sequence[Finding], stated: Sequence[Statement]) -> list[
         return [] if due[0].chance >= SURE else [due[0].fact]
     moves = [one for one in stated if one.odds["moves"] >= LIKELY]
     return [one.fact(FactKind.DATE, MOVED, one.text) for one in moves[:1]]
+
+
+def _may_be_stale(new: Fact, role: FileRole, facts: Sequence[Fact]) -> bool:
+    """Later files repeat old dates. Only an amendment brings a deadline forward, in its year."""
+
+    def day(fact: Fact) -> tuple[int, ...]:
+        readings = (date.readings[0] for date in find_days(fact.value))
+        return max((tuple(part or 0 for part in one) for one in readings), default=())
+
+    in_force = [day(fact) for fact in current(facts, new.label)]
+    has_year = any(day(new)[:1])
+    later = [old for old in in_force if day(new)[not has_year :] < old[not has_year :]]
+    is_doubted = (role is not FileRole.AMENDMENT or day(new)[:1] != old[:1] for old in later)
+    return new.label in (DUE, QUESTIONS) and any(is_doubted)
 
 
 def _restates(new: Fact, old: Fact) -> bool:
