@@ -19,8 +19,8 @@ from tests.support.files import write
         ("What are the gaps in the tender?", "rfp_analysis", ""),
         ("Draft a proposal outline for the locker RFP", "proposal", ""),
         ("Write a response to the RFQ", "proposal", ""),
-        ("When are proposals due for the RFP?", "search", ""),
-        ("Give me the proposal deadline", "search", ""),
+        ("When are proposals due for the RFP?", "contents", "rfp"),
+        ("Give me the proposal deadline", "contents", ""),
         ("Which case study had the largest budget?", "search", ""),
     ],
 )

@@ -49,7 +49,7 @@ def test_from_the_tree_through_the_graph_to_a_diagram_in_chat(with_hub, page):
     page.locator("svg text", has_text="__hub__").click(force=True)  # its second line may overlap
     expect(page).to_have_url(re.compile("__hub__"))
 
-    expect(page.locator("svg text", has_text="+288 callers hidden")).to_be_visible()
+    expect(page.locator("svg text", has_text="+288 callers hidden").last).to_be_visible()
     page.reload()
     page.get_by_role("tab", name="Impact").click()
     expect(page.get_by_text("300 definitions")).to_be_visible()

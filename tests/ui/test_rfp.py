@@ -1,9 +1,13 @@
+import sqlite3
+from contextlib import closing
+
 import docx
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from tests.requirements.documents import ingested
+from tests.support.processes import until
 from tests.ui.browsing import TWO_FRAMES, go_to, settle
 from tests.ui.headless import press, shown
 
@@ -18,6 +22,11 @@ def open_view(open_page):
         return app
 
     return open_one
+
+
+def is_stored(home, text):
+    with closing(sqlite3.connect(home / "catalog.sqlite")) as catalog:
+        return f'"{text}"' in str(catalog.execute("SELECT * FROM bid_decisions").fetchall())
 
 
 def downloaded(page, button, file):
@@ -83,7 +92,7 @@ def test_from_the_key_facts_to_the_outline_in_word(with_samples, page, tmp_path)
     assert title == "Proposal outline: Request for Proposals: Community Locker Platform"
 
 
-def test_ticks_and_owners_are_stored_and_reach_the_exports(with_samples, page, tmp_path):
+def test_ticks_and_owners_are_stored_and_reach_the_exports(with_samples, home, page, tmp_path):
     go_to(page, "Requirements", "Key facts")
     page.get_by_role("radio", name="Key facts").press("Space")
     settle(page)
@@ -118,6 +127,8 @@ def test_ticks_and_owners_are_stored_and_reach_the_exports(with_samples, page, t
         page.locator(".gdg-input").fill(owner)
         page.keyboard.press("Enter")
         expect(page.get_by_test_id(f"glide-cell-2-{row}")).to_have_text(owner)
+        # The grid sends an edit a moment later, and that run replaces the download buttons.
+        until(lambda owner=owner: is_stored(home, owner))
         settle(page)
     book = openpyxl.load_workbook(downloaded(page, "Excel", tmp_path / "matrix.xlsx"))
     rows = list(book.worksheets[0].values)

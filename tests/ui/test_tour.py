@@ -7,7 +7,7 @@ def test_the_tour_leads_from_a_question_to_a_plan_with_no_mouse(with_samples, be
     press_by_keyboard(page, "Take the five-minute tour")
     press_by_keyboard(page, "Ask a question")
     expect(page.get_by_text("how this was answered")).to_be_visible()
-    expect(page.get_by_test_id("stChatMessage").last).to_contain_text("holding period")
+    expect(page.get_by_test_id("stChatMessage").last).to_contain_text("becomes expired")
 
     press_by_keyboard(page, "See the map")
     expect(page.locator(".map [data-node]").first).to_be_visible()
