@@ -25,8 +25,9 @@ _OF_SETTINGS = (Wants.NUMBER, Wants.VALUE, Wants.AMOUNT, Wants.DATE, Wants.PLACE
 def sought_by(text: str, state: State) -> Sought:
     reading, known = state.reading, list[Snippet]()
     documents = [record for record in state.records if record.passages and not record.symbols]
-    topic = TOPICS.get(reading.about) if reading.about_odds[reading.about] > _LIKELY else None
-    if topic := topic if documents else None:
+    is_likely = reading.about_odds[reading.about] > _LIKELY
+    topic = TOPICS.get(reading.about) if documents and is_likely else None
+    if topic:
         known += (one for record in documents for one in _key_facts(topic, record, state))
     if reading.wants_odds[Wants.COMMAND] > _POSSIBLE:
         known += (one for r in state.records if r.symbols for one in _commands(r, state))

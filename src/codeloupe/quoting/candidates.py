@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -28,8 +28,10 @@ def snippets_at(place: Excerpt, generation: Generation) -> list[Snippet]:
     return (prose_snippets if is_written else code_snippets)(place, generation)
 
 
-def candidates(sought: Sought, results: Results, usual: Results | None) -> dict[Snippet, Origin]:
-    """`usual` is the search for the question's usual wording."""
+def candidates(
+    sought: Sought, results: Results, usual: Results | None, named: Collection[str]
+) -> dict[Snippet, Origin]:
+    """`usual` is the search for the question's usual wording, and `named` its documents."""
     found: dict[Snippet, Origin] = {}
     in_files = Counter((hit.source, hit.path) for hit in results.hits)
     for rank, hit, share, snippet in _of_hits(sought.text, results):
@@ -39,7 +41,6 @@ def candidates(sought: Sought, results: Results, usual: Results | None) -> dict[
         found[snippet] = replace(known, usual_share=max(share, known.usual_share))
     for snippet in sought.known:
         found[snippet] = replace(found.get(snippet, Origin()), is_known=True)
-    named = naming_words(sought.text, results)
     is_short = sought.chance(*SHORT_ANSWERS) > _SURELY
     return {
         snippet: origin
@@ -82,6 +83,6 @@ def naming_words(question: str, results: Results) -> dict[str, set[str]]:
 
 
 def _names(word: str, path: str) -> bool:
-    """A file's name may run the parts of a word together: `Data.gov` names datagov.pdf."""
+    """A file's name may run the parts of a word together: `E-Bike` names ebike.pdf."""
     title, own = set(terms(PurePosixPath(path).stem)), content_terms(word)
     return bool(own) and (title.issuperset(own) or stem("".join(words(word)).lower()) in title)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from codeloupe.evidence import Excerpt, Symbol
 from codeloupe.search.hits import Hit
-from codeloupe.text.tokens import pieces, words
+from codeloupe.text.tokens import spelled_out
 
 
 class Wants(StrEnum):
@@ -89,7 +89,7 @@ class Snippet:
         text = f"{self.title}. {self.text}"
         if self.shape is not Shape.CODE:
             return text
-        return " ".join(piece for word in words(text) for piece in pieces(word))
+        return spelled_out(text)
 
 
 @dataclass(frozen=True)

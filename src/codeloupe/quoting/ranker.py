@@ -21,8 +21,8 @@ from codeloupe.search.hits import Results
 from codeloupe.settings import Settings
 from codeloupe.text.tokens import terms
 
-RERANKED_CHARACTERS = 9000
-POINTED_AT = 4
+_RERANKED_CHARACTERS = 9000
+_POINTED_AT = 4
 _READ_OF_ONE = 700  # characters; the re-ranker reads no further
 _LOGIT_UNIT, _COSINE_UNIT = 4, 4
 _NOTHING_FITS = -5.0
@@ -36,12 +36,13 @@ def rank(
     sought: Sought, results: Results, usual: Results | None, settings: Settings
 ) -> list[Ranked]:
     """Best first. A stage whose model is switched off or missing is left out."""
-    ranked, offered = [], candidates(sought, results, usual)
+    named = naming_words(sought.text, results)
     # The words that name a document have picked it, so every snippet is taken to have them.
-    naming = set[str]().union(*naming_words(sought.text, results).values())
+    naming = set[str]().union(*named.values())
     name = " ".join(sorted(naming, key=sought.text.find))
     rarity = {t: idf for t, idf in results.rarity.items() if t not in terms(name)}
-    for snippet, origin in offered.items():
+    ranked = []
+    for snippet, origin in candidates(sought, results, usual, named).items():
         found = features(snippet, origin, sought, rarity, usual.rarity if usual else {})
         ranked.append(Ranked(snippet, origin.hit, found, weighted("first", found)))
     ranked = _in_order(ranked)
@@ -59,7 +60,7 @@ def _in_order(ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def _reranked(sought: Sought, name: str, ranked: Sequence[Ranked]) -> list[Ranked]:
-    read, room = [], RERANKED_CHARACTERS
+    read, room = [], _RERANKED_CHARACTERS
     for one in ranked:
         if room > 0:
             read.append(one)
@@ -89,7 +90,7 @@ def _cosines(sought: Sought, ranked: Sequence[Ranked]) -> list[float]:
 
 def _pointed_at(sought: Sought, name: str, ranked: Sequence[Ranked]) -> list[Ranked]:
     """The model learnt to find short facts in prose, so it can only raise a snippet."""
-    best = list(ranked[:POINTED_AT])
+    best = list(ranked[:_POINTED_AT])
     for at, one in enumerate(best):
         if one.snippet.shape in (Shape.CODE, Shape.EXAMPLE, Shape.COMMAND):
             continue
@@ -106,7 +107,7 @@ def _pointed_at(sought: Sought, name: str, ranked: Sequence[Ranked]) -> list[Ran
             score=one.score + max(weighted("third", added), 0),
             marked=found.span if found.margin > _MARKED_FROM and is_short > 0.5 else "",
         )
-    return [*_in_order(best), *ranked[POINTED_AT:]]
+    return [*_in_order(best), *ranked[_POINTED_AT:]]
 
 
 def _as_sentence(text: str) -> str:

@@ -48,6 +48,11 @@ def pieces(word: str) -> list[str]:
     return [piece.casefold() for piece in found if piece]
 
 
+def spelled_out(text: str) -> str:
+    """Code as plain words, for a model that knows English: `getUser(id)` gives `get user id`."""
+    return " ".join(piece for word in words(text) for piece in pieces(word))
+
+
 def stem(word: str) -> str:
     if not hasattr(_per_thread, "stemmer"):
         _per_thread.stemmer = Stemmer.Stemmer("english", 0)

@@ -14,7 +14,7 @@ from codeloupe.search.hits import Hit
 from codeloupe.search.query import plain_query
 from codeloupe.search.roles import Role, role
 from codeloupe.storage.catalog import SourceRecord
-from codeloupe.text.tokens import pieces, words
+from codeloupe.text.tokens import spelled_out
 from codeloupe.tools.flows import Flow, Start, StartKind, StepKind, flow, flow_starts, start_of
 from codeloupe.tools.graphs import SourceGraph
 from codeloupe.tools.symbols import FUNCTION_KINDS, candidates
@@ -148,4 +148,4 @@ def _described(graph: SourceGraph, one: Flow) -> str:
     text = (
         f"{one.start.name} {symbol.name if symbol else ''} {doc} {' '.join([*names][:_STEPS_READ])}"
     )
-    return " ".join(piece for word in words(text) for piece in pieces(word))
+    return spelled_out(text)
